@@ -1,0 +1,27 @@
+"""A proof checker for the mathematics in machine-learning papers."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Loaded on first use, so that a command pays only for what it runs.
+_HOMES = {
+    "check": "symbound.api",
+    "Derivation": "symbound.derivation",
+    "InputError": "symbound.errors",
+    "Status": "symbound.verdict",
+    "Verdict": "symbound.verdict",
+    "lambdify": "symbound.numerics",
+}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'symbound' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

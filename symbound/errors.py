@@ -1,0 +1,9 @@
+"""The errors that bad input raises. Each message names the place and the cause."""
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The command line prints the message and exits 2."""
+
+
+class Unread(InputError):
+    """Notation that is unknown or has two readings. A check reports it as the verdict `unread`."""

@@ -1,0 +1,98 @@
+"""Where a term is defined. The conditions come from the tree as written, before anything cancels."""
+
+from .terms import (
+    BINDERS,
+    INFINITY,
+    ONE,
+    ZERO,
+    Fact,
+    Term,
+    add,
+    fresh,
+    invertible,
+    is_integer,
+    literal,
+    neg,
+    sign,
+    sub,
+    substitute,
+    total,
+    with_args,
+)
+
+INFINITE = (INFINITY, neg(INFINITY))
+NEVER = Fact("!=", ZERO, ZERO)
+
+
+def length(series: Term) -> Term:
+    """The number of terms of a sum."""
+    _, _, low, high = series.args
+    return high if low is ONE else add(high, neg(low), ONE)
+
+
+def opened(binder: Term) -> tuple[Term, Term]:
+    """A fresh variable, and the body in terms of it. The variable of a sum is made to count from 1."""
+    body, bound, *parameters = binder.args
+    variable = fresh(bound, binder)
+    shifted = binder.op == "sum" and parameters[0] is not ONE
+    return variable, substitute(body, {bound: sub(add(variable, parameters[0]), ONE) if shifted else variable})
+
+
+def closed(binder: Term, body: Term) -> Term:
+    """The same operation on another body, which is written in the variable of `opened(binder)`."""
+    variable = fresh(binder.args[1], binder)
+    if binder.op == "sum":
+        return total(body, variable, ONE, length(binder))
+    return with_args(binder, body, variable, *binder.args[2:])
+
+
+def conditions(term: Term) -> tuple[Fact, ...]:
+    """Facts that make the term defined, inner ones first. One with a fresh variable is meant for all its values."""
+    if term.conditions is None:
+        inner = [condition for part in _parts(term) for condition in conditions(part)]
+        term.conditions = tuple(dict.fromkeys(inner + _own(term)))
+    return term.conditions
+
+
+def fact_conditions(fact: Fact) -> tuple[Fact, ...]:
+    return tuple(dict.fromkeys(conditions(fact.left) + conditions(fact.right)))
+
+
+def necessary(fact: Fact) -> tuple[Fact, ...]:
+    """The conditions that hold wherever the fact is defined. Those on a bound variable ask for too much."""
+    return tuple(condition for condition in fact_conditions(fact) if condition.free <= fact.free)
+
+
+def _parts(term: Term) -> tuple[Term, ...]:
+    if term.op == "named":
+        return term.args[:1]
+    if term.op == "diff":
+        return term.args[2], substitute(term.args[0], {term.args[1]: term.args[2]})
+    if term.op in BINDERS:
+        limits = [limit for limit in term.args[2:] if not (term.op == "integral" and limit in INFINITE)]
+        return *limits, opened(term)[1]
+    return term.args
+
+
+def _own(term: Term) -> list[Fact]:
+    match term.op, term.args:
+        case ("inv", [operand]) | ("div", [_, operand]):
+            return [] if literal(operand) else [invertible(operand)]
+        case "log", [operand]:
+            return [sign(">", operand)]
+        case "sqrt", [operand]:
+            return [sign(">=", operand)]
+        case "pow", [base, exponent]:
+            value = literal(exponent)
+            if value is not None and value.denominator == 1:
+                return [] if value >= 0 else [invertible(base)]
+            if is_integer(exponent):
+                return [] if is_integer(exponent, positive=True) else [invertible(base)]
+            return [sign(">=" if value is not None and value > 0 else ">", base)]
+        case "sum", _:
+            return [] if is_integer(length(term), positive=True) else [sign(">=", length(term))]
+        case "expect", [*_, covariance]:
+            return [sign(">=", covariance), Fact("exists", term, term)]
+        case ("diff" | "integral" | "volume"), _:
+            return [Fact("exists", term, term)]
+    return [NEVER] if term is INFINITY else []

@@ -1,0 +1,303 @@
+"""Shaped terms and the facts stated about them.
+
+Nothing here simplifies: a term is the tree that was written. Equal trees are one object. All values are real,
+and a scalar is a 1×1 matrix. A tree whose shapes do not fit has the shape `MISFIT`; it can be shown, never proved.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from itertools import count
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
+
+Size = int | str  # a positive integer, or the name of a dimension
+Shape = tuple[Size, Size]
+
+SCALAR: Shape = (1, 1)
+MISFIT: Shape = (0, 0)
+VARIABLES = ("symbol", "dimension", "index", "generic")
+BINDERS = ("diff", "integral", "volume", "expect", "sum")  # their args are (body, bound variable, *parameters)
+
+
+class Term:
+    """A node. Build one with the functions below, and never change it."""
+
+    __slots__ = ("op", "args", "data", "shape", "free", "conditions", "__weakref__")
+    op: str
+    args: tuple[Term, ...]
+    data: Any  # a name, a Fraction or None
+    shape: Shape
+    free: frozenset[Term]  # the free variables
+    conditions: tuple[Fact, ...] | None  # the cache of `domain.conditions`
+
+    def __repr__(self) -> str:
+        if self.args:
+            return f"{self.data or self.op}({', '.join(map(repr, self.args))})"
+        return self.op if self.data is None else str(self.data)
+
+
+class Fact(NamedTuple):
+    """`left relation right`, with both sides defined.
+
+    Between matrices, an order says that the difference is symmetric and (semi)definite, and `!=` that some entry
+    differs. `integer` and `exists` (it converges, or is differentiable) speak of one term, which stands on both sides.
+    """
+
+    relation: str  # = != < <= > >= integer exists
+    left: Term
+    right: Term
+
+    @property
+    def free(self) -> frozenset[Term]:
+        return self.left.free | self.right.free
+
+    @property
+    def fits(self) -> bool:
+        shape = self.left.shape
+        if shape == MISFIT or shape != self.right.shape:
+            return False
+        if self.relation in ("<", "<=", ">", ">="):
+            return shape[0] == shape[1]
+        return self.relation in ("=", "!=") or (self.relation in ("integer", "exists") and self.left is self.right)
+
+
+_interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+
+
+def make(op: str, args: tuple[Term, ...] = (), data: Any = None, shape: Shape = SCALAR) -> Term:
+    """The node with these parts. `shape` counts only for leaves, `apply` and `item`; the rest is computed."""
+    key = (op, args, data, shape if op in ("apply", "item") or not args else None)
+    term = _interned.get(key)
+    if term is None:
+        term = Term()
+        term.op, term.args, term.data, term.conditions = op, args, data, None
+        term.shape = _shape(op, args, shape)
+        if op in BINDERS and term.shape != MISFIT:
+            term.free = (args[0].free - {args[1]}).union(*[arg.free for arg in args[2:]])
+        else:
+            term.free = frozenset([term] if op in VARIABLES else ()).union(*[arg.free for arg in args])
+        _interned[key] = term
+    return term
+
+
+def _shape(op: str, args: tuple[Term, ...], stated: Shape) -> Shape:
+    shapes = [arg.shape for arg in args]
+    if MISFIT in shapes or not all(isinstance(size, str) or size >= 1 for size in stated):
+        return MISFIT
+    if op in BINDERS and (len(args) < 2 or args[1].op not in (("index",) if op == "sum" else ("symbol", "generic"))):
+        return MISFIT
+    match op, shapes:
+        case (("symbol" | "generic" | "zero"), []) | (("apply" | "item"), _):
+            return stated
+        case (("number" | "pi" | "infinity" | "dimension" | "index"), []) | ("norm", [_]):
+            return SCALAR
+        case "identity", [] if stated[0] == stated[1]:
+            return stated
+        case "add", [first, *rest] if all(shape == first for shape in rest):
+            return first
+        case "mul", [shape, *rest]:
+            for factor in rest:
+                if shape == SCALAR or factor == SCALAR:
+                    shape = factor if shape == SCALAR else shape
+                elif shape[1] == factor[0]:
+                    shape = (shape[0], factor[1])
+                else:
+                    return MISFIT
+            return shape
+        case ("neg", [shape]) | ("div", [shape, (1, 1)]) | ("named", [shape, *_]):
+            return shape
+        case "transpose", [(rows, columns)]:
+            return columns, rows
+        case (("inv" | "exp" | "sqrt"), [shape]) | ("pow", [shape, (1, 1)]) if shape[0] == shape[1]:
+            return shape
+        case ("trace" | "det"), [(rows, columns)] if rows == columns:
+            return SCALAR
+        case ("log" | "abs"), [(1, 1)]:
+            return SCALAR
+        case "diff", [body, variable, point] if variable == point and SCALAR in (body, variable):
+            return body if variable == SCALAR else variable
+        case ("integral", [body, (1, 1), (1, 1), (1, 1)]) | ("volume", [body, (_, 1)]):
+            return body
+        case "sum", [body, *_, _] if len(args) == 4 and is_integer(args[2]) and is_integer(args[3]):
+            return body
+        case "expect", [body, (n, 1), mean, covariance] if mean == (n, 1) and covariance == (n, n):
+            return body
+    return MISFIT
+
+
+def number(value: int | Fraction) -> Term:
+    return make("number", (), Fraction(value))
+
+
+ZERO, ONE, TWO, HALF = number(0), number(1), number(2), number(Fraction(1, 2))
+PI = make("pi")
+INFINITY = make("infinity")  # has a meaning only as a limit of an integral, there also under `neg`
+
+
+def symbol(name: str, shape: Shape = SCALAR) -> Term:
+    return make("symbol", (), name, shape)
+
+
+def dimension(size: Size) -> Term:
+    """A size as a scalar. A named one is an integer of 1 or more."""
+    return make("dimension", (), size) if isinstance(size, str) else number(size)
+
+
+def index(name: str) -> Term:
+    """The variable of a sum. Where it is free, the fact is stated for each of 1, 2, 3, ..."""
+    return make("index", (), name)
+
+
+def identity(size: Size) -> Term:
+    return ONE if size == 1 else make("identity", shape=(size, size))
+
+
+def zero(shape: Shape) -> Term:
+    return ZERO if shape == SCALAR else make("zero", shape=shape)
+
+
+def add(*terms: Term) -> Term:
+    return terms[0] if len(terms) == 1 else make("add", terms)
+
+
+def mul(*factors: Term) -> Term:
+    """The product from left to right. A 1×1 factor, or a 1×1 product so far, scales the other."""
+    return factors[0] if len(factors) == 1 else make("mul", factors)
+
+
+def sub(left: Term, right: Term) -> Term:
+    return add(left, neg(right))
+
+
+def div(numerator: Term, scalar: Term) -> Term:
+    return make("div", (numerator, scalar))
+
+
+def power(base: Term, exponent: Term) -> Term:
+    return make("pow", (base, exponent))
+
+
+class _Unary(NamedTuple):
+    op: str
+
+    def __call__(self, operand: Term) -> Term:
+        return make(self.op, (operand,))
+
+
+# `exp` and `sqrt` of a square matrix are the matrix exponential and the semidefinite root. `norm` is Euclid's for
+# a vector and Frobenius's for a matrix.
+neg, transpose, inv, trace, det = map(_Unary, ("neg", "transpose", "inv", "trace", "det"))
+log, exp, sqrt, absolute, norm = map(_Unary, ("log", "exp", "sqrt", "abs", "norm"))
+
+
+def named(name: str, body: Term, *shown: Term) -> Term:
+    """A defined name. It means `body`, and is printed as `name`, or as `name(*shown)`."""
+    return make("named", (body, *shown), name)
+
+
+def apply(name: str, args: tuple[Term, ...], shape: Shape = SCALAR) -> Term:
+    """A function of which nothing is known but that it has a value, and depends on `args` alone."""
+    return make("apply", args, name, shape)
+
+
+def item(name: str, subscripts: tuple[Term, ...], shape: Shape = SCALAR) -> Term:
+    """The member x_i of a family of free values."""
+    return make("item", subscripts, name, shape)
+
+
+def diff(body: Term, variable: Term, point: Term | None = None) -> Term:
+    """The partial derivative, with every other letter held fixed. By a vector or a matrix it has that shape."""
+    return make("diff", (body, variable, point or variable))
+
+
+def integral(body: Term, variable: Term, low: Term, high: Term) -> Term:
+    return make("integral", (body, variable, low, high))
+
+
+def volume(body: Term, variable: Term) -> Term:
+    """The integral over all values of a column or a scalar."""
+    return make("volume", (body, variable))
+
+
+def expect(body: Term, variable: Term, mean: Term, covariance: Term) -> Term:
+    """The mean of `body` over a Gaussian `variable`."""
+    return make("expect", (body, variable, mean, covariance))
+
+
+def total(body: Term, variable: Term, low: Term, high: Term) -> Term:
+    """The finite sum over an `index`, both limits included."""
+    return make("sum", (body, variable, low, high))
+
+
+def sign(relation: str, term: Term) -> Fact:
+    """The fact `term relation 0`."""
+    return Fact(relation, term, zero(term.shape))
+
+
+def invertible(term: Term) -> Fact:
+    return sign("!=", term if term.shape == SCALAR else det(term))
+
+
+def literal(term: Term) -> Fraction | None:
+    """The value of a number, a negated one or a quotient of such."""
+    if term.op == "number":
+        return term.data
+    if term.op in ("neg", "div") and (first := literal(term.args[0])) is not None:
+        second = Fraction(-1) if term.op == "neg" else literal(term.args[1])
+        return first / second if second else None
+    return None
+
+
+def is_integer(term: Term, positive: bool = False) -> bool:
+    """Whether the form of a term alone makes it an integer, or a positive one."""
+    if term.op == "number":
+        return term.data.denominator == 1 and (term.data > 0 or not positive)
+    if term.op in ("add", "mul") or (term.op == "neg" and not positive):
+        return all(is_integer(arg, positive) for arg in term.args)
+    return term.op in ("dimension", "index")
+
+
+def subterms(*roots: Term) -> Iterator[Term]:
+    """Each distinct node once, parents first and left to right."""
+    seen, stack = set(), list(reversed(roots))
+    while stack:
+        term = stack.pop()
+        if term not in seen:
+            seen.add(term)
+            yield term
+            stack.extend(reversed(term.args))
+
+
+def with_args(term: Term, *args: Term) -> Term:
+    return make(term.op, args, term.data, term.shape if term.op in ("apply", "item") or not args else SCALAR)
+
+
+def fresh(like: Term, *avoid: Term) -> Term:
+    """A variable of the kind and shape of `like` that is free in none of `avoid`. No hypothesis can constrain it."""
+    taken = {variable.data for term in avoid for variable in term.free}
+    name = next(f"#{n}" for n in count() if f"#{n}" not in taken)
+    return index(name) if like.op == "index" else make("generic", (), name, like.shape)
+
+
+def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
+    """Put values for free variables, all at once, renaming a bound variable that would capture one."""
+    done = dict(values)
+
+    def visit(node: Term) -> Term:
+        if node.free.isdisjoint(values):
+            return node
+        if node not in done:
+            if node.op in BINDERS:
+                body, bound, *parameters = node.args
+                inner = {variable: values[variable] for variable in body.free if variable in values}
+                inner.pop(bound, None)
+                if any(bound in value.free for value in inner.values()):
+                    inner[bound] = fresh(bound, body, *inner.values())
+                done[node] = with_args(node, substitute(body, inner), inner.get(bound, bound), *map(visit, parameters))
+            else:
+                done[node] = with_args(node, *map(visit, node.args))
+        return done[node]
+
+    return visit(term)

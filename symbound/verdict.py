@@ -1,0 +1,76 @@
+"""What a check returns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from symbound.kernel.terms import Fact
+
+if TYPE_CHECKING:
+    from symbound.kernel.replay import Certificate
+
+
+class Status(StrEnum):
+    PROVED = "proved"
+    CONDITIONAL = "conditional"
+    REFUTED = "refuted"
+    MALFORMED = "malformed"
+    ASSUMED = "assumed"
+    OPEN = "open"
+    UNREAD = "unread"
+
+
+class Premise(NamedTuple):
+    """A fact that a proof may rest on, with the name under which `uses` lists it."""
+
+    fact: Fact
+    name: str
+    kind: Literal["hypothesis", "definition", "cited", "step"] = "hypothesis"
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """Exact values that satisfy the hypotheses and violate the claim.
+
+    A value is a rational written as text, such as "-2/3", or a list of rows of them. A side that is not rational is
+    written as an enclosure, such as "[0.693147 +/- 2e-7]".
+    """
+
+    values: dict[str, Any]  # by the symbol's name, dimensions first
+    left: Any
+    right: Any
+
+    def to_json(self) -> dict[str, Any]:
+        return {"values": self.values, "left": self.left, "right": self.right}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The outcome of one check. Compare `status`; a verdict has no truth value."""
+
+    status: Status
+    claim: Fact | None = field(default=None, repr=False)
+    uses: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
+    counterexample: Counterexample | None = None
+    message: str = ""  # why it is malformed, unread or open, or the source of what is assumed
+    residue: str = ""  # in LaTeX, what is left of left - right after normalising
+    suspicion: Counterexample | None = None  # a witness that rests on a guess about undeclared symbols
+    suggested_givens: tuple[str, ...] = ()  # hypotheses, in LaTeX, that would settle an open step
+    inferred: tuple[str, ...] = ()  # shapes that were not declared, in LaTeX
+    repair: str = ""  # a small edit after which a refuted step is proved
+    warnings: tuple[str, ...] = ()
+    certificate: Certificate | None = field(default=None, repr=False, compare=False)
+    premises: tuple[Premise, ...] = field(default=(), repr=False, compare=False)  # the certificate's hypotheses
+
+    def __bool__(self) -> bool:
+        raise TypeError(f"a verdict is neither true nor false: compare its status, which is '{self.status}'")
+
+    @property
+    def latex(self) -> str:
+        """The claim as it was understood."""
+        from symbound.printing import fact_latex
+
+        return fact_latex(self.claim) if self.claim else ""
