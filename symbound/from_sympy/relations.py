@@ -1,0 +1,90 @@
+"""The whitelist of relations and predicates."""
+
+from collections.abc import Iterator
+from typing import Any, Protocol
+
+import sympy
+from sympy.assumptions import AppliedPredicate
+from sympy.logic.boolalg import BooleanAtom
+
+from symbound.errors import Unread
+from symbound.from_sympy.assumptions import SIGNS, is_whole
+from symbound.kernel import terms as t
+from symbound.kernel.terms import Fact, Term
+
+_RELATIONS = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
+_COMPARISONS = {"eq": "=", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+
+
+class Reader(Protocol):
+    def part(self, expr: Any) -> Term: ...
+    def scalar(self, operand: Any, whole: Any) -> Term: ...
+
+
+def stated_by(relation: Any, read: Reader) -> Iterator[Fact]:
+    match relation:
+        case Fact():
+            yield relation
+        case bool() | BooleanAtom():
+            raise Unread(
+                f"the relation had become {relation} before it could be checked: write Eq(a, b, evaluate=False) "
+                "in place of a == b or Eq(a, b), likewise Le, Lt, Ge, Gt and Ne, or use symbound.notation"
+            )
+        case sympy.And():
+            for part in relation.args:
+                yield from stated_by(part, read)
+        case sympy.Rel():
+            yield relate(_RELATIONS[relation.rel_op], read.part(relation.lhs), read.part(relation.rhs))
+        case sympy.Contains() if isinstance(interval := relation.args[1], sympy.Interval):
+            member = read.scalar(relation.args[0], relation)
+            if interval.start is not sympy.S.NegativeInfinity:
+                yield Fact(">" if interval.left_open else ">=", member, read.part(interval.start))
+            if interval.end is not sympy.oo:
+                yield Fact("<" if interval.right_open else "<=", member, read.part(interval.end))
+        case sympy.Not() if getattr(relation.args[0], "function", None) == sympy.Q.singular:
+            yield t.invertible(read.part(relation.args[0].arguments[0]))
+        case AppliedPredicate():
+            yield from _predicate(read, relation, str(relation.function.name), *relation.arguments)
+        case _:
+            raise Unread(f"{shown(relation)} is not read as a relation: it is a {type(relation).__name__}")
+
+
+def _predicate(read: Reader, whole: Any, word: str, *arguments: Any) -> list[Fact]:
+    if word == "is_true":
+        return list(stated_by(arguments[0], read))
+    if word in _COMPARISONS:
+        return [relate(_COMPARISONS[word], *map(read.part, arguments))]
+    if word in SIGNS:
+        return [t.sign(SIGNS[word], read.scalar(arguments[0], whole))]
+    term = read.part(arguments[0])
+    match word:
+        case "positive_definite":
+            return [t.sign(">", term)]
+        case "symmetric":
+            return [Fact("=", term, t.transpose(term))]
+        case "invertible":
+            return [t.invertible(term)]
+        case "singular":
+            return [t.sign("=", t.det(term))]
+        case "orthogonal":
+            unit = t.identity(term.shape[0])
+            return [Fact("=", t.mul(*pair), unit) for pair in ((t.transpose(term), term), (term, t.transpose(term)))]
+        case "integer":
+            return [is_whole(read.scalar(arguments[0], whole))]
+        case "real" | "real_elements":
+            return [Fact("=", term, term)]  # says only that it is defined
+    raise Unread(f"the predicate Q.{word} is not read, in {shown(whole)}")
+
+
+def relate(relation: str, left: Term, right: Term) -> Fact:
+    """The fact `left relation right`, in which a bare 0 takes the shape of the other side."""
+    if right is t.ZERO and left.shape != t.MISFIT:
+        right = t.zero(left.shape)
+    elif left is t.ZERO and right.shape != t.MISFIT:
+        left = t.zero(right.shape)
+    return Fact(relation, left, right)
+
+
+def shown(thing: Any) -> str:
+    text = str(thing)
+    return text if len(text) <= 80 else text[:77] + "..."
