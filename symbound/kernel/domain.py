@@ -46,6 +46,11 @@ def closed(binder: Term, body: Term) -> Term:
     return with_args(binder, body, variable, *binder.args[2:])
 
 
+def canonical(term: Term) -> Term:
+    """The same term whatever its bound variable is called."""
+    return closed(term, opened(term)[1]) if term.op in BINDERS else term
+
+
 def conditions(term: Term) -> tuple[Fact, ...]:
     """Facts that make the term defined, inner ones first. One with a fresh variable is meant for all its values."""
     if term.conditions is None:
@@ -93,6 +98,6 @@ def _own(term: Term) -> list[Fact]:
             return [] if is_integer(length(term), positive=True) else [sign(">=", length(term))]
         case "expect", [*_, covariance]:
             return [sign(">=", covariance), Fact("exists", term, term)]
-        case ("diff" | "integral" | "volume"), _:
+        case (("diff" | "integral" | "volume"), _):
             return [Fact("exists", term, term)]
     return [NEVER] if term is INFINITY else []

@@ -112,9 +112,9 @@ def _shape(op: str, args: tuple[Term, ...], stated: Shape) -> Shape:
             return columns, rows
         case (("inv" | "exp" | "sqrt"), [shape]) | ("pow", [shape, (1, 1)]) if shape[0] == shape[1]:
             return shape
-        case ("trace" | "det"), [(rows, columns)] if rows == columns:
+        case (("trace" | "det"), [(rows, columns)]) if rows == columns:
             return SCALAR
-        case ("log" | "abs"), [(1, 1)]:
+        case (("log" | "abs"), [(1, 1)]):
             return SCALAR
         case "diff", [body, variable, point] if variable == point and SCALAR in (body, variable):
             return body if variable == SCALAR else variable

@@ -1,0 +1,209 @@
+"""Replay of a certificate: the only code that can say "proved".
+
+A fact is established for all values that satisfy the hypotheses, and for every value of its fresh variables and
+indices. Every term of every step must be defined by facts that came before it.
+"""
+
+from inspect import signature
+from typing import NamedTuple
+
+from .algebra import Algebra, Exhausted, Poly, Rational, constant, frozen, minus, scaled
+from .calculus import LAWS, Rejected, citations, require
+from .derivative import NoDerivative
+from .domain import canonical, conditions, necessary
+from .rules import RULES, eq, ge
+from .terms import MISFIT, ONE, Fact, Shape, Size, Term, is_integer, make, sign, substitute, transpose
+
+__all__ = ["Certificate", "ProofStep", "Rejected", "Theorem", "replay"]
+
+BUDGET = 3_000_000
+IMPLIES = {">": (">", ">=", "!="), "=": ("=",), ">=": (">=",), "!=": ("!=",)}
+
+
+class ProofStep(NamedTuple):
+    rule: str
+    terms: tuple[Term, ...]
+    premises: tuple[int, ...]  # positions among the hypotheses, then the needs, then the earlier steps
+
+
+class Certificate(NamedTuple):
+    goal: Fact
+    hypotheses: tuple[Fact, ...]
+    needs: tuple[Fact, ...]  # conditions of the goal's own domain that are assumed; none, for "proved"
+    steps: tuple[ProofStep, ...]  # the last fact is the goal
+
+
+class Theorem(NamedTuple):
+    facts: tuple[Fact, ...]  # what each step established
+    cited: tuple[str, ...]
+
+
+def hole(position: int, shape: Shape) -> Term:
+    """In the template of an `algebra` step, the place for either side of that premise."""
+    return make("generic", (), f"@{position}", shape)
+
+
+def oriented(fact: Fact) -> Fact:
+    return Fact(fact.relation.replace("<", ">"), fact.right, fact.left) if fact.relation in ("<", "<=") else fact
+
+
+def symmetric_symbol(fact: Fact) -> Term | None:
+    """A, where the fact is A = Aᵀ or compares A with 0."""
+    for one, other in ((fact.left, fact.right), (fact.right, fact.left)):
+        ordered = fact.relation in ("<", "<=", ">", ">=") and other.op == "zero"
+        if one.op == "symbol" and (ordered or (fact.relation == "=" and other is transpose(one))):
+            return one
+    return None
+
+
+def instance(name: str, terms: tuple[Term, ...], algebra: Algebra) -> list[Fact]:
+    """The guards and the conclusion of a rule or law at these terms."""
+    if name in LAWS:
+        law = LAWS[name]
+        require(terms and terms[0].op in law.ops, f"it applies to {' or '.join(law.ops)}")
+        require(len(terms) + 1 == len(signature(law.statement).parameters), "the number of terms is wrong")
+        return law.statement(algebra, *terms)
+    require(name in RULES, "there is no such rule")
+    patterns = RULES[name].shapes.split()
+    require(len(patterns) == len(terms), f"it takes {len(patterns)} terms, found {len(terms)}")
+    sizes: dict[str, Size] = {"1": 1}
+    for pattern, term in zip(patterns, terms, strict=True):
+        fits = all(sizes.setdefault(letter, size) == size for letter, size in zip(pattern, term.shape, strict=True))
+        require(fits, f"expected the shape {pattern}, found {term.shape}")
+    return RULES[name].statement(*terms)
+
+
+class _Replay:
+    def __init__(self, assumed: tuple[Fact, ...]) -> None:
+        self.algebra = Algebra(filter(None, map(symmetric_symbol, assumed)), BUDGET)
+        self.facts: list[Fact] = []
+        self.known: set[object] = set()
+        self.cited: list[str] = []
+        for fact in assumed:
+            require(fact.fits, "a hypothesis is ill-shaped")
+            require(all(term.op != "generic" for term in fact.free), "a hypothesis constrains a fresh variable")
+            for condition in necessary(fact):  # to assume a fact is to assume that it is defined
+                self.learn(condition)
+            self.learn(fact)
+            self.facts.append(fact)
+
+    def difference(self, fact: Fact) -> Poly:
+        _, left, right = oriented(fact)
+        return minus(self.algebra.normal(left), self.algebra.normal(right))
+
+    def learn(self, fact: Fact) -> None:
+        relation = oriented(fact).relation
+        if relation not in IMPLIES:
+            self.known.add((relation, canonical(fact.left)))
+        elif relation != "=":
+            difference = self.difference(fact)
+            self.known.update((implied, fact.left.shape, frozen(difference)) for implied in IMPLIES[relation])
+            if "!=" in IMPLIES[relation]:
+                self.known.add(("!=", fact.left.shape, frozen(scaled(difference, -1))))
+
+    def holds(self, condition: Fact) -> bool:
+        if condition.relation not in IMPLIES:
+            return (condition.relation, canonical(condition.left)) in self.known
+        difference = self.difference(condition)
+        if (value := constant(difference)) is not None and evident(condition.relation, value):
+            return True
+        return (condition.relation, condition.left.shape, frozen(difference)) in self.known
+
+    def check_defined(self, *terms: Term) -> None:
+        for term in terms:
+            require(term.shape != MISFIT, "a term is ill-shaped")
+            for condition in conditions(term):  # inner ones first, so each is defined before it is normalised
+                if not self.holds(condition):
+                    raise Rejected(f"a term is not shown to be defined: missing {condition.relation} of a part")
+
+    def check_follows(self, wanted: Fact, found: Fact) -> None:
+        require(wanted.fits, "a statement is ill-shaped")
+        self.check_defined(wanted.left, wanted.right)
+        wanted, found = oriented(wanted), oriented(found)
+        if wanted == found:
+            return
+        require(
+            wanted.relation in IMPLIES.get(found.relation, ()), f"expected {wanted.relation}, found {found.relation}"
+        )
+        require(wanted.left.shape == found.left.shape, f"expected shape {wanted.left.shape}, found {found.left.shape}")
+        target, source = self.difference(wanted), self.difference(found)
+        signs = (1, -1) if wanted.relation in ("=", "!=") else (1,)
+        matches = any(self.algebra.is_zero(minus(target, scaled(source, factor))) for factor in signs)
+        require(matches, "a premise is not the statement that is needed")
+
+    def run(self, step: ProofStep) -> None:
+        require(all(0 <= k < len(self.facts) for k in step.premises), "a premise does not come before it")
+        require(all(term.shape != MISFIT for term in step.terms), "a term is ill-shaped")
+        fact = self.conclusion(step.rule, step.terms, [self.facts[k] for k in step.premises])
+        require(fact.fits, "its conclusion is ill-shaped")
+        self.check_defined(fact.left, fact.right)
+        self.learn(fact)
+        self.facts.append(fact)
+
+    def conclusion(self, rule: str, terms: tuple[Term, ...], premises: list[Fact]) -> Fact:
+        match rule, terms, premises:
+            case "algebra", [left, right, template], _:
+                # Equal things give equal values in any template: this is congruence and linear combination at once.
+                require(all(premise.relation == "=" for premise in premises), "a premise is not an equation")
+                holes = [hole(k, premise.left.shape) for k, premise in enumerate(premises)]
+                before = substitute(template, {h: p.left for h, p in zip(holes, premises, strict=True)})
+                after = substitute(template, {h: p.right for h, p in zip(holes, premises, strict=True)})
+                self.check_defined(before, after)
+                self.check_follows(eq(left, right), eq(before, after))
+                return eq(left, right)
+            case "constant", [term], []:
+                self.check_defined(term)
+                value = constant(self.algebra.normal(term))
+                require(value is not None, "it is not a constant")
+                return sign("!=" if value and value < 0 else ">" if value else ">=", term)
+            case "counting", [term], []:
+                require(is_integer(term, positive=True), "it is not a positive integer")
+                return ge(term, ONE)
+            case "integer", [term], []:
+                require(is_integer(term), "it is not an integer")
+                return Fact("integer", term, term)
+            case "domain", [term], [premise]:
+                stated = [condition for condition in necessary(premise) if condition.left is term]
+                require(stated, "it is no condition of the premise")
+                return min(stated, key=lambda condition: condition.relation != ">")
+            case "rename", [old, new], [premise]:
+                require(old.op == "index" and is_integer(new, positive=True), "only an index can be given a value")
+                return Fact(premise.relation, *(substitute(side, {old: new}) for side in premise[1:]))
+        *guards, fact = instance(rule, terms, self.algebra)
+        require(len(guards) == len(premises), f"it has {len(guards)} guards, found {len(premises)} premises")
+        for guard, premise in zip(guards, premises, strict=True):
+            self.check_follows(guard, premise)
+        if rule in LAWS and LAWS[rule].evaluates:
+            if fact.relation == "=":
+                self.check_defined(fact.right)
+            self.learn(Fact("exists", terms[0], terms[0]))
+        self.cited += citations(rule, terms[0]) if rule in LAWS else [RULES[rule].cites]
+        return fact
+
+
+def evident(relation: str, value: Rational) -> bool:
+    """Whether `value relation 0`."""
+    return {">": value > 0, ">=": value >= 0, "!=": value != 0, "=": value == 0}[relation]
+
+
+def replay(certificate: Certificate) -> Theorem:
+    """Check every step, or raise `Rejected`."""
+    goal, hypotheses, needs, steps = certificate
+    place = "the statement"
+    try:
+        require(goal.fits, "the goal is ill-shaped")
+        require(set(needs) <= set(necessary(goal)), "it assumes more than its own domain")
+        state = _Replay(hypotheses + needs)
+        for position, step in enumerate(steps, 1):
+            place = f"step {position} ({step.rule})"
+            state.run(step)
+        place = "the goal"
+        require(state.facts, "there is no proof")
+        state.check_follows(goal, state.facts[-1])
+    except Rejected as error:
+        raise Rejected(f"{place}: {error}") from None
+    except (Exhausted, RecursionError):
+        raise Rejected(f"{place}: it takes more work than a replay may") from None
+    except (NoDerivative, ZeroDivisionError):
+        raise Rejected(f"{place}: a term cannot be differentiated, or divides by zero") from None
+    return Theorem(tuple(state.facts[len(hypotheses + needs) :]), tuple(sorted(set(filter(None, state.cited)))))
