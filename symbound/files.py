@@ -1,0 +1,44 @@
+"""Writing files so that a failure leaves what was there."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from symbound.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+
+def write_atomically(path: PathLike, text: str | bytes) -> None:
+    """Write beside the file, then rename. A link is followed, and the file's permissions are kept."""
+    data = text if isinstance(text, bytes) else text.encode("utf-8", "replace")
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device must not be replaced by a file
+            Path(path).write_bytes(data)
+            return
+        target = Path(os.path.realpath(path))
+        temporary = target.with_name(f".symbound-{secrets.token_hex(6)}.tmp")
+        try:
+            with open(temporary, "xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, temporary)
+            os.replace(temporary, target)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot write it: {error.strerror or error}") from error
+
+
+def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
+    """Refuse, before any work is done, an output that cannot be written or that is one of the inputs."""
+    if os.path.isdir(path):
+        raise InputError(f"{path}: cannot write it: it is a folder")
+    if not os.path.isdir(os.path.dirname(path) or "."):
+        raise InputError(f"{path}: cannot write it: there is no folder {os.path.dirname(path)}")
+    if os.path.exists(path) and any(os.path.exists(other) and os.path.samefile(path, other) for other in inputs):
+        raise InputError(f"{path}: it is an input, and would be overwritten; choose another name for the output")

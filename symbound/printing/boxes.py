@@ -1,0 +1,86 @@
+"""The layout of a formula. It is made once from a term, and then written as LaTeX, plain text or MathML."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+Kind = Literal["letter", "number", "binary", "relation", "sign", "function", "large", "comma", "space", "words"]
+
+
+class Glyph(NamedTuple):
+    latex: str
+    text: str
+    kind: Kind = "letter"
+
+
+class Row(NamedTuple):
+    items: tuple[Box, ...]
+
+
+class Quotient(NamedTuple):
+    top: Box
+    bottom: Box
+
+
+class Root(NamedTuple):
+    body: Box
+
+
+class Script(NamedTuple):
+    base: Box
+    below: Box | None = None
+    above: Box | None = None
+
+
+class Fence(NamedTuple):
+    body: Box
+    open: str = "("  # as in LaTeX
+    close: str = ")"
+
+
+class Styled(NamedTuple):
+    """An accent or a font."""
+
+    command: str
+    body: Box
+
+
+class Name(NamedTuple):
+    """The name of a symbol: its spelling in LaTeX, known to be harmless, and its layout."""
+
+    latex: str
+    body: Box
+
+
+Box = Glyph | Row | Quotient | Root | Script | Fence | Styled | Name
+
+PLUS, MINUS, NEGATIVE = Glyph("+", "+", "binary"), Glyph("-", "−", "binary"), Glyph("-", "−", "sign")
+DOT, SLASH, COMMA = Glyph(r"\cdot", "·", "binary"), Glyph("/", "/", "sign"), Glyph(",", ",", "comma")
+TIMES = Glyph("", "", "space")  # between factors that stand side by side
+THIN = Glyph(r"\,", " ", "space")
+DOTS = Glyph(r"\dots", "…", "sign")
+
+
+def row(*items: Box) -> Box:
+    flat = tuple(part for item in items for part in items_of(item))
+    return flat[0] if len(flat) == 1 else Row(flat)
+
+
+def items_of(box: Box) -> tuple[Box, ...]:
+    return box.items if isinstance(box, Row) else (box,)
+
+
+def is_kind(box: Box, *kinds: Kind) -> bool:
+    return isinstance(box, Glyph) and box.kind in kinds
+
+
+def is_tall(box: Box) -> bool:
+    """Whether brackets round it have to grow."""
+    match box:
+        case Quotient():
+            return True
+        case Row(items):
+            return any(map(is_tall, items))
+        case Root(body) | Fence(body) | Script(body):
+            return is_tall(body)
+    return is_kind(box, "large")

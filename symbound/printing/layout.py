@@ -1,0 +1,301 @@
+"""From terms to boxes: the notation, and the brackets that keep a formula to one reading."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from symbound.kernel.terms import MISFIT, SCALAR, ZERO, Fact, Term, subterms
+
+from .boxes import (
+    COMMA,
+    DOT,
+    DOTS,
+    MINUS,
+    NEGATIVE,
+    PLUS,
+    SLASH,
+    THIN,
+    TIMES,
+    Box,
+    Fence,
+    Glyph,
+    Name,
+    Quotient,
+    Root,
+    Script,
+    is_kind,
+    items_of,
+    row,
+)
+from .names import has_script, has_superscript, name_box, words
+
+# Beyond these, parts are left out and shown as dots: a term that shares its parts can be astronomically long.
+MOST_NODES = 20_000
+DEEPEST = 80
+MOST_DIGITS = 4000
+
+RELATIONS = {
+    "=": Glyph("=", "=", "relation"),
+    ":=": Glyph(":=", ":=", "relation"),
+    "!=": Glyph(r"\neq", "≠", "relation"),
+    "<": Glyph("<", "<", "relation"),
+    ">": Glyph(">", ">", "relation"),
+    "<=": Glyph(r"\leq", "≤", "relation"),
+    ">=": Glyph(r"\geq", "≥", "relation"),
+}
+_MATRIX_ORDERS = {
+    "<": Glyph(r"\prec", "≺", "relation"),
+    ">": Glyph(r"\succ", "≻", "relation"),
+    "<=": Glyph(r"\preceq", "⪯", "relation"),
+    ">=": Glyph(r"\succeq", "⪰", "relation"),
+}
+_FUNCTIONS = {
+    "trace": Glyph(r"\operatorname{tr}", "tr", "function"),
+    "det": Glyph(r"\det", "det", "function"),
+    "log": Glyph(r"\log", "log", "function"),
+    "exp": Glyph(r"\exp", "exp", "function"),
+}
+_CONSTANTS = {"pi": Glyph(r"\pi", "π"), "infinity": Glyph(r"\infty", "∞"), "zero": Glyph("0", "0", "number")}
+ONE_DIGIT, PARTIAL, TRANSPOSE = Glyph("1", "1", "number"), Glyph(r"\partial", "∂"), Glyph(r"\top", "⊤", "sign")
+_INTEGRAL, _SUM = Glyph(r"\int", "∫", "large"), Glyph(r"\sum", "∑", "large")
+_LEAVES = ("symbol", "dimension", "index", "generic")
+_NAMES = (*_LEAVES, "named", "apply", "item")
+_BRACKETED = (*_NAMES, "pi", "infinity", "zero", "identity", "abs", "norm", "expect", "trace", "det")
+_OPEN_ENDED = ("sum", "integral", "volume", "diff")  # what follows them would seem to be under them
+
+
+def term_box(term: Term) -> Box:
+    return Layout(term).box(term)
+
+
+def fact_box(fact: Fact) -> Box:
+    return row(*fact_boxes(fact))
+
+
+def fact_boxes(fact: Fact) -> tuple[Box, Box, Box]:
+    """The left side, the relation and the right side."""
+    layout = Layout(fact.left, fact.right)
+    left = layout.box(fact.left)
+    if fact.relation == "integer":
+        return left, Glyph(r"\in", "∈", "relation"), Glyph(r"\mathbb{Z}", "ℤ")
+    if fact.relation == "exists":
+        return left, row(), words(" exists")
+    between_matrices = any(side.shape not in (SCALAR, MISFIT) for side in (fact.left, fact.right))
+    relation = (RELATIONS | _MATRIX_ORDERS if between_matrices else RELATIONS)[fact.relation]
+    return left, relation, layout.box(fact.right)
+
+
+class Layout:
+    """Lays out the terms of one formula."""
+
+    def __init__(self, *roots: Term) -> None:
+        nodes = list(subterms(*roots))
+        names = {node.data for node in nodes if node.op in _NAMES}
+        matrices = [node for node in nodes if node.op in _NAMES and node.shape not in (SCALAR, MISFIT)]
+        sizes = {size for node in nodes for size in node.shape} - {0, 1}
+        self.e_is_taken = "e" in names
+        self.identity_needs_size = "I" in names or len(sizes) > 1 or not matrices
+        self.nodes_left = MOST_NODES
+        self.depth = 0
+        self.in_script = False
+
+    def box(self, term: Term) -> Box:
+        self.nodes_left -= 1
+        if self.nodes_left < 0 or self.depth >= DEEPEST:
+            return DOTS
+        self.depth += 1
+        box = self._box(term)
+        self.depth -= 1
+        return box
+
+    def _box(self, term: Term) -> Box:
+        op, args = term.op, term.args
+        match op, args:
+            case (("symbol" | "dimension" | "index" | "generic"), _) | ("named", [_]) | (("apply" | "item"), []):
+                return name_box(term.data)
+            case (("pi" | "infinity" | "zero"), _):
+                return _CONSTANTS[op]
+            case "number", _:
+                magnitude = self._number(abs(term.data))
+                return row(NEGATIVE, magnitude) if term.data < 0 else magnitude
+            case "identity", _:
+                letter = Glyph("I", "I")
+                return Script(letter, _size(term.shape[0])) if self.identity_needs_size else letter
+            case "named" | "apply", _:
+                return row(name_box(term.data), Fence(self._list(args[1:] if op == "named" else args)))
+            case "item", _:
+                return _subscripted(name_box(term.data), self._small(*args))
+            case "add", [_, *_]:
+                return self._sum(args)
+            case "mul", [_, *_]:
+                return self._product(args)
+            case "neg", [operand]:
+                return row(NEGATIVE, self._summand(operand))
+            case "div", [top, bottom]:
+                if self.in_script:
+                    return row(self._summand(top), SLASH, self._base(bottom))
+                return Quotient(self.box(top), self.box(bottom))
+            case "transpose", [operand]:
+                return _raised(self._base(operand), TRANSPOSE)
+            case "inv", [operand]:
+                return _raised(self._base(operand), row(NEGATIVE, ONE_DIGIT))
+            case "pow", [base, exponent]:
+                above = self._small(exponent)
+                return _raised(self._base(base), Fence(above) if exponent.data == "T" else above)
+            case "sqrt", [operand]:
+                return Root(self.box(operand))
+            case "abs", [operand]:
+                inner = self.box(operand)
+                nested = any(node.op == "abs" or "|" in str(node.data or "") for node in subterms(operand))
+                return Fence(inner, r"\lvert", r"\rvert") if nested else Fence(inner, "|", "|")
+            case "norm", [operand]:
+                bars = Fence(self.box(operand), r"\lVert", r"\rVert")
+                return bars if 1 in operand.shape or operand.shape == MISFIT else Script(bars, Glyph("F", "F"))
+            case "exp", [operand] if not self.e_is_taken and not self.in_script and _is_short(operand):
+                return Script(Glyph("e", "e"), None, self._small(operand))
+            case "log", [operand] if _is_name(operand) or operand.op in ("det", "pi") or _is_natural(operand):
+                return row(_FUNCTIONS[op], self.box(operand))
+            case (("trace" | "det" | "log" | "exp"), [operand]):
+                return row(_FUNCTIONS[op], Fence(self.box(operand)))
+        return self._binder(term)
+
+    def _binder(self, term: Term) -> Box:
+        differential = Glyph(r"\mathrm{d}", "d", "words")
+        match term.op, term.args:
+            case "diff", [body, variable, point]:
+                by = row(PARTIAL, self.box(variable))
+                if _is_name(body) or body.op in ("named", "apply"):
+                    derivative: Box = Quotient(row(PARTIAL, self.box(body)), by)
+                else:
+                    derivative = row(Quotient(PARTIAL, by), Fence(self.box(body)))
+                if point.data == variable.data and point.op in (variable.op, "named"):
+                    return derivative
+                return Script(Fence(derivative, ".", "|"), row(self.box(variable), RELATIONS["="], self._small(point)))
+            case "integral", [body, variable, low, high]:
+                sign = Script(_INTEGRAL, self._small(low), self._small(high))
+                return row(sign, self._summand(body), THIN, differential, self.box(variable))
+            case "volume", [body, variable]:
+                reals = Glyph(r"\mathbb{R}", "ℝ")
+                space = reals if variable.shape[0] == 1 else Script(reals, None, _size(variable.shape[0]))
+                return row(Script(_INTEGRAL, space), self._summand(body), THIN, differential, self.box(variable))
+            case "sum", [body, variable, low, high]:
+                start = row(self.box(variable), RELATIONS["="], self._small(low))
+                return row(Script(_SUM, start, self._small(high)), self._summand(body))
+            case "expect", [body, variable, mean, covariance]:
+                law = row(Glyph(r"\mathcal{N}", "𝒩"), Fence(self._small(mean, covariance)))
+                under = row(self.box(variable), Glyph(r"\sim", "∼", "relation"), law)
+                return row(Script(Glyph(r"\mathbb{E}", "𝔼"), under), Fence(self.box(body), "[", "]"))
+        return row(words(term.op), Fence(self._list(term.args)))
+
+    def _number(self, value: Fraction) -> Box:
+        top, bottom = _digits(value.numerator), _digits(value.denominator)
+        if value.denominator == 1:
+            return top
+        return row(top, SLASH, bottom) if self.in_script else Quotient(top, bottom)
+
+    def _sum(self, terms: tuple[Term, ...]) -> Box:
+        parts: list[Box] = []
+        for term in terms:
+            box = self.box(term)
+            first, *rest = items_of(box)
+            if term.op == "add":
+                box = Fence(box)
+            if parts:
+                parts += [MINUS, *rest] if first == NEGATIVE and term.op != "add" else [PLUS, box]
+            else:
+                parts.append(box)
+            if self.nodes_left < 0:
+                break
+        return row(*parts)
+
+    def _summand(self, term: Term) -> Box:
+        box = self.box(term)
+        return Fence(box) if term.op == "add" or items_of(box)[0] == NEGATIVE else box
+
+    def _product(self, factors: tuple[Term, ...]) -> Box:
+        parts: list[Box] = []
+        for position, factor in enumerate(factors):
+            if position == 0 and factor.op == "number" and factor.data < 0:
+                parts.append(NEGATIVE)
+                if factor.data == -1:
+                    continue
+                box = self._number(-factor.data)
+            else:
+                box = self.box(factor)
+            last, items = position == len(factors) - 1, items_of(box)
+            runs_on = not last and factor.op in _OPEN_ENDED and not isinstance(box, Quotient)
+            if factor.op in ("add", "mul") or items[0] == NEGATIVE or SLASH in items or runs_on:
+                box = Fence(box)
+            elif not last and factor.op == "log" and not all(isinstance(item, Fence) for item in items[1:]):
+                box = row(items[0], Fence(row(*items[1:])))
+            if parts and parts[-1] != NEGATIVE:
+                previous = factors[position - 1]
+                after_number = previous.op == "number" and isinstance(box, Quotient) and _starts_with_digit(box.top)
+                parts.append(DOT if _starts_with_digit(box) or after_number else TIMES)
+            parts.append(box)
+            if self.nodes_left < 0:
+                break
+        return row(*parts)
+
+    def _base(self, term: Term) -> Box:
+        box = self.box(term)
+        return box if term.op in _BRACKETED or _is_natural(term) else Fence(box)
+
+    def _small(self, *terms: Term) -> Box:
+        outer, self.in_script = self.in_script, True
+        box = self._list(terms)
+        self.in_script = outer
+        return box
+
+    def _list(self, terms: tuple[Term, ...]) -> Box:
+        return row(*[part for term in terms if self.nodes_left >= 0 for part in (COMMA, self.box(term))][1:] or [DOTS])
+
+
+def _raised(base: Box, above: Box) -> Box:
+    *before, last = items_of(base)
+    if isinstance(last, Script) and last.above is None and not has_superscript(last.base):
+        return row(*before, Script(last.base, last.below, above))
+    if has_superscript(last) or isinstance(last, Script):
+        return Script(Fence(base), None, above)
+    return row(*before, Script(last, None, above))
+
+
+def _subscripted(name: Box, below: Box) -> Box:
+    if has_script(name) and isinstance(name, Name):
+        name = Name(f"{{{name.latex}}}", name.body)
+    return Script(name, below)
+
+
+def _size(size: int | str) -> Box:
+    return name_box(size) if isinstance(size, str) else _digits(size)
+
+
+def _digits(value: int) -> Box:
+    if value.bit_length() > MOST_DIGITS * 3:
+        return words(f"(a number of about {value.bit_length() * 30103 // 100000} digits)")
+    return Glyph(str(value), str(value), "number")
+
+
+def _starts_with_digit(box: Box) -> bool:
+    first = items_of(box)[0]
+    return is_kind(first.base if isinstance(first, Script) else first, "number")
+
+
+def _is_name(term: Term) -> bool:
+    return term.op in (*_LEAVES, "item") or (term.op == "named" and len(term.args) == 1)
+
+
+def _is_natural(term: Term) -> bool:
+    return term is ZERO or (term.op == "number" and term.data.denominator == 1 and term.data > 0)
+
+
+def _is_short(exponent: Term) -> bool:
+    """Whether a person would write e to this power, and not exp of it."""
+    stack, count = [exponent], 0
+    while stack and count <= 9:
+        node = stack.pop()
+        count += 1
+        if node.op in ("div", "exp", "expect", *_OPEN_ENDED) or (node.op == "number" and node.data.denominator > 1):
+            return False
+        stack.extend(node.args[1:] if node.op == "named" else node.args)
+    return count <= 9
