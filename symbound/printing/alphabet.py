@@ -17,8 +17,9 @@ SIGNS = _table(
     "Rightarrow⇒ Leftarrow⇐ Leftrightarrow⇔ mapsto↦ subset⊂ subseteq⊆ otimes⊗ oplus⊕ odot⊙ forall∀ exists∃ neg¬ "
     "wedge∧ vee∨ langle⟨ rangle⟩ ll≪ gg≫ ldots… cdots⋯ sum∑ prod∏ int∫ surd√ checkmark✓"
 ) | {r"\le": "≤", r"\ge": "≥", r"\ne": "≠", r"\Vert": "‖", r"\vert": "|", r"\{": "{", r"\}": "}"}
-FUNCTIONS = frozenset("\\" + name for name in "min max sup inf sin cos tan sinh cosh tanh arg dim Pr log ln".split())  # noqa: SIM905
-SPACES = frozenset([r"\,", r"\;", r"\!", r"\:", "\\ "])
+_FUNCTIONS = "min max sup inf lim sin cos tan arcsin arccos arctan sinh cosh tanh arg dim ker Pr log ln exp det"
+FUNCTIONS = frozenset("\\" + name for name in _FUNCTIONS.split())
+SPACES = frozenset([r"\,", r"\;", r"\!", r"\:", "\\ ", r"\quad", r"\qquad"])
 
 # The combining character, and the one that MathML sets above the letter.
 ACCENTS = {
@@ -45,7 +46,6 @@ FONTS = {
     r"\mathtt": "MONOSPACE",
     r"\mathit": "",
     r"\mathrm": "",
-    r"\operatorname": "",
 }
 COMMANDS = {character: command for command, character in reversed((LETTERS | SIGNS).items())}
 

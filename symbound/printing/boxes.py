@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-Kind = Literal["letter", "number", "binary", "relation", "sign", "function", "large", "comma", "space", "words"]
+Kind = Literal[
+    "letter", "number", "binary", "relation", "sign", "function", "large", "comma", "space", "words", "bracket"
+]
 
 
 class Glyph(NamedTuple):
@@ -58,6 +60,8 @@ PLUS, MINUS, NEGATIVE = Glyph("+", "+", "binary"), Glyph("-", "−", "binary"), 
 DOT, SLASH, COMMA = Glyph(r"\cdot", "·", "binary"), Glyph("/", "/", "sign"), Glyph(",", ",", "comma")
 TIMES = Glyph("", "", "space")  # between factors that stand side by side
 THIN = Glyph(r"\,", " ", "space")
+PRIME = Glyph("'", "′", "sign")
+PARTIAL = Glyph(r"\partial", "∂")
 DOTS = Glyph(r"\dots", "…", "sign")
 
 
@@ -68,6 +72,11 @@ def row(*items: Box) -> Box:
 
 def items_of(box: Box) -> tuple[Box, ...]:
     return box.items if isinstance(box, Row) else (box,)
+
+
+def head_of(box: Box) -> Box:
+    """Without its scripts."""
+    return box.base if isinstance(box, Script) else box
 
 
 def is_kind(box: Box, *kinds: Kind) -> bool:
@@ -84,3 +93,20 @@ def is_tall(box: Box) -> bool:
         case Root(body) | Fence(body) | Script(body):
             return is_tall(body)
     return is_kind(box, "large")
+
+
+def last_of(box: Box) -> Box:
+    """The rightmost part, looking into a name."""
+    items = items_of(box)
+    return box if not items else last_of(items[-1].body) if isinstance(items[-1], Name) else items[-1]
+
+
+def has_superscript(box: Box) -> bool:
+    """Whether it ends in a superscript or a prime, so that TeX would take no other."""
+    last = last_of(box)
+    return last == PRIME or (isinstance(last, Script) and (last.above is not None or has_superscript(last.base)))
+
+
+def has_subscript(box: Box) -> bool:
+    last = last_of(box)
+    return isinstance(last, Script) and (last.below is not None or has_subscript(last.base))

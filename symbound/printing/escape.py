@@ -61,7 +61,7 @@ def _escape(character: str) -> str:
         return f"\\{_LIGATURES[character]}{{}}"
     if character in COMMANDS:
         return rf"\ensuremath{{{COMMANDS[character]}}}"
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if base.isascii() and base.isalpha() and marks and all(mark in _ACCENTS for mark in marks):
         for mark in marks:
             base = f"\\{_ACCENTS[mark]}{{{base}}}"

@@ -2,7 +2,25 @@
 
 import re
 
-from .boxes import NEGATIVE, Box, Fence, Glyph, Name, Quotient, Root, Row, Script, Styled, is_kind, is_tall
+from .boxes import (
+    NEGATIVE,
+    PRIME,
+    SLASH,
+    Box,
+    Fence,
+    Glyph,
+    Name,
+    Quotient,
+    Root,
+    Row,
+    Script,
+    Styled,
+    has_subscript,
+    has_superscript,
+    head_of,
+    is_kind,
+    is_tall,
+)
 
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
 
@@ -20,9 +38,10 @@ def to_latex(box: Box) -> str:
         case Styled(command, body):
             return f"{command}{{{to_latex(body)}}}"
         case Script(base, below, above):
-            return to_latex(base) + scripts_latex(below, above)
+            doubled = (below is not None and has_subscript(base)) or (above is not None and has_superscript(base))
+            return (f"{{{to_latex(base)}}}" if doubled else to_latex(base)) + scripts_latex(below, above)
         case Fence(body, opening, closing):
-            if is_tall(body) or opening == ".":
+            if is_tall(body) or "." in (opening, closing):
                 return rf"\left{opening} {to_latex(body)} \right{closing}"
             space = " " if opening.startswith("\\") else ""
             return f"{opening}{space}{to_latex(body)}{space}{closing}"
@@ -34,20 +53,19 @@ def scripts_latex(below: Box | None, above: Box | None) -> str:
 
 def _row(items: tuple[Box, ...]) -> str:
     pieces: list[str] = []
-    previous: Box | None = None
-    for item in items:
-        if not (piece := to_latex(item)):
-            previous = item
-            continue
-        if pieces and previous is not None:
-            joined = previous == NEGATIVE or is_kind(item, "comma") or "/" in (piece, pieces[-1])
-            is_call = isinstance(item.base if isinstance(item, Script) else item, Fence) and not is_kind(
-                previous, "space", "binary", "relation", "comma"
-            )
-            if is_call and isinstance(previous, Script) and is_kind(previous.base, "large"):
-                is_call = False
-            if not (joined or is_call) or (piece[0].isalpha() and _ENDS_IN_COMMAND.search(pieces[-1][-20:])):
+    for position, item in enumerate(items):
+        if piece := to_latex(item):
+            runs_into_command = pieces and piece[0].isalpha() and _ENDS_IN_COMMAND.search(pieces[-1][-20:])
+            if pieces and (runs_into_command or not _touch(items[position - 1], item)):
                 pieces.append(" ")
-        pieces.append(piece)
-        previous = item
+            pieces.append(piece)
     return "".join(pieces)
+
+
+def _touch(left: Box, right: Box) -> bool:
+    """Whether a person would type no space between them."""
+    if left == NEGATIVE or right == PRIME or is_kind(right, "comma") or SLASH in (left, right):
+        return True
+    if isinstance(head_of(right), Fence):
+        return not is_kind(head_of(left), "space", "binary", "relation", "comma", "large")
+    return all(isinstance(box, Glyph) and box.latex.isalnum() for box in (left, right))

@@ -12,6 +12,7 @@ from .boxes import (
     DOTS,
     MINUS,
     NEGATIVE,
+    PARTIAL,
     PLUS,
     SLASH,
     THIN,
@@ -19,15 +20,17 @@ from .boxes import (
     Box,
     Fence,
     Glyph,
-    Name,
     Quotient,
     Root,
     Script,
+    has_superscript,
+    head_of,
     is_kind,
     items_of,
     row,
 )
-from .names import has_script, has_superscript, name_box, words
+from .markup import HOLE, parse
+from .names import name_box, words
 
 # Beyond these, parts are left out and shown as dots: a term that shares its parts can be astronomically long.
 MOST_NODES = 20_000
@@ -56,7 +59,7 @@ _FUNCTIONS = {
     "exp": Glyph(r"\exp", "exp", "function"),
 }
 _CONSTANTS = {"pi": Glyph(r"\pi", "π"), "infinity": Glyph(r"\infty", "∞"), "zero": Glyph("0", "0", "number")}
-ONE_DIGIT, PARTIAL, TRANSPOSE = Glyph("1", "1", "number"), Glyph(r"\partial", "∂"), Glyph(r"\top", "⊤", "sign")
+ONE_DIGIT, TRANSPOSE = Glyph("1", "1", "number"), Glyph(r"\top", "⊤", "sign")
 _INTEGRAL, _SUM = Glyph(r"\int", "∫", "large"), Glyph(r"\sum", "∑", "large")
 _LEAVES = ("symbol", "dimension", "index", "generic")
 _NAMES = (*_LEAVES, "named", "apply", "item")
@@ -121,10 +124,14 @@ class Layout:
             case "identity", _:
                 letter = Glyph("I", "I")
                 return Script(letter, _size(term.shape[0])) if self.identity_needs_size else letter
+            case "apply", _ if HOLE in term.data:  # the name is a template, such as p(□ | □)
+                shown = args[: term.data.count(HOLE)]
+                filled = parse(term.data, [self.box(arg) for arg in shown], spaced=True)
+                return filled or row(words(term.data), Fence(self._list(shown)))
             case "named" | "apply", _:
                 return row(name_box(term.data), Fence(self._list(args[1:] if op == "named" else args)))
             case "item", _:
-                return _subscripted(name_box(term.data), self._small(*args))
+                return Script(name_box(term.data), self._small(*args))
             case "add", [_, *_]:
                 return self._sum(args)
             case "mul", [_, *_]:
@@ -239,6 +246,8 @@ class Layout:
 
     def _base(self, term: Term) -> Box:
         box = self.box(term)
+        if term.op == "apply" and HOLE in term.data and not term.data.endswith((")", "]")):
+            return Fence(box)
         return box if term.op in _BRACKETED or _is_natural(term) else Fence(box)
 
     def _small(self, *terms: Term) -> Box:
@@ -260,12 +269,6 @@ def _raised(base: Box, above: Box) -> Box:
     return row(*before, Script(last, None, above))
 
 
-def _subscripted(name: Box, below: Box) -> Box:
-    if has_script(name) and isinstance(name, Name):
-        name = Name(f"{{{name.latex}}}", name.body)
-    return Script(name, below)
-
-
 def _size(size: int | str) -> Box:
     return name_box(size) if isinstance(size, str) else _digits(size)
 
@@ -278,7 +281,7 @@ def _digits(value: int) -> Box:
 
 def _starts_with_digit(box: Box) -> bool:
     first = items_of(box)[0]
-    return is_kind(first.base if isinstance(first, Script) else first, "number")
+    return is_kind(head_of(first), "number")
 
 
 def _is_name(term: Term) -> bool:

@@ -2,10 +2,26 @@
 
 import unicodedata
 
-from .alphabet import ACCENTS, FONTS, SUBSCRIPTS, SUPERSCRIPTS
-from .boxes import DOT, TIMES, Box, Fence, Glyph, Name, Quotient, Root, Row, Script, Styled, is_kind, items_of
+from .alphabet import ACCENTS, FONTS, SIGNS, SUBSCRIPTS, SUPERSCRIPTS
+from .boxes import (
+    DOT,
+    PARTIAL,
+    TIMES,
+    Box,
+    Fence,
+    Glyph,
+    Name,
+    Quotient,
+    Root,
+    Row,
+    Script,
+    Styled,
+    head_of,
+    is_kind,
+    items_of,
+)
 
-FENCES = {r"\lvert": "|", r"\rvert": "|", r"\lVert": "‖", r"\rVert": "‖", ".": ""}
+FENCES = {r"\lvert": "|", r"\rvert": "|", r"\lVert": "‖", r"\rVert": "‖", ".": ""} | SIGNS
 _VULGAR = {"1/2": "½", "1/4": "¼", "3/4": "¾"}
 
 
@@ -19,6 +35,8 @@ def to_text(box: Box) -> str:
             return _row(items)
         case Quotient(top, bottom):
             plain = not any(is_kind(item, "binary") or _is_open_ended(item) for item in items_of(top))
+            if items_of(bottom)[0] == PARTIAL:
+                return f"{to_text(top)}/{to_text(bottom)}"
             text = f"{to_text(top) if plain else f'({to_text(top)})'}/{_grouped(bottom)}"
             return _VULGAR.get(text, text)
         case Root(body):
@@ -68,11 +86,15 @@ def _script(box: Box | None, mark: str, small: dict[str, str]) -> str:
         return "".join(small[character] for character in text.replace(" ", ""))
     if text in ("*", "∗", "⋆", "†") and mark == "^":
         return text
-    return mark + (text if len(text) == 1 or text.isalnum() and mark == "_" else f"({text})")
+    return mark + (text if len(text) == 1 or (text.isalnum() and mark == "_") else f"({text})")
 
 
 def _is_open_ended(box: Box) -> bool:
-    return isinstance(box, Quotient) or is_kind(box.base if isinstance(box, Script) else box, "large")
+    return isinstance(box, Quotient) or is_kind(head_of(box), "large")
+
+
+def _is_fence(box: Box | None) -> bool:
+    return box is not None and isinstance(head_of(box), Fence)
 
 
 def _row(items: tuple[Box, ...]) -> str:
@@ -88,9 +110,7 @@ def _row(items: tuple[Box, ...]) -> str:
         elif isinstance(item, Quotient):
             in_product = TIMES in (before, after) or DOT in (before, after) or isinstance(after, Fence)
             text = f"({text})" if in_product and len(text) > 1 else text
-        elif is_kind(item, "comma") or _is_open_ended(item):
-            text += " "
-        elif is_kind(item, "function") and not isinstance(after.base if isinstance(after, Script) else after, Fence):
+        elif is_kind(item, "comma") or _is_open_ended(item) or (is_kind(item, "function") and not _is_fence(after)):
             text += " "
         pieces.append(text)
     return "".join(pieces)
