@@ -1,0 +1,143 @@
+"""Matrices, vectors and rows of gradients from files. The content decides the format, never the suffix."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+
+import numpy as np
+
+from symbound.bounds.files.binary import Array, array_in
+from symbound.bounds.files.market import is_banner, read_market
+from symbound.bounds.files.source import Source, lines, opened
+from symbound.bounds.files.square import Reading, readings
+from symbound.bounds.files.table import Table, counts, open_table
+from symbound.errors import InputError
+
+Progress = Callable[[int, int], None]  # the work done, and all of it
+
+# What an archive of several arrays is likely to call each input.
+_KEYS = {
+    "hessian": ("hessian", "a", "h"),
+    "noise": ("noise", "c", "covariance", "cov"),
+    "gradients": ("gradients", "grads", "g"),
+    "minimum": ("minimum", "theta", "theta_star"),
+    "prior_mean": ("prior_mean", "theta0", "theta_0"),
+}
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a file may mean. There is one reading, unless its labels are numbers."""
+
+    name: str
+    options: list[Reading]
+
+    @property
+    def size(self) -> int | None:
+        """The dimension, if the file leaves no doubt of it."""
+        sizes = {len(option.values) for option in self.options}
+        return sizes.pop() if len(sizes) == 1 and not all(option.doubtful for option in self.options) else None
+
+    def choose(self, size: int | None = None, zeros: bool = True) -> Reading:
+        """The one reading that has this size and, without `zeros`, does not start with 0."""
+        options = [option for option in self.options if len(option.values) == size]
+        if not options:
+            options = self.options
+            if not zeros:
+                options = [option for option in options if option.values.flat[0] != 0 or option.doubtful] or options
+            if len(options) == 1 and options[0].doubtful:
+                raise InputError(
+                    f"{self.name}: two columns of {len(options[0].values)} rows are no square matrix. "
+                    "If this is a single column with decimal commas, add --decimal comma"
+                )
+        if len(options) > 1:
+            meanings = ", or ".join(option.meaning for option in options)
+            raise InputError(
+                f"{self.name}: cannot tell whether {meanings}. Put a line of names above the columns and leave out "
+                "any index, or give the decimal mark with --decimal"
+            )
+        return options[0]
+
+
+def read(path: str | os.PathLike[str], role: str, exact: bool = False, decimal: str | None = None) -> Contents:
+    """A square matrix or a column. With `exact`, text gives an array of Fractions."""
+    column = role in ("minimum", "prior_mean")
+    with _content(path, role, exact, decimal) as (source, content):
+        if isinstance(content, Table):
+            options, shape = readings(content, exact, column)
+            if decimal:
+                options = [option for option in options if not option.doubtful]
+        else:
+            values = content.load() if isinstance(content, Array) else content
+            shape = values.shape
+            if values.ndim < 2 or shape[1:] == (1,) or (column and shape[:-1] == (1,)):
+                options = [Reading(values.ravel())]
+            else:
+                options = [Reading(values)] if shape == (len(values),) * 2 and not column else []
+    if not options:
+        wanted = "a single column" if column else "a square matrix, or its diagonal as a single column"
+        hint = ". Per-example gradients go to --gradients" if role == "noise" else ""
+        raise InputError(f"{source.name}: it is {' × '.join(map(str, shape))}, and must be {wanted}{hint}")
+    return Contents(source.name, options)
+
+
+def read_rows(
+    path: str | os.PathLike[str],
+    size: int,
+    exact: bool = False,
+    decimal: str | None = None,
+    progress: Progress | None = None,
+) -> Iterator[np.ndarray]:
+    """The rows of a table that should have `size` columns, a few megabytes at a time."""
+    with _content(path, "gradients", exact, decimal) as (source, content):
+        if isinstance(content, np.ndarray):
+            yield content
+        elif isinstance(content, Array):
+            if len(content.shape) != 2 and (size, len(content.shape)) != (1, 1):
+                raise InputError(f"{content.name}: its shape is {content.shape}, and must be examples × {size}")
+            done = 0
+            for chunk in content.chunks(source):
+                yield chunk
+                done += len(chunk)
+                if progress:
+                    progress(done, content.shape[0])
+        else:
+            for chunk in _without_numeric_labels(content, size).chunks(exact):
+                yield chunk
+                if progress and source.raw.seekable():
+                    progress(source.raw.tell(), os.fstat(source.raw.fileno()).st_size)
+
+
+def _without_numeric_labels(table: Table, size: int) -> Table:
+    layout = table.layout
+    if not table.has_header and layout.width == size and (top := table.cells(table.head[0]))[:1] == ["0"]:
+        if counts(top) and size == 1:
+            raise InputError(f"{layout.name}: cannot tell whether the first 0 is a header. Put a name above the column")
+        if counts(top):
+            table.head = table.head[1:]
+    if layout.width == size + 1 and counts([table.cells(line)[0] for line in table.head if table.cells(line)]):
+        table.layout = replace(layout, first=layout.first + 1, width=size)
+    return table
+
+
+@contextmanager
+def _content(
+    path: str | os.PathLike[str], role: str, exact: bool, decimal: str | None
+) -> Iterator[tuple[Source, Table | Array | np.ndarray]]:
+    name, key = os.fspath(path), None
+    if not os.path.exists(name) and (match := re.fullmatch(r"(.+\.npz):(.+)", name, re.IGNORECASE)):
+        name, key = match.groups()
+    with opened(name) as source:
+        if source.format != "text":
+            with array_in(source, key, _KEYS[role]) as array:
+                yield source, array
+            return
+        text = lines(source)
+        first = list(islice(text, 1))
+        if first and is_banner(first[0]):
+            yield source, read_market(name, first[0], text, exact, diagonal=role in ("hessian", "noise"))
+        else:
+            yield source, open_table(name, chain(first, text), decimal)

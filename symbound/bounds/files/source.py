@@ -1,0 +1,88 @@
+"""Opening a file, and telling its format and encoding from its first bytes."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any, NamedTuple
+
+from symbound.bounds.limits import MAX_LINE
+from symbound.errors import InputError
+
+_COMPRESSED: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7zXZ": lzma.open}
+_FOREIGN = {
+    b"\x80\x02": "a pickle",
+    b"\x80\x03": "a pickle",
+    b"\x80\x04": "a pickle",
+    b"\x80\x05": "a pickle",
+    b"\x89HDF": "an HDF5 file",
+    b"MATLAB ": "a MATLAB file",
+    b"PAR1": "a Parquet file",
+    b"\xd0\xcf\x11\xe0": "an Excel workbook",
+}
+ADVICE = "Save the matrix as .npy, .npz, Matrix Market or CSV"
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+class Source(NamedTuple):
+    name: str
+    stream: Any  # binary, after decompression
+    format: str  # npy, zip or text
+    raw: io.BufferedReader  # the file itself, whose position tells the progress
+
+
+@contextmanager
+def opened(path: str) -> Iterator[Source]:
+    """The file, in which any fault of the disk or of an archive becomes an `InputError`."""
+    try:
+        with ExitStack() as stack:
+            stream = raw = stack.enter_context(open(path, "rb"))
+            for magic, decompress in _COMPRESSED.items():
+                if raw.peek(8).startswith(magic):
+                    stream = stack.enter_context(decompress(raw))
+            head = stream.peek(8)
+            for magic, kind in _FOREIGN.items():
+                if head.startswith(magic):
+                    raise InputError(f"{path}: this is {kind}, which is not read. {ADVICE}")
+            kind = "npy" if head.startswith(b"\x93NUMPY") else "zip" if head[:4] in (b"PK\3\4", b"PK\5\6") else "text"
+            yield Source(path, stream, kind, raw)
+    except (OSError, EOFError, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
+        cause = getattr(error, "strerror", None) or f"the file is damaged or cut short ({error})"
+        raise InputError(f"{path}: {cause}") from None
+
+
+def lines(source: Source) -> Iterator[Line]:
+    """The lines that are not blank, with their numbers."""
+    text = io.TextIOWrapper(source.stream, _encoding(source.stream.peek(4096)[:4096]), errors="replace")
+    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1):
+        if "\0" in line:
+            raise InputError(f"{source.name}: this is not a text file. {ADVICE}")
+        if len(line) == MAX_LINE:
+            raise InputError(f"{source.name}:{number}: the line is longer than {MAX_LINE:,} characters")
+        line = line.strip("\r\n\ufeff\x1a")
+        if line.strip():
+            yield Line(number, line)
+
+
+def _encoding(head: bytes) -> str:
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    for encoding, zeros, letters in (("utf-16-le", head[1::2], head[::2]), ("utf-16-be", head[::2], head[1::2])):
+        if zeros.count(0) > 0.8 * len(zeros) and 0 not in letters:
+            return encoding
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(head)
+    except UnicodeDecodeError:
+        return "cp1252"
+    return "utf-8"
