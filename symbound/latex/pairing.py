@@ -1,0 +1,138 @@
+"""What a grammar with one token of lookahead cannot decide: which bars pair up, and which `d` ends an integral."""
+
+from collections.abc import Sequence
+
+from symbound.latex.limits import MAX_NESTING
+from symbound.latex.tokens import SCRIPTS, UPRIGHT_D, Token, unread
+
+_CLOSERS = {"(": ")]", "[": ")]", "{": "}", r"\{": r"\}", r"\langle": r"\rangle", r"\lfloor": r"\rfloor"}
+_CLOSERS |= {r"\lceil": r"\rceil", "|": "|", r"\|": r"\|"}
+_STARTS = ("NAME", "NUMBER", "OPERATOR", "MARK", "OPEN", "FRACTION", "ROOT", "ACCENT", "INTEGRAL", "SIGN", "BAR")
+_ENDS = ("NAME", "NUMBER", "MARK", "CLOSE", *SCRIPTS)
+_BAR_TRIALS = 20  # for each bar, before a formula counts as unbalanced
+
+
+def paired(tokens: Sequence[Token]) -> list[Token]:
+    """The tokens with each bar as a bracket or a separator, and each integral's differential as one token."""
+    result = _join_double_bars(tokens)
+    for level in _levels(result):
+        if any(result[k].kind == "BAR" for k in level):
+            _pair_bars(result, level)
+    result = [token for token in result if token.kind != "SECOND_BAR"]
+    levels = _levels(result)
+    if any(token.kind == "INTEGRAL" for token in result):
+        for level in levels:
+            _find_differentials(result, level)
+    return [token for token in result if token.kind != "VARIABLE"]
+
+
+def _join_double_bars(tokens: Sequence[Token]) -> list[Token]:
+    r"""`\left|\left|` and `\right|\right|`, when both occur, are a norm."""
+    doubles = [
+        k
+        for k, (first, second) in enumerate(zip(tokens, tokens[1:], strict=False))
+        if first.text == second.text == "|" and first.kind == second.kind != "BAR"
+    ]
+    kinds = [tokens[k].kind for k in doubles]
+    if not doubles or kinds != ["OPEN", "CLOSE"] * (len(kinds) // 2):
+        return list(tokens)
+    firsts = set(doubles)
+    return [t._replace(text=r"\|") if k in firsts else t for k, t in enumerate(tokens) if k - 1 not in firsts]
+
+
+def _levels(tokens: list[Token]) -> list[list[int]]:
+    """For each pair of brackets, and for the whole, the positions of the tokens that stand directly in it."""
+    levels: list[list[int]] = [[]]
+    stack: list[tuple[Token, list[int]]] = []
+    current = levels[0]
+    for k, token in enumerate(tokens):
+        if token.kind == "CLOSE":
+            if not stack:
+                raise unread(token, "it closes nothing")
+            opener, current = stack.pop()
+            if token.text != _CLOSERS[opener.text] and not (opener.text in "([" and token.text in ")]"):
+                raise unread(opener, f"it is closed by `{token.text}`" if token.text != "}" else "it is never closed")
+        current.append(k)
+        if token.kind == "OPEN":
+            stack.append((token, current))
+            levels.append(current := [])
+            if len(stack) > MAX_NESTING:
+                raise unread(token, f"it is nested more than {MAX_NESTING} deep")
+    if stack:
+        raise unread(stack[-1][0], "it is never closed")
+    return levels
+
+
+def _pair_bars(tokens: list[Token], level: list[int]) -> None:
+    """Search for roles that balance. A bar closes where it can, else opens, else separates as in p(x|y)."""
+    bars = [k for k in level if tokens[k].kind == "BAR"]
+    fences = {k: n for n, k in enumerate(k for k in level if tokens[k].kind in ("BAR", "RELATION", "SEPARATOR"))}
+    # A state: how many bars have a role, the open bars, and the roles as a linked list.
+    states: list[tuple[int, tuple[str, ...], tuple]] = [(0, (), ())]
+    for _ in range(_BAR_TRIALS * len(bars) + _BAR_TRIALS):
+        if not states:
+            break
+        done, opened, roles = states.pop()
+        if done == len(bars):
+            if opened:
+                continue
+            while roles:
+                roles, k, width, kind, text = roles
+                tokens[k : k + width] = [tokens[k]._replace(kind=kind, text=text), Token("SECOND_BAR", "", 0)][:width]
+            return
+        k = bars[done]
+        if opened and fences[k] != fences[bars[done - 1]] + 1:
+            continue
+        before = roles[3] if roles and roles[1] + roles[2] == k else tokens[k - 1].kind if k else ""
+        is_double = bars[done + 1 : done + 2] == [k + 1] and tokens[k].text == tokens[k + 1].text == "|"
+        options = []
+        for width, text in [(2, r"\|")] * (is_double and not tokens[k + 1].gap) + [(1, tokens[k].text)]:
+            has_operand = k + width < len(tokens) and tokens[k + width].kind in _STARTS
+            if opened[-1:] == (text,) and before in _ENDS:
+                options.append((0, (done + width, opened[:-1], (roles, k, width, "CLOSE", text))))
+            if has_operand and len(opened) <= MAX_NESTING:
+                options.append((1, (done + width, (*opened, text), (roles, k, width, "OPEN", text))))
+            if has_operand and not opened and before in _ENDS:
+                separator = r"\mid" if text == "|" else text
+                options.append((2, (done + width, opened, (roles, k, width, "SEPARATOR", separator))))
+        states += [state for _, state in reversed(sorted(options, key=lambda option: option[0]))]  # noqa: C413
+    raise unread(tokens[bars[-1]], "the bars do not pair up")
+
+
+def _find_differentials(tokens: list[Token], level: list[int]) -> None:
+    opened: list[Token] = []
+    candidates = [k for k in level if _variable_end(tokens, k)]
+    following = dict(zip(candidates, [*candidates[1:], None], strict=False))
+    for k in level:
+        token = tokens[k]
+        if token.kind == "INTEGRAL":
+            opened.append(token)
+            if len(opened) > MAX_NESTING:
+                raise unread(token, f"it is nested more than {MAX_NESTING} deep")
+        elif token.kind in ("RELATION", "SEPARATOR") and opened:
+            break
+        elif opened and k in following and token.kind == "NAME":
+            end, later = _variable_end(tokens, k), following[k]
+            if token.text == "d" and len(opened) == 1 and later is not None:
+                between = [tokens[n].kind for n in level if k < n < later]
+                if not {"INTEGRAL", "RELATION", "SEPARATOR"}.intersection(between):
+                    continue  # this d is a factor
+            if end < len(tokens) and tokens[end].text == "(" and not tokens[end].gap:
+                raise unread(tokens[k + 1], "an integral against a function or a process is not read")
+            tokens[k:end] = [
+                Token("DIFFERENTIAL", UPRIGHT_D, token.start, token.gap, tuple(tokens[k + 1 : end])),
+                *(Token("VARIABLE", "", 0) for _ in range(k + 1, end)),
+            ]
+            opened.pop()
+    if opened:
+        raise unread(opened[-1], "it has no differential, such as `dx`, after its integrand")
+
+
+def _variable_end(tokens: list[Token], k: int) -> int:
+    """Where the name after a `d` ends, or 0 if this is no `d` before a name."""
+    if tokens[k].text not in ("d", UPRIGHT_D) or k + 1 == len(tokens) or tokens[k + 1].kind != "NAME":
+        return 0
+    end = k + 2
+    while end < len(tokens) and tokens[end].kind in ("SUB", "PRIME", "LABEL"):
+        end += 1
+    return end
