@@ -1,0 +1,83 @@
+"""Counterexamples. A sampler that may be wrong proposes values, and `evaluator` confirms them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from symbound.kernel import terms as t
+from symbound.kernel.terms import Fact, Term
+from symbound.verdict import Counterexample
+
+from .display import describe
+from .evaluator.matrices import Matrix, Meter, Unknown
+from .evaluator.points import Point, Scope
+from .evaluator.truth import MAX_WORK, PRECISIONS, holds, precision
+from .search import Search
+from .survey import connected
+from .worlds import find_models, period_for, world_of
+
+__all__ = ["draw_models", "find_counterexample", "has_model", "truth_at", "value_at"]
+
+MODEL_WORK = 60_000
+MODEL_ROUNDS = 80
+
+
+def find_counterexample(claim: Fact, hypotheses: Sequence[Fact], *, effort: float = 1.0) -> Counterexample | None:
+    """Small values at which every hypothesis holds, and the claim is defined and false."""
+    with precision(PRECISIONS[0]):
+        try:
+            search = Search(claim, world_of(tuple(hypotheses)))
+            found = search.witness(effort) if search.is_possible else None
+            return describe(claim, *found, search.facts) if found else None
+        except (Unknown, RecursionError):
+            return None
+
+
+def has_model(hypotheses: Sequence[Fact]) -> bool | None:
+    """True if values were found that satisfy them all, False if none were, None if they cannot be evaluated."""
+    with precision(PRECISIONS[0]):
+        try:
+            world = world_of(tuple(hypotheses))
+        except RecursionError:
+            return None
+        answer = True if world.is_finite and not world.has_opaque else None
+        for group in connected((part, part.dimensions) for part in world.parts):
+            models, doubt = find_models(group, {}, period_for(world.items, {}), Meter(MODEL_WORK), MODEL_ROUNDS)
+            if models is None and not doubt:
+                return False
+            answer = answer if models else None
+        return answer
+
+
+def draw_models(hypotheses: Sequence[Fact], about: Sequence[Term], count: int = 10) -> Iterator[Point]:
+    """Up to `count` points, from d = 1 upward, for the letters of some terms and the hypotheses tied to them.
+
+    Where it can, the sampler keeps the terms defined.
+    """
+    bundle = t.apply("", tuple(about))
+    search = Search(Fact("=", bundle, bundle), world_of(tuple(hypotheses)))
+
+    def points() -> Iterator[Point]:
+        for sizes in search.schedule(effort=count / 4):
+            with precision(PRECISIONS[0]):
+                model = search.sample(sizes)
+            if model:
+                yield model.point
+
+    return islice(points(), count)
+
+
+def truth_at(fact: Fact, point: Point) -> bool | None:
+    """Whether the fact holds at the point. None where it is undefined, or where balls overlap."""
+    with precision(PRECISIONS[0]):
+        return holds(fact, Scope(point, Meter(MAX_WORK)))
+
+
+def value_at(term: Term, point: Point) -> Matrix | None:
+    """A python-flint matrix of rationals or of balls (1×1 for a scalar), or None where there is no certain value."""
+    with precision(PRECISIONS[0]):
+        try:
+            return Scope(point, Meter(MAX_WORK)).value(term) if term.shape != t.MISFIT else None
+        except Unknown:
+            return None

@@ -1,0 +1,222 @@
+"""The value of a term, as written, at a point."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import reduce
+from typing import NamedTuple
+
+from flint import arb, fmpq
+
+from symbound.kernel import terms as t
+from symbound.kernel.terms import Shape, Term
+
+from . import expansions as x
+from . import integrals, matrices
+from .expansions import Value, plain
+from .matrices import Matrix, Meter, Unknown, scalar
+from .tangents import INFINITE, directional
+
+PIECES = 32  # of an integral that has no closed form
+
+
+class Point(NamedTuple):
+    """Values for the letters. A value that is a term defines its letter, which may then be irrational."""
+
+    sizes: Mapping[str, int]
+    values: Mapping[Term, Matrix | Term]
+    period: int = 1  # a family x_i has values for i = 1, ..., period, and then repeats
+    integers: frozenset[Term] = frozenset()  # exponents that a hypothesis makes integers
+
+    def shape(self, shape: Shape) -> tuple[int, int]:
+        rows, columns = (self.sizes[size] if isinstance(size, str) else size for size in shape)
+        return rows, columns
+
+
+def member(family: Term, subscripts: tuple[int, ...], period: int) -> Term:
+    """The letter under which a point holds this member of a family."""
+    return t.item(family.data, tuple(t.number((k - 1) % period + 1) for k in subscripts), family.shape)
+
+
+class Scope:
+    """Evaluates each subterm once. Inside a binder, what does not mention its variables is left to the outer scope."""
+
+    def __init__(
+        self, point: Point, meter: Meter, outer: Scope | None = None, bound: dict[Term, Value] | None = None
+    ) -> None:
+        self.point, self.meter, self.outer = point, meter, outer
+        self.bound = frozenset(bound or ())
+        self.known: dict[Term, Value] = bound or {}
+        self.level: int = outer.level + 1 if outer else 1
+        self.members: dict[tuple[str, tuple[int, ...]], Term] = outer.members if outer else {}  # those that were read
+        self._defining: set[Term] = set()
+
+    def value(self, term: Term) -> Value:
+        result = self.known.get(term)
+        if result is None:
+            if self.outer and self.bound.isdisjoint(term.free):
+                return self.outer.value(term)
+            result = self._compute(term)
+            self.meter.charge(1 if type(result) is x.Expansion else 1 + result.nrows() * result.ncols() // 8)
+            self.known[term] = result
+        return result
+
+    def _inside(self, body: Term, bound: dict[Term, Value]) -> Value:
+        self.meter.charge(1)
+        return Scope(self.point, self.meter, self, bound).value(body)
+
+    def _compute(self, term: Term) -> Value:
+        value, args = self.value, term.args
+        match term.op:
+            case "symbol" | "generic" | "index":
+                return self._letter(term)
+            case "mul":
+                return reduce(x.times, map(value, args))
+            case "add":
+                return reduce(x.plus, map(value, args))
+            case "number":
+                return scalar(fmpq(term.data.numerator, term.data.denominator))
+            case "neg":
+                return x.negative(value(args[0]))
+            case "transpose":
+                return x.transposed(value(args[0]))
+            case "zero":
+                return matrices.zeros(*self.point.shape(term.shape))
+            case "div":
+                return x.times(value(args[0]), x.inverse(value(args[1])))
+            case "trace":
+                return x.linear(matrices.trace, value(args[0]))
+            case "inv":
+                return x.inverse(value(args[0]))
+            case "det":
+                return x.determinant(value(args[0]))
+            case "named":
+                return x.linear(matrices.bounded, value(args[0]))
+            case "pow":
+                return self._power(*args)
+            case "log":
+                return x.logarithm(value(args[0]))
+            case "exp" | "sqrt":
+                operand = value(args[0])
+                self.meter.charge(4 * x.rows_of(operand) ** 3)
+                return x.exponential(operand) if term.op == "exp" else x.real_power(operand, value(t.HALF), True)
+            case "dimension":
+                return scalar(self.point.sizes[term.data])
+            case "identity":
+                return matrices.eye(self.point.shape(term.shape)[0])
+            case "pi":
+                return scalar(arb.pi())
+            case "abs":
+                return scalar(abs(plain(value(args[0]))[0, 0]))
+            case "norm":
+                return x.real_power(self._squared_norm(args[0]), value(t.HALF), True)
+            case "item":
+                subscripts = tuple(map(self._integer, args))
+                letter = self.members[term.data, subscripts] = member(term, subscripts, self.point.period)
+                return self._letter(letter)
+            case "sum":
+                return self._sum(*args)
+            case "diff":
+                return self._derivative(*args)
+            case "integral":
+                return self._integral(*args)
+            case "volume" | "expect":
+                return self._gaussian(*args)
+        raise Unknown  # infinity, or an opaque function
+
+    def _letter(self, letter: Term) -> Matrix:
+        if self.outer:
+            return self.outer._letter(letter)
+        given = self.point.values.get(letter)
+        if given is None or letter in self._defining:
+            raise Unknown
+        if type(given) is not Term:
+            return given
+        self._defining.add(letter)
+        try:
+            return matrices.bounded(self.value(given))
+        finally:
+            self._defining.remove(letter)
+
+    def _integer(self, term: Term) -> int:
+        value = plain(self.value(term))
+        if not matrices.is_exact(value) or value[0, 0].q != 1:
+            raise Unknown
+        return int(value[0, 0].p)
+
+    def _squared_norm(self, term: Term) -> Value:
+        operand = self.value(term)
+        return x.linear(matrices.trace, x.times(x.transposed(operand), operand))
+
+    def _power(self, base: Term, exponent: Term) -> Value:
+        """An exponent counts as an integer by its form or by a hypothesis, never by the value that it happens to have.
+
+        Where conventions differ, as for 0^a and 0^(d-1), the power has no value: no witness should rest on one.
+        """
+        written = t.literal(exponent)
+        literal_integer = written is not None and written.denominator == 1
+        if not literal_integer and not self._is_integer(exponent):
+            self.meter.charge(4 * x.rows_of(self.value(base)) ** 3)
+            return x.real_power(self.value(base), self.value(exponent), written is not None and written > 0)
+        n = self._integer(exponent)
+        self.meter.charge(min(n.bit_length(), 64))
+        if base.op == "norm" and n > 0 and n % 2 == 0:
+            return x.integer_power(self._squared_norm(base.args[0]), n // 2)
+        if not literal_integer and not t.is_integer(exponent, positive=True):
+            x.inverse(self.value(base))
+        return x.integer_power(self.value(base), n)
+
+    def _is_integer(self, term: Term) -> bool:
+        if term.op in ("add", "mul", "neg"):
+            return all(map(self._is_integer, term.args))
+        return t.is_integer(term) or term in self.point.integers
+
+    def _sum(self, body: Term, variable: Term, low: Term, high: Term) -> Value:
+        first, last = self._integer(low), self._integer(high)
+        if not -1 <= last - first < self.meter.limit:
+            raise Unknown
+        summands = (self._inside(body, {variable: scalar(k)}) for k in range(first, last + 1))
+        return reduce(x.plus, summands, self.value(t.zero(body.shape)))
+
+    def _derivative(self, body: Term, variable: Term, point: Term) -> Value:
+        at = Scope(self.point, self.meter, self, {variable: self.value(point)})
+        at.value(body)  # log x has no derivative at -1, though 1/x has a value
+        direction, tangent = directional(body, variable)
+        rows, columns = self.point.shape(variable.shape)
+        units = (matrices.unit(rows, columns, i, j) for i in range(rows) for j in range(columns))
+        return reduce(x.plus, (x.times(at._inside(tangent, {direction: unit}), unit) for unit in units))
+
+    def _gaussian(self, body: Term, variable: Term, mean: Term | None = None, spread: Term | None = None) -> Value:
+        size = self.point.shape(variable.shape)[0]
+        position, covariance = x.variable(self.level, self.meter, size), None
+        if mean and spread:
+            position, covariance = x.plus(position, self.value(mean)), plain(self.value(spread))
+            if not matrices.is_definite(covariance, strictly=False):
+                raise Unknown
+        integrand = self._inside(body, {variable: position})
+        self.meter.charge(10 * len(x.parts_of(integrand, self.level)))
+        return integrals.gaussian(integrand, self.level, size, covariance)
+
+    def _integral(self, body: Term, variable: Term, low: Term, high: Term) -> Value:
+        if low is INFINITE[0] or high is INFINITE[1]:
+            if low is high:
+                raise Unknown
+            return x.negative(self._integral(body, variable, high, low))
+        if low in INFINITE and high in INFINITE:
+            return self._gaussian(body, variable)
+        # The new variable is the distance from a finite limit, so that e^{-A(t - t')} stays exact.
+        distance = x.variable(self.level, self.meter, 1)
+        if low in INFINITE or high in INFINITE:
+            start, step = (high, x.negative(distance)) if low in INFINITE else (low, distance)
+            integrand = self._inside(body, {variable: x.plus(self.value(start), step)})
+            return integrals.from_zero(integrand, self.level, None, self.meter)
+        origin, length = self.value(low), self.value(t.sub(high, low))
+        try:
+            integrand = self._inside(body, {variable: x.plus(origin, distance)})
+            return integrals.from_zero(integrand, self.level, length, self.meter)
+        except Unknown:
+            # The mean of a function over a piece lies in any ball that holds all its values there.
+            start, width = plain(origin)[0, 0], plain(length)[0, 0] / PIECES
+            pieces = [arb(start + width * k).union(arb(start + width * (k + 1))) for k in range(PIECES)]
+            means = [plain(self._inside(body, {variable: scalar(piece)})) for piece in pieces]
+            return x.scaled(reduce(x.plus, means), width)

@@ -1,0 +1,208 @@
+"""The search for a point at which the hypotheses hold and a claim fails."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from random import Random
+
+from symbound.kernel import terms as t
+from symbound.kernel.terms import Fact
+
+from .draws import STYLES, Drawer
+from .equations import changed, follow, invent_recipe
+from .evaluator.matrices import Meter, Unknown
+from .evaluator.points import Point, Scope
+from .evaluator.truth import PRECISIONS, holds, precision, refutes
+from .shrinking import shrink
+from .solver import Model, Solver, solver_for
+from .survey import letters, survey, unique
+from .worlds import ATTEMPT_WORK, Sizes, World, domain_of, marks, period_for, size_schedule
+
+WORK = 9000  # at effort 1
+SAMPLES = 30  # at effort 1, tried even where they take more than WORK
+SAMPLE_WORK = 60_000
+OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "!=": "="}
+
+
+class Search:
+    def __init__(self, claim: Fact, world: World) -> None:
+        self.claim, self.world = claim, world
+        self.rng, self.work = Random(0), 0
+        about = survey(claim)
+        self.parts = [part for part in world.parts if not part.names.isdisjoint(about.names)]
+        self.dimensions = unique([*about.dimensions, *[name for part in self.parts for name in part.dimensions]])
+        self.parts += [p for p in world.parts if not p.names and set(p.dimensions) <= set(self.dimensions)]
+        self.rest = [part for part in world.parts if part not in self.parts]
+        self.facts = tuple(fact for part in self.parts for fact in part.facts)
+        self.domain = tuple(c for c in domain_of(claim) if c not in self.facts and not _has_open_variable(c))
+        self.items = unique([*about.items, *world.items])
+        self._visits: Counter[tuple[int, ...]] = Counter()
+        self._successes: Counter[tuple[int, ...]] = Counter()
+        self._looked_closely = False
+
+    @property
+    def is_possible(self) -> bool:
+        """Whether a point would mean anything: nothing opaque bears on the claim, and the letters are independent."""
+        about = survey(self.claim)
+        if not self.claim.fits or about.opaque or not self.world.is_finite:
+            return False
+        # Beside a family x_i, a symbol x or x_1 may be meant as the whole family or as a member.
+        families = {_stem(item.data) for item in self.items}
+        if families and any(
+            _stem(v.data) in families for v in (*about.variables, *self.world.variables) if v.op == "symbol"
+        ):
+            return False
+        return self.world.unknowable.isdisjoint(marks(self.claim))
+
+    def solver(self, period: int, *more: Fact) -> Solver:
+        return solver_for((*self.facts, *self.domain, *more), period)
+
+    def schedule(self, effort: float) -> Iterator[Sizes]:
+        """Sizes to sample at, until the budget is spent. Those at which the hypotheses keep failing are left out."""
+        budget, samples = WORK * effort, max(5, SAMPLES * effort)
+        choices = size_schedule(self.dimensions, (*self.facts, self.claim), {})
+        for sizes in islice(choices, int(40 + 400 * effort)):
+            enough = self._successes.total() >= samples
+            if self.work > budget * (1 if enough else 4) and (self._visits.total() >= 4 or self.work > SAMPLE_WORK):
+                return
+            key = tuple(sizes.values())
+            if self._successes[key] or self._visits[key] < 3 + (not self._successes) * 1000:
+                yield sizes
+
+    def sample(self, sizes: Sizes) -> Model | None:
+        """The next model of the hypotheses that bear on the claim, with values for the claim's other letters."""
+        key, period = tuple(sizes.values()), period_for(self.items, sizes)
+        turn = self._visits[key]
+        self._visits[key] += 1
+        solver = self.solver(period)
+        values, recipe = {}, ()
+        for part in self.parts:
+            stream = part.stream(sizes, period)
+            attempt = stream[turn]
+            self.work += attempt.work // 2 + 1
+            # An earlier model will do: the other parts and letters still make the sample a new one.
+            later = range(turn + 1, turn + 3) if stream.solver.equations else ()
+            for n in (*range(turn - 1, max(-1, turn - 4), -1), *later):
+                if not attempt.model:
+                    attempt = stream[n]
+                    self.work += attempt.work * (n > turn)
+            if not attempt.model:
+                return None
+            values |= attempt.model.point.values
+            recipe += attempt.model.recipe
+        point = Point(sizes, values, period, solver.integers)
+        free = [letter for letter in letters(self.claim, period) if letter not in values]
+        self.work += 4 + 4 * len(free)
+        try:
+            point = changed(point, solver.draw(free, point, Drawer(self.rng, STYLES[turn % len(STYLES)])))
+        except Unknown:
+            return None
+        self._successes[key] += 1
+        model = Model(point, recipe)
+        if self.domain:
+            meter = Meter(ATTEMPT_WORK)
+            if solver.unmet(point, meter, self.domain):
+                mended, unmet = solver.mend(model, self.rng, meter, patience=2)
+                model = model if unmet else mended
+            self.work += meter.used
+        return model
+
+    def truth(self, point: Point) -> bool | None:
+        meter = Meter(SAMPLE_WORK)
+        scope = Scope(point, meter)
+        answer = holds(self.claim, scope)
+        too_close = answer is None and self.claim.left in scope.known and self.claim.right in scope.known
+        if too_close and not self._looked_closely and meter.used < 1000:
+            self._looked_closely = max(point.sizes.values(), default=2) > 1
+            with precision(PRECISIONS[-1]):
+                answer = holds(self.claim, Scope(point, meter))
+        self.work += meter.used
+        return answer
+
+    def _variants(self, model: Model) -> Iterator[Model]:
+        """Models near this one that chance would seldom give: two letters equal, or pushed to where the claim fails."""
+        turn, period = self._successes.total(), model.point.period
+        relation, left, right = self.claim
+        if relation == "=" or turn < 3:
+            return
+        meter = Meter(ATTEMPT_WORK // 10)
+        if turn % 4 == 0 and (mentioned := letters(self.claim, period)):
+            source = self.rng.choice(mentioned)
+            twins = [v for v in mentioned if v.shape == source.shape and v is not source and v.op != "index"]
+            if twins and type(value := model.point.values[source]) is not t.Term:
+                chosen = twins if self.rng.random() < 0.5 else [self.rng.choice(twins)]
+                twinned = self.solver(period).moved(model, dict.fromkeys(chosen, value), meter)
+                if not self.solver(period).unmet(twinned.point, meter):
+                    yield twinned
+        elif turn % 4 == 3 and relation in OPPOSITE and not _has_open_variable(self.claim):
+            boundary = relation == "!=" or (relation in ("<", ">") and turn % 8 == 7)
+            if boundary or left.shape == t.SCALAR:
+                solver = self.solver(period, Fact("=" if boundary else OPPOSITE[relation], left, right))
+                start = model
+                if boundary:
+                    recipe = invent_recipe(solver.equations, solver.traits, period, self.rng)
+                    start = Model(follow(recipe, model.point, solver.traits, meter), recipe)
+                pushed, unmet = solver.mend(start, self.rng, meter, patience=1)
+                if not unmet:
+                    yield pushed
+        self.work += meter.used
+
+    def _failure(self, sizes: Sizes) -> Model | None:
+        model = self.sample(sizes)
+        if model is None or self.truth(model.point) is False:
+            return model
+        return next((variant for variant in self._variants(model) if self.truth(variant.point) is False), None)
+
+    def witness(self, effort: float, small: bool = True) -> tuple[Point, Point] | None:
+        """A point that the evaluator confirms: the values that bear on the claim, and the values of all letters."""
+        hopeless = set()
+        for sizes in self.schedule(effort):
+            if tuple(sizes.values()) in hopeless or not (found := self._failure(sizes)):
+                continue
+            candidates = [found]
+            if small:
+                candidates = [self._shrunk(smaller) for smaller in self._at_smaller_sizes(sizes)] or [
+                    self._shrunk(found)
+                ]
+                candidates.append(found)
+            for model in candidates:
+                meter = Meter(ATTEMPT_WORK)
+                with suppress(Unknown):
+                    whole = self.world.complete(model.point, self.rest, meter, rounds=20)
+                    if whole is None:
+                        hopeless.add(tuple(model.point.sizes.values()))
+                    elif refutes(whole, self.claim, self.world.facts):
+                        return model.point, whole
+                self.work += meter.used + 50
+        return None
+
+    def _at_smaller_sizes(self, sizes: Sizes) -> Sequence[Model]:
+        """A failure at sizes from which no one can be lowered, if a few more samples show one."""
+        best: list[Model] = []
+        for name in self.dimensions:
+            for size in range(1, min(sizes[name], 4)):
+                smaller = sizes | {name: size}
+                tries = 3 - self._visits[tuple(smaller.values())]
+                if found := next(filter(None, (self._failure(smaller) for _ in range(tries))), None):
+                    best, sizes = [found], smaller
+                    break
+        return best
+
+    def _shrunk(self, model: Model) -> Model:
+        return shrink(model, self.claim, self.solver(model.point.period))
+
+
+def _has_open_variable(fact: Fact) -> bool:
+    """A solver would read such a fact as a statement about all values of the variable."""
+    return any(variable.op in ("index", "generic") for variable in fact.free)
+
+
+def _stem(name: str) -> str:
+    stem = name.split("_")[0]
+    for bold in (r"\mathbf{", r"\boldsymbol{", r"\bm{"):
+        if stem.startswith(bold):
+            return stem.removeprefix(bold).removesuffix("}")
+    return stem
