@@ -25,3 +25,10 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+def load_ipython_extension(ipython: Any) -> None:
+    """`%load_ext symbound` adds the cell magic `%%symbound`."""
+    from symbound.report.magic import symbound
+
+    ipython.register_magic_function(symbound, "cell", "symbound")

@@ -6,8 +6,27 @@ from typing import Any
 from symbound.verdict import Status, Verdict
 
 
+class _Shown:
+    """Prints as a report, and is typeset in Jupyter."""
+
+    def __str__(self: Any) -> str:
+        from symbound.report.terminal import plain_text
+
+        return plain_text(self)
+
+    def _repr_pretty_(self: Any, printer: Any, cycle: bool) -> None:
+        from symbound.report.terminal import outline
+
+        printer.text(outline(self))
+
+    def _repr_markdown_(self: Any) -> str:
+        from symbound.report.notebook import markdown
+
+        return markdown(self)
+
+
 @dataclass(frozen=True)
-class Step:
+class Step(_Shown):
     """One link of a chain, or one hypothesis, definition or cited result."""
 
     name: str  # unique in its file; `uses` refers to steps by it
@@ -54,7 +73,7 @@ class Step:
 
 
 @dataclass
-class Checked:
+class Checked(_Shown):
     """The steps of one file, in reading order."""
 
     title: str

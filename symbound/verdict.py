@@ -74,3 +74,16 @@ class Verdict:
         from symbound.printing import fact_latex
 
         return fact_latex(self.claim) if self.claim else ""
+
+    def __str__(self) -> str:
+        from symbound.report.terminal import plain_text
+
+        return plain_text(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+    def _repr_markdown_(self) -> str:
+        from symbound.report.notebook import markdown
+
+        return markdown(self)

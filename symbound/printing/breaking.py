@@ -87,7 +87,7 @@ def broken(box: Box, room: float) -> list[Box]:
 
 
 def _line_end(pieces: list[tuple[Box, int]], widths: list[float], start: int, room: float) -> int:
-    """Break before a sign rather than in a product, outside brackets rather than in them, and late rather than early."""
+    """The best break is before a sign, outside brackets, and late in the line."""
     best, least, used = None, 0.0, widths[start]
     for position in range(start + 1, len(pieces)):
         if used > room and best is not None:

@@ -1,0 +1,5 @@
+import sys
+
+from symbound.cli import main
+
+sys.exit(main())

@@ -1,0 +1,118 @@
+"""The command line. Exit 0: nothing is wrong. 1: something is. 2: the job could not be done."""
+
+import argparse
+import os
+import sys
+import traceback
+from collections.abc import Sequence
+
+from symbound import __version__
+from symbound.errors import InputError
+
+from .streams import complain, prepare_streams
+
+INTERRUPTED = 130
+_EXAMPLES = r"""examples:
+  symbound check                        the bundled paper, step by step
+  symbound check notes.tex --given 'A \succ 0'
+  symbound export notes.tex -o checked.html
+"""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    prepare_streams()
+    try:
+        code = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+        return code
+    except InputError as error:
+        complain(str(error))
+    except KeyboardInterrupt:
+        complain("interrupted")
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would complain at exit, when it flushes again
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except MemoryError:
+        complain("out of memory")
+    except Exception as error:  # a traceback would exit 1, which says that the mathematics is wrong
+        if os.environ.get("SYMBOUND_DEBUG"):
+            traceback.print_exc()
+        complain(f"internal error, {type(error).__name__}: {error} (SYMBOUND_DEBUG=1 shows where)")
+    return 2
+
+
+def _run(argv: list[str]) -> int:
+    parser = _parser(with_bound="bound" in argv[:1])
+    try:
+        args, extra = parser.parse_known_args(argv)
+        if args.command == "check" and not any(word.startswith("-") for word in extra):
+            args.files += extra  # files may stand on both sides of an option
+        elif extra:
+            parser.error(f"unrecognized arguments: {' '.join(extra)}")
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    if args.command is None:
+        parser.print_help(sys.stderr)
+        return 2
+    if args.command == "bound":
+        from symbound.bounds.command import run
+
+        return run(args)
+    from . import commands
+
+    return {"check": commands.check, "export": commands.export, "replay": commands.replay}[args.command](args)
+
+
+def _parser(with_bound: bool) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="symbound",
+        description="A proof checker for the mathematics in machine-learning papers.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"symbound {__version__}")
+    commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
+    kinds = "a derivation (.py, which is run) or a document (.tex, .md, .ipynb); without one, the bundled paper"
+
+    check = commands.add_parser(
+        "check",
+        help="check each step of a document or a derivation",
+        description="Check each step. Exits 1 if one is refuted or malformed, and 2 if a file cannot be used.",
+    )
+    check.add_argument("files", nargs="*", metavar="FILE", help=kinds)
+    _add_hypotheses(check)
+    check.add_argument("--json", action="store_true", help="print JSON in place of the report")
+    check.add_argument("-q", "--quiet", action="store_true", help="report only what is wrong, and the summary")
+    check.add_argument("--certificates", metavar="OUT.json", help="save the proofs, for `symbound replay`")
+
+    replay = commands.add_parser(
+        "replay",
+        help="recheck saved proofs with the kernel alone",
+        description="Recheck saved proofs with no search. Exits 1 if one is rejected, and 2 if the file is unreadable.",
+    )
+    replay.add_argument("file", metavar="PROOFS.json", help="written by `symbound check --certificates`")
+
+    export = commands.add_parser(
+        "export",
+        help="write the checked steps as LaTeX or HTML",
+        description="Write the checked steps, with their verdicts, as LaTeX or as one HTML page.",
+    )
+    export.add_argument("file", nargs="?", metavar="FILE", help=kinds)
+    _add_hypotheses(export)
+    export.add_argument("-o", "--output", required=True, metavar="OUT", help="a .tex or .html file")
+    export.add_argument("--fragment", action="store_true", help=r"LaTeX with no preamble, to \input")
+
+    bound = commands.add_parser("bound", help="evaluate the proved generalization bounds for your model")
+    if with_bound:
+        from symbound.bounds.command import add_arguments
+
+        add_arguments(bound)
+    return parser
+
+
+def _add_hypotheses(parser: argparse.ArgumentParser) -> None:
+    given = "a hypothesis for documents, or @FILE with one on each line; may be repeated"
+    parser.add_argument("--given", action="append", default=[], metavar="LATEX", help=given)
+    parser.add_argument("--macros", action="append", default=[], metavar="FILE", help=r"a file of \newcommand lines")

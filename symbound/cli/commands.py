@@ -1,0 +1,132 @@
+"""check, export and replay. Each imports only what it runs."""
+
+import json
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from symbound.errors import InputError
+from symbound.files import check_output, write_atomically
+from symbound.printing import fact_text
+from symbound.report.notes import Note
+from symbound.report.terminal import STYLES, Line, Report
+from symbound.report.words import MARKS, counted, harmless, summary
+from symbound.steps import Checked
+
+from .streams import complain, progress_bar, reader_may_leave, show, stdout_to_stderr, terminal_width
+
+JSON_FORMAT = 1
+
+
+def check(args: Namespace) -> int:
+    files = list(dict.fromkeys(args.files))
+    given = _hypotheses(args, files)
+    if args.certificates is not None:
+        check_output(args.certificates, _inputs(args, files))
+        if Path(args.certificates).suffix.lower() in (".py", ".tex", ".md", ".ipynb"):
+            raise InputError(f"{args.certificates}: --certificates names the file to write, such as proofs.json")
+    results: list[Checked] = []
+    errors: list[str] = []
+    for file in files or [None]:
+        try:
+            results += _checked(file, given, args.macros)
+        except InputError as error:  # the other files are still checked
+            if str(error) not in errors:
+                complain(str(error))
+                errors.append(str(error))
+    if not results:
+        return 2
+    if args.json:
+        steps = [step.to_json() for checked in results for step in checked.steps]
+        warnings = [warning for checked in results for warning in checked.warnings]
+        with reader_may_leave():
+            print(json.dumps({"format": JSON_FORMAT, "steps": steps, "warnings": warnings, "errors": errors}, indent=1))
+    else:
+        show(Report(terminal_width(), args.quiet).everything(results))
+    if args.certificates is not None and not errors:
+        from symbound.certificates import save
+
+        check_output(args.certificates, _sources(results))
+        save(results, args.certificates)
+    return 2 if errors else int(any(step.is_alarm for checked in results for step in checked.steps))
+
+
+def export(args: Namespace) -> int:
+    from symbound.export import writer_for
+
+    files = [args.file] if args.file is not None else []
+    check_output(args.output, _inputs(args, files))
+    write = writer_for(args.output, args.fragment)
+    results = _checked(args.file, _hypotheses(args, files), args.macros)
+    check_output(args.output, _sources(results))  # a file that the document includes is an input too
+    write_atomically(args.output, write(results))
+    steps = [step for checked in results for step in checked.steps]
+    show([[(f"Wrote {harmless(args.output)}. ", "bold"), (summary(steps), "")]])
+    return 0
+
+
+def replay(args: Namespace) -> int:
+    from symbound.certificates import replay_file
+    from symbound.kernel.replay import Rejected
+
+    try:
+        with progress_bar(f"Replaying {harmless(args.file)}"):
+            proofs = replay_file(args.file)
+    except Rejected as error:
+        complain(f"{args.file}: a proof is rejected: {error}")
+        return 1
+    show(_replayed(proofs, Report(terminal_width())))
+    return 0
+
+
+def _replayed(proofs: Sequence[Any], report: Report) -> Iterator[Line]:
+    for proof in proofs:
+        kind = "conditional" if proof.needs else "proved"
+        head = [(f"{MARKS[kind]} {kind} ", STYLES[kind]), (harmless(proof.name, 200), "bold")]
+        yield [*head, (f"  {harmless(proof.file, 200)}", "dim")]
+        yield from report.wrapped([("    ", "")], fact_text(proof.statement), indent=6)
+        for premise in proof.hypotheses:
+            statement = fact_text(premise.fact)
+            source = "" if premise.name == statement else f"  [{harmless(premise.name, 200)}]"
+            title = {"step": "from", "cited": "cites", "definition": "defines"}.get(premise.kind, "given")
+            yield from report.note(Note(title, [statement + source]), 4)
+        for title, texts in (("needs", map(fact_text, proof.needs)), ("cites", proof.cited)):
+            yield from (line for text in texts for line in report.note(Note(title, [harmless(text)]), 4))
+    yield []
+    yield [(f"The kernel replayed {counted(len(proofs), 'proof')}, each from the hypotheses listed with it.", "bold")]
+
+
+def _checked(file: str | None, given: list[str], macros: list[str]) -> list[Checked]:
+    with stdout_to_stderr(), progress_bar(f"Checking {harmless(file or 'the paper')}") as progress:
+        if file is not None and not _is_derivation(file):
+            from symbound.documents import check_document
+
+            return [check_document(file, given, macros, progress)]
+        from symbound.derivation import bundled_paper, run_file
+
+        return [bundled_paper()] if file is None else run_file(file)
+
+
+def _is_derivation(file: str) -> bool:
+    return Path(file).suffix.lower() == ".py"
+
+
+def _hypotheses(args: Namespace, files: list[str]) -> list[str]:
+    if not (args.given or args.macros):
+        return []
+    if all(map(_is_derivation, files)):
+        subject = files[0] if files else "the bundled paper"
+        option = "--given" if args.given else "--macros"
+        raise InputError(f"{option} is for .tex, .md and .ipynb files, and {subject} states its own hypotheses")
+    from symbound.documents import read_given_file
+
+    return [line for given in args.given for line in (read_given_file(given[1:]) if given[:1] == "@" else [given])]
+
+
+def _inputs(args: Namespace, files: list[str]) -> list[str]:
+    return [*files, *args.macros, *(given[1:] for given in args.given if given.startswith("@"))]
+
+
+def _sources(results: Sequence[Checked]) -> set[str]:
+    return {step.file for checked in results for step in checked.steps}

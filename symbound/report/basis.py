@@ -1,0 +1,68 @@
+"""What rests on what, from the names in the verdicts' `uses`."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from symbound.kernel.terms import subterms
+from symbound.steps import Step
+from symbound.verdict import Status
+
+
+class Support(NamedTuple):
+    name: str
+    kind: str  # hypothesis, definition, cited, step or theorem
+    step: Step | None  # None for a result that the kernel cites, or a hypothesis given outside the file
+
+
+class Basis(NamedTuple):
+    hypotheses: list[Support]
+    cited: list[Support]
+    unproved: list[Support]
+
+
+class Dependencies:
+    def __init__(self, steps: Sequence[Step]) -> None:
+        self.steps = steps
+        self.by_name = {step.name: step for step in steps}
+        self._order = {name: position for position, name in enumerate(self.by_name)}
+
+    def direct(self, step: Step) -> list[Support]:
+        return [self._support(name, step) for name in step.verdict.uses if name != step.name]
+
+    def beneath(self, step: Step) -> Basis:
+        found = {support.name: support for support in self.direct(step)}
+        stack = list(found.values())
+        while stack:
+            if earlier := stack.pop().step:
+                new = [support for support in self.direct(earlier) if support.name not in found]
+                found |= {support.name: support for support in new}
+                stack += new
+        supports = sorted(found.values(), key=lambda one: (self._order.get(one.name, len(self._order)), one.name))
+        return Basis(
+            [support for support in supports if support.kind == "hypothesis"],
+            [support for support in supports if support.kind == "cited"],
+            [s for s in supports if s.step and s.step.verdict.status not in (Status.PROVED, Status.ASSUMED)],
+        )
+
+    def slips(self) -> list[tuple[Step, Step | None]]:
+        """Each recorded slip with its repair. Several slips in one row share the repair that names the first."""
+        repairs = {step.repairs: step for step in reversed(self.steps) if step.repairs}
+        pairs: list[tuple[Step, Step | None]] = []
+        following = None
+        for step in reversed(self.steps):
+            if step.erratum:
+                pairs.append((step, repairs.get(step.name, following)))
+            elif step.repairs:
+                following = step
+        return pairs[::-1]
+
+    def _support(self, name: str, user: Step) -> Support:
+        if step := self.by_name.get(name):
+            is_taken = step.verdict.status is Status.ASSUMED and step.kind not in ("definition", "cited")
+            return Support(name, "hypothesis" if is_taken else step.kind, step)
+        for premise in user.verdict.premises:
+            if premise.name == name:
+                return Support(name, premise.kind, None)
+        claim = user.verdict.claim
+        is_defined = claim and any(term.op == "named" and term.data == name for term in subterms(*claim[1:]))
+        return Support(name, "definition" if is_defined else "cited", None)

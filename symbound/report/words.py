@@ -1,0 +1,98 @@
+"""The words and marks that all reports share."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from symbound.steps import Checked, Step
+from symbound.verdict import Status, Verdict
+
+Shown = Verdict | Step | Sequence[Step] | Checked
+
+# Each outcome has a mark of its own, so that colour is never the only difference.
+MARKS = {
+    "proved": "✓",
+    "conditional": "◐",
+    "refuted": "✗",
+    "malformed": "⊘",
+    "slip": "!",
+    "open": "?",
+    "unread": "…",
+    "assumed": "•",
+    "defined": "≡",
+    "cited": "§",
+}
+MEANINGS = {
+    "proved": "holds for every dimension and all values that the hypotheses allow",
+    "conditional": "holds wherever its terms are defined, which the hypotheses do not ensure",
+    "refuted": "exact values satisfy the hypotheses and violate it",
+    "malformed": "the shapes do not fit",
+    "slip": "wrong as printed, caught by the checker, and repaired by a step that is proved",
+    "open": "neither proved nor refuted",
+    "unread": "the notation is not known",
+    "assumed": "a hypothesis",
+    "defined": "a name for a formula",
+    "cited": "taken from the literature, not checked",
+}
+_HIDDEN = ("Cc", "Cf", "Cs", "Zl", "Zp")
+
+
+def outcome(step: Step) -> str:
+    """The status, with recorded slips and the kinds of assumption told apart."""
+    if step.erratum:
+        return "slip"
+    if step.verdict.status is Status.ASSUMED:
+        return {"definition": "defined", "cited": "cited"}.get(step.kind, "assumed")
+    return str(step.verdict.status)
+
+
+def steps_of(shown: Shown) -> list[Step]:
+    if isinstance(shown, Verdict):
+        return [Step("", shown, "", 0, shown.latex)]
+    return [shown] if isinstance(shown, Step) else list(shown.steps if isinstance(shown, Checked) else shown)
+
+
+def label(step: Step) -> str:
+    """What to call a step beside its formula. The name of a hypothesis often only repeats that formula."""
+    if step.name.startswith(f"({step.equation})") or (not step.source and step.kind == "step"):
+        return step.name
+    number = f"({step.equation})" if step.equation else ""
+    if step.kind in ("theorem", "cited") or (step.kind == "hypothesis" and _is_a_title(step.name)):
+        return f"{step.name} {number}".strip()
+    return step.name if step.file.endswith(".py") and step.kind == "step" else number
+
+
+def _is_a_title(name: str) -> bool:
+    return sum(map(str.isalpha, name)) > 3 and not any(sign in name for sign in "=<>≤≥≠≻⪰≺⪯∈∼\\")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def tally(steps: Iterable[Step]) -> dict[str, int]:
+    counts = Counter(map(outcome, steps))
+    return {name: counts[name] for name in MARKS if counts[name]}
+
+
+def tally_phrase(name: str, count: int) -> str:
+    return f"{counted(count, 'slip')} caught and repaired" if name == "slip" else f"{count} {name}"
+
+
+def summary(steps: Sequence[Step]) -> str:
+    if not steps:
+        return "No steps were found."
+    return f"{counted(len(steps), 'step')}: {', '.join(tally_phrase(*pair) for pair in tally(steps).items())}."
+
+
+def harmless(text: str, longest: int | None = None) -> str:
+    """One line, in which control characters can neither move a terminal's cursor nor reorder what is shown."""
+    if not text.isprintable():
+        text = "".join(map(_visible, text))
+    return text if longest is None or len(text) <= longest else text[: longest - 1] + "…"
+
+
+def _visible(character: str) -> str:
+    if character in "\t\n\r":
+        return " "
+    return f"<U+{ord(character):04X}>" if unicodedata.category(character) in _HIDDEN else character
