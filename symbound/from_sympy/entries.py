@@ -73,6 +73,8 @@ def entry(expr: Any, translate: Callable[[Any], Term]) -> Term:
             sharing = [factor for factor in factors if index in factor.indices]
             if [factor.indices.count(index) for factor in sharing] != [1, 1]:
                 raise refusal
+            if sharing[0].column not in (index, None):
+                sharing.reverse()  # the order that needs fewer transposes
             left = sharing[0] if sharing[0].column == index else sharing[0].flipped()
             right = sharing[1] if sharing[1].row == index else sharing[1].flipped()
             factors = [factor for factor in factors if index not in factor.indices]

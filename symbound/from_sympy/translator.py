@@ -241,6 +241,8 @@ class Translator:
         above: list[Term] = []
         below: list[Term] = []
         negative = False
+        if type(factors[0]) is sympy.Mul:  # the scalar in front of a matrix product
+            factors[:1] = factors[0].args
         if isinstance(factors[0], sympy.Rational):
             coefficient = factors.pop(0)
             negative = coefficient.p < 0
@@ -351,4 +353,6 @@ def _label(index: Any) -> Any:
 
 
 def _described(owner: Any) -> str:
-    return sympy.srepr(owner) if isinstance(owner, sympy.Basic) else f"the function {owner}"
+    if isinstance(owner, sympy.Basic):
+        return sympy.srepr(owner)
+    return owner if isinstance(owner, str) else f"the function {owner}"

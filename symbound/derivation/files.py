@@ -1,0 +1,121 @@
+"""Running a derivation's file, and the paper that comes with the package."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+import traceback
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from symbound.derivation.entries import Entry
+from symbound.derivation.ledger import BUNDLED, Ledger, bundled_file, written_in
+from symbound.derivation.writing import Derivation
+from symbound.errors import InputError
+from symbound.steps import Checked
+
+MAX_BYTES = 16_000_000
+
+
+def run_file(path: str | os.PathLike[str]) -> list[Checked]:
+    """Run a Python file as a script, and check each derivation that it writes. What it prints goes to stderr."""
+    name = os.fspath(path)
+    ledgers: dict[Ledger, None] = {}
+    if module := _bundled_module(Path(name)):  # it may have been imported already, and must not be written twice
+        namespace, file = vars(import_module(module)), bundled_file(module)
+    else:
+        token = written_in.set(ledgers)
+        try:
+            namespace, file = _run(name), name
+        finally:
+            written_in.reset(token)
+    ledgers |= {value._ledger: None for value in namespace.values() if isinstance(value, Derivation)}
+    own = {ledger: entries for ledger in ledgers if (entries := _written_by(file, ledger))}
+    own = own or {ledger: ledger.entries for ledger in ledgers if ledger.entries}  # it only gathers other files
+    if not own:
+        raise InputError(f"{name}: the file holds no symbound.Derivation with anything in it")
+    return [ledger.checked(ledger.title or name, entries) for ledger, entries in own.items()]
+
+
+def bundled_paper(beyond: bool = True, without: Iterable[str] = ()) -> Checked:
+    """The paper in derivations/, with or without our additions to it, and with the named hypotheses withdrawn."""
+    ledger, entries = bundled_entries(beyond)
+    checked = ledger.checked(ledger.title, entries, without)
+    files = list(dict.fromkeys(entry.place.file for entry in entries))
+    checked.steps.sort(key=lambda step: files.index(step.file))  # whatever order the modules were imported in
+    return checked
+
+
+def bundled_entries(beyond: bool = True) -> tuple[Ledger, list[Entry]]:
+    contents = import_module(BUNDLED + "contents")
+    modules = [import_module(BUNDLED + name) for name in contents.PAPER + (contents.BEYOND if beyond else ())]
+    ledger = contents.paper._ledger
+    return ledger, [entry for module in modules for entry in _written_by(bundled_file(module.__name__), ledger)]
+
+
+def _written_by(file: str, ledger: Ledger) -> list[Entry]:
+    return [e for e in ledger.entries if file == e.place.file or (e.section.parent and file == e.section.place.file)]
+
+
+def _bundled_module(path: Path) -> str | None:
+    folder = Path(import_module(BUNDLED.rstrip(".")).__path__[0]).resolve()
+    with contextlib.suppress(OSError, ValueError):
+        if path.is_file() and path.suffix == ".py":
+            return BUNDLED + ".".join(path.resolve().relative_to(folder).with_suffix("").parts)
+    return None
+
+
+def _run(name: str) -> dict[str, Any]:
+    try:
+        with open(name, "rb") as file:
+            source = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{name}: cannot be read: {error.strerror}") from None
+    if len(source) > MAX_BYTES:
+        raise InputError(f"{name}: it is larger than {MAX_BYTES // 10**6} MB")
+    if source[:2] in (b"\xff\xfe", b"\xfe\xff"):
+        raise InputError(f"{name}: it is saved as UTF-16, which Python does not run; save it as UTF-8")
+    namespace = {"__name__": "__main__", "__file__": name, "__package__": None}
+    try:
+        with _as_script(name), contextlib.redirect_stdout(sys.stderr):
+            exec(compile(source, name, "exec", dont_inherit=True), namespace)
+    except SystemExit as stop:
+        if stop.code:
+            raise InputError(f"{_place(stop, name)}: the file ended with exit({stop.code!r})") from None
+    except SyntaxError as error:
+        raise InputError(f"{error.filename or name}:{error.lineno or 1}: {type(error).__name__}: {error.msg}") from None
+    except InputError as error:
+        raise InputError(str(error) if str(error).startswith(name) else f"{_place(error, name)}: {error}") from None
+    except Exception as error:
+        raise InputError(f"{_place(error, name)}: {type(error).__name__}: {error}") from None
+    return namespace
+
+
+def _place(error: BaseException, name: str) -> str:
+    """The innermost line of the author's own files."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if frame.filename == name or _is_beside(frame.filename, name)]
+    return f"{own[-1].filename}:{own[-1].lineno}" if own else name
+
+
+def _is_beside(file: str, script: str) -> bool:
+    return file.endswith(".py") and Path(file).resolve().parent == Path(script).resolve().parent
+
+
+@contextlib.contextmanager
+def _as_script(name: str) -> Iterator[None]:
+    """Let the file import its neighbours, and forget them afterwards: the next file may have others of those names."""
+    path, arguments, loaded, folder = sys.path[:], sys.argv, set(sys.modules), os.getcwd()
+    sys.path.insert(0, str(Path(name).resolve().parent))
+    sys.argv = [name]
+    try:
+        yield
+    finally:
+        os.chdir(folder)
+        sys.path[:], sys.argv = path, arguments
+        for module in set(sys.modules) - loaded:
+            if _is_beside(getattr(sys.modules[module], "__file__", None) or "", name):
+                del sys.modules[module]

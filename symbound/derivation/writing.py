@@ -1,0 +1,306 @@
+"""What an author calls. Writing only records: nothing is checked until a verdict is asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+from symbound import notation
+from symbound.derivation.entries import Entry, Kind, Link, Section
+from symbound.derivation.ledger import Ledger, caller, written_in
+from symbound.errors import InputError
+from symbound.steps import Checked, Step
+from symbound.verdict import Status, Verdict
+
+
+class _Shown:
+    def _checked(self) -> Checked | list[Step]:
+        raise NotImplementedError
+
+    def _repr_html_(self) -> str:
+        from symbound.report import notebook
+
+        return notebook.html(self._checked())
+
+    def _repr_markdown_(self) -> str:
+        from symbound.report import notebook
+
+        return notebook.markdown(self._checked())
+
+
+class Result(_Shown):
+    """A hypothesis, a cited result, a step or a theorem. Later steps name it in `by`."""
+
+    def __init__(self, ledger: Ledger, entry: Entry) -> None:
+        self._ledger, self._entry = ledger, entry
+
+    @property
+    def statement(self) -> Any:
+        """The statement as it was written, or a tuple of several."""
+        statements = [notation.relation(*s) if _is_sympy_link(s) else s for s in self._entry.statements]
+        return statements[0] if len(statements) == 1 else tuple(statements)
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.without()
+
+    def without(self, *hypotheses: Result | str) -> Verdict:
+        """The verdict once these are withdrawn. Of several links, that of the first that fails, or of the last."""
+        verdicts = [step.verdict for step in self._ledger.run(_withdrawn(hypotheses)).steps(self._entry)]
+        failed = [verdict for verdict in verdicts if verdict.status not in (Status.PROVED, Status.ASSUMED)]
+        return failed[0] if failed else verdicts[-1] if verdicts else Verdict(Status.ASSUMED)
+
+    def _checked(self) -> list[Step]:
+        run = self._ledger.run()
+        return [step for entry in (*self._entry.repairs, self._entry) for step in run.steps(entry)]
+
+    def __repr__(self) -> str:
+        return f"<{self._entry.kind} {self._entry.name}>" if self._entry.name else f"<{self._entry.kind}>"
+
+
+class Derivation(_Shown):
+    """A paper, or a section of one: hypotheses, definitions, cited results and the steps that rest on them.
+
+    A statement is a relation in `symbound.notation`, in plain SymPy or in LaTeX. `label` is the equation's number,
+    `reason` says in words why the step is taken, and `by` names earlier results.
+    """
+
+    def __init__(self, title: str = "", given: Any = ()) -> None:
+        self._ledger = Ledger(title)
+        self._section = Section("", caller())
+        if _listed(given):
+            self.assume(*_listed(given))
+
+    def section(self, title: str = "", *, ours: bool = False) -> Derivation:
+        """A part in which all that is assumed here holds, and whose own assumptions do not reach outside.
+
+        Without a title it stays under the present one. `ours` marks what the paper being followed does not contain.
+        """
+        part = object.__new__(Derivation)
+        part._ledger = self._ledger
+        part._section = Section(title or self._section.title, caller(), self._section, ours or self._section.ours)
+        return part
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
+    def assume(self, *statements: Any, name: str = "", label: Any = None, reason: str = "") -> Result:
+        """A hypothesis for the rest of this section. One of another section can be taken up again."""
+        if len(statements) == 1 and isinstance(taken := statements[0], Result):
+            if self._earlier(taken)[0].kind != "hypothesis":
+                raise InputError(f"{caller()}: {taken} is no hypothesis; to use it, name it in `by`")
+            self._section.assumed.append(taken._entry)
+            return taken
+        return self._record("hypothesis", name, self._stated(statements), label, reason=reason)
+
+    def define(self, name: str, body: Any, *, of: Any = (), label: Any = None, reason: str = "") -> Any:
+        """A name for `body`, or with `of` a function of those symbols. Use what it returns, or the name in LaTeX."""
+        if isinstance(body, str):
+            if _listed(of):
+                raise InputError(f"{caller()}: in LaTeX the arguments are part of the name, as in 'h(x)'")
+            self._record("definition", "", (Link(name, ":=", body),), label, reason=reason)
+            return name
+        defined = notation.named(name, body, *_listed(of))
+        self._record("definition", "", (Link(defined, "=", body),), label, reason=reason)
+        return defined
+
+    def cite(
+        self,
+        name: str,
+        statement: Any = (),
+        *,
+        source: str,
+        requires: Any = (),
+        provided: Any = (),
+        by: Any = (),
+        label: Any = None,
+        reason: str = "",
+        latex: str = "",
+    ) -> Result:
+        """A result taken on trust. Its premises in `requires` must be proved; those in `provided` are words.
+
+        The name and the words pass to all that rests on it. One that cannot be stated as a relation has only `latex`.
+        """
+        premises = list(self._earlier(by))
+        for n, premise in enumerate(_listed(requires), 1):
+            same = [e for e in self._section.in_force() if e.kind == "hypothesis" and e.statements == (premise,)]
+            premises += same[:1] or [self._record("step", f"{name}, premise {n}", (premise,), by=by)._entry]
+        for words in _listed(provided):
+            if words not in self._ledger.provisos:
+                self._ledger.provisos[words] = self._record("hypothesis", words, (), scoped=False)._entry
+            premises.append(self._ledger.provisos[words])
+        by = [Result(self._ledger, entry) for entry in premises]
+        statements = tuple(_listed(statement))
+        return self._record("cited", name, statements, label, by, source=source, reason=reason, latex=latex)
+
+    def step(
+        self, statement: Any, *, by: Any = (), label: Any = None, name: str = "", reason: str = "", repairs: Any = ()
+    ) -> Result:
+        """A claim to check. Hypotheses in force need not be named in `by`; earlier steps must be."""
+        return self._record("step", name, self._stated([statement]), label, by, repairs, reason=reason)
+
+    def slip(self, statement: Any, *, by: Any = (), label: Any = None, name: str = "", reason: str = "") -> Result:
+        """A wrong claim, as printed. It is excused once the checker has caught it and a step `repairs` it."""
+        name = name or (f"({label}) as printed" if label is not None else "")
+        return self._record("slip", name, self._stated([statement]), label, by, reason=reason)
+
+    def theorem(self, name: str, statement: Any, *, by: Any = (), label: Any = None, reason: str = "") -> Result:
+        """A step whose `uses` also lists every hypothesis and cited result beneath it."""
+        return self._record("theorem", name, self._stated([statement]), label, by, reason=reason)
+
+    def chain(self, start: Any, *, label: Any = None, name: str = "") -> Chain:
+        """Begin rows that each continue the one before."""
+        return Chain(self, start, label, name or (f"({label})" if label is not None else self._next_name()))
+
+    def check(self, without: Any = ()) -> Checked:
+        """This section, those within it and all that they rest on. `without` withdraws hypotheses, also by name."""
+        entries = [entry for entry in self._ledger.entries if entry.section.lies_in(self._section)]
+        return self._ledger.checked(self._section.title or self._ledger.title, entries, _withdrawn(without))
+
+    _checked = check
+
+    def __repr__(self) -> str:
+        return f"<derivation {self._section.title or self._ledger.title}>"
+
+    def _next_name(self) -> str:
+        title = self._section.title
+        count = self._ledger.unnamed[title] = self._ledger.unnamed.get(title, 0) + 1
+        return f"{title}, step {count}" if title else f"step {count}"
+
+    def _stated(self, statements: Iterable[Any]) -> tuple[Any, ...]:
+        flat = tuple(one for statement in statements for one in _listed(statement))
+        if not flat:
+            raise InputError(f"{caller()}: nothing is stated")
+        return flat
+
+    def _earlier(self, results: Any) -> tuple[Entry, ...]:
+        entries = []
+        for result in _listed(results):
+            if isinstance(result, notation.Named):  # a definition is unfolded wherever it stands
+                continue
+            result = result.conclusion if isinstance(result, Chain) else result
+            if not isinstance(result, Result):
+                raise InputError(f"{caller()}: {result!r} is not what `assume`, `cite`, `step` or `chain` returned")
+            if result._ledger is not self._ledger:
+                raise InputError(f"{caller()}: {result} belongs to another derivation; make both sections of one")
+            entries.append(result._entry)
+        return tuple(entries)
+
+    def _record(
+        self,
+        kind: Kind,
+        name: str,
+        statements: tuple[Any, ...],
+        label: Any = None,
+        by: Any = (),
+        repairs: Any = (),
+        **details: Any,
+    ) -> Result:
+        section, entries = self._section, self._ledger.entries
+        is_assumed = kind in ("hypothesis", "definition", "cited")
+        name = name or (f"({label})" if label is not None else "" if is_assumed else self._next_name())
+        details |= {"by": self._earlier(by), "repairs": self._earlier(repairs), "ours": section.ours}
+        entry = Entry(kind, name, statements, section, caller(), len(entries), section.in_force(), **details)
+        entry.equation = None if label is None else str(label)
+        for slip in entry.repairs:
+            if slip.kind != "slip":
+                raise InputError(f"{entry.place}: {slip.name} was not recorded as a slip, so it cannot be repaired")
+            slip.repaired_by.append(entry)
+        entries.append(entry)
+        if is_assumed and entry.scoped:
+            section.assumed.append(entry)
+        if (ledgers := written_in.get()) is not None:
+            ledgers[self._ledger] = None
+        return Result(self._ledger, entry)
+
+
+class Chain(_Shown):
+    """Rows that each continue the one before. Named in `by`, it stands for its first member related to its last."""
+
+    def __init__(self, derivation: Derivation, start: Any, label: Any, name: str) -> None:
+        self.rows: list[Result] = []
+        self._derivation, self._label, self._name = derivation, label, name
+        self._whole = Link(start, "=", start)
+        self._slips: list[Result] = []
+        self._conclusion: Result | None = None
+
+    def equals(self, right: Any, *, by: Any = (), reason: str = "") -> Self:
+        return self._link("=", right, by, reason)
+
+    def at_most(self, right: Any, *, by: Any = (), reason: str = "") -> Self:
+        return self._link("<=", right, by, reason)
+
+    def below(self, right: Any, *, by: Any = (), reason: str = "") -> Self:
+        return self._link("<", right, by, reason)
+
+    def at_least(self, right: Any, *, by: Any = (), reason: str = "") -> Self:
+        return self._link(">=", right, by, reason)
+
+    def above(self, right: Any, *, by: Any = (), reason: str = "") -> Self:
+        return self._link(">", right, by, reason)
+
+    def slip(self, right: Any, *, left: Any = None, by: Any = (), reason: str = "") -> Self:
+        """The next row as printed, wrongly said to equal the last one, or `left` if that was misprinted too.
+
+        The link that follows is its repair.
+        """
+        name = f"{self._name} row {len(self.rows) + 1} as printed" + (
+            f", {len(self._slips) + 1}" if self._slips else ""
+        )
+        link = Link(self._whole.right if left is None else left, "=", right)
+        self._slips.append(self._derivation._record("slip", name, (link,), self._label, by, reason=reason))
+        return self
+
+    @property
+    def conclusion(self) -> Result:
+        if not self.rows:
+            raise InputError(f"{caller()}: the chain {self._name} has no row yet")
+        if len(self.rows) > 1 and self._conclusion is None:
+            self._conclusion = self._derivation._record(
+                "step", self._name, (self._whole,), self._label, self.rows, reason="The rows taken together."
+            )
+            entry, last = self._conclusion._entry, self.rows[-1]._entry
+            entry.order, entry.place, entry.in_force = last.order + 0.5, last.place, last.in_force
+            self._derivation._ledger.conclusions.add(entry)
+        return self._conclusion or self.rows[0]
+
+    @property
+    def verdict(self) -> Verdict:
+        """That of the first row that is not proved, or else of the conclusion."""
+        failed = [row for row in self.rows if row.verdict.status is not Status.PROVED]
+        return (failed[0] if failed else self.conclusion).verdict
+
+    def _link(self, relation: str, right: Any, by: Any, reason: str) -> Self:
+        start, so_far, left = self._whole
+        if {so_far[0], relation[0]} == {"<", ">"}:
+            raise InputError(f"{caller()}: the chain {self._name} turns round, so its ends cannot be compared")
+        name, continues = f"{self._name} row {len(self.rows) + 1}", bool(self.rows) and not self._slips
+        link = (Link(left, relation, right),)
+        row = self._derivation._record(
+            "step", name, link, self._label, by, self._slips, reason=reason, continues=continues
+        )
+        self.rows.append(row)
+        strongest = min(so_far, relation, key=lambda sign: (sign == "=", len(sign)))
+        self._whole, self._slips, self._conclusion = Link(start, strongest, right), [], None
+        return self
+
+    def _checked(self) -> list[Step]:
+        return [step for row in self.rows for step in row._checked()]
+
+    def __repr__(self) -> str:
+        return f"<chain {self._name}>"
+
+
+def _is_sympy_link(statement: Any) -> bool:
+    return isinstance(statement, Link) and not any(isinstance(side, str) for side in statement[::2])
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if type(value) in (list, tuple) else [value]
+
+
+def _withdrawn(hypotheses: Any) -> list[Entry | str]:
+    return [one._entry if isinstance(one, Result) else str(one) for one in _listed(hypotheses)]
