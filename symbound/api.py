@@ -1,0 +1,126 @@
+"""`symbound.check`: one claim, in SymPy or LaTeX, under hypotheses in either."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from symbound.errors import Unread
+from symbound.kernel.terms import Fact
+from symbound.latex.hypotheses import dimension_names
+from symbound.latex.names import canonical
+from symbound.latex.reading import IllShaped, Reading, qualify
+from symbound.latex.scope import Scope
+from symbound.latex.syntax import parse
+from symbound.verdict import Premise, Status, Verdict
+
+_WORST_FIRST = (Status.MALFORMED, Status.REFUTED, Status.OPEN, Status.CONDITIONAL, Status.PROVED)
+
+
+def check(claim: Any, given: Any = ()) -> Verdict:
+    r"""Decide a claim for every dimension and all real values that satisfy the hypotheses.
+
+    The claim and each hypothesis is a SymPy relation or a LaTeX string. A chain gets the verdict of its worst link.
+    Input that cannot be read gives the status `unread`, and shapes that do not fit give `malformed`.
+
+    >>> str(check(r"\operatorname{tr}(AB) = \operatorname{tr}(BA)", [r"A, B \in \mathbb{R}^{d \times d}"]).status)
+    'proved'
+    """
+    from symbound import checker
+
+    try:
+        hypotheses = _listed(given)
+        if isinstance(claim, str) and _is_definition(claim):
+            premise = _read([*hypotheses, claim], [], [])[1]
+            fact = next((p.fact for p in reversed(premise) if p.kind == "definition" or p.name == claim.strip()), None)
+            return Verdict(Status.ASSUMED, fact, message="a definition")
+        if isinstance(claim, str):
+            scope, premises, _ = _read(hypotheses, [], [claim])
+            reading = scope.read(claim)
+        else:
+            _, premises, facts = _read(hypotheses, [], [], [claim])
+            reading = Reading(tuple(facts))
+    except IllShaped as error:
+        return Verdict(Status.MALFORMED, error.fact, message=str(error))
+    except Unread as error:
+        return Verdict(Status.UNREAD, message=str(error))
+    return _worst([qualify(checker.decide(fact, premises), reading) for fact in reading.facts])
+
+
+def read_given(given: Any, also: Iterable[Any] = (), ahead: Sequence[str] = ()) -> tuple[Scope, list[Premise]]:
+    """Hypotheses in SymPy and LaTeX. The symbols of the SymPy objects `also` count as declared."""
+    return _read(_listed(given), list(also), ahead)[:2]
+
+
+def _listed(given: Any) -> list[Any]:
+    is_one = isinstance(given, str | Fact) or not isinstance(given, Iterable)
+    if given is None:
+        return []
+    return [given] if is_one else sorted(given, key=str) if isinstance(given, set | frozenset) else list(given)
+
+
+def _is_definition(claim: str) -> bool:
+    tree = parse(claim)
+    return tree.kind == "chain" and [mark.text for mark in tree.marks] in ([":="], ["=:"])
+
+
+def _read(
+    given: list[Any], also: list[Any], ahead: Sequence[str], claims: Sequence[Any] = ()
+) -> tuple[Scope, list[Premise], list[Fact]]:
+    texts = [hypothesis for hypothesis in given if isinstance(hypothesis, str)]
+    relations = [hypothesis for hypothesis in given if not isinstance(hypothesis, str)]
+    scope, premises, facts = Scope(), list[Premise](), list[Fact]()
+    if relations or also or claims:
+        premises, facts = _translate(scope, relations, also, claims, dimension_names(texts, ahead))
+    return scope, premises + scope.give_all(texts, ahead), facts
+
+
+def _translate(
+    scope: Scope, relations: list[Any], also: list[Any], claims: Sequence[Any], sizes: set[str]
+) -> tuple[list[Premise], list[Fact]]:
+    """Translate the SymPy objects, and declare their symbols to the LaTeX reader."""
+    import sympy
+
+    from symbound.from_sympy import Translator
+    from symbound.printing import fact_latex, misfit_message
+
+    objects = [thing for thing in (*relations, *also, *claims) if isinstance(thing, sympy.Basic)]
+    symbols = {symbol for thing in objects for symbol in thing.atoms(sympy.Symbol)} if sizes else set()
+    translator = Translator()
+    translator.scan(
+        relations, also, claims, [sympy.Identity(s) for s in symbols if canonical(s.name) in sizes and _can_count(s)]
+    )
+    hypotheses = [fact for relation in relations if not _is_true(relation) for fact in translator.facts(relation)]
+    for fact in hypotheses:
+        if not fact.fits:
+            raise IllShaped(f"in a hypothesis: {misfit_message(fact)}", fact)
+    facts = [fact for claim in claims for fact in translator.facts(claim)]
+    if claims and not facts:
+        raise Unread("the claim states no relation")
+    terms = [translator.term(thing) for thing in also]
+    scope.declare(*terms, *(side for fact in hypotheses + facts for side in (fact.left, fact.right)))
+    scope.declare(*translator.symbols.values())
+    scope.adopt(hypotheses)
+    return [Premise(fact, fact_latex(fact)) for fact in hypotheses] + translator.implied, facts
+
+
+def _can_count(symbol: Any) -> bool:
+    return symbol.is_integer is not False and symbol.is_negative is not True
+
+
+def _is_true(relation: Any) -> bool:
+    """SymPy turns `a > 0` into its own True if `a` was made positive, and the symbol then says the same."""
+    import sympy
+
+    return relation is sympy.true
+
+
+def _worst(verdicts: list[Verdict]) -> Verdict:
+    worst = min(verdicts, key=lambda verdict: (_WORST_FIRST.index(verdict.status), verdict.suspicion is None))
+    if len(verdicts) == 1 or worst.status not in (Status.CONDITIONAL, Status.PROVED):
+        return worst
+    uses = tuple(dict.fromkeys(name for verdict in verdicts for name in verdict.uses))
+    needs = tuple(dict.fromkeys(need for verdict in verdicts for need in verdict.needs))
+    warnings = tuple(dict.fromkeys(warning for verdict in verdicts for warning in verdict.warnings))
+    return replace(worst, uses=uses, needs=needs, warnings=warnings)

@@ -1,0 +1,288 @@
+"""From drafts and their shapes to kernel terms. Nothing is simplified."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import reduce
+from operator import mul as times
+
+from symbound.kernel import terms as t
+from symbound.kernel.terms import MISFIT, SCALAR, Fact, Term
+from symbound.latex.context import Context
+from symbound.latex.dependence import replace
+from symbound.latex.draft import HOLE, Draft
+from symbound.latex.inference import SCALAR_ORDERS, Shapes
+from symbound.latex.limits import MAX_BITS, MAX_EXPONENT
+from symbound.latex.sizes import Unifier, current, is_dot_product
+
+RELATIONS = {"=": "=", r"\equiv": "=", r"\neq": "!=", "<": "<", r"\leq": "<=", ">": ">", r"\geq": ">="}
+RELATIONS |= {r"\prec": "<", r"\preceq": "<=", r"\succ": ">", r"\succeq": ">="}
+_FREE_SIZE = "n_{I}"
+
+
+class Builder:
+    def __init__(self, context: Context, shapes: Shapes) -> None:
+        self.context, self.shapes = context, shapes
+        self.undeclared: dict[str, Term] = {}  # by the name under which a hypothesis would declare it
+        self.invented: list[t.Size] = []  # the sizes that no declaration names
+        self.is_guesswork = False  # some shape that no hypothesis could declare was guessed
+        self.mismatch = ""  # a misfit that the terms do not show
+        self._terms: dict[Draft, Term] = {}
+        self._numbers: dict[Term, Fraction | None] = {}
+        self._sizes = list(
+            dict.fromkeys(s for form in shapes.forms.values() for s in current(form) if isinstance(s, str))
+        )
+        self._name_sizes()
+
+    def _name_sizes(self) -> None:
+        values = sorted(self.shapes.values.values(), key=lambda value: (value.key != value.name, value.key))
+        for count, value in enumerate(values, start=1):
+            rows, columns = current(self.shapes.value_forms[value.key])
+            owner = value.name if HOLE not in value.name and len(value.name) < 24 else str(count)
+            for letter, slot in (("n" if columns in (1, rows) else "m", rows), ("n", columns)):
+                size = f"{letter}_{{{owner}}}"
+                while size in self._sizes or size in self.invented:
+                    size += "'"
+                if self.shapes.name_size(slot, size):
+                    self.invented.append(size)
+
+    def _shape(self, draft: Draft) -> t.Shape:
+        """A size that nothing settles, as in tr I, is the only one that the formula or the hypotheses have."""
+        sizes = self._sizes or list(self.context.matrix_sizes)
+        default = self.context.identity_size or (sizes[0] if len(sizes) == 1 else _FREE_SIZE)
+        shape = self.shapes.shape(draft, default)
+        self.is_guesswork |= _FREE_SIZE in shape
+        return shape
+
+    def fact(self, relation: Draft) -> Fact:
+        left, right = map(self.term, relation.args)
+        if relation.data in SCALAR_ORDERS and left.shape == right.shape not in (SCALAR, MISFIT):
+            order = (
+                r"the semidefinite order (write `\succ` or `\succeq`)" if left.shape[0] == left.shape[1] else "a slip"
+            )
+            raise relation.unread(f"between vectors or matrices this is an order entry by entry, or {order}")
+        return Fact(RELATIONS[relation.data], left, right)
+
+    def term(self, draft: Draft) -> Term:
+        if draft not in self._terms:
+            self._terms[draft] = self._build(draft, *[self.term(arg) for arg in draft.args])
+        return self._terms[draft]
+
+    def _build(self, draft: Draft, *args: Term) -> Term:
+        match draft.op:
+            case "term":
+                return draft.data
+            case "unknown" | "item" | "apply":
+                return self._value(draft, args)
+            case "zero":
+                return t.zero(self._shape(draft))
+            case "identity":
+                size = self._shape(draft)[0]
+                if size == 1 and draft.data is None:  # no one writes I for the number 1
+                    return self.undeclared.setdefault("I", t.symbol("I"))
+                return t.identity(size)
+            case "mul":
+                return _product(list(args), draft.data)
+            case "log" | "exp" | "sqrt" | "pow" | "root" | "bars" | "norm" | "inner" | "T":
+                return self._by_shape(draft, *args)
+            case "parameter":
+                return args[0]
+            case "named" | "call":
+                return t.named(draft.data, *args)
+            case "member":
+                name, indices = draft.data
+                return t.named(name, t.substitute(args[0], dict(zip(indices, args[1:], strict=True))))
+            case "binding":
+                symbols = [variable for variable in args[1:] if variable.op == "symbol"]
+                return t.substitute(args[0], {s: t.make("generic", (), s.data, s.shape) for s in symbols})
+            case "diff" | "sum" | "volume":
+                return self._calculus(draft, *args)
+            case "mean":
+                return self._mean(args[0])
+            case "expect":
+                if r"\sim" not in draft.data and set(self.context.random_in(args[0])) - {args[1].data}:
+                    return t.apply(rf"\mathbb{{E}}_{{{draft.data}}}\left[{HOLE}\right]", args, args[0].shape)
+            case "covariance":
+                return self._covariance(draft.data, *args)
+            case "density":
+                return _density(*args)
+        return t.make(draft.op, args)
+
+    def _value(self, draft: Draft, args: tuple[Term, ...]) -> Term:
+        value, shape = draft.data, self._shape(draft)
+        if draft.op == "apply":
+            self.is_guesswork = True
+            return t.apply(value.name, args, shape)
+        term = t.symbol(value.name, shape) if draft.op == "unknown" else t.item(value.name, args, shape)
+        if draft.op == "unknown" or value.shape == "free":
+            self.undeclared.setdefault(value.key, term)
+        return term
+
+    def _by_shape(self, draft: Draft, operand: Term, other: Term = t.ONE) -> Term:
+        rows, columns = operand.shape
+        is_scalar, is_matrix = operand.shape in (SCALAR, MISFIT), 1 not in operand.shape and operand.shape != MISFIT
+        match draft.op:
+            case "T":
+                return self._plain_transpose(draft, operand)
+            case "bars" if rows != columns and not is_matrix:
+                raise draft.unread(r"bars round a vector are its length or its entries' sizes: write `\|x\|`")
+            case "bars":
+                return t.absolute(operand) if operand.shape == SCALAR else t.det(operand)
+            case "norm" if is_matrix and draft.data != "F":
+                raise draft.unread(r"the norm of a matrix is the spectral one or Frobenius's: only `\|A\|_F` is read")
+            case "inner":
+                if columns == 1 or is_scalar:
+                    return t.mul(t.transpose(operand), other)
+                return t.trace(t.mul(t.transpose(operand), other))
+            case "log" if not is_scalar:
+                raise draft.unread("this is the logarithm of each entry or of the matrix, and neither is read")
+            case "exp" | "sqrt" if rows != columns:
+                raise draft.unread("a function of each entry of a vector or a matrix is not read")
+            case "root":
+                if operand.shape == SCALAR:
+                    return (
+                        t.apply(rf"\sqrt[{HOLE}]{{{HOLE}}}", (other, operand))
+                        if not _is_plainly_positive(operand)
+                        else t.power(operand, t.div(t.ONE, other))
+                    )
+                return t.power(operand, t.div(t.ONE, other))
+            case "pow":
+                return self._power(draft, operand, other)
+        return t.make(draft.op, (operand,))
+
+    def _plain_transpose(self, draft: Draft, operand: Term) -> Term:
+        rows, columns = operand.shape
+        if draft.data is None:
+            if operand.shape == SCALAR and all(part.shape == SCALAR for part in t.subterms(operand)):
+                raise draft.unread(r"on a scalar this is a power or a transpose: declare T, or write `^\top`")
+            return t.transpose(operand)
+        if (
+            rows != columns
+            or operand.shape == MISFIT
+            or any(a in self.undeclared.values() for a in operand.free if a.shape != SCALAR)
+        ):
+            return t.transpose(operand)
+        if any(part.shape != SCALAR for part in t.subterms(operand)):
+            raise draft.unread(r"T is a symbol, so this is a power or a transpose: write `^{1 \cdot T}` or `^\top`")
+        horizon = draft.data
+        return t.power(operand, horizon.data if horizon.op == "term" else self._horizon(horizon))
+
+    def _horizon(self, symbol: Draft) -> Term:
+        return self.term(symbol) if symbol in self.shapes.forms else self.undeclared.setdefault("T", t.symbol("T"))
+
+    def _power(self, draft: Draft, base: Term, exponent: Term) -> Term:
+        count, value = self._number(exponent), self._number(base)
+        if count is not None and abs(count) > MAX_EXPONENT:
+            raise draft.unread(f"a numeric exponent is at most {MAX_EXPONENT:,} in size")
+        if (
+            count
+            and value
+            and abs(count) * max(value.numerator.bit_length(), value.denominator.bit_length()) > MAX_BITS
+        ):
+            raise draft.unread(f"the power has more than {MAX_BITS:,} binary digits")
+        return t.power(base, exponent)
+
+    def _number(self, term: Term) -> Fraction | None:
+        """The value of plain arithmetic, to hold it against the limits."""
+        if term.free or term.op not in ("add", "mul", "neg", "div", "pow", "named"):
+            return term.data if term.op == "number" else None
+        if term not in self._numbers:
+            values = [value for arg in term.args if (value := self._number(arg)) is not None]
+            is_small = sum(max(v.numerator.bit_length(), v.denominator.bit_length()) for v in values) <= 2 * MAX_BITS
+            if len(values) == len(term.args) and not is_small:
+                raise Draft("zero").unread(f"a number has more than {MAX_BITS:,} binary digits")
+            self._numbers[term] = _arithmetic(term.op, values) if len(values) == len(term.args) else None
+        return self._numbers[term]
+
+    def _calculus(self, draft: Draft, body: Term, variable: Term, *limits: Term) -> Term:
+        if draft.op == "volume":
+            if draft.data is not None and variable.shape != (draft.data, 1):
+                size = "one entry" if variable.shape == SCALAR else "the shape {}×{}".format(*variable.shape)
+                self.mismatch = f"the integral is over R^{draft.data}, and its variable {variable.data} has {size}"
+            return t.volume(body, variable)
+        if draft.op == "sum":
+            # A defined name that mentions the letter of the index moves with it.
+            body = t.substitute(body, {t.symbol(variable.data): variable, t.dimension(variable.data): variable})
+            if all(map(t.is_integer, limits)) or body.shape == MISFIT:
+                return t.total(body, variable, *limits)
+            name = rf"\sum_{{{variable.data}={HOLE}}}^{{{HOLE}}} \left[{HOLE}\right]"
+            return t.apply(name, (*limits, body), body.shape)
+        if SCALAR not in (body.shape, variable.shape) and MISFIT not in (body.shape, variable.shape):
+            raise draft.unread("a derivative of a vector or a matrix by another is a Jacobian or its transpose")
+        if variable.op == "named" and len(variable.args) == 1:
+            letter = t.symbol(variable.data, variable.shape)
+            return t.diff(replace(body, variable, letter), letter, variable)
+        if variable.op != "symbol":
+            raise draft.unread("the function has a derivative in it, and is read at a plain symbol only")
+        if body.op == "named" and len(body.args) > 1 and not any(variable in arg.free for arg in body.args):
+            raise draft.unread("this is the derivative at that point, or the derivative of a constant")
+        return t.diff(body, variable)
+
+    def _mean(self, body: Term, *beside: Term) -> Term:
+        """Over the one Gaussian that the body has. Two random variables are not known to be independent."""
+        context = self.context
+        names = sorted({name for term in (body, *beside) for name in context.random_in(term)}) or list(context.laws)[:1]
+        law = context.laws[names[0]] if len(names) == 1 else None
+        if law is None or context.random_in(law[1]) or context.random_in(law[2]):
+            self.is_guesswork = True
+            return t.apply(rf"\mathbb{{E}}\left[{HOLE}\right]", (body,), body.shape)
+        return t.expect(body, *law)
+
+    def _covariance(self, name: str, first: Term, second: Term) -> Term:
+        left, right = (t.sub(operand, self._mean(operand, first, second)) for operand in (first, second))
+        mean = self._mean(t.mul(left, right if right.shape == SCALAR else t.transpose(right)))
+        shown = (first,) if first is second else (first, second)
+        if mean.op == "expect":
+            return t.named(name, mean, *shown)
+        return t.apply(name, shown, mean.shape) if mean.shape != MISFIT else mean
+
+
+def _arithmetic(op: str, values: list[Fraction]) -> Fraction | None:
+    match op, values:
+        case "add", _:
+            return sum(values, Fraction())
+        case "mul", _:
+            return reduce(times, values)
+        case "div", [above, below]:
+            return above / below if below else None
+        case "pow", [base, exponent]:
+            is_exact = exponent.denominator == 1 and abs(exponent) <= MAX_EXPONENT and (base or exponent > 0)
+            return base ** int(exponent) if is_exact else None
+    return -values[0] if op == "neg" else values[0]
+
+
+def _is_plainly_positive(term: Term) -> bool:
+    return (
+        (t.literal(term) or 0) > 0 or t.is_integer(term, positive=True) and not any(v.op == "index" for v in term.free)
+    )
+
+
+def _product(factors: list[Term], dots: tuple[int, ...]) -> Term:
+    """As written if that fits, and otherwise with each row-to-column stretch as one scalar, as in A (xᵀy)."""
+    flat = t.mul(*factors)
+    shapes = [factor.shape for factor in factors]
+    if flat.shape != MISFIT or MISFIT in shapes:
+        return flat
+    if len(dots) == 1 and is_dot_product(shapes[: dots[0]], shapes[dots[0] :]):
+        return t.mul(t.transpose(_product(factors[: dots[0]], ())), _product(factors[dots[0] :], ()))
+    stack: list[list[Term]] = [[]]
+    for factor in factors:
+        if factor.shape[0] == 1 and factor.shape != SCALAR:
+            stack.append([])
+        stack[-1].append(factor)
+        if len(stack) > 1 and Unifier().multiply([part.shape for part in stack[-1]]) == SCALAR:
+            scalar = t.mul(*stack.pop())
+            stack[-1].append(scalar)
+    grouped = t.mul(*(factor for level in stack for factor in level))
+    return flat if grouped.shape == MISFIT else grouped
+
+
+def _density(point: Term, mean: Term, covariance: Term) -> Term:
+    offset = t.sub(point, mean)
+    if point.shape == SCALAR:
+        square, volume = t.div(t.power(offset, t.TWO), covariance), t.mul(t.TWO, t.PI, covariance)
+    else:
+        square = t.mul(t.transpose(offset), t.inv(covariance), offset)
+        volume = t.mul(t.power(t.mul(t.TWO, t.PI), t.dimension(point.shape[0])), t.det(covariance))
+    body = t.mul(t.div(t.ONE, t.sqrt(volume)), t.exp(t.neg(t.mul(t.div(t.ONE, t.TWO), square))))
+    return t.named(r"\mathcal{N}", body, point, mean, covariance)

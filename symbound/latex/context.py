@@ -1,0 +1,95 @@
+"""What the hypotheses and definitions so far have settled."""
+
+from __future__ import annotations
+
+from copy import copy
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from symbound.kernel.terms import Fact, Shape, Size, Term, subterms
+from symbound.latex.draft import Draft
+from symbound.latex.syntax import Node
+from symbound.latex.usage import Usage
+
+
+class Function(NamedTuple):
+    parameters: tuple[str, ...]
+    body: Node
+    usage: Usage
+
+
+class Family(NamedTuple):
+    """A definition with an index, such as e_i := y_i - m."""
+
+    indices: tuple[Term, ...]
+    body: Draft
+
+
+@dataclass
+class Context:
+    values: dict[str, Draft] = field(default_factory=dict)  # symbols, dimensions and defined names
+    defined: set[str] = field(default_factory=set)
+    guessed: set[str] = field(default_factory=set)  # symbols of the hypotheses whose kind no hypothesis fixes
+    inferred: set[str] = field(default_factory=set)  # symbols of the hypotheses whose shape none states
+    families: dict[tuple[str, int], Shape] = field(default_factory=dict)  # x_i, by its letter and its subscripts' count
+    defined_families: dict[tuple[str, int], Family] = field(default_factory=dict)
+    ranges: dict[str, str] = field(default_factory=dict)  # n, for a family x whose hypothesis is for i = 1, ..., n only
+    functions: dict[str, Function] = field(default_factory=dict)
+    signatures: dict[str, Shape] = field(default_factory=dict)  # the shape of the value of an unknown function
+    indices: set[str] = field(default_factory=lambda: {"i", "j"})
+    sets: dict[str, Size] = field(default_factory=dict)  # Θ = R^d
+    distributions: dict[str, Node] = field(default_factory=dict)  # Q = N(0, Σ), as its brackets
+    laws: dict[str, tuple[Term, Term, Term] | None] = field(default_factory=dict)  # None if it is not Gaussian
+    ties: dict[str, frozenset[str]] = field(default_factory=dict)  # the symbols that an equation makes it depend on
+    matrix_sizes: dict[str, None] = field(default_factory=dict)
+    identity_size: Size | None = None
+
+    def copy(self) -> Context:
+        return Context(**{name: copy(table) for name, table in vars(self).items()})
+
+    def extract(self, name: str) -> Context:
+        """What is known under one name, for `restore`."""
+        part = Context(indices=set())
+        for key in ("values", "functions", "signatures", "laws"):
+            getattr(part, key).update({name: table[name]} if name in (table := getattr(self, key)) else {})
+        for key in ("defined", "guessed", "inferred"):
+            getattr(part, key).update({name} & getattr(self, key))
+        return part
+
+    def restore(self, part: Context) -> None:
+        for key, table in vars(part).items():
+            if table:
+                getattr(self, key).update(table)
+
+    def term(self, name: str) -> Term | None:
+        draft = self.values.get(name)
+        return draft.data if draft and draft.op == "term" else None
+
+    def knows(self, name: str) -> bool:
+        return name in self.values or name in self.functions or name in self.signatures
+
+    def tie(self, fact: Fact) -> None:
+        """Note that an equation makes its symbols move together."""
+        if fact.relation != "=":
+            return
+        names = frozenset(variable.data for variable in fact.free if variable.op == "symbol")
+        is_formula = fact.left.op == "symbol" and fact.left.data not in self.laws and fact.left not in fact.right.free
+        for name in [fact.left.data] if is_formula else names:
+            self.ties[name] = self.ties.get(name, frozenset()) | names - {name}
+
+    def depends_on(self, name: str) -> set[str]:
+        found, stack = set[str](), [name]
+        while stack:
+            new = self.ties.get(stack.pop(), frozenset()) - found
+            found |= new
+            stack += new
+        return found
+
+    def is_random(self, name: str) -> bool:
+        return name in self.laws or any(other in self.laws for other in self.depends_on(name))
+
+    def random_in(self, term: Term) -> list[str]:
+        """The random symbols and families of a term."""
+        names = {variable.data for variable in term.free if variable.op == "symbol"}
+        names |= {part.data for part in subterms(term) if part.op == "item"}
+        return sorted(name for name in names if name in self.laws)

@@ -1,0 +1,98 @@
+"""Chains and definitions as drafts."""
+
+from __future__ import annotations
+
+from symbound.errors import Unread
+from symbound.kernel import terms as t
+from symbound.latex import letters
+from symbound.latex.builder import RELATIONS
+from symbound.latex.context import Context, Family, Function
+from symbound.latex.draft import Draft, known, parts
+from symbound.latex.reading import NoClaim
+from symbound.latex.resolver import Resolver
+from symbound.latex.syntax import Node
+from symbound.latex.tokens import unread
+from symbound.latex.usage import Usage, head_of, name_of
+
+
+def links(resolver: Resolver, tree: Node) -> list[Draft]:
+    """One relation for each sign of each chain. In `a, b > 0` both letters are compared."""
+    relations: list[Draft] = []
+    waiting: list[Draft] = []
+    for mark in tree.marks if tree.kind == "list" else ():
+        if mark.text not in (",", ";"):
+            raise unread(mark, "it cannot stand here")
+    for chain in tree.members:
+        if chain.kind != "chain":
+            waiting.append(resolver.side(chain))
+            continue
+        for sign in chain.marks:
+            if sign.text not in RELATIONS:
+                raise NoClaim(f"`{sign.text}` at column {sign.start + 1} states no equation or inequality to check")
+        sides = [resolver.side(side) for side in chain.children]
+        if waiting and chain.marks[0].text == "=":
+            raise unread(chain.marks[0], "a list is compared with one value")
+        pairs = [(left, chain.marks[0], sides[1]) for left in waiting]
+        pairs += zip(sides, chain.marks, sides[1:], strict=False)
+        relations += [Draft("relation", left, right, data=sign.text, place=sign) for left, sign, right in pairs]
+        waiting = []
+    if waiting:
+        raise unread(tree.members[-1].token, "a relation such as = or < is missing")
+    return relations
+
+
+def enter(resolver: Resolver, left: Node, right: Node) -> Draft:
+    """Put a definition into the context, and give the draft of its left side."""
+    context, head = resolver.context, head_of(left)
+    if head is None:
+        raise unread(left.token, "only a name or a call such as `h(x)` can be defined")
+    usage = Usage()
+    usage.visit(right)
+    if head.name in usage.mentioned:
+        raise Unread(f"{head.name} is defined in terms of itself")
+    if head.parameters:
+        arguments = [letters.named_value(resolver, name, left.token) for name in head.parameters]
+        parameters = zip(head.parameters, arguments, strict=True)
+        with resolver.binding({name: Draft("parameter", argument) for name, argument in parameters}):
+            draft = Draft("call", resolver.expression(right), *arguments, data=head.name, place=left.token)
+        forget(context, head.name)
+        context.functions[head.name] = Function(head.parameters, right, usage)
+    else:
+        subscript = left.script("SUB") if left.kind == "NAME" else None
+        places = (letters.subscripts(resolver, subscript) if subscript else None) or []
+        draft = Draft("named", resolver.expression(right), data=head.name, place=left.token)
+        forget(context, head.name)
+        if places and all(place.op == "term" and place.data.op == "index" for place in places):
+            family = Family(tuple(place.data for place in places), draft.args[0])
+            context.defined_families[name_of(left).base, len(places)] = family
+        context.values[head.name] = draft
+    context.defined.add(head.name)
+    return draft
+
+
+def settle(context: Context, draft: Draft, term: t.Term) -> None:
+    """Keep the finished term of a definition whose shapes are all known. Others are inferred anew with each use."""
+    is_open = any(_is_loose(context, part) for part in parts(draft))
+    if draft.op == "named" and not is_open and context.values.get(draft.data) is draft:
+        finished = known(term)
+        finished.depth = draft.depth
+        context.values[draft.data] = finished
+
+
+def _is_loose(context: Context, part: Draft) -> bool:
+    if part.op == "unknown":
+        return context.term(part.data.name) is None
+    if part.op == "item":
+        return (part.data.name, len(part.args)) not in context.families
+    return part.op == "apply"
+
+
+def forget(context: Context, name: str) -> None:
+    for table in (context.values, context.functions, context.signatures, context.laws):
+        table.pop(name, None)
+    for names in (context.defined, context.guessed, context.inferred):
+        names.discard(name)
+    base, _, subscript = name.partition("_")
+    if subscript and set(subscript) <= {"{", "}", ",", *context.indices}:
+        for count in (1, 2, 3):
+            context.defined_families.pop((base, count), None)

@@ -1,0 +1,110 @@
+"""Letters that may depend on a variable without showing it.
+
+The kernel holds every other letter fixed under a derivative, an integral, a sum or an expectation. That is right for
+a declared symbol. An undeclared one, such as the L of ∂L/∂θ, becomes an unknown function of the variable.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from symbound.errors import Unread
+from symbound.kernel import terms as t
+from symbound.kernel.terms import BINDERS, Term
+from symbound.latex.context import Context
+from symbound.latex.draft import HOLE
+from symbound.latex.names import subscript_letters
+
+
+def replace(term: Term, old: Term, new: Term) -> Term:
+    """Put `new` for each occurrence of the subterm `old`."""
+    done = {old: new}
+
+    def visit(node: Term) -> Term:
+        if node not in done:
+            done[node] = t.with_args(node, *map(visit, node.args)) if node.args else node
+        return done[node]
+
+    return visit(term)
+
+
+class Dependence:
+    """Rewrites the terms of one formula. `undeclared` are the names of its symbols and families that may vary."""
+
+    def __init__(self, context: Context, roots: Sequence[Term], undeclared: Collection[str]) -> None:
+        self.context, self.undeclared = context, undeclared
+        self.changed: dict[str, None] = {}
+        binders = [term for term in t.subterms(*roots) if term.op in BINDERS and term.shape != t.MISFIT]
+        derivatives = [term for term in binders if term.op == "diff"]
+        self._has_binders = bool(binders)
+        # A letter under a derivative is a function wherever it stands, so that the product rule can be stated.
+        self._everywhere = tuple(dict.fromkeys(term.args[1] for term in derivatives))
+        self._moving = {part.data for term in derivatives for part in t.subterms(term.args[0]) if part.data}
+        self._plain = {term.args[0] for term in derivatives if term.args[0].op in ("symbol", "item")} - {
+            term.args[0] for term in derivatives if term.args[0] is term.args[1]
+        }
+        for term in derivatives:
+            if term.args[0] in self._everywhere and term.args[0] is not term.args[1]:
+                raise Unread(f"{term.args[0].data} is both a variable and a function of {term.args[1].data}")
+        self._constants = _outside_sums(roots) if binders else set()
+        self._done: dict[tuple[Term, tuple[Term, ...]], Term] = {}
+
+    def apply(self, term: Term) -> Term:
+        return self._visit(term, ()) if self._has_binders else term
+
+    def _visit(self, term: Term, binders: tuple[Term, ...]) -> Term:
+        key = (term, binders)
+        if key not in self._done:
+            self._done[key] = self._rewrite(term, binders)
+        return self._done[key]
+
+    def _rewrite(self, term: Term, binders: tuple[Term, ...]) -> Term:
+        if term.op in BINDERS and term.shape != t.MISFIT:
+            body = self._visit(term.args[0], binders if term.op == "diff" else (*binders, term))
+            rest = term.args[2:] if term.op == "diff" else [self._visit(arg, binders) for arg in term.args[2:]]
+            return t.with_args(term, body, term.args[1], *rest)
+        args = tuple(self._visit(arg, binders) for arg in term.args)
+        variables = self._variables(term, binders) if term.op in ("symbol", "item", "apply") else []
+        if term.op == "apply":
+            variables = [variable for variable in variables if not any(variable in arg.free for arg in args)]
+            name = term.data if args or not variables or HOLE in term.data else "{" + term.data + "}"
+            return t.apply(name, (*args, *variables), term.shape)
+        if not variables:
+            return t.with_args(term, *args) if args else term
+        self.changed[term.data] = None
+        name = term.data if term.op == "symbol" else f"{{{term.data}}}_{{{','.join(HOLE * len(args))}}}"
+        return t.apply(name, (*args, *variables), term.shape)
+
+    def _variables(self, term: Term, binders: tuple[Term, ...]) -> list[Term]:
+        """The variables that a symbol, a member of a family or an opaque term may depend on."""
+        name, bound = term.data, [binder.args[1] for binder in binders]
+        if term in bound or term in self._everywhere:
+            return []
+        is_open = term.op == "apply" or name in self.undeclared
+        shown = [name, *subscript_letters(name)] if term.op != "apply" else []
+        found = [
+            v for v in self._everywhere if name in self._moving and (is_open or term in self._plain or v.data in shown)
+        ]
+        for binder, variable in zip(binders, bound, strict=True):
+            if any(term in parameter.free for parameter in binder.args[2:]):
+                continue
+            if binder.op == "expect":
+                varies = is_open or self.context.is_random(name) and name not in self.context.laws
+            elif term.op == "apply":
+                varies = False
+            else:
+                varies = is_open and not (binder.op == "sum" and (term in self._constants or term.op == "item"))
+            if varies or variable.data in shown[1:] or (shown and variable.data in self.context.depends_on(name)):
+                found.append(variable)
+        return list(dict.fromkeys(found))
+
+
+def _outside_sums(roots: Sequence[Term]) -> set[Term]:
+    """A symbol that also stands outside every sum cannot depend on an index."""
+    seen, stack = set[Term](), list(roots)
+    while stack:
+        term = stack.pop()
+        if term not in seen:
+            seen.add(term)
+            stack += term.args[2:] if term.op == "sum" else term.args
+    return seen

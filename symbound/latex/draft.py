@@ -1,0 +1,75 @@
+"""A formula whose notation is resolved, but whose shapes are not yet known."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+from symbound.errors import Unread
+from symbound.kernel.terms import SCALAR, Shape, Term
+from symbound.latex.limits import MAX_DEPTH
+from symbound.latex.tokens import Token, unread
+
+HOLE = "□"  # in the name of an opaque term, the place of an argument
+
+
+class Value(NamedTuple):
+    """An undeclared symbol, a family or an unknown function. All drafts with one `key` have one shape."""
+
+    name: str
+    key: str
+    shape: Shape | Literal["operand", "square", "free"] = "free"  # the first two: from the first argument
+    is_general: bool = False  # it counts as a matrix unless the formula makes it a scalar
+
+
+class Draft:
+    """Most operations are the kernel's. The others, with their arguments:
+
+    term ()                        `data` is a finished term
+    unknown (), item, apply        `data` is a `Value`
+    identity (), zero ()           their size comes from where they stand
+    bars (x), inner (x, y)         their meaning depends on the shapes
+    T (x)                          a plain T as a superscript; `data` is the symbol T if there is one
+    mean (x), covariance (x, y)    over whichever variable is random
+    density (x, mean, covariance)
+    root (x, degree), law (variable, mean, covariance)
+    call (body, *arguments)        of a defined function, whose body has `parameter (argument)` for each letter
+    member (body, *subscripts)     of a defined family
+    binding (body, *variables)     the operand of an opaque operator that binds variables
+    relation (left, right)
+    """
+
+    __slots__ = ("op", "args", "data", "place", "depth")
+
+    def __init__(self, op: str, *args: Draft, data: Any = None, place: Token | None = None) -> None:
+        self.op, self.args, self.data, self.place = op, args, data, place
+        self.depth: int = 1 + max([arg.depth for arg in args], default=0)
+        if self.depth > MAX_DEPTH:
+            raise self.unread(f"operations are nested more than {MAX_DEPTH} deep")
+
+    def unread(self, cause: str) -> Unread:
+        return unread(self.place, cause) if self.place else Unread(cause)
+
+
+def known(term: Term) -> Draft:
+    return Draft("term", data=term)
+
+
+def product(*factors: Draft, dots: tuple[int, ...] = ()) -> Draft:
+    """`dots` are the positions of the factors that follow a multiplication sign."""
+    return factors[0] if len(factors) == 1 else Draft("mul", *factors, data=dots)
+
+
+def scalar_function(name: str, *arguments: Draft) -> Draft:
+    return Draft("apply", *arguments, data=Value(name, name, SCALAR))
+
+
+def parts(*roots: Draft) -> Iterator[Draft]:
+    """Each distinct draft once, parents first and left to right."""
+    seen, stack = set(), list(reversed(roots))
+    while stack:
+        draft = stack.pop()
+        if draft not in seen:
+            seen.add(draft)
+            yield draft
+            stack.extend(reversed(draft.args))

@@ -1,0 +1,102 @@
+"""Named operators such as log, det and tr, and how far their operand reaches."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from symbound.kernel import terms as t
+from symbound.latex import calculus, calls, letters
+from symbound.latex.draft import HOLE, Draft, Value, known, product
+from symbound.latex.run import BRACKETS, Run
+from symbound.latex.syntax import Node, written
+from symbound.latex.tokens import TRANSPOSES, unread
+from symbound.latex.usage import has_lone_argument, has_several_arguments
+from symbound.latex.vocabulary import OPAQUE_BINDERS
+
+if TYPE_CHECKING:
+    from symbound.latex.resolver import Resolver
+
+_KNOWN = {r"\log": "log", r"\exp": "exp", r"\det": "det", r"\tr": "trace"}
+_SCALAR_VALUED = (r"\dim", r"\deg", r"\gcd", r"\Pr")
+
+
+def operator(r: Resolver, node: Node, run: Run) -> Draft:
+    following = run.peek()
+    if node.text == r"\sum":
+        return calculus.finite_sum(r, node, run)
+    if node.text == r"\arg" and following and following.text in (r"\max", r"\min"):
+        node = run.take()._replace(token=node.token._replace(text=r"\arg" + following.text[1:]))
+    if node.text in OPAQUE_BINDERS.split() and (node.script("SUB") or node.text in (r"\prod", r"\lim")):
+        return calculus.opaque_binder(r, node, run)
+    if node.text not in _KNOWN:
+        return _unknown_function(r, node, run)
+    operand, scripts = _operand(r, node, run)
+    draft = Draft(_KNOWN[node.text], operand, place=node.token)
+    if node.text == r"\log" and (base := node.script("SUB")):
+        draft, node = Draft("div", draft, Draft("log", r.script(base), place=base)), node.without(base)
+    if any(script.kind != "SUP" or script.inner[0].kind == "SIGN" for script in node.scripts):
+        raise unread(node.scripts[0], "on a function this is an inverse or a power: put it after brackets")
+    return r.raised(draft, node.scripts + scripts)
+
+
+def _unknown_function(r: Resolver, node: Node, run: Run) -> Draft:
+    power = node.script("SUP")
+    is_power = power is not None and power.inner[0].kind == "NUMBER"
+    scripts, varying = letters.template(r, *(node.without(power) if is_power else node).scripts)
+    name = (rf"\operatorname{{{node.text[1:]}}}" if node.text[1:] in ("argmax", "argmin") else node.text) + scripts
+    start, group = run.position, run.peek()
+    if group and group.is_group(*BRACKETS) and has_several_arguments(group):
+        inside, arguments = calls.hollowed(r, run.take().children[0])
+        after = group.scripts
+    else:
+        operand, after = _operand(r, node, run)
+        inside, arguments = HOLE, [operand]
+    text = rf"{name}\left({inside}\right)"
+    key = name + "".join(map(written, run.nodes[start : run.position]))
+    is_scalar = node.text in _SCALAR_VALUED
+    is_pointwise = not is_scalar and len(arguments) == 1 and not varying and node.text not in OPAQUE_BINDERS.split()
+    value = Value(text, key, t.SCALAR if is_scalar else "operand" if is_pointwise else "free")
+    draft = Draft("apply", *varying, *arguments, data=value, place=node.token)
+    return r.raised(draft, (*([power] if power and is_power else ()), *after))
+
+
+def _operand(r: Resolver, node: Node, run: Run) -> tuple[Draft, tuple]:
+    """The operand of a function, and the scripts that apply to the function's value."""
+    name = written(node._replace(scripts=()))
+    if group := run.take_bracket():
+        if group.scripts and _power_is_unclear(node, group):
+            raise unread(group.scripts[0], f"it belongs to the bracket or to the value of {name}: add brackets")
+        return r.expression(group.children[0]), group.scripts
+    first = run.peek()
+    if first and first.text == "e" and node.text == r"\log" and not first.scripts and len(run.rest()) == 1:
+        if not letters.is_taken(r, "e"):
+            run.take()
+            return Draft("exp", known(t.ONE)), ()
+    start = run.position
+    factors, is_simple = [r.unit(run)], True
+    while (following := run.peek()) and not _starts_afresh(following):
+        is_simple &= run.position - start == len(factors) and run.previous().kind in ("NAME", "NUMBER")
+        is_matrix_word = node.text in (r"\tr", r"\det") and run.position - start == len(factors)
+        start_of_factor = run.position
+        if following.kind != "JOIN":
+            factors.append(r.unit(run))
+        is_letter = following.kind == "NAME" and run.position == start_of_factor + 1
+        if following.token.gap > 1 or not (is_simple and is_letter or is_matrix_word and is_letter):
+            raise unread(following.token, f"it is inside or outside the {name} before it: add brackets")
+    return product(*factors), ()
+
+
+def _starts_afresh(node: Node) -> bool:
+    return node.kind in ("OPERATOR", "integral") or node.text in (r"\cdot", r"\times")
+
+
+def _power_is_unclear(node: Node, group: Node) -> bool:
+    """log(2π)^d and tr(XᵀX)^{-1} are written for both readings. In det(A)^2 they agree."""
+    if node.text in (r"\det", r"\exp"):
+        return False
+    exponent = group.scripts[0].inner
+    is_transpose = bool(exponent) and exponent[-1].text in (*TRANSPOSES, "T")
+    if node.text == r"\tr":
+        is_inverse = bool(exponent) and exponent[0].text == "-"
+        return is_transpose or (not has_lone_argument(group) and (is_inverse or group.children[0].kind == "sum"))
+    return not has_lone_argument(group)

@@ -1,0 +1,310 @@
+"""Hypotheses are read together, so that their order does not matter: declarations, then definitions, then the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from graphlib import CycleError, TopologicalSorter
+
+from symbound.errors import Unread
+from symbound.kernel import terms as t
+from symbound.kernel.terms import SCALAR, Fact, Term
+from symbound.latex import definitions, letters
+from symbound.latex.builder import RELATIONS, Builder
+from symbound.latex.context import Context
+from symbound.latex.draft import Draft, known, parts
+from symbound.latex.inference import Shapes, infer
+from symbound.latex.names import is_capital
+from symbound.latex.probability import gaussian
+from symbound.latex.reading import IllShaped, declaration, finish
+from symbound.latex.resolver import Resolver
+from symbound.latex.statements import Space, Statement, size_names, space_of, statements, without_quantifier
+from symbound.latex.syntax import Node, parse, written
+from symbound.latex.tokens import unread
+from symbound.latex.usage import IDENTITIES, Usage, head_of, name_of, plain_name, usage_of, value_name
+from symbound.verdict import Premise
+
+MAX_FORMULAS_AHEAD = 24  # that are consulted on the shapes that the hypotheses leave open
+
+_statements = lru_cache(maxsize=1024)(statements)
+_size_names = lru_cache(maxsize=1024)(size_names)
+
+
+@contextmanager
+def _blaming(text: str) -> Iterator[None]:
+    try:
+        yield
+    except Unread as error:
+        error.args = (f"in the hypothesis `{text if len(text) <= 80 else text[:77] + '...'}`: {error}",)
+        raise
+
+
+def _usages(texts: Sequence[str]) -> Iterator[tuple[str, Usage]]:
+    for text in texts:
+        with suppress(Unread):
+            yield text, usage_of(text)
+
+
+def dimension_names(texts: Sequence[str], ahead: Sequence[str] = ()) -> set[str]:
+    """The letters that these hypotheses and formulas use as sizes or as limits of sums."""
+    names = {name for text in texts for name in _size_names(text)}
+    usages = [usage for _, usage in _usages([*map(without_quantifier, texts), *ahead])]
+    return names.union(*(usage.sizes - usage.indices for usage in usages))
+
+
+class Hypotheses:
+    """Adds to a context, which is left half changed if a hypothesis cannot be read."""
+
+    def __init__(self, context: Context, texts: Sequence[str], ahead: Sequence[str]) -> None:
+        self.context, self.ahead = context, list(_usages(ahead))
+        self.usage, self.statements = Usage(), list[Statement]()
+        for text in texts:
+            with _blaming(text):
+                found = _statements(text)
+                self.usage.add(usage := usage_of(without_quantifier(text)))
+            self.statements += [s._replace(left=s.right, right=s.left) if s.sign.text == "=:" else s for s in found]
+            if not any(statement.last for statement in found) and text == without_quantifier(text):
+                # A hypothesis on i itself, such as i ≠ j, makes it one number: the others are not for each i.
+                context.indices -= usage.bare - usage.indices - {letter for _, letter in usage.subscripted}
+            else:
+                context.indices |= {letter for _, letter in usage.subscripted if letter in usage.bare} - {found[0].last}
+        self.sizes = {name for text in texts for name in _size_names(text)} | self.usage.sizes - self.usage.indices
+        self.resolver = Resolver(context, self.usage)
+        self.drafts: list[tuple[Statement, Draft]] = []
+        self.stated: dict[str, t.Shape] = {}  # by these hypotheses
+
+    def read(self) -> list[Premise]:
+        self._look_ahead()
+        others = []
+        for statement in self.statements:
+            with _blaming(statement.source):
+                others += [] if self._declare(statement) else [statement]
+        for statement in self._define(others):
+            with _blaming(statement.source):
+                self.drafts += [(statement, draft) for draft in self._relations(statement)]
+        return self._build() if self.drafts else []
+
+    def _look_ahead(self) -> None:
+        defined = {value_name(statement.left) for statement in self.statements if statement.sign.text in (":=", "=:")}
+        for _, usage in self.ahead:
+            self.context.indices |= usage.indices - self.usage.bare
+            self.sizes |= {name for name in usage.sizes - usage.indices - defined if name in self.usage.mentioned}
+        if len(self.ahead) == 1:
+            self.usage.bare |= self.ahead[0][1].bare
+        for name in sorted(self.sizes):
+            term = self.context.term(name)
+            if name in self.context.values and term is not t.dimension(name):
+                raise Unread(f"two symbols have the name {name}: one is a size, and one is not")
+            self.context.values[name] = known(t.dimension(name))
+
+    def _declare(self, statement: Statement) -> bool:
+        """Note a statement that gives a shape, a set or a distribution. True if it says nothing more."""
+        left, sign, right, _, last = statement
+        context, name = self.context, value_name(left)
+        space = space_of(right)
+        if sign.text == r"\to" and name:
+            context.signatures[name] = space.shape if space and not space.sign else self._refuse(statement)
+            return True
+        if sign.text in ("=", ":=") and name and (space or gaussian(context, right)):
+            if space and (space.shape[1] != 1 or space.sign):
+                self._refuse(statement)
+            context.sets.update({name: space.shape[0]} if space else {})
+            context.distributions.update({} if space else {name: right})
+            return True
+        if last and not (space and not space.sign):
+            usage = Usage()
+            usage.visit(left)
+            usage.visit(right)
+            context.ranges.update({base: last for base, letter in usage.subscripted if letter in context.indices})
+        if sign.text != r"\in" or space is None:
+            return False
+        if name is None or (space.sign == "=" and not is_capital(name)):
+            self._refuse(statement)
+        self._declare_name(left, str(name), space)
+        return not space.sign and space.kind != "integer"
+
+    def _refuse(self, statement: Statement) -> t.Shape:
+        raise unread(
+            statement.sign,
+            f"`{written(statement.right)[:40]}` is not read as a set for `{written(statement.left)[:40]}`",
+        )
+
+    def _declare_name(self, node: Node, name: str, space: Space) -> None:
+        context, shape = self.context, space.shape
+        context.matrix_sizes.update({size: None for size in shape if isinstance(size, str)})
+        if name in IDENTITIES and shape[0] == shape[1] != 1:
+            context.identity_size = shape[0]
+            return
+        subscript = node.script("SUB") if node.kind == "NAME" else None
+        places = letters.subscripts(self.resolver, subscript) if subscript else None
+        if places and all(place.op == "term" and place.data.op == "index" for place in places):
+            before = context.families.setdefault((name_of(node).base, len(places)), shape)
+        elif (term := context.term(name)) and name not in context.guessed:
+            before = term.shape
+        else:
+            context.values[name], before = known(t.symbol(name, shape)), shape
+            context.guessed.discard(name)
+            context.inferred.discard(name)
+            self.stated[name] = shape
+        if before != shape:
+            raise Unread(
+                f"two symbols have the name {name}: `{declaration(name, before)}` and `{declaration(name, shape)}`"
+            )
+
+    def _define(self, statements: list[Statement]) -> list[Statement]:
+        """Enter the definitions, each after those that it uses, and give back the other statements."""
+        chosen, others = dict[str, Statement](), []
+        for statement in statements:
+            head, sign = head_of(statement.left), statement.sign.text
+            is_new = (
+                head and head.name not in chosen and (not self.context.knows(head.name) or head.name in self.stated)
+            )
+            is_call = head is not None and value_name(statement.left) is None
+            if is_call and name_of(statement.left.factors[0]).text in self.context.values and sign == "=":
+                is_new = False  # a product, such as A(x) = b
+            is_function = is_call and (head.parameters or head.name[0] in "pq") if head else False
+            is_plain = (
+                sign == "=" and head is not None and (is_function and self._is_formula(statement) or head.name == "e")
+            )
+            if (
+                head
+                and (is_new or head.name in self.context.signatures)
+                and (sign in (":=", "=:", r"\equiv") or is_plain)
+            ):
+                chosen[head.name] = statement
+            else:
+                others.append(statement)
+        graph = {name: sorted(self._mentions(s.right) & chosen.keys()) for name, s in chosen.items()}
+        try:
+            order = list(TopologicalSorter(graph).static_order())
+        except CycleError as error:
+            raise Unread(f"{error.args[1][0]} is defined in terms of itself") from None
+        for name in order:
+            statement = chosen[name]
+            with _blaming(statement.source):
+                draft = definitions.enter(self.resolver, statement.left, statement.right)
+            self.drafts.append((statement, draft))
+        return others
+
+    def _is_formula(self, statement: Statement) -> bool:
+        """Whether f(x) = ... speaks of every x. With a right side that has no x, it gives one value."""
+        head = head_of(statement.left)
+        mentioned = self._mentions(statement.right)
+        return head is not None and head.name not in mentioned and all(p in mentioned for p in head.parameters)
+
+    def _mentions(self, node: Node) -> set[str]:
+        usage = Usage()
+        usage.visit(node)
+        return set(usage.mentioned)
+
+    def _relations(self, statement: Statement) -> Iterator[Draft]:
+        left, sign, right, _, _ = statement
+        r, text = self.resolver, "=" if sign.text in (":=", "=:") else sign.text
+        if text in RELATIONS:
+            yield Draft("relation", r.side(left), r.side(right), data=text, place=sign)
+            return
+        member = r.expression(left)
+        if text == r"\sim":
+            if member.op not in ("unknown", "item") and (member.op != "term" or member.data.op != "symbol"):
+                raise unread(sign, "a law is read for a plain symbol only")
+            law = gaussian(self.context, right)
+            yield Draft("law", member, r.side(law[0]), r.expression(law[1])) if law else Draft("random", member)
+        elif text == r"\in" and (space := space_of(right)):
+            other = Draft("transpose", member) if space.sign == "=" else Draft("zero")
+            yield from [Draft("relation", member, other, data=space.sign, place=sign)] * bool(space.sign)
+            yield from [Draft("integer", member)] * (space.kind == "integer")
+        elif text == r"\in" and right.is_group("(", "[") and len(right.children[0].members) == 2 and not right.scripts:
+            low, high = right.children[0].members
+            if written(low) != r"-\infty":
+                yield Draft(
+                    "relation", member, r.expression(low), data=">" if right.text == "(" else r"\geq", place=sign
+                )
+            if written(high) not in (r"\infty", r"+\infty"):
+                relation = "<" if right.marks[0].text == ")" else r"\leq"
+                yield Draft("relation", member, r.expression(high), data=relation, place=sign)
+            yield Draft("scalar", Draft("add", member, known(t.ONE)))
+        elif text == r"\in" and (size := self.context.sets.get(plain_name(right) or "")):
+            yield Draft("scalar", Draft("add", member, known(t.zero((size, 1)))))
+        elif text == r"\in":
+            self._refuse(statement)
+        else:
+            raise unread(sign, "this relation states no fact that a proof could use")
+
+    def _shapes(self, roots: list[Draft]) -> tuple[Shapes, set[str]]:
+        """The formulas ahead may settle what the hypotheses leave open, but never count as declaring it."""
+        shapes = infer(*roots)
+        forced, consulted = shapes.forced, 0
+        unsettled = {value.name for key, value in shapes.values.items() if key not in shapes.exact}
+        for text, usage in self.ahead if unsettled and shapes.fits else ():
+            if consulted < MAX_FORMULAS_AHEAD and not unsettled.isdisjoint(
+                [*usage.mentioned, *dict(usage.subscripted)]
+            ):
+                consulted += 1
+                with suppress(Unread):
+                    more = roots + definitions.links(Resolver(self.context, usage), parse(text))
+                    if (trial := infer(*more)).fits:
+                        roots, shapes = more, trial
+        return shapes, forced
+
+    def _build(self) -> list[Premise]:
+        context = self.context
+        roots = [draft for _, draft in self.drafts]
+        shapes, forced = self._shapes(roots)
+        builder = Builder(context, shapes)
+        forced |= {part.data.key for d in roots if d.op == "law" for part in parts(d) if part.op in ("unknown", "item")}
+        bound = {part.args[1] for part in parts(*roots) if part.op in ("integral", "volume", "expect")}
+        local = {part for d in roots if d.op == "call" for arg in d.args[1:] for part in parts(arg)}
+        local |= {arg for part in parts(*roots) if part.op == "binding" for arg in part.args[1:]}
+        for part in parts(*roots):
+            if part.op in ("unknown", "item") and part.data.key in shapes.values and part not in bound | local:
+                self._adopt(builder.term(part), part.data.key in forced)
+        builder.undeclared.clear()
+        premises = []
+        for statement, draft in sorted(self.drafts, key=lambda pair: pair[1].op not in ("law", "random")):
+            with _blaming(statement.source):
+                premises += self._premises(builder, statement, draft)
+        for premise in premises:
+            context.tie(premise.fact)
+        return premises
+
+    def _adopt(self, term: Term, is_forced: bool) -> None:
+        if term.op == "item":
+            self.context.families[term.data, len(term.args)] = term.shape
+        else:
+            self.context.values[term.data] = known(term)
+        self.context.guessed.update([] if is_forced else [term.data])
+        self.context.inferred.update([] if is_forced and term.shape == SCALAR else [term.data])
+
+    def _premises(self, builder: Builder, statement: Statement, draft: Draft) -> list[Premise]:
+        context, name = self.context, statement.source.strip()
+        if draft.op in ("named", "call"):
+            term = builder.term(draft)
+            fact, stated = Fact("=", term, term.args[0]), self.stated.get(term.data, term.shape)
+            if stated != term.shape and term.shape != t.MISFIT:
+                fact = Fact("=", t.symbol(term.data, stated), term.args[0])
+            definitions.settle(context, draft, term)
+            return [Premise(self._checked(builder, fact), term.data, "definition")]
+        terms = [builder.term(arg) for arg in draft.args]
+        if draft.op in ("law", "random"):
+            is_gaussian = draft.op == "law" and terms[0].op == "symbol"
+            context.laws[terms[0].data] = (terms[0], terms[1], terms[2]) if is_gaussian else None
+            if draft.op == "random":  # the values that it can take are not known, so no witness counts
+                context.guessed.add(terms[0].data)
+                return []
+            self._checked(builder, Fact("=", terms[0], terms[1]))
+            self._checked(builder, Fact("=", terms[2], t.mul(terms[0], t.transpose(terms[0]))))
+            facts = [t.sign(">=", terms[2])]
+        elif draft.op == "scalar":
+            self._checked(builder, Fact("=", terms[0], terms[0]))
+            facts = []
+        else:
+            facts = [builder.fact(draft) if draft.op == "relation" else Fact("integer", terms[0], terms[0])]
+        return [Premise(self._checked(builder, fact), name) for fact in facts]
+
+    def _checked(self, builder: Builder, fact: Fact) -> Fact:
+        if not fact.fits or builder.mismatch:
+            from symbound.printing import misfit_message
+
+            raise IllShaped(builder.mismatch or misfit_message(fact), fact)
+        return finish(builder, [fact], {}).facts[0]

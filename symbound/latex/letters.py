@@ -1,0 +1,229 @@
+"""What a name stands for: a bound variable, a symbol, a member of a family, a constant, or something undeclared."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from symbound.errors import Unread
+from symbound.kernel import terms as t
+from symbound.latex.draft import HOLE, Draft, Value, known, parts
+from symbound.latex.names import core, is_capital
+from symbound.latex.syntax import Node, parse_tokens
+from symbound.latex.tokens import TRANSPOSES, Token, is_word, spell, unread
+from symbound.latex.usage import IDENTITIES, Name, barred_name, name_of, value_name
+
+if TYPE_CHECKING:
+    from symbound.latex.resolver import Resolver
+
+NUMBER_SETS = tuple(rf"\mathbb{{{letter}}}" for letter in "RNZSQC")
+
+
+def value(r: Resolver, node: Node) -> Draft:
+    name = name_of(node)
+    if name.text == r"\mathrm{e}" or (name.text == "e" and not is_taken(r, "e") and "e" not in r.usage.transposed):
+        return _euler(r, node, name)
+    return r.raised(_meaning(r, node, name), name.rest)
+
+
+def _meaning(r: Resolver, node: Node, name: Name) -> Draft:
+    if name.text in r.bound:
+        return r.bound[name.text]
+    if node.text in IDENTITIES and not name.labels and not is_taken(r, name.text):
+        return _identity(r, node, name)
+    if node.text in (r"\mathbf{0}", r"\vec{0}") and not is_taken(r, name.text):
+        return Draft("zero")
+    if node.text == r"\mathbf{1}" and not is_taken(r, name.text):
+        return _ones(r, name)
+    if node.text in NUMBER_SETS or node.text == r"\mathrm{d}":
+        raise unread(node.token, "a set or a differential is not a value")
+    if (name.subscript or name.labels) and (member := _member(r, node, name)):
+        return member
+    return named_value(r, name.text, node.token)
+
+
+def named_value(r: Resolver, name: str, place: Token) -> Draft:
+    if draft := r.bound.get(name) or r.context.values.get(name):
+        return draft
+    if name in r.context.functions:
+        raise unread(place, f"{name} is a function, and has no argument here")
+    if name == r"\pi" and name not in r.usage.transposed:
+        return known(t.PI)
+    if is_index(r, name) and any(letter == name for _, letter in r.usage.subscripted):
+        return known(t.index(name))
+    if name in r.usage.sizes:
+        return known(t.dimension(name))
+    if name == "d" and r.usage.differentials:
+        raise unread(place, r"this d is a differential or a factor: write `\frac{dy}{dx}`, or declare d")
+    return Draft("unknown", data=Value(name, name, is_general=is_capital(name) and not is_word(name)), place=place)
+
+
+def is_taken(r: Resolver, name: str) -> bool:
+    return name in r.bound or r.context.knows(name)
+
+
+def is_index(r: Resolver, letter: str) -> bool:
+    if draft := r.bound.get(letter):
+        return draft.op == "term" and draft.data.op == "index"
+    is_candidate = letter in r.context.indices or letter in r.usage.indices
+    return is_candidate and letter not in r.context.values and letter not in r.usage.sizes
+
+
+def is_barred_name(r: Resolver, node: Node) -> bool:
+    """Bars round a capital that has no other use are part of a name, such as the size of a set."""
+    name = barred_name(node)
+    if name is None or name in r.context.values:
+        return name is not None
+    inner, written = name[1:-1], name_of(node.children[0]) if node.children[0].kind == "NAME" else None
+    if written is None or (written.subscript and any(is_index(r, token.text) for token in written.subscript.inner)):
+        return False
+    is_value = is_taken(r, inner) or inner in r.usage.bare or node.children[0].text in IDENTITIES
+    return is_capital(inner) and not is_value
+
+
+def lookup(r: Resolver, script: Token) -> Draft | None:
+    """The known value that a script starts with."""
+    try:
+        first = parse_tokens(script.inner).factors[0]
+    except Unread:
+        return None
+    return r.context.values.get(name_of(first).text) if first.kind == "NAME" else None
+
+
+def horizon(r: Resolver, script: Token) -> Draft | None:
+    """The symbol T, if there is one that a superscript T could mean."""
+    term = r.context.term("T")
+    is_known = "T" in r.bound or (term.shape == t.SCALAR if term else "T" in r.usage.bare)
+    return named_value(r, "T", script) if is_known else None
+
+
+def bold(token: Token) -> Token:
+    return token._replace(kind="NAME", text=rf"\mathbf{{{token.text}}}")
+
+
+def size(r: Resolver, node: Node) -> t.Size:
+    if node.kind == "NUMBER" and node.text.isdigit() and int(node.text) and not node.scripts:
+        return int(node.text)
+    name = value_name(node)
+    if name is None or name in r.bound:
+        raise unread(node.token, "a size is one name or a positive integer")
+    return name
+
+
+def _size_of_script(r: Resolver, script: Token) -> t.Size:
+    nodes = [node for node in parse_tokens(script.inner).factors if node.text != r"\times"]
+    sizes = {size(r, node) for node in nodes}
+    if len(sizes) > 1 or len(nodes) > 2 or (len(nodes) == 2 and r"\times" not in spell(script.inner)):
+        raise unread(script, "a size is one name or a positive integer")
+    found = sizes.pop()
+    if isinstance(found, str) and found in r.context.values and r.context.term(found) is not t.dimension(found):
+        raise unread(script, rf"{found} is a size here, and is declared otherwise: give `{found} \in \mathbb{{N}}`")
+    return found
+
+
+def _identity(r: Resolver, node: Node, name: Name) -> Draft:
+    return Draft("identity", data=name.subscript and _size_of_script(r, name.subscript), place=node.token)
+
+
+def _ones(r: Resolver, name: Name) -> Draft:
+    try:
+        rows = _size_of_script(r, name.subscript) if name.subscript else None
+    except Unread:  # an indicator, such as 1_{x > 0}
+        text, varying = template(r, name.subscript)
+        return Draft("apply", *varying, data=Value(r"\mathbf{1}" + text, name.text, t.SCALAR))
+    return Draft("apply", data=Value(name.text, name.text, (rows, 1) if rows else "free"))
+
+
+def _euler(r: Resolver, node: Node, name: Name) -> Draft:
+    if name.rest and name.rest[0].kind == "SUP" and name.rest[0].inner[-1].text not in TRANSPOSES:
+        return r.raised(Draft("exp", r.script(name.rest[0]), place=node.token), name.rest[1:])
+    if name.text == "e" and len(r.usage.mentioned) > 1:
+        r.doubts["e"] = r"e := \exp(1)"
+    return r.raised(Draft("exp", known(t.ONE)), name.rest)
+
+
+def template(r: Resolver, *scripts: Token | None) -> tuple[str, list[Draft]]:
+    """Scripts as LaTeX with a hole for each variable in them, and those variables."""
+    varying: list[Draft] = []
+
+    def blanked(token: Token) -> Token:
+        if token.kind == "NAME" and (token.text in r.bound or is_index(r, token.text)):
+            varying.append(r.bound.get(token.text) or known(t.index(token.text)))
+            return token._replace(text=HOLE)
+        return token._replace(inner=tuple(map(blanked, token.inner)))
+
+    return spell([blanked(script) for script in scripts if script]), varying
+
+
+def entry(r: Resolver, whole: Draft, subscript: Token, key: str, letter: str = "") -> Draft:
+    """Something that is picked out of a vector or a matrix. Nothing is known of it, not even its shape."""
+    text, varying = template(r, subscript)
+    name = f"{{{HOLE}}}{text}" if letter else rf"\left({HOLE}\right){text}"
+    is_general = len(varying) < 2 and (not letter or is_capital(letter))
+    return Draft("apply", whole, *varying, data=Value(name, key, is_general=is_general), place=subscript)
+
+
+def subscripts(r: Resolver, subscript: Token) -> list[Draft] | None:
+    """The integers that a subscript lists, as in x_{i,j+1} or x_{ij}, if it is such a list."""
+    letters = [token.text for token in subscript.inner if token.kind == "NAME"]
+    if not all(is_index(r, letter) or _is_dimension(r, letter) for letter in letters):
+        return None
+    try:
+        node = parse_tokens(subscript.inner)
+        is_glued = node.kind == "run" and all(factor.kind in ("NAME", "NUMBER") for factor in node.children)
+        with r.binding({letter: known(t.index(letter)) for letter in letters if is_index(r, letter)}):
+            drafts = [r.expression(member) for member in (node.children if is_glued else node.members)]
+    except Unread:
+        return None
+    is_whole = all(
+        t.is_integer(part.data) if part.op == "term" else part.op in ("add", "neg", "mul", "zero")
+        for part in parts(*drafts)
+    )
+    return drafts if is_whole else None
+
+
+def _is_dimension(r: Resolver, name: str) -> bool:
+    term = r.context.term(name)
+    return term.op == "dimension" if term else name in r.usage.sizes and name not in r.context.values
+
+
+def _member(r: Resolver, node: Node, name: Name) -> Draft | None:
+    """A name with scripts that is not simply a symbol of its own."""
+    context = r.context
+    text, varying = template(r, name.subscript, *name.labels)
+    is_bound = any(token.text in r.bound for s in (name.subscript, *name.labels) if s for token in s.inner)
+    places = subscripts(r, name.subscript) if name.subscript and HOLE not in template(r, *name.labels)[0] else None
+    family = (name.base, len(places or ()))
+    if places and family in context.defined_families:
+        indices, body = context.defined_families[family]
+        return Draft("member", body, *places, data=(name.text, indices), place=node.token)
+    if places and family in context.families:
+        _require_range(r, name)
+        return Draft("item", *places, data=Value(name.base, name.base, context.families[family]))
+    if name.text in context.values and not is_bound:
+        return None
+    whole = r.bound.get(name.base) or context.values.get(name.base)
+    if name.subscript and whole and not (whole.op == "term" and whole.data.shape == t.SCALAR):
+        return entry(r, whole, name.subscript, name.base + text, name.base)
+    if [label.kind for label in name.labels] == ["PRIME"] and name.text not in r.usage.called:
+        plain = context.term(name_of(node.without(*name.labels)).text)
+        if plain and plain.shape != t.SCALAR:
+            raise unread(node.token, rf"{name.text} is a transpose or another name: write `^\top`, or declare it")
+    is_family = any(base == name.base and is_index(r, letter) for base, letter in r.usage.subscripted)
+    if places and is_family:
+        key = name.base + "_{" + ",".join("ijkl"[: len(places)]) + "}"
+        return Draft("item", *places, data=Value(name.base, key, is_general=is_capital(name.base) and len(places) < 2))
+    if varying:
+        key = node.text + text
+        return Draft("apply", *varying, data=Value(key, key, is_general=is_capital(core(node.text))), place=node.token)
+    return None
+
+
+def _require_range(r: Resolver, name: Name) -> None:
+    """A hypothesis for i = 1, ..., n is used as if for every i, so no member outside that range may be named."""
+    last = r.context.ranges.get(name.base)
+    if last is None or name.subscript is None:
+        return
+    text = spell(name.subscript.inner)
+    is_inside = r.limits[text] == ("1", last) if text in r.limits else text in ("1", last) or is_index(r, text)
+    if not is_inside:
+        raise unread(name.subscript, f"the hypothesis on {name.base} is for 1, ..., {last}, and this may lie outside")

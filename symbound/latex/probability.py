@@ -1,0 +1,147 @@
+"""Expectations, covariances and Gaussian densities."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from symbound.kernel import terms as t
+from symbound.latex import calculus, calls, letters
+from symbound.latex.context import Context
+from symbound.latex.draft import HOLE, Draft, Value, known, product, scalar_function
+from symbound.latex.run import Run
+from symbound.latex.syntax import Node, parse_tokens
+from symbound.latex.tokens import Token, spell, unread
+from symbound.latex.usage import call_name, has_lone_argument, has_several_arguments, plain_name
+
+if TYPE_CHECKING:
+    from symbound.latex.resolver import Resolver
+
+_EXPECTATIONS = (r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}", r"\mathsf{E}", "E")
+_VARIANCES = (r"\mathrm{Var}", r"\mathrm{var}", r"\mathbb{V}", r"\mathrm{V}")
+_COVARIANCES = (r"\mathrm{Cov}", r"\mathrm{cov}")
+_NORMALS = (r"\mathcal{N}", r"\mathrm{N}", "N", r"\mathrm{Normal}", r"\mathscr{N}")
+
+
+def operator(r: Resolver, node: Node, run: Run) -> Draft | None:
+    """The expectation, covariance or density that starts at this node, if one does."""
+    following = run.peek()
+    if node.kind != "NAME" or following is None:
+        return None
+    is_bracketed = following.is_group("(", "[", r"\{")
+    if node.text in _EXPECTATIONS and not letters.is_taken(r, node.text):
+        is_sign = node.text in _EXPECTATIONS[:2] or r"\sim" in spell(node.scripts)
+        return _expectation(r, node, run) if is_bracketed or is_sign else None
+    if node.text in (*_VARIANCES, *_COVARIANCES) and is_bracketed and not node.scripts:
+        inside = following.children[0]
+        if inside.kind != "chain" and (inside.kind != "list" or [mark.text for mark in inside.marks] == [","]):
+            operands = [r.expression(member) for member in run.take().children[0].members]
+            return r.raised(Draft("covariance", operands[0], operands[-1], data=node.text), following.scripts)
+    if density := _density(node, following):
+        point, mean, covariance = density
+        draft = Draft("density", r.expression(point), r.side(mean), r.expression(covariance), place=node.token)
+        return r.raised(draft, run.take().scripts)
+    return None
+
+
+def _density(function: Node, group: Node) -> tuple[Node, ...] | None:
+    inside = group.children[0] if group.is_group("(") else group
+    marks = [mark.text for mark in inside.marks] if inside.kind == "list" else []
+    is_density = function.text in _NORMALS and not function.scripts and marks in ([";", ","], [r"\mid", ","])
+    return inside.children if is_density else None
+
+
+def gaussian(context: Context, node: Node) -> tuple[Node, ...] | None:
+    """The mean and the covariance of `N(mean, covariance)`, or of a name that was given as one."""
+    node = context.distributions.get(plain_name(node) or "", node)
+    if len(node.factors) != 2 or node.factors[0].text not in _NORMALS:
+        return None
+    function, group = node.factors
+    if function.script("SUP") or not group.is_group("(") or group.scripts or group.children[0].kind != "list":
+        return None
+    inside = group.children[0]
+    return inside.children if [mark.text for mark in inside.marks] == [","] else None
+
+
+def _expectation(r: Resolver, node: Node, run: Run) -> Draft:
+    subscript, group = node.script("SUB"), run.peek()
+    outer = node.without(subscript).scripts
+    law = _law(r, subscript)
+    with r.binding({law[0]: law[1]} if law else {}):
+        if group and group.is_group("(", "[", r"\{") and has_several_arguments(group):
+            inside, arguments = calls.hollowed(r, run.take().children[0])
+            return r.raised(_unknown_mean(r, arguments, subscript, inside), outer + group.scripts)
+        if group and (group.is_group("[", r"\{") or (group.is_group("(") and has_lone_argument(group))):
+            body, outer = r.expression(run.take().children[0]), outer + group.scripts
+        elif group and group.is_group("(") and group.scripts and not run.peek(1):
+            raise unread(group.scripts[0], "it belongs to the bracket or to the expectation: write `E[..]`")
+        elif end := _next_expectation(run):  # E X E Y: the later one is a constant
+            body = r.product(Run(run.rest()[:end]))
+            run.position += end
+        else:
+            body = calculus.operand(r, node, run, [law[1]] if law else None)
+    return r.raised(_mean(r, body, subscript, law), outer)
+
+
+def _next_expectation(run: Run) -> int:
+    """How many factors stand before the next expectation, or 0 if that does not follow the first one."""
+    rest = run.rest()
+    following = rest[2:3] if rest[1:] and rest[1].kind == "JOIN" else rest[1:2]
+    signs = (*_EXPECTATIONS, *_VARIANCES, *_COVARIANCES)
+    return int(
+        bool(following) and following[0].text in signs and rest[0].text not in signs and rest[0].kind != "OPERATOR"
+    )
+
+
+def _law(r: Resolver, subscript: Token | None) -> tuple[str, Draft, Draft, Draft] | None:
+    """The name of the variable, the variable, its mean and its covariance, if the subscript gives a Gaussian."""
+    if subscript is None or any(token.kind in ("PROSE", "LOGIC") for token in subscript.inner):
+        return None
+    node = parse_tokens(subscript.inner)
+    if node.kind == "chain" and [mark.text for mark in node.marks] == [r"\sim"]:
+        point, parameters = node.children[0], gaussian(r.context, node.children[1])
+    elif len(node.factors) == 2 and (density := _density(*node.factors)):
+        point, parameters = density[0], density[1:]
+    else:
+        is_own_density = len(node.factors) == 2 and plain_name(node.factors[0]) == "p" and node.factors[1].is_group("(")
+        if is_own_density and call_name(*node.factors) not in r.context.values:
+            node = node.factors[1].children[0]
+        name = plain_name(node) or ""
+        given = r.context.laws.get(name)
+        return (name, known(given[0]), known(given[1]), known(given[2])) if given else None
+    if parameters is None or plain_name(point) is None:
+        return None
+    return *calculus.bound_symbol(r, point), r.side(parameters[0]), r.expression(parameters[1])
+
+
+def _mean(r: Resolver, body: Draft, subscript: Token | None, law: tuple[str, Draft, Draft, Draft] | None) -> Draft:
+    if law:
+        return Draft("expect", body, *law[1:], data=spell(subscript.inner if subscript else ()), place=subscript)
+    return _unknown_mean(r, [body], subscript, HOLE) if subscript else Draft("mean", body)
+
+
+def _unknown_mean(r: Resolver, arguments: list[Draft], subscript: Token | None, inside: str) -> Draft:
+    below, varying = letters.template(r, subscript)
+    text = rf"\mathbb{{E}}{spell([subscript]) if subscript and below else ''}\left[{inside}\right]"
+    return Draft("apply", *arguments, *varying, data=Value(text, text, "operand"), place=subscript)
+
+
+def angle_brackets(r: Resolver, node: Node) -> Draft:
+    """An inner product if a comma stands between them, and otherwise an expectation."""
+    inside, subscript = node.children[0], node.script("SUB")
+    scripts = node.without(subscript).scripts
+    if inside.kind not in ("list", "chain"):
+        law = _law(r, subscript)
+        with r.binding({law[0]: law[1]} if law else {}):
+            body = r.expression(inside)
+        return r.raised(_mean(r, body, subscript, law), scripts)
+    if [mark.text for mark in inside.marks] != [","]:
+        raise unread(node.token, "an inner product has two members, with a comma between them")
+    left, right = map(r.expression, inside.children)
+    kind = spell(subscript.inner) if subscript else ""
+    weight = letters.lookup(r, subscript) if subscript else None
+    if subscript and weight and weight.op == "term" and weight.data.shape != t.SCALAR:
+        return r.raised(product(Draft("transpose", left), r.script(subscript), right), scripts)
+    if kind in ("", "2", "F", r"\mathrm{F}"):
+        return r.raised(Draft("inner", left, right, data="F" if "F" in kind else None, place=node.token), scripts)
+    below, varying = letters.template(r, subscript)
+    return r.raised(scalar_function(rf"\langle {HOLE}, {HOLE} \rangle{below}", left, right, *varying), scripts)

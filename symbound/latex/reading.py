@@ -1,0 +1,106 @@
+"""What a formula was understood to say, and how much of that is a guess."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from symbound.errors import Unread
+from symbound.kernel import terms as t
+from symbound.kernel.terms import Fact, Term
+from symbound.latex.builder import Builder
+from symbound.latex.dependence import Dependence
+from symbound.verdict import Premise, Status, Verdict
+
+
+class NoClaim(Unread):
+    """A statement that is no equation or inequality, such as one with ≈, ∝ or ∼."""
+
+
+class IllShaped(Unread):
+    """A hypothesis whose shapes do not fit."""
+
+    def __init__(self, message: str, fact: Fact | None = None) -> None:
+        super().__init__(message)
+        self.fact = fact
+
+
+@dataclass(frozen=True)
+class Reading:
+    facts: tuple[Fact, ...]  # one for each link of the chain
+    undeclared: tuple[str, ...] = ()  # also those that a definition brings in
+    inferred: tuple[str, ...] = ()  # the shapes that no hypothesis states, as hypotheses
+    definitions: tuple[Premise, ...] = ()  # of the names that it uses
+    suggestions: tuple[str, ...] = field(default=(), repr=False)  # hypotheses that would leave nothing to guess
+    varying: tuple[str, ...] = field(default=(), repr=False)  # letters that were taken for unknown functions
+    has_guessed_shapes: bool = field(default=False, repr=False)
+    mismatch: str = field(default="", repr=False)  # a misfit that the facts do not show
+
+
+def declaration(name: str, shape: t.Shape) -> str:
+    rows, columns = shape
+    size = "" if shape == t.SCALAR else f"^{{{rows}}}" if columns == 1 else rf"^{{{rows} \times {columns}}}"
+    return rf"{name} \in \mathbb{{R}}{size}"
+
+
+def finish(builder: Builder, facts: Sequence[Fact], doubts: dict[str, str]) -> Reading:
+    """The reading of facts that have just been built."""
+    context = builder.context
+    sides = [side for fact in facts for side in (fact.left, fact.right)]
+    present = list(t.subterms(*sides))
+    free = frozenset[Term]().union(*(side.free for side in sides))
+    letters = {term.data for term in present if term in free or term.op == "item"}
+    undeclared = {key: term for key, term in builder.undeclared.items() if term.data in letters}
+    symbols = {term.data: term for term in present if term.op == "symbol" and term in free}
+    symbols |= {term.data + "_{i}": term for term in present if term.op == "item"}
+    undeclared |= {name: term for name, term in symbols.items() if term.data in context.guessed}
+    inferred = undeclared | {name: term for name, term in symbols.items() if term.data in context.inferred}
+    dependence = Dependence(context, sides, {term.data for term in undeclared.values()})
+    named = [term for term in present if term.op == "named" and len(term.args) == 1 and term.data in context.defined]
+    return Reading(
+        tuple(Fact(relation, dependence.apply(left), dependence.apply(right)) for relation, left, right in facts),
+        (*undeclared, *doubts),
+        tuple(declaration(name, term.shape) for name, term in inferred.items()),
+        tuple(definition(dependence.apply(term)) for term in named),
+        (*_suggestions(inferred, builder), *filter(None, doubts.values())),
+        tuple(name for name in dependence.changed if any(term.data == name for term in undeclared.values())),
+        builder.is_guesswork or bool(inferred),
+        builder.mismatch,
+    )
+
+
+def definition(named: Term) -> Premise:
+    return Premise(Fact("=", named, named.args[0]), named.data, "definition")
+
+
+def _suggestions(inferred: dict[str, Term], builder: Builder) -> list[str]:
+    """Where one size has no name and a d or an n is undeclared, that letter is most likely the size."""
+    shapes = {name: term.shape for name, term in inferred.items()}
+    sizes = {size for shape in shapes.values() for size in shape if isinstance(size, str)}
+    unnamed = [size for size in sizes if size not in builder.context.values]
+    letters = [name for name in ("d", "n") if shapes.get(name) == t.SCALAR]
+    if len(unnamed) == len(letters) == 1:
+        del shapes[letters[0]]
+        for name, (rows, columns) in shapes.items():
+            shapes[name] = (letters[0] if rows in unnamed else rows, letters[0] if columns in unnamed else columns)
+    return [declaration(name, shape) for name, shape in shapes.items()]
+
+
+def qualify(verdict: Verdict, reading: Reading) -> Verdict:
+    """The verdict to report for a fact of this reading. An alarm that rests on a guess is only a suspicion."""
+    if reading.mismatch:
+        verdict = Verdict(Status.MALFORMED, verdict.claim, message=reading.mismatch, warnings=verdict.warnings)
+    verdict = replace(verdict, inferred=reading.inferred)
+    names = ", ".join(reading.undeclared)
+    guess = f"nothing declares {names}" if names else "some shapes are guessed"
+    if verdict.status == Status.REFUTED and reading.undeclared:
+        message = f"it is false for the shapes that were guessed, but {guess}"
+        verdict = replace(verdict, suspicion=verdict.counterexample, counterexample=None)
+    elif verdict.status == Status.MALFORMED and (reading.undeclared or reading.has_guessed_shapes):
+        message = f"{verdict.message}; but {guess}"
+    elif verdict.status == Status.OPEN and reading.varying:
+        message = f"{', '.join(reading.varying)} may depend on the variable: declare what is constant"
+    else:
+        return verdict
+    suggestions = tuple(dict.fromkeys(reading.suggestions + verdict.suggested_givens))
+    return replace(verdict, status=Status.OPEN, message=message, suggested_givens=suggestions)

@@ -1,0 +1,167 @@
+"""The statements in a hypothesis, and the sets that declare a symbol."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from symbound.errors import Unread
+from symbound.kernel.terms import SCALAR, Shape, Size
+from symbound.latex.syntax import Node, parse, parse_tokens, written
+from symbound.latex.tokens import Token, spell, unread
+from symbound.latex.usage import name_of, plain_name, value_name
+
+_FOR_ALL = re.compile(r",?\s*(?:\\q?quad|\\[,; ]|\s)*(?:\\forall|∀|\\text\w*\{\s*for(?: all| each| every)?\s*\})")
+_SIGNS = {
+    "": "",
+    ">0": ">",
+    "++": ">",
+    r"\geq0": r"\geq",
+    "+": r"\geq",
+    "<0": "<",
+    r"\leq0": r"\leq",
+    r"\neq0": r"\neq",
+}
+_ORDERS = {"": "=", "+": r"\succeq", r"\succeq0": r"\succeq", "++": r"\succ", r"\succ0": r"\succ"}
+_LESS, _GREATER = ("<", r"\leq"), (">", r"\geq")
+
+
+class Statement(NamedTuple):
+    left: Node
+    sign: Token
+    right: Node
+    source: str
+    last: str = ""  # n, if it is stated for i = 1, ..., n
+
+
+class Space(NamedTuple):
+    shape: Shape
+    sign: str = ""  # the relation of a member to 0, or "=" for a symmetric matrix
+    kind: str = "real"  # or dimension, integer
+
+
+def without_quantifier(text: str) -> str:
+    """`∀ i` adds nothing, since a hypothesis with a free index holds for each."""
+    return _FOR_ALL.sub(lambda match: ",".ljust(len(match[0])), text)
+
+
+def statements(text: str) -> list[Statement]:
+    """`a, b > 0` is two statements, and so is `0 < δ < 1`."""
+    tree = parse(without_quantifier(text))
+    members, marks = list(tree.members), [mark.text for mark in tree.marks] if tree.kind == "list" else []
+    if marks == [":"] and [mark.text for mark in members[1].marks] == [r"\to"]:
+        return [Statement(members[0], members[1].marks[0], members[1].children[1], text)]
+    if set(marks) - {",", ";"}:
+        raise unread(next(mark for mark in tree.marks if mark.text not in ",;"), "it cannot stand here")
+    last = _take_range(members)
+    found: list[Statement] = []
+    waiting: list[Node] = []
+    for member in members:
+        if member.kind != "chain":
+            waiting.append(member)
+            continue
+        if found and _is_shared_bound(found[-1], member):
+            raise unread(member.token, "`0 < a, b < 1` bounds both letters on both sides, or each on one: split it")
+        sides = member.children
+        for k, sign in enumerate(member.marks):
+            lefts = [sides[k]] if k else _without_dots([*waiting, sides[0]])
+            found += [
+                Statement(left, sign, sides[k + 1], text, last or _last_member(waiting, sides[0])) for left in lefts
+            ]
+        waiting = []
+    stray = [node for node in waiting if not found or plain_name(node) not in _subscript_letters(found)]
+    if stray:
+        raise unread(stray[0].token, "a hypothesis is a relation, such as `a > 0`, and holds for the values at hand")
+    return found
+
+
+def _is_shared_bound(before: Statement, chain: Node) -> bool:
+    signs = {before.sign.text, chain.marks[0].text}
+    is_monotone = signs <= set(_LESS) or signs <= set(_GREATER)
+    is_number_first = before.left.kind != "NAME" and chain.children[1].kind != "NAME"
+    return is_monotone and is_number_first and bool(plain_name(before.right) and plain_name(chain.children[0]))
+
+
+def _subscript_letters(found: list[Statement]) -> set[str]:
+    return {letter for s in found for side in (s.left, s.right) for letter in re.findall(r"_\{(\w)", written(side))}
+
+
+def _take_range(members: list[Node]) -> str:
+    """Remove a final `i = 1, ..., n` or `i ∈ {1, ..., n}`, and give its n."""
+    for count in (1, 3, 4):
+        tail = ",".join(map(written, members[-count:]))
+        match = re.fullmatch(r"[a-z](?:=1,(?:2,)?\\dots,(.+)|\\in\\\{1,(?:2,)?\\dots,(.+)\\\}|\\in\[(\w)\])", tail)
+        if match and len(members) > count:
+            del members[-count:]
+            return match[1] or match[2] or match[3]
+    return ""
+
+
+def _last_member(waiting: list[Node], final: Node) -> str:
+    subscript = final.script("SUB")
+    return spell(subscript.inner) if subscript and any(node.text == r"\dots" for node in waiting) else ""
+
+
+def _without_dots(nodes: list[Node]) -> list[Node]:
+    """x_1, ..., x_n is the family x_i."""
+    if not any(node.text == r"\dots" for node in nodes):
+        return nodes
+    named = [node for node in nodes if node.text != r"\dots"]
+    subscript = named[0].script("SUB")
+    is_family = all(node.kind == "NAME" and name_of(node).base == name_of(named[0]).base for node in named)
+    if not (is_family and subscript and spell(subscript.inner) == "1" and nodes[-1].script("SUB")):
+        raise unread(nodes[0].token, r"dots are read in `x_1, \dots, x_n` only")
+    index = subscript._replace(inner=(subscript._replace(kind="NAME", text="i", inner=()),))
+    return [named[0]._replace(scripts=tuple(index if script is subscript else script for script in named[0].scripts))]
+
+
+def space_of(node: Node) -> Space | None:
+    """What a set such as R^{n×p}, R_{>0}, N or S^d_{++} says of its members."""
+    if node.kind != "NAME" or not re.fullmatch(r"\\math(bb|bf|cal)\{[RNZS]\}", node.text):
+        return None
+    letter, power, below, label = node.text[-2], node.script("SUP"), node.script("SUB"), node.script("LABEL")
+    if "bb" not in node.text and not (letter in "RS" and power):
+        return None
+    restriction = spell(below.inner) if below else ""
+    if label:
+        restriction = ">0" if spell(label.inner) == "+" and not below or letter == "N" else "?"
+    sizes = list(_sizes(power)) if power else []
+    match letter, sizes:
+        case "R", [] if restriction in _SIGNS:
+            return Space(SCALAR, _SIGNS[restriction])
+        case "R", [rows, *columns] if not restriction and len(columns) < 2:
+            return Space((rows, columns[0] if columns else 1))
+        case "S", [rows] if restriction in _ORDERS:
+            return Space((rows, rows), _ORDERS[restriction])
+        case (("N" | "Z"), []) if restriction in (">0", "++", r"\geq1") or letter + restriction in ("N", "N+"):
+            return Space(SCALAR, kind="dimension")
+        case (("N" | "Z"), []) if restriction in ("", "0", r"\geq0", "+"):
+            return Space(SCALAR, r"\geq" if restriction else "", "integer")
+    raise unread(node.token, f"the set `{written(node)}` is not read")
+
+
+def _sizes(power: Token) -> Iterator[Size]:
+    factors = parse_tokens(power.inner).factors
+    if len(factors) % 2 == 0 or any(node.text != r"\times" for node in factors[1::2]):
+        raise unread(power, r"a size is one name or a positive integer, with `\times` between two")
+    for node in factors[::2]:
+        if node.kind == "NUMBER" and node.text.isdigit() and int(node.text) and not node.scripts:
+            yield int(node.text)
+        elif name := value_name(node):
+            yield name
+        else:
+            raise unread(power, "a size is one name or a positive integer")
+
+
+def size_names(text: str) -> set[str]:
+    """The letters that a hypothesis makes dimensions. One that cannot be read makes none."""
+    names = set[str]()
+    try:
+        for statement in statements(text):
+            if space := space_of(statement.right):
+                names |= {size for size in space.shape if isinstance(size, str)}
+                names |= {value_name(statement.left) or ""} if space.kind == "dimension" else set()
+    except Unread:
+        return set()
+    return names - {""}

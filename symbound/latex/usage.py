@@ -1,0 +1,184 @@
+"""Names as they are written, and how a formula uses them. Nothing here needs a declaration."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from symbound.errors import Unread
+from symbound.latex.names import core
+from symbound.latex.syntax import Node, parse, parse_tokens, written
+from symbound.latex.tokens import Token, is_word, join_name
+
+IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathsf{I}", r"\mathrm{Id}", r"\mathrm{id}")
+DENSITIES = ("p", "q", "P", "Q", r"\pi", r"\mathrm{P}", r"\mathrm{p}", r"\mathbb{P}")
+
+
+class Name(NamedTuple):
+    text: str  # canonical, such as \mu_{1}'
+    base: str  # without its subscript
+    subscript: Token | None
+    labels: tuple[Token, ...]
+    rest: tuple[Token, ...]  # the powers and transposes after it
+
+
+class Head(NamedTuple):
+    """What a definition can have on its left: a name, `h(x)`, or a call that is defined for its own letters only."""
+
+    name: str
+    parameters: tuple[str, ...] = ()
+
+
+def name_of(node: Node) -> Name:
+    own = [script for script in node.scripts if _is_part_of_name(node, script)]
+    subscript = node.script("SUB")
+    labels = tuple(script for script in own if script is not subscript)
+    rest = tuple(script for script in node.scripts if script not in own)
+    return Name(join_name(node.text, own), join_name(node.text, labels), subscript, labels, rest)
+
+
+def _is_part_of_name(node: Node, script: Token) -> bool:
+    if script.kind != "SUP":
+        return script.kind != "BANG"
+    first, *middle, last = script.inner if len(script.inner) > 1 else (script, script)
+    is_bracketed = first.text + last.text in ("()", "[]") and not any(token.kind == "OPEN" for token in middle)
+    return is_bracketed and node.text not in ("e", r"\mathrm{e}")  # x^{(i)}
+
+
+def plain_name(node: Node) -> str | None:
+    """The name that a node is, if it is nothing more."""
+    if node.kind == "NAME" and not (name := name_of(node)).rest:
+        return name.text
+    if node.is_group("{") and not node.scripts:
+        return plain_name(node.children[0])
+    return None
+
+
+def barred_name(node: Node) -> str | None:
+    """The name `|S|`, if the node is one name between bars."""
+    inner = plain_name(node.children[0]) if node.is_group("|") else None
+    return inner and f"|{inner}|"
+
+
+def value_name(node: Node) -> str | None:
+    return plain_name(node) or (None if node.scripts else barred_name(node))
+
+
+def has_lone_argument(group: Node) -> bool:
+    """Nobody puts brackets round one name or number to multiply by it."""
+    inside = group.children[0]
+    return inside.kind == "NUMBER" or plain_name(inside) is not None
+
+
+def has_several_arguments(group: Node) -> bool:
+    return group.children[0].kind in ("list", "chain")
+
+
+def call_name(function: Node, group: Node) -> str:
+    text = name_of(function).text + written(group._replace(scripts=()))
+    return re.sub(r"\s*(\\mid\b|\\\|)\s*", r" \1 ", text)
+
+
+def head_of(node: Node) -> Head | None:
+    if name := value_name(node):
+        return Head(name)
+    if len(node.factors) != 2:
+        return None
+    function, group = node.factors
+    name = plain_name(function)
+    if name is None or not group.is_group("(", "[") or group.scripts:
+        return None
+    inside = group.children[0]
+    letters = [plain_name(member) for member in inside.members]
+    if not all(letters):
+        return None
+    # p(x) and p(y) are the densities of two variables, so one says nothing of the other.
+    is_function = core(name) not in DENSITIES and group.text == "(" and all(mark.text == "," for mark in inside.marks)
+    if is_function and len(set(letters)) == len(letters):
+        return Head(name, tuple(map(str, letters)))
+    return Head(call_name(function, group))
+
+
+@dataclass
+class Usage:
+    """The names in some formulas, by the places where they stand. Each dict is an ordered set."""
+
+    mentioned: dict[str, None] = field(default_factory=dict)
+    bare: set[str] = field(default_factory=set)  # as a value: not before a bracket, nor alone between bars
+    called: set[str] = field(default_factory=set)  # before a bracket that cannot be a factor
+    sizes: set[str] = field(default_factory=set)  # in the limits of a sum, or under an identity
+    indices: set[str] = field(default_factory=set)  # the variables of sums and products
+    subscripted: set[tuple[str, str]] = field(default_factory=set)  # (x, i) for x_i
+    transposed: set[str] = field(default_factory=set)
+    differentials: set[str] = field(default_factory=set)  # the names with a `d` close before them
+
+    def add(self, other: Usage) -> None:
+        for name, names in vars(other).items():
+            getattr(self, name).update(names)
+
+    def visit(self, node: Node, after: Node | None = None) -> None:
+        if node.kind == "NAME":
+            self._name(node, after)
+        elif name := barred_name(node):
+            self.mentioned.update(dict.fromkeys((name, name[1:-1])))
+        else:
+            for child, following in zip(node.children, (*node.children[1:], None), strict=False):
+                self.visit(child, following if node.kind == "run" else None)
+        for script in (*node.scripts, *node.marks):
+            if script.inner and [token.text for token in script.inner] not in (["T"], ["-", "T"]):
+                self._script(node, script)
+            elif script.inner and node.text in (r"\sum", r"\prod", r"\int"):
+                self._script(node, script)
+
+    def _name(self, node: Node, after: Node | None) -> None:
+        name = name_of(node)
+        self.mentioned[name.text] = None
+        if after is None or not after.is_group("(", "[") or (name.rest and not is_word(node.text)):
+            self.bare.add(name.text)
+        elif has_lone_argument(after) or has_several_arguments(after):
+            self.called.add(name.text)
+            self.mentioned[call_name(node, after)] = None
+        if any(script.inner and script.inner[-1].text in ("T", r"\top", r"\mathrm{T}") for script in name.rest):
+            self.transposed.add(name.text)
+        if name.text == "d" and after is not None and after.kind == "NAME" and not after.token.gap:
+            self.differentials.add(name_of(after).text)
+        letters = [token.text for token in name.subscript.inner if token.kind == "NAME"] if name.subscript else []
+        self.subscripted.update((name.base, letter) for letter in letters)
+        if node.text in IDENTITIES and name.subscript:
+            self.sizes.update(script_usage(name.subscript).bare)
+
+    def _script(self, node: Node, script: Token) -> None:
+        if node.kind == "NAME" and script not in name_of(node).rest:
+            return
+        inner = script_usage(script)
+        self.add(inner)
+        if node.kind == "OPERATOR" and node.text in (r"\sum", r"\prod"):
+            variables = set()
+            if script.kind == "SUB":
+                before = [token.kind for token in script.inner].index("RELATION") if _has_relation(script) else None
+                variables = {token.text for token in script.inner[:before] if token.kind == "NAME"}
+            self.indices |= variables
+            if node.text == r"\sum" and node.script("SUP"):
+                self.sizes |= (inner.bare | {name for name in inner.mentioned if name[0] == "|"}) - variables
+
+
+def _has_relation(script: Token) -> bool:
+    return any(token.kind == "RELATION" for token in script.inner)
+
+
+def script_usage(script: Token) -> Usage:
+    usage = Usage()
+    with suppress(Unread):  # what a script means is decided later, and so is whether it can be read
+        usage.visit(parse_tokens(script.inner))
+    return usage
+
+
+@lru_cache(maxsize=2048)
+def usage_of(text: str) -> Usage:
+    """Shared between callers, so it must not be changed."""
+    usage = Usage()
+    usage.visit(parse(text))
+    return usage
