@@ -62,6 +62,7 @@ TIMES = Glyph("", "", "space")  # between factors that stand side by side
 THIN = Glyph(r"\,", " ", "space")
 PRIME = Glyph("'", "′", "sign")
 PARTIAL = Glyph(r"\partial", "∂")
+SPACE = Glyph("\\ ", " ", "space")  # between words
 DOTS = Glyph(r"\dots", "…", "sign")
 
 

@@ -5,6 +5,7 @@ from .boxes import (
     MINUS,
     PLUS,
     SLASH,
+    SPACE,
     TIMES,
     Box,
     Fence,
@@ -93,7 +94,7 @@ def _line_end(pieces: list[tuple[Box, int]], widths: list[float], start: int, ro
         if used > room and best is not None:
             return best
         piece, level = pieces[position]
-        is_sign = piece in (PLUS, MINUS) or is_kind(piece, "relation")
+        is_sign = piece in (PLUS, MINUS, SPACE) or is_kind(piece, "relation")
         if (is_sign or piece == TIMES or is_kind(piece, "binary") or is_kind(pieces[position - 1][0], "comma")) and (
             used > 2
         ):

@@ -21,6 +21,8 @@ _SPECIALS = {character: "\\" + character for character in "#$%&_{}"} | {
     "′": r"\ensuremath{'}",
     "…": r"\dots{}",
     "⁄": "/",
+    "½": r"\ensuremath{\tfrac12}",
+    "¼": r"\ensuremath{\tfrac14}",
     "–": "--",
     "—": "---",
     "‘": "`",

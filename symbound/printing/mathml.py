@@ -5,7 +5,7 @@ from html import escape
 
 from .alphabet import ACCENTS
 from .boxes import (
-    PRIME,
+    SPACE,
     TIMES,
     Box,
     Fence,
@@ -24,6 +24,7 @@ from .boxes import (
 from .text import FENCES, in_font, to_text
 
 _TIGHT = 'symmetric="true" lspace="0" rspace="0"'
+_WORD_SPACE = '<mspace width="0.33em"/>'
 _THIN = '<mspace width="0.17em"/>'
 
 
@@ -79,7 +80,7 @@ def _glyph(glyph: Glyph) -> str:
         case "words":
             return f"<mtext>{text.replace(' ', '&#160;')}</mtext>"
         case "space":
-            return _THIN if glyph.text else "<mrow></mrow>"
+            return _WORD_SPACE if glyph == SPACE else _THIN if glyph.text else "<mrow></mrow>"
         case "sign":
             return f'<mo stretchy="false" lspace="0" rspace="0">{text}</mo>'
         case "bracket":  # one half of a pair that a line break has parted
@@ -95,9 +96,7 @@ def _row(items: tuple[Box, ...]) -> str:
     previous: Box | None = None
     for item in items:
         head = head_of(item)
-        if item == PRIME and pieces:
-            pieces[-1] = f"<msup>{pieces[-1]}{_glyph(PRIME)}</msup>"
-        elif item != TIMES:
+        if item != TIMES:
             after_function = previous is not None and is_kind(previous, "function") and not isinstance(head, Fence)
             if after_function or (previous == TIMES and is_kind(head, "function")):
                 pieces.append(_THIN)

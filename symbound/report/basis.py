@@ -1,17 +1,22 @@
 """What rests on what, from the names in the verdicts' `uses`."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from symbound.kernel.terms import subterms
 from symbound.steps import Step
 from symbound.verdict import Status
 
+from .words import outcome
 
-class Support(NamedTuple):
+
+@dataclass(frozen=True)
+class Support:
     name: str
     kind: str  # hypothesis, definition, cited, step or theorem
-    step: Step | None  # None for a result that the kernel cites, or a hypothesis given outside the file
+    # None for a result that the kernel cites, or a hypothesis given outside the file.
+    step: Step | None = field(compare=False)
 
 
 class Basis(NamedTuple):
@@ -27,7 +32,7 @@ class Dependencies:
         self._order = {name: position for position, name in enumerate(self.by_name)}
 
     def direct(self, step: Step) -> list[Support]:
-        return [self._support(name, step) for name in step.verdict.uses if name != step.name]
+        return [self.support(name, step) for name in step.verdict.uses if name != step.name]
 
     def beneath(self, step: Step) -> Basis:
         found = {support.name: support for support in self.direct(step)}
@@ -44,6 +49,21 @@ class Dependencies:
             [s for s in supports if s.step and s.step.verdict.status not in (Status.PROVED, Status.ASSUMED)],
         )
 
+    def standing(self, step: Step) -> str:
+        """The outcome, and for a proof the weakest kind of thing beneath it."""
+        if outcome(step) != "proved":
+            return outcome(step)
+        hypotheses, cited, unproved = self.beneath(step)
+        if unproved:
+            return "proved on unproved steps"
+        return "proved on cited results" if cited else "proved on hypotheses" if hypotheses else "proved"
+
+    def foundations(self) -> list[Support]:
+        """The hypotheses and cited results, also those that are no step of the file."""
+        own = [self.support(step.name, step) for step in self.steps]
+        used = [support for step in self.steps for support in self.direct(step)]
+        return [support for support in dict.fromkeys(own + used) if support.kind in ("hypothesis", "cited")]
+
     def slips(self) -> list[tuple[Step, Step | None]]:
         """Each recorded slip with its repair. Several slips in one row share the repair that names the first."""
         repairs = {step.repairs: step for step in reversed(self.steps) if step.repairs}
@@ -56,7 +76,7 @@ class Dependencies:
                 following = step
         return pairs[::-1]
 
-    def _support(self, name: str, user: Step) -> Support:
+    def support(self, name: str, user: Step) -> Support:
         if step := self.by_name.get(name):
             is_taken = step.verdict.status is Status.ASSUMED and step.kind not in ("definition", "cited")
             return Support(name, "hypothesis" if is_taken else step.kind, step)

@@ -4,14 +4,14 @@ import re
 import shlex
 from typing import Any, NamedTuple
 
-from symbound.printing.boxes import Box, Glyph, items_of, row
+from symbound.printing.boxes import SPACE, Box, Glyph, items_of, row
 from symbound.printing.layout import RELATIONS, fact_boxes
 from symbound.printing.markup import parse
 from symbound.printing.names import name_box, words
 from symbound.steps import Step
 from symbound.verdict import Counterexample, Status
 
-from .words import harmless
+from .words import harmless, is_in_words
 
 LONGEST_TEXT = 2000
 
@@ -62,6 +62,9 @@ def statement(step: Step) -> Statement | None:
         left, relation, right = fact_boxes(claim)
         defines = step.kind == "definition" and claim.relation == "="
         return Statement(left, RELATIONS[":="] if defines else relation, right)
+    if is_in_words(step):
+        spaced = [part for word in harmless(step.name, 400).split() for part in (SPACE, words(word))]
+        return Statement(row(), row(), row(*spaced[1:]))
     box = None if step.verdict.status is Status.UNREAD else parse(step.latex[: 10 * LONGEST_TEXT], spaced=True)
     if box is None:
         return None
@@ -75,7 +78,8 @@ def statement(step: Step) -> Statement | None:
 def continues(step: Step, before: Step | None) -> bool:
     """Whether its left side can go unsaid, because it is the right side of the step shown just before."""
     claim, earlier = step.verdict.claim, before and before.verdict.claim
-    return bool(step.continues and claim and earlier and earlier.right is claim.left)
+    is_next_row = step.continues or (step.erratum and before is not None and before.equation == step.equation)
+    return bool(is_next_row and claim and earlier and earlier.right is claim.left)
 
 
 def formula(latex: str) -> Formula | Code:

@@ -29,6 +29,7 @@ STYLES = {
 }
 _SETTLED = ("proved", "assumed", "defined", "cited")
 _TITLE_WIDTH = 11
+_SHORT = 14  # a formula that leaves room for its reason beside it
 _GLUE = "\u00a0"
 
 
@@ -97,6 +98,7 @@ class Report:
         for (section, file), group in groupby(checked.steps, key=lambda step: (step.section, step.file)):
             steps = list(group)
             is_ours = all(step.ours for step in steps) and "beyond" not in section.lower()
+            section = section or "Setting" * any(step.section for step in checked.steps)
             yield from self.heading(harmless(section, 200) + (" (ours)" if is_ours else ""), harmless(file))
             before = None
             for step in steps:
@@ -119,11 +121,17 @@ class Report:
             yield from self.note(Note("reason", [reason]), 4) if reason else ()
             yield []
             return
+        if step.kind == "theorem" and before:
+            yield []
         if name:
-            head.append((name + "  ", "bold" if step.kind == "theorem" else STYLES["cited"]))
-        yield from self.wrapped(head, text, "bold" if step.kind == "theorem" else "", indent + 2)
-        if reason:
-            yield from self.wrapped([(" " * indent, "")], reason, "dim")
+            yield from self.wrapped([*head, (name + "  ", "bold")], reason, "dim", indent)
+            style = "bold" if step.kind == "theorem" else ""
+            yield from self.wrapped([(" " * (indent + 2), "")], text, style, indent + 4) if text else ()
+        elif cells(text) <= _SHORT:
+            yield from self.wrapped([*head, (text + " " * (_SHORT + 2 - cells(text)), "")], reason, "dim")
+        else:
+            yield from self.wrapped(head, text, indent=indent + 2)
+            yield from self.wrapped([(" " * indent, "")], reason, "dim") if reason else ()
         if kind == "slip":
             place = f"{harmless(step.file)}:{step.line}"
             yield [(" " * indent, ""), (f"{place}: ", "dim"), (str(step.verdict.status), STYLES[kind])]
@@ -144,7 +152,7 @@ class Report:
         for position, step in enumerate(step for step in dependencies.steps if step.kind == "theorem"):
             yield from [[]] if position else self.heading("Theorems, and what they rest on")
             kind, basis = outcome(step), dependencies.beneath(step)
-            standing = "proved on cited results" if kind == "proved" and basis.cited else kind
+            standing = dependencies.standing(step)
             name = harmless(step.name, 200)
             yield [
                 (f"  {MARKS[kind]} ", STYLES[kind]),

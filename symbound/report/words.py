@@ -54,12 +54,19 @@ def steps_of(shown: Shown) -> list[Step]:
 
 def label(step: Step) -> str:
     """What to call a step beside its formula. The name of a hypothesis often only repeats that formula."""
-    if step.name.startswith(f"({step.equation})") or (not step.source and step.kind == "step"):
-        return step.name
     number = f"({step.equation})" if step.equation else ""
+    if is_in_words(step):
+        return number
+    if number and step.name.startswith(number):
+        return step.name
     if step.kind in ("theorem", "cited") or (step.kind == "hypothesis" and _is_a_title(step.name)):
         return f"{step.name} {number}".strip()
-    return step.name if step.file.endswith(".py") and step.kind == "step" else number
+    return step.name if step.kind == "step" and (step.file.endswith(".py") or not step.source) else number
+
+
+def is_in_words(step: Step) -> bool:
+    """Whether its name is all that it states, as with "the samples are independent"."""
+    return step.verdict.status is Status.ASSUMED and step.verdict.claim is None and not step.latex
 
 
 def _is_a_title(name: str) -> bool:

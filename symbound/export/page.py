@@ -1,0 +1,116 @@
+"""One HTML file that needs no network and runs no script."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+from importlib.resources import files
+from itertools import groupby
+
+from symbound import __version__
+from symbound.kernel.replay import replay
+from symbound.printing import fact_text
+from symbound.report.basis import Dependencies, Support
+from symbound.report.html import badge, step_html, text
+from symbound.report.words import MEANINGS, counted, harmless, outcome, summary, tally
+from symbound.steps import Checked, Step
+
+from .graph import pictures
+
+MOST_PROOF_LINES = 300
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+
+
+def html_page(results: Sequence[Checked]) -> str:
+    style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
+    title = escape(harmless(", ".join(checked.title for checked in results), 300))
+    body = "\n".join(part for n, checked in enumerate(results, 1) for part in _Article(checked, f"d{n}").parts())
+    return f"""<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<link rel="icon" href="data:,">
+<style>
+{style}</style>
+</head>
+<body>
+<main>
+{body}
+</main>
+<footer>Checked by symbound {__version__}</footer>
+</body>
+</html>
+"""
+
+
+class _Article:
+    def __init__(self, checked: Checked, prefix: str) -> None:
+        self.checked, self.prefix = checked, prefix
+        self.dependencies = Dependencies(checked.steps)
+        self.anchors = {step.name: f"{prefix}-{n}" for n, step in enumerate(checked.steps, 1)}
+
+    def parts(self) -> Iterator[str]:
+        steps = self.checked.steps
+        yield f'<h1>{text(self.checked.title)}</h1><p class="summary">{summary(steps)}</p>'
+        legend = (f"<dt>{badge(kind)}</dt><dd>{MEANINGS[kind]}</dd>" for kind in tally(steps))
+        yield f'<dl class="legend">{"".join(legend)}</dl>'
+        yield from (f'<p class="warning">Warning: {text(warning)}</p>' for warning in self.checked.warnings)
+        sections = [(title, body) for title, body in self.sections() if body]
+        if len(sections) > 2:
+            links = (f'<a href="#{self.prefix}-s{n}">{text(title)}</a>' for n, (title, _) in enumerate(sections))
+            yield f"<nav>{' '.join(links)}</nav>"
+        for n, (title, body) in enumerate(sections):
+            yield f'<section id="{self.prefix}-s{n}"><h2>{text(title)}</h2>\n{body}</section>'
+
+    def sections(self) -> Iterator[tuple[str, str]]:
+        steps = self.checked.steps
+        alarms = [f"<li>{badge(outcome(step))} {self.link(step.name)}</li>" for step in steps if step.is_alarm]
+        yield "What is wrong", f'<ul class="plain">{"".join(alarms)}</ul>' if alarms else ""
+        yield "What rests on what", pictures(self.dependencies, self.anchors)
+        yield "Slips and repairs", "".join(self.slip(*pair) for pair in self.dependencies.slips())
+        numbered = enumerate(steps, 1)
+        for position, (section, group) in enumerate(groupby(numbered, key=lambda pair: pair[1].section)):
+            run = list(group)
+            is_ours = all(step.ours for _, step in run) and "beyond" not in section.lower()
+            is_setting = position == 0 and any(step.section for step in steps)
+            body = "".join(self.step(step, n, steps[n - 2] if n > run[0][0] else None) for n, step in run)
+            yield (section or ("Setting" if is_setting else "Steps")) + " (ours)" * is_ours, body
+
+    def slip(self, slip: Step, repair: Step | None) -> str:
+        mended = f" Repaired by {self.link(repair.name)}." if repair else ""
+        return f'<p class="slip-line">{self.link(slip.name)} is {slip.verdict.status}. {text(slip.reason)}{mended}</p>'
+
+    def step(self, step: Step, number: int, before: Step | None) -> str:
+        more = ""
+        if step.kind == "theorem":
+            basis = zip(("assumes", "cites", "unproved"), self.dependencies.beneath(step), strict=True)
+            rows = "".join(f"<dt>{title}</dt><dd>{self.links(supports)}</dd>" for title, supports in basis if supports)
+            more = f'<dl class="notes">{rows}</dl>' if rows else ""
+        place = f"{step.file.replace(chr(92), '/').rpartition('/')[2]}:{step.line}" if step.file else ""
+        return step_html(step, before, f"{self.prefix}-{number}", place, more + self.proof(step))
+
+    def link(self, name: str) -> str:
+        return f'<a href="#{self.anchors[name]}">{text(name)}</a>' if name in self.anchors else text(name)
+
+    def links(self, supports: list[Support]) -> str:
+        return "; ".join(self.link(support.name) for support in supports)
+
+    def proof(self, step: Step) -> str:
+        """The certificate, with what each line establishes taken from a replay."""
+        certificate, supports = step.verdict.certificate, self.dependencies.direct(step)
+        uses = f"<p>Uses {self.links(supports)}.</p>" if supports else ""
+        if certificate is None:
+            return f'<details class="proof"><summary>Rests on</summary>{uses}</details>' if uses else ""
+        lines = [(fact, "given") for fact in certificate.hypotheses] + [(fact, "needed") for fact in certificate.needs]
+        for move, fact in zip(certificate.steps, replay(certificate).facts, strict=True):
+            earlier = ", ".join(str(position + 1) for position in move.premises)
+            lines.append((fact, move.rule.replace("_", " ") + (f", from {earlier}" if earlier else "")))
+        items = "".join(
+            f'<li>{text(harmless(fact_text(fact), 400))} <span class="rule">{text(rule)}</span></li>'
+            for fact, rule in lines[:MOST_PROOF_LINES]
+        )
+        rest = len(lines) - MOST_PROOF_LINES
+        more = f"<p>And {counted(rest, 'line')} more, which <code>--certificates</code> saves.</p>" if rest > 0 else ""
+        title = f"Proof, {counted(len(lines), 'line')}"
+        return f'<details class="proof"><summary>{title}</summary>{uses}<ol>{items}</ol>{more}</details>'
