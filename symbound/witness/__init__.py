@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
 
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
@@ -50,22 +49,14 @@ def has_model(hypotheses: Sequence[Fact]) -> bool | None:
         return answer
 
 
-def draw_models(hypotheses: Sequence[Fact], about: Sequence[Term], count: int = 10) -> Iterator[Point]:
+def draw_models(hypotheses: Sequence[Fact], about: Sequence[Term], count: int = 10) -> list[Point]:
     """Up to `count` points, from d = 1 upward, for the letters of some terms and the hypotheses tied to them.
 
     Where it can, the sampler keeps the terms defined.
     """
     bundle = t.apply("", tuple(about))
-    search = Search(Fact("=", bundle, bundle), world_of(tuple(hypotheses)))
-
-    def points() -> Iterator[Point]:
-        for sizes in search.schedule(effort=count / 4):
-            with precision(PRECISIONS[0]):
-                model = search.sample(sizes)
-            if model:
-                yield model.point
-
-    return islice(points(), count)
+    with precision(PRECISIONS[0]):
+        return Search(Fact("=", bundle, bundle), world_of(tuple(hypotheses))).points(count)
 
 
 def truth_at(fact: Fact, point: Point) -> bool | None:

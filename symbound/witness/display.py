@@ -35,8 +35,11 @@ def _describe(claim: Fact, relevant: Point, scope: Scope, facts: tuple[Fact, ...
     for letter in unique([*survey(claim).variables, *relevant.values]):
         if letter.op != "item":
             values[str(letter.data)] = _text(scope.value(letter), letter, DIGITS)
-    for fact in facts:
-        holds(fact, scope)  # to learn which members of a family it reads
+    # Of a family, show the members that are read, and those that a hypothesis on each i ties to them.
+    for fact in sorted(facts, key=lambda fact: len(_indices(fact))):
+        for k in unique(k for _, subscripts in scope.members for k in subscripts) if _indices(fact) else (1,):
+            case = dict.fromkeys(_indices(fact), t.number(k))
+            holds(Fact(fact.relation, t.substitute(fact.left, case), t.substitute(fact.right, case)), scope)
     for (name, subscripts), letter in sorted(scope.members.items()):
         values[f"{name}_{{{','.join(map(str, subscripts))}}}"] = _text(scope.value(letter), letter, DIGITS)
     for node in t.subterms(claim.left, claim.right):
@@ -47,6 +50,10 @@ def _describe(claim: Fact, relevant: Point, scope: Scope, facts: tuple[Fact, ...
     left, right = scope.value(claim.left), scope.value(claim.right)
     digits = DIGITS + _common_digits(left, right)
     return Counterexample(values, _text(left, claim.left, digits), _text(right, claim.right, digits))
+
+
+def _indices(fact: Fact) -> list[Term]:
+    return [variable for variable in survey(fact).variables if variable.op == "index"]
 
 
 def _common_digits(left: Matrix, right: Matrix) -> int:
@@ -69,5 +76,5 @@ def _number(x: Number, exact: bool, digits: int) -> str:
     ball = arb(x)
     if ball.is_exact() and abs(ball) < 2**64 and (whole := ball.unique_fmpz()) is not None:
         return str(whole)
-    text = str(ball.str(digits))
+    text = str(ball.str(digits)).replace("[+/-", "[0 +/-")
     return text if text.startswith("[") else f"[{text} +/- 0]"

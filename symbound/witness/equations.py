@@ -84,7 +84,7 @@ def invent_recipe(equations: Sequence[Fact], traits: Mapping[Term, Trait], perio
         if not set(unknowns).isdisjoint(letters(fact, period)):
             touched = tuple(e for e in core[:count] if not set(unknowns).isdisjoint(letters(e, period)))
             steps = [step for step in steps if not set(step.equations) <= set(touched) or rng.random() < 0.3]
-            steps.append(Solve(tuple(unknowns), touched, rng.choice(("pivot", "project"))))
+            steps.append(Solve(tuple(unknowns), touched, rng.choice(("pivot", "pivot", "project"))))
         elif candidates:
             options = isolated(fact, period)
             letter = candidates[0]

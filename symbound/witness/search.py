@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from random import Random
@@ -16,7 +16,7 @@ from .equations import changed, follow, invent_recipe
 from .evaluator.matrices import Meter, Unknown
 from .evaluator.points import Point, Scope
 from .evaluator.truth import PRECISIONS, holds, precision, refutes
-from .shrinking import shrink
+from .shrinking import cropped, is_tidy, shrink, total_weight
 from .solver import Model, Solver, solver_for
 from .survey import letters, survey, unique
 from .worlds import ATTEMPT_WORK, Sizes, World, domain_of, marks, period_for, size_schedule
@@ -33,8 +33,9 @@ class Search:
         self.rng, self.work = Random(0), 0
         about = survey(claim)
         self.parts = [part for part in world.parts if not part.names.isdisjoint(about.names)]
+        sized = {*about.dimensions, *[name for part in self.parts for name in part.dimensions]}
+        self.parts += [part for part in world.parts if not part.names and not sized.isdisjoint(part.dimensions)]
         self.dimensions = unique([*about.dimensions, *[name for part in self.parts for name in part.dimensions]])
-        self.parts += [p for p in world.parts if not p.names and set(p.dimensions) <= set(self.dimensions)]
         self.rest = [part for part in world.parts if part not in self.parts]
         self.facts = tuple(fact for part in self.parts for fact in part.facts)
         self.domain = tuple(c for c in domain_of(claim) if c not in self.facts and not _has_open_variable(c))
@@ -63,7 +64,7 @@ class Search:
     def schedule(self, effort: float) -> Iterator[Sizes]:
         """Sizes to sample at, until the budget is spent. Those at which the hypotheses keep failing are left out."""
         budget, samples = WORK * effort, max(5, SAMPLES * effort)
-        choices = size_schedule(self.dimensions, (*self.facts, self.claim), {})
+        choices = size_schedule(self.dimensions, self.facts, {}, [self.claim])
         for sizes in islice(choices, int(40 + 400 * effort)):
             enough = self._successes.total() >= samples
             if self.work > budget * (1 if enough else 4) and (self._visits.total() >= 4 or self.work > SAMPLE_WORK):
@@ -109,6 +110,10 @@ class Search:
                 model = model if unmet else mended
             self.work += meter.used
         return model
+
+    def points(self, count: int) -> list[Point]:
+        models = filter(None, map(self.sample, self.schedule(effort=count / 4)))
+        return [model.point for model in islice(models, count)]
 
     def truth(self, point: Point) -> bool | None:
         meter = Meter(SAMPLE_WORK)
@@ -162,13 +167,7 @@ class Search:
         for sizes in self.schedule(effort):
             if tuple(sizes.values()) in hopeless or not (found := self._failure(sizes)):
                 continue
-            candidates = [found]
-            if small:
-                candidates = [self._shrunk(smaller) for smaller in self._at_smaller_sizes(sizes)] or [
-                    self._shrunk(found)
-                ]
-                candidates.append(found)
-            for model in candidates:
+            for model in (self._simplified(found), found) if small else (found,):
                 meter = Meter(ATTEMPT_WORK)
                 with suppress(Unknown):
                     whole = self.world.complete(model.point, self.rest, meter, rounds=20)
@@ -179,20 +178,27 @@ class Search:
                 self.work += meter.used + 50
         return None
 
-    def _at_smaller_sizes(self, sizes: Sizes) -> Sequence[Model]:
-        """A failure at sizes from which no one can be lowered, if a few more samples show one."""
-        best: list[Model] = []
+    def _simplified(self, model: Model) -> Model:
+        """Lower each dimension, prefer a sample with shorter numbers, and then simplify entry by entry."""
         for name in self.dimensions:
-            for size in range(1, min(sizes[name], 4)):
-                smaller = sizes | {name: size}
-                tries = 3 - self._visits[tuple(smaller.values())]
-                if found := next(filter(None, (self._failure(smaller) for _ in range(tries))), None):
-                    best, sizes = [found], smaller
+            for size in range(1, min(model.point.sizes[name], 5)):
+                if smaller := self._failure_like(model, {**model.point.sizes, name: size}):
+                    model = smaller
                     break
-        return best
-
-    def _shrunk(self, model: Model) -> Model:
+        for _ in range(8):
+            if is_tidy(model):
+                break
+            model = min(model, self._failure(dict(model.point.sizes)) or model, key=total_weight)
         return shrink(model, self.claim, self.solver(model.point.period))
+
+    def _failure_like(self, model: Model, sizes: Sizes) -> Model | None:
+        solver, meter = self.solver(model.point.period), Meter(ATTEMPT_WORK)
+        corner = Model(follow(model.recipe, cropped(model.point, sizes), solver.traits, meter), model.recipe)
+        if self.truth(corner.point) is False and not solver.unmet(corner.point, meter):
+            return corner
+        allowed = all(part.stream(sizes, 1)[0].model for part in self.parts if not part.names)
+        tries = 3 - self._visits[tuple(sizes.values())] if allowed else 0
+        return next(filter(None, (self._failure(sizes) for _ in range(tries))), None)
 
 
 def _has_open_variable(fact: Fact) -> bool:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from flint import fmpq, fmpq_mat
 
 from symbound.kernel.terms import Fact, Term
 
-from .evaluator.matrices import Matrix, Meter, eye, is_scalar, scalar
-from .evaluator.points import Scope
+from .evaluator.matrices import Matrix, Meter, bits, eye, is_scalar, scalar
+from .evaluator.points import Point, Scope
 from .evaluator.truth import holds
 from .solver import Model, Solver
 
@@ -29,7 +29,7 @@ def shrink(model: Model, claim: Fact, solver: Solver) -> Model:
             return False
         trials += 1
         candidate = solver.moved(model, {letter: value}, meter)
-        if model.recipe and _total_weight(candidate) >= _total_weight(model):
+        if model.recipe and total_weight(candidate) >= total_weight(model):
             return False
         scope = Scope(candidate.point, meter)
         if all(holds(fact, scope) for fact in solver.affected(letter)) and holds(claim, scope) is False:
@@ -75,5 +75,19 @@ def _weight(value: Matrix) -> int:
     return sum(2 * abs(x.p).bit_length() + 3 * (x.q - 1).bit_length() + (x < 0) for x in value.entries())
 
 
-def _total_weight(model: Model) -> int:
+def total_weight(model: Model) -> int:
     return sum(_weight(value) for value in model.point.values.values() if type(value) is not Term)
+
+
+def is_tidy(model: Model) -> bool:
+    return all(bits(value) <= 7 for value in model.point.values.values() if type(value) is not Term)
+
+
+def cropped(point: Point, sizes: Mapping[str, int]) -> Point:
+    """The top left corner of each matrix."""
+    smaller, values = point._replace(sizes=sizes), dict(point.values)
+    for letter, value in point.values.items():
+        if type(value) is not Term:
+            rows, columns = smaller.shape(letter.shape)
+            values[letter] = fmpq_mat([row[:columns] for row in value.tolist()[:rows]])
+    return smaller._replace(values=values)

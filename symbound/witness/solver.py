@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from random import Random
@@ -20,7 +21,7 @@ from .evaluator.matrices import Matrix, Meter, Number, Unknown, bits, is_exact, 
 from .evaluator.points import Point, Scope
 from .evaluator.truth import holds, instances
 from .survey import letters, unique
-from .traits import ORDERS, Trait, read_traits
+from .traits import ORDERS, Trait, read_traits, rising_order
 
 SCALES = (fmpq(4), fmpq(1, 4), fmpq(100), fmpq(1, 100), fmpq(-1), fmpq(10**6), fmpq(1, 10**6))
 MAX_DRAWN_BITS = 2000
@@ -42,6 +43,7 @@ class Solver:
         self.facts = unique(case for fact in facts for case in instances(fact, period) or ())
         self.letters = unique(letter for fact in self.facts for letter in letters(fact, period))
         self.traits, self.equations = read_traits(self.facts)
+        self._rising = [letter for letter in rising_order(self.traits) if letter in self.letters]
         self.integers = frozenset(fact.left for fact in self.facts if fact.relation == "integer")
         self._in_equations = unique(letter for fact in self.equations for letter in letters(fact, period))
         self._about: dict[Term, list[Fact]] = {}
@@ -60,7 +62,13 @@ class Solver:
     def start(self, sizes: Mapping[str, int], drawer: Drawer, recipe: Recipe | None, meter: Meter) -> Model:
         point = Point(sizes, {}, self.period, self.integers)
         meter.charge(4 * len(self.letters))
-        point = changed(point, self.draw(self.letters, point, drawer))
+        values = self.draw(self.letters, point, drawer)
+        for letter in self._rising:
+            trait = self.traits[letter]
+            lows = [values[lower][0, 0] for lower in trait.above if lower in values]
+            if lows and (trait.low is None or trait.low <= max(lows)):
+                values[letter] = drawer.draw(replace(trait, low=max(lows)), 1, 1, is_scalar=True)
+        point = changed(point, values)
         if recipe is None:
             recipe = invent_recipe(self.equations, self.traits, self.period, drawer.rng) if self.equations else ()
         return Model(follow(recipe, point, self.traits, meter), recipe)

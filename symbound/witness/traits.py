@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
 
 from flint import fmpq
 
@@ -26,6 +27,7 @@ class Trait:
     low: fmpq | None = None
     high: fmpq | None = None
     excluded: tuple[fmpq, ...] = ()
+    above: tuple[Term, ...] = ()  # scalar letters that it is at least
 
 
 def read_traits(facts: Iterable[Fact]) -> tuple[dict[Term, Trait], list[Fact]]:
@@ -51,6 +53,19 @@ def read_traits(facts: Iterable[Fact]) -> tuple[dict[Term, Trait], list[Fact]]:
     return traits, equations
 
 
+def rising_order(traits: dict[Term, Trait]) -> tuple[Term, ...]:
+    """The letters of chains such as a < b < c < 1, from the least. Each is given the upper bounds of those above it."""
+    try:
+        order = tuple(TopologicalSorter({v: trait.above for v, trait in traits.items() if trait.above}).static_order())
+    except CycleError:
+        return ()
+    for letter in reversed(order):
+        high = traits[letter].high
+        for lower in traits[letter].above if high is not None else ():
+            traits[lower].high = high if traits[lower].high is None else min(high, traits[lower].high)
+    return order
+
+
 def _is_letter(term: Term) -> bool:
     return term.op in ("symbol", "item", "generic")
 
@@ -62,6 +77,8 @@ def _read_order(traits: dict[Term, Trait], side: Term, other: Term, direction: i
         if _is_letter(side) and other.op == "zero":
             traits[side].definite = direction
             traits[side].invertible |= strict
+    elif _is_letter(side) and _is_letter(other) and direction > 0:
+        traits[side].above += (other,)
     elif _is_letter(side) and (bound := constant(other)) is not None:
         trait = traits[side]
         trait.excluded += (bound,) * strict
@@ -99,10 +116,17 @@ def _read_equation(traits: dict[Term, Trait], left: Term, right: Term) -> bool:
         right.op == "zero" and left in (t.add(letter, mirrored), t.add(mirrored, letter))
     ):
         traits[letter].symmetry = -1
-    elif (one and left in (t.mul(mirrored, letter), t.mul(letter, mirrored))) or (left, right) == (
-        mirrored,
-        t.inv(letter),
-    ) or one and 1 in letter.shape and left in (t.norm(letter), t.power(t.norm(letter), t.TWO)):
+    elif (
+        (one and left in (t.mul(mirrored, letter), t.mul(letter, mirrored)))
+        or (left, right)
+        == (
+            mirrored,
+            t.inv(letter),
+        )
+        or one
+        and 1 in letter.shape
+        and left in (t.norm(letter), t.power(t.norm(letter), t.TWO))
+    ):
         traits[letter].kind = "orthonormal"
     elif squared and (one or right is letter):
         traits[letter].kind = "involution" if one else "idempotent"

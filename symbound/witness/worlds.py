@@ -74,7 +74,7 @@ class Stream:
 
     def _may_hold(self, fact: Fact, scope: Scope) -> bool:
         """Whether the fact cannot be evaluated, or is an equation that changes sign and may have irrational roots."""
-        if holds(fact, scope) is None:
+        if holds(fact, scope) is None or _is_recurrence(fact):
             return True
         if fact.relation != "=" or fact.left.shape != t.SCALAR or len(self.solver.equations) > 1:
             return False
@@ -86,6 +86,11 @@ class Stream:
 
     def _typical_recipe(self) -> Recipe:
         return self.solver.start(self.sizes, Drawer(Random(0)), None, Meter(ATTEMPT_WORK)).recipe
+
+
+def _is_recurrence(fact: Fact) -> bool:
+    """Whether it ties x_{i+1} to x_i, say. The families that are drawn repeat, and few recurrences allow that."""
+    return any(k.args for item in survey(fact).items for k in item.args)
 
 
 @lru_cache(maxsize=2048)
@@ -218,22 +223,19 @@ def find_models(
     return None, doubt
 
 
-def size_schedule(names: Sequence[str], facts: Sequence[Fact], fixed: Mapping[str, int]) -> Iterator[Sizes]:
+def size_schedule(
+    names: Sequence[str], hypotheses: Sequence[Fact], fixed: Mapping[str, int], claims: Sequence[Fact] = ()
+) -> Iterator[Sizes]:
     """Sizes to try: small ones first and most often, and now and then one near a constant of the facts."""
     if not names:
         while True:
             yield {}
-    surveys = [survey(fact) for fact in facts]
-    counted = [found for fact, found in zip(facts, surveys, strict=True) if any(v.op == "dimension" for v in fact.free)]
-    constants = unique(abs(c) for found in counted for c in found.constants if abs(c) > 3)
+    facts, known = (*hypotheses, *claims), {*names, *fixed}
+    counted = [fact for fact in facts if not survey(fact).names or any(v.op == "dimension" for v in fact.free)]
+    constants = unique(abs(c) for fact in counted for c in survey(fact).constants if abs(c) > 3)
     near = unique(int(c.floor()) + k for c in constants[:6] for k in (1, 0, -1)) + (7, 12, 10**6) * bool(counted)
-    shapes = unique(shape for found in surveys for shape in found.shapes)
-    known = {*names, *fixed}
-    rules = [
-        fact
-        for fact, found in zip(facts, surveys, strict=True)
-        if not found.names and known.issuperset(found.dimensions)
-    ]
+    shapes = unique(shape for fact in facts for shape in survey(fact).shapes)
+    rules = [fact for fact in hypotheses if not survey(fact).names and known.issuperset(survey(fact).dimensions)]
     rng, refused = Random(0), 0
     for choice in _size_choices(names, near, rng):
         point = Point({**fixed, **choice}, {})
@@ -258,8 +260,8 @@ def _size_choices(names: Sequence[str], near: Sequence[int], rng: Random) -> Ite
                 mixed = [rng.randint(1, max(2, size)) for _ in names]
                 ranks = [min(k, 4) + max(1, size - 1) for k in range(len(names))]
                 yield dict(zip(names, [mixed, ranks[::-1], ranks][step % 3] if lap % 2 == 0 else mixed, strict=True))
-            if near and (lap or step > 2):
-                size = near[(lap * 11 + step - 3) % len(near)]
+            if near and (lap or step > 5):
+                size = near[(lap * 11 + step - 6) % len(near)]
                 yield {
                     name: size if len(names) == 1 else rng.choice((size, size, 1, 2, rng.choice(near)))
                     for name in names

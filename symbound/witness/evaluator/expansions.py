@@ -46,7 +46,7 @@ class Expansion:
         self.level, self.meter = level, meter
         self.parts: dict[Monomial, Value] = {}
         for monomial, coefficient in parts:
-            meter.charge(2)
+            meter.charge(3)
             self.parts[monomial] = plus(self.parts[monomial], coefficient) if monomial in self.parts else coefficient
 
     def like(self, parts: Iterable[tuple[Monomial, Value]]) -> Expansion:

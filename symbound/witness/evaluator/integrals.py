@@ -101,7 +101,7 @@ def from_zero(body: Value, level: int, end: Value | None, meter: Meter) -> Value
         generator = plain(rate)
         for flow in flows:
             size = generator.nrows() * flow.generator.nrows()
-            meter.charge((size + degree) ** 3 // 8)
+            meter.charge(size**2 + (size + degree) ** 3 // (8 if end is None else 2))
             generator = _kronecker_sum(generator, flow.generator)
         return _to_infinity(generator, degree) if end is None else _up_to(generator, degree, plain(end))
 
