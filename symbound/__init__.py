@@ -12,7 +12,8 @@ _HOMES = {
     "InputError": "symbound.errors",
     "Status": "symbound.verdict",
     "Verdict": "symbound.verdict",
-    "lambdify": "symbound.numerics",
+    "bound": "symbound.bounds.api",
+    **dict.fromkeys(("lambdify", "Diagonal", "Kronecker", "BlockDiagonal", "LowRank"), "symbound.numerics"),
 }
 __all__ = sorted(_HOMES)
 

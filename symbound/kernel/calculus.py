@@ -205,6 +205,11 @@ def binder_cauchy_schwarz(_: Algebra, binder: Term, a: Term, b: Term) -> list[Fa
     return [ge(mul(aa, bb), mul(ab, ab))]
 
 
+def sum_length(_: Algebra, binder: Term, count: Term) -> list[Fact]:
+    i, body = opened(binder)
+    return [eq(length(binder), count), eq(binder, zero(body.shape) if count is ZERO else total(body, i, ONE, count))]
+
+
 def sum_last(_: Algebra, binder: Term) -> list[Fact]:
     (i, body), count = opened(binder), length(binder)
     return [eq(binder, add(total(body, i, ONE, sub(count, ONE)), substitute(body, {i: count})))]
@@ -219,7 +224,7 @@ def telescope(_: Algebra, binder: Term, partial: Term) -> list[Fact]:
 def sum_comm(_: Algebra, binder: Term) -> list[Fact]:
     i, inner = opened(binder)
     require(inner.op == "sum", "it is not a sum of sums")
-    j = fresh(i, inner, i)
+    j = fresh(i, binder, inner, i)
     constant_in(i, *inner.args[2:])
     swapped = total(substitute(inner.args[0], {inner.args[1]: j}), i, ONE, length(binder))
     return [eq(binder, total(swapped, j, *inner.args[2:]))]
@@ -247,6 +252,7 @@ LAWS: dict[str, Law] = {
     "binder_nonneg": Law(_AVERAGES, binder_nonneg, evaluates=False),
     "binder_pos": Law(_AVERAGES, binder_pos, evaluates=False),
     "binder_cauchy_schwarz": Law(("expect", "sum"), binder_cauchy_schwarz, evaluates=False),
+    "sum_length": Law(("sum",), sum_length),
     "sum_last": Law(("sum",), sum_last),
     "telescope": Law(("sum",), telescope),
     "sum_comm": Law(("sum",), sum_comm),

@@ -63,9 +63,21 @@ def fact_conditions(fact: Fact) -> tuple[Fact, ...]:
     return tuple(dict.fromkeys(conditions(fact.left) + conditions(fact.right)))
 
 
+def assumable(fact: Fact) -> tuple[Fact, ...]:
+    """The conditions that a conditional verdict may list. Those on a bound variable ask for too much."""
+    return tuple(c for c in fact_conditions(fact) if c.free <= fact.free and c != NEVER)
+
+
 def necessary(fact: Fact) -> tuple[Fact, ...]:
-    """The conditions that hold wherever the fact is defined. Those on a bound variable ask for too much."""
-    return tuple(condition for condition in fact_conditions(fact) if condition.free <= fact.free)
+    """The conditions that hold wherever the fact does. x^k = 1 does not make x positive, nor does an empty sum."""
+    certain, seen = set(), set()
+    waiting = [fact.left, fact.right] if fact_conditions(fact) else []
+    while waiting:
+        if (term := waiting.pop()) not in seen:
+            seen.add(term)
+            certain.update(_own(term) if term.op != "pow" or literal(term.args[1]) is not None else ())
+            waiting += () if term.op == "sum" and not is_integer(length(term), positive=True) else _parts(term)
+    return tuple(condition for condition in assumable(fact) if condition in certain)
 
 
 def _parts(term: Term) -> tuple[Term, ...]:

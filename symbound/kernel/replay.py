@@ -10,9 +10,9 @@ from typing import NamedTuple
 from .algebra import Algebra, Exhausted, Poly, Rational, constant, frozen, minus, scaled
 from .calculus import LAWS, Rejected, citations, require
 from .derivative import NoDerivative
-from .domain import canonical, conditions, necessary
+from .domain import assumable, canonical, conditions, necessary
 from .rules import RULES, eq, ge
-from .terms import MISFIT, ONE, Fact, Shape, Size, Term, is_integer, make, sign, substitute, transpose
+from .terms import MISFIT, ONE, Fact, Shape, Size, Term, is_integer, make, number, sign, substitute, transpose
 
 __all__ = ["Certificate", "ProofStep", "Rejected", "Theorem", "replay"]
 
@@ -81,7 +81,6 @@ class _Replay:
         self.cited: list[str] = []
         for fact in assumed:
             require(fact.fits, "a hypothesis is ill-shaped")
-            require(all(term.op != "generic" for term in fact.free), "a hypothesis constrains a fresh variable")
             for condition in necessary(fact):  # to assume a fact is to assume that it is defined
                 self.learn(condition)
             self.learn(fact)
@@ -162,10 +161,10 @@ class _Replay:
             case "integer", [term], []:
                 require(is_integer(term), "it is not an integer")
                 return Fact("integer", term, term)
-            case "domain", [term], [premise]:
-                stated = [condition for condition in necessary(premise) if condition.left is term]
-                require(stated, "it is no condition of the premise")
-                return min(stated, key=lambda condition: condition.relation != ">")
+            case "domain", [position], [premise]:
+                stated = {number(k): condition for k, condition in enumerate(necessary(premise))}
+                require(position in stated, "the premise has no such condition")
+                return stated[position]
             case "rename", [old, new], [premise]:
                 require(old.op == "index" and is_integer(new, positive=True), "only an index can be given a value")
                 return Fact(premise.relation, *(substitute(side, {old: new}) for side in premise[1:]))
@@ -192,7 +191,9 @@ def replay(certificate: Certificate) -> Theorem:
     place = "the statement"
     try:
         require(goal.fits, "the goal is ill-shaped")
-        require(set(needs) <= set(necessary(goal)), "it assumes more than its own domain")
+        for variable in goal.free.union(*(fact.free for fact in hypotheses)):
+            require(variable.op != "generic" and variable.data[:1] != "#", "it speaks of a fresh variable")
+        require(set(needs) <= set(assumable(goal)), "it assumes more than its own domain")
         state = _Replay(hypotheses + needs)
         for position, step in enumerate(steps, 1):
             place = f"step {position} ({step.rule})"

@@ -1,0 +1,159 @@
+"""From a claim to its verdict. Only the kernel's replay gives "proved", and only the evaluator gives "refuted"."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+
+from symbound.kernel import terms as t
+from symbound.kernel.domain import assumable
+from symbound.kernel.replay import Certificate, Rejected, Theorem, replay, symmetric_symbol
+from symbound.kernel.terms import Fact, Term
+from symbound.printing import fact_text, misfit_message, term_latex
+from symbound.search import certify
+from symbound.ties import Ambiguous, settle_derivatives
+from symbound.verdict import Premise, Status, Verdict
+
+BUDGET = 150_000  # units of work, each about one product of two terms
+QUICK_LOOK = 0.05  # the share of the witness search that comes before the search for a proof
+MAX_REPAIRS = 4
+NO_MODEL = "no values were found that satisfy all the hypotheses; if they contradict each other, the verdict is empty"
+
+
+def prove(claim: Fact, premises: Sequence[Premise] = (), *, effort: float = 1.0) -> Verdict:
+    """Proved, conditional, malformed or open. No witness is looked for."""
+    for fact in [claim, *(premise.fact for premise in premises)]:
+        if not fact.fits:
+            return Verdict(Status.MALFORMED, claim, message=misfit_message(fact))
+    try:
+        claim = settle_derivatives(claim, [premise.fact for premise in premises], _is_proved)
+    except Ambiguous as error:
+        return Verdict(Status.OPEN, claim, message=str(error))
+    return _prove(claim, premises, effort)
+
+
+def _prove(claim: Fact, premises: Sequence[Premise], effort: float) -> Verdict:
+    by_fact = {premise.fact: premise for premise in reversed(premises)}
+    found = certify.certify(claim, _connected(claim, [premise.fact for premise in premises]), int(BUDGET * effort))
+    if isinstance(found, certify.Failure):
+        return _open(claim, found)
+    try:
+        certificate, theorem = _replayed(found)
+    except Rejected as error:
+        return Verdict(Status.OPEN, claim, message=f"the kernel rejected the proof that was found ({error})")
+    used = tuple(by_fact[fact] for fact in certificate.hypotheses)
+    defined = {term.data for term in t.subterms(claim.left, claim.right) if term.op == "named"}
+    names = [p.name for p in premises if p in used or (p.kind == "definition" and p.fact.left.data in defined)]
+    return Verdict(
+        Status.CONDITIONAL if certificate.needs else Status.PROVED,
+        claim,
+        uses=tuple(dict.fromkeys([*names, *theorem.cited])),
+        needs=tuple(map(fact_text, certificate.needs)),
+        certificate=certificate,
+        premises=used,
+    )
+
+
+def _is_proved(claim: Fact, hypotheses: Sequence[Fact]) -> bool:
+    verdict = _prove(claim, [Premise(fact, "") for fact in hypotheses], 1.0)
+    return verdict.status in (Status.PROVED, Status.CONDITIONAL)
+
+
+def _letters(fact: Fact) -> set[object]:
+    families = {term.data for term in t.subterms(fact.left, fact.right) if term.op in ("item", "apply")}
+    return {*fact.free, *families}
+
+
+def _connected(claim: Fact, facts: Sequence[Fact]) -> list[Fact]:
+    """The facts that a chain of shared letters links to the claim."""
+    sizes = {t.dimension(size) for term in t.subterms(claim.left, claim.right) for size in term.shape}
+    reached, waiting = _letters(claim) | sizes, {fact: _letters(fact) for fact in facts}
+    while linked := [fact for fact, letters in waiting.items() if not letters or not reached.isdisjoint(letters)]:
+        reached.update(*map(waiting.pop, linked))
+    return [fact for fact in dict.fromkeys(facts) if fact not in waiting]
+
+
+def _replayed(certificate: Certificate) -> tuple[Certificate, Theorem]:
+    """Replay without the hypotheses that only make a letter symmetric, unless the proof needs them."""
+    cited = {position for step in certificate.steps for position in step.premises}
+    spare = [k for k, fact in enumerate(certificate.hypotheses) if k not in cited and symmetric_symbol(fact)]
+    for dropped in [spare, *([k] for k in spare if 1 < len(spare) <= 3)] if spare else ():
+        try:
+            smaller = _without(certificate, dropped)
+            theorem = replay(smaller)
+        except Rejected:
+            continue
+        return (smaller, theorem) if dropped is spare or len(spare) == 2 else _replayed(smaller)
+    return certificate, replay(certificate)
+
+
+def _without(certificate: Certificate, dropped: list[int]) -> Certificate:
+    def shifted(position: int) -> int:
+        return position - sum(k < position for k in dropped)
+
+    return certificate._replace(
+        hypotheses=tuple(fact for k, fact in enumerate(certificate.hypotheses) if k not in dropped),
+        steps=tuple(step._replace(premises=tuple(map(shifted, step.premises))) for step in certificate.steps),
+    )
+
+
+def _open(claim: Fact, failure: certify.Failure) -> Verdict:
+    message = {
+        "budget": "the work budget ran out before a proof or a witness was found; smaller steps would help",
+        "domain": "a term could not be shown to be defined",
+        "goal": "neither a proof nor a witness was found; a further hypothesis or a smaller step would help",
+    }[failure.reason]
+    if failure.missing:
+        message += ". Not known: " + "; ".join(map(fact_text, failure.missing))
+    residue = term_latex(failure.residue) if failure.residue else ""
+    return Verdict(Status.OPEN, claim, message=message, residue=residue)
+
+
+def decide(
+    claim: Fact, premises: Sequence[Premise] = (), *, world: Sequence[Fact] | None = None, repair: bool = True
+) -> Verdict:
+    """The full verdict. A witness satisfies `world`, which is the premises unless more is in force."""
+    from symbound import witness
+
+    world = [premise.fact for premise in premises] if world is None else list(world)
+    for fact in [claim, *world]:
+        if not fact.fits:
+            return Verdict(Status.MALFORMED, claim, message=misfit_message(fact))
+    try:
+        claim = settle_derivatives(claim, [premise.fact for premise in premises], _is_proved)
+    except Ambiguous as error:
+        return Verdict(Status.OPEN, claim, message=str(error))
+
+    def refutation(effort: float) -> Verdict | None:
+        found = witness.find_counterexample(claim, world, effort=effort)
+        hint = _repair(claim, premises, world) if found and repair else ""
+        return found and Verdict(Status.REFUTED, claim, counterexample=found, repair=hint)
+
+    if (refuted := refutation(QUICK_LOOK)) is not None:
+        return refuted
+    verdict = _prove(claim, premises, 1.0)
+    if verdict.status != Status.PROVED and (refuted := refutation(1.0)) is not None:
+        return refuted
+    if (
+        verdict.certificate
+        and verdict.needs
+        and witness.has_model([*world, *(need for need in assumable(claim) if need.relation != "exists")]) is False
+    ):
+        return Verdict(Status.OPEN, claim, message="no values were found at which all of its terms are defined")
+    return replace(verdict, warnings=(NO_MODEL,)) if world and witness.has_model(world) is False else verdict
+
+
+def _repair(claim: Fact, premises: Sequence[Premise], world: Sequence[Fact]) -> str:
+    from symbound.edits import likely_repairs
+
+    for edit in islice(likely_repairs(claim, world), MAX_REPAIRS):
+        if prove(edit.fact, premises, effort=0.3).status == Status.PROVED:
+            return edit.description
+    return ""
+
+
+def closed_form(term: Term, premises: Sequence[Premise] = ()) -> Term | None:
+    """The term with its derivatives, integrals and expectations worked out, equal to it by the kernel's replay."""
+    guess = certify.closed_form(term, [premise.fact for premise in premises], BUDGET)
+    if guess is None or any(part.op in t.BINDERS and part.op != "sum" for part in t.subterms(guess)):
+        return None
+    return guess if prove(Fact("=", term, guess), premises).certificate else None

@@ -1,0 +1,270 @@
+"""Evaluating derivatives, integrals, expectations and sums."""
+
+from collections.abc import Iterator
+
+from symbound.kernel import terms as t
+from symbound.kernel.algebra import TRANSPOSED, Monomial, Poly, Rational, Word, constant, merged, minus, plus, scaled
+from symbound.kernel.calculus import Rejected, is_polynomial
+from symbound.kernel.derivative import NoDerivative, derivative
+from symbound.kernel.domain import INFINITE, closed, length, opened
+from symbound.kernel.terms import SCALAR, Shape, Term
+
+from .forms import raised, single
+from .workspace import Node, Part, Workspace
+
+MAX_UNROLLED = 20
+
+
+def simplify(ws: Workspace, binder: Term) -> Node | None:
+    """binder = something simpler, or None where it is a canonical leaf."""
+    try:
+        if binder.op == "diff":
+            return _differentiate(ws, binder)
+        return _parameters(ws, binder) or _linear(ws, binder) or _leaf(ws, binder)
+    except (NoDerivative, Rejected):
+        return None
+
+
+def existence(ws: Workspace, binder: Term) -> Node | None:
+    """A step after which the kernel knows that the operation converges, or is differentiable."""
+    try:
+        node = simplify(ws, binder)
+        if node is None and binder.op == "integral":
+            return ws.apply("converges", binder)
+    except (NoDerivative, Rejected):
+        return None
+    return node
+
+
+def _with_body(ws: Workspace, binder: Term, body: Term, parts: list[Part]) -> Node:
+    return ws.derive("congruence", [binder, body], ws.equation(opened(binder)[1], body, body.shape, parts))
+
+
+def _differentiate(ws: Workspace, binder: Term) -> Node | None:
+    variable, body = opened(binder)
+    try:
+        if variable.shape == SCALAR:
+            return ws.derive("differentiate", [binder])
+        direction = t.fresh(variable, binder, variable)
+        rate = t.substitute(derivative(body, variable, direction, ws), {variable: binder.args[2]})
+    except NoDerivative:
+        poly, parts = ws.reduce(ws.normal(body), body.shape)
+        return _with_body(ws, binder, ws.term(poly, body.shape), parts) if parts else None
+    poly, parts = ws.normal(rate), []
+    if any(ws.binder(atom) for atom in ws.all_inside(poly)):
+        poly, parts = ws.reduce(poly, SCALAR)
+    row = coefficient_of(ws, poly, direction)
+    if row is None:
+        return None
+    result = ws.term(ws.transposed(row), variable.shape)
+    same = ws.equation(rate, t.trace(t.mul(t.transpose(result), direction)), SCALAR, parts)
+    return ws.derive("gradient", [binder, result], same)
+
+
+def coefficient_of(ws: Workspace, poly: Poly, direction: Term) -> Poly | None:
+    """J, where a scalar is tr(J H) or a column is J H."""
+    [atom] = ws.atoms_in(ws.normal(direction))
+    summands = []
+    for (scalars, word), value in poly.items():
+        if word and word[-1] == 4 * atom:
+            summands.append(single(scalars, word[:-1], value))
+            continue
+        holder = next((a for a, k in scalars if k == 1 and atom in ws.inside(a)), None)
+        rest = single(merged(scalars, ((holder, -1),)), word, value) if holder is not None else {}
+        if holder == atom:
+            summands.append(rest)
+        elif holder is not None and ws.atoms[holder].op == "trace":
+            turn = next((turn for turn in ws.turns(ws.atoms[holder].data) if turn[-1] == 4 * atom), None)
+            if turn is None:
+                return None
+            summands.append(ws.product(rest, ws.of_word(turn[:-1])))
+        else:
+            return None
+    result = plus(*summands)
+    return None if atom in ws.all_inside(result) else result
+
+
+def _parameters(ws: Workspace, binder: Term) -> Node | None:
+    if binder.op == "sum":
+        count = ws.term(ws.normal(length(binder)))
+        return ws.apply("sum_length", binder, count) if count is not length(binder) or count is t.ZERO else None
+    for k, parameter in enumerate(binder.args[2:], 2) if binder.op == "integral" else ():
+        if parameter in INFINITE:
+            continue
+        poly, parts = ws.reduce(ws.normal(parameter), SCALAR)
+        if (limit := ws.term(poly)) is not parameter:
+            same = ws.equation(parameter, limit, SCALAR, parts)
+
+            def placed(value: Term, k: int = k) -> Term:
+                return t.with_args(binder, *binder.args[:k], value, *binder.args[k + 1 :])
+
+            return ws.equation(binder, placed(limit), binder.shape, [lambda holes: placed(holes(same))])  # noqa: B023
+    return None
+
+
+def _linear(ws: Workspace, binder: Term) -> Node | None:
+    variable, body = opened(binder)
+    [atom] = ws.atoms_in(ws.normal(variable))
+    poly, parts = ws.reduce(ws.normal(body), body.shape)
+    arranged = [_arranged(ws, binder, atom, scalars, word, value) for (scalars, word), value in sorted(poly.items())]
+    grouped = t.add(*arranged) if arranged else t.zero(body.shape)
+    if grouped is not body:
+        return _with_body(ws, binder, grouped, parts)
+    spread = ws.derive("linearity", [binder])
+    return spread if spread.poly else None
+
+
+def _arranged(ws: Workspace, binder: Term, atom: int, scalars: Monomial, word: Word, value: Rational) -> Term:
+    """A term of the body as constants round one core, in the form in which linearity takes them out."""
+
+    def moves(letter: int) -> bool:
+        return atom in ws.inside(letter >> 2)
+
+    def ends(letters: Word) -> tuple[Word, Word, Word]:
+        spots = [k for k, letter in enumerate(letters) if moves(letter)] or [len(letters), len(letters) - 1]
+        return letters[: spots[0]], letters[spots[0] : spots[-1] + 1], letters[spots[-1] + 1 :]
+
+    moving = tuple(factor for factor in scalars if atom in ws.inside(factor[0]))
+    before, core, after = ends(word)
+    outside: Word = () if core else word
+    before, traced = before if core else (), False
+    for inner, exponent in moving if binder.op != "integral" or not core else ():
+        if ws.atoms[inner].op != "trace" or exponent.denominator > 1 or (core and binder.op != "sum"):
+            continue
+        for _ in range(int(exponent)):
+            # Cut the trace open where the longest run of constant letters ends, and not between a column and a row.
+            turns = [ends(turn) for turn in ws.turns(ws.atoms[inner].data) if moves(turn[-1])]
+            left, middle, _ = min(turns, key=lambda e: (-len(e[0]), _core_order(ws, e[1]), e))
+            rows, columns = ws.word_shape(middle)
+            if not core:
+                before, core, traced = left, middle, True
+            elif left and columns == 1 and rows != 1 and not after and ws.word_shape(before + core)[1] == 1:
+                core, after = core + ws.flipped(middle), ws.flipped(left)
+            elif left and columns == 1 and rows != 1 and not before and ws.letter_shape(core[0])[0] == 1:
+                before, core = left, middle + core
+            else:
+                break
+            moving = merged(moving, ((inner, -1),))
+            if binder.op != "sum":
+                break
+    flip = bool(core) and _core_order(ws, ws.flipped(core)) < _core_order(ws, core)
+    factors = ws.factor_terms(moving) + [ws.letter_term(letter) for letter in (ws.flipped(core) if flip else core)]
+    centre = t.mul(*factors) if factors else t.ONE
+    result = t.mul(*map(ws.letter_term, before), t.transpose(centre) if flip else centre, *map(ws.letter_term, after))
+    result = t.trace(result) if traced else result
+    fixed = tuple(factor for factor in scalars if atom not in ws.inside(factor[0]))
+    if not fixed and value == 1 and not outside and result.shape == binder.shape:
+        return result
+    constants = ws.term(single(fixed, outside, value), SCALAR if word and not outside else binder.shape)
+    return t.mul(constants, result) if factors or binder.op in ("expect", "sum") else t.mul(constants, _one(binder))
+
+
+def _one(binder: Term) -> Term:
+    """1, written so that it depends on the bound variable and constants can be taken out before it."""
+    return t.power(opened(binder)[0], t.ZERO) if binder.op == "integral" else t.ONE
+
+
+def _core_order(ws: Workspace, core: Word) -> tuple[object, ...]:
+    return ws.letter_shape(core[0])[0] == 1, core[0] & TRANSPOSED, core
+
+
+def _leaf(ws: Workspace, binder: Term) -> Node | None:
+    variable, body = opened(binder)
+    if binder.op == "sum":
+        count = ws.normal(length(binder))
+        extra = count.get(((), ()), 0)
+        return ws.derive("sum_last", [binder]) if 0 < extra <= MAX_UNROLLED else None
+    if binder.op in ("expect", "volume") and not is_polynomial(body, variable):
+        return _gaussian(ws, binder)
+    return _moment(ws, binder) if binder.op == "expect" else None
+
+
+def _moment(ws: Workspace, binder: Term) -> Node | None:
+    x, body = opened(binder)
+    [atom] = ws.atoms_in(ws.normal(x))
+    [((scalars, word), value)] = ws.normal(body).items()
+    if x.shape == SCALAR and not word:
+        row, shape = single(merged(scalars, ((atom, -1),)), (), value), SCALAR
+    elif word and word[0] == 4 * atom:
+        row, shape = single(scalars, word[1:], value), (body.shape[1], 1)  # type: ignore[assignment]
+    else:
+        return None
+    g = ws.term(ws.transposed(row), shape)
+    direction = t.fresh(x, binder, x)
+    jacobian = coefficient_of(ws, ws.normal(derivative(g, x, direction, ws)), direction)
+    return None if jacobian is None else ws.apply("stein", binder, g, ws.term(jacobian, (shape[0], x.shape[0])))
+
+
+def gradient_of(ws: Workspace, term: Term, variable: Term) -> Poly | None:
+    """The Jacobian of a scalar or a column."""
+    direction = t.fresh(variable, term, variable)
+    return coefficient_of(ws, ws.normal(derivative(term, variable, direction, ws)), direction)
+
+
+def _gaussian(ws: Workspace, binder: Term) -> Node | None:
+    """A polynomial times the exponential of a quadratic."""
+    x, body = opened(binder)
+    [((scalars, word), value)] = ws.normal(body).items()
+    bells = tuple(factor for factor in scalars if ws.atoms[factor[0]].op == "exp")
+    exponent = ws.term({(ws.atoms[atom].data, ()): power for atom, power in bells})
+    rest = ws.term(single(merged(scalars, raised(bells, -1)), word, value), body.shape)
+    if not bells or not is_polynomial(exponent, x) or (row := gradient_of(ws, exponent, x)) is None:
+        return None
+    slope = ws.term(ws.transposed(row), x.shape)
+    square: Shape = (x.shape[0], x.shape[0])
+    if (curvature := gradient_of(ws, slope, x)) is None or x in ws.term(curvature, square).free:
+        return None
+    if binder.op == "expect":
+        return ws.derive("density", [binder]) if curvature else ws.apply("tilt", binder, rest, slope)
+    if not ws.positive(scaled(curvature, -1), square):
+        return None
+    precision = ws.term(scaled(curvature, -1), square)
+    linear = ws.term(ws.normal(t.substitute(slope, {x: t.zero(x.shape)})), x.shape)
+    mean = ws.term(ws.normal(t.mul(t.inv(precision), linear)), x.shape)
+    peak = t.mul(t.HALF, t.transpose(linear), mean)
+    offset = t.sub(x, mean)
+    completed = t.sub(peak, t.mul(t.HALF, t.transpose(offset), precision, offset))
+    if (parts := ws.equal(minus(ws.normal(exponent), ws.normal(completed)), SCALAR)) is None:
+        return None
+    same = ws.equation(exponent, completed, SCALAR, parts)
+    guard = ws.equation(body, t.mul(t.exp(completed), rest), body.shape, [lambda h: t.mul(t.exp(h(same)), rest)])
+    return ws.derive("gaussian_integral", [binder, t.mul(t.exp(peak), rest), mean, precision], guard)
+
+
+def equations(ws: Workspace, binder: Term) -> Iterator[Node]:
+    """What ties a leaf to simpler ones: the integral of a derivative, or a sum that telescopes."""
+    variable, body = opened(binder)
+    primitive = t.mul(variable, body) if is_polynomial(body, variable) else body
+    try:
+        if binder.op == "integral":
+            slope = derivative(primitive, variable, t.ONE, ws)
+            node = ws.apply("antiderivative", closed(binder, slope), primitive)
+        elif binder.op == "sum" and (constant(ws.normal(length(binder))) is None):
+            yield from _sum_equations(ws, binder, primitive)
+            return
+        else:
+            return
+    except (NoDerivative, Rejected):
+        return
+    if node:
+        yield node
+
+
+def _sum_equations(ws: Workspace, binder: Term, primitive: Term) -> Iterator[Node]:
+    i, body = opened(binder)
+    count = ws.normal(length(binder))
+    if -MAX_UNROLLED <= count.get(((), ()), 0) < 0:
+        longer = t.total(body, i, t.ONE, ws.term(plus(count, single())))
+        yield ws.derive("sum_last", [longer])
+        return
+    if body.op == "sum" and i not in length(body).free:
+        yield ws.derive("sum_comm", [binder])
+    items = [term for term in t.subterms(body) if term.op in ("item", "apply") and i in term.free]
+    shifts = {ws.normal(arg).get(((), ()), 0) for term in items for arg in term.args if i in arg.free}
+    if shifts and 0 in shifts and len(shifts) == 1 or len(shifts) > 1 and min(shifts) <= 0 <= max(shifts):
+        return
+    if shifts and max(shifts) < 0:
+        primitive = t.substitute(primitive, {i: t.add(i, t.ONE)})
+    step = t.sub(primitive, t.substitute(primitive, {i: t.sub(i, t.ONE)}))
+    if node := ws.apply("telescope", closed(binder, step), primitive):
+        yield node

@@ -1,0 +1,182 @@
+"""From a claim to a certificate: prove its domain, prove it, and write out the steps in an order that replays."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from symbound.kernel import terms as t
+from symbound.kernel.algebra import Exhausted, constant, frozen, scaled
+from symbound.kernel.calculus import LAWS
+from symbound.kernel.domain import assumable, canonical, conditions, fact_conditions
+from symbound.kernel.replay import IMPLIES, Certificate, ProofStep, evident, symmetric_symbol
+from symbound.kernel.terms import Fact, Term
+
+from .prover import ASSUMED, Prover
+from .workspace import Node
+
+MAX_RESIDUE = 40  # terms
+
+
+class Failure(NamedTuple):
+    reason: str  # "budget", "domain" or "goal"
+    residue: Term | None = None
+    missing: tuple[Fact, ...] = ()  # conditions that could not be proved
+
+
+class _Gap(Exception):
+    """A term of the proof is not provably defined."""
+
+
+class _Writer:
+    def __init__(self, prover: Prover) -> None:
+        self.prover = prover
+        self.order: dict[Node, None] = {}
+        self.learned: set[object] = set()
+        self.covered: set[Term] = set()
+        self.active: set[Node] = set()
+
+    def write(self, node: Node) -> None:
+        if node in self.order:
+            return
+        if node in self.active:
+            raise _Gap
+        self.active.add(node)
+        rule, terms, premises, fact, mentioned = node.spelled
+        for premise in premises:
+            self.write(premise)
+        if rule not in (ASSUMED, "domain"):
+            self.cover(*mentioned)
+            if rule in LAWS and LAWS[rule].evaluates:
+                self.cover(*[fact.right] * (fact.relation == "="))
+                self.learned.add(("exists", canonical(terms[0])))
+            self.cover(fact.left, fact.right)
+        self.active.discard(node)
+        self.order[node] = None
+        if node.relation not in IMPLIES:
+            self.learned.add((node.relation, canonical(fact.left)))
+        elif node.relation != "=":
+            self.learned.update((relation, node.shape, frozen(node.poly)) for relation in IMPLIES[node.relation])
+            if node.relation != ">=":
+                self.learned.add(("!=", node.shape, frozen(scaled(node.poly, -1))))
+
+    def cover(self, *terms: Term) -> None:
+        for term in terms:
+            if term not in self.covered:
+                for condition in conditions(term):
+                    self.need(condition)
+                self.covered.add(term)
+
+    def need(self, condition: Fact) -> None:
+        if condition.relation in IMPLIES:
+            poly = self.prover.difference(condition)
+            if (value := constant(poly)) is not None and evident(condition.relation, value):
+                return
+            key: object = (condition.relation, condition.left.shape, frozen(poly))
+        else:
+            key = (condition.relation, canonical(condition.left))
+        if key not in self.learned:
+            if not (node := self.prover.establish(condition)):
+                self.prover.version += 1  # it may have failed only inside a search that was itself under way
+                node = self.prover.prove(condition)
+            if not node:
+                raise _Gap(condition)
+            self.write(node)
+
+    def certificate(self, goal: Fact, last: Node, needs: Sequence[Fact]) -> Certificate:
+        """With every hypothesis that is used, and those that make one of its letters symmetric."""
+        self.cover(goal.left, goal.right)
+        self.write(last)
+        steps = [node for node in self.order if node.spelled.rule != ASSUMED]
+        if not steps or steps[-1] is not last:  # the goal must come last
+            last = self._again(last)
+            self.write(last)
+            steps = [node for node in self.order if node.spelled.rule != ASSUMED]
+        letters = goal.free.union(*(term.free for node in steps for term in node.spelled.terms))
+        assumed = self.prover.assumptions
+        used = [fact for fact, node in assumed.items() if node in self.order and fact not in needs]
+        symmetric = {symmetric_symbol(fact) for fact in [*used, *needs]}
+        for fact in assumed:
+            if (letter := symmetric_symbol(fact)) in letters and letter not in symmetric:
+                symmetric.add(letter)
+                used.append(fact)
+        position = {node: k for k, node in enumerate([assumed[fact] for fact in [*used, *needs]] + steps)}
+        written = (
+            ProofStep(s.rule, s.terms, tuple(position[p] for p in s.premises)) for s in (n.spelled for n in steps)
+        )
+        return Certificate(goal, tuple(used), tuple(needs), tuple(written))
+
+    def _again(self, node: Node) -> Node:
+        prover, fact = self.prover, node.spelled.fact
+        if node.relation == "=":
+            return prover.equation(fact.left, fact.right, node.shape, [lambda holes: holes(node)])
+        if node.relation not in IMPLIES:
+            return Node(
+                node.relation,
+                node.poly,
+                node.shape,
+                lambda: node.spelled._replace(rule="rename", terms=(t.index("#"), t.ONE), premises=(node,)),
+            )
+        rule = {">": "pos_congr", ">=": "nonneg_congr", "!=": "ne_congr"}[node.relation]
+        term = prover.term(node.poly, node.shape)
+        return prover.derive(rule, [term, term], node, prover.equation(term, term, node.shape, []))
+
+
+def _size(fact: Fact) -> int:
+    return sum(1 for _ in t.subterms(fact.left)) + (fact.relation == "exists")
+
+
+def _domain(goal: Fact, hypotheses: Sequence[Fact], budget: int) -> tuple[Prover, list[Fact], list[Fact]]:
+    """A prover that knows the goal to be defined, the conditions it had to assume, and those that it may not."""
+    prover = Prover(hypotheses, goal[1:], budget)
+    needs: list[Fact] = []
+    allowed = [c for c in assumable(goal) if all(variable.op != "index" for variable in c.free)]
+    for condition in sorted(fact_conditions(goal), key=_size):
+        node = prover.establish(condition) or prover.prove(condition, exhaustive=False)
+        if node and condition.relation == "exists":
+            try:
+                _Writer(prover).write(node)
+            except _Gap:
+                node = None
+        if node:
+            if condition.relation != "exists" and condition in allowed and node not in prover.known:
+                prover.known += [node] if condition.relation == "!=" and len(node.poly) > 0 else []
+        elif condition not in allowed:
+            return prover, needs, [condition]
+        else:
+            needs.append(condition)
+            if symmetric_symbol(condition):
+                prover = Prover([*hypotheses, *needs], goal[1:], prover.budget)
+            prover.assume(condition)
+    return prover, needs, []
+
+
+def certify(goal: Fact, hypotheses: Sequence[Fact], budget: int) -> Certificate | Failure:
+    needs: list[Fact] = []
+    try:
+        prover, needs, unproved = _domain(goal, hypotheses, budget)
+        if unproved:
+            return Failure("domain", None, tuple(unproved))
+        if not (node := prover.prove(goal)):
+            return Failure("goal", _residue(prover, goal), tuple(needs))
+        prover.budget = max(prover.budget, budget)
+        return _Writer(prover).certificate(goal, node, needs)
+    except (Exhausted, RecursionError):
+        return Failure("budget", None, tuple(needs))
+    except ZeroDivisionError:
+        return Failure("domain", None, tuple(needs))
+    except _Gap as gap:
+        return Failure("domain", None, gap.args)
+
+
+def _residue(prover: Prover, goal: Fact) -> Term | None:
+    poly = t.sub(goal.left, goal.right)
+    rest = prover.reduce(prover.normal(poly), poly.shape).poly
+    return prover.term(rest, poly.shape) if 0 < len(rest) <= MAX_RESIDUE else None
+
+
+def closed_form(term: Term, hypotheses: Sequence[Fact], budget: int) -> Term | None:
+    """A guess at the term without its derivatives, integrals and expectations."""
+    try:
+        prover, _, _ = _domain(Fact("=", term, term), hypotheses, budget)
+        return prover.term(prover.reduce(prover.normal(term), term.shape).poly, term.shape)
+    except (Exhausted, RecursionError, ZeroDivisionError):
+        return None

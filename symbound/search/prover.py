@@ -1,0 +1,219 @@
+"""The strategies, wired together and tried from the cheapest up."""
+
+from collections.abc import Iterator, Sequence
+
+from symbound.kernel import terms as t
+from symbound.kernel.algebra import UNIT, Poly, minus, scaled
+from symbound.kernel.domain import canonical, necessary, opened
+from symbound.kernel.replay import oriented, symmetric_symbol
+from symbound.kernel.terms import SCALAR, Fact, Shape, Term
+
+from . import binders
+from .completion import Completion
+from .inequalities import Inequalities
+from .nonzero import Nonzero
+from .rewriting import Rewriter
+from .workspace import Node, Part, Reduction, Spelled, Workspace, itself, within
+
+ASSUMED = "assumed"  # the rule of a node that is a hypothesis or a need, and so no step
+ROUNDS = (3, 4, 6)  # the longest word that each round of completion considers
+
+
+class Prover(Workspace):
+    def __init__(self, assumptions: Sequence[Fact], written: Sequence[Term], budget: int) -> None:
+        super().__init__(filter(None, map(symmetric_symbol, assumptions)), budget)
+        self.written = list(written)
+        self.rewriter = Rewriter(self)
+        self.inequalities = Inequalities(self)
+        self.completion = Completion(self, self.rewriter)
+        self._nonzero = Nonzero(self, self.rewriter.equations)
+        self.assumptions: dict[Fact, Node] = {}
+        self._given: dict[tuple[str, Term], Node] = {}  # what exists, and what is an integer
+        self._held_back: list[Node] | None = []  # equations, which are used only once the rest has failed
+        self._families: list[tuple[Node, Term]] = []  # hypotheses for every value of an index
+        self._seen_atoms = 0
+        for fact in assumptions:
+            self.assume(fact)
+
+    def assume(self, fact: Fact) -> None:
+        if fact in self.assumptions:
+            return
+        node = self.assumptions[fact] = self.stated(Spelled(ASSUMED, (), (), fact))
+        for position, condition in enumerate(necessary(fact)):
+            self._take(self.stated(Spelled("domain", (t.number(position),), (node,), condition)))
+        self._take(node)
+        self.version += 1
+
+    def _take(self, node: Node, instantiable: bool = True) -> None:
+        fact = node.spelled.fact
+        if node.relation in ("exists", "integer"):
+            self._given[node.relation, canonical(fact.left)] = node
+        elif node.relation == "=":
+            self._hold(node)
+        elif all(
+            node.poly != old.poly or node.relation != old.relation or node.shape != old.shape for old in self.known
+        ):
+            self.known.append(self.remember(node))
+            if node.relation != "!=" and self.transposed(node.poly) != node.poly:
+                self._hold(self.derive("symmetric_of_nonneg", [self.term(node.poly, node.shape)], node))
+        indices = [variable for variable in fact.free if variable.op == "index"]
+        if instantiable and len(indices) == 1 and _only_as_subscript(fact, indices[0]):
+            self._families.append((node, indices[0]))
+
+    def _hold(self, node: Node) -> None:
+        if node.poly and self._held_back is None:
+            self.rewriter.add(node)
+        elif node.poly and self._held_back is not None:
+            self._held_back.append(node)
+
+    def use_equations(self) -> bool:
+        """Take up the equations among the hypotheses. False if there is none left."""
+        held, self._held_back = self._held_back or [], None
+        for node in sorted(held, key=lambda node: node.shape != SCALAR):
+            self.rewriter.add(node)
+        return bool(held)
+
+    def _instantiate(self) -> None:
+        """State the hypotheses about x_i for the subscripts that have come up."""
+        while self._families and self._seen_atoms < len(self.atoms):
+            entry = self.atoms[self._seen_atoms]
+            self._seen_atoms += 1
+            for subscript in self.atom_term(self._seen_atoms - 1).args if entry.op == "item" else ():
+                for node, index in self._families if t.is_integer(subscript, positive=True) else ():
+                    relation, *sides = node.spelled.fact
+                    if subscript is not index and any(s.data == entry.data for s in t.subterms(*sides)):
+                        fact = Fact(relation, *(t.substitute(side, {index: subscript}) for side in sides))
+                        self._take(self.stated(Spelled("rename", (index, subscript), (node,), fact)), False)
+                        self.version += 1
+
+    def reduce(self, poly: Poly, shape: Shape) -> Reduction:
+        self._instantiate()
+        return self.rewriter.reduce(poly, shape)
+
+    def add_equation(self, node: Node) -> None:
+        self.rewriter.add(node)
+
+    def equal(self, poly: Poly, shape: Shape) -> list[Part] | None:
+        if self.is_zero(poly):
+            return []
+        rest, parts = self.reduce(poly, shape)
+        return None if rest else parts
+
+    def nonneg(self, poly: Poly, shape: Shape = SCALAR, strict: bool = False) -> Node | None:
+        self._instantiate()
+        return self.inequalities.prove(poly, shape, strict)
+
+    def nonzero(self, poly: Poly) -> Node | None:
+        self._instantiate()
+        return self._nonzero.prove(poly)
+
+    def establish(self, fact: Fact) -> Node | None:
+        relation, left, right = oriented(fact)
+        if relation == "exists":
+            return self._given.get((relation, canonical(left))) or self._existence(canonical(left))
+        if relation == "integer":
+            own = self.stated(Spelled("integer", (left,), (), fact)) if t.is_integer(left) else None
+            return self._given.get((relation, left), own)
+        poly, shape = self.difference(fact), left.shape
+        if relation == "=":
+            parts = self.equal(poly, shape)
+            return None if parts is None else self.equation(left, right, shape, parts)
+        if relation != "!=":
+            return self.nonneg(poly, shape, relation == ">")
+        if shape == SCALAR:
+            return self.nonzero(poly)
+        return next(
+            (k for k in self.known if k.relation == "!=" and k.shape == shape and k.poly in (poly, scaled(poly, -1))),
+            None,
+        )
+
+    def _existence(self, binder: Term) -> Node | None:
+        for (relation, other), _ in self._given.items():
+            if relation == "exists" and other.op == binder.op and other.args[1:] == binder.args[1:]:
+                if other.shape == binder.shape and (node := self.apply("congruence", binder, opened(other)[1])):
+                    return node
+        return binders.existence(self, binder)
+
+    def prove(self, fact: Fact, exhaustive: bool = True) -> Node | None:
+        """A goal, with all the means there are."""
+        relation, left, _ = oriented(fact)
+        if node := self.establish(fact) if relation not in (">", ">=") or not exhaustive else None:
+            return node
+        for _ in self._stages(fact, exhaustive):
+            if node := self._attempt(fact, exhaustive):
+                return node
+        return self._by_order(fact) if relation == "=" and exhaustive else None
+
+    def _stages(self, fact: Fact, exhaustive: bool) -> Iterator[None]:
+        """Pause each time that more has become known."""
+        if fact.relation != "=" and self._held_back and exhaustive:
+            yield
+        if self.use_equations() or exhaustive:
+            yield
+        if not exhaustive:
+            return
+        poly, shape = self.difference(fact), fact.left.shape
+        if any(entry.op == "inv" for entry in self.atoms) and not self.thorough:
+            self.thorough = True
+            self.version += 1
+            yield
+        for length in ROUNDS:
+            version = self.version
+            self.completion.round(self.reduce(poly, shape).poly, shape, length)
+            if version != self.version:
+                yield
+
+    def _attempt(self, fact: Fact, exhaustive: bool) -> Node | None:
+        relation, left, right = oriented(fact)
+        if relation in (">", ">=") and exhaustive:
+            return self.inequalities.prove_goal(self.difference(fact), left.shape, relation == ">")
+        if relation == "=":
+            parts = self._clearing_inverses(self.difference(fact), left.shape, 2)
+            return None if parts is None else self.equation(left, right, left.shape, parts)
+        return self.establish(fact)
+
+    def _clearing_inverses(self, poly: Poly, shape: Shape, depth: int) -> list[Part] | None:
+        """G = 0, from M G = 0 where M⁻¹ opens a word of G, or likewise on the right."""
+        rest, parts = self.reduce(poly, shape)
+        if not rest:
+            return parts
+        goal = self.term(rest, shape)
+        for end in (0, -1) if depth else ():
+            for letter in sorted({w[end] for _, w in rest if w and self.atoms[w[end] >> 2].op == "inv"}):
+                order, inverse = slice(None, None, -1 if end else 1), self.letter_term(letter)
+                matrix = self.term(self.inverse(self.normal(inverse), inverse.shape), inverse.shape)
+                inner = self._clearing_inverses(self.normal(t.mul(*(matrix, goal)[order])), shape, depth - 1)
+                if inner is not None:
+                    unit = self.derive("mul_inv" if end else "inv_mul", [matrix])
+                    parts += within(lambda x: t.mul(*(inverse, x)[order]), inner)  # noqa: B023
+                    return [*parts, lambda holes: t.neg(t.mul(*(holes(unit), goal)[order]))]  # noqa: B023
+        return None
+
+    def _by_order(self, fact: Fact) -> Node | None:
+        """An equation, from inequalities in both directions or from a norm that is not positive."""
+        shape = fact.left.shape
+        poly, parts = self.reduce(self.difference(fact), shape)
+        gap, node = self.term(poly, shape), None
+        if shape[0] == shape[1] and self.nonneg(poly, shape):
+            node = self.apply("le_antisymm", gap)
+        if not node and shape != SCALAR:
+            node = self._by_norm(gap)
+        return node and self.equation(fact.left, fact.right, shape, [*parts, itself(node)])
+
+    def _by_norm(self, gap: Term) -> Node | None:
+        size, poly = gap.shape[0], self.normal(gap)
+        for equation in [rewrite.node for rewrite in self.rewriter.rewrites]:
+            if equation.shape == gap.shape:
+                self.rewriter.add(self.mapped(equation, lambda side: t.trace(t.mul(t.transpose(gap), side))))
+        definite = [k.poly for k in self.known if k.strict and k.shape == (size, size)]
+        for weight in [UNIT, *definite] if self.rewriter.equations or self.known else ():
+            norm = self.trace(self.product(self.transposed(poly), weight, poly), gap.shape[1])
+            if self.inequalities.prove_goal(minus({}, norm), SCALAR, False):
+                return self.apply("eq_zero_of_gram", gap, self.term(weight, (size, size)))
+        return None
+
+
+def _only_as_subscript(fact: Fact, index: Term) -> bool:
+    """x_i > 0 is meant for every i, and i ≤ n is not."""
+    holders = (term for term in t.subterms(fact.left, fact.right) if index in term.args)
+    return index not in (fact.left, fact.right) and all(term.op == "item" for term in holders)

@@ -1,0 +1,123 @@
+"""Squares to subtract from a sum: completing the square, and the Cauchy–Schwarz inequality."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from symbound.kernel import terms as t
+from symbound.kernel.algebra import INVERTED, UNIT, Monomial, Poly, Word, merged, plus
+from symbound.kernel.terms import SCALAR, Shape
+
+from .evident import Evident
+from .forms import Key, raised, ratio, single
+from .order import sandwiched, times, traced
+from .workspace import Node, Workspace
+
+
+class Half(NamedTuple):
+    """A word, or the word of a trace, read as outerᵀ · weight · outer."""
+
+    outer: Word
+    weight: Word
+    proof: Node  # of weight ⪰ 0
+    shape: Shape  # of outer
+
+
+def halves(evident: Evident, words: list[Word], size: t.Size | None = None) -> Iterator[Half]:
+    ws = evident.ws
+    for word in words:
+        for k in range(len(word) // 2, -1, -1):
+            outer, weight = (word[-k:], word[k:-k]) if k else ((), word)
+            shape = ws.word_shape(outer or weight) if word else (size or 1, size or 1)
+            if word[:k] != ws.flipped(outer) or (not outer and word and shape == SCALAR) or len(weight) > 3:
+                continue
+            if shape[0] == 1 and weight:
+                continue
+            if proof := evident.of_word(weight) if weight else ws.of_constant(UNIT, (shape[0], shape[0])):
+                yield Half(outer, weight, proof, shape)
+
+
+def partner(ws: Workspace, half: Half, words: list[Word]) -> Poly | None:
+    """v, where one of the words is outerᵀ · weight · v."""
+    head = ws.flipped(half.outer)
+    for needed in (head + half.weight, head):
+        for word in words:
+            rest = word[len(needed) :]
+            shape = ws.word_shape(word) if word else (half.shape[1],) * 2
+            if word[: len(needed)] != needed or shape != (half.shape[1],) * 2:
+                continue
+            if needed == head + half.weight:
+                return ws.of_word(rest)
+            if half.proof.strict and len(half.weight) == 1:
+                inverse = ws.inverse(single((), half.weight), half.proof.shape)
+                return ws.product(inverse, ws.of_word(rest))
+    return None
+
+
+def _trace_views(ws: Workspace, scalars: Monomial) -> Iterator[tuple[list[Word], Monomial]]:
+    """Each trace in a monomial as its words, with the other factors. A size is the trace of the empty word."""
+    for atom, exponent in scalars:
+        entry = ws.atoms[atom]
+        if exponent >= 1 and (entry.op == "trace" or (entry.op == "term" and entry.data.op == "dimension")):
+            yield ws.turns(entry.data) if entry.op == "trace" else [()], merged(scalars, ((atom, -1),))
+
+
+def _divisible(ws: Workspace, scalars: Monomial) -> bool:
+    return all(exponent > 0 or atom in ws.wholes or ws.nonzero(ws.of_atom(atom)) for atom, exponent in scalars)
+
+
+def _root(evident: Evident, scalars: Monomial) -> tuple[Monomial, Monomial]:
+    """scalars = root² · weight."""
+    root = tuple((atom, exponent // 2) for atom, exponent in scalars if exponent % 2 == 0)
+    odd = merged(scalars, raised(root, -2))
+    loose = tuple(f for f in odd if (found := evident.of_atom(f[0])) and found[0] == 1 and not found[1].strict)
+    root = merged(root, raised(loose, ratio(1, 2)))
+    return root, merged(scalars, raised(root, -2))
+
+
+def completed_squares(evident: Evident, poly: Poly, shape: Shape, good: list[Key], bad: list[Key]) -> Iterator[Node]:
+    """For each term that is a square, the square that also takes up the terms of unknown sign which it divides."""
+    ws = evident.ws
+    for scalars, word in good:
+        value = poly[scalars, word]
+        views = [([word], scalars, False)]
+        views += [(words, rest, True) for words, rest in _trace_views(ws, scalars) if not word and words != [()]]
+        for words, factors, in_trace in views:
+            root, scale = _root(evident, factors)
+            if not (scale_proof := evident.of_term(scale, (), value, SCALAR)):
+                continue
+            for half in halves(evident, words, shape[0]):
+                crosses = []
+                for key in bad:
+                    others = _trace_views(ws, key[0]) if in_trace else [([key[1]], key[0])]
+                    for other_words, rest in others:
+                        quotient = merged(rest, raised(merged(root, scale), -1))
+                        if _divisible(ws, quotient) and (v := partner(ws, half, other_words)) is not None:
+                            twice = in_trace or ws.flipped(key[1]) == key[1]  # else its transpose is a term too
+                            crosses.append(ws.product(single(quotient, (), ratio(poly[key], value * (1 + twice))), v))
+                            break
+                if crosses and (root or half.outer or scale or half.weight):
+                    base = ws.expanded(plus(single(root, half.outer), *crosses))
+                    square = sandwiched(ws, base, half.shape, half.proof)
+                    square = traced(ws, square) if in_trace else square
+                    if square.shape == shape:
+                        yield times(ws, scale_proof, square)
+
+
+def cauchy_schwarz(evident: Evident, good: list[Key], bad: list[Key]) -> Iterator[Node]:
+    """Bounds for the traces of unknown sign, by the squares that stand beside them."""
+    ws = evident.ws
+    squares = dict.fromkeys(tuple(words) for scalars, _ in good for words, _ in _trace_views(ws, scalars) if words[0])
+    crosses = [
+        ws.turns(ws.atoms[a].data) for scalars, _ in bad for a, k in scalars if k >= 2 and ws.atoms[a].op == "trace"
+    ]
+    for words in squares if crosses else ():
+        for half in halves(evident, list(words)):
+            for cross in crosses:
+                if (v := partner(ws, half, cross)) is not None:
+                    outer, weight = ws.word_term(half.outer, half.shape[0]), ws.word_term(half.weight, half.shape[0])
+                    yield ws.derive("cauchy_schwarz", [outer, weight, ws.term(v, half.shape)], half.proof)
+
+
+def inverse_letters(ws: Workspace, poly: Poly) -> list[int]:
+    words = [word for _, word in poly] + [ws.atoms[a].data for a in ws.atoms_in(poly) if ws.atoms[a].op == "trace"]
+    return sorted({k for word in words for k in word if k & INVERTED or ws.atoms[k >> 2].op == "inv"})

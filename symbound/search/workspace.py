@@ -1,0 +1,184 @@
+"""Proof nodes, and what every part of the search may ask of the others."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from symbound.kernel import terms as t
+from symbound.kernel.algebra import Frozen, Poly, constant, frozen, minus
+from symbound.kernel.replay import hole, instance, oriented
+from symbound.kernel.terms import SCALAR, Fact, Shape, Term
+
+from .forms import Forms
+
+
+class Spelled(NamedTuple):
+    """A node as a step of a certificate."""
+
+    rule: str
+    terms: tuple[Term, ...]
+    premises: tuple[Node, ...]
+    fact: Fact
+    mentioned: tuple[Term, ...] = ()  # further terms whose domain the kernel will check
+
+
+class Node:
+    """A proof of `poly relation 0`. Most nodes never reach a certificate, so their terms are built on demand."""
+
+    def __init__(self, relation: str, poly: Poly, shape: Shape, spell: Callable[[], Spelled]) -> None:
+        self.relation, self.poly, self.shape, self._spell = relation, poly, shape, spell
+
+    @cached_property
+    def spelled(self) -> Spelled:
+        return self._spell()
+
+    @property
+    def right(self) -> Term:
+        return self.spelled.fact.right
+
+    @property
+    def strict(self) -> bool:
+        return self.relation == ">"
+
+
+Holes = Callable[[Node], Term]
+Part = Callable[[Holes], Term]  # a summand of the template of an `algebra` step, given a hole for each equation
+
+
+class Reduction(NamedTuple):
+    """The parts add up to the original minus `poly`."""
+
+    poly: Poly
+    parts: list[Part]
+
+
+def itself(node: Node) -> Part:
+    return lambda holes: holes(node)
+
+
+def within(context: Callable[[Term], Term], parts: Sequence[Part]) -> list[Part]:
+    """The parts under a linear map."""
+    return [lambda holes: context(t.add(*(part(holes) for part in parts)))] if parts else []
+
+
+class Workspace(Forms, ABC):
+    def __init__(self, symmetric: Iterable[Term], budget: int) -> None:
+        super().__init__(symmetric, budget)
+        self.known: list[Node] = []  # signs that were given, or that belong to a domain
+        self.signs: dict[tuple[Frozen, Shape], Node] = {}  # the strongest sign proved of each normal form
+        self.written: list[Term] = []  # the sides of the goal, whose grouping hints at lemmas
+        self.thorough = False  # whether to use the costly rewrites too
+        self.version = 0  # rises when more becomes known, which outdates remembered failures
+
+    @abstractmethod
+    def reduce(self, poly: Poly, shape: Shape) -> Reduction: ...
+
+    @abstractmethod
+    def equal(self, poly: Poly, shape: Shape) -> list[Part] | None:
+        """Parts that add up to `poly`, which is therefore zero."""
+
+    @abstractmethod
+    def nonneg(self, poly: Poly, shape: Shape = SCALAR, strict: bool = False) -> Node | None: ...
+
+    @abstractmethod
+    def nonzero(self, poly: Poly) -> Node | None: ...
+
+    @abstractmethod
+    def establish(self, fact: Fact) -> Node | None: ...
+
+    @abstractmethod
+    def add_equation(self, node: Node) -> None: ...
+
+    def positive(self, poly: Poly, shape: Shape = SCALAR) -> Node | None:
+        return self.nonneg(poly, shape, True)
+
+    def invertible(self, matrix: Term) -> Node | None:
+        return self.establish(t.invertible(matrix))
+
+    def difference(self, fact: Fact) -> Poly:
+        _, left, right = oriented(fact)
+        return minus(self.normal(left), self.normal(right))
+
+    def remember(self, node: Node) -> Node:
+        key = (frozen(node.poly), node.shape)
+        if node.relation in (">", ">=") and (key not in self.signs or node.strict > self.signs[key].strict):
+            self.signs[key] = node
+        return node
+
+    def stated(self, spelled: Spelled) -> Node:
+        fact = spelled.fact
+        return Node(oriented(fact).relation, self.difference(fact), fact.left.shape, lambda: spelled)
+
+    def derive(self, rule: str, terms: Sequence[Term], *premises: Node) -> Node:
+        """A rule of the kernel, with these proofs of its guards."""
+        *guards, fact = instance(rule, tuple(terms), self)
+        mentioned = tuple(side for guard in guards for side in guard[1:])
+        return self.stated(Spelled(rule, tuple(terms), premises, fact, mentioned))
+
+    def apply(self, rule: str, *terms: Term) -> Node | None:
+        """A rule of the kernel, if its guards can be proved."""
+        *guards, fact = instance(rule, terms, self)
+        premises = []
+        for guard in guards:
+            if not (premise := self.establish(guard)):
+                return None
+            premises.append(premise)
+        mentioned = tuple(side for guard in guards for side in guard[1:])
+        return self.stated(Spelled(rule, terms, tuple(premises), fact, mentioned))
+
+    def signed(self, rule: str, poly: Poly, shape: Shape, terms: Callable[[], list[Term]], *premises: Node) -> Node:
+        """Like `derive`, for a rule named ..._pos, ..._nonneg or ..._ne whose conclusion is known beforehand."""
+        relation = ">" if rule.endswith("pos") else "!=" if rule.endswith("ne") else ">="
+        return Node(relation, poly, shape, lambda: self.derive(rule, terms(), *premises).spelled)
+
+    def of_constant(self, poly: Poly, shape: Shape = SCALAR) -> Node:
+        value = constant(poly) or 0
+        relation = "!=" if value < 0 else ">" if value else ">="
+
+        def spell() -> Spelled:
+            term = self.term(poly, shape)
+            return Spelled("constant", (term,), (), t.sign(relation, term))
+
+        return Node(relation, poly, shape, spell)
+
+    def equation(self, left: Poly | Term, right: Poly | Term, shape: Shape, parts: Sequence[Part]) -> Node:
+        """left = right, where the parts add up to the difference or to its negative."""
+
+        def spell() -> Spelled:
+            holes: dict[Node, Term] = {}
+            summands = [part(lambda node: holes.setdefault(node, hole(len(holes), node.shape))) for part in parts]
+            template = t.add(*summands) if summands else t.zero(shape)
+            one, other = (side if isinstance(side, Term) else self.term(side, shape) for side in (left, right))
+            filled = [t.substitute(template, {h: n.spelled.fact[k] for n, h in holes.items()}) for k in (1, 2)]  # type: ignore[misc]
+            return Spelled("algebra", (one, other, template), tuple(holes), Fact("=", one, other), tuple(filled))
+
+        first, second = (self.normal(side) if isinstance(side, Term) else side for side in (left, right))
+        return Node("=", minus(first, second), shape, spell)
+
+    def transport(self, node: Node, poly: Poly, parts: Sequence[Part] = ()) -> Node:
+        """The same sign for `poly`, which differs from the node's by the parts or their negative."""
+        if poly == node.poly:
+            return node
+        rule = {">": "pos_congr", ">=": "nonneg_congr", "!=": "ne_congr"}[node.relation]
+
+        def spell() -> Spelled:
+            same = self.equation(poly, node.poly, node.shape, parts)
+            return self.derive(
+                rule, [self.term(node.poly, node.shape), self.term(poly, node.shape)], node, same
+            ).spelled
+
+        return Node(node.relation, poly, node.shape, spell)
+
+    def reduced(self, node: Node) -> Node:
+        poly, parts = self.reduce(node.poly, node.shape)
+        if node.relation != "=":
+            return self.transport(node, poly, parts)
+        return node if poly == node.poly else self.equation(poly, {}, node.shape, [itself(node), *within(t.neg, parts)])
+
+    def mapped(self, node: Node, linear: Callable[[Term], Term]) -> Node:
+        """An equation under a linear map."""
+        image = linear(self.term(node.poly, node.shape))
+        return self.equation(self.normal(image), {}, image.shape, [lambda holes: linear(holes(node))])
