@@ -14,6 +14,7 @@ from symbound.latex.draft import HOLE, Draft
 from symbound.latex.inference import SCALAR_ORDERS, Shapes
 from symbound.latex.limits import MAX_BITS, MAX_EXPONENT
 from symbound.latex.sizes import Unifier, current, is_dot_product
+from symbound.latex.tokens import Token, unread
 
 RELATIONS = {"=": "=", r"\equiv": "=", r"\neq": "!=", "<": "<", r"\leq": "<=", ">": ">", r"\geq": ">="}
 RELATIONS |= {r"\prec": "<", r"\preceq": "<=", r"\succ": ">", r"\succeq": ">="}
@@ -69,6 +70,8 @@ class Builder:
         return self._terms[draft]
 
     def _build(self, draft: Draft, *args: Term) -> Term:
+        if draft.op in ("trace", "det", "transpose", "T") and args[0].shape == SCALAR and not draft.data:
+            self._require_no_presumed_scalar(draft, args[0])
         match draft.op:
             case "term":
                 return draft.data
@@ -80,6 +83,7 @@ class Builder:
                 size = self._shape(draft)[0]
                 if size == 1 and draft.data is None:  # no one writes I for the number 1
                     return self.undeclared.setdefault("I", t.symbol("I"))
+                self.is_guesswork |= draft.data is not None and draft.data not in self.context.matrix_sizes
                 return t.identity(size)
             case "mul":
                 return _product(list(args), draft.data)
@@ -107,6 +111,12 @@ class Builder:
             case "density":
                 return _density(*args)
         return t.make(draft.op, args)
+
+    def _require_no_presumed_scalar(self, draft: Draft, operand: Term) -> None:
+        """After `A > 0`, tr(AB) = tr(A) tr(B) would hold, but not as its author means it."""
+        doubtful = sorted(v.data for v in operand.free if v.data in self.context.inferred)
+        if doubtful and all(part.shape == SCALAR for part in t.subterms(operand)):
+            raise draft.unread(rf"the hypotheses make {doubtful[0]} a scalar: declare its shape, and write `\succ`")
 
     def _value(self, draft: Draft, args: tuple[Term, ...]) -> Term:
         value, shape = draft.data, self._shape(draft)
@@ -138,13 +148,9 @@ class Builder:
                 raise draft.unread("this is the logarithm of each entry or of the matrix, and neither is read")
             case "exp" | "sqrt" if rows != columns:
                 raise draft.unread("a function of each entry of a vector or a matrix is not read")
+            case "root" if operand.shape == SCALAR and not self._is_positive(operand):
+                return t.apply(rf"\sqrt[{HOLE}]{{{HOLE}}}", (other, operand))
             case "root":
-                if operand.shape == SCALAR:
-                    return (
-                        t.apply(rf"\sqrt[{HOLE}]{{{HOLE}}}", (other, operand))
-                        if not _is_plainly_positive(operand)
-                        else t.power(operand, t.div(t.ONE, other))
-                    )
                 return t.power(operand, t.div(t.ONE, other))
             case "pow":
                 return self._power(draft, operand, other)
@@ -156,19 +162,22 @@ class Builder:
             if operand.shape == SCALAR and all(part.shape == SCALAR for part in t.subterms(operand)):
                 raise draft.unread(r"on a scalar this is a power or a transpose: declare T, or write `^\top`")
             return t.transpose(operand)
-        if (
-            rows != columns
-            or operand.shape == MISFIT
-            or any(a in self.undeclared.values() for a in operand.free if a.shape != SCALAR)
-        ):
+        horizon = draft.data
+        is_symbol_a_matrix = current(self.shapes.value_forms.get("T", SCALAR)) != SCALAR
+        is_guessed_matrix = any(v.shape != SCALAR and v.data in self.undeclared for v in operand.free)
+        if rows != columns or operand.shape == MISFIT or is_symbol_a_matrix or is_guessed_matrix:
             return t.transpose(operand)
         if any(part.shape != SCALAR for part in t.subterms(operand)):
             raise draft.unread(r"T is a symbol, so this is a power or a transpose: write `^{1 \cdot T}` or `^\top`")
-        horizon = draft.data
-        return t.power(operand, horizon.data if horizon.op == "term" else self._horizon(horizon))
+        exponent = horizon.data if horizon.op == "term" else self.undeclared.setdefault("T", t.symbol("T"))
+        return t.power(operand, exponent)
 
-    def _horizon(self, symbol: Draft) -> Term:
-        return self.term(symbol) if symbol in self.shapes.forms else self.undeclared.setdefault("T", t.symbol("T"))
+    def _is_positive(self, term: Term) -> bool:
+        """Whether the form of a scalar and the signs that are given show it to be 0 or more."""
+        if term.op in ("add", "mul", "div", "pow", "named"):
+            return all(map(self._is_positive, term.args if term.op in ("add", "mul", "div") else term.args[:1]))
+        is_unsigned = term.op in ("number", "dimension", "pi", "abs", "norm", "exp", "sqrt") and term.shape == SCALAR
+        return is_unsigned or term in self.context.unsigned
 
     def _power(self, draft: Draft, base: Term, exponent: Term) -> Term:
         count, value = self._number(exponent), self._number(base)
@@ -202,7 +211,7 @@ class Builder:
             return t.volume(body, variable)
         if draft.op == "sum":
             # A defined name that mentions the letter of the index moves with it.
-            body = t.substitute(body, {t.symbol(variable.data): variable, t.dimension(variable.data): variable})
+            body = t.substitute(body, {t.symbol(variable.data): variable})
             if all(map(t.is_integer, limits)) or body.shape == MISFIT:
                 return t.total(body, variable, *limits)
             name = rf"\sum_{{{variable.data}={HOLE}}}^{{{HOLE}}} \left[{HOLE}\right]"
@@ -251,20 +260,17 @@ def _arithmetic(op: str, values: list[Fraction]) -> Fraction | None:
     return -values[0] if op == "neg" else values[0]
 
 
-def _is_plainly_positive(term: Term) -> bool:
-    return (
-        (t.literal(term) or 0) > 0 or t.is_integer(term, positive=True) and not any(v.op == "index" for v in term.free)
-    )
-
-
-def _product(factors: list[Term], dots: tuple[int, ...]) -> Term:
+def _product(factors: list[Term], signs: dict[int, Token]) -> Term:
     """As written if that fits, and otherwise with each row-to-column stretch as one scalar, as in A (xᵀy)."""
     flat = t.mul(*factors)
     shapes = [factor.shape for factor in factors]
     if flat.shape != MISFIT or MISFIT in shapes:
         return flat
-    if len(dots) == 1 and is_dot_product(shapes[: dots[0]], shapes[dots[0] :]):
-        return t.mul(t.transpose(_product(factors[: dots[0]], ())), _product(factors[dots[0] :], ()))
+    for position, sign in signs.items() if len(signs) == 1 else ():
+        if is_dot_product(shapes, position):
+            if sign.text != r"\cdot":
+                raise unread(sign, r"between vectors this is a dot, a cross or an entrywise product: write `x^\top y`")
+            return t.mul(t.transpose(_product(factors[:position], {})), _product(factors[position:], {}))
     stack: list[list[Term]] = [[]]
     for factor in factors:
         if factor.shape[0] == 1 and factor.shape != SCALAR:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from symbound.latex.resolver import Resolver
 
 _DEES = (r"\partial", UPRIGHT_D, "d")
+_LOOKAHEAD = 40  # factors, in search of the slash of ∂f/∂x
 _REALS = r"\mathbb{R}"
 
 
@@ -62,7 +63,7 @@ def _is_leibniz(r: Resolver, above: Sequence[Node], below: Sequence[Node], run: 
 
 def _slashed(r: Resolver, node: Node, run: Run) -> Draft | None:
     """The form ∂f/∂x."""
-    rest = run.rest()
+    rest = run.nodes[run.position : run.position + _LOOKAHEAD]
     slash = next((k for k, item in enumerate(rest) if item.text == "/"), None)
     is_plain_d = node.text == "d" and (letters.is_taken(r, "d") or node.script("SUB"))
     if slash is None or is_plain_d or [item.text for item in rest[slash + 1 : slash + 2]] != [node.text]:

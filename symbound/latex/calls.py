@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from symbound.kernel import terms as t
 from symbound.latex import letters
-from symbound.latex.draft import HOLE, Draft, Value
+from symbound.latex.draft import HOLE, Draft, Value, known
 from symbound.latex.names import core, is_capital
 from symbound.latex.run import Run
 from symbound.latex.syntax import Node, written
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from symbound.latex.resolver import Resolver
 
 _FUNCTION_LETTERS = ("f", "g", "h", r"\ell")
+_ORDERS = ("O", "o", r"\mathcal{O}", r"\mathrm{O}", r"\tilde{O}", r"\tilde{\mathcal{O}}")
 _SCALAR_VALUED = (*DENSITIES[:2], *DENSITIES[4:], r"\Gamma", r"\mathrm{KL}", r"\mathrm{rank}", r"\mathbb{1}", r"\Pr")
 
 
@@ -103,6 +104,14 @@ def _unknown_call(r: Resolver, node: Node, name: Name, group: Node) -> Draft:
         return Draft("apply", whole, *arguments, data=Value(HOLE + brackets, name.text, "operand"), place=node.token)
     scripts, varying = letters.template(r, name.subscript, *name.labels, *name.rest)
     is_plain = not varying and not name.rest and group.text == "(" and _is_argument_list(group)
+    if node.text in _ORDERS and not r.context.knows(name.text):
+        raise unread(node.token, "an order of growth is not a value")
+    if node.text in DENSITIES and name.text not in r.context.signatures:
+        # p(x) and p(y) are two functions. A last argument, which is not printed, tells them apart.
+        usage = Usage()
+        usage.visit(group)
+        arguments.append(known(t.apply(" ".join(map(core, usage.mentioned)) or "1", ())))
+        is_plain = False
     text = name.text if is_plain else node.text + scripts + brackets
     key = text + written(group._replace(scripts=()))
     if name.text in r.context.signatures:

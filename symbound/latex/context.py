@@ -41,6 +41,9 @@ class Context:
     distributions: dict[str, Node] = field(default_factory=dict)  # Q = N(0, Σ), as its brackets
     laws: dict[str, tuple[Term, Term, Term] | None] = field(default_factory=dict)  # None if it is not Gaussian
     ties: dict[str, frozenset[str]] = field(default_factory=dict)  # the symbols that an equation makes it depend on
+    unsigned: set[Term] = field(default_factory=set)  # given as > 0 or ≥ 0
+    constrained: set[str] = field(default_factory=set)  # the families of which more than the shape is given
+    doubts: dict[str, str] = field(default_factory=dict)  # what the hypotheses presume, as in `Resolver.doubts`
     matrix_sizes: dict[str, None] = field(default_factory=dict)
     identity_size: Size | None = None
 

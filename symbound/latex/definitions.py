@@ -29,6 +29,7 @@ def links(resolver: Resolver, tree: Node) -> list[Draft]:
         for sign in chain.marks:
             if sign.text not in RELATIONS:
                 raise NoClaim(f"`{sign.text}` at column {sign.start + 1} states no equation or inequality to check")
+        _require_no_differentials(resolver, chain)
         sides = [resolver.side(side) for side in chain.children]
         if waiting and chain.marks[0].text == "=":
             raise unread(chain.marks[0], "a list is compared with one value")
@@ -39,6 +40,26 @@ def links(resolver: Resolver, tree: Node) -> list[Draft]:
     if waiting:
         raise unread(tree.members[-1].token, "a relation such as = or < is missing")
     return relations
+
+
+def _require_no_differentials(resolver: Resolver, chain: Node) -> None:
+    """In dθ = -Aθ dt, d is not the dimension."""
+    term = resolver.context.term("d")
+    for side in chain.children if term and term.op == "dimension" and len(resolver.usage.differentials) > 1 else ():
+        if len(side.factors) == 2 and side.text == "d" and not side.factors[1].token.gap:
+            raise unread(side.token, r"this d is a differential or the dimension: write `\frac{dy}{dx}` or `d \cdot y`")
+
+
+def premise(named: t.Term, left: Node) -> t.Fact:
+    """What a definition states. That f(x) := log x is defined says nothing of the symbol x, so x is renamed."""
+    usage = Usage()
+    for group in left.factors[1:]:
+        usage.visit(group)
+    own = {
+        v: t.symbol("{" + v.data + "}", v.shape) for v in named.free if v.op == "symbol" and v.data in usage.mentioned
+    }
+    named = t.substitute(named, own)
+    return t.Fact("=", named, named.args[0])
 
 
 def enter(resolver: Resolver, left: Node, right: Node) -> Draft:
@@ -67,6 +88,8 @@ def enter(resolver: Resolver, left: Node, right: Node) -> Draft:
             context.defined_families[name_of(left).base, len(places)] = family
         context.values[head.name] = draft
     context.defined.add(head.name)
+    if resolver.doubts.keys() - context.doubts.keys():
+        context.guessed.add(head.name)
     return draft
 
 

@@ -55,9 +55,9 @@ def known(term: Term) -> Draft:
     return Draft("term", data=term)
 
 
-def product(*factors: Draft, dots: tuple[int, ...] = ()) -> Draft:
-    """`dots` are the positions of the factors that follow a multiplication sign."""
-    return factors[0] if len(factors) == 1 else Draft("mul", *factors, data=dots)
+def product(*factors: Draft, signs: dict[int, Token] | None = None) -> Draft:
+    """`signs` are the multiplication signs, by the position of the factor after each."""
+    return factors[0] if len(factors) == 1 else Draft("mul", *factors, data=signs or {})
 
 
 def scalar_function(name: str, *arguments: Draft) -> Draft:

@@ -10,7 +10,7 @@ from symbound.latex.draft import HOLE, Draft, Value, known, product
 from symbound.latex.run import BRACKETS, Run
 from symbound.latex.syntax import Node, written
 from symbound.latex.tokens import TRANSPOSES, unread
-from symbound.latex.usage import has_lone_argument, has_several_arguments
+from symbound.latex.usage import has_lone_argument, has_several_arguments, plain_name
 from symbound.latex.vocabulary import OPAQUE_BINDERS
 
 if TYPE_CHECKING:
@@ -68,13 +68,15 @@ def _operand(r: Resolver, node: Node, run: Run) -> tuple[Draft, tuple]:
             raise unread(group.scripts[0], f"it belongs to the bracket or to the value of {name}: add brackets")
         return r.expression(group.children[0]), group.scripts
     first = run.peek()
-    if first and first.text == "e" and node.text == r"\log" and not first.scripts and len(run.rest()) == 1:
-        if not letters.is_taken(r, "e"):
-            run.take()
-            return Draft("exp", known(t.ONE)), ()
+    is_log_e = node.text == r"\log" and first and plain_name(first) == "e" and not run.peek(1)
+    if is_log_e and not letters.is_taken(r, "e"):
+        run.take()
+        return Draft("exp", known(t.ONE)), ()
     start = run.position
     factors, is_simple = [r.unit(run)], True
     while (following := run.peek()) and not _starts_afresh(following):
+        if node.text == r"\tr" and following.text == "/":  # both readings have one value
+            break
         is_simple &= run.position - start == len(factors) and run.previous().kind in ("NAME", "NUMBER")
         is_matrix_word = node.text in (r"\tr", r"\det") and run.position - start == len(factors)
         start_of_factor = run.position

@@ -14,15 +14,15 @@ from symbound.latex import definitions, letters
 from symbound.latex.builder import RELATIONS, Builder
 from symbound.latex.context import Context
 from symbound.latex.draft import Draft, known, parts
-from symbound.latex.inference import Shapes, infer
-from symbound.latex.names import is_capital
+from symbound.latex.inference import COUNT_LETTERS, Shapes, infer
+from symbound.latex.names import core, is_capital
 from symbound.latex.probability import gaussian
 from symbound.latex.reading import IllShaped, declaration, finish
 from symbound.latex.resolver import Resolver
 from symbound.latex.statements import Space, Statement, size_names, space_of, statements, without_quantifier
 from symbound.latex.syntax import Node, parse, written
 from symbound.latex.tokens import unread
-from symbound.latex.usage import IDENTITIES, Usage, head_of, name_of, plain_name, usage_of, value_name
+from symbound.latex.usage import IDENTITIES, SIZE_LETTERS, Usage, head_of, name_of, plain_name, usage_of, value_name
 from symbound.verdict import Premise
 
 MAX_FORMULAS_AHEAD = 24  # that are consulted on the shapes that the hypotheses leave open
@@ -51,6 +51,17 @@ def dimension_names(texts: Sequence[str], ahead: Sequence[str] = ()) -> set[str]
     names = {name for text in texts for name in _size_names(text)}
     usages = [usage for _, usage in _usages([*map(without_quantifier, texts), *ahead])]
     return names.union(*(usage.sizes - usage.indices for usage in usages))
+
+
+def _looks_like_a_matrix(name: str) -> bool:
+    return is_capital(name) and name[0] != "|" and core(name) not in COUNT_LETTERS
+
+
+def _is_no_size(space: Node) -> bool:
+    """Whether a set holds vectors, or integers that may be 0."""
+    with suppress(Unread):
+        return (found := space_of(space)) is not None and (found.shape != SCALAR or found.kind == "integer")
+    return False
 
 
 class Hypotheses:
@@ -87,9 +98,12 @@ class Hypotheses:
 
     def _look_ahead(self) -> None:
         defined = {value_name(statement.left) for statement in self.statements if statement.sign.text in (":=", "=:")}
+        others = {value_name(s.left) for s in self.statements if s.sign.text == r"\in" and _is_no_size(s.right)}
+        self.sizes -= others
         for _, usage in self.ahead:
             self.context.indices |= usage.indices - self.usage.bare
-            self.sizes |= {name for name in usage.sizes - usage.indices - defined if name in self.usage.mentioned}
+            sizes = {name for name in usage.sizes - usage.indices - defined - others if name in self.usage.mentioned}
+            self.sizes |= {name for name in sizes if len(self.ahead) == 1 or core(name) in SIZE_LETTERS}
         if len(self.ahead) == 1:
             self.usage.bare |= self.ahead[0][1].bare
         for name in sorted(self.sizes):
@@ -264,8 +278,14 @@ class Hypotheses:
         for statement, draft in sorted(self.drafts, key=lambda pair: pair[1].op not in ("law", "random")):
             with _blaming(statement.source):
                 premises += self._premises(builder, statement, draft)
-        for premise in premises:
-            context.tie(premise.fact)
+        _require_one_index(premises)
+        for fact in (premise.fact for premise in premises):
+            context.tie(fact)
+            context.constrained.update(part.data for part in t.subterms(fact.left, fact.right) if part.op == "item")
+            low, high = (fact.left, fact.right) if "<" in fact.relation else (fact.right, fact.left)
+            if fact.relation in ("<", "<=", ">", ">=") and low.op == "number":
+                context.unsigned.add(high)
+        context.doubts = self.resolver.doubts
         return premises
 
     def _adopt(self, term: Term, is_forced: bool) -> None:
@@ -274,13 +294,15 @@ class Hypotheses:
         else:
             self.context.values[term.data] = known(term)
         self.context.guessed.update([] if is_forced else [term.data])
-        self.context.inferred.update([] if is_forced and term.shape == SCALAR else [term.data])
+        self.context.inferred.update(
+            [] if is_forced and term.shape == SCALAR and not _looks_like_a_matrix(term.data) else [term.data]
+        )
 
     def _premises(self, builder: Builder, statement: Statement, draft: Draft) -> list[Premise]:
         context, name = self.context, statement.source.strip()
         if draft.op in ("named", "call"):
             term = builder.term(draft)
-            fact, stated = Fact("=", term, term.args[0]), self.stated.get(term.data, term.shape)
+            fact, stated = definitions.premise(term, statement.left), self.stated.get(term.data, term.shape)
             if stated != term.shape and term.shape != t.MISFIT:
                 fact = Fact("=", t.symbol(term.data, stated), term.args[0])
             definitions.settle(context, draft, term)
@@ -308,3 +330,18 @@ class Hypotheses:
 
             raise IllShaped(builder.mismatch or misfit_message(fact), fact)
         return finish(builder, [fact], {}).facts[0]
+
+
+def _require_one_index(premises: list[Premise]) -> None:
+    """`x_i < x_j` speaks of two members, and would be absurd if it were read for every i and j."""
+    first: dict[str, Term] = {}
+    for fact, text, kind in premises:
+        if kind == "definition" or text != without_quantifier(text) or r"\dots" in text or r"\ldots" in text:
+            continue
+        for part in t.subterms(fact.left, fact.right):
+            is_member = part.op == "item" and len(part.args) == 1 and part.args[0] in fact.free
+            if is_member and part.args[0].op == "index" and first.setdefault(part.data, part) is not part:
+                raise Unread(
+                    f"in the hypothesis `{text}`: {part.data} has two indices, which are two particular members or "
+                    r"all pairs: number the members, or add `\forall i, j`"
+                )

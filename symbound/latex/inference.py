@@ -31,6 +31,7 @@ COUNT_LETTERS = ("N", "M", "K", "L", "T", "Z", "C", "D")  # the capitals that of
 SCALAR_ORDERS = ("<", r"\leq", ">", r"\geq")
 MATRIX_ORDERS = (r"\prec", r"\preceq", r"\succ", r"\succeq")
 MAX_RETRIES = 12
+_PATIENCE = 40  # with more products waiting, looking at all of them after each guess takes too long
 
 
 def infer(*roots: Draft) -> Shapes:
@@ -180,7 +181,7 @@ class Shapes(Unifier):
             is_general = value.is_general or kind == "matrix" or any(all(map(_is_presumed, f)) for f in arguments)
             self.values[value.key] = value
             self.value_forms[value.key] = SCALAR if kind == "scalar" else (Unknown(is_general), Unknown(is_general))
-            if is_bold(value.name) and value.key == value.name:
+            if is_bold(value.name):
                 self.arrays[value.key] = self._likely_columns[value.key] = None
         return self.value_forms[value.key]
 
@@ -232,7 +233,7 @@ class Shapes(Unifier):
         arrays = [form for form in forms if not is_scalar(form)]
         if len(arrays) <= 1:
             self.same(result, arrays[0] if arrays else SCALAR)
-        elif len(draft.data) == 1 and is_dot_product(forms[: draft.data[0]], forms[draft.data[0] :]):
+        elif len(draft.data) == 1 and is_dot_product(forms, *draft.data):
             self.same(result, SCALAR)
         elif by_force or all(any(map(is_wide, form)) and _is_known(form) for form in arrays):
             self.same(result, self.multiply(arrays))
@@ -242,7 +243,9 @@ class Shapes(Unifier):
 
     def _propagate(self) -> None:
         count = -1
-        while count != len(self._pending):
+        for _ in range(_PATIENCE):
+            if count == len(self._pending):
+                return
             count = len(self._pending)
             self._pending = [draft for draft in self._pending if not self._settle(draft, by_force=False)]
 
@@ -250,14 +253,22 @@ class Shapes(Unifier):
         for key in self._likely_columns:
             self._make_column(key)
         self._propagate()
-        for draft in list(self._pending):
-            for left, right in zip(draft.args, draft.args[1:], strict=False) if draft.op == "mul" else ():
+        for draft in self._pending:
+            rows, columns = current(self.forms[draft])
+            is_square = rows is columns and rows != 1  # as in exp(At)
+            for left, right in (
+                zip(draft.args, draft.args[1:], strict=False) if draft.op == "mul" and not is_square else ()
+            ):
                 if _is_presumed(self.forms[left][1]) and not _is_scalar_function(right):
                     self._make_column(self._owner(right))
+        self._propagate()
         while self._pending:
-            self._propagate()
-            if self._pending:
+            if self._settle(self._pending[0], by_force=False):
+                self._pending.pop(0)
+            else:
                 self._guess_first_pending()
+            if len(self._pending) <= _PATIENCE:
+                self._propagate()
         for form in [*self.value_forms.values(), *self.forms.values()]:
             self.same_size(form[0], 1 if is_open(form[0]) else form[0])
             self.same_size(form[1], 1 if is_open(form[1]) else form[1])

@@ -10,7 +10,7 @@ from symbound.latex.draft import HOLE, Draft, Value, known, parts
 from symbound.latex.names import core, is_capital
 from symbound.latex.syntax import Node, parse_tokens
 from symbound.latex.tokens import TRANSPOSES, Token, is_word, spell, unread
-from symbound.latex.usage import IDENTITIES, Name, barred_name, name_of, value_name
+from symbound.latex.usage import IDENTITIES, SIZE_LETTERS, Name, barred_name, name_of, value_name
 
 if TYPE_CHECKING:
     from symbound.latex.resolver import Resolver
@@ -20,7 +20,8 @@ NUMBER_SETS = tuple(rf"\mathbb{{{letter}}}" for letter in "RNZSQC")
 
 def value(r: Resolver, node: Node) -> Draft:
     name = name_of(node)
-    if name.text == r"\mathrm{e}" or (name.text == "e" and not is_taken(r, "e") and "e" not in r.usage.transposed):
+    is_vector = "e" in r.usage.transposed and horizon(r, node.token) is None
+    if name.text == r"\mathrm{e}" or (name.text == "e" and not is_taken(r, "e") and not is_vector):
         return _euler(r, node, name)
     return r.raised(_meaning(r, node, name), name.rest)
 
@@ -28,7 +29,7 @@ def value(r: Resolver, node: Node) -> Draft:
 def _meaning(r: Resolver, node: Node, name: Name) -> Draft:
     if name.text in r.bound:
         return r.bound[name.text]
-    if node.text in IDENTITIES and not name.labels and not is_taken(r, name.text):
+    if node.text in IDENTITIES and not name.labels and not is_taken(r, name.text) and _may_be_size(r, name.subscript):
         return _identity(r, node, name)
     if node.text in (r"\mathbf{0}", r"\vec{0}") and not is_taken(r, name.text):
         return Draft("zero")
@@ -120,6 +121,18 @@ def _size_of_script(r: Resolver, script: Token) -> t.Size:
     return found
 
 
+def _may_be_size(r: Resolver, subscript: Token | None) -> bool:
+    """I_n is an identity, and I_1 and I_A are names of their own."""
+    if subscript is None:
+        return True
+    first = subscript.inner[0]
+    if first.kind == "NUMBER":
+        return spell(subscript.inner) not in ("0", "1")
+    return first.text == "|" or (
+        not is_index(r, first.text) and (core(first.text) in SIZE_LETTERS or _is_dimension(r, first.text))
+    )
+
+
 def _identity(r: Resolver, node: Node, name: Name) -> Draft:
     return Draft("identity", data=name.subscript and _size_of_script(r, name.subscript), place=node.token)
 
@@ -198,6 +211,8 @@ def _member(r: Resolver, node: Node, name: Name) -> Draft | None:
         return Draft("member", body, *places, data=(name.text, indices), place=node.token)
     if places and family in context.families:
         _require_range(r, name)
+        if name.base in context.constrained and not _counts_from_one(r, name.subscript):
+            r.doubts[f"the members of {name.base} below 1"] = ""
         return Draft("item", *places, data=Value(name.base, name.base, context.families[family]))
     if name.text in context.values and not is_bound:
         return None
@@ -216,6 +231,12 @@ def _member(r: Resolver, node: Node, name: Name) -> Draft | None:
         key = node.text + text
         return Draft("apply", *varying, data=Value(key, key, is_general=is_capital(core(node.text))), place=node.token)
     return None
+
+
+def _counts_from_one(r: Resolver, subscript: Token | None) -> bool:
+    """A hypothesis with a free index is for 1, 2, 3, ..., though its author may have meant x_0 too."""
+    starts = [r.limits.get(token.text, (token.text,))[0] for token in subscript.inner] if subscript else []
+    return not any(start == "0" or "-" in start for start in starts)
 
 
 def _require_range(r: Resolver, name: Name) -> None:

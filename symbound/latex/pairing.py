@@ -1,6 +1,7 @@
 """What a grammar with one token of lookahead cannot decide: which bars pair up, and which `d` ends an integral."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 from symbound.latex.limits import MAX_NESTING
 from symbound.latex.tokens import SCRIPTS, UPRIGHT_D, Token, unread
@@ -103,6 +104,8 @@ def _find_differentials(tokens: list[Token], level: list[int]) -> None:
     opened: list[Token] = []
     candidates = [k for k in level if _variable_end(tokens, k)]
     following = dict(zip(candidates, [*candidates[1:], None], strict=False))
+    counts = accumulate(tokens[k].kind in ("INTEGRAL", "RELATION", "SEPARATOR") for k in level)
+    fences = dict(zip(level, counts, strict=True))
     for k in level:
         token = tokens[k]
         if token.kind == "INTEGRAL":
@@ -113,12 +116,13 @@ def _find_differentials(tokens: list[Token], level: list[int]) -> None:
             break
         elif opened and k in following and token.kind == "NAME":
             end, later = _variable_end(tokens, k), following[k]
-            if token.text == "d" and len(opened) == 1 and later is not None:
-                between = [tokens[n].kind for n in level if k < n < later]
-                if not {"INTEGRAL", "RELATION", "SEPARATOR"}.intersection(between):
-                    continue  # this d is a factor
+            is_followed = end < len(tokens) and tokens[end].kind not in ("SIGN", "JOIN")
+            if token.text == "d" and len(opened) == 1 and is_followed and later and fences[later] == fences[k]:
+                continue  # this d is a factor
             if end < len(tokens) and tokens[end].text == "(" and not tokens[end].gap:
                 raise unread(tokens[k + 1], "an integral against a function or a process is not read")
+            if end < len(tokens) and tokens[end].kind == "SUP":
+                raise unread(tokens[k + 1], "an integral is read over a plain variable only")
             tokens[k:end] = [
                 Token("DIFFERENTIAL", UPRIGHT_D, token.start, token.gap, tuple(tokens[k + 1 : end])),
                 *(Token("VARIABLE", "", 0) for _ in range(k + 1, end)),

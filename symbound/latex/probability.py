@@ -12,6 +12,7 @@ from symbound.latex.run import Run
 from symbound.latex.syntax import Node, parse_tokens
 from symbound.latex.tokens import Token, spell, unread
 from symbound.latex.usage import call_name, has_lone_argument, has_several_arguments, plain_name
+from symbound.latex.vocabulary import FROBENIUS
 
 if TYPE_CHECKING:
     from symbound.latex.resolver import Resolver
@@ -141,7 +142,7 @@ def angle_brackets(r: Resolver, node: Node) -> Draft:
     weight = letters.lookup(r, subscript) if subscript else None
     if subscript and weight and weight.op == "term" and weight.data.shape != t.SCALAR:
         return r.raised(product(Draft("transpose", left), r.script(subscript), right), scripts)
-    if kind in ("", "2", "F", r"\mathrm{F}"):
-        return r.raised(Draft("inner", left, right, data="F" if "F" in kind else None, place=node.token), scripts)
+    if kind in ("", "2", *FROBENIUS):
+        return r.raised(Draft("inner", left, right, data="F" if kind in FROBENIUS else None, place=node.token), scripts)
     below, varying = letters.template(r, subscript)
     return r.raised(scalar_function(rf"\langle {HOLE}, {HOLE} \rangle{below}", left, right, *varying), scripts)

@@ -49,7 +49,7 @@ def finish(builder: Builder, facts: Sequence[Fact], doubts: dict[str, str]) -> R
     sides = [side for fact in facts for side in (fact.left, fact.right)]
     present = list(t.subterms(*sides))
     free = frozenset[Term]().union(*(side.free for side in sides))
-    letters = {term.data for term in present if term in free or term.op == "item"}
+    letters = {term.data for term in present if (term in free and term.op == "symbol") or term.op == "item"}
     undeclared = {key: term for key, term in builder.undeclared.items() if term.data in letters}
     symbols = {term.data: term for term in present if term.op == "symbol" and term in free}
     symbols |= {term.data + "_{i}": term for term in present if term.op == "item"}
@@ -57,11 +57,12 @@ def finish(builder: Builder, facts: Sequence[Fact], doubts: dict[str, str]) -> R
     inferred = undeclared | {name: term for name, term in symbols.items() if term.data in context.inferred}
     dependence = Dependence(context, sides, {term.data for term in undeclared.values()})
     named = [term for term in present if term.op == "named" and len(term.args) == 1 and term.data in context.defined]
+    doubts = doubts | {term.data: "" for term in named if term.data in context.guessed}
     return Reading(
         tuple(Fact(relation, dependence.apply(left), dependence.apply(right)) for relation, left, right in facts),
         (*undeclared, *doubts),
-        tuple(declaration(name, term.shape) for name, term in inferred.items()),
-        tuple(definition(dependence.apply(term)) for term in named),
+        (*(declaration(name, term.shape) for name, term in inferred.items()), *filter(None, doubts.values())),
+        tuple(definition(dependence.apply(term)) for term in named if term.data[-1] not in ")]"),
         (*_suggestions(inferred, builder), *filter(None, doubts.values())),
         tuple(name for name in dependence.changed if any(term.data == name for term in undeclared.values())),
         builder.is_guesswork or bool(inferred),

@@ -13,10 +13,11 @@ from symbound.latex.draft import HOLE, Draft, Value, known, product, scalar_func
 from symbound.latex.limits import MAX_NESTING, MAX_OPERATIONS
 from symbound.latex.run import Run
 from symbound.latex.syntax import Node, parse_tokens, written
-from symbound.latex.tokens import TRANSPOSES, Token, unread
-from symbound.latex.usage import Usage, barred_name, plain_name
+from symbound.latex.tokens import Token, spell, unread
+from symbound.latex.usage import Usage, barred_name, is_transpose, plain_name
+from symbound.latex.vocabulary import FROBENIUS
 
-_MULTIPLICATION = (r"\cdot", r"\times")
+_MULTIPLICATION = (r"\cdot", r"\times", "*")
 
 
 class Resolver:
@@ -26,7 +27,7 @@ class Resolver:
         self.context, self.usage = context, usage
         self.bound: dict[str, Draft] = {}  # the variables of enclosing sums and integrals, and parameters
         self.limits: dict[str, tuple[str, str]] = {}  # of the enclosing sums, as written
-        self.doubts: dict[str, str] = {}  # what was presumed, each with the hypothesis that would settle it
+        self.doubts = dict(context.doubts)  # what was presumed, each with the hypothesis that would settle it
         self._operations = self._depth = 0
 
     @contextmanager
@@ -68,27 +69,25 @@ class Resolver:
 
     def product(self, run: Run) -> Draft:
         """All that is left of a run."""
-        factors, dots = [self.unit(run)], list[int]()
+        factors, signs = [self.unit(run)], dict[int, Token]()
         while node := run.peek():
             if node.kind != "JOIN":
                 if node.kind == "NUMBER" and run.previous().kind == "NUMBER" and not run.previous().scripts:
                     raise unread(node.token, r"two numbers stand side by side: join them, or write `\cdot`")
                 factors.append(self.unit(run))
             elif run.take().text in _MULTIPLICATION:
-                dots.append(len(factors))
+                signs[len(factors)] = node.token
                 factors.append(self.unit(run))
             elif node.text == "/":
-                factors, dots = (
-                    [Draft("div", product(*factors, dots=tuple(dots)), self.unit(run), place=node.token)],
-                    [],
-                )
+                quotient = Draft("div", product(*factors, signs=signs), self.unit(run), place=node.token)
+                factors, signs = [quotient], {}
                 if (after := run.peek()) and after.kind != "JOIN":
                     raise unread(node.token, r"`a/bc` is `a/(bc)` or `(a/b)c`: add brackets, or write `\frac`")
             else:
-                left, right = product(*factors, dots=tuple(dots)), self.product(run)
-                name = rf"\left({HOLE} {node.text} {HOLE}\right)"
-                return Draft("apply", left, right, data=Value(name, run.written(), is_general=True), place=node.token)
-        return product(*factors, dots=tuple(dots))
+                left, right = product(*factors, signs=signs), self.product(run)
+                value = Value(rf"\left({HOLE} {node.text} {HOLE}\right)", run.written(), is_general=True)
+                return Draft("apply", left, right, data=value, place=node.token)
+        return product(*factors, signs=signs)
 
     def unit(self, run: Run) -> Draft:
         """The next factor of a run, or the next operator with its operand."""
@@ -167,19 +166,20 @@ class Resolver:
             case _:
                 raise unread(node.token, f"it is closed by `{node.marks[0].text}`")
         if subscript := node.script("SUB"):
+            if node.text == "[" and node.script("SUP") and not letters.template(self, subscript)[1]:
+                raise unread(subscript, "a difference between two limits is not read: write it out")
             draft = letters.entry(self, draft, subscript, written(node))
         return self.raised(draft, node.without(node.script("SUB")).scripts)
 
     def _norm(self, node: Node) -> Draft:
         operand, subscript = self.expression(node.children[0]), node.script("SUB")
         scripts = node.without(subscript).scripts
-        kind = "".join(token.text for token in subscript.inner) if subscript else ""
-        if kind in ("", "2", r"\ell_", "F", r"\mathrm{F}", r"\mathsf{F}", r"\mathrm{Fro}") and (
-            kind != r"\ell_" or written(node).count(r"\ell_{2}")
-        ):
-            return self.raised(Draft("norm", operand, data="F" if "F" in kind else None, place=node.token), scripts)
-        assert subscript  # for the type checker: `kind` is not empty
-        weight = self.context.values.get(subscript.inner[0].text) or letters.lookup(self, subscript)
+        kind = spell(subscript.inner) if subscript else ""
+        if subscript is None or kind in ("2", r"\ell_{2}", *FROBENIUS):
+            return self.raised(
+                Draft("norm", operand, data="F" if kind in FROBENIUS else None, place=node.token), scripts
+            )
+        weight = letters.lookup(self, subscript)
         if weight is None or (weight.op == "term" and weight.data.shape == t.SCALAR):
             template, varying = letters.template(self, subscript)
             return self.raised(scalar_function(rf"\|{HOLE}\|{template}", operand, *varying), scripts)
@@ -202,7 +202,7 @@ class Resolver:
                 raise unread(script, "this script is read on a name only")
             elif texts == ["-", "1"]:
                 draft = Draft("inv", draft, place=script)
-            elif texts[-1] in (*TRANSPOSES, "T") and texts[:-1] in ([], ["-"]):
+            elif is_transpose(script):
                 if texts[-1] == "T":
                     draft = Draft("T", draft, data=letters.horizon(self, script), place=script)
                 else:

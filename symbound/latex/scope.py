@@ -21,7 +21,8 @@ from symbound.latex.syntax import parse
 from symbound.latex.usage import IDENTITIES, Head, Usage, head_of, usage_of
 from symbound.verdict import Premise
 
-_P, _R = ParamSpec("_P"), TypeVar("_R")
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
 
 
 def _bounded(method: Callable[_P, _R]) -> Callable[_P, _R]:
@@ -92,7 +93,7 @@ class Scope:
                 raise IllShaped(f"the shapes in the definition of {name} do not fit", Fact("=", term, term.args[0]))
             if name in IDENTITIES and term.shape != t.SCALAR:
                 raise Unread(f"{name} is the identity, and only a scalar can take its name")
-            fact = finish(builder, [Fact("=", term, term.args[0])], {}).facts[0]
+            fact = finish(builder, [definitions.premise(term, parse(left))], {}).facts[0]
         except (Unread, RecursionError):
             definitions.forget(context, name)
             context.restore(before)
@@ -115,7 +116,7 @@ class Scope:
             context.values.update({size: known(t.dimension(size)) for size in sizes})
             if part.op == "item":
                 context.families[part.data, len(part.args)] = part.shape
-            elif part.op == "apply":
+            elif part.op == "apply" and part.args:
                 context.signatures[part.data] = part.shape
             elif part.op == "named" and len(part.args) == 1:
                 context.values[part.data] = known(part)

@@ -109,8 +109,9 @@ class Unifier:
         return left[0], right[1]
 
 
-def is_dot_product(left: Sequence[Form], right: Sequence[Form]) -> bool:
-    """Whether two products of known shapes are both columns."""
+def is_dot_product(factors: Sequence[Form], position: int) -> bool:
+    """Whether factors of known shapes make a column before this position, and one from there on."""
+    left, right = factors[:position], factors[position:]
     if any(isinstance(slot, Unknown) for form in (*left, *right) for slot in current(form)):
         return False
     trial = Unifier()

@@ -84,7 +84,12 @@ def _is_shared_bound(before: Statement, chain: Node) -> bool:
 
 
 def _subscript_letters(found: list[Statement]) -> set[str]:
-    return {letter for s in found for side in (s.left, s.right) for letter in re.findall(r"_\{(\w)", written(side))}
+    return {
+        letter
+        for s in found
+        for side in (s.left, s.right)
+        for letter in re.findall(r"(?<=[{,])\w(?=[},])|(?<=_\{\w)\w|(?<=_\{)\w", written(side))
+    }
 
 
 def _take_range(members: list[Node]) -> str:

@@ -15,7 +15,9 @@ from symbound.latex.names import ACCENTS, COMBINING, FONTS, GREEK, letter
 SCRIPTS = ("SUB", "SUP", "LABEL", "PRIME", "BANG")  # a LABEL is a superscript that is part of a name, as in x^*
 TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathsf{T}", r"\mathbf{T}", r"\mathtt{T}")
 UPRIGHT_D = r"\mathrm{d}"
-_PIECE = re.compile(r"(?P<blank>(?:\s|%[^\n]*|[\u200b\u2061\u2062\ufeff])+)|\\[A-Za-z]+|\\.|:=|=:|<=|>=|\.\.\.|.", re.S)
+_PIECE = re.compile(
+    r"(?P<blank>(?:\s|%[^\n]*|[\u200b\u2061\u2062\ufeff])+)|\\[A-Za-z]+|\\.|:=|=:|<=|>=|==|!=|\.\.\.|.", re.S
+)
 
 
 class Token(NamedTuple):
@@ -197,6 +199,8 @@ class _Lexer:
 
     def item(self, piece: _Piece) -> list[Token]:
         text, start, _ = piece
+        if text == "!=" and not piece.gap and self.pieces[self.position - 2].text not in words.THIN_SPACES:
+            raise unread(piece, r"this is ≠, or a factorial before =: write `\neq`, or put a space in")
         if text in words.TOKENS:
             return [Token(*words.TOKENS[text], start)]
         if (text.isalpha() and text.isascii()) or (text[0] == "\\" and text[1:] in GREEK):
@@ -216,14 +220,20 @@ class _Lexer:
     def script(self, piece: _Piece) -> list[Token]:
         is_braced = self.peek() == "{"
         inner = self.argument(piece)
-        if not is_braced and _is_digit(self.glued()) and inner and inner[0].kind in ("NUMBER", "SIGN"):
+        kind = inner[0].kind if inner and not is_braced else ""
+        if (kind == "NUMBER" and _is_digit(self.glued())) or (
+            kind == "SIGN"
+            and self.glued().lstrip("\\").isalnum()
+            and self.glued() not in words.TOKENS
+            and self.glued() != r"\right"
+        ):
             raise unread(piece, "TeX takes only the next character as the script: put braces round all of it")
         if piece.text == "_":
             return [Token("SUB", "_", piece.start, 0, tuple(inner))] if inner else []
         tokens = []
         while inner and inner[0].kind == "PRIME":
             tokens.append(inner.pop(0))
-        if inner and inner[0].text in (r"\cdot", r"\star", r"\dagger"):
+        if inner and inner[0].text in ("*", r"\star", r"\dagger"):
             mark = Token("MARK", r"\dagger" if inner.pop(0).kind == "MARK" else "*", piece.start)
             tokens.append(Token("LABEL", "^", piece.start, 0, (mark,)))
         elif len(inner) > 3 and inner[-2].text == ")" and inner[0].text == "(" and inner[-1].text in (*TRANSPOSES, "T"):
@@ -254,6 +264,11 @@ class _Lexer:
         if text == r"\sqrt":
             degree = tuple(self.nested(piece, self.take(piece), "]")) if self.peek() == "[" else ()
             radicand = [] if self.peek() == "(" else _braced(self.argument(piece), piece)
+            is_unicode = radicand and self.pieces[self.position - 1].start == start + 1
+            if is_unicode and (
+                self.glued().lstrip("\\").isalpha() and self.glued() not in words.TOKENS or self.glued() == "^"
+            ):
+                raise unread(piece, "it does not show how far the root reaches: add brackets")
             return [Token("ROOT", text, start, 0, degree), *radicand]
         if text in words.UPRIGHT:
             return self.upright(piece)

@@ -11,9 +11,10 @@ from typing import NamedTuple
 from symbound.errors import Unread
 from symbound.latex.names import core
 from symbound.latex.syntax import Node, parse, parse_tokens, written
-from symbound.latex.tokens import Token, is_word, join_name
+from symbound.latex.tokens import TRANSPOSES, Token, is_word, join_name
 
 IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathsf{I}", r"\mathrm{Id}", r"\mathrm{id}")
+SIZE_LETTERS = tuple("dklmnpqrsDKLMNPQT")
 DENSITIES = ("p", "q", "P", "Q", r"\pi", r"\mathrm{P}", r"\mathrm{p}", r"\mathbb{P}")
 
 
@@ -46,6 +47,12 @@ def _is_part_of_name(node: Node, script: Token) -> bool:
     first, *middle, last = script.inner if len(script.inner) > 1 else (script, script)
     is_bracketed = first.text + last.text in ("()", "[]") and not any(token.kind == "OPEN" for token in middle)
     return is_bracketed and node.text not in ("e", r"\mathrm{e}")  # x^{(i)}
+
+
+def is_transpose(script: Token) -> bool:
+    """Whether a script is a transpose or an inverse one, unless its T turns out to be a symbol."""
+    texts = [token.text for token in script.inner]
+    return script.kind == "SUP" and texts[-1] in (*TRANSPOSES, "T") and texts[:-1] in ([], ["-"])
 
 
 def plain_name(node: Node) -> str | None:
@@ -128,9 +135,7 @@ class Usage:
             for child, following in zip(node.children, (*node.children[1:], None), strict=False):
                 self.visit(child, following if node.kind == "run" else None)
         for script in (*node.scripts, *node.marks):
-            if script.inner and [token.text for token in script.inner] not in (["T"], ["-", "T"]):
-                self._script(node, script)
-            elif script.inner and node.text in (r"\sum", r"\prod", r"\int"):
+            if script.inner and (node.text in (r"\sum", r"\prod", r"\int") or not is_transpose(script)):
                 self._script(node, script)
 
     def _name(self, node: Node, after: Node | None) -> None:
@@ -141,14 +146,14 @@ class Usage:
         elif has_lone_argument(after) or has_several_arguments(after):
             self.called.add(name.text)
             self.mentioned[call_name(node, after)] = None
-        if any(script.inner and script.inner[-1].text in ("T", r"\top", r"\mathrm{T}") for script in name.rest):
+        if any(map(is_transpose, name.rest)):
             self.transposed.add(name.text)
         if name.text == "d" and after is not None and after.kind == "NAME" and not after.token.gap:
             self.differentials.add(name_of(after).text)
         letters = [token.text for token in name.subscript.inner if token.kind == "NAME"] if name.subscript else []
         self.subscripted.update((name.base, letter) for letter in letters)
         if node.text in IDENTITIES and name.subscript:
-            self.sizes.update(script_usage(name.subscript).bare)
+            self.sizes.update(size for size in script_usage(name.subscript).bare if core(size) in SIZE_LETTERS)
 
     def _script(self, node: Node, script: Token) -> None:
         if node.kind == "NAME" and script not in name_of(node).rest:
@@ -161,8 +166,15 @@ class Usage:
                 before = [token.kind for token in script.inner].index("RELATION") if _has_relation(script) else None
                 variables = {token.text for token in script.inner[:before] if token.kind == "NAME"}
             self.indices |= variables
-            if node.text == r"\sum" and node.script("SUP"):
+            if node.text == r"\sum" and node.script("SUP") and _is_whole_number(script):
                 self.sizes |= (inner.bare | {name for name in inner.mentioned if name[0] == "|"}) - variables
+
+
+def _is_whole_number(script: Token) -> bool:
+    """Whether a limit such as 2n - 1 shows that its letters are integers, as ⌊x⌋ and αn do not."""
+    kinds = [token.kind for token in script.inner if token.kind not in ("SUB", "PRIME") and token.text != "|"]
+    is_product = ("NAME", "NAME") in zip(kinds, kinds[1:], strict=False)
+    return not is_product and set(kinds) <= {"NAME", "NUMBER", "SIGN", "RELATION", "SEPARATOR"}
 
 
 def _has_relation(script: Token) -> bool:

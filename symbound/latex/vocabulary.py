@@ -15,8 +15,9 @@ OPAQUE_BINDERS = r"\prod \lim \limsup \liminf \max \min \sup \inf \argmax \argmi
 
 TOKENS = {
     **_each("SIGN", "+ -"),
-    **_each("JOIN", r"\cdot \cdotp * \ast", r"\cdot"),
-    **_each("JOIN", r"\times \otimes \odot \circ \oslash \star"),
+    **_each("JOIN", r"\cdot \cdotp", r"\cdot"),
+    **_each("JOIN", r"* \ast", "*"),
+    **_each("JOIN", r"\times \otimes \odot \circ \oslash \star \cup \cap \setminus"),
     **_each("JOIN", r"/ \div \slash", "/"),
     **_each("SEPARATOR", ", ;"),
     **_each("SEPARATOR", r": \colon", ":"),
@@ -32,7 +33,8 @@ TOKENS = {
     **_each("RELATION", r"= < > \succ \prec \in \sim \equiv"),
     **_each("RELATION", r"<= \le \leq \leqslant \leqq", r"\leq"),
     **_each("RELATION", r">= \ge \geq \geqslant \geqq", r"\geq"),
-    **_each("RELATION", r"\ne \neq", r"\neq"),
+    **_each("RELATION", r"!= \ne \neq", r"\neq"),
+    **_each("RELATION", "==", "="),
     **_each("RELATION", r"\lt", "<"),
     **_each("RELATION", r"\gt", ">"),
     **_each("RELATION", r"\succeq \succcurlyeq", r"\succeq"),
@@ -77,11 +79,12 @@ IGNORED |= {r"\scriptstyle", r"\scriptscriptstyle", r"\allowbreak", r"\mathstrut
 IGNORED |= {r"\[", r"\]"}
 IGNORED_WITH_ARGUMENT = {r"\label", r"\tag", r"\phantom", r"\hphantom", r"\vphantom", r"\hspace", r"\color"}
 TRANSPARENT = {r"\boxed", r"\ensuremath", r"\smash", r"\mathrel", r"\mathbin", r"\mathord", r"\mathclap", r"\substack"}
+FROBENIUS = ("F", r"\mathrm{F}", r"\mathsf{F}", r"\mathcal{F}", r"\mathrm{Fro}", r"\mathrm{fro}")
 FRACTIONS = {r"\frac", r"\dfrac", r"\tfrac", r"\cfrac", r"\nicefrac", r"\sfrac"}
 BINOMIALS = {r"\binom", r"\dbinom", r"\tbinom"}
 
 _SIGNS = r"""− - – - × \times · \cdot ⋅ \cdot ∙ \cdot ∗ * ÷ / ∕ / ≤ \leq ⩽ \leq ≥ \geq ⩾ \geq ≠ \neq ≻ \succ ≺ \prec
     ⪰ \succeq ≽ \succeq ⪯ \preceq ≼ \preceq ∈ \in ∼ \sim ≈ \approx ∝ \propto ≔ := ≜ := ≡ \equiv ∞ \infty ∂ \partial
-    ∇ \nabla ∑ \sum ∏ \prod ∫ \int √ \sqrt ⊤ \top ‖ \| ∥ \| ∣ | ⟨ \langle ⟩ \rangle 〈 \langle 〉 \rangle ′ ' ’ ' … \dots
-    ⋯ \dots → \to ⇒ \Rightarrow ⇔ \iff ∀ \forall ⊗ \otimes ⊙ \odot ∘ \circ † \dagger ∧ \land""".split()  # noqa: SIM905
+    ∇ \nabla ∑ \sum ∏ \prod ∫ \int √ \sqrt ⊤ \top ‖ \| ∥ \| ∣ | ⟨ \langle ⟩ \rangle 〈 \langle 〉 \rangle ′ ' ’ '
+    … \dots ⋯ \dots → \to ⇒ \Rightarrow ⇔ \iff ∀ \forall ⊗ \otimes ⊙ \odot ∘ \circ † \dagger ∧ \land""".split()  # noqa: SIM905
 UNICODE_SIGNS = dict(zip(_SIGNS[::2], _SIGNS[1::2], strict=True))
