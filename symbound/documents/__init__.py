@@ -1,0 +1,33 @@
+"""Checking the mathematics of a LaTeX, Markdown or notebook file, which is read and never run.
+
+files → tokens → macros → tex, markdown, notebook → rows → clauses → chains → plan → checking
+"""
+
+import os
+from collections.abc import Callable, Sequence
+
+from symbound.documents.files import PathLike, read_given_file
+from symbound.documents.formats import read_file, read_snippet
+from symbound.steps import Checked
+
+__all__ = ["check_document", "check_text", "read_given_file"]
+
+
+def check_document(
+    path: PathLike,
+    given: Sequence[str] = (),
+    macros: Sequence[PathLike] = (),
+    progress: Callable[[int, int], None] | None = None,
+) -> Checked:
+    """One step for each link of each display. `progress` is called with the steps done and their total."""
+    document = read_file(path, [macros] if isinstance(macros, str | os.PathLike) else macros)
+    from symbound.documents.checking import check
+
+    return check(document, os.fspath(path), [given] if isinstance(given, str) else given, progress)
+
+
+def check_text(text: str, given: Sequence[str] = (), name: str = "<cell>") -> Checked:
+    """The same for Markdown with formulas, or for the bare rows of one display."""
+    from symbound.documents.checking import check
+
+    return check(read_snippet(text, name), name, [given] if isinstance(given, str) else given)

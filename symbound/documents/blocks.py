@@ -1,0 +1,121 @@
+"""What a document holds, whatever its format: formulas and hypotheses in reading order."""
+
+import re
+from dataclasses import dataclass, field
+
+from symbound.documents.limits import MAX_DISPLAY
+from symbound.documents.macros import Macros
+from symbound.documents.rows import NUMBERED_ROWS, Row, split_rows
+from symbound.documents.tokens import PARAGRAPH, Place, Source, Stream, Token, join
+from symbound.errors import InputError
+
+_LEAD = 300  # letters of prose kept from before a formula
+_EQUALS = {"=", ">", "<", r"\coloneqq", r"\triangleq", r"\succ", r"\succeq", r"\geq", r"\leq", r"\ge", r"\le", "≔"}
+
+
+@dataclass
+class Display:
+    rows: list[Row]
+    environment: str  # without a star; "inline" for a formula in a sentence
+    lead: str  # the prose before it
+    section: str
+    part: int  # counts the headings so far, but for those of proofs
+
+
+@dataclass
+class Given:
+    text: str
+    place: Place
+
+
+@dataclass
+class Document:
+    """Filled by a reader of one format."""
+
+    title: str = ""
+    blocks: list[Display | Given] = field(default_factory=list)
+    macros: Macros = field(default_factory=lambda: Macros(Stream()))
+    _prose: str = ""
+    _section: str = ""
+    _part: int = 0
+
+    @property
+    def warnings(self) -> list[str]:
+        return self.macros.warnings
+
+    def add_prose(self, text: str) -> None:
+        self._prose = (self._prose + text[-_LEAD:])[-_LEAD:]
+
+    def add_heading(self, title: str) -> None:
+        self._section, self._prose = title, ""
+        self._part += not re.match(r"\W*(proof|derivation|solution)\W*$", title, re.IGNORECASE)
+
+    def add_directive(self, text: str, place: Place) -> None:
+        """What follows `symbound:` in a comment."""
+        match = re.match(r"\s*given\b:?(.*)", text, re.DOTALL | re.IGNORECASE)
+        if not match or not match[1].strip():
+            raise InputError(f"{place}: a comment for symbound reads `symbound: given RELATION`")
+        for line in match[1].strip().split("\n"):
+            if hypothesis := re.sub(r"^\s*(symbound\s*:\s*)?given\b", "", line).strip():
+                self.blocks.append(Given(self.expand(hypothesis, str(place)), place))
+
+    def take_directives(self) -> None:
+        directives, self.macros.stream.directives = self.macros.stream.directives, []
+        for text, place in directives:
+            self.add_directive(text, place)
+
+    def add_display(self, tokens: list[Token], environment: str) -> list[Row]:
+        self.take_directives()
+        if len(tokens) > MAX_DISPLAY:
+            self.add_fault(tokens[0].place, "", f"this display has more than the limit of {MAX_DISPLAY:,} tokens")
+            return []
+        rows = split_rows(tokens)
+        self.blocks.append(Display(rows, environment.rstrip("*"), self._prose, self._section, self._part))
+        self._prose = ""
+        return rows
+
+    def add_bare(self, source: Source) -> None:
+        """Mathematics without delimiters. Unless `\\\\` parts its rows, each line is one."""
+        tokens = self.tokens(source)
+        by_lines = not any(token.text == r"\\" for token in tokens)
+        rows: list[Token] = []
+        for token in tokens:
+            if token.text == PARAGRAPH or (by_lines and rows and token.place != rows[-1].place):
+                rows.append(token._replace(text=r"\\"))
+            rows.append(token)
+        self.add_display(rows, "gather")
+
+    def add_inline(self, tokens: list[Token]) -> None:
+        if len(tokens) <= MAX_DISPLAY and any(token.text in _EQUALS for token in tokens):
+            self.take_directives()
+            self.blocks.append(Display(split_rows(tokens), "inline", self._prose, self._section, self._part))
+        self.add_prose("0" if [token.text for token in tokens] == ["0"] else "$")
+
+    def add_fault(self, place: Place, source: str, message: str) -> None:
+        """Something that could not be read becomes an `unread` step, so that it is not passed over in silence."""
+        self.take_directives()
+        self.blocks.append(Display([Row(place, source, fault=message)], "", "", self._section, self._part))
+
+    def tokens(self, source: Source, start: int = 0, end: int | None = None) -> list[Token]:
+        """A stretch of mathematics with its macros expanded."""
+        self.macros.stream.open(source, start, end)
+        tokens = list(iter(self.macros.next, None))
+        self.macros.stream.readers.pop()
+        return tokens
+
+    def expand(self, hypothesis: str, place: str) -> str:
+        """A hypothesis may use the document's macros, and stand between dollars."""
+        tokens = self.tokens(Source(place, hypothesis.strip().strip("$")))
+        for token in tokens:
+            if token.fault:
+                raise InputError(f"{place}: {token.fault}")
+        return join(token.text for token in tokens)
+
+
+def share_labels(environment: str, rows: list[Row]) -> None:
+    """Where the display has one number, a label anywhere in it is the label of each row."""
+    labelled = [row for row in rows if row.label]
+    if len(labelled) == 1 and (environment not in NUMBERED_ROWS or not any(row.number for row in rows)):
+        if environment not in NUMBERED_ROWS or not labelled[0].tagged:
+            for row in rows:
+                row.label = labelled[0].label

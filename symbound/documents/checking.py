@@ -1,0 +1,208 @@
+"""A verdict for each link of a document, in reading order."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import groupby
+
+from symbound import checker
+from symbound.documents.blocks import Document, Given
+from symbound.documents.conditions import ALARMS, Conditions, soften
+from symbound.documents.hypotheses import Stated, give, release_redeclared
+from symbound.documents.knowledge import Knowledge
+from symbound.documents.names import Names
+from symbound.documents.plan import Entry, make_plan
+from symbound.documents.prose import Cue
+from symbound.errors import Unread
+from symbound.kernel.terms import Fact
+from symbound.latex import NoClaim, Reading, Scope, qualify
+from symbound.steps import Checked, Step
+from symbound.verdict import Premise, Status, Verdict
+
+Progress = Callable[[int, int], None]
+
+_FORMULAS_AHEAD = 30  # that a comment in mid-document consults on the shapes which it leaves open
+_HOLDS = (Status.PROVED, Status.CONDITIONAL)
+
+
+def check(document: Document, title: str, given: Sequence[str], progress: Progress | None = None) -> Checked:
+    plan = make_plan(document)
+    entries = [item for item in plan if isinstance(item, Entry)]
+    texts = [entry.link.text for entry in entries]
+    places = [getattr(text, "place", "--given") for text in given]
+    stated: list[Stated] = [(document.expand(text, place), place) for text, place in zip(given, places, strict=True)]
+    run, checked, done = _Run(entries), Checked(document.title or title, warnings=list(document.warnings)), 0
+    for is_given, items in groupby([*plan, None], key=lambda item: isinstance(item, Given)):
+        if is_given:
+            stated += [(item.text, str(item.place)) for item in items if isinstance(item, Given)]
+            continue
+        release_redeclared(run.names, stated)
+        run.knowledge.assume(give(run.scope, stated, texts[done : done + _FORMULAS_AHEAD] if done else texts))
+        stated = []
+        for entry in items:
+            if isinstance(entry, Entry):
+                checked.steps += run.steps(entry)
+                done += 1
+                if progress:
+                    progress(done, len(entries))
+    if not checked.steps:
+        checked.warnings.append(f"{title}: no displayed equation was found")
+    return checked
+
+
+class _Run:
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self.scope, self.knowledge = Scope(), Knowledge()
+        self.names = Names(self.scope, self.knowledge, entries)
+        self.conditions = Conditions(self.names, entries)
+        self._chain: list[tuple[Entry, Verdict]] = []
+        self._unproved: tuple[Entry, Fact] | None = None  # the last whole equation that was not proved
+
+    def steps(self, entry: Entry) -> list[Step]:
+        """One step, or none for a formula in a sentence that defines nothing."""
+        link, kind = entry.link, "step"
+        if link.fault or not (link.left and link.right):
+            side = "right" if link.left else "left"
+            verdict = Verdict(Status.UNREAD, message=link.fault or f"nothing stands {side} of `{link.relation}`")
+        elif fact := self.names.define(entry):
+            verdict, kind = Verdict(Status.ASSUMED, fact, message=f"the definition of {link.left}"), "definition"
+        elif entry.is_inline:
+            return []
+        else:
+            verdict = self._judge(entry)
+            kind = "hypothesis" if verdict.status == Status.ASSUMED else kind
+        if verdict.status in (Status.PROVED, Status.ASSUMED):
+            self.conditions.settle(entry)
+        verdict = self._follow_chain(entry, verdict)
+        place = link.row.place
+        return [
+            Step(
+                entry.name,
+                verdict,
+                place.file,
+                place.line,
+                entry.written or link.row.source,
+                link.equation,
+                kind,
+                section=place.cell.partition(",")[0] or entry.display.section,
+                source=link.row.source,
+                reason=link.reason,
+                continues=link.continues and not link.doubt,
+            )
+        ]
+
+    def _judge(self, entry: Entry) -> Verdict:
+        self.names.look_ahead(entry)
+        scope, supposed, doubt = self._suppose(entry.suppositions)
+        try:
+            reading = self.names.read(entry.link.text, scope)
+        except NoClaim:
+            return self._without_claim(entry)
+        except Unread as error:
+            return Verdict(Status.UNREAD, message=str(error))
+        verdicts = [self._decide(entry, fact, reading, supposed) for fact in reading.facts]
+        verdict = next((verdict for verdict in verdicts if verdict.status != Status.PROVED), verdicts[0])
+        if entry.is_supposed and verdict.status not in (Status.PROVED, Status.MALFORMED):
+            return Verdict(Status.ASSUMED, verdict.claim, message="supposed for this row only")
+        doubt = doubt or entry.link.doubt
+        return soften(verdict, doubt) if doubt else verdict
+
+    def _suppose(self, suppositions: Sequence[Entry]) -> tuple[Scope, list[Premise], str]:
+        """The scope and premises for one row, and a doubt if a witness might not respect all that it supposes."""
+        scope, premises, doubt = self.scope, list[Premise](), ""
+        for other in suppositions:
+            try:
+                reading = self.names.read(other.link.text, scope)
+                premises += [Premise(fact, other.name) for fact in reading.facts if fact.fits]
+                if not reading.undeclared and all(fact.fits for fact in reading.facts):
+                    continue
+            except Unread:
+                scope = scope.copy()
+                with suppress(Unread):
+                    premises += [premise._replace(name=other.name) for premise in scope.give(other.link.text)]
+            doubt = f"the row supposes {other.link.text}"
+        return scope, premises, doubt
+
+    def _without_claim(self, entry: Entry) -> Verdict:
+        """A row with ∼, ∈, ≈ or the like is read, and there is nothing in it to prove."""
+        link = entry.link
+        try:
+            Scope().give(link.text)
+        except Unread:
+            try:
+                for side in (link.left, link.right):
+                    self.scope.term(side)
+            except Unread as error:
+                return Verdict(Status.UNREAD, message=str(error))
+        if entry.is_supposed:
+            return Verdict(Status.ASSUMED, message="supposed for this row only")
+        return Verdict(Status.OPEN, message=f"a statement with {link.relation} is neither checked nor assumed")
+
+    def _decide(self, entry: Entry, fact: Fact, reading: Reading, supposed: list[Premise]) -> Verdict:
+        premises = self.knowledge.hypotheses(fact, *(premise.fact for premise in supposed)) + supposed
+        verdict = checker.decide(fact, premises, repair=not reading.undeclared)
+        if verdict.status == Status.OPEN and (lemmas := self.knowledge.lemmas(fact)):
+            second = checker.prove(fact, premises + lemmas)
+            verdict = replace(second, warnings=verdict.warnings) if second.status in _HOLDS else verdict
+        verdict = self._with_definitions(entry, fact, qualify(verdict, reading))
+        if verdict.status == Status.PROVED:
+            if not supposed and not verdict.warnings:
+                is_identity = all(premise.fact.relation != "=" for premise in verdict.premises)
+                self.knowledge.learn(Premise(fact, entry.name, "step"), is_identity)
+            return verdict
+        verdict = self.conditions.review(entry, verdict, premises)
+        return self._with_row_above(entry, fact, verdict, premises)
+
+    def _with_definitions(self, entry: Entry, fact: Fact, verdict: Verdict) -> Verdict:
+        """Say which of the document's definitions a verdict rests on, and what is unsure in them."""
+        meanings = self.names.behind(fact)
+        later = [meaning.entry.name for meaning in meanings if meaning.entry.position > entry.position]
+        if self.names.has_stand_in(fact):
+            verdict = soften(verdict, "a name in it has no formula that is known to be complete")
+        if later and verdict.status == Status.MALFORMED:
+            verdict = soften(verdict, f"a name in it is defined only later, in {later[0]}")
+        caveats = tuple(meaning.caveat for meaning in meanings if meaning.caveat)
+        if verdict.status not in _HOLDS:
+            return replace(verdict, warnings=verdict.warnings + caveats) if verdict.status in ALARMS else verdict
+        if caveats and fact.relation == "=" and "named" in (fact.left.op, fact.right.op):
+            sides = [self.names.meanings.get(side.data) for side in fact[1:] if side.op == "named"]
+            if any(meaning and meaning.caveat for meaning in sides):
+                return Verdict(Status.OPEN, fact, message=f"it holds if {caveats[0]}", inferred=verdict.inferred)
+        uses = tuple(dict.fromkeys((*(meaning.entry.name for meaning in meanings), *verdict.uses)))
+        return replace(verdict, uses=uses, warnings=verdict.warnings + caveats)
+
+    def _with_row_above(self, entry: Entry, fact: Fact, verdict: Verdict, premises: list[Premise]) -> Verdict:
+        """In a list of equations, tell the row that goes wrong from those that only carry its fault on."""
+        if entry.link.continues or verdict.status not in (Status.OPEN, Status.REFUTED):
+            return verdict
+        above, self._unproved = self._unproved, (entry, fact)
+        if (
+            above is None
+            or above[0].display is not entry.display
+            or not above[1].fits
+            or above[0].name in verdict.message
+        ):
+            return verdict
+        second = checker.prove(fact, [*premises, Premise(above[1], above[0].name, "step")], effort=0.3)
+        if second.status not in _HOLDS:
+            return verdict
+        note = f"it follows from {above[0].name}, which is not proved"
+        if verdict.status == Status.OPEN:
+            return replace(verdict, message=note)
+        return replace(verdict, warnings=(*verdict.warnings, note))
+
+    def _follow_chain(self, entry: Entry, verdict: Verdict) -> Verdict:
+        """At the end of a chain of equations from a vaguely defined name, the name may take its last formula."""
+        if not self._chain or self._chain[0][0].chain is not entry.chain:
+            self._chain = []
+        self._chain.append((entry, verdict))
+        if entry.chain is None or len(self._chain) < len(entry.chain.links) or entry.cue is Cue.SOLVE:
+            return verdict
+        is_gapless = all(earlier.status in (*_HOLDS, Status.ASSUMED) for _, earlier in self._chain)
+        is_reached = verdict.status == Status.PROVED or (verdict.status == Status.OPEN and len(self._chain) == 1)
+        if is_gapless or not is_reached or any(earlier.link.relation != "=" for earlier, _ in self._chain):
+            return verdict
+        if self.names.sharpen(self._chain[0][0], entry):
+            note = f"from here on, {self._chain[0][0].link.left} stands for this formula"
+            return replace(verdict, warnings=(*verdict.warnings, note))
+        return verdict

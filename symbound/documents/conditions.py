@@ -1,0 +1,119 @@
+"""Rows that a document lays down and does not claim: a model, an assumption, an equation to be solved.
+
+Such a row is recognised by a guess, so it never becomes a hypothesis. It only withholds the alarms that it explains.
+"""
+
+from bisect import bisect
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from symbound import checker
+from symbound.documents.knowledge import is_opaque, letters
+from symbound.documents.names import Names
+from symbound.documents.plan import Entry
+from symbound.documents.prose import Cue
+from symbound.errors import Unread
+from symbound.kernel.terms import Fact
+from symbound.verdict import Premise, Status, Verdict
+
+ALARMS = (Status.REFUTED, Status.MALFORMED)
+NEAREST = 4  # conditions considered on each side of a step
+_HOLDS = (Status.PROVED, Status.CONDITIONAL)
+
+
+def soften(verdict: Verdict, why: str, givens: Sequence[str] = ()) -> Verdict:
+    """An alarm as a suspicion."""
+    if verdict.status not in ALARMS:
+        return verdict
+    return replace(
+        verdict,
+        status=Status.OPEN,
+        counterexample=None,
+        suspicion=verdict.counterexample,
+        message=f"{verdict.message or 'it is false in general'}, but {why}",
+        suggested_givens=tuple(dict.fromkeys((*verdict.suggested_givens, *givens))),
+    )
+
+
+class Conditions:
+    def __init__(self, names: Names, entries: Sequence[Entry]) -> None:
+        self.names = names
+        self._entries = [entry for entry in entries if entry.is_condition or self._gives_a_name(entry)]
+        self._positions = [entry.position for entry in self._entries]
+        self._members = set(self._entries)
+
+    def _gives_a_name(self, entry: Entry) -> bool:
+        """It matters where the name is declared, so that the row cannot define it."""
+        introduces = entry.cue in (Cue.DEFINE, Cue.LET, Cue.WHERE, Cue.MODEL) and entry.link.relation == "="
+        return introduces and not entry.is_inline and self.names.scope.head(entry.link.left) is not None
+
+    def settle(self, entry: Entry) -> None:
+        """A row that was proved, or made a definition, explains nothing further."""
+        self._members.discard(entry)
+
+    def review(self, entry: Entry, verdict: Verdict, hypotheses: Sequence[Premise]) -> Verdict:
+        """The verdict of a step that is not proved, in the light of the conditions round it."""
+        claim = verdict.claim
+        if claim is None or verdict.status not in (Status.REFUTED, Status.OPEN):
+            return verdict
+        if entry in self._members:
+            why = "the document seems to lay it down as a condition; if so, give it as a hypothesis"
+            if verdict.status == Status.OPEN:
+                suggested = (*verdict.suggested_givens, entry.link.text)
+                return replace(verdict, message=why, suggested_givens=suggested)
+            return soften(verdict, why, [entry.link.text])
+        conditions = self._bearing_on(entry, claim)
+        if not conditions:
+            return verdict
+        premises = [Premise(fact, other.name) for other, fact in conditions.items() if fact]
+        known = [*dict.fromkeys([*hypotheses, *self.names.knowledge.hypotheses(*(p.fact for p in premises))])]
+        decide = checker.decide if verdict.status == Status.REFUTED else checker.prove
+        second = decide(claim, known + premises)
+        if second.status in _HOLDS and not second.warnings:
+            used = [other for other in conditions if other.name in second.uses] or list(conditions)
+            why = f"it follows from {_listed(used)}, which is not among the hypotheses"
+        else:
+            used = [other for other, fact in conditions.items() if self._is_near(entry, other)]
+            unknown = any(fact is None or is_opaque(*fact[1:]) for fact in map(conditions.get, used))
+            if not used or verdict.status == Status.OPEN or (second.status == Status.REFUTED and not unknown):
+                return second if second.status == Status.REFUTED else verdict
+            why = f"it may rest on {_listed(used)}, which is not among the hypotheses"
+        givens = [other.link.text for other in used]
+        if verdict.status == Status.OPEN:
+            return replace(verdict, message=why, suggested_givens=(*verdict.suggested_givens, *givens))
+        return soften(replace(verdict, repair=""), why, givens)
+
+    def _is_near(self, entry: Entry, other: Entry) -> bool:
+        """A whole equation soon after a condition is most likely the next stage in solving it."""
+        return not entry.link.continues and 0 <= entry.display_number - other.display_number <= 1
+
+    def _bearing_on(self, entry: Entry, claim: Fact) -> dict[Entry, Fact | None]:
+        """The conditions, with None for one that cannot be read."""
+        middle, found = bisect(self._positions, entry.position), dict[Entry, Fact | None]()
+        for other in self._entries[max(0, middle - NEAREST) : middle + NEAREST]:
+            if other not in self._members or not self._reaches(other, entry):
+                continue
+            fact = None
+            with suppress(Unread):
+                fact = self.names.read(other.link.text).facts[0]
+            if fact is None or not fact.fits:
+                found.update({other: None} if other.cue is Cue.SOLVE else {})
+            elif not letters(*fact[1:]).isdisjoint(letters(*claim[1:])) or other.cue is Cue.SOLVE:
+                found[other] = fact
+        return found
+
+    def _reaches(self, other: Entry, entry: Entry) -> bool:
+        if other.display is entry.display and other.cue is not Cue.SOLVE:
+            return True
+        if other.display.part != entry.display.part or other.cue is Cue.NONE:
+            return False
+        if other.position < entry.position:
+            return True
+        # A solution may be announced before the equation that it solves, and "where" looks back.
+        announces = not entry.link.continues and self.names.scope.head(entry.link.left) is not None
+        return announces if other.cue is Cue.SOLVE else other.cue is Cue.WHERE
+
+
+def _listed(entries: Sequence[Entry]) -> str:
+    return " and ".join(entry.name for entry in entries)
