@@ -4,6 +4,7 @@ from symbound.derivations.setting import A, C, S, Sigma, d, eta, paper, theta
 
 from symbound.notation import (
     Eq,
+    converges,
     derivative,
     exp,
     expectation,
@@ -75,18 +76,17 @@ decay, printed_decay = exp(-A * (t - s)), exp(-A * (t - t0))
 left_over, frozen = decay * C * decay, printed_decay * C * printed_decay
 
 printed_time = lemma2.slip(
-    Eq(derivative(frozen, s), A * printed_decay * C * printed_decay + frozen * A),
+    converges(integral(frozen, s, -oo, t)),
     label=26,
-    name="(26) rows 1 and 2 as printed",
-    reason="In our copy the integrands have t₀ for t′. They are then constant, so their integrals diverge, and this "
-    "identity between them fails.",
+    name="(26) row 1 as printed",
+    reason="In our copy the integrands have t₀ for t′. They are then constant, and the row has no value.",
 )
-slope = lemma2.step(
-    Eq(derivative(left_over, s), A * decay * C * decay + left_over * A),
+finite = lemma2.step(
+    converges(integral(left_over, s, -oo, t)),
     repairs=printed_time,
     label=26,
-    name="(26) integrand",
-    reason="With t′ it is the product rule, since A commutes with its exponential.",
+    name="(26) converges",
+    reason="With t′ the integrand dies away in the past, since A is definite.",
 )
 
 ito = lemma2.cite(
@@ -94,7 +94,7 @@ ito = lemma2.cite(
     Eq(Sigma, eta / S * integral(left_over, s, -oo, t)),
     source="Øksendal, Stochastic Differential Equations, chapter 3",
     requires=[A > 0],
-    by=[eq24, eq25],
+    by=[eq24, eq25, finite],
     reason="The second moment of (24), once the start lies infinitely far back.",
 )
 

@@ -16,7 +16,7 @@ import sympy
 from sympy.core.symbol import Str
 
 from symbound.errors import InputError, Unread
-from symbound.from_sympy import Translator, Verbatim
+from symbound.from_sympy import Converges, Translator, Verbatim
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Term
 from symbound.latex.names import canonical
@@ -24,7 +24,7 @@ from symbound.latex.names import canonical
 __all__ = [
     *("dimension", "scalar", "vector", "matrix", "identity", "function", "written", "ordinary"),
     *("tr", "det", "log", "exp", "sqrt", "norm", "derivative", "integral", "expectation"),
-    *("Eq", "Ne", "half", "pi", "oo"),
+    *("Eq", "Ne", "converges", "half", "pi", "oo"),
 ]
 
 
@@ -319,9 +319,9 @@ def ordinary(expr: Any) -> Any:
     return expr.func(*operands, evaluate=False) if isinstance(expr, sympy.Rel) else expr.func(*operands)
 
 
-def dimension(name: str) -> Expression:
+def dimension(name: str | sympy.Symbol) -> Expression:
     """An integer of 1 or more."""
-    return _Dimension(sympy.Symbol(name))
+    return _Dimension(sympy.Symbol(name) if isinstance(name, str) else name)
 
 
 def scalar(name: str) -> Expression:
@@ -404,6 +404,10 @@ def Eq(left: Any, right: Any) -> sympy.Rel:
 
 def Ne(left: Any, right: Any) -> sympy.Rel:
     return relation(left, "!=", right)
+
+
+def converges(an_integral: Any) -> Converges:
+    return Converges(_operand(an_integral))
 
 
 half, pi, oo = written(sympy.S.Half), written(sympy.pi), sympy.oo

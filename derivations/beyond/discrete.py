@@ -10,7 +10,8 @@ from symbound.derivations.theorem1 import eq30
 
 from symbound.notation import Eq, Ne, derivative, det, half, log, scalar, tr, vector
 
-discrete = paper.section("SGD in discrete time", ours=True)
+TITLE = "SGD in discrete time"
+discrete = paper.section(TITLE, ours=True)
 
 # Stability. One step multiplies the distance from the minimum by I − ηA.
 
@@ -104,9 +105,15 @@ with discrete.section() as bounded:
         by=trace,
         reason="The paper's (35), and a positive term that it misses.",
     )
+
+# With |S| = κη, the trace above is a function of η and κ. No equation ties them here, so κ can be held fixed.
+
+with paper.section(TITLE, ours=True) as fixed_ratio:
     ratio = scalar(r"\kappa")
-    bounded.assume(ratio > 0, reason="A value of |S|/η, to be held fixed.")
-    not_the_ratio_alone = bounded.theorem(
+    fixed_ratio.assume(stable)
+    fixed_ratio.assume(full_rank)
+    fixed_ratio.assume(ratio > 0, reason="A value of |S|/η.")
+    not_the_ratio_alone = fixed_ratio.theorem(
         "The ratio alone does not decide",
         derivative(1 / ratio * tr(C * A.I * margin.I), eta) > 0,
         reason="This is tr Σ at the ratio κ. It still rises with the learning rate.",

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 Kind = Literal["hypothesis", "definition", "cited", "step", "theorem", "slip"]
+ASSUMED = ("hypothesis", "definition", "cited")
 
 
 class Place(NamedTuple):

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from symbound.derivation.entries import Entry, Link
+import sympy
+
+from symbound.derivation.entries import ASSUMED, Entry, Link
 from symbound.errors import InputError, Unread
 from symbound.from_sympy import Translator, relate
-from symbound.kernel.terms import Fact, Term, dimension, substitute, subterms, symbol
+from symbound.kernel.terms import Fact, substitute, subterms
+from symbound.latex.names import canonical
+from symbound.notation import dimension
 from symbound.printing import fact_text, misfit_message, name_text, term_latex
 
 if TYPE_CHECKING:
     from symbound.latex import Reading, Scope
 
-_LATEX_RELATIONS = {"=": "=", "<": "<", ">": ">", "<=": r"\le", ">=": r"\ge"}
+_LATEX = {"<=": r"\le", ">=": r"\ge"}
 
 
 class Claim(NamedTuple):
@@ -42,6 +46,7 @@ class Reader:
         self.entries = entries
         self.translator = Translator()
         self.implied: dict[str, list[Entry]] = {}  # by a symbol's name, its SymPy assumptions as hypotheses
+        self._ahead: list[str] = []
         self._scanned = 0
         self._read = 0
         self._implied_so_far = 0
@@ -51,9 +56,26 @@ class Reader:
 
     def catch_up(self) -> bool:
         """Scan what was written since. False if that changes the meaning of a symbol that was read before."""
-        self.translator.scan([entry.statements for entry in self.entries[self._scanned :]])
+        new = [statement for entry in self.entries[self._scanned :] for statement in entry.statements]
         self._scanned = len(self.entries)
+        self.translator.scan(new)
+        if new and any(_is_latex(statement) for entry in self.entries for statement in entry.statements):
+            self._scan_latex()
         return not self.translator.is_stale
+
+    def _scan_latex(self) -> None:
+        """Collect the formulas that settle the sizes of hypotheses, and make SymPy's symbols of those names sizes."""
+        from symbound.latex.hypotheses import dimension_names
+
+        given, self._ahead, symbols = [], [], set()
+        for entry in self.entries:
+            for statement in entry.statements:
+                parts = statement[::2] if isinstance(statement, Link) else [statement]
+                symbols.update(s for part in parts if isinstance(part, sympy.Basic) for s in part.atoms(sympy.Symbol))
+                if texts := [part for part in parts if isinstance(part, str)]:
+                    (given if entry.kind == "hypothesis" else self._ahead).append(" = ".join(texts))
+        sizes = dimension_names(given, self._ahead) if symbols else ()
+        self.translator.scan([dimension(symbol) for symbol in symbols if canonical(symbol.name) in sizes])
 
     def claims(self, entry: Entry) -> list[Claim]:
         while entry not in self._claims:
@@ -91,7 +113,7 @@ class Reader:
     def _read_entry(self, entry: Entry) -> list[Claim]:
         if not entry.statements:
             return [Claim("", None)]
-        is_assumed = entry.kind in ("hypothesis", "definition", "cited")
+        is_assumed = entry.kind in ASSUMED
         try:
             claims = self._read_statements(entry)
         except Unread as error:
@@ -104,34 +126,40 @@ class Reader:
         return claims
 
     def _read_statements(self, entry: Entry) -> list[Claim]:
-        texts = [statement for statement in entry.statements if _is_latex(statement)]
         facts = [fact for one in entry.statements if not _is_latex(one) for fact in self._sympy_facts(one)]
         claims = [Claim("", self._shared(fact, entry), defines=entry.kind == "definition") for fact in facts]
-        is_given = entry.kind in ("hypothesis", "definition")
-        if texts:
-            written = [self._text(text) for text in texts]
-            scope = self._scope(entry.in_force).copy()
-            scope.adopt(list(self.translator.symbols.values()))
-            if is_given:
-                claims += [Claim("", p.fact, defines=p.kind == "definition") for p in scope.give_all(written)]
-                self._scopes[(*entry.in_force, entry)] = scope
-            else:
-                readings = [scope.read(text) for text in written]
-                claims += [Claim("", fact, reading) for reading in readings for fact in reading.facts]
-        return claims
+        if not (texts := self._texts(entry)):
+            return claims
+        scope = self._with_sympy(self._scope(entry.in_force))
+        if entry.kind not in ASSUMED:
+            return claims + [Claim("", fact, reading) for reading in map(scope.read, texts) for fact in reading.facts]
+        premises = scope.give_all(texts, self._ahead)
+        self._scopes[(*entry.in_force, entry)] = scope
+        return claims + [Claim("", premise.fact, defines=premise.kind == "definition") for premise in premises]
 
     def _sympy_facts(self, statement: Any) -> list[Fact]:
         if isinstance(statement, Link):
             return [relate(statement.relation, *map(self.translator.term, statement[::2]))]
         return self.translator.facts(statement)
 
-    def _text(self, statement: Any) -> str:
-        if isinstance(statement, str):
-            return statement
-        left, right = (
-            side if isinstance(side, str) else term_latex(self.translator.term(side)) for side in statement[::2]
-        )
-        return f"{left} {_LATEX_RELATIONS.get(statement.relation, statement.relation)} {right}"
+    def _texts(self, entry: Entry) -> list[str]:
+        def side(written: Any) -> str:
+            return written if isinstance(written, str) else term_latex(self.translator.term(written))
+
+        return [
+            one
+            if isinstance(one, str)
+            else f"{side(one.left)} {_LATEX.get(one.relation, one.relation)} {side(one.right)}"
+            for one in entry.statements
+            if _is_latex(one)
+        ]
+
+    def _with_sympy(self, scope: Scope) -> Scope:
+        """A copy in which each SymPy symbol that has been met counts as declared."""
+        scope = scope.copy()
+        terms = self.translator.symbols.values()
+        scope.declare(*[term for term in terms if not (scope.is_declared(term.data) or scope.is_defined(term.data))])
+        return scope
 
     def _scope(self, in_force: tuple[Entry, ...]) -> Scope:
         from symbound.latex import Scope  # Lark is loaded only for a derivation that holds LaTeX
@@ -139,34 +167,31 @@ class Reader:
         known = next(n for n in range(len(in_force), -1, -1) if not n or in_force[:n] in self._scopes)
         scope = self._scopes[in_force[:known]] if known else Scope()
         for n, entry in enumerate(in_force[known:], known + 1):
-            scope = self._scopes[in_force[:n]] = scope.copy()
-            texts = [self._text(statement) for statement in entry.statements if _is_latex(statement)]
-            if texts and entry.kind != "cited":
-                scope.give_all(texts)
+            texts = self._texts(entry)
+            scope = self._with_sympy(scope) if texts else scope.copy()
+            if texts:
+                scope.give_all(texts, self._ahead)
             else:
-                scope.adopt([claim.fact for claim in self.claims(entry) if claim.fact and not claim.reading])
+                scope.declare(*[side for fact in self.facts(entry) for side in fact[1:]])
+                scope.adopt(self.facts(entry))
+            self._scopes[in_force[:n]] = scope
         return scope
 
     def _shared(self, fact: Fact, entry: Entry) -> Fact:
-        """The fact from SymPy, with each name that LaTeX made a size or a definition given that meaning."""
-        in_latex = [other for other in entry.in_force if any(map(_is_latex, other.statements))]
-        if not in_latex:
+        """A fact from SymPy, with each name that LaTeX has declared or defined given that meaning."""
+        if not any(_is_latex(statement) for other in entry.in_force for statement in other.statements):
             return fact
-        meanings: dict[str, Term] = {}
-        for name, shape in self._scope(entry.in_force).declared.items():
-            meanings |= {size: dimension(size) for size in shape if isinstance(size, str)}
-            meanings.setdefault(name, symbol(name, shape))
-        for claim in (claim for other in in_latex for claim in self.claims(other)):
-            if claim.fact is None:
-                continue
-            meanings |= {term.data: term for term in subterms(*claim.fact[1:]) if term.op == "dimension"}
-            if claim.defines and len(claim.fact.left.args) == 1:
-                meanings[claim.fact.left.data] = claim.fact.left
-        values = {}
+        scope, values = self._scope(entry.in_force), {}
         for term in subterms(fact.left, fact.right):
-            if term.op == "symbol" and term in fact.free and (meant := meanings.get(term.data, term)) is not term:
-                if meant.shape != term.shape:
-                    raise Unread(f"two symbols have the name {term.data}: its shapes in SymPy and in LaTeX differ")
+            if (
+                term.op == "symbol"
+                and term in fact.free
+                and (scope.is_declared(term.data) or scope.is_defined(term.data))
+            ):
+                meant = scope.term(term.data)
+                has_assumptions = any(term in premise.fact.free for premise in self.translator.implied)
+                if meant is not term and (meant.shape != term.shape or has_assumptions):
+                    raise Unread(f"two symbols have the name {term.data}: one from SymPy, and another from LaTeX")
                 values[term] = meant
         return Fact(fact.relation, substitute(fact.left, values), substitute(fact.right, values))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 from symbound import notation
-from symbound.derivation.entries import Entry, Kind, Link, Section
+from symbound.derivation.entries import ASSUMED, Entry, Kind, Link, Section
 from symbound.derivation.ledger import Ledger, caller, written_in
 from symbound.errors import InputError
 from symbound.steps import Checked, Step
@@ -16,11 +16,6 @@ from symbound.verdict import Status, Verdict
 class _Shown:
     def _checked(self) -> Checked | list[Step]:
         raise NotImplementedError
-
-    def _repr_html_(self) -> str:
-        from symbound.report import notebook
-
-        return notebook.html(self._checked())
 
     def _repr_markdown_(self) -> str:
         from symbound.report import notebook
@@ -200,7 +195,7 @@ class Derivation(_Shown):
         **details: Any,
     ) -> Result:
         section, entries = self._section, self._ledger.entries
-        is_assumed = kind in ("hypothesis", "definition", "cited")
+        is_assumed = kind in ASSUMED
         name = name or (f"({label})" if label is not None else "" if is_assumed else self._next_name())
         details |= {"by": self._earlier(by), "repairs": self._earlier(repairs), "ours": section.ours}
         entry = Entry(kind, name, statements, section, caller(), len(entries), section.in_force(), **details)

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 import sympy
 from sympy.assumptions import AppliedPredicate
-from sympy.logic.boolalg import BooleanAtom
+from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from symbound.errors import Unread
 from symbound.from_sympy.assumptions import SIGNS, is_whole
@@ -14,6 +14,10 @@ from symbound.kernel.terms import Fact, Term
 
 _RELATIONS = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 _COMPARISONS = {"eq": "=", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+
+
+class Converges(Boolean):
+    """The statement that an integral has a value."""
 
 
 class Reader(Protocol):
@@ -30,6 +34,11 @@ def stated_by(relation: Any, read: Reader) -> Iterator[Fact]:
                 f"the relation had become {relation} before it could be checked: write Eq(a, b, evaluate=False) "
                 "in place of a == b or Eq(a, b), likewise Le, Lt, Ge, Gt and Ne, or use symbound.notation"
             )
+        case Converges():
+            integral = read.part(relation.args[0])
+            if integral.op not in ("integral", "volume", "expect"):
+                raise Unread(f"{shown(relation.args[0])} is no integral, so it is not said to converge")
+            yield Fact("exists", integral, integral)
         case sympy.And():
             for part in relation.args:
                 yield from stated_by(part, read)
