@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 from symbound.kernel import terms as t
@@ -61,15 +61,16 @@ def _edits(fact: Fact) -> Iterator[tuple[Fact, Callable[[], str]]]:
     if not fact.fits or fact.relation in ("integer", "exists"):
         return
     places = list(
-        islice((place for side in (1, 0) for place in _places(side, (), fact[side + 1], None)), MAX_NODES + 1)
+        islice((place for side in (1, 0) for place in _places(side, (), fact[1:][side], None)), MAX_NODES + 1)
     )
     if len(places) > MAX_NODES:
         return
     seen = {fact}
     if fact.relation in ("<", ">"):
         yield from _with_relation(fact, fact.relation + "=")
-    for changes in (_signs, _lost_operations, _constants, _factors, _orders, _added_operations, _missing_factors):
-        for place in places:
+    kinds = (_signs, _lost_operations, _constants, _factors, _orders, _added_operations, _missing_factors)
+    for side, changes in product((1, 0), kinds):  # in a chain, the left side has been checked by the link before
+        for place in (place for place in places if place.side == side):
             for replacement, wording in changes(place, fact):
                 sides = [fact.left, fact.right]
                 sides[place.side] = _replaced(sides[place.side], place.path, replacement)
@@ -77,7 +78,7 @@ def _edits(fact: Fact) -> Iterator[tuple[Fact, Callable[[], str]]]:
                 if edited.fits and edited not in seen:
                     seen.add(edited)
                     yield edited, partial(_describe, wording, place, places)
-        if changes is _signs and fact.relation in _REVERSED:
+        if side and changes is _signs and fact.relation in _REVERSED:
             yield from _with_relation(fact, _REVERSED[fact.relation])
 
 
@@ -212,7 +213,7 @@ def _dimensions(fact: Fact) -> list[Term]:
 
 
 def _square_factors(fact: Fact) -> list[Term]:
-    """The square letters of a fact, and the inverses of letters that it has: what may have been left out of a product."""
+    """What may have been left out of a product: a square letter of the fact, or an inverse of one."""
     nodes = t.subterms(fact.left, fact.right)
     simple = [node for node in nodes if (node.args[0] if node.op == "inv" else node).op in ("symbol", "named")]
     return [node for node in simple if node.shape[0] == node.shape[1] != 1 and node.free <= fact.free][:6]

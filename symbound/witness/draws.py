@@ -69,8 +69,10 @@ class Drawer:
         if low is not None and high is not None:
             share = 1 / (1 + step)
             value = low + (high - low) * rng.choice((share, 1 - share))
-        elif low is not None or high is not None:
-            value = low + step if low is not None else high - step
+        elif low is not None:
+            value = low + step
+        elif high is not None:
+            value = high - step
         else:
             value = step if style in ("positive", "square") or rng.random() < 0.6 else -step
         if trait.kind == "integer":

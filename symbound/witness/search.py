@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from random import Random
+from typing import Any
 
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact
 
 from .draws import STYLES, Drawer
-from .equations import changed, follow, invent_recipe
+from .equations import Recipe, changed, follow, invent_recipe
 from .evaluator.matrices import Meter, Unknown
 from .evaluator.points import Point, Scope
 from .evaluator.truth import PRECISIONS, holds, precision, refutes
@@ -79,7 +80,8 @@ class Search:
         turn = self._visits[key]
         self._visits[key] += 1
         solver = self.solver(period)
-        values, recipe = {}, ()
+        values: dict[t.Term, Any] = {}
+        recipe: Recipe = ()
         for part in self.parts:
             stream = part.stream(sizes, period)
             attempt = stream[turn]

@@ -19,7 +19,7 @@ MAX_ENTRIES = 36  # a larger matrix is simplified only as a whole
 
 def shrink(model: Model, claim: Fact, solver: Solver) -> Model:
     """Replace whole letters and then single entries by simpler ones, while the claim stays false."""
-    meter = Meter(100 * WORK)
+    meter, trials = Meter(100 * WORK), 0
     derived = {step.unknowns[0] for step in model.recipe if step.solution}
     movable = [v for v, value in model.point.values.items() if v not in derived and type(value) is not Term]
 
@@ -37,7 +37,6 @@ def shrink(model: Model, claim: Fact, solver: Solver) -> Model:
             return True
         return False
 
-    trials = 0
     for letter in movable:
         any(attempt(letter, value) for value in _simpler(model.point.values[letter]))
     for letter in movable:

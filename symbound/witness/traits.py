@@ -60,9 +60,9 @@ def rising_order(traits: dict[Term, Trait]) -> tuple[Term, ...]:
     except CycleError:
         return ()
     for letter in reversed(order):
-        high = traits[letter].high
-        for lower in traits[letter].above if high is not None else ():
-            traits[lower].high = high if traits[lower].high is None else min(high, traits[lower].high)
+        for lower in traits[letter].above:
+            bounds = [bound for bound in (traits[letter].high, traits[lower].high) if bound is not None]
+            traits[lower].high = min(bounds, default=None)
     return order
 
 

@@ -13,7 +13,7 @@ from random import Random
 from typing import NamedTuple
 
 from symbound.kernel import terms as t
-from symbound.kernel.domain import fact_conditions, necessary
+from symbound.kernel.domain import assumable, fact_conditions
 from symbound.kernel.terms import Fact, Term
 
 from .draws import STYLES, Drawer
@@ -147,7 +147,7 @@ def domain_of(fact: Fact) -> tuple[Fact, ...]:
     has_integer_power = any(node.op == "pow" and not t.is_integer(node.args[1]) for node in t.subterms(*fact[1:]))
     return tuple(
         condition
-        for condition in necessary(fact)
+        for condition in assumable(fact)
         if condition.relation != "exists" and not (has_integer_power and t.literal(condition.left) is not None)
     )
 

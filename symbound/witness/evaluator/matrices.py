@@ -79,7 +79,7 @@ def is_nonzero(a: Matrix) -> bool:
 
 
 def bits(a: Matrix) -> int:
-    return max(entry.height_bits() for entry in a.entries()) if is_exact(a) else 0
+    return max(map(fmpq.height_bits, a.entries())) if is_exact(a) else 0
 
 
 def bounded(a: Matrix) -> Matrix:
@@ -201,6 +201,7 @@ def nearby(x: Number, denominator: int) -> fmpq:
     if type(x) is arb:
         if not abs(x) < 2**1000:
             raise Unknown
-        x = fmpq((x.mid() * 2**100).mid().floor().mid().unique_fmpz(), 2**100)
+        mantissa, exponent = x.mid().man_exp()
+        x = mantissa * fmpq(2) ** int(exponent) if abs(x.mid()) > 2.0**-200 else fmpq(0)
     close = Fraction(int(x.p), int(x.q)).limit_denominator(denominator)
     return fmpq(close.numerator, close.denominator)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
@@ -24,7 +24,7 @@ class Point(NamedTuple):
     """Values for the letters. A value that is a term defines its letter, which may then be irrational."""
 
     sizes: Mapping[str, int]
-    values: Mapping[Term, Matrix | Term]
+    values: Mapping[Term, Any]  # a matrix of rationals, or a term
     period: int = 1  # a family x_i has values for i = 1, ..., period, and then repeats
     integers: frozenset[Term] = frozenset()  # exponents that a hypothesis makes integers
 
@@ -49,6 +49,7 @@ class Scope:
         self.known: dict[Term, Value] = bound or {}
         self.level: int = outer.level + 1 if outer else 1
         self.members: dict[tuple[str, tuple[int, ...]], Term] = outer.members if outer else {}  # those that were read
+        self.differentiating: bool = outer.differentiating if outer else False
         self._defining: set[Term] = set()
 
     def value(self, term: Term) -> Value:
@@ -57,6 +58,8 @@ class Scope:
             if self.outer and self.bound.isdisjoint(term.free):
                 return self.outer.value(term)
             result = self._compute(term)
+            if len(term.args) > 1 and len(self.known) > 6 and type(result) is not x.Expansion:
+                result = matrices.bounded(result)  # shared subterms can double a rational's length at every node
             self.meter.charge(1 if type(result) is x.Expansion else 1 + result.nrows() * result.ncols() // 8)
             self.known[term] = result
         return result
@@ -91,7 +94,7 @@ class Scope:
             case "det":
                 return x.determinant(value(args[0]))
             case "named":
-                return x.linear(matrices.bounded, value(args[0]))
+                return value(args[0])
             case "pow":
                 return self._power(*args)
             case "log":
@@ -134,7 +137,7 @@ class Scope:
             return given
         self._defining.add(letter)
         try:
-            return matrices.bounded(self.value(given))
+            return self.value(given)
         finally:
             self._defining.remove(letter)
 
@@ -180,6 +183,7 @@ class Scope:
 
     def _derivative(self, body: Term, variable: Term, point: Term) -> Value:
         at = Scope(self.point, self.meter, self, {variable: self.value(point)})
+        at.differentiating = True
         at.value(body)  # log x has no derivative at -1, though 1/x has a value
         direction, tangent = directional(body, variable)
         rows, columns = self.point.shape(variable.shape)
@@ -209,6 +213,9 @@ class Scope:
         if low in INFINITE or high in INFINITE:
             start, step = (high, x.negative(distance)) if low in INFINITE else (low, distance)
             integrand = self._inside(body, {variable: x.plus(self.value(start), step)})
+            # A body that is 0 here may not be 0 nearby, and then the integral has no derivative.
+            if type(integrand) is not x.Expansion and matrices.is_zero(integrand) and not self.differentiating:
+                return integrand
             return integrals.from_zero(integrand, self.level, None, self.meter)
         origin, length = self.value(low), self.value(t.sub(high, low))
         try:

@@ -33,6 +33,13 @@ def _tangent(root: Term, rates: dict[Term, Term]) -> Term:
             return True
         return term.op in ("mul", "neg", "div", "transpose", "named") and all(map(keeps_direction, term.args))
 
+    def generators(term: Term) -> set[Term]:
+        """The matrices in which it is a polynomial. One in a single fixed matrix commutes with its tangent too."""
+        if term.shape == SCALAR or term.op == "identity":
+            return set()
+        expands = moves(term) and term.op in ("add", "mul", "neg", "div")
+        return set().union(*map(generators, term.args)) if expands else {term}
+
     @cache
     def d(term: Term) -> Term:
         if not moves(term):
@@ -62,7 +69,7 @@ def _tangent(root: Term, rates: dict[Term, Term]) -> Term:
                 return t.div(d(x), x)
             case "abs" | "norm":
                 return t.div(t.trace(t.mul(t.transpose(x), d(x))), term)
-            case "exp" if keeps_direction(x):
+            case "exp" if keeps_direction(x) or [moves(matrix) for matrix in generators(x)] in ([], [False]):
                 return t.mul(d(x), term)
             case "exp":
                 s = t.fresh(t.ONE, x, d(x))

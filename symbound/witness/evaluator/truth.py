@@ -139,7 +139,8 @@ def _undo(term: Term, target: Term) -> Iterator[tuple[Term, Term]]:
                 yield arg, t.sub(target, t.add(*args[:k], *args[k + 1 :]))
         case "mul":
             for k, arg in enumerate(args):
-                yield arg, t.mul(*map(t.inv, reversed(args[:k])), target, *map(t.inv, reversed(args[k + 1 :])))
+                before, after = ([t.inv(factor) for factor in side[::-1]] for side in (args[:k], args[k + 1 :]))
+                yield arg, t.mul(*before, target, *after)
 
 
 @lru_cache(maxsize=4096)
