@@ -1,0 +1,163 @@
+"""Linear equations in one matrix: Σₖ cₖ Lₖ X Rₖ = B."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Sequence
+from functools import reduce
+from typing import Any
+
+import numpy as np
+import scipy.linalg
+
+from symbound.numerics import algebra
+from symbound.numerics.factored import Blocks, Rotated, Split, Update, split, within
+from symbound.numerics.failures import Failure, Undecided
+from symbound.numerics.lapack import EPS
+from symbound.numerics.matrices import Dense, Diag, Matrix, Scalar
+
+Power = tuple[Any, int, int]  # (c, p, q) for the term c Aᵖ X A^q
+Sandwich = tuple[Any, Matrix, Matrix]  # (c, L, R) for the term c L X R
+
+NOT_UNIQUE = "the equation does not have exactly one solution"
+
+
+def solve_in_powers(matrix: Matrix, terms: Sequence[Power], right: Matrix, balanced: bool) -> Matrix:
+    """Where each Lₖ and Rₖ is a power of one matrix. A `balanced` equation is its own transpose."""
+    arithmetic = matrix.arithmetic
+    if isinstance(matrix, Scalar):
+        return right.scaled(1 / _divisors(terms, matrix.values[:1], matrix.values[:1], arithmetic)[0])
+    if isinstance(matrix, Diag) and isinstance(right, Diag):
+        return _diagonal_solution(terms, matrix, right.diagonal())
+    if pairs := algebra.paired_blocks(matrix, right):
+        blocks = []
+        for number, (block, side) in enumerate(pairs, 1):
+            with within(f"block {number}"):
+                blocks.append(solve_in_powers(block, terms, side, balanced))
+        return Blocks(blocks)
+    if _is_low_rank(matrix) and _is_low_rank(right) and not arithmetic.CERTIFIED:
+        first, second = split([matrix, right])
+        if first.basis.shape[1] < matrix.size:
+            parts = [solve_in_powers(a, terms, b, balanced) for a, b in zip(first.parts, second.parts, strict=True)]
+            return Split(first.basis, *parts).joined()
+    if not matrix.symmetric and not _may_be_symmetric(matrix):
+        power = algebra.integer_power
+        return solve([(c, power(matrix, p), power(matrix, q)) for c, p, q in terms], right)
+    symmetric = balanced and right.symmetric
+    if isinstance(matrix, Diag):
+        array = right.dense.array
+        return Dense(array / _divisors(terms, matrix.values[:, None], matrix.values, arithmetic), arithmetic, symmetric)
+    values, basis, _ = matrix.dense.spectrum
+    if arithmetic.CERTIFIED:
+        return Dense(_enclosure(matrix.dense, terms, right), arithmetic, symmetric)
+    divisors = _divisors(terms, values[:, None], values, arithmetic, noise=np.abs(values).max() * EPS)
+    return Rotated(basis, Dense(algebra.rotate(right, basis).dense.array / divisors, arithmetic, symmetric))
+
+
+def _may_be_symmetric(matrix: Matrix) -> bool:
+    """Balls from decimals such as 0.1 cannot be seen to be equal. `_enclosure` does not rely on the answer."""
+    if not matrix.arithmetic.CERTIFIED:
+        return False
+    array = matrix.dense.array
+    return bool(matrix.arithmetic.holds("=", array, array.T).all())
+
+
+def _is_low_rank(matrix: Matrix) -> bool:
+    return isinstance(matrix.base if isinstance(matrix, Update) else matrix, Scalar)
+
+
+def _power(values: np.ndarray, exponent: int) -> Any:
+    return reduce(operator.mul, [values] * exponent) if exponent else 1
+
+
+def _divisors(
+    terms: Sequence[Power], rows: np.ndarray, columns: np.ndarray, arithmetic: Any, noise: float = 0
+) -> np.ndarray:
+    """The eigenvalues of the operator X ↦ Σ c Aᵖ X A^q, from those of A, which are in doubt by `noise`."""
+    divisors = reduce(operator.add, [c * _power(rows, p) * _power(columns, q) for c, p, q in terms])
+    if arithmetic.CERTIFIED:
+        if not np.all(divisors != 0):
+            raise Undecided("singular", NOT_UNIQUE)
+        return divisors
+    largest = max(rows.max(), -rows.min())
+    floor = noise * sum(abs(c) * (p + q) * largest ** max(p + q - 1, 0) for c, p, q in terms)
+    if not divisors.min() > floor and not np.abs(divisors).min() > floor:
+        raise Failure("singular", NOT_UNIQUE + (", to within rounding" if noise else ""))
+    return divisors
+
+
+def _diagonal_solution(terms: Sequence[Power], matrix: Diag, right: np.ndarray) -> Matrix:
+    """The entries off the diagonal are 0 in one solution. It is the only one unless two eigenvalues cancel."""
+    arithmetic, step = matrix.arithmetic, 2**15
+    _require_no_cancelling_pair(terms, matrix)
+    solution = np.empty(matrix.size, right.dtype)
+    for start in range(0, matrix.size, step):
+        values = matrix.values[start : start + step]
+        solution[start : start + step] = right[start : start + step] / _divisors(terms, values, values, arithmetic)
+    return Diag(solution, arithmetic)
+
+
+def _require_no_cancelling_pair(terms: Sequence[Power], matrix: Diag) -> None:
+    """A divisor that is linear in each eigenvalue has its extremes at theirs. Otherwise all pairs are looked at."""
+    ends = np.array(matrix.extremes())
+    corners = reduce(operator.add, [c * _power(ends[:, None], p) * _power(ends, q) for c, p, q in terms])
+    if max(max(p, q) for _, p, q in terms) <= 1 and (np.all(corners > 0) or np.all(corners < 0)):
+        return
+    if matrix.size > matrix.arithmetic.SMALL:
+        raise Failure("singular", "the equation is not stable, and too large to tell whether it has one solution")
+    _divisors(terms, matrix.values[:, None], matrix.values, matrix.arithmetic)
+
+
+def _enclosure(matrix: Dense, terms: Sequence[Power], right: Matrix) -> np.ndarray:
+    """An approximate solution X̃, widened by ‖X − X̃‖_F ≤ ‖residual‖_F / (the operator's least singular value).
+
+    With A = Q(Λ + E)Qᵀ, the operator differs from a diagonal one by at most Σ|c|((‖Λ‖ + ‖E‖)^(p+q) − ‖Λ‖^(p+q)).
+    """
+    arithmetic = matrix.arithmetic
+    values, basis, slack = matrix.spectrum
+    divisors = _divisors(terms, values[:, None], values, arithmetic)
+    largest = arithmetic.greatest(abs(values)).upper()
+    drift = sum(abs(c) * (_power(largest + slack, p + q) - _power(largest, p + q)) for c, p, q in terms)
+    least = arithmetic.least(abs(divisors)) - drift
+    if not least > 0:
+        raise Undecided("singular", NOT_UNIQUE)
+    core = Dense(algebra.rotate(right, basis).dense.array / divisors, arithmetic)
+    guess = Dense(arithmetic.midpoints(algebra.chain([basis, core, basis.transposed()]).array), arithmetic)
+    residual = right.written_out()
+    for c, p, q in terms:
+        residual = residual - algebra.chain([*[matrix] * p, guess, *[matrix] * q]).array * c
+    return arithmetic.blurred(guess.array, arithmetic.norm_bound(residual) / least)
+
+
+def solve(terms: Sequence[Sandwich], right: Matrix) -> Matrix:
+    """Sylvester's equation by Schur forms, and any other as one system in all the entries."""
+    arithmetic, (rows, columns) = right.arithmetic, right.shape
+    if all(isinstance(side, Scalar) for _, _, side in terms):
+        total = reduce(algebra.add, [left.scaled(c * side.trace() / columns) for c, left, side in terms])
+        return algebra.multiply(total.inverse(), right)
+    if all(isinstance(side, Scalar) for _, side, _ in terms):
+        return solve([(c, b.transposed(), a) for c, a, b in terms], right.transposed()).transposed()
+    if not arithmetic.CERTIFIED and all(isinstance(a, Scalar) or isinstance(b, Scalar) for _, a, b in terms):
+        on_left = sum(c * b.value * a.dense.array for c, a, b in terms if isinstance(b, Scalar))
+        on_right = sum(c * a.trace() / rows * b.dense.array for c, a, b in terms if not isinstance(b, Scalar))
+        return Dense(_sylvester(on_left, on_right, right.dense.array), arithmetic)
+    if rows * columns > arithmetic.SMALL:
+        raise Failure(
+            "memory",
+            f"an equation of this form is solved as one system in all {rows * columns} entries, and the limit is "
+            f"{arithmetic.SMALL}; there is none where it holds one symmetric matrix and its powers",
+        )
+    system = Dense(sum(np.kron(a.dense.array, b.dense.array.T) * c for c, a, b in terms), arithmetic)
+    try:
+        inverse = system.inverse()
+    except Failure as failure:
+        raise type(failure)("singular", NOT_UNIQUE) from None
+    return Dense(inverse.apply(right.dense.array.reshape(-1, 1)).reshape(rows, columns), arithmetic)
+
+
+def _sylvester(left: Any, right: Any, side: np.ndarray) -> np.ndarray:
+    (a, u), (b, v) = scipy.linalg.schur(left), scipy.linalg.schur(right)
+    core, scale, nearly_singular = scipy.linalg.lapack.dtrsyl(a, b, u.T @ side @ v)
+    if nearly_singular:
+        raise Failure("singular", f"{NOT_UNIQUE}, to within rounding")
+    return u @ (core / scale) @ v.T

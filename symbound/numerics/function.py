@@ -1,0 +1,139 @@
+"""`lambdify`, and the function that it returns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import numpy as np
+import sympy
+
+from symbound.errors import InputError
+from symbound.kernel.terms import SCALAR, Fact, Term
+from symbound.numerics import balls, floats, inputs, results, runtime, statement
+from symbound.numerics.binding import Binding, flattened
+from symbound.numerics.codegen import Code, described
+from symbound.numerics.compiler import Compiler
+from symbound.numerics.failures import Failure
+from symbound.numerics.structured import shape_of
+from symbound.printing import name_text
+from symbound.verdict import Verdict
+
+ARITHMETIC = {"numpy": floats, "mpmath": balls, "arb": balls}
+
+
+def lambdify(args: Any, expr: Any, given: Any = (), backend: str = "numpy") -> Function:
+    """A numerical function of `args` that evaluates `expr`, or each of a list of them.
+
+    Formulas and hypotheses are SymPy objects or LaTeX. The function checks the hypotheses on its arguments, and solves
+    for a letter that is no argument if a linear equation among them determines it. The `backend` "numpy" works in
+    float64, "mpmath" gives `mpmath.mp.dps` right digits, and "arb" gives balls that hold the true value.
+    """
+    _require_backend(backend)
+    try:
+        return Function(args, expr, given, backend)
+    except RecursionError:
+        raise InputError("the formula is nested too deeply") from None
+
+
+class Function:
+    """Call it with one value for each of the arguments. Scalars broadcast."""
+
+    source: str  # the generated code
+    rewrites: tuple[Verdict, ...]  # what the kernel proved on the way there
+    unchecked: tuple[str, ...]  # the hypotheses on letters that have no value here, which nothing rests on
+
+    def __init__(self, args: Any, expr: Any, given: Any, backend: str) -> None:
+        self.backend = backend
+        self._args = list(args) if isinstance(args, list | tuple | sympy.Tuple | sympy.MatrixBase) else [args]
+        self._expr, self._statement = expr, statement.read(args, expr, given)
+        self._program = Compiler(self._statement).program()
+        self._code = Code(self._program.block, runtime.operations(ARITHMETIC[backend]))
+        self.source, self.rewrites = self._code.source, tuple(self._program.rewrites)
+        self.unchecked = tuple(map(described, self._program.unchecked))
+
+    def __repr__(self) -> str:
+        names = ", ".join(name_text(argument.name) for argument in self._statement.arguments)
+        return f"<symbound function of ({names}) in {self.backend}>"
+
+    def __call__(self, *values: Any) -> Any:
+        if len(values) != len(self._args):
+            raise InputError(f"{self!r} takes {len(self._args)} arguments, and got {len(values)}")
+        flat = list(flattened(self._args, values))
+        try:
+            outputs = _evaluated(partial(self._evaluate, flat), flat, self.backend)
+        except Failure as failure:
+            raise self._located(failure) from None
+        matrix = partial(results.explicit_matrix, backend=self.backend)
+        return statement.nested_like(self._expr, iter(outputs), matrix)
+
+    def _evaluate(self, values: Sequence[Any]) -> list[Any]:
+        binding = Binding(self._statement.arguments, self._program, ARITHMETIC[self.backend], values)
+        outputs = self._code.function(*binding.parameters)
+        return [
+            results.settled(output, binding.sweep, binding.has_structure, binding.has_flat_vector and _is_column(term))
+            for output, term in zip(outputs, self._statement.outputs, strict=True)
+        ]
+
+    def _located(self, failure: Failure) -> InputError:
+        node = self._code.failing_node((failure.__cause__ or failure).__traceback__)
+        if node is None or node.place is None:
+            return failure.at("the result", ())
+        used = {leaf.place.data for leaf in node.leaves if isinstance(leaf.place, Term) and leaf.kind != "integer"}
+        names = tuple(argument.name for argument in self._statement.arguments if argument.name in used)
+        is_hypothesis = isinstance(node.place, Fact) and not node.op.startswith("solve")
+        if is_hypothesis and failure.kind not in ("memory", "precision"):
+            return failure.at(f"the hypothesis {described(node.place)} fails", names)
+        return failure.at(f"in {described(node.place)}", names)
+
+
+def largest_eigenvalue(matrix: Any, backend: str = "numpy") -> Any:
+    """The largest eigenvalue of a symmetric matrix, dense or structured."""
+    _require_backend(backend)
+
+    def evaluate() -> list[Any]:
+        shape = shape_of(matrix)
+        if len(shape) != 2 or shape[0] != shape[1] or 0 in shape:
+            raise Failure("shape", f"it has the shape {shape}, and is not square")
+        return [inputs.matrix(matrix, ARITHMETIC[backend]).symmetrised().extremes()[1]]
+
+    try:
+        return _evaluated(evaluate, [matrix], backend)[0]
+    except Failure as failure:
+        raise failure.at("the matrix", ()) from None
+
+
+def _is_column(term: Term) -> bool:
+    return term.shape != SCALAR and term.shape[1] == 1
+
+
+def _require_backend(backend: str) -> None:
+    if backend not in ARITHMETIC:
+        raise InputError(f"there is no backend {backend!r}: it is one of {', '.join(ARITHMETIC)}")
+
+
+def _evaluated(evaluate: Callable[[], list[Any]], arguments: Sequence[Any], backend: str) -> list[Any]:
+    with _no_silent_errors(backend):
+        if backend == "numpy":
+            values = evaluate()
+            for array in (array for value in values for array in results.arrays_in(value)):
+                floats.require_finite(array)
+        else:
+            values = results.refined(evaluate, lambda: max(map(inputs.height, arguments), default=0), backend)
+        return [results.delivered(value, backend) for value in values]
+
+
+@contextmanager
+def _no_silent_errors(backend: str) -> Iterator[None]:
+    action: Any = "raise" if backend == "numpy" else "ignore"
+    try:
+        with np.errstate(over=action, invalid=action, divide=action, under="ignore"):
+            yield
+    except (FloatingPointError, OverflowError) as error:
+        raise Failure("overflow", 'a value is beyond the range of float64; backend="mpmath" has no limit') from error
+    except np.linalg.LinAlgError as error:
+        raise Failure("precision", f"LAPACK failed: {error}") from error
+    except MemoryError as error:
+        raise Failure("memory", "there is not enough memory") from error

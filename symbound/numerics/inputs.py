@@ -1,0 +1,178 @@
+"""Arguments as the caller has them, read into an arithmetic. Nothing exact is rounded before the back end does it."""
+
+from __future__ import annotations
+
+import numbers
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from symbound.numerics import algebra, structured
+from symbound.numerics.factored import Blocks, Kron, Update, within
+from symbound.numerics.failures import Failure, require_room
+from symbound.numerics.lapack import inner
+from symbound.numerics.matrices import Arithmetic, Dense, Diag, Matrix, Scalar
+
+MAX_EXPONENT = 100_000  # of ten, in a number that is written as text
+
+
+def as_array(value: Any) -> np.ndarray:
+    """The entries of anything like an array, still as they were given."""
+    if isinstance(value, structured.Structured):
+        raise Failure("shape", f"a {type(value).__name__} is a square matrix, and none is expected here")
+    if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
+        raise Failure("value", "it has masked entries")
+    if isinstance(value, np.ndarray | np.generic | float):
+        return np.asarray(value)
+    if hasattr(value, "toarray"):  # a sparse matrix
+        require_room(value.shape, 8)
+        return value.toarray()
+    if hasattr(value, "nrows") or hasattr(value, "rows"):  # NumPy would round the entries of mpmath's, or flatten
+        value = value.tolist() if hasattr(value, "tolist") else value
+    elif hasattr(value, "__array__"):
+        return np.asarray(value)
+    try:
+        entries = np.array(value, object)  # not NumPy's choice of type, which makes a float of a long integer
+    except ValueError:
+        entries = np.array([[]], object)
+    if not entries.size or isinstance(entries.flat[0], list | tuple | np.ndarray):
+        raise Failure("shape", "it is empty, or its rows differ in length")
+    return entries
+
+
+def _exact(entry: Any) -> Any:
+    """An int, a finite float, a Fraction, an mpf or an Arb ball."""
+    if isinstance(entry, str):
+        try:
+            numerator, bar, denominator = entry.partition("/")
+            return _exact(Decimal(numerator)) / _exact(Decimal(denominator)) if bar else _exact(Decimal(entry))
+        except (InvalidOperation, ZeroDivisionError):
+            raise Failure("value", f"{entry[:40]!r} is not a number") from None
+    if isinstance(entry, Decimal) and entry.is_finite() and abs(entry.adjusted()) > MAX_EXPONENT:
+        raise Failure("value", f"the exponent of {entry:.3e} is beyond ±{MAX_EXPONENT}")
+    if isinstance(entry, numbers.Integral | np.bool_):
+        return int(entry)
+    if hasattr(entry, "rad") and hasattr(entry, "man_exp"):  # an Arb ball
+        if entry.is_finite():
+            return entry
+    elif hasattr(entry, "_mpf_") and not callable(getattr(entry, "evalf", None)) or getattr(entry, "is_Float", False):
+        sign, mantissa, exponent, _ = entry._mpf_
+        if abs(exponent) > 4 * MAX_EXPONENT:
+            raise Failure("value", f"the exponent of a number is beyond ±{MAX_EXPONENT}")
+        if mantissa or not exponent:
+            whole = -int(mantissa) if sign else int(mantissa)
+            return whole << exponent if exponent >= 0 else Fraction(whole, 1 << -exponent)
+    elif hasattr(entry, "as_integer_ratio"):
+        try:
+            return Fraction(*entry.as_integer_ratio())
+        except (OverflowError, ValueError):
+            pass
+    elif hasattr(entry, "numerator") and hasattr(entry, "denominator"):
+        return Fraction(int(entry.numerator), int(entry.denominator))
+    else:
+        raise Failure("value", f"{str(entry)[:40]} is a {type(entry).__name__}, not a real number that can be read")
+    raise Failure("value", f"it holds {'NaN' if entry != entry else entry}")
+
+
+def _read_entry(entry: Any) -> Any:
+    kind = type(entry)
+    return entry if kind is int or kind is Fraction or (kind is float and entry - entry == 0) else _exact(entry)
+
+
+_read_entries = np.frompyfunc(_read_entry, 1, 1)
+
+
+def array(value: Any, arithmetic: Arithmetic) -> np.ndarray:
+    entries = as_array(value)
+    require_room(entries.shape, arithmetic.ENTRY_BYTES)
+    kind = entries.dtype.kind
+    if kind in "OU" or (kind == "f" and entries.itemsize > 8):
+        with np.errstate(all="ignore"):
+            entries = np.asarray(_read_entries(entries.astype(object) if kind == "U" else entries), object)
+    elif kind == "f":
+        entries = entries.astype(float, copy=False)
+        _require_finite(entries)
+    elif kind not in "iub":
+        raise Failure("value", f"its entries are {entries.dtype}, and must be real numbers")
+    try:
+        return arithmetic.convert(entries)
+    except OverflowError:
+        raise Failure("overflow", 'it holds a number beyond float64; backend="mpmath" takes it') from None
+
+
+def _require_finite(entries: np.ndarray) -> None:
+    with np.errstate(all="ignore"):
+        if np.isfinite(inner(entries, entries)):  # one pass, with no temporary
+            return
+    bad = ~np.isfinite(entries)
+    if bad.any():
+        place = np.unravel_index(bad.argmax(), entries.shape)
+        words = ("row", "column") if entries.ndim == 2 else ("entry",) * entries.ndim
+        where = ", ".join(f"{word} {index + 1}" for word, index in zip(words, place, strict=True))
+        raise Failure(
+            "value", f"it holds {'NaN' if np.isnan(entries[place]) else entries[place]}" + f" at {where}" * bool(where)
+        )
+
+
+def dimension(value: Any) -> int:
+    entries = as_array(value)
+    size = None if entries.ndim else _exact(entries.item())
+    if not isinstance(size, int | Fraction) or size < 1 or size % 1:
+        raise Failure("shape", f"it is a size, and must be one positive integer, not {str(value)[:40]}")
+    return int(size)
+
+
+def matrix(value: Any, arithmetic: Arithmetic) -> Matrix:
+    """A two-dimensional array or a structured matrix."""
+    match value:
+        case structured.Diagonal():
+            return Diag(array(value.values, arithmetic).ravel(), arithmetic)
+        case structured.Kronecker():
+            parts = _parts(value.factors, Kron.noun, arithmetic)
+            return Kron([factor for part in parts for factor in (part.parts if isinstance(part, Kron) else [part])])
+        case structured.BlockDiagonal():
+            return Blocks(_parts(value.blocks, Blocks.noun, arithmetic))
+        case structured.LowRank():
+            factor = array(value.factor, arithmetic).reshape(value.shape[0], -1)
+            update = Update(_shift(value, arithmetic), factor, factor)
+            return update if update.rank < update.size else Dense(update.written_out(), arithmetic, symmetric=True)
+        case structured.Damped():
+            inside = matrix(value.matrix, arithmetic)
+            if isinstance(inside, Kron | Blocks):  # an eigenbasis needs symmetric factors
+                inside = _without_rounding_asymmetry(inside)
+            return algebra.add(inside, _shift(value, arithmetic))
+    return Dense(array(value, arithmetic), arithmetic)
+
+
+def _without_rounding_asymmetry(whole: Matrix) -> Matrix:
+    if isinstance(whole, Blocks):
+        return Blocks([_without_rounding_asymmetry(part) for part in whole.parts])
+    if isinstance(whole, Kron) and whole.size > whole.arithmetic.SMALL:
+        return whole.symmetrised()
+    return whole
+
+
+def _parts(values: tuple[Any, ...], noun: str, arithmetic: Arithmetic) -> list[Matrix]:
+    parts = []
+    for number, value in enumerate(values, 1):
+        with within(f"{noun} {number}"):
+            parts.append(matrix(value, arithmetic))
+    return parts
+
+
+def _shift(value: Any, arithmetic: Arithmetic) -> Scalar:
+    with within("the shift"):
+        return Scalar(array(value.shift, arithmetic)[()], value.shape[0], arithmetic)
+
+
+def height(value: Any) -> int:
+    """The most bits that one of the numbers in an argument takes to write down."""
+    if isinstance(value, structured.Structured):
+        return max(map(height, value.parts))
+    entries = as_array(value)
+    if entries.dtype.kind in "iubf":
+        return 64 + int(np.abs(np.frexp(entries)[1]).max(initial=0))
+    ratios = (Fraction(exact) for exact in map(_read_entry, entries.ravel().tolist()) if not hasattr(exact, "rad"))
+    return max((max(ratio.numerator.bit_length(), ratio.denominator.bit_length()) for ratio in ratios), default=0)

@@ -1,0 +1,217 @@
+"""From terms to run-time operations. This does no algebra: it picks the operation that computes each node."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+from symbound.errors import InputError
+from symbound.kernel import terms as t
+from symbound.kernel.terms import ONE, SCALAR, Fact, Size, Term
+from symbound.numerics.program import BROADCASTING, Block, Graph, Kind, Node, captured, in_order
+from symbound.numerics.rewriting import Rewriter, grouped, is_inner_product, whole_number
+from symbound.numerics.unknowns import Equation
+from symbound.printing import term_text
+
+MULTIPLICATIVE = ("mul", "div", "neg", "abs", "inv", "sqrt", "pow")
+
+
+def _holds_a_giant(term: Term, under_log: bool) -> bool:
+    """Whether a number is made from one that may well be beyond float64, though the result is not."""
+    if term.op == "det" and term.args[0].shape != SCALAR:
+        return True
+    if under_log and (term.op == "exp" or (term.op == "pow" and t.literal(term.args[1]) is None)):
+        return True
+    if term.op in MULTIPLICATIVE or (under_log and term.op == "add"):
+        operands = term.args[:1] if term.op == "pow" else term.args
+        return any(arg.shape == SCALAR and _holds_a_giant(arg, under_log) for arg in operands)
+    return False
+
+
+class Lowering:
+    def __init__(self, rewriter: Rewriter) -> None:
+        self.graph, self.rewriter = Graph(), rewriter
+        self.known: dict[Term, Node] = {}  # the arguments and the solved letters, then all that has been lowered
+        self.families: dict[str, Node] = {}
+
+    def op(self, op: str, *args: Node, of: Term | Fact | None = None, kind: Kind = "scalar", **constants: Any) -> Node:
+        return self.graph.node(op, *args, kind=kind, constants=tuple(constants.values()), place=of)
+
+    def value(self, term: Term) -> Node:
+        if term not in self.known:
+            self.known[term] = self._scalar(term) if term.shape == SCALAR else self._matrix(term)
+        return self.known[term]
+
+    def size(self, size: Size) -> Node:
+        return self.integer(t.dimension(size))
+
+    def integer(self, term: Term) -> Node:
+        if term.op in ("dimension", "index"):
+            return self.graph.parameter(term, "integer")
+        if term.op == "number":
+            return self.op("integer", kind="integer", value=int(term.data))
+        op = {"add": "+", "mul": "*", "neg": "negative"}[term.op]
+        return self.op(op, *map(self.integer, term.args), kind="integer")
+
+    def _scalar(self, term: Term) -> Node:
+        if (exact := t.literal(term)) is not None:
+            parts = {"p": exact.numerator} | ({"q": exact.denominator} if exact.denominator != 1 else {})
+            return self.op("number", **parts)  # type: ignore[arg-type]
+        if _holds_a_giant(term, under_log=False):
+            return self.op("narrow", self.wide(term), of=term)
+        match term.op, term.args:
+            case "pi", _:
+                return self.op("pi")
+            case (("dimension" | "index"), _):
+                return self.op("real", self.integer(term), of=term)
+            case "log", [operand]:
+                return self.op("log", (self.wide if _holds_a_giant(operand, True) else self.value)(operand), of=term)
+            case "exp", [operand]:
+                return self.op("exp", self.value(operand), of=term)
+            case "trace", [operand] if operand.shape != SCALAR:
+                numbers, matrices = grouped(operand)
+                return self._times(numbers, self.op("trace", *map(self.value, matrices), of=term), term)
+            case "norm", [operand]:
+                return self.op("abs" if operand.shape == SCALAR else "norm", self.value(operand), of=term)
+            case (("trace" | "det" | "transpose"), [operand]):
+                return self.value(operand)
+            case "mul", _ if is_inner_product(term):
+                return self.op("trace", *map(self.value, term.args), of=term)
+            case "item", _:
+                return self._member(term)
+            case "sum", _:
+                return self._total(term)
+        return self._arithmetic(term, self.value)
+
+    def _times(self, numbers: list[Term], node: Node, term: Term) -> Node:
+        return self.op("*", *map(self.value, numbers), node, of=term) if numbers else node
+
+    def _arithmetic(self, term: Term, lower: Any) -> Node:
+        """The operations that plain and wide numbers share."""
+        match term.op, term.args:
+            case "add", operands:
+                return self.op("+", *map(lower, operands), of=term)
+            case "mul", _:
+                return self.op("*", *map(lower, grouped(term)[0]), of=term)
+            case (("neg" | "abs" | "sqrt"), [operand]):
+                return self.op("negative" if term.op == "neg" else term.op, lower(operand), of=term)
+            case "div", [numerator, denominator]:
+                return self.op("divide", lower(numerator), lower(denominator), of=term)
+            case "inv", [operand]:
+                return self.op("divide", lower(ONE), lower(operand), of=term)
+            case "pow", [base, exponent]:
+                return self.op("power", lower(base), self.value(exponent), of=term)
+        raise _no_value(term)
+
+    def wide(self, term: Term) -> Node:
+        """A number in a form that does not overflow."""
+        if not _holds_a_giant(term, under_log=True):
+            return self.op("widen", self.value(term), of=term)
+        if term.op == "det":
+            return self.op("det", self.factorable(term.args[0]), of=term)
+        if term.op == "exp":
+            return self.op("wide_exp", self.value(term.args[0]), of=term)
+        return self._arithmetic(term, self.wide)
+
+    def factorable(self, term: Term) -> Node:
+        """A matrix, marked if it is proved symmetric: rounding hides that, and Cholesky and `eigh` need it."""
+        if term.op in ("add", "mul", "sum") and self.rewriter.is_symmetric(term):
+            return self.op("proved_symmetric", self.value(term), of=term, kind="matrix")
+        return self.value(term)
+
+    def _matrix(self, term: Term) -> Node:
+        def op(name: str, *args: Node) -> Node:
+            return self.op(name, *args, of=term, kind="matrix")
+
+        match term.op, term.args:
+            case "identity", _:
+                return op("identity", self.size(term.shape[0]))
+            case "zero", _:
+                return op("zeros", *map(self.size, term.shape))
+            case "add", operands:
+                return op("add", *map(self.value, operands))
+            case "neg", [operand]:
+                return op("scale", self.value(t.neg(ONE)), self.value(operand))
+            case "div", [operand, divisor]:
+                return op("scale", self.value(t.div(ONE, divisor)), self.value(operand))
+            case "mul", _:
+                numbers, matrices = grouped(term)
+                if numbers:
+                    return op("scale", self.value(t.mul(*numbers)), self.value(t.mul(*matrices)))
+                return op("chain", *map(self.value, matrices))
+            case "transpose", [operand]:
+                return op("transpose", self.value(operand))
+            case "inv", [operand]:
+                return op("solver", self.factorable(operand))
+            case "exp", [operand]:
+                numbers, matrices = grouped(operand)
+                return op("expm", self.value(t.mul(*numbers or [ONE])), self.factorable(t.mul(*matrices)))
+            case "sqrt", [operand]:
+                return op("matrix_power", self.factorable(operand), self.value(t.HALF))
+            case "pow", [base, exponent]:
+                is_product = (whole_number(exponent) or -1) > 0
+                return op(
+                    "matrix_power", self.value(base) if is_product else self.factorable(base), self.value(exponent)
+                )
+            case "item", _:
+                return self._member(term)
+            case "sum", _:
+                return self._total(term)
+        raise _no_value(term)
+
+    def _member(self, term: Term) -> Node:
+        if not all(map(t.is_integer, term.args)):
+            raise InputError(f"the subscripts of {term_text(term)} are not integers")
+        op, kind = ("member", "scalar") if term.shape == SCALAR else ("matrix_member", "matrix")
+        return self.op(op, self.families[term.data], *map(self.integer, term.args), of=term, kind=kind)  # type: ignore[arg-type]
+
+    def _total(self, term: Term) -> Node:
+        body, index, low, high = term.args
+        return self.repeated(self.value(body), index, self.integer(low), self.integer(high), term)
+
+    def repeated(self, body: Node, index: Term, low: Node, high: Node, place: Term | Fact) -> Node:
+        """The sum of `body`, or a check, for each value of an index. What does not depend on it is done once."""
+        counter = self.integer(index)
+        taken = captured([body], lambda node: counter in node.leaves)
+        inside = [node for node in in_order([body], taken.__contains__) if node.args and node not in taken]
+        at_once = all(node.op in BROADCASTING for node in inside) and body.kind != "matrix"
+        is_check = body.kind == "other"
+        block = Block((counter, *taken), (body,) if is_check else (), () if is_check else (body,))
+        empty = self.op("integer", kind="integer", value=0) if is_check else self.value(t.zero(place.shape))  # type: ignore[union-attr]
+        op = "require_each" if is_check else "total"
+        return self.graph.node(
+            op, low, high, empty, *taken, kind=body.kind, constants=(at_once,), place=place, block=block
+        )
+
+    def solution(self, equation: Equation) -> Node:
+        numbers = [self.value(self.rewriter.improved(term.number)) for term in equation.terms]
+        side = self.value(self.rewriter.improved(equation.side))
+        runs = [[_as_power(run) for run in term[1:]] for term in equation.terms]
+        bases = list(dict.fromkeys(base for pair in runs for run in pair for base in run))
+        if len(bases) == 1:
+            powers = tuple((left.total(), right.total()) for left, right in runs)
+            terms = [(number, *pair) for number, pair in zip(numbers, powers, strict=True)]
+            balanced = Counter(terms) == Counter((number, q, p) for number, p, q in terms)
+            operands = (self.factorable(self.rewriter.improved(bases[0])), side, *numbers)
+            return self.op("solve_in_eigenbasis", *operands, of=equation.source, kind="matrix", p=powers, b=balanced)
+        sides = [
+            self.value(self.rewriter.improved(t.mul(*run)))
+            if run
+            else self.op("identity", self.size(size), kind="matrix")
+            for term in equation.terms
+            for run, size in zip(term[1:], equation.letter.shape, strict=True)  # type: ignore[call-overload]
+        ]
+        return self.op("solve_equation", side, *numbers, *sides, of=equation.source, kind="matrix")
+
+
+def _as_power(factors: Any) -> Counter[Term]:
+    counts: Counter[Term] = Counter()
+    for factor in factors:
+        exponent = whole_number(factor.args[1]) if factor.op == "pow" else None
+        counts.update({factor.args[0]: exponent} if exponent and 0 < exponent <= 8 else [factor])
+    return counts
+
+
+def _no_value(term: Term) -> InputError:
+    why = "it is a function of which nothing is known" if term.op == "apply" else "it has no numerical value"
+    return InputError(f"{term_text(term)} cannot be evaluated: {why}")

@@ -1,0 +1,146 @@
+"""What a function returns: values in the caller's types, at the accuracy that was asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import flint
+import mpmath
+import numpy as np
+
+from symbound.numerics import ball_linalg, balls, structured
+from symbound.numerics.factored import Blocks, Kron
+from symbound.numerics.failures import Failure, Undecided, require_room
+from symbound.numerics.matrices import Diag, Matrix
+
+GUARD_BITS = 40
+LEAST_LIMIT = 3400  # bits; a value that still cannot be told from 0 after 1000 further digits is taken for 0
+GREATEST_LIMIT = 2**21
+
+
+def settled(value: Any, shape: tuple[int, ...], keep_structure: bool, flat_columns: bool) -> Any:
+    """A scalar broadcast to the sweep's shape, or a matrix as an array or a structure, still in the arithmetic."""
+    if isinstance(value, Matrix):
+        one = _written(value, keep_structure, flat_columns)
+        return Stack([one] * int(np.prod(shape)), shape) if shape else Stack([one], ())
+    if isinstance(value, np.ndarray) and value.size and isinstance(value.flat[0], Matrix):
+        members = np.broadcast_to(value, shape).ravel()
+        return Stack([_written(member, keep_structure, flat_columns) for member in members], shape)
+    return value if np.shape(value) == shape else np.broadcast_to(value, shape).copy()
+
+
+class Stack:
+    """One matrix for each value of a sweep."""
+
+    def __init__(self, members: list[Any], shape: tuple[int, ...]) -> None:
+        self.members, self.shape = members, shape
+
+
+def _written(matrix: Matrix, keep_structure: bool, flat_columns: bool = False) -> Any:
+    if keep_structure and isinstance(matrix, Diag):
+        return structured.Diagonal(np.array(matrix.values))
+    if keep_structure and isinstance(matrix, Kron | Blocks):
+        kind = structured.Kronecker if isinstance(matrix, Kron) else structured.BlockDiagonal
+        return kind(*[_written(part, keep_structure) for part in matrix.parts])
+    require_room(matrix.shape, matrix.arithmetic.ENTRY_BYTES)
+    array = np.array(matrix.dense.array if keep_structure else matrix.written_out())  # never the caller's own array
+    return array[:, 0] if flat_columns else array
+
+
+def arrays_in(value: Any) -> Iterator[np.ndarray]:
+    if isinstance(value, Stack):
+        parts = list({id(member): member for member in value.members}.values())
+    elif isinstance(value, structured.Structured):
+        parts = list(value.parts)
+    else:
+        yield np.asarray(value)
+        return
+    for part in parts:
+        yield from arrays_in(part)
+
+
+def delivered(value: Any, backend: str) -> Any:
+    if not isinstance(value, Stack):
+        return _numbers(value, backend)
+    members = [_matrix(member, backend) for member in value.members]
+    if not value.shape:
+        return members[0]
+    if backend == "numpy" and isinstance(members[0], np.ndarray):
+        require_room((len(members), *members[0].shape), 8, copies=2)
+        return np.stack(members).reshape(*value.shape, *members[0].shape)
+    return np.fromiter(members, object).reshape(value.shape)
+
+
+def _numbers(value: Any, backend: str) -> Any:
+    value = np.asarray(value)[()]
+    return np.frompyfunc(_rounded, 1, 1)(value) if backend == "mpmath" else value
+
+
+def _rounded(ball: Any) -> Any:
+    return mpmath.mpf(0) if ball.contains(0) else mpmath.mpf(tuple(map(int, ball.mid().man_exp())))
+
+
+def _matrix(value: Any, backend: str) -> Any:
+    if isinstance(value, structured.Diagonal):
+        return structured.Diagonal(_numbers(value.values, backend))
+    if isinstance(value, structured.Structured):
+        return type(value)(*[_matrix(part, backend) for part in value.parts])
+    if backend == "numpy":
+        return value
+    value = _numbers(value.reshape(len(value), -1), backend)
+    return mpmath.matrix(value.tolist()) if backend == "mpmath" else ball_linalg.packed(value)
+
+
+def explicit_matrix(entries: list[Any], shape: tuple[int, int], backend: str) -> Any:
+    """A matrix from delivered entries. Those of a sweep stand on the first axes."""
+    array = np.stack([np.asarray(entry) for entry in entries], axis=-1)
+    array = array.reshape(*array.shape[:-1], *shape)
+    if backend == "numpy" or array.ndim > 2:
+        return array
+    return mpmath.matrix(array.tolist()) if backend == "mpmath" else ball_linalg.packed(array)
+
+
+def refined(evaluate: Callable[[], list[Any]], height: Callable[[], int], backend: str) -> list[Any]:
+    """Evaluate in balls, with more bits each time, until each number is known to the precision that is asked for.
+
+    A ball round 0 never gets there. The limit on the bits grows with the `height` of the input and with the extremes
+    that the evaluation met, since those set how small a result can be without being 0.
+    """
+    wanted = max(mpmath.mp.prec, flint.ctx.prec) if backend == "arb" else mpmath.mp.prec
+    bits, limit, widest = wanted + GUARD_BITS, 0, None
+    while True:
+        extremes: list[Any] = []
+        token, failure = balls.extremes.set(extremes), None
+        try:
+            with flint.ctx.workprec(bits):
+                values = evaluate()
+        except Undecided as error:
+            failure = error
+        finally:
+            balls.extremes.reset(token)
+        if failure is None:
+            entries = (ball for value in values for array in arrays_in(value) for ball in array.flat)
+            loose = [ball for ball in entries if ball.rel_accuracy_bits() < wanted + 2]
+            if not loose:
+                return values
+            radius = balls.greatest(np.array([ball.rad() for ball in loose]))
+            if widest is not None and radius.is_finite() and radius > widest / 2:
+                # More bits did not help, so the arguments are themselves balls.
+                if backend == "arb":
+                    return values
+                raise Failure("precision", "the arguments are balls too wide for the digits that are asked for")
+            widest = radius
+        limit = limit or LEAST_LIMIT + 2 * wanted + 4 * height()
+        reach = limit + 2 * max((abs(int(ball.mid().man_exp()[1]) + ball.bits()) for ball in extremes), default=0)
+        if bits >= min(reach, GREATEST_LIMIT):
+            break
+        bits = min(3 * bits, reach, GREATEST_LIMIT)
+    if failure:
+        raise failure
+    is_zero = (
+        reach <= GREATEST_LIMIT and all(ball.contains(0) for ball in loose) and radius < flint.arb(2) ** (-2 * wanted)
+    )
+    if not radius.is_finite() or (backend == "mpmath" and not is_zero):
+        raise Failure("precision", f"{bits} bits of working precision do not settle the digits that are asked for")
+    return values

@@ -1,0 +1,171 @@
+"""The operations that generated code calls."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from symbound.numerics import algebra, equations
+from symbound.numerics.failures import Failure, Undecided, require_room
+from symbound.numerics.families import Family
+from symbound.numerics.matrices import Arithmetic, Dense, Matrix, Scalar
+
+SHARED = "number pi divide log exp sqrt power widen narrow wide_exp sign_of".split()
+TOLERANCE = 10**6  # an equation among the hypotheses holds to one part in this many, as float32 data can
+CHUNK = 2**16
+
+
+def operations(arithmetic: Arithmetic) -> dict[str, Any]:
+    runtime = Runtime(arithmetic)
+    own = {name: getattr(runtime, name) for name in vars(Runtime) if not name.startswith("_")}
+    return {name: getattr(arithmetic, name) for name in SHARED} | own
+
+
+class Runtime:
+    def __init__(self, arithmetic: Arithmetic) -> None:
+        self._arithmetic = arithmetic
+
+    def _finite(self, value: Any) -> Any:
+        self._arithmetic.require_finite(value)
+        return value
+
+    def real(self, integer: Any) -> Any:
+        return self._arithmetic.convert(np.asarray(integer))[()]
+
+    # Matrices
+
+    def identity(self, size: int) -> Matrix:
+        return Scalar(self._arithmetic.number(1), size, self._arithmetic)
+
+    def zeros(self, rows: int, columns: int) -> Matrix:
+        if rows == columns:
+            return Scalar(self._arithmetic.number(0), rows, self._arithmetic)
+        require_room((rows, columns), self._arithmetic.ENTRY_BYTES)
+        return Dense(self._arithmetic.full((rows, columns), 0), self._arithmetic)
+
+    def add(self, *summands: Matrix) -> Matrix:
+        return reduce(algebra.add, summands)
+
+    def scale(self, number: Any, matrix: Matrix) -> Matrix:
+        return matrix.scaled(number)
+
+    def transpose(self, matrix: Matrix) -> Matrix:
+        return matrix.transposed()
+
+    def chain(self, *factors: Matrix) -> Matrix:
+        return algebra.chain(factors)
+
+    def solver(self, matrix: Matrix) -> Matrix:
+        """The inverse, as something that solves when it is multiplied."""
+        return matrix.inverse()
+
+    def expm(self, number: Any, matrix: Matrix) -> Matrix:
+        return algebra.reused(matrix).scaled(number).exp()
+
+    def matrix_power(self, matrix: Matrix, exponent: Any) -> Matrix:
+        whole = self._arithmetic.as_integer(exponent)
+        return matrix.symmetrised().root(exponent) if whole is None else algebra.integer_power(matrix, whole)
+
+    def symmetrised(self, matrix: Matrix) -> Matrix:
+        return matrix.symmetrised()
+
+    def proved_symmetric(self, matrix: Matrix) -> Matrix:
+        matrix.symmetric = True
+        return matrix
+
+    def solve_in_eigenbasis(self, powers: Any, balanced: bool, matrix: Matrix, side: Matrix, *numbers: Any) -> Matrix:
+        terms = [(number, p, q) for number, (p, q) in zip(numbers, powers, strict=True)]
+        return equations.solve_in_powers(matrix, terms, side, balanced)
+
+    def solve_equation(self, side: Matrix, *operands: Any) -> Matrix:
+        count = len(operands) // 3
+        return equations.solve(
+            list(zip(operands[:count], operands[count::2], operands[count + 1 :: 2], strict=True)), side
+        )
+
+    def output(self, matrix: Matrix) -> Matrix:
+        return matrix
+
+    # Numbers from matrices
+
+    def trace(self, *factors: Matrix) -> Any:
+        return self._finite(algebra.chain(factors, traced=True))
+
+    def det(self, matrix: Matrix) -> Any:
+        return self._finite(matrix.det())
+
+    def norm(self, matrix: Matrix) -> Any:
+        if algebra.is_dense(matrix):
+            return self._finite(self._arithmetic.norm(matrix.written_out()))
+        return self._arithmetic.sqrt(abs(self.trace(matrix.transposed(), matrix)))
+
+    # Hypotheses
+
+    def require(self, relation: str, left: Any, right: Any) -> None:
+        holds = self._arithmetic.holds(relation, left, right)
+        if not np.all(holds):
+            at = np.unravel_index(np.argmin(holds), np.shape(holds))
+            first, second = (float(np.broadcast_to(side, np.shape(holds))[at]) for side in (left, right))
+            raise Failure("hypothesis", f"its sides are {first:.12g} and {second:.12g}")
+
+    def require_integer(self, value: Any) -> None:
+        holds = self._arithmetic.is_integer(value)
+        if not np.all(holds):
+            raise Failure("hypothesis", f"it is {float(np.ravel(value)[np.argmin(holds)]):.12g}")
+
+    def require_close(self, gap: Any, scale: Any) -> None:
+        if not np.all(self._arithmetic.holds("<=", gap * TOLERANCE, scale)):
+            raise Failure("hypothesis", f"its sides differ by {np.max(self._arithmetic.approximate(gap)):.3g}")
+
+    def _signed(self, matrix: Matrix, number: Any) -> list[Matrix]:
+        """The matrix with each sign that a factor before it takes."""
+        matrix = matrix.symmetrised()
+        negated = [matrix.scaled(self._arithmetic.number(-1))] if np.any(number < 0) else []
+        return [matrix] * bool(np.any(number > 0)) + negated
+
+    def require_definite(self, matrix: Matrix, number: Any = 1) -> None:
+        if not np.all(number != 0):
+            raise Undecided("singular", "the matrix is 0")
+        for signed in self._signed(matrix, number):
+            signed.require_definite()
+
+    def require_semidefinite(self, matrix: Matrix, number: Any = 1) -> None:
+        for signed in self._signed(matrix, number):
+            signed.require_semidefinite()
+
+    # Loops
+
+    def member(self, family: Family, *subscripts: Any) -> Any:
+        return family.member(subscripts)
+
+    def matrix_member(self, family: Family, *subscripts: int) -> Matrix:
+        return Dense(family.member(subscripts), self._arithmetic)
+
+    def last(self, axis: int, family: Family) -> int:
+        return family.axes[axis].first + family.entries.shape[axis] - 1
+
+    def total(self, body: Callable[..., Any], at_once: bool, low: int, high: int, zero: Any, *taken: Any) -> Any:
+        if high < low - 1:
+            raise Failure("domain", f"the sum runs from {low} down to {high}")
+        if at_once:
+            chunks = (np.arange(start, min(start + CHUNK, high + 1)) for start in range(low, high + 1, CHUNK))
+            return sum((np.broadcast_to(body(chunk, *taken)[0], chunk.shape).sum() for chunk in chunks), zero)
+        terms = (body(index, *taken)[0] for index in range(low, high + 1))
+        return reduce(algebra.add, terms, zero) if isinstance(zero, Matrix) else sum(terms, zero)
+
+    def require_each(self, body: Callable[..., Any], at_once: bool, low: int, high: int, _: Any, *taken: Any) -> None:
+        for index in [np.arange(low, high + 1)] if at_once else range(low, high + 1):
+            body(index, *taken)
+
+    def sweep(self, body: Callable[..., Any], varying: int, *operands: Any) -> list[Any]:
+        """Run a body for each distinct combination of its first `varying` operands."""
+        numbers, fixed = operands[:varying], operands[varying:]
+        if not any(isinstance(number, np.ndarray) and number.ndim for number in numbers):
+            return body(*[number[()] if isinstance(number, np.ndarray) else number for number in numbers], *fixed)
+        arrays = np.broadcast_arrays(*numbers)
+        firsts, places = self._arithmetic.distinct([array.ravel() for array in arrays])
+        rows = [body(*[array.flat[first] for array in arrays], *fixed) for first in firsts]
+        return [self._arithmetic.stacked(column)[places.reshape(arrays[0].shape)] for column in zip(*rows, strict=True)]

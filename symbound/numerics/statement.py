@@ -1,0 +1,131 @@
+"""What `lambdify` was given, as terms: the arguments, the outputs and the hypotheses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import sympy
+
+from symbound.errors import InputError
+from symbound.from_sympy import Translator
+from symbound.kernel import terms as t
+from symbound.kernel.terms import Fact, Term
+from symbound.latex.names import canonical
+from symbound.printing import fact_text, misfit_message, name_text
+from symbound.verdict import Premise
+
+
+class Argument(NamedTuple):
+    name: str
+    term: Term | None  # None if nothing mentions it; an `item` stands for its whole family
+    is_matrix_symbol: bool = False
+
+
+class Statement(NamedTuple):
+    arguments: list[Argument]
+    outputs: list[Term]
+    premises: list[Premise]
+
+
+def leaves(nest: Any) -> Iterator[Any]:
+    """The members of nested lists and tuples, and the entries of explicit matrices."""
+    if isinstance(nest, list | tuple | sympy.Tuple | sympy.MatrixBase):
+        for member in nest:
+            yield from leaves(member)
+    else:
+        yield nest
+
+
+def nested_like(nest: Any, values: Iterator[Any], matrix: Callable[[list[Any], tuple[int, int]], Any]) -> Any:
+    if isinstance(nest, sympy.MatrixBase):
+        return matrix([next(values) for _ in nest], nest.shape)
+    if isinstance(nest, list | tuple | sympy.Tuple):
+        members = [nested_like(member, values, matrix) for member in nest]
+        return members if isinstance(nest, list) else tuple(members)
+    return next(values)
+
+
+def read(args: Any, expr: Any, given: Any) -> Statement:
+    if isinstance(args, set | frozenset):
+        raise InputError("args is a set, which has no order: pass a list")
+    is_one = isinstance(given, str | Fact | sympy.Basic)
+    hypotheses = [h for h in ([given] if is_one else given or ()) if h is not sympy.true]
+    names, formulas = list(leaves(args)), list(leaves(expr))
+    texts = [thing for thing in hypotheses if isinstance(thing, str)]
+    written = [thing for thing in formulas if isinstance(thing, str)]
+    translator = Translator(exact_floats=True)
+    translator.scan(names, formulas, hypotheses, _sizes_in_latex(texts, written, names + formulas + hypotheses))
+    facts = [fact for thing in hypotheses if not isinstance(thing, str) for fact in translator.facts(thing)]
+    letters = [None if isinstance(name, str | sympy.IndexedBase) else translator.term(name) for name in names]
+    outputs = [formula if isinstance(formula, str) else translator.term(formula) for formula in formulas]
+    premises = [Premise(fact, fact_text(fact)) for fact in facts] + translator.implied
+    if texts or written:
+        from symbound.api import read_given
+
+        declared = [term for term in (*letters, *outputs) if isinstance(term, Term)]
+        scope, premises = read_given([*facts, *texts], declared, written)
+        premises += translator.implied
+        outputs = [scope.term(output) if isinstance(output, str) else output for output in outputs]
+    terms = [output for output in outputs if isinstance(output, Term)]
+    for fact in [premise.fact for premise in premises] + [Fact("=", term, term) for term in terms]:
+        if not fact.fits:
+            raise InputError(f"the shapes do not fit: {misfit_message(fact)}")
+    return _resolved(names, letters, terms, premises)
+
+
+def _sizes_in_latex(texts: list[str], written: list[str], things: list[Any]) -> list[Any]:
+    """Identities whose sizes are the SymPy symbols that a LaTeX hypothesis uses as sizes."""
+    if not texts and not written:
+        return []
+    from symbound.latex.hypotheses import dimension_names
+
+    sizes = dimension_names(texts, written)
+    symbols = {s for thing in things if isinstance(thing, sympy.Basic) for s in thing.atoms(sympy.Symbol)}
+    return [sympy.Identity(s) for s in symbols if canonical(s.name) in sizes and s.is_integer is not False]
+
+
+def _resolved(names: list[Any], letters: list[Term | None], outputs: list[Term], premises: list[Premise]) -> Statement:
+    labels = [_label(name, letter) for name, letter in zip(names, letters, strict=True)]
+    for number, label in enumerate(labels):
+        if label in labels[:number]:
+            raise InputError(f"args holds {name_text(label)} twice")
+    done: dict[Term, Term] = {}
+
+    def plain(term: Term) -> Term:
+        """A defined name is its body, unless it is an argument."""
+        if term not in done:
+            if term.op == "named":
+                is_argument = term.data in labels and len(term.args) == 1
+                done[term] = t.symbol(term.data, term.shape) if is_argument else plain(term.args[0])
+            else:
+                done[term] = t.with_args(term, *map(plain, term.args)) if term.args else term
+        return done[term]
+
+    outputs = [plain(output) for output in outputs]
+    stated = {}
+    for premise in premises:
+        fact = Fact(premise.fact.relation, plain(premise.fact.left), plain(premise.fact.right))
+        if fact.relation == "integer" or fact.left is not fact.right or fact.relation in ("<", ">", "!="):
+            stated[fact] = premise._replace(fact=fact)
+    roots = outputs + [side for fact in stated for side in fact[1:]] + [plain(letter) for letter in letters if letter]
+    named = {part.data: part for part in t.subterms(*roots) if part.op in ("symbol", "item")}
+    named |= {size: t.dimension(size) for size in sizes_in(*roots)}
+    arguments = [
+        Argument(label, named.get(label), isinstance(name, sympy.MatrixSymbol))
+        for name, label in zip(names, labels, strict=True)
+    ]
+    return Statement(arguments, outputs, list(stated.values()))
+
+
+def _label(name: Any, letter: Term | None) -> str:
+    if letter is None:
+        return canonical(name if isinstance(name, str) else name.name)
+    if letter.op not in ("symbol", "dimension", "named"):
+        raise InputError(f"args holds symbols and their names, and {name} is neither")
+    return str(letter.data)
+
+
+def sizes_in(*roots: Term) -> list[str]:
+    found = [size for part in t.subterms(*roots) for size in (part.shape if part.op != "dimension" else [part.data])]
+    return list(dict.fromkeys(size for size in found if isinstance(size, str)))

@@ -1,0 +1,76 @@
+"""Floats held as a sign and a logarithm, so that a determinant, and what is made of it, does not overflow."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from symbound.numerics.failures import Failure
+
+
+@dataclass(frozen=True)
+class Wide:
+    """sign·e^log, where both parts broadcast. Zero has the sign 0 and the logarithm −∞."""
+
+    sign: Any
+    log: Any
+    why_zero: str = ""
+
+    @staticmethod
+    def of(value: Any) -> Wide:
+        if isinstance(value, Wide):
+            return value
+        if np.min(value, initial=1) > 0:
+            return Wide(1.0, np.log(value))
+        with np.errstate(divide="ignore"):
+            return Wide(np.sign(value), np.log(np.abs(value)))
+
+    def __getitem__(self, index: Any) -> Wide:
+        return Wide(self.sign[index], self.log[index], self.why_zero)
+
+    def __neg__(self) -> Wide:
+        return Wide(-self.sign, self.log, self.why_zero)
+
+    def __abs__(self) -> Wide:
+        return Wide(abs(self.sign), self.log, self.why_zero)
+
+    def __mul__(self, other: Wide) -> Wide:
+        return Wide(self.sign * other.sign, self.log + other.log, self.why_zero or other.why_zero)
+
+    def __truediv__(self, other: Wide) -> Wide:
+        other.require_nonzero("it divides by zero")
+        return Wide(self.sign * other.sign, self.log - other.log, self.why_zero)
+
+    def __add__(self, other: Wide) -> Wide:
+        larger = np.maximum(self.log, other.log)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            ratio = np.where(larger == -np.inf, 0, np.exp(np.minimum(self.log, other.log) - larger))
+            log = larger + np.log1p(self.sign * other.sign * ratio)
+        return Wide(np.where(log == -np.inf, 0, np.where(self.log >= other.log, self.sign, other.sign)), log)
+
+    def __pow__(self, exponent: Any) -> Wide:
+        if np.all(self.sign > 0):
+            return Wide(self.sign, self.log * exponent)
+        if np.any((self.sign == 0) & (exponent < 0)):
+            self.require_nonzero("it divides by zero")
+        if np.any((self.sign < 0) & (exponent % 1 != 0)):
+            raise Failure("domain", "it takes a root of a negative number")
+        return Wide(self.sign**exponent, np.where(exponent == 0, 0, self.log) * exponent, self.why_zero)
+
+    def require_nonzero(self, otherwise: str) -> None:
+        if not np.all(self.sign):
+            raise Failure("singular", self.why_zero) if self.why_zero else Failure("domain", otherwise)
+
+    def logarithm(self) -> Any:
+        self.require_nonzero("it takes the logarithm of 0")
+        if np.any(self.sign < 0):
+            raise Failure("domain", "it takes the logarithm of a negative number")
+        return self.log
+
+    def narrowed(self) -> Any:
+        if np.any(self.log > np.log(np.finfo(float).max)):
+            size = f"1e{np.max(self.log) / np.log(10):.0f}"
+            raise Failure("overflow", f'it is about {size}, beyond float64; take its logarithm, or backend="mpmath"')
+        return self.sign * np.exp(self.log)
