@@ -14,10 +14,10 @@ class _Shown:
 
         return plain_text(self)
 
-    def _repr_pretty_(self: Any, printer: Any, cycle: bool) -> None:
+    def __repr__(self: Any) -> str:
         from symbound.report.terminal import outline
 
-        printer.text(outline(self))
+        return f"<{outline(self)}>"
 
     def _repr_markdown_(self: Any) -> str:
         from symbound.report.notebook import markdown
@@ -25,7 +25,7 @@ class _Shown:
         return markdown(self)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Step(_Shown):
     """One link of a chain, or one hypothesis, definition or cited result."""
 
@@ -72,7 +72,7 @@ class Step(_Shown):
         }
 
 
-@dataclass
+@dataclass(repr=False)
 class Checked(_Shown):
     """The steps of one file, in reading order."""
 

@@ -107,7 +107,7 @@ def _svg(graph: Graph, dependencies: Dependencies, anchors: Mapping[str, str]) -
 
 
 def _columns(graph: Graph) -> list[list[Node]]:
-    nodes = {support: Node(support, lines=_lines(support.name)) for support in graph}
+    nodes = {support: Node(support, lines=_lines(support.title)) for support in graph}
     beneath: dict[Support, set[Support]] = {}
     for support in TopologicalSorter(graph).static_order():
         implied = {one for earlier in graph[support] for one in beneath[earlier]}
@@ -190,5 +190,5 @@ def _box(node: Node, support: Support, dependencies: Dependencies, anchors: Mapp
     shape = (
         f'<rect x="{x}" y="{top:.0f}" width="{WIDTH}" height="{node.height}" rx="{14 if kind == "assumed" else 4}"/>'
     )
-    group = f'<g class="node {kind} {style}"><title>{escape(harmless(support.name, 400))}</title>{shape}{words}</g>'
+    group = f'<g class="node {kind} {style}"><title>{escape(harmless(support.title, 400))}</title>{shape}{words}</g>'
     return f'<a href="#{anchors[support.name]}">{group}</a>' if support.name in anchors else group

@@ -133,7 +133,9 @@ class _Writer:
         shown = support.step and support.kind == "hypothesis" and not label(support.step) and statement(support.step)
         if shown and support.step and not is_in_words(support.step) and width(shown.whole()) < self.room:
             return f"${to_latex(shown.whole())}$"
-        return text(support.name)
+        if support.formula and width(support.formula) < self.room:
+            return f"${to_latex(support.formula)}$"
+        return text(support.title)
 
     def appendix(self, dependencies: Dependencies) -> Iterator[str]:
         supports = dependencies.foundations()

@@ -13,6 +13,7 @@ from symbound.steps import Step
 
 LONGEST_REASON = 220  # a longer one goes below its row
 _LINES_TOGETHER = 6  # a page cannot break among them
+_ENSURED = re.compile(r"\\ensuremath\{((?:\\[{}]|[^{}]|\{[^{}]*\})*)\}")  # a person would type dollars
 _MARKS = {
     "proved": r"\checkmark",
     "conditional": r"\circ",
@@ -30,7 +31,7 @@ _MARKS = {
 def text(words: str) -> str:
     """Text that stays text. A long word gets places to break."""
     parts = re.split(r"(\s+)", harmless(words, LONGEST_TEXT))
-    return "".join(map(_breakable, parts))
+    return _ENSURED.sub(r"$\1$", "".join(map(_breakable, parts)))
 
 
 def _breakable(word: str) -> str:

@@ -94,7 +94,7 @@ class _Article:
         return f'<a href="#{self.anchors[name]}">{text(name)}</a>' if name in self.anchors else text(name)
 
     def links(self, supports: list[Support]) -> str:
-        return "; ".join(self.link(support.name) for support in supports)
+        return "; ".join(self.link(support.name) if support.step else text(support.title) for support in supports)
 
     def proof(self, step: Step) -> str:
         """The certificate, with what each line establishes taken from a replay."""

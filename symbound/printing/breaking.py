@@ -25,6 +25,7 @@ from .names import words
 from .text import FENCES
 
 MOST_LINES = 40
+MOST_LEVELS = 6  # of brackets that are parted
 INDENT = 1.0  # of each line after the first
 WIDEST, DEEPEST = 150.0, 40  # past these, TeX runs out of room even to measure a line
 
@@ -36,10 +37,10 @@ _SPACING = {"binary": 1.23, "relation": 1.34, "comma": 0.45, "large": 1.5, "brac
 def width(box: Box, small: bool = False) -> float:
     """An estimate for Computer Modern, a little on the wide side."""
     match box:
-        case Glyph(_, text, kind):
+        case Glyph(latex, text, kind):
             if kind in _SPACING:
                 return 0.8 if small and kind != "comma" else _SPACING[kind]
-            return sum(map(_advance, text)) + (0.2 if kind == "function" else 0)
+            return sum(map(_advance, text)) + (0.2 if kind == "function" else 4.5 * latex.count("U+"))
         case Name(_, body) | Styled(_, body):
             return width(body, small) * (1.12 if isinstance(box, Styled) else 1)
         case Row(items):
@@ -60,9 +61,9 @@ def width(box: Box, small: bool = False) -> float:
 def _advance(character: str) -> float:
     if character in "|′ .ilj":
         return 0.34
-    if character in "mwMW∞…":
+    if character in "mwMW∞…%&#@":
         return 1.05
-    return 0.82 if character.isupper() or character in "−⊤∗" else 0.5 if character.isdigit() else 0.55
+    return 0.82 if character.isupper() or character in "−⊤∗<>=+" else 0.5 if character.isdigit() else 0.55
 
 
 def depth(box: Box) -> int:
@@ -109,7 +110,7 @@ def _opened(box: Box, room: float, level: int) -> list[tuple[Box, int]]:
     """The items with their depth in brackets. One that fits on no line is rewritten so that it can be parted."""
     pieces: list[tuple[Box, int]] = []
     for item in items_of(box):
-        if width(item) <= room - (1.6 if level else 0):
+        if level >= MOST_LEVELS or width(item) <= room - (1.6 if level else 0):
             pieces.append((item, level))
             continue
         match item:

@@ -33,7 +33,7 @@ from .markup import HOLE, parse
 from .names import name_box, words
 
 # Beyond these, parts are left out and shown as dots: a term that shares its parts can be astronomically long.
-MOST_NODES = 20_000
+MOST_NODES = 5000
 DEEPEST = 80
 MOST_DIGITS = 4000
 
@@ -140,7 +140,8 @@ class Layout:
                 return row(NEGATIVE, self._summand(operand))
             case "div", [top, bottom]:
                 if self.in_script:
-                    return row(self._summand(top), SLASH, self._base(bottom))
+                    runs_on = any(node.op in _OPEN_ENDED for node in subterms(top))
+                    return row(Fence(self.box(top)) if runs_on else self._summand(top), SLASH, self._base(bottom))
                 return Quotient(self.box(top), self.box(bottom))
             case "transpose", [operand]:
                 return _raised(self._base(operand), TRANSPOSE)
@@ -246,6 +247,8 @@ class Layout:
 
     def _base(self, term: Term) -> Box:
         box = self.box(term)
+        if term.op == "trace" and not _is_name(term.args[0]):  # papers write tr(XᵀX)⁻¹ for both of its readings
+            return Fence(box)
         if term.op == "apply" and HOLE in term.data and not term.data.endswith((")", "]")):
             return Fence(box)
         return box if term.op in _BRACKETED or _is_natural(term) else Fence(box)

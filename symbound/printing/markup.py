@@ -85,7 +85,7 @@ class _Parser:
 
     def scripted(self) -> Box:
         base = self.atom()
-        while self.spaced and isinstance(base, Glyph) and base.kind == "number" and self.peek().isdigit():
+        while self.spaced and isinstance(base, Glyph) and base.kind == "number" and self.continues_number():
             digits = base.latex + self.take()
             base = Glyph(digits, digits, "number")
         scripts: dict[str, Box] = {}
@@ -102,6 +102,9 @@ class _Parser:
                 base = row(base, PRIME)
                 self.take()
         return Script(base, scripts.get("_"), scripts.get("^")) if scripts else base
+
+    def continues_number(self) -> bool:
+        return self.peek().isdigit() or (self.peek() == "." and "".join(self.tokens[-2:-1]).isdigit())
 
     def argument(self) -> Box:
         token = self.peek()

@@ -28,10 +28,12 @@ def markdown(shown: Shown) -> str:
     for before, step in zip([None, *steps], steps, strict=False):
         found = notes(step)
         if isinstance(shown, Verdict) and shown.uses:
-            found.append(Note("uses", ["; ".join(shown.uses)]))
+            found.append(
+                Note("uses", [Formula(one.formula) if one.formula else one.name for one in dependencies.direct(step)])
+            )
         elif step.kind == "theorem" and isinstance(shown, Checked):
             basis = zip(("assumes", "cites", "unproved"), dependencies.beneath(step), strict=True)
-            found += [Note(title, ["; ".join(one.name for one in supports)]) for title, supports in basis if supports]
+            found += [Note(title, ["; ".join(one.title for one in supports)]) for title, supports in basis if supports]
         blocks.append(_step(step, before))
         if found:
             blocks.append("\n".join(f"- *{note.title}:* {_parts(note.parts)}" for note in found))

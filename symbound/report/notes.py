@@ -135,4 +135,4 @@ def _entry(value: Any) -> str:
 def entry_box(entry: str) -> Box:
     """A value of a witness as mathematics."""
     latex = re.sub(r"(?<=[0-9.])e\+?(-?)0*([0-9]+)", r"\\cdot 10^{\1\2}", entry)
-    return (parse(latex, spaced=False) if re.fullmatch(r"[-+0-9./e± ]+", entry) else None) or words(entry)
+    return (parse(latex, spaced=True) if re.fullmatch(r"[-+0-9./e± ]+", entry) else None) or words(entry)

@@ -29,6 +29,7 @@ STYLES = {
 }
 _SETTLED = ("proved", "assumed", "defined", "cited")
 _TITLE_WIDTH = 11
+_SCREENFUL = 8  # steps
 _SHORT = 14  # a formula that leaves room for its reason beside it
 _GLUE = "\u00a0"
 
@@ -38,7 +39,7 @@ def plain_text(shown: Shown) -> str:
     if isinstance(shown, Verdict):
         lines = list(report.diagnostic(steps_of(shown)[0]))
         if shown.uses:
-            lines += report.note(Note("uses", [harmless("; ".join(shown.uses))]), 4)
+            lines += report.note(Note("uses", [_listed(Dependencies([]).direct(steps_of(shown)[0]))]), 4)
     elif isinstance(shown, Checked):
         lines = list(report.everything([shown]))
     else:
@@ -48,7 +49,9 @@ def plain_text(shown: Shown) -> str:
 
 def outline(shown: Step | Checked) -> str:
     """What a notebook stores beside the typeset form. It names no file, so it is the same on every machine."""
-    return summary(shown.steps) if isinstance(shown, Checked) else f"{outcome(shown)}: {harmless(shown.name)}"
+    return (
+        summary(shown.steps).rstrip(".") if isinstance(shown, Checked) else f"{outcome(shown)}: {harmless(shown.name)}"
+    )
 
 
 def unstyled(line: Line) -> str:
@@ -66,7 +69,7 @@ class Report:
         for checked in results:
             if self.quiet:
                 yield from (line for step in checked.steps if step.is_alarm for line in self.diagnostic(step))
-            elif any(step.file.endswith(".py") or step.section for step in checked.steps):
+            elif any(step.file.endswith(".py") or step.kind == "theorem" for step in checked.steps):
                 yield from self.derivation(checked)
             else:
                 yield from (line for step in checked.steps for line in self.diagnostic(step))
@@ -79,7 +82,8 @@ class Report:
         status = str(step.verdict.status)
         place = [(f"{harmless(step.file)}:{step.line}: ", "bold")] if step.file else []
         head = [(" " * indent, ""), *place, (status, STYLES[status]), (": ", "")]
-        name = harmless(label(step), 200)
+        cell = step.section if step.file.endswith(".ipynb") else ""
+        name = harmless(f"{cell} {label(step)}".strip(), 200)
         if outcome(step) in _SETTLED or not step.file:
             yield from self.wrapped(head, f"{name}  {_formula(step)}".strip(), indent=indent + 4)
         else:
@@ -169,6 +173,16 @@ class Report:
             yield [(summary(steps), "bold")]
             return
         counts = tally(steps)
+        alarms = [step for step in steps if step.is_alarm]
+        if alarms and len(steps) > _SCREENFUL and not self.quiet:  # they have scrolled away by now
+            yield from self.heading("What is wrong")
+            for step in alarms:
+                place = f"{harmless(step.file)}:{step.line}  {harmless(label(step), 200)}"
+                yield [
+                    (f"  {MARKS[outcome(step)]} {outcome(step):<{_TITLE_WIDTH}}", STYLES[outcome(step)]),
+                    (place, ""),
+                ]
+            yield []
         if "slip" in counts and not self.quiet:  # a derivation that tells its story has newcomers among its readers
             for name in counts:
                 yield from self.wrapped([(f"  {MARKS[name]} {name:<{_TITLE_WIDTH}} ", STYLES[name])], MEANINGS[name])
@@ -178,7 +192,7 @@ class Report:
             line += [(tally_phrase(name, count), STYLES[name]), (", ", "")]
         yield [*line[:-1], (".", "")]
         if suspected := sum(step.verdict.suspicion is not None for step in steps):
-            advice = "the hypotheses are too few to call them wrong; declare their symbols with --given"
+            advice = "the --given lines above would settle " + ("it" if suspected == 1 else "them")
             yield from self.wrapped([], f"{counted(suspected, 'open step')} under suspicion: {advice}.")
         elif not any(step.verdict.status in (Status.OPEN, Status.UNREAD) or step.is_alarm for step in steps):
             yield from [[("Every step that is not assumed is proved.", "green")]] if _all_hold(counts) else ()
@@ -248,7 +262,7 @@ def _formula(step: Step) -> str:
 
 
 def _listed(supports: list[Support]) -> str:
-    return "; ".join(harmless(support.name, 200) for support in supports)
+    return "; ".join(harmless(support.title, 200) for support in supports)
 
 
 def _part_text(part: str | Formula | Code | Value) -> str:
