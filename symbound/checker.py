@@ -13,7 +13,7 @@ from symbound.search import certify
 from symbound.ties import Ambiguous, settle_derivatives
 from symbound.verdict import Premise, Status, Verdict
 
-BUDGET = 150_000  # units of work, each about one product of two terms
+BUDGET = 60_000  # units of work, each about one product of two terms
 QUICK_LOOK = 0.05  # the share of the witness search that comes before the search for a proof
 MAX_REPAIRS = 4
 NO_MODEL = "no values were found that satisfy all the hypotheses; if they contradict each other, the verdict is empty"
@@ -25,7 +25,7 @@ def prove(claim: Fact, premises: Sequence[Premise] = (), *, effort: float = 1.0)
         if not fact.fits:
             return Verdict(Status.MALFORMED, claim, message=misfit_message(fact))
     try:
-        claim = settle_derivatives(claim, [premise.fact for premise in premises], _is_proved)
+        claim = settle_derivatives(claim, premises, _is_proved)
     except Ambiguous as error:
         return Verdict(Status.OPEN, claim, message=str(error))
     return _prove(claim, premises, effort)
@@ -119,7 +119,7 @@ def decide(
         if not fact.fits:
             return Verdict(Status.MALFORMED, claim, message=misfit_message(fact))
     try:
-        claim = settle_derivatives(claim, [premise.fact for premise in premises], _is_proved)
+        claim = settle_derivatives(claim, premises, _is_proved)
     except Ambiguous as error:
         return Verdict(Status.OPEN, claim, message=str(error))
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Fact, Term
 from symbound.printing import term_text
+from symbound.verdict import Premise
 
 Oracle = Callable[[Fact, Sequence[Fact]], bool]
 
@@ -17,12 +18,13 @@ class Ambiguous(Exception):
     """A derivative has no single meaning under the hypotheses."""
 
 
-def settle_derivatives(claim: Fact, hypotheses: Sequence[Fact], is_proved: Oracle) -> Fact:
+def settle_derivatives(claim: Fact, premises: Sequence[Premise], is_proved: Oracle) -> Fact:
     """The claim, with each differentiated body written in letters that may be held fixed."""
     if not any(term.op == "diff" for term in t.subterms(claim.left, claim.right)):
         return claim
-    equations = [fact for fact in hypotheses if fact.relation == "=" and fact.left.op != "named"]
-    signs = [fact for fact in hypotheses if fact.relation != "="]
+    equations = [p for p in premises if p.fact.relation == "=" and not _ties_nothing(p)]
+    equations.sort(key=lambda p: (p.kind == "step", _solved_for(p.fact)[0] is None, -len(p.fact.free)))
+    signs = [p.fact for p in premises if p.fact.relation != "="]
     done: dict[Term, Term] = {}
 
     def visit(term: Term) -> Term:
@@ -38,28 +40,44 @@ def _symbols(*terms: Term) -> list[Term]:
     return sorted({v for term in terms for v in term.free if v.op == "symbol"}, key=lambda symbol: symbol.data)
 
 
-def _settled(term: Term, equations: list[Fact], signs: list[Fact], is_proved: Oracle) -> Term:
+def _ties_nothing(premise: Premise) -> bool:
+    """A definition, or a derivative that has been worked out."""
+    _, left, right = premise.fact
+    worked_out = premise.kind == "step" and any(term.op == "diff" for term in t.subterms(left, right))
+    return worked_out or (left.op == "named" and left.args[0] is right)
+
+
+def _settled(term: Term, equations: list[Premise], signs: list[Fact], is_proved: Oracle) -> Term:
     body, variable, point = term.args
     moving = {variable}
     if point.op == "named":  # a derivative by a defined name, such as k := |S|/η
         moving.update(_symbols(point))
         body = _in_terms_of(body, variable, point.args[0], signs, is_proved)
-    waiting = [fact for fact in equations if len(_symbols(*fact[1:])) > 1]
-    while tie := next((fact for fact in waiting if not moving.isdisjoint(fact.free)), None):
-        waiting.remove(tie)
-        held = [letter for letter in _symbols(*tie[1:]) if letter in body.free and letter not in moving]
-        loose = [letter for letter in _symbols(*tie[1:]) if letter not in body.free and letter not in moving]
+    followers: dict[Term, frozenset[Term]] = {}  # letters that move to keep an equation true, with its letters
+    waiting = [premise for premise in equations if len(_symbols(*premise.fact[1:])) > 1]
+    while premise := next((p for p in waiting if not moving.isdisjoint(p.fact.free)), None):
+        waiting.remove(premise)
+        tie, letters = premise.fact, _symbols(*premise.fact[1:])
+        if any(premise.kind == "step" or followers[x].issuperset(letters) for x in letters if x in followers):
+            continue  # a consequence, or a further equation between the same letters
+        held = [letter for letter in letters if letter in body.free and letter not in moving]
+        loose = [letter for letter in letters if letter not in body.free and letter not in moving]
         solved, value = _solved_for(tie)
         if solved is variable and value is not None:
             body = _in_terms_of(body, variable, value, signs, is_proved)
-        elif solved in held and value is not None:
-            body = t.substitute(body, {solved: t.named(solved.data, value)})
+            moving.update(letters)
             continue
-        elif solved in loose:
+        if solved is not None and solved in held and value is not None:
+            body = t.substitute(body, {solved: t.named(solved.data, value)})
             loose = [solved]
+        elif solved is not None and solved in loose:
+            loose = [solved]
+        elif held and premise.kind == "step" and is_proved(tie, signs):
+            continue
         elif held and (len(loose) != 1 or variable not in body.free):
             raise _ambiguous(held, variable)
         moving.update(loose)
+        followers |= dict.fromkeys(loose, tie.free)
     tied = [letter for letter in _symbols(body) if letter in moving and letter is not variable]
     if not all(_is_idle(body, letter, signs, is_proved) for letter in tied):
         raise _ambiguous(tied, variable)
@@ -103,5 +121,6 @@ def _is_idle(body: Term, letter: Term, signs: list[Fact], is_proved: Oracle) -> 
 def _ambiguous(letters: list[Term], variable: Term) -> Ambiguous:
     names, name = ", ".join(map(term_text, letters)), term_text(variable)
     return Ambiguous(
-        f"the hypotheses tie {names} to {name}, so it is not clear what stays fixed as {name} moves; write the formula out in terms of {name}"
+        f"the hypotheses tie {names} to {name}, so it is not clear what stays fixed as {name} moves; "
+        f"write the formula out in terms of {name}"
     )

@@ -199,8 +199,12 @@ def replay(certificate: Certificate) -> Theorem:
             place = f"step {position} ({step.rule})"
             state.run(step)
         place = "the goal"
-        require(state.facts, "there is no proof")
-        state.check_follows(goal, state.facts[-1])
+        state.check_defined(goal.left, goal.right)
+        if goal.relation in ("exists", "integer"):
+            require(state.holds(goal), "it was not established")
+        else:
+            require(state.facts, "there is no proof")
+            state.check_follows(goal, state.facts[-1])
     except Rejected as error:
         raise Rejected(f"{place}: {error}") from None
     except (Exhausted, RecursionError):

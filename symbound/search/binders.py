@@ -6,34 +6,36 @@ from symbound.kernel import terms as t
 from symbound.kernel.algebra import TRANSPOSED, Monomial, Poly, Rational, Word, constant, merged, minus, plus, scaled
 from symbound.kernel.calculus import Rejected, is_polynomial
 from symbound.kernel.derivative import NoDerivative, derivative
-from symbound.kernel.domain import INFINITE, closed, length, opened
+from symbound.kernel.domain import INFINITE, closed, conditions, length, opened
 from symbound.kernel.terms import SCALAR, Shape, Term
 
 from .forms import raised, single
-from .workspace import Node, Part, Workspace
+from .workspace import Node, Part, Reduction, Workspace, within
 
 MAX_UNROLLED = 20
 
 
 def simplify(ws: Workspace, binder: Term) -> Node | None:
     """binder = something simpler, or None where it is a canonical leaf."""
+    return _parameters(ws, binder) or _evaluate(ws, binder)
+
+
+def _evaluate(ws: Workspace, binder: Term) -> Node | None:
     try:
-        if binder.op == "diff":
-            return _differentiate(ws, binder)
-        return _parameters(ws, binder) or _linear(ws, binder) or _leaf(ws, binder)
+        node = _differentiate(ws, binder) if binder.op == "diff" else _linear(ws, binder) or _leaf(ws, binder)
     except (NoDerivative, Rejected):
-        return None
+        node = None
+    ws.evaluated.setdefault(binder, node)
+    return node
 
 
 def existence(ws: Workspace, binder: Term) -> Node | None:
     """A step after which the kernel knows that the operation converges, or is differentiable."""
+    node = ws.evaluated[binder] if binder in ws.evaluated else _evaluate(ws, binder)
     try:
-        node = simplify(ws, binder)
-        if node is None and binder.op == "integral":
-            return ws.apply("converges", binder)
+        return node or (ws.apply("converges", binder) if binder.op == "integral" else _evaluate(ws, binder))
     except (NoDerivative, Rejected):
         return None
-    return node
 
 
 def _with_body(ws: Workspace, binder: Term, body: Term, parts: list[Part]) -> Node:
@@ -106,12 +108,41 @@ def _linear(ws: Workspace, binder: Term) -> Node | None:
     variable, body = opened(binder)
     [atom] = ws.atoms_in(ws.normal(variable))
     poly, parts = ws.reduce(ws.normal(body), body.shape)
+    if binder.op == "integral":
+        poly, parts = _constants_outward(ws, atom, poly, parts, body.shape)
     arranged = [_arranged(ws, binder, atom, scalars, word, value) for (scalars, word), value in sorted(poly.items())]
     grouped = t.add(*arranged) if arranged else t.zero(body.shape)
-    if grouped is not body:
-        return _with_body(ws, binder, grouped, parts)
-    spread = ws.derive("linearity", [binder])
-    return spread if spread.poly else None
+    spread = ws.derive("linearity", [closed(binder, grouped)])
+    if grouped is body and not spread.poly:
+        return None
+    if binder.op != "sum" and any(term.op == "apply" and variable in term.free for term in t.subterms(body)):
+        # That the whole converges says nothing of its parts.
+        leaves = [c for c in conditions(spread.right) if c.relation == "exists" and c.free <= binder.free]
+        if not all(map(ws.establish, leaves)):
+            return None
+    return spread if grouped is body else _with_body(ws, binder, grouped, parts)
+
+
+def _constants_outward(ws: Workspace, atom: int, poly: Poly, parts: list[Part], shape: Shape) -> Reduction:
+    """Move constant letters out past the exponentials with which they commute."""
+
+    def moves(letter: int) -> bool:
+        return atom in ws.inside(letter >> 2)
+
+    def commutes(a: int, b: int) -> bool:
+        square = ws.letter_shape(a) == ws.letter_shape(b) == ws.letter_shape(a)[::-1]
+        return square and not ws.reduce(minus(ws.of_word((a, b)), ws.of_word((b, a))), ws.letter_shape(a)).poly
+
+    def leftward(word: Word) -> Word:
+        for k, letter in enumerate(word):
+            start = next((j for j in range(k) if moves(word[j])), k)
+            if start < k and not moves(letter) and all(commutes(letter, other) for other in word[start:k]):
+                word = (*word[:start], letter, *word[start:k], *word[k + 1 :])
+        return word
+
+    shuffled = plus(*(ws.product(single(s, (), v), ws.of_word(leftward(leftward(w[::-1])[::-1]))) for (s, w), v in poly.items()))
+    back = ws.reduce(shuffled, shape)
+    return Reduction(shuffled, parts + within(t.neg, back.parts)) if back.poly == poly else Reduction(poly, parts)
 
 
 def _arranged(ws: Workspace, binder: Term, atom: int, scalars: Monomial, word: Word, value: Rational) -> Term:
@@ -174,6 +205,8 @@ def _leaf(ws: Workspace, binder: Term) -> Node | None:
         count = ws.normal(length(binder))
         extra = count.get(((), ()), 0)
         return ws.derive("sum_last", [binder]) if 0 < extra <= MAX_UNROLLED else None
+    if len(ws.normal(body)) != 1:
+        return None
     if binder.op in ("expect", "volume") and not is_polynomial(body, variable):
         return _gaussian(ws, binder)
     return _moment(ws, binder) if binder.op == "expect" else None
@@ -234,6 +267,8 @@ def _gaussian(ws: Workspace, binder: Term) -> Node | None:
 def equations(ws: Workspace, binder: Term) -> Iterator[Node]:
     """What ties a leaf to simpler ones: the integral of a derivative, or a sum that telescopes."""
     variable, body = opened(binder)
+    if body.shape != SCALAR and ws.transposed(ws.normal(body)) == ws.normal(body):
+        yield ws.derive("linearity", [closed(binder, t.transpose(body))])
     primitive = t.mul(variable, body) if is_polynomial(body, variable) else body
     try:
         if binder.op == "integral":

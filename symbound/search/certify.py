@@ -86,7 +86,7 @@ class _Writer:
         self.cover(goal.left, goal.right)
         self.write(last)
         steps = [node for node in self.order if node.spelled.rule != ASSUMED]
-        if not steps or steps[-1] is not last:  # the goal must come last
+        if goal.relation not in ("exists", "integer") and (not steps or steps[-1] is not last):  # the goal must come last
             last = self._again(last)
             self.write(last)
             steps = [node for node in self.order if node.spelled.rule != ASSUMED]
@@ -108,13 +108,6 @@ class _Writer:
         prover, fact = self.prover, node.spelled.fact
         if node.relation == "=":
             return prover.equation(fact.left, fact.right, node.shape, [lambda holes: holes(node)])
-        if node.relation not in IMPLIES:
-            return Node(
-                node.relation,
-                node.poly,
-                node.shape,
-                lambda: node.spelled._replace(rule="rename", terms=(t.index("#"), t.ONE), premises=(node,)),
-            )
         rule = {">": "pos_congr", ">=": "nonneg_congr", "!=": "ne_congr"}[node.relation]
         term = prover.term(node.poly, node.shape)
         return prover.derive(rule, [term, term], node, prover.equation(term, term, node.shape, []))

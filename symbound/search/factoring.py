@@ -71,6 +71,8 @@ def _irreducible(forms: Forms, poly: Poly) -> tuple[Rational, list[tuple[Poly, i
 
     forms.spend(len(poly) * len(atoms))
     ring = fmpz_mpoly_ctx.get(("x", len(atoms)), "lex")
+    if max(abs(value) for value in poly.values()) >= 2**31:  # beyond this, python-flint fails to sort the factors
+        return size, [(poly, 1)]
     unit_factor, pieces = ring.from_dict({row: int(v) for row, v in zip(rows, poly.values(), strict=True)}).factor()
     size *= int(unit_factor)
     result = []

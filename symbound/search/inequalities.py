@@ -16,7 +16,8 @@ from .squares import completed_squares
 from .workspace import Node, Workspace
 
 BRANCHES = 5
-SIDE_DEPTH = 2  # how far a question that comes up on the way is pursued
+SIDE_DEPTH, SIDE_FUEL = 3, 8  # how far a question that comes up on the way is pursued
+INVENTIVE = 100  # the effort, beside depth, of a search that draws on the classical inequalities
 
 
 class Inequalities:
@@ -27,23 +28,37 @@ class Inequalities:
         self._reduced: dict[Node, tuple[int, Node]] = {}
         self._hints: list[Node] = []
         self._nesting = 0
+        self._floor = 0.0  # the budget at which the goal in hand is given up
+        self._fuel = 0  # how many more subtractions the side condition in hand may try
 
-    def prove_goal(self, poly: Poly, shape: Shape, strict: bool) -> Node | None:
-        for depth in (1, 3, 6):
-            if node := self._search(poly, shape, strict, depth, True):
-                return node
-            if depth == 1 and not self._hints:
-                self._hints = [self.ws.remember(hint) for hint in lemmas.as_written(self.evident) if hint]
-                self._failed.clear()
-        return None
+    def prove_goal(self, poly: Poly, shape: Shape, strict: bool, patience: float) -> Node | None:
+        """With every means, until this share of the remaining budget is spent."""
+        self._floor = self.ws.budget * (1 - patience)
+        if not self._hints:
+            self._hints = [self.ws.remember(hint) for hint in lemmas.as_written(self.evident) if hint]
+        try:
+            return next(filter(None, (self._search(poly, shape, strict, depth, True) for depth in (1, 2, 4, 7))), None)
+        finally:
+            self._floor = 0
+            self._failed = {key: entry for key, entry in self._failed.items() if entry[1] < INVENTIVE}
+
+    def at_a_glance(self, poly: Poly, shape: Shape, strict: bool) -> Node | None:
+        if node := self._search(poly, shape, strict, 0, False):
+            return node
+        reduced, parts = self.ws.reduce(poly, shape)
+        node = self._search(reduced, shape, strict, 0, False)
+        return node and self.ws.transport(node, poly, parts)
 
     def prove(self, poly: Poly, shape: Shape, strict: bool) -> Node | None:
         """A side condition. The deeper it is nested, the less is tried."""
         self._nesting += 1
+        fuel, floor = self._fuel, self._floor
+        self._fuel, self._floor = SIDE_FUEL if self._nesting == 1 else SIDE_FUEL // 2, 0
         try:
-            return self._search(poly, shape, strict, SIDE_DEPTH + 1 if self._nesting < 6 else 0, False)
+            return self._search(poly, shape, strict, SIDE_DEPTH if self._nesting < 8 else 0, False)
         finally:
             self._nesting -= 1
+            self._fuel, self._floor = fuel, floor
 
     def _search(self, poly: Poly, shape: Shape, strict: bool, depth: int, inventive: bool) -> Node | None:
         ws = self.ws
@@ -52,7 +67,7 @@ class Inequalities:
         key = frozen(poly)
         if (node := ws.signs.get((key, shape))) and node.strict >= strict:
             return node
-        effort = 2 * depth + inventive * 100
+        effort = 2 * depth + inventive * INVENTIVE
         version, tried = self._failed.get((key, shape, strict), (-1, -1))
         if version == ws.version and tried >= effort:
             return None
@@ -73,7 +88,7 @@ class Inequalities:
     def _attempts(self, poly: Poly, shape: Shape, strict: bool, depth: int, inventive: bool) -> Iterator[Node | None]:
         ws = self.ws
         yield self.evident.of_sum(poly, shape)
-        if not depth:
+        if not depth or ws.budget < self._floor:
             return
         if ws.is_zero(poly):
             yield ws.of_constant({}, shape)
@@ -86,6 +101,8 @@ class Inequalities:
                 yield ws.transport(node, poly, parts)
             if not inventive:
                 return
+        if len(poly) > 1 and ws.is_implausible(poly, shape, strict):
+            return
         if shape == SCALAR:
             yield self._by_factors(poly, strict, depth, inventive)
         elif ws.transposed(poly) != poly or inventive:
@@ -169,15 +186,17 @@ class Inequalities:
         ws = self.ws
         atoms = set(ws.atoms_in(poly))
         facts = [fact for fact in facts if fact.relation != "!=" and not atoms.isdisjoint(ws.atoms_in(fact.poly))]
-        if not facts and not inventive and not any(ws.atoms[atom].op != "term" or _counts(ws, atom) for atom in atoms):
-            if len(poly) < 3:
+        facts += lemmas.constants(ws, poly)
+        if not inventive:
+            if self._fuel <= 0 or (not facts and len(poly) < 3):
                 return
+            self._fuel -= 1
+        if ws.is_implausible(poly, shape, strict):
+            return
         good, bad = self._sorted(poly, shape)
-        candidates: list[Node] = []
-        if inventive or self._nesting <= 2:
-            found = lemmas.suggested(self.evident, poly, shape, good, bad)
-            facts += [variant for lemma in found if lemma for variant in dict.fromkeys((lemma, ws.reduced(lemma)))]
-            candidates += completed_squares(self.evident, poly, shape, good, bad) if len(poly) > 2 or inventive else ()
+        candidates = list(completed_squares(self.evident, poly, shape, good, bad)) if len(poly) > 1 else []
+        for lemma in filter(None, lemmas.suggested(self.evident, poly, shape, good, bad)) if inventive else ():
+            facts += dict.fromkeys((lemma, ws.reduced(lemma)))
         targets = sorted(bad, key=lambda key: (len(key[1]), self._complexity(key), key))[-2:] or good[-3:]
         for fact in facts:
             if len(fact.poly) > 1 or bad or fact.strict:
@@ -188,6 +207,8 @@ class Inequalities:
             rest = minus(poly, candidate.poly)
             ws.spend(len(rest))
             if len(rest) <= len(poly) + 2 + 2 * inventive and (frozen(rest) not in ranked or candidate.strict):
+                if rest and ws.is_implausible(rest, shape, strict and not candidate.strict):
+                    continue
                 rank = (len(self._sorted(rest, shape)[1]), strict and not candidate.strict, len(rest))
                 ranked[frozen(rest)] = (rank, candidate, rest)
         for _, candidate, rest in sorted(ranked.values(), key=lambda entry: entry[0])[: BRANCHES if inventive else 3]:
@@ -220,7 +241,7 @@ class Inequalities:
                     whole = {
                         (merged(s, raised(own, -1)), ()): v for (s, w), v in poly.items() if own[0] in s and w == word
                     }
-                    if len(whole) > 1 and (multiplier := self.evident.best(scaled(whole, ratio(1, value)))):
+                    if len(whole) > 1 and not self._nesting and (multiplier := self.evident.best(scaled(whole, ratio(1, value)))):
                         yield times(ws, multiplier, base)
         if (
             len(fact.poly) == len(poly)
@@ -247,7 +268,3 @@ class Inequalities:
         for rest in dict.fromkeys(turn[len(own) :] for turn in turns for own in inner if turn[: len(own)] == own):
             if rest and ws.word_shape(rest) == fact.shape and (other := self.evident.of_word(rest)):
                 yield traced(ws, fact, other)
-
-
-def _counts(ws: Workspace, atom: int) -> bool:
-    return ws.atoms[atom].data.op not in ("symbol", "generic")

@@ -18,16 +18,21 @@ from .workspace import Node, Workspace
 MAX_ALIKE = 4  # how many logarithms, determinants or roots of one sum are paired with each other
 
 
+def constants(ws: Workspace, poly: Poly) -> Iterator[Node]:
+    """Sizes are at least 1, and π lies between two fractions."""
+    for term in (ws.atoms[atom].data for atom in ws.atoms_in(poly) if ws.atoms[atom].op == "term"):
+        if term.op in ("dimension", "index"):
+            yield counting(ws, term)
+        elif term is t.PI:
+            yield from (ws.derive("pi_gt", []), ws.derive("pi_lt", []))
+
+
 def suggested(evident: Evident, poly: Poly, shape: Shape, good: list[Key], bad: list[Key]) -> Iterator[Node | None]:
     ws = evident.ws
     atoms: dict[str, list[int]] = {}
     for atom in ws.atoms_in(poly):
         entry = ws.atoms[atom]
         atoms.setdefault(entry.data.op if entry.op == "term" else entry.op, []).append(atom)
-    for atom in atoms.get("dimension", []) + atoms.get("index", []):
-        yield counting(ws, ws.atom_term(atom))
-    if "pi" in atoms:
-        yield from (ws.derive("pi_gt", []), ws.derive("pi_lt", []))
     yield from _logarithms(ws, poly, atoms.get("log", [])[:MAX_ALIKE])
     yield from _exponentials(ws, poly)
     yield from _roots(ws, poly)

@@ -221,9 +221,11 @@ def letter_equations(ws: Workspace, atom: int) -> Iterator[Node]:
             if entry.shape != shape or other == atom or generic or (entry.op == "exp" and other > atom):
                 continue
             letter = ws.atom_term(other)
+            if ws.reduce(ws.of_atom(other), shape).poly != ws.of_atom(other):
+                continue
             if ws.reduce(ws.normal(t.sub(t.mul(letter, matrix), t.mul(matrix, letter))), shape).poly:
                 continue
-            letters = [letter, ws.letter_term(4 * other + INVERTED)] if is_invertible(ws, 4 * other) else [letter]
+            letters = [letter, ws.letter_term(4 * other + INVERTED)] if entry.op == "exp" else [letter]
             for moving in letters:
                 for exponent in (matrix, t.neg(matrix)):
                     if node := ws.apply("exp_commute", moving, exponent, exponent):

@@ -1,11 +1,12 @@
 """The strategies, wired together and tried from the cheapest up."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import UNIT, Poly, minus, scaled
 from symbound.kernel.domain import canonical, necessary, opened
-from symbound.kernel.replay import oriented, symmetric_symbol
+from symbound.kernel.replay import IMPLIES, oriented, symmetric_symbol
 from symbound.kernel.terms import SCALAR, Fact, Shape, Term
 
 from . import binders
@@ -13,9 +14,12 @@ from .completion import Completion
 from .inequalities import Inequalities
 from .nonzero import Nonzero
 from .rewriting import Rewriter
+from .samples import Samples
+from .substitution import by_adding_up, substitutions
 from .workspace import Node, Part, Reduction, Spelled, Workspace, itself, within
 
 ASSUMED = "assumed"  # the rule of a node that is a hypothesis or a need, and so no step
+UNSAMPLED = 6  # questions about signs that are pursued before it pays to draw samples
 ROUNDS = (3, 4, 6)  # the longest word that each round of completion considers
 
 
@@ -32,6 +36,10 @@ class Prover(Workspace):
         self._held_back: list[Node] | None = []  # equations, which are used only once the rest has failed
         self._families: list[tuple[Node, Term]] = []  # hypotheses for every value of an index
         self._seen_atoms = 0
+        self._given_equations: list[Node] = []
+        self._patience = 0.5
+        self._samples: Samples | None = None
+        self._doubts = 0
         for fact in assumptions:
             self.assume(fact)
 
@@ -42,6 +50,7 @@ class Prover(Workspace):
         for position, condition in enumerate(necessary(fact)):
             self._take(self.stated(Spelled("domain", (t.number(position),), (node,), condition)))
         self._take(node)
+        self._samples = None
         self.version += 1
 
     def _take(self, node: Node, instantiable: bool = True) -> None:
@@ -49,6 +58,7 @@ class Prover(Workspace):
         if node.relation in ("exists", "integer"):
             self._given[node.relation, canonical(fact.left)] = node
         elif node.relation == "=":
+            self._given_equations += [node] if node.poly else []
             self._hold(node)
         elif all(
             node.poly != old.poly or node.relation != old.relation or node.shape != old.shape for old in self.known
@@ -66,12 +76,11 @@ class Prover(Workspace):
         elif node.poly and self._held_back is not None:
             self._held_back.append(node)
 
-    def use_equations(self) -> bool:
-        """Take up the equations among the hypotheses. False if there is none left."""
+    def use_equations(self) -> None:
         held, self._held_back = self._held_back or [], None
+        self._samples = None if held else self._samples
         for node in sorted(held, key=lambda node: node.shape != SCALAR):
             self.rewriter.add(node)
-        return bool(held)
 
     def _instantiate(self) -> None:
         """State the hypotheses about x_i for the subscripts that have come up."""
@@ -90,8 +99,14 @@ class Prover(Workspace):
         self._instantiate()
         return self.rewriter.reduce(poly, shape)
 
-    def add_equation(self, node: Node) -> None:
-        self.rewriter.add(node)
+    def is_implausible(self, poly: Poly, shape: Shape, strict: bool) -> bool:
+        self._doubts += 1
+        if self._doubts <= UNSAMPLED:
+            return False
+        if not self._samples:
+            in_use = [fact for fact in self.assumptions if fact.relation != "=" or self._held_back is None]
+            self._samples = Samples(self, in_use, [*self.written, *(side for fact in in_use for side in fact[1:])])
+        return self._samples.refute(poly, shape, strict)
 
     def equal(self, poly: Poly, shape: Shape) -> list[Part] | None:
         if self.is_zero(poly):
@@ -135,21 +150,49 @@ class Prover(Workspace):
         return binders.existence(self, binder)
 
     def prove(self, fact: Fact, exhaustive: bool = True) -> Node | None:
-        """A goal, with all the means there are."""
-        relation, left, _ = oriented(fact)
-        if node := self.establish(fact) if relation not in (">", ">=") or not exhaustive else None:
+        """A goal, with all the means there are. A condition gets only the cheaper ones, unless `exhaustive`."""
+        if node := self._as_written(fact):
             return node
         for _ in self._stages(fact, exhaustive):
-            if node := self._attempt(fact, exhaustive):
+            if node := self._attempt(fact):
                 return node
-        return self._by_order(fact) if relation == "=" and exhaustive else None
+        return self._by_order(fact) if fact.relation == "=" and exhaustive else None
+
+    def _as_written(self, fact: Fact) -> Node | None:
+        """Without the equations, or with them in the form in which they were given."""
+        relation, left, right = oriented(fact)
+        if relation not in IMPLIES:
+            return self.establish(fact)
+        poly, shape = self.difference(fact), left.shape
+        if node := by_adding_up(self, fact, self._given_equations):
+            return node
+        forms = [Reduction(poly, [])]
+        for rest, parts in chain(forms[:], substitutions(self, t.sub(left, right), self._given_equations)):
+            forms += [Reduction(rest, parts)] if parts else []
+            if relation == "=" and (more := self.equal(rest, shape)) is not None:
+                return self.equation(left, right, shape, parts + more)
+            if relation in (">", ">=") and (node := self.inequalities.at_a_glance(rest, shape, relation == ">")):
+                return self.transport(node, poly, parts)
+            if relation == "!=" and (node := self.establish(t.sign(relation, self.term(rest, shape)))):
+                return self.transport(node, poly, parts)
+        for rest, parts in forms[-1:] if self._held_back else ():
+            reduced = self.reduce(rest, shape)
+            goal = t.sign(relation, self.term(reduced.poly, shape))
+            for facts in (self._given_equations, map(self.reduced, self._given_equations)):
+                if node := by_adding_up(self, goal, list(facts)):
+                    if relation == "=":
+                        return self.equation(left, right, shape, [*parts, *reduced.parts, itself(node)])
+                    return self.transport(node, poly, parts + reduced.parts)
+        for rest, parts in forms[:3] if self._held_back and relation in (">", ">=") else ():
+            if node := self.inequalities.prove_goal(rest, shape, relation == ">", 0.08):
+                return self.transport(node, poly, parts)
+        return None
 
     def _stages(self, fact: Fact, exhaustive: bool) -> Iterator[None]:
         """Pause each time that more has become known."""
-        if fact.relation != "=" and self._held_back and exhaustive:
-            yield
-        if self.use_equations() or exhaustive:
-            yield
+        self._patience = 0.5 if exhaustive else 0.15
+        self.use_equations()
+        yield
         if not exhaustive:
             return
         poly, shape = self.difference(fact), fact.left.shape
@@ -163,10 +206,10 @@ class Prover(Workspace):
             if version != self.version:
                 yield
 
-    def _attempt(self, fact: Fact, exhaustive: bool) -> Node | None:
+    def _attempt(self, fact: Fact) -> Node | None:
         relation, left, right = oriented(fact)
-        if relation in (">", ">=") and exhaustive:
-            return self.inequalities.prove_goal(self.difference(fact), left.shape, relation == ">")
+        if relation in (">", ">="):
+            return self.inequalities.prove_goal(self.difference(fact), left.shape, relation == ">", self._patience)
         if relation == "=":
             parts = self._clearing_inverses(self.difference(fact), left.shape, 2)
             return None if parts is None else self.equation(left, right, left.shape, parts)
@@ -208,7 +251,7 @@ class Prover(Workspace):
         definite = [k.poly for k in self.known if k.strict and k.shape == (size, size)]
         for weight in [UNIT, *definite] if self.rewriter.equations or self.known else ():
             norm = self.trace(self.product(self.transposed(poly), weight, poly), gap.shape[1])
-            if self.inequalities.prove_goal(minus({}, norm), SCALAR, False):
+            if self.inequalities.prove_goal(minus({}, norm), SCALAR, False, 0.2):
                 return self.apply("eq_zero_of_gram", gap, self.term(weight, (size, size)))
         return None
 

@@ -17,6 +17,9 @@ from .forms import Factor, by_word, common_scalars, raised, ratio, single
 from .workspace import Holes, Node, Part, Reduction, Workspace, itself
 
 
+MAX_LETTERS = 40  # inverses, exponentials and integrals that bring equations, which may bring more of them
+
+
 class Rewrite(NamedTuple):
     """The equation `node`, whose greatest term is scalars · word with the coefficient 1."""
 
@@ -118,6 +121,8 @@ class Rewriter:
 
     def _introduce(self, atom: int) -> bool:
         ws, entry = self.ws, self.ws.atoms[atom]
+        if len(self._introduced) >= MAX_LETTERS:
+            return False
         if binder := ws.binder(atom):
             equations = binders.equations(ws, binder)
         elif entry.op in ("inv", "sqrt", "exp"):
@@ -235,7 +240,7 @@ class Rewriter:
             coefficient = {(merged(s, raised(scalars, -1)), ()): value for (s, _), value in own.items()}
             rest = minus(node.poly, own)
             if own and atom not in ws.all_inside(rest) | ws.all_inside(coefficient):
-                options.append(((_PREFERENCE[kind], constant(coefficient) is None, -atom), coefficient, rest))
+                options.append(((_PREFERENCE[kind] + 4 * (constant(coefficient) is None and kind not in t.BINDERS), -atom), coefficient, rest))
         for (*_, negated_atom), coefficient, rest in sorted(options, key=lambda option: option[0]):
             if ws.nonzero(coefficient):
                 scale = ws.inverse(coefficient, SCALAR)
@@ -274,5 +279,5 @@ _STEPS: dict[str, Callable[[Workspace, int], Node | None]] = {
     "exp": matrices.exponential,
 }
 # Which kind of atom an equation is solved for, if it has a choice. Sizes come last: they stand in exponents.
-_PREFERENCE = {"symbol": 0, "item": 1, "apply": 1, "trace": 3, "det": 2, "log": 2, "pow": 2, "dimension": 5}
+_PREFERENCE = {"symbol": 0, "item": 1, "apply": 1, "trace": 3, "det": 2, "log": 2, "pow": 2, "dimension": 9}
 _PREFERENCE |= dict.fromkeys(t.BINDERS, -1)

@@ -69,6 +69,7 @@ class Workspace(Forms, ABC):
         super().__init__(symmetric, budget)
         self.known: list[Node] = []  # signs that were given, or that belong to a domain
         self.signs: dict[tuple[Frozen, Shape], Node] = {}  # the strongest sign proved of each normal form
+        self.evaluated: dict[Term, Node | None] = {}  # the first step on each binder, which shows that it exists
         self.written: list[Term] = []  # the sides of the goal, whose grouping hints at lemmas
         self.thorough = False  # whether to use the costly rewrites too
         self.version = 0  # rises when more becomes known, which outdates remembered failures
@@ -90,7 +91,8 @@ class Workspace(Forms, ABC):
     def establish(self, fact: Fact) -> Node | None: ...
 
     @abstractmethod
-    def add_equation(self, node: Node) -> None: ...
+    def is_implausible(self, poly: Poly, shape: Shape, strict: bool) -> bool:
+        """Whether samples show that a search for this sign would be in vain."""
 
     def positive(self, poly: Poly, shape: Shape = SCALAR) -> Node | None:
         return self.nonneg(poly, shape, True)
