@@ -1,5 +1,6 @@
 """A verdict for each link of a document, in reading order."""
 
+import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -60,21 +61,16 @@ class _Run:
 
     def steps(self, entry: Entry) -> list[Step]:
         """One step, or none for a formula in a sentence that defines nothing."""
-        link, kind = entry.link, "step"
-        if link.fault or not (link.left and link.right):
-            side = "right" if link.left else "left"
-            verdict = Verdict(Status.UNREAD, message=link.fault or f"nothing stands {side} of `{link.relation}`")
-        elif fact := self.names.define(entry):
-            verdict, kind = Verdict(Status.ASSUMED, fact, message=f"the definition of {link.left}"), "definition"
-        elif entry.is_inline:
+        try:
+            verdict = self._verdict(entry)
+        except Exception as error:  # a fault of ours in one row must not cost the user the others
+            if os.environ.get("SYMBOUND_DEBUG"):
+                raise
+            verdict = Verdict(Status.OPEN, message=f"symbound failed on this step, which is a bug: {error!r:.200}")
+        if verdict is None or (entry.is_inline and verdict.status != Status.ASSUMED):
             return []
-        else:
-            verdict = self._judge(entry)
-            kind = "hypothesis" if verdict.status == Status.ASSUMED else kind
-        if verdict.status in (Status.PROVED, Status.ASSUMED):
-            self.conditions.settle(entry)
-        verdict = self._follow_chain(entry, verdict)
-        place = link.row.place
+        link, place = entry.link, entry.link.row.place
+        kind = "step" if verdict.status != Status.ASSUMED else "hypothesis" if entry.is_supposed else "definition"
         return [
             Step(
                 entry.name,
@@ -90,6 +86,21 @@ class _Run:
                 continues=link.continues and not link.doubt,
             )
         ]
+
+    def _verdict(self, entry: Entry) -> Verdict | None:
+        link = entry.link
+        if link.fault or not (link.left and link.right):
+            side = "right" if link.left else "left"
+            verdict = Verdict(Status.UNREAD, message=link.fault or f"nothing stands {side} of `{link.relation}`")
+        elif fact := self.names.define(entry):
+            verdict = Verdict(Status.ASSUMED, fact, message=f"the definition of {link.left}")
+        elif entry.is_inline:
+            return None
+        else:
+            verdict = self._judge(entry)
+        if verdict.status in (Status.PROVED, Status.ASSUMED):
+            self.conditions.settle(entry)
+        return self._follow_chain(entry, verdict)
 
     def _judge(self, entry: Entry) -> Verdict:
         self.names.look_ahead(entry)
