@@ -51,3 +51,13 @@ def rounded(value: Fraction, digits: int, up: bool = False) -> Decimal:
 
 def shortened(text: str) -> str:
     return repr(text if len(text) <= 40 else text[:37] + "...")
+
+
+def as_text(value: float | Decimal | Fraction) -> str:
+    """With no digit lost. A rational that is no finite decimal stays a quotient."""
+    if isinstance(value, Fraction):
+        decimal = Context(prec=value.numerator.bit_length() + value.denominator.bit_length() + 1).divide(
+            Decimal(value.numerator), Decimal(value.denominator)
+        )
+        return as_text(decimal) if decimal == value else f"{Decimal(value.numerator)}/{Decimal(value.denominator)}"
+    return str(value).lower()

@@ -35,7 +35,7 @@ class Line(NamedTuple):
 
 class Source(NamedTuple):
     name: str
-    stream: Any  # binary, after decompression
+    stream: Any  # after decompression and, for text, decoding
     format: str  # npy, zip or text
     raw: io.BufferedReader  # the file itself, whose position tells the progress
 
@@ -45,7 +45,8 @@ def opened(path: str) -> Iterator[Source]:
     """The file, in which any fault of the disk or of an archive becomes an `InputError`."""
     try:
         with ExitStack() as stack:
-            stream = raw = stack.enter_context(open(path, "rb"))
+            raw = stack.enter_context(open(path, "rb"))
+            stream: Any = raw
             for magic, decompress in _COMPRESSED.items():
                 if raw.peek(8).startswith(magic):
                     stream = stack.enter_context(decompress(raw))
@@ -54,6 +55,9 @@ def opened(path: str) -> Iterator[Source]:
                 if head.startswith(magic):
                     raise InputError(f"{path}: this is {kind}, which is not read. {ADVICE}")
             kind = "npy" if head.startswith(b"\x93NUMPY") else "zip" if head[:4] in (b"PK\3\4", b"PK\5\6") else "text"
+            if kind == "text":
+                encoding = _encoding(stream.peek(4096)[:4096])
+                stream = stack.enter_context(io.TextIOWrapper(stream, encoding, errors="replace"))
             yield Source(path, stream, kind, raw)
     except (OSError, EOFError, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
         cause = getattr(error, "strerror", None) or f"the file is damaged or cut short ({error})"
@@ -62,8 +66,7 @@ def opened(path: str) -> Iterator[Source]:
 
 def lines(source: Source) -> Iterator[Line]:
     """The lines that are not blank, with their numbers."""
-    text = io.TextIOWrapper(source.stream, _encoding(source.stream.peek(4096)[:4096]), errors="replace")
-    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1):
+    for number, line in enumerate(iter(lambda: source.stream.readline(MAX_LINE), ""), 1):
         if "\0" in line:
             raise InputError(f"{source.name}: this is not a text file. {ADVICE}")
         if len(line) == MAX_LINE:

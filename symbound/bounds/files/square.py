@@ -20,7 +20,7 @@ def readings(table: Table, exact: bool, column: bool) -> tuple[list[Reading], tu
     """Each way to read the table as a square matrix or a column, and the shape that it has as it stands."""
     layout = table.layout
     if not column:
-        require_room(layout.name, layout.width, layout.width)
+        require_room(layout.name, layout.width, layout.width, exact)
     found = []
     if layout.width == 2 and layout.separator == "," and not layout.first:
         table.head = list(chain(table.head, table.rest))

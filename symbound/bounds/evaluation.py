@@ -1,0 +1,133 @@
+"""From a model and its settings to every number of a `Bound`."""
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from symbound.bounds import quantities
+from symbound.bounds.arithmetic import Balls, Floats
+from symbound.bounds.model import Model
+from symbound.bounds.result import BOUNDS, Bound
+from symbound.bounds.settings import Settings
+from symbound.numerics import ArgumentError, TooLarge, largest_eigenvalue
+
+_KL_SAMPLES = 8  # the premise of the PAC-Bayes-kl theorem
+
+
+def evaluate(model: Model, settings: Settings, distance: Fraction | None) -> Bound:
+    evaluation = _Evaluation(model, settings)
+    try:
+        with evaluation.arithmetic.precision():
+            return evaluation.run(distance)
+    except ArgumentError as error:
+        raise model.explain(error) from None
+
+
+class _Evaluation:
+    """Arrays here have a row for each batch size and a column for each learning rate, or broadcast to that."""
+
+    def __init__(self, model: Model, settings: Settings) -> None:
+        self.model, self.settings, self.notices = model, settings, list(model.notices)
+        self.arithmetic = Balls(settings.digits) if settings.digits else Floats()
+        self.lr, self.batch_size = settings.lr.reshape(1, -1), settings.batch_size.reshape(-1, 1)
+        self.grid = (self.batch_size.size, self.lr.size)
+        self.kl = settings.empirical_risk is not None and settings.samples >= _KL_SAMPLES
+        self.distance: Any = 0
+
+    def run(self, distance: Fraction | None) -> Bound:
+        settings, arithmetic = self.settings, self.arithmetic
+        self.distance = distance if distance is not None else self._distance()
+        found = self._part("continuous", self.lr, "Theorem 1") or self._part("closed", self.lr)
+        curvature = largest_eigenvalue(self.model.values["hessian"], backend=arithmetic.backend)
+        stable = np.asarray(arithmetic.number(self.lr) * curvature < 2, bool)
+        wanted = ["theorem1", "theorem2", *["discrete"] * settings.discrete]
+        if settings.prior_std is not None:
+            wanted += [f"{name}_prior" for name in wanted]
+        if settings.discrete and stable.any():
+            found |= self._part("discrete", self.lr[:, stable[0]], "The bound in discrete time")
+        if settings.empirical_risk is not None and not self.kl:
+            self.notices.append(f"The PAC-Bayes-kl bound is left out: it needs {_KL_SAMPLES} samples or more.")
+
+        def table(quantity: str, finish: Any = arithmetic.shown, names: Any = BOUNDS) -> dict[str, Any]:
+            return {
+                name: self._spread(finish(found[quantity, name]), stable[0] if "discrete" in name else None)
+                if (quantity, name) in found
+                else None
+                for name in names
+                if name in wanted or name == "continuous"
+            }
+
+        def single(key: quantities.Key) -> Any:
+            """One that is the same in all settings."""
+            return np.asarray(found[key]).flat[0] if key in found else None
+
+        def shown(value: Any) -> Any:
+            return None if value is None else arithmetic.shown(value).item()
+
+        risk = arithmetic.number(settings.empirical_risk or Fraction(0))[()]
+        has_risk = settings.empirical_risk is not None
+        margin, defect = found["assumption2", "margin"], single(("assumption1", "defect"))
+        return Bound(
+            dimension=self.model.size,
+            samples=settings.samples,
+            delta=settings.delta,
+            digits=settings.digits,
+            empirical_risk=settings.empirical_risk,
+            prior_std=settings.prior_std,
+            distance=None if settings.prior_std is None else shown(self.distance),
+            lr=self._spread(self.lr),
+            batch_size=self._spread(self.batch_size),
+            ratio=self._spread(arithmetic.shown(self.batch_size / self.lr)),
+            gap=table("gap"),
+            divergence=table("divergence"),
+            risk=table("gap", lambda gap: arithmetic.shown(gap + risk)) if has_risk else {},
+            kl=table("kl_budget", lambda x: arithmetic.kl_inverse(settings.empirical_risk, x)) if self.kl else {},
+            vacuous=table("gap", lambda gap: ~np.asarray(gap + risk < 1, bool)),
+            trace=table("trace", names=("continuous", "discrete")),
+            assumption1={
+                "holds": None
+                if defect is None
+                else arithmetic.is_zero(defect, single(("assumption1", "rounding")), self.model.size),
+                "defect": shown(defect),
+            },
+            assumption2={
+                "holds": self._spread(np.asarray(margin > 0, bool)),
+                "margin": self._spread(arithmetic.shown(margin)),
+            },
+            best_ratio=shown(single(("best_ratio", ""))),
+            best_gap={name: shown(single(("best_gap", name))) for name in ("theorem1", "theorem2")},
+            stable=self._spread(stable),
+            lr_limit=shown(2 / curvature),
+            remarks=tuple(self.notices),
+        )
+
+    def _part(self, part: quantities.Part, lr: np.ndarray, optional: str = "") -> dict[quantities.Key, Any]:
+        """The quantities of one part. An `optional` one is left out, with a notice, where its Σ is too large."""
+        settings, values = self.settings, self.model.values
+        function = quantities.compiled(part, settings.prior_std is not None, self.kl, self.arithmetic.backend)
+        scalars = lr, self.batch_size, settings.samples, settings.delta, settings.prior_std or 1, self.distance
+        try:
+            return function(values["hessian"], values["noise"], *scalars)
+        except TooLarge:
+            if not optional:
+                raise
+            self.notices.append(f"{optional} is left out: for matrices of this form it needs Σ written out in full.")
+            return {}
+
+    def _distance(self) -> Any:
+        values = self.model.values
+        if "minimum" not in values:
+            return 0
+        with self.arithmetic.precision(3):  # as an input, it must leave room to raise the precision
+            origin = values.get("prior_mean", np.zeros(self.model.size))
+            return quantities.distance(self.arithmetic.backend)(values["minimum"], origin)
+
+    def _spread(self, values: np.ndarray, columns: np.ndarray | None = None) -> Any:
+        """In the caller's shape. Where there are values for some `columns` only, the others are masked."""
+        if columns is None or columns.all():
+            whole = np.broadcast_to(values, self.grid)
+        else:
+            whole = np.ma.masked_array(np.zeros(self.grid, values.dtype), mask=True)
+            whole[:, columns] = values
+        return whole.reshape(self.settings.shape) if self.settings.shape else whole.item()

@@ -1,0 +1,112 @@
+"""The matrices and vectors of a model, from files or from Python."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from symbound.bounds import files
+from symbound.bounds.gradients import covariance
+from symbound.errors import InputError
+from symbound.numerics import ArgumentError, Diagonal, Structured, damped
+from symbound.numerics.structured import shape_of
+
+_TITLES = {
+    "hessian": "the Hessian A",
+    "noise": "the noise covariance C",
+    "gradients": "the gradients",
+    "minimum": "the minimum θ*",
+    "prior_mean": "the prior's mean θ₀",
+}
+_ROLES = {"A": "hessian", "C": "noise", r"\theta^{*}": "minimum", r"\theta_{0}": "prior_mean"}
+
+
+@dataclass
+class Model:
+    """`values` and `names` are by role: hessian, noise, minimum and prior_mean."""
+
+    exact: bool
+    decimal: str | None
+    size: int = 0
+    examples: int | None = None  # the number of gradients, if C came from them
+    values: dict[str, Any] = field(default_factory=dict)
+    names: dict[str, str] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
+
+    def load(self, sources: dict[str, Any], damping: dict[str, Fraction], progress: files.Progress | None) -> None:
+        sources = {role: source for role, source in sources.items() if source is not None}
+        self.names = {
+            role: f"{os.fspath(source)} ({_TITLES[role]})" if _is_path(source) else _TITLES[role]
+            for role, source in sources.items()
+        }
+        gradients = sources.pop("gradients", None)
+        contents = {
+            role: files.read(source, role, self.exact, self.decimal)
+            for role, source in sources.items()
+            if _is_path(source)
+        }
+        self.values = {role: self._shaped(role, source) for role, source in sources.items() if role not in contents}
+        sizes = [shape_of(value)[0] for value in self.values.values()] + [one.size for one in contents.values()]
+        for role, one in contents.items():
+            reading = one.choose(next(filter(None, sizes), None), zeros=bool(damping.get(role, True)))
+            sizes.append(len(reading.values))
+            self.values[role] = self._shaped(role, reading.values)
+            if reading.meaning:
+                self.notices.append(f"{one.name} was read on the view that {reading.meaning}.")
+
+        self.size = shape_of(self.values["hessian"])[0]
+        for role, value in self.values.items():
+            if (size := shape_of(value)[0]) != self.size:
+                raise InputError(
+                    f"the sizes differ: {self.names['hessian']} has dimension {self.size}, "
+                    f"and {self.names[role]} has {size}"
+                )
+        if gradients is not None:
+            self._from_gradients(gradients, progress)
+        for role, shift in damping.items():
+            if shift:
+                self.values[role] = damped(self.values[role], shift)
+
+    def explain(self, error: ArgumentError) -> InputError:
+        """An error of the numerics, in the names that the caller knows."""
+        roles = [_ROLES[letter] for letter in error.arguments if letter in _ROLES]
+        if len(roles) != 1:
+            return InputError(f"{' and '.join(self.names[role] for role in roles or ['hessian', 'noise'])}: {error}")
+        advice = {
+            "singular": ". Try --damping 1e-6 (damping=1e-6 in Python), and see how far the bound depends on it",
+            "indefinite": ". The bounds need a strict minimum and a covariance; --damping shifts the eigenvalues up",
+        }
+        return InputError(f"{self.names[roles[0]]}: {error.cause}{advice.get(error.kind, '')}")
+
+    def _shaped(self, role: str, value: Any) -> Any:
+        """A vector stays one, and as a matrix it stands for a diagonal."""
+        try:
+            shape = shape_of(value)
+        except ArgumentError as error:
+            raise InputError(f"{self.names[role]}: {error}") from None
+        is_matrix, is_column = role in ("hessian", "noise"), len(shape) == 1 or shape[1:] == (1,)
+        if 0 in shape or not (is_column or (is_matrix and len(shape) == 2 and shape[0] == shape[1])):
+            wanted = "a square matrix or its diagonal" if is_matrix else "a vector"
+            raise InputError(f"{self.names[role]} must be {wanted}, and has the shape {shape}")
+        return Diagonal(value) if is_matrix and is_column and not isinstance(value, Structured) else value
+
+    def _from_gradients(self, source: Any, progress: files.Progress | None) -> None:
+        name = self.names["gradients"]
+        chunks: Iterable[Any]
+        if _is_path(source):
+            chunks = files.read_rows(source, self.size, self.exact, self.decimal, progress)
+        elif hasattr(source, "shape"):
+            chunks = [np.asarray(source).reshape(-1, 1) if len(source.shape) == self.size == 1 else source]
+        elif isinstance(source, Iterable):
+            chunks = source
+        else:
+            raise InputError(f"{name} must be a path, an array with a row for each example, or chunks of such rows")
+        self.values["noise"], self.examples = covariance(chunks, self.size, name, self.exact)
+        self.names["noise"] = name.replace(_TITLES["gradients"], f"the covariance C of {self.examples} gradients")
+
+
+def _is_path(source: Any) -> bool:
+    return isinstance(source, str | os.PathLike)

@@ -1,0 +1,65 @@
+"""What is evaluated. Every formula is a side of a checked statement, or one of them substituted into another."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Literal
+
+from symbound.derivations import formulas as F
+from symbound.derivations.beyond import prior
+from symbound.notation import norm, written
+from symbound.numerics import lambdify
+
+Part = Literal["closed", "continuous", "discrete"]
+Key = tuple[str, str]  # a quantity, and the bound that it belongs to
+
+ARGUMENTS = (F.A, F.C, F.eta, F.S, F.N, F.delta, F.sigma, F.distance)
+
+
+def formulas(part: Part, fixed_prior: bool) -> dict[Key, Any]:
+    """`closed` needs no Σ, `continuous` adds all that needs the paper's, and `discrete` has that of discrete time."""
+    chosen: dict[Key, Any] = {}
+    if part == "discrete":
+        chosen |= {("divergence", "discrete"): F.discrete_divergence, ("gap", "discrete"): F.discrete_gap}
+        chosen["trace", "discrete"] = F.discrete_trace
+        return chosen | (_fixed_prior("discrete_prior") if fixed_prior else {})
+    if part == "continuous":
+        chosen |= {("divergence", "theorem1"): F.divergence, ("gap", "theorem1"): F.theorem1_gap}
+        chosen["best_gap", "theorem1"] = F.theorem1_best_gap
+        left, right = F.assumption1_left, F.assumption1_right
+        chosen["assumption1", "defect"] = left._replace(expr=norm(left.expr - right.expr) / norm(left.expr))
+        chosen["assumption1", "rounding"] = left._replace(expr=norm(F.A) * norm(F.Sigma) / norm(left.expr))
+        chosen |= _fixed_prior("theorem1_prior") if fixed_prior else {}
+    chosen |= {("divergence", "theorem2"): F.divergence_bound, ("gap", "theorem2"): F.theorem2_gap}
+    chosen |= {("best_gap", "theorem2"): F.theorem2_best_gap, ("best_ratio", ""): F.best_ratio}
+    left, right = F.assumption2_left, F.assumption2_right
+    chosen |= {("trace", "continuous"): right, ("assumption2", "margin"): left._replace(expr=left.expr - right.expr)}
+    if fixed_prior:
+        chosen |= {("divergence", "theorem2_prior"): F.prior_divergence_bound, ("gap", "theorem2_prior"): F.prior_gap}
+    return chosen
+
+
+def _fixed_prior(name: str) -> dict[Key, Any]:
+    return {("divergence", name): F.prior_divergence, ("gap", name): _with(F.mcallester_gap, F.prior_divergence)}
+
+
+def _with(outer: Any, divergence: Any) -> Any:
+    expr = outer.expr.xreplace({written(F.D): divergence.expr})
+    return outer._replace(expr=expr, given=(*outer.given, *divergence.given))
+
+
+@cache
+def compiled(part: Part, fixed_prior: bool, kl: bool, backend: str) -> Callable[..., dict[Key, Any]]:
+    """One function of `ARGUMENTS` for all the quantities, so that they share their factorisations."""
+    chosen = formulas(part, fixed_prior)
+    if kl:
+        divergences = {name: formula for (quantity, name), formula in chosen.items() if quantity == "divergence"}
+        chosen |= {("kl_budget", name): _with(F.kl_budget, formula) for name, formula in divergences.items()}
+    given = list(dict.fromkeys(hypothesis for formula in chosen.values() for hypothesis in formula.given))
+    function = lambdify(ARGUMENTS, [formula.expr for formula in chosen.values()], given=given, backend=backend)
+    return lambda *values: dict(zip(chosen, function(*values), strict=True))
+
+
+@cache
+def distance(backend: str) -> Callable[..., Any]:
+    """‖θ* − θ₀‖."""
+    return lambdify((F.theta_star, F.theta_0), prior.distance, backend=backend)

@@ -1,0 +1,84 @@
+"""The scalar inputs, checked before any file is read."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from symbound.bounds.decimals import exact
+from symbound.bounds.limits import MAX_DIGITS, MAX_EXACT_SWEEP, MAX_SWEEP
+from symbound.errors import InputError
+
+
+class Range(NamedTuple):
+    """The values that an input may take. `holds` works on one number and on an array of them."""
+
+    name: str
+    words: str
+    holds: Callable[[Any], Any]
+
+    def one(self, value: Any) -> Fraction:
+        number = exact(value, self.name)
+        if not self.holds(number):
+            raise InputError(f"{self.name} must be {self.words}, and is {value}")
+        return number
+
+    def optional(self, value: Any) -> Fraction | None:
+        return None if value is None else self.one(value)
+
+    def several(self, values: Any, exactly: bool) -> np.ndarray:
+        """Fractions, or floats. One value gives an array with no axis."""
+        if isinstance(values, str) or not isinstance(values, Iterable) or getattr(values, "ndim", 1) == 0:
+            return self.several([values], exactly).reshape(())
+        quick = isinstance(values, np.ndarray) and values.dtype in (np.float64, np.int64) and values.ndim == 1
+        if quick and not exactly and len(values) and np.isfinite(values).all() and self.holds(values).all():
+            return values.astype(float)
+        numbers = [self.one(value) for value in values]
+        if not numbers:
+            raise InputError(f"{self.name} has no values")
+        return np.array(numbers, object) if exactly else np.array([self.as_float(number) for number in numbers])
+
+    def as_float(self, number: Fraction) -> float:
+        if number and not 1e-150 < number < 1e150:
+            raise InputError(f"{self.name} is too far from 1 for floats; ask for digits to work at high precision")
+        return float(number)
+
+
+def _whole(name: str) -> Range:
+    return Range(name, "a whole number of 1 or more", lambda x: (x >= 1) & (x % 1 == 0))
+
+
+LR = Range("the learning rate", "positive", lambda x: x > 0)
+BATCH_SIZE, SAMPLES = _whole("the batch size"), _whole("the number of samples")
+DELTA = Range("delta, the probability that a bound fails,", "strictly between 0 and 1", lambda x: 0 < x < 1)
+DAMPING = Range("the damping", "0 or more", lambda x: x >= 0)
+RISK = Range("the empirical risk", "between 0 and 1, as the loss must be", lambda x: 0 <= x <= 1)
+PRIOR_STD = Range("the prior's standard deviation", "positive", lambda x: x > 0)
+DISTANCE = Range("the distance from the prior's mean", "0 or more", lambda x: x >= 0)
+DIGITS = Range("digits", f"a whole number from 1 to {MAX_DIGITS}", lambda x: 1 <= x <= MAX_DIGITS and x % 1 == 0)
+
+
+@dataclass(frozen=True)
+class Settings:
+    lr: np.ndarray  # with no axis, or one for a sweep
+    batch_size: np.ndarray
+    samples: int
+    delta: Fraction
+    empirical_risk: Fraction | None
+    prior_std: Fraction | None  # None: the paper's prior alone
+    discrete: bool
+    digits: int | None  # None: floats
+
+    def __post_init__(self) -> None:
+        limit = MAX_EXACT_SWEEP if self.digits or self.empirical_risk is not None else MAX_SWEEP
+        if (count := self.lr.size * self.batch_size.size) > limit:
+            raise InputError(
+                f"the sweep has {count:,} settings. The limit is {MAX_SWEEP:,}, or {MAX_EXACT_SWEEP:,} with digits "
+                "or an empirical risk"
+            )
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.batch_size.shape + self.lr.shape
