@@ -33,7 +33,7 @@ class Expression(Verbatim):
 
     __slots__ = ()
     _op_priority = 100.0  # above SymPy's matrices, so that these operators serve a mixed product
-    is_commutative = False  # or SymPy would sort factors round it
+    is_commutative = None  # SymPy then keeps the order of factors, and does not conclude that it is not real
 
     def __add__(self, other: Any) -> Expression:
         return _joined(_Sum, self, other)

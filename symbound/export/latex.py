@@ -48,7 +48,7 @@ _MACROS = r"""% The verdict, the reason and the equation's number, beside a row.
 % What is taken without proof.
 \def\given#1#2{\par{\raggedright\noindent\hangindent=2em{\footnotesize#1}\quad#2\par}}
 % A remark below a row.
-\def\aside#1#2{\par{\small\raggedright\leftskip=2em\noindent\textit{#1.} #2\par}}
+\def\aside#1#2{\par{\small\raggedright\leftskip=2em\noindent\textit{#1:} #2\par}}
 % A formula with no place to break.
 \def\fit#1{\ifdefined\resizebox\resizebox{0.55\linewidth}{!}{$\displaystyle#1$}\else#1\fi}
 \allowdisplaybreaks

@@ -296,8 +296,13 @@ class Translator:
                 term = t.diff(term, self.variable(symbol))
         return term
 
+    def _under_limits(self, body: Any) -> Term:
+        """Without the factor 1 that Sum and Integral put before a body that stays as written."""
+        term = self.part(body)
+        return t.mul(*term.args[1:]) if term.op == "mul" and term.args[0] is t.ONE else term
+
     def _integral(self, expr: Any) -> Term:
-        term = self.part(expr.function)
+        term = self._under_limits(expr.function)
         for symbol, *ends in expr.limits:
             if len(ends) != 2:
                 raise Unread(f"the integral {shown(expr)} needs both its limits")
@@ -309,7 +314,7 @@ class Translator:
 
     def _sum(self, body: Any, limits: list[Any]) -> Term:
         if not limits:
-            return self.part(body)
+            return self._under_limits(body)
         symbol, ends = _label(limits[-1][0]), limits[-1][1:]
         low, high = map(self.part, ends)
         if not (t.is_integer(low) and t.is_integer(high)):

@@ -1,6 +1,7 @@
 """Breaking a long formula into lines, also inside a bracket, a root or a fraction. Widths are in ems."""
 
 from .boxes import (
+    COMMA,
     DOTS,
     MINUS,
     PLUS,
@@ -95,10 +96,8 @@ def _line_end(pieces: list[tuple[Box, int]], widths: list[float], start: int, ro
         if used > room and best is not None:
             return best
         piece, level = pieces[position]
-        is_sign = piece in (PLUS, MINUS, SPACE) or is_kind(piece, "relation")
-        if (is_sign or piece == TIMES or is_kind(piece, "binary") or is_kind(pieces[position - 1][0], "comma")) and (
-            used > 2
-        ):
+        is_sign = piece in (PLUS, MINUS, SPACE) or is_kind(piece, "relation") or pieces[position - 1][0] == COMMA
+        if (is_sign or piece == TIMES or is_kind(piece, "binary")) and used > 2:
             cost = 0.25 * level + (0 if is_sign else 0.6) + abs(room - used) / room
             if best is None or cost <= least:
                 best, least = position, cost

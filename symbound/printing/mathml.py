@@ -53,7 +53,11 @@ def to_mathml(box: Box) -> str:
             stacked = isinstance(base, Glyph) and base.text in ("∑", "∏")
             tags = ("munder", "mover", "munderover") if stacked else ("msub", "msup", "msubsup")
             tag = tags[0 if above is None else 1 if below is None else 2]
-            return f"<{tag}>{''.join(to_mathml(part) for part in (base, below, above) if part is not None)}</{tag}>"
+            scripts = "".join(to_mathml(part) for part in (below, above) if part is not None)
+            if isinstance(base, Fence) and not is_tall(base) and base.close != ".":  # as TeX does, or they sit too high
+                inside = _fence(base.open, False) + to_mathml(base.body)
+                return f"<mrow>{inside}<{tag}>{_fence(base.close, False)}{scripts}</{tag}></mrow>"
+            return f"<{tag}>{to_mathml(base)}{scripts}</{tag}>"
         case Fence(body, opening, closing):
             grows = is_tall(body)
             return f"<mrow>{_fence(opening, grows)}{to_mathml(body)}{_fence(closing, grows)}</mrow>"

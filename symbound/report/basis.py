@@ -7,6 +7,7 @@ from typing import NamedTuple
 from symbound.kernel.terms import subterms
 from symbound.printing.boxes import Box
 from symbound.printing.markup import parse
+from symbound.printing.names import name_box
 from symbound.printing.text import to_text
 from symbound.steps import Step
 from symbound.verdict import Status
@@ -20,7 +21,7 @@ class Support:
     kind: str  # hypothesis, definition, cited, step or theorem
     # None for a result that the kernel cites, or a hypothesis given outside the file.
     step: Step | None = field(compare=False)
-    formula: Box | None = field(default=None, compare=False)  # where the name is a hypothesis in LaTeX
+    formula: Box | None = field(default=None, compare=False)  # where the name is LaTeX
 
     @property
     def title(self) -> str:
@@ -89,8 +90,8 @@ class Dependencies:
             is_taken = step.verdict.status is Status.ASSUMED and step.kind not in ("definition", "cited")
             return Support(name, "hypothesis" if is_taken else step.kind, step)
         if premises := [premise for premise in user.verdict.premises if premise.name == name]:
-            is_spelled_out = premises[0].kind == "hypothesis" and "\\" in name
+            is_spelled_out = premises[0].kind in ("hypothesis", "definition") and "\\" in name
             return Support(name, premises[0].kind, None, parse(name, spaced=True) if is_spelled_out else None)
         claim = user.verdict.claim
         is_defined = claim and any(term.op == "named" and term.data == name for term in subterms(*claim[1:]))
-        return Support(name, "definition" if is_defined else "cited", None)
+        return Support(name, "definition", None, name_box(name)) if is_defined else Support(name, "cited", None)

@@ -54,8 +54,9 @@ def step_html(step: Step, before: Step | None = None, anchor: str = "", place: s
         body += f'<p class="reason">{text(step.reason)}</p>'
     body += notes_html([note for note in found if note not in witness])
     if witness:
+        title = "Witness" if step.verdict.counterexample else "Values under suspicion"
         opened = " open" if step.is_alarm else ""
-        body += f'<details class="witness"{opened}><summary>Witness</summary>{notes_html(witness)}</details>'
+        body += f'<details class="witness"{opened}><summary>{title}</summary>{notes_html(witness)}</details>'
     classes = f"step {kind}{' theorem' * (step.kind == 'theorem')}{' follows' * continues(step, before)}"
     identity = f' id="{anchor}"' if anchor else ""
     side = f"<div>{text(label(step))}</div>" + (f'<div class="place">{text(place)}</div>' if place else "")

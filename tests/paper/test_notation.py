@@ -55,6 +55,10 @@ def term(expr):
         (ordinary(C) * A.I * ordinary(A), t.mul(tC, t.inv(tA), tA)),
         (sympy.Symbol("x") / x, t.div(tx, tx)),
         (sympy.Rational(1, 2) * A, t.mul(t.HALF, tA)),
+        (sympy.Mul(C, A), t.mul(tC, tA)),
+        (sympy.log(x / x), t.log(t.div(tx, tx))),
+        (sympy.Sum(x, (sympy.Symbol("i"), 1, ordinary(d))), t.total(tx, t.index("i"), t.ONE, t.dimension("d"))),
+        (sympy.Sum(x, (sympy.Symbol("i"), 1, d)), t.total(tx, t.index("i"), t.ONE, t.dimension("d"))),
         ((A * C.I).subs(C, A), t.mul(tA, t.inv(tA))),
     ],
     ids=str,
@@ -71,6 +75,7 @@ def test_shapes_that_do_not_fit_survive():
 def test_relations_are_not_decided():
     assert Translator().facts(Eq(x, x)) == [t.Fact("=", tx, tx)]
     assert Translator().facts(A > 0) == [t.sign(">", tA)]
+    assert Translator().facts(sympy.Symbol("a") < x) == [t.Fact("<", ta, tx)]
     with pytest.raises(TypeError):
         assert 0 < x < 1
 
