@@ -29,6 +29,7 @@ class Builder:
         self.is_guesswork = False  # some shape that no hypothesis could declare was guessed
         self.mismatch = ""  # a misfit that the terms do not show
         self._terms: dict[Draft, Term] = {}
+        self._arguments: dict[Term, Term] = {}
         self._numbers: dict[Term, Fraction | None] = {}
         self._sizes = list(
             dict.fromkeys(s for form in shapes.forms.values() for s in current(form) if isinstance(s, str))
@@ -89,9 +90,17 @@ class Builder:
                 return _product(list(args), draft.data)
             case "log" | "exp" | "sqrt" | "pow" | "root" | "bars" | "norm" | "inner" | "T":
                 return self._by_shape(draft, *args)
-            case "parameter":
-                return args[0]
-            case "named" | "call":
+            case "parameter":  # a stand-in, so that no variable that the body binds can capture the argument
+                stand_in = t.symbol(
+                    "{" + draft.data + "}" + "{}" * len(self._arguments),
+                    args[0].shape if args[0].shape != MISFIT else SCALAR,
+                )
+                self._arguments[stand_in] = args[0]
+                return stand_in
+            case "call":
+                arguments = {stand_in: self._arguments[stand_in] for stand_in in args[1:]}
+                return t.named(draft.data, t.substitute(args[0], arguments), *arguments.values())
+            case "named":
                 return t.named(draft.data, *args)
             case "member":
                 name, indices = draft.data
@@ -222,14 +231,21 @@ class Builder:
             letter = t.symbol(variable.data, variable.shape)
             return t.diff(replace(body, variable, letter), letter, variable)
         if variable.op != "symbol":
-            raise draft.unread("the function has a derivative in it, and is read at a plain symbol only")
+            raise draft.unread("a derivative is read by a symbol only")
         if body.op == "named" and len(body.args) > 1 and not any(variable in arg.free for arg in body.args):
             raise draft.unread("this is the derivative at that point, or the derivative of a constant")
         return t.diff(body, variable)
 
+    def _passed(self, term: Term) -> Term:
+        """A term of a function's body with the arguments put in, since they decide what is random."""
+        while not term.free.isdisjoint(self._arguments):
+            term = t.substitute(term, self._arguments)
+        return term
+
     def _mean(self, body: Term, *beside: Term) -> Term:
         """Over the one Gaussian that the body has. Two random variables are not known to be independent."""
         context = self.context
+        body = self._passed(body)
         names = sorted({name for term in (body, *beside) for name in context.random_in(term)}) or list(context.laws)[:1]
         law = context.laws[names[0]] if len(names) == 1 else None
         if law is None or context.random_in(law[1]) or context.random_in(law[2]):
@@ -238,6 +254,7 @@ class Builder:
         return t.expect(body, *law)
 
     def _covariance(self, name: str, first: Term, second: Term) -> Term:
+        first, second = self._passed(first), self._passed(second)
         left, right = (t.sub(operand, self._mean(operand, first, second)) for operand in (first, second))
         mean = self._mean(t.mul(left, right if right.shape == SCALAR else t.transpose(right)))
         shown = (first,) if first is second else (first, second)

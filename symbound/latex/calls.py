@@ -21,6 +21,7 @@ from symbound.latex.usage import (
     has_several_arguments,
     name_of,
     plain_name,
+    usage_in,
 )
 
 if TYPE_CHECKING:
@@ -61,6 +62,8 @@ def is_call(r: Resolver, name: Name, group: Node) -> bool:
             return False
         if not is_lone:  # θ(t + 1), where θ(t) occurs too
             return name.text in r.usage.called
+        if group.script("SUP") and group.children[0].script("PRIME"):  # the brackets of (t')² are for the power
+            return False
         argument = context.term(plain_name(group.children[0]) or "")
         if draft.data.shape == t.SCALAR:
             return draft.data.op == "dimension" and name.text in DENSITIES or group.children[0].kind == "NUMBER"
@@ -91,7 +94,7 @@ def _defined_call(r: Resolver, node: Node, name: str, group: Node) -> Draft:
     usage.add(function.usage)
     r.bound, r.usage = parameters, usage
     try:
-        return Draft("call", r.expression(function.body), *arguments, data=name, place=node.token)
+        return Draft("call", r.expression(function.body), *parameters.values(), data=name, place=node.token)
     finally:
         r.bound, r.usage = outer
 
@@ -108,9 +111,7 @@ def _unknown_call(r: Resolver, node: Node, name: Name, group: Node) -> Draft:
         raise unread(node.token, "an order of growth is not a value")
     if node.text in DENSITIES and name.text not in r.context.signatures:
         # p(x) and p(y) are two functions. A last argument, which is not printed, tells them apart.
-        usage = Usage()
-        usage.visit(group)
-        arguments.append(known(t.apply(" ".join(map(core, usage.mentioned)) or "1", ())))
+        arguments.append(known(t.apply(" ".join(map(core, usage_in(group).mentioned)) or "1", ())))
         is_plain = False
     text = name.text if is_plain else node.text + scripts + brackets
     key = text + written(group._replace(scripts=()))

@@ -12,7 +12,7 @@ from symbound.latex.reading import NoClaim
 from symbound.latex.resolver import Resolver
 from symbound.latex.syntax import Node
 from symbound.latex.tokens import unread
-from symbound.latex.usage import Usage, head_of, name_of
+from symbound.latex.usage import head_of, name_of, usage_in
 
 
 def links(resolver: Resolver, tree: Node) -> list[Draft]:
@@ -52,9 +52,7 @@ def _require_no_differentials(resolver: Resolver, chain: Node) -> None:
 
 def premise(named: t.Term, left: Node) -> t.Fact:
     """What a definition states. That f(x) := log x is defined says nothing of the symbol x, so x is renamed."""
-    usage = Usage()
-    for group in left.factors[1:]:
-        usage.visit(group)
+    usage = usage_in(*left.factors[1:])
     own = {
         v: t.symbol("{" + v.data + "}", v.shape) for v in named.free if v.op == "symbol" and v.data in usage.mentioned
     }
@@ -67,15 +65,16 @@ def enter(resolver: Resolver, left: Node, right: Node) -> Draft:
     context, head = resolver.context, head_of(left)
     if head is None:
         raise unread(left.token, "only a name or a call such as `h(x)` can be defined")
-    usage = Usage()
-    usage.visit(right)
+    usage = usage_in(right)
     if head.name in usage.mentioned:
         raise Unread(f"{head.name} is defined in terms of itself")
     if head.parameters:
         arguments = [letters.named_value(resolver, name, left.token) for name in head.parameters]
-        parameters = zip(head.parameters, arguments, strict=True)
-        with resolver.binding({name: Draft("parameter", argument) for name, argument in parameters}):
-            draft = Draft("call", resolver.expression(right), *arguments, data=head.name, place=left.token)
+        parameters = {
+            name: Draft("parameter", value, data=name) for name, value in zip(head.parameters, arguments, strict=True)
+        }
+        with resolver.binding(parameters):
+            draft = Draft("call", resolver.expression(right), *parameters.values(), data=head.name, place=left.token)
         forget(context, head.name)
         context.functions[head.name] = Function(head.parameters, right, usage)
     else:

@@ -33,7 +33,7 @@ class Draft:
     mean (x), covariance (x, y)    over whichever variable is random
     density (x, mean, covariance)
     root (x, degree), law (variable, mean, covariance)
-    call (body, *arguments)        of a defined function, whose body has `parameter (argument)` for each letter
+    call (body, *parameters)       of a defined function; each parameter is a draft `parameter (argument)`
     member (body, *subscripts)     of a defined family
     binding (body, *variables)     the operand of an opaque operator that binds variables
     relation (left, right)

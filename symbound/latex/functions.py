@@ -9,7 +9,7 @@ from symbound.latex import calculus, calls, letters
 from symbound.latex.draft import HOLE, Draft, Value, known, product
 from symbound.latex.run import BRACKETS, Run
 from symbound.latex.syntax import Node, written
-from symbound.latex.tokens import TRANSPOSES, unread
+from symbound.latex.tokens import Token, unread
 from symbound.latex.usage import has_lone_argument, has_several_arguments, plain_name
 from symbound.latex.vocabulary import OPAQUE_BINDERS
 
@@ -60,7 +60,7 @@ def _unknown_function(r: Resolver, node: Node, run: Run) -> Draft:
     return r.raised(draft, (*([power] if power and is_power else ()), *after))
 
 
-def _operand(r: Resolver, node: Node, run: Run) -> tuple[Draft, tuple]:
+def _operand(r: Resolver, node: Node, run: Run) -> tuple[Draft, tuple[Token, ...]]:
     """The operand of a function, and the scripts that apply to the function's value."""
     name = written(node._replace(scripts=()))
     if group := run.take_bracket():
@@ -97,8 +97,7 @@ def _power_is_unclear(node: Node, group: Node) -> bool:
     if node.text in (r"\det", r"\exp"):
         return False
     exponent = group.scripts[0].inner
-    is_transpose = bool(exponent) and exponent[-1].text in (*TRANSPOSES, "T")
     if node.text == r"\tr":
         is_inverse = bool(exponent) and exponent[0].text == "-"
-        return is_transpose or (not has_lone_argument(group) and (is_inverse or group.children[0].kind == "sum"))
+        return not has_lone_argument(group) and (is_inverse or group.children[0].kind == "sum")
     return not has_lone_argument(group)

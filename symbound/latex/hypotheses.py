@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 
 from symbound.errors import Unread
@@ -13,22 +12,31 @@ from symbound.kernel.terms import SCALAR, Fact, Term
 from symbound.latex import definitions, letters
 from symbound.latex.builder import RELATIONS, Builder
 from symbound.latex.context import Context
-from symbound.latex.draft import Draft, known, parts
+from symbound.latex.dependence import Dependence
+from symbound.latex.draft import Draft, Value, known, parts
 from symbound.latex.inference import COUNT_LETTERS, Shapes, infer
-from symbound.latex.names import core, is_capital
+from symbound.latex.names import core, is_bold, is_capital
 from symbound.latex.probability import gaussian
-from symbound.latex.reading import IllShaped, declaration, finish
+from symbound.latex.reading import IllShaped, declaration
 from symbound.latex.resolver import Resolver
-from symbound.latex.statements import Space, Statement, size_names, space_of, statements, without_quantifier
+from symbound.latex.statements import Space, Statement, size_names, statements, without_quantifier
 from symbound.latex.syntax import Node, parse, written
 from symbound.latex.tokens import unread
-from symbound.latex.usage import IDENTITIES, SIZE_LETTERS, Usage, head_of, name_of, plain_name, usage_of, value_name
+from symbound.latex.usage import (
+    IDENTITIES,
+    SIZE_LETTERS,
+    Head,
+    Usage,
+    head_of,
+    name_of,
+    plain_name,
+    usage_in,
+    usage_of,
+    value_name,
+)
 from symbound.verdict import Premise
 
 MAX_FORMULAS_AHEAD = 24  # that are consulted on the shapes that the hypotheses leave open
-
-_statements = lru_cache(maxsize=1024)(statements)
-_size_names = lru_cache(maxsize=1024)(size_names)
 
 
 @contextmanager
@@ -48,20 +56,13 @@ def _usages(texts: Sequence[str]) -> Iterator[tuple[str, Usage]]:
 
 def dimension_names(texts: Sequence[str], ahead: Sequence[str] = ()) -> set[str]:
     """The letters that these hypotheses and formulas use as sizes or as limits of sums."""
-    names = {name for text in texts for name in _size_names(text)}
+    names = {name for text in texts for name in size_names(text)}
     usages = [usage for _, usage in _usages([*map(without_quantifier, texts), *ahead])]
     return names.union(*(usage.sizes - usage.indices for usage in usages))
 
 
 def _looks_like_a_matrix(name: str) -> bool:
     return is_capital(name) and name[0] != "|" and core(name) not in COUNT_LETTERS
-
-
-def _is_no_size(space: Node) -> bool:
-    """Whether a set holds vectors, or integers that may be 0."""
-    with suppress(Unread):
-        return (found := space_of(space)) is not None and (found.shape != SCALAR or found.kind == "integer")
-    return False
 
 
 class Hypotheses:
@@ -72,7 +73,7 @@ class Hypotheses:
         self.usage, self.statements = Usage(), list[Statement]()
         for text in texts:
             with _blaming(text):
-                found = _statements(text)
+                found = statements(text)
                 self.usage.add(usage := usage_of(without_quantifier(text)))
             self.statements += [s._replace(left=s.right, right=s.left) if s.sign.text == "=:" else s for s in found]
             if not any(statement.last for statement in found) and text == without_quantifier(text):
@@ -80,17 +81,20 @@ class Hypotheses:
                 context.indices -= usage.bare - usage.indices - {letter for _, letter in usage.subscripted}
             else:
                 context.indices |= {letter for _, letter in usage.subscripted if letter in usage.bare} - {found[0].last}
-        self.sizes = {name for text in texts for name in _size_names(text)} | self.usage.sizes - self.usage.indices
+        self.sizes = {name for text in texts for name in size_names(text)}
         self.resolver = Resolver(context, self.usage)
         self.drafts: list[tuple[Statement, Draft]] = []
         self.stated: dict[str, t.Shape] = {}  # by these hypotheses
 
     def read(self) -> list[Premise]:
         self._look_ahead()
+        self._claim_constants()
         others = []
         for statement in self.statements:
             with _blaming(statement.source):
                 others += [] if self._declare(statement) else [statement]
+        if len(self.ahead) == 1:
+            self._free_entries(others, self.ahead[0][1])
         for statement in self._define(others):
             with _blaming(statement.source):
                 self.drafts += [(statement, draft) for draft in self._relations(statement)]
@@ -98,8 +102,13 @@ class Hypotheses:
 
     def _look_ahead(self) -> None:
         defined = {value_name(statement.left) for statement in self.statements if statement.sign.text in (":=", "=:")}
-        others = {value_name(s.left) for s in self.statements if s.sign.text == r"\in" and _is_no_size(s.right)}
-        self.sizes -= others
+        # A vector is no size, and nor is an integer that may be 0.
+        others = {
+            value_name(s.left)
+            for s in self.statements
+            if s.space and (s.space.shape != SCALAR or s.space.kind == "integer")
+        }
+        self.sizes |= self.usage.sizes - self.usage.indices - others - defined
         for _, usage in self.ahead:
             self.context.indices |= usage.indices - self.usage.bare
             sizes = {name for name in usage.sizes - usage.indices - defined - others if name in self.usage.mentioned}
@@ -112,11 +121,34 @@ class Hypotheses:
                 raise Unread(f"two symbols have the name {name}: one is a size, and one is not")
             self.context.values[name] = known(t.dimension(name))
 
+    def _claim_constants(self) -> None:
+        """A hypothesis on e, π or I alone, such as I > 0, would be idle for the constant: it declares a symbol."""
+        for left, sign, right, *_ in self.statements:
+            is_bound = sign.text in RELATIONS and "NUMBER" in (left.kind, right.kind)
+            is_range = sign.text == r"\sim" or (sign.text == r"\in" and right.kind == "group")
+            for name in map(plain_name, (left, right) if is_bound else (left,)):
+                is_solved_for = sign.text == "=" and name in ("e", r"\pi")
+                if name in ("e", r"\pi", "I") and (is_bound or is_range or is_solved_for):
+                    self.context.values.setdefault(
+                        name, Draft("unknown", data=Value(name, name, is_general=name == "I"))
+                    )
+
+    def _free_entries(self, statements: list[Statement], claim: Usage) -> None:
+        """If a vector occurs only as its entries in sums over its whole size, they are a family of free scalars."""
+        usage = usage_in(*(side for statement in statements for side in (statement.left, statement.right)))
+        usage.add(claim)
+        for name, (rows, columns) in self.stated.items():
+            letters_below = {letter for base, letter in usage.subscripted if base == name}
+            is_plain = name not in usage.mentioned and not any(
+                other.startswith(name + "_") for other in usage.transposed
+            )
+            if columns == 1 and rows in usage.sizes and is_plain and letters_below and letters_below <= usage.indices:
+                self.context.families.setdefault((name, 1), SCALAR)
+
     def _declare(self, statement: Statement) -> bool:
         """Note a statement that gives a shape, a set or a distribution. True if it says nothing more."""
-        left, sign, right, _, last = statement
+        left, sign, right, _, last, space = statement
         context, name = self.context, value_name(left)
-        space = space_of(right)
         if sign.text == r"\to" and name:
             context.signatures[name] = space.shape if space and not space.sign else self._refuse(statement)
             return True
@@ -127,9 +159,7 @@ class Hypotheses:
             context.distributions.update({} if space else {name: right})
             return True
         if last and not (space and not space.sign):
-            usage = Usage()
-            usage.visit(left)
-            usage.visit(right)
+            usage = usage_in(left, right)
             context.ranges.update({base: last for base, letter in usage.subscripted if letter in context.indices})
         if sign.text != r"\in" or space is None:
             return False
@@ -147,7 +177,7 @@ class Hypotheses:
     def _declare_name(self, node: Node, name: str, space: Space) -> None:
         context, shape = self.context, space.shape
         context.matrix_sizes.update({size: None for size in shape if isinstance(size, str)})
-        if name in IDENTITIES and shape[0] == shape[1] != 1:
+        if name in IDENTITIES and name not in context.values and shape[0] == shape[1] != 1:
             context.identity_size = shape[0]
             return
         subscript = node.script("SUB") if node.kind == "NAME" else None
@@ -166,30 +196,16 @@ class Hypotheses:
                 f"two symbols have the name {name}: `{declaration(name, before)}` and `{declaration(name, shape)}`"
             )
 
-    def _define(self, statements: list[Statement]) -> list[Statement]:
+    def _define(self, undecided: list[Statement]) -> list[Statement]:
         """Enter the definitions, each after those that it uses, and give back the other statements."""
         chosen, others = dict[str, Statement](), []
-        for statement in statements:
-            head, sign = head_of(statement.left), statement.sign.text
-            is_new = (
-                head and head.name not in chosen and (not self.context.knows(head.name) or head.name in self.stated)
-            )
-            is_call = head is not None and value_name(statement.left) is None
-            if is_call and name_of(statement.left.factors[0]).text in self.context.values and sign == "=":
-                is_new = False  # a product, such as A(x) = b
-            is_function = is_call and (head.parameters or head.name[0] in "pq") if head else False
-            is_plain = (
-                sign == "=" and head is not None and (is_function and self._is_formula(statement) or head.name == "e")
-            )
-            if (
-                head
-                and (is_new or head.name in self.context.signatures)
-                and (sign in (":=", "=:", r"\equiv") or is_plain)
-            ):
+        for statement in undecided:
+            head = head_of(statement.left)
+            if head and head.name not in chosen and self._is_definition(statement, head):
                 chosen[head.name] = statement
             else:
                 others.append(statement)
-        graph = {name: sorted(self._mentions(s.right) & chosen.keys()) for name, s in chosen.items()}
+        graph = {name: sorted(usage_in(s.right).mentioned.keys() & chosen.keys()) for name, s in chosen.items()}
         try:
             order = list(TopologicalSorter(graph).static_order())
         except CycleError as error:
@@ -201,19 +217,26 @@ class Hypotheses:
             self.drafts.append((statement, draft))
         return others
 
-    def _is_formula(self, statement: Statement) -> bool:
-        """Whether f(x) = ... speaks of every x. With a right side that has no x, it gives one value."""
-        head = head_of(statement.left)
-        mentioned = self._mentions(statement.right)
-        return head is not None and head.name not in mentioned and all(p in mentioned for p in head.parameters)
-
-    def _mentions(self, node: Node) -> set[str]:
-        usage = Usage()
-        usage.visit(node)
-        return set(usage.mentioned)
+    def _is_definition(self, statement: Statement, head: Head) -> bool:
+        """Any other statement with `:=` is an equation, such as one on a symbol that is already in use."""
+        context, sign = self.context, statement.sign.text
+        if context.knows(head.name) and head.name not in self.stated and head.name not in context.signatures:
+            return False
+        if sign != "=":
+            return sign in (":=", "=:", r"\equiv")
+        if value_name(statement.left):
+            return False
+        # `f(x) = x^2` speaks of every x. `f(x) = 0`, `f(x) = x` and `f(x_0) = 2 x_0` speak of one.
+        function, mentioned = name_of(statement.left.factors[0]).text, usage_in(statement.right).mentioned
+        letters_used = list(usage_in(statement.left.factors[1]).mentioned)
+        is_general = all(
+            name in mentioned and name == core(name) or is_bold(name) and name in mentioned for name in letters_used
+        )
+        is_formula = is_general and plain_name(statement.right) is None and head.name not in mentioned
+        return is_formula and function not in context.values
 
     def _relations(self, statement: Statement) -> Iterator[Draft]:
-        left, sign, right, _, _ = statement
+        left, sign, right, _, _, space = statement
         r, text = self.resolver, "=" if sign.text in (":=", "=:") else sign.text
         if text in RELATIONS:
             yield Draft("relation", r.side(left), r.side(right), data=text, place=sign)
@@ -224,16 +247,15 @@ class Hypotheses:
                 raise unread(sign, "a law is read for a plain symbol only")
             law = gaussian(self.context, right)
             yield Draft("law", member, r.side(law[0]), r.expression(law[1])) if law else Draft("random", member)
-        elif text == r"\in" and (space := space_of(right)):
+        elif text == r"\in" and space:
             other = Draft("transpose", member) if space.sign == "=" else Draft("zero")
             yield from [Draft("relation", member, other, data=space.sign, place=sign)] * bool(space.sign)
             yield from [Draft("integer", member)] * (space.kind == "integer")
         elif text == r"\in" and right.is_group("(", "[") and len(right.children[0].members) == 2 and not right.scripts:
             low, high = right.children[0].members
             if written(low) != r"-\infty":
-                yield Draft(
-                    "relation", member, r.expression(low), data=">" if right.text == "(" else r"\geq", place=sign
-                )
+                relation = ">" if right.text == "(" else r"\geq"
+                yield Draft("relation", member, r.expression(low), data=relation, place=sign)
             if written(high) not in (r"\infty", r"+\infty"):
                 relation = "<" if right.marks[0].text == ")" else r"\leq"
                 yield Draft("relation", member, r.expression(high), data=relation, place=sign)
@@ -251,9 +273,8 @@ class Hypotheses:
         forced, consulted = shapes.forced, 0
         unsettled = {value.name for key, value in shapes.values.items() if key not in shapes.exact}
         for text, usage in self.ahead if unsettled and shapes.fits else ():
-            if consulted < MAX_FORMULAS_AHEAD and not unsettled.isdisjoint(
-                [*usage.mentioned, *dict(usage.subscripted)]
-            ):
+            names = [*usage.mentioned, *dict(usage.subscripted)]
+            if consulted < MAX_FORMULAS_AHEAD and not unsettled.isdisjoint(names):
                 consulted += 1
                 with suppress(Unread):
                     more = roots + definitions.links(Resolver(self.context, usage), parse(text))
@@ -273,11 +294,12 @@ class Hypotheses:
         for part in parts(*roots):
             if part.op in ("unknown", "item") and part.data.key in shapes.values and part not in bound | local:
                 self._adopt(builder.term(part), part.data.key in forced)
-        builder.undeclared.clear()
         premises = []
         for statement, draft in sorted(self.drafts, key=lambda pair: pair[1].op not in ("law", "random")):
             with _blaming(statement.source):
                 premises += self._premises(builder, statement, draft)
+        if "I" in builder.undeclared and "I" not in context.values:  # it fitted only as a scalar
+            self._adopt(builder.undeclared["I"], is_forced=True)
         _require_one_index(premises)
         for fact in (premise.fact for premise in premises):
             context.tie(fact)
@@ -329,7 +351,8 @@ class Hypotheses:
             from symbound.printing import misfit_message
 
             raise IllShaped(builder.mismatch or misfit_message(fact), fact)
-        return finish(builder, [fact], {}).facts[0]
+        dependence = Dependence(self.context, fact[1:], self.context.guessed)
+        return Fact(fact.relation, dependence.apply(fact.left), dependence.apply(fact.right))
 
 
 def _require_one_index(premises: list[Premise]) -> None:

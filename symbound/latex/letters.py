@@ -78,7 +78,7 @@ def is_barred_name(r: Resolver, node: Node) -> bool:
     if written is None or (written.subscript and any(is_index(r, token.text) for token in written.subscript.inner)):
         return False
     is_value = is_taken(r, inner) or inner in r.usage.bare or node.children[0].text in IDENTITIES
-    return is_capital(inner) and not is_value
+    return is_capital(inner) and not is_value and not (written.labels and is_taken(r, node.children[0].text))
 
 
 def lookup(r: Resolver, script: Token) -> Draft | None:

@@ -136,6 +136,8 @@ def _variable_end(tokens: list[Token], k: int) -> int:
     """Where the name after a `d` ends, or 0 if this is no `d` before a name."""
     if tokens[k].text not in ("d", UPRIGHT_D) or k + 1 == len(tokens) or tokens[k + 1].kind != "NAME":
         return 0
+    if tokens[k + 1].text == UPRIGHT_D:
+        return 0
     end = k + 2
     while end < len(tokens) and tokens[end].kind in ("SUB", "PRIME", "LABEL"):
         end += 1

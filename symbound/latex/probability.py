@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from symbound.kernel import terms as t
-from symbound.latex import calculus, calls, letters
+from symbound.latex import calculus, calls, derivatives, letters
 from symbound.latex.context import Context
 from symbound.latex.draft import HOLE, Draft, Value, known, product, scalar_function
 from symbound.latex.run import Run
@@ -79,7 +79,7 @@ def _expectation(r: Resolver, node: Node, run: Run) -> Draft:
             body = r.product(Run(run.rest()[:end]))
             run.position += end
         else:
-            body = calculus.operand(r, node, run, [law[1]] if law else None)
+            body = derivatives.operand(r, node, run, [law[1]] if law else None)
     return r.raised(_mean(r, body, subscript, law), outer)
 
 

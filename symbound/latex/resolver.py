@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from fractions import Fraction
 
 from symbound.kernel import terms as t
-from symbound.latex import calculus, calls, functions, letters, probability
+from symbound.latex import calculus, calls, derivatives, functions, letters, probability
 from symbound.latex.context import Context
 from symbound.latex.draft import HOLE, Draft, Value, known, product, scalar_function
 from symbound.latex.limits import MAX_NESTING, MAX_OPERATIONS
 from symbound.latex.run import Run
 from symbound.latex.syntax import Node, parse_tokens, written
 from symbound.latex.tokens import Token, spell, unread
-from symbound.latex.usage import Usage, barred_name, is_transpose, plain_name
+from symbound.latex.usage import Usage, barred_name, is_transpose, name_of, plain_name
 from symbound.latex.vocabulary import FROBENIUS
 
 _MULTIPLICATION = (r"\cdot", r"\times", "*")
@@ -91,7 +91,7 @@ class Resolver:
 
     def unit(self, run: Run) -> Draft:
         """The next factor of a run, or the next operator with its operand."""
-        node = run.take()
+        node = self._with_known_exponents(run.take())
         self._operations += 1
         if self._operations > MAX_OPERATIONS:
             raise unread(node.token, f"the formula has more than {MAX_OPERATIONS:,} factors")
@@ -100,7 +100,7 @@ class Resolver:
         self._depth += 1
         try:
             return (
-                calculus.derivative(self, node, run)
+                derivatives.derivative(self, node, run)
                 or probability.operator(self, node, run)
                 or (functions.operator(self, node, run) if node.kind == "OPERATOR" else None)
                 or (calls.call(self, node, run) or letters.value(self, node) if node.kind == "NAME" else None)
@@ -108,6 +108,13 @@ class Resolver:
             )
         finally:
             self._depth -= 1
+
+    def _with_known_exponents(self, node: Node) -> Node:
+        """An upright word as a superscript labels a name, as in x^new, unless the word is a symbol."""
+        label = node.script("LABEL")
+        if label is None or label.inner[0].text not in self.context.values or name_of(node).text in self.context.values:
+            return node
+        return node._replace(scripts=tuple(s._replace(kind="SUP") if s is label else s for s in node.scripts))
 
     def _atom(self, node: Node) -> Draft:
         match node.kind:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from symbound.errors import Unread
@@ -12,7 +13,7 @@ from symbound.latex.syntax import Node, parse, parse_tokens, written
 from symbound.latex.tokens import Token, spell, unread
 from symbound.latex.usage import name_of, plain_name, value_name
 
-_FOR_ALL = re.compile(r",?\s*(?:\\q?quad|\\[,; ]|\s)*(?:\\forall|∀|\\text\w*\{\s*for(?: all| each| every)?\s*\})")
+_FOR_ALL = re.compile(r",?(?:\\q?quad|\\[,; ]|\s){0,20}(?:\\forall|∀|\\text\w*\{\s*for(?: all| each| every)?\s*\})")
 _SIGNS = {
     "": "",
     ">0": ">",
@@ -33,6 +34,7 @@ class Statement(NamedTuple):
     right: Node
     source: str
     last: str = ""  # n, if it is stated for i = 1, ..., n
+    space: Space | None = None  # if its right side is a set such as R^d
 
 
 class Space(NamedTuple):
@@ -41,17 +43,20 @@ class Space(NamedTuple):
     kind: str = "real"  # or dimension, integer
 
 
+@lru_cache(maxsize=1024)
 def without_quantifier(text: str) -> str:
     """`∀ i` adds nothing, since a hypothesis with a free index holds for each."""
     return _FOR_ALL.sub(lambda match: ",".ljust(len(match[0])), text)
 
 
-def statements(text: str) -> list[Statement]:
+@lru_cache(maxsize=1024)
+def statements(text: str) -> tuple[Statement, ...]:
     """`a, b > 0` is two statements, and so is `0 < δ < 1`."""
     tree = parse(without_quantifier(text))
     members, marks = list(tree.members), [mark.text for mark in tree.marks] if tree.kind == "list" else []
     if marks == [":"] and [mark.text for mark in members[1].marks] == [r"\to"]:
-        return [Statement(members[0], members[1].marks[0], members[1].children[1], text)]
+        target = members[1].children[1]
+        return (Statement(members[0], members[1].marks[0], target, text, space=space_of(target)),)
     if set(marks) - {",", ";"}:
         raise unread(next(mark for mark in tree.marks if mark.text not in ",;"), "it cannot stand here")
     last = _take_range(members)
@@ -73,7 +78,7 @@ def statements(text: str) -> list[Statement]:
     stray = [node for node in waiting if not found or plain_name(node) not in _subscript_letters(found)]
     if stray:
         raise unread(stray[0].token, "a hypothesis is a relation, such as `a > 0`, and holds for the values at hand")
-    return found
+    return tuple(statement._replace(space=space_of(statement.right)) for statement in found)
 
 
 def _is_shared_bound(before: Statement, chain: Node) -> bool:
@@ -159,12 +164,13 @@ def _sizes(power: Token) -> Iterator[Size]:
             raise unread(power, "a size is one name or a positive integer")
 
 
+@lru_cache(maxsize=1024)
 def size_names(text: str) -> set[str]:
     """The letters that a hypothesis makes dimensions. One that cannot be read makes none."""
     names = set[str]()
     try:
         for statement in statements(text):
-            if space := space_of(statement.right):
+            if space := statement.space:
                 names |= {size for size in space.shape if isinstance(size, str)}
                 names |= {value_name(statement.left) or ""} if space.kind == "dimension" else set()
     except Unread:

@@ -136,6 +136,8 @@ def _node(kind: str, parts: Sequence[Any]) -> Node:
     items = [part if isinstance(part, Node) else part.value for part in parts]
     children = tuple(item for item in items if isinstance(item, Node))
     tokens = tuple(item for item in items if isinstance(item, Token))
+    if kind == "integral" or (kind == "factor" and children[0].kind != "NAME"):  # only a name has a label
+        tokens = tuple(t._replace(kind="SUP") if t.kind == "LABEL" and t.inner[0].kind == "NAME" else t for t in tokens)
     match kind:
         case "leaf":
             return Node(tokens[0].kind, tokens[0])

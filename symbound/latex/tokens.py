@@ -238,7 +238,8 @@ class _Lexer:
             tokens.append(Token("LABEL", "^", piece.start, 0, (mark,)))
         elif len(inner) > 3 and inner[-2].text == ")" and inner[0].text == "(" and inner[-1].text in (*TRANSPOSES, "T"):
             return [*tokens, *(Token("SUP", "^", piece.start, 0, tuple(part)) for part in (inner[:-1], inner[-1:]))]
-        is_label = all(t.kind == "SIGN" or t.text in (r"\perp", r"\circ") or is_word(t.text) for t in inner)
+        is_label = all(token.kind == "SIGN" or token.text in (r"\perp", r"\circ") for token in inner)
+        is_label |= len(inner) == 1 and is_word(inner[0].text)
         if inner:
             tokens.append(Token("LABEL" if is_label else "SUP", "^", piece.start, 0, tuple(inner)))
         return tokens
@@ -298,8 +299,10 @@ class _Lexer:
             return [Token("INTEGRAL", r"\int", start)] * text.count("i")
         if text == r"\not" and self.peek() == "=":
             return [Token("RELATION", r"\neq", self.take(piece).start)]
-        if text == r"\begin":
+        if text in (r"\begin", r"\end"):
             name = "".join(part.text for part in self.raw_argument(piece))
+            if name.rstrip("*") in words.LAYOUTS:
+                return []
             raise unread(piece._replace(text=rf"\begin{{{name}}}"), "this environment is not read inside a formula")
         raise unread(piece, "the command is not known")
 

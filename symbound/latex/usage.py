@@ -34,6 +34,8 @@ class Head(NamedTuple):
 
 
 def name_of(node: Node) -> Name:
+    if not node.scripts:
+        return Name(node.text, node.text, None, (), ())
     own = [script for script in node.scripts if _is_part_of_name(node, script)]
     subscript = node.script("SUB")
     labels = tuple(script for script in own if script is not subscript)
@@ -181,6 +183,13 @@ def _has_relation(script: Token) -> bool:
     return any(token.kind == "RELATION" for token in script.inner)
 
 
+def usage_in(*nodes: Node) -> Usage:
+    usage = Usage()
+    for node in nodes:
+        usage.visit(node)
+    return usage
+
+
 def script_usage(script: Token) -> Usage:
     usage = Usage()
     with suppress(Unread):  # what a script means is decided later, and so is whether it can be read
@@ -191,6 +200,4 @@ def script_usage(script: Token) -> Usage:
 @lru_cache(maxsize=2048)
 def usage_of(text: str) -> Usage:
     """Shared between callers, so it must not be changed."""
-    usage = Usage()
-    usage.visit(parse(text))
-    return usage
+    return usage_in(parse(text))
