@@ -1,0 +1,101 @@
+"""Seeded random terms over a few letters, with every shape that two dimensions allow."""
+
+from fractions import Fraction
+
+from symbound.kernel import terms as t
+from symbound.kernel.terms import SCALAR
+
+SIZES = (1, "n", "n", "p")
+SQUARE = ("n", "n")
+a, b = t.symbol("a"), t.symbol("b")
+A, B, S = (t.symbol(name, SQUARE) for name in "ABS")
+x, y, w = t.symbol("x", ("n", 1)), t.symbol("y", ("n", 1)), t.symbol("w", ("p", 1))
+X, P = t.symbol("X", ("n", "p")), t.symbol("P", ("p", "p"))
+LETTERS = (a, b, A, B, S, x, y, w, X, P)
+NUMBERS = [*map(t.number, (0, 1, 1, 2, 3, 4, -1, -2, Fraction(1, 2), Fraction(9, 4))), t.dimension("n")]
+EXPONENTS = [*map(t.number, (2, 2, 3, 0, -1, -2, Fraction(1, 2), Fraction(-1, 2), Fraction(3, 2), Fraction(2, 3)))]
+
+
+def leaf(rng, shape):
+    options = [letter for letter in LETTERS if letter.shape == shape] * 3
+    if shape == SCALAR:
+        return rng.choice(NUMBERS if rng.random() < 0.35 else options)
+    options += [t.transpose(letter) for letter in LETTERS if letter.shape == shape[::-1]]
+    return rng.choice(options + [t.identity(shape[0])] * (shape[0] == shape[1]))
+
+
+def random_term(rng, shape, depth):
+    def part(of=shape):
+        return random_term(rng, of, depth - rng.choice((1, 1, 2)))
+
+    if depth <= 0:
+        return leaf(rng, shape)
+    inner, other = rng.choice(SIZES), rng.choice(SIZES)
+    makers = [
+        lambda: t.add(part(), part()),
+        lambda: t.sub(part(), part()),
+        lambda: t.mul(part((shape[0], inner)), part((inner, shape[1]))),
+        lambda: t.mul(part((shape[0], inner)), part((inner, other)), part((other, shape[1]))),
+        lambda: t.mul(*rng.sample([part(SCALAR), part()], 2)),
+        lambda: t.div(part(), part(SCALAR)),
+        lambda: t.transpose(part(shape[::-1])),
+    ]
+    if shape[0] == shape[1]:
+        makers += [
+            lambda: t.inv(part()),
+            lambda: t.power(part(), rng.choice(EXPONENTS)),
+            lambda: rng.choice((t.exp, t.sqrt, t.neg))(part()),
+        ]
+    if shape == SCALAR:
+        makers += [
+            lambda: t.trace(part((inner, inner))),
+            lambda: t.det(part((inner, inner))),
+            lambda: rng.choice((t.log, t.absolute, t.sqrt, t.exp))(part()),
+            lambda: t.norm(part((inner, other))),
+            lambda: t.power(part(), rng.choice((t.dimension("n"), a, *EXPONENTS))),
+        ]
+    return rng.choice(makers)()
+
+
+def random_shape(rng):
+    return rng.choice((SCALAR, SCALAR, SCALAR, SQUARE, SQUARE, ("n", 1), ("p", "n")))
+
+
+def rewritten(rng, term):
+    """The term after one rewriting of the kind that people do. Some kinds are right, and some only look it."""
+    nodes = [node for node in t.subterms(term) if node.args]
+    rng.shuffle(nodes)
+    for node in nodes:
+        options = [other for other in _lookalikes(node) if other.shape == node.shape and other is not node]
+        if options:
+            return _with(term, node, rng.choice(options))
+    return term
+
+
+def _with(term, old, new):
+    if term is old:
+        return new
+    return t.with_args(term, *[_with(arg, old, new) for arg in term.args]) if term.args else term
+
+
+def _lookalikes(node):
+    first, *rest = node.args
+    if node.op in ("add", "mul"):
+        yield t.with_args(node, *node.args[::-1])
+    if first.op in ("add", "mul", "div"):  # distribute, in either order, or turn a product into a sum
+        parts = [t.with_args(node, arg, *rest) for arg in first.args]
+        yield t.with_args(first, *parts)
+        yield t.with_args(first, *parts[::-1])
+        yield (t.mul if first.op == "add" else t.add)(*parts)
+    elif first.args:  # swap two operations, or cancel them
+        yield t.with_args(first, t.with_args(node, first.args[0], *rest), *first.args[1:])
+        yield first.args[0]
+        if node.op == first.op == "pow":
+            yield t.power(first.args[0], t.mul(first.args[1], rest[0]))
+    if node.op in ("transpose", "abs"):
+        yield first
+    if node.op in ("trace", "det", "norm"):
+        yield t.with_args(node, t.transpose(first))
+    if node.op in ("pow", "sqrt", "norm", "abs"):
+        yield t.sqrt(t.mul(node, node))
+        yield t.exp(t.log(node))
