@@ -9,6 +9,7 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 
 RUNS = 5
@@ -30,9 +31,10 @@ def cold(*arguments: str) -> tuple[float, float]:
 
 def main() -> int:
     commands = {"import sympy": ("-c", "import sympy"), "symbound check": ("-m", "symbound", "check")}
-    for arguments in commands.values():  # once untimed, so that both start from compiled bytecode
-        cold(*arguments)
-    rounds = [[cold(*arguments) for arguments in commands.values()] for _ in range(RUNS)]
+    with tempfile.TemporaryDirectory() as bytecode:  # both start from compiled bytecode, as after an install
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = bytecode
+        _, *rounds = [[cold(*arguments) for arguments in commands.values()] for _ in range(1 + RUNS)]
     seconds = [statistics.median(run[0] for run in runs) for runs in zip(*rounds, strict=True)]
     megabytes = [max(run[1] for run in runs) for runs in zip(*rounds, strict=True)]
     for name, elapsed, peak in zip(commands, seconds, megabytes, strict=True):

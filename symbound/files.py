@@ -1,7 +1,6 @@
 """Writing files so that a failure leaves what was there."""
 
 import os
-import secrets
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
@@ -19,7 +18,7 @@ def write_atomically(path: PathLike, text: str | bytes) -> None:
             Path(path).write_bytes(data)
             return
         target = Path(os.path.realpath(path))
-        temporary = target.with_name(f".symbound-{secrets.token_hex(6)}.tmp")
+        temporary = target.with_name(f".symbound-{os.urandom(6).hex()}.tmp")
         try:
             with open(temporary, "xb") as file:
                 file.write(data)

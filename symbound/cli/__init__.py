@@ -1,6 +1,8 @@
 """The command line. Exit 0: nothing is wrong. 1: something is. 2: the job could not be done."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 import traceback
@@ -21,6 +23,9 @@ _EXAMPLES = r"""examples:
 
 def main(argv: Sequence[str] | None = None) -> int:
     prepare_streams()
+    if argv is None:  # the process is ours. Little of what it allocates is cyclic garbage, so collect rarely
+        gc.set_threshold(100_000, 20, 100)
+        atexit.register(gc.freeze)
     try:
         code = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()

@@ -67,8 +67,10 @@ DOTS = Glyph(r"\dots", "…", "sign")
 
 
 def row(*items: Box) -> Box:
-    flat = tuple(part for item in items for part in items_of(item))
-    return flat[0] if len(flat) == 1 else Row(flat)
+    flat: list[Box] = []
+    for item in items:
+        flat += item.items if isinstance(item, Row) else (item,)
+    return flat[0] if len(flat) == 1 else Row(tuple(flat))
 
 
 def items_of(box: Box) -> tuple[Box, ...]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import lru_cache
 
 from symbound.kernel.terms import MISFIT, SCALAR, ZERO, Fact, Term, subterms
 
@@ -75,6 +76,7 @@ def fact_box(fact: Fact) -> Box:
     return row(*fact_boxes(fact))
 
 
+@lru_cache(maxsize=512)  # a report sets each formula several times
 def fact_boxes(fact: Fact) -> tuple[Box, Box, Box]:
     """The left side, the relation and the right side."""
     layout = Layout(fact.left, fact.right)

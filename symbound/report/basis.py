@@ -39,9 +39,12 @@ class Dependencies:
         self.steps = steps
         self.by_name = {step.name: step for step in steps}
         self._order = {name: position for position, name in enumerate(self.by_name)}
+        self._direct: dict[str, list[Support]] = {}
 
     def direct(self, step: Step) -> list[Support]:
-        return [self.support(name, step) for name in step.verdict.uses if name != step.name]
+        if step.name not in self._direct or self.by_name.get(step.name) is not step:
+            self._direct[step.name] = [self.support(name, step) for name in step.verdict.uses if name != step.name]
+        return self._direct[step.name]
 
     def beneath(self, step: Step) -> Basis:
         found = {support.name: support for support in self.direct(step)}
