@@ -14,9 +14,13 @@ from symbound.ties import Ambiguous, settle_derivatives
 from symbound.verdict import Premise, Status, Verdict
 
 BUDGET = 60_000  # units of work, each about one product of two terms
-QUICK_LOOK = 0.05  # the share of the witness search that comes before the search for a proof
+QUICK_LOOK = 0.05  # the share of the witness search that comes before a costly search for a proof
 MAX_REPAIRS = 4
 NO_MODEL = "no values were found that satisfy all the hypotheses; if they contradict each other, the verdict is empty"
+
+
+class _Refuted(Exception):
+    """Carries a verdict out of a search for a proof that need not go on."""
 
 
 def prove(claim: Fact, premises: Sequence[Premise] = (), *, effort: float = 1.0) -> Verdict:
@@ -31,9 +35,11 @@ def prove(claim: Fact, premises: Sequence[Premise] = (), *, effort: float = 1.0)
     return _prove(claim, premises, effort)
 
 
-def _prove(claim: Fact, premises: Sequence[Premise], effort: float) -> Verdict:
+def _prove(claim: Fact, premises: Sequence[Premise], effort: float, doubt: certify.Doubt = None) -> Verdict:
     by_fact = {premise.fact: premise for premise in reversed(premises)}
-    found = certify.certify(claim, _connected(claim, [premise.fact for premise in premises]), int(BUDGET * effort))
+    found = certify.certify(
+        claim, _connected(claim, [premise.fact for premise in premises]), int(BUDGET * effort), doubt
+    )
     if isinstance(found, certify.Failure):
         return _open(claim, found)
     try:
@@ -128,9 +134,14 @@ def decide(
         hint = _repair(claim, premises, world) if found and repair else ""
         return found and Verdict(Status.REFUTED, claim, counterexample=found, repair=hint)
 
-    if (refuted := refutation(QUICK_LOOK)) is not None:
-        return refuted
-    verdict = _prove(claim, premises, 1.0)
+    def doubt() -> None:
+        if (refuted := refutation(QUICK_LOOK)) is not None:
+            raise _Refuted(refuted)
+
+    try:
+        verdict = _prove(claim, premises, 1.0, doubt)
+    except _Refuted as early:
+        return early.args[0]
     if verdict.status != Status.PROVED and (refuted := refutation(1.0)) is not None:
         return refuted
     if (

@@ -181,6 +181,11 @@ def density(_: Algebra, binder: Term) -> list[Fact]:
     return [eq(binder, div(volume(mul(curve, body), x), mass))]
 
 
+def whole_line(_: Algebra, binder: Term) -> list[Fact]:
+    require(binder.args[2:] == (neg(INFINITY), INFINITY), "the limits are not those of the whole line")
+    return [eq(binder, volume(*binder.args[:2]))]
+
+
 def _ordered_limits(binder: Term, relation: str) -> list[Fact]:
     if binder.op == "sum":
         return [Fact(relation, length(binder), ZERO)]
@@ -245,6 +250,7 @@ LAWS: dict[str, Law] = {
     "gradient": Law(("diff",), gradient),
     "converges": Law(("integral",), converges),
     "antiderivative": Law(("integral",), antiderivative, FUNDAMENTAL_THEOREM),
+    "whole_line": Law(("integral",), whole_line),
     "stein": Law(("expect",), stein, GAUSSIAN_MOMENTS),
     "tilt": Law(("expect",), tilt, GAUSSIAN_MOMENTS),
     "gaussian_integral": Law(("volume",), gaussian_integral, GAUSSIAN_INTEGRAL),

@@ -103,6 +103,7 @@ RULES: dict[str, Rule] = {
     "zero_pow": Rule("11", lambda k: [gt(k), eq(power(ZERO, k), ZERO)]),
     "sqrt_mul_self": Rule("nn", lambda A: [ge(A), eq(sqrt(mul(A, A)), A)]),
     "mul_self_sqrt": Rule("nn", lambda A: [eq(mul(sqrt(A), sqrt(A)), A)]),
+    "sqrt_commute": Rule("nk kk nn", lambda X, A, B: [eq(mul(X, A), mul(B, X)), eq(mul(X, sqrt(A)), mul(sqrt(B), X))]),
     # The matrix exponential (Higham, Functions of Matrices, chapter 10).
     "exp_add": Rule("nn nn", lambda A, B: [commute(A, B), eq(exp(add(A, B)), mul(exp(A), exp(B)))], MATRIX_EXPONENTIAL),
     "exp_commute": Rule(
@@ -155,6 +156,7 @@ RULES: dict[str, Rule] = {
     "log_pos": Rule("11", lambda a: [gt(a, ONE), gt(log(a))]),
     "exp_pos": Rule("11", lambda a: [gt(exp(a))]),
     "add_one_le_exp": Rule("11", lambda a: [ge(exp(a), add(ONE, a))]),
+    "add_one_lt_exp": Rule("11", lambda a: [ne(a), gt(exp(a), add(ONE, a))]),
     "le_of_mul_self_le": Rule("11 11", lambda a, b: [ge(a), ge(mul(a, a), mul(b, b)), ge(a, b)]),
     "lt_of_mul_self_lt": Rule("11 11", lambda a, b: [ge(a), gt(mul(a, a), mul(b, b)), gt(a, b)]),
     "pow_le_pow": Rule("11 11 11", lambda a, b, k: [ge(a, b), ge(b), gt(k), ge(power(a, k), power(b, k))]),

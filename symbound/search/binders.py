@@ -140,7 +140,9 @@ def _constants_outward(ws: Workspace, atom: int, poly: Poly, parts: list[Part], 
                 word = (*word[:start], letter, *word[start:k], *word[k + 1 :])
         return word
 
-    shuffled = plus(*(ws.product(single(s, (), v), ws.of_word(leftward(leftward(w[::-1])[::-1]))) for (s, w), v in poly.items()))
+    shuffled = plus(
+        *(ws.product(single(s, (), v), ws.of_word(leftward(leftward(w[::-1])[::-1]))) for (s, w), v in poly.items())
+    )
     back = ws.reduce(shuffled, shape)
     return Reduction(shuffled, parts + within(t.neg, back.parts)) if back.poly == poly else Reduction(poly, parts)
 
@@ -205,6 +207,8 @@ def _leaf(ws: Workspace, binder: Term) -> Node | None:
         count = ws.normal(length(binder))
         extra = count.get(((), ()), 0)
         return ws.derive("sum_last", [binder]) if 0 < extra <= MAX_UNROLLED else None
+    if binder.op == "integral" and all(limit in INFINITE for limit in binder.args[2:]):
+        return ws.derive("whole_line", [binder]) if existence(ws, t.volume(body, variable)) else None
     if len(ws.normal(body)) != 1:
         return None
     if binder.op in ("expect", "volume") and not is_polynomial(body, variable):

@@ -1,12 +1,12 @@
 """From a claim to a certificate: prove its domain, prove it, and write out the steps in an order that replays."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from symbound.kernel import terms as t
-from symbound.kernel.algebra import Exhausted, constant, frozen, scaled
+from symbound.kernel.algebra import Exhausted, Poly, constant, frozen, scaled
 from symbound.kernel.calculus import LAWS
-from symbound.kernel.domain import assumable, canonical, conditions, fact_conditions
+from symbound.kernel.domain import assumable, canonical, conditions, fact_conditions, necessary
 from symbound.kernel.replay import IMPLIES, Certificate, ProofStep, evident, symmetric_symbol
 from symbound.kernel.terms import Fact, Term
 
@@ -14,6 +14,7 @@ from .prover import ASSUMED, Prover
 from .workspace import Node
 
 MAX_RESIDUE = 40  # terms
+Doubt = Callable[[], None] | None
 
 
 class Failure(NamedTuple):
@@ -43,7 +44,10 @@ class _Writer:
         rule, terms, premises, fact, mentioned = node.spelled
         for premise in premises:
             self.write(premise)
-        if rule not in (ASSUMED, "domain"):
+        if rule == ASSUMED:  # the kernel learns the domain of a hypothesis with it
+            for condition in necessary(fact):
+                self.learn(condition.relation, self.prover.difference(condition), condition)
+        else:
             self.cover(*mentioned)
             if rule in LAWS and LAWS[rule].evaluates:
                 self.cover(*[fact.right] * (fact.relation == "="))
@@ -51,12 +55,15 @@ class _Writer:
             self.cover(fact.left, fact.right)
         self.active.discard(node)
         self.order[node] = None
-        if node.relation not in IMPLIES:
-            self.learned.add((node.relation, canonical(fact.left)))
-        elif node.relation != "=":
-            self.learned.update((relation, node.shape, frozen(node.poly)) for relation in IMPLIES[node.relation])
-            if node.relation != ">=":
-                self.learned.add(("!=", node.shape, frozen(scaled(node.poly, -1))))
+        self.learn(node.relation, node.poly, fact)
+
+    def learn(self, relation: str, poly: Poly, fact: Fact) -> None:
+        if relation not in IMPLIES:
+            self.learned.add((relation, canonical(fact.left)))
+        elif relation != "=":
+            self.learned.update((implied, fact.left.shape, frozen(poly)) for implied in IMPLIES[relation])
+            if relation != ">=":
+                self.learned.add(("!=", fact.left.shape, frozen(scaled(poly, -1))))
 
     def cover(self, *terms: Term) -> None:
         for term in terms:
@@ -86,7 +93,9 @@ class _Writer:
         self.cover(goal.left, goal.right)
         self.write(last)
         steps = [node for node in self.order if node.spelled.rule != ASSUMED]
-        if goal.relation not in ("exists", "integer") and (not steps or steps[-1] is not last):  # the goal must come last
+        if goal.relation not in ("exists", "integer") and (
+            not steps or steps[-1] is not last
+        ):  # the goal must come last
             last = self._again(last)
             self.write(last)
             steps = [node for node in self.order if node.spelled.rule != ASSUMED]
@@ -117,35 +126,39 @@ def _size(fact: Fact) -> int:
     return sum(1 for _ in t.subterms(fact.left)) + (fact.relation == "exists")
 
 
-def _domain(goal: Fact, hypotheses: Sequence[Fact], budget: int) -> tuple[Prover, list[Fact], list[Fact]]:
+def _domain(
+    goal: Fact, hypotheses: Sequence[Fact], budget: int, doubt: Doubt = None
+) -> tuple[Prover, list[Fact], list[Fact]]:
     """A prover that knows the goal to be defined, the conditions it had to assume, and those that it may not."""
-    prover = Prover(hypotheses, goal[1:], budget)
+    prover = Prover(hypotheses, goal[1:], budget, doubt)
     needs: list[Fact] = []
     allowed = [c for c in assumable(goal) if all(variable.op != "index" for variable in c.free)]
     for condition in sorted(fact_conditions(goal), key=_size):
-        node = prover.establish(condition) or prover.prove(condition, exhaustive=False)
+        node = prover.literally(condition) or prover.establish(condition) or prover.prove(condition, exhaustive=False)
         if node and condition.relation == "exists":
             try:
                 _Writer(prover).write(node)
             except _Gap:
                 node = None
         if node:
-            if condition.relation != "exists" and condition in allowed and node not in prover.known:
-                prover.known += [node] if condition.relation == "!=" and len(node.poly) > 0 else []
+            prover.remember(node)
+            if condition.relation == "!=" and condition in allowed and node.poly and node not in prover.known:
+                prover.known.append(node)
         elif condition not in allowed:
             return prover, needs, [condition]
         else:
             needs.append(condition)
             if symmetric_symbol(condition):
-                prover = Prover([*hypotheses, *needs], goal[1:], prover.budget)
+                prover = Prover([*hypotheses, *needs], goal[1:], prover.budget, doubt)
             prover.assume(condition)
     return prover, needs, []
 
 
-def certify(goal: Fact, hypotheses: Sequence[Fact], budget: int) -> Certificate | Failure:
+def certify(goal: Fact, hypotheses: Sequence[Fact], budget: int, doubt: Doubt = None) -> Certificate | Failure:
+    """`doubt` is called before the search turns costly, and may end it by raising."""
     needs: list[Fact] = []
     try:
-        prover, needs, unproved = _domain(goal, hypotheses, budget)
+        prover, needs, unproved = _domain(goal, hypotheses, budget, doubt)
         if unproved:
             return Failure("domain", None, tuple(unproved))
         if not (node := prover.prove(goal)):

@@ -2,10 +2,9 @@
 
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import INVERTED, TRANSPOSED, UNIT, Monomial, Poly, Rational, Word, frozen, scaled
-from symbound.kernel.calculus import Rejected
 from symbound.kernel.terms import SCALAR, Shape, Term
 
-from .forms import single
+from .forms import Key, single
 from .order import added, sandwiched, scaled_by, times, traced
 from .workspace import Node, Spelled, Workspace
 
@@ -31,6 +30,19 @@ class Evident:
                 return None
             nodes.append(node)
         return self.ws.transport(added(self.ws, *nodes), poly)
+
+    def sorted_terms(self, poly: Poly, shape: Shape) -> tuple[list[Key], list[Key]]:
+        """The terms that are evidently not negative, and the others."""
+        good: list[Key] = []
+        bad: list[Key] = []
+        for key, value in sorted(poly.items()):
+            (good if self.of_term(*key, value, shape) else bad).append(key)
+        return good, bad
+
+    def congruent(self, outer: Word, middle: Node) -> Node:
+        """outerᵀ · middle · outer, which is definite where it evidently can be."""
+        strict = self._full_rank(outer, middle) if middle.strict else None
+        return strict or sandwiched(self.ws, single((), outer), self.ws.word_shape(outer), middle)
 
     def of_term(self, scalars: Monomial, word: Word, value: Rational, shape: Shape) -> Node | None:
         ws, factors = self.ws, []
@@ -93,7 +105,11 @@ class Evident:
     def _of_negated(self, atom: int) -> Node | None:
         """−log a > 0 for a < 1."""
         ws = self.ws
-        if ws.atoms[atom].op != "log" or not (node := ws.apply("log_pos", t.inv(ws.atom_term(atom).args[0]))):
+        if (
+            ws.literal
+            or ws.atoms[atom].op != "log"
+            or not (node := ws.apply("log_pos", t.inv(ws.atom_term(atom).args[0])))
+        ):
             return None
         law = ws.derive("log_pow", [ws.atom_term(atom).args[0], t.number(-1)])
         return ws.transport(node, scaled(ws.of_atom(atom), -1), [lambda holes: holes(law)])
@@ -118,7 +134,7 @@ class Evident:
             case "det":
                 return ws.apply("det_pos", *term.args) or ws.apply("det_nonneg", *term.args)
             case "log":
-                return ws.apply("log_pos", *term.args)
+                return None if ws.literal else ws.apply("log_pos", *term.args)
             case "pow" | "sqrt":
                 operands = (term.args[0], term.args[1] if term.op == "pow" else t.HALF)
                 return ws.apply("pow_pos", *operands) or ws.apply("pow_nonneg", *operands)
@@ -127,11 +143,8 @@ class Evident:
             case "exp":
                 return ws.apply("exp_posdef", *term.args)
             case "integral" | "volume" | "expect" | "sum":
-                try:
-                    weak = ws.apply("binder_nonneg", term)
-                    return weak and (ws.apply("binder_pos", term) or weak)
-                except Rejected:
-                    return None
+                weak = None if ws.literal else ws.attempt("binder_nonneg", term)
+                return weak and (ws.attempt("binder_pos", term) or weak)
         return None
 
     def _of_trace(self, word: Word) -> Node | None:
@@ -197,9 +210,9 @@ class Evident:
                 break
             shape = ws.word_shape(outer)
             if middle := self.of_word(inner) if inner else ws.of_constant(UNIT, (shape[0], shape[0])):
-                weak = weak or sandwiched(ws, single((), outer), shape, middle)
-                if middle.strict and (strict := self._full_rank(outer, middle)):
-                    return strict
+                if (node := self.congruent(outer, middle)).strict:
+                    return node
+                weak = weak or node
         return weak
 
     def _full_rank(self, outer: Word, middle: Node) -> Node | None:

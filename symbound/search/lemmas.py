@@ -1,18 +1,17 @@
-"""Classical inequalities, at the arguments that a sum or the goal as written suggests."""
+"""Classical inequalities, at the arguments that a sum suggests."""
 
 from collections.abc import Iterator
-from itertools import combinations, permutations
+from itertools import permutations
 
 from symbound.kernel import terms as t
-from symbound.kernel.algebra import Poly, content, merged, minus, plus
-from symbound.kernel.calculus import Rejected
-from symbound.kernel.domain import closed, length, opened
+from symbound.kernel.algebra import Poly, content, minus, plus, scaled
 from symbound.kernel.terms import SCALAR, Shape, Term
 
 from .evident import Evident, counting
+from .factoring import factor, multiplied
 from .forms import Key, by_word, raised, ratio, single
-from .order import added, sandwiched, traced
-from .squares import cauchy_schwarz, inverse_letters
+from .order import added, times
+from .squares import cauchy_schwarz, inverse_letters, minimum
 from .workspace import Node, Workspace
 
 MAX_ALIKE = 4  # how many logarithms, determinants or roots of one sum are paired with each other
@@ -25,6 +24,21 @@ def constants(ws: Workspace, poly: Poly) -> Iterator[Node]:
             yield counting(ws, term)
         elif term is t.PI:
             yield from (ws.derive("pi_gt", []), ws.derive("pi_lt", []))
+
+
+def cancelled(evident: Evident, facts: list[Node]) -> list[Node]:
+    """The facts without their factors of known sign: a − b ≥ 0 from a² − b² ≥ 0, where a + b > 0."""
+    ws, found = evident.ws, []
+    for fact in facts:
+        factors = factor(ws, fact.poly).factors if fact.shape == SCALAR and len(fact.poly) > 1 else []
+        node = fact
+        for base, exponent in factors if sum(len(base) > 1 and exponent > 0 for base, exponent in factors) > 1 else ():
+            signed = (evident.of_sum(scaled(base, sign), SCALAR) for sign in (1, -1))
+            if positive := next((proof for proof in signed if proof and proof.strict), None):
+                node = times(ws, ws.derive("pow_pos", [ws.term(positive.poly), t.number(-exponent)], positive), node)
+                node = ws.transport(node, multiplied(ws, *factor(ws, node.poly)))
+        found += [node] if node is not fact else []
+    return found
 
 
 def suggested(evident: Evident, poly: Poly, shape: Shape, good: list[Key], bad: list[Key]) -> Iterator[Node | None]:
@@ -40,9 +54,21 @@ def suggested(evident: Evident, poly: Poly, shape: Shape, good: list[Key], bad: 
     yield from _monotone_letters(ws, poly, atoms.get("sqrt", []))
     yield from cauchy_schwarz(evident, good, bad)
     yield from _traces(evident, bad)
-    for op in ("sum", "expect", "integral"):
-        if op in atoms:
-            yield from _averages(ws, poly, shape, atoms[op], bad)
+    yield from minimum(evident, poly) if shape == SCALAR else ()
+
+
+def means(evident: Evident, poly: Poly, shape: Shape, good: list[Key], bad: list[Key]) -> Iterator[Node | None]:
+    """log x ≤ x − 1 at the ratios of positive terms, whose weighted sums are the inequalities between means."""
+    ws = evident.ws
+    if shape != SCALAR or len(poly) > 2 * MAX_ALIKE:
+        return
+    for below, _ in bad:
+        base = tuple(factor for factor in below if ws.atoms[factor[0]].op != "log")
+        if (weight := evident.of_term(base, (), 1, SCALAR)) and weight.strict:
+            for above, _ in good:
+                if above != base and all(ws.atoms[atom].op != "log" for atom, _ in above):
+                    tangent = ws.apply("log_det_le", ws.term(single(above)), ws.term(weight.poly))
+                    yield tangent and times(ws, weight, tangent)
 
 
 def _logarithms(ws: Workspace, poly: Poly, logs: list[int]) -> Iterator[Node | None]:
@@ -50,7 +76,7 @@ def _logarithms(ws: Workspace, poly: Poly, logs: list[int]) -> Iterator[Node | N
     if not logs:
         return
     operands = [ws.atom_term(atom).args[0] for atom in logs]
-    written = [term.args[0] for term in t.subterms(*ws.written) if term.op == "log" and _is_free(term, ws)]
+    written = [term.args[0] for term in t.subterms(*ws.written) if term.op == "log" and ws.is_written_free(term)]
     coefficients = [poly.get((((atom, 1),), ()), 0) for atom in logs]
     if sum(map(bool, coefficients)) > 1:
         unit = content({((), (k,)): value for k, value in enumerate(coefficients) if value})
@@ -61,22 +87,20 @@ def _logarithms(ws: Workspace, poly: Poly, logs: list[int]) -> Iterator[Node | N
     scalars = list(dict.fromkeys(operands + written))[: 2 * MAX_ALIKE]
     for a in scalars:
         yield from (ws.apply("log_det_le", a, t.ONE), ws.apply("log_det_le", t.ONE, a))
+        yield ws.apply("add_one_lt_exp", t.log(a)) if ws.nonzero(ws.normal(t.sub(a, t.ONE))) else None
     for a, b in permutations(operands, 2):
         yield ws.apply("log_det_le", a, b)
     matrices = list(dict.fromkeys(s.args[0] for s in t.subterms(*scalars) if s.op == "det"))[:MAX_ALIKE]
     for A in matrices:
         one = t.identity(A.shape[0])
         yield from (ws.apply("log_det_le", A, one), ws.apply("log_det_le", one, A))
+        for bound in _scalar_bounds(ws, A):
+            yield from (ws.apply("log_det_le", A, bound), ws.apply("log_det_le", bound, A))
         if ws.atoms_in(ws.normal(t.trace(A)))[0] in ws.all_inside(poly):  # AM–GM for the eigenvalues
             yield ws.apply("log_det_le", A, t.mul(t.div(t.trace(A), t.dimension(A.shape[0])), one))
     for A, B in permutations(matrices, 2):
         if A.shape == B.shape:
             yield from (ws.apply("log_det_le", A, B), ws.apply("log_det_le", A, t.inv(B)))
-
-
-def _is_free(term: Term, ws: Workspace) -> bool:
-    """Whether a part of the goal stands outside every integral and sum."""
-    return all(any(variable in side.free for side in ws.written) for variable in term.free)
 
 
 def _exponentials(ws: Workspace, poly: Poly) -> Iterator[Node | None]:
@@ -87,7 +111,7 @@ def _exponentials(ws: Workspace, poly: Poly) -> Iterator[Node | None]:
         if exponent not in exponents:
             exponents.append(exponent)
     for u, v in permutations(exponents[:MAX_ALIKE] + [{}] * ({} not in exponents), 2):
-        yield ws.derive("add_one_le_exp", [ws.term(minus(u, v))])
+        yield ws.apply("add_one_lt_exp", ws.term(minus(u, v))) or ws.derive("add_one_le_exp", [ws.term(minus(u, v))])
 
 
 def _roots(ws: Workspace, poly: Poly) -> Iterator[Node | None]:
@@ -106,7 +130,10 @@ def _roots(ws: Workspace, poly: Poly) -> Iterator[Node | None]:
 def _determinants(ws: Workspace, dets: list[int]) -> Iterator[Node | None]:
     """det is superadditive on semidefinite matrices."""
     found = [ws.atom_term(atom).args[0] for atom in dets]
-    found += [term.args[0] for term in t.subterms(*ws.written) if dets and term.op == "det" and _is_free(term, ws)]
+    found += [
+        term.args[0] for term in t.subterms(*ws.written) if dets and term.op == "det" and ws.is_written_free(term)
+    ]
+    found += [bound for A in found[:MAX_ALIKE] for bound in _scalar_bounds(ws, A)]
     found = list(dict.fromkeys(found))[: 2 * MAX_ALIKE]
     for A in found:
         poly = ws.normal(A)
@@ -124,7 +151,8 @@ def _monotone_letters(ws: Workspace, poly: Poly, roots: list[int]) -> Iterator[N
         terms = ws.normal(A)
         scalar = [ws.term(by_word(terms)[()], A.shape)] if len(terms) > 1 and () in by_word(terms) else []
         others = [t.identity(A.shape[0]), *scalar]
-        pairs = [(A, B) for B in matrices + others] + [(B, A) for B in others]
+        summands = [ws.term({key: value}, A.shape) for key, value in terms.items() if 1 < len(terms) <= MAX_ALIKE]
+        pairs = [(A, B) for B in dict.fromkeys(matrices + others + summands)] + [(B, A) for B in others]
         pairs += [(known, A) for known in _scalar_bounds(ws, A)] + [(A, known) for known in _scalar_bounds(ws, A)]
         for larger, smaller in pairs:
             if larger.shape == smaller.shape and larger is not smaller:
@@ -152,80 +180,3 @@ def _traces(evident: Evident, bad: list[Key]) -> Iterator[Node | None]:
         rows, columns = ws.word_shape(head)
         if rows == columns != 1 and ws.of_word(head) == single((), head) and (proof := evident.of_word(head)):
             yield ws.derive("le_trace", [ws.word_term(head)], proof)
-
-
-def _averages(ws: Workspace, poly: Poly, shape: Shape, atoms: list[int], bad: list[Key]) -> Iterator[Node | None]:
-    """Sums over one range compare as their terms do, and obey the Cauchy–Schwarz inequality."""
-    binders = [ws.atom_term(atom) for atom in atoms]
-    first = binders[0]
-    variable = opened(first)[0]
-    alike = {a: b for a, b in zip(atoms, binders, strict=True) if b.args[1:] == first.args[1:]}
-    bodies = [opened(binder)[1] for binder in alike.values()]
-    if first.op == "sum":
-        bodies.append(t.ONE)
-    if all(sum(k for a, k in scalars if a in alike) in (0, 1) for scalars, _ in poly) and first.op != "integral":
-        inner = {key: v for key, v in poly.items() if not alike.keys().isdisjoint(ws.atoms_in({key: v}))}
-        outer = ws.term(minus(poly, inner), shape)
-        body = ws.term(inner, shape, {atom: opened(binder)[1] for atom, binder in alike.items()})
-        body = t.add(body, t.div(outer, length(first)) if first.op == "sum" else outer)
-        if variable not in ws.term(poly, shape).free:
-            yield _attempt(ws, "binder_nonneg", closed(first, body))
-    if first.op != "integral" and any(k >= 2 and a in alike for scalars, _ in bad for a, k in scalars):
-        halves = [half for body in bodies if (half := _square_root(ws, body))]
-        for a, b in combinations(halves[:MAX_ALIKE], 2):
-            yield ws.derive("binder_cauchy_schwarz", [first, a, b])
-
-
-def _attempt(ws: Workspace, law: str, binder: Term) -> Node | None:
-    try:
-        return ws.apply(law, binder)
-    except Rejected:
-        return None
-
-
-def _square_root(ws: Workspace, body: Term) -> Term | None:
-    poly = ws.normal(body)
-    if len(poly) != 1 or body.shape != SCALAR:
-        return None
-    [(scalars, _)] = poly
-    if all(k % 2 == 0 or ws.nonneg(ws.of_atom(atom)) for atom, k in scalars):
-        return ws.term(single(merged((), raised(scalars, ratio(1, 2)))))
-    return None
-
-
-def as_written(evident: Evident) -> Iterator[Node | None]:
-    """Squares and inner products of sums in the goal, which expanding would hide."""
-    ws = evident.ws
-    pairs: list[tuple[Term, Term, Term]] = []
-    sizes: list[Term] = []
-    for term in t.subterms(*ws.written):
-        if not _is_free(term, ws):
-            continue
-        if term.op in ("norm", "abs") or (term.op == "pow" and t.literal(term.args[1]) == 2 and term.shape == SCALAR):
-            sizes.append(term.args[0])
-        if term.op in ("sum", "expect") and term.shape[0] == term.shape[1]:
-            yield _attempt(ws, "binder_nonneg", term)
-        if term.op == "mul":
-            factors = term.args[next((k for k, f in enumerate(term.args) if f.shape != SCALAR), 0) :]
-            left, right = factors[0], factors[-1]
-            inner = factors[1:-1] or (t.identity(right.shape[0]),)
-            if len(factors) > 1 and t.mul(left, *inner, right).shape != t.MISFIT and left.shape == right.shape[::-1]:
-                pairs.append((t.transpose(left), t.mul(*inner), right))
-    pairs += [(a, t.identity(a.shape[0]), a) for a in sizes]
-    pairs += [
-        (a, t.identity(a.shape[0]), b) for a, b in combinations(sizes[:MAX_ALIKE], 2) if a.shape == b.shape != SCALAR
-    ]
-    for a, weight, b in dict.fromkeys(pairs):
-        left, right = ws.normal(a), ws.normal(b)
-        if max(len(left), len(right)) < 2 or weight.shape != (b.shape[0],) * 2:
-            continue
-        if proof := ws.nonneg(ws.normal(weight), weight.shape):
-            if left != right:
-                yield ws.derive("cauchy_schwarz", [a, weight, b], proof)
-            else:
-                square = sandwiched(ws, left, a.shape, proof)
-                yield from (square, traced(ws, square))
-                yield ws.apply("gram_pos", a, weight) if any(k.relation == "!=" for k in ws.known) else None
-    for a in sizes:
-        if a.shape == SCALAR and len(ws.normal(a)) > 1 and t.absolute(a) in t.subterms(*ws.written):
-            yield from (ws.apply("le_of_mul_self_le", t.absolute(a), b) for b in (a, t.neg(a)))

@@ -215,21 +215,32 @@ def letter_equations(ws: Workspace, atom: int) -> Iterator[Node]:
         square = ws.derive("mul_self_sqrt", [matrix])
         yield square
         yield ws.mapped(square, lambda x: t.sub(t.mul(root, x), t.mul(x, root)))
+        yield from _passing(ws, atom, "sqrt_commute", [matrix]) if ws.has_equations else ()
     elif op == "exp":
-        for other, entry in enumerate(list(ws.atoms)):
-            generic = entry.op == "term" and entry.data.op != "symbol"
-            if entry.shape != shape or other == atom or generic or (entry.op == "exp" and other > atom):
+        yield from _passing(ws, atom, "exp_commute", [matrix, t.neg(matrix)])
+        if ws.transposed(poly) == scaled(poly, -1):
+            yield from filter(None, (ws.apply("exp_add", M, t.neg(M)) for M in (matrix, t.neg(matrix))))
+
+
+def _passing(ws: Workspace, atom: int, rule: str, operands: list[Term]) -> Iterator[Node]:
+    """A function of a matrix commutes with what the matrix commutes with, and has its eigenvectors."""
+    matrix = operands[0]
+    for other, entry in enumerate(list(ws.atoms)):
+        generic = entry.op == "term" and entry.data.op != "symbol"
+        if entry.shape[0] != matrix.shape[0] or other == atom or generic or (entry.op == "exp" and other > atom):
+            continue
+        letter = ws.atom_term(other)
+        if ws.reduce(ws.of_atom(other), entry.shape).poly != ws.of_atom(other):
+            continue
+        if entry.shape[1] == 1:
+            image = by_word(ws.reduce(ws.normal(t.mul(matrix, letter)), entry.shape).poly)
+            if list(image) == [(4 * other,)] and (node := ws.apply(rule, letter, ws.term(image[4 * other,]), matrix)):
+                yield node
+        elif entry.shape == matrix.shape:
+            if ws.reduce(ws.normal(t.sub(t.mul(letter, matrix), t.mul(matrix, letter))), entry.shape).poly:
                 continue
-            letter = ws.atom_term(other)
-            if ws.reduce(ws.of_atom(other), shape).poly != ws.of_atom(other):
-                continue
-            if ws.reduce(ws.normal(t.sub(t.mul(letter, matrix), t.mul(matrix, letter))), shape).poly:
-                continue
-            letters = [letter, ws.letter_term(4 * other + INVERTED)] if entry.op == "exp" else [letter]
-            for moving in letters:
-                for exponent in (matrix, t.neg(matrix)):
-                    if node := ws.apply("exp_commute", moving, exponent, exponent):
-                        yield node
+            for moving in [letter, ws.letter_term(4 * other + INVERTED)] if entry.op == "exp" else [letter]:
+                yield from filter(None, (ws.apply(rule, moving, operand, operand) for operand in operands))
 
 
 def determinant_equation(ws: Workspace, node: Node) -> Node | None:

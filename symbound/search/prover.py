@@ -1,6 +1,6 @@
 """The strategies, wired together and tried from the cheapest up."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 
 from symbound.kernel import terms as t
@@ -24,8 +24,10 @@ ROUNDS = (3, 4, 6)  # the longest word that each round of completion considers
 
 
 class Prover(Workspace):
-    def __init__(self, assumptions: Sequence[Fact], written: Sequence[Term], budget: int) -> None:
-        super().__init__(filter(None, map(symmetric_symbol, assumptions)), budget)
+    def __init__(
+        self, assumptions: Sequence[Fact], written: Sequence[Term], budget: int, doubt: Callable[[], None] | None = None
+    ) -> None:
+        super().__init__(filter(None, map(symmetric_symbol, assumptions)), budget, doubt)
         self.written = list(written)
         self.rewriter = Rewriter(self)
         self.inequalities = Inequalities(self)
@@ -81,6 +83,8 @@ class Prover(Workspace):
         self._samples = None if held else self._samples
         for node in sorted(held, key=lambda node: node.shape != SCALAR):
             self.rewriter.add(node)
+        if held:
+            self.rewriter.reconsider()
 
     def _instantiate(self) -> None:
         """State the hypotheses about x_i for the subscripts that have come up."""
@@ -97,9 +101,11 @@ class Prover(Workspace):
 
     def reduce(self, poly: Poly, shape: Shape) -> Reduction:
         self._instantiate()
-        return self.rewriter.reduce(poly, shape)
+        return Reduction(poly, []) if self.literal else self.rewriter.reduce(poly, shape)
 
     def is_implausible(self, poly: Poly, shape: Shape, strict: bool) -> bool:
+        if self.literal:
+            return False
         self._doubts += 1
         if self._doubts <= UNSAMPLED:
             return False
@@ -151,12 +157,27 @@ class Prover(Workspace):
 
     def prove(self, fact: Fact, exhaustive: bool = True) -> Node | None:
         """A goal, with all the means there are. A condition gets only the cheaper ones, unless `exhaustive`."""
-        if node := self._as_written(fact):
+        if node := self.literally(fact) or self._as_written(fact):
             return node
+        if exhaustive and fact.relation != "=":
+            self.hesitate()
         for _ in self._stages(fact, exhaustive):
             if node := self._attempt(fact):
                 return node
         return self._by_order(fact) if fact.relation == "=" and exhaustive else None
+
+    def literally(self, fact: Fact) -> Node | None:
+        """A sign from the signs and equations that are given, with no term worked out."""
+        relation, left, _ = oriented(fact)
+        if relation not in (">", ">=") or len(poly := self.difference(fact)) < 2:
+            return None
+        self._instantiate()
+        self.literal = True
+        try:
+            return self.inequalities.literally(poly, left.shape, relation == ">", self._given_equations)
+        finally:
+            self.literal = False
+            self.version += 1  # what failed just now may succeed with rewriting
 
     def _as_written(self, fact: Fact) -> Node | None:
         """Without the equations, or with them in the form in which they were given."""
@@ -164,6 +185,8 @@ class Prover(Workspace):
         if relation not in IMPLIES:
             return self.establish(fact)
         poly, shape = self.difference(fact), left.shape
+        if relation in (">", ">=") and (node := self.inequalities.at_a_glance(poly, shape, relation == ">")):
+            return node
         if node := by_adding_up(self, fact, self._given_equations):
             return node
         forms = [Reduction(poly, [])]
@@ -171,8 +194,10 @@ class Prover(Workspace):
             forms += [Reduction(rest, parts)] if parts else []
             if relation == "=" and (more := self.equal(rest, shape)) is not None:
                 return self.equation(left, right, shape, parts + more)
-            if relation in (">", ">=") and (node := self.inequalities.at_a_glance(rest, shape, relation == ">")):
-                return self.transport(node, poly, parts)
+            for reduce in (self.rewriter.worked_out, self.reduce) if relation in (">", ">=") else ():
+                simpler, more = reduce(rest, shape)
+                if node := self.inequalities.at_a_glance(simpler, shape, relation == ">"):
+                    return self.transport(node, poly, parts + more)
             if relation == "!=" and (node := self.establish(t.sign(relation, self.term(rest, shape)))):
                 return self.transport(node, poly, parts)
         for rest, parts in forms[-1:] if self._held_back else ():
@@ -184,6 +209,7 @@ class Prover(Workspace):
                         return self.equation(left, right, shape, [*parts, *reduced.parts, itself(node)])
                     return self.transport(node, poly, parts + reduced.parts)
         for rest, parts in forms[:3] if self._held_back and relation in (">", ">=") else ():
+            self.hesitate()
             if node := self.inequalities.prove_goal(rest, shape, relation == ">", 0.08):
                 return self.transport(node, poly, parts)
         return None
@@ -195,6 +221,7 @@ class Prover(Workspace):
         yield
         if not exhaustive:
             return
+        self.hesitate()
         poly, shape = self.difference(fact), fact.left.shape
         if any(entry.op == "inv" for entry in self.atoms) and not self.thorough:
             self.thorough = True

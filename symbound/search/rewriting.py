@@ -16,7 +16,6 @@ from .factoring import factor, multiplied
 from .forms import Factor, by_word, common_scalars, raised, ratio, single
 from .workspace import Holes, Node, Part, Reduction, Workspace, itself
 
-
 MAX_LETTERS = 40  # inverses, exponentials and integrals that bring equations, which may bring more of them
 
 
@@ -49,6 +48,22 @@ class Rewriter:
         self._introduced: set[int] = set()
         self._working_on: set[int | Factor] = set()
 
+    def reconsider(self) -> None:
+        """New equations may let more letters past a root or an exponential."""
+        for atom in sorted(self._introduced):
+            if self.ws.atoms[atom].op in ("exp", "sqrt") and atom not in self.solved:
+                self._introduce(atom)
+
+    def worked_out(self, poly: Poly, shape: Shape) -> Reduction:
+        """With the derivatives taken, and no more, since rewriting may hide a sign."""
+        ws, parts = self.ws, []
+        while keys := [atom for atom in ws.atoms_in(poly) if (binder := ws.binder(atom)) and binder.op == "diff"]:
+            if not (step := self._replace(poly, shape, [*keys])):
+                break
+            poly = step.poly
+            parts += step.parts
+        return Reduction(poly, parts)
+
     def weight(self, word: Word) -> tuple[int, Word]:
         """Integrals and sums weigh more than letters, so that their equations move letters past them."""
         return sum(4 if self.ws.binder(letter >> 2) else 1 for letter in word), word
@@ -72,6 +87,10 @@ class Rewriter:
         ws = self.ws
         keys: list[int | Factor] = [a for a in ws.atoms_in(poly) if not self._goes_by_power(a)]
         keys += sorted({factor for scalars, _ in poly for factor in scalars if self._goes_by_power(factor[0])})
+        return self._replace(poly, shape, keys)
+
+    def _replace(self, poly: Poly, shape: Shape, keys: list[int | Factor]) -> Reduction | None:
+        ws = self.ws
         steps = {key: node for key in keys if (node := self._step(key))}
         if not steps:
             return None
@@ -210,6 +229,7 @@ class Rewriter:
             new = self._orient(node)
             self._retire(lambda old: _divides(new.scalars, old.scalars) and find(new.word, old.word) is not None)
             self.rewrites.append(new)
+            ws.has_equations = True
         ws.version += 1
 
     def _retire(self, outdated: Callable[[Rewrite], bool]) -> None:
@@ -240,7 +260,13 @@ class Rewriter:
             coefficient = {(merged(s, raised(scalars, -1)), ()): value for (s, _), value in own.items()}
             rest = minus(node.poly, own)
             if own and atom not in ws.all_inside(rest) | ws.all_inside(coefficient):
-                options.append(((_PREFERENCE[kind] + 4 * (constant(coefficient) is None and kind not in t.BINDERS), -atom), coefficient, rest))
+                options.append(
+                    (
+                        (_PREFERENCE[kind] + 4 * (constant(coefficient) is None and kind not in t.BINDERS), -atom),
+                        coefficient,
+                        rest,
+                    )
+                )
         for (*_, negated_atom), coefficient, rest in sorted(options, key=lambda option: option[0]):
             if ws.nonzero(coefficient):
                 scale = ws.inverse(coefficient, SCALAR)

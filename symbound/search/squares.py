@@ -1,16 +1,21 @@
 """Squares to subtract from a sum: completing the square, and the Cauchy–Schwarz inequality."""
 
 from collections.abc import Iterator
+from itertools import combinations
 from typing import NamedTuple
 
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import INVERTED, UNIT, Monomial, Poly, Word, merged, plus
+from symbound.kernel.calculus import is_polynomial
 from symbound.kernel.terms import SCALAR, Shape
 
+from .binders import gradient_of
 from .evident import Evident
 from .forms import Key, raised, ratio, single
-from .order import sandwiched, times, traced
+from .order import sandwiched, scaled_by, times, traced
 from .workspace import Node, Workspace
+
+MAX_TERMS = 8
 
 
 class Half(NamedTuple):
@@ -61,10 +66,6 @@ def _trace_views(ws: Workspace, scalars: Monomial) -> Iterator[tuple[list[Word],
             yield ws.turns(entry.data) if entry.op == "trace" else [()], merged(scalars, ((atom, -1),))
 
 
-def _divisible(ws: Workspace, scalars: Monomial) -> bool:
-    return all(exponent > 0 or atom in ws.wholes or ws.nonzero(ws.of_atom(atom)) for atom, exponent in scalars)
-
-
 def _root(evident: Evident, scalars: Monomial) -> tuple[Monomial, Monomial]:
     """scalars = root² · weight."""
     root = tuple((atom, exponent // 2) for atom, exponent in scalars if exponent % 2 == 0)
@@ -91,7 +92,7 @@ def completed_squares(evident: Evident, poly: Poly, shape: Shape, good: list[Key
                     others = _trace_views(ws, key[0]) if in_trace else [([key[1]], key[0])]
                     for other_words, rest in others:
                         quotient = merged(rest, raised(merged(root, scale), -1))
-                        if _divisible(ws, quotient) and (v := partner(ws, half, other_words)) is not None:
+                        if ws.is_defined(quotient) and (v := partner(ws, half, other_words)) is not None:
                             twice = in_trace or ws.flipped(key[1]) == key[1]  # else its transpose is a term too
                             crosses.append(ws.product(single(quotient, (), ratio(poly[key], value * (1 + twice))), v))
                             break
@@ -103,13 +104,53 @@ def completed_squares(evident: Evident, poly: Poly, shape: Shape, good: list[Key
                         yield times(ws, scale_proof, square)
 
 
+def differences(evident: Evident, poly: Poly, shape: Shape, good: list[Key], bad: list[Key]) -> Iterator[Node]:
+    """Squares of a difference of two terms, whatever their coefficients."""
+    ws = evident.ws
+    if len(poly) > MAX_TERMS:
+        return
+    for key in bad:
+        for above in good:
+            for sign in (2, -2):
+                yield from completed_squares(evident, {above: 1, key: sign}, shape, [above], [key])
+    for (one, _), (other, _) in combinations(good, 2) if shape == SCALAR else ():
+        quotient = merged(other, raised(one, -1))
+        if all(k % 2 == 0 for _, k in quotient):
+            middle = (merged(one, raised(quotient, ratio(1, 2))), ())
+            yield from completed_squares(evident, {(one, ()): 1, middle: -2}, SCALAR, [(one, ())], [middle])
+    words = [word for _, word in bad if word] + [
+        ws.atoms[a].data for a in ws.atoms_in(poly) if ws.atoms[a].op == "trace"
+    ]
+    words += [(letter,) for word in words for letter in word]
+    for word in list(dict.fromkeys(words))[:MAX_TERMS] if ws.has_equations else ():  # such as P² = P
+        rows, columns = ws.word_shape(word)
+        for offset in (0, 1, -1) if rows == columns != 1 and ws.of_word(word) == single((), word) else ():
+            base = plus(single((), word), single(value=offset))
+            square = sandwiched(ws, base, (rows, rows), ws.of_constant(UNIT, (rows, rows)))
+            yield from (square, traced(ws, square))
+
+
+def minimum(evident: Evident, poly: Poly) -> Iterator[Node]:
+    """The square that is completed by the minimum over a vector, where the quadratic form is a sum."""
+    ws, term = evident.ws, evident.ws.term(poly)
+    for atom in ws.atoms_in(poly):
+        x = ws.atoms[atom].data
+        if ws.atoms[atom].op != "term" or x.op != "symbol" or x.shape[1] != 1 or x.shape == SCALAR:
+            continue
+        if not is_polynomial(term, x) or not (row := gradient_of(ws, term, x)):
+            continue
+        slope, square = ws.term(ws.transposed(row), x.shape), (x.shape[0], x.shape[0])
+        curvature = gradient_of(ws, slope, x) or {}
+        if len(curvature) > 1 and atom not in ws.all_inside(curvature) and (proof := ws.positive(curvature, square)):
+            inverse = ws.derive("inv_pos", [ws.term(curvature, square)], proof)
+            yield scaled_by(ws, ratio(1, 2), sandwiched(ws, ws.transposed(row), x.shape, inverse))
+
+
 def cauchy_schwarz(evident: Evident, good: list[Key], bad: list[Key]) -> Iterator[Node]:
     """Bounds for the traces of unknown sign, by the squares that stand beside them."""
     ws = evident.ws
     squares = dict.fromkeys(tuple(words) for scalars, _ in good for words, _ in _trace_views(ws, scalars) if words[0])
-    crosses = [
-        ws.turns(ws.atoms[a].data) for scalars, _ in bad for a, k in scalars if k >= 2 and ws.atoms[a].op == "trace"
-    ]
+    crosses = [words for scalars, _ in bad for f in scalars if f[1] >= 2 for words, _ in _trace_views(ws, (f,))]
     for words in squares if crosses else ():
         for half in halves(evident, list(words)):
             for cross in crosses:

@@ -8,7 +8,7 @@ from symbound.kernel.replay import oriented
 from symbound.kernel.terms import Fact, Term
 
 from .forms import Key, ratio
-from .order import added, scaled_by
+from .linear import summing_to
 from .workspace import Node, Part, Reduction, Workspace, within
 
 
@@ -44,7 +44,9 @@ def substitutions(ws: Workspace, term: Term, equations: Sequence[Node]) -> Itera
                 result = _replaced(ws, current, old, lambda new=new: new)  # type: ignore[misc]
                 if ws.normal(result) != ws.normal(current):
 
-                    def part(holes: Callable[[Node], Term], at: Term = current, old: Term = old, node: Node = node) -> Term:
+                    def part(
+                        holes: Callable[[Node], Term], at: Term = current, old: Term = old, node: Node = node
+                    ) -> Term:
                         return _replaced(ws, at, old, lambda: holes(node))
 
                     parts += [part] if source == 1 else within(t.neg, [part])
@@ -77,19 +79,7 @@ def by_adding_up(ws: Workspace, fact: Fact, equations: Sequence[Node]) -> Node |
     """The goal as a sum of multiples of what is given, as the conclusion of a chain is."""
     relation, left, right = oriented(fact)
     poly, shape = ws.difference(fact), left.shape
-    signs = [node for node in ws.known if node.relation != "!="] if relation in (">", ">=") else []
-    found = combination(ws, poly, [node for node in (*equations, *signs) if node.shape == shape])
-    if found is None or relation not in ("=", ">", ">="):
-        return None
-    parts = [_multiple(value, node) for value, node in found if node.relation == "="]
-    if relation == "=":
-        return ws.equation(left, right, shape, parts)
-    if any(value < 0 for value, node in found if node.relation != "="):
-        return None
-    summands = [scaled_by(ws, value, node) for value, node in found if node.relation != "="]
-    total = added(ws, *summands) if summands else ws.of_constant({}, shape)
-    return ws.transport(total, poly, parts) if total.strict or relation == ">=" else None
-
-
-def _multiple(value: Rational, equation: Node) -> Part:
-    return lambda holes: t.mul(t.number(value), holes(equation))
+    if relation != "=":
+        return None if relation == "!=" else summing_to(ws, poly, shape, relation == ">", [*equations, *ws.known])
+    found = combination(ws, poly, [node for node in equations if node.shape == shape])
+    return None if found is None else ws.equation(left, right, shape, [node.times(value) for value, node in found])

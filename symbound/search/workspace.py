@@ -8,11 +8,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from symbound.kernel import terms as t
-from symbound.kernel.algebra import Frozen, Poly, constant, frozen, minus
-from symbound.kernel.replay import hole, instance, oriented
+from symbound.kernel.algebra import Exhausted, Frozen, Monomial, Poly, Rational, constant, frozen, minus
+from symbound.kernel.replay import Rejected, hole, instance, oriented
 from symbound.kernel.terms import SCALAR, Fact, Shape, Term
 
 from .forms import Forms
+
+EASY = 4_000  # the work after which a goal is doubted
 
 
 class Spelled(NamedTuple):
@@ -30,6 +32,7 @@ class Node:
 
     def __init__(self, relation: str, poly: Poly, shape: Shape, spell: Callable[[], Spelled]) -> None:
         self.relation, self.poly, self.shape, self._spell = relation, poly, shape, spell
+        self.atoms: list[int] | None = None
 
     @cached_property
     def spelled(self) -> Spelled:
@@ -42,6 +45,10 @@ class Node:
     @property
     def strict(self) -> bool:
         return self.relation == ">"
+
+    def times(self, value: Rational) -> Part:
+        """A multiple of an equation."""
+        return lambda holes: t.mul(t.number(value), holes(self))
 
 
 Holes = Callable[[Node], Term]
@@ -65,14 +72,31 @@ def within(context: Callable[[Term], Term], parts: Sequence[Part]) -> list[Part]
 
 
 class Workspace(Forms, ABC):
-    def __init__(self, symmetric: Iterable[Term], budget: int) -> None:
+    def __init__(self, symmetric: Iterable[Term], budget: int, doubt: Callable[[], None] | None = None) -> None:
         super().__init__(symmetric, budget)
+        self._doubt = doubt
+        self._alarm = max(0, budget - EASY) if doubt else 0
         self.known: list[Node] = []  # signs that were given, or that belong to a domain
         self.signs: dict[tuple[Frozen, Shape], Node] = {}  # the strongest sign proved of each normal form
         self.evaluated: dict[Term, Node | None] = {}  # the first step on each binder, which shows that it exists
         self.written: list[Term] = []  # the sides of the goal, whose grouping hints at lemmas
+        self.has_equations = False  # whether any equation rewrites words
+        self.literal = False  # whether terms are left as they are written, with no rewriting at all
         self.thorough = False  # whether to use the costly rewrites too
         self.version = 0  # rises when more becomes known, which outdates remembered failures
+
+    def spend(self, work: int) -> None:
+        self.budget -= work
+        if self.budget < self._alarm:
+            if self.budget < 0:
+                raise Exhausted
+            self.hesitate()
+
+    def hesitate(self) -> None:
+        """Let the caller stop the search, once, before it turns costly."""
+        doubt, self._doubt, self._alarm = self._doubt, None, 0
+        if doubt:
+            doubt()
 
     @abstractmethod
     def reduce(self, poly: Poly, shape: Shape) -> Reduction: ...
@@ -99,6 +123,20 @@ class Workspace(Forms, ABC):
 
     def invertible(self, matrix: Term) -> Node | None:
         return self.establish(t.invertible(matrix))
+
+    def atoms_of(self, node: Node) -> list[int]:
+        if node.atoms is None:
+            node.atoms = self.atoms_in(node.poly)
+        return node.atoms
+
+    def is_defined(self, scalars: Monomial) -> bool:
+        return all(
+            exponent > 0 or atom in self.wholes or self.nonzero(self.of_atom(atom)) for atom, exponent in scalars
+        )
+
+    def is_written_free(self, part: Term) -> bool:
+        """Whether a part of the goal stands outside every integral and sum."""
+        return all(any(variable in side.free for side in self.written) for variable in part.free)
 
     def difference(self, fact: Fact) -> Poly:
         _, left, right = oriented(fact)
@@ -130,6 +168,13 @@ class Workspace(Forms, ABC):
             premises.append(premise)
         mentioned = tuple(side for guard in guards for side in guard[1:])
         return self.stated(Spelled(rule, terms, tuple(premises), fact, mentioned))
+
+    def attempt(self, law: str, binder: Term) -> Node | None:
+        """Like `apply`, for a law that may not fit the operation."""
+        try:
+            return self.apply(law, binder)
+        except Rejected:
+            return None
 
     def signed(self, rule: str, poly: Poly, shape: Shape, terms: Callable[[], list[Term]], *premises: Node) -> Node:
         """Like `derive`, for a rule named ..._pos, ..._nonneg or ..._ne whose conclusion is known beforehand."""
