@@ -41,23 +41,29 @@ class _Place(NamedTuple):
 
 # What an edit puts at a place, and its description, in which {} stands for the place.
 _Change = tuple[Term, str]
+_Kind = Callable[[_Place, Fact], Iterator[_Change]]
 
 
 def small_edits(fact: Fact) -> Iterator[Edit]:
     """Each well-shaped fact that one small edit makes of this one, the likeliest first and right side before left."""
-    for edited, describe in _edits(fact):
+    for edited, describe in _edits(fact, _EVERY_KIND):
         yield Edit(edited, describe())
+
+
+def single_slips(fact: Fact) -> Iterator[Fact]:
+    """The fact with one wrong sign or constant, two factors swapped, or one transpose, inverse or power lost."""
+    return (edited for edited, _ in _edits(fact, _SLIPS))
 
 
 def likely_repairs(claim: Fact, hypotheses: Sequence[Fact]) -> Iterator[Edit]:
     """The edits that no sample refutes. That proves nothing: they are worth an attempt at a proof."""
-    edits = dict(_edits(claim)) if claim.relation != "!=" else {}
+    edits = dict(_edits(claim, _EVERY_KIND)) if claim.relation != "!=" else {}
     for edited in surviving(claim, list(edits), hypotheses):
         if edited.left is not edited.right:
             yield Edit(edited, edits[edited]())
 
 
-def _edits(fact: Fact) -> Iterator[tuple[Fact, Callable[[], str]]]:
+def _edits(fact: Fact, kinds: Sequence[_Kind]) -> Iterator[tuple[Fact, Callable[[], str]]]:
     if not fact.fits or fact.relation in ("integer", "exists"):
         return
     places = list(
@@ -68,7 +74,6 @@ def _edits(fact: Fact) -> Iterator[tuple[Fact, Callable[[], str]]]:
     seen = {fact}
     if fact.relation in ("<", ">"):
         yield from _with_relation(fact, fact.relation + "=")
-    kinds = (_signs, _lost_operations, _constants, _factors, _orders, _added_operations, _missing_factors)
     for side, changes in product((1, 0), kinds):  # in a chain, the left side has been checked by the link before
         for place in (place for place in places if place.side == side):
             for replacement, wording in changes(place, fact):
@@ -200,6 +205,10 @@ def _missing_factors(place: _Place, fact: Fact) -> Iterator[_Change]:
     if _takes_factor(place):
         for factor in (*_dimensions(fact), t.number(Fraction(1, 4)), t.number(4)):
             yield _scaled(factor, node), f"with {_literally(factor)} before {{}}"
+
+
+_SLIPS = (_signs, _lost_operations, _constants, _orders)
+_EVERY_KIND = (_signs, _lost_operations, _constants, _factors, _orders, _added_operations, _missing_factors)
 
 
 def _scaled(factor: Term, term: Term) -> Term:

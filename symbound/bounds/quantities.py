@@ -6,13 +6,15 @@ from typing import Any, Literal
 
 from symbound.derivations import formulas as F
 from symbound.derivations.beyond import prior
-from symbound.notation import norm, written
+from symbound.derivations.setting import d
+from symbound.notation import matrix, norm, written
 from symbound.numerics import lambdify
 
 Part = Literal["closed", "continuous", "discrete"]
 Key = tuple[str, str]  # a quantity, and the bound that it belongs to
 
 ARGUMENTS = (F.A, F.C, F.eta, F.S, F.N, F.delta, F.sigma, F.distance)
+_UNIT_SIGMA = matrix(r"\Sigma_{1}", d, d)
 
 
 def formulas(part: Part, fixed_prior: bool) -> dict[Key, Any]:
@@ -25,9 +27,9 @@ def formulas(part: Part, fixed_prior: bool) -> dict[Key, Any]:
     if part == "continuous":
         chosen |= {("divergence", "theorem1"): F.divergence, ("gap", "theorem1"): F.theorem1_gap}
         chosen["best_gap", "theorem1"] = F.theorem1_best_gap
-        left, right = F.assumption1_left, F.assumption1_right
+        left, right = map(_at_unit_ratio, (F.assumption1_left, F.assumption1_right))
         chosen["assumption1", "defect"] = left._replace(expr=norm(left.expr - right.expr) / norm(left.expr))
-        chosen["assumption1", "rounding"] = left._replace(expr=norm(F.A) * norm(F.Sigma) / norm(left.expr))
+        chosen["assumption1", "rounding"] = left._replace(expr=norm(F.A) * norm(_UNIT_SIGMA) / norm(left.expr))
         chosen |= _fixed_prior("theorem1_prior") if fixed_prior else {}
     chosen |= {("divergence", "theorem2"): F.divergence_bound, ("gap", "theorem2"): F.theorem2_gap}
     chosen |= {("best_gap", "theorem2"): F.theorem2_best_gap, ("best_ratio", ""): F.best_ratio}
@@ -40,6 +42,12 @@ def formulas(part: Part, fixed_prior: bool) -> dict[Key, Any]:
 
 def _fixed_prior(name: str) -> dict[Key, Any]:
     return {("divergence", name): F.prior_divergence, ("gap", name): _with(F.mcallester_gap, F.prior_divergence)}
+
+
+def _at_unit_ratio(formula: Any) -> Any:
+    """Σ is proportional to η/|S|, so what does not depend on its scale need not be computed for each setting."""
+    unit = {written(F.Sigma): _UNIT_SIGMA, written(F.eta) / written(F.S): written(1)}
+    return formula._replace(expr=formula.expr.xreplace(unit), given=tuple(one.xreplace(unit) for one in formula.given))
 
 
 def _with(outer: Any, divergence: Any) -> Any:

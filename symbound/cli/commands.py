@@ -105,7 +105,7 @@ def _checked(file: str | None, given: list[str], macros: list[str]) -> list[Chec
             return [check_document(file, given, macros, progress)]
         from symbound.derivation import bundled_paper, run_file
 
-        return [bundled_paper()] if file is None else run_file(file)
+        return [bundled_paper(progress=progress)] if file is None else run_file(file, progress)
 
 
 def _is_derivation(file: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-Kind = Literal["hypothesis", "definition", "cited", "step", "theorem", "slip"]
+Kind = Literal["hypothesis", "definition", "cited", "step", "theorem", "slip", "conclusion"]  # the last, of a chain
 ASSUMED = ("hypothesis", "definition", "cited")
 
 

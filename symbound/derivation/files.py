@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from symbound.derivation.entries import Entry
-from symbound.derivation.ledger import BUNDLED, Ledger, bundled_file, written_in
+from symbound.derivation.ledger import BUNDLED, Ledger, Progress, bundled_file, written_in
 from symbound.derivation.writing import Derivation
 from symbound.errors import InputError
 from symbound.steps import Checked
@@ -20,7 +20,7 @@ from symbound.steps import Checked
 MAX_BYTES = 16_000_000
 
 
-def run_file(path: str | os.PathLike[str]) -> list[Checked]:
+def run_file(path: str | os.PathLike[str], progress: Progress = None) -> list[Checked]:
     """Run a Python file as a script, and check each derivation that it writes. What it prints goes to stderr."""
     name = os.fspath(path)
     ledgers: dict[Ledger, None] = {}
@@ -37,13 +37,13 @@ def run_file(path: str | os.PathLike[str]) -> list[Checked]:
     own = own or {ledger: ledger.entries for ledger in ledgers if ledger.entries}  # it only gathers other files
     if not own:
         raise InputError(f"{name}: the file holds no symbound.Derivation with anything in it")
-    return [ledger.checked(ledger.title or name, entries) for ledger, entries in own.items()]
+    return [ledger.checked(ledger.title or name, entries, progress=progress) for ledger, entries in own.items()]
 
 
-def bundled_paper(beyond: bool = True, without: Iterable[str] = ()) -> Checked:
+def bundled_paper(beyond: bool = True, without: Iterable[str] = (), progress: Progress = None) -> Checked:
     """The paper in derivations/, with or without our additions to it, and with the named hypotheses withdrawn."""
     ledger, entries = bundled_entries(beyond)
-    checked = ledger.checked(ledger.title, entries, without)
+    checked = ledger.checked(ledger.title, entries, without, progress)
     files = list(dict.fromkeys(entry.place.file for entry in entries))
     checked.steps.sort(key=lambda step: files.index(step.file))  # whatever order the modules were imported in
     return checked

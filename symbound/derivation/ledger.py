@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import linecache
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from symbound.errors import InputError
 from symbound.steps import Checked
 
 BUNDLED = "symbound.derivations."
+Progress = Callable[[int, int], None] | None  # called with the steps done and their number
 
 
 class Ledger:
@@ -23,7 +24,6 @@ class Ledger:
     def __init__(self, title: str) -> None:
         self.title = title
         self.entries: list[Entry] = []
-        self.conclusions: set[Entry] = set()  # of chains; shown only where something rests on them
         self.provisos: dict[str, Entry] = {}
         self.unnamed: dict[str, int] = {}
         self._run = Run(Reader(self.entries))
@@ -35,8 +35,16 @@ class Ledger:
         withdrawn = {entry for one in without for entry in self._assumed(one)}
         return Run(self._run.reader, withdrawn) if withdrawn else self._run
 
-    def checked(self, title: str, entries: Iterable[Entry], without: Iterable[Entry | str] = ()) -> Checked:
-        return self.run(without).checked(title, [entry for entry in entries if entry not in self.conclusions])
+    def checked(
+        self, title: str, entries: Iterable[Entry], without: Iterable[Entry | str] = (), progress: Progress = None
+    ) -> Checked:
+        """A chain's conclusion is among the steps only where something rests on it."""
+        wanted, run = [entry for entry in entries if entry.kind != "conclusion"], self.run(without)
+        if progress:
+            for done, entry in enumerate(wanted, 1):
+                run.outcome(entry)
+                progress(done, len(wanted))
+        return run.checked(title, wanted)
 
     def _assumed(self, wanted: Entry | str) -> list[Entry]:
         reader = self._run.reader

@@ -67,7 +67,7 @@ class Reader:
         """Collect the formulas that settle the sizes of hypotheses, and make SymPy's symbols of those names sizes."""
         from symbound.latex.hypotheses import dimension_names
 
-        given, self._ahead, symbols = [], [], set()
+        given, self._ahead, symbols = list[str](), [], set[sympy.Symbol]()
         for entry in self.entries:
             for statement in entry.statements:
                 parts = statement[::2] if isinstance(statement, Link) else [statement]

@@ -242,11 +242,12 @@ class Chain(_Shown):
 
         The link that follows is its repair.
         """
-        name = f"{self._name} row {len(self.rows) + 1} as printed" + (
-            f", {len(self._slips) + 1}" if self._slips else ""
-        )
+        name = f"{self._name} row {len(self.rows) + 1} as printed"
+        name += f", slip {len(self._slips) + 1}" if self._slips else ""
         link = Link(self._whole.right if left is None else left, "=", right)
-        self._slips.append(self._derivation._record("slip", name, (link,), self._label, by, reason=reason))
+        continues = bool(self.rows) and left is None
+        slip = self._derivation._record("slip", name, (link,), self._label, by, reason=reason, continues=continues)
+        self._slips.append(slip)
         return self
 
     @property
@@ -255,11 +256,10 @@ class Chain(_Shown):
             raise InputError(f"{caller()}: the chain {self._name} has no row yet")
         if len(self.rows) > 1 and self._conclusion is None:
             self._conclusion = self._derivation._record(
-                "step", self._name, (self._whole,), self._label, self.rows, reason="The rows taken together."
+                "conclusion", self._name, (self._whole,), self._label, self.rows, reason="The rows taken together."
             )
             entry, last = self._conclusion._entry, self.rows[-1]._entry
             entry.order, entry.place, entry.in_force = last.order + 0.5, last.place, last.in_force
-            self._derivation._ledger.conclusions.add(entry)
         return self._conclusion or self.rows[0]
 
     @property
@@ -272,7 +272,7 @@ class Chain(_Shown):
         start, so_far, left = self._whole
         if {so_far[0], relation[0]} == {"<", ">"}:
             raise InputError(f"{caller()}: the chain {self._name} turns round, so its ends cannot be compared")
-        name, continues = f"{self._name} row {len(self.rows) + 1}", bool(self.rows) and not self._slips
+        name, continues = f"{self._name} row {len(self.rows) + 1}", bool(self.rows)
         link = (Link(left, relation, right),)
         row = self._derivation._record(
             "step", name, link, self._label, by, self._slips, reason=reason, continues=continues

@@ -1,20 +1,20 @@
 """Steps as rows of an alignment, each with its verdict and reason beside it, and notes as paragraphs."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from symbound.printing.boxes import Box, items_of, row
 from symbound.printing.breaking import broken, width
-from symbound.printing.escape import escape_latex
 from symbound.printing.latex import to_latex
-from symbound.report.notes import LONGEST_TEXT, Code, Formula, Note, Part, Value, continues, entry_box, notes, statement
-from symbound.report.words import harmless, is_in_words, label, outcome
+from symbound.report.notes import Code, Formula, Note, Part, Value, continues, entry_box, notes, statement
+from symbound.report.words import brief, harmless, is_authored, is_in_words, label, outcome
 from symbound.steps import Step
+
+from .prose import prose, text
 
 LONGEST_REASON = 220  # a longer one goes below its row
 _LINES_TOGETHER = 6  # a page cannot break among them
-_ENSURED = re.compile(r"\\ensuremath\{((?:\\[{}]|[^{}]|\{[^{}]*\})*)\}")  # a person would type dollars
-_MARKS = {
+MARKS = {
     "proved": r"\checkmark",
     "conditional": r"\circ",
     "refuted": r"\times",
@@ -26,23 +26,6 @@ _MARKS = {
     "defined": r"\equiv",
     "cited": r"\S",
 }
-
-
-def text(words: str) -> str:
-    """Text that stays text. A long word gets places to break."""
-    parts = re.split(r"(\s+)", harmless(words, LONGEST_TEXT))
-    return _ENSURED.sub(r"$\1$", "".join(map(_breakable, parts)))
-
-
-def _breakable(word: str) -> str:
-    if len(word) <= 15 and escape_latex(word).count("U+") < 2:
-        return escape_latex(word)
-    pieces = re.findall(r"[A-Za-z0-9]{1,8}[^\w\s]?|.[\u0300-\u036f\u20d7]*", word)
-    return r"\allowbreak{}".join(map(escape_latex, pieces))
-
-
-def verdict(kind: str, words: str = "") -> str:
-    return rf"\verdict{{{kind}}}{{{_MARKS[kind]}}}{{{words or kind}}}"
 
 
 def fitted(box: Box, room: float) -> str:
@@ -61,11 +44,12 @@ def stacked(lines: Sequence[Box], room: float, indented: bool = False) -> list[s
     ]
 
 
-def display(box: Box, room: float, number: str = "") -> str:
+def display(box: Box, room: float, number: str = "", stop: str = "") -> str:
     """A formula on its own, with no reason beside it."""
-    rows = [f"  &{run}" for run in stacked(broken(box, room), room)]
-    rows[-1] += rf" \tag{{{number}}}" if number else ""
-    return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"
+    lines, end = broken(box, room), stop + (rf" \tag{{{number}}}" if number else "")
+    if len(lines) == 1:
+        return f"\\begin{{equation*}}\n  {fitted(lines[0], room)}{end}\n\\end{{equation*}}"
+    return "\\begin{align*}\n  &" + " \\\\\n  &".join(stacked(lines, room)) + end + "\n\\end{align*}"
 
 
 def short_number(step: Step) -> str:
@@ -73,15 +57,18 @@ def short_number(step: Step) -> str:
     return step.equation if step.equation and re.fullmatch(r"[A-Za-z0-9.]{1,4}", step.equation) else ""
 
 
-def chains(steps: Sequence[Step], room: float) -> Iterator[str]:
-    """An alignment for each run of steps. It ends where there is a note to make, or a new equation starts."""
+def chains(steps: Sequence[Step], room: float, references: Mapping[str, int]) -> Iterator[str]:
+    """An alignment for each run of steps. It ends where there is a note to make, or a new equation starts.
+
+    The witness of a slip does not part its chain: it is told with the slip at the end.
+    """
     run: list[Step] = []
     for step, following in zip(steps, [*steps[1:], None], strict=True):
         if outcome(step) in ("assumed", "cited"):
-            yield from _given(step, room)
+            yield from _given(step, room, references.get(step.name))
             continue
         run.append(step)
-        remarks = step_notes(step)
+        remarks = [] if step.erratum else step_notes(step)
         if remarks or following is None or not _belong_together(step, following) or len(run) >= 60:
             yield _alignment(run, room)
             yield from (paragraph(note, room) for note in remarks)
@@ -98,23 +85,35 @@ def step_notes(step: Step) -> list[Note]:
 
 
 def _belong_together(step: Step, following: Step) -> bool:
-    return continues(following, step) and outcome(following) not in ("assumed", "cited")
+    is_system = step.equation and step.equation == following.equation and not step.erratum and not following.erratum
+    is_system = is_system and not step.continues and not step.repairs and is_authored(step)
+    return bool(is_system or continues(following, step)) and outcome(following) not in ("assumed", "cited")
 
 
-def _given(step: Step, room: float) -> Iterator[str]:
+def _given(step: Step, room: float, reference: int | None) -> Iterator[str]:
     """A hypothesis or a cited result reads as a sentence, with its formula displayed unless it is short."""
     shown, number = statement(step), short_number(step)
     is_inline = shown is not None and not number and step.kind != "cited" and width(shown.whole()) < room * 0.7
     name = label(step).replace(f"({number})", "").strip()
-    sentence = [rf"\textbf{{{text(name)}}}."] if name else []
+    parts = [rf"\textbf{{{text(capitalised(name))}}}{f'~[{reference}]' if reference else ''}."] if name else []
     if is_in_words(step):
-        sentence.append(f"{text(step.name)}.")
+        parts.append(sentence(step.name))
     elif shown and is_inline:
-        sentence.append(f"${to_latex(shown.whole())}$.")
-    yield rf"\given{{{verdict(outcome(step))}}}{{{' '.join([*sentence, text(step.reason)]).strip()}}}"
+        parts.append(f"${to_latex(shown.whole())}$.")
+    words = " ".join([*parts, prose(step.reason)]).strip()
     if shown and not is_inline and not is_in_words(step):
-        yield display(shown.whole(), room * 1.35, number)
-    yield from (paragraph(note, room) for note in step_notes(step) if note.title != "reason")
+        words += "\\leavevmode" * (not words) + "\n" + display(shown.whole(), room * 1.35 - 5.5, number)
+    yield rf"\given{{\{outcome(step)}}}{{{words}}}"
+    yield from (paragraph(note, room) for note in step_notes(step) if note.title not in ("reason", "source"))
+
+
+def capitalised(words: str) -> str:
+    """Unless it starts with a symbol or a label."""
+    return words[0].upper() + words[1:] if re.match("[a-z]{3,} ", words) else words
+
+
+def sentence(words: str) -> str:
+    return prose(capitalised(words.strip())) + "." * (words.strip()[-1:] not in ".?!")
 
 
 def _alignment(steps: Sequence[Step], room: float) -> str:
@@ -143,22 +142,26 @@ def _alignment(steps: Sequence[Step], room: float) -> str:
 
 
 def _why(step: Step, before: Step | None) -> str:
-    number, name = short_number(step), label(step)
-    if number:
-        name = name.replace(f"({number})", "").strip()
-    if not name and step.file and not step.file.endswith(".py"):
+    number, is_first = short_number(step), before is None
+    name = (brief(step) if is_first else "") if is_authored(step) else label(step) or f"line {step.line}"
+    if number and is_authored(step):
+        name = ""
+    elif not is_first and not is_authored(step):
         name = f"line {step.line}"
-    head = verdict(outcome(step), f"slip: {step.verdict.status}" if step.erratum else "")
-    head += f", {text(harmless(name, 80))}" if name else ""
-    head += "." if step.reason else ""
-    reason = text(step.reason) if len(step.reason) <= LONGEST_REASON else ""
-    tag = f"({number})" if number and not (before and before.equation == step.equation) else ""
-    return rf"\why{{{head}}}{{{reason}}}{{{tag}}}"
+    name = name.replace(f"({number})", "").strip() if number else name
+    head = f"\\{outcome(step)}" + (f", {step.verdict.status}" if step.erratum else "")
+    head += f", {prose(harmless(name, 80))}" if name else ""
+    reason = prose(step.reason) if len(step.reason) <= LONGEST_REASON else ""
+    return rf"\why{{{head}{'.' * bool(reason)}}}{{{reason}}}{{{f'({number})' if number and is_first else ''}}}"
 
 
 def paragraph(note: Note, room: float) -> str:
-    joint = " " if all(isinstance(part, Code) for part in note.parts) else r",\quad "
-    return rf"\aside{{{note.title.capitalize()}}}{{{joint.join(_part(part, room) for part in note.parts)}}}"
+    return rf"\aside{{{note.title.capitalize()}}}{{{parts_of(note, room)}}}"
+
+
+def parts_of(note: Note, room: float) -> str:
+    joint = " " if all(isinstance(part, Code) for part in note.parts) else r",\enskip "
+    return joint.join(_part(part, room) for part in note.parts)
 
 
 def _part(part: Part, room: float) -> str:
@@ -169,7 +172,7 @@ def _part(part: Part, room: float) -> str:
             return rf"\texttt{{{text(code)}}}".replace("'", r"\textquotesingle{}") if code.isascii() else text(code)
         case Value(name, rows):
             return _value(name, rows, room)
-    return text(part)
+    return prose(part)
 
 
 def _value(name: Box, rows: list[list[str]], room: float) -> str:

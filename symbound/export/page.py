@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 from importlib.resources import files
-from itertools import groupby
 
 from symbound import __version__
 from symbound.kernel.replay import replay
 from symbound.printing import fact_text
 from symbound.report.basis import Dependencies, Support
 from symbound.report.html import badge, step_html, text
-from symbound.report.words import MEANINGS, counted, harmless, outcome, summary, tally
+from symbound.report.words import MEANINGS, counted, harmless, outcome, sections, summary, tally
 from symbound.steps import Checked, Step
 
 from .graph import pictures
@@ -56,39 +55,34 @@ class _Article:
         legend = (f"<dt>{badge(kind)}</dt><dd>{MEANINGS[kind]}</dd>" for kind in tally(steps))
         yield f'<dl class="legend">{"".join(legend)}</dl>'
         yield from (f'<p class="warning">Warning: {text(warning)}</p>' for warning in self.checked.warnings)
-        sections = [(title, body) for title, body in self.sections() if body]
-        if len(sections) > 2:
-            links = (f'<a href="#{self.prefix}-s{n}">{text(title)}</a>' for n, (title, _) in enumerate(sections))
+        chapters = [(title, body) for title, body in self.chapters() if body]
+        if len(chapters) > 2:
+            links = (f'<a href="#{self.prefix}-s{n}">{text(title)}</a>' for n, (title, _) in enumerate(chapters))
             yield f"<nav>{' '.join(links)}</nav>"
-        for n, (title, body) in enumerate(sections):
+        for n, (title, body) in enumerate(chapters):
             yield f'<section id="{self.prefix}-s{n}"><h2>{text(title)}</h2>\n{body}</section>'
 
-    def sections(self) -> Iterator[tuple[str, str]]:
+    def chapters(self) -> Iterator[tuple[str, str]]:
         steps = self.checked.steps
         alarms = [f"<li>{badge(outcome(step))} {self.link(step.name)}</li>" for step in steps if step.is_alarm]
         yield "What is wrong", f'<ul class="plain">{"".join(alarms)}</ul>' if alarms else ""
         yield "What rests on what", pictures(self.dependencies, self.anchors)
         yield "Slips and repairs", "".join(self.slip(*pair) for pair in self.dependencies.slips())
-        numbered = enumerate(steps, 1)
-        for position, (section, group) in enumerate(groupby(numbered, key=lambda pair: pair[1].section)):
-            run = list(group)
-            is_ours = all(step.ours for _, step in run) and "beyond" not in section.lower()
-            is_setting = position == 0 and any(step.section for step in steps)
-            body = "".join(self.step(step, n, steps[n - 2] if n > run[0][0] else None) for n, step in run)
-            yield (section or ("Setting" if is_setting else "Steps")) + " (ours)" * is_ours, body
+        for title, run in sections(steps):
+            yield title or "Steps", "".join(map(self.step, run, [None, *run]))
 
     def slip(self, slip: Step, repair: Step | None) -> str:
         mended = f" Repaired by {self.link(repair.name)}." if repair else ""
         return f'<p class="slip-line">{self.link(slip.name)} is {slip.verdict.status}. {text(slip.reason)}{mended}</p>'
 
-    def step(self, step: Step, number: int, before: Step | None) -> str:
+    def step(self, step: Step, before: Step | None) -> str:
         more = ""
         if step.kind == "theorem":
-            basis = zip(("assumes", "cites", "unproved"), self.dependencies.beneath(step), strict=True)
-            rows = "".join(f"<dt>{title}</dt><dd>{self.links(supports)}</dd>" for title, supports in basis if supports)
+            basis = self.dependencies.beneath(step).titled()
+            rows = "".join(f"<dt>{title}</dt><dd>{self.links(supports)}</dd>" for title, supports in basis)
             more = f'<dl class="notes">{rows}</dl>' if rows else ""
         place = f"{step.file.replace(chr(92), '/').rpartition('/')[2]}:{step.line}" if step.file else ""
-        return step_html(step, before, f"{self.prefix}-{number}", place, more + self.proof(step))
+        return step_html(step, before, self.anchors[step.name], place, more + self.proof(step))
 
     def link(self, name: str) -> str:
         return f'<a href="#{self.anchors[name]}">{text(name)}</a>' if name in self.anchors else text(name)

@@ -8,6 +8,7 @@ from operator import mul as times
 
 from symbound.kernel import terms as t
 from symbound.kernel.terms import MISFIT, SCALAR, Fact, Term
+from symbound.latex import closed_forms
 from symbound.latex.context import Context
 from symbound.latex.dependence import replace
 from symbound.latex.draft import HOLE, Draft
@@ -57,13 +58,33 @@ class Builder:
         return shape
 
     def fact(self, relation: Draft) -> Fact:
+        if fact := self._along_a_direction(relation):
+            return fact
         left, right = map(self.term, relation.args)
-        if relation.data in SCALAR_ORDERS and left.shape == right.shape not in (SCALAR, MISFIT):
-            order = (
-                r"the semidefinite order (write `\succ` or `\succeq`)" if left.shape[0] == left.shape[1] else "a slip"
-            )
+        shapes = {side.shape for side in (left, right) if side is not t.ZERO}
+        if relation.data in SCALAR_ORDERS and len(shapes) == 1 and shapes.isdisjoint((SCALAR, MISFIT)):
+            rows, columns = shapes.pop()
+            order = r"the semidefinite order (write `\succ` or `\succeq`)" if rows == columns else "a slip"
             raise relation.unread(f"between vectors or matrices this is an order entry by entry, or {order}")
         return Fact(RELATIONS[relation.data], left, right)
+
+    def _along_a_direction(self, relation: Draft) -> Fact | None:
+        """The kernel has gradients only. A Jacobian of g is M if the gradient of vᵀg is Mᵀv for every v."""
+        jacobian, other = sorted(relation.args, key=lambda side: side.op != "jacobian")
+        if jacobian.op != "jacobian" or self.term(jacobian.args[0]).shape in (SCALAR, MISFIT):
+            return None
+        body, variable, value = map(self.term, (*jacobian.args, other))
+        if value.shape != (body.shape[0], variable.shape[0]) or body.shape[1] != 1:
+            raise jacobian.unread("it is read as a Hessian or a Jacobian, and the other side has not that shape")
+        direction = closed_forms.unused_symbol("v", body.shape, body, value)
+        gradient = t.diff(t.mul(t.transpose(direction), body), variable)
+        if relation.data == "=":
+            return Fact("=", gradient, t.mul(t.transpose(value), direction))
+        is_hessian = jacobian.data == "hessian"  # so it is symmetric
+        if is_hessian and other.op == "zero" and relation.data in (r"\succeq", r"\preceq"):
+            form = t.mul(t.transpose(direction), gradient)
+            return Fact(RELATIONS[relation.data], *((form, t.ZERO) if other is relation.args[1] else (t.ZERO, form)))
+        return None
 
     def term(self, draft: Draft) -> Term:
         if draft not in self._terms:
@@ -118,7 +139,13 @@ class Builder:
             case "covariance":
                 return self._covariance(draft.data, *args)
             case "density":
-                return _density(*args)
+                return closed_forms.density(*args)
+            case "divergence":
+                return closed_forms.divergence(*args)
+            case "jacobian":
+                if args[0].shape != SCALAR:
+                    raise draft.unread("a Hessian or a Jacobian is read only as one whole side of an equation")
+                return t.transpose(self._calculus(draft, *args))
         return t.make(draft.op, args)
 
     def _require_no_presumed_scalar(self, draft: Draft, operand: Term) -> None:
@@ -130,6 +157,8 @@ class Builder:
     def _value(self, draft: Draft, args: tuple[Term, ...]) -> Term:
         value, shape = draft.data, self._shape(draft)
         if draft.op == "apply":
+            if shape == SCALAR and (meaning := closed_forms.known_function(value.name, args)):
+                return meaning
             self.is_guesswork = True
             return t.apply(value.name, args, shape)
         term = t.symbol(value.name, shape) if draft.op == "unknown" else t.item(value.name, args, shape)
@@ -225,6 +254,8 @@ class Builder:
                 return t.total(body, variable, *limits)
             name = rf"\sum_{{{variable.data}={HOLE}}}^{{{HOLE}}} \left[{HOLE}\right]"
             return t.apply(name, (*limits, body), body.shape)
+        if draft.data == "prime" and variable.shape != SCALAR:
+            raise draft.unread(r"for a function of a vector this is the gradient or its transpose: write `\nabla`")
         if SCALAR not in (body.shape, variable.shape) and MISFIT not in (body.shape, variable.shape):
             raise draft.unread("a derivative of a vector or a matrix by another is a Jacobian or its transpose")
         if variable.op == "named" and len(variable.args) == 1:
@@ -243,15 +274,24 @@ class Builder:
         return term
 
     def _mean(self, body: Term, *beside: Term) -> Term:
-        """Over the one Gaussian that the body has. Two random variables are not known to be independent."""
+        """Over the Gaussians that the body has. Two are not known to be independent, so no term may hold both."""
         context = self.context
         body = self._passed(body)
         names = sorted({name for term in (body, *beside) for name in context.random_in(term)}) or list(context.laws)[:1]
-        law = context.laws[names[0]] if len(names) == 1 else None
-        if law is None or context.random_in(law[1]) or context.random_in(law[2]):
+        laws = [law for name in names if (law := context.laws[name])]
+        is_known = len(laws) == len(names) > 0 and not any(context.random_in(part) for law in laws for part in law[1:])
+        if not is_known or not (len(laws) == 1 or frozenset(names) in context.independent or self._separates(body)):
             self.is_guesswork = True
             return t.apply(rf"\mathbb{{E}}\left[{HOLE}\right]", (body,), body.shape)
-        return t.expect(body, *law)
+        for law in laws:
+            body = t.expect(body, *law)
+        return body
+
+    def _separates(self, term: Term) -> bool:
+        """Whether a term is a sum of parts that each hold one random variable at most."""
+        if term.op in ("add", "neg"):
+            return all(map(self._separates, term.args))
+        return len(self.context.random_in(term)) <= 1
 
     def _covariance(self, name: str, first: Term, second: Term) -> Term:
         first, second = self._passed(first), self._passed(second)
@@ -298,14 +338,3 @@ def _product(factors: list[Term], signs: dict[int, Token]) -> Term:
             stack[-1].append(scalar)
     grouped = t.mul(*(factor for level in stack for factor in level))
     return flat if grouped.shape == MISFIT else grouped
-
-
-def _density(point: Term, mean: Term, covariance: Term) -> Term:
-    offset = t.sub(point, mean)
-    if point.shape == SCALAR:
-        square, volume = t.div(t.power(offset, t.TWO), covariance), t.mul(t.TWO, t.PI, covariance)
-    else:
-        square = t.mul(t.transpose(offset), t.inv(covariance), offset)
-        volume = t.mul(t.power(t.mul(t.TWO, t.PI), t.dimension(point.shape[0])), t.det(covariance))
-    body = t.mul(t.div(t.ONE, t.sqrt(volume)), t.exp(t.neg(t.mul(t.div(t.ONE, t.TWO), square))))
-    return t.named(r"\mathcal{N}", body, point, mean, covariance)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from symbound.kernel import terms as t
 from symbound.latex import letters
-from symbound.latex.draft import HOLE, Draft, Value, known
+from symbound.latex.draft import HOLE, Draft, Value, known, parts
 from symbound.latex.run import Run
 from symbound.latex.syntax import Node, parse_tokens, written
 from symbound.latex.tokens import Token, spell, unread
@@ -33,15 +33,23 @@ def bound_symbol(r: Resolver, node: Node) -> tuple[str, Draft]:
     return name, Draft("unknown", data=Value(name, name), place=node.token)
 
 
-def integral(r: Resolver, node: Node) -> Draft:
+def integral(r: Resolver, node: Node, run: Run) -> Draft:
     *scripts, differential = node.marks
     name, variable = bound_symbol(r, parse_tokens(differential.inner))
     with r.binding({name: variable}):
-        body = r.expression(node.children[0]) if node.children else known(t.ONE)
+        following = run.peek()
+        if node.children:
+            body = r.expression(node.children[0])
+        elif following and following.kind != "JOIN" and not node.scripts:  # ∫ dx f(x)
+            body = r.product(run)
+        else:
+            body = known(t.ONE)
     ends = {script.kind: script for script in scripts}
     if sorted(ends) == ["SUB", "SUP"] and len(scripts) == 2:
-        low, high = _end(r, ends["SUB"]), _end(r, ends["SUP"])
+        low, high = _end(r, ends["SUB"], name), _end(r, ends["SUP"], name)
         draft = Draft("integral", body, variable, low, high, place=node.token)
+    elif not scripts and _is_over_everything(body, variable):
+        draft = Draft("volume", body, variable, place=node.token)
     elif list(ends) == ["SUB"] and (size := _space(r, ends["SUB"], name, variable)) != 0:
         draft = Draft("volume", body, variable, data=size, place=ends["SUB"])
     else:
@@ -54,7 +62,17 @@ def integral(r: Resolver, node: Node) -> Draft:
     return draft
 
 
-def _end(r: Resolver, script: Token) -> Draft:
+def _is_over_everything(body: Draft, variable: Draft) -> bool:
+    """With no limits, the integral over a vector or against a Gaussian density is no antiderivative."""
+    if any(part.op == "apply" for part in parts(body)):
+        return False
+    is_vector = variable.op == "term" and variable.data.shape[1] == 1 != variable.data.shape[0]
+    return is_vector or any(part.op == "density" and part.args[0] is variable for part in parts(body))
+
+
+def _end(r: Resolver, script: Token, variable: str) -> Draft:
+    if len(script.inner) > 2 and spell(script.inner[:2]) == variable + "=":
+        script = script._replace(inner=script.inner[2:])
     text = spell(script.inner)
     if text in (r"\infty", r"+\infty", r"-\infty"):
         return known(t.neg(t.INFINITY) if text[0] == "-" else t.INFINITY)
@@ -85,7 +103,7 @@ def _values_in(r: Resolver, script: Token, *bound: str) -> list[Draft]:
 
 
 def finite_sum(r: Resolver, node: Node, run: Run) -> Draft:
-    below, above = node.script("SUB"), node.script("SUP")
+    below, above = node.script("SUB") or _implied_index(r, node, run), node.script("SUP")
     start = parse_tokens(below.inner) if below and _is_range(below) else None
     if below is None or start is None or len(node.scripts) > 2:
         return opaque_binder(r, node, run)
@@ -110,6 +128,20 @@ def finite_sum(r: Resolver, node: Node, run: Run) -> Draft:
     for name, (first, last) in reversed(list(zip(names, limits, strict=True))):
         draft = Draft("sum", draft, indices[name], first, last, place=node.token)
     return draft
+
+
+def _implied_index(r: Resolver, node: Node, run: Run) -> Token | None:
+    """The i of `Σ x_i`, where it is the only index in sight."""
+    usage = usage_in(*run.rest())
+    found = {letter for _, letter in usage.subscripted if letters.is_index(r, letter)}
+    if (
+        node.scripts
+        or len(found) != 1
+        or found & r.bound.keys()
+        or any(other.text == node.text for other in run.rest())
+    ):
+        return None
+    return Token("SUB", "_", node.token.start, 0, (Token("NAME", found.pop(), node.token.start),))
 
 
 def _is_range(script: Token) -> bool:

@@ -42,11 +42,21 @@ def call(r: Resolver, node: Node, run: Run) -> Draft | None:
         rebound = [letter for letter in letters_used if letter in r.bound and r.bound[letter].op == "parameter"]
         if not rebound:
             return r.raised(defined, run.take().scripts)
+    plain = name.text.rstrip("'")
+    if (
+        plain in r.context.functions
+        and not r.context.knows(name.text)
+        and not name.rest
+        and len(group.children[0].members) == 1
+    ):
+        point, order = r.expression(run.take().children[0]), len(name.text) - len(plain)
+        return r.raised(defined_call(r, node, plain, [point], name.text, order), group.scripts)
     if not is_call(r, name, group):
         return None
     run.take()
     if name.text in r.context.functions and not name.rest and _is_argument_list(group):
-        return r.raised(_defined_call(r, node, name.text, group), group.scripts)
+        arguments = [r.expression(member) for member in group.children[0].members]
+        return r.raised(defined_call(r, node, name.text, arguments), group.scripts)
     return r.raised(_unknown_call(r, node, name, group), group.scripts)
 
 
@@ -81,9 +91,9 @@ def _is_argument_list(group: Node) -> bool:
     return inside.kind != "chain" and (inside.kind != "list" or all(mark.text == "," for mark in inside.marks))
 
 
-def _defined_call(r: Resolver, node: Node, name: str, group: Node) -> Draft:
+def defined_call(r: Resolver, node: Node, name: str, arguments: list[Draft], shown: str = "", order: int = 0) -> Draft:
+    """A defined function at these arguments, or its derivative of this order there, which is printed as `shown`."""
     function = r.context.functions[name]
-    arguments = [r.expression(member) for member in group.children[0].members]
     if len(arguments) != len(function.parameters):
         raise unread(node.token, f"{name} is defined with {len(function.parameters)} arguments")
     parameters = {
@@ -94,7 +104,12 @@ def _defined_call(r: Resolver, node: Node, name: str, group: Node) -> Draft:
     usage.add(function.usage)
     r.bound, r.usage = parameters, usage
     try:
-        return Draft("call", r.expression(function.body), *parameters.values(), data=name, place=node.token)
+        body = r.expression(function.body)
+        for _ in range(order):
+            body = Draft(
+                "diff", body, *parameters.values(), data="prime" if shown[-1] == "'" else None, place=node.token
+            )
+        return Draft("call", body, *parameters.values(), data=shown or name, place=node.token)
     finally:
         r.bound, r.usage = outer
 

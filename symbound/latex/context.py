@@ -41,6 +41,8 @@ class Context:
     distributions: dict[str, Node] = field(default_factory=dict)  # Q = N(0, Σ), as its brackets
     laws: dict[str, tuple[Term, Term, Term] | None] = field(default_factory=dict)  # None if it is not Gaussian
     ties: dict[str, frozenset[str]] = field(default_factory=dict)  # the symbols that an equation makes it depend on
+    formulas: dict[str, Term | None] = field(default_factory=dict)  # Ax, given y = Ax; None if there are two
+    independent: set[frozenset[str]] = field(default_factory=set)  # pairs of random variables
     unsigned: set[Term] = field(default_factory=set)  # given as > 0 or ≥ 0
     constrained: set[str] = field(default_factory=set)  # the families of which more than the shape is given
     doubts: dict[str, str] = field(default_factory=dict)  # what the hypotheses presume, as in `Resolver.doubts`
@@ -77,6 +79,8 @@ class Context:
             return
         names = frozenset(variable.data for variable in fact.free if variable.op == "symbol")
         is_formula = fact.left.op == "symbol" and fact.left.data not in self.laws and fact.left not in fact.right.free
+        if is_formula and fact.right.free:
+            self.formulas[fact.left.data] = None if fact.left.data in self.formulas else fact.right
         for name in [fact.left.data] if is_formula else names:
             self.ties[name] = self.ties.get(name, frozenset()) | names - {name}
 
@@ -95,4 +99,5 @@ class Context:
         """The random symbols and families of a term."""
         names = {variable.data for variable in term.free if variable.op == "symbol"}
         names |= {part.data for part in subterms(term) if part.op == "item"}
+        names = names.union(*(self.depends_on(name) for name in names - self.laws.keys() if self.formulas.get(name)))
         return sorted(name for name in names if name in self.laws)

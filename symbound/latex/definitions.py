@@ -110,7 +110,7 @@ def _is_loose(context: Context, part: Draft) -> bool:
 
 
 def forget(context: Context, name: str) -> None:
-    for table in (context.values, context.functions, context.signatures, context.laws):
+    for table in (context.values, context.functions, context.signatures, context.laws, context.formulas):
         table.pop(name, None)
     for names in (context.defined, context.guessed, context.inferred):
         names.discard(name)

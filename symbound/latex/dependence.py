@@ -40,6 +40,9 @@ class Dependence:
         # A letter under a derivative is a function wherever it stands, so that the product rule can be stated.
         self._everywhere = tuple(dict.fromkeys(term.args[1] for term in derivatives))
         self._moving = {part.data for term in derivatives for part in t.subterms(term.args[0]) if part.data}
+        self._moving = self._moving.union(
+            *(context.depends_on(name) for name in self._moving & context.formulas.keys())
+        )
         self._plain = {term.args[0] for term in derivatives if term.args[0].op in ("symbol", "item")} - {
             term.args[0] for term in derivatives if term.args[0] is term.args[1]
         }
@@ -71,6 +74,15 @@ class Dependence:
             return t.apply(name, (*args, *variables), term.shape)
         if not variables:
             return t.with_args(term, *args) if args else term
+        formula = self.context.formulas.get(term.data) if term.op == "symbol" else None
+        sources = self.context.depends_on(term.data)
+        if (
+            formula
+            and formula.shape == term.shape
+            and term.data not in sources
+            and {v.data for v in variables} <= sources
+        ):
+            return t.named(term.data, self._visit(formula, binders))
         self.changed[term.data] = None
         name = term.data if term.op == "symbol" else f"{{{term.data}}}_{{{','.join(HOLE * len(args))}}}"
         return t.apply(name, (*args, *variables), term.shape)

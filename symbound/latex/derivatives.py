@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from symbound.kernel import terms as t
 from symbound.latex import calls, letters
-from symbound.latex.draft import HOLE, Draft, Value, parts
+from symbound.latex.draft import HOLE, Draft, Value, known, parts
 from symbound.latex.limits import MAX_ORDER
 from symbound.latex.run import Run
 from symbound.latex.syntax import Node, parse_tokens, written
 from symbound.latex.tokens import UPRIGHT_D, Token, spell, unread
-from symbound.latex.usage import has_lone_argument, name_of
+from symbound.latex.usage import has_lone_argument, is_transpose, name_of, plain_name
 
 if TYPE_CHECKING:
     from symbound.latex.resolver import Resolver
@@ -29,14 +29,18 @@ def derivative(r: Resolver, node: Node, run: Run) -> Draft | None:
             return None
         variables = _variables(r, above[0], below)
         if above[1:]:
-            return r.raised(_differentiated(r.product(Run(above[1:])), variables, node.token), node.scripts)
+            return r.raised(_differentiated(_body(r, above[1:]), variables, node.token), node.scripts)
         if node.scripts:
             raise unread(node.scripts[0], "it is not read on a derivative sign")
         return _differentiated(operand(r, node, run, variables), variables, node.token)
     if node.kind not in ("OPERATOR", "NAME") or node.text not in (r"\nabla", *_DEES):
         return None
     if node.kind == "OPERATOR" and (subscript := node.script("SUB")):
-        variables = [_variable(r, parse_tokens(subscript.inner))] * _order(node.without(subscript))
+        below, order = parse_tokens(subscript.inner), _order(node.without(subscript))
+        several = below.members if below.kind == "list" else below.factors
+        if len(several) > 1 and (order not in (1, len(several)) or (order == 1 and node.text == r"\nabla")):
+            raise unread(subscript, "a gradient is read by one variable")
+        variables = [_variable(r, name) for name in several] * (order if len(several) == 1 else 1)
         if node.text == r"\nabla" and (group := _call_ahead(r, run)):
             body = r.product(Run([run.take(), run.take()._replace(scripts=())]))
             return r.raised(_differentiated(body, variables, node.token), group.scripts)
@@ -74,7 +78,7 @@ def _slashed(r: Resolver, node: Node, run: Run) -> Draft | None:
         end += 2
     variables = _variables(r, node, rest[slash + 1 : end])
     run.position += end
-    body = r.product(Run(rest[:slash])) if slash else operand(r, node, run, variables)
+    body = _body(r, rest[:slash]) if slash else operand(r, node, run, variables)
     return _differentiated(body, variables, node.token)
 
 
@@ -91,6 +95,7 @@ def _variables(r: Resolver, sign: Node, below: Sequence[Node]) -> list[Draft]:
         raise unread(sign.token, "each variable below needs its own derivative sign")
     for node in below[1::2]:
         power = node.script("SUP") if node.kind == "NAME" and name_of(node).rest and _order(sign) > 1 else None
+        power = None if power and is_transpose(power) else power
         variables += [_variable(r, node.without(power))] * _order(node._replace(scripts=(power,) if power else ()))
     if len(variables) != _order(sign):
         raise unread(sign.token, "the orders above and below differ")
@@ -106,11 +111,41 @@ def _variable(r: Resolver, node: Node) -> Draft:
     return draft
 
 
+def _body(r: Resolver, nodes: Sequence[Node]) -> Draft:
+    """What is differentiated. A defined function may stand there without its arguments."""
+    name = plain_name(nodes[0]) if len(nodes) == 1 else None
+    if name in r.context.functions and name not in r.bound:
+        arguments = [letters.named_value(r, letter, nodes[0].token) for letter in r.context.functions[name].parameters]
+        return calls.defined_call(r, nodes[0], name, arguments)
+    return r.product(Run(nodes))
+
+
+def _symbol(draft: Draft) -> t.Term | None:
+    return draft.data if draft.op == "term" and draft.data.op == "symbol" else None
+
+
+def _column(variable: Draft) -> t.Term | None:
+    """The declared column that a variable is, or is the transpose of."""
+    symbol = _symbol(variable.args[0] if variable.op in ("T", "transpose") else variable)
+    return symbol if symbol and symbol.shape[1] == 1 != symbol.shape[0] else None
+
+
 def _differentiated(body: Draft, variables: list[Draft], place: Token) -> Draft:
+    if len(variables) == 2 and (column := _column(variables[0])) and column is _column(variables[1]):
+        gradient = Draft("diff", body, known(column), place=place)
+        return Draft("jacobian", gradient, known(column), data="hessian", place=place)
     for variable in variables:
+        base = _symbol(variable.args[0]) if variable.args else None
+        is_closed = base and not any(part.op in ("unknown", "apply") for part in parts(body))
         if variable.op in ("term", "unknown", "named", "parameter"):
             body = Draft("diff", body, variable, place=place)
-        else:  # by an entry, a power or a transpose: nothing is known of it
+        elif is_closed and variable.op in ("T", "transpose") and _column(variable):
+            body = Draft("jacobian", body, variable.args[0], place=place)
+        elif is_closed and base and base.shape == t.SCALAR and variable.op == "pow" and variable.args[1].data is t.TWO:
+            # By σ², through the chain rule.
+            rate = Draft("diff", body, variable.args[0], place=place)
+            body = Draft("div", rate, known(t.mul(t.TWO, base)), place=place)
+        else:  # by an entry, for instance: nothing is known of it
             name = rf"\frac{{\partial {HOLE}}}{{\partial {HOLE}}}"
             body = Draft("apply", body, variable, data=Value(name, f"{name} {place.start}", is_general=True))
     return body
@@ -130,9 +165,13 @@ def _gradient(r: Resolver, node: Node, run: Run) -> Draft:
         raise unread(node.token, r"the variable is missing: write `\nabla_x`")
     name, order = name_of(run.take()), _order(node)
     run.take()
-    if name.text in r.context.functions and order == 1 and has_lone_argument(group):
-        body = r.product(Run([run.nodes[run.position - 2], group._replace(scripts=())]))
-        return r.raised(_differentiated(body, [_variable(r, group.children[0])], node.token), group.scripts)
+    if name.text in r.context.functions:
+        point = r.expression(group.children[0])
+        if order <= 2 and has_lone_argument(group) and (_symbol(point) or point.op == "unknown"):
+            body = calls.defined_call(r, node, name.text, [point])
+            return r.raised(_differentiated(body, [point] * order, node.token), group.scripts)
+        if order == 1:
+            return r.raised(calls.defined_call(r, node, name.text, [point], rf"\nabla {name.text}", 1), group.scripts)
     if order > 2:
         raise unread(node.token, "a derivative of this order by a vector is not read")
     scripts, varying = letters.template(r, name.subscript, *name.labels)
@@ -161,7 +200,7 @@ def operand(r: Resolver, node: Node, run: Run, variables: Sequence[Draft] | None
         raise unread(
             after[0].token, f"it is inside or outside the `{written(node)[:30]}` before it: add square brackets"
         )
-    return r.product(Run(rest[:end]))
+    return _body(r, rest[:end])
 
 
 def _is_derivative_sign(node: Node) -> bool:

@@ -31,7 +31,8 @@ class Draft:
     bars (x), inner (x, y)         their meaning depends on the shapes
     T (x)                          a plain T as a superscript; `data` is the symbol T if there is one
     mean (x), covariance (x, y)    over whichever variable is random
-    density (x, mean, covariance)
+    density (x, mean, covariance), divergence (mean, covariance, mean, covariance)
+    jacobian (body, column)        with a row for each entry of the body
     root (x, degree), law (variable, mean, covariance)
     call (body, *parameters)       of a defined function; each parameter is a draft `parameter (argument)`
     member (body, *subscripts)     of a defined family

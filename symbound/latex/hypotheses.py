@@ -16,7 +16,7 @@ from symbound.latex.dependence import Dependence
 from symbound.latex.draft import Draft, Value, known, parts
 from symbound.latex.inference import COUNT_LETTERS, Shapes, infer
 from symbound.latex.names import core, is_bold, is_capital
-from symbound.latex.probability import gaussian
+from symbound.latex.probability import gaussian, law_of
 from symbound.latex.reading import IllShaped, declaration
 from symbound.latex.resolver import Resolver
 from symbound.latex.statements import Space, Statement, size_names, statements, without_quantifier
@@ -245,7 +245,7 @@ class Hypotheses:
         if text == r"\sim":
             if member.op not in ("unknown", "item") and (member.op != "term" or member.data.op != "symbol"):
                 raise unread(sign, "a law is read for a plain symbol only")
-            law = gaussian(self.context, right)
+            law = law_of(self.context, left, right)
             yield Draft("law", member, r.side(law[0]), r.expression(law[1])) if law else Draft("random", member)
         elif text == r"\in" and space:
             other = Draft("transpose", member) if space.sign == "=" else Draft("zero")

@@ -163,6 +163,15 @@ class Shapes(Unifier):
                 self.same(mean, variable)
                 self.same(covariance, (variable[0], variable[0]))
                 return forms[0] if draft.op == "expect" else SCALAR
+            case "divergence":
+                self.same_size(forms[0][1], 1)
+                self.same(forms[0], forms[2])
+                for covariance in forms[1::2]:
+                    self.same(covariance, (forms[0][0], forms[0][0]))
+                return SCALAR
+            case "jacobian":
+                self.same_size(forms[0][1], 1)
+                return forms[0][0], forms[1][0]
             case "covariance":
                 self.same((forms[0][1], forms[1][1]), SCALAR)
                 return forms[0][0], forms[1][0]

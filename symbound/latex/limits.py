@@ -2,6 +2,7 @@
 
 MAX_LENGTH = 100_000  # characters in one formula
 MAX_NESTING = 50  # brackets, braces and scripts inside one another
+MAX_SCRIPTS = 12  # subscripts, powers and primes on one factor
 MAX_DEPTH = 200  # operations inside one another, with definitions written out
 MAX_OPERATIONS = 20_000  # in one formula, with defined functions written out
 MAX_DIGITS = 400  # in one number

@@ -20,9 +20,10 @@ def paired(tokens: Sequence[Token]) -> list[Token]:
         if any(result[k].kind == "BAR" for k in level):
             _pair_bars(result, level)
     result = [token for token in result if token.kind != "SECOND_BAR"]
-    levels = _levels(result)
+    _levels(result)
     if any(token.kind == "INTEGRAL" for token in result):
-        for level in levels:
+        result = _lower_differentials(result)
+        for level in _levels(result):
             _find_differentials(result, level)
     return [token for token in result if token.kind != "VARIABLE"]
 
@@ -98,6 +99,24 @@ def _pair_bars(tokens: list[Token], level: list[int]) -> None:
                 options.append((2, (done + width, opened, (roles, k, width, "SEPARATOR", separator))))
         states += [state for _, state in reversed(sorted(options, key=lambda option: option[0]))]  # noqa: C413
     raise unread(tokens[bars[-1]], "the bars do not pair up")
+
+
+def _lower_differentials(tokens: list[Token]) -> list[Token]:
+    """∫ dx/y, written as one fraction, is ∫ (1/y) dx."""
+    result = list(tokens)
+    for level in _levels(tokens):
+        starts = [n for n, k in enumerate(level) if tokens[k].kind not in SCRIPTS]
+        for before, n in zip(starts, starts[1:], strict=False):
+            k = level[n]
+            if tokens[level[before]].kind != "INTEGRAL" or tokens[k].text != r"\frac":
+                continue
+            if _variable_end(tokens, k + 2) != level[n + 2] or tokens[level[n + 3] + 1].text in ("d", UPRIGHT_D):
+                continue
+            if n + 5 == len(level) or tokens[level[n + 5]].kind in ("SIGN", "RELATION", "SEPARATOR", "CLOSE"):
+                one, end = Token("NUMBER", "1", tokens[k].start), level[n + 4] + 1
+                result[k + 2 : end] = [one, *tokens[level[n + 2] : end], *tokens[k + 2 : level[n + 2]]]
+                return _lower_differentials(result)
+    return result
 
 
 def _find_differentials(tokens: list[Token], level: list[int]) -> None:

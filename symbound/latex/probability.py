@@ -11,7 +11,14 @@ from symbound.latex.draft import HOLE, Draft, Value, known, product, scalar_func
 from symbound.latex.run import Run
 from symbound.latex.syntax import Node, parse_tokens
 from symbound.latex.tokens import Token, spell, unread
-from symbound.latex.usage import call_name, has_lone_argument, has_several_arguments, plain_name
+from symbound.latex.usage import (
+    IDENTITIES,
+    call_name,
+    has_lone_argument,
+    has_several_arguments,
+    is_transpose,
+    plain_name,
+)
 from symbound.latex.vocabulary import FROBENIUS
 
 if TYPE_CHECKING:
@@ -20,7 +27,8 @@ if TYPE_CHECKING:
 _EXPECTATIONS = (r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}", r"\mathsf{E}", "E")
 _VARIANCES = (r"\mathrm{Var}", r"\mathrm{var}", r"\mathbb{V}", r"\mathrm{V}")
 _COVARIANCES = (r"\mathrm{Cov}", r"\mathrm{cov}")
-_NORMALS = (r"\mathcal{N}", r"\mathrm{N}", "N", r"\mathrm{Normal}", r"\mathscr{N}")
+_NORMALS = (r"\mathcal{N}", r"\mathrm{N}", "N", r"\mathrm{Normal}", r"\mathscr{N}", r"\mathsf{N}")
+_DIVERGENCES = (r"\mathrm{KL}", r"D_{KL}", r"D_{\mathrm{KL}}", r"\mathrm{D}_{\mathrm{KL}}", r"\mathbb{D}_{\mathrm{KL}}")
 
 
 def operator(r: Resolver, node: Node, run: Run) -> Draft | None:
@@ -37,11 +45,25 @@ def operator(r: Resolver, node: Node, run: Run) -> Draft | None:
         if inside.kind != "chain" and (inside.kind != "list" or [mark.text for mark in inside.marks] == [","]):
             operands = [r.expression(member) for member in run.take().children[0].members]
             return r.raised(Draft("covariance", operands[0], operands[-1], data=node.text), following.scripts)
+    if is_bracketed and plain_name(node) in _DIVERGENCES and (divergence := _divergence(r, node, following)):
+        return r.raised(divergence, run.take().scripts)
     if density := _density(node, following):
         point, mean, covariance = density
         draft = Draft("density", r.expression(point), r.side(mean), r.expression(covariance), place=node.token)
         return r.raised(draft, run.take().scripts)
     return None
+
+
+def _divergence(r: Resolver, node: Node, group: Node) -> Draft | None:
+    """Kullback and Leibler's, between two Gaussians, unless the text gives it a meaning of its own."""
+    inside = group.children[0]
+    if inside.kind != "list" or [mark.text for mark in inside.marks] not in ([r"\|"], [","]):
+        return None
+    first, second = (gaussian(r.context, member) for member in inside.children)
+    if not (first and second) or r.context.knows(call_name(node, group)) or r.context.knows(str(plain_name(node))):
+        return None
+    parameters = (r.side(first[0]), r.expression(first[1]), r.side(second[0]), r.expression(second[1]))
+    return Draft("divergence", *parameters, place=node.token)
 
 
 def _density(function: Node, group: Node) -> tuple[Node, ...] | None:
@@ -57,10 +79,21 @@ def gaussian(context: Context, node: Node) -> tuple[Node, ...] | None:
     if len(node.factors) != 2 or node.factors[0].text not in _NORMALS:
         return None
     function, group = node.factors
-    if function.script("SUP") or not group.is_group("(") or group.scripts or group.children[0].kind != "list":
+    if function.script("SUP") or not group.is_group("(", "[") or group.scripts or group.children[0].kind != "list":
         return None
     inside = group.children[0]
-    return inside.children if [mark.text for mark in inside.marks] == [","] else None
+    if [mark.text for mark in inside.marks] not in ([","], [";"]):
+        return None
+    mean, covariance = inside.children
+    if (size := function.script("SUB")) and covariance.text in IDENTITIES and not covariance.scripts:
+        covariance = covariance._replace(scripts=(size,)) if covariance.kind == "NAME" else covariance
+    return mean, covariance
+
+
+def law_of(context: Context, variable: Node, node: Node) -> tuple[Node, ...] | None:
+    """The same, for what follows `x ~`, which may be a density such as `N(x; mean, covariance)`."""
+    density = _density(*node.factors) if len(node.factors) == 2 and not node.factors[1].scripts else None
+    return density[1:] if density and plain_name(density[0]) == plain_name(variable) else gaussian(context, node)
 
 
 def _expectation(r: Resolver, node: Node, run: Run) -> Draft:
@@ -71,7 +104,10 @@ def _expectation(r: Resolver, node: Node, run: Run) -> Draft:
         if group and group.is_group("(", "[", r"\{") and has_several_arguments(group):
             inside, arguments = calls.hollowed(r, run.take().children[0])
             return r.raised(_unknown_mean(r, arguments, subscript, inside), outer + group.scripts)
-        if group and (group.is_group("[", r"\{") or (group.is_group("(") and has_lone_argument(group))):
+        is_last_transposed = group and group.scripts and all(map(is_transpose, group.scripts)) and not run.peek(1)
+        if group and (
+            group.is_group("[", r"\{") or (group.is_group("(") and (has_lone_argument(group) or is_last_transposed))
+        ):
             body, outer = r.expression(run.take().children[0]), outer + group.scripts
         elif group and group.is_group("(") and group.scripts and not run.peek(1):
             raise unread(group.scripts[0], "it belongs to the bracket or to the expectation: write `E[..]`")
@@ -99,7 +135,7 @@ def _law(r: Resolver, subscript: Token | None) -> tuple[str, Draft, Draft, Draft
         return None
     node = parse_tokens(subscript.inner)
     if node.kind == "chain" and [mark.text for mark in node.marks] == [r"\sim"]:
-        point, parameters = node.children[0], gaussian(r.context, node.children[1])
+        point, parameters = node.children[0], law_of(r.context, *node.children)
     elif len(node.factors) == 2 and (density := _density(*node.factors)):
         point, parameters = density[0], density[1:]
     else:

@@ -104,7 +104,7 @@ class Resolver:
                 or probability.operator(self, node, run)
                 or (functions.operator(self, node, run) if node.kind == "OPERATOR" else None)
                 or (calls.call(self, node, run) or letters.value(self, node) if node.kind == "NAME" else None)
-                or self._atom(node)
+                or self._atom(node, run)
             )
         finally:
             self._depth -= 1
@@ -116,7 +116,7 @@ class Resolver:
             return node
         return node._replace(scripts=tuple(s._replace(kind="SUP") if s is label else s for s in node.scripts))
 
-    def _atom(self, node: Node) -> Draft:
+    def _atom(self, node: Node, run: Run) -> Draft:
         match node.kind:
             case "NUMBER":
                 if node.text in ("0", "1") and node.script("SUB"):
@@ -134,7 +134,7 @@ class Resolver:
                 name = f"{node.text}{{{HOLE}}}"
                 draft = Draft("apply", self.expression(node.children[0]), data=Value(name, name, "operand"))
             case "integral":
-                draft = calculus.integral(self, node)
+                draft = calculus.integral(self, node, run)
             case _:
                 causes = {r"\infty": "it is read as a limit only", r"\dots": "write the sum or the product with limits"}
                 raise unread(node.token, causes.get(node.text, "it cannot stand here"))

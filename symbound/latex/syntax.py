@@ -10,7 +10,9 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from symbound.errors import Unread
+from symbound.latex.limits import MAX_SCRIPTS
 from symbound.latex.pairing import paired
+from symbound.latex.ranges import with_plain_limits
 from symbound.latex.tokens import Token, spell, tokenize, unread
 
 GRAMMAR = """
@@ -79,7 +81,7 @@ def parse_tokens(tokens: tuple[Token, ...]) -> Node:
     from lark import UnexpectedToken
 
     try:
-        return _parser().parse(paired(tokens))
+        return _parser().parse(paired(list(with_plain_limits(tokens))))
     except UnexpectedToken as error:
         if error.token.type == "$END":
             raise unread(tokens[-1], "something is missing after it") from None
@@ -136,6 +138,8 @@ def _node(kind: str, parts: Sequence[Any]) -> Node:
     items = [part if isinstance(part, Node) else part.value for part in parts]
     children = tuple(item for item in items if isinstance(item, Node))
     tokens = tuple(item for item in items if isinstance(item, Token))
+    if kind in ("factor", "integral") and len(tokens) > MAX_SCRIPTS:
+        raise unread(tokens[MAX_SCRIPTS], f"a factor has at most {MAX_SCRIPTS} scripts")
     if kind == "integral" or (kind == "factor" and children[0].kind != "NAME"):  # only a name has a label
         tokens = tuple(t._replace(kind="SUP") if t.kind == "LABEL" and t.inner[0].kind == "NAME" else t for t in tokens)
     match kind:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from symbound.errors import Unread
@@ -16,8 +17,9 @@ SCRIPTS = ("SUB", "SUP", "LABEL", "PRIME", "BANG")  # a LABEL is a superscript t
 TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathsf{T}", r"\mathbf{T}", r"\mathtt{T}")
 UPRIGHT_D = r"\mathrm{d}"
 _PIECE = re.compile(
-    r"(?P<blank>(?:\s|%[^\n]*|[\u200b\u2061\u2062\ufeff])+)|\\[A-Za-z]+|\\.|:=|=:|<=|>=|==|!=|\.\.\.|.", re.S
+    r"(?P<blank>(?:\s|%[^\n]*|[\u200b\u2061\u2062\ufeff])+)|\\[A-Za-z]+|\\.|:=|=:|\*\*|<=|>=|==|!=|\.\.\.|.", re.S
 )
+_SPACED_DEFINITION = re.compile(r"(?:(?<!\\):|\\vcentcolon|\\colon)(?:\s|\\!){0,4}=")
 
 
 class Token(NamedTuple):
@@ -42,7 +44,7 @@ def unread(place: Token | _Piece, cause: str) -> Unread:
 def tokenize(text: str) -> list[Token]:
     if len(text) > MAX_LENGTH:
         raise Unread(f"the formula has {len(text):,} characters, and the limit is {MAX_LENGTH:,}")
-    return _Lexer(list(_pieces(text))).sequence(None)
+    return _Lexer(list(_pieces(_SPACED_DEFINITION.sub(lambda m: ":=".ljust(len(m[0])), text)))).sequence(None)
 
 
 def spell(tokens: Iterable[Token]) -> str:
@@ -128,6 +130,8 @@ class _Lexer:
                     return tokens + _styled(words.SWITCHES[text], rest, piece)
                 fraction = Token("FRACTION", r"\frac" if text == r"\over" else r"\binom", piece.start)
                 return [fraction, *_braced(tokens, piece), *_braced(rest, piece)]
+            if text == "~" and self.is_before_a_law() and not any(token.kind == "RELATION" for token in tokens):
+                tokens.append(Token("RELATION", r"\sim", piece.start))
             if new := self.number(piece) or self.bare_word(piece) or self.item(piece):
                 tokens += [new[0]._replace(gap=gap) if gap else new[0], *new[1:]]
                 gap = 0
@@ -136,6 +140,9 @@ class _Lexer:
                 raise unread(opener, "it is never closed")
             self.position += 1
         return tokens
+
+    def is_before_a_law(self) -> bool:
+        return self.depth == 0 and "".join(map(self.peek, range(5))).startswith(("N(", r"\mathcal{N}(", r"\mathcalN("))
 
     def nested(self, piece: _Piece, opener: _Piece | None, closer: str = "}") -> list[Token]:
         self.descend(piece)
@@ -190,12 +197,41 @@ class _Lexer:
         word = piece.text
         if len(word) > 1 or not word.isalpha():
             return []
-        while len(word) < 6 and self.glued(len(word) - 1).isalpha():
+        while len(word) < 11 and self.glued(len(word) - 1).isalpha():
             word += self.peek(len(word) - 1)
-        if self.peek(len(word) - 1) not in ("(", "[", r"\left") or not words.BARE_WORD.fullmatch(word):
+        if len(word) == 1:
+            return []
+        after = self.peek(len(word) - 1)
+        is_called = after in ("(", "[", r"\{") or bool(words.SIZED.fullmatch(after) and after != r"\right")
+        is_whole = piece.gap or self.position < 2 or not self.pieces[self.position - 2].text.isalpha()
+        has_operand = after.isalnum() or after[1:] in GREEK or (after == "|" and word != "tr")
+        if word in words.BARE_COMMANDS and after == "(":
+            self.position += len(word) - 1
+            self.brace_bracket()
+            return self.command(piece._replace(text=words.BARE_COMMANDS[word]))
+        if (is_called and words.BARE_WORD.fullmatch(word)) or (
+            is_whole and has_operand and words.BARE_OPERATOR.fullmatch(word)
+        ):
+            tokens = _word(word, piece)
+        elif is_whole and word in GREEK and len(word) > 3:  # `mu` and `xi` may be products
+            tokens = [Token("NAME", "\\" + word, piece.start)]
+        elif piece.gap and not self.glued(len(word) - 1) and after and word in ("and", "for", "where", "with"):
+            tokens = [Token("AND" if word == "and" else "PROSE", word, piece.start)]
+        else:
             return []
         self.position += len(word) - 1
-        return [_word(word, piece)]
+        return tokens
+
+    def brace_bracket(self) -> None:
+        """Take the round bracket that follows for a pair of braces, as in a^(n + 1) and sqrt(a)."""
+        depth = 0
+        for k in range(self.position, len(self.pieces)):
+            depth += (self.pieces[k].text == "(") - (self.pieces[k].text == ")")
+            if depth == 0:
+                self.pieces[self.position] = self.pieces[self.position]._replace(text="{")
+                self.pieces[k] = self.pieces[k]._replace(text="}")
+                return
+        raise unread(self.pieces[self.position], "it is never closed")
 
     def item(self, piece: _Piece) -> list[Token]:
         text, start, _ = piece
@@ -203,13 +239,16 @@ class _Lexer:
             raise unread(piece, r"this is ≠, or a factorial before =: write `\neq`, or put a space in")
         if text in words.TOKENS:
             return [Token(*words.TOKENS[text], start)]
+        if text in words.CUSTOMARY:
+            is_normal = text == r"\N" and self.peek() in ("(", r"\left")
+            return [Token("NAME", r"\mathcal{N}" if is_normal else words.CUSTOMARY[text], start)]
         if (text.isalpha() and text.isascii()) or (text[0] == "\\" and text[1:] in GREEK):
             return [Token("NAME", text, start)]
         if text == "{":
             tokens = self.nested(piece, piece)
             is_atom = all(token.kind in ("SUB", "LABEL", "PRIME") for token in tokens[1:])
-            return tokens if is_atom else _braced(tokens, piece)
-        if text in ("_", "^"):
+            return tokens if is_atom or _is_one_fraction(tokens) else _braced(tokens, piece)
+        if text in ("_", "^", "**"):
             return self.script(piece)
         if text in words.IGNORED or text in words.THIN_SPACES or text in words.WIDE_SPACES:
             return []
@@ -218,6 +257,10 @@ class _Lexer:
         return self.delimiter(piece) if words.SIZED.fullmatch(text) else self.command(piece)
 
     def script(self, piece: _Piece) -> list[Token]:
+        if self.peek() == "(" and piece.text != "_":
+            if piece.text == "^" and self.peek(2) == ")":
+                raise unread(piece, "this is a power or a part of a name: write `x^{i}` or `x^{(i)}`")
+            self.brace_bracket()
         is_braced = self.peek() == "{"
         inner = self.argument(piece)
         kind = inner[0].kind if inner and not is_braced else ""
@@ -238,6 +281,8 @@ class _Lexer:
             tokens.append(Token("LABEL", "^", piece.start, 0, (mark,)))
         elif len(inner) > 3 and inner[-2].text == ")" and inner[0].text == "(" and inner[-1].text in (*TRANSPOSES, "T"):
             return [*tokens, *(Token("SUP", "^", piece.start, 0, tuple(part)) for part in (inner[:-1], inner[-1:]))]
+        elif cut := _stacked(inner):
+            return [*tokens, *(Token("SUP", "^", piece.start, 0, tuple(part)) for part in (inner[:cut], inner[cut:]))]
         is_label = all(token.kind == "SIGN" or token.text in (r"\perp", r"\circ") for token in inner)
         is_label |= len(inner) == 1 and is_word(inner[0].text)
         if inner:
@@ -277,7 +322,11 @@ class _Lexer:
             return _styled(text, self.argument(piece), piece)
         if text[1:] in ACCENTS:
             accent, inner = "\\" + ACCENTS[text[1:]], self.argument(piece)
-            if inner and inner[0].kind == "NAME" and all(token.kind == "SUB" for token in inner[1:]):
+            if (
+                inner
+                and (inner[0].kind == "NAME" or accent + inner[0].text in (r"\vec0", r"\vec1"))
+                and all(token.kind == "SUB" for token in inner[1:])
+            ):
                 return [Token("NAME", f"{accent}{{{inner[0].text}}}", start), *inner[1:]]
             return [Token("ACCENT", accent, start), *_braced(inner, piece)]
         if text in (r"\overset", r"\underset", r"\stackrel"):
@@ -304,6 +353,8 @@ class _Lexer:
             if name.rstrip("*") in words.LAYOUTS:
                 return []
             raise unread(piece._replace(text=rf"\begin{{{name}}}"), "this environment is not read inside a formula")
+        if text in (r"\pm", r"\mp"):
+            raise unread(piece, "it stands for two formulas: write each")
         raise unread(piece, "the command is not known")
 
     def upright(self, piece: _Piece) -> list[Token]:
@@ -312,14 +363,21 @@ class _Lexer:
         content = "".join(" " * part.gap + (" " if part.text in words.THIN_SPACES else part.text) for part in parts)
         word = re.sub(r"^arg\s+(?=max|min)", "arg", content.strip())
         if re.fullmatch(r"[A-Za-z][A-Za-z0-9]*(?:[-.][A-Za-z]+)*\.?", word):
-            if word.lower() in ("and", "for", "if", "where", "with", "when", "or", "otherwise", "s.t."):
+            if word == "and" or words.PROSE.fullmatch(word) or (len(word) > 2 and self.is_spaced(piece)):
                 return [Token("AND" if word == "and" else "PROSE", word, piece.start)]
             is_differential = piece.text == r"\mathrm" and word in ("dx", "dy", "dz", "dt", "ds", "du")
-            return [_word(part, piece) for part in (word if is_differential else [word])]
+            return [token for part in (word if is_differential else [word]) for token in _word(part, piece)]
         if piece.text not in (r"\mathrm", r"\operatorname", r"\mathop"):
             return [Token("PROSE", word, piece.start)] if word.strip(".,;") else []
         self.position = first + (self.pieces[first].text == "*")
         return _styled(r"\mathrm", self.argument(piece), piece) if piece.text != r"\mathop" else self.argument(piece)
+
+    def is_spaced(self, command: _Piece) -> bool:
+        r"""Whether the text just taken ends in a blank and has mathematics after it, as `\text{Let } x` has."""
+        is_text = command.text in (r"\text", r"\mbox", r"\textrm")
+        return (
+            is_text and self.pieces[self.position - 1].gap > 0 and (self.peek().isalnum() or self.peek()[1:] in GREEK)
+        )
 
     def stacked(self, piece: _Piece) -> list[Token]:
         first = self.position
@@ -332,7 +390,11 @@ class _Lexer:
             if note in ("d", "D", "p", "P", "!", "?", "+", "c", r"\cdot"):  # in law, demanded, up to a constant
                 return [inner[0]._replace(text=rf"\overset{{{note}}}{{{inner[0].text}}}")]
             return inner
-        if piece.text != r"\underset" or not inner or inner[-1].kind != "OPERATOR":
+        if (
+            piece.text != r"\underset"
+            or not inner
+            or (inner[-1].kind != "OPERATOR" and inner[-1].text != r"\mathbb{E}")
+        ):
             raise unread(piece, "it is read on a relation sign or an operator only")
         end, self.position = self.position, first
         below = Token("SUB", "_", piece.start, 0, tuple(self.argument(piece)))
@@ -349,10 +411,27 @@ def _is_digit(text: str) -> bool:
     return len(text) == 1 and "0" <= text <= "9"
 
 
-def _word(word: str, piece: _Piece) -> Token:
+def _word(word: str, piece: _Piece) -> list[Token]:
+    if word == "logdet":
+        return _word("log", piece) + _word("det", piece)
     if word in words.WORDS:
-        return Token("OPERATOR", words.WORDS[word], piece.start)
-    return Token("NAME", rf"\mathrm{{{word}}}", piece.start)
+        return [Token("OPERATOR", words.WORDS[word], piece.start)]
+    return [Token("NAME", rf"\mathrm{{{word}}}", piece.start)]
+
+
+def _stacked(script: list[Token]) -> int:
+    """Where a superscript that holds a transpose and a power, as in A^{-1 T}, is cut in two; or 0."""
+    texts = [token.text for token in script]
+    if texts[:1] and texts[0] in TRANSPOSES and (texts[1:] in (["-", "1"], ["2"]) or texts[1:] == texts[:1]):
+        return 1
+    return -1 if texts == ["-", "1", "T"] or texts[:-1] in (["-", "1"], ["2"]) and texts[-1] in TRANSPOSES else 0
+
+
+def _is_one_fraction(tokens: list[Token]) -> bool:
+    if tokens[0].kind != "FRACTION" or tokens[-1].kind != "CLOSE":
+        return False
+    depths = accumulate((token.text == "{") - (token.text == "}") for token in tokens[1:])
+    return sum(depth == 0 for depth in depths) == 2
 
 
 def _braced(tokens: list[Token], piece: _Piece) -> list[Token]:
@@ -365,7 +444,7 @@ def _styled(command: str, tokens: list[Token], piece: _Piece) -> list[Token]:
     letters = "".join(token.text for token in tokens)
     is_text = font in ("mathrm", "mathsf", "mathtt", "") or letters in words.WORDS
     if is_text and len(letters) > 1 and letters.isalpha():
-        return [_word(letters, piece)]
+        return _word(letters, piece)
     styled = []
     for token in tokens:
         if font and (token.kind == "NAME" or token.text in ("0", "1")) and f"\\{font}" not in token.text:

@@ -48,7 +48,8 @@ def _is_part_of_name(node: Node, script: Token) -> bool:
         return script.kind != "BANG"
     first, *middle, last = script.inner if len(script.inner) > 1 else (script, script)
     is_bracketed = first.text + last.text in ("()", "[]") and not any(token.kind == "OPEN" for token in middle)
-    return is_bracketed and node.text not in ("e", r"\mathrm{e}")  # x^{(i)}
+    is_power = any(token.text in ("/", r"\frac") for token in middle)
+    return is_bracketed and not is_power and node.text not in ("e", r"\mathrm{e}")  # x^{(i)}
 
 
 def is_transpose(script: Token) -> bool:

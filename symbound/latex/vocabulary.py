@@ -41,6 +41,7 @@ TOKENS = {
     **_each("RELATION", r"\preceq \preccurlyeq", r"\preceq"),
     **_each("RELATION", r":= \coloneqq \coloneq \triangleq \defeq", ":="),
     **_each("RELATION", r"=: \eqqcolon", "=:"),
+    **_each("RELATION", r"\indep \Perp", r"\perp"),
     **_each("RELATION", r"\to \rightarrow \longrightarrow", r"\to"),
     **_each("RELATION", r"\approx \simeq \cong \propto \ll \gg \lesssim \gtrsim \asymp \doteq \mapsto \notin"),
     **_each("RELATION", r"\subset \subseteq \leftarrow \gets \perp"),
@@ -65,8 +66,18 @@ WORDS = {
     **dict.fromkeys(("tr", "Tr", "TR", "trace", "Trace"), r"\tr"),
     **{"det": r"\det", "Det": r"\det", "log": r"\log", "ln": r"\log", "exp": r"\exp"},
 }
-# Words that people type with no backslash before a bracket.
-BARE_WORD = re.compile(r"[Tt]r|trace|det|log|ln|exp|sin|cos|tan|tanh|max|min|diag|rank|[Vv]ar|[Cc]ov|KL|Pr")
+# Words that people type with no backslash: before a bracket, and before any operand.
+BARE_WORD = re.compile(r"[Tt]r|[Tt]race|det|logdet|log|ln|exp|(?:sin|cos|tan)h?|max|min|diag|rank|[Vv]ar|[Cc]ov|KL|Pr")
+BARE_OPERATOR = re.compile(r"[Tt]r|det|logdet|log|ln|exp")
+BARE_COMMANDS = {"sqrt": r"\sqrt", "abs": r"\abs"}
+PROSE = re.compile(r"for|if|iff|where|with|when|or|otherwise|s\.t\.|let|is|are|then|since|thus|hence|so|i\.e\.", re.I)
+# Macros that so many authors define alike that they are read with no definition.
+CUSTOMARY = {
+    **dict.fromkeys((r"\R", r"\RR", r"\Reals", r"\reals"), r"\mathbb{R}"),
+    **dict.fromkeys((r"\E", r"\EE"), r"\mathbb{E}"),
+    **{r"\N": r"\mathbb{N}", r"\NN": r"\mathbb{N}", r"\Z": r"\mathbb{Z}", r"\ZZ": r"\mathbb{Z}", r"\dd": r"\mathrm{d}"},
+    **{f"\\{word}": rf"\mathrm{{{word}}}" for word in ("Var", "Cov", "KL", "rank", "diag")},
+}
 
 UPRIGHT = {r"\mathrm", r"\operatorname", r"\mathop", r"\text", r"\textrm", r"\textnormal", r"\mbox", r"\textit"}
 UPRIGHT |= {r"\textsf", r"\texttt", r"\textsc", r"\textup"}
@@ -79,8 +90,9 @@ IGNORED |= {r"\scriptstyle", r"\scriptscriptstyle", r"\allowbreak", r"\mathstrut
 IGNORED |= {r"\[", r"\]"}
 IGNORED_WITH_ARGUMENT = {r"\label", r"\tag", r"\phantom", r"\hphantom", r"\vphantom", r"\hspace", r"\color"}
 TRANSPARENT = {r"\boxed", r"\ensuremath", r"\smash", r"\mathrel", r"\mathbin", r"\mathord", r"\mathclap", r"\substack"}
+TRANSPARENT |= {r"\mathinner", r"\mathopen", r"\mathclose", r"\lefteqn"}
 LAYOUTS = ("equation", "align", "aligned", "split", "gather", "gathered", "multline", "eqnarray")
-FROBENIUS = ("F", r"\mathrm{F}", r"\mathsf{F}", r"\mathcal{F}", r"\mathrm{Fro}", r"\mathrm{fro}")
+FROBENIUS = ("F", r"\mathrm{F}", r"\mathsf{F}", r"\mathcal{F}", r"\mathrm{Fro}", r"\mathrm{fro}", r"\mathrm{HS}")
 FRACTIONS = {r"\frac", r"\dfrac", r"\tfrac", r"\cfrac", r"\nicefrac", r"\sfrac"}
 BINOMIALS = {r"\binom", r"\dbinom", r"\tbinom"}
 

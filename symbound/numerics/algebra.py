@@ -171,6 +171,8 @@ def trace_of_product(left: Any, right: Any) -> Any:
             is_dense(first) or _paired_factors(first.basis, getattr(second, "basis", second))
         ):
             return trace_of_product(first.core, rotate(second, first.basis))
+        if isinstance(first, Inverse) and arithmetic.CERTIFIED and isinstance(second, Dense):
+            return first.factor.trace_of_solve(second.array.T if first.flipped else second.array)
         if isinstance(first, Inverse) and isinstance(first.factor, Cholesky) and isinstance(second, Dense):
             # Worth it only with a factorisation that a determinant or a hypothesis has already paid for.
             factor = vars(second).get("factor")

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from flint import arb, arb_mat, ctx
 
 from symbound.numerics import lapack
-from symbound.numerics.failures import Undecided
 
 CLUSTER = 2**20  # eigenvalues closer than this many times the largest off-diagonal entry are resolved together
 
@@ -45,72 +43,6 @@ def normalised(array: np.ndarray) -> np.ndarray:
     """A positive multiple of the midpoints, in float64."""
     largest = max(abs(entry.mid()) for entry in array.flat)
     return (array / largest if largest > 0 else array).astype(float)
-
-
-def why_singular(array: np.ndarray) -> str:
-    return lapack.LU(normalised(array)).why_singular or lapack.singular_cause(len(array), len(array))
-
-
-class Factorisation:
-    def __init__(self, array: np.ndarray) -> None:
-        self.array, self.matrix = array, packed(array)
-
-    @cached_property
-    def _det(self) -> Any:
-        return self.matrix.det()
-
-    @cached_property
-    def _inverse(self) -> np.ndarray:
-        try:
-            return unpacked(self.matrix.inv())
-        except ZeroDivisionError:
-            raise Undecided("singular", why_singular(self.array)) from None
-
-    def det(self) -> Any:
-        return self._det
-
-    def inverse(self) -> np.ndarray:
-        return self._inverse
-
-    def require_regular(self) -> None:
-        self.inverse()
-
-    def solve(self, right: np.ndarray, transposed: bool = False) -> np.ndarray:
-        # The inverse is accurate to the working precision, so a product with it loses nothing to a solve.
-        return matmul(self._inverse.T if transposed else self._inverse, right)
-
-    def inverse_diagonal(self) -> np.ndarray:
-        return self._inverse.diagonal()
-
-
-def is_definite(array: np.ndarray) -> bool:
-    """Whether a symmetric matrix is certain to be positive definite."""
-    if not all(entry > 0 for entry in array.diagonal()):
-        return False
-    if len(array) == 1 or _is_plainly_definite(array):
-        return True
-    half = len(array) // 2
-    top, corner = array[:half, :half], array[:half, half:]
-    if not is_definite(top):
-        return False
-    try:
-        solved = packed(top).solve(packed(corner))
-    except ZeroDivisionError:
-        return False
-    return is_definite(array[half:, half:] - unpacked(packed(corner.T) * solved))
-
-
-def _is_plainly_definite(array: np.ndarray) -> bool:
-    """W A Wᵀ is within less than 1 of the identity, for W from a float64 Cholesky factor. Then A is definite."""
-    with np.errstate(all="ignore"):
-        rough = array.astype(float)
-        factor = lapack.Cholesky.attempt(rough) if np.isfinite(rough).all() else None
-        if factor is None:
-            return False
-        whitener = arb_mat(lapack.lapack.dtrtri(factor.lower, lower=True)[0].tolist())
-    with ctx.workprec(64):
-        defect = whitener * packed(array) * whitener.transpose() - 1
-        return bool((defect * defect.transpose()).trace() < 1)
 
 
 def spectrum(array: np.ndarray) -> tuple[np.ndarray, np.ndarray, Any]:

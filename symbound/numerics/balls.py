@@ -16,6 +16,7 @@ import numpy as np
 from flint import arb, fmpq
 
 from symbound.numerics import ball_linalg
+from symbound.numerics.ball_factors import Factorisation
 from symbound.numerics.ball_linalg import blurred, inner, matmul, midpoints, norm_bound, spectrum
 from symbound.numerics.failures import Failure, Undecided
 
@@ -53,13 +54,18 @@ def pi() -> Any:
 
 @_entrywise
 def _ball(value: Any) -> Any:
-    if isinstance(value, Fraction | Decimal):
-        return arb(fmpq(*value.as_integer_ratio()))
+    if type(value) is Fraction or type(value) is Decimal:
+        numerator, denominator = value.as_integer_ratio()
+        return arb(numerator) if denominator == 1 else arb(numerator) / denominator
     return arb(value)
 
 
+_binary_ball = np.frompyfunc(arb, 1, 1)
+
+
 def convert(array: np.ndarray) -> np.ndarray:
-    return np.asarray(_ball(array), object)
+    has_ratios = array.dtype == object and not {Fraction, Decimal}.isdisjoint(map(type, array.flat))
+    return np.asarray((_ball if has_ratios else _binary_ball)(array), object)
 
 
 def approximate(value: Any) -> Any:
@@ -179,12 +185,12 @@ def is_symmetric(array: np.ndarray) -> bool:
     return bool((array[upper] == array.T[upper]).all())
 
 
-def factor(array: np.ndarray, symmetric: bool) -> ball_linalg.Factorisation:
-    return ball_linalg.Factorisation(array)
+def factor(array: np.ndarray, symmetric: bool) -> Factorisation:
+    return Factorisation(array)
 
 
 def is_definite(array: np.ndarray, factored: Any) -> bool:
-    return ball_linalg.is_definite(array)
+    return factored().is_definite()
 
 
 def expm(array: np.ndarray) -> np.ndarray:

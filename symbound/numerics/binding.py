@@ -14,7 +14,7 @@ from symbound.numerics import inputs
 from symbound.numerics.compiler import Program
 from symbound.numerics.failures import Failure, require_room
 from symbound.numerics.families import Family
-from symbound.numerics.matrices import Arithmetic, Dense, Matrix
+from symbound.numerics.matrices import Arithmetic, Matrix
 from symbound.numerics.statement import Argument
 from symbound.numerics.structured import Structured
 from symbound.printing import name_text
@@ -110,7 +110,7 @@ class Binding:
             hint = "; pass Diagonal(values) for a diagonal one" if entries.ndim == 1 and entries.size else ""
             raise Failure("shape", f"it is a matrix, and got the shape {entries.shape}{hint}")
         self._match(term.shape, entries.shape)
-        return Dense(inputs.array(entries, self._arithmetic), self._arithmetic)
+        return inputs.dense(entries, self._arithmetic)
 
     def _family(self, term: Term, value: Any) -> Family:
         entries, axes = inputs.array(value, self._arithmetic), self._axes[term.data]

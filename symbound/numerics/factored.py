@@ -63,6 +63,9 @@ class Composite(Matrix):
     def require_definite(self) -> None:
         self.each(lambda part: part.require_definite())
 
+    def require_semidefinite(self) -> None:
+        self.each(lambda part: part.require_semidefinite())
+
 
 class Blocks(Composite):
     noun = "block"
@@ -150,13 +153,19 @@ class Kron(Composite):
     def _upright(self) -> Kron:
         """The same product, with pairs of negative factors turned over."""
         negative = [part.trace() < 0 for part in self.parts]
-        if sum(negative) % 2:
+        if sum(negative) % 2 or not any(negative):
             return self
         minus = self.arithmetic.number(-1)
         return Kron([part.scaled(minus) if turn else part for part, turn in zip(self.parts, negative, strict=True)])
 
     def require_definite(self) -> None:
         Composite.require_definite(self._upright())
+
+    def require_semidefinite(self) -> None:
+        try:
+            Composite.require_semidefinite(self._upright())
+        except Failure:  # the product is still semidefinite if another factor is 0
+            Matrix.require_semidefinite(self)
 
 
 def _eigenbasis(matrix: Matrix) -> tuple[np.ndarray, Matrix]:

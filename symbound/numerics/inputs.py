@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import numbers
+import re
+from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 import numpy as np
+from mpmath import mpf
 
 from symbound.numerics import algebra, structured
 from symbound.numerics.factored import Blocks, Kron, Update, within
@@ -16,6 +20,7 @@ from symbound.numerics.lapack import inner
 from symbound.numerics.matrices import Arithmetic, Dense, Diag, Matrix, Scalar
 
 MAX_EXPONENT = 100_000  # of ten, in a number that is written as text
+PLAIN_DECIMAL = re.compile(r"[-+]?\d+\.?\d*([eE][-+]?\d\d?)?")
 
 
 def as_array(value: Any) -> np.ndarray:
@@ -29,9 +34,10 @@ def as_array(value: Any) -> np.ndarray:
     if hasattr(value, "toarray"):  # a sparse matrix
         require_room(value.shape, 8)
         return value.toarray()
-    if hasattr(value, "nrows") or hasattr(value, "rows"):  # NumPy would round the entries of mpmath's, or flatten
-        value = value.tolist() if hasattr(value, "tolist") else value
-    elif hasattr(value, "__array__"):
+    if hasattr(value, "tolist") and (hasattr(value, "nrows") or hasattr(value, "rows")):  # NumPy would round these
+        rows = value.tolist()
+        return np.fromiter(chain.from_iterable(rows), object).reshape(len(rows), -1 if rows else 0)
+    if hasattr(value, "__array__"):
         return np.asarray(value)
     try:
         entries = np.array(value, object)  # not NumPy's choice of type, which makes a float of a long integer
@@ -43,7 +49,7 @@ def as_array(value: Any) -> np.ndarray:
 
 
 def _exact(entry: Any) -> Any:
-    """An int, a finite float, a Fraction, an mpf or an Arb ball."""
+    """An int, a Fraction or an Arb ball."""
     if isinstance(entry, str):
         try:
             numerator, bar, denominator = entry.partition("/")
@@ -77,8 +83,17 @@ def _exact(entry: Any) -> Any:
 
 
 def _read_entry(entry: Any) -> Any:
+    """As `_exact`, but the common types stay as they are where float64 has the range for them, which is quicker."""
     kind = type(entry)
-    return entry if kind is int or kind is Fraction or (kind is float and entry - entry == 0) else _exact(entry)
+    if kind is int or kind is Fraction or (kind is float and entry - entry == 0):
+        return entry
+    if kind is mpf and entry._mpf_[1] and abs(entry._mpf_[2] + entry._mpf_[3]) < 1000:
+        return entry
+    if kind is str and len(entry) < 300 and PLAIN_DECIMAL.fullmatch(entry):
+        entry, kind = Decimal(entry), Decimal
+    if kind is Decimal and entry.is_finite() and abs(entry.adjusted()) < 300:
+        return entry
+    return _exact(entry)
 
 
 _read_entries = np.frompyfunc(_read_entry, 1, 1)
@@ -143,7 +158,21 @@ def matrix(value: Any, arithmetic: Arithmetic) -> Matrix:
             if isinstance(inside, Kron | Blocks):  # an eigenbasis needs symmetric factors
                 inside = _without_rounding_asymmetry(inside)
             return algebra.add(inside, _shift(value, arithmetic))
-    return Dense(array(value, arithmetic), arithmetic)
+    return dense(as_array(value), arithmetic)
+
+
+def dense(entries: np.ndarray, arithmetic: Arithmetic) -> Dense:
+    """Balls round decimals cannot be seen to be equal, so symmetry is read off the entries as they were given."""
+    is_decimal = arithmetic.CERTIFIED and entries.dtype.kind in "OU" and entries.shape[0] == entries.shape[1]
+    if is_decimal and {str, np.str_, int, Fraction, Decimal} >= set(map(type, entries.flat)):
+        upper = np.triu_indices(len(entries))
+        with suppress(InvalidOperation):  # a signalling NaN, which is refused below
+            if (entries[upper] == entries.T[upper]).all():
+                require_room(entries.shape, arithmetic.ENTRY_BYTES)
+                whole = np.empty(entries.shape, object)
+                whole[upper] = whole.T[upper] = array(entries[upper], arithmetic)
+                return Dense(whole, arithmetic, symmetric=True)
+    return Dense(array(entries, arithmetic), arithmetic)
 
 
 def _without_rounding_asymmetry(whole: Matrix) -> Matrix:
@@ -174,5 +203,5 @@ def height(value: Any) -> int:
     entries = as_array(value)
     if entries.dtype.kind in "iubf":
         return 64 + int(np.abs(np.frexp(entries)[1]).max(initial=0))
-    ratios = (Fraction(exact) for exact in map(_read_entry, entries.ravel().tolist()) if not hasattr(exact, "rad"))
+    ratios = (Fraction(exact) for exact in map(_exact, entries.ravel().tolist()) if not hasattr(exact, "rad"))
     return max((max(ratio.numerator.bit_length(), ratio.denominator.bit_length()) for ratio in ratios), default=0)

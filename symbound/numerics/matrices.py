@@ -214,6 +214,8 @@ class Dense(Matrix):
         raise Undecided("singular", singular_cause(int(np.sum(values > noise)), self.size))
 
     def require_semidefinite(self) -> None:
+        if self.is_definite:  # a tenth of the cost of the eigenvalues, and the factor is kept
+            return
         rough, unit = self.arithmetic.rough(self.array)
         values = eigenvalues(rough)
         if values[0] < -8 * EPS * self.size * abs(values[-1]):
@@ -314,6 +316,10 @@ class Diag(Matrix):
         if not self._is_definite:
             low = self.extremes()[0]
             raise indefinite(float(low)) if low < 0 else self._singular()
+
+    def require_semidefinite(self) -> None:
+        if not self._is_definite:
+            super().require_semidefinite()
 
 
 class Reciprocal(Diag):

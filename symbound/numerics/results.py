@@ -14,7 +14,8 @@ from symbound.numerics.factored import Blocks, Kron
 from symbound.numerics.failures import Failure, Undecided, require_room
 from symbound.numerics.matrices import Diag, Matrix
 
-GUARD_BITS = 40
+GUARD_BITS = 20
+WORD = 64  # Arb works on whole words, so the bits up to the next are free
 LEAST_LIMIT = 3400  # bits; a value that still cannot be told from 0 after 1000 further digits is taken for 0
 GREATEST_LIMIT = 2**21
 
@@ -108,7 +109,7 @@ def refined(evaluate: Callable[[], list[Any]], height: Callable[[], int], backen
     that the evaluation met, since those set how small a result can be without being 0.
     """
     wanted = max(mpmath.mp.prec, flint.ctx.prec) if backend == "arb" else mpmath.mp.prec
-    bits, limit, widest = wanted + GUARD_BITS, 0, None
+    bits, limit, widest = -(-(wanted + GUARD_BITS) // WORD) * WORD, 0, None
     while True:
         extremes: list[Any] = []
         token, failure = balls.extremes.set(extremes), None

@@ -41,13 +41,15 @@ def width(box: Box, small: bool = False) -> float:
         case Glyph(latex, text, kind):
             if kind in _SPACING:
                 return 0.8 if small and kind != "comma" else _SPACING[kind]
-            return sum(map(_advance, text)) + (0.2 if kind == "function" else 4.5 * latex.count("U+"))
+            if kind == "function":  # upright letters are narrower
+                return sum(0.4 if letter in "rst" else min(_advance(letter), 0.85) for letter in text) + 0.17
+            return sum(map(_advance, text)) + 4.5 * latex.count("U+")
         case Name(_, body) | Styled(_, body):
             return width(body, small) * (1.12 if isinstance(box, Styled) else 1)
         case Row(items):
             return sum(width(item, small) for item in items)
         case Quotient(top, bottom):
-            return max(width(top, small), width(bottom, small)) + 0.3
+            return max(_width_in_fraction(top, small), _width_in_fraction(bottom, small)) + 0.25
         case Root(body):
             return width(body, small) + 1.05
         case Fence(body):
@@ -56,7 +58,12 @@ def width(box: Box, small: bool = False) -> float:
             scripts = 0.8 * max(width(part, True) for part in (below, above) if part is not None)
             if isinstance(base, Glyph) and base.text in ("∑", "∏"):
                 return max(1.5, scripts) + 0.2
-            return width(base, small) + scripts + 0.05
+            return width(base, small) + scripts + (-0.4 if is_kind(base, "large") else 0.05)
+
+
+def _width_in_fraction(box: Box, small: bool) -> float:
+    """There TeX sets a further fraction smaller, and the brackets round it too."""
+    return sum(width(item, small) * (0.85 if is_tall(item) else 1) for item in items_of(box))
 
 
 def _advance(character: str) -> float:
@@ -64,7 +71,9 @@ def _advance(character: str) -> float:
         return 0.34
     if character in "mwMW∞…%&#@":
         return 1.05
-    return 0.82 if character.isupper() or character in "−⊤∗<>=+" else 0.5 if character.isdigit() else 0.55
+    if character.isdigit() or character in "Icdeorstzηθδϵ":
+        return 0.5
+    return 0.8 if character.isupper() or character in "−⊤∗<>=+" else 0.56
 
 
 def depth(box: Box) -> int:

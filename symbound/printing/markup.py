@@ -35,6 +35,7 @@ _RELATIONS = "=<>∈∉∼≤≥≠≻⪰≺⪯≈≡∝→←⇒⇐⇔↦⊂⊆
 _OPERATORS = "⋅×±∓∖∪∩⊗⊕⊙∧∨"
 _CLOSERS = {"(": ")", "[": "]", r"\lvert": r"\rvert", r"\lVert": r"\rVert", r"\{": r"\}"}
 _DELIMITERS = (*_CLOSERS, *_CLOSERS.values(), "|", r"\|", ".", r"\langle", r"\rangle")
+_DIFFERENTIAL = Styled(r"\mathrm", Glyph("d", "d"))
 _SYNONYMS = {r"\dfrac": r"\frac", r"\tfrac": r"\frac", r"\bm": r"\boldsymbol", r"\dots": r"\ldots"}
 
 
@@ -78,7 +79,7 @@ class _Parser:
             item = self.scripted()
             if item == NEGATIVE and items and not is_kind(items[-1], "binary", "relation", "comma"):
                 item = MINUS
-            elif self.spaced and items and _is_factor(items[-1]) and _stands_apart(item):
+            elif self.spaced and items and _is_factor(items[-1]) and items[-1] != _DIFFERENTIAL and _stands_apart(item):
                 items.append(TIMES)
             items.append(item)
         return row(*items)

@@ -33,6 +33,10 @@ class Basis(NamedTuple):
     cited: list[Support]
     unproved: list[Support]
 
+    def titled(self) -> list[tuple[str, list[Support]]]:
+        """The lists that are not empty, each under the word that reports give it."""
+        return [pair for pair in zip(("assumes", "cites", "unproved"), self, strict=True) if pair[1]]
+
 
 class Dependencies:
     def __init__(self, steps: Sequence[Step]) -> None:
@@ -91,7 +95,7 @@ class Dependencies:
     def support(self, name: str, user: Step) -> Support:
         if step := self.by_name.get(name):
             is_taken = step.verdict.status is Status.ASSUMED and step.kind not in ("definition", "cited")
-            return Support(name, "hypothesis" if is_taken else step.kind, step)
+            return Support(name, "hypothesis" if is_taken else step.kind.replace("conclusion", "step"), step)
         if premises := [premise for premise in user.verdict.premises if premise.name == name]:
             is_spelled_out = premises[0].kind in ("hypothesis", "definition") and "\\" in name
             return Support(name, premises[0].kind, None, parse(name, spaced=True) if is_spelled_out else None)

@@ -7,11 +7,10 @@ from symbound.printing.breaking import broken, width
 from symbound.printing.mathml import to_mathml
 from symbound.steps import Step
 
-from .notes import LONGEST_TEXT, Code, Formula, Note, Part, Value, continues, entry_box, notes, statement
+from .notes import LONGEST_TEXT, WITNESS, Code, Formula, Note, Part, Value, continues, entry_box, notes, statement
 from .words import MARKS, harmless, label, outcome
 
 ROOM = 36.0
-_WITNESS = ("witness", "values", "sides")
 
 
 def text(words: str) -> str:
@@ -48,7 +47,7 @@ def formula_html(step: Step, before: Step | None = None) -> str:
 def step_html(step: Step, before: Step | None = None, anchor: str = "", place: str = "", more: str = "") -> str:
     """`more` is HTML to put below the notes."""
     kind, found = outcome(step), notes(step)
-    witness = [note for note in found if note.title in _WITNESS]
+    witness = [note for note in found if note.title in WITNESS]
     body = formula_html(step, before)
     if step.reason:
         body += f'<p class="reason">{text(step.reason)}</p>'

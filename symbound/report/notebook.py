@@ -8,61 +8,89 @@ from symbound.printing.latex import to_latex
 from symbound.steps import Checked, Step
 from symbound.verdict import Verdict
 
-from .basis import Dependencies
-from .html import step_html, text
+from .basis import Dependencies, Support
 from .notes import LONGEST_TEXT, Code, Formula, Note, Part, Value, continues, entry_box, notes, statement
-from .words import MARKS, Shown, harmless, label, outcome, steps_of, summary
+from .words import MARKS, Shown, brief, harmless, is_in_words, outcome, sections, steps_of, summary, told
 
-ROOM = 44.0
-_STYLE = (
-    "<style>.symbound .step{display:grid;grid-template-columns:8em 1fr auto;gap:1em;align-items:baseline;margin:.5em 0}"
-    ".symbound .badge,.symbound dt{font-weight:bold}.symbound .more{margin:.3em 0 0 1.5em}"
-    ".symbound .piece{margin-right:1em}.symbound .reason{margin:.2em 0;opacity:.75}</style>"
-)
+ROOM, ROOM_IN_TABLE = 44.0, 30.0
 
 
-def markdown(shown: Shown) -> str:
+def markdown(shown: Shown, dependencies: Dependencies | None = None) -> str:
+    """Several steps make a table. With `dependencies`, which a `Checked` has, a theorem lists what it rests on."""
     steps = steps_of(shown)
-    dependencies = Dependencies(steps)
-    blocks = []
-    for before, step in zip([None, *steps], steps, strict=False):
-        found = notes(step)
-        if isinstance(shown, Verdict) and shown.uses:
-            found.append(
-                Note("uses", [Formula(one.formula) if one.formula else one.name for one in dependencies.direct(step)])
-            )
-        elif step.kind == "theorem" and isinstance(shown, Checked):
-            basis = zip(("assumes", "cites", "unproved"), dependencies.beneath(step), strict=True)
-            found += [Note(title, ["; ".join(one.title for one in supports)]) for title, supports in basis if supports]
-        blocks.append(_step(step, before))
-        if found:
-            blocks.append("\n".join(f"- *{note.title}:* {_parts(note.parts)}" for note in found))
-    if isinstance(shown, Checked):
-        blocks += [f"**warning:** {_words(warning)}" for warning in shown.warnings] + [summary(steps)]
-    return "\n\n".join(blocks)
+    if isinstance(shown, Verdict):
+        uses = [Note("uses", _named(Dependencies(steps).direct(steps[0])))] if shown.uses else []
+        return _paragraph(steps[0], notes(steps[0]) + uses)
+    if not isinstance(shown, Checked):
+        if len(steps) == 1:
+            return _paragraph(steps[0], _notes(steps[0], dependencies))
+        return _table(told(steps), dependencies)
+    dependencies, parts = Dependencies(steps), list(sections(told(steps)))
+    blocks: list[str] = []
+    for title, run in parts:
+        blocks += [f"**{_words(title.strip())}**"] * bool(title.strip() and len(parts) > 1) + [
+            _table(run, dependencies)
+        ]
+    return "\n\n".join([*blocks, *(f"**warning:** {_words(warning)}" for warning in shown.warnings), summary(steps)])
 
 
-def html(shown: Shown) -> str:
-    steps = steps_of(shown)
-    body = "".join(step_html(step, before) for before, step in zip([None, *steps], steps, strict=False))
-    if isinstance(shown, Checked):
-        body += "".join(f"<p>{text(line)}</p>" for line in [*shown.warnings, summary(steps)])
-    return f'<div class="symbound">{_STYLE}{body}</div>'
+def _notes(step: Step, dependencies: Dependencies | None) -> list[Note]:
+    basis = dependencies.beneath(step).titled() if dependencies and step.kind == "theorem" else []
+    return notes(step) + [Note(title, ["; ".join(one.title for one in supports)]) for title, supports in basis]
 
 
-def _step(step: Step, before: Step | None) -> str:
-    kind, shown = outcome(step), statement(step)
-    verdict = f"slip, {step.verdict.status}" if step.erratum else kind
-    name = label(step) or (f"line {step.line}" if step.file == "<cell>" else "")
-    head = f"{MARKS[kind]} **{verdict}**" + (f" &nbsp; {_words(name)}" if name else "")
-    if step.reason:
-        head += f" &nbsp; *{_words(step.reason.strip())}*"
-    if shown is None:
-        return head + (f" &nbsp; {_code(step.source or step.latex)}" if step.latex or step.source else "")
-    lines = broken(shown.continued() if continues(step, before) else shown.whole(), ROOM)
+def _named(supports: list[Support]) -> list[Part]:
+    return [Formula(one.formula) if one.formula else one.name for one in supports]
+
+
+def _paragraph(step: Step, found: list[Note]) -> str:
+    head = " &nbsp; ".join(filter(None, [_verdict(step), _words(_name(step)), _reason(step)]))
+    lines = _lines(step, False, ROOM)
     if len(lines) == 1 and not step.reason:
-        return f"{head} &emsp; {_math(lines[0])}"
-    return "\n\n".join([head, *(f"&emsp;&emsp;{'&emsp;' * bool(n)} {_math(line)}" for n, line in enumerate(lines))])
+        blocks = [f"{head} &emsp; {lines[0]}"]
+    else:
+        blocks = [head, *(f"&emsp;&emsp; {line}" for line in lines)]
+    return "\n\n".join(filter(None, [*blocks, "\n".join(f"- {_note(note)}" for note in found)]))
+
+
+def _table(steps: list[Step], dependencies: Dependencies | None) -> str:
+    has_reasons = any(step.reason for step in steps)
+    rows = [["Verdict", "Step", "Statement", "Why"], [":--"] * 4]
+    for before, step in zip([None, *steps], steps, strict=False):
+        follows = continues(step, before)
+        name = "" if follows and outcome(step) == "proved" and not step.repairs else _name(step)
+        lines = _lines(step, follows, ROOM_IN_TABLE if has_reasons else ROOM)
+        body = "<br>".join([*lines, *map(_note, _notes(step, dependencies))])
+        name = f"**{_words(name.strip())}**" if step.kind == "theorem" and name.strip() else _words(name)
+        rows.append([_verdict(step), name, body, _words(step.reason)])
+    kept = [n for n in range(4) if any(row[n] for row in rows[2:])]
+    return "\n".join(f"| {' | '.join(row[n] for n in kept)} |" for row in rows) if steps else ""
+
+
+def _verdict(step: Step) -> str:
+    kind = outcome(step)
+    return f"{MARKS[kind]}&nbsp;**{f'slip, {step.verdict.status}' if step.erratum else kind}**"
+
+
+def _name(step: Step) -> str:
+    return brief(step) or (f"line {step.line}" if step.file == "<cell>" and not step.section and step.source else "")
+
+
+def _reason(step: Step) -> str:
+    return f"*{_words(step.reason.strip())}*" if step.reason.strip() else ""
+
+
+def _lines(step: Step, follows: bool, room: float) -> list[str]:
+    if is_in_words(step):
+        return [_words(step.name)]
+    if (shown := statement(step)) is None:
+        return [_code(step.source or step.latex)] if step.latex or step.source else []
+    lines = broken(shown.continued() if follows else shown.whole(), room)
+    return ["&emsp;" * (follows + bool(n)) + _math(line) for n, line in enumerate(lines)]
+
+
+def _note(note: Note) -> str:
+    return f"*{note.title}:* {_parts(note.parts)}"
 
 
 def _math(box: Box) -> str:
@@ -72,7 +100,8 @@ def _math(box: Box) -> str:
 def _latex(box: Box) -> str:
     # A dollar would end the formula, and MathJax knows few of the commands for text.
     latex = to_latex(box).replace(r"\$", "＄").replace(r"\textless{}", "‹").replace(r"\textgreater{}", "›")
-    return latex.replace(r"\textbackslash{}", "∖").strip()
+    latex = latex.replace(r"\textbackslash{}", "∖").replace(r"\textbar{}", "∣")
+    return latex.replace(r"\|", r"\Vert ").replace("|", r"\vert ").strip()  # a bar would end a table's cell
 
 
 def _words(words: str) -> str:
@@ -81,13 +110,12 @@ def _words(words: str) -> str:
 
 
 def _code(code: str) -> str:
-    code = harmless(code, LONGEST_TEXT).strip()
-    ticks = "`" * (1 + max(map(len, re.findall("`+", code)), default=0))
-    return f"{ticks} {code} {ticks}"
+    """As HTML, since a bar between backticks would still end a table's cell."""
+    return f"<code>{_words(code.strip())}</code>"
 
 
 def _parts(parts: list[Part]) -> str:
-    return (" " if all(isinstance(part, Code) for part in parts) else ", &nbsp;").join(map(_part, parts))
+    return (" &nbsp; " if all(isinstance(part, Code) for part in parts) else ", &nbsp;").join(map(_part, parts))
 
 
 def _part(part: Part) -> str:

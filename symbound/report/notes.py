@@ -14,6 +14,7 @@ from symbound.verdict import Counterexample, Status
 from .words import harmless, is_in_words
 
 LONGEST_TEXT = 2000
+WITNESS = ("witness", "suspicion", "gives")  # the titles of the notes that show one
 
 
 class Formula(NamedTuple):
@@ -76,10 +77,11 @@ def statement(step: Step) -> Statement | None:
 
 
 def continues(step: Step, before: Step | None) -> bool:
-    """Whether its left side can go unsaid, because it is the right side of the step shown just before."""
+    """Whether its left side can go unsaid: the row before ends with it, or is a slip that went on from it too."""
     claim, earlier = step.verdict.claim, before and before.verdict.claim
-    is_next_row = step.continues or (step.erratum and before is not None and before.equation == step.equation)
-    return bool(is_next_row and claim and earlier and earlier.right is claim.left)
+    if not (step.continues and claim and before and earlier):
+        return False
+    return earlier.left is claim.left and before.continues if before.erratum else earlier.right is claim.left
 
 
 def formula(latex: str) -> Formula | Code:
@@ -101,8 +103,7 @@ def notes(step: Step) -> list[Note]:
     if verdict.residue:
         found.append(Note("residue", [formula(verdict.residue)]))
     if verdict.suspicion:
-        found.append(Note("suspicion", ["it fails if the undeclared symbols are free to take these values"]))
-        found += _witness("values", verdict.suspicion)
+        found += _witness("suspicion", verdict.suspicion)
     if verdict.inferred:
         found.append(Note("inferred", [formula(latex) for latex in verdict.inferred]))
     if verdict.suggested_givens:
@@ -118,8 +119,10 @@ def _text(text: str) -> str:
 def _witness(title: str, witness: Counterexample) -> list[Note]:
     values: list[Part] = [Value(name_box(name), _rows(value)) for name, value in witness.values.items()]
     sides = [(name, side) for name, side in (("left", witness.left), ("right", witness.right)) if side is not None]
-    found = [Note(title, values), Note("sides", [Value(words(name), _rows(side)) for name, side in sides])]
-    return [note for note in found if note.parts]
+    outcome: list[Part] = [Value(words(name), _rows(side)) for name, side in sides]
+    if witness.left == witness.right == "diverges":
+        outcome = ["the integral diverges"]
+    return [note for note in (Note(title, values), Note("gives", outcome)) if note.parts]
 
 
 def _rows(value: Any) -> list[list[str]]:

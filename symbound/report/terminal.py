@@ -1,17 +1,31 @@
 """Reports as lines of text. A line is a list of pieces, each with a style that only a terminal shows."""
 
-import textwrap
-import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from symbound.printing.text import to_text
 from symbound.steps import Checked, Step
 from symbound.verdict import Status, Verdict
 
 from .basis import Dependencies, Support
+from .columns import cells, side_by_side, wrap
 from .notes import LONGEST_TEXT, Code, Formula, Note, Value, continues, notes, statement
-from .words import MARKS, MEANINGS, Shown, counted, harmless, label, outcome, steps_of, summary, tally, tally_phrase
+from .words import (
+    MARKS,
+    MEANINGS,
+    Shown,
+    brief,
+    counted,
+    harmless,
+    is_authored,
+    label,
+    outcome,
+    sections,
+    steps_of,
+    summary,
+    tally,
+    tally_phrase,
+    told,
+)
 
 Line = list[tuple[str, str]]
 
@@ -30,8 +44,9 @@ STYLES = {
 _SETTLED = ("proved", "assumed", "defined", "cited")
 _TITLE_WIDTH = 11
 _SCREENFUL = 8  # steps
-_SHORT = 14  # a formula that leaves room for its reason beside it
-_GLUE = "\u00a0"
+_MARGIN = 13  # the mark and the verdict
+_TAG = 8  # a longer label gets a line of its own
+_REASONS = 64  # the last column in which reasons start beside their formulas
 
 
 def plain_text(shown: Shown) -> str:
@@ -69,7 +84,7 @@ class Report:
         for checked in results:
             if self.quiet:
                 yield from (line for step in checked.steps if step.is_alarm for line in self.diagnostic(step))
-            elif any(step.file.endswith(".py") or step.kind == "theorem" for step in checked.steps):
+            elif any(is_authored(step) or step.kind == "theorem" for step in checked.steps):
                 yield from self.derivation(checked)
             else:
                 yield from (line for step in checked.steps for line in self.diagnostic(step))
@@ -83,64 +98,77 @@ class Report:
         place = [(f"{harmless(step.file)}:{step.line}: ", "bold")] if step.file else []
         head = [(" " * indent, ""), *place, (status, STYLES[status]), (": ", "")]
         cell = step.section if step.file.endswith(".ipynb") else ""
-        name = harmless(f"{cell} {label(step)}".strip(), 200)
+        name, found = harmless(f"{cell} {label(step)}".strip(), 200), notes(step)
         if outcome(step) in _SETTLED or not step.file:
             yield from self.wrapped(head, f"{name}  {_formula(step)}".strip(), indent=indent + 4)
         else:
-            yield [*head, (name, "")] if name else head[:-1]
+            if step.verdict.claim is None and found and found[0].title == "why":  # there is no more to it than that
+                yield from self.wrapped(head, f"{name}  {found.pop(0).parts[0]}".strip(), indent=indent + 4)
+            else:
+                yield [*head, (name, "")] if name else head[:-1]
             source = step.source or ("" if step.verdict.claim else step.latex)
             for offset, text in enumerate(source.strip("\r\n").split("\n")[:8] if source else []):
                 yield [(f"{step.line + offset:>{indent + 8}} | ", "dim"), (harmless(text.rstrip(), 400), "")]
             if step.verdict.claim:
                 yield from self.note(Note("read as", [_formula(step)]), indent + 4)
-        for note in notes(step):
+        for note in found:
             yield from self.note(note, indent + 4)
 
     def derivation(self, checked: Checked) -> Iterator[Line]:
-        """A derivation as its author told it, then its slips and its theorems."""
+        """A derivation as its author told it, then its slips and its theorems in short."""
         yield from self.wrapped([], harmless(checked.title, 400), "bold")
-        for (section, file), group in groupby(checked.steps, key=lambda step: (step.section, step.file)):
-            steps = list(group)
-            is_ours = all(step.ours for step in steps) and "beyond" not in section.lower()
-            section = section or "Setting" * any(step.section for step in checked.steps)
-            yield from self.heading(harmless(section, 200) + (" (ours)" if is_ours else ""), harmless(file))
-            before = None
-            for step in steps:
-                yield from self.row(step, before)
-                before = step
-        dependencies = Dependencies(checked.steps)
+        dependencies, steps = Dependencies(checked.steps), told(checked.steps)
+        tags = [cells(brief(step)) + 2 for step in steps]
+        column = _MARGIN + max((tag for tag in tags if 2 < tag <= _TAG), default=0)
+        for title, run in sections(steps):
+            yield from self.heading(harmless(title, 200), harmless(run[0].file))
+            yield from self.section(run, column, dependencies)
         yield from self.slips(dependencies)
         yield from self.theorems(dependencies)
         yield []
 
-    def row(self, step: Step, before: Step | None) -> Iterator[Line]:
-        kind, name = outcome(step), harmless(label(step), 200)
-        head = [(f"  {MARKS[kind]} {kind:<8} ", STYLES[kind])]
-        indent, shown = 13, statement(step)
-        text = to_text(shown.continued()).strip() if shown and continues(step, before) else _formula(step)
-        reason = harmless(step.reason, LONGEST_TEXT)
-        if kind not in _SETTLED and kind != "slip":
-            yield []
-            yield from self.diagnostic(step)
-            yield from self.note(Note("reason", [reason]), 4) if reason else ()
-            yield []
-            return
-        if step.kind == "theorem" and before:
-            yield []
-        if name:
-            yield from self.wrapped([*head, (name + "  ", "bold")], reason, "dim", indent)
-            style = "bold" if step.kind == "theorem" else ""
-            yield from self.wrapped([(" " * (indent + 2), "")], text, style, indent + 4) if text else ()
-        elif cells(text) <= _SHORT:
-            yield from self.wrapped([*head, (text + " " * (_SHORT + 2 - cells(text)), "")], reason, "dim")
+    def section(self, steps: list[Step], column: int, dependencies: Dependencies) -> Iterator[Line]:
+        texts = list(_aligned(steps))
+        ends = [column + cells(text) + 2 for text, step in zip(texts, steps, strict=True) if step.reason]
+        reasons = max((end for end in ends if end <= _REASONS), default=0)
+        for before, step, text in zip([None, *steps], steps, texts, strict=False):
+            if outcome(step) not in (*_SETTLED, "slip"):
+                yield from self.failure(step)
+                continue
+            if before and "theorem" in (step.kind, before.kind):
+                yield []
+            yield from self.row(step, text, column, reasons)
+            for title, supports in dependencies.beneath(step).titled() if step.kind == "theorem" else ():
+                yield from self.note(Note(title, [_listed(supports)]), column)
+
+    def failure(self, step: Step) -> Iterator[Line]:
+        yield []
+        yield from self.diagnostic(step)
+        if step.reason:
+            yield from self.note(Note("reason", [harmless(step.reason, LONGEST_TEXT)]), 4)
+        yield []
+
+    def row(self, step: Step, text: str, column: int, reasons: int) -> Iterator[Line]:
+        """The formula starts in `column`, and the reason in the column `reasons` or, for want of room, below."""
+        kind, hang = outcome(step), len(text) - len(text.lstrip())
+        name = harmless(brief(step), 200) if not hang or step.erratum or step.repairs else ""
+        head = [(f"  {MARKS[kind]} {kind:<8} ", STYLES[kind]), (name, "bold")]
+        reason, style = harmless(step.reason, LONGEST_TEXT), "bold" if step.kind == "theorem" else ""
+        gap = column - _MARGIN - cells(name)
+        if name and gap < 2:
+            if step.erratum:
+                head += [(" is ", ""), (str(step.verdict.status), STYLES[kind]), (".", "")]
+            yield from self.wrapped([*head, (" " if step.erratum else "  ", "")], reason, "dim", column)
+            head, gap, reason = [], column, ""
+        space, text = reasons - column - cells(text), text.lstrip()
+        head.append((" " * (gap + hang), ""))
+        if reason and space >= 2 and reasons + cells(reason) <= (self.width or 140):
+            yield [*head, (text + " " * space, style), (reason, "dim")]
         else:
-            yield from self.wrapped(head, text, indent=indent + 2)
-            yield from self.wrapped([(" " * indent, "")], reason, "dim") if reason else ()
-        if kind == "slip":
-            place = f"{harmless(step.file)}:{step.line}"
-            yield [(" " * indent, ""), (f"{place}: ", "dim"), (str(step.verdict.status), STYLES[kind])]
+            yield from self.wrapped(head, text, style, column + hang + 4) if text or gap < column else ()
+            yield from self.wrapped([(" " * (column + hang + 2), "")], reason, "dim") if reason else ()
         for note in notes(step):
-            yield from self.note(note, indent)
+            yield from self.note(note, column)
 
     def slips(self, dependencies: Dependencies) -> Iterator[Line]:
         for position, (slip, repair) in enumerate(dependencies.slips()):
@@ -153,20 +181,21 @@ class Report:
                 yield from self.wrapped(head, f"{harmless(repair.name, 200)}  {harmless(repair.reason)}".strip())
 
     def theorems(self, dependencies: Dependencies) -> Iterator[Line]:
-        for position, step in enumerate(step for step in dependencies.steps if step.kind == "theorem"):
-            yield from [[]] if position else self.heading("Theorems, and what they rest on")
-            kind, basis = outcome(step), dependencies.beneath(step)
-            standing = dependencies.standing(step)
-            name = harmless(step.name, 200)
-            yield [
-                (f"  {MARKS[kind]} ", STYLES[kind]),
-                (name, "bold"),
-                (" (ours)" if step.ours else "", ""),
-                (f": {standing}", STYLES[kind]),
-            ]
-            yield from self.wrapped([("    ", "")], _formula(step), indent=6)
-            for title, supports in zip(("assumes", "cites", "unproved"), basis, strict=True):
-                yield from self.note(Note(title, [_listed(supports)]), 4) if supports else ()
+        theorems = [step for step in dependencies.steps if step.kind == "theorem"]
+        for title, is_ours in (("Results", False), ("Our additions", True)):
+            group = [step for step in theorems if step.ours == is_ours]
+            names = [harmless(step.name, 200) for step in group]
+            column = min(40, max(map(cells, names), default=0))
+            yield from self.heading(title) if group else ()
+            for step, name in zip(group, names, strict=True):
+                kind, hypotheses = outcome(step), dependencies.beneath(step).hypotheses
+                head = [(f"  {MARKS[kind]} ", STYLES[kind]), (name + " " * max(2, column + 2 - cells(name)), "bold")]
+                named = " and ".join(one.name for one in hypotheses if one.step and label(one.step) == one.name)
+                standing = dependencies.standing(step) + (f", with {harmless(named, 400)}" if named else "")
+                yield from self.wrapped(head, standing, STYLES[kind])
+        if theorems:
+            yield []
+            yield from self.wrapped([("  ", "")], "Above, each one lists every hypothesis and cited result beneath it.")
 
     def totals(self, steps: Sequence[Step]) -> Iterator[Line]:
         if not steps:
@@ -182,6 +211,9 @@ class Report:
                     (f"  {MARKS[outcome(step)]} {outcome(step):<{_TITLE_WIDTH}}", STYLES[outcome(step)]),
                     (place, ""),
                 ]
+                yield from self.wrapped([("      ", "")], _formula(step), indent=8)
+                if step.verdict.repair:
+                    yield from self.wrapped([("      ", "")], harmless(step.verdict.repair, LONGEST_TEXT), "green")
             yield []
         if "slip" in counts and not self.quiet:  # a derivation that tells its story has newcomers among its readers
             for name in counts:
@@ -203,11 +235,15 @@ class Report:
         yield [(f"{title} " if title else "", "bold"), (f"{rule} {place}".rstrip(), "dim")]
 
     def note(self, note: Note, indent: int) -> Iterator[Line]:
-        style = "yellow" if note.title in ("warning", "suspicion", "needs") else "green" * (note.title == "repair")
+        style = (
+            "yellow"
+            if note.title in ("warning", "suspicion", "needs", "unproved")
+            else "green" * (note.title == "repair")
+        )
         head = [(" " * indent + f"{note.title:<{_TITLE_WIDTH}}", style or "dim")]
         blank = [(" " * (indent + _TITLE_WIDTH), "")]
         if values := [part for part in note.parts if isinstance(part, Value)]:
-            rows = _side_by_side(values, (self.width or 120) - indent - _TITLE_WIDTH)
+            rows = side_by_side(values, (self.width or 120) - indent - _TITLE_WIDTH)
         elif all(isinstance(part, Code) for part in note.parts):  # never wrapped, so that they can be pasted
             rows = [part.text for part in note.parts if isinstance(part, Code)]
         else:
@@ -225,35 +261,24 @@ class Report:
         if self.width - taken < 24:
             yield head
             head, taken = [(" " * indent, "")], indent
-        rows = textwrap.wrap(
-            _glued(text, self.width - max(taken, indent) - 2),
-            max(self.width, indent + 20),
-            initial_indent=" " * taken,
-            subsequent_indent=" " * indent,
-            break_long_words=False,
-            break_on_hyphens=False,
-        )
-        for position, part in enumerate(rows):
-            part = part.replace(_GLUE, " ")
-            yield [(" " * indent, ""), (part[indent:], style)] if position else [*head, (part[taken:], style)]
+        for position, part in enumerate(wrap(text, self.width, taken, indent)):
+            yield [*([(" " * indent, "")] if position else head), (part, style)]
 
 
-def cells(text: str) -> int:
-    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+def _aligned(steps: list[Step]) -> Iterator[str]:
+    """The formulas, with the signs of a chain below one another."""
+    hang = 0
+    for before, step in zip([None, *steps], steps, strict=False):
+        shown = statement(step)
+        if shown and continues(step, before):
+            yield " " * (hang if hang <= 16 else 2) + harmless(to_text(shown.continued()).strip(), LONGEST_TEXT)
+        else:
+            hang = cells(to_text(shown.left)) + 1 if shown else 0
+            yield _formula(step).strip()
 
 
 def _all_hold(counts: dict[str, int]) -> bool:
     return "proved" in counts and all(name in _SETTLED for name in counts)
-
-
-def _glued(text: str, room: int) -> str:
-    """So that a formula breaks before a sign, and a list after a semicolon, wherever the pieces are short enough."""
-    for sign in "=+−≤≥<>":
-        text = text.replace(f" {sign} ", f"\0{sign} ")
-    pieces = text.replace("; ", ";\0").split("\0")
-    if text.rstrip().endswith("."):  # prose
-        return " ".join(pieces)
-    return " ".join(piece.replace(" ", _GLUE) if len(piece) < room else piece for piece in pieces)
 
 
 def _formula(step: Step) -> str:
@@ -267,28 +292,3 @@ def _listed(supports: list[Support]) -> str:
 
 def _part_text(part: str | Formula | Code | Value) -> str:
     return to_text(part.box) if isinstance(part, Formula) else part.text if isinstance(part, Code) else str(part)
-
-
-def _block(value: Value) -> list[str]:
-    name = f"{to_text(value.name)} = "
-    if value.is_scalar:
-        return [name + value.rows[0][0]]
-    widths = [max(map(len, column)) for column in zip(*value.rows, strict=False)]
-    sides = ["[]"] if len(value.rows) == 1 else ["⎡⎤", *["⎢⎥"] * (len(value.rows) - 2), "⎣⎦"]
-    return [
-        (" " * cells(name) if n else name) + left + "  ".join(map(str.rjust, entries, widths)) + right
-        for n, (entries, (left, right)) in enumerate(zip(value.rows, map(tuple, sides), strict=True))
-    ]
-
-
-def _side_by_side(values: list[Value], room: int) -> list[str]:
-    done: list[str] = []
-    rows: list[str] = []
-    for block in map(_block, values):
-        used = max(map(cells, rows), default=-4) + 4
-        if rows and used + cells(block[0]) > room:
-            done, rows, used = done + rows, [], 0
-        rows += [""] * (len(block) - len(rows))
-        for n, text in enumerate(block):
-            rows[n] += " " * (used - cells(rows[n])) + text
-    return done + rows

@@ -1,8 +1,10 @@
 """The words and marks that all reports share."""
 
+import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from symbound.steps import Checked, Step
 from symbound.verdict import Status, Verdict
@@ -61,7 +63,33 @@ def label(step: Step) -> str:
         return step.name
     if step.kind in ("theorem", "cited") or (step.kind == "hypothesis" and _is_a_title(step.name)):
         return f"{step.name} {number}".strip()
-    return step.name if step.kind == "step" and (step.file.endswith(".py") or not step.source) else number
+    return step.name if step.kind in ("step", "conclusion") and (is_authored(step) or not step.source) else number
+
+
+def brief(step: Step) -> str:
+    """The label of a row that is read in its place, where its section and its position in a chain go without saying."""
+    if outcome(step) != "proved" or step.kind != "step":
+        return label(step)
+    return re.sub(r" (row|(?<=\) )step) [0-9]+$", "", label(step).removeprefix(f"{step.section}, "))
+
+
+def is_authored(step: Step) -> bool:
+    """Whether it was written in a derivation, and not read from a document."""
+    return step.file.endswith(".py")
+
+
+def told(steps: Iterable[Step]) -> list[Step]:
+    """Without the conclusions of chains, which a reader draws unaided. One that fails is told."""
+    return [step for step in steps if step.kind != "conclusion" or outcome(step) != "proved"]
+
+
+def sections(steps: Sequence[Step]) -> Iterator[tuple[str, list[Step]]]:
+    """The runs of steps under one title. What stands before the first title is the setting."""
+    is_setting = any(step.section for step in steps)
+    for title, group in groupby(steps, key=lambda step: step.section):
+        run = list(group)
+        yield (title or "Setting" * is_setting) + " (ours)" * bool(title and all(step.ours for step in run)), run
+        is_setting = False
 
 
 def is_in_words(step: Step) -> bool:

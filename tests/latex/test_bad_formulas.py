@@ -80,7 +80,7 @@ def test_fuzz(text):
         (r"\log" * 20_000 + " a", "nested"),
         (r"\hat" * 20_000 + " a", "nested"),
         (r"\int" * 20_000, "nested"),
-        ("a^" * 20_000 + "a", "nested"),
+        ("a^" * 20_000 + "a", "scripts"),
         ("a/" * 20_000 + "a", "nested"),
         (r"A \otimes " * 5_000 + "A", "nested"),
         ("a " * 30_000, "factors"),

@@ -48,7 +48,7 @@ def test_the_slips_are_caught(steps):
         "(27) as printed": "refuted",
         "(28) as printed": "refuted",
         "(30) row 4 as printed": "malformed",
-        "(30) row 4 as printed, 2": "refuted",
+        "(30) row 4 as printed, slip 2": "refuted",
     }
     assert all(int(steps[f"({n}) as printed"].verdict.counterexample.values["d"]) > 1 for n in (27, 28))
 

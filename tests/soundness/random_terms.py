@@ -99,3 +99,30 @@ def _lookalikes(node):
     if node.op in ("pow", "sqrt", "norm", "abs"):
         yield t.sqrt(t.mul(node, node))
         yield t.exp(t.log(node))
+
+
+SCALAR_VARIABLES = (a, b, t.make("generic", (), "#0"), t.make("generic", (), "#1"))
+INDICES = (t.index("i"), t.index("#0"), t.index("#1"))
+
+
+def random_binder(rng, depth):
+    """A sum, integral, mean or derivative of a polynomial in a few variables that are bound again and again."""
+
+    def polynomial(depth):
+        if depth <= 0:
+            return rng.choice((*SCALAR_VARIABLES, *INDICES, t.TWO))
+        if rng.random() < 0.4:
+            return random_binder(rng, depth)
+        return rng.choice((t.add, t.sub, t.mul, t.mul))(polynomial(depth - 1), polynomial(depth - 1))
+
+    body, variable = polynomial(depth - 1), rng.choice(SCALAR_VARIABLES)
+    limit = rng.choice((t.dimension("n"), *INDICES))
+    return rng.choice(
+        (
+            t.total(body, rng.choice(INDICES), rng.choice((t.ZERO, t.ONE, t.TWO)), limit),
+            t.total(body, rng.choice(INDICES), t.ONE, limit),
+            t.integral(body, variable, polynomial(0), polynomial(0)),
+            t.expect(body, variable, polynomial(0), limit),
+            t.diff(body, variable, polynomial(0)),
+        )
+    )

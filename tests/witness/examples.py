@@ -13,11 +13,11 @@ Q = "name(exp(-x.T*inv(S)*x/2)/sqrt((2*pi)**d*det(S)))"
 P = "name(exp(-x.T*x/2)/sqrt((2*pi)**d))"
 
 
-def _read(text):
+def read(text):
     return [tuple(line.split("|-")) for line in text.strip().splitlines()]
 
 
-FALSE = _read(f"""
+FALSE = read(f"""
 |- tr(A*B*C) == tr(A*C*B)
 |- A*B == B*A
 |- det(-A) == det(A)
@@ -127,7 +127,7 @@ name(f(a)*log(b)) == f(a)*log(b) |- a == b
 f(c) > 0 |- a == b
 """)
 
-TRUE = _read(f"""
+TRUE = read(f"""
 |- tr(A*B) == tr(B*A)
 |- A*inv(A) == I
 |- log(a*b) == log(a) + log(b)

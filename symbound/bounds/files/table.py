@@ -139,8 +139,10 @@ def _is_one_value(cell: str) -> bool:
 
 def _is_heading(row: list[str], below: list[list[str]], width: int) -> bool:
     """Whether a line is a title or a header. A row of numbers with a slip in it must not pass for one."""
+    if not row:  # in a single column this is a NaN, unless the name is still to come
+        return width > 1 or any(map(is_label, below[0][:1]))
     if not any(map(is_value, row)):
-        return width > 1 or bool(row) and not any(re.search(r"^[+-]?\.?\d|\d[.,]\d", cell) for cell in row[:1])
+        return width > 1 or not re.search(r"^[+-]?\.?\d|\d[.,]\d", row[0])
     if len(row) != width:
         return any(map(is_label, row[:1])) and is_value(below[-1][0] if below[-1] else "") or _names_columns(row, below)
     if is_value(row[0]):
@@ -152,6 +154,7 @@ def _names_columns(cells: list[str], below: list[list[str]]) -> bool:
     """Whether numbers above a table with an index are its column names."""
     if len(cells) + 1 != len(below[0]):
         return False
+    cells = [re.sub(r"[.,]0+(?:[eE][+-]?0+)?$", "", cell) for cell in cells]  # a spreadsheet formats labels too
     rising = len(cells) > 1 and all(map(str.isdecimal, cells)) and cells == sorted(set(cells), key=float)
     return counts(cells) or (rising and cells[: len(below)] == [row[0] for row in below if row])
 

@@ -1,0 +1,254 @@
+"""`symbound.lambdify` on the proved bounds, each time as a ratio beside a peer whose result must agree.
+
+    python benchmarks/numerics.py [dense] [lyapunov] [sweep] [digits] [structured] [--cpu]
+
+Exits 1 if a target is missed. On a busy machine, use `--cpu` with OPENBLAS_NUM_THREADS=1.
+"""
+
+import argparse
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import mpmath
+import numpy as np
+import scipy.linalg
+from scipy.linalg import blas, lapack
+
+import symbound
+from symbound.derivations import formulas as F
+
+RATE, BATCH, SAMPLES, DELTA = Fraction(1, 10), 128, 50_000, Fraction(1, 20)
+SETTINGS = (RATE, BATCH, SAMPLES, DELTA)
+SPREAD = float(RATE / BATCH)
+clock = time.perf_counter
+
+
+class Row(NamedTuple):
+    work: str
+    beside: str
+    figures: str
+    ratio: float
+    target: float
+    at_least: bool = False
+
+    @property
+    def is_met(self) -> bool:
+        return self.ratio >= self.target if self.at_least else self.ratio <= self.target
+
+
+def compiled(*formulas: Any, backend: str = "numpy") -> Callable[..., list[Any]]:
+    given = list(dict.fromkeys(hypothesis for formula in formulas for hypothesis in formula.given))
+    return symbound.lambdify((F.A, F.C, F.eta, F.S, F.N, F.delta), [f.expr for f in formulas], given, backend)
+
+
+def race(rounds: int, *runners: Callable[[], Any]) -> tuple[list[float], list[Any]]:
+    """The least time of each runner, and its result. They take turns, so that all meet the same load."""
+    times, results = [np.inf] * len(runners), [None] * len(runners)
+    for _ in range(rounds):
+        for number, runner in enumerate(runners):
+            time.sleep(0.15)  # the BLAS threads of NumPy and of SciPy spin for a while, and would slow each other
+            start = clock()
+            results[number] = runner()
+            times[number] = min(times[number], clock() - start)
+    return times, results
+
+
+def agree(ours: Any, theirs: Any, tolerance: Any = 1e-10) -> None:
+    if not abs(ours - theirs) <= tolerance * abs(theirs):
+        raise SystemExit(f"the results differ: {ours} and {theirs}")
+
+
+def faster(work: str, beside: str, ours: float, theirs: float, target: float) -> Row:
+    return Row(work, beside, f"{ours:.3f} s, {theirs:.3f} s", theirs / ours, target, at_least=True)
+
+
+def within(work: str, beside: str, ours: float, theirs: float, target: float) -> Row:
+    return Row(work, beside, f"{ours:.3f} s, {theirs:.3f} s", ours / theirs, target)
+
+
+def definite(size: int, seed: int) -> np.ndarray:
+    factor = np.random.default_rng(seed).standard_normal((size, size))
+    return factor @ factor.T / size + np.eye(size)
+
+
+def theorem1(size: int, trace: Any, log_det_sigma: Any) -> Any:
+    constants = 4 * np.log(float(SAMPLES / DELTA)) + 8
+    return np.sqrt((SPREAD * trace - 2 * log_det_sigma - 2 * size + constants) / (8 * SAMPLES - 4))
+
+
+def theorem2(size: int, trace: Any, log_det: Any, spread: Any = SPREAD, log: Any = np.log) -> Any:
+    """From tr(CA⁻¹) and log det(CA⁻¹)."""
+    total = spread * trace / 2 + size * log(2 / spread) - log_det - size + 2 * log(int(SAMPLES / DELTA)) + 4
+    return (total / (4 * SAMPLES - 2)) ** 0.5
+
+
+def with_numpy(A: np.ndarray, C: np.ndarray) -> float:
+    product = C @ np.linalg.inv(A)
+    return theorem2(len(A), np.trace(product), np.linalg.slogdet(product)[1])
+
+
+def with_lapack(A: np.ndarray, C: np.ndarray, trace: Callable[..., float]) -> float:
+    """Two Cholesky factors, with no check of the input."""
+    first, second = (lapack.dpotrf(matrix.T, lower=True)[0] for matrix in (A, C))
+    log_det = 2 * np.log(second.diagonal() / first.diagonal()).sum()
+    return theorem2(len(A), trace(first, second, C), log_det)
+
+
+def trace_by_inverse(first: np.ndarray, second: np.ndarray, C: np.ndarray) -> float:
+    half = lapack.dpotri(first, lower=True, overwrite_c=True)[0]
+    return 2 * blas.ddot(half.ravel("K"), C.ravel("K")) - blas.ddot(half.diagonal(), C.diagonal())
+
+
+def trace_by_blocks(first: np.ndarray, second: np.ndarray, C: np.ndarray, width: int = 256) -> float:
+    """‖L_A⁻¹ L_C‖², skipping the zeros of both triangles. No single LAPACK routine does that."""
+    total, solved = 0.0, list[np.ndarray]()
+    for start in range(0, len(C), width):
+        rows = slice(start, start + width)
+        right = np.array(second[rows, : start + width], order="F")
+        for done in solved:
+            end = done.shape[1]
+            blas.dgemm(-1.0, first[rows, end - width : end], done, 1.0, right[:, :end], overwrite_c=True)
+        solved.append(blas.dtrsm(1.0, first[rows, rows], right, lower=True, overwrite_b=True))
+        total += blas.ddot(solved[-1].ravel("K"), solved[-1].ravel("K"))
+    return total
+
+
+def dense() -> Iterator[Row]:
+    A, C, ours = definite(2000, 1), definite(2000, 2), compiled(F.theorem2_gap)
+    times, results = race(
+        7,
+        lambda: ours(A, C, *SETTINGS)[0],
+        lambda: with_numpy(A, C),
+        lambda: with_lapack(A, C, trace_by_inverse),
+        lambda: with_lapack(A, C, trace_by_blocks),
+    )
+    for result in results[1:]:
+        agree(results[0], result)
+    yield faster("Theorem 2, dense, d = 2000", "inv, @, slogdet", times[0], times[1], 2)
+    yield within("the same", "hand-written LAPACK", times[0], min(times[2:]), 1.1)
+
+
+def lyapunov() -> Iterator[Row]:
+    A, C, ours = definite(1000, 1), definite(1000, 2), compiled(F.theorem1_gap)
+    [seconds], [gap] = race(5, lambda: ours(A, C, *SETTINGS)[0])
+    [peer], [Sigma] = race(2, lambda: scipy.linalg.solve_continuous_lyapunov(A, SPREAD * C))
+    agree(gap, theorem1(len(A), 2 * np.trace(Sigma) / SPREAD, np.linalg.slogdet(Sigma)[1]))
+    yield faster("Theorem 1, dense, d = 1000", "solve_continuous_lyapunov", seconds, peer, 15)
+
+
+def sweep() -> Iterator[Row]:
+    A, C, ours = definite(2000, 1), definite(2000, 2), compiled(F.theorem1_gap, F.theorem2_gap)
+    rates = np.geomspace(float(RATE), 1e-4, 10**6)
+    times, (many, one) = race(3, lambda: ours(A, C, rates, *SETTINGS[1:]), lambda: ours(A, C, *SETTINGS))
+    for values, value in zip(many, one, strict=True):
+        agree(values[0], value)
+    product = scipy.linalg.solve(A, C)
+    agree(many[1][-1], theorem2(len(A), np.trace(product), np.linalg.slogdet(product)[1], rates[-1] / BATCH))
+    yield within("10⁶ ratios, d = 2000, both theorems", "one ratio", *times, 1.2)
+
+
+def digits() -> Iterator[Row]:
+    A, C = mpmath.matrix(definite(60, 1)), mpmath.matrix(definite(60, 2))
+    ours, enclosure = (compiled(F.theorem2_gap, backend=backend) for backend in ("mpmath", "arb"))
+
+    def with_mpmath() -> Any:
+        product = C * A**-1
+        trace = mpmath.fsum(product[i, i] for i in range(A.rows))
+        spread = mpmath.mpf(RATE.numerator) / (RATE.denominator * BATCH)
+        return theorem2(A.rows, trace, mpmath.log(mpmath.det(product)), spread, mpmath.log)
+
+    with mpmath.workdps(50):
+        times, [gap, ball] = race(7, lambda: ours(A, C, *SETTINGS)[0], lambda: enclosure(A, C, *SETTINGS)[0])
+        [peer], [theirs] = race(2, with_mpmath)
+        agree(gap, theirs, 1e-47)
+    with mpmath.workdps(120):
+        middle, radius = (mpmath.mpf(tuple(map(int, part.man_exp()))) for part in (ball.mid(), ball.rad()))
+        agree(gap, middle, 1e-50)
+        agree(with_mpmath(), middle, min(radius / middle, 1e-50))
+    yield faster("50 digits, d = 60, mpmath", "mpmath.matrix", times[0], peer, 50)
+    yield faster("50 digits, d = 60, arb", "mpmath.matrix", times[1], peer, 50)
+
+
+def diagonal_model(size: int) -> list[Any]:
+    return [symbound.Diagonal(np.random.default_rng(seed).uniform(1, 2, size)) for seed in (1, 2)]
+
+
+def kronecker_model(size: int) -> list[Any]:
+    side = round(size**0.5)
+    return [symbound.Kronecker(definite(side, seed), definite(side, seed + 1)) for seed in (1, 3)]
+
+
+def by_parts(A: Any, C: Any) -> float:
+    size = A.shape[0]
+    if isinstance(A, symbound.Diagonal):
+        return theorem2(size, np.sum(C.values / A.values), np.log(C.values / A.values).sum())
+    products = [np.linalg.solve(a, c) for a, c in zip(A.factors, C.factors, strict=True)]
+    log_det = sum(size // len(product) * np.linalg.slogdet(product)[1] for product in products)
+    return theorem2(size, np.prod([np.trace(product) for product in products]), log_det)
+
+
+MODELS = {"diagonal": (diagonal_model, 10**7), "Kronecker": (kronecker_model, 10**6)}
+
+
+def resident_bytes(field: str) -> int:
+    with open("/proc/self/status") as status:
+        return next(int(line.split()[1]) * 1024 for line in status if line.startswith(field))
+
+
+def print_memory(name: str) -> None:
+    """In a new interpreter: the input's bytes, and the peak above what was resident before the input was made."""
+    model, size = MODELS[name]
+    ours = compiled(F.theorem2_gap)
+    ours(*model(400), *SETTINGS)
+    before = resident_bytes("VmRSS")
+    A, C = model(size)
+    with open("/proc/self/clear_refs", "w") as peak:
+        peak.write("5")  # forget the peak of making the input
+    ours(A, C, *SETTINGS)
+    print(sum(part.nbytes for part in A.parts + C.parts), resident_bytes("VmHWM") - before)
+
+
+def structured() -> Iterator[Row]:
+    ours = compiled(F.theorem2_gap)
+    for name, (model, size) in MODELS.items():
+        large, small = model(size), model(size // 10)
+        times, results = race(7, *[lambda pair=pair: ours(*pair, *SETTINGS)[0] for pair in (large, small)])
+        for pair, result in zip((large, small), results, strict=True):
+            agree(result, by_parts(*pair))
+        work = f"Theorem 2, {name}, d = {size:,}"
+        yield within(work, "a tenth of the size", *times, 10)
+        if sys.platform == "linux":
+            given, peak = map(int, subprocess.check_output([sys.executable, __file__, "--memory", name]).split())
+            yield Row("the same, peak memory", "the input", f"{peak / 1e6:.0f} MB, {given / 1e6:.0f} MB", peak / given, 3)
+
+
+def main() -> int:
+    global clock
+    groups = {group.__name__: group for group in (dense, lyapunov, sweep, digits, structured)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(groups)}; all by default")
+    parser.add_argument("--cpu", action="store_true", help="measure CPU time in place of the wall clock")
+    parser.add_argument("--memory", choices=MODELS, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if unknown := set(options.groups) - set(groups):
+        parser.error(f"there is no group {min(unknown)}")
+    if options.memory:
+        print_memory(options.memory)
+        return 0
+    clock = time.process_time if options.cpu else time.perf_counter
+    print("| Work | Beside | Ours, theirs | Ratio | Target |\n|---|---|---|---|---|")
+    missed = False
+    for row in (row for name in options.groups or groups for row in groups[name]()):
+        ratio = f"{row.ratio:.2f}×" + " faster" * row.at_least
+        target = f"{'≥' if row.at_least else '≤'} {row.target}×" + " MISSED" * (not row.is_met)
+        print(f"| {row.work} | {row.beside} | {row.figures} | {ratio} | {target} |", flush=True)
+        missed |= not row.is_met
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,172 @@
+"""Certain determinants, inverses and definiteness of a dense matrix of balls."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from math import ceil, log2
+from typing import Any
+
+import numpy as np
+import scipy.linalg
+from flint import arb, arb_mat, ctx
+
+from symbound.numerics import lapack
+from symbound.numerics.ball_linalg import inner, matmul, norm_bound, normalised, packed, unpacked
+from symbound.numerics.failures import Undecided
+
+LEAST_SIZE = 16  # below this, and above MOST_TERMS, Arb's own elimination is the faster
+MOST_TERMS = 8
+
+
+class Factorisation:
+    def __init__(self, array: np.ndarray) -> None:
+        self.array, self.matrix = array, packed(array)
+
+    @cached_property
+    def _preconditioned(self) -> Preconditioned | None:
+        return Preconditioned.attempt(self.array, self.matrix)
+
+    @property
+    def _series(self) -> Preconditioned | None:
+        near = self._preconditioned if len(self.array) >= LEAST_SIZE else None
+        return near if near and near.terms <= MOST_TERMS else None
+
+    @cached_property
+    def _det(self) -> Any:
+        return (self._series or self.matrix).det()
+
+    @cached_property
+    def _inverse(self) -> np.ndarray:
+        try:
+            return unpacked(self.matrix.inv())
+        except ZeroDivisionError:
+            size = len(self.array)
+            why = lapack.LU(normalised(self.array)).why_singular or lapack.singular_cause(size, size)
+            raise Undecided("singular", why) from None
+
+    def det(self) -> Any:
+        return self._det
+
+    def inverse(self) -> np.ndarray:
+        return self._inverse
+
+    def require_regular(self) -> None:
+        if not self._series:
+            self.inverse()
+
+    def trace_of_solve(self, right: np.ndarray) -> Any:
+        if self._series and "_inverse" not in vars(self):
+            return self._series.trace_of_solve(packed(right))
+        return inner(self._inverse, right.T)
+
+    def solve(self, right: np.ndarray, transposed: bool = False) -> np.ndarray:
+        # The inverse is accurate to the working precision, so a product with it loses nothing to a solve.
+        return matmul(self._inverse.T if transposed else self._inverse, right)
+
+    def inverse_diagonal(self) -> np.ndarray:
+        return self._inverse.diagonal()
+
+    def is_definite(self) -> bool:
+        """Whether a symmetric matrix is certain to be positive definite."""
+        array, half = self.array, len(self.array) // 2
+        if not all(entry > 0 for entry in array.diagonal()):
+            return False
+        if not half or (self._preconditioned and self._preconditioned.is_congruence):
+            return True
+        top, corner = Factorisation(array[:half, :half]), packed(array[:half, half:])
+        if not top.is_definite():
+            return False
+        try:
+            solved = top.matrix.solve(corner)
+        except ZeroDivisionError:
+            return False
+        return Factorisation(array[half:, half:] - unpacked(corner.transpose() * solved)).is_definite()
+
+
+class Preconditioned:
+    """L A R = I − N with ‖N‖_F ≤ ν < 1/2, for exact L and R that come from a float64 factorisation.
+
+    Series in N then give det A and tr(A⁻¹B) from a few products, which Arb does faster than it eliminates.
+    No bound relies on the quality of L and R. Where R = Lᵀ, a symmetric A is definite.
+    """
+
+    def __init__(self, matrix: Any, left: np.ndarray, right: np.ndarray | None, scale: Any) -> None:
+        self.is_congruence, self.scale = right is None, scale  # det L · det R
+        self.left = arb_mat(left.tolist())
+        self.right = self.left.transpose() if right is None else arb_mat(right.tolist())
+        self.defect = -self.left * matrix * self.right
+        for i in range(len(left)):
+            self.defect[i, i] += 1
+        self.entries = unpacked(self.defect)
+        with ctx.workprec(30):
+            self.bound = norm_bound(self.entries)
+
+    @staticmethod
+    def attempt(array: np.ndarray, matrix: Any) -> Preconditioned | None:
+        rough = array.astype(float)
+        if not np.isfinite(rough).all():
+            return None
+        invert = scipy.linalg.lapack.dtrtri
+        if lapack.is_symmetric(rough) and (cholesky := lapack.Cholesky.attempt(rough)):
+            left, right = np.tril(invert(cholesky.lower, lower=True)[0]), None
+            scale = _product(left.diagonal()) ** 2
+        else:
+            factors, swaps, _ = scipy.linalg.lapack.dgetrf(rough)
+            left = np.tril(invert(factors, lower=True, unitdiag=True)[0], -1) + np.eye(len(rough))
+            right = np.triu(invert(factors)[0])
+            scale = _product(right.diagonal())
+            for row, other in reversed(list(enumerate(swaps))):
+                if row != other:
+                    left[:, [row, other]], scale = left[:, [other, row]], -scale
+        near = Preconditioned(matrix, left, right, scale)
+        return near if near.bound < 0.5 else None
+
+    @cached_property
+    def _bits_per_power(self) -> int:
+        return int(-log2(max(float(self.bound), 1e-300)))
+
+    @cached_property
+    def terms(self) -> int:
+        """The last power of N that counts at the working precision."""
+        return max(1, ceil(ctx.prec / self._bits_per_power) - 1)
+
+    def _shortened(self, matrix: Any, degree: int) -> Any:
+        """A factor of a term of this degree in N, widened to the bits that count, as short numbers multiply faster."""
+        with ctx.workprec(max(16, ctx.prec - degree * self._bits_per_power)):
+            return matrix * 1
+
+    @cached_property
+    def _powers(self) -> tuple[list[np.ndarray], Any]:
+        """N, ..., Nʰ for h = ⌈terms/2⌉, and Nʰ again as Arb holds it. Higher powers occur only in traces."""
+        arrays, power = [self.entries], self.defect
+        while 2 * len(arrays) < self.terms:
+            power = self._shortened(power, len(arrays) + 1) * self._shortened(self.defect, len(arrays) + 1)
+            arrays.append(unpacked(power))
+        return arrays, power
+
+    def _tail(self, factor: Any = 1) -> Any:
+        """A ball that holds ±factor · Σ νᵏ, over the powers k that are left out."""
+        return arb(0, (2 * factor * self.bound ** (self.terms + 1)).upper())
+
+    def det(self) -> Any:
+        """By log det(I − N) = −Σ tr(Nᵏ)/k, where |tr Nᵏ| ≤ νᵏ for k ≥ 2."""
+        powers = self._powers[0]
+        traces = [power.trace() for power in powers]
+        traces += [inner(power, powers[-1].T) for power in powers[: self.terms - len(powers)]]
+        return (self._tail() - sum(trace / k for k, trace in enumerate(traces, 1))).exp() / self.scale
+
+    def trace_of_solve(self, right: Any) -> Any:
+        """By tr(A⁻¹B) = Σ tr(NᵏG) for G = L B R, where |tr(NᵏG)| ≤ νᵏ ‖G‖_F for k ≥ 1."""
+        (powers, highest), whitened = self._powers, self.left * right * self.right
+        entries = unpacked(whitened)
+        total = whitened.trace() + inner(sum(powers[1:], powers[0]), entries.T)
+        if rest := powers[: self.terms - len(powers)]:
+            product = self._shortened(highest, len(powers) + 1) * self._shortened(whitened, len(powers) + 1)
+            total += inner(sum(rest[1:], rest[0]), unpacked(product).T)
+        with ctx.workprec(30):
+            size = norm_bound(entries)
+        return total + self._tail(size)
+
+
+def _product(floats: np.ndarray) -> Any:
+    return np.prod([arb(value) for value in floats.tolist()])

@@ -1,0 +1,66 @@
+"""What nbval does not see: it passes a cell that was never run, and does not read prose or metadata."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+FOLDER = Path(__file__).parents[2] / "notebooks"
+NOTEBOOKS = sorted(FOLDER.glob("*.ipynb"))
+each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+
+
+def cells(path, kind):
+    return [cell for cell in json.loads(path.read_text("utf-8"))["cells"] if cell["cell_type"] == kind]
+
+
+def faults(code_cells):
+    """Cells must have run once, in order, and shown something other than an error or a warning."""
+    for number, cell in enumerate(code_cells, 1):
+        if cell["execution_count"] != number:
+            yield f"cell {number} was not run in its turn"
+        elif not cell["outputs"] and not "".join(cell["source"]).startswith("%load_ext"):
+            yield f"cell {number} shows nothing"
+        elif any(out["output_type"] == "error" or out.get("name") == "stderr" for out in cell["outputs"]):
+            yield f"cell {number} failed or warned"
+
+
+def test_they_are_numbered_in_reading_order():
+    assert [path.name[:2] for path in NOTEBOOKS] == [f"{n:02}" for n in range(1, max(len(NOTEBOOKS), 10) + 1)]
+
+
+@each_notebook
+def test_every_cell_was_run(path):
+    assert cells(path, "code") and not list(faults(cells(path, "code")))
+
+
+@pytest.mark.parametrize(
+    "damage", [{"execution_count": None, "outputs": []}, {"outputs": []}, {"outputs": [{"output_type": "error"}]}]
+)
+def test_a_cell_that_was_never_run_is_refused(damage):
+    first, *rest = cells(NOTEBOOKS[0], "code")
+    assert len(list(faults([first | damage, *rest]))) == 1
+
+
+@each_notebook
+def test_nothing_tells_of_the_machine_that_ran_it(path):
+    text = re.sub(r'"image/png": "[^"]*"', "", path.read_text("utf-8"))
+    assert json.loads(path.read_text("utf-8"))["metadata"]["kernelspec"]["name"] == "python3"
+    assert not re.findall(r"(?<![\w.])/(?:home|tmp|usr|Users|work|root)/|\d{4}-\d\d-\d\dT| at 0x", text)
+    assert path.stat().st_size < 400_000
+
+
+@each_notebook
+def test_links_lead_somewhere(path):
+    prose = "".join(line for cell in cells(path, "markdown") for line in cell["source"])
+    links = re.findall(r"\]\(([^)]+)\)", prose)
+    assert links and [link for link in links if not (FOLDER / link).exists()] == []
+
+
+@pytest.mark.parametrize("path", [path for path in NOTEBOOKS if "your_own" not in path.name], ids=lambda p: p.stem)
+def test_no_step_of_the_paper_is_shown_open(path):
+    shown = "".join(
+        "".join(out.get("data", {}).get("text/markdown", "")) for cell in cells(path, "code") for out in cell["outputs"]
+    )
+    assert not re.findall(r"\*\*(?:slip, )?(?:open|unread)", shown)

@@ -1,0 +1,82 @@
+"""Copies of the kernel, each with one `require` or one `raise` taken out."""
+
+import ast
+import sys
+from functools import cache
+from importlib import import_module
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from typing import NamedTuple
+
+from symbound import kernel
+from symbound.kernel import terms
+
+FOLDER = Path(kernel.__file__).parent
+PACKAGE = "symbound.kernel_copy"
+
+
+class Guard(NamedTuple):
+    module: str
+    line: int
+    source: str
+
+    def __str__(self):
+        return f"{self.module}: {self.source[:70]}"
+
+
+def _is_guard(node):
+    is_call = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
+    return isinstance(node, ast.Raise) or (is_call and getattr(node.value.func, "id", "") == "require")
+
+
+@cache
+def _source(module):
+    return (FOLDER / f"{module}.py").read_text(encoding="utf-8")
+
+
+def trees():
+    return {path.stem: ast.parse(_source(path.stem)) for path in sorted(FOLDER.glob("*.py"))}
+
+
+GUARDS = [
+    Guard(module, node.lineno, ast.unparse(node))
+    for module, tree in trees().items()
+    for node in ast.walk(tree)
+    if _is_guard(node)
+]
+
+
+@cache
+def _code(module, line):
+    class Remover(ast.NodeTransformer):
+        def visit(self, node):
+            return ast.copy_location(ast.Pass(), node) if _is_guard(node) and node.lineno == line else super().visit(node)
+
+    return compile(Remover().visit(ast.parse(_source(module))), f"<{module} without line {line}>", "exec")
+
+
+class _Importer(MetaPathFinder, Loader):
+    def __init__(self, guard):
+        self.guard = guard
+
+    def find_spec(self, name, path, target=None):
+        return ModuleSpec(name, self, is_package=name == PACKAGE) if name.startswith(PACKAGE) else None
+
+    def exec_module(self, module):
+        if module.__name__ != PACKAGE:
+            name = module.__name__.rpartition(".")[2]
+            exec(_code(name, self.guard.line if self.guard and name == self.guard.module else 0), vars(module))
+
+
+def replay_without(guard):
+    """The module `replay` of a copy of the kernel. Terms are shared with the original, since they are interned."""
+    importer = _Importer(guard)
+    sys.meta_path.insert(0, importer)
+    sys.modules[f"{PACKAGE}.terms"] = terms
+    try:
+        return import_module(f"{PACKAGE}.replay")
+    finally:
+        sys.meta_path.remove(importer)
+        for name in [name for name in sys.modules if name.startswith(PACKAGE)]:
+            del sys.modules[name]
