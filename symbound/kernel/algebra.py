@@ -291,14 +291,18 @@ class Algebra:
         return result
 
     def expanded(self, poly: Poly) -> Poly:
-        """Multiply out each `whole` whose exponent has reached 1."""
+        """Multiply out each `whole` whose exponent has reached 1, and take roots of numbers out of denominators."""
+
+        def excess(atom: int, exponent: Rational) -> int:
+            return floor(exponent) if exponent >= 1 or constant(self.wholes[atom]) else 0
+
         while self.wholes:
-            due = [atom for scalars, _ in poly for atom, exponent in scalars if atom in self.wholes and exponent >= 1]
+            due = [atom for scalars, _ in poly for atom, k in scalars if atom in self.wholes and excess(atom, k)]
             if not due:
                 break
             atom, parts = max(due), []
             for (scalars, word), value in poly.items():
-                times = max(0, floor(dict(scalars).get(atom, 0)))
+                times = excess(atom, dict(scalars).get(atom, 0))
                 rest: Poly = {(merged(scalars, ((atom, -times),)) if times else scalars, word): value}
                 parts.append(self.product(rest, self.power(self.wholes[atom], times, SCALAR)))
             poly = plus(*parts)

@@ -143,9 +143,8 @@ def _split_power(ws: Workspace, poly: Poly, exponent: Term, piece: Poly, times_i
 def power_of_sum(ws: Workspace, atom: int, exponent: Rational) -> Node | None:
     """A denominator or a root."""
     poly, written = ws.wholes[atom], ws.term(single(((atom, exponent),)))
-    if constant(poly) is not None and exponent.denominator > 1:
-        tidied = tidy(ws, ws.normal(written))
-        return ws.equation(written, tidied, SCALAR, []) if exponent < 0 else None
+    if constant(poly) is not None:
+        return None
     if exponent.denominator == 1 and not ws.is_plain_denominator(atom):
         return ws.equation(written, t.power(ws.term(poly), t.number(exponent)), SCALAR, [])
     if node := congruent(ws, lambda base: t.power(base, t.number(exponent)), poly, SCALAR):

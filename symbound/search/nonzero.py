@@ -48,7 +48,7 @@ class Nonzero:
             powers = [self._power(base, exponent) for base, exponent in factors]
             if all(powers):
                 yield nonzero_product(ws, ws.of_constant(single(value=value)), *filter(None, powers))
-        elif len(poly) == 1:
+        elif len(poly) == 1 and len(min(poly)[0]) == 1:
             yield self._of_atom(*min(poly)[0][0])
         yield from (self._as_factor(fact, poly) for fact in known)
         yield ws.positive(poly) or ws.positive(negated)
