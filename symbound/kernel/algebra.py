@@ -62,7 +62,7 @@ def plus(*polys: Poly) -> Poly:
 
 
 def minus(left: Poly, right: Poly) -> Poly:
-    return plus(left, {key: -value for key, value in right.items()})
+    return plus(left, {key: -value for key, value in right.items()}) if right else left
 
 
 def merged(left: Monomial, right: Monomial) -> Monomial:

@@ -4,7 +4,6 @@ A fact is established for all values that satisfy the hypotheses, and for every 
 indices. Every term of every step must be defined by facts that came before it.
 """
 
-from inspect import signature
 from typing import NamedTuple
 
 from .algebra import Algebra, Exhausted, Poly, Rational, constant, frozen, minus, scaled
@@ -61,7 +60,7 @@ def instance(name: str, terms: tuple[Term, ...], algebra: Algebra) -> list[Fact]
     if name in LAWS:
         law = LAWS[name]
         require(terms and terms[0].op in law.ops, f"it applies to {' or '.join(law.ops)}")
-        require(len(terms) + 1 == len(signature(law.statement).parameters), "the number of terms is wrong")
+        require(len(terms) + 1 == law.statement.__code__.co_argcount, "the number of terms is wrong")
         return law.statement(algebra, *terms)
     require(name in RULES, "there is no such rule")
     patterns = RULES[name].shapes.split()
@@ -78,6 +77,7 @@ class _Replay:
         self.algebra = Algebra(filter(None, map(symmetric_symbol, assumed)), BUDGET)
         self.facts: list[Fact] = []
         self.known: set[object] = set()
+        self.defined: set[Fact] = set()  # conditions that were found to hold
         self.cited: list[str] = []
         for fact in assumed:
             require(fact.fits, "a hypothesis is ill-shaped")
@@ -112,8 +112,9 @@ class _Replay:
         for term in terms:
             require(term.shape != MISFIT, "a term is ill-shaped")
             for condition in conditions(term):  # inner ones first, so each is defined before it is normalised
-                if not self.holds(condition):
+                if condition not in self.defined and not self.holds(condition):
                     raise Rejected(f"a term is not shown to be defined: missing {condition.relation} of a part")
+                self.defined.add(condition)
 
     def check_follows(self, wanted: Fact, found: Fact) -> None:
         require(wanted.fits, "a statement is ill-shaped")

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from itertools import count
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
@@ -127,6 +128,7 @@ def _shape(op: str, args: tuple[Term, ...], stated: Shape) -> Shape:
     return MISFIT
 
 
+@lru_cache(maxsize=1024)
 def number(value: int | Fraction) -> Term:
     return make("number", (), Fraction(value))
 

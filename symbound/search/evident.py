@@ -1,11 +1,11 @@
 """Signs that the form of a term shows: squares, products, congruences, traces and functions of what has a sign."""
 
 from symbound.kernel import terms as t
-from symbound.kernel.algebra import INVERTED, TRANSPOSED, UNIT, Monomial, Poly, Rational, Word, frozen, scaled
+from symbound.kernel.algebra import INVERTED, TRANSPOSED, UNIT, Monomial, Poly, Rational, Word, scaled
 from symbound.kernel.terms import SCALAR, Shape, Term
 
 from .forms import Key, single
-from .order import added, sandwiched, scaled_by, times, traced
+from .order import added, sandwiched, scaled_by, traced
 from .workspace import Node, Spelled, Workspace
 
 
@@ -53,11 +53,11 @@ class Evident:
             factors.append(found[1])
         node = self.of_word(word) if word else ws.of_constant(UNIT, shape)
         if word and not node:
-            node, value = ws.signs.get((frozen(single((), word, -1)), shape)), -value
+            node, value = ws.sign_of(single((), word, -1), shape), -value
         if not node or value < 0:
             return None
         for factor in factors:
-            node = times(ws, factor, node)
+            node = ws.times(factor, node)
         return scaled_by(ws, value, node)
 
     def _of_power(self, atom: int, exponent: Rational) -> tuple[int, Node] | None:
@@ -65,7 +65,8 @@ class Evident:
         ws, poly = self.ws, single(((atom, exponent),))
         if ws.atoms[atom].op == "exp":
             return 1, ws.signed("exp_pos", poly, SCALAR, lambda: [ws.term(poly).args[0]])
-        found = self.of_atom(atom)
+        is_root = ws.literal and atom in ws.wholes and exponent > 0  # whether it is also positive is costly to ask
+        found = (1, given) if is_root and (given := ws.sign_of(ws.wholes[atom])) else self.of_atom(atom)
         if found and exponent == 1:
             return found
         if found and (exponent.denominator == 1 or found[0] == 1) and (found[1].strict or exponent > 0):
@@ -90,7 +91,7 @@ class Evident:
             return found
         self._atoms[atom] = (ws.version, found)  # also stops a search that comes back to this atom
         poly = ws.wholes.get(atom) or ws.of_atom(atom)
-        node = ws.signs.get((frozen(poly), SCALAR))
+        node = ws.sign_of(poly)
         if not (node and node.strict) and (own := self._of_function(atom)):
             node = ws.remember(ws.transport(own, poly))
         if node and not node.strict:
@@ -182,7 +183,7 @@ class Evident:
             return node
         self._words[word] = (ws.version, node)
         poly, shape = single((), word), ws.word_shape(word)
-        node = ws.signs.get((frozen(poly), shape))
+        node = ws.sign_of(poly, shape)
         if not (node and node.strict):
             found = self._of_letter(word[0]) if len(word) == 1 else self._of_product(word)
             node = ws.remember(ws.transport(found, poly)) if found and found.poly == poly else node

@@ -12,7 +12,6 @@ from symbound.kernel.terms import SCALAR, Shape, Term
 
 from .factoring import factor, multiplied, tidy
 from .forms import ratio, single
-from .order import times
 from .workspace import Node, Part, Workspace, itself
 
 Context = Callable[[Term], Term]
@@ -25,7 +24,7 @@ def simplified(ws: Workspace, poly: Poly, shape: Shape) -> Node | None:
         result = tidy(ws, result)
     if result == poly:
         return None
-    if known := ws.signs.get((frozenset(poly.items()), shape)):
+    if known := ws.sign_of(poly, shape):
         ws.remember(ws.transport(known, result, parts))
     return ws.equation(poly, result, shape, parts)
 
@@ -89,7 +88,7 @@ def _splits(ws: Workspace, poly: Poly, accept: Callable[[Poly], object]) -> Iter
 def _share_sign(ws: Workspace, whole: Node | None, piece: Poly, exponent: Rational, rest: Poly) -> None:
     """Note that the rest has the sign of the whole, for the domain of what is split off."""
     if whole and ws.positive(piece) and (inverse := ws.apply("pow_pos", ws.term(piece), t.number(-exponent))):
-        ws.remember(ws.transport(times(ws, inverse, whole), rest))
+        ws.remember(ws.transport(ws.times(inverse, whole), rest))
 
 
 def logarithm(ws: Workspace, atom: int) -> Node | None:
@@ -127,7 +126,7 @@ def _split_power(ws: Workspace, poly: Poly, exponent: Term, piece: Poly, times_i
     rest = tidy(ws, ws.expanded(ws.product(poly, step)))
     if rest == UNIT and times_in > 0:
         return None
-    _share_sign(ws, ws.signs.get((frozenset(poly.items()), SCALAR)), piece, 1 if times_in > 0 else -1, rest)
+    _share_sign(ws, ws.sign_of(poly), piece, 1 if times_in > 0 else -1, rest)
     if not t.is_integer(exponent) and not ws.nonneg(rest):
         return None
     if times_in > 0:

@@ -9,7 +9,7 @@ from symbound.kernel.terms import SCALAR, Term
 
 from .evident import Evident
 from .lemmas import MAX_ALIKE
-from .order import sandwiched, times, traced
+from .order import sandwiched, traced
 from .workspace import Node
 
 
@@ -33,7 +33,7 @@ def _weighted_tangents(evident: Evident, weight: Term, operand: Term) -> Iterato
     if len(poly) > 1 and (signed := ws.nonneg(poly) or ws.nonneg(scaled(poly, -1))):
         for pair in ((operand, t.ONE), (t.ONE, operand)):
             if tangent := ws.apply("log_det_le", *pair):
-                yield times(ws, signed, tangent)
+                yield ws.times(signed, tangent)
 
 
 def _inner_products(evident: Evident, parts: list[Term]) -> Iterator[Node | None]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from symbound.kernel.algebra import Frozen, Poly, constant, frozen, minus
+from symbound.kernel.algebra import Frozen, Poly, constant, frozen, minus, scaled
 from symbound.kernel.terms import SCALAR, Shape
 
 from . import averages, hints, lemmas, squares, transforms
@@ -86,9 +86,11 @@ class Inequalities:
         ws = self.ws
         if (value := constant(poly)) is not None:
             return ws.of_constant(poly, shape) if value > 0 or (value == 0 and not strict) else None
-        key = frozen(poly)
-        if (node := ws.signs.get((key, shape))) and node.strict >= strict:
+        if (node := ws.sign_of(poly, shape)) and node.strict >= strict:
             return node
+        if (opposite := ws.sign_of(scaled(poly, -1), shape)) and (opposite.strict or strict):
+            return None
+        key = frozen(poly)
         effort = 2 * depth + inventive * INVENTIVE + (self._nesting < 2)
         version, tried = self._failed.get((key, shape, strict), (-1, -1))
         if version == ws.version and tried >= effort:
@@ -101,7 +103,7 @@ class Inequalities:
                 node = ws.remember(ws.transport(found, poly))
                 if node.strict >= strict:
                     return node
-        if not (strict and depth and (node := ws.signs.get((key, shape)))):
+        if not (strict and depth and (node := ws.sign_of(poly, shape))):
             return None
         if not node.strict and (invertible := ws.invertible(ws.term(poly, shape))):
             node = ws.remember(ws.derive("pos_of_invertible", [ws.term(poly, shape)], node, invertible))
@@ -122,7 +124,8 @@ class Inequalities:
         if reduced != poly:
             yield (node := again(reduced)) and ws.transport(node, poly, parts)
             return
-        if more := [node for node in map(self._reduce, ws.known) if node not in facts]:
+        near = (fact for fact in ws.known if ws.may_bear_on(fact.poly, poly))
+        if more := [node for node in map(self._reduce, near) if node not in facts]:
             yield self.linear.prove(poly, shape, strict, facts := facts + more, 1)
         if shape == SCALAR:
             yield transforms.by_factors(self.evident, poly, strict, again)
@@ -154,6 +157,8 @@ class Inequalities:
         if ws.budget < self._floor or (len(poly) > 1 and ws.is_implausible(poly, shape, strict)):
             return
         if shape == SCALAR:
+            if tangents := self._with_reduced(lemmas.gathered_logarithms(ws, poly)):
+                yield self.linear.prove(poly, shape, strict, tangents, 1)
             yield transforms.by_factors(evident, poly, strict, lambda rest: again(rest, SCALAR, depth))
         else:
             yield transforms.commuting(ws, poly, shape)

@@ -4,17 +4,18 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from symbound.kernel import terms as t
-from symbound.kernel.algebra import Poly, content, minus, plus, scaled
+from symbound.kernel.algebra import Monomial, Poly, content, merged, minus, plus, scaled
 from symbound.kernel.terms import SCALAR, Shape, Term
 
 from .evident import Evident, counting
 from .factoring import factor, multiplied
 from .forms import Key, by_word, raised, ratio, single
-from .order import added, times
+from .order import added
 from .squares import cauchy_schwarz, inverse_letters, minimum
 from .workspace import Node, Workspace
 
 MAX_ALIKE = 4  # how many logarithms, determinants or roots of one sum are paired with each other
+MAX_POWER = 6
 
 
 def constants(ws: Workspace, poly: Poly) -> Iterator[Node]:
@@ -35,7 +36,7 @@ def cancelled(evident: Evident, facts: list[Node]) -> list[Node]:
         for base, exponent in factors if sum(len(base) > 1 and exponent > 0 for base, exponent in factors) > 1 else ():
             signed = (evident.of_sum(scaled(base, sign), SCALAR) for sign in (1, -1))
             if positive := next((proof for proof in signed if proof and proof.strict), None):
-                node = times(ws, ws.derive("pow_pos", [ws.term(positive.poly), t.number(-exponent)], positive), node)
+                node = ws.times(ws.derive("pow_pos", [ws.term(positive.poly), t.number(-exponent)], positive), node)
                 node = ws.transport(node, multiplied(ws, *factor(ws, node.poly)))
         found += [node] if node is not fact else []
     return found
@@ -47,6 +48,7 @@ def suggested(evident: Evident, poly: Poly, shape: Shape, good: list[Key], bad: 
     for atom in ws.atoms_in(poly):
         entry = ws.atoms[atom]
         atoms.setdefault(entry.data.op if entry.op == "term" else entry.op, []).append(atom)
+    yield from gathered_logarithms(ws, poly)
     yield from _logarithms(ws, poly, atoms.get("log", [])[:MAX_ALIKE])
     yield from _exponentials(ws, poly)
     yield from _roots(ws, poly)
@@ -68,7 +70,22 @@ def means(evident: Evident, poly: Poly, shape: Shape, good: list[Key], bad: list
             for above, _ in good:
                 if above != base and all(ws.atoms[atom].op != "log" for atom, _ in above):
                     tangent = ws.apply("log_det_le", ws.term(single(above)), ws.term(weight.poly))
-                    yield tangent and times(ws, weight, tangent)
+                    yield tangent and ws.times(weight, tangent)
+
+
+def gathered_logarithms(ws: Workspace, poly: Poly) -> Iterator[Node | None]:
+    """log x ≥ 1 − 1/x, for the logarithms that share a coefficient, gathered into one."""
+    groups: dict[Monomial, Poly] = {}
+    for (scalars, _), value in poly.items():
+        for factor in scalars:
+            if factor[1] == 1 and ws.atoms[factor[0]].op == "log":
+                groups.setdefault(merged(scalars, raised((factor,), -1)), {})[(factor,), ()] = value
+    for logs in groups.values():
+        powers = scaled(logs, ratio(1, content(logs)))
+        if len(powers) > 1 and max(map(abs, powers.values())) <= MAX_POWER:
+            product = t.exp(ws.term(powers))
+            if node := ws.apply("log_det_le", t.ONE, ws.term(ws.normal(product))):
+                yield from (node, ws.apply("log_pos", ws.term(ws.normal(product))))
 
 
 def _logarithms(ws: Workspace, poly: Poly, logs: list[int]) -> Iterator[Node | None]:
@@ -77,13 +94,6 @@ def _logarithms(ws: Workspace, poly: Poly, logs: list[int]) -> Iterator[Node | N
         return
     operands = [ws.atom_term(atom).args[0] for atom in logs]
     written = [term.args[0] for term in t.subterms(*ws.written) if term.op == "log" and ws.is_written_free(term)]
-    coefficients = [poly.get((((atom, 1),), ()), 0) for atom in logs]
-    if sum(map(bool, coefficients)) > 1:
-        unit = content({((), (k,)): value for k, value in enumerate(coefficients) if value})
-        powers = [ratio(value, unit) for value in coefficients]
-        if max(map(abs, powers)) <= 6:
-            product = t.mul(*(t.power(a, t.number(k)) for a, k in zip(operands, powers, strict=True)))
-            yield from (ws.apply("log_pos", product), ws.apply("log_det_le", t.ONE, product))
     scalars = list(dict.fromkeys(operands + written))[: 2 * MAX_ALIKE]
     for a in scalars:
         yield from (ws.apply("log_det_le", a, t.ONE), ws.apply("log_det_le", t.ONE, a))

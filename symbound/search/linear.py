@@ -10,7 +10,7 @@ from symbound.kernel.terms import SCALAR, Shape
 from .evident import Evident
 from .forms import Key, raised, ratio, single
 from .multiples import reshaped
-from .order import added, scaled_by, times, traced
+from .order import added, scaled_by, traced
 from .simplex import weights
 from .workspace import Node, Workspace
 
@@ -96,7 +96,7 @@ class Linear:
         bounds = {fact.shape for fact in matrices for scalars, word in fact.poly if scalars and not word}
         for fact in matrices:
             if fact.shape in bounds and (share := ws.positive(ws.normal(t.inv(t.dimension(fact.shape[0]))))):
-                found.append(times(ws, share, traced(ws, fact)))
+                found.append(ws.times(share, traced(ws, fact)))
         return list({(frozen(node.poly), node.shape, node.relation): node for node in found}.values())
 
     def _signed(self, key: Key, shape: Shape) -> Node | None:
@@ -122,4 +122,4 @@ class Linear:
                 multiplier = ws.term(single(*factor), outer)
                 yield ws.mapped(fact, lambda side, m=multiplier: t.mul(m, side))  # type: ignore[misc]
             elif node := self._signed(factor, outer):
-                yield times(ws, node, fact) if outer == SCALAR else times(ws, fact, node)
+                yield ws.times(node, fact) if outer == SCALAR else ws.times(fact, node)

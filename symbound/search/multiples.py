@@ -8,7 +8,7 @@ from symbound.kernel.terms import SCALAR, Shape
 
 from .evident import Evident
 from .forms import Key, raised, ratio, single
-from .order import scaled_by, times, traced
+from .order import scaled_by, traced
 from .workspace import Node, Workspace
 
 MAX_FACTORS = 6  # how many facts are multiplied in pairs
@@ -46,13 +46,13 @@ def _cancelling(evident: Evident, fact: Node, poly: Poly, shape: Shape, target: 
         if fact.shape != shape:  # a scalar inequality, times the target's word
             if not (matrix := evident.of_term((), word, 1, shape)):
                 continue
-            base = times(ws, fact, matrix)
+            base = ws.times(fact, matrix)
         if multiplier := evident.of_term(quotient, (), ratio(poly[target], value), SCALAR):
-            yield times(ws, multiplier, base)
+            yield ws.times(multiplier, base)
         if len(own) == 1 and own[0] in scalars:  # all terms with this factor at once, as in (1 − w) log a
             whole = {(merged(s, raised(own, -1)), ()): v for (s, w), v in poly.items() if own[0] in s and w == word}
             if len(whole) > 1 and (multiplier := evident.best(scaled(whole, ratio(1, value)))):
-                yield times(ws, multiplier, base)
+                yield ws.times(multiplier, base)
 
 
 def reshaped(evident: Evident, fact: Node, target: Key, shape: Shape) -> Iterator[Node]:
@@ -84,6 +84,6 @@ def products(ws: Workspace, facts: Sequence[Node], poly: Poly) -> Iterator[Node 
     signed = [node for word, shape in sorted(letters, key=str) if (node := ws.nonneg(single((), word), shape))]
     for a, b in combinations_with_replacement(sums + signed, 2):
         if a.shape == b.shape == SCALAR:
-            yield times(ws, a, b)
+            yield ws.times(a, b)
         elif a.shape == b.shape:
             yield ws.apply("mul_nonneg", ws.term(a.poly, a.shape), ws.term(b.poly, b.shape))

@@ -40,7 +40,7 @@ class Nonzero:
         ws, negated = self.ws, scaled(poly, -1)
         known = [fact for fact in ws.known if fact.relation != ">=" and fact.shape == SCALAR]
         yield from (fact for fact in known if fact.poly in (poly, negated))
-        yield from (node for p in (poly, negated) if (node := ws.signs.get((frozen(p), SCALAR))) and node.strict)
+        yield from (node for p in (poly, negated) if (node := ws.sign_of(p)) and node.strict)
         value, factors = factor(ws, poly)
         if not value:
             return
@@ -51,7 +51,8 @@ class Nonzero:
         elif len(poly) == 1 and len(min(poly)[0]) == 1:
             yield self._of_atom(*min(poly)[0][0])
         yield from (self._as_factor(fact, poly) for fact in known)
-        yield ws.positive(poly) or ws.positive(negated)
+        likelier = poly if sum(value for (scalars, _), value in poly.items() if scalars) >= 0 else negated
+        yield ws.positive(likelier) or ws.positive(scaled(likelier, -1))
         reduced, parts = ws.reduce(poly, SCALAR)
         if reduced != poly and (node := self.prove(reduced)):
             yield ws.transport(node, poly, parts)

@@ -19,20 +19,8 @@ def added(ws: Workspace, first: Node, *others: Node) -> Node:
     return first
 
 
-def times(ws: Workspace, scalar: Node, node: Node) -> Node:
-    if scalar.poly == UNIT:
-        return node
-    if node.poly == UNIT and node.shape == SCALAR:
-        return scalar
-    rule = "smul_pos" if scalar.strict and node.strict else "smul_nonneg"
-    poly = ws.expanded(ws.product(scalar.poly, node.poly))
-    return ws.signed(
-        rule, poly, node.shape, lambda: [ws.term(scalar.poly), ws.term(node.poly, node.shape)], scalar, node
-    )
-
-
 def scaled_by(ws: Workspace, value: Rational, node: Node) -> Node:
-    return times(ws, ws.of_constant(single(value=value)), node)
+    return ws.times(ws.of_constant(single(value=value)), node)
 
 
 def sandwiched(ws: Workspace, outer: Poly, shape: Shape, node: Node) -> Node:

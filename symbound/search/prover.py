@@ -114,6 +114,13 @@ class Prover(Workspace):
             self._samples = Samples(self, in_use, [*self.written, *(side for fact in in_use for side in fact[1:])])
         return self._samples.refute(poly, shape, strict)
 
+    def may_bear_on(self, fact: Poly, goal: Poly) -> bool:
+        reached = self.all_inside(goal)
+        for equation in self.rewriter.equations:
+            if not reached.isdisjoint(inside := self.all_inside(equation.poly)):
+                reached |= inside
+        return not reached.isdisjoint(self.all_inside(fact))
+
     def equal(self, poly: Poly, shape: Shape) -> list[Part] | None:
         if self.is_zero(poly):
             return []

@@ -12,7 +12,7 @@ from symbound.kernel.terms import SCALAR, Shape
 from .binders import gradient_of
 from .evident import Evident
 from .forms import Key, raised, ratio, single
-from .order import sandwiched, scaled_by, times, traced
+from .order import sandwiched, scaled_by, traced
 from .workspace import Node, Workspace
 
 MAX_TERMS = 8
@@ -101,7 +101,7 @@ def completed_squares(evident: Evident, poly: Poly, shape: Shape, good: list[Key
                     square = sandwiched(ws, base, half.shape, half.proof)
                     square = traced(ws, square) if in_trace else square
                     if square.shape == shape:
-                        yield times(ws, scale_proof, square)
+                        yield ws.times(scale_proof, square)
 
 
 def differences(evident: Evident, poly: Poly, shape: Shape, good: list[Key], bad: list[Key]) -> Iterator[Node]:

@@ -10,7 +10,7 @@ from symbound.kernel.terms import SCALAR, Shape
 from .evident import Evident
 from .factoring import factor
 from .forms import Key, ratio, single
-from .order import added, sandwiched, scaled_by, times, traced
+from .order import added, sandwiched, scaled_by, traced
 from .workspace import Node, Workspace
 
 MAX_EXPONENT = 8
@@ -43,11 +43,11 @@ def by_factors(evident: Evident, poly: Poly, strict: bool, prove: Callable[[Poly
                     "pow_pos" if part.strict else "pow_nonneg", [ws.term(part.poly), t.number(exponent)], part
                 )
         if part:
-            node = times(ws, node, part)
+            node = ws.times(node, part)
         else:
             unknown = ws.expanded(ws.product(unknown, power))
     rest = prove(unknown) if node.poly != UNIT else None
-    return rest and times(ws, node, rest)
+    return rest and ws.times(node, rest)
 
 
 def commuting(ws: Workspace, poly: Poly, shape: Shape) -> Node | None:
@@ -92,7 +92,7 @@ def by_cases(evident: Evident, poly: Poly, prove: Search) -> Node | None:
             rest = plus(poly, size)
             if (above := prove(minus(rest, inner))) and (below := prove(plus(rest, inner))):
                 return _from_squares(
-                    ws, scaled_by(ws, ratio(1, 2), added(ws, above, below)), size, times(ws, above, below)
+                    ws, scaled_by(ws, ratio(1, 2), added(ws, above, below)), size, ws.times(above, below)
                 )
     return None
 
@@ -111,7 +111,7 @@ def exponentiating(ws: Workspace, poly: Poly, prove: Callable[[Poly], Node | Non
     if not (gap := prove(ws.normal(t.sub(t.exp(larger), t.exp(smaller))))):
         return None
     tangent = ws.derive("add_one_le_exp", [t.sub(smaller, larger)])
-    total = scaled_by(ws, unit, added(ws, times(ws, ws.derive("exp_pos", [t.neg(larger)]), gap), tangent))
+    total = scaled_by(ws, unit, added(ws, ws.times(ws.derive("exp_pos", [t.neg(larger)]), gap), tangent))
     return ws.transport(total, poly) if ws.is_zero(minus(total.poly, poly)) else None
 
 
@@ -127,7 +127,7 @@ def by_logarithms(evident: Evident, poly: Poly, prove: Search) -> Node | None:
     ):
         return None
     gap = prove(ws.normal(tangent.right))
-    return gap and times(ws, below, added(ws, tangent, gap))
+    return gap and ws.times(below, added(ws, tangent, gap))
 
 
 def lifting(evident: Evident, poly: Poly, prove: Search) -> Node | None:

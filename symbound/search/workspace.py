@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from symbound.kernel import terms as t
-from symbound.kernel.algebra import Exhausted, Frozen, Monomial, Poly, Rational, constant, frozen, minus
+from symbound.kernel.algebra import UNIT, Exhausted, Monomial, Poly, Rational, constant, minus, scaled
 from symbound.kernel.replay import Rejected, hole, instance, oriented
 from symbound.kernel.terms import SCALAR, Fact, Shape, Term
 
-from .forms import Forms
+from .forms import Forms, Key, ratio, single
 
 EASY = 4_000  # the work after which a goal is doubted
 
@@ -77,7 +77,7 @@ class Workspace(Forms, ABC):
         self._doubt = doubt
         self._alarm = max(0, budget - EASY) if doubt else 0
         self.known: list[Node] = []  # signs that were given, or that belong to a domain
-        self.signs: dict[tuple[Frozen, Shape], Node] = {}  # the strongest sign proved of each normal form
+        self._signs: dict[tuple[frozenset[Key], Shape], list[Node]] = {}  # all that were proved, by their terms
         self.evaluated: dict[Term, Node | None] = {}  # the first step on each binder, which shows that it exists
         self.written: list[Term] = []  # the sides of the goal, whose grouping hints at lemmas
         self.has_equations = False  # whether any equation rewrites words
@@ -118,6 +118,10 @@ class Workspace(Forms, ABC):
     def is_implausible(self, poly: Poly, shape: Shape, strict: bool) -> bool:
         """Whether samples show that a search for this sign would be in vain."""
 
+    @abstractmethod
+    def may_bear_on(self, fact: Poly, goal: Poly) -> bool:
+        """Whether the two can share an atom once they are reduced."""
+
     def positive(self, poly: Poly, shape: Shape = SCALAR) -> Node | None:
         return self.nonneg(poly, shape, True)
 
@@ -143,10 +147,33 @@ class Workspace(Forms, ABC):
         return minus(self.normal(left), self.normal(right))
 
     def remember(self, node: Node) -> Node:
-        key = (frozen(node.poly), node.shape)
-        if node.relation in (">", ">=") and (key not in self.signs or node.strict > self.signs[key].strict):
-            self.signs[key] = node
+        if node.relation in (">", ">="):
+            alike = self._signs.setdefault((frozenset(node.poly), node.shape), [])
+            if not any(old.poly == node.poly and old.strict >= node.strict for old in alike):
+                alike.append(node)
         return node
+
+    def sign_of(self, poly: Poly, shape: Shape = SCALAR) -> Node | None:
+        """The strongest sign that has been proved of this normal form, or of a positive multiple."""
+        alike = self._signs.get((frozenset(poly), shape), []) if poly else []
+        for node in sorted(alike, key=lambda node: (not node.strict, node.poly != poly)) if len(alike) > 1 else alike:
+            if node.poly == poly:
+                return node
+            key = next(iter(poly))
+            if (multiple := ratio(poly[key], node.poly[key])) > 0 and scaled(node.poly, multiple) == poly:
+                return self.times(self.of_constant(single(value=multiple)), node)
+        return None
+
+    def times(self, scalar: Node, node: Node) -> Node:
+        if scalar.poly == UNIT:
+            return node
+        if node.poly == UNIT and node.shape == SCALAR:
+            return scalar
+        rule = "smul_pos" if scalar.strict and node.strict else "smul_nonneg"
+        poly = self.expanded(self.product(scalar.poly, node.poly))
+        return self.signed(
+            rule, poly, node.shape, lambda: [self.term(scalar.poly), self.term(node.poly, node.shape)], scalar, node
+        )
 
     def stated(self, spelled: Spelled) -> Node:
         fact = spelled.fact
