@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from symbound.kernel import terms as t
+from symbound.kernel.derivative import NoDerivative
 from symbound.kernel.domain import assumable
 from symbound.kernel.replay import Certificate, Rejected, Theorem, replay, symmetric_symbol
 from symbound.kernel.terms import Fact, Term
@@ -16,6 +17,9 @@ from symbound.verdict import Premise, Status, Verdict
 BUDGET = 60_000  # units of work, each about one product of two terms
 QUICK_LOOK = 0.05  # the share of the witness search that comes before a costly search for a proof
 MAX_REPAIRS = 4
+# The search is not trusted, and one step on which it trips must not stop the check of a whole paper.
+SEARCH_FAULTS = (ArithmeticError, LookupError, TypeError, ValueError, Rejected, NoDerivative)
+SEARCH_FAILED = "the search for a proof broke off"
 NO_MODEL = "no values were found that satisfy all the hypotheses; if they contradict each other, the verdict is empty"
 
 
@@ -37,9 +41,10 @@ def prove(claim: Fact, premises: Sequence[Premise] = (), *, effort: float = 1.0)
 
 def _prove(claim: Fact, premises: Sequence[Premise], effort: float, doubt: certify.Doubt = None) -> Verdict:
     by_fact = {premise.fact: premise for premise in reversed(premises)}
-    found = certify.certify(
-        claim, _connected(claim, [premise.fact for premise in premises]), int(BUDGET * effort), doubt
-    )
+    try:
+        found = certify.certify(claim, _connected(claim, [p.fact for p in premises]), int(BUDGET * effort), doubt)
+    except SEARCH_FAULTS as error:
+        return Verdict(Status.OPEN, claim, message=f"{SEARCH_FAILED} ({type(error).__name__}: {error})")
     if isinstance(found, certify.Failure):
         return _open(claim, found)
     try:

@@ -130,7 +130,7 @@ class Algebra:
                 return self.trace(args[0], term.args[0].shape[0])
             case "abs" | "norm":
                 gram = self.product(self.transposed(args[0]), args[0])
-                return self.power(self.trace(gram, term.args[0].shape[1]), Fraction(1, 2), SCALAR)
+                return self.power(self.expanded(self.trace(gram, term.args[0].shape[1])), Fraction(1, 2), SCALAR)
             case "sqrt":
                 return self.power(args[0], Fraction(1, 2), shape)
             case "pow" if (exponent := constant(args[1])) is not None and (shape == SCALAR or 2 * exponent % 1 == 0):

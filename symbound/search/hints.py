@@ -4,19 +4,23 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from symbound.kernel import terms as t
-from symbound.kernel.algebra import scaled
+from symbound.kernel.algebra import constant, minus, plus, scaled
 from symbound.kernel.terms import SCALAR, Term
 
 from .evident import Evident
+from .factoring import tidy
 from .lemmas import MAX_ALIKE
+from .norms import triangles
 from .order import sandwiched, traced
-from .workspace import Node
+from .workspace import Node, Workspace
 
 
 def as_written(evident: Evident) -> Iterator[Node | None]:
     ws = evident.ws
     parts = [term for term in t.subterms(*ws.written) if ws.is_written_free(term)]
     yield from _inner_products(evident, parts)
+    yield from triangles(ws, parts)
+    yield from _definite_forms(ws)
     for term in parts:
         if term.op in ("sum", "expect") and term.shape[0] == term.shape[1]:
             yield ws.attempt("binder_nonneg", term)
@@ -30,10 +34,22 @@ def _weighted_tangents(evident: Evident, weight: Term, operand: Term) -> Iterato
     """For w log u, as in an entropy."""
     ws = evident.ws
     poly = ws.normal(weight)
-    if len(poly) > 1 and (signed := ws.nonneg(poly) or ws.nonneg(scaled(poly, -1))):
-        for pair in ((operand, t.ONE), (t.ONE, operand)):
+    if constant(poly) is None and (signed := ws.nonneg(poly) or ws.nonneg(scaled(poly, -1))):
+        for sign, pair in ((-1, (operand, t.ONE)), (1, (t.ONE, operand))):
             if tangent := ws.apply("log_det_le", *pair):
-                yield ws.times(signed, tangent)
+                node = ws.times(signed, tangent)
+                logs = ws.product(scaled(signed.poly, sign), ws.normal(t.log(operand)))
+                yield ws.transport(node, plus(logs, tidy(ws, minus(node.poly, logs))))
+
+
+def _definite_forms(ws: Workspace) -> Iterator[Node | None]:
+    """vᵀWv > 0 for each v ≠ 0, which gives the sign of an eigenvalue."""
+    for vector in (fact for fact in list(ws.known) if fact.relation == "!=" and fact.shape != SCALAR):
+        square = (vector.shape[0], vector.shape[0])
+        for weight in (fact for fact in list(ws.known) if fact.shape == square and fact.relation != "!="):
+            v = ws.term(vector.poly, vector.shape)
+            strict = weight.strict and ws.derive("gram_pos", [v, ws.term(weight.poly, square)], vector, weight)
+            yield strict or traced(ws, sandwiched(ws, vector.poly, vector.shape, weight))
 
 
 def _inner_products(evident: Evident, parts: list[Term]) -> Iterator[Node | None]:

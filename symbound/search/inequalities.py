@@ -152,8 +152,9 @@ class Inequalities:
         if ws.budget < self._floor or ws.is_zero(poly):
             return
         reduced, parts = ws.reduce(poly, shape)
-        if reduced != poly and (node := again(reduced, shape, depth)):
-            yield ws.transport(node, poly, parts)
+        if reduced != poly:
+            yield self.linear.prove(poly, shape, strict, [*ws.known, *(self._hints or [])], 1)
+            yield (node := again(reduced, shape, depth)) and ws.transport(node, poly, parts)
         if ws.budget < self._floor or (len(poly) > 1 and ws.is_implausible(poly, shape, strict)):
             return
         if shape == SCALAR:
@@ -173,7 +174,9 @@ class Inequalities:
             yield self.linear.prove(poly, shape, strict, facts + suggested + candidates, 2)
             if reduced == poly and (more := self._far_fetched(poly, shape, facts)):
                 yield self.linear.prove(poly, shape, strict, facts + suggested + candidates + more, 2)
-        candidates = candidates + list(cancelling(evident, facts + suggested, poly, shape))
+        candidates = candidates + list(
+            cancelling(evident, [f for f in facts + suggested if f.relation != "="], poly, shape)
+        )
         yield from self._subtracting(poly, shape, strict, depth, candidates, True)
 
     def _facts_about(self, poly: Poly) -> list[Node]:
@@ -201,8 +204,9 @@ class Inequalities:
         good, bad = self.evident.sorted_terms(poly, shape)
         return self._with_reduced(
             chain(
-                products(self.ws, facts, poly),
+                products(self.ws, [fact for fact in facts if fact.relation != "="], poly),
                 squares.differences(self.evident, poly, shape, good, bad),
+                squares.schur_complements(self.evident, poly),
                 lemmas.means(self.evident, poly, shape, good, bad),
             )
         )

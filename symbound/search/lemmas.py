@@ -19,7 +19,9 @@ MAX_POWER = 6
 
 
 def constants(ws: Workspace, poly: Poly) -> Iterator[Node]:
-    """Sizes are at least 1, and π lies between two fractions."""
+    """Sizes are at least 1, π lies between two fractions, and a sum over itself is 1."""
+    for atom in sorted({atom for scalars, _ in poly for atom, k in scalars if k == -1 and atom in ws.wholes}):
+        yield ws.equation(ws.product(ws.wholes[atom], single(((atom, -1),))), single(), SCALAR, [])
     for term in (ws.atoms[atom].data for atom in ws.atoms_in(poly) if ws.atoms[atom].op == "term"):
         if term.op in ("dimension", "index"):
             yield counting(ws, term)
@@ -31,9 +33,10 @@ def cancelled(evident: Evident, facts: list[Node]) -> list[Node]:
     """The facts without their factors of known sign: a − b ≥ 0 from a² − b² ≥ 0, where a + b > 0."""
     ws, found = evident.ws, []
     for fact in facts:
-        factors = factor(ws, fact.poly).factors if fact.shape == SCALAR and len(fact.poly) > 1 else []
+        factors = factor(ws, fact.poly).factors if fact.shape == SCALAR and fact.relation != "=" else []
         node = fact
-        for base, exponent in factors if sum(len(base) > 1 and exponent > 0 for base, exponent in factors) > 1 else ():
+        sums = sum(len(base) > 1 and exponent > 0 for base, exponent in factors)
+        for base, exponent in factors if sums > 1 or len(factors) > len(fact.poly) == 1 else ():
             signed = (evident.of_sum(scaled(base, sign), SCALAR) for sign in (1, -1))
             if positive := next((proof for proof in signed if proof and proof.strict), None):
                 node = ws.times(ws.derive("pow_pos", [ws.term(positive.poly), t.number(-exponent)], positive), node)
@@ -77,9 +80,9 @@ def gathered_logarithms(ws: Workspace, poly: Poly) -> Iterator[Node | None]:
     """log x ≥ 1 − 1/x, for the logarithms that share a coefficient, gathered into one."""
     groups: dict[Monomial, Poly] = {}
     for (scalars, _), value in poly.items():
-        for factor in scalars:
-            if factor[1] == 1 and ws.atoms[factor[0]].op == "log":
-                groups.setdefault(merged(scalars, raised((factor,), -1)), {})[(factor,), ()] = value
+        for atom, exponent in scalars:
+            if exponent == 1 and ws.atoms[atom].op == "log":
+                groups.setdefault(merged(scalars, ((atom, -1),)), {})[((atom, 1),), ()] = value
     for logs in groups.values():
         powers = scaled(logs, ratio(1, content(logs)))
         if len(powers) > 1 and max(map(abs, powers.values())) <= MAX_POWER:

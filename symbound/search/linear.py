@@ -1,6 +1,7 @@
 """Linear arithmetic: a sign as a sum of known signs and equations, each times a monomial."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from symbound.kernel import terms as t
@@ -119,7 +120,6 @@ class Linear:
                 continue
             outer = SCALAR if fact.shape == shape else shape
             if fact.relation == "=":
-                multiplier = ws.term(single(*factor), outer)
-                yield ws.mapped(fact, lambda side, m=multiplier: t.mul(m, side))  # type: ignore[misc]
+                yield ws.mapped(fact, partial(t.mul, ws.term(single(*factor), outer)))
             elif node := self._signed(factor, outer):
                 yield ws.times(node, fact) if outer == SCALAR else ws.times(fact, node)

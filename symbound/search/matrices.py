@@ -111,9 +111,8 @@ def determinant(ws: Workspace, atom: int) -> Node | None:
     if node := congruent(ws, t.det, poly, shape):
         return node
     scalar, rest = _scalar_part(ws, poly)
-    if scalar == UNIT and any(
-        entry.op == "det" and entry.args == ((frozen(scaled(poly, -1)), shape),) for entry in ws.atoms[:atom]
-    ):
+    opposite = ((frozen(scaled(poly, -1)), shape),)
+    if scalar == UNIT and min(poly.values()) < 0 and any(e.op == "det" and e.args == opposite for e in ws.atoms[:atom]):
         scalar, rest = single(value=-1), scaled(poly, -1)
     if scalar != UNIT:
         return split("det_smul", ws.term(scalar), ws.term(rest, shape))

@@ -1,6 +1,7 @@
 """Proofs that a scalar is not zero."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import UNIT, Frozen, Poly, Rational, constant, frozen, minus, scaled
@@ -118,5 +119,5 @@ class Nonzero:
                         scale = ws.product(single(value=-1), ws.inverse(groups[()], SCALAR))
                         tails = {(s, word[len(head) :]): v for (s, word), v in equation.poly.items() if word}
                         first, second = ws.word_term(head), ws.term(ws.product(scale, tails), shape)
-                        unit = ws.mapped(equation, lambda side, c=ws.term(scale): t.mul(c, side))  # type: ignore[misc]
+                        unit = ws.mapped(equation, partial(t.mul, ws.term(scale)))
                         yield ws.derive("invertible_of_mul_eq_one", [first, second], unit)

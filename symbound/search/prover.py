@@ -20,6 +20,7 @@ from .workspace import Node, Part, Reduction, Spelled, Workspace, itself, within
 
 ASSUMED = "assumed"  # the rule of a node that is a hypothesis or a need, and so no step
 UNSAMPLED = 6  # questions about signs that are pursued before it pays to draw samples
+PATIENCE, SIDE_PATIENCE = 0.5, 0.15  # the share of the remaining budget for one try at a goal, and at a condition
 ROUNDS = (3, 4, 6)  # the longest word that each round of completion considers
 
 
@@ -39,7 +40,7 @@ class Prover(Workspace):
         self._families: list[tuple[Node, Term]] = []  # hypotheses for every value of an index
         self._seen_atoms = 0
         self._given_equations: list[Node] = []
-        self._patience = 0.5
+        self._patience = PATIENCE
         self._samples: Samples | None = None
         self._doubts = 0
         for fact in assumptions:
@@ -48,6 +49,7 @@ class Prover(Workspace):
     def assume(self, fact: Fact) -> None:
         if fact in self.assumptions:
             return
+        self.given += fact[1:]
         node = self.assumptions[fact] = self.stated(Spelled(ASSUMED, (), (), fact))
         for position, condition in enumerate(necessary(fact)):
             self._take(self.stated(Spelled("domain", (t.number(position),), (node,), condition)))
@@ -156,10 +158,10 @@ class Prover(Workspace):
         )
 
     def _existence(self, binder: Term) -> Node | None:
-        for (relation, other), _ in self._given.items():
-            if relation == "exists" and other.op == binder.op and other.args[1:] == binder.args[1:]:
-                if other.shape == binder.shape and (node := self.apply("congruence", binder, opened(other)[1])):
-                    return node
+        for relation, other in list(self._given):
+            alike = (other.op, other.args[1:], other.shape) == (binder.op, binder.args[1:], binder.shape)
+            if relation == "exists" and alike and (node := self.apply("congruence", binder, opened(other)[1])):
+                return node
         return binders.existence(self, binder)
 
     def prove(self, fact: Fact, exhaustive: bool = True) -> Node | None:
@@ -223,7 +225,7 @@ class Prover(Workspace):
 
     def _stages(self, fact: Fact, exhaustive: bool) -> Iterator[None]:
         """Pause each time that more has become known."""
-        self._patience = 0.5 if exhaustive else 0.15
+        self._patience = PATIENCE if exhaustive else SIDE_PATIENCE
         self.use_equations()
         yield
         if not exhaustive:
@@ -247,7 +249,16 @@ class Prover(Workspace):
         if relation == "=":
             parts = self._clearing_inverses(self.difference(fact), left.shape, 2)
             return None if parts is None else self.equation(left, right, left.shape, parts)
-        return self.establish(fact)
+        if (node := self.establish(fact)) or relation != "!=" or left.shape != SCALAR:
+            return node
+        poly = self.difference(fact)
+        for side in (poly, scaled(poly, -1)) if self._patience > SIDE_PATIENCE or self._has_nonzero_matrix() else ():
+            if node := self.inequalities.prove_goal(side, SCALAR, True, SIDE_PATIENCE):
+                return node
+        return None
+
+    def _has_nonzero_matrix(self) -> bool:
+        return any(fact.relation == "!=" and fact.shape != SCALAR for fact in self.known)
 
     def _clearing_inverses(self, poly: Poly, shape: Shape, depth: int) -> list[Part] | None:
         """G = 0, from M G = 0 where M⁻¹ opens a word of G, or likewise on the right."""

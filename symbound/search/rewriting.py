@@ -49,9 +49,12 @@ class Rewriter:
         self._working_on: set[int | Factor] = set()
 
     def reconsider(self) -> None:
-        """New equations may let more letters past a root or an exponential."""
+        """New equations may split an exponential, or let more letters past it or past a root."""
         for atom in sorted(self._introduced):
-            if self.ws.atoms[atom].op in ("exp", "sqrt") and atom not in self.solved:
+            op = self.ws.atoms[atom].op
+            if op == "exp" and atom not in self._steps and (node := self._find_step(atom)):
+                self._steps[atom] = node
+            elif op in ("exp", "sqrt") and atom not in self.solved:
                 self._introduce(atom)
 
     def worked_out(self, poly: Poly, shape: Shape) -> Reduction:

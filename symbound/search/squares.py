@@ -5,17 +5,18 @@ from itertools import combinations
 from typing import NamedTuple
 
 from symbound.kernel import terms as t
-from symbound.kernel.algebra import INVERTED, UNIT, Monomial, Poly, Word, merged, plus
+from symbound.kernel.algebra import INVERTED, UNIT, Monomial, Poly, Word, merged, minus, plus
 from symbound.kernel.calculus import is_polynomial
 from symbound.kernel.terms import SCALAR, Shape
 
 from .binders import gradient_of
 from .evident import Evident
 from .forms import Key, raised, ratio, single
-from .order import sandwiched, scaled_by, traced
+from .order import added, sandwiched, scaled_by, traced
 from .workspace import Node, Workspace
 
 MAX_TERMS = 8
+MAX_SUMMANDS = 3
 
 
 class Half(NamedTuple):
@@ -144,6 +145,33 @@ def minimum(evident: Evident, poly: Poly) -> Iterator[Node]:
         if len(curvature) > 1 and atom not in ws.all_inside(curvature) and (proof := ws.positive(curvature, square)):
             inverse = ws.derive("inv_pos", [ws.term(curvature, square)], proof)
             yield scaled_by(ws, ratio(1, 2), sandwiched(ws, ws.transposed(row), x.shape, inverse))
+
+
+def schur_complements(evident: Evident, poly: Poly) -> Iterator[Node]:
+    """W − W Xᵀ(R + X W Xᵀ)⁻¹ X W ⪰ 0, as a sum of two congruences."""
+    ws = evident.ws
+    for atom in sorted({letter >> 2 for letter in inverse_letters(ws, poly) if ws.atoms[letter >> 2].op == "inv"}):
+        whole, shape = ws.argument(atom)
+        for (scalars, word), value in sorted(whole.items()) if 1 < len(whole) <= MAX_SUMMANDS else ():
+            half = next(halves(evident, [word], shape[0]), None)
+            scale = evident.of_term(scalars, (), value, SCALAR)
+            if not (half and scale and (noise := evident.best(minus(whole, single(scalars, word, value)), shape))):
+                continue
+            prior = ws.times(scale, half.proof)
+            gain = ws.product(ws.of_atom(atom), single((), ws.flipped(half.outer)), prior.poly)
+            kept = minus(UNIT, ws.product(single((), half.outer), gain))
+            node = added(ws, sandwiched(ws, kept, prior.shape, prior), sandwiched(ws, gain, half.shape[::-1], noise))
+            node = ws.reduced(node)
+            if prior.strict and noise.strict:
+                W, X, R = (
+                    ws.term(prior.poly, prior.shape),
+                    ws.word_term(half.outer, shape[0]),
+                    ws.term(noise.poly, shape),
+                )
+                matrix, inverse = ws.term(node.poly, node.shape), t.add(t.inv(W), t.mul(X, t.inv(R), t.transpose(X)))
+                if invertible := ws.apply("invertible_of_mul_eq_one", matrix, inverse):
+                    node = ws.derive("pos_of_invertible", [matrix], node, invertible)
+            yield node
 
 
 def cauchy_schwarz(evident: Evident, good: list[Key], bad: list[Key]) -> Iterator[Node]:

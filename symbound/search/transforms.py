@@ -1,4 +1,4 @@
-"""Trading an inequality for another that gives it: by factors, squares, logarithms, cases, or as one between matrices."""
+"""Trading an inequality for another that gives it: by factors, squares, logarithms, cases or matrices."""
 
 from collections.abc import Callable
 from typing import Protocol

@@ -80,6 +80,7 @@ class Workspace(Forms, ABC):
         self._signs: dict[tuple[frozenset[Key], Shape], list[Node]] = {}  # all that were proved, by their terms
         self.evaluated: dict[Term, Node | None] = {}  # the first step on each binder, which shows that it exists
         self.written: list[Term] = []  # the sides of the goal, whose grouping hints at lemmas
+        self.given: list[Term] = []  # the sides of the hypotheses
         self.has_equations = False  # whether any equation rewrites words
         self.literal = False  # whether terms are left as they are written, with no rewriting at all
         self.thorough = False  # whether to use the costly rewrites too
