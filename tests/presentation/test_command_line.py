@@ -75,7 +75,7 @@ def test_json_is_alone_on_stdout_and_a_repaired_slip_is_no_alarm(run):
 def test_the_bundled_paper_is_the_default(run):
     code, out, err = run("check")
     assert (code, err) == (0, "")
-    assert "Slips, and their repairs" in out and "Theorem 2: proved on cited results" in out
+    assert "Slips, and their repairs" in out and "Theorem 2    proved on cited results, with Assumption 1" in out
 
 
 @pytest.mark.parametrize(

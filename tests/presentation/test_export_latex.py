@@ -54,8 +54,8 @@ def test_a_users_commands_are_printed_and_not_run(tmp_path):
 
 def test_theorems_keep_their_numbers_and_chains_their_rows():
     source = latex_document([derivation()])
-    assert "\\renewcommand{\\thelemma}{3}\n\\begin{lemma}" in source and r"\det(A) > 0 \tag{9}" in source
+    assert "\\renewcommand{\\thelemma}{3}\n\\begin{lemma}" in source and r"\det(A) > 0. \tag{9}" in source
     assert r"\operatorname{tr}(A B) &= \operatorname{tr}(B A)" in source and "{Rotate.}{(7)} \\\\\n  &= " in source
     hypotheses, cited, slips = re.split(r"\\section\*\{\\raggedright (?:Hypotheses|Cited results|Slips)", source)[1:]
-    assert r"$A \succ 0$" in hypotheses and "Folklore, 1900" in cited and "the Gaussian integral" in cited
+    assert r"$A \succ 0$" in hypotheses and "Folklore, 1900" in cited and "The Gaussian integral" in cited
     assert "(7) as printed} is refuted" in slips and "The repair is (7) row 1" in slips

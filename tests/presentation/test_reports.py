@@ -1,4 +1,3 @@
-import re
 import shlex
 
 import pytest
@@ -6,7 +5,8 @@ from presentation_samples import awkward, derivation, document
 
 from symbound.report import notebook
 from symbound.report.basis import Dependencies
-from symbound.report.terminal import Report, cells, unstyled
+from symbound.report.columns import cells
+from symbound.report.terminal import Report, unstyled
 
 
 def lines(checked, **options):
@@ -20,7 +20,7 @@ def test_a_refuted_row_reads_like_a_compilers_error():
         "    read as    A B = B A",
         "    witness    d = 2    A = ⎡0     1⎤    Σ = ⎡1  0⎤",
         "                            ⎣0  -2/3⎦        ⎣0  0⎦",
-        "    sides      left = 1/2    right = 0.693 ± 2e-7",
+        "    gives      left = 1/2    right = 0.693 ± 2e-7",
         "    repair     swap them",
     ]
 
@@ -49,7 +49,7 @@ def test_a_theorem_lists_what_lies_beneath_it_through_other_steps():
     assert [one.name for one in hypotheses + cited + unproved] == ["A ≻ 0", "Folk theorem", "the Gaussian integral"]
     standings = [dependencies.standing(step) for step in checked.steps[-3:]]
     assert standings == ["proved on hypotheses", "proved", "proved on cited results"]
-    assert "    cites      Folk theorem; the Gaussian integral" in lines(checked)
+    assert "cites      Folk theorem; the Gaussian integral" in map(str.strip, lines(checked))
 
 
 def test_a_hypothesis_from_outside_the_file_is_not_called_cited():
@@ -73,7 +73,7 @@ def test_control_characters_are_made_visible():
 
 def test_markdown_typesets_the_claim_and_the_witness_and_names_no_file():
     markdown = document()._repr_markdown_()
-    assert r"✗ **refuted** &nbsp; (eq:swap) &emsp; $\displaystyle A B = B A$" in markdown
+    assert r"| ✗&nbsp;**refuted** | (eq:swap) | $\displaystyle A B = B A$" in markdown
     assert r"$A = \begin{bmatrix} 0 & 1 \cr 0 & -2/3 \end{bmatrix}$" in markdown
     assert r"0.693 \pm 2 \cdot 10^{-7}" in markdown
     assert "notes.tex" not in markdown
@@ -87,6 +87,5 @@ def test_a_chain_does_not_repeat_its_middle_but_a_lone_row_does():
 
 @pytest.mark.parametrize("shown", [awkward(), *awkward().steps[5:10], awkward().steps[7].verdict])
 def test_markup_in_a_users_text_stays_text(shown):
-    assert "<script" not in notebook.html(shown) and "<img" not in notebook.html(shown)
-    outside_code = re.sub(r"(`+) .*? \1", "", notebook.markdown(shown))
-    assert "<script" not in outside_code and "<img" not in outside_code
+    markdown = notebook.markdown(shown)
+    assert "script" in markdown and "<script" not in markdown and "<img" not in markdown
