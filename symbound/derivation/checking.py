@@ -130,14 +130,10 @@ class Run:
         return ""
 
     def _imported(self, entry: Entry) -> list[Entry]:
-        """The results from other sections that a step builds on, where what is in force here does not imply them."""
+        """What is assumed under the results from other sections that a step builds on, and so implies them."""
 
         def is_foreign(earlier: Entry) -> bool:
             return earlier.kind == "cited" or not entry.section.lies_in(earlier.section)
-
-        def is_implied(earlier: Entry) -> bool:
-            beneath = self.outcome(earlier).beneath.values()
-            return all(e is None or e.kind != "cited" or e in entry.in_force or not e.statements for e in beneath)
 
         @cache
         def is_imported(earlier: Entry) -> bool:
@@ -145,7 +141,8 @@ class Run:
 
         # What a failed step named still belongs to the world of those that build on it.
         reached = closure(entry.by, lambda earlier: () if is_imported(earlier) else earlier.by)
-        return [earlier for earlier in reached if is_imported(earlier) and not is_implied(earlier)]
+        under = closure(filter(is_imported, reached), lambda e: () if e.kind == "cited" else self.outcome(e).used)
+        return [e for e in under if e.kind in ("hypothesis", "cited") and e not in entry.in_force]
 
     def _check(self, entry: Entry) -> Outcome:
         claims = self.reader.claims(entry)

@@ -13,13 +13,9 @@ from .evaluator.matrices import Matrix, Meter, Unknown
 from .evaluator.points import Point, Scope
 from .evaluator.truth import MAX_WORK, PRECISIONS, holds, precision
 from .search import Search
-from .survey import connected
-from .worlds import find_models, period_for, world_of
+from .worlds import world_of
 
 __all__ = ["draw_models", "find_counterexample", "has_model", "truth_at", "value_at"]
-
-MODEL_WORK = 60_000
-MODEL_ROUNDS = 80
 
 
 def find_counterexample(claim: Fact, hypotheses: Sequence[Fact], *, effort: float = 1.0) -> Counterexample | None:
@@ -37,16 +33,9 @@ def has_model(hypotheses: Sequence[Fact]) -> bool | None:
     """True if values were found that satisfy them all, False if none were, None if they cannot be evaluated."""
     with precision(PRECISIONS[0]):
         try:
-            world = world_of(tuple(hypotheses))
+            return world_of(tuple(hypotheses)).has_model
         except RecursionError:
             return None
-        answer = True if world.is_finite and not world.has_opaque else None
-        for group in connected((part, part.dimensions) for part in world.parts):
-            models, doubt = find_models(group, {}, period_for(world.items, {}), Meter(MODEL_WORK), MODEL_ROUNDS)
-            if models is None and not doubt:
-                return False
-            answer = answer if models else None
-        return answer
 
 
 def draw_models(hypotheses: Sequence[Fact], about: Sequence[Term], count: int = 10) -> list[Point]:

@@ -68,7 +68,7 @@ class Search:
         choices = size_schedule(self.dimensions, self.facts, {}, [self.claim])
         for sizes in islice(choices, int(40 + 400 * effort)):
             enough = self._successes.total() >= samples
-            if self.work > budget * (1 if enough else 4) and (self._visits.total() >= 4 or self.work > SAMPLE_WORK):
+            if self.work > budget * (1 if enough else 4) and (self._visits.total() >= 3 or self.work > SAMPLE_WORK):
                 return
             key = tuple(sizes.values())
             if self._successes[key] or self._visits[key] < 3 + (not self._successes) * 1000:

@@ -79,6 +79,16 @@ class Solver:
             point = follow(model.recipe, point, self.traits, meter)
         return Model(point, model.recipe)
 
+    def _moved_for(self, fact: Fact, model: Model, letter: Term, value: Matrix, meter: Meter) -> Point:
+        """The moved point as far as the fact can see it. Solving the equations again is what takes the time."""
+        if self._follows(fact, model):
+            return self.moved(model, {letter: value}, meter).point
+        return changed(model.point, {letter: value})
+
+    def _follows(self, fact: Fact, model: Model) -> bool:
+        """Whether the fact mentions a letter that is solved for."""
+        return any(letter in letters(fact, self.period) for step in model.recipe for letter in step.unknowns)
+
     def unmet(self, point: Point, meter: Meter, among: Iterable[Fact] | None = None) -> list[Fact]:
         scope = Scope(point, meter)
         return [fact for fact in (self.facts if among is None else among) if not holds(fact, scope)]
@@ -91,12 +101,14 @@ class Solver:
         unmet = self.unmet(model.point, meter)
         best, waited = len(unmet), 0
         while unmet and waited < patience and meter.used < meter.limit:
+            if waited and not any(holds(fact, Scope(model.point, meter)) is False for fact in unmet):
+                break  # too close to call, or without a value: moving a letter did not help
             if any(fact.relation == "=" and fact in self.equations for fact in unmet) and waited:
                 break
             fact = rng.choice(unmet)
             solved = {step.unknowns[0] for step in model.recipe if step.solution or len(step.equations) == 1}
             movable = list(letters(fact, self.period))
-            if any(letter in self._in_equations for letter in movable):
+            if self._follows(fact, model):
                 movable = [v for v in unique([*movable, *self._in_equations]) if v not in solved] or movable
             if not movable:
                 break
@@ -117,8 +129,9 @@ class Solver:
             for tried, value in enumerate(self._candidates(model, fact, letter, rng, meter)):
                 if bits(value) > MAX_DRAWN_BITS:
                     continue
-                candidate = self.moved(model, {letter: value}, meter)
-                if holds(fact, Scope(candidate.point, meter)):
+                point = self._moved_for(fact, model, letter, value, meter)
+                if holds(fact, Scope(point, meter)):
+                    candidate = self.moved(Model(point, model.recipe), {letter: value}, meter)
                     broken = self.unmet(candidate.point, meter, affected)
                     # A letter keeps its traits: breaking one is no progress.
                     cost = len(broken) + 9 * sum(letters(other, self.period) == (letter,) for other in broken)
@@ -160,12 +173,16 @@ class Solver:
             return []
 
         def margin(value: fmpq) -> Number:
-            scope = Scope(self.moved(model, {letter: scalar(value)}, meter).point, meter)
+            scope = Scope(self._moved_for(fact, model, letter, scalar(value), meter), meter)
             return plus(scope.value(fact.left), -scope.value(fact.right))[0, 0]
 
         solution = isolated(fact, self.period).get(letter)
         with suppress(Unknown):
-            if solution and (letter not in self._in_equations or len(letters(fact, self.period)) == 1):
+            if solution and (
+                letter not in self._in_equations
+                or len(letters(fact, self.period)) == 1
+                or not self._follows(fact, model)
+            ):
                 edge = Scope(model.point, meter).value(solution)[0, 0]
                 return [edge] if type(edge) is fmpq else [nearby(edge, 10**12) + k * fmpq(1, 10**9) for k in (-1, 1)]
         start = model.point.values[letter][0, 0]

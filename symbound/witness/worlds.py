@@ -7,7 +7,7 @@ it took, so that no answer depends on what was asked before.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import count, islice
 from random import Random
 from typing import NamedTuple
@@ -27,6 +27,8 @@ from .survey import connected, letters, survey, unique
 Sizes = dict[str, int]
 
 ATTEMPT_WORK = 20_000
+MODEL_WORK = 60_000
+MODEL_ROUNDS = 80
 MAX_MATRIX_ENTRIES = 2700  # for a size that is tried because it lies near a constant
 MAX_PERIOD = 9
 
@@ -173,6 +175,16 @@ class World:
         self.variables = unique(v for fact in self.facts for v in survey(fact).variables if v.op == "symbol")
         self.dimensions = unique(name for fact in self.facts for name in survey(fact).dimensions)
 
+    @cached_property
+    def has_model(self) -> bool | None:
+        answer = True if self.is_finite and not self.has_opaque else None
+        for group in connected((part, part.dimensions) for part in self.parts):
+            models, doubt = find_models(group, {}, period_for(self.items, {}), Meter(MODEL_WORK), MODEL_ROUNDS)
+            if models is None and not doubt:
+                return False
+            answer = answer if models else None
+        return answer
+
     def complete(self, point: Point, rest: Sequence[Part], meter: Meter, rounds: int) -> Point | None:
         """The point with values added for the other parts, and for letters that only definitions mention."""
         sizes, values = dict(point.sizes), dict(point.values)
@@ -218,7 +230,7 @@ def find_models(
         if len(models) == len(parts):
             return models, False
         doubt = doubt or undecided
-        if meter.used > meter.limit:
+        if meter.used > (meter.limit // 20 if doubt else meter.limit):  # in doubt, no warning is at stake
             break
     return None, doubt
 
