@@ -14,6 +14,7 @@ from typing import Any, ClassVar
 
 import sympy
 from sympy.core.symbol import Str
+from sympy.multipledispatch import dispatch
 
 from symbound.errors import InputError, Unread
 from symbound.from_sympy import Converges, Translator, Verbatim
@@ -97,6 +98,46 @@ class Expression(Verbatim):
     def I(self) -> Expression:  # noqa: E743
         return _Inverse(self)
 
+    def transpose(self) -> Expression:
+        return self.T
+
+    def inv(self) -> Expression:
+        return self.I
+
+    def trace(self) -> Expression:
+        return tr(self)
+
+    def det(self) -> Expression:
+        return det(self)
+
+    # What SymPy's own Trace, Determinant, Inverse and Transpose ask of their operand.
+
+    inverse, _eval_transpose, _eval_trace, _eval_determinant = inv, transpose, trace, det
+
+    @property
+    def shape(self) -> tuple[Any, ...]:
+        translator = Translator(exact_floats=True)
+        try:
+            sizes = translator.term(self).shape
+        except Unread:  # the check will say why
+            sizes = t.MISFIT
+        symbols = {term.data: symbol for symbol, term in translator.symbols.items()}
+        return tuple(symbols[size] if isinstance(size, str) else sympy.Integer(size) for size in sizes)
+
+    @property
+    def rows(self) -> Any:
+        return self.shape[0]
+
+    @property
+    def cols(self) -> Any:
+        return self.shape[1]
+
+    @property
+    def is_Matrix(self) -> bool:
+        return self.shape != t.SCALAR
+
+    is_square = is_ZeroMatrix = is_Identity = None  # left to the checker
+
     def _ordinary(self, *operands: Any) -> Any:
         raise InputError(f"SymPy has no ordinary form for {self}")
 
@@ -113,6 +154,11 @@ class Expression(Verbatim):
 
     def _sympystr(self, printer: Any) -> str:
         return self._printed("term_text", printer)
+
+
+@dispatch(sympy.MatrixExpr, Expression)
+def _eval_is_eq(left: Any, right: Any) -> None:
+    """SymPy's hook for Eq. Without it, a matrix is unequal to whatever is no MatrixExpr."""
 
 
 class _Operation(Expression):

@@ -93,9 +93,9 @@ class Reader:
 
     def _note_implied(self, first_use: Entry) -> None:
         for premise in self.translator.implied[self._implied_so_far :]:
-            entry = Entry("hypothesis", premise.name, (), first_use.section, first_use.place, first_use.order - 0.25)
+            entry = Entry("hypothesis", "", (), first_use.section, first_use.place, first_use.order - 0.25)
             entry.scoped = False
-            self._claims[entry] = [Claim(self._unique(premise.name), premise.fact)]
+            self._claims[entry] = [Claim(self._unique(fact_text(premise.fact)), premise.fact)]
             self.implied.setdefault(_subjects(premise.fact)[0], []).append(entry)
         self._implied_so_far = len(self.translator.implied)
 
@@ -126,7 +126,10 @@ class Reader:
         return claims
 
     def _read_statements(self, entry: Entry) -> list[Claim]:
-        facts = [fact for one in entry.statements if not _is_latex(one) for fact in self._sympy_facts(one)]
+        relations = [one for one in entry.statements if not _is_latex(one)]
+        if entry.kind == "hypothesis":  # SymPy turns a > 0 into True if `a` is positive, and the symbol says the same
+            relations = [one for one in relations if one is not sympy.true]
+        facts = [fact for one in relations for fact in self._sympy_facts(one)]
         claims = [Claim("", self._shared(fact, entry), defines=entry.kind == "definition") for fact in facts]
         if not (texts := self._texts(entry)):
             return claims

@@ -31,8 +31,9 @@ def stated_by(relation: Any, read: Reader) -> Iterator[Fact]:
             yield relation
         case bool() | BooleanAtom():
             raise Unread(
-                f"the relation had become {relation} before it could be checked: write Eq(a, b, evaluate=False) "
-                "in place of a == b or Eq(a, b), likewise Le, Lt, Ge, Gt and Ne, or use symbound.notation"
+                f"{'Python' if isinstance(relation, bool) else 'SymPy'} had turned the relation into {relation} before "
+                "it could be checked. Write Eq(a, b, evaluate=False), likewise Le, Lt, Ge, Gt and Ne, or use "
+                "symbound.notation, whose Eq and expressions stay as written"
             )
         case Converges():
             integral = read.part(relation.args[0])
@@ -55,7 +56,7 @@ def stated_by(relation: Any, read: Reader) -> Iterator[Fact]:
         case AppliedPredicate():
             yield from _predicate(read, relation, str(relation.function.name), *relation.arguments)
         case _:
-            raise Unread(f"{shown(relation)} is not read as a relation: it is a {type(relation).__name__}")
+            raise Unread(f"expected a relation such as Eq(a, b) or a < b, and found {_typed(relation)}")
 
 
 def _predicate(read: Reader, whole: Any, word: str, *arguments: Any) -> list[Fact]:
@@ -69,19 +70,27 @@ def _predicate(read: Reader, whole: Any, word: str, *arguments: Any) -> list[Fac
     match word:
         case "positive_definite":
             return [t.sign(">", term)]
-        case "symmetric":
+        case "symmetric" | "hermitian":  # all values are real
             return [Fact("=", term, t.transpose(term))]
         case "invertible":
             return [t.invertible(term)]
         case "singular":
             return [t.sign("=", t.det(term))]
-        case "orthogonal":
+        case "normal":
+            return [Fact("=", t.mul(t.transpose(term), term), t.mul(term, t.transpose(term)))]
+        case "fullrank" if term.shape[0] == term.shape[1]:
+            return [t.invertible(term)]
+        case "orthogonal" | "unitary":
             unit = t.identity(term.shape[0])
             return [Fact("=", t.mul(*pair), unit) for pair in ((t.transpose(term), term), (term, t.transpose(term)))]
         case "integer":
             return [is_whole(read.scalar(arguments[0], whole))]
-        case "real" | "real_elements":
+        case "real" | "real_elements" | "finite":
             return [Fact("=", term, term)]  # says only that it is defined
+        case "square" if term.shape[0] == term.shape[1]:
+            return [Fact("=", term, term)]
+        case "fullrank":
+            raise Unread(f"{shown(whole)} depends on which size is larger: write Q.invertible(X.T*X) or (X*X.T)")
     raise Unread(f"the predicate Q.{word} is not read, in {shown(whole)}")
 
 
@@ -92,6 +101,10 @@ def relate(relation: str, left: Term, right: Term) -> Fact:
     elif left is t.ZERO and right.shape != t.MISFIT:
         left = t.zero(right.shape)
     return Fact(relation, left, right)
+
+
+def _typed(thing: Any) -> str:
+    return "None" if thing is None else f"the {type(thing).__name__} {shown(thing)}"
 
 
 def shown(thing: Any) -> str:

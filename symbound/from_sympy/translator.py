@@ -145,7 +145,7 @@ class Translator:
             case sympy.ZeroMatrix():
                 return t.zero((self.size(expr.rows), self.size(expr.cols)))
             case sympy.Add() if expr.args:
-                return t.add(*map(self.part, expr.args))
+                return t.add(*_in_reading_order(list(map(self.part, expr.args))))
             case sympy.Mul() if expr.args:
                 return self._product(list(expr.args))
             case sympy.Pow() | sympy.MatPow():
@@ -155,6 +155,9 @@ class Translator:
                 return t.div(*logarithms) if len(logarithms) == 2 else logarithms[0]
             case sympy.Abs():
                 return t.absolute(self.scalar(expr.args[0], expr))
+            case sympy.DotProduct():
+                left, right = (term if term.shape[1] == 1 else t.transpose(term) for term in map(self.part, expr.args))
+                return t.mul(t.transpose(left), right)
             case sympy.UnevaluatedExpr():
                 return self.part(expr.args[0])
             case sympy.ImmutableMatrix() if expr.shape == (1, 1):
@@ -178,6 +181,8 @@ class Translator:
             case AppliedUndef():
                 require_real(expr, dict(expr.func._kwargs))
                 return t.apply(self.name(expr.func.__name__, expr.func), tuple(map(self.part, expr.args)))
+        if expr is sympy.zoo or expr is sympy.nan:
+            raise Unread(f"SymPy had turned a part into {expr} ({type(expr).__name__}), as it does on division by zero")
         raise Unread(f"the SymPy node {type(expr).__name__} is not read, in {shown(expr)}")
 
     def name(self, text: str, owner: Any) -> str:
@@ -353,11 +358,21 @@ def _number(value: Fraction) -> Term:
     return t.neg(t.number(-value)) if value < 0 else t.number(value)
 
 
+def _in_reading_order(summands: list[Term]) -> list[Term]:
+    """SymPy has sorted y - x into -x + y, and x + 1 into 1 + x."""
+    if t.literal(summands[0]) is not None:
+        summands = [*summands[1:], summands[0]]
+    first = next((n for n, term in enumerate(summands) if term.op != "neg"), 0)
+    return [summands[first], *summands[:first], *summands[first + 1 :]]
+
+
 def _label(index: Any) -> Any:
     return index.label if isinstance(index, sympy.Idx) else index
 
 
 def _described(owner: Any) -> str:
+    if isinstance(owner, sympy.MatrixSymbol):
+        return f"MatrixSymbol({owner.name!r}, {owner.rows}, {owner.cols})"
     if isinstance(owner, sympy.Basic):
         return sympy.srepr(owner)
     return owner if isinstance(owner, str) else f"the function {owner}"

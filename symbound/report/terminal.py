@@ -1,6 +1,7 @@
 """Reports as lines of text. A line is a list of pieces, each with a style that only a terminal shows."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from symbound.printing.text import to_text
 from symbound.steps import Checked, Step
@@ -81,6 +82,11 @@ class Report:
         self.quiet = quiet
 
     def everything(self, results: Sequence[Checked]) -> Iterator[Line]:
+        """Each part asks for its own blank lines, and neighbours share one."""
+        for is_blank, lines in groupby(self.parts(results), key=lambda line: not line):
+            yield from [[]] if is_blank else lines
+
+    def parts(self, results: Sequence[Checked]) -> Iterator[Line]:
         for checked in results:
             if self.quiet:
                 yield from (line for step in checked.steps if step.is_alarm for line in self.diagnostic(step))

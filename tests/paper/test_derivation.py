@@ -201,8 +201,8 @@ def test_plain_sympy_with_its_assumptions():
     early = paper.step(n + c > 1)
     assert early.verdict.status == "refuted"
     paper.step(sympy.Eq(sympy.Trace(sympy.Identity(n)), n, evaluate=False))
-    assert (early.verdict.status, early.verdict.uses) == ("proved", ("c is positive",))  # n is a size after all
-    assert by_name(paper)["c is positive"].kind == "hypothesis"
+    assert (early.verdict.status, early.verdict.uses) == ("proved", ("c > 0",))  # n is a size after all
+    assert by_name(paper)["c > 0"].kind == "hypothesis"
 
 
 def test_latex():
@@ -228,7 +228,7 @@ def test_latex_and_sympy_share_their_names():
 
 @pytest.mark.parametrize(
     ("claim", "named"),
-    [(x > 0.5, "float"), (x == y, "had become False"), (sympy.sin(x) < 2, "sin"), (r"x = \frac{1}", "")],
+    [(x > 0.5, "float"), (x == y, "turned the relation into False"), (sympy.sin(x) < 2, "sin"), (r"x = \frac{1}", "")],
 )
 def test_an_unread_step_does_not_stop_the_rest(claim, named):
     paper = Derivation()
