@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from symbound.kernel import terms as t
@@ -135,9 +136,10 @@ def decide(
         return Verdict(Status.OPEN, claim, message=str(error))
 
     def refutation(effort: float) -> Verdict | None:
-        found = witness.find_counterexample(claim, world, effort=effort)
-        hint = _repair(claim, premises, world) if found and repair else ""
-        return found and Verdict(Status.REFUTED, claim, counterexample=found, repair=hint)
+        if not (found := witness.find_counterexample(claim, world, effort=effort)):
+            return None
+        find_repair = partial(_repair, claim, tuple(premises), world) if repair else str
+        return Verdict(Status.REFUTED, claim, counterexample=found, _find_repair=find_repair)
 
     def doubt() -> None:
         if (refuted := refutation(QUICK_LOOK)) is not None:

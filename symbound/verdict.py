@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from symbound.kernel.terms import Fact
@@ -60,13 +62,18 @@ class Verdict:
     suspicion: Counterexample | None = None  # a witness that rests on a guess about undeclared symbols
     suggested_givens: tuple[str, ...] = ()  # hypotheses, in LaTeX, that would settle an open step
     inferred: tuple[str, ...] = ()  # shapes that were not declared, in LaTeX
-    repair: str = ""  # a small edit after which a refuted step is proved
     warnings: tuple[str, ...] = ()
     certificate: Certificate | None = field(default=None, repr=False, compare=False)
     premises: tuple[Premise, ...] = field(default=(), repr=False, compare=False)  # the certificate's hypotheses
+    _find_repair: Callable[[], str] = field(default=str, repr=False, compare=False)
 
     def __bool__(self) -> bool:
         raise TypeError(f"a verdict is neither true nor false: compare its status, which is '{self.status}'")
+
+    @cached_property
+    def repair(self) -> str:
+        """A small edit after which a refuted step is proved. It is looked for when first asked for."""
+        return self._find_repair() if self.status is Status.REFUTED else ""
 
     @property
     def latex(self) -> str:

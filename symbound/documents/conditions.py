@@ -82,7 +82,7 @@ class Conditions:
         givens = [other.link.text for other in used]
         if verdict.status == Status.OPEN:
             return replace(verdict, message=why, suggested_givens=(*verdict.suggested_givens, *givens))
-        return soften(replace(verdict, repair=""), why, givens)
+        return soften(verdict, why, givens)
 
     def _is_near(self, entry: Entry, other: Entry) -> bool:
         """A whole equation soon after a condition is most likely the next stage in solving it."""
