@@ -43,6 +43,7 @@ class Step(_Shown):
     erratum: bool = False  # a slip that the derivation records and repairs
     repairs: str = ""  # the name of the slip that this step repairs
     ours: bool = False  # added by the derivation's author, not in the paper that it follows
+    number: str | None = None  # the one that LaTeX prints, where `equation` may be a \label
 
     @property
     def is_alarm(self) -> bool:

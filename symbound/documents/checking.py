@@ -83,6 +83,7 @@ class _Run:
                 section=place.cell.partition(",")[0] or entry.display.section,
                 source=link.row.source,
                 reason=link.reason,
+                number=link.row.number,
                 continues=link.continues and not link.doubt,
             )
         ]
