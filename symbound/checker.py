@@ -121,7 +121,12 @@ def _open(claim: Fact, failure: certify.Failure) -> Verdict:
 
 
 def decide(
-    claim: Fact, premises: Sequence[Premise] = (), *, world: Sequence[Fact] | None = None, repair: bool = True
+    claim: Fact,
+    premises: Sequence[Premise] = (),
+    *,
+    world: Sequence[Fact] | None = None,
+    repair: bool = True,
+    effort: float = 1.0,
 ) -> Verdict:
     """The full verdict. A witness satisfies `world`, which is the premises unless more is in force."""
     from symbound import witness
@@ -146,7 +151,7 @@ def decide(
             raise _Refuted(refuted)
 
     try:
-        verdict = _prove(claim, premises, 1.0, doubt)
+        verdict = _prove(claim, premises, effort, doubt)
     except _Refuted as early:
         return early.args[0]
     if verdict.status != Status.PROVED and (refuted := refutation(1.0)) is not None:
