@@ -1,4 +1,4 @@
-"""One section of a derivation at a time, without repeating the earlier ones that it rests on."""
+"""A part of a derivation at a time, without repeating the earlier steps that it rests on."""
 
 from dataclasses import dataclass
 
@@ -12,25 +12,30 @@ from symbound.steps import Step
 @dataclass(frozen=True, repr=False)
 class Excerpt:
     steps: list[Step]
-    dependencies: Dependencies
+    dependencies: Dependencies | None = None
 
     def _repr_markdown_(self) -> str:
-        blocks = [notebook.markdown(self.steps)]
-        for theorem in (step for step in self.steps if step.kind == "theorem"):
-            basis = zip(("assumes", "cites", "rests on the unproved"), self.dependencies.beneath(theorem), strict=True)
-            blocks += [
-                f"**{theorem.name} {verb}:** {'; '.join(one.name for one in supports)}"
-                for verb, supports in basis
-                if supports
-            ]
-        return "\n\n".join([*blocks, repr(self)])
+        return notebook.markdown(self.steps, self.dependencies)
 
     def __repr__(self) -> str:
         return summary(self.steps)
 
 
-def only(section: Derivation, standing: bool = False) -> Excerpt:
-    """The steps under this section's title and, with `standing`, the hypotheses of the whole derivation."""
+def only(section: Derivation, *wanted: int | str) -> Excerpt:
+    """The steps under this section's title, or those of them with these equation numbers or names."""
     checked = section.check()
-    steps = [step for step in checked.steps if step.section == checked.title or (standing and not step.section)]
-    return Excerpt(steps, Dependencies(checked.steps))
+    steps = [step for step in checked.steps if step.section == checked.title]
+    keys = set(map(str, wanted))
+    if missing := keys - {key for step in steps for key in (step.equation, step.name)}:
+        raise KeyError(f"{checked.title} has no step {', '.join(sorted(missing))}")
+    return Excerpt([step for step in steps if not keys or keys & {step.equation, step.name}])
+
+
+def beneath(section: Derivation, theorem: str) -> Excerpt:
+    """One theorem, with the hypotheses and cited results that its certificates rest on."""
+    return Excerpt(only(section, theorem).steps, Dependencies(section.check().steps))
+
+
+def standing(section: Derivation) -> Excerpt:
+    """The hypotheses of the whole derivation that this is a section of."""
+    return Excerpt([step for step in section.check().steps if not step.section])
