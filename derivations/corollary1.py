@@ -54,5 +54,5 @@ rises = corollary1.theorem(
     "Corollary 1",
     derivative(empirical_risk + sqrt(I_of_k / (4 * N - 2)), k) > 0,
     by=[eq46, positive],
-    reason="Reconstructed. At a fixed empirical risk, the bound of Theorem 2 rises with k.",
+    reason="The statement is reconstructed. At a fixed empirical risk, the bound of Theorem 2 rises with k.",
 )

@@ -10,7 +10,6 @@ theorem1 = paper.section("Theorem 1")
 
 # The two densities.
 
-prior_form, posterior_form = theta.T * I * theta, theta.T * Sigma.I * theta
 prior_bell, posterior_bell = exp(-half * theta.T * I * theta), exp(-half * theta.T * Sigma.I * theta)
 
 printed27 = theorem1.slip(
@@ -33,13 +32,18 @@ eq28 = theorem1.step(Eq(integral(q, theta), 1), repairs=printed28, label=28, rea
 
 # The divergence.
 
+prior_form, posterior_form = theta.T * I * theta, theta.T * Sigma.I * theta
 constant = half * log(1 / det(Sigma))
 log_ratio = constant + half * (prior_form - posterior_form)
 
 eq29 = (
     theorem1.chain(log(q / p), label=29)
     .equals(
-        log(sqrt(2 * pi * det(I)) / sqrt(2 * pi * det(Sigma)) * exp(half * prior_form - half * posterior_form)),
+        log(
+            sqrt(2 * pi * det(I))
+            / sqrt(2 * pi * det(Sigma))
+            * exp(half * theta.T * I * theta - half * theta.T * Sigma.I * theta)
+        ),
         reason="The powers of 2π cancel, so the slip in the normalisers does no harm.",
     )
     .equals(log_ratio, reason="The logarithm of a product.")
@@ -115,5 +119,5 @@ bound = theorem1.theorem(
     "Theorem 1",
     risk <= empirical_risk + gap,
     by=[mcallester, eq37],
-    reason="Reconstructed. The bound (20) rises with the divergence, so (37) may stand in for it.",
+    reason="The statement is reconstructed. The bound (20) rises with the divergence, so (37) may stand in for it.",
 )

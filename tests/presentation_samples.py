@@ -25,7 +25,10 @@ AWKWARD = [
 
 def step(name, status, claim=None, *, verdict=None, **details):
     details = {"file": "paper.py", "line": 7, "latex": ""} | details
-    return Step(name, Verdict(Status(status), claim, **(verdict or {})), **details)
+    fields = dict(verdict or {})
+    if repair := fields.pop("repair", ""):
+        fields["_find_repair"] = lambda: repair
+    return Step(name, Verdict(Status(status), claim, **fields), **details)
 
 
 def derivation():

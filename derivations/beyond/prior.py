@@ -5,7 +5,7 @@ know θ* pays for its distance from it.
 """
 
 from symbound.derivations.beyond.noncommuting import volume
-from symbound.derivations.lemma1 import MCALLESTER, PROVISOS, gap
+from symbound.derivations.lemma1 import MCALLESTER, PROVISOS, Q, gap
 from symbound.derivations.lemma3 import full_rank
 from symbound.derivations.setting import (
     A,
@@ -36,12 +36,10 @@ width = prior.assume(sigma > 0, reason="The prior's standard deviation.")
 
 # θ is still measured from θ*, so the posterior is centred and the prior's mean is θ₀ − θ*.
 offset = theta + theta_star - theta_0
-ratio = gaussian(theta, Sigma) / gaussian(offset, sigma**2 * I)
-D = prior.define(
-    r"\mathcal{D}(Q\|P_{0})",
-    expectation(log(ratio), theta, 0, Sigma),
-    reason="The divergence from P₀ = N(θ₀, σ²I), with θ measured from θ*.",
+P0 = prior.define(
+    "P_{0}", gaussian(offset, sigma**2 * I), of=theta, reason="The prior N(θ₀, σ²I), with θ measured from θ*."
 )
+D = prior.define(r"\mathcal{D}(Q\|P_{0})", expectation(log(Q / P0), theta, 0, Sigma), reason="The divergence from it.")
 
 constant = d * log(sigma) - half * log(det(Sigma))
 worked_out = (

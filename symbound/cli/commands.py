@@ -2,16 +2,13 @@
 
 import json
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from symbound.errors import InputError
 from symbound.files import check_output, write_atomically
-from symbound.printing import fact_text
-from symbound.report.notes import Note
-from symbound.report.terminal import STYLES, Line, Report
-from symbound.report.words import MARKS, counted, harmless, summary
+from symbound.report.terminal import Report
+from symbound.report.words import harmless, summary
 from symbound.steps import Checked
 
 from .streams import complain, progress_bar, reader_may_leave, show, stdout_to_stderr, terminal_width
@@ -69,32 +66,16 @@ def export(args: Namespace) -> int:
 def replay(args: Namespace) -> int:
     from symbound.certificates import replay_file
     from symbound.kernel.replay import Rejected
+    from symbound.report.replayed import replayed
 
     try:
         with progress_bar(f"Replaying {harmless(args.file)}"):
             proofs = replay_file(args.file)
     except Rejected as error:
-        complain(f"{args.file}: a proof is rejected: {error}")
+        complain(str(error))
         return 1
-    show(_replayed(proofs, Report(terminal_width())))
+    show(replayed(proofs, Report(terminal_width())))
     return 0
-
-
-def _replayed(proofs: Sequence[Any], report: Report) -> Iterator[Line]:
-    for proof in proofs:
-        kind = "conditional" if proof.needs else "proved"
-        head = [(f"{MARKS[kind]} {kind} ", STYLES[kind]), (harmless(proof.name, 200), "bold")]
-        yield [*head, (f"  {harmless(proof.file, 200)}", "dim")]
-        yield from report.wrapped([("    ", "")], fact_text(proof.statement), indent=6)
-        for premise in proof.hypotheses:
-            statement = fact_text(premise.fact)
-            source = "" if premise.name == statement else f"  [{harmless(premise.name, 200)}]"
-            title = {"step": "from", "cited": "cites", "definition": "defines"}.get(premise.kind, "given")
-            yield from report.note(Note(title, [statement + source]), 4)
-        for title, texts in (("needs", map(fact_text, proof.needs)), ("cites", proof.cited)):
-            yield from (line for text in texts for line in report.note(Note(title, [harmless(text)]), 4))
-    yield []
-    yield [(f"The kernel replayed {counted(len(proofs), 'proof')}, each from the hypotheses listed with it.", "bold")]
 
 
 def _checked(file: str | None, given: list[str], macros: list[str]) -> list[Checked]:

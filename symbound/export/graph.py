@@ -1,5 +1,6 @@
 """What rests on what, as an SVG picture in columns: each arrow points from a support to what is proved from it."""
 
+import re
 import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -163,7 +164,8 @@ def _place(column: list[Node], wanted: list[float]) -> None:
 
 
 def _lines(name: str) -> list[str]:
-    return textwrap.wrap(harmless(name, 200), 23, max_lines=3, placeholder=" …") or [""]
+    glued = re.sub(r" (?=[0-9]{1,2}\b|[<=>≤≥] )|(?<= [<=>≤≥]) ", "\u00a0", harmless(name, 200))  # as in "Theorem 1"
+    return textwrap.wrap(glued if len(name) <= 46 else harmless(name, 200), 23, max_lines=3, placeholder=" …") or [""]
 
 
 def _arrow(source: Node, target: Node) -> str:

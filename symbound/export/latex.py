@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from symbound import __version__
@@ -9,10 +10,22 @@ from symbound.printing.breaking import width
 from symbound.printing.latex import to_latex
 from symbound.report.basis import Dependencies, Support
 from symbound.report.notes import Note, notes, statement
-from symbound.report.words import MEANINGS, harmless, is_in_words, label, outcome, sections, summary, tally, told
+from symbound.report.shapes import shapes
+from symbound.report.words import (
+    MEANINGS,
+    harmless,
+    is_in_words,
+    label,
+    outcome,
+    sections,
+    summary,
+    tally,
+    title_and_byline,
+    told,
+)
 from symbound.steps import Checked, Step
 
-from .latex_rows import MARKS, capitalised, chains, display, paragraph, parts_of, sentence, short_number, step_notes
+from .latex_rows import MARKS, capitalised, chains, display, paragraph, parts_of, remarks, sentence, short_number
 from .prose import prose, text
 
 # The ems left for a formula beside its reason: on our own page, and on the narrowest usual page of someone else's.
@@ -82,15 +95,16 @@ class _Writer:
         self.references: dict[str, int] = {}  # the cited results by name, with their numbers
 
     def checked(self, checked: Checked) -> Iterator[str]:
-        dependencies = Dependencies(checked.steps)
+        dependencies = Dependencies(_numbered(checked.steps))
         cited = [support for support in dependencies.foundations() if support.kind == "cited"]
         self.references = {support.name: number for number, support in enumerate(cited, 1)}
         if not self.fragment:
             yield from self.title(harmless(checked.title, 300))
         yield f"\n{summary(checked.steps)}"
         yield from self.listing([rf"\{kind}: {MEANINGS[kind]}." for kind in tally(checked.steps)])
-        yield from (paragraph(Note("warning", [warning]), self.room) for warning in checked.warnings)
-        for title, steps in sections(told(checked.steps)):
+        for note in shapes(checked.steps) + [Note("warning", [warning]) for warning in checked.warnings]:
+            yield paragraph(note, self.room) + r"\medskip"
+        for title, steps in sections(told(dependencies.steps)):
             if title:
                 yield self.heading(title)
             for is_theorem, run in groupby(steps, key=lambda step: step.kind == "theorem"):
@@ -101,11 +115,10 @@ class _Writer:
         yield from self.appendix(dependencies)
 
     def title(self, title: str) -> Iterator[str]:
-        """What stands in brackets at its end, such as the authors, gets a line of its own."""
-        parted = re.fullmatch(r"(.+) \(([^()]+)\)", title)
-        yield f"\n\\begin{{center}}\n  \\LARGE {text(parted[1] if parted else title)}\\par\\medskip"
-        if parted:
-            yield f"  \\large {text(parted[2])}\\par\\smallskip"
+        title, byline = title_and_byline(title)
+        yield f"\n\\begin{{center}}\n  \\LARGE {text(title)}\\par\\medskip"
+        if byline:
+            yield f"  \\large {text(byline)}\\par\\smallskip"
         yield "  \\normalsize Checked by symbound\n\\end{center}"
 
     def heading(self, title: str) -> str:
@@ -127,17 +140,18 @@ class _Writer:
         supposed = [self.support(one) + " holds" * _is_named(one) for one in basis.hypotheses]
         words = [sentence(remark)] * (not is_short) + [f"Suppose that {_listed(supposed)}. Then"] * bool(supposed)
         yield f"\n\\renewcommand{{\\the{environment}}}{{{number}}}"
-        yield f"\\begin{{{environment}}}{f'[{prose(remark)}]' if remark and is_short else ''}\\raggedright"
+        yield f"\\begin{{{environment}}}{f'[{{{prose(remark)}}}]' if remark and is_short else ''}\\raggedright"
         yield " ".join(words) or r"\leavevmode"
         if shown := statement(step):
             yield display(shown.whole(), self.room * 1.42, short_number(step), ".")
         yield f"\\end{{{environment}}}"
         yield self.argument(step, dependencies)
-        yield from (paragraph(note, self.room) for note in step_notes(step) if note.title != "reason")
+        yield from remarks(step, self.room, but=["reason"])
 
     def argument(self, step: Step, dependencies: Dependencies) -> str:
         _, cited, unproved = dependencies.beneath(step)
-        direct = [self.referred(one) for one in dependencies.direct(step) if one.kind in ("step", "theorem")]
+        earlier = dependencies.in_order(dependencies.direct(step))
+        direct = [self.referred(one) for one in earlier if one.kind in ("step", "theorem")]
         numbers = _ranges(sorted(self.references[one.name] for one in cited))
         uses = [f"uses {_listed(direct)}"] * bool(direct)
         uses += [f"rests on the cited result{'s' * (len(cited) > 1)}~[{numbers}]"] * bool(cited)
@@ -199,6 +213,22 @@ class _Writer:
             yield r"\begin{list}{}{\raggedright\leftmargin=2em\itemindent=-1em\itemsep=1pt\parsep=0pt}"
             yield from (rf"  \item {item}" for item in dict.fromkeys(items))
             yield r"\end{list}"
+
+
+def _numbered(steps: Sequence[Step]) -> list[Step]:
+    """With a number such as (S1) for each step or chain that has none and that a theorem's proof refers to."""
+    taken = {(step.equation or " ")[0] for step in steps}
+    letter = next((letter for letter in "STUVW" if letter not in taken), "X")
+    wanted = {_chain(name) for step in steps if step.kind == "theorem" for name in step.verdict.uses}
+    numbers: dict[str, str] = {}
+    for step in steps:
+        if step.kind == "step" and outcome(step) == "proved" and not step.equation and _chain(step.name) in wanted:
+            numbers.setdefault(_chain(step.name), f"{letter}{len(numbers) + 1}")
+    return [replace(step, equation=numbers.get(_chain(step.name), step.equation)) for step in steps]
+
+
+def _chain(name: str) -> str:
+    return re.sub(" row [0-9]+$", "", name)
 
 
 def _is_named(hypothesis: Support) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from symbound.printing.boxes import Box, items_of, row
 from symbound.printing.breaking import broken, width
 from symbound.printing.latex import to_latex
-from symbound.report.notes import Code, Formula, Note, Part, Value, continues, entry_box, notes, statement
+from symbound.report.notes import WITNESS, Code, Formula, Note, Part, Value, continues, entry_box, notes, statement
 from symbound.report.words import brief, harmless, is_authored, is_in_words, label, outcome
 from symbound.steps import Step
 
@@ -33,9 +33,10 @@ def fitted(box: Box, room: float) -> str:
     return to_latex(box) if width(box) <= room + 2 else rf"\fit{{{to_latex(box)}}}"
 
 
-def stacked(lines: Sequence[Box], room: float, indented: bool = False) -> list[str]:
+def stacked(lines: Sequence[Box], room: float, indented: bool = False, stop: str = "") -> list[str]:
     """The lines of one formula, in runs that stay together."""
     rows = [(r"\quad {} " if n or indented else "") + fitted(line, room) for n, line in enumerate(lines)]
+    rows[-1:] = [last + stop for last in rows[-1:]]
     runs = [rows[start : start + _LINES_TOGETHER] for start in range(0, len(rows), _LINES_TOGETHER)]
     joint = " \\\\\n    &"
     return [
@@ -46,15 +47,16 @@ def stacked(lines: Sequence[Box], room: float, indented: bool = False) -> list[s
 
 def display(box: Box, room: float, number: str = "", stop: str = "") -> str:
     """A formula on its own, with no reason beside it."""
-    lines, end = broken(box, room), stop + (rf" \tag{{{number}}}" if number else "")
+    lines, tag = broken(box, room), rf" \tag{{{number}}}" if number else ""
     if len(lines) == 1:
-        return f"\\begin{{equation*}}\n  {fitted(lines[0], room)}{end}\n\\end{{equation*}}"
-    return "\\begin{align*}\n  &" + " \\\\\n  &".join(stacked(lines, room)) + end + "\n\\end{align*}"
+        return f"\\begin{{equation*}}\n  {fitted(lines[0], room)}{stop}{tag}\n\\end{{equation*}}"
+    return "\\begin{align*}\n  &" + " \\\\\n  &".join(stacked(lines, room, stop=stop)) + tag + "\n\\end{align*}"
 
 
 def short_number(step: Step) -> str:
     """The equation's number, if it fits in the margin."""
-    return step.equation if step.equation and re.fullmatch(r"[A-Za-z0-9.]{1,4}", step.equation) else ""
+    number = step.number or step.equation or ""
+    return number if re.fullmatch(r"[A-Za-z0-9.]{1,4}|[A-Z0-9]{1,2}\.[0-9]{1,2}", number) else ""
 
 
 def chains(steps: Sequence[Step], room: float, references: Mapping[str, int]) -> Iterator[str]:
@@ -64,47 +66,61 @@ def chains(steps: Sequence[Step], room: float, references: Mapping[str, int]) ->
     """
     run: list[Step] = []
     for step, following in zip(steps, [*steps[1:], None], strict=True):
-        if outcome(step) in ("assumed", "cited"):
+        if _is_a_sentence(step):
             yield from _given(step, room, references.get(step.name))
             continue
         run.append(step)
-        remarks = [] if step.erratum else step_notes(step)
-        if remarks or following is None or not _belong_together(step, following) or len(run) >= 60:
+        below = [] if step.erratum else list(remarks(step, room))
+        if below or following is None or not _belong_together(step, following) or len(run) >= 60:
             yield _alignment(run, room)
-            yield from (paragraph(note, room) for note in remarks)
+            yield from below
             run = []
 
 
-def step_notes(step: Step) -> list[Note]:
+def remarks(step: Step, room: float, but: Sequence[str] = ()) -> Iterator[str]:
+    """The notes below a step, apart from those with the titles `but`. A witness and what it gives are one."""
     found = notes(step)
     if len(step.reason) > LONGEST_REASON:
         found.insert(0, Note("reason", [step.reason]))
     if (step.source or step.latex) and statement(step) is None:
         found.insert(0, Note("as written", [Code(step.latex or step.source)]))
-    return found
+    said: list[list[str]] = []
+    for note in (note for note in found if note.title not in but):
+        if note.title == "gives" and said and said[-1][0] in WITNESS:
+            said[-1][1] += f". There, {parts_of(note, room)}"
+        else:
+            said.append([note.title, parts_of(note, room)])
+    return (_aside(*pair) for pair in said)
+
+
+def _is_a_sentence(step: Step) -> bool:
+    return outcome(step) in ("assumed", "cited") or statement(step) is None
 
 
 def _belong_together(step: Step, following: Step) -> bool:
     is_system = step.equation and step.equation == following.equation and not step.erratum and not following.erratum
     is_system = is_system and not step.continues and not step.repairs and is_authored(step)
-    return bool(is_system or continues(following, step)) and outcome(following) not in ("assumed", "cited")
+    return bool(is_system or continues(following, step)) and not _is_a_sentence(following)
 
 
 def _given(step: Step, room: float, reference: int | None) -> Iterator[str]:
-    """A hypothesis or a cited result reads as a sentence, with its formula displayed unless it is short."""
-    shown, number = statement(step), short_number(step)
+    """A hypothesis, a cited result or an unread row reads as a sentence. A long formula is displayed."""
+    shown = statement(step)
+    number = short_number(step) if shown else ""
     is_inline = shown is not None and not number and step.kind != "cited" and width(shown.whole()) < room * 0.7
-    name = label(step).replace(f"({number})", "").strip()
+    name = label(step).replace(f"({number})", "").strip() or f"line {step.line}" * (not shown)
     parts = [rf"\textbf{{{text(capitalised(name))}}}{f'~[{reference}]' if reference else ''}."] if name else []
     if is_in_words(step):
         parts.append(sentence(step.name))
     elif shown and is_inline:
         parts.append(f"${to_latex(shown.whole())}$.")
+    elif not shown and (step.latex or step.source):
+        parts.append(_part(Code(step.latex or step.source), room))
     words = " ".join([*parts, prose(step.reason)]).strip()
     if shown and not is_inline and not is_in_words(step):
         words += "\\leavevmode" * (not words) + "\n" + display(shown.whole(), room * 1.35 - 5.5, number)
-    yield rf"\given{{\{outcome(step)}}}{{{words}}}"
-    yield from (paragraph(note, room) for note in step_notes(step) if note.title not in ("reason", "source"))
+    yield r"\medskip" * (not shown) + rf"\given{{\{outcome(step)}}}{{{words}}}"
+    yield from remarks(step, room, but=("reason", "source", "as written"))
 
 
 def capitalised(words: str) -> str:
@@ -117,46 +133,50 @@ def sentence(words: str) -> str:
 
 
 def _alignment(steps: Sequence[Step], room: float) -> str:
-    statements = [statement(step) for step in steps]
-    starts = [shown for n, shown in enumerate(statements) if shown and not (n and continues(steps[n], steps[n - 1]))]
-    margin = max((width(shown.left) for shown in starts), default=0)
-    widest = max((width(shown.continued()) for shown in statements if shown), default=0)
+    statements = list(filter(None, map(statement, steps)))
+    befores = [None, *steps]
+    lefts = [row() if continues(steps[n], befores[n]) else shown.left for n, shown in enumerate(statements)]
+    margin, widest = max(map(width, lefts)), max(width(shown.continued()) for shown in statements)
     hangs = margin + widest > room and margin > room / 4  # then the left side has a line of its own
     rows: list[str] = []
-    for before, step, shown in zip([None, *steps], steps, statements, strict=False):
-        if shown is None:
-            lines = ["&"]
+    for before, step, left, shown in zip(befores, steps, lefts, statements, strict=False):
+        if hangs:
+            lines = [f"&{run}" for run in stacked(broken(left, room), room)] if items_of(left) else []
+            right = stacked(broken(shown.continued(), room - 1), room, indented=True)
+            lines += [f"&{run}" for run in right]
         else:
-            left = row() if continues(step, before) else shown.left
-            if hangs:
-                lines = [f"&{run}" for run in stacked(broken(left, room), room)] if items_of(left) else []
-                right = stacked(broken(shown.continued(), room - 1), room, indented=True)
-                lines += [f"&{run}" for run in right]
-            else:
-                right = stacked(broken(shown.continued(), room - margin), room - margin)
-                lines = [f"{to_latex(left) if not n else ''} &{run}".lstrip() for n, run in enumerate(right)]
+            right = stacked(broken(shown.continued(), room - margin), room - margin)
+            lines = [f"{to_latex(left) if not n else ''} &{run}".lstrip() for n, run in enumerate(right)]
         lines = [f"  {line} &&" for line in lines]
-        lines[-1 if shown is None else -len(right)] += "\n    " + _why(step, before)
+        lines[-len(right)] += "\n    " + _why(step, before)
         rows += lines
     return "\\begin{flalign*}\n" + " \\\\\n".join(rows) + "\n\\end{flalign*}"
 
 
 def _why(step: Step, before: Step | None) -> str:
-    number, is_first = short_number(step), before is None
-    name = (brief(step) if is_first else "") if is_authored(step) else label(step) or f"line {step.line}"
-    if number and is_authored(step):
-        name = ""
-    elif not is_first and not is_authored(step):
-        name = f"line {step.line}"
-    name = name.replace(f"({number})", "").strip() if number else name
+    number, name = short_number(step), _name(step, before)
     head = f"\\{outcome(step)}" + (f", {step.verdict.status}" if step.erratum else "")
     head += f", {prose(harmless(name, 80))}" if name else ""
     reason = prose(step.reason) if len(step.reason) <= LONGEST_REASON else ""
-    return rf"\why{{{head}{'.' * bool(reason)}}}{{{reason}}}{{{f'({number})' if number and is_first else ''}}}"
+    tag = f"({number})" if number and not (before and short_number(before) == number) else ""
+    return rf"\why{{{head}{'.' * bool(reason)}}}{{{reason}}}{{{tag}}}"
+
+
+def _name(step: Step, before: Step | None) -> str:
+    """What the number in the margin does not say."""
+    if not is_authored(step):
+        is_new_label = step.equation not in (None, short_number(step), before and before.equation)
+        return f"{step.equation}, " * is_new_label + f"line {step.line}"
+    name = "" if before or short_number(step) else brief(step)
+    return "" if outcome(step) == "proved" and re.fullmatch("step [0-9]+", name) else name
 
 
 def paragraph(note: Note, room: float) -> str:
-    return rf"\aside{{{note.title.capitalize()}}}{{{parts_of(note, room)}}}"
+    return _aside(note.title, parts_of(note, room))
+
+
+def _aside(title: str, said: str) -> str:
+    return rf"\aside{{{title.capitalize()}}}{{{said}}}"
 
 
 def parts_of(note: Note, room: float) -> str:

@@ -8,8 +8,10 @@ from symbound import __version__
 from symbound.kernel.replay import replay
 from symbound.printing import fact_text
 from symbound.report.basis import Dependencies, Support
-from symbound.report.html import badge, step_html, text
-from symbound.report.words import MEANINGS, counted, harmless, outcome, sections, summary, tally
+from symbound.report.html import badge, formula_html, notes_html, step_html, text
+from symbound.report.notes import Note, formula
+from symbound.report.shapes import shapes
+from symbound.report.words import MEANINGS, counted, harmless, outcome, sections, summary, tally, title_and_byline
 from symbound.steps import Checked, Step
 
 from .graph import pictures
@@ -51,9 +53,12 @@ class _Article:
 
     def parts(self) -> Iterator[str]:
         steps = self.checked.steps
-        yield f'<h1>{text(self.checked.title)}</h1><p class="summary">{summary(steps)}</p>'
+        title, byline = title_and_byline(self.checked.title)
+        yield f"<h1>{text(title)}</h1>" + f'<p class="byline">{text(byline)}</p>' * bool(byline)
+        yield f'<p class="summary">{summary(steps)}</p>'
         legend = (f"<dt>{badge(kind)}</dt><dd>{MEANINGS[kind]}</dd>" for kind in tally(steps))
         yield f'<dl class="legend">{"".join(legend)}</dl>'
+        yield notes_html(shapes(steps) + self.given())
         yield from (f'<p class="warning">Warning: {text(warning)}</p>' for warning in self.checked.warnings)
         chapters = [(title, body) for title, body in self.chapters() if body]
         if len(chapters) > 2:
@@ -62,14 +67,22 @@ class _Article:
         for n, (title, body) in enumerate(chapters):
             yield f'<section id="{self.prefix}-s{n}"><h2>{text(title)}</h2>\n{body}</section>'
 
+    def given(self) -> list[Note]:
+        """The hypotheses that proofs use and that are no step of the file."""
+        outside = [one for one in self.dependencies.foundations() if one.kind == "hypothesis" and not one.step]
+        return [Note("given", [formula(one.name) for one in outside])] if outside else []
+
     def chapters(self) -> Iterator[tuple[str, str]]:
         steps = self.checked.steps
-        alarms = [f"<li>{badge(outcome(step))} {self.link(step.name)}</li>" for step in steps if step.is_alarm]
-        yield "What is wrong", f'<ul class="plain">{"".join(alarms)}</ul>' if alarms else ""
+        alarms = "".join(self.alarm(step) for step in steps if step.is_alarm)
+        yield "What is wrong", f'<div class="alarms">{alarms}</div>' if alarms else ""
         yield "What rests on what", pictures(self.dependencies, self.anchors)
         yield "Slips and repairs", "".join(self.slip(*pair) for pair in self.dependencies.slips())
         for title, run in sections(steps):
             yield title or "Steps", "".join(map(self.step, run, [None, *run]))
+
+    def alarm(self, step: Step) -> str:
+        return f"<div>{badge(outcome(step))}</div><div>{self.link(step.name)}</div><div>{formula_html(step)}</div>"
 
     def slip(self, slip: Step, repair: Step | None) -> str:
         mended = f" Repaired by {self.link(repair.name)}." if repair else ""

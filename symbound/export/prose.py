@@ -12,7 +12,7 @@ from symbound.printing.escape import escape_latex
 from symbound.printing.latex import to_latex
 from symbound.printing.markup import parse
 from symbound.report.notes import LONGEST_TEXT
-from symbound.report.words import harmless
+from symbound.report.words import harmless, with_code
 
 LONGEST_WORD, LONGEST_FORMULA = 24, 60
 _ENSURED = re.compile(r"\\ensuremath\{((?:\\[{}]|[^{}]|\{[^{}]*\})*)\}")  # a person would type dollars
@@ -46,8 +46,16 @@ def _breakable(word: str) -> str:
 
 
 def prose(sentences: str) -> str:
-    pieces = []
-    for run in _runs(list(_words(harmless(sentences, LONGEST_TEXT).strip()))):
+    """What stands between backticks is code."""
+    parts = with_code(harmless(sentences, LONGEST_TEXT).strip())
+    whole = "".join(rf"\texttt{{{text(part)}}}" if is_code else _set(part) for part, is_code in parts)
+    whole = whole.replace(" {[}", " [").replace("{]}", "]")  # only a bracket at the start can open an option
+    return re.sub(r"(?<= )\[[0-9]+, [0-9]+\]", r"$\g<0>$", whole)
+
+
+def _set(sentences: str) -> str:
+    pieces = [" " * sentences.startswith(" ")]
+    for run in _runs(list(_words(sentences))):
         written = "".join(word.core + word.tail for word in run[:-1]) + run[-1].core
         is_formula = any(word.role == "symbol" for word in run) and len(written) <= LONGEST_FORMULA
         box = (parse(_spelled(written), spaced=True) or parse(_spelled(written))) if is_formula else None
@@ -85,7 +93,8 @@ def _runs(words: list[_Word]) -> Iterator[list[_Word]]:
         if is_open:
             goes_on = goes_on and word.tail.strip() in ("", ",")
         elif following:
-            goes_on = goes_on and not word.tail.strip() and "operator" in (word.role, following.role)
+            is_product = word.role == following.role == "symbol" and not following.core.startswith("(")
+            goes_on = goes_on and not word.tail.strip() and (is_product or "operator" in (word.role, following.role))
         if not goes_on:
             yield run
             run = []

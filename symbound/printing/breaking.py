@@ -28,6 +28,7 @@ from .text import FENCES
 MOST_LINES = 40
 MOST_LEVELS = 6  # of brackets that are parted
 INDENT = 1.0  # of each line after the first
+STUB = 4.0  # a last line that is shorter looks lost
 WIDEST, DEEPEST = 150.0, 40  # past these, TeX runs out of room even to measure a line
 
 _ONE, _TWO = Glyph("1", "1", "number"), Glyph("2", "2", "number")
@@ -99,8 +100,8 @@ def broken(box: Box, room: float) -> list[Box]:
 
 
 def _line_end(pieces: list[tuple[Box, int]], widths: list[float], start: int, room: float) -> int:
-    """The best break is before a sign, outside brackets, and late in the line."""
-    best, least, used = None, 0.0, widths[start]
+    """The best break is before a sign, outside brackets, and late in the line, but leaves more than a stub."""
+    best, least, used, total = None, 0.0, widths[start], sum(widths[start:])
     for position in range(start + 1, len(pieces)):
         if used > room and best is not None:
             return best
@@ -108,6 +109,7 @@ def _line_end(pieces: list[tuple[Box, int]], widths: list[float], start: int, ro
         is_sign = piece in (PLUS, MINUS, SPACE) or is_kind(piece, "relation") or pieces[position - 1][0] == COMMA
         if (is_sign or piece == TIMES or is_kind(piece, "binary")) and used > 2:
             cost = 0.25 * level + (0 if is_sign else 0.6) + abs(room - used) / room
+            cost += 0.3 * (total - used < STUB)
             if best is None or cost <= least:
                 best, least = position, cost
         used += widths[position]

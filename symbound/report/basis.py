@@ -1,6 +1,6 @@
 """What rests on what, from the names in the verdicts' `uses`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -58,12 +58,15 @@ class Dependencies:
                 new = [support for support in self.direct(earlier) if support.name not in found]
                 found |= {support.name: support for support in new}
                 stack += new
-        supports = sorted(found.values(), key=lambda one: (self._order.get(one.name, len(self._order)), one.name))
+        supports = self.in_order(found.values())
         return Basis(
             [support for support in supports if support.kind == "hypothesis"],
             [support for support in supports if support.kind == "cited"],
             [s for s in supports if s.step and s.step.verdict.status not in (Status.PROVED, Status.ASSUMED)],
         )
+
+    def in_order(self, supports: Iterable[Support]) -> list[Support]:
+        return sorted(supports, key=lambda one: (self._order.get(one.name, len(self._order)), one.name))
 
     def standing(self, step: Step) -> str:
         """The outcome, and for a proof the weakest kind of thing beneath it."""

@@ -8,7 +8,7 @@ from symbound.printing.mathml import to_mathml
 from symbound.steps import Step
 
 from .notes import LONGEST_TEXT, WITNESS, Code, Formula, Note, Part, Value, continues, entry_box, notes, statement
-from .words import MARKS, harmless, label, outcome
+from .words import MARKS, harmless, label, outcome, with_code
 
 ROOM = 36.0
 
@@ -47,18 +47,20 @@ def formula_html(step: Step, before: Step | None = None) -> str:
 def step_html(step: Step, before: Step | None = None, anchor: str = "", place: str = "", more: str = "") -> str:
     """`more` is HTML to put below the notes."""
     kind, found = outcome(step), notes(step)
-    witness = [note for note in found if note.title in WITNESS]
+    witness = [Note("gives" if title == "gives" else "values", parts) for title, parts in found if title in WITNESS]
     body = formula_html(step, before)
     if step.reason:
         body += f'<p class="reason">{text(step.reason)}</p>'
-    body += notes_html([note for note in found if note not in witness])
+    body += notes_html([note for note in found if note.title not in WITNESS])
     if witness:
         title = "Witness" if step.verdict.counterexample else "Values under suspicion"
         opened = " open" if step.is_alarm else ""
         body += f'<details class="witness"{opened}><summary>{title}</summary>{notes_html(witness)}</details>'
     classes = f"step {kind}{' theorem' * (step.kind == 'theorem')}{' follows' * continues(step, before)}"
     identity = f' id="{anchor}"' if anchor else ""
-    side = f"<div>{text(label(step))}</div>" + (f'<div class="place">{text(place)}</div>' if place else "")
+    is_labelled = step.number and step.number != step.equation
+    name, *places = [f"({step.number})", step.equation, place] if is_labelled else [label(step), place]
+    side = f"<div>{text(name or '')}</div>" + "".join(f'<div class="place">{text(one)}</div>' for one in places if one)
     return (
         f'<div class="{classes}" data-status="{step.verdict.status}"{identity}>'
         f'<div class="verdict">{badge(kind, f"slip: {step.verdict.status}" if step.erratum else "")}</div>'
@@ -79,7 +81,7 @@ def _part(part: Part) -> str:
             return f"<code>{text(code)}</code>"
         case Value(name, rows):
             return f'<span class="piece"><math>{to_mathml(name)}<mo>=</mo>{_value(rows)}</math></span>'
-    return text(part)
+    return "".join(f"<samp>{text(words)}</samp>" if is_code else text(words) for words, is_code in with_code(part))
 
 
 def _value(rows: list[list[str]]) -> str:

@@ -100,7 +100,7 @@ class Report:
 
     def diagnostic(self, step: Step, indent: int = 0) -> Iterator[Line]:
         """One step as a compiler would report it."""
-        status = str(step.verdict.status)
+        status = str(step.verdict.status) if step.erratum else outcome(step)
         place = [(f"{harmless(step.file)}:{step.line}: ", "bold")] if step.file else []
         head = [(" " * indent, ""), *place, (status, STYLES[status]), (": ", "")]
         cell = step.section if step.file.endswith(".ipynb") else ""

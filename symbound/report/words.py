@@ -92,6 +92,12 @@ def sections(steps: Sequence[Step]) -> Iterator[tuple[str, list[Step]]]:
         is_setting = False
 
 
+def title_and_byline(title: str) -> tuple[str, str]:
+    """What stands in brackets at the end of a title, such as the authors, gets a line of its own."""
+    parted = re.fullmatch(r"(.+) \(([^()]+)\)", title)
+    return (parted[1], parted[2]) if parted else (title, "")
+
+
 def is_in_words(step: Step) -> bool:
     """Whether its name is all that it states, as with "the samples are independent"."""
     return step.verdict.status is Status.ASSUMED and step.verdict.claim is None and not step.latex
@@ -118,6 +124,11 @@ def summary(steps: Sequence[Step]) -> str:
     if not steps:
         return "No steps were found."
     return f"{counted(len(steps), 'step')}: {', '.join(tally_phrase(*pair) for pair in tally(steps).items())}."
+
+
+def with_code(sentences: str) -> list[tuple[str, bool]]:
+    """The parts of a message, each with whether it stood between backticks."""
+    return [(part, n % 2 == 1) for n, part in enumerate(re.split("`([^`]+)`", sentences)) if part]
 
 
 def harmless(text: str, longest: int | None = None) -> str:

@@ -2,10 +2,10 @@ from collections import Counter
 
 import pytest
 import sympy
+from symbound.derivations.beyond import discrete, noncommuting
 
 from symbound.derivation import bundled_paper
 from symbound.derivations import corollary1, formulas, lemma2, lemma3, theorem1, theorem2
-from symbound.derivations.beyond import discrete, noncommuting
 from symbound.kernel.replay import replay
 from symbound.notation import ordinary
 

@@ -1,0 +1,32 @@
+"""The shapes of the vectors and matrices in some steps, which the formulas themselves do not show."""
+
+from collections.abc import Sequence
+
+from symbound.kernel.terms import SCALAR, Shape, subterms
+from symbound.printing import name_latex
+from symbound.steps import Step
+
+from .notes import Note, formula
+
+MOST_NAMES = 60
+
+
+def shapes(steps: Sequence[Step]) -> list[Note]:
+    """One note, or none. A name is left out if it has several shapes, or stands only where shapes were inferred."""
+    found: dict[str, set[Shape]] = {}
+    for verdict in (step.verdict for step in steps):
+        if verdict.claim and verdict.claim.fits and not verdict.inferred:
+            for term in subterms(*verdict.claim[1:]):
+                if term.op == "symbol":
+                    found.setdefault(term.data, set()).add(term.shape)
+    groups: dict[Shape, list[str]] = {}
+    for name, (shape, *others) in list(found.items())[:MOST_NAMES]:
+        if shape != SCALAR and not others:
+            groups.setdefault(shape, []).append(name_latex(name))
+    lines = [rf"{', '.join(names)} \in \mathbb{{R}}^{{{_sizes(shape)}}}" for shape, names in groups.items()]
+    return [Note("shapes", list(map(formula, lines)))] if lines else []
+
+
+def _sizes(shape: Shape) -> str:
+    sizes = shape[:1] if shape[1] == 1 else shape
+    return r" \times ".join(name_latex(size) if isinstance(size, str) else str(size) for size in sizes)
