@@ -10,7 +10,7 @@ from symbound.errors import Unread
 from symbound.kernel.terms import Fact
 from symbound.latex.hypotheses import dimension_names
 from symbound.latex.names import canonical
-from symbound.latex.reading import IllShaped, Reading, qualify
+from symbound.latex.reading import IllShaped, Reading
 from symbound.latex.scope import Scope
 from symbound.latex.syntax import parse
 from symbound.verdict import Premise, Status, Verdict
@@ -27,7 +27,7 @@ def check(claim: Any, given: Any = ()) -> Verdict:
     >>> str(check(r"\operatorname{tr}(AB) = \operatorname{tr}(BA)", [r"A, B \in \mathbb{R}^{d \times d}"]).status)
     'proved'
     """
-    from symbound import checker
+    from symbound.suspicions import judge
 
     try:
         hypotheses = _listed(given)
@@ -45,7 +45,7 @@ def check(claim: Any, given: Any = ()) -> Verdict:
         return Verdict(Status.MALFORMED, error.fact, message=str(error))
     except Unread as error:
         return Verdict(Status.UNREAD, message=str(error))
-    return _worst([qualify(checker.decide(fact, premises), reading) for fact in reading.facts])
+    return _worst([judge(fact, reading, premises) for fact in reading.facts])
 
 
 def read_given(given: Any, also: Iterable[Any] = (), ahead: Sequence[str] = ()) -> tuple[Scope, list[Premise]]:

@@ -7,7 +7,8 @@ from symbound.documents.blocks import Display, share_labels
 from symbound.documents.clauses import DEFINES, Clause, Item, Joint, Parsed, classify, is_operator, parse, text_of
 from symbound.documents.rows import Row
 
-_RANGE = re.compile(r"(\\[A-Za-z]+|\w)( ?, ?\w)* ?(=|\\in) ?[^=]*\\[lc]?dots")
+_RANGE = re.compile(r"(\\[A-Za-z]+|\w)( ?, ?\w)* ?(=|\\in) ?[^=,]{0,20}(,[^=,]{1,12})?, ?\\[lc]?dots[^=]*$")
+_SUBJECT_TO = re.compile(r"subject\W{1,3}to|\bs\.\W{0,2}t\.|\\st\b")
 
 
 @dataclass(eq=False)
@@ -63,9 +64,10 @@ def find_passages(display: Display, last_side: str = "") -> list[Passage]:
     drafts = [draft for column in _columns(display.rows) for draft in _drafts(column, display.environment)]
     passages: list[Passage] = []
     supposing = False
+    is_program = any(_SUBJECT_TO.search(row.source) for row in display.rows)
     for draft in drafts:
-        chain = Chain(_links(draft, last_side), draft.titled, draft.titled, draft.joint == "where")
-        if not chain.links or _RANGE.match(chain.links[0].text):
+        chain = Chain(_links(draft, last_side), draft.titled or is_program, draft.titled, draft.joint == "where")
+        if not chain.links or (len(chain.links) == 1 and _RANGE.match(chain.links[0].text)):
             continue
         last_side = chain.links[-1].right
         if not passages or not draft.joint:

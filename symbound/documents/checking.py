@@ -8,16 +8,20 @@ from itertools import groupby
 
 from symbound import checker
 from symbound.documents.blocks import Document, Given
-from symbound.documents.conditions import ALARMS, Conditions, soften
-from symbound.documents.hypotheses import Stated, give, release_redeclared
-from symbound.documents.knowledge import Knowledge
+from symbound.documents.conditions import ALARMS, SECOND_EFFORT, Conditions, soften
+from symbound.documents.doubts import reason_to_doubt
+from symbound.documents.hypotheses import Stated, give, release_redeclared, stated_names
+from symbound.documents.knowledge import Knowledge, is_opaque
 from symbound.documents.names import Names
 from symbound.documents.plan import Entry, make_plan
 from symbound.documents.prose import Cue
 from symbound.errors import Unread
-from symbound.kernel.terms import Fact
-from symbound.latex import NoClaim, Reading, Scope, qualify
+from symbound.kernel.terms import Fact, subterms
+from symbound.latex import NoClaim, Reading, Scope
+from symbound.latex.reading import qualify
+from symbound.printing import term_text
 from symbound.steps import Checked, Step
+from symbound.suspicions import judge
 from symbound.verdict import Premise, Status, Verdict
 
 Progress = Callable[[int, int], None]
@@ -39,6 +43,7 @@ def check(document: Document, title: str, given: Sequence[str], progress: Progre
             continue
         release_redeclared(run.names, stated)
         run.knowledge.assume(give(run.scope, stated, texts[done : done + _FORMULAS_AHEAD] if done else texts))
+        run.stated |= stated_names(run.scope, stated)
         stated = []
         for entry in items:
             if isinstance(entry, Entry):
@@ -51,11 +56,25 @@ def check(document: Document, title: str, given: Sequence[str], progress: Progre
     return checked
 
 
+def _naming_the_unknown(verdict: Verdict, fact: Fact) -> Verdict:
+    """No smaller step helps where the two sides differ in terms of which nothing is known."""
+    if verdict.status != Status.OPEN or verdict.suspicion or verdict.suggested_givens or not fact.fits:
+        return verdict
+    left, right = ([part for part in subterms(side) if part.op == "apply" and part.args] for side in fact[1:])
+    lone = [part for part in left if part not in right] + [part for part in right if part not in left]
+    inner = set(subterms(*(arg for part in lone for arg in part.args)))
+    shown = [text for part in lone if part not in inner and len(text := term_text(part)) <= 60][:3]
+    if not shown:
+        return verdict
+    return replace(verdict, message=f"it does not follow by algebra, and nothing is known of {'; '.join(shown)}")
+
+
 class _Run:
     def __init__(self, entries: Sequence[Entry]) -> None:
         self.scope, self.knowledge = Scope(), Knowledge()
         self.names = Names(self.scope, self.knowledge, entries)
         self.conditions = Conditions(self.names, entries)
+        self.stated: set[str] = set()  # the names that the user's hypotheses mention
         self._chain: list[tuple[Entry, Verdict]] = []
         self._unproved: tuple[Entry, Fact] | None = None  # the last whole equation that was not proved
 
@@ -111,13 +130,34 @@ class _Run:
         except NoClaim:
             return self._without_claim(entry)
         except Unread as error:
+            if entry.link.relation == r"\sim" and "cannot stand here" in str(error):
+                return self._without_claim(entry)
             return Verdict(Status.UNREAD, message=str(error))
         verdicts = [self._decide(entry, fact, reading, supposed) for fact in reading.facts]
         verdict = next((verdict for verdict in verdicts if verdict.status != Status.PROVED), verdicts[0])
         if entry.is_supposed and verdict.status not in (Status.PROVED, Status.MALFORMED):
             return Verdict(Status.ASSUMED, verdict.claim, message="supposed for this row only")
         doubt = doubt or entry.link.doubt
-        return soften(verdict, doubt) if doubt else verdict
+        return soften(verdict, doubt) if doubt else self._after_a_fault(entry, verdict)
+
+    def _after_a_fault(self, entry: Entry, verdict: Verdict) -> Verdict:
+        """A wrong row spoils two links. Say of the second that the fault is not its own."""
+        before, earlier = self._chain[-1] if self._chain else (entry, verdict)
+        if before is entry or before.chain is not entry.chain or verdict.status != earlier.status:
+            return verdict
+        if verdict.status not in ALARMS or not before.link.relation == entry.link.relation == "=":
+            return verdict
+        try:
+            reading = self.names.read(f"{before.link.left} = {entry.link.right}")
+        except Unread:
+            return verdict
+        bridge = reading.facts[0]
+        if verdict.status == Status.MALFORMED and bridge.fits and not reading.mismatch:
+            return Verdict(Status.OPEN, verdict.claim, message=f"its left side is malformed: see {before.name}")
+        if not checker.prove(bridge, self.knowledge.hypotheses(bridge), effort=SECOND_EFFORT).certificate:
+            return verdict
+        note = f"its right side equals the left side of {before.name}, so the only slip is in that step"
+        return replace(verdict, warnings=(*verdict.warnings, note))
 
     def _suppose(self, suppositions: Sequence[Entry]) -> tuple[Scope, list[Premise], str]:
         """The scope and premises for one row, and a doubt if a witness might not respect all that it supposes."""
@@ -138,25 +178,31 @@ class _Run:
     def _without_claim(self, entry: Entry) -> Verdict:
         """A row with ∼, ∈, ≈ or the like is read, and there is nothing in it to prove."""
         link = entry.link
+        suggested: tuple[str, ...] = ()
         try:
             Scope().give(link.text)
+            suggested = (link.text,)
         except Unread:
             try:
                 for side in (link.left, link.right):
-                    self.scope.term(side)
+                    self.scope.term(rf"p({side})" if link.relation == r"\sim" else side)  # as in x | y ∼ ..
             except Unread as error:
                 return Verdict(Status.UNREAD, message=str(error))
         if entry.is_supposed:
             return Verdict(Status.ASSUMED, message="supposed for this row only")
-        return Verdict(Status.OPEN, message=f"a statement with {link.relation} is neither checked nor assumed")
+        message = f"a statement with {link.relation} is neither checked nor assumed"
+        return Verdict(Status.OPEN, message=message, suggested_givens=suggested)
 
     def _decide(self, entry: Entry, fact: Fact, reading: Reading, supposed: list[Premise]) -> Verdict:
         premises = self.knowledge.hypotheses(fact, *(premise.fact for premise in supposed)) + supposed
-        verdict = checker.decide(fact, premises, repair=not reading.undeclared)
-        if verdict.status == Status.OPEN and (lemmas := self.knowledge.lemmas(fact)):
-            second = checker.prove(fact, premises + lemmas)
-            verdict = replace(second, warnings=verdict.warnings) if second.status in _HOLDS else verdict
-        verdict = self._with_definitions(entry, fact, qualify(verdict, reading))
+        verdict = judge(fact, reading, premises, SECOND_EFFORT if is_opaque(*fact[1:]) else 1.0)
+        if verdict.status == Status.OPEN and not verdict.suspicion and (lemmas := self.knowledge.lemmas(fact)):
+            second = checker.prove(fact, premises + lemmas, effort=SECOND_EFFORT)
+            if second.status in _HOLDS:
+                verdict = qualify(replace(second, warnings=verdict.warnings), reading)
+        verdict = self._with_definitions(entry, fact, _naming_the_unknown(verdict, fact))
+        if verdict.status in ALARMS and (doubt := reason_to_doubt(entry, fact, self.names, self.stated)):
+            verdict = soften(verdict, *doubt)
         if verdict.status == Status.PROVED:
             if not supposed and not verdict.warnings:
                 is_identity = all(premise.fact.relation != "=" for premise in verdict.premises)
@@ -195,7 +241,7 @@ class _Run:
             or above[0].name in verdict.message
         ):
             return verdict
-        second = checker.prove(fact, [*premises, Premise(above[1], above[0].name, "step")], effort=0.3)
+        second = checker.prove(fact, [*premises, Premise(above[1], above[0].name, "step")], effort=SECOND_EFFORT)
         if second.status not in _HOLDS:
             return verdict
         note = f"it follows from {above[0].name}, which is not proved"

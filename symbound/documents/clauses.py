@@ -11,31 +11,31 @@ Joint = Literal["", "and", "implies", "iff", "if", "where"]
 
 DEFINES, DEFINED_BY, SOLVE = ":=", "=:", r"\overset{!}{=}"
 _SPELLINGS = {
-    **dict.fromkeys(r"\coloneqq \coloneq \triangleq \defeq \eqdef ≔ ≜ ≝".split(), DEFINES),
-    **dict.fromkeys(r"\eqqcolon \eqcolon ≕".split(), DEFINED_BY),
+    **dict.fromkeys([r"\coloneqq", r"\coloneq", r"\triangleq", r"\defeq", r"\eqdef", r"≔", r"≜", r"≝"], DEFINES),
+    **dict.fromkeys([r"\eqqcolon", r"\eqcolon", r"≕"], DEFINED_BY),
     **{"<=": r"\le", ">=": r"\ge", "!=": r"\neq", "==": "=", r"\not=": r"\neq", r"\vcentcolon=": DEFINES},
     r"\colon=": DEFINES,
 }
 _RELATIONS = {
-    *r"= < > ≤ ≥ ⩽ ⩾ ≠ ≈ ∼ ∝ ∈ ≡ ≻ ≺ ⪰ ⪯ ≽ ≼ → \le \leq \leqslant \leqq \ge \geq \geqslant \geqq \lt \gt \ne".split(),
-    *r"\neq \equiv \doteq \succ \succeq \succcurlyeq \prec \preceq \preccurlyeq \approx \approxeq \simeq \cong".split(),
-    *r"\sim \propto \in \notin \to \rightarrow \longrightarrow \leftarrow \gets \mapsto \ll \gg \lesssim".split(),
-    *r"\gtrsim \asymp \subset \subseteq \supset \supseteq \nleq \ngeq \nless \ngtr".split(),
+    *[r"=", r"<", r">", r"≤", r"≥", r"⩽", r"⩾", r"≠", r"≈", r"∼", r"∝", r"∈", r"≡", r"≻", r"≺", r"⪰", r"⪯", r"≽", r"≼", r"→", r"\le", r"\leq", r"\leqslant", r"\leqq", r"\ge", r"\geq", r"\geqslant", r"\geqq", r"\lt", r"\gt", r"\ne"],
+    *[r"\neq", r"\equiv", r"\doteq", r"\succ", r"\succeq", r"\succcurlyeq", r"\prec", r"\preceq", r"\preccurlyeq", r"\approx", r"\approxeq", r"\simeq", r"\cong"],
+    *[r"\sim", r"\propto", r"\in", r"\notin", r"\to", r"\rightarrow", r"\longrightarrow", r"\leftarrow", r"\gets", r"\mapsto", r"\ll", r"\gg", r"\lesssim"],
+    *[r"\gtrsim", r"\asymp", r"\subset", r"\subseteq", r"\supset", r"\supseteq", r"\nleq", r"\ngeq", r"\nless", r"\ngtr"],
     *(DEFINES, DEFINED_BY, SOLVE),
 }
 _ARROWS: dict[str, Joint] = {
-    **dict.fromkeys(r"\Rightarrow \Longrightarrow \implies ⇒ ⟹".split(), "implies"),
+    **dict.fromkeys([r"\Rightarrow", r"\Longrightarrow", r"\implies", r"⇒", r"⟹"], "implies"),
     **dict.fromkeys(
-        r"\Leftrightarrow \Longleftrightarrow \iff ⇔ ⟺ \Leftarrow \Longleftarrow \impliedby".split(), "iff"
+        [r"\Leftrightarrow", r"\Longleftrightarrow", r"\iff", r"⇔", r"⟺", r"\Leftarrow", r"\Longleftarrow", r"\impliedby"], "iff"
     ),
-    **dict.fromkeys(r"\therefore ∴ \land".split(), "and"),
+    **dict.fromkeys([r"\therefore", r"∴", r"\land"], "and"),
 }
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(_RELATIONS, "relation"),
     **dict.fromkeys(_ARROWS, "arrow"),
     **{",": "comma", ";": "comma", ":": "colon", r"\colon": "colon", r"\quad": "gap", r"\qquad": "gap", "&": "tab"},
 }
-OPERATORS = {*r"+ - − / * × · \times \cdot \pm \mp \circ \otimes \odot".split()}
+OPERATORS = {*[r"+", r"-", r"−", r"/", r"*", r"×", r"·", r"\times", r"\cdot", r"\pm", r"\mp", r"\circ", r"\otimes", r"\odot"]}
 _SPACES = {" ", "~", "\\ ", r"\,", r"\;", r"\:", r"\!", r"\>", r"\enspace", r"\thinspace", "{}"}
 _OPENERS = {"(", "[", r"\{", r"\lbrace", r"\lbrack", r"\langle", "⟨", r"\lvert", r"\lVert", r"\lfloor", r"\lceil"}
 _CLOSERS = {")", "]", r"\}", r"\rbrace", r"\rbrack", r"\rangle", "⟩", r"\rvert", r"\rVert", r"\rfloor", r"\rceil"}
@@ -46,6 +46,7 @@ _CONJUNCTIONS: list[tuple[re.Pattern[str], Joint]] = [
     (re.compile(r"(if|for|when|whenever|provided|given|assuming|at|on|s\.? ?t|subject to|such that)\b"), "if"),
     (re.compile(r"(and|so|so that|then|thus|hence|therefore|but|while|i\.e|and so|and thus|and hence)$"), "and"),
 ]
+_CONSTRAINT = re.compile(r"s\.? ?t\b|subject to")
 _SEPARATORS = ("comma", "gap", "tab")
 _FOR_EACH = re.compile(r"(\\forall|∀|for (all|any|every|each))(?!.*(such|with|[<>≤≥]|\\[gl]e|\\succ|\\in *[\[(]))")
 
@@ -147,7 +148,7 @@ def parse(items: list[Item], continues: bool) -> Parsed:
             joint = _ARROWS[item.text]
         elif item.kind == "words" and relation is not None and relation != position and (complete or last is None):
             joint = _conjunction(item.text)
-        elif item.text.strip() in (r"\forall", "∀") and complete and not _FOR_EACH.match(text_of(items[end:])):
+        elif item.kind == "words" and not related and _CONSTRAINT.match(_words(item.text)) or item.text.strip() in (r"\forall", "∀") and complete and not _FOR_EACH.match(text_of(items[end:])):
             joint = "if"
         if joint is not None:
             parsed.clauses.append(Clause(joint))

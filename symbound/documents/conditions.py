@@ -14,11 +14,12 @@ from symbound.documents.names import Names
 from symbound.documents.plan import Entry
 from symbound.documents.prose import Cue
 from symbound.errors import Unread
-from symbound.kernel.terms import Fact
+from symbound.kernel.terms import SCALAR, TWO, Fact
 from symbound.verdict import Premise, Status, Verdict
 
 ALARMS = (Status.REFUTED, Status.MALFORMED)
 NEAREST = 4  # conditions considered on each side of a step
+SECOND_EFFORT = 0.25  # of the work budget, for each try after the first
 _HOLDS = (Status.PROVED, Status.CONDITIONAL)
 
 
@@ -57,6 +58,8 @@ class Conditions:
         claim = verdict.claim
         if claim is None or verdict.status not in (Status.REFUTED, Status.OPEN):
             return verdict
+        if (verdict.counterexample or verdict.suspicion) and self._sets_a_free_symbol(entry, claim):
+            self._admit(entry)
         if entry in self._members:
             why = "the document seems to lay it down as a condition; if so, give it as a hypothesis"
             if verdict.status == Status.OPEN:
@@ -69,7 +72,7 @@ class Conditions:
         premises = [Premise(fact, other.name) for other, fact in conditions.items() if fact]
         known = [*dict.fromkeys([*hypotheses, *self.names.knowledge.hypotheses(*(p.fact for p in premises))])]
         decide = checker.decide if verdict.status == Status.REFUTED else checker.prove
-        second = decide(claim, known + premises)
+        second = decide(claim, known + premises, effort=SECOND_EFFORT)
         if second.status in _HOLDS and not second.warnings:
             used = [other for other in conditions if other.name in second.uses] or list(conditions)
             why = f"it follows from {_listed(used)}, which is not among the hypotheses"
@@ -77,16 +80,33 @@ class Conditions:
             used = [other for other, fact in conditions.items() if self._is_near(entry, other)]
             unknown = any(fact is None or is_opaque(*fact[1:]) for fact in map(conditions.get, used))
             if not used or verdict.status == Status.OPEN or (second.status == Status.REFUTED and not unknown):
-                return second if second.status == Status.REFUTED else verdict
+                return second if second.status == Status.REFUTED and not second.warnings else verdict
             why = f"it may rest on {_listed(used)}, which is not among the hypotheses"
         givens = [other.link.text for other in used]
         if verdict.status == Status.OPEN:
             return replace(verdict, message=why, suggested_givens=(*verdict.suggested_givens, *givens))
         return soften(verdict, why, givens)
 
+    def _sets_a_free_symbol(self, entry: Entry, claim: Fact) -> bool:
+        """Nothing could prove η = 0.1 or y = Xβ + ε of a symbol that no equation mentions, so neither is a claim."""
+        relation, left, right = claim
+        if left.op == "pow" and left.shape == SCALAR and left.args[1] is TWO:  # σ² is a name too
+            left = left.args[0]
+        is_formula = relation == "=" and left.op == "symbol" and left not in right.free and right.op != "symbol"
+        return is_formula and not entry.link.continues and self.names.knowledge.is_free(left.data)
+
+    def _admit(self, entry: Entry) -> None:
+        if entry not in self._members:
+            entry.cue = Cue.CASE
+            place = bisect(self._positions, entry.position)
+            self._entries.insert(place, entry)
+            self._positions.insert(place, entry.position)
+            self._members.add(entry)
+
     def _is_near(self, entry: Entry, other: Entry) -> bool:
         """A whole equation soon after a condition is most likely the next stage in solving it."""
-        return not entry.link.continues and 0 <= entry.display_number - other.display_number <= 1
+        is_stage = other.is_inline or not (entry.link.continues or other.cue is Cue.CASE)
+        return is_stage and 0 <= entry.display_number - other.display_number <= 1
 
     def _bearing_on(self, entry: Entry, claim: Fact) -> dict[Entry, Fact | None]:
         """The conditions, with None for one that cannot be read."""
@@ -99,6 +119,8 @@ class Conditions:
                 fact = self.names.read(other.link.text).facts[0]
             if fact is None or not fact.fits:
                 found.update({other: None} if other.cue is Cue.SOLVE else {})
+            elif other.is_inline and other.cue is not Cue.ASSUME and is_opaque(*fact[1:]):
+                continue
             elif not letters(*fact[1:]).isdisjoint(letters(*claim[1:])) or other.cue is Cue.SOLVE:
                 found[other] = fact
         return found
@@ -108,6 +130,8 @@ class Conditions:
             return True
         if other.display.part != entry.display.part or other.cue is Cue.NONE:
             return False
+        if other.is_inline and other.cue is Cue.CASE:  # it speaks of the display before it or after it
+            return 0 <= entry.display_number - other.display_number <= 1
         if other.position < entry.position:
             return True
         # A solution may be announced before the equation that it solves, and "where" looks back.

@@ -7,6 +7,7 @@ from contextlib import suppress
 from symbound.documents.names import Names
 from symbound.errors import InputError, Unread
 from symbound.latex import Scope
+from symbound.latex.hypotheses import dimension_names
 from symbound.verdict import Premise
 
 Stated = tuple[str, str]  # a hypothesis, and the place where it was written
@@ -20,6 +21,11 @@ def give(scope: Scope, stated: Sequence[Stated], ahead: Sequence[str]) -> list[P
         places = [place for text, place in stated if f"`{text[:77]}" in str(error)]
         exact = [place for text, place in stated if f"`{text}`" in str(error)]
         raise InputError(f"{(exact or places or [stated[0][1]])[0]}: {error}") from None
+
+
+def stated_names(scope: Scope, stated: Sequence[Stated]) -> set[str]:
+    texts = [text for text, _ in stated]
+    return dimension_names(texts).union(*map(scope.mentions, texts))
 
 
 def release_redeclared(names: Names, stated: Sequence[Stated]) -> None:

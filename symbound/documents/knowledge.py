@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Iterable
 
-from symbound.kernel.terms import Fact, Term, subterms
+from symbound.kernel.terms import Fact, Term, subterms, transpose
 from symbound.verdict import Premise
 
 MAX_LEMMAS = 4
@@ -37,6 +37,11 @@ class Knowledge:
 
     def about(self, letter: str) -> list[Premise]:
         return [premise for premise in self._by_letter.get(letter, ()) if premise in self._order]
+
+    def is_free(self, letter: str) -> bool:
+        """Whether no equation ties the letter to another."""
+        facts = (premise.fact for premise in self.about(letter) if premise.kind != "definition")
+        return all(relation != "=" or right is transpose(left) for relation, left, right in facts)
 
     def retire(self, letter: str) -> None:
         """Drop what was known of a symbol whose name gets another meaning."""

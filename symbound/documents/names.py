@@ -20,6 +20,7 @@ from symbound.verdict import Status
 MAX_LOOKAHEAD_DEPTH = 20
 _VARIABLE = re.compile(r"(?:\\partial|\\nabla_|\{(?:\\mathrm\{d\}|d))[{ ]*((?:\\[A-Za-z]+[{ ]*)*\w*)")
 _SIDE_OF_A_CLAIM = re.compile(r"\b[LR]\.?H\.?S\b", re.IGNORECASE)
+_NORMALISERS = ("c", "C", "K", "M", "Z")
 _SPACE = re.compile(r"(\\mathbb ?\{?R\}?|ℝ)(\^.*)?")
 
 
@@ -28,6 +29,7 @@ class Meaning:
     entry: Entry  # where it was given
     body: Term
     is_vague: bool  # it holds undeclared symbols or opaque terms
+    constant: Term | None = None  # a factor that the formula leaves to be found, as the Z of exp(..)/Z
     caveat: str = ""  # if it took the place of a vague formula, that they agree is not proved
 
 
@@ -188,8 +190,18 @@ class Names:
             fact = self.scope.define(link.left, link.right).fact
         except Unread:
             return None
-        self.meanings[head.name] = Meaning(entry, fact.right, is_vague, caveat)
+        constant = self._open_constant(body) if head.parameters or head.name[-1] == ")" else None
+        self.meanings[head.name] = Meaning(entry, fact.right, is_vague or constant is not None, constant, caveat)
         return fact
+
+    def _open_constant(self, body: Term) -> Term | None:
+        """The M of M exp(..) or the Z of exp(..)/Z, if no equation says what it is."""
+        factors = [body]
+        for factor in factors:
+            factors += factor.args if factor.op in ("mul", "div") else ()
+        constants = (f for f in factors if f.op == "symbol" and f.shape == t.SCALAR and f.data in _NORMALISERS)
+        is_density = any(factor.op == "exp" for factor in factors)
+        return next((f for f in constants if is_density and self.knowledge.is_free(f.data)), None)
 
     def _enter_value(self, entry: Entry, body: Term) -> Fact | None:
         """f(a) = 3 gives one value of f, and says nothing of f(b)."""
@@ -219,6 +231,7 @@ class Names:
             # A constant or a formula in undeclared letters is more likely a special case, or a solution.
             is_closed = not is_opaque(body) and set(reading.undeclared) <= set(head.parameters)
             is_near = later.cue is Cue.WHERE and later.display_number <= entry.display_number + 1
+            is_near |= bool(barred) and later.display is entry.display and not entry.is_inline
             if (is_near or (is_closed and body.free)) and self._is_new(later, head, body):
                 self._enter(later, head, reading)
 

@@ -9,7 +9,7 @@ from symbound.documents.blocks import Display, Document, Given
 from symbound.documents.chains import Chain, Link, Passage, find_passages
 from symbound.documents.clauses import DEFINED_BY, DEFINES, SOLVE
 from symbound.documents.limits import MAX_STEPS
-from symbound.documents.prose import Cue, cue, inline_cue
+from symbound.documents.prose import Cue, cue, inline_cue, is_loose
 from symbound.errors import InputError
 
 _ZERO = re.compile(r"(\\[a-z]+ ?)?\{?0\}?(_.*|\^.*)?")
@@ -38,7 +38,7 @@ class Entry:
         """Whether a new name on its left would get a meaning for the rest of the document."""
         is_local = self.suppositions or self.is_supposed or (self.chain and self.chain.is_titled) or self.link.doubt
         is_first = not self.link.continues or self.cue is Cue.DEFINE
-        is_passing = self.is_inline and self.cue is Cue.ASSUME
+        is_passing = self.is_inline and self.cue in (Cue.ASSUME, Cue.CASE)
         return self.link.relation in ("=", r"\equiv") and is_first and not (is_local or is_passing or self.link.fault)
 
 
@@ -73,6 +73,8 @@ def _entry(link: Link, display: Display, hint: Cue) -> Entry:
         entry.link, entry.cue = replace(link, relation="="), Cue.DEFINE
     elif link.relation == DEFINED_BY:
         entry.link, entry.cue = replace(link, left=link.right, relation="=", right=link.left), Cue.DEFINE
+    elif link.relation in (r"\neq", r"\ne", "≠") and is_loose(f"{display.lead} {link.reason}"):
+        entry.link = replace(link, doubt="the text says only that the two sides can differ")
     elif link.relation == SOLVE:
         entry.link, entry.is_condition, entry.cue = replace(link, relation="="), True, Cue.SOLVE
     return entry
@@ -106,9 +108,12 @@ def _inline_entries(display: Display, passages: list[Passage]) -> list[Entry]:
     """Inside a sentence, only definitions and assumptions count."""
     hint = inline_cue(display.lead)
     chains = [chain for passage in passages if not passage.suppositions for chain in passage.chains]
-    entries = [_entry(chain.links[0], display, hint) for chain in chains if not chain.links[0].continues]
+    links = [link for chain in chains for link in chain.links if link.left]
+    entries = [_entry(link, display, hint) for link in links if not link.continues or link.relation != "="]
     for entry in entries:
-        entry.is_condition = entry.cue is Cue.ASSUME
+        entry.is_condition = True
+        if entry.link.continues and hint is not Cue.NONE:  # the second half of 0 < η < 1
+            entry.cue = Cue.CASE
     return [entry for entry in entries if entry.cue is not Cue.NONE]
 
 

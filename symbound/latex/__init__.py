@@ -7,11 +7,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from symbound.latex.reading import IllShaped, NoClaim, Reading, qualify
+    from symbound.latex.reading import IllShaped, NoClaim, Reading
     from symbound.latex.scope import Scope
     from symbound.latex.usage import Head
 
-__all__ = ["Head", "IllShaped", "NoClaim", "Reading", "Scope", "qualify"]
+__all__ = ["Head", "IllShaped", "NoClaim", "Reading", "Scope"]
 
 
 def __getattr__(name: str) -> Any:

@@ -19,7 +19,7 @@ from symbound.latex.tokens import Token, unread
 
 RELATIONS = {"=": "=", r"\equiv": "=", r"\neq": "!=", "<": "<", r"\leq": "<=", ">": ">", r"\geq": ">="}
 RELATIONS |= {r"\prec": "<", r"\preceq": "<=", r"\succ": ">", r"\succeq": ">="}
-_FREE_SIZE = "n_{I}"
+FREE_SIZE = "n_{I}"
 
 
 class Builder:
@@ -52,9 +52,9 @@ class Builder:
     def _shape(self, draft: Draft) -> t.Shape:
         """A size that nothing settles, as in tr I, is the only one that the formula or the hypotheses have."""
         sizes = self._sizes or list(self.context.matrix_sizes)
-        default = self.context.identity_size or (sizes[0] if len(sizes) == 1 else _FREE_SIZE)
+        default = self.context.identity_size or (sizes[0] if len(sizes) == 1 else FREE_SIZE)
         shape = self.shapes.shape(draft, default)
-        self.is_guesswork |= _FREE_SIZE in shape
+        self.is_guesswork |= FREE_SIZE in shape
         return shape
 
     def fact(self, relation: Draft) -> Fact:
@@ -120,7 +120,9 @@ class Builder:
                 return stand_in
             case "call":
                 arguments = {stand_in: self._arguments[stand_in] for stand_in in args[1:]}
-                return t.named(draft.data, t.substitute(args[0], arguments), *arguments.values())
+                is_rate = args[0].op == "diff"  # at a defined name, which is a point here and not the variable
+                points = {key: _unnamed(value) if is_rate else value for key, value in arguments.items()}
+                return t.named(draft.data, t.substitute(args[0], points), *arguments.values())
             case "named":
                 return t.named(draft.data, *args)
             case "member":
@@ -301,6 +303,12 @@ class Builder:
         if mean.op == "expect":
             return t.named(name, mean, *shown)
         return t.apply(name, shown, mean.shape) if mean.shape != MISFIT else mean
+
+
+def _unnamed(term: Term) -> Term:
+    while term.op == "named":
+        term = term.args[0]
+    return term
 
 
 def _arithmetic(op: str, values: list[Fraction]) -> Fraction | None:

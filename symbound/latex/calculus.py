@@ -28,7 +28,7 @@ def bound_symbol(r: Resolver, node: Node) -> tuple[str, Draft]:
     term = r.context.term(name)
     if term and term.op == "symbol":
         return name, r.context.values[name]
-    if name in r.context.defined:
+    if name in r.context.defined and not (term and not term.free):  # an earlier x = 0 was one case
         raise unread(node.token, "it is a defined name, so it cannot be a bound variable too")
     return name, Draft("unknown", data=Value(name, name), place=node.token)
 
@@ -167,7 +167,7 @@ def opaque_binder(r: Resolver, node: Node, run: Run) -> Draft:
         body = r.product(run)
     outer = [draft for name, draft in r.bound.items() if name not in names]
     inner = [draft for script in node.scripts for draft in _values_in(r, script, *names)]
-    sign = rf"\operatorname*{{{node.text[1:]}}}" if node.text.startswith(r"\arg") else node.text
+    sign = rf"\operatorname{{{node.text[1:]}}}" if node.text.startswith(r"\arg") else node.text
     text = rf"{sign}{spell(node.scripts)} \left[{HOLE}\right]"
     value = Value(text, text + run.written(), "free" if node.text.startswith(r"\arg") else "operand")
     return Draft("apply", Draft("binding", body, *variables.values()), *outer, *inner, data=value, place=node.token)

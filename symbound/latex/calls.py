@@ -52,12 +52,18 @@ def call(r: Resolver, node: Node, run: Run) -> Draft | None:
         point, order = r.expression(run.take().children[0]), len(name.text) - len(plain)
         return r.raised(defined_call(r, node, plain, [point], name.text, order), group.scripts)
     if not is_call(r, name, group):
+        term = r.context.term(name.text)
+        if term and term.shape == t.SCALAR and group.is_group("(") and has_lone_argument(group) and not name.rest:
+            r.doubts[f"{name.text} as a function, which it may be here"] = ""
         return None
     run.take()
     if name.text in r.context.functions and not name.rest and _is_argument_list(group):
         arguments = [r.expression(member) for member in group.children[0].members]
         return r.raised(defined_call(r, node, name.text, arguments), group.scripts)
-    return r.raised(_unknown_call(r, node, name, group), group.scripts)
+    draft, subscript = _unknown_call(r, node, name, group), group.script("SUB")
+    if subscript:  # softmax(x)_i
+        draft = letters.entry(r, draft, subscript, name.text + written(group))
+    return r.raised(draft, group.without(subscript).scripts)
 
 
 def is_call(r: Resolver, name: Name, group: Node) -> bool:
@@ -144,6 +150,9 @@ def hollowed(r: Resolver, node: Node) -> tuple[str, list[Draft]]:
     if node.kind not in ("list", "chain"):
         if node.kind == "MARK" or node.text in letters.NUMBER_SETS:
             return written(node), []
+        if node.is_group("(", "[", r"\{") and has_several_arguments(node) and not node.scripts:  # a set or a tuple
+            inside, members = hollowed(r, node.children[0])
+            return rf"\left{node.text}{inside}\right{node.marks[0].text}", members
         return HOLE, [r.expression(node)]
     text, values = "", list[Draft]()
     for mark, child in zip((None, *node.marks), node.children, strict=True):

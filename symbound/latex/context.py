@@ -31,6 +31,7 @@ class Context:
     defined: set[str] = field(default_factory=set)
     guessed: set[str] = field(default_factory=set)  # symbols of the hypotheses whose kind no hypothesis fixes
     inferred: set[str] = field(default_factory=set)  # symbols of the hypotheses whose shape none states
+    unsized: set[str] = field(default_factory=set)  # those of them whose size does not follow from any either
     families: dict[tuple[str, int], Shape] = field(default_factory=dict)  # x_i, by its letter and its subscripts' count
     defined_families: dict[tuple[str, int], Family] = field(default_factory=dict)
     ranges: dict[str, str] = field(default_factory=dict)  # n, for a family x whose hypothesis is for i = 1, ..., n only

@@ -8,6 +8,7 @@ from symbound.latex import letters
 from symbound.latex.builder import RELATIONS
 from symbound.latex.context import Context, Family, Function
 from symbound.latex.draft import Draft, known, parts
+from symbound.latex.probability import gaussian
 from symbound.latex.reading import NoClaim
 from symbound.latex.resolver import Resolver
 from symbound.latex.syntax import Node
@@ -26,6 +27,9 @@ def links(resolver: Resolver, tree: Node) -> list[Draft]:
         if chain.kind != "chain":
             waiting.append(resolver.side(chain))
             continue
+        if laws := _between_gaussians(resolver, chain):
+            relations += laws
+            continue
         for sign in chain.marks:
             if sign.text not in RELATIONS:
                 raise NoClaim(f"`{sign.text}` at column {sign.start + 1} states no equation or inequality to check")
@@ -40,6 +44,18 @@ def links(resolver: Resolver, tree: Node) -> list[Draft]:
     if waiting:
         raise unread(tree.members[-1].token, "a relation such as = or < is missing")
     return relations
+
+
+def _between_gaussians(resolver: Resolver, chain: Node) -> list[Draft]:
+    """N(a, B) = N(c, D), also written with ∼, says that a = c and B = D."""
+    laws = [law for side in chain.children if (law := gaussian(resolver.context, side))]
+    if len(laws) < len(chain.children) or any(sign.text not in ("=", r"\sim") for sign in chain.marks):
+        return []
+    return [
+        Draft("relation", resolver.side(one), resolver.side(other), data="=", place=sign)
+        for first, sign, second in zip(laws, chain.marks, laws[1:], strict=False)
+        for one, other in zip(first, second, strict=True)
+    ]
 
 
 def _require_no_differentials(resolver: Resolver, chain: Node) -> None:

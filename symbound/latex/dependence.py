@@ -1,7 +1,8 @@
 """Letters that may depend on a variable without showing it.
 
 The kernel holds every other letter fixed under a derivative, an integral, a sum or an expectation. That is right for
-a declared symbol. An undeclared one, such as the L of ∂L/∂θ, becomes an unknown function of the variable.
+a declared symbol, and for an undeclared one where the operand shows its variable, as in ∇ₓ xᵀAx. Where an operand
+does not, as in ∂L/∂θ, the undeclared letters become unknown functions of the variable.
 """
 
 from __future__ import annotations
@@ -13,7 +14,9 @@ from symbound.kernel import terms as t
 from symbound.kernel.terms import BINDERS, Term
 from symbound.latex.context import Context
 from symbound.latex.draft import HOLE
-from symbound.latex.names import subscript_letters
+from symbound.latex.names import core, subscript_letters
+
+_FUNCTION_LETTERS = ("f", "g", "h", "F", "J", "L", r"\ell")
 
 
 def replace(term: Term, old: Term, new: Term) -> Term:
@@ -32,11 +35,20 @@ class Dependence:
     """Rewrites the terms of one formula. `undeclared` are the names of its symbols and families that may vary."""
 
     def __init__(self, context: Context, roots: Sequence[Term], undeclared: Collection[str]) -> None:
-        self.context, self.undeclared = context, undeclared
+        self.context = context
         self.changed: dict[str, None] = {}
         binders = [term for term in t.subterms(*roots) if term.op in BINDERS and term.shape != t.MISFIT]
         derivatives = [term for term in binders if term.op == "diff"]
         self._has_binders = bool(binders)
+        shows_all = all(term.args[1] in term.args[0].free for term in binders)
+        self.undeclared = {name for name in undeclared if not shows_all or core(name) in _FUNCTION_LETTERS}
+        # The undeclared letters that are taken for constants, each with the variable.
+        self.held = {
+            letter.data: term.args[1].data
+            for term in binders
+            for letter in sorted(term.args[0].free - {term.args[1]}, key=lambda letter: letter.data)
+            if term.op != "sum" and letter.data in undeclared and letter.data not in self.undeclared
+        }
         # A letter under a derivative is a function wherever it stands, so that the product rule can be stated.
         self._everywhere = tuple(dict.fromkeys(term.args[1] for term in derivatives))
         self._moving = {part.data for term in derivatives for part in t.subterms(term.args[0]) if part.data}
@@ -105,10 +117,13 @@ class Dependence:
             elif term.op == "apply":
                 varies = False
             else:
-                varies = is_open and not (binder.op == "sum" and (term in self._constants or term.op == "item"))
+                varies = is_open and not (binder.op == "sum" and self._is_steady(term, binder))
             if varies or variable.data in shown[1:] or (shown and variable.data in self.context.depends_on(name)):
                 found.append(variable)
         return list(dict.fromkeys(found))
+
+    def _is_steady(self, term: Term, total: Term) -> bool:
+        return term in self._constants or term.op == "item" or total.args[1] in total.args[0].free
 
 
 def _outside_sums(roots: Sequence[Term]) -> set[Term]:

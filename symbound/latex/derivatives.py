@@ -146,7 +146,7 @@ def _differentiated(body: Draft, variables: list[Draft], place: Token) -> Draft:
             rate = Draft("diff", body, variable.args[0], place=place)
             body = Draft("div", rate, known(t.mul(t.TWO, base)), place=place)
         else:  # by an entry, for instance: nothing is known of it
-            name = rf"\frac{{\partial {HOLE}}}{{\partial {HOLE}}}"
+            name = rf"\frac{{\partial \left[{HOLE}\right]}}{{\partial {HOLE}}}"
             body = Draft("apply", body, variable, data=Value(name, f"{name} {place.start}", is_general=True))
     return body
 

@@ -190,6 +190,7 @@ class Hypotheses:
             context.values[name], before = known(t.symbol(name, shape)), shape
             context.guessed.discard(name)
             context.inferred.discard(name)
+            context.unsized.discard(name)
             self.stated[name] = shape
         if before != shape:
             raise Unread(
@@ -272,13 +273,15 @@ class Hypotheses:
         shapes = infer(*roots)
         forced, consulted = shapes.forced, 0
         unsettled = {value.name for key, value in shapes.values.items() if key not in shapes.exact}
+        self.context.unsized |= unsettled
         for text, usage in self.ahead if unsettled and shapes.fits else ():
             names = [*usage.mentioned, *dict(usage.subscripted)]
             if consulted < MAX_FORMULAS_AHEAD and not unsettled.isdisjoint(names):
                 consulted += 1
                 with suppress(Unread):
                     more = roots + definitions.links(Resolver(self.context, usage), parse(text))
-                    if (trial := infer(*more)).fits:
+                    has_domain = any(part.op == "volume" and part.data for part in parts(*more[len(roots) :]))
+                    if not has_domain and (trial := infer(*more)).fits:
                         roots, shapes = more, trial
         return shapes, forced
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
-from symbound.latex.builder import Builder
+from symbound.latex.builder import FREE_SIZE, Builder
 from symbound.latex.dependence import Dependence
 from symbound.verdict import Premise, Status, Verdict
 
@@ -35,6 +35,7 @@ class Reading:
     varying: tuple[str, ...] = field(default=(), repr=False)  # letters that were taken for unknown functions
     has_guessed_shapes: bool = field(default=False, repr=False)
     mismatch: str = field(default="", repr=False)  # a misfit that the facts do not show
+    held: dict[str, str] = field(default_factory=dict, repr=False)  # undeclared letters taken not to move with another
 
 
 def declaration(name: str, shape: t.Shape) -> str:
@@ -58,6 +59,7 @@ def finish(builder: Builder, facts: Sequence[Fact], doubts: dict[str, str]) -> R
     dependence = Dependence(context, sides, {term.data for term in undeclared.values()})
     named = [term for term in present if term.op == "named" and len(term.args) == 1 and term.data in context.defined]
     doubts = doubts | {term.data: "" for term in named if term.data in context.guessed}
+    doubts |= _doubtful_sizes(present, [term for term in symbols.values() if term.data in context.unsized])
     return Reading(
         tuple(Fact(relation, dependence.apply(left), dependence.apply(right)) for relation, left, right in facts),
         (*undeclared, *doubts),
@@ -67,7 +69,16 @@ def finish(builder: Builder, facts: Sequence[Fact], doubts: dict[str, str]) -> R
         tuple(name for name in dependence.changed if any(term.data == name for term in undeclared.values())),
         builder.is_guesswork or bool(inferred),
         builder.mismatch,
+        {name: variable for name, variable in dependence.held.items() if name not in dependence.changed},
     )
+
+
+def _doubtful_sizes(present: list[Term], unsized: list[Term]) -> dict[str, str]:
+    """A size that nothing states may be the very dimension that the formula mentions."""
+    dimensions = {term.data for term in present if term.op == "dimension"}
+    arrays = [term for term in present if term.op == "identity" and FREE_SIZE in term.shape]
+    arrays += [term for term in unsized if term.shape != t.SCALAR and dimensions - set(term.shape)]
+    return {f"the size of {term.data if term.op == 'symbol' else 'I'}": "" for term in arrays}
 
 
 def definition(named: Term) -> Premise:
@@ -101,6 +112,10 @@ def qualify(verdict: Verdict, reading: Reading) -> Verdict:
         message = f"{verdict.message}; but {guess}"
     elif verdict.status == Status.OPEN and reading.varying:
         message = f"{', '.join(reading.varying)} may depend on the variable: declare what is constant"
+    elif verdict.certificate and reading.held:
+        variables = ", ".join(dict.fromkeys(reading.held.values()))
+        note = f"{', '.join(reading.held)}: not declared, and taken not to depend on {variables}"
+        return replace(verdict, warnings=(*verdict.warnings, note))
     else:
         return verdict
     suggestions = tuple(dict.fromkeys(reading.suggestions + verdict.suggested_givens))

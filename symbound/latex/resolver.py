@@ -127,7 +127,7 @@ class Resolver:
             case "fraction" if node.text == r"\frac":
                 draft = Draft("div", *map(self.expression, node.children), place=node.token)
             case "fraction":
-                draft = scalar_function(rf"\binom{{{HOLE}}}{{{HOLE}}}", *map(self.expression, node.children))
+                draft = scalar_function(r"\mathrm{binom}", *map(self.expression, node.children))
             case "root":
                 draft = self._root(node)
             case "accent":

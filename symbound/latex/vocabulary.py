@@ -51,6 +51,7 @@ TOKENS = {
     **_each("MARK", r"\top \intercal", r"\top"),
     **_each("MARK", r"\dots \ldots \cdots \dotsc \dotsb ...", r"\dots"),
     **_each("MARK", r"\infty \dagger"),
+    **_each("MARK", r"\emptyset \varnothing", r"\emptyset"),
     **_each("OPERATOR", r"\log \ln", r"\log"),
     **_each("OPERATOR", r"\tr \Tr \trace", r"\tr"),
     **_each("OPERATOR", rf"\exp \det \sum \partial \nabla {OPAQUE_FUNCTIONS} {OPAQUE_BINDERS}"),

@@ -1,0 +1,43 @@
+"""Why a witness may be no cause for alarm, though the reader found no undeclared symbol in the step."""
+
+import re
+from collections.abc import Set
+from fractions import Fraction
+
+from symbound import witness
+from symbound.documents.names import Names
+from symbound.documents.plan import Entry
+from symbound.documents.prose import Cue
+from symbound.kernel import terms as t
+from symbound.kernel.terms import Fact
+
+_DECIMAL = re.compile(r"-?\s*\d*\.(\d+)")
+
+
+def reason_to_doubt(entry: Entry, fact: Fact, names: Names, stated: Set[str]) -> tuple[str, list[str]] | None:
+    """The reason, and the hypotheses that would remove it."""
+    parts = list(t.subterms(fact.left, fact.right))
+    sizes = {part.data for part in parts if part.op == "dimension"}
+    sizes |= {size for part in parts if part.op == "identity" for size in part.shape if isinstance(size, str)}
+    shaped = {size for letter in fact.free for size in letter.shape}
+    if loose := sorted(sizes - shaped - stated):
+        return f"nothing declares {', '.join(loose)}", [rf"{size} \in \mathbb{{N}}" for size in loose]
+    for meaning in names.behind(fact):
+        link = meaning.entry.link
+        if meaning.constant in fact.left.free - fact.right.free:
+            return f"it may only say what the constant in {meaning.entry.name} is", []
+        if not meaning.body.free and meaning.entry.cue is not Cue.DEFINE:
+            return f"{link.text} in {meaning.entry.name} may be one case of several", [f"{link.left} := {link.right}"]
+    if t.PI in fact[1:]:
+        return "π may be a probability here", []
+    if _is_rounded(entry, fact):
+        return "it holds to the digits that are shown", []
+    return None
+
+
+def _is_rounded(entry: Entry, fact: Fact) -> bool:
+    decimal = _DECIMAL.fullmatch(entry.link.right)
+    if decimal is None or fact.relation != "=" or fact.left.shape != t.SCALAR:
+        return False
+    unit = t.number(Fraction(1, 10 ** len(decimal[1])))
+    return witness.find_counterexample(Fact("<", t.absolute(t.sub(fact.left, fact.right)), unit), []) is None
