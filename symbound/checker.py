@@ -6,6 +6,7 @@ from functools import partial
 from itertools import islice
 
 from symbound.kernel import terms as t
+from symbound.kernel.calculus import require
 from symbound.kernel.derivative import NoDerivative
 from symbound.kernel.domain import assumable
 from symbound.kernel.replay import Certificate, Rejected, Theorem, replay, symmetric_symbol
@@ -49,6 +50,7 @@ def _prove(claim: Fact, premises: Sequence[Premise], effort: float, doubt: certi
     if isinstance(found, certify.Failure):
         return _open(claim, found)
     try:
+        require(found.goal == claim and set(found.hypotheses) <= set(by_fact), "it proves another statement")
         certificate, theorem = _replayed(found)
     except Rejected as error:
         return Verdict(Status.OPEN, claim, message=f"the kernel rejected the proof that was found ({error})")
@@ -125,10 +127,14 @@ def decide(
     premises: Sequence[Premise] = (),
     *,
     world: Sequence[Fact] | None = None,
+    ties: Sequence[Premise] = (),
     repair: bool = True,
     effort: float = 1.0,
 ) -> Verdict:
-    """The full verdict. A witness satisfies `world`, which is the premises unless more is in force."""
+    """The full verdict. A witness satisfies `world`, which is the premises unless more is in force.
+
+    `ties` are further equations in force. The proof does not use them, but they bear on what a derivative holds fixed.
+    """
     from symbound import witness
 
     world = [premise.fact for premise in premises] if world is None else list(world)
@@ -136,7 +142,7 @@ def decide(
         if not fact.fits:
             return Verdict(Status.MALFORMED, claim, message=misfit_message(fact))
     try:
-        claim = settle_derivatives(claim, premises, _is_proved)
+        claim = settle_derivatives(claim, [*premises, *ties], _is_proved)
     except Ambiguous as error:
         return Verdict(Status.OPEN, claim, message=str(error))
 

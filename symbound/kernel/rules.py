@@ -92,6 +92,9 @@ RULES: dict[str, Rule] = {
     "det_add_mul": Rule(
         "nn nk kn", lambda A, U, V: [eq(det(add(A, mul(U, V))), mul(det(A), det(add(eye(V), mul(V, inv(A), U)))))]
     ),
+    "det_add_mul_comm": Rule(
+        "11 nn nn", lambda c, A, B: [eq(det(add(mul(c, eye(A)), mul(A, B))), det(add(mul(c, eye(A)), mul(B, A))))]
+    ),
     # Logarithms and powers.
     "log_mul": Rule("11 11", lambda a, b: [eq(log(mul(a, b)), add(log(a), log(b)))]),
     "log_pow": Rule("11 11", lambda a, k: [eq(log(power(a, k)), mul(k, log(a)))]),

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import product
 
 from symbound.kernel import terms as t
-from symbound.kernel.algebra import INVERTED, Poly, Word, merged, minus
+from symbound.kernel.algebra import INVERTED, Poly, Word, frozen, merged, minus
 from symbound.kernel.terms import SCALAR, Shape, Term
 
 from .forms import raised, single
-from .matrices import determinant_equation, is_invertible
+from .matrices import determinant_equation, determinant_products, is_invertible
 from .rewriting import Rewrite, Rewriter
 from .squares import inverse_letters
 from .workspace import Node, Workspace
@@ -46,6 +46,8 @@ class Completion:
                 yield node
             if equation.shape == SCALAR and self._is_new("injective", equation):
                 yield from self._inverted(equation)
+        if "det" in ops and self._is_new("products", frozen(goal)):
+            yield from determinant_products(ws, goal)
         if "trace" in ops:
             yield from self._traces(goal, rewrites)
 

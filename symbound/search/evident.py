@@ -87,11 +87,14 @@ class Evident:
     def of_atom(self, atom: int) -> tuple[int, Node] | None:
         ws = self.ws
         version, found = self._atoms.get(atom, (-1, None))
-        if version == ws.version or (found and found[1].strict):
+        if found and (version == ws.version or found[1].strict):
             return found
-        self._atoms[atom] = (ws.version, found)  # also stops a search that comes back to this atom
         poly = ws.wholes.get(atom) or ws.of_atom(atom)
         node = ws.sign_of(poly)
+        if version == ws.version and not node:  # a sign may have turned up since, from the very search that asked
+            return None
+        found = (1, node) if node else found
+        self._atoms[atom] = (ws.version, found)  # also stops a search that comes back to this atom
         if not (node and node.strict) and (own := self._of_function(atom)):
             node = ws.remember(ws.transport(own, poly))
         if node and not node.strict:

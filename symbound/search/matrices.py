@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import product
 
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import INVERTED, UNIT, Poly, Word, content, frozen, minus, scaled
@@ -12,6 +13,7 @@ from .functions import congruent, regrouped
 from .workspace import Node, Part, Workspace
 
 MAX_VARIANTS = 24
+MAX_FACTORS = 8
 
 
 def is_invertible(ws: Workspace, letter: int) -> bool:
@@ -130,12 +132,12 @@ def determinant(ws: Workspace, atom: int) -> Node | None:
         return split("det_mul", left, t.mul(core, right))
     for update in _updates(ws, poly, shape):
         return ws.derive("det_add_mul", update)
-    if len(groups) == 2 and () in groups and ws.nonzero(groups[()]):  # Sylvester's identity turns I + AB round
+    if len(groups) == 2 and () in groups:  # Sylvester's identity turns I + AB round
         word = max(groups)
         cuts = [k for k in range(len(word)) if ws.letter_shape(word[k])[0] == shape[0]]
         if cut := min(cuts, key=lambda k: min(word[k:] + word[:k], ws.flipped(word[k:] + word[:k]))):
             head = t.mul(ws.term(groups[word]), ws.word_term(word[:cut]))
-            return ws.derive("det_add_mul", [ws.term(groups[()], shape), head, ws.word_term(word[cut:])])
+            return ws.derive("det_add_mul_comm", [ws.term(groups[()]), head, ws.word_term(word[cut:])])
     return None
 
 
@@ -240,6 +242,16 @@ def _passing(ws: Workspace, atom: int, rule: str, operands: list[Term]) -> Itera
                 continue
             for moving in [letter, ws.letter_term(4 * other + INVERTED)] if entry.op == "exp" else [letter]:
                 yield from filter(None, (ws.apply(rule, moving, operand, operand) for operand in operands))
+
+
+def determinant_products(ws: Workspace, goal: Poly) -> Iterator[Node]:
+    """det A · det B = det(AB), for sums whose product has been multiplied out elsewhere."""
+    operands = [ws.atom_term(atom).args[0] for atom in sorted(ws.all_inside(goal)) if ws.atoms[atom].op == "det"]
+    words = {frozenset(by_word(ws.normal(operand))) for operand in operands}
+    sums = [M for operand in operands if len(ws.normal(operand)) > 1 for M in (operand, t.transpose(operand))]
+    for A, B in product(sums[:MAX_FACTORS], repeat=2):
+        if A.shape == B.shape and frozenset(by_word(ws.reduce(ws.normal(t.mul(A, B)), A.shape).poly)) in words:
+            yield ws.derive("det_mul", [A, B])
 
 
 def determinant_equation(ws: Workspace, node: Node) -> Node | None:

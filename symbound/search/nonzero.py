@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from symbound.kernel import terms as t
-from symbound.kernel.algebra import UNIT, Frozen, Poly, Rational, constant, frozen, minus, scaled
-from symbound.kernel.terms import SCALAR
+from symbound.kernel.algebra import UNIT, Frozen, Poly, Rational, constant, frozen, minus, plus, scaled
+from symbound.kernel.terms import SCALAR, Shape
 
 from .factoring import factor, multiplied
-from .forms import by_word, single
-from .order import nonzero_product
+from .forms import by_word, ratio, single
+from .order import added, nonzero_product, sandwiched
 from .workspace import Node, Workspace, itself
 
 
@@ -74,7 +74,30 @@ class Nonzero:
         term = ws.atom_term(atom)
         if term.op == "pow":
             return ws.apply("pow_ne", *term.args)
-        return ws.apply("det_pos", *term.args) if term.op == "det" else None
+        if term.op != "det":
+            return None
+        return ws.apply("det_pos", *term.args) or self._by_symmetric_part(*ws.argument(atom))
+
+    def _by_symmetric_part(self, poly: Poly, shape: Shape) -> Node | None:
+        """H + K with H definite and K skew is invertible, since (H + K)ᵀH⁻¹(H + K) = H + KᵀH⁻¹K."""
+        ws = self.ws
+        if not ws.has_equations or ws.transposed(poly) == poly:
+            return None
+        half = scaled(plus(poly, ws.transposed(poly)), ratio(1, 2))
+        if not (definite := ws.positive(half, shape)):
+            return None
+        M, H = ws.term(poly, shape), ws.term(half, shape)
+        inverse = ws.derive("inv_pos", [H], definite)
+        total = added(ws, definite, sandwiched(ws, minus(poly, half), shape, inverse))
+        left = t.mul(t.transpose(M), t.inv(H))
+        product = ws.normal(t.mul(left, M))
+        if (parts := ws.equal(minus(product, total.poly), shape)) is None:
+            return None
+        volume = ws.derive("det_pos", [t.mul(left, M)], ws.transport(total, product, parts))
+        law = ws.derive("det_mul", [left, M])
+        return ws.derive(
+            "ne_of_mul_ne", [t.det(M), t.det(left)], ws.transport(volume, ws.normal(law.right), [itself(law)])
+        )
 
     def _as_factor(self, fact: Node, poly: Poly) -> Node | None:
         """A factor of what is not zero."""
