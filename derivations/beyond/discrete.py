@@ -113,8 +113,15 @@ with paper.section(TITLE, ours=True) as fixed_ratio:
     fixed_ratio.assume(stable)
     fixed_ratio.assume(full_rank)
     fixed_ratio.assume(ratio > 0, reason="A value of |S|/η.")
+    slope = derivative(1 / ratio * tr(C * A.I * margin.I), eta)
+    rising = (
+        fixed_ratio.chain(slope, name="the slope in η")
+        .equals(1 / ratio * tr(margin.I * C * margin.I), reason="The derivative of the inverse brings an A.")
+        .above(0, reason="The matrix is congruent to C.")
+    )
     not_the_ratio_alone = fixed_ratio.theorem(
         "The ratio alone does not decide",
-        derivative(1 / ratio * tr(C * A.I * margin.I), eta) > 0,
+        slope > 0,
+        by=rising,
         reason="This is tr Σ at the ratio κ. It still rises with the learning rate.",
     )

@@ -182,13 +182,9 @@ class Run:
 
         if claim.fact is None:
             return Verdict(Status.UNREAD, message=claim.unread)
-        # What a derivative holds fixed depends on every equation in force, named or not.
-        is_derivative = any(term.op == "diff" for term in subterms(*claim.fact[1:]))
-        everything = problem.premises + problem.reserve
-        first = everything if is_derivative else problem.premises
-        verdict = decide(claim.fact, first, world=problem.world, repair=repair)
-        if verdict.status in (Status.OPEN, Status.CONDITIONAL) and first != everything:
-            second = decide(claim.fact, everything, world=problem.world, repair=repair)
+        verdict = decide(claim.fact, problem.premises, world=problem.world, ties=problem.reserve, repair=repair)
+        if verdict.status in (Status.OPEN, Status.CONDITIONAL) and problem.reserve:
+            second = decide(claim.fact, problem.premises + problem.reserve, world=problem.world, repair=repair)
             verdict = verdict if second.status is Status.OPEN else second
         if claim.reading:
             from symbound.latex import qualify
