@@ -53,10 +53,12 @@ slope1 = best.step(
     by=definite,
     reason="It is negative below k* and positive above, so there is one minimum.",
 )
-excess = k_star / k - 1 - log(k_star / k)
-tangent = best.step(excess >= 0, by=noisy, reason="This is log x ≤ x − 1, at x = k*/k.")
-above1 = best.step(Eq(J - J(k_star), 2 * d * excess), by=[definite, noisy], reason="Only two terms depend on k.")
-least1 = best.theorem("Theorem 1 is best at k*", J >= J(k_star), by=[above1, tangent], reason="No ratio gives less.")
+excess = (
+    best.chain(J - J(k_star), name="the excess over k*")
+    .equals(2 * d * (k_star / k - 1 - log(k_star / k)), by=[definite, noisy], reason="Only two terms depend on k.")
+    .at_least(0, by=noisy, reason="This is log x ≤ x − 1, at x = k*/k.")
+)
+least1 = best.theorem("Theorem 1 is best at k*", J >= J(k_star), by=excess, reason="No ratio gives less.")
 value1 = best.theorem(
     "Theorem 1 at k*",
     Eq(J(k_star), with_confidence(2 * d * log(tr(Sigma) / d) - 2 * log(det(Sigma)))),
