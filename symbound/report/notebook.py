@@ -3,7 +3,7 @@
 import re
 
 from symbound.printing.boxes import Box
-from symbound.printing.breaking import broken
+from symbound.printing.breaking import broken, width
 from symbound.printing.latex import to_latex
 from symbound.steps import Checked, Step
 from symbound.verdict import Verdict
@@ -54,13 +54,14 @@ def _paragraph(step: Step, found: list[Note]) -> str:
 
 
 def _table(steps: list[Step], dependencies: Dependencies | None) -> str:
-    has_reasons = any(step.reason for step in steps)
-    rows = [["Verdict", "Step", "Statement", "Why"], [":--"] * 4]
+    room = ROOM_IN_TABLE if any(step.reason for step in steps) else ROOM
+    # MathJax 2, as in nbconvert and nbviewer, breaks a formula to the width that its column has without formulas.
+    widest = min(room, max((width(shown.whole()) for shown in map(statement, steps) if shown), default=0))
+    rows = [["Verdict", "Step", f'<div style="min-width:{1.15 * widest + 2:.0f}em">Statement</div>', "Why"], [":--"] * 4]
     for before, step in zip([None, *steps], steps, strict=False):
         follows = continues(step, before)
         name = "" if follows and outcome(step) == "proved" and not step.repairs else _name(step)
-        lines = _lines(step, follows, ROOM_IN_TABLE if has_reasons else ROOM)
-        body = "<br>".join([*lines, *map(_note, _notes(step, dependencies))])
+        body = "<br>".join([*_lines(step, follows, room), *map(_note, _notes(step, dependencies))])
         name = f"**{_words(name.strip())}**" if step.kind == "theorem" and name.strip() else _words(name)
         rows.append([_verdict(step), name, body, _words(step.reason)])
     kept = [n for n in range(4) if any(row[n] for row in rows[2:])]
