@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Sequence
 from functools import lru_cache, reduce
+from itertools import groupby, pairwise
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from symbound.numerics.factored import Blocks, Kron, Product, Rotated, Sum, Upda
 from symbound.numerics.lapack import Cholesky
 from symbound.numerics.matrices import Dense, Diag, Inverse, Matrix, Reciprocal, Scalar
 
+WRITTEN_OUT_FOR_NORM = 400
 USES_PER_EIGENBASIS = 6  # about what an eigendecomposition costs, in shifted factorisations or exponentials
 
 
@@ -32,20 +34,17 @@ def reused(matrix: Matrix) -> Matrix:
     return matrix
 
 
-def paired_blocks(left: Matrix, right: Matrix) -> list[tuple[Matrix, Matrix]] | None:
-    """The matching blocks of two matrices that are block diagonal alike."""
-    layout = left if isinstance(left, Blocks) else right
-    if not isinstance(layout, Blocks):
+def paired_blocks(left: Any, right: Any) -> list[tuple[Matrix, Matrix]] | None:
+    """The blocks of two block-diagonal matrices, cut wherever both can be."""
+    layouts = [matrix for matrix in (left, right) if isinstance(matrix, Blocks)]
+    if not layouts or not all(isinstance(matrix, Blocks | Diag) for matrix in (left, right)):
         return None
-    sides = []
-    for matrix in (left, right):
-        if isinstance(matrix, Blocks) and matrix.sizes == layout.sizes:
-            sides.append(list(matrix.parts))
-        elif isinstance(matrix, Diag):
-            sides.append(list(map(matrix.part, layout.starts, layout.sizes)))
-        else:
-            return None
-    return list(zip(*sides, strict=True))
+    starts = {start for layout in layouts for start in layout.starts}
+    shared = sorted(start for start in starts if all(layout.splits_at(start) for layout in layouts))
+    if len(shared) == 1:
+        return None
+    spans = list(pairwise([*shared, left.size]))
+    return [(left.part(start, end - start), right.part(start, end - start)) for start, end in spans]
 
 
 def _paired_factors(left: Matrix, right: Matrix) -> list[tuple[Matrix, Matrix]] | None:
@@ -192,6 +191,8 @@ def trace_of_product(left: Any, right: Any) -> Any:
 
 def chain(factors: Sequence[Matrix], traced: bool = False) -> Any:
     """A product, or its trace, with the brackets that cost least for these sizes."""
+    if len(factors) > 2 and not any(map(is_dense, factors)):
+        factors = _gathered(list(factors), traced)
     if len(factors) <= 2:
         if traced:
             return trace_of_product(*factors) if len(factors) == 2 else factors[0].trace()
@@ -206,6 +207,21 @@ def chain(factors: Sequence[Matrix], traced: bool = False) -> Any:
 
     cut = cuts[0, len(factors)]
     return (trace_of_product if traced else multiply)(product(0, cut), product(cut, len(factors)))
+
+
+def _gathered(factors: list[Matrix], traced: bool) -> list[Matrix]:
+    """Neighbours of one structure are multiplied first, which keeps it. In a trace, the ends are neighbours."""
+
+    def structure(matrix: Matrix) -> Any:
+        return Diag if isinstance(matrix, Diag) else matrix.basis if isinstance(matrix, Rotated) else type(matrix)
+
+    runs = [list(run) for _, run in groupby(factors, structure)]
+    if len(runs) == 1:
+        return factors
+    if traced and structure(factors[0]) is structure(factors[-1]):
+        last = runs.pop()
+        runs[0] = last + runs[0]
+    return [reduce(multiply, run) for run in runs]
 
 
 @lru_cache(maxsize=256)
@@ -232,8 +248,21 @@ def _cheapest_cuts(sizes: tuple[int, ...], dense: tuple[bool, ...], traced: bool
 def integer_power(matrix: Matrix, exponent: int) -> Matrix:
     if exponent < 0:
         return integer_power(matrix.inverse(), -exponent)
-    if exponent <= 1:
-        return matrix if exponent else Scalar(matrix.arithmetic.number(1), matrix.size, matrix.arithmetic)
-    half = integer_power(matrix, exponent // 2)
-    square = multiply(half, half)
-    return multiply(square, matrix) if exponent % 2 else square
+    result = matrix if exponent else Scalar(matrix.arithmetic.number(1), matrix.size, matrix.arithmetic)
+    for bit in f"{exponent:b}"[1:]:
+        result = multiply(result, result)
+        result = multiply(result, matrix) if bit == "1" else result
+    return result
+
+
+def norm(matrix: Matrix) -> Any:
+    """The Frobenius norm. A difference is taken before it is squared where that can be done, as squares cancel."""
+    arithmetic = matrix.arithmetic
+    if isinstance(matrix, Blocks):
+        return arithmetic.norm(np.array([norm(part) for part in matrix.parts]))
+    if isinstance(matrix, Update) and matrix.parted:
+        inside, outside = matrix.parted.parts
+        return np.hypot(norm(inside), outside.trace() * (matrix.size - inside.size) ** 0.5)
+    if is_dense(matrix) or (isinstance(matrix, Sum | Update) and matrix.size <= WRITTEN_OUT_FOR_NORM):
+        return arithmetic.norm(matrix.written_out())
+    return arithmetic.sqrt(abs(trace_of_product(matrix.transposed(), matrix)))

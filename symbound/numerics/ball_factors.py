@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
-from math import ceil, log2
+from math import ceil, log2, prod
 from typing import Any
 
 import numpy as np
@@ -169,4 +169,4 @@ class Preconditioned:
 
 
 def _product(floats: np.ndarray) -> Any:
-    return np.prod([arb(value) for value in floats.tolist()])
+    return prod(arb(value) for value in floats.tolist())

@@ -15,7 +15,8 @@ midpoints = np.frompyfunc(arb.mid, 1, 1)
 
 
 def packed(array: np.ndarray) -> Any:
-    return arb_mat(*array.shape, array.ravel().tolist())
+    rows, columns = array.shape
+    return arb_mat(rows, columns, array.ravel().tolist())
 
 
 def unpacked(matrix: Any) -> np.ndarray:
@@ -80,7 +81,7 @@ def _eigenvectors(array: np.ndarray) -> Any:
             # Within a cluster, a shift uncovers digits for float64 to work on. Between them, first-order theory holds.
             block = rotated[np.ix_(cluster, cluster)]
             np.fill_diagonal(block, values[cluster] - values[cluster[0]])
-            rotation = np.frompyfunc(arb, 1, 1)(lapack.eigh(normalised(block))[1] if len(block) > 1 else np.eye(1))
+            rotation: Any = np.frompyfunc(arb, 1, 1)(lapack.eigh(normalised(block))[1] if len(block) > 1 else np.eye(1))
             step[np.ix_(cluster, cluster)] = rotation
             if len(others):
                 mixing = rotated[np.ix_(others, cluster)] / (values[cluster] - values[others, None])

@@ -127,6 +127,16 @@ def log(value: Any) -> Any:
 
 
 @_entrywise
+def log1p(value: Any) -> Any:
+    return value.log1p() if abs(value) < 0.5 else log(1 + value)
+
+
+@_entrywise
+def expm1(value: Any) -> Any:
+    return value.expm1() if abs(value) < 0.5 else exp(value) - 1
+
+
+@_entrywise
 def sqrt(value: Any) -> Any:
     if value < 0:
         raise Failure("domain", f"it takes the square root of {float(value):.6g}")
@@ -211,10 +221,6 @@ def least(values: np.ndarray) -> Any:
 
 def greatest(values: np.ndarray) -> Any:
     return reduce(arb.max, np.ravel(values))
-
-
-def zero_det(why: str) -> Any:
-    return arb(0)
 
 
 def norm(array: np.ndarray) -> Any:

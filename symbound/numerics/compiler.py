@@ -43,7 +43,7 @@ class Compiler:
         self.solved: dict[Term, Term] = {}
         self.defining: list[Fact] = []
         checked = [premise for premise in statement.premises if self._is_checkable(premise.fact)]
-        self.symmetric = {hypotheses.symmetric_letter(premise.fact): premise.fact for premise in reversed(checked)}
+        self.symmetric = {letter: p.fact for p in reversed(checked) if (letter := hypotheses.symmetric_letter(p.fact))}
         trusted = [premise for premise in checked if hypotheses.is_checked_exactly(premise.fact)]
         self.rewriter = Rewriter(
             trusted, {term for term in self.arguments if term.op == "symbol" and term.shape == SCALAR}
@@ -78,7 +78,7 @@ class Compiler:
         effects += [lowering.known[letter] for letter in self.arguments if letter in self.symmetric]
         outputs = [self._output(term) for term in terms]
         # A trace of C A⁻¹ is cheaper once a determinant has had C factored.
-        effects += [node for node in in_order(outputs) if node.op == "det" and node.args[0] in parameters]
+        effects += [node for node in in_order(outputs) if node.op.endswith("det") and node.args[0] in parameters]
         parameters += [lowering.size(size) for size in self.sizes]
         whole = Block(tuple(parameters), tuple(effect for effect in effects if effect), tuple(outputs))
         unchecked = [fact for fact in facts if fact not in checkable]

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
 import scipy.linalg
 
 from symbound.numerics import algebra
-from symbound.numerics.factored import Blocks, Rotated, Split, Update, split, within
+from symbound.numerics.factored import Blocks, Kron, Rotated, Split, Update, split, within
 from symbound.numerics.failures import Failure, Undecided
 from symbound.numerics.lapack import EPS
 from symbound.numerics.matrices import Dense, Diag, Matrix, Scalar
@@ -40,6 +40,68 @@ def solve_in_powers(matrix: Matrix, terms: Sequence[Power], right: Matrix, balan
         if first.basis.shape[1] < matrix.size:
             parts = [solve_in_powers(a, terms, b, balanced) for a, b in zip(first.parts, second.parts, strict=True)]
             return Split(first.basis, *parts).joined()
+    if (diagonalised := _in_one_eigenbasis(matrix, right)) is not None:
+        basis, values, diagonal = diagonalised
+        return Rotated(basis, _diagonal_solution(terms, values, diagonal))
+    if matrix.symmetric and not algebra.is_dense(matrix) and not algebra.is_dense(right) and _is_stable(terms, matrix):
+        return Deferred(matrix, terms, right, balanced)
+    return _dense_solution(matrix, terms, right, balanced)
+
+
+class Deferred(Matrix):
+    """A solution that has no structure. Its trace still needs no dense matrix."""
+
+    def __init__(self, matrix: Matrix, terms: Sequence[Power], right: Matrix, balanced: bool) -> None:
+        self.matrix, self.terms, self.right, self.balanced = matrix, terms, right, balanced
+        self.arithmetic, self.shape, self.symmetric = right.arithmetic, right.shape, balanced and right.symmetric
+
+    @cached_property
+    def dense(self) -> Dense:
+        return _dense_solution(self.matrix, self.terms, self.right, self.balanced).dense
+
+    def apply(self, columns: np.ndarray) -> np.ndarray:
+        return self.dense.apply(columns)
+
+    def transposed(self) -> Matrix:
+        return self if self.symmetric else self.dense.transposed()
+
+    def scaled(self, factor: Any) -> Matrix:
+        return Deferred(self.matrix, self.terms, self.right.scaled(factor), self.balanced)
+
+    def trace(self) -> Any:
+        """With P = Σ c A^(p+q), which commutes with A, the trace of P⁻¹ times the equation is tr X = tr(P⁻¹B)."""
+        weights: dict[int, Any] = {}
+        for c, p, q in self.terms:
+            weights[p + q] = weights.get(p + q, 0) + c
+        if len(weights) > 1:
+            return self.dense.trace()
+        [(power, weight)] = weights.items()
+        return algebra.trace_of_product(algebra.integer_power(self.matrix, -power), self.right) / weight
+
+
+def _in_one_eigenbasis(matrix: Matrix, right: Matrix) -> tuple[Any, Diag, np.ndarray] | None:
+    """A basis, and the eigenvalues of both matrices, where two Kronecker products share it to within rounding."""
+    rotated = matrix.diagonalised if isinstance(matrix, Kron) else matrix
+    if not (isinstance(rotated, Rotated) and isinstance(rotated.basis, Kron) and isinstance(rotated.core, Diag)):
+        return None
+    side = algebra.rotate(right, rotated.basis)
+    is_shared = rotated.rank == rotated.size and _is_diagonal(side)
+    return (rotated.basis, rotated.core, side.diagonal()) if is_shared else None
+
+
+def _is_diagonal(matrix: Matrix) -> bool:
+    if isinstance(matrix, Kron | Rotated):
+        return all(map(_is_diagonal, matrix.parts if isinstance(matrix, Kron) else (matrix.basis, matrix.core)))
+    if isinstance(matrix, Dense):
+        sizes = np.abs(matrix.array)
+        noise = 8 * matrix.size * EPS * sizes.max()
+        np.fill_diagonal(sizes, 0)
+        return bool(sizes.max() <= noise)
+    return isinstance(matrix, Diag)
+
+
+def _dense_solution(matrix: Matrix, terms: Sequence[Power], right: Matrix, balanced: bool) -> Matrix:
+    arithmetic = matrix.arithmetic
     if not matrix.symmetric and not _may_be_symmetric(matrix):
         power = algebra.integer_power
         return solve([(c, power(matrix, p), power(matrix, q)) for c, p, q in terms], right)
@@ -97,11 +159,15 @@ def _diagonal_solution(terms: Sequence[Power], matrix: Diag, right: np.ndarray) 
     return Diag(solution, arithmetic)
 
 
-def _require_no_cancelling_pair(terms: Sequence[Power], matrix: Diag) -> None:
-    """A divisor that is linear in each eigenvalue has its extremes at theirs. Otherwise all pairs are looked at."""
+def _is_stable(terms: Sequence[Power], matrix: Matrix) -> bool:
+    """Whether all divisors have one sign. One that is linear in each eigenvalue has its extremes at theirs."""
     ends = np.array(matrix.extremes())
     corners = reduce(operator.add, [c * _power(ends[:, None], p) * _power(ends, q) for c, p, q in terms])
-    if max(max(p, q) for _, p, q in terms) <= 1 and (np.all(corners > 0) or np.all(corners < 0)):
+    return bool(max(max(p, q) for _, p, q in terms) <= 1 and (np.all(corners > 0) or np.all(corners < 0)))
+
+
+def _require_no_cancelling_pair(terms: Sequence[Power], matrix: Diag) -> None:
+    if _is_stable(terms, matrix):
         return
     if matrix.size > matrix.arithmetic.SMALL:
         raise Failure("singular", "the equation is not stable, and too large to tell whether it has one solution")
@@ -147,7 +213,7 @@ def solve(terms: Sequence[Sandwich], right: Matrix) -> Matrix:
             f"an equation of this form is solved as one system in all {rows * columns} entries, and the limit is "
             f"{arithmetic.SMALL}; there is none where it holds one symmetric matrix and its powers",
         )
-    system = Dense(sum(np.kron(a.dense.array, b.dense.array.T) * c for c, a, b in terms), arithmetic)
+    system = Dense(reduce(operator.add, (np.kron(a.dense.array, b.dense.array.T) * c for c, a, b in terms)), arithmetic)
     try:
         inverse = system.inverse()
     except Failure as failure:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property, reduce
@@ -15,6 +16,8 @@ import scipy.linalg
 from symbound.numerics.failures import Failure, Undecided, require_room
 from symbound.numerics.lapack import EPS, singular_cause
 from symbound.numerics.matrices import Dense, Diag, Matrix, Scalar, indefinite
+
+AMPLIFICATION = 1e8  # of rounding errors, above which a formula that needs the inverse of one summand is given up
 
 
 @contextmanager
@@ -45,13 +48,13 @@ class Composite(Matrix):
                 results.append(function(part))
         return results
 
-    def rebuilt(self, parts: Sequence[Matrix]) -> Matrix:
+    def rebuilt(self, parts: Sequence[Matrix]) -> Composite:
         raise NotImplementedError
 
     def transposed(self) -> Matrix:
         return self.rebuilt([part.transposed() for part in self.parts])
 
-    def inverse(self) -> Matrix:
+    def inverse(self) -> Composite:
         return self.rebuilt(self.each(lambda part: part.inverse()))
 
     def root(self, exponent: Any) -> Matrix:
@@ -74,8 +77,21 @@ class Blocks(Composite):
         super().__init__(parts, sum(part.size for part in parts))
         self.starts = [0, *np.cumsum(self.sizes[:-1], dtype=int).tolist()]
 
-    def rebuilt(self, parts: Sequence[Matrix]) -> Matrix:
+    def rebuilt(self, parts: Sequence[Matrix]) -> Composite:
         return Blocks(parts)
+
+    def splits_at(self, row: int) -> bool:
+        number = bisect(self.starts, row) - 1
+        return self.starts[number] == row or isinstance(self.parts[number], Diag)
+
+    def part(self, start: int, size: int) -> Matrix:
+        """The block between two rows where this matrix splits."""
+        pieces = []
+        for number in range(bisect(self.starts, start) - 1, bisect(self.starts, start + size - 1)):
+            block: Any = self.parts[number]
+            low, high = max(start - self.starts[number], 0), min(start + size - self.starts[number], block.size)
+            pieces.append(block if high - low == block.size else block.part(low, high - low))
+        return pieces[0] if len(pieces) == 1 else Blocks(pieces)
 
     def apply(self, columns: np.ndarray) -> np.ndarray:
         pieces = np.split(columns, self.starts[1:])
@@ -107,7 +123,7 @@ class Kron(Composite):
         super().__init__(parts, reduce(operator.mul, [part.size for part in parts]))
         self.rotations: WeakKeyDictionary[Matrix, Matrix] = WeakKeyDictionary()
 
-    def rebuilt(self, parts: Sequence[Matrix]) -> Matrix:
+    def rebuilt(self, parts: Sequence[Matrix]) -> Composite:
         return Kron(parts)
 
     def apply(self, columns: np.ndarray) -> np.ndarray:
@@ -178,6 +194,10 @@ def _range(arithmetic: Any, values: Any) -> tuple[Any, Any]:
     return arithmetic.least(np.array(values)), arithmetic.greatest(np.array(values))
 
 
+def _zero_det(arithmetic: Any) -> Any:
+    return arithmetic.widen(arithmetic.number(0))
+
+
 class Rotated(Matrix):
     """V M Vᵀ for an orthogonal V. What a rotation leaves alone is read off M. Only float64 has these."""
 
@@ -213,14 +233,19 @@ class Rotated(Matrix):
         return self.core.trace()
 
     def det(self) -> Any:
-        return self.core.det()
+        return self.core.det() if self.rank == self.size else _zero_det(self.arithmetic)
+
+    @cached_property
+    def rank(self) -> int:
+        """Computed eigenvalues are never exactly 0."""
+        if not isinstance(self.core, Diag):
+            return self.size
+        sizes = np.abs(self.core.values)
+        return self.size if sizes.min() > 4 * EPS * sizes.max() else int(np.sum(sizes > 16 * EPS * sizes.max()))
 
     def _require_above_rounding(self) -> None:
-        """Computed eigenvalues are never exactly 0."""
-        if isinstance(self.core, Diag):
-            sizes = np.abs(self.core.values)
-            if sizes.min() <= EPS * sizes.max():
-                raise Failure("singular", singular_cause(int(np.sum(sizes > 16 * EPS * sizes.max())), self.size))
+        if self.rank < self.size:
+            raise Failure("singular", singular_cause(self.rank, self.size))
 
     def inverse(self) -> Matrix:
         self._require_above_rounding()
@@ -263,6 +288,9 @@ class Update(Matrix):
         matmul = self.arithmetic.matmul
         return self.base.apply(columns) + matmul(self.left, matmul(self.right.T, columns))
 
+    def written_out(self) -> np.ndarray:
+        return self.base.written_out() + self.arithmetic.matmul(self.left, self.right.T)
+
     def transposed(self) -> Matrix:
         return self if self.symmetric else Update(self.base.transposed(), self.right, self.left)
 
@@ -298,7 +326,7 @@ class Update(Matrix):
 
     def det(self) -> Any:
         if self._is_thin:
-            return self.arithmetic.zero_det(self._thin_failure().cause)
+            return _zero_det(self.arithmetic)
         return self.base.det() * self._woodbury[1].det() if self._woodbury else self.dense.det()
 
     def inverse(self) -> Matrix:
@@ -307,6 +335,11 @@ class Update(Matrix):
         if not self._woodbury:
             return self.dense.inverse()
         inverse, capacitance = self._woodbury
+        loss = 1 if self.arithmetic.CERTIFIED else np.abs(capacitance.array).max()  # what the formula cancels
+        if loss > AMPLIFICATION and not isinstance(inverse, Scalar) and self.size <= self.arithmetic.SMALL:
+            return self.dense.inverse()  # the sum may be better conditioned than its base
+        if loss > 1 / (8 * EPS):
+            raise Failure("singular", singular_cause(self.size, self.size))
         mixing = -capacitance.inverse().written_out()
         if isinstance(inverse, Scalar):
             left, right = self.arithmetic.matmul(self.left, mixing * inverse.value * inverse.value), self.right
@@ -316,27 +349,27 @@ class Update(Matrix):
         return Update(inverse, left, right, self.symmetric)
 
     @cached_property
-    def _split(self) -> Split | None:
+    def parted(self) -> Split | None:
         if isinstance(self.base, Scalar) and not self.arithmetic.CERTIFIED and 2 * self.rank < self.size:
             return split([self])[0]
         return None
 
     def exp(self) -> Matrix:
-        return self._split.mapped(lambda part: part.exp()) if self._split else self.dense.exp()
+        return self.parted.mapped(lambda part: part.exp()) if self.parted else self.dense.exp()
 
     def root(self, exponent: Any) -> Matrix:
-        return self._split.mapped(lambda part: part.root(exponent)) if self._split else self.dense.root(exponent)
+        return self.parted.mapped(lambda part: part.root(exponent)) if self.parted else self.dense.root(exponent)
 
     def symmetrised(self) -> Matrix:
-        if self.symmetric or not self._split:
+        if self.symmetric or not self.parted:
             return super().symmetrised()
-        return self._split.mapped(lambda part: part.symmetrised())
+        return self.parted.mapped(lambda part: part.symmetrised())
 
     def extremes(self) -> tuple[Any, Any]:
         if self.left is self.right and isinstance(self.base, Scalar) and self.rank < self.size:
             gram = Dense(self.arithmetic.matmul(self.left.T, self.left), self.arithmetic, symmetric=True)
             return self.base.value, self.base.value + gram.extremes()[1]
-        return Blocks(self._split.parts).extremes() if self._split else self.dense.extremes()
+        return Blocks(self.parted.parts).extremes() if self.parted else self.dense.extremes()
 
     def require_definite(self) -> None:
         if self._is_thin:
@@ -346,7 +379,7 @@ class Update(Matrix):
                 return self.base.require_definite()
         if isinstance(self.base, Scalar) and self.rank < self.size and not self.base.value > 0:
             raise indefinite(float(self.base.value)) if self.base.value < 0 else self._thin_failure()
-        (self._split.parts[0] if self._split else self.dense).require_definite()
+        (self.parted.parts[0] if self.parted else self.dense).require_definite()
 
 
 class Split:
@@ -396,6 +429,19 @@ class Sum(Matrix):
     def diagonal(self) -> np.ndarray:
         return reduce(operator.add, (part.diagonal() for part in self.parts))
 
+    def det(self) -> Any:
+        """det(P + Q) = det P · det(I + P⁻¹Q), where the eigenvalues of P⁻¹Q are products of those of its factors."""
+        if not self.arithmetic.CERTIFIED:
+            for base, other in (self.parts, self.parts[::-1]):
+                with suppress(Failure):
+                    if isinstance(other, Kron) and isinstance(base, Scalar):
+                        return base.det() * _det_of_shift(other.scaled(1 / base.value))
+                    if isinstance(other, Kron) and isinstance(base, Kron) and base.sizes == other.sizes:
+                        pairs = zip(base.inverse().parts, other.parts, strict=True)
+                        ratios = [Dense(left.apply(right.dense.array), self.arithmetic) for left, right in pairs]
+                        return base.det() * _det_of_shift(Kron(ratios))
+        return self.dense.det()
+
     def require_definite(self) -> None:
         with suppress(Failure):
             if all(part.symmetric for part in self.parts):
@@ -403,6 +449,16 @@ class Sum(Matrix):
                     part.require_definite()
                 return
         self.dense.require_definite()
+
+
+def _det_of_shift(product: Any) -> Any:
+    """det(I + F₁ ⊗ F₂ ⊗ ...), for float64."""
+    require_room(product.shape[:1], 2 * product.arithmetic.ENTRY_BYTES)
+    values = 1 + reduce(np.multiply.outer, [scipy.linalg.eigvals(part.dense.array) for part in product.parts]).ravel()
+    sizes = np.abs(values)
+    if not sizes.min() * AMPLIFICATION > max(sizes.max(), 1):
+        raise Failure("precision", "the eigenvalues are too far apart")
+    return product.arithmetic.wide_product(np.where(values.real < 0, -sizes, sizes))  # conjugates cancel in sign
 
 
 class Product(Matrix):

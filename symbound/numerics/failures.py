@@ -29,6 +29,7 @@ class Failure(Exception):
     """Raised by an operation, which knows the cause. The function adds the place, and raises an `ArgumentError`."""
 
     others: tuple[str, ...] = ()  # arguments that it concerns, besides those of its place
+    advice = ""  # for a caller of `lambdify`
 
     def __init__(self, kind: str, cause: str) -> None:
         super().__init__(cause)
@@ -36,7 +37,7 @@ class Failure(Exception):
 
     def at(self, place: str, arguments: tuple[str, ...]) -> ArgumentError:
         error = TooLarge if self.kind == "memory" else ArgumentError
-        return error(f"{place}: {self.cause}", self.kind, self.cause, arguments)
+        return error(f"{place}: {self.cause}{self.advice}", self.kind, self.cause, arguments)
 
 
 class Undecided(Failure):

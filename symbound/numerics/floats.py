@@ -24,7 +24,7 @@ SMALL = 4096  # the largest structured matrix that is written out when its struc
 CHUNK = 2**15  # entries of a long vector at a time, so that temporaries stay in the cache
 ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "!=": operator.ne}
 
-widen, exp, expm = Wide.of, np.exp, scipy.linalg.expm
+widen, exp, expm1, expm = Wide.of, np.exp, np.expm1, scipy.linalg.expm
 
 
 def number(numerator: int, denominator: int = 1) -> Any:
@@ -98,6 +98,13 @@ def log(value: Any) -> Any:
         raise Failure("domain", f"it takes the logarithm of {np.min(value):.6g}") from None
 
 
+def log1p(value: Any) -> Any:
+    try:
+        return np.log1p(value)
+    except FloatingPointError:
+        return log(1 + value)  # for its message
+
+
 def sqrt(value: Any) -> Any:
     if isinstance(value, Wide):
         return value**0.5
@@ -153,10 +160,6 @@ def greatest(values: np.ndarray) -> Any:
     return np.max(values)
 
 
-def zero_det(why: str) -> Wide:
-    return Wide(0.0, np.float64(-np.inf), why)
-
-
 def norm(array: np.ndarray) -> Any:
     return np.float64(scipy.linalg.blas.dnrm2(array.ravel("K")))
 
@@ -176,6 +179,5 @@ def distinct(columns: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
 
 def stacked(values: Any) -> Any:
     if isinstance(values[0], Wide):
-        why_zero = max(value.why_zero for value in values)
-        return Wide(np.array([value.sign for value in values]), np.array([value.log for value in values]), why_zero)
+        return Wide(np.array([value.sign for value in values]), np.array([value.log for value in values]))
     return np.array(values)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -11,7 +12,7 @@ import numpy as np
 import sympy
 
 from symbound.errors import InputError
-from symbound.kernel.terms import SCALAR, Fact, Term
+from symbound.kernel.terms import Fact, Term
 from symbound.numerics import balls, floats, inputs, results, runtime, statement
 from symbound.numerics.binding import Binding, flattened
 from symbound.numerics.codegen import Code, described
@@ -32,6 +33,10 @@ def lambdify(args: Any, expr: Any, given: Any = (), backend: str = "numpy") -> F
     float64, "mpmath" gives `mpmath.mp.dps` right digits, and "arb" gives balls that hold the true value.
     """
     _require_backend(backend)
+    if isinstance(given, str) and given in ARITHMETIC:  # where SymPy has `modules`
+        raise InputError(f'the third parameter holds the hypotheses: write backend="{given}"')
+    if isinstance(args, str) and "," in args:
+        args = [name.strip() for name in re.split(r",(?![^{]*})", args) if name.strip()]
     try:
         return Function(args, expr, given, backend)
     except RecursionError:
@@ -46,21 +51,31 @@ class Function:
     unchecked: tuple[str, ...]  # the hypotheses on letters that have no value here, which nothing rests on
 
     def __init__(self, args: Any, expr: Any, given: Any, backend: str) -> None:
-        self.backend = backend
+        self.backend, self._given = backend, given
         self._args = list(args) if isinstance(args, list | tuple | sympy.Tuple | sympy.MatrixBase) else [args]
         self._expr, self._statement = expr, statement.read(args, expr, given)
         self._program = Compiler(self._statement).program()
         self._code = Code(self._program.block, runtime.operations(ARITHMETIC[backend]))
         self.source, self.rewrites = self._code.source, tuple(self._program.rewrites)
         self.unchecked = tuple(map(described, self._program.unchecked))
+        self.__doc__ = f"{Function.__doc__}\n\n{self.source}"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A process that receives this function compiles it again."""
+        return Function, (self._args, self._expr, self._given, self.backend)
 
     def __repr__(self) -> str:
         names = ", ".join(name_text(argument.name) for argument in self._statement.arguments)
         return f"<symbound function of ({names}) in {self.backend}>"
 
-    def __call__(self, *values: Any) -> Any:
-        if len(values) != len(self._args):
-            raise InputError(f"{self!r} takes {len(self._args)} arguments, and got {len(values)}")
+    def __call__(self, /, *values: Any, **named: Any) -> Any:
+        if len(values) + len(named) != len(self._args):
+            raise InputError(f"{self!r} takes {len(self._args)} arguments, and got {len(values) + len(named)}")
+        if named:
+            rest = [str(getattr(arg, "name", arg)) for arg in self._args[len(values) :]]
+            if set(named) != set(rest):
+                raise InputError(f"{self!r} needs {', '.join(rest)}, and got {', '.join(named)}")
+            values += tuple(named[name] for name in rest)
         flat = list(flattened(self._args, values))
         try:
             outputs = _evaluated(partial(self._evaluate, flat), flat, self.backend)
@@ -72,8 +87,9 @@ class Function:
     def _evaluate(self, values: Sequence[Any]) -> list[Any]:
         binding = Binding(self._statement.arguments, self._program, ARITHMETIC[self.backend], values)
         outputs = self._code.function(*binding.parameters)
+        flat = binding.has_flat_vector and self.backend == "numpy"
         return [
-            results.settled(output, binding.sweep, binding.has_structure, binding.has_flat_vector and _is_column(term))
+            results.settled(output, binding.sweep, binding.has_structure, flat and 1 in term.shape)
             for output, term in zip(outputs, self._statement.outputs, strict=True)
         ]
 
@@ -83,6 +99,8 @@ class Function:
             return failure.at("the result", ())
         used = {leaf.place.data for leaf in node.leaves if isinstance(leaf.place, Term) and leaf.kind != "integer"}
         names = tuple(argument.name for argument in self._statement.arguments if argument.name in used)
+        if failure.kind == "singular" and self.backend == "numpy":
+            failure.advice = '. If it is only ill-conditioned, backend="mpmath" can tell'
         is_hypothesis = isinstance(node.place, Fact) and not node.op.startswith("solve")
         if is_hypothesis and failure.kind not in ("memory", "precision"):
             return failure.at(f"the hypothesis {described(node.place)} fails", names)
@@ -105,10 +123,6 @@ def largest_eigenvalue(matrix: Any, backend: str = "numpy") -> Any:
         raise failure.at("the matrix", ()) from None
 
 
-def _is_column(term: Term) -> bool:
-    return term.shape != SCALAR and term.shape[1] == 1
-
-
 def _require_backend(backend: str) -> None:
     if backend not in ARITHMETIC:
         raise InputError(f"there is no backend {backend!r}: it is one of {', '.join(ARITHMETIC)}")
@@ -121,7 +135,7 @@ def _evaluated(evaluate: Callable[[], list[Any]], arguments: Sequence[Any], back
             for array in (array for value in values for array in results.arrays_in(value)):
                 floats.require_finite(array)
         else:
-            values = results.refined(evaluate, lambda: max(map(inputs.height, arguments), default=0), backend)
+            values = results.refined(evaluate, arguments, backend)
         return [results.delivered(value, backend) for value in values]
 
 

@@ -14,11 +14,10 @@ ORDERS = ("<", "<=", ">", ">=")
 def symmetric_letter(fact: Fact) -> Term | None:
     """The matrix letter of which a fact says only that it is symmetric, or definite."""
     for letter, other in ((fact.left, fact.right), (fact.right, fact.left)):
-        if letter.op == "symbol" and letter.shape != SCALAR:
-            if (fact.relation in ORDERS and other.op == "zero") or (
-                fact.relation == "=" and other is t.transpose(letter)
-            ):
-                return letter
+        if letter.op != "symbol" or letter.shape == SCALAR:
+            continue
+        if (fact.relation in ORDERS and other.op == "zero") or (fact.relation == "=" and other is t.transpose(letter)):
+            return letter
     return None
 
 
@@ -46,7 +45,8 @@ def check(lowering: Lowering, fact: Fact, stated: Fact) -> Node | None:
         return op("require_close", gap, scale)
     if left.shape == SCALAR:
         if right is t.ZERO and left.op == "det":
-            sign = lowering.op("sign_of", lowering.wide(improved(left)), of=stated)
+            det = lowering.wide(improved(left), nonzero=relation in ("<", ">", "!="))
+            sign = lowering.op("sign_of", det, of=stated)
             return op("require", sign, lowering.value(right), relation=relation)
         return op("require", lowering.value(improved(left)), lowering.value(improved(right)), relation=relation)
     if relation == "!=":
@@ -63,5 +63,6 @@ def _residual(left: Term, right: Term) -> tuple[Term, Term]:
     summands = [part for side in (left, right) for part in (side.args if side.op == "add" else [side])]
     summands = [part for part in summands if part.op != "zero" and part is not t.ZERO]
     if len(summands) == 1:
-        return t.norm(summands[0]), t.mul(*map(t.norm, summands[0].args if summands[0].op == "mul" else summands))
-    return t.norm(t.sub(left, right)), t.add(*map(t.norm, summands or [ONE]))
+        factors = summands[0].args if summands[0].op == "mul" else summands
+        return t.norm(summands[0]), t.mul(*[t.norm(factor) for factor in factors])
+    return t.norm(t.sub(left, right)), t.add(*[t.norm(summand) for summand in summands or [ONE]])

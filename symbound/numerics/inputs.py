@@ -148,7 +148,8 @@ def matrix(value: Any, arithmetic: Arithmetic) -> Matrix:
             parts = _parts(value.factors, Kron.noun, arithmetic)
             return Kron([factor for part in parts for factor in (part.parts if isinstance(part, Kron) else [part])])
         case structured.BlockDiagonal():
-            return Blocks(_parts(value.blocks, Blocks.noun, arithmetic))
+            parts = _parts(value.blocks, Blocks.noun, arithmetic)
+            return Blocks(parts) if len(parts) > 1 else parts[0]
         case structured.LowRank():
             factor = array(value.factor, arithmetic).reshape(value.shape[0], -1)
             update = Update(_shift(value, arithmetic), factor, factor)
@@ -162,7 +163,7 @@ def matrix(value: Any, arithmetic: Arithmetic) -> Matrix:
 
 
 def dense(entries: np.ndarray, arithmetic: Arithmetic) -> Dense:
-    """Balls round decimals cannot be seen to be equal, so symmetry is read off the entries as they were given."""
+    """Balls that hold decimals cannot be seen to be equal, so symmetry is read off the entries as they were given."""
     is_decimal = arithmetic.CERTIFIED and entries.dtype.kind in "OU" and entries.shape[0] == entries.shape[1]
     if is_decimal and {str, np.str_, int, Fraction, Decimal} >= set(map(type, entries.flat)):
         upper = np.triu_indices(len(entries))
@@ -194,6 +195,14 @@ def _parts(values: tuple[Any, ...], noun: str, arithmetic: Arithmetic) -> list[M
 def _shift(value: Any, arithmetic: Arithmetic) -> Scalar:
     with within("the shift"):
         return Scalar(array(value.shift, arithmetic)[()], value.shape[0], arithmetic)
+
+
+def is_exact(value: Any) -> bool:
+    """Whether no number in an argument is a ball with a radius."""
+    if isinstance(value, structured.Structured):
+        return all(map(is_exact, value.parts))
+    entries = as_array(value)
+    return entries.dtype != object or not any(hasattr(entry, "rad") and entry.rad() for entry in entries.flat)
 
 
 def height(value: Any) -> int:

@@ -33,9 +33,10 @@ def matmul(left: np.ndarray, right: np.ndarray) -> np.ndarray:
 
 def inner(left: np.ndarray, right: np.ndarray) -> Any:
     """The sum of the entrywise product."""
-    for order in "CF":
-        if left.flags[order] and right.flags[order] and 0 < left.size < BLAS_LENGTH:
-            return np.float64(blas.ddot(left.ravel("K"), right.ravel("K")))
+    in_rows = left.flags.c_contiguous and right.flags.c_contiguous
+    in_columns = left.flags.f_contiguous and right.flags.f_contiguous
+    if (in_rows or in_columns) and 0 < left.size < BLAS_LENGTH:
+        return np.float64(blas.ddot(left.ravel("K"), right.ravel("K")))
     return np.einsum(left, range(left.ndim), right, range(left.ndim), [])
 
 
@@ -152,7 +153,7 @@ class LU:
 
     def det(self) -> Wide:
         if self.why_singular:
-            return Wide(0.0, np.float64(-np.inf), self.why_singular)
+            return Wide(0.0, np.float64(-np.inf))
         pivots = self.packed.diagonal()
         flips = np.count_nonzero(self.pivots != np.arange(len(pivots))) + np.count_nonzero(pivots < 0)
         return Wide(-1.0 if flips % 2 else 1.0, np.log(np.abs(pivots)).sum())

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from symbound.errors import InputError
@@ -12,6 +14,8 @@ from symbound.numerics.program import BROADCASTING, Block, Graph, Kind, Node, ca
 from symbound.numerics.rewriting import Rewriter, grouped, is_inner_product, whole_number
 from symbound.numerics.unknowns import Equation
 from symbound.printing import term_text
+
+Lower = Callable[[Term], Node]
 
 MULTIPLICATIVE = ("mul", "div", "neg", "abs", "inv", "sqrt", "pow")
 
@@ -26,6 +30,26 @@ def _holds_a_giant(term: Term, under_log: bool) -> bool:
         operands = term.args[:1] if term.op == "pow" else term.args
         return any(arg.shape == SCALAR and _holds_a_giant(arg, under_log) for arg in operands)
     return False
+
+
+def _divides_by_an_exponential(term: Term) -> bool:
+    """As the logistic function does, which is near 0 or 1 where its parts overflow."""
+    divisors = [part.args[-1] for part in grouped(term)[0] if part.op in ("div", "inv")]
+    divisors += [part.args[0] for part in grouped(term)[0] if part.op == "pow" and (t.literal(part.args[1]) or 0) < 0]
+    summands = [part for divisor in divisors if divisor.op == "add" for part in divisor.args]
+    return any(part.op == "exp" for part in summands) and all(
+        part.op == "exp" or (t.literal(part) or 0) > 0 for part in summands
+    )
+
+
+def _without(total: Term, constant: int) -> list[Term]:
+    """The other summands of a sum that holds the constant."""
+    at = [n for n, part in enumerate(total.args) if total.op == "add" and t.literal(part) == constant]
+    return [part for n, part in enumerate(total.args) if n != at[0]] if at else []
+
+
+def _negated(term: Term) -> Term:
+    return term.args[0] if term.op == "neg" else t.neg(term)
 
 
 class Lowering:
@@ -57,15 +81,23 @@ class Lowering:
         if (exact := t.literal(term)) is not None:
             parts = {"p": exact.numerator} | ({"q": exact.denominator} if exact.denominator != 1 else {})
             return self.op("number", **parts)  # type: ignore[arg-type]
-        if _holds_a_giant(term, under_log=False):
+        if _holds_a_giant(term, under_log=False) or _divides_by_an_exponential(term):
             return self.op("narrow", self.wide(term), of=term)
         match term.op, term.args:
             case "pi", _:
                 return self.op("pi")
             case (("dimension" | "index"), _):
                 return self.op("real", self.integer(term), of=term)
+            case "log", [operand] if _holds_a_giant(operand, under_log=True):
+                return self.op("log", self.wide(operand, nonzero=True), of=term)
+            case "log", [operand] if rest := _without(operand, 1):
+                return self.op("log1p", self.value(t.add(*rest)), of=term)
             case "log", [operand]:
-                return self.op("log", (self.wide if _holds_a_giant(operand, True) else self.value)(operand), of=term)
+                return self.op("log", self.value(operand), of=term)
+            case "add", _ if len(rest := _without(term, -1)) == 1 and rest[0].op == "exp":
+                return self.op("expm1", self.value(rest[0].args[0]), of=term)
+            case "add", _ if len(rest := _without(term, 1)) == 1 and _negated(rest[0]).op == "exp":
+                return self.op("negative", self.value(t.sub(_negated(rest[0]), ONE)), of=term)
             case "exp", [operand]:
                 return self.op("exp", self.value(operand), of=term)
             case "trace", [operand] if operand.shape != SCALAR:
@@ -81,12 +113,12 @@ class Lowering:
                 return self._member(term)
             case "sum", _:
                 return self._total(term)
-        return self._arithmetic(term, self.value)
+        return self._arithmetic(term, self.value, self.value)
 
     def _times(self, numbers: list[Term], node: Node, term: Term) -> Node:
         return self.op("*", *map(self.value, numbers), node, of=term) if numbers else node
 
-    def _arithmetic(self, term: Term, lower: Any) -> Node:
+    def _arithmetic(self, term: Term, lower: Lower, lower_divisor: Lower) -> Node:
         """The operations that plain and wide numbers share."""
         match term.op, term.args:
             case "add", operands:
@@ -96,22 +128,24 @@ class Lowering:
             case (("neg" | "abs" | "sqrt"), [operand]):
                 return self.op("negative" if term.op == "neg" else term.op, lower(operand), of=term)
             case "div", [numerator, denominator]:
-                return self.op("divide", lower(numerator), lower(denominator), of=term)
+                return self.op("divide", lower(numerator), lower_divisor(denominator), of=term)
             case "inv", [operand]:
-                return self.op("divide", lower(ONE), lower(operand), of=term)
+                return self.op("divide", lower(ONE), lower_divisor(operand), of=term)
             case "pow", [base, exponent]:
-                return self.op("power", lower(base), self.value(exponent), of=term)
+                is_divisor = (t.literal(exponent) or 0) < 0
+                return self.op("power", (lower_divisor if is_divisor else lower)(base), self.value(exponent), of=term)
         raise _no_value(term)
 
-    def wide(self, term: Term) -> Node:
-        """A number in a form that does not overflow."""
+    def wide(self, term: Term, nonzero: bool = False) -> Node:
+        """A number in a form that does not overflow. Where it must be `nonzero`, a singular matrix in it is named."""
         if not _holds_a_giant(term, under_log=True):
             return self.op("widen", self.value(term), of=term)
         if term.op == "det":
-            return self.op("det", self.factorable(term.args[0]), of=term)
+            return self.op("nonzero_det" if nonzero else "det", self.factorable(term.args[0]), of=term)
         if term.op == "exp":
             return self.op("wide_exp", self.value(term.args[0]), of=term)
-        return self._arithmetic(term, self.wide)
+        each_nonzero = nonzero and term.op != "add" and (term.op != "pow" or bool(t.literal(term.args[1])))
+        return self._arithmetic(term, partial(self.wide, nonzero=each_nonzero), partial(self.wide, nonzero=True))
 
     def factorable(self, term: Term) -> Node:
         """A matrix, marked if it is proved symmetric: rounding hides that, and Cholesky and `eigh` need it."""

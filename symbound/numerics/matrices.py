@@ -32,9 +32,9 @@ class Matrix:
         if self.size > self.arithmetic.SMALL:
             raise Failure(
                 "memory",
-                f"these structures do not serve this operation, and it would need a dense {self.size}×{self.size} "
-                f"matrix; one is formed only up to {self.arithmetic.SMALL}×{self.arithmetic.SMALL}. Give the matrices "
-                "one structure, or pass them dense",
+                f"with these structures it needs a dense {self.size}×{self.size} matrix, and one is formed only up to "
+                f"{self.arithmetic.SMALL}×{self.arithmetic.SMALL}; matrices of one structure may avoid that, and dense "
+                "arguments have no such limit",
             )
         return Dense(self.written_out(), self.arithmetic, self.symmetric)
 
@@ -89,7 +89,9 @@ class Matrix:
 
 
 def indefinite(eigenvalue: Any) -> Failure:
-    return Failure("indefinite", f"the matrix is not positive semidefinite: it has the eigenvalue {eigenvalue:.6g}")
+    return Failure(
+        "indefinite", f"the matrix is not positive definite: it has the negative eigenvalue {eigenvalue:.6g}"
+    )
 
 
 class Dense(Matrix):

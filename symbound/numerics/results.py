@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import flint
 import mpmath
 import numpy as np
 
-from symbound.numerics import ball_linalg, balls, structured
+from symbound.numerics import ball_linalg, balls, inputs, structured
 from symbound.numerics.factored import Blocks, Kron
 from symbound.numerics.failures import Failure, Undecided, require_room
 from symbound.numerics.matrices import Diag, Matrix
@@ -20,14 +20,14 @@ LEAST_LIMIT = 3400  # bits; a value that still cannot be told from 0 after 1000 
 GREATEST_LIMIT = 2**21
 
 
-def settled(value: Any, shape: tuple[int, ...], keep_structure: bool, flat_columns: bool) -> Any:
+def settled(value: Any, shape: tuple[int, ...], keep_structure: bool, flat: bool) -> Any:
     """A scalar broadcast to the sweep's shape, or a matrix as an array or a structure, still in the arithmetic."""
     if isinstance(value, Matrix):
-        one = _written(value, keep_structure, flat_columns)
+        one = _written(value, keep_structure, flat)
         return Stack([one] * int(np.prod(shape)), shape) if shape else Stack([one], ())
     if isinstance(value, np.ndarray) and value.size and isinstance(value.flat[0], Matrix):
         members = np.broadcast_to(value, shape).ravel()
-        return Stack([_written(member, keep_structure, flat_columns) for member in members], shape)
+        return Stack([_written(member, keep_structure, flat) for member in members], shape)
     return value if np.shape(value) == shape else np.broadcast_to(value, shape).copy()
 
 
@@ -38,7 +38,7 @@ class Stack:
         self.members, self.shape = members, shape
 
 
-def _written(matrix: Matrix, keep_structure: bool, flat_columns: bool = False) -> Any:
+def _written(matrix: Matrix, keep_structure: bool, flat: bool = False) -> Any:
     if keep_structure and isinstance(matrix, Diag):
         return structured.Diagonal(np.array(matrix.values))
     if keep_structure and isinstance(matrix, Kron | Blocks):
@@ -46,7 +46,7 @@ def _written(matrix: Matrix, keep_structure: bool, flat_columns: bool = False) -
         return kind(*[_written(part, keep_structure) for part in matrix.parts])
     require_room(matrix.shape, matrix.arithmetic.ENTRY_BYTES)
     array = np.array(matrix.dense.array if keep_structure else matrix.written_out())  # never the caller's own array
-    return array[:, 0] if flat_columns else array
+    return array.ravel() if flat else array
 
 
 def arrays_in(value: Any) -> Iterator[np.ndarray]:
@@ -89,7 +89,7 @@ def _matrix(value: Any, backend: str) -> Any:
         return type(value)(*[_matrix(part, backend) for part in value.parts])
     if backend == "numpy":
         return value
-    value = _numbers(value.reshape(len(value), -1), backend)
+    value = _numbers(value, backend)
     return mpmath.matrix(value.tolist()) if backend == "mpmath" else ball_linalg.packed(value)
 
 
@@ -102,10 +102,10 @@ def explicit_matrix(entries: list[Any], shape: tuple[int, int], backend: str) ->
     return mpmath.matrix(array.tolist()) if backend == "mpmath" else ball_linalg.packed(array)
 
 
-def refined(evaluate: Callable[[], list[Any]], height: Callable[[], int], backend: str) -> list[Any]:
+def refined(evaluate: Callable[[], list[Any]], arguments: Sequence[Any], backend: str) -> list[Any]:
     """Evaluate in balls, with more bits each time, until each number is known to the precision that is asked for.
 
-    A ball round 0 never gets there. The limit on the bits grows with the `height` of the input and with the extremes
+    A ball round 0 never gets there. The limit on the bits grows with the height of the input and with the extremes
     that the evaluation met, since those set how small a result can be without being 0.
     """
     wanted = max(mpmath.mp.prec, flint.ctx.prec) if backend == "arb" else mpmath.mp.prec
@@ -126,13 +126,13 @@ def refined(evaluate: Callable[[], list[Any]], height: Callable[[], int], backen
             if not loose:
                 return values
             radius = balls.greatest(np.array([ball.rad() for ball in loose]))
-            if widest is not None and radius.is_finite() and radius > widest / 2:
-                # More bits did not help, so the arguments are themselves balls.
+            is_stuck = widest is not None and radius.is_finite() and radius > widest / 2
+            if is_stuck and not all(map(inputs.is_exact, arguments)):
                 if backend == "arb":
                     return values
                 raise Failure("precision", "the arguments are balls too wide for the digits that are asked for")
             widest = radius
-        limit = limit or LEAST_LIMIT + 2 * wanted + 4 * height()
+        limit = limit or LEAST_LIMIT + 2 * wanted + 4 * max(map(inputs.height, arguments), default=0)
         reach = limit + 2 * max((abs(int(ball.mid().man_exp()[1]) + ball.bits()) for ball in extremes), default=0)
         if bits >= min(reach, GREATEST_LIMIT):
             break

@@ -11,9 +11,10 @@ import numpy as np
 from symbound.numerics import algebra, equations
 from symbound.numerics.failures import Failure, Undecided, require_room
 from symbound.numerics.families import Family
+from symbound.numerics.lapack import singular_cause
 from symbound.numerics.matrices import Arithmetic, Dense, Matrix, Scalar
+from symbound.numerics.program import NUMBER_FUNCTIONS
 
-SHARED = "number pi divide log exp sqrt power widen narrow wide_exp sign_of".split()
 TOLERANCE = 10**6  # an equation among the hypotheses holds to one part in this many, as float32 data can
 CHUNK = 2**16
 
@@ -21,7 +22,7 @@ CHUNK = 2**16
 def operations(arithmetic: Arithmetic) -> dict[str, Any]:
     runtime = Runtime(arithmetic)
     own = {name: getattr(runtime, name) for name in vars(Runtime) if not name.startswith("_")}
-    return {name: getattr(arithmetic, name) for name in SHARED} | own
+    return {name: getattr(arithmetic, name) for name in ("number", "pi", *NUMBER_FUNCTIONS)} | own
 
 
 class Runtime:
@@ -97,10 +98,15 @@ class Runtime:
     def det(self, matrix: Matrix) -> Any:
         return self._finite(matrix.det())
 
+    def nonzero_det(self, matrix: Matrix) -> Any:
+        det = self.det(matrix)
+        if not self._arithmetic.sign_of(det) != 0:  # noqa: SIM202 (a ball round 0 is neither equal nor unequal to it)
+            matrix.inverse()  # which fails with the rank
+            raise Undecided("singular", singular_cause(matrix.size, matrix.size))
+        return det
+
     def norm(self, matrix: Matrix) -> Any:
-        if algebra.is_dense(matrix):
-            return self._finite(self._arithmetic.norm(matrix.written_out()))
-        return self._arithmetic.sqrt(abs(self.trace(matrix.transposed(), matrix)))
+        return self._finite(algebra.norm(matrix))
 
     # Hypotheses
 

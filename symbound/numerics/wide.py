@@ -16,7 +16,6 @@ class Wide:
 
     sign: Any
     log: Any
-    why_zero: str = ""
 
     @staticmethod
     def of(value: Any) -> Wide:
@@ -28,20 +27,20 @@ class Wide:
             return Wide(np.sign(value), np.log(np.abs(value)))
 
     def __getitem__(self, index: Any) -> Wide:
-        return Wide(self.sign[index], self.log[index], self.why_zero)
+        return Wide(self.sign[index], self.log[index])
 
     def __neg__(self) -> Wide:
-        return Wide(-self.sign, self.log, self.why_zero)
+        return Wide(-self.sign, self.log)
 
     def __abs__(self) -> Wide:
-        return Wide(abs(self.sign), self.log, self.why_zero)
+        return Wide(abs(self.sign), self.log)
 
     def __mul__(self, other: Wide) -> Wide:
-        return Wide(self.sign * other.sign, self.log + other.log, self.why_zero or other.why_zero)
+        return Wide(self.sign * other.sign, self.log + other.log)
 
     def __truediv__(self, other: Wide) -> Wide:
         other.require_nonzero("it divides by zero")
-        return Wide(self.sign * other.sign, self.log - other.log, self.why_zero)
+        return Wide(self.sign * other.sign, self.log - other.log)
 
     def __add__(self, other: Wide) -> Wide:
         larger = np.maximum(self.log, other.log)
@@ -57,11 +56,11 @@ class Wide:
             self.require_nonzero("it divides by zero")
         if np.any((self.sign < 0) & (exponent % 1 != 0)):
             raise Failure("domain", "it takes a root of a negative number")
-        return Wide(self.sign**exponent, np.where(exponent == 0, 0, self.log) * exponent, self.why_zero)
+        return Wide(self.sign**exponent, np.where(exponent == 0, 0, self.log) * exponent)
 
-    def require_nonzero(self, otherwise: str) -> None:
+    def require_nonzero(self, cause: str) -> None:
         if not np.all(self.sign):
-            raise Failure("singular", self.why_zero) if self.why_zero else Failure("domain", otherwise)
+            raise Failure("domain", cause)
 
     def logarithm(self) -> Any:
         self.require_nonzero("it takes the logarithm of 0")
