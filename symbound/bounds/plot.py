@@ -108,11 +108,15 @@ def draw_map(axes: Any, bound: Bound) -> None:
     rates, columns = np.unique(_floats(bound.lr)[0], return_index=True)
     sizes, rows = np.unique(_floats(bound.batch_size)[:, 0], return_index=True)
     gaps = _floats(bound.gap[name])[np.ix_(rows, columns)]
-    mesh = axes.pcolormesh(_edges(rates), _edges(sizes), gaps, cmap="viridis", rasterized=True)
-    axes.figure.colorbar(mesh, ax=axes, label="bound on the generalization gap")
+    # In discrete time the bound grows without limit at the edge of stability, and would take up all the colours.
+    top = np.quantile(gaps.compressed(), 0.93) if name == "discrete" else gaps.max()
+    mesh = axes.pcolormesh(_edges(rates), _edges(sizes), gaps, cmap="viridis", vmax=top, rasterized=True)
+    extend = "max" if top < gaps.max() else "neither"
+    axes.figure.colorbar(mesh, ax=axes, label="bound on the generalization gap", extend=extend)
     limits = {"xlim": _edges(rates)[[0, -1]], "ylim": _edges(sizes)[[0, -1]]}
     if min(gaps.shape) >= 8 and gaps[:, :2].count() == 2 * len(gaps):
-        axes.contour(rates, sizes, gaps, levels=8, colors="white", linewidths=0.5, alpha=0.7)
+        levels = np.unique(np.linspace(gaps.min(), top, 9)[1:-1])
+        axes.contour(rates, sizes, gaps, levels=levels, colors="white", linewidths=0.5, alpha=0.7)
     best = float(bound.best_ratio)
     if sizes[0] / rates[-1] <= best <= sizes[-1] / rates[0]:
         axes.plot(limits["xlim"], best * limits["xlim"], color=ORANGE, linestyle="--", label="$k = k^*$")

@@ -116,7 +116,7 @@ def kl_against_root(divergence: float, samples: int, delta: float) -> Figure:
     axes.plot(risks, [float(kl_inverse(r, budget, 6)) - r for r in risks], color=BLUE, label="by PAC-Bayes-kl")
     axes.set(xlabel="empirical risk", ylabel="bound on the generalization gap", xlim=(0, 1), ylim=(0, 1.15 * gap))
     _legend(axes, loc="lower center")
-    title(axes, "kl gains most where the empirical risk is far from ½")
+    title(axes, "kl gains most where the empirical risk is near 0 or 1")
     return figure
 
 
@@ -132,9 +132,11 @@ def variances(A: np.ndarray, runs: Sequence[Run]) -> Figure:
                 ratios = measured / np.diag(basis.T @ Sigma @ basis)
                 axes.plot(curvatures, ratios, marker, color=colour, label=label, markersize=6, fillstyle="none")
         axes.axhline(1, color=GREY, linewidth=0.8)
-        axes.set(xscale="log", yscale="log", ylim=(0.8, 12), xlabel="eigenvalue of A")
-        axes.set_yticks([1, 2, 5, 10], ["1", "2", "5", "10"])
+        axes.set(xscale="log", xlabel="eigenvalue of A")
         title(axes, f"η = {run.lr:g}, |S| = {run.batch_size}")
+    top = max(axes.get_ylim()[1] for axes in panels)
+    for axes in panels:
+        axes.set_ylim(0, top)
     panels[0].set_ylabel("variance, measured / predicted")
     _legend(panels[0])
     return figure
