@@ -98,7 +98,7 @@ def draw_curves(axes: Any, bound: Bound) -> None:
         axes.plot(ratios[~stable], gaps[~stable], "|", color=RED, markersize=7, label="SGD is unstable")
     axes.set(xscale="log", xlabel=r"$k = |S|/\eta$", ylabel="bound on the generalization gap")
     axes.margins(x=0)
-    axes.legend(frameon=False, fontsize=9)
+    axes.legend(fontsize=9, framealpha=1)
     title(axes, "The bounds against the ratio")
 
 
