@@ -1,31 +1,68 @@
-"""What an author most often leaves unsaid, tried on a step that is false as it was guessed."""
+"""The verdict on a formula that was read, with what can be said where it holds undeclared or unknown terms."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from symbound import checker
+from symbound import checker, witness
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
+from symbound.latex import dependence
 from symbound.latex.reading import Reading, declaration, qualify
-from symbound.verdict import Premise, Verdict
+from symbound.printing import term_latex, term_text
+from symbound.verdict import Premise, Status, Verdict
 
 _SIZE_LETTERS = ("d", "n", "p")
 _MAX_SIZES = 3
-_EFFORT = 0.1
+_LONG_SHOT = 0.15  # of the work budget
 
 
-def judge(fact: Fact, reading: Reading, premises: Sequence[Premise], effort: float = 1.0) -> Verdict:
-    """The verdict on one fact of a reading. A suspicion names the hypotheses that would make the step true."""
-    verdict = qualify(checker.decide(fact, premises, effort=effort), reading)
-    if verdict.suspicion is None:
+def judge(fact: Fact, reading: Reading, premises: Sequence[Premise]) -> Verdict:
+    """The verdict on one fact of a reading."""
+    left, right = ([part for part in t.subterms(side) if part.op == "apply" and part.args] for side in fact[1:])
+    lone = [part for part in left if part not in right] + [part for part in right if part not in left]
+    is_hopeless = lone and not any(part in lone for premise in premises for part in t.subterms(*premise.fact[1:]))
+    verdict = qualify(checker.decide(fact, premises, effort=_LONG_SHOT if is_hopeless else 1.0), reading)
+    if verdict.suspicion:
+        return _with_what_is_unsaid(verdict, fact, reading, premises)
+    if verdict.status != Status.OPEN or verdict.suggested_givens or not (left or right) or not fact.fits:
         return verdict
+    return _naming_the_unknown(verdict, lone) if lone else _with_free_unknowns(verdict, fact, premises, left)
+
+
+def _outermost(parts: list[Term]) -> list[Term]:
+    inner = set(t.subterms(*(arg for part in parts for arg in part.args)))
+    return [part for part in parts if part not in inner]
+
+
+def _naming_the_unknown(verdict: Verdict, lone: list[Term]) -> Verdict:
+    """No smaller step helps where the two sides differ in terms of which nothing is known."""
+    shown = "; ".join([text for text in map(term_text, _outermost(lone)[:3]) if len(text) <= 60]) or "some of its terms"
+    return replace(verdict, message=f"it does not follow by algebra, and too little is known of {shown}")
+
+
+def _with_free_unknowns(verdict: Verdict, fact: Fact, premises: Sequence[Premise], unknowns: list[Term]) -> Verdict:
+    """Where both sides have the same unknown terms, values for those show a slip in the algebra round them."""
+    world = [premise.fact for premise in premises]
+    is_bound = any(part.op in t.BINDERS for part in t.subterms(*fact[1:]))
+    if is_bound or any(part.op == "apply" for known in world for part in t.subterms(*known[1:])):
+        return verdict
+    relation, *sides = fact
+    for part in _outermost(unknowns):
+        sides = [dependence.replace(side, part, t.symbol(term_latex(part), part.shape)) for side in sides]
+    found = witness.find_counterexample(Fact(relation, *sides), world, effort=_LONG_SHOT)
+    message = "it is false if its unknown terms can take any value"
+    return replace(verdict, suspicion=found, message=message) if found else verdict
+
+
+def _with_what_is_unsaid(verdict: Verdict, fact: Fact, reading: Reading, premises: Sequence[Premise]) -> Verdict:
+    """Authors leave out that a matrix is symmetric, and that n is its size."""
     guessed = sorted((v for v in fact.free if v.op == "symbol" and v.data in reading.undeclared), key=lambda v: v.data)
     squares = [letter for letter in guessed if letter.shape[0] == letter.shape[1] != 1]
     symmetric = [Premise(Fact("=", a, t.transpose(a)), rf"{a.data} = {a.data}^\top") for a in squares]
     for letter, size in [*[(None, "")] * bool(squares), *_namings(guessed)]:
         values = {letter: t.dimension(size)} if letter else {}
         claim = Fact(fact.relation, t.substitute(fact.left, values), t.substitute(fact.right, values))
-        found = checker.prove(claim, [*premises, *symmetric], effort=_EFFORT)
+        found = checker.prove(claim, [*premises, *symmetric], effort=_LONG_SHOT)
         if found.certificate:
             return _with_remedy(verdict, [p for p in symmetric if p in found.premises], letter, size)
     return verdict

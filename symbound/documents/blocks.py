@@ -115,7 +115,7 @@ class Document:
 def share_labels(environment: str, rows: list[Row]) -> None:
     """Where the display has one number, a label anywhere in it is the label of each row."""
     labelled = [row for row in rows if row.label]
-    if len(labelled) == 1 and (environment not in NUMBERED_ROWS or not any(row.number for row in rows)):
-        if environment not in NUMBERED_ROWS or not labelled[0].tagged:
-            for row in rows:
-                row.label = labelled[0].label
+    is_by_rows = environment in NUMBERED_ROWS and any(row.number or row.tagged for row in rows)
+    if len(labelled) == 1 and not is_by_rows:
+        for row in rows:
+            row.label = labelled[0].label

@@ -4,7 +4,18 @@ import re
 from dataclasses import dataclass, field
 
 from symbound.documents.blocks import Display, share_labels
-from symbound.documents.clauses import DEFINES, Clause, Item, Joint, Parsed, classify, is_operator, parse, text_of
+from symbound.documents.clauses import (
+    DEFINES,
+    Clause,
+    Item,
+    Joint,
+    Parsed,
+    classify,
+    hides_a_relation,
+    is_operator,
+    parse,
+    text_of,
+)
 from symbound.documents.rows import Row
 
 _RANGE = re.compile(r"(\\[A-Za-z]+|\w)( ?, ?\w)* ?(=|\\in) ?[^=,]{0,20}(,[^=,]{1,12})?, ?\\[lc]?dots[^=]*$")
@@ -61,6 +72,7 @@ class _Draft:
 def find_passages(display: Display, last_side: str = "") -> list[Passage]:
     """`last_side` ends the display before, which this one continues if it starts with a relation."""
     share_labels(display.environment, display.rows)
+    _drop_brace(display.rows)
     drafts = [draft for column in _columns(display.rows) for draft in _drafts(column, display.environment)]
     passages: list[Passage] = []
     supposing = False
@@ -87,6 +99,15 @@ def find_passages(display: Display, last_side: str = "") -> list[Passage]:
             chain.is_condition = True  # as in "f(x) = 1 - x, 0 < x < 1"
         passage.chains.append(chain)
     return passages
+
+
+def _drop_brace(rows: list[Row]) -> None:
+    """The one that holds a system of equations together."""
+    first = next((row for row in rows if "".join(row.atoms).strip()), None)
+    if first and re.search(r"\\right ?\.[ .,]*$", "".join(atom for row in rows[-2:] for atom in row.atoms[-8:])):
+        start = [position for position, atom in enumerate(first.atoms[:5]) if atom != " "][:2]
+        if [first.atoms[position] for position in start] in ([r"\left", r"\{"], [r"\left", r"\lbrace"]):
+            del first.atoms[: start[1] + 1]
 
 
 def _suppose_the_left(passage: Passage, surely: bool) -> None:
@@ -191,6 +212,8 @@ def _links(draft: _Draft, last_side: str) -> list[Link]:
     sides = [text_of([item for item, _ in parts[a + 1 : b]]) for a, b in zip(bounds, bounds[1:], strict=False)]
     names = _equations([row for _, row in parts])
     links = []
+    if not cuts and (fault := hides_a_relation([item for item, _ in parts])):
+        return [Link("", "", "", parts[0][1], names[id(parts[0][1])], fault=fault)]
     for number, cut in enumerate(cuts):
         item, row = parts[cut]
         link = Link(sides[number], item.text, sides[number + 1], row, names[id(row)], continues=number > 0)

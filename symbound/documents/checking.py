@@ -11,15 +11,14 @@ from symbound.documents.blocks import Document, Given
 from symbound.documents.conditions import ALARMS, SECOND_EFFORT, Conditions, soften
 from symbound.documents.doubts import reason_to_doubt
 from symbound.documents.hypotheses import Stated, give, release_redeclared, stated_names
-from symbound.documents.knowledge import Knowledge, is_opaque
+from symbound.documents.knowledge import Knowledge
 from symbound.documents.names import Names
 from symbound.documents.plan import Entry, make_plan
 from symbound.documents.prose import Cue
 from symbound.errors import Unread
-from symbound.kernel.terms import Fact, subterms
+from symbound.kernel.terms import Fact
 from symbound.latex import NoClaim, Reading, Scope
 from symbound.latex.reading import qualify
-from symbound.printing import term_text
 from symbound.steps import Checked, Step
 from symbound.suspicions import judge
 from symbound.verdict import Premise, Status, Verdict
@@ -54,19 +53,6 @@ def check(document: Document, title: str, given: Sequence[str], progress: Progre
     if not checked.steps:
         checked.warnings.append(f"{title}: no displayed equation was found")
     return checked
-
-
-def _naming_the_unknown(verdict: Verdict, fact: Fact) -> Verdict:
-    """No smaller step helps where the two sides differ in terms of which nothing is known."""
-    if verdict.status != Status.OPEN or verdict.suspicion or verdict.suggested_givens or not fact.fits:
-        return verdict
-    left, right = ([part for part in subterms(side) if part.op == "apply" and part.args] for side in fact[1:])
-    lone = [part for part in left if part not in right] + [part for part in right if part not in left]
-    inner = set(subterms(*(arg for part in lone for arg in part.args)))
-    shown = [text for part in lone if part not in inner and len(text := term_text(part)) <= 60][:3]
-    if not shown:
-        return verdict
-    return replace(verdict, message=f"it does not follow by algebra, and nothing is known of {'; '.join(shown)}")
 
 
 class _Run:
@@ -195,12 +181,12 @@ class _Run:
 
     def _decide(self, entry: Entry, fact: Fact, reading: Reading, supposed: list[Premise]) -> Verdict:
         premises = self.knowledge.hypotheses(fact, *(premise.fact for premise in supposed)) + supposed
-        verdict = judge(fact, reading, premises, SECOND_EFFORT if is_opaque(*fact[1:]) else 1.0)
+        verdict = judge(fact, reading, premises)
         if verdict.status == Status.OPEN and not verdict.suspicion and (lemmas := self.knowledge.lemmas(fact)):
             second = checker.prove(fact, premises + lemmas, effort=SECOND_EFFORT)
             if second.status in _HOLDS:
                 verdict = qualify(replace(second, warnings=verdict.warnings), reading)
-        verdict = self._with_definitions(entry, fact, _naming_the_unknown(verdict, fact))
+        verdict = self._with_definitions(entry, fact, verdict)
         if verdict.status in ALARMS and (doubt := reason_to_doubt(entry, fact, self.names, self.stated)):
             verdict = soften(verdict, *doubt)
         if verdict.status == Status.PROVED:

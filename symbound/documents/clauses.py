@@ -1,4 +1,5 @@
 """One row cut into clauses: what is claimed, what it is claimed under, and the author's remarks."""
+# ruff: noqa: SIM905
 
 import re
 from dataclasses import dataclass, field
@@ -11,31 +12,31 @@ Joint = Literal["", "and", "implies", "iff", "if", "where"]
 
 DEFINES, DEFINED_BY, SOLVE = ":=", "=:", r"\overset{!}{=}"
 _SPELLINGS = {
-    **dict.fromkeys([r"\coloneqq", r"\coloneq", r"\triangleq", r"\defeq", r"\eqdef", r"≔", r"≜", r"≝"], DEFINES),
-    **dict.fromkeys([r"\eqqcolon", r"\eqcolon", r"≕"], DEFINED_BY),
+    **dict.fromkeys(r"\coloneqq \coloneq \triangleq \defeq \eqdef ≔ ≜ ≝".split(), DEFINES),
+    **dict.fromkeys(r"\eqqcolon \eqcolon ≕".split(), DEFINED_BY),
     **{"<=": r"\le", ">=": r"\ge", "!=": r"\neq", "==": "=", r"\not=": r"\neq", r"\vcentcolon=": DEFINES},
     r"\colon=": DEFINES,
 }
 _RELATIONS = {
-    *[r"=", r"<", r">", r"≤", r"≥", r"⩽", r"⩾", r"≠", r"≈", r"∼", r"∝", r"∈", r"≡", r"≻", r"≺", r"⪰", r"⪯", r"≽", r"≼", r"→", r"\le", r"\leq", r"\leqslant", r"\leqq", r"\ge", r"\geq", r"\geqslant", r"\geqq", r"\lt", r"\gt", r"\ne"],
-    *[r"\neq", r"\equiv", r"\doteq", r"\succ", r"\succeq", r"\succcurlyeq", r"\prec", r"\preceq", r"\preccurlyeq", r"\approx", r"\approxeq", r"\simeq", r"\cong"],
-    *[r"\sim", r"\propto", r"\in", r"\notin", r"\to", r"\rightarrow", r"\longrightarrow", r"\leftarrow", r"\gets", r"\mapsto", r"\ll", r"\gg", r"\lesssim"],
-    *[r"\gtrsim", r"\asymp", r"\subset", r"\subseteq", r"\supset", r"\supseteq", r"\nleq", r"\ngeq", r"\nless", r"\ngtr"],
+    *r"= < > ≤ ≥ ⩽ ⩾ ≠ ≈ ∼ ∝ ∈ ≡ ≻ ≺ ⪰ ⪯ ≽ ≼ → \le \leq \leqslant \leqq \ge \geq \geqslant \geqq \lt \gt \ne".split(),
+    *r"\neq \equiv \doteq \succ \succeq \succcurlyeq \prec \preceq \preccurlyeq \approx \approxeq \simeq \cong".split(),
+    *r"\sim \propto \in \notin \to \rightarrow \longrightarrow \leftarrow \gets \mapsto \ll \gg \lesssim".split(),
+    *r"\gtrsim \asymp \subset \subseteq \supset \supseteq \nleq \ngeq \nless \ngtr".split(),
     *(DEFINES, DEFINED_BY, SOLVE),
 }
 _ARROWS: dict[str, Joint] = {
-    **dict.fromkeys([r"\Rightarrow", r"\Longrightarrow", r"\implies", r"⇒", r"⟹"], "implies"),
+    **dict.fromkeys(r"\Rightarrow \Longrightarrow \implies ⇒ ⟹".split(), "implies"),
     **dict.fromkeys(
-        [r"\Leftrightarrow", r"\Longleftrightarrow", r"\iff", r"⇔", r"⟺", r"\Leftarrow", r"\Longleftarrow", r"\impliedby"], "iff"
+        r"\Leftrightarrow \Longleftrightarrow \iff ⇔ ⟺ \Leftarrow \Longleftarrow \impliedby".split(), "iff"
     ),
-    **dict.fromkeys([r"\therefore", r"∴", r"\land"], "and"),
+    **dict.fromkeys(r"\therefore ∴ \land".split(), "and"),
 }
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(_RELATIONS, "relation"),
     **dict.fromkeys(_ARROWS, "arrow"),
     **{",": "comma", ";": "comma", ":": "colon", r"\colon": "colon", r"\quad": "gap", r"\qquad": "gap", "&": "tab"},
 }
-OPERATORS = {*[r"+", r"-", r"−", r"/", r"*", r"×", r"·", r"\times", r"\cdot", r"\pm", r"\mp", r"\circ", r"\otimes", r"\odot"]}
+OPERATORS = {*r"+ - − / * × · \times \cdot \pm \mp \circ \otimes \odot".split()}
 _SPACES = {" ", "~", "\\ ", r"\,", r"\;", r"\:", r"\!", r"\>", r"\enspace", r"\thinspace", "{}"}
 _OPENERS = {"(", "[", r"\{", r"\lbrace", r"\lbrack", r"\langle", "⟨", r"\lvert", r"\lVert", r"\lfloor", r"\lceil"}
 _CLOSERS = {")", "]", r"\}", r"\rbrace", r"\rbrack", r"\rangle", "⟩", r"\rvert", r"\rVert", r"\rfloor", r"\rceil"}
@@ -109,6 +110,14 @@ def text_of(items: list[Item]) -> str:
     return join(" " if item.kind in ("tab", "gap") else item.text for item in items).strip()
 
 
+def hides_a_relation(items: list[Item]) -> str:
+    """Why a relation among these terms is not seen as one, if that is so."""
+    texts = [item.text.strip() for item in items]
+    if sum((text in _OPENERS) - (text in _CLOSERS) for text in texts) > 0 and not _RELATIONS.isdisjoint(texts):
+        return "a bracket is never closed"
+    return "equations inside this environment are not read" if re.match(r"\\begin\{.*=", "".join(texts)) else ""
+
+
 def is_operator(item: Item) -> bool:
     return item.text.strip() in OPERATORS
 
@@ -148,7 +157,9 @@ def parse(items: list[Item], continues: bool) -> Parsed:
             joint = _ARROWS[item.text]
         elif item.kind == "words" and relation is not None and relation != position and (complete or last is None):
             joint = _conjunction(item.text)
-        elif item.kind == "words" and not related and _CONSTRAINT.match(_words(item.text)) or item.text.strip() in (r"\forall", "∀") and complete and not _FOR_EACH.match(text_of(items[end:])):
+        elif item.kind == "words" and not related:
+            joint = "if" if _CONSTRAINT.match(_words(item.text)) else None
+        elif item.text.strip() in (r"\forall", "∀") and complete and not _FOR_EACH.match(text_of(items[end:])):
             joint = "if"
         if joint is not None:
             parsed.clauses.append(Clause(joint))

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symbound import checker
+from symbound.documents.blocks import Display
 from symbound.documents.knowledge import is_opaque, letters
 from symbound.documents.names import Names
 from symbound.documents.plan import Entry
@@ -43,6 +44,7 @@ class Conditions:
         self._entries = [entry for entry in entries if entry.is_condition or self._gives_a_name(entry)]
         self._positions = [entry.position for entry in self._entries]
         self._members = set(self._entries)
+        self._solving: Display | None = None  # the last one with an equation that a row such as x = .. may solve
 
     def _gives_a_name(self, entry: Entry) -> bool:
         """It matters where the name is declared, so that the row cannot define it."""
@@ -58,8 +60,11 @@ class Conditions:
         claim = verdict.claim
         if claim is None or verdict.status not in (Status.REFUTED, Status.OPEN):
             return verdict
-        if (verdict.counterexample or verdict.suspicion) and self._sets_a_free_symbol(entry, claim):
-            self._admit(entry)
+        if (verdict.counterexample or verdict.suspicion) and entry.display is not self._solving:
+            if self._sets_a_free_symbol(entry, claim):
+                self._admit(entry)
+            else:
+                self._solving = entry.display
         if entry in self._members:
             why = "the document seems to lay it down as a condition; if so, give it as a hypothesis"
             if verdict.status == Status.OPEN:

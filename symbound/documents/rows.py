@@ -1,4 +1,5 @@
 """A display cut into rows, with its labels taken out and its decoration dropped."""
+# ruff: noqa: SIM905
 
 import re
 from dataclasses import dataclass, field
@@ -11,14 +12,14 @@ LAYOUTS = {*DISPLAYS, "split", "aligned", "alignedat", "gathered", "multlined", 
 _WITH_COLUMNS = {"alignat", "alignedat", "array", "IEEEeqnarray"}
 
 _SILENT = {
-    *[r"\displaystyle", r"\textstyle", r"\scriptstyle", r"\allowbreak", r"\displaybreak", r"\nobreak", r"\xspace", r"\relax", r"\protect"],
-    *[r"\qedhere", r"\qed", r"\square", r"\blacksquare", r"\hfill", r"\small", r"\footnotesize", r"\scriptsize", r"\normalsize", r"\large", r"\Large"],
-    *[r"\MoveEqLeft", r"\mathstrut", r"\strut", r"\centering", r"\noindent", r"\par"],
+    *r"\displaystyle \textstyle \scriptstyle \allowbreak \displaybreak \nobreak \xspace \relax \protect".split(),
+    *r"\qedhere \qed \square \blacksquare \hfill \small \footnotesize \scriptsize \normalsize \large \Large".split(),
+    *r"\MoveEqLeft \mathstrut \strut \centering \noindent \par".split(),
 }
 # For each command, the arguments to drop and whether one more is kept without its braces.
 _DECORATIONS = {
-    **dict.fromkeys([r"\phantom", r"\hphantom", r"\vphantom", r"\color", r"\vspace", r"\footnote", r"\noalign"], (1, False)),
-    **dict.fromkeys([r"\boxed", r"\Aboxed", r"\ensuremath", r"\lefteqn", r"\shoveleft", r"\shoveright", r"\mathrel"], (0, True)),
+    **dict.fromkeys(r"\phantom \hphantom \vphantom \color \vspace \footnote \noalign".split(), (1, False)),
+    **dict.fromkeys(r"\boxed \Aboxed \ensuremath \lefteqn \shoveleft \shoveright \mathrel".split(), (0, True)),
     r"\textcolor": (1, True),
 }
 _STACKS = {r"\overset", r"\stackrel", r"\underset"}

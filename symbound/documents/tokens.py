@@ -148,7 +148,8 @@ class Stream:
         return self._enclosed(opener, "]") if opener else None
 
     def _enclosed(self, opener: Token, closer: str) -> list[Token]:
-        tokens, depth = [], 0
+        tokens: list[Token] = []
+        depth = 0
         while token := self.take():
             if depth <= 0 and token.text == closer:
                 return tokens

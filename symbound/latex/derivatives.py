@@ -36,8 +36,8 @@ def derivative(r: Resolver, node: Node, run: Run) -> Draft | None:
     if node.kind not in ("OPERATOR", "NAME") or node.text not in (r"\nabla", *_DEES):
         return None
     if node.kind == "OPERATOR" and (subscript := node.script("SUB")):
-        below, order = parse_tokens(subscript.inner), _order(node.without(subscript))
-        several = below.members if below.kind == "list" else below.factors
+        named, order = parse_tokens(subscript.inner), _order(node.without(subscript))
+        several = named.members if named.kind == "list" else named.factors
         if len(several) > 1 and (order not in (1, len(several)) or (order == 1 and node.text == r"\nabla")):
             raise unread(subscript, "a gradient is read by one variable")
         variables = [_variable(r, name) for name in several] * (order if len(several) == 1 else 1)
