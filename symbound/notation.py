@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import reduce
 from operator import add, mul, neg, truediv
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NoReturn
 
 import sympy
 from sympy.core.symbol import Str
@@ -18,6 +18,7 @@ from sympy.multipledispatch import dispatch
 
 from symbound.errors import InputError, Unread
 from symbound.from_sympy import Converges, Translator, Verbatim
+from symbound.from_sympy.relations import shown
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Term
 from symbound.latex.names import canonical
@@ -40,7 +41,8 @@ class Expression(Verbatim):
         return _joined(_Sum, self, other)
 
     def __radd__(self, other: Any) -> Expression:
-        return _joined(_Sum, other, self)
+        is_start = type(other) is int and other == 0  # of Python's `sum`
+        return self if is_start else _joined(_Sum, other, self)
 
     def __sub__(self, other: Any) -> Expression:
         return _joined(_Sum, self, _node(_Negative, other))
@@ -77,6 +79,11 @@ class Expression(Verbatim):
 
     def __abs__(self) -> Expression:
         return _Absolute(self)
+
+    def __getitem__(self, key: Any) -> NoReturn:
+        raise InputError(f"single entries of {self} are not read; a 1×1 matrix is a scalar as it stands")
+
+    __iter__ = None
 
     def __lt__(self, other: Any) -> sympy.Rel:
         return relation(self, "<", other)
@@ -334,7 +341,7 @@ def _operand(value: Any) -> sympy.Basic:
     try:
         return sympy.sympify(value, strict=True)  # strict: numbers only, never text
     except sympy.SympifyError:
-        raise InputError(f"{value!r} is a {type(value).__name__}, and cannot stand in an expression") from None
+        raise InputError(f"the {type(value).__name__} {shown(repr(value))} cannot stand in an expression") from None
 
 
 def _node(kind: Any, *operands: Any) -> Expression:

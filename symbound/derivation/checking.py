@@ -187,7 +187,7 @@ class Run:
             second = decide(claim.fact, problem.premises + problem.reserve, world=problem.world, repair=repair)
             verdict = verdict if second.status is Status.OPEN else second
         if claim.reading:
-            from symbound.latex import qualify
+            from symbound.latex.reading import qualify
 
             verdict = qualify(verdict, claim.reading)
         if verdict.status is Status.PROVED or not problem.obstacles:

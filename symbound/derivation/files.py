@@ -18,6 +18,11 @@ from symbound.errors import InputError
 from symbound.steps import Checked
 
 MAX_BYTES = 16_000_000
+_ADVICE = {  # for the errors that SymPy raises where mathematics is written as on paper
+    "truth value of Relational": "Python cannot chain relations: write 0 < a < 1 as two",
+    "Invalid comparison of non-real": "Use symbound.notation, or Gt(A, B, evaluate=False)",
+    "noncommutative scalars in MatMul": "For a matrix exponential in a product, use symbound.notation.exp",
+}
 
 
 def run_file(path: str | os.PathLike[str], progress: Progress = None) -> list[Checked]:
@@ -90,7 +95,8 @@ def _run(name: str) -> dict[str, Any]:
     except InputError as error:
         raise InputError(str(error) if str(error).startswith(name) else f"{_place(error, name)}: {error}") from None
     except Exception as error:
-        raise InputError(f"{_place(error, name)}: {type(error).__name__}: {error}") from None
+        advice = next((f". {advice}" for words, advice in _ADVICE.items() if words in str(error)), "")
+        raise InputError(f"{_place(error, name)}: {type(error).__name__}: {str(error).strip(' .')}{advice}") from None
     return namespace
 
 

@@ -61,7 +61,7 @@ class Derivation(_Shown):
     """
 
     def __init__(self, title: str = "", given: Any = ()) -> None:
-        self._ledger = Ledger(title)
+        self._ledger = Ledger(_text("title", title))
         self._section = Section("", caller())
         if _listed(given):
             self.assume(*_listed(given))
@@ -73,6 +73,7 @@ class Derivation(_Shown):
         """
         part = object.__new__(Derivation)
         part._ledger = self._ledger
+        title = _text("title", title)
         part._section = Section(title or self._section.title, caller(), self._section, ours or self._section.ours)
         return part
 
@@ -93,6 +94,8 @@ class Derivation(_Shown):
 
     def define(self, name: str, body: Any, *, of: Any = (), label: Any = None, reason: str = "") -> Any:
         """A name for `body`, or with `of` a function of those symbols. Use what it returns, or the name in LaTeX."""
+        if not _text("name", name):
+            raise InputError(f"{caller()}: a definition needs a name")
         if isinstance(body, str):
             if _listed(of):
                 raise InputError(f"{caller()}: in LaTeX the arguments are part of the name, as in 'h(x)'")
@@ -148,6 +151,7 @@ class Derivation(_Shown):
 
     def chain(self, start: Any, *, label: Any = None, name: str = "") -> Chain:
         """Begin rows that each continue the one before."""
+        name = _text("name", name)
         return Chain(self, start, label, name or (f"({label})" if label is not None else self._next_name()))
 
     def check(self, without: Any = ()) -> Checked:
@@ -196,7 +200,8 @@ class Derivation(_Shown):
     ) -> Result:
         section, entries = self._section, self._ledger.entries
         is_assumed = kind in ASSUMED
-        name = name or (f"({label})" if label is not None else "" if is_assumed else self._next_name())
+        name = _text("name", name) or (f"({label})" if label is not None else "" if is_assumed else self._next_name())
+        details |= {key: _text(key, details[key]) for key in ("reason", "source", "latex") if key in details}
         details |= {"by": self._earlier(by), "repairs": self._earlier(repairs), "ours": section.ours}
         entry = Entry(kind, name, statements, section, caller(), len(entries), section.in_force(), **details)
         entry.equation = None if label is None else str(label)
@@ -291,6 +296,12 @@ class Chain(_Shown):
 
 def _is_sympy_link(statement: Any) -> bool:
     return isinstance(statement, Link) and not any(isinstance(side, str) for side in statement[::2])
+
+
+def _text(what: str, value: Any) -> str:
+    if not isinstance(value, str | None):
+        raise InputError(f"{caller()}: the {what} must be a string, and is {value!r}")
+    return value or ""
 
 
 def _listed(value: Any) -> list[Any]:

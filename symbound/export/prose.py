@@ -23,6 +23,7 @@ _RAISED = {small: r"\top " if large == "⊤" else large for large, small in SUPE
 _LOWERED = {small: large for large, small in SUBSCRIPTS.items()}
 _SIGNS = frozenset([*COMMANDS, *_SPELLINGS, *_RAISED, *_LOWERED]) - set("{}…✓")
 _PLAIN = re.compile(r"(?:[A-Za-z0-9()/|+]|\^(?=\())*")
+_ENGLISH = re.compile(r"[a-z]{3}|[a-ce-z][a-z]|^(A[nst]|B[ey]|Do|I[fnst]|No|O[fnr]|So|To|Up|We)$")
 _NUMBERED = re.compile(r"(?i)appendix|assumption|case|corollary|figure|lemma|part|proposition|section|table|theorem")
 
 
@@ -72,7 +73,7 @@ def _words(sentences: str) -> Iterator[_Word]:
         )
         if core in _OPERATORS:
             yield _Word(core, tail, "operator")
-        elif len(core) > LONGEST_WORD or not _PLAIN.fullmatch(letters) or re.search("[a-z]{3}|[a-ce-z][a-z]", letters):
+        elif len(core) > LONGEST_WORD or not _PLAIN.fullmatch(letters) or _ENGLISH.search(letters):
             yield _Word(core, tail, "text")
         elif not _SIGNS.isdisjoint(core) or re.fullmatch(r"\|[A-Za-z]\||[A-Za-z]\(\w[)]?|(tr|det|log)\(\w+\)", core):
             yield _Word(core, tail, "symbol")

@@ -21,7 +21,7 @@ def implied_by(symbol: Any, term: Term) -> list[Premise]:
     if not holds:  # every value is real, so "not positive" is a sign too
         opposites = {"zero": "nonzero", "positive": "nonpositive", "negative": "nonnegative"}
         holds = {opposite for word, opposite in opposites.items() if assumptions.get(word) is False}
-    strongest: list[str] = [word for word in ("zero", "positive", "negative") if word in holds][:1]
+    strongest = sorted(holds & {"zero", "positive", "negative"})
     stated = {word: t.sign(SIGNS[word], term) for word in strongest or sorted(holds)}
     if assumptions.get("integer"):
         stated["an integer"] = is_whole(term)

@@ -104,9 +104,10 @@ def relate(relation: str, left: Term, right: Term) -> Fact:
 
 
 def _typed(thing: Any) -> str:
-    return "None" if thing is None else f"the {type(thing).__name__} {shown(thing)}"
+    kind = "expression" if isinstance(thing, sympy.Expr) else type(thing).__name__
+    return "None" if thing is None else f"the {kind} {shown(thing)}"
 
 
 def shown(thing: Any) -> str:
-    text = str(thing)
+    text = " ".join(str(thing).split())
     return text if len(text) <= 80 else text[:77] + "..."

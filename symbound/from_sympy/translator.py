@@ -187,6 +187,8 @@ class Translator:
 
     def name(self, text: str, owner: Any) -> str:
         """The canonical spelling of a name, which no other object may have."""
+        if not text.strip():
+            raise Unread("a symbol has no name")
         name = canonical(text)
         first = self._names.setdefault(name, owner)
         if first != owner:

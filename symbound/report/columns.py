@@ -1,13 +1,17 @@
 """Text in the cells of a terminal: its width, where it breaks, and matrices side by side."""
 
-import textwrap
+import math
+import re
 import unicodedata
+from itertools import pairwise
 
 from symbound.printing.text import to_text
 
 from .notes import Value
 
-_GLUE = "\u00a0"
+_SIGNS = frozenset("=+−≤≥<>≠≻⪰≺⪯∈") | {":="}
+_DIFFERENTIAL = re.compile(r"d[^\Wo]′?\)?")
+_WORD = re.compile(r"(?!log|det|exp|tr\b)[A-Za-z][a-z]+")
 
 
 def cells(text: str) -> int:
@@ -16,25 +20,43 @@ def cells(text: str) -> int:
 
 def wrap(text: str, width: int, taken: int, indent: int) -> list[str]:
     """Lines of `width` cells, of which `taken` are used on the first and `indent` on the others."""
-    rows = textwrap.wrap(
-        _glued(text, width - max(taken, indent) - 2),
-        max(width, indent + 20),
-        initial_indent=" " * taken,
-        subsequent_indent=" " * indent,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
-    return [row.replace(_GLUE, " ")[indent if n else taken :] for n, row in enumerate(rows)]
+    words = text.split(" ")
+    costs, sizes = _costs(words, is_prose=text.endswith(".")), list(map(cells, words))
+    rows: list[str] = []
+    start = 0
+    while start < len(words):
+        room = max(width - (indent if rows else taken), 20)
+        end, used, least = start + 1, -1, math.inf
+        for last in range(start, len(words)):
+            if (used := used + 1 + sizes[last]) > room:
+                break
+            if (cost := costs[last] + (room - used) / room) <= least:
+                end, least = last + 1, cost
+        rows.append(" ".join(words[start:end]).strip())
+        start = end
+    return rows
 
 
-def _glued(text: str, room: int) -> str:
-    """So that a formula breaks before a sign, and a list after a semicolon, wherever the pieces are short enough."""
-    for sign in "=+−≤≥<>":
-        text = text.replace(f" {sign} ", f"\0{sign} ")
-    pieces = text.replace("; ", ";\0").split("\0")
-    if text.rstrip().endswith("."):  # prose
-        return " ".join(pieces)
-    return " ".join(piece.replace(" ", _GLUE) if len(piece) < room else piece for piece in pieces)
+def _costs(words: list[str], is_prose: bool) -> list[float]:
+    """Of a break after each word, in empty lines. A list breaks after a semicolon, and a formula before a sign."""
+    is_list = not is_prose and any(word.endswith(";") for word in words)
+    costs: list[float] = []
+    brackets: list[int] = []
+    for word, following in pairwise(words):
+        for bracket in re.findall(r"[\^_]?[(\[]|[)\]]", word):
+            brackets[-1:] = [] if bracket in ")]" else [*brackets[-1:], 4 if bracket[0] in "^_" else 1]
+        depth = sum(brackets)  # a script counts as several brackets
+        if word.endswith(";"):
+            cost = 0.0
+        elif following in _SIGNS:
+            cost = 0.3 if is_prose else 0.2 * depth
+        elif word not in _SIGNS and (is_prose or _WORD.match(word) or _WORD.match(following)):
+            cost = 0.0
+        else:
+            cost = 0.6 + 0.2 * depth
+        costs.append(cost + 0.8 * (is_list and not word.endswith(";")))
+        costs[-1] += 0.5 * bool(_DIFFERENTIAL.fullmatch(following))
+    return [*costs, -1.0]
 
 
 def _block(value: Value) -> list[str]:

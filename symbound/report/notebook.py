@@ -57,7 +57,10 @@ def _table(steps: list[Step], dependencies: Dependencies | None) -> str:
     room = ROOM_IN_TABLE if any(step.reason for step in steps) else ROOM
     # MathJax 2, as in nbconvert and nbviewer, breaks a formula to the width that its column has without formulas.
     widest = min(room, max((width(shown.whole()) for shown in map(statement, steps) if shown), default=0))
-    rows = [["Verdict", "Step", f'<div style="min-width:{1.15 * widest + 2:.0f}em">Statement</div>', "Why"], [":--"] * 4]
+    rows = [
+        ["Verdict", "Step", f'<div style="min-width:{1.15 * widest + 2:.0f}em">Statement</div>', "Why"],
+        [":--"] * 4,
+    ]
     for before, step in zip([None, *steps], steps, strict=False):
         follows = continues(step, before)
         name = "" if follows and outcome(step) == "proved" and not step.repairs else _name(step)

@@ -47,6 +47,7 @@ _TITLE_WIDTH = 11
 _SCREENFUL = 8  # steps
 _MARGIN = 13  # the mark and the verdict
 _TAG = 8  # a longer label gets a line of its own
+_LONG_LINE = 120  # in a pipe, past which a reason goes below its formula
 _REASONS = 64  # the last column in which reasons start beside their formulas
 
 
@@ -135,8 +136,9 @@ class Report:
 
     def section(self, steps: list[Step], column: int, dependencies: Dependencies) -> Iterator[Line]:
         texts = list(_aligned(steps))
-        ends = [column + cells(text) + 2 for text, step in zip(texts, steps, strict=True) if step.reason]
-        reasons = max((end for end in ends if end <= _REASONS), default=0)
+        reasons = self.column_of_reasons(
+            [(column + cells(text) + 2, cells(s.reason)) for text, s in zip(texts, steps, strict=True) if s.reason]
+        )
         for before, step, text in zip([None, *steps], steps, texts, strict=False):
             if outcome(step) not in (*_SETTLED, "slip"):
                 yield from self.failure(step)
@@ -146,6 +148,18 @@ class Report:
             yield from self.row(step, text, column, reasons)
             for title, supports in dependencies.beneath(step).titled() if step.kind == "theorem" else ():
                 yield from self.note(Note(title, [_listed(supports)]), column)
+
+    def column_of_reasons(self, rows: list[tuple[int, int]]) -> int:
+        """Where most reasons fit beside their formulas, from each formula's end and each reason's width.
+
+        0 if too few do: a column with many gaps is harder to read than none.
+        """
+
+        def fitting(column: int) -> int:
+            return sum(end <= column and column + size <= (self.width or _LONG_LINE) for end, size in rows)
+
+        best = max(sorted({end for end, _ in rows if end <= _REASONS}), key=fitting, default=0)
+        return best if 3 * fitting(best) >= len(rows) else 0
 
     def failure(self, step: Step) -> Iterator[Line]:
         yield []
@@ -164,11 +178,12 @@ class Report:
         if name and gap < 2:
             if step.erratum:
                 head += [(" is ", ""), (str(step.verdict.status), STYLES[kind]), (".", "")]
-            yield from self.wrapped([*head, (" " if step.erratum else "  ", "")], reason, "dim", column)
-            head, gap, reason = [], column, ""
+            is_beside = sum(cells(piece) for piece, _ in head) + 2 + cells(reason) <= (self.width or _LONG_LINE)
+            yield [*head, (" " if step.erratum else "  ", ""), (reason, "dim")] if is_beside else head
+            head, gap, reason = [], column, "" if is_beside else reason
         space, text = reasons - column - cells(text), text.lstrip()
         head.append((" " * (gap + hang), ""))
-        if reason and space >= 2 and reasons + cells(reason) <= (self.width or 140):
+        if reason and space >= 2 and reasons + cells(reason) <= (self.width or _LONG_LINE):
             yield [*head, (text + " " * space, style), (reason, "dim")]
         else:
             yield from self.wrapped(head, text, style, column + hang + 4) if text or gap < column else ()
@@ -227,7 +242,11 @@ class Report:
             yield []
         line: Line = [(f"{counted(len(steps), 'step')}: ", "bold")]
         for name, count in counts.items():
-            line += [(tally_phrase(name, count), STYLES[name]), (", ", "")]
+            phrase = tally_phrase(name, count)
+            if self.width and cells(unstyled(line)) + cells(phrase) + 2 > self.width:
+                yield line
+                line = [("    ", "")]
+            line += [(phrase, STYLES[name]), (", ", "")]
         yield [*line[:-1], (".", "")]
         if suspected := sum(step.verdict.suspicion is not None for step in steps):
             advice = "the --given lines above would settle " + ("it" if suspected == 1 else "them")

@@ -258,6 +258,22 @@ def test_misuse_is_named():
             misuse()
 
 
+@pytest.mark.parametrize(
+    "misuse",
+    [
+        lambda: Derivation(3),
+        lambda: Derivation().section(3),
+        lambda: Derivation().step(A > 0, reason=5),
+        lambda: Derivation().theorem(A > 0, "Theorem 1"),
+        lambda: Derivation().define(A * B, "H"),
+        lambda: Derivation().chain(A, name=7),
+    ],
+)
+def test_what_should_be_words_and_is_not_is_refused_at_its_line(misuse):
+    with pytest.raises(InputError, match=r"test_derivation.py:\d+: the \w+ must be a string"):
+        misuse()
+
+
 def test_names_stay_unique():
     paper = Derivation()
     for _ in range(2):

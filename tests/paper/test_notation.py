@@ -120,7 +120,16 @@ def test_a_derivative_by_a_defined_name_needs_a_body_in_that_name():
 
 
 def test_text_and_floats_are_refused():
-    with pytest.raises(InputError, match="is a str"):
+    with pytest.raises(InputError, match="the str .* cannot stand"):
         written("__import__('os')")
     with pytest.raises(Unread, match="float 0.5"):
         term(1 / 2 * x)
+
+
+def test_pythons_sum_adds_no_scalar_zero_to_a_matrix():
+    assert term(sum([A, C])) is t.add(tA, tC)
+
+
+def test_an_entry_is_refused_with_a_message():
+    with pytest.raises(InputError, match="single entries of A"):
+        A[0, 0]

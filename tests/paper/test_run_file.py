@@ -33,7 +33,7 @@ def test_a_file_is_run_and_checked(tmp_path, text):
         (HEAD + "paper.step(y > 0)\n", "mine.py:5: NameError: name 'y'"),
         (HEAD + "paper.step(x >\n", "mine.py:5: SyntaxError"),
         (HEAD + "def f():\n    return 1 / 0\nf()\n", "mine.py:6: ZeroDivisionError"),
-        (HEAD + "paper.step(x + 'a' > 0)\n", "mine.py:5: 'a' is a str"),
+        (HEAD + "paper.step(x + 'a' > 0)\n", "mine.py:5: the str 'a' cannot stand"),
         (HEAD + "paper.assume(x > 0.5)\n", "mine.py:5: the float 0.5"),
         (HEAD + "raise SystemExit(3)\n", r"mine.py:5: the file ended with exit\(3\)"),
         ("x = 1\n", "mine.py: the file holds no symbound.Derivation"),
@@ -80,3 +80,9 @@ def test_a_module_of_the_paper_comes_with_what_it_rests_on():
     names = [step.name for step in checked.steps]
     assert {"Theorem 1", "Lemma 2", "(27) as printed"} <= set(names) and "Assumption 1" not in names
     assert not any(step.is_alarm for step in checked.steps)
+
+
+def test_a_double_inequality_gets_advice(tmp_path):
+    (tmp_path / "paper.py").write_text("from symbound.notation import scalar\n0 < scalar('a') < 1")
+    with pytest.raises(InputError, match="paper.py:2: .* write 0 < a < 1 as two"):
+        run_file(tmp_path / "paper.py")

@@ -190,3 +190,9 @@ def test_a_long_run_shows_a_bar_and_ctrl_c_ends_it_cleanly(folder):
     code, seen = on_terminal(["check", "slow.py"], interrupt_at=b"Checking slow.py")
     assert code == 130 and b"symbound: interrupted" in seen and b"Traceback" not in seen
     assert seen.rfind(b"\x1b[?25h") > seen.rfind(b"\x1b[?25l")  # the cursor is back
+
+
+def test_replay_spells_out_a_defined_name(run, folder):
+    (folder / "named.md").write_text("$$H := A + B$$\n\n$$H^\\top = A^\\top + B^\\top$$")
+    run("check", "named.md", *GIVEN, "--certificates", "proofs.json")
+    assert "where      H := A + B" in run("replay", "proofs.json")[1]

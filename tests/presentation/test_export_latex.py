@@ -3,10 +3,13 @@ import shutil
 import subprocess
 
 import pytest
-from presentation_samples import awkward, derivation, document, long_rows
+from presentation_samples import COMMUTE, awkward, derivation, document, long_rows, step
 
 from symbound.derivation import bundled_paper
+from symbound.documents import check_document
 from symbound.export.latex import latex_document
+from symbound.export.prose import prose
+from symbound.steps import Checked
 
 needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 HOST = r"""\documentclass{article}\usepackage{amsmath,amssymb,graphicx}
@@ -59,3 +62,29 @@ def test_theorems_keep_their_numbers_and_chains_their_rows():
     hypotheses, cited, slips = re.split(r"\\section\*\{\\raggedright (?:Hypotheses|Cited results|Slips)", source)[1:]
     assert r"$A \succ 0$" in hypotheses and "Folklore, 1900" in cited and "The Gaussian integral" in cited
     assert "(7) as printed} is refuted" in slips and "The repair is (7) row 1" in slips
+
+
+def test_a_step_that_a_proof_refers_to_gets_a_number():
+    named = step("the sign", "proved", COMMUTE)
+    theorem = step("Theorem 1", "proved", COMMUTE, kind="theorem", verdict={"uses": ("the sign",)})
+    source = latex_document([Checked("", [named, step("step 2", "proved", COMMUTE), theorem])])
+    assert "{(S1)}" in source and "This uses (S1)." in source and "S2" not in source and "step 2" not in source
+
+
+def test_a_documents_rows_keep_the_numbers_that_latex_gives_them(tmp_path):
+    (tmp_path / "a.tex").write_text(r"\begin{align} (a+b)c &= ac + bc \label{eq:a_1} \\ &= bc + ac \end{align}")
+    source = latex_document([check_document(tmp_path / "a.tex", [r"a, b, c \in \mathbb{R}"])])
+    assert r"eq:a\_1, line 1}{}{(1)}" in source and "line 1}{}{(2)}" in source
+
+
+@pytest.mark.parametrize(
+    ("words", "latex"),
+    [
+        ("So tr Σ < d.", r"So $\operatorname{tr} \Sigma < d$."),
+        ("A step lies in [0, 1]", "A step lies in $[0, 1]$"),
+        (r"cannot read `\oint` here", r"cannot read \texttt{\textbackslash{}oint} here"),
+        ("[1] has it", "{[}1] has it"),
+    ],
+)
+def test_short_formulas_in_a_reason_are_typeset(words, latex):
+    assert prose(words) == latex

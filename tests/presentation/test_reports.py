@@ -3,9 +3,11 @@ import shlex
 import pytest
 from presentation_samples import awkward, derivation, document
 
+from symbound.printing.text import to_text
 from symbound.report import notebook
 from symbound.report.basis import Dependencies
-from symbound.report.columns import cells
+from symbound.report.columns import cells, wrap
+from symbound.report.shapes import shapes
 from symbound.report.terminal import Report, unstyled
 
 
@@ -63,7 +65,7 @@ def test_a_slip_is_listed_with_its_repair():
 
 
 def test_lines_fit_the_terminal():
-    assert max(map(cells, lines(derivation(), width=70)[:-1])) <= 70
+    assert max(map(cells, lines(derivation(), width=70))) <= 70
 
 
 def test_control_characters_are_made_visible():
@@ -89,3 +91,14 @@ def test_a_chain_does_not_repeat_its_middle_but_a_lone_row_does():
 def test_markup_in_a_users_text_stays_text(shown):
     markdown = notebook.markdown(shown)
     assert "script" in markdown and "<script" not in markdown and "<img" not in markdown
+
+
+def test_a_list_breaks_after_a_semicolon_and_a_formula_outside_its_exponents():
+    assert wrap("A ≻ 0; C ⪰ 0; N ≥ 1; δ > 0; δ < 1", 24, 0, 0) == ["A ≻ 0; C ⪰ 0; N ≥ 1;", "δ > 0; δ < 1"]
+    assert wrap("x = a b + e^(−A (t − s)) C", 21, 0, 0) == ["x = a b", "+ e^(−A (t − s)) C"]
+
+
+def test_shapes_are_listed_unless_they_were_guessed():
+    (note,) = shapes(derivation().steps)
+    assert [to_text(part.box) for part in note.parts] == ["A, B ∈ ℝ^(d × d)"]
+    assert shapes(document().steps[4:5]) == []
