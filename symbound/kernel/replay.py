@@ -11,7 +11,7 @@ from .calculus import LAWS, Rejected, citations, require
 from .derivative import NoDerivative
 from .domain import assumable, canonical, conditions, necessary
 from .rules import RULES, eq, ge
-from .terms import MISFIT, ONE, Fact, Shape, Size, Term, is_integer, make, number, sign, substitute, transpose
+from .terms import MISFIT, ONE, SCALAR, Fact, Shape, Size, Term, is_integer, make, number, sign, substitute, transpose
 
 __all__ = ["Certificate", "ProofStep", "Rejected", "Theorem", "replay"]
 
@@ -46,10 +46,16 @@ def oriented(fact: Fact) -> Fact:
     return Fact(fact.relation.replace("<", ">"), fact.right, fact.left) if fact.relation in ("<", "<=") else fact
 
 
+def _is_multiple_of_identity(term: Term) -> bool:
+    matrices = [arg for arg in term.args if arg.shape != SCALAR]
+    is_product = term.op in ("mul", "div", "neg") and len(matrices) == 1
+    return term.op in ("zero", "identity") or (is_product and _is_multiple_of_identity(matrices[0]))
+
+
 def symmetric_symbol(fact: Fact) -> Term | None:
-    """A, where the fact is A = Aᵀ or compares A with 0."""
+    """A, where the fact is A = Aᵀ or compares A with a multiple of I."""
     for one, other in ((fact.left, fact.right), (fact.right, fact.left)):
-        ordered = fact.relation in ("<", "<=", ">", ">=") and other.op == "zero"
+        ordered = fact.relation in ("<", "<=", ">", ">=") and _is_multiple_of_identity(other)
         if one.op == "symbol" and (ordered or (fact.relation == "=" and other is transpose(one))):
             return one
     return None

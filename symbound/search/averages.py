@@ -55,6 +55,8 @@ def _spreads(ws: Workspace, first: Term, bodies: list[Term]) -> Iterator[Node | 
     halves = [half for body in bodies if (half := _square_root(ws, body))][:MAX_ALIKE]
     for a, b in combinations(halves + [t.ONE] * (first.op == "sum"), 2):
         yield ws.derive("binder_cauchy_schwarz", [first, a, b])
+    for body in [body for body in bodies if body.shape == SCALAR and body not in halves][:MAX_ALIKE]:
+        yield ws.derive("binder_cauchy_schwarz", [first, body, t.ONE]) if first.op == "sum" else None
     for body in (halves + [body for body in bodies if body.shape[1] == 1 != body.shape[0]])[:MAX_ALIKE]:
         deviation = t.sub(body, _mean(first, closed(first, body)))
         square = t.mul(deviation, t.transpose(deviation))

@@ -9,6 +9,7 @@ from symbound.kernel.derivative import NoDerivative, derivative
 from symbound.kernel.domain import INFINITE, closed, conditions, length, opened
 from symbound.kernel.terms import SCALAR, Shape, Term
 
+from .factoring import factor, tidy
 from .forms import raised, single
 from .workspace import Node, Part, Reduction, Workspace, within
 
@@ -157,7 +158,7 @@ def _arranged(ws: Workspace, binder: Term, atom: int, scalars: Monomial, word: W
         spots = [k for k, letter in enumerate(letters) if moves(letter)] or [len(letters), len(letters) - 1]
         return letters[: spots[0]], letters[spots[0] : spots[-1] + 1], letters[spots[-1] + 1 :]
 
-    moving = tuple(factor for factor in scalars if atom in ws.inside(factor[0]))
+    moving = tuple(part for part in scalars if atom in ws.inside(part[0]))
     before, core, after = ends(word)
     outside: Word = () if core else word
     before, traced = before if core else (), False
@@ -185,7 +186,7 @@ def _arranged(ws: Workspace, binder: Term, atom: int, scalars: Monomial, word: W
     centre = t.mul(*factors) if factors else t.ONE
     result = t.mul(*map(ws.letter_term, before), t.transpose(centre) if flip else centre, *map(ws.letter_term, after))
     result = t.trace(result) if traced else result
-    fixed = tuple(factor for factor in scalars if atom not in ws.inside(factor[0]))
+    fixed = tuple(part for part in scalars if atom not in ws.inside(part[0]))
     if not fixed and value == 1 and not outside and result.shape == binder.shape:
         return result
     constants = ws.term(single(fixed, outside, value), SCALAR if word and not outside else binder.shape)
@@ -242,7 +243,7 @@ def _gaussian(ws: Workspace, binder: Term) -> Node | None:
     """A polynomial times the exponential of a quadratic."""
     x, body = opened(binder)
     [((scalars, word), value)] = ws.normal(body).items()
-    bells = tuple(factor for factor in scalars if ws.atoms[factor[0]].op == "exp")
+    bells = tuple(part for part in scalars if ws.atoms[part[0]].op == "exp")
     exponent = ws.term({(ws.atoms[atom].data, ()): power for atom, power in bells})
     rest = ws.term(single(merged(scalars, raised(bells, -1)), word, value), body.shape)
     if not bells or not is_polynomial(exponent, x) or (row := gradient_of(ws, exponent, x)) is None:
@@ -304,6 +305,22 @@ def _sum_equations(ws: Workspace, binder: Term, primitive: Term) -> Iterator[Nod
         return
     if shifts and max(shifts) < 0:
         primitive = t.substitute(primitive, {i: t.add(i, t.ONE)})
+    if not items and ws.denominator(ws.normal(body)):
+        primitive = _rational_primitive(ws, i, body) or primitive
     step = t.sub(primitive, t.substitute(primitive, {i: t.sub(i, t.ONE)}))
-    if node := ws.apply("telescope", closed(binder, step), primitive):
-        yield node
+    if all(map(ws.establish, conditions(step) + conditions(t.substitute(primitive, {i: t.ZERO})))):
+        is_body = ws.is_zero(ws.normal(t.sub(step, body)))
+        if node := ws.apply("telescope", binder if is_body else closed(binder, step), primitive):
+            yield node
+
+
+def _rational_primitive(ws: Workspace, i: Term, body: Term) -> Term | None:
+    """−1/(i + 1) for 1/(i (i + 1)): a multiple of the term with its lowest factor cancelled."""
+    for base, exponent in factor(ws, ws.normal(body)).factors if body.shape == SCALAR else ():
+        if exponent == -1:
+            guess = ws.term(tidy(ws, ws.expanded(ws.product(ws.normal(body), base))))
+            if all(map(ws.establish, conditions(t.substitute(guess, {i: t.ZERO})))):
+                step = t.sub(guess, t.substitute(guess, {i: t.sub(i, t.ONE)}))
+                if multiple := constant(tidy(ws, ws.normal(t.div(step, body)))):
+                    return t.div(guess, t.number(multiple))
+    return None

@@ -183,6 +183,6 @@ def closed_form(term: Term, hypotheses: Sequence[Fact], budget: int) -> Term | N
     """A guess at the term without its derivatives, integrals and expectations."""
     try:
         prover, _, _ = _domain(Fact("=", term, term), hypotheses, budget)
-        return prover.term(prover.reduce(prover.normal(term), term.shape).poly, term.shape)
+        return prover.term(prover.simplest(prover.normal(term), term.shape), term.shape)
     except (Exhausted, RecursionError, ZeroDivisionError):
         return None

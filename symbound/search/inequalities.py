@@ -163,6 +163,7 @@ class Inequalities:
             yield transforms.by_factors(evident, poly, strict, lambda rest: again(rest, SCALAR, depth))
         else:
             yield transforms.commuting(ws, poly, shape)
+            yield transforms.by_spectrum(ws, poly, shape, again) if depth > 1 else None
         facts = self._facts_about(poly)
         if is_new := self._suggested.get((frozen(poly), shape), (-1,))[0] != ws.version:
             yield self.linear.prove(poly, shape, strict, facts, 2)

@@ -5,7 +5,8 @@ from itertools import combinations
 
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import UNIT, Poly, frozen, minus, plus, scaled
-from symbound.kernel.terms import Shape, Term
+from symbound.kernel.domain import closed, opened
+from symbound.kernel.terms import SCALAR, Shape, Term
 
 from .order import added, sandwiched, scaled_by, traced
 from .workspace import Node, Workspace
@@ -26,11 +27,31 @@ def triangles(ws: Workspace, parts: list[Term]) -> Iterator[Node]:
             yield (cross := _cross(ws, a, scaled(b, sign), shape))
             if (frozen(plus(a, scaled(b, sign))), shape) in present:
                 yield _triangle(ws, a, scaled(b, sign), shape, cross)
-    for poly, shape in sizes:
-        while 1 < len(poly) <= MAX_SUMMANDS:
-            first = dict([min(poly.items())])
-            poly = minus(poly, first)
-            yield _triangle(ws, first, poly, shape, _cross(ws, first, poly, shape))
+    for operand, (poly, shape) in zip(operands, sizes, strict=True):
+        summands = operand.args if operand.op == "add" and len(operand.args) <= MAX_SUMMANDS else ()
+        for first in map(ws.normal, summands[:-1]):
+            if first and (poly := minus(poly, first)):
+                yield _triangle(ws, first, poly, shape, _cross(ws, first, poly, shape))
+        for total in (term for term in t.subterms(operand) if term.op == "sum" and term.free <= operand.free):
+            yield from _termwise(ws, total)
+
+
+def _termwise(ws: Workspace, total: Term) -> Iterator[Node]:
+    """B = Σ‖aᵢ‖ is at least s = ‖Σaᵢ‖, since Bs ≥ s² and B² − s² = (B − s)² + 2(Bs − s²)."""
+    whole, body = ws.normal(total), opened(total)[1]
+    if not (term := ws.normal(body)):
+        return
+    own = ws.remember(_size(ws, term, body.shape))
+    cross = ws.remember(_cross(ws, whole, term, body.shape))
+    bound, gap = (ws.attempt("binder_nonneg", closed(total, ws.term(node.poly))) for node in (own, cross))
+    if bound and gap:
+        size = _size(ws, whole, total.shape)
+        square = sandwiched(ws, minus(bound.poly, size.poly), SCALAR, ws.of_constant(UNIT))
+        squares = ws.expanded(minus(ws.product(bound.poly, bound.poly), ws.product(size.poly, size.poly)))
+        proof = added(ws, square, scaled_by(ws, 2, gap))
+        if (parts := ws.equal(minus(squares, proof.poly), SCALAR)) is not None:
+            terms = [ws.term(bound.poly), ws.term(size.poly)]
+            yield ws.derive("le_of_mul_self_le", terms, bound, ws.transport(proof, squares, parts))
 
 
 def _norms(sides: list[Term]) -> list[Term]:

@@ -175,6 +175,13 @@ class Prover(Workspace):
                 return node
         return self._by_order(fact) if fact.relation == "=" and exhaustive else None
 
+    def simplest(self, poly: Poly, shape: Shape) -> Poly:
+        """Reduced, and further if that removes an integral, as A ∫e^{−tA} dt = I does once A is cancelled."""
+        poly = self.reduce(poly, shape).poly
+        if any(map(self.binder, self.all_inside(poly))):
+            self.completion.round(poly, shape, ROUNDS[0])
+        return self.reduce(poly, shape).poly
+
     def literally(self, fact: Fact) -> Node | None:
         """A sign from the signs and equations that are given, with no term worked out."""
         relation, left, _ = oriented(fact)

@@ -14,6 +14,7 @@ from .order import added, sandwiched, scaled_by, traced
 from .workspace import Node, Workspace
 
 MAX_EXPONENT = 8
+EIGENVALUE = t.symbol("#eigenvalue")
 
 
 class Search(Protocol):
@@ -60,6 +61,35 @@ def commuting(ws: Workspace, poly: Poly, shape: Shape) -> Node | None:
             if constant(rest) is None and (node := ws.apply("mul_nonneg", *pair[:: -1 if end else 1])):
                 return node
     return None
+
+
+def by_spectrum(ws: Workspace, poly: Poly, shape: Shape, prove: Search) -> Node | None:
+    """A polynomial in one symmetric matrix factors as the same polynomial in an eigenvalue does."""
+    letters = {letter for _, word in poly for letter in word}
+    if len(letters) != 1 or ws.flipped((letter := min(letters),)) != (letter,) or max(len(w) for _, w in poly) < 2:
+        return None
+    [x] = ws.atoms_in(ws.normal(EIGENVALUE))
+    value, factors = factor(ws, {(merged(s, ((x, len(w)),) if w else ()), ()): v for (s, w), v in poly.items()})
+    if sum(exponent for base, exponent in factors if x in ws.atoms_in(base)) < 2:
+        return None
+    node, scalar = ws.of_constant(UNIT, shape), single(value=value)
+    for base, exponent in factors:
+        if x not in ws.atoms_in(base):
+            scalar = ws.expanded(ws.product(scalar, ws.power(base, exponent, SCALAR)))
+            continue
+        matrix = {
+            (tuple(f for f in s if f[0] != x), (letter,) * int(dict(s).get(x, 0))): v for (s, _), v in base.items()
+        }
+        node = sandwiched(ws, ws.power(matrix, exponent // 2, shape), shape, node) if exponent > 1 else node
+        if exponent % 2:
+            if not (part := ws.nonneg(matrix, shape) or prove(scaled(matrix, -1)) or prove(matrix)):
+                return None
+            scalar = scalar if part.poly == matrix else scaled(scalar, -1)
+            one, other = ws.term(node.poly, shape), ws.term(part.poly, shape)
+            swap = ws.equation(t.mul(one, other), t.mul(other, one), shape, [])
+            node = ws.derive("mul_nonneg", [one, other], node, part, swap)
+    sign = ws.nonneg(scalar)
+    return sign and ws.times(sign, node)
 
 
 def _from_squares(ws: Workspace, larger: Node, smaller: Poly, gap: Node) -> Node:

@@ -5,6 +5,7 @@ import pytest
 
 import symbound
 from symbound import checker
+from symbound.api import read_given
 from symbound.search import certify
 
 SQUARE = r"A, B, C \in \mathbb{R}^{d \times d}"
@@ -91,6 +92,12 @@ def test_a_letter_that_moves_with_the_variable_is_never_held_fixed(claim, status
 def test_a_letter_with_a_formula_moves_with_the_variable():
     given = [r"x, y \in \mathbb{R}", "y = x^2"]
     assert symbound.check(r"\frac{d}{dx} (x y) = 3 x^2", given).status == "proved"
+
+
+def test_an_integral_gets_a_closed_form():
+    scope, premises = read_given([SQUARE, r"A \succ 0"])
+    _, integral, inverse = scope.read(r"\int_0^\infty e^{-tA} \, dt = A^{-1}").facts[0]
+    assert checker.closed_form(integral, premises) is inverse
 
 
 def test_the_kernel_imports_nothing_above_it():
