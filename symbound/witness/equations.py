@@ -12,9 +12,10 @@ from flint import fmpq, fmpq_mat, fmpq_poly
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 
-from .evaluator.matrices import Matrix, Meter, Unknown, is_exact, plus, unit
-from .evaluator.points import Point, Scope
+from .evaluator.matrices import Matrix, Unknown, is_exact, plus, unit
+from .evaluator.points import Point
 from .evaluator.truth import solutions
+from .recall import RecallingMeter
 from .survey import is_affine, letters, members
 from .traits import Trait
 
@@ -92,12 +93,12 @@ def invent_recipe(equations: Sequence[Fact], traits: Mapping[Term, Trait], perio
     return *steps, *reversed(last)
 
 
-def follow(recipe: Recipe, point: Point, traits: Mapping[Term, Trait], meter: Meter) -> Point:
+def follow(recipe: Recipe, point: Point, traits: Mapping[Term, Trait], meter: RecallingMeter) -> Point:
     """The point with the recipe's letters solved for, as far as that can be done."""
     for step in recipe:
         try:
             if step.solution:
-                value = Scope(point, meter).value(step.solution)
+                value = meter.scope(point).value(step.solution)
                 point = changed(point, {step.unknowns[0]: value if is_exact(value) else step.solution})
             elif any(type(point.values[letter]) is Term for letter in step.unknowns):
                 continue
@@ -110,8 +111,8 @@ def follow(recipe: Recipe, point: Point, traits: Mapping[Term, Trait], meter: Me
     return point
 
 
-def _residual(equations: Sequence[Fact], point: Point, meter: Meter) -> list[fmpq]:
-    scope = Scope(point, meter)
+def _residual(equations: Sequence[Fact], point: Point, meter: RecallingMeter) -> list[fmpq]:
+    scope = meter.scope(point)
     differences = [plus(scope.value(fact.left), -scope.value(fact.right)) for fact in equations]
     if not all(map(is_exact, differences)):
         raise Unknown
@@ -128,7 +129,7 @@ def directions(rows: int, columns: int, symmetry: int) -> list[Matrix]:
     ] + diagonal
 
 
-def _solve_linear(step: Solve, point: Point, traits: Mapping[Term, Trait], meter: Meter) -> Point:
+def _solve_linear(step: Solve, point: Point, traits: Mapping[Term, Trait], meter: RecallingMeter) -> Point:
     """Change few entries (pivot), or change them little (project), which tends to keep a matrix definite."""
     residual = _residual(step.equations, point, meter)
     if not any(residual):
@@ -167,7 +168,7 @@ def _any_solution(a: Matrix, b: list[fmpq]) -> Matrix:
     return result
 
 
-def _solve_for_an_entry(step: Solve, point: Point, traits: Mapping[Term, Trait], meter: Meter) -> Point:
+def _solve_for_an_entry(step: Solve, point: Point, traits: Mapping[Term, Trait], meter: RecallingMeter) -> Point:
     """Fit a cubic to the residual along one entry, and try its rational roots. This solves det A = 1."""
     letter = step.unknowns[0]
     rows, columns = point.shape(letter.shape)

@@ -5,18 +5,20 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 from typing import Any
 
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact
 
+from .descent import Descent, can_descend, enlarged
 from .draws import STYLES, Drawer
 from .equations import Recipe, changed, follow, invent_recipe
 from .evaluator.matrices import Meter, Unknown
 from .evaluator.points import Point, Scope
 from .evaluator.truth import PRECISIONS, holds, precision, refutes
+from .recall import RecallingMeter
 from .shrinking import cropped, is_tidy, shrink, total_weight
 from .solver import Model, Solver, solver_for
 from .survey import letters, survey, unique
@@ -25,6 +27,8 @@ from .worlds import ATTEMPT_WORK, Sizes, World, domain_of, marks, period_for, si
 WORK = 9000  # at effort 1
 SAMPLES = 30  # at effort 1, tried even where they take more than WORK
 SAMPLE_WORK = 60_000
+DESCENT_WORK = 5000  # from each start, at effort 1
+MAX_CROPPED = 64
 OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "!=": "="}
 
 
@@ -39,11 +43,13 @@ class Search:
         self.dimensions = unique([*about.dimensions, *[name for part in self.parts for name in part.dimensions]])
         self.rest = [part for part in world.parts if part not in self.parts]
         self.facts = tuple(fact for part in self.parts for fact in part.facts)
-        self.domain = tuple(c for c in domain_of(claim) if c not in self.facts and not _has_open_variable(c))
+        domain = domain_of(claim, world.integers)
+        self.domain = tuple(c for c in domain if c not in self.facts and not _has_open_variable(c))
         self.items = unique([*about.items, *world.items])
         self._visits: Counter[tuple[int, ...]] = Counter()
         self._successes: Counter[tuple[int, ...]] = Counter()
-        self._looked_closely = False
+        self._looked_closely = self._has_values = False
+        self._starts: dict[tuple[int, ...], Model] = {}  # for each size, the first model at which the claim holds
 
     @property
     def is_possible(self) -> bool:
@@ -106,7 +112,7 @@ class Search:
         self._successes[key] += 1
         model = Model(point, recipe)
         if self.domain:
-            meter = Meter(ATTEMPT_WORK)
+            meter = RecallingMeter(ATTEMPT_WORK)
             if solver.unmet(point, meter, self.domain):
                 mended, unmet = solver.mend(model, self.rng, meter, patience=2)
                 model = model if unmet else mended
@@ -121,8 +127,8 @@ class Search:
         meter = Meter(SAMPLE_WORK)
         scope = Scope(point, meter)
         answer = holds(self.claim, scope)
-        too_close = answer is None and self.claim.left in scope.known and self.claim.right in scope.known
-        if too_close and not self._looked_closely and meter.used < 1000:
+        self._has_values = self.claim.left in scope.known and self.claim.right in scope.known
+        if answer is None and self._has_values and not self._looked_closely and meter.used < 1000:
             self._looked_closely = max(point.sizes.values(), default=2) > 1
             with precision(PRECISIONS[-1]):
                 answer = holds(self.claim, Scope(point, meter))
@@ -133,10 +139,13 @@ class Search:
         """Models near this one that chance would seldom give: two letters equal, or pushed to where the claim fails."""
         turn, period = self._successes.total(), model.point.period
         relation, left, right = self.claim
-        if relation == "=" or turn < 3:
+        if relation == "=" or turn < 2:
             return
-        meter = Meter(ATTEMPT_WORK // 10)
-        if turn % 4 == 0 and (mentioned := letters(self.claim, period)):
+        meter = RecallingMeter(ATTEMPT_WORK // 10)
+        if turn == 2:
+            descent = Descent(self.claim, self.solver(period), meter)
+            yield from filter(None, [descent.failure(model, laps=0)] if descent.edges else [])
+        elif turn % 4 == 0 and (mentioned := letters(self.claim, period)):
             source = self.rng.choice(mentioned)
             twins = [v for v in mentioned if v.shape == source.shape and v is not source and v.op != "index"]
             if twins and type(value := model.point.values[source]) is not t.Term:
@@ -161,16 +170,33 @@ class Search:
         model = self.sample(sizes)
         if model is None or self.truth(model.point) is False:
             return model
+        if self._has_values:
+            self._starts.setdefault(tuple(sizes.values()), model)
         return next((variant for variant in self._variants(model) if self.truth(variant.point) is False), None)
+
+    def _narrow_failures(self, effort: float) -> Iterator[Model]:
+        """Go downhill from the smallest samples, and then blow them up."""
+        if effort < 0.5 or not can_descend(self.claim):
+            return
+        starts = list(self._starts.values())[:2]
+        for model in starts:
+            descent = Descent(self.claim, self.solver(model.point.period), RecallingMeter(int(DESCENT_WORK * effort)))
+            yield from filter(None, [descent.failure(model)])
+        for model in starts[:1] if not self.items else ():
+            solver, meter = self.solver(model.point.period), RecallingMeter(ATTEMPT_WORK)
+            for larger in enlarged(model, solver, meter):
+                if holds(self.claim, meter.scope(larger.point)) is False and not solver.unmet(larger.point, meter):
+                    yield larger
+                if meter.used > DESCENT_WORK * effort:
+                    break
 
     def witness(self, effort: float, small: bool = True) -> tuple[Point, Point] | None:
         """A point that the evaluator confirms: the values that bear on the claim, and the values of all letters."""
-        hopeless = set()
-        for sizes in self.schedule(effort):
-            if tuple(sizes.values()) in hopeless or not (found := self._failure(sizes)):
-                continue
+        hopeless: set[tuple[int, ...]] = set()
+        sampled = (self._failure(sizes) for sizes in self.schedule(effort) if tuple(sizes.values()) not in hopeless)
+        for found in filter(None, chain(sampled, self._narrow_failures(effort))):
             for model in (self._simplified(found), found) if small else (found,):
-                meter = Meter(ATTEMPT_WORK)
+                meter = RecallingMeter(ATTEMPT_WORK)
                 with suppress(Unknown):
                     whole = self.world.complete(model.point, self.rest, meter, rounds=20)
                     if whole is None:
@@ -183,8 +209,8 @@ class Search:
     def _simplified(self, model: Model) -> Model:
         """Lower each dimension, prefer a sample with shorter numbers, and then simplify entry by entry."""
         for name in self.dimensions:
-            for size in range(1, min(model.point.sizes[name], 5)):
-                if smaller := self._failure_like(model, {**model.point.sizes, name: size}):
+            for size in range(1, min(model.point.sizes[name], 5 if self.items else MAX_CROPPED)):
+                if smaller := self._failure_like(model, {**model.point.sizes, name: size}, afresh=size < 5):
                     model = smaller
                     break
         for _ in range(8):
@@ -193,12 +219,12 @@ class Search:
             model = min(model, self._failure(dict(model.point.sizes)) or model, key=total_weight)
         return shrink(model, self.claim, self.solver(model.point.period))
 
-    def _failure_like(self, model: Model, sizes: Sizes) -> Model | None:
-        solver, meter = self.solver(model.point.period), Meter(ATTEMPT_WORK)
+    def _failure_like(self, model: Model, sizes: Sizes, afresh: bool) -> Model | None:
+        solver, meter = self.solver(model.point.period), RecallingMeter(ATTEMPT_WORK)
         corner = Model(follow(model.recipe, cropped(model.point, sizes), solver.traits, meter), model.recipe)
         if self.truth(corner.point) is False and not solver.unmet(corner.point, meter):
             return corner
-        allowed = all(part.stream(sizes, 1)[0].model for part in self.parts if not part.names)
+        allowed = afresh and all(part.stream(sizes, 1)[0].model for part in self.parts if not part.names)
         tries = 3 - self._visits[tuple(sizes.values())] if allowed else 0
         return next(filter(None, (self._failure(sizes) for _ in range(tries))), None)
 

@@ -8,9 +8,10 @@ from flint import fmpq, fmpq_mat
 
 from symbound.kernel.terms import Fact, Term
 
-from .evaluator.matrices import Matrix, Meter, bits, eye, is_scalar, scalar
-from .evaluator.points import Point, Scope
+from .evaluator.matrices import Matrix, bits, eye, is_scalar, scalar
+from .evaluator.points import Point
 from .evaluator.truth import holds
+from .recall import RecallingMeter
 from .solver import Model, Solver
 
 WORK = 1500
@@ -19,7 +20,7 @@ MAX_ENTRIES = 36  # a larger matrix is simplified only as a whole
 
 def shrink(model: Model, claim: Fact, solver: Solver) -> Model:
     """Replace whole letters and then single entries by simpler ones, while the claim stays false."""
-    meter, trials = Meter(100 * WORK), 0
+    meter, trials = RecallingMeter(100 * WORK), 0
     derived = {step.unknowns[0] for step in model.recipe if step.solution}
     movable = [v for v, value in model.point.values.items() if v not in derived and type(value) is not Term]
 
@@ -31,7 +32,7 @@ def shrink(model: Model, claim: Fact, solver: Solver) -> Model:
         candidate = solver.moved(model, {letter: value}, meter)
         if model.recipe and total_weight(candidate) >= total_weight(model):
             return False
-        scope = Scope(candidate.point, meter)
+        scope = meter.scope(candidate.point)
         if all(holds(fact, scope) for fact in solver.affected(letter)) and holds(claim, scope) is False:
             model = candidate
             return True

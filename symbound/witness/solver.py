@@ -17,9 +17,10 @@ from symbound.kernel.terms import Fact, Term
 
 from .draws import Drawer, between
 from .equations import Recipe, changed, follow, invent_recipe, isolated
-from .evaluator.matrices import Matrix, Meter, Number, Unknown, bits, is_exact, nearby, plus, scalar
-from .evaluator.points import Point, Scope
+from .evaluator.matrices import Matrix, Number, Unknown, bits, is_exact, nearby, plus, scalar
+from .evaluator.points import Point
 from .evaluator.truth import holds, instances
+from .recall import RecallingMeter
 from .survey import letters, unique
 from .traits import ORDERS, Trait, read_traits, rising_order
 
@@ -45,7 +46,7 @@ class Solver:
         self.traits, self.equations = read_traits(self.facts)
         self._rising = [letter for letter in rising_order(self.traits) if letter in self.letters]
         self.integers = frozenset(fact.left for fact in self.facts if fact.relation == "integer")
-        self._in_equations = unique(letter for fact in self.equations for letter in letters(fact, period))
+        self.in_equations = unique(letter for fact in self.equations for letter in letters(fact, period))
         self._about: dict[Term, list[Fact]] = {}
         for fact in self.facts:
             for letter in letters(fact, period):
@@ -59,7 +60,7 @@ class Solver:
             for letter in wanted
         }
 
-    def start(self, sizes: Mapping[str, int], drawer: Drawer, recipe: Recipe | None, meter: Meter) -> Model:
+    def start(self, sizes: Mapping[str, int], drawer: Drawer, recipe: Recipe | None, meter: RecallingMeter) -> Model:
         point = Point(sizes, {}, self.period, self.integers)
         meter.charge(4 * len(self.letters))
         values = self.draw(self.letters, point, drawer)
@@ -73,13 +74,13 @@ class Solver:
             recipe = invent_recipe(self.equations, self.traits, self.period, drawer.rng) if self.equations else ()
         return Model(follow(recipe, point, self.traits, meter), recipe)
 
-    def moved(self, model: Model, values: Mapping[Term, Matrix], meter: Meter) -> Model:
+    def moved(self, model: Model, values: Mapping[Term, Matrix], meter: RecallingMeter) -> Model:
         point = changed(model.point, values)
-        if any(letter in self._in_equations for letter in values):
+        if any(letter in self.in_equations for letter in values):
             point = follow(model.recipe, point, self.traits, meter)
         return Model(point, model.recipe)
 
-    def _moved_for(self, fact: Fact, model: Model, letter: Term, value: Matrix, meter: Meter) -> Point:
+    def _moved_for(self, fact: Fact, model: Model, letter: Term, value: Matrix, meter: RecallingMeter) -> Point:
         """The moved point as far as the fact can see it. Solving the equations again is what takes the time."""
         if self._follows(fact, model):
             return self.moved(model, {letter: value}, meter).point
@@ -89,19 +90,19 @@ class Solver:
         """Whether the fact mentions a letter that is solved for."""
         return any(letter in letters(fact, self.period) for step in model.recipe for letter in step.unknowns)
 
-    def unmet(self, point: Point, meter: Meter, among: Iterable[Fact] | None = None) -> list[Fact]:
-        scope = Scope(point, meter)
+    def unmet(self, point: Point, meter: RecallingMeter, among: Iterable[Fact] | None = None) -> list[Fact]:
+        scope = meter.scope(point)
         return [fact for fact in (self.facts if among is None else among) if not holds(fact, scope)]
 
     def affected(self, letter: Term) -> Iterable[Fact]:
-        return self.facts if letter in self._in_equations else self._about.get(letter, ())
+        return self.facts if letter in self.in_equations else self._about.get(letter, ())
 
-    def mend(self, model: Model, rng: Random, meter: Meter, patience: int) -> tuple[Model, list[Fact]]:
+    def mend(self, model: Model, rng: Random, meter: RecallingMeter, patience: int) -> tuple[Model, list[Fact]]:
         """Change one letter at a time. Returns the last model and the facts that it does not meet."""
         unmet = self.unmet(model.point, meter)
         best, waited = len(unmet), 0
         while unmet and waited < patience and meter.used < meter.limit:
-            if waited and not any(holds(fact, Scope(model.point, meter)) is False for fact in unmet):
+            if waited and not any(holds(fact, meter.scope(model.point)) is False for fact in unmet):
                 break  # too close to call, or without a value: moving a letter did not help
             if any(fact.relation == "=" and fact in self.equations for fact in unmet) and waited:
                 break
@@ -109,7 +110,7 @@ class Solver:
             solved = {step.unknowns[0] for step in model.recipe if step.solution or len(step.equations) == 1}
             movable = list(letters(fact, self.period))
             if self._follows(fact, model):
-                movable = [v for v in unique([*movable, *self._in_equations]) if v not in solved] or movable
+                movable = [v for v in unique([*movable, *self.in_equations]) if v not in solved] or movable
             if not movable:
                 break
             model, unmet = self._best_move(model, unmet, fact, rng.choice(movable), rng, meter)
@@ -117,7 +118,7 @@ class Solver:
         return model, unmet
 
     def _best_move(
-        self, model: Model, unmet: list[Fact], fact: Fact, letter: Term, rng: Random, meter: Meter
+        self, model: Model, unmet: list[Fact], fact: Fact, letter: Term, rng: Random, meter: RecallingMeter
     ) -> tuple[Model, list[Fact]]:
         """Among the values of a letter that make the fact true, one that breaks the fewest others."""
         affected = self.affected(letter)
@@ -130,7 +131,7 @@ class Solver:
                 if bits(value) > MAX_DRAWN_BITS:
                     continue
                 point = self._moved_for(fact, model, letter, value, meter)
-                if holds(fact, Scope(point, meter)):
+                if holds(fact, meter.scope(point)):
                     candidate = self.moved(Model(point, model.recipe), {letter: value}, meter)
                     broken = self.unmet(candidate.point, meter, affected)
                     # A letter keeps its traits: breaking one is no progress.
@@ -141,7 +142,9 @@ class Solver:
                         break
         return result
 
-    def _candidates(self, model: Model, fact: Fact, letter: Term, rng: Random, meter: Meter) -> Iterator[Matrix]:
+    def _candidates(
+        self, model: Model, fact: Fact, letter: Term, rng: Random, meter: RecallingMeter
+    ) -> Iterator[Matrix]:
         current, trait = model.point.values[letter], self.traits[letter]
         if letter.shape == t.SCALAR:
             orders = unique([fact, *self._about[letter]])[:8]
@@ -160,30 +163,30 @@ class Solver:
                 )
                 amount = Drawer(rng).draw(trait, *model.point.shape(slack.shape), is_scalar=False)
                 with suppress(Unknown):
-                    if is_exact(value := Scope(changed(model.point, {slack: amount}), meter).value(solution)):
+                    if is_exact(value := meter.scope(changed(model.point, {slack: amount})).value(solution)):
                         yield value
         if fact.relation in ORDERS and letter.op != "index" and not self.traits[letter].kind:
             yield from (current * factor for factor in SCALES)
         for _ in range(2):
             yield self.draw([letter], model.point, Drawer(rng))[letter]
 
-    def _edges(self, model: Model, fact: Fact, letter: Term, meter: Meter) -> list[fmpq]:
+    def _edges(self, model: Model, fact: Fact, letter: Term, meter: RecallingMeter) -> list[fmpq]:
         """Values of a scalar near which the two sides of a scalar fact meet."""
         if fact.left.shape != t.SCALAR or fact.relation not in ORDERS:
             return []
 
         def margin(value: fmpq) -> Number:
-            scope = Scope(self._moved_for(fact, model, letter, scalar(value), meter), meter)
+            scope = meter.scope(self._moved_for(fact, model, letter, scalar(value), meter))
             return plus(scope.value(fact.left), -scope.value(fact.right))[0, 0]
 
         solution = isolated(fact, self.period).get(letter)
         with suppress(Unknown):
             if solution and (
-                letter not in self._in_equations
+                letter not in self.in_equations
                 or len(letters(fact, self.period)) == 1
                 or not self._follows(fact, model)
             ):
-                edge = Scope(model.point, meter).value(solution)[0, 0]
+                edge = meter.scope(model.point).value(solution)[0, 0]
                 return [edge] if type(edge) is fmpq else [nearby(edge, 10**12) + k * fmpq(1, 10**9) for k in (-1, 1)]
         start = model.point.values[letter][0, 0]
         trail = [start, start + (abs(start) or 1) / fmpq(8)]

@@ -19,8 +19,9 @@ from symbound.kernel.terms import Fact, Term
 from .draws import STYLES, Drawer
 from .equations import Recipe
 from .evaluator.matrices import Meter, Unknown, plus
-from .evaluator.points import Point, Scope
+from .evaluator.points import Point, Scope, is_whole
 from .evaluator.truth import holds, instances, meaning
+from .recall import RecallingMeter
 from .solver import Model, Solver, solver_for
 from .survey import connected, letters, survey, unique
 
@@ -57,7 +58,7 @@ class Stream:
         return self._attempts[n]
 
     def _attempt(self) -> Attempt:
-        solver, rng, meter = self.solver, self._rng, Meter(ATTEMPT_WORK)
+        solver, rng, meter = self.solver, self._rng, RecallingMeter(ATTEMPT_WORK)
         style = STYLES[len(self._attempts) % len(STYLES)]
         if solver.equations and self._attempts and not self._attempts[-1].model and rng.random() < 0.4:
             style = rng.choice(("diagonal", "commuting"))
@@ -87,7 +88,7 @@ class Stream:
         return len(signs) == 2 and not self.solver.integers
 
     def _typical_recipe(self) -> Recipe:
-        return self.solver.start(self.sizes, Drawer(Random(0)), None, Meter(ATTEMPT_WORK)).recipe
+        return self.solver.start(self.sizes, Drawer(Random(0)), None, RecallingMeter(ATTEMPT_WORK)).recipe
 
 
 def _is_recurrence(fact: Fact) -> bool:
@@ -144,14 +145,11 @@ def _goals(fact: Fact) -> tuple[Fact, ...]:
 
 
 @lru_cache(maxsize=4096)
-def domain_of(fact: Fact) -> tuple[Fact, ...]:
-    """The conditions of being defined that a sampler can work towards."""
-    has_integer_power = any(node.op == "pow" and not t.is_integer(node.args[1]) for node in t.subterms(*fact[1:]))
-    return tuple(
-        condition
-        for condition in assumable(fact)
-        if condition.relation != "exists" and not (has_integer_power and t.literal(condition.left) is not None)
-    )
+def domain_of(fact: Fact, integers: frozenset[Term] = frozenset()) -> tuple[Fact, ...]:
+    """The conditions of being defined that a sampler can work towards. A whole power may have a negative base."""
+    powers = [node.args for node in t.subterms(*fact[1:]) if node.op == "pow" and not t.is_integer(node.args[1])]
+    spared = [t.sign(">", base) for base, k in powers if is_whole(k, integers) or t.literal(base) is not None]
+    return tuple(c for c in assumable(fact) if c.relation != "exists" and c not in spared)
 
 
 @lru_cache(maxsize=64)
@@ -163,6 +161,7 @@ class World:
     def __init__(self, hypotheses: Sequence[Fact]) -> None:
         stated = unique(fact for hypothesis in hypotheses for fact in _stated(hypothesis))
         self.facts = tuple(fact for fact in stated if not survey(fact).opaque)
+        self.integers = frozenset(fact.left for fact in self.facts if fact.relation == "integer")
         self.has_opaque = len(self.facts) < len(stated)
         self.is_finite = all(fact.fits and instances(fact, 1) for fact in self.facts)
         # An opaque hypothesis might say anything of what it mentions, and so of all that is tied to that.
@@ -179,13 +178,13 @@ class World:
     def has_model(self) -> bool | None:
         answer = True if self.is_finite and not self.has_opaque else None
         for group in connected((part, part.dimensions) for part in self.parts):
-            models, doubt = find_models(group, {}, period_for(self.items, {}), Meter(MODEL_WORK), MODEL_ROUNDS)
+            models, doubt = find_models(group, {}, period_for(self.items, {}), RecallingMeter(MODEL_WORK), MODEL_ROUNDS)
             if models is None and not doubt:
                 return False
             answer = answer if models else None
         return answer
 
-    def complete(self, point: Point, rest: Sequence[Part], meter: Meter, rounds: int) -> Point | None:
+    def complete(self, point: Point, rest: Sequence[Part], meter: RecallingMeter, rounds: int) -> Point | None:
         """The point with values added for the other parts, and for letters that only definitions mention."""
         sizes, values = dict(point.sizes), dict(point.values)
         for group in connected((part, [d for d in part.dimensions if d not in point.sizes]) for part in rest):
@@ -207,7 +206,7 @@ def period_for(items: Sequence[Term], sizes: Mapping[str, int]) -> int:
 
 
 def find_models(
-    parts: Sequence[Part], fixed: Mapping[str, int], period: int, meter: Meter, rounds: int
+    parts: Sequence[Part], fixed: Mapping[str, int], period: int, meter: RecallingMeter, rounds: int
 ) -> tuple[list[Model] | None, bool]:
     """A model of each part, at common sizes. If there is none, whether the search was inconclusive."""
     loose = unique(name for part in parts for name in part.dimensions if name not in fixed)

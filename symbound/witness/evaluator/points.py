@@ -38,6 +38,15 @@ def member(family: Term, subscripts: tuple[int, ...], period: int) -> Term:
     return t.item(family.data, tuple(t.number((k - 1) % period + 1) for k in subscripts), family.shape)
 
 
+def is_whole(term: Term, integers: frozenset[Term]) -> bool:
+    """Whether the form of a term makes it an integer, given that these terms are."""
+    if t.is_integer(term) or term in integers:
+        return True
+    if term.op == "named" or (term.op == "pow" and t.is_integer(term.args[1], positive=True)):
+        return is_whole(term.args[0], integers)
+    return term.op in ("add", "mul", "neg") and all(is_whole(arg, integers) for arg in term.args)
+
+
 class Scope:
     """Evaluates each subterm once. Inside a binder, what does not mention its variables is left to the outer scope."""
 
@@ -158,7 +167,7 @@ class Scope:
         """
         written = t.literal(exponent)
         literal_integer = written is not None and written.denominator == 1
-        if not literal_integer and not self._is_integer(exponent):
+        if not literal_integer and not is_whole(exponent, self.point.integers):
             self.meter.charge(4 * x.rows_of(self.value(base)) ** 3)
             return x.real_power(self.value(base), self.value(exponent), written is not None and written > 0)
         n = self._integer(exponent)
@@ -168,11 +177,6 @@ class Scope:
         if not literal_integer and not t.is_integer(exponent, positive=True):
             x.inverse(self.value(base))
         return x.integer_power(self.value(base), n)
-
-    def _is_integer(self, term: Term) -> bool:
-        if term.op in ("add", "mul", "neg"):
-            return all(map(self._is_integer, term.args))
-        return t.is_integer(term) or term in self.point.integers
 
     def _sum(self, body: Term, variable: Term, low: Term, high: Term) -> Value:
         first, last = self._integer(low), self._integer(high)
