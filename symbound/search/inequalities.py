@@ -7,6 +7,7 @@ from symbound.kernel.algebra import Frozen, Poly, constant, frozen, minus, scale
 from symbound.kernel.terms import SCALAR, Shape
 
 from . import averages, hints, lemmas, squares, transforms
+from .enclosures import enclosures
 from .evident import Evident
 from .forms import ratio
 from .linear import Linear
@@ -208,6 +209,7 @@ class Inequalities:
                 products(self.ws, [fact for fact in facts if fact.relation != "="], poly),
                 squares.differences(self.evident, poly, shape, good, bad),
                 squares.schur_complements(self.evident, poly),
+                enclosures(self.ws, [poly, *(fact.poly for fact in facts)]),
                 lemmas.means(self.evident, poly, shape, good, bad),
             )
         )
