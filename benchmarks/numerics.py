@@ -103,7 +103,7 @@ def trace_by_inverse(first: np.ndarray, second: np.ndarray, C: np.ndarray) -> fl
     return 2 * blas.ddot(half.ravel("K"), C.ravel("K")) - blas.ddot(half.diagonal(), C.diagonal())
 
 
-def trace_by_blocks(first: np.ndarray, second: np.ndarray, C: np.ndarray, width: int = 256) -> float:
+def trace_by_blocks(first: np.ndarray, second: np.ndarray, C: np.ndarray, width: int = 192) -> float:
     """‖L_A⁻¹ L_C‖², skipping the zeros of both triangles. No single LAPACK routine does that."""
     total, solved = 0.0, list[np.ndarray]()
     for start in range(0, len(C), width):
@@ -223,7 +223,9 @@ def structured() -> Iterator[Row]:
         yield within(work, "a tenth of the size", *times, 10)
         if sys.platform == "linux":
             given, peak = map(int, subprocess.check_output([sys.executable, __file__, "--memory", name]).split())
-            yield Row("the same, peak memory", "the input", f"{peak / 1e6:.0f} MB, {given / 1e6:.0f} MB", peak / given, 3)
+            yield Row(
+                "the same, peak memory", "the input", f"{peak / 1e6:.0f} MB, {given / 1e6:.0f} MB", peak / given, 3
+            )
 
 
 def main() -> int:

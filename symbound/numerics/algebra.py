@@ -34,6 +34,14 @@ def reused(matrix: Matrix) -> Matrix:
     return matrix
 
 
+def inverse(matrix: Matrix) -> Matrix:
+    """By the eigenvalues if an equation has paid for them, and nothing has for a factorisation."""
+    if isinstance(matrix, Dense) and matrix.has_tame_spectrum and "factor" not in vars(matrix):
+        values, basis, _ = matrix.spectrum
+        return Rotated(basis, Diag(1 / values, matrix.arithmetic))
+    return matrix.inverse()
+
+
 def paired_blocks(left: Any, right: Any) -> list[tuple[Matrix, Matrix]] | None:
     """The blocks of two block-diagonal matrices, cut wherever both can be."""
     layouts = [matrix for matrix in (left, right) if isinstance(matrix, Blocks)]

@@ -215,12 +215,8 @@ def eigenvalues(array: np.ndarray) -> np.ndarray:
     return blurred(np.sort(values), slack)
 
 
-def least(values: np.ndarray) -> Any:
-    return reduce(arb.min, np.ravel(values))
-
-
-def greatest(values: np.ndarray) -> Any:
-    return reduce(arb.max, np.ravel(values))
+def span(values: np.ndarray) -> tuple[Any, Any]:
+    return reduce(arb.min, values.flat), reduce(arb.max, values.flat)
 
 
 def norm(array: np.ndarray) -> Any:

@@ -31,6 +31,10 @@ def letters_in(*roots: Term) -> list[Term]:
     return [part for part in t.subterms(*roots) if part.op == "item" or (part.op == "symbol" and part in free)]
 
 
+def _is_on_numbers(fact: Fact) -> bool:
+    return fact.left.shape == SCALAR and all(letter.shape == SCALAR for letter in fact.free)
+
+
 class Compiler:
     def __init__(self, statement: Statement) -> None:
         self.statement = statement
@@ -68,13 +72,14 @@ class Compiler:
         facts = [fact for fact in self.facts if fact not in self.defining]
         checkable = [fact for fact in facts if self._is_checkable(fact)]
         # Numbers are checked first, since that costs nothing, and what was solved for last, since it rests on the rest.
-        checkable.sort(
-            key=lambda fact: (
-                not fact.free.isdisjoint(self.solved),
-                fact.left.shape != SCALAR or any(letter.shape != SCALAR for letter in fact.free),
-            )
-        )
+        checkable.sort(key=lambda fact: (not fact.free.isdisjoint(self.solved), not _is_on_numbers(fact)))
         effects = [self._check(fact) for fact in checkable]
+        at = sum(map(_is_on_numbers, checkable))
+        effects[at:at] = [
+            lowering.op("diagonalise", node.args[0], of=node.args[0].place, kind="other")
+            for node in lowering.known.values()
+            if node.op == "solve_in_eigenbasis" and node.args[0].op == "symmetrised"
+        ]
         effects += [lowering.known[letter] for letter in self.arguments if letter in self.symmetric]
         outputs = [self._output(term) for term in terms]
         # A trace of C A⁻¹ is cheaper once a determinant has had C factored.

@@ -182,9 +182,9 @@ def _enclosure(matrix: Dense, terms: Sequence[Power], right: Matrix) -> np.ndarr
     arithmetic = matrix.arithmetic
     values, basis, slack = matrix.spectrum
     divisors = _divisors(terms, values[:, None], values, arithmetic)
-    largest = arithmetic.greatest(abs(values)).upper()
+    largest = arithmetic.span(abs(values))[1].upper()
     drift = sum(abs(c) * (_power(largest + slack, p + q) - _power(largest, p + q)) for c, p, q in terms)
-    least = arithmetic.least(abs(divisors)) - drift
+    least = arithmetic.span(abs(divisors))[0] - drift
     if not least > 0:
         raise Undecided("singular", NOT_UNIQUE)
     core = Dense(algebra.rotate(right, basis).dense.array / divisors, arithmetic)

@@ -113,7 +113,7 @@ class Blocks(Composite):
         return Blocks(self.each(lambda part: part.exp()))
 
     def extremes(self) -> tuple[Any, Any]:
-        return _range(self.arithmetic, self.each(lambda part: part.extremes()))
+        return self.arithmetic.span(np.array(self.each(lambda part: part.extremes())))
 
 
 class Kron(Composite):
@@ -164,7 +164,7 @@ class Kron(Composite):
         return Composite.root(self._upright(), exponent)
 
     def extremes(self) -> tuple[Any, Any]:
-        return _range(self.arithmetic, reduce(np.multiply.outer, map(np.array, self.each(lambda p: p.extremes()))))
+        return self.arithmetic.span(reduce(np.multiply.outer, map(np.array, self.each(lambda p: p.extremes()))))
 
     def _upright(self) -> Kron:
         """The same product, with pairs of negative factors turned over."""
@@ -188,10 +188,6 @@ def _eigenbasis(matrix: Matrix) -> tuple[np.ndarray, Matrix]:
     if isinstance(matrix, Diag):
         return matrix.values, Scalar(matrix.arithmetic.number(1), matrix.size, matrix.arithmetic)
     return matrix.dense.spectrum[:2]
-
-
-def _range(arithmetic: Any, values: Any) -> tuple[Any, Any]:
-    return arithmetic.least(np.array(values)), arithmetic.greatest(np.array(values))
 
 
 def _zero_det(arithmetic: Any) -> Any:

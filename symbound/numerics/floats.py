@@ -6,6 +6,7 @@ It runs with NumPy's floating-point errors raised, so that no array is scanned b
 from __future__ import annotations
 
 import operator
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -67,17 +68,20 @@ def wide_exp(value: Any) -> Wide:
     return Wide(1.0, value)
 
 
+def _chunks(values: np.ndarray) -> Iterator[np.ndarray]:
+    return (values[start : start + CHUNK] for start in range(0, len(values), CHUNK))
+
+
 def wide_product(values: np.ndarray) -> Wide:
     sign, total = 1.0, np.float64(0)
-    for start in range(0, len(values), CHUNK):
-        part = Wide.of(values[start : start + CHUNK])
+    for part in map(Wide.of, _chunks(values)):
         sign, total = sign * np.prod(part.sign), total + part.log.sum()
     return Wide(sign, total)
 
 
 def sum_of_quotients(numerators: np.ndarray, denominators: np.ndarray) -> Any:
-    chunks = (slice(start, start + CHUNK) for start in range(0, len(numerators), CHUNK))
-    return np.sum([(numerators[chunk] / denominators[chunk]).sum() for chunk in chunks])
+    pairs = zip(_chunks(numerators), _chunks(denominators), strict=True)
+    return np.sum([(top / bottom).sum() for top, bottom in pairs])
 
 
 def divide(numerator: Any, denominator: Any) -> Any:
@@ -152,12 +156,10 @@ def spectrum(array: np.ndarray) -> tuple[np.ndarray, np.ndarray, Any]:
     return *eigh(array), 0.0
 
 
-def least(values: np.ndarray) -> Any:
-    return np.min(values)
-
-
-def greatest(values: np.ndarray) -> Any:
-    return np.max(values)
+def span(values: np.ndarray) -> tuple[Any, Any]:
+    """The least and the greatest entry, in one pass through memory."""
+    ends = np.array([(chunk.min(), chunk.max()) for chunk in _chunks(values.ravel())])
+    return ends.min(), ends.max()
 
 
 def norm(array: np.ndarray) -> Any:

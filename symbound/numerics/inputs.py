@@ -16,7 +16,7 @@ from mpmath import mpf
 from symbound.numerics import algebra, structured
 from symbound.numerics.factored import Blocks, Kron, Update, within
 from symbound.numerics.failures import Failure, require_room
-from symbound.numerics.lapack import inner
+from symbound.numerics.lapack import inner, is_symmetric
 from symbound.numerics.matrices import Arithmetic, Dense, Diag, Matrix, Scalar
 
 MAX_EXPONENT = 100_000  # of ten, in a number that is written as text
@@ -143,7 +143,7 @@ def matrix(value: Any, arithmetic: Arithmetic) -> Matrix:
     """A two-dimensional array or a structured matrix."""
     match value:
         case structured.Diagonal():
-            return Diag(array(value.values, arithmetic).ravel(), arithmetic)
+            return _diagonal(as_array(value.values).ravel(), arithmetic)
         case structured.Kronecker():
             parts = _parts(value.factors, Kron.noun, arithmetic)
             return Kron([factor for part in parts for factor in (part.parts if isinstance(part, Kron) else [part])])
@@ -162,14 +162,25 @@ def matrix(value: Any, arithmetic: Arithmetic) -> Matrix:
     return dense(as_array(value), arithmetic)
 
 
+def _diagonal(entries: np.ndarray, arithmetic: Arithmetic) -> Diag:
+    if entries.dtype == float and not arithmetic.CERTIFIED:
+        diagonal = Diag(entries, arithmetic)
+        if np.isfinite(diagonal.extremes()).all():  # one pass shows both that and whether it is definite
+            return diagonal
+    return Diag(array(entries, arithmetic), arithmetic)
+
+
 def dense(entries: np.ndarray, arithmetic: Arithmetic) -> Dense:
-    """Balls that hold decimals cannot be seen to be equal, so symmetry is read off the entries as they were given."""
-    is_decimal = arithmetic.CERTIFIED and entries.dtype.kind in "OU" and entries.shape[0] == entries.shape[1]
+    require_room(entries.shape, arithmetic.ENTRY_BYTES)
+    is_square = entries.shape[0] == entries.shape[1]
+    if is_square and entries.dtype == float and is_symmetric(entries):  # one pass shows that it is finite too
+        return Dense(arithmetic.convert(entries), arithmetic, symmetric=True)
+    # Balls that hold decimals cannot be seen to be equal, so symmetry is read off the entries as they were given.
+    is_decimal = is_square and arithmetic.CERTIFIED and entries.dtype.kind in "OU"
     if is_decimal and {str, np.str_, int, Fraction, Decimal} >= set(map(type, entries.flat)):
         upper = np.triu_indices(len(entries))
         with suppress(InvalidOperation):  # a signalling NaN, which is refused below
             if (entries[upper] == entries.T[upper]).all():
-                require_room(entries.shape, arithmetic.ENTRY_BYTES)
                 whole = np.empty(entries.shape, object)
                 whole[upper] = whole.T[upper] = array(entries[upper], arithmetic)
                 return Dense(whole, arithmetic, symmetric=True)

@@ -16,7 +16,8 @@ from symbound.numerics.failures import Failure
 from symbound.numerics.wide import Wide
 
 EPS = float(np.finfo(float).eps)
-TILE = 192  # a square of this side and its transpose stay in the cache
+TILE = 128  # a square of this side and its transpose stay in the cache
+REFLECTIONS = 96  # applied together, as two matrix products
 SUSPECT_PIVOT = 1e-6  # below this, singularity is worth the cost of a condition estimate
 BLAS_LENGTH = 2**30  # lengths are 32-bit integers
 
@@ -41,17 +42,44 @@ def inner(left: np.ndarray, right: np.ndarray) -> Any:
 
 
 def is_symmetric(array: np.ndarray) -> bool:
+    """Whether it is symmetric and finite: the difference of two infinities is not 0."""
     size = len(array)
-    return all(
-        (array[i : i + TILE, j : j + TILE] == array[j : j + TILE, i : i + TILE].T).all()
-        for i in range(0, size, TILE)
-        for j in range(i, size, TILE)
-    )
+    with np.errstate(all="ignore"):
+        return not any(
+            (array[i : i + TILE, j : j + TILE] - array[j : j + TILE, i : i + TILE].T).any()
+            for i in range(0, size, TILE)
+            for j in range(i, size, TILE)
+        )
 
 
 def eigh(array: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The ascending eigenvalues and the eigenvectors of a symmetric matrix."""
-    return scipy.linalg.eigh(_columnwise(array)[0], driver="evd", check_finite=False)
+    size, array = len(array), _columnwise(array)[0]
+    if size <= 2 * REFLECTIONS:
+        return scipy.linalg.eigh(array, driver="evd", check_finite=False)
+    # The steps of LAPACK's dsyevd, but for the last, which takes it twice as long because its blocks are narrow.
+    reflectors, diagonal, beside, weights, _ = lapack.dsytrd(array, lower=True, lwork=16 * size)
+    if not (np.isfinite(diagonal).all() and np.isfinite(beside).all()):
+        raise FloatingPointError("overflow")
+    values, vectors = scipy.linalg.eigh_tridiagonal(diagonal, beside, check_finite=False)
+    rows = np.asfortranarray(vectors.T)
+    for start in reversed(range(0, size - 1, REFLECTIONS)):
+        block = slice(start, min(start + REFLECTIONS, size - 1))
+        _reflect(rows[:, start + 1 :], reflectors[start + 1 :, block], weights[block])
+    return values, rows.T
+
+
+def _reflect(rows: np.ndarray, packed: np.ndarray, weights: np.ndarray) -> None:
+    """Apply H₁H₂... to each row in place, where Hᵢ = I − τᵢvᵢvᵢᵀ.
+
+    That product is I − V T⁻¹Vᵀ, where T is the upper triangle of VᵀV with 1/τ on its diagonal.
+    """
+    vectors, count = np.array(packed, order="F"), len(weights)
+    vectors[:count] = np.tril(vectors[:count], -1) + np.diag(weights != 0)
+    triangle = blas.dsyrk(1.0, vectors, trans=True)
+    np.fill_diagonal(triangle, 1 / np.where(weights == 0, 1, weights))
+    mixed = blas.dtrsm(1.0, triangle, blas.dgemm(1.0, rows, vectors), side=1, trans_a=True, overwrite_b=True)
+    blas.dgemm(-1.0, mixed, vectors, 1.0, rows, trans_b=True, overwrite_c=True)
 
 
 def eigenvalues(array: np.ndarray) -> np.ndarray:
@@ -107,7 +135,7 @@ class Cholesky:
     def trace_of_solve(self, other: Cholesky) -> Any:
         """tr(A⁻¹B) = ‖L_A⁻¹ L_B‖²: a sum of squares, in a third of the work of one triangular solve."""
         size = len(self.lower)
-        width = max(TILE, -(-size // 8))
+        width = max(TILE, -(-size // 10))
         total = np.float64(0)
         solved: list[np.ndarray] = []  # the block rows of L_A⁻¹ L_B so far, each as far as its diagonal
         for start in range(0, size, width):
@@ -122,7 +150,7 @@ class Cholesky:
 
     def congruence(self, basis: np.ndarray) -> np.ndarray:
         """Vᵀ A V, exactly symmetric, in half the work of two products."""
-        upper = blas.dsyrk(1.0, blas.dtrmm(1.0, self.lower, basis, lower=True, trans_a=True), trans=True)
+        upper = blas.dsyrk(1.0, blas.dtrmm(1.0, self.lower, basis.T, side=1, lower=True))
         diagonal = upper.diagonal().copy()
         whole = upper + upper.T
         np.fill_diagonal(whole, diagonal)

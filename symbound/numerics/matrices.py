@@ -119,6 +119,13 @@ class Dense(Matrix):
         values, vectors, slack = self.arithmetic.spectrum(self.array)
         return values, Dense(vectors, self.arithmetic), slack
 
+    @property
+    def has_tame_spectrum(self) -> bool:
+        """Whether the eigenvalues are at hand, positive, and close enough to be as accurate as a factorisation."""
+        if self.arithmetic.CERTIFIED or "spectrum" not in vars(self):
+            return False
+        return bool(self.spectrum[0][0] > 1e-4 * self.spectrum[0][-1] > 0)
+
     @cached_property
     def rotations(self) -> WeakKeyDictionary[Matrix, Matrix]:
         """Where this matrix is a basis, other matrices as written in it."""
@@ -162,7 +169,7 @@ class Dense(Matrix):
     def root(self, exponent: Any) -> Matrix:
         arithmetic = self.arithmetic
         values, vectors, slack = self.spectrum
-        low, high = arithmetic.least(values), arithmetic.greatest(values)
+        low, high = arithmetic.span(values)
         if low < -(slack if arithmetic.CERTIFIED else 8 * EPS * self.size * high):
             raise indefinite(float(low))
         if not exponent > 0:
@@ -195,11 +202,11 @@ class Dense(Matrix):
     def extremes(self) -> tuple[Any, Any]:
         known = "spectrum" in vars(self) and not self.arithmetic.CERTIFIED
         values = self.spectrum[0] if known else self.arithmetic.eigenvalues(self.array)
-        return self.arithmetic.least(values), self.arithmetic.greatest(values)
+        return self.arithmetic.span(values)
 
     @cached_property
     def is_definite(self) -> bool:
-        return self.arithmetic.is_definite(self.array, lambda: self.factor)
+        return self.has_tame_spectrum or self.arithmetic.is_definite(self.array, lambda: self.factor)
 
     def require_definite(self) -> None:
         if self.is_definite:
@@ -308,11 +315,15 @@ class Diag(Matrix):
         return self.mapped(lambda values: self.arithmetic.power(values, exponent))
 
     def extremes(self) -> tuple[Any, Any]:
-        return self.arithmetic.least(self.values), self.arithmetic.greatest(self.values)
+        return self._extremes
 
     @cached_property
+    def _extremes(self) -> tuple[Any, Any]:
+        return self.arithmetic.span(self.values)
+
+    @property
     def _is_definite(self) -> bool:
-        return bool(self.arithmetic.least(self.values) > 0)
+        return bool(self.extremes()[0] > 0)
 
     def require_definite(self) -> None:
         if not self._is_definite:
@@ -364,7 +375,3 @@ class Scalar(Diag):
 
     def extremes(self) -> tuple[Any, Any]:
         return self.value, self.value
-
-    @cached_property
-    def _is_definite(self) -> bool:
-        return bool(self.value > 0)

@@ -125,7 +125,7 @@ def refined(evaluate: Callable[[], list[Any]], arguments: Sequence[Any], backend
             loose = [ball for ball in entries if ball.rel_accuracy_bits() < wanted + 2]
             if not loose:
                 return values
-            radius = balls.greatest(np.array([ball.rad() for ball in loose]))
+            radius = max(ball.rad() for ball in loose)
             is_stuck = widest is not None and radius.is_finite() and radius > widest / 2
             if is_stuck and not all(map(inputs.is_exact, arguments)):
                 if backend == "arb":

@@ -61,7 +61,11 @@ class Runtime:
 
     def solver(self, matrix: Matrix) -> Matrix:
         """The inverse, as something that solves when it is multiplied."""
-        return matrix.inverse()
+        return algebra.inverse(matrix)
+
+    def diagonalise(self, matrix: Matrix) -> Any:
+        """Ahead of an equation that needs the eigenvalues, as they also show definiteness."""
+        return matrix.spectrum if isinstance(matrix, Dense) and not self._arithmetic.CERTIFIED else None
 
     def expm(self, number: Any, matrix: Matrix) -> Matrix:
         return algebra.reused(matrix).scaled(number).exp()
