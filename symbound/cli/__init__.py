@@ -121,3 +121,5 @@ def _add_hypotheses(parser: argparse.ArgumentParser) -> None:
     given = "a hypothesis for documents, or @FILE with one on each line; may be repeated"
     parser.add_argument("--given", action="append", default=[], metavar="LATEX", help=given)
     parser.add_argument("--macros", action="append", default=[], metavar="FILE", help=r"a file of \newcommand lines")
+    without = "withdraw a derivation's hypothesis or cited result, such as 'Assumption 1'; may be repeated"
+    parser.add_argument("--without", action="append", default=[], metavar="NAME", help=without)

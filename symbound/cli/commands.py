@@ -27,7 +27,7 @@ def check(args: Namespace) -> int:
     errors: list[str] = []
     for file in files or [None]:
         try:
-            results += _checked(file, given, args.macros)
+            results += _checked(file, given, args)
         except InputError as error:  # the other files are still checked
             if str(error) not in errors:
                 complain(str(error))
@@ -55,7 +55,7 @@ def export(args: Namespace) -> int:
     files = [args.file] if args.file is not None else []
     check_output(args.output, _inputs(args, files))
     write = writer_for(args.output, args.fragment)
-    results = _checked(args.file, _hypotheses(args, files), args.macros)
+    results = _checked(args.file, _hypotheses(args, files), args)
     check_output(args.output, _sources(results))  # a file that the document includes is an input too
     write_atomically(args.output, write(results))
     steps = [step for checked in results for step in checked.steps]
@@ -78,15 +78,17 @@ def replay(args: Namespace) -> int:
     return 0
 
 
-def _checked(file: str | None, given: list[str], macros: list[str]) -> list[Checked]:
+def _checked(file: str | None, given: list[str], args: Namespace) -> list[Checked]:
     with stdout_to_stderr(), progress_bar(f"Checking {harmless(file or 'the paper')}") as progress:
         if file is not None and not _is_derivation(file):
             from symbound.documents import check_document
 
-            return [check_document(file, given, macros, progress)]
+            return [check_document(file, given, args.macros, progress)]
         from symbound.derivation import bundled_paper, run_file
 
-        return [bundled_paper(progress=progress)] if file is None else run_file(file, progress)
+        if file is None:
+            return [bundled_paper(without=args.without, progress=progress)]
+        return run_file(file, progress, args.without)
 
 
 def _is_derivation(file: str) -> bool:
@@ -94,6 +96,8 @@ def _is_derivation(file: str) -> bool:
 
 
 def _hypotheses(args: Namespace, files: list[str]) -> list[str]:
+    if args.without and not all(map(_is_derivation, files)):
+        raise InputError("--without is for derivations; for a document, leave the hypothesis out of --given")
     if not (args.given or args.macros):
         return []
     if all(map(_is_derivation, files)):

@@ -60,6 +60,9 @@ class Run:
         shown = closure(entries, lambda e: (*e.in_force, *e.by, *e.repairs, *e.repaired_by, *self.outcome(e).used))
         return Checked(title, [step for entry in shown if entry not in self.withdrawn for step in self.steps(entry)])
 
+    def withdrawn_names(self) -> list[str]:
+        return [self._name(entry) for entry in sorted(self.withdrawn, key=lambda entry: entry.order)]
+
     def steps(self, entry: Entry) -> list[Step]:
         claims, verdicts = self.reader.claims(entry), self.outcome(entry).verdicts
         is_repaired = any(self.outcome(repair).holds for repair in entry.repaired_by)

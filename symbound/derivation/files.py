@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import linecache
 import os
 import sys
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -25,7 +26,7 @@ _ADVICE = {  # for the errors that SymPy raises where mathematics is written as 
 }
 
 
-def run_file(path: str | os.PathLike[str], progress: Progress = None) -> list[Checked]:
+def run_file(path: str | os.PathLike[str], progress: Progress = None, without: Collection[str] = ()) -> list[Checked]:
     """Run a Python file as a script, and check each derivation that it writes. What it prints goes to stderr."""
     name = os.fspath(path)
     ledgers: dict[Ledger, None] = {}
@@ -42,7 +43,7 @@ def run_file(path: str | os.PathLike[str], progress: Progress = None) -> list[Ch
     own = own or {ledger: ledger.entries for ledger in ledgers if ledger.entries}  # it only gathers other files
     if not own:
         raise InputError(f"{name}: the file holds no symbound.Derivation with anything in it")
-    return [ledger.checked(ledger.title or name, entries, progress=progress) for ledger, entries in own.items()]
+    return [ledger.checked(ledger.title or name, entries, without, progress) for ledger, entries in own.items()]
 
 
 def bundled_paper(beyond: bool = True, without: Iterable[str] = (), progress: Progress = None) -> Checked:
@@ -83,6 +84,7 @@ def _run(name: str) -> dict[str, Any]:
         raise InputError(f"{name}: it is larger than {MAX_BYTES // 10**6} MB")
     if source[:2] in (b"\xff\xfe", b"\xfe\xff"):
         raise InputError(f"{name}: it is saved as UTF-16, which Python does not run; save it as UTF-8")
+    linecache.checkcache(name)  # reports quote its lines, and it may have been run before an edit
     namespace = {"__name__": "__main__", "__file__": name, "__package__": None}
     try:
         with _as_script(name), contextlib.redirect_stdout(sys.stderr):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import linecache
 import sys
+import textwrap
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from pathlib import Path
@@ -15,6 +16,7 @@ from symbound.errors import InputError
 from symbound.steps import Checked
 
 BUNDLED = "symbound.derivations."
+MOST_SOURCE_LINES = 8
 Progress = Callable[[int, int], None] | None  # called with the steps done and their number
 
 
@@ -44,7 +46,9 @@ class Ledger:
             for done, entry in enumerate(wanted, 1):
                 run.outcome(entry)
                 progress(done, len(wanted))
-        return run.checked(title, wanted)
+        checked = run.checked(title, wanted)
+        checked.warnings += [f"{name} is withdrawn" for name in run.withdrawn_names()]
+        return checked
 
     def _assumed(self, wanted: Entry | str) -> list[Entry]:
         reader = self._run.reader
@@ -55,7 +59,8 @@ class Ledger:
             found = [e for e in assumed if wanted == e.name or wanted in [claim.name for claim in reader.claims(e)]]
         if not found:
             name = wanted.name if isinstance(wanted, Entry) else wanted
-            raise InputError(f"{name} cannot be withdrawn: it is no hypothesis or cited result of {self.title}")
+            known = "; ".join(claim.name for entry in assumed[:30] for claim in reader.claims(entry)) or "none"
+            raise InputError(f"{name} cannot be withdrawn. The hypotheses and cited results are: {known}")
         return found
 
 
@@ -69,12 +74,22 @@ def caller() -> Place:
     while frame.f_back and frame.f_globals.get("__package__") == __package__:
         frame = frame.f_back
     file, module = frame.f_code.co_filename, frame.f_globals.get("__name__", "")
-    source = linecache.getline(file, frame.f_lineno).strip()
+    source = _call_at(file, frame.f_lineno)
     if module.startswith(BUNDLED):
         file = bundled_file(module)
     elif Path(file).parent.name.startswith("ipykernel_") or file.startswith("<ipython-input"):
         file = "<cell>"  # its real name changes from run to run
     return Place(file, frame.f_lineno, source)
+
+
+def _call_at(file: str, line: int) -> str:
+    """The line, and those that follow it until its brackets are closed."""
+    source = linecache.getline(file, line)
+    for following in range(line + 1, line + MOST_SOURCE_LINES):
+        if source.count("(") <= source.count(")"):
+            break
+        source += linecache.getline(file, following)
+    return textwrap.dedent(source).strip()
 
 
 def bundled_file(module: str) -> str:

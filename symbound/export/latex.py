@@ -64,7 +64,7 @@ _MACROS = r"""% The verdict, the reason and the equation's number, beside a row.
 % A remark below a row.
 \def\aside#1#2{\par{\small\raggedright\leftskip=2em\noindent\textit{#1:} #2\par}}
 % A formula with no place to break.
-\def\fit#1{\ifdefined\resizebox\resizebox{0.55\linewidth}{!}{$\displaystyle#1$}\else#1\fi}
+\def\fit#1#2{\ifdefined\resizebox\resizebox{#1}{!}{$\displaystyle#2$}\else#2\fi}
 \allowdisplaybreaks
 """
 
@@ -99,7 +99,7 @@ class _Writer:
         cited = [support for support in dependencies.foundations() if support.kind == "cited"]
         self.references = {support.name: number for number, support in enumerate(cited, 1)}
         if not self.fragment:
-            yield from self.title(harmless(checked.title, 300))
+            yield from self.title(*title_and_byline(checked))
         yield f"\n{summary(checked.steps)}"
         yield from self.listing([rf"\{kind}: {MEANINGS[kind]}." for kind in tally(checked.steps)])
         for note in shapes(checked.steps) + [Note("warning", [warning]) for warning in checked.warnings]:
@@ -114,8 +114,7 @@ class _Writer:
                     yield from chains(list(run), self.room, self.references)
         yield from self.appendix(dependencies)
 
-    def title(self, title: str) -> Iterator[str]:
-        title, byline = title_and_byline(title)
+    def title(self, title: str, byline: str) -> Iterator[str]:
         yield f"\n\\begin{{center}}\n  \\LARGE {text(title)}\\par\\medskip"
         if byline:
             yield f"  \\large {text(byline)}\\par\\smallskip"

@@ -14,6 +14,7 @@ from .prose import prose, text
 
 LONGEST_REASON = 220  # a longer one goes below its row
 _LINES_TOGETHER = 6  # a page cannot break among them
+_INDENTS = ("", r"\quad {} ", r"\qquad {} ")
 MARKS = {
     "proved": r"\checkmark",
     "conditional": r"\circ",
@@ -30,12 +31,16 @@ MARKS = {
 
 def fitted(box: Box, room: float) -> str:
     """A line with no place to break is scaled down."""
-    return to_latex(box) if width(box) <= room + 2 else rf"\fit{{{to_latex(box)}}}"
+    return to_latex(box) if width(box) <= room + 2 else _scaled(to_latex(box), room)
+
+
+def _scaled(latex: str, room: float) -> str:
+    return rf"\fit{{{room:.0f}em}}{{{{}}{latex}}}"
 
 
 def stacked(lines: Sequence[Box], room: float, indented: bool = False, stop: str = "") -> list[str]:
     """The lines of one formula, in runs that stay together."""
-    rows = [(r"\quad {} " if n or indented else "") + fitted(line, room) for n, line in enumerate(lines)]
+    rows = [_INDENTS[indented + bool(n)] + fitted(line, room) for n, line in enumerate(lines)]
     rows[-1:] = [last + stop for last in rows[-1:]]
     runs = [rows[start : start + _LINES_TOGETHER] for start in range(0, len(rows), _LINES_TOGETHER)]
     joint = " \\\\\n    &"
@@ -142,14 +147,15 @@ def _alignment(steps: Sequence[Step], room: float) -> str:
     for before, step, left, shown in zip(befores, steps, lefts, statements, strict=False):
         if hangs:
             lines = [f"&{run}" for run in stacked(broken(left, room), room)] if items_of(left) else []
-            right = stacked(broken(shown.continued(), room - 1), room, indented=True)
+            right = stacked(broken(shown.continued(), room - 1), room - 2, indented=True)
             lines += [f"&{run}" for run in right]
         else:
             right = stacked(broken(shown.continued(), room - margin), room - margin)
             lines = [f"{to_latex(left) if not n else ''} &{run}".lstrip() for n, run in enumerate(right)]
         lines = [f"  {line} &&" for line in lines]
         lines[-len(right)] += "\n    " + _why(step, before)
-        rows += lines
+        is_parted = len(lines) == len(right) + 1  # no page may end between the left side and the right
+        rows += [" \\\\*\n".join(lines[:2]), *lines[2:]] if is_parted else lines
     return "\\begin{flalign*}\n" + " \\\\\n".join(rows) + "\n\\end{flalign*}"
 
 
@@ -206,4 +212,4 @@ def _value(name: Box, rows: list[list[str]], room: float) -> str:
     elif len(rows) * len(rows[0]) > 1:
         entries = rf"\begin{{bmatrix}} {entries} \end{{bmatrix}}"
     equation = f"{to_latex(name)} = {entries}"
-    return f"${{{equation}}}$" if size <= room else rf"$\fit{{{equation}}}$"
+    return f"${{{equation}}}$" if size <= room else f"${_scaled(equation, room)}$"

@@ -11,7 +11,17 @@ from symbound.report.basis import Dependencies, Support
 from symbound.report.html import badge, formula_html, notes_html, step_html, text
 from symbound.report.notes import Note, formula
 from symbound.report.shapes import shapes
-from symbound.report.words import MEANINGS, counted, harmless, outcome, sections, summary, tally, title_and_byline
+from symbound.report.words import (
+    MEANINGS,
+    counted,
+    file_name,
+    harmless,
+    outcome,
+    sections,
+    summary,
+    tally,
+    title_and_byline,
+)
 from symbound.steps import Checked, Step
 
 from .graph import pictures
@@ -22,7 +32,7 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 def html_page(results: Sequence[Checked]) -> str:
     style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
-    title = escape(harmless(", ".join(checked.title for checked in results), 300))
+    title = escape(harmless(", ".join(title_and_byline(checked)[0] for checked in results), 300))
     body = "\n".join(part for n, checked in enumerate(results, 1) for part in _Article(checked, f"d{n}").parts())
     return f"""<!DOCTYPE html>
 <html lang="en">
@@ -53,7 +63,7 @@ class _Article:
 
     def parts(self) -> Iterator[str]:
         steps = self.checked.steps
-        title, byline = title_and_byline(self.checked.title)
+        title, byline = title_and_byline(self.checked)
         yield f"<h1>{text(title)}</h1>" + f'<p class="byline">{text(byline)}</p>' * bool(byline)
         yield f'<p class="summary">{summary(steps)}</p>'
         legend = (f"<dt>{badge(kind)}</dt><dd>{MEANINGS[kind]}</dd>" for kind in tally(steps))
@@ -94,7 +104,7 @@ class _Article:
             basis = self.dependencies.beneath(step).titled()
             rows = "".join(f"<dt>{title}</dt><dd>{self.links(supports)}</dd>" for title, supports in basis)
             more = f'<dl class="notes">{rows}</dl>' if rows else ""
-        place = f"{step.file.replace(chr(92), '/').rpartition('/')[2]}:{step.line}" if step.file else ""
+        place = f"{file_name(step.file)}:{step.line}" if step.file else ""
         return step_html(step, before, self.anchors[step.name], place, more + self.proof(step))
 
     def link(self, name: str) -> str:

@@ -15,7 +15,8 @@ from symbound.report.notes import LONGEST_TEXT
 from symbound.report.words import harmless, with_code
 
 LONGEST_WORD, LONGEST_FORMULA = 24, 60
-_ENSURED = re.compile(r"\\ensuremath\{((?:\\[{}]|[^{}]|\{[^{}]*\})*)\}")  # a person would type dollars
+# A person would type dollars.
+_ENSURED = re.compile(r"\\ensuremath\{((?:\\[{}]|[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}")
 _FUNCTIONS = re.compile(r"log|det|tr|exp|max|min")
 _OPERATORS = frozenset([*"=+−<>≤≥≠≻⪰≺⪯×∈←→/", "log", "det", "tr", "exp"])
 _SPELLINGS = {"−": "-", "′": "'", "½": r"\frac12 ", "¼": r"\frac14 ", "*": "^*", "ℝ": r"\mathbb{R}"}

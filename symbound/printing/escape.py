@@ -46,6 +46,8 @@ def escape_latex(text: str) -> str:
     for character in unicodedata.normalize("NFC", text):
         if character in _MATH_ACCENTS and (previous in COMMANDS or (previous.isascii() and previous.isalpha())):
             pieces[-1] = rf"\ensuremath{{\{_MATH_ACCENTS[character]}{{{COMMANDS.get(previous, previous)}}}}}"
+        elif character in _MATH_ACCENTS and previous.isalpha() and pieces[-1].startswith(r"\ensuremath{\math"):
+            pieces[-1] = pieces[-1].replace("{", f"{{\\{_MATH_ACCENTS[character]}{{", 1) + "}"
         else:
             pieces.append("{}-" if character == previous == "-" else _escape(character))
         previous = character

@@ -7,6 +7,7 @@ from symbound.printing import name_latex
 from symbound.steps import Step
 
 from .notes import Note, formula
+from .words import is_authored
 
 MOST_NAMES = 60
 
@@ -14,10 +15,12 @@ MOST_NAMES = 60
 def shapes(steps: Sequence[Step]) -> list[Note]:
     """One note, or none. A name is left out if it has several shapes, or stands only where shapes were inferred."""
     found: dict[str, set[Shape]] = {}
-    for verdict in (step.verdict for step in steps):
-        if verdict.claim and verdict.claim.fits and not verdict.inferred:
-            for term in subterms(*verdict.claim[1:]):
-                if term.op == "symbol":
+    for step in steps:
+        claim = step.verdict.claim
+        may_be_guessed = step.verdict.inferred or (step.verdict.status == "assumed" and not is_authored(step))
+        if claim and claim.fits and not may_be_guessed:
+            for term in subterms(claim.left, claim.right):
+                if term.op == "symbol" and term in claim.free:
                     found.setdefault(term.data, set()).add(term.shape)
     groups: dict[Shape, list[str]] = {}
     for name, (shape, *others) in list(found.items())[:MOST_NAMES]:

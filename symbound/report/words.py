@@ -92,10 +92,17 @@ def sections(steps: Sequence[Step]) -> Iterator[tuple[str, list[Step]]]:
         is_setting = False
 
 
-def title_and_byline(title: str) -> tuple[str, str]:
+def title_and_byline(checked: Checked) -> tuple[str, str]:
     """What stands in brackets at the end of a title, such as the authors, gets a line of its own."""
+    is_path = any(step.file == checked.title for step in checked.steps)
+    title = harmless(file_name(checked.title) if is_path else checked.title, 300)
     parted = re.fullmatch(r"(.+) \(([^()]+)\)", title)
     return (parted[1], parted[2]) if parted else (title, "")
+
+
+def file_name(path: str) -> str:
+    """An export goes to other people, who have no use for its author's folders."""
+    return path.replace("\\", "/").rpartition("/")[2]
 
 
 def is_in_words(step: Step) -> bool:

@@ -88,6 +88,8 @@ def test_the_bundled_paper_is_the_default(run):
         (["check", "right.md", "--macros", "missing.sty"], "missing.sty"),
         (["check", "mine.py", *GIVEN], "mine.py states its own"),
         (["check", "--certificates", "wrong.md"], "wrong.md"),
+        (["check", "mine.py", "--without", "Assumption 9"], "Assumption 9 cannot be withdrawn"),
+        (["check", "right.md", "--without", "Assumption 1"], "--without is for derivations"),
         (["check", "--nonsense"], "--nonsense"),
         (["export", "right.md", "-o", "out.pdf"], "must end in .tex or .html"),
         (["export", "right.md", "-o", "out.html", "--fragment"], "--fragment"),
@@ -196,3 +198,18 @@ def test_replay_spells_out_a_defined_name(run, folder):
     (folder / "named.md").write_text("$$H := A + B$$\n\n$$H^\\top = A^\\top + B^\\top$$")
     run("check", "named.md", *GIVEN, "--certificates", "proofs.json")
     assert "where      H := A + B" in run("replay", "proofs.json")[1]
+
+
+def test_a_hypothesis_can_be_withdrawn(run, folder):
+    more = "paper.assume(Eq(A * B, B * A), name='Assumption 1')\npaper.step(\n    Eq(A * A * B, B * A * A),\n)"
+    (folder / "mine.py").write_text(DERIVATION + more)
+    assert run("check", "mine.py")[0] == 0
+    code, out, _ = run("check", "mine.py", "--without", "Assumption 1")
+    assert code == 1 and "Assumption 1 is withdrawn" in out and "|     Eq(A * A * B, B * A * A)," in out
+
+
+def test_an_export_names_the_file_and_not_its_folder(run, folder):
+    for output in "a.tex", "a.html":
+        run("export", str(folder / "wrong.md"), *GIVEN, "-o", output)
+        written = (folder / output).read_text(encoding="utf-8")
+        assert "wrong.md" in written and folder.name not in written

@@ -83,6 +83,7 @@ def test_a_documents_rows_keep_the_numbers_that_latex_gives_them(tmp_path):
         ("So tr Σ < d.", r"So $\operatorname{tr} \Sigma < d$."),
         ("A step lies in [0, 1]", "A step lies in $[0, 1]$"),
         (r"cannot read `\oint` here", r"cannot read \texttt{\textbackslash{}oint} here"),
+        ("of ℛ̂ alone", r"of $\hat{\mathcal{R}}$ alone"),
         ("[1] has it", "{[}1] has it"),
     ],
 )
