@@ -126,6 +126,7 @@ LAWS = [
     one_law("depends on the bound variable", "", "tilt", "mean(exp(s*s), s, 0, 1)", "1", "s"),
     one_law("depends on the bound variable", "", "gaussian_integral", "volume(1, s)", "1", "s", "1"),
     one_law("depends on the bound variable", "", "sum_comm", "sum(sum(a[j], j, 1, i), i, 1, n)"),
+    one_law("not those of the whole line", "", "whole_line", "integral(exp(-s*s), s, 0, oo)"),
     one_law("g is no column", "", "stein", "mean(x*x.T, x, u, S)", "x", "1"),
     one_law("g is not a polynomial", "", "stein", "mean(s*exp(s*s), s, 0, 1)", "exp(s*s)", "2*s*exp(s*s)"),
     one_law("g is not a polynomial", "", "stein", "mean(s*s**-1, s, 0, 1)", "s**-1", "-s**-2"),
@@ -183,7 +184,6 @@ FALSE = [
         ("", "A*B == B*A"),
         ("", "A.T == A"),
         ("A == B.T", "A.T == A"),
-        ("A >= B", "A.T == A"),
         ("A != 0", "A.T == A"),
         ("A > 0; B > 0", "(A*B).T == A*B"),
         ("", "tr(A*B*C) == tr(B*A*C)"),
@@ -209,6 +209,9 @@ FALSE = [
     ]
 ]
 
+# Only the difference is symmetric. The sampler draws such matrices symmetric, as their writer most likely means.
+ORDERED = [identity(DOES_NOT_FOLLOW, given, "A.T == A") for given in ("A >= B", "A >= c*B", "A >= I*B")]
+
 # Run with a budget of SMALL_BUDGET, so that they also end where the guard is taken out.
 SMALL_BUDGET = 2000
 EXCESSIVE = [
@@ -217,4 +220,4 @@ EXCESSIVE = [
     forged("divides by zero", "1/(a - a) > 1", "a == a", by_algebra("a == a")),
 ]
 
-FORGERIES = STATEMENTS + STEPS + LAWS + UNDEFINED + FALSE + EXCESSIVE
+FORGERIES = STATEMENTS + STEPS + LAWS + UNDEFINED + FALSE + ORDERED + EXCESSIVE

@@ -51,7 +51,9 @@ GUARDS = [
 def _code(module, line):
     class Remover(ast.NodeTransformer):
         def visit(self, node):
-            return ast.copy_location(ast.Pass(), node) if _is_guard(node) and node.lineno == line else super().visit(node)
+            return (
+                ast.copy_location(ast.Pass(), node) if _is_guard(node) and node.lineno == line else super().visit(node)
+            )
 
     return compile(Remover().visit(ast.parse(_source(module))), f"<{module} without line {line}>", "exec")
 

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from symbound.kernel import terms as t
-from symbound.kernel.terms import SCALAR
+from symbound.kernel.terms import SCALAR, Fact
 
 SIZES = (1, "n", "n", "p")
 SQUARE = ("n", "n")
@@ -126,3 +126,45 @@ def random_binder(rng, depth):
             t.diff(body, variable, polynomial(0)),
         )
     )
+
+
+def random_claim(rng):
+    """A term beside a rewriting of itself, a sign, or an operation on a polynomial beside another."""
+    relation = rng.choice(("=", "=", "=", ">=", ">", "<=", "!="))
+    shape = random_shape(rng) if relation in ("=", "!=") else rng.choice((SCALAR, SCALAR, SQUARE))
+    left = random_term(rng, shape, rng.choice((2, 2, 3)))
+    if relation != "=" and rng.random() < 0.6:
+        return t.sign(relation, left)
+    right = rewritten(rng, left)
+    if rng.random() < 0.25:
+        mean, covariance = rng.choice((y, t.zero(y.shape))), rng.choice((S, t.identity("n")))
+        binder = rng.choice(
+            (
+                lambda body: t.diff(body, rng.choice((a, x, A)) if shape == SCALAR else a),
+                lambda body: t.expect(body, x, mean, covariance),
+                lambda body: t.integral(body, a, t.ZERO, b),
+                lambda body: t.total(t.substitute(body, {a: INDICES[0]}), INDICES[0], t.ONE, t.dimension("p")),
+            )
+        )
+        left, right = binder(left), rng.choice((binder(right), binder(right), right))
+    claim = Fact(relation, left, right)
+    return claim if claim.fits else random_claim(rng)
+
+
+HYPOTHESES = [
+    *(t.sign(relation, letter) for letter in (a, b, A, B, S, P) for relation in (">", ">", ">=", "<", "!=")),
+    *(t.invertible(letter) for letter in (A, B, t.mul(t.transpose(X), X))),
+    *(Fact("=", t.transpose(letter), letter) for letter in (A, B, S)),
+    *(Fact(">=", big, small) for big, small in ((A, B), (a, b), (a, t.ONE), (S, t.identity("n")))),
+    Fact("=", t.mul(A, B), t.mul(B, A)),
+    Fact("=", t.mul(A, A), A),
+    Fact("=", t.mul(t.transpose(B), B), t.identity("n")),
+    Fact("=", t.add(t.mul(A, S), t.mul(S, A)), t.mul(a, B)),
+    Fact("=", t.mul(A, x), t.mul(a, x)),
+    Fact("=", t.mul(X, w), y),
+]
+
+
+def random_hypotheses(rng):
+    """At most one for each left side, so that few of them contradict each other."""
+    return list({fact.left: fact for fact in rng.sample(HYPOTHESES, rng.randint(0, 10))}.values())

@@ -52,6 +52,7 @@ RIGHT = {
         ("A > 0", "integral(exp(-s*A)*(A*C + C*A)*exp(-s*A), s, a, oo)", "-exp(-s*A)*C*exp(-s*A)"),
         ("c > 0", "integral((1 + c*s)*exp(c*s), s, -oo, a)", "s*exp(c*s)"),
     ],
+    "whole_line": [("c > 0", "integral(s*s*exp(-c*s*s), s, -oo, oo)")],
     "stein": [
         ("S >= 0", "mean(x*(x.T*A*x), x, u, S)", "x.T*A*x", "x.T*(A + A.T)"),
         ("S >= 0", "mean(x*(w*v.T*x).T, x, u, S)", "w*v.T*x", "w*v.T"),
