@@ -47,6 +47,8 @@ def bound(
     With `digits`, inputs are exact and each result has that many right digits. A float in an array is then its
     binary value, and a scalar such as 0.1 is the decimal. Bad input raises `InputError`.
     """
+    if hessian is None:
+        raise InputError("the Hessian is missing")
     if (noise is None) == (gradients is None):
         raise InputError("give either the noise covariance or per-example gradients, and not both")
     if samples is None and gradients is None:
@@ -66,12 +68,13 @@ def bound(
         "digits": int(ranges.DIGITS.one(digits)) if exact else None,
         "lr": ranges.LR.several(lr, exact),
         "batch_size": ranges.BATCH_SIZE.several(batch_size, exact),
-        "delta": ranges.DELTA.one(delta),
-        "empirical_risk": ranges.RISK.optional(empirical_risk),
-        "prior_std": ranges.PRIOR_STD.one(1 if prior_std is None else prior_std) if fixed_prior else None,
+        "delta": ranges.DELTA.single(delta, exact),
+        "empirical_risk": ranges.RISK.optional(empirical_risk, exactly=True),
+        "prior_std": ranges.PRIOR_STD.single(1 if prior_std is None else prior_std, exact) if fixed_prior else None,
     }
-    samples, distance = ranges.SAMPLES.optional(samples), ranges.DISTANCE.optional(distance)
-    shifts = {role: ranges.DAMPING.one(damping) * (role in _DAMPED[damping_on]) for role in _DAMPED["both"]}
+    samples, distance = ranges.SAMPLES.optional(samples, exact), ranges.DISTANCE.optional(distance, exact)
+    damping = ranges.DAMPING.single(damping, exact)
+    shifts = {role: damping * (role in _DAMPED[damping_on]) for role in _DAMPED["both"]}
 
     model = Model(exact, _DECIMAL_MARKS[decimal])
     sources = {"hessian": hessian, "noise": noise, "gradients": gradients, "minimum": minimum, "prior_mean": prior_mean}

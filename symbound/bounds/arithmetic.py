@@ -34,6 +34,10 @@ class Floats:
     def is_zero(self, defect: Any, amplification: Any, size: int) -> bool:
         return bool(defect <= 8 * math.sqrt(size) * np.finfo(float).eps * amplification)
 
+    def is_below(self, values: Any, limit: int, size: int) -> np.ndarray:
+        """By more than the rounding of an eigenvalue, which could put a tie on either side."""
+        return np.asarray(values < limit * (1 - 16 * size * np.finfo(float).eps))
+
     def kl_inverse(self, risk: Fraction, budgets: Any) -> np.ndarray:
         def one(budget: float) -> float:
             upper = kl_inverse(risk, budget)
@@ -63,6 +67,9 @@ class Balls:
 
     def is_zero(self, defect: Any, amplification: Any, size: int) -> bool:
         return not defect > 0
+
+    def is_below(self, values: Any, limit: int, size: int) -> np.ndarray:
+        return np.asarray(values < limit, bool)
 
     def kl_inverse(self, risk: Fraction, budgets: Any) -> np.ndarray:
         def one(budget: arb) -> Decimal:

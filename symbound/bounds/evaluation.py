@@ -13,6 +13,7 @@ from symbound.bounds.settings import Settings
 from symbound.numerics import ArgumentError, TooLarge, largest_eigenvalue
 
 _KL_SAMPLES = 8  # the premise of the PAC-Bayes-kl theorem
+_LEFT_OUT = "is left out: for matrices of this form it needs Σ written out in full."
 
 
 def evaluate(model: Model, settings: Settings, distance: Fraction | None) -> Bound:
@@ -38,14 +39,18 @@ class _Evaluation:
     def run(self, distance: Fraction | None) -> Bound:
         settings, arithmetic = self.settings, self.arithmetic
         self.distance = distance if distance is not None else self._distance()
-        found = self._part("continuous", self.lr, "Theorem 1") or self._part("closed", self.lr)
+        found = self._part("compared") or self._part("solved") or self._part("closed")
+        if ("gap", "theorem1") not in found:
+            self.notices.append(f"Theorem 1 {_LEFT_OUT}")
         curvature = largest_eigenvalue(self.model.values["hessian"], backend=arithmetic.backend)
-        stable = np.asarray(arithmetic.number(self.lr) * curvature < 2, bool)
+        stable = arithmetic.is_below(arithmetic.number(self.lr) * curvature, 2, self.model.size)
         wanted = ["theorem1", "theorem2", *["discrete"] * settings.discrete]
         if settings.prior_std is not None:
             wanted += [f"{name}_prior" for name in wanted]
         if settings.discrete and stable.any():
-            found |= self._part("discrete", self.lr[:, stable[0]], "The bound in discrete time")
+            found |= self._part("discrete", self.lr[:, stable[0]])
+            if ("gap", "discrete") not in found:
+                self.notices.append(f"The bound in discrete time {_LEFT_OUT}")
         if settings.empirical_risk is not None and not self.kl:
             self.notices.append(f"The PAC-Bayes-kl bound is left out: it needs {_KL_SAMPLES} samples or more.")
 
@@ -102,17 +107,16 @@ class _Evaluation:
             remarks=tuple(self.notices),
         )
 
-    def _part(self, part: quantities.Part, lr: np.ndarray, optional: str = "") -> dict[quantities.Key, Any]:
-        """The quantities of one part. An `optional` one is left out, with a notice, where its Σ is too large."""
-        settings, values = self.settings, self.model.values
+    def _part(self, part: quantities.Part, lr: np.ndarray | None = None) -> dict[quantities.Key, Any]:
+        """The quantities of one part, or none where its Σ is too large."""
+        settings, values, lr = self.settings, self.model.values, self.lr if lr is None else lr
         function = quantities.compiled(part, settings.prior_std is not None, self.kl, self.arithmetic.backend)
         scalars = lr, self.batch_size, settings.samples, settings.delta, settings.prior_std or 1, self.distance
         try:
             return function(values["hessian"], values["noise"], *scalars)
         except TooLarge:
-            if not optional:
+            if part == "closed":
                 raise
-            self.notices.append(f"{optional} is left out: for matrices of this form it needs Σ written out in full.")
             return {}
 
     def _distance(self) -> Any:

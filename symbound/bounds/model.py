@@ -22,6 +22,10 @@ _TITLES = {
     "prior_mean": "the prior's mean θ₀",
 }
 _ROLES = {"A": "hessian", "C": "noise", r"\theta^{*}": "minimum", r"\theta_{0}": "prior_mean"}
+_ADVICE = {
+    "singular": ". Damping makes it regular: try --damping 1e-6, and see how far the bound depends on the amount",
+    "indefinite": ". The bounds need a strict minimum and a covariance; --damping shifts the eigenvalues up",
+}
 
 
 @dataclass
@@ -73,13 +77,11 @@ class Model:
     def explain(self, error: ArgumentError) -> InputError:
         """An error of the numerics, in the names that the caller knows."""
         roles = [_ROLES[letter] for letter in error.arguments if letter in _ROLES]
-        if len(roles) != 1:
-            return InputError(f"{' and '.join(self.names[role] for role in roles or ['hessian', 'noise'])}: {error}")
-        advice = {
-            "singular": ". Try --damping 1e-6 (damping=1e-6 in Python), and see how far the bound depends on it",
-            "indefinite": ". The bounds need a strict minimum and a covariance; --damping shifts the eigenvalues up",
-        }
-        return InputError(f"{self.names[roles[0]]}: {error.cause}{advice.get(error.kind, '')}")
+        cause = str(error)
+        if len(roles) == 1:
+            cause = error.cause.partition("; damping")[0] + _ADVICE.get(error.kind, "") + cause.split(error.cause)[-1]
+        cause = cause.replace('backend="mpmath"', "--digits")
+        return InputError(f"{' and '.join(self.names[role] for role in roles)}: {cause}" if roles else cause)
 
     def _shaped(self, role: str, value: Any) -> Any:
         """A vector stays one, and as a matrix it stands for a diagonal."""
@@ -91,6 +93,8 @@ class Model:
         if 0 in shape or not (is_column or (is_matrix and len(shape) == 2 and shape[0] == shape[1])):
             wanted = "a square matrix or its diagonal" if is_matrix else "a vector"
             raise InputError(f"{self.names[role]} must be {wanted}, and has the shape {shape}")
+        if not is_column and _is_sparse_diagonal(value):
+            return Diagonal(value.diagonal())
         return Diagonal(value) if is_matrix and is_column and not isinstance(value, Structured) else value
 
     def _from_gradients(self, source: Any, progress: files.Progress | None) -> None:
@@ -110,3 +114,7 @@ class Model:
 
 def _is_path(source: Any) -> bool:
     return isinstance(source, str | os.PathLike)
+
+
+def _is_sparse_diagonal(matrix: Any) -> bool:
+    return hasattr(matrix, "tocsr") and matrix.count_nonzero() == np.count_nonzero(matrix.diagonal())

@@ -10,7 +10,7 @@ from symbound.derivations.setting import d
 from symbound.notation import matrix, norm, written
 from symbound.numerics import lambdify
 
-Part = Literal["closed", "continuous", "discrete"]
+Part = Literal["closed", "solved", "compared", "discrete"]
 Key = tuple[str, str]  # a quantity, and the bound that it belongs to
 
 ARGUMENTS = (F.A, F.C, F.eta, F.S, F.N, F.delta, F.sigma, F.distance)
@@ -18,19 +18,23 @@ _UNIT_SIGMA = matrix(r"\Sigma_{1}", d, d)
 
 
 def formulas(part: Part, fixed_prior: bool) -> dict[Key, Any]:
-    """`closed` needs no Σ, `continuous` adds all that needs the paper's, and `discrete` has that of discrete time."""
+    """`closed` needs no Σ, `solved` adds what needs its trace and determinant, and `compared` what needs its entries.
+
+    `discrete` stands alone, with the Σ of discrete time.
+    """
     chosen: dict[Key, Any] = {}
     if part == "discrete":
         chosen |= {("divergence", "discrete"): F.discrete_divergence, ("gap", "discrete"): F.discrete_gap}
         chosen["trace", "discrete"] = F.discrete_trace
         return chosen | (_fixed_prior("discrete_prior") if fixed_prior else {})
-    if part == "continuous":
+    if part != "closed":
         chosen |= {("divergence", "theorem1"): F.divergence, ("gap", "theorem1"): F.theorem1_gap}
         chosen["best_gap", "theorem1"] = F.theorem1_best_gap
+        chosen |= _fixed_prior("theorem1_prior") if fixed_prior else {}
+    if part == "compared":
         left, right = map(_at_unit_ratio, (F.assumption1_left, F.assumption1_right))
         chosen["assumption1", "defect"] = left._replace(expr=norm(left.expr - right.expr) / norm(left.expr))
         chosen["assumption1", "rounding"] = left._replace(expr=norm(F.A) * norm(_UNIT_SIGMA) / norm(left.expr))
-        chosen |= _fixed_prior("theorem1_prior") if fixed_prior else {}
     chosen |= {("divergence", "theorem2"): F.divergence_bound, ("gap", "theorem2"): F.theorem2_gap}
     chosen |= {("best_gap", "theorem2"): F.theorem2_best_gap, ("best_ratio", ""): F.best_ratio}
     left, right = F.assumption2_left, F.assumption2_right

@@ -25,8 +25,15 @@ class Range(NamedTuple):
             raise InputError(f"{self.name} must be {self.words}, and is {value}")
         return number
 
-    def optional(self, value: Any) -> Fraction | None:
-        return None if value is None else self.one(value)
+    def single(self, value: Any, exactly: bool) -> Fraction:
+        """One value that, unless the work is exact, a float can stand for."""
+        number = self.one(value)
+        if not exactly:
+            self.as_float(number)
+        return number
+
+    def optional(self, value: Any, exactly: bool) -> Fraction | None:
+        return None if value is None else self.single(value, exactly)
 
     def several(self, values: Any, exactly: bool) -> np.ndarray:
         """Fractions, or floats. One value gives an array with no axis."""
@@ -41,8 +48,8 @@ class Range(NamedTuple):
         return np.array(numbers, object) if exactly else np.array([self.as_float(number) for number in numbers])
 
     def as_float(self, number: Fraction) -> float:
-        if number and not 1e-150 < number < 1e150:
-            raise InputError(f"{self.name} is too far from 1 for floats; ask for digits to work at high precision")
+        if (number and not 1e-150 < number < 1e150) or not self.holds(float(number)):
+            raise InputError(f"{self.name} is too extreme for floats; --digits works at high precision")
         return float(number)
 
 

@@ -104,10 +104,12 @@ def _facts(bound: Bound) -> list[list[str]]:
         state, trend = ("holds", "rise") if bound.assumption2["holds"] else ("fails", "do not rise")
         second = f"{state}: d − tr Σ = {_number(bound.assumption2['margin'])}, so the bounds {trend} with k"
         stability = "stable" if bound.stable else "unstable"
+    out_of_reach = bound.best_ratio * bound.lr_limit < 1
     return [
         ["Assumption 1", first],
         ["Assumption 2", second],
         ["Best ratio", f"k* = {_number(bound.best_ratio)}, where {best}"],
+        *[["", "no stable run reaches it, even with |S| = 1"]] * out_of_reach,
         ["SGD", f"{stability}: η must be below {_number(bound.lr_limit)}"],
     ]
 

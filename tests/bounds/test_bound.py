@@ -8,6 +8,7 @@ import mpmath
 import numpy as np
 import pytest
 import scipy.linalg
+import scipy.sparse
 from sklearn.datasets import load_digits
 
 from symbound import InputError
@@ -202,6 +203,7 @@ BAD = [
     *(({"lr": value}, "learning rate") for value in (0, -1, np.inf, [0.1, -1], np.array([0.1, np.nan]), [], None)),
     *(({"batch_size": value}, "batch size") for value in (0, 2.5, np.array([1.0, 2.5]), True)),
     *(({"samples": value}, "number of samples") for value in (0, 1.5, None)),
+    ({"hessian": None}, "Hessian is missing"),
     ({"damping": -1}, "damping"),
     ({"empirical_risk": 1.5}, "empirical risk"),
     ({"prior_std": 1}, "needs its distance"),
@@ -221,6 +223,48 @@ def test_bad_input_gets_its_cause(change, cause, digits):
 
 
 def test_what_floats_cannot_hold_is_refused_and_digits_takes_it():
-    with pytest.raises(InputError, match="float"):
+    with pytest.raises(InputError, match="float.*--digits"):
         bound([1e-300, 1], [1e300, 1], **HAND)
     assert bound([1e-300, 1], [1e300, 1], **HAND, digits=5).gap["theorem2"].adjusted() == 295
+
+
+@pytest.mark.parametrize(
+    ("change", "name"),
+    [
+        ({"delta": "1e-400"}, "delta"),
+        ({"delta": "0.99999999999999999999"}, "delta"),
+        ({"samples": 10**400}, "number of samples"),
+        ({"damping": "1e400"}, "damping"),
+        ({"distance": 1e200}, "distance"),
+        ({"distance": 1, "prior_std": 1e-200}, "standard deviation"),
+    ],
+)
+def test_a_setting_that_floats_cannot_hold_is_named(change, name):
+    with pytest.raises(InputError, match=f"{name}.* too extreme for floats; --digits"):
+        bound(A2, C2, **HAND | change)
+    assert bound(A2, C2, **HAND | change, digits=5).gap["theorem2"] > 0
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_rate_at_the_limit_is_unstable_however_the_eigenvalue_rounds(seed):
+    basis = np.linalg.eigh(definite(6, seed))[1]
+    hessian = basis * [1, 2, 3, 4, 5, 10] @ basis.T
+    result = bound(hessian, np.ones(6), **HAND | {"lr": [0.1, 0.2 - 1e-12, 0.2]}, discrete=True)
+    assert result.stable.tolist() == [True, True, False] and result.gap["discrete"].count() == 2
+
+
+def test_a_best_ratio_that_only_unstable_runs_have_is_said_to_be_out_of_reach():
+    assert "no stable run" in str(bound(A2, C2, **HAND))  # k* = 3/4 needs η ≥ 4/3, and the limit is 1
+    assert "no stable run" not in str(bound(A2, 2 * np.array(C2), **HAND))
+
+
+def test_theorem_1_is_kept_where_only_assumption_1_needs_the_entries_of_sigma():
+    both = Kronecker(definite(300, 0), definite(300, 1))
+    result = bound(both, both, **HAND)
+    assert result.gap["theorem1"] == pytest.approx(result.gap["theorem2"]) and not result.remarks
+
+
+def test_a_sparse_diagonal_stays_a_diagonal():
+    a, c = np.linspace(1, 2, 200_000), np.linspace(3, 1, 200_000)
+    assert bound(scipy.sparse.diags(a), scipy.sparse.diags(c), **HAND).gap == bound(a, c, **HAND).gap
+    assert bound(A2, scipy.sparse.csr_array(C2), **HAND).gap == bound(A2, C2, **HAND).gap

@@ -174,6 +174,7 @@ def workbook():
 
 MARKET = "%%MatrixMarket matrix coordinate real general\n"
 REFUSED = [
+    ("curvature\nabout 1.5\n0.25\n3\n", ":2: .*about"),
     ("", "found no numbers"),
     ("a,b\n", "found no numbers"),
     ("1,0\n0,nan\n", r"m.csv:2: in column 2, 'nan' is missing, NaN or infinite"),

@@ -62,6 +62,8 @@ def open_table(name: str, lines: Iterable[Line], decimal: str | None) -> Table:
     widths = Counter(len(row) for row in rows if row and is_value(row[-1]))
     width = max(widths, key=lambda width: (widths[width], width), default=max(map(len, rows)))
     start = len(list(takewhile(lambda n: _is_heading(rows[n], rows[n + 1 :], width), range(len(rows) - 1))))
+    if width == 1 and start > 1 and len(rows[start - 2]) == 1 and any(map(is_value, rows[start - 1])):
+        start -= 1  # under the column's name, words round a number are a damaged entry and no title
     headings, body = rows[:start], rows[start:]
 
     labels = 0  # the columns of row labels
