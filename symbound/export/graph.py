@@ -164,7 +164,9 @@ def _place(column: list[Node], wanted: list[float]) -> None:
 
 
 def _lines(name: str) -> list[str]:
-    glued = re.sub(r" (?=[0-9]{1,2}\b|[<=>≤≥] )|(?<= [<=>≤≥]) ", "\u00a0", harmless(name, 200))  # as in "Theorem 1"
+    glued = re.sub(
+        r" (?=[0-9]{1,2}\b|[<=>≤≥] )|(?<= [<=>≤≥]) |(?<=\btr) ", "\u00a0", harmless(name, 200)
+    )  # as in "Theorem 1"
     return textwrap.wrap(glued if len(name) <= 46 else harmless(name, 200), 23, max_lines=3, placeholder=" …") or [""]
 
 

@@ -44,6 +44,7 @@ class Dependencies:
         self.by_name = {step.name: step for step in steps}
         self._order = {name: position for position, name in enumerate(self.by_name)}
         self._direct: dict[str, list[Support]] = {}
+        self._beneath: dict[str, Basis] = {}
 
     def direct(self, step: Step) -> list[Support]:
         if step.name not in self._direct or self.by_name.get(step.name) is not step:
@@ -51,6 +52,11 @@ class Dependencies:
         return self._direct[step.name]
 
     def beneath(self, step: Step) -> Basis:
+        if step.name not in self._beneath or self.by_name.get(step.name) is not step:
+            self._beneath[step.name] = self._collect(step)
+        return self._beneath[step.name]
+
+    def _collect(self, step: Step) -> Basis:
         found = {support.name: support for support in self.direct(step)}
         stack = list(found.values())
         while stack:

@@ -70,6 +70,8 @@ def test_json_is_alone_on_stdout_and_a_repaired_slip_is_no_alarm(run):
     report = json.loads(out)
     assert (code, report["format"]) == (0, 1) and "more noise" in err
     assert [(step["status"], step["erratum"]) for step in report["steps"]] == [("refuted", True), ("proved", False)]
+    promised = {"file", "line", "equation", "latex", "status", "uses", "needs", "counterexample", "erratum"}
+    assert all(promised <= step.keys() and step["equation"] == "1" for step in report["steps"])
 
 
 def test_the_bundled_paper_is_the_default(run):
