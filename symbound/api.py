@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import Any
 
 from symbound.errors import Unread
@@ -15,8 +14,6 @@ from symbound.latex.scope import Scope
 from symbound.latex.syntax import parse
 from symbound.verdict import Premise, Status, Verdict
 
-_WORST_FIRST = (Status.MALFORMED, Status.REFUTED, Status.OPEN, Status.CONDITIONAL, Status.PROVED)
-
 
 def check(claim: Any, given: Any = ()) -> Verdict:
     r"""Decide a claim for every dimension and all real values that satisfy the hypotheses.
@@ -27,7 +24,7 @@ def check(claim: Any, given: Any = ()) -> Verdict:
     >>> str(check(r"\operatorname{tr}(AB) = \operatorname{tr}(BA)", [r"A, B \in \mathbb{R}^{d \times d}"]).status)
     'proved'
     """
-    from symbound.suspicions import judge
+    from symbound.judging import judge, worst_of
 
     try:
         hypotheses = _listed(given)
@@ -45,7 +42,7 @@ def check(claim: Any, given: Any = ()) -> Verdict:
         return Verdict(Status.MALFORMED, error.fact, message=str(error))
     except Unread as error:
         return Verdict(Status.UNREAD, message=str(error))
-    return _worst([judge(fact, reading, premises) for fact in reading.facts])
+    return worst_of([judge(fact, reading, premises) for fact in reading.facts])
 
 
 def read_given(given: Any, also: Iterable[Any] = (), ahead: Sequence[str] = ()) -> tuple[Scope, list[Premise]]:
@@ -114,13 +111,3 @@ def _is_true(relation: Any) -> bool:
     import sympy
 
     return relation is sympy.true
-
-
-def _worst(verdicts: list[Verdict]) -> Verdict:
-    worst = min(verdicts, key=lambda verdict: (_WORST_FIRST.index(verdict.status), verdict.suspicion is None))
-    if len(verdicts) == 1 or worst.status not in (Status.CONDITIONAL, Status.PROVED):
-        return worst
-    uses = tuple(dict.fromkeys(name for verdict in verdicts for name in verdict.uses))
-    needs = tuple(dict.fromkeys(need for verdict in verdicts for need in verdict.needs))
-    warnings = tuple(dict.fromkeys(warning for verdict in verdicts for warning in verdict.warnings))
-    return replace(worst, uses=uses, needs=needs, warnings=warnings)

@@ -20,7 +20,7 @@ from symbound.kernel.terms import Fact
 from symbound.latex import NoClaim, Reading, Scope
 from symbound.latex.reading import qualify
 from symbound.steps import Checked, Step
-from symbound.suspicions import judge
+from symbound.judging import judge, worst_of
 from symbound.verdict import Premise, Status, Verdict
 
 Progress = Callable[[int, int], None]
@@ -120,7 +120,7 @@ class _Run:
                 return self._without_claim(entry)
             return Verdict(Status.UNREAD, message=str(error))
         verdicts = [self._decide(entry, fact, reading, supposed) for fact in reading.facts]
-        verdict = next((verdict for verdict in verdicts if verdict.status != Status.PROVED), verdicts[0])
+        verdict = worst_of(verdicts[::-1])  # of two Gaussians, show the covariances
         if entry.is_supposed and verdict.status not in (Status.PROVED, Status.MALFORMED):
             return Verdict(Status.ASSUMED, verdict.claim, message="supposed for this row only")
         doubt = doubt or entry.link.doubt

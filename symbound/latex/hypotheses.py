@@ -14,6 +14,7 @@ from symbound.latex.builder import RELATIONS, Builder
 from symbound.latex.context import Context
 from symbound.latex.dependence import Dependence
 from symbound.latex.draft import Draft, Value, known, parts
+from symbound.latex.idioms import in_symbols
 from symbound.latex.inference import COUNT_LETTERS, Shapes, infer
 from symbound.latex.names import core, is_bold, is_capital
 from symbound.latex.probability import gaussian, law_of
@@ -56,7 +57,7 @@ def _usages(texts: Sequence[str]) -> Iterator[tuple[str, Usage]]:
 
 def dimension_names(texts: Sequence[str], ahead: Sequence[str] = ()) -> set[str]:
     """The letters that these hypotheses and formulas use as sizes or as limits of sums."""
-    names = {name for text in texts for name in size_names(text)}
+    names = {name for text in texts for name in size_names(in_symbols(text))}
     usages = [usage for _, usage in _usages([*map(without_quantifier, texts), *ahead])]
     return names.union(*(usage.sizes - usage.indices for usage in usages))
 
@@ -71,6 +72,7 @@ class Hypotheses:
     def __init__(self, context: Context, texts: Sequence[str], ahead: Sequence[str]) -> None:
         self.context, self.ahead = context, list(_usages(ahead))
         self.usage, self.statements = Usage(), list[Statement]()
+        texts = list(map(in_symbols, texts))
         for text in texts:
             with _blaming(text):
                 found = statements(text)
@@ -180,6 +182,11 @@ class Hypotheses:
         if name in IDENTITIES and name not in context.values and shape[0] == shape[1] != 1:
             context.identity_size = shape[0]
             return
+        if node.text == r"\mathbf{0}":
+            return
+        if node.text == r"\mathbf{1}":  # it is not any vector of that shape
+            context.values[name] = known(t.apply(name, (), shape))
+            return
         subscript = node.script("SUB") if node.kind == "NAME" else None
         places = letters.subscripts(self.resolver, subscript) if subscript else None
         if places and all(place.op == "term" and place.data.op == "index" for place in places):
@@ -240,7 +247,8 @@ class Hypotheses:
         left, sign, right, _, _, space = statement
         r, text = self.resolver, "=" if sign.text in (":=", "=:") else sign.text
         if text in RELATIONS:
-            yield Draft("relation", r.side(left), r.side(right), data=text, place=sign)
+            relation = Draft("relation", r.side(left), r.side(right), data=text, place=sign)
+            yield _full_rank(relation) or relation
             return
         member = r.expression(left)
         if text == r"\sim":
@@ -356,6 +364,19 @@ class Hypotheses:
             raise IllShaped(builder.mismatch or misfit_message(fact), fact)
         dependence = Dependence(self.context, fact[1:], self.context.guessed)
         return Fact(fact.relation, dependence.apply(fact.left), dependence.apply(fact.right))
+
+
+def _full_rank(relation: Draft) -> Draft | None:
+    """rank(X) = p, for X with p columns, says that XᵀX is positive definite."""
+    rank, size = relation.args
+    if relation.data != "=" or rank.op != "apply" or rank.data.name != r"\mathrm{rank}" or len(rank.args) != 1:
+        return None
+    if rank.args[0].op != "term" or size.op != "term" or rank.args[0].data.shape == t.MISFIT:
+        return None
+    for matrix in (rank.args[0].data, t.transpose(rank.args[0].data)):
+        if t.dimension(matrix.shape[1]) is size.data:
+            return Draft("relation", known(t.mul(t.transpose(matrix), matrix)), Draft("zero"), data=r"\succ")
+    return None
 
 
 def _require_one_index(premises: list[Premise]) -> None:

@@ -78,6 +78,8 @@ def parse(text: str) -> Node:
 
 @lru_cache(maxsize=2048)
 def parse_tokens(tokens: tuple[Token, ...]) -> Node:
+    if len(tokens) == 1 and tokens[0].kind in ("NAME", "NUMBER"):  # most scripts
+        return Node(tokens[0].kind, tokens[0])
     from lark import UnexpectedToken
 
     try:

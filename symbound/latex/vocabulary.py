@@ -77,6 +77,10 @@ CUSTOMARY = {
     **dict.fromkeys((r"\R", r"\RR", r"\Reals", r"\reals"), r"\mathbb{R}"),
     **dict.fromkeys((r"\E", r"\EE"), r"\mathbb{E}"),
     **{r"\N": r"\mathbb{N}", r"\NN": r"\mathbb{N}", r"\Z": r"\mathbb{Z}", r"\ZZ": r"\mathbb{Z}", r"\dd": r"\mathrm{d}"},
+    **{
+        rf"\var{word}": f"\\{word}"
+        for word in ("Gamma", "Delta", "Theta", "Lambda", "Pi", "Sigma", "Phi", "Psi", "Omega")
+    },
     **{f"\\{word}": rf"\mathrm{{{word}}}" for word in ("Var", "Cov", "KL", "rank", "diag")},
 }
 

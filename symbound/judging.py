@@ -11,6 +11,7 @@ from symbound.latex.reading import Reading, declaration, qualify
 from symbound.printing import term_latex, term_text
 from symbound.verdict import Premise, Status, Verdict
 
+_WORST_FIRST = (Status.MALFORMED, Status.REFUTED, Status.OPEN, Status.CONDITIONAL, Status.PROVED)
 _SIZE_LETTERS = ("d", "n", "p")
 _MAX_SIZES = 3
 _LONG_SHOT = 0.15  # of the work budget
@@ -27,6 +28,17 @@ def judge(fact: Fact, reading: Reading, premises: Sequence[Premise]) -> Verdict:
     if verdict.status != Status.OPEN or verdict.suggested_givens or not (left or right) or not fact.fits:
         return verdict
     return _naming_the_unknown(verdict, lone) if lone else _with_free_unknowns(verdict, fact, premises, left)
+
+
+def worst_of(verdicts: list[Verdict]) -> Verdict:
+    """One verdict for several facts."""
+    worst = min(verdicts, key=lambda verdict: (_WORST_FIRST.index(verdict.status), verdict.suspicion is None))
+    if len(verdicts) == 1 or worst.status not in (Status.CONDITIONAL, Status.PROVED):
+        return worst
+    uses = tuple(dict.fromkeys(name for verdict in verdicts for name in verdict.uses))
+    needs = tuple(dict.fromkeys(need for verdict in verdicts for need in verdict.needs))
+    warnings = tuple(dict.fromkeys(warning for verdict in verdicts for warning in verdict.warnings))
+    return replace(worst, uses=uses, needs=needs, warnings=warnings)
 
 
 def _outermost(parts: list[Term]) -> list[Term]:
