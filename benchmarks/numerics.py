@@ -11,6 +11,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 import mpmath
@@ -93,7 +94,7 @@ def with_numpy(A: np.ndarray, C: np.ndarray) -> float:
 
 def with_lapack(A: np.ndarray, C: np.ndarray, trace: Callable[..., float]) -> float:
     """Two Cholesky factors, with no check of the input."""
-    first, second = (lapack.dpotrf(matrix.T, lower=True)[0] for matrix in (A, C))
+    first, second = (lapack.dpotrf(matrix.T, lower=True, clean=trace is trace_by_inverse)[0] for matrix in (A, C))
     log_det = 2 * np.log(second.diagonal() / first.diagonal()).sum()
     return theorem2(len(A), trace(first, second, C), log_det)
 
@@ -109,6 +110,7 @@ def trace_by_blocks(first: np.ndarray, second: np.ndarray, C: np.ndarray, width:
     for start in range(0, len(C), width):
         rows = slice(start, start + width)
         right = np.array(second[rows, : start + width], order="F")
+        right[:, start:] = np.tril(right[:, start:])
         for done in solved:
             end = done.shape[1]
             blas.dgemm(-1.0, first[rows, end - width : end], done, 1.0, right[:, :end], overwrite_c=True)
@@ -152,7 +154,8 @@ def sweep() -> Iterator[Row]:
 
 
 def digits() -> Iterator[Row]:
-    A, C = mpmath.matrix(definite(60, 1)), mpmath.matrix(definite(60, 2))
+    with mpmath.workdps(50):  # a third, so that each entry has all 50 digits
+        A, C = (mpmath.matrix(definite(60, seed)) / 3 for seed in (1, 2))
     ours, enclosure = (compiled(F.theorem2_gap, backend=backend) for backend in ("mpmath", "arb"))
 
     def with_mpmath() -> Any:
@@ -214,13 +217,18 @@ def print_memory(name: str) -> None:
 
 def structured() -> Iterator[Row]:
     ours = compiled(F.theorem2_gap)
+
+    def gaps(pairs: list[Any]) -> list[Any]:
+        return [ours(*pair, *SETTINGS)[0] for pair in pairs]
+
     for name, (model, size) in MODELS.items():
-        large, small = model(size), model(size // 10)
-        times, results = race(7, *[lambda pair=pair: ours(*pair, *SETTINGS)[0] for pair in (large, small)])
-        for pair, result in zip((large, small), results, strict=True):
-            agree(result, by_parts(*pair))
+        # Ten small models take turns, so that they too come from memory and not from the cache.
+        groups = [model(size)], [model(size // 10) for _ in range(10)]
+        times, results = race(9, *[partial(gaps, pairs) for pairs in groups])
+        for pairs, values in zip(groups, results, strict=True):
+            agree(values[0], by_parts(*pairs[0]))
         work = f"Theorem 2, {name}, d = {size:,}"
-        yield within(work, "a tenth of the size", *times, 10)
+        yield within(work, "a tenth of the size", times[0], times[1] / 10, 10)
         if sys.platform == "linux":
             given, peak = map(int, subprocess.check_output([sys.executable, __file__, "--memory", name]).split())
             yield Row(

@@ -84,17 +84,18 @@ class Factorisation:
 
 
 class Preconditioned:
-    """L A R = I − N with ‖N‖_F ≤ ν < 1/2, for exact L and R that come from a float64 factorisation.
+    """R L A = I − N with ‖N‖_F ≤ ν < 1/2, for exact L and R that come from a float64 factorisation.
 
     Series in N then give det A and tr(A⁻¹B) from a few products, which Arb does faster than it eliminates.
-    No bound relies on the quality of L and R. Where R = Lᵀ, a symmetric A is definite.
+    No bound relies on the quality of L and R. Where R = Lᵀ, a symmetric A is definite: it is congruent to L A R,
+    which has the eigenvalues of I − N.
     """
 
     def __init__(self, matrix: Any, left: np.ndarray, right: np.ndarray | None, scale: Any) -> None:
         self.is_congruence, self.scale = right is None, scale  # det L · det R
-        self.left = arb_mat(left.tolist())
-        self.right = self.left.transpose() if right is None else arb_mat(right.tolist())
-        self.defect = -self.left * matrix * self.right
+        lower = arb_mat(left.tolist())
+        self.near_inverse = (lower.transpose() if right is None else arb_mat(right.tolist())) * lower
+        self.defect = -self.near_inverse * matrix
         for i in range(len(left)):
             self.defect[i, i] += 1
         self.entries = unpacked(self.defect)
@@ -156,8 +157,8 @@ class Preconditioned:
         return (self._tail() - sum(trace / k for k, trace in enumerate(traces, 1))).exp() / self.scale
 
     def trace_of_solve(self, right: Any) -> Any:
-        """By tr(A⁻¹B) = Σ tr(NᵏG) for G = L B R, where |tr(NᵏG)| ≤ νᵏ ‖G‖_F for k ≥ 1."""
-        (powers, highest), whitened = self._powers, self.left * right * self.right
+        """By tr(A⁻¹B) = Σ tr(NᵏG) for G = R L B, where |tr(NᵏG)| ≤ νᵏ ‖G‖_F for k ≥ 1."""
+        (powers, highest), whitened = self._powers, self.near_inverse * right
         entries = unpacked(whitened)
         total = whitened.trace() + inner(sum(powers[1:], powers[0]), entries.T)
         if rest := powers[: self.terms - len(powers)]:

@@ -26,7 +26,7 @@ CERTIFIED = True
 ENTRY_BYTES = 200
 SMALL = 400
 
-# The exponentials, powers and constants met so far. Their sizes tell how small a result may be without being 0.
+# The very large and very small numbers met so far. Their sizes tell how small a result may be without being 0.
 extremes: ContextVar[list[Any]] = ContextVar("extremes")
 
 
@@ -88,12 +88,11 @@ def require_finite(value: Any) -> None:
         raise Undecided("precision", "no finite enclosure was found")
 
 
-def widen(value: Any) -> Any:
-    """The exponent of a ball has no limit."""
+widen = narrow = _entrywise(_noted)  # the exponent of a ball has no limit
+
+
+def sign_of(value: Any) -> Any:
     return value
-
-
-narrow = sign_of = widen
 
 
 def wide_product(values: np.ndarray) -> Any:
@@ -143,12 +142,17 @@ def sqrt(value: Any) -> Any:
     return value.nonnegative_part().sqrt()
 
 
-@_entrywise
 def power(base: Any, exponent: Any) -> Any:
+    return widen(wide_power(base, exponent))
+
+
+@_entrywise
+def wide_power(base: Any, exponent: Any) -> Any:
+    """A factor of a product that cannot be 0, so that its size says nothing about cancellation."""
     if not base.contains(0):
         if base < 0 and not exponent.is_integer():
             raise _refuse(not exponent.contains_integer(), f"it takes a root of {float(base):.6g}")
-        return _noted(base**exponent)
+        return base**exponent
     if exponent.is_zero():
         return arb(1)
     if not exponent > 0:

@@ -146,7 +146,7 @@ class Kron(Composite):
         return reduce(operator.mul, [part.trace() for part in self.parts])
 
     def det(self) -> Any:
-        power, number = self.arithmetic.power, self.arithmetic.number
+        power, number = self.arithmetic.wide_power, self.arithmetic.number
         return reduce(operator.mul, self.each(lambda part: power(part.det(), number(self.size // part.size))))
 
     @cached_property

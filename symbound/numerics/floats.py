@@ -129,6 +129,9 @@ def power(base: Any, exponent: Any) -> Any:
         raise
 
 
+wide_power = power
+
+
 def holds(relation: str, left: Any, right: Any) -> Any:
     """Entry by entry. A relation that allows equality allows rounding too."""
     if relation in ("<", ">", "!="):

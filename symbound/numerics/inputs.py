@@ -176,8 +176,7 @@ def dense(entries: np.ndarray, arithmetic: Arithmetic) -> Dense:
     if is_square and entries.dtype == float and is_symmetric(entries):  # one pass shows that it is finite too
         return Dense(arithmetic.convert(entries), arithmetic, symmetric=True)
     # Balls that hold decimals cannot be seen to be equal, so symmetry is read off the entries as they were given.
-    is_decimal = is_square and arithmetic.CERTIFIED and entries.dtype.kind in "OU"
-    if is_decimal and {str, np.str_, int, Fraction, Decimal} >= set(map(type, entries.flat)):
+    if is_square and arithmetic.CERTIFIED and entries.dtype.kind in "OU" and _compare_exactly(entries):
         upper = np.triu_indices(len(entries))
         with suppress(InvalidOperation):  # a signalling NaN, which is refused below
             if (entries[upper] == entries.T[upper]).all():
@@ -185,6 +184,12 @@ def dense(entries: np.ndarray, arithmetic: Arithmetic) -> Dense:
                 whole[upper] = whole.T[upper] = array(entries[upper], arithmetic)
                 return Dense(whole, arithmetic, symmetric=True)
     return Dense(array(entries, arithmetic), arithmetic)
+
+
+def _compare_exactly(entries: np.ndarray) -> bool:
+    """An mpf rounds a Fraction or a string before it compares itself with that."""
+    types = set(map(type, entries.flat))
+    return types <= {str, np.str_, int, Fraction, Decimal} or types <= {mpf, int, float}
 
 
 def _without_rounding_asymmetry(whole: Matrix) -> Matrix:

@@ -92,7 +92,7 @@ def singular_cause(rank: int, size: int) -> str:
 
 
 class Cholesky:
-    """A = L Lᵀ."""
+    """A = L Lᵀ. What stands above the diagonal of `lower` means nothing."""
 
     def __init__(self, lower: np.ndarray) -> None:
         self.lower = lower
@@ -100,7 +100,7 @@ class Cholesky:
     @staticmethod
     def attempt(array: np.ndarray) -> Cholesky | None:
         """The factorisation of a symmetric matrix, if it is positive definite by more than rounding."""
-        lower, failed = lapack.dpotrf(_columnwise(array)[0], lower=True, clean=True)
+        lower, failed = lapack.dpotrf(_columnwise(array)[0], lower=True, clean=False)
         if failed:
             return None
         factor, scale = Cholesky(lower), np.sqrt(array.diagonal())
@@ -126,10 +126,10 @@ class Cholesky:
 
     def inverse(self) -> np.ndarray:
         half = lapack.dpotri(self.lower, lower=True)[0]
-        return half + np.tril(half, -1).T
+        return np.tril(half) + np.tril(half, -1).T
 
     def inverse_diagonal(self) -> np.ndarray:
-        root = lapack.dtrtri(self.lower, lower=True)[0]
+        root = np.tril(lapack.dtrtri(self.lower, lower=True)[0])
         return np.einsum("ij,ij->j", root, root)
 
     def trace_of_solve(self, other: Cholesky) -> Any:
@@ -141,6 +141,7 @@ class Cholesky:
         for start in range(0, size, width):
             rows = slice(start, start + width)
             right = np.array(other.lower[rows, : start + width], order="F")
+            right[:, start:] = np.tril(right[:, start:])
             for done in solved:
                 end = done.shape[1]
                 blas.dgemm(-1.0, self.lower[rows, end - width : end], done, 1.0, right[:, :end], overwrite_c=True)
@@ -161,6 +162,8 @@ class LU:
     """P A = L U."""
 
     def __init__(self, array: np.ndarray) -> None:
+        if not np.isfinite(array).all():  # a product may have overflowed, which BLAS does not report
+            raise FloatingPointError("overflow")
         self.array = array
         self.packed, self.pivots, self.zero_pivot = lapack.dgetrf(array)
 

@@ -145,6 +145,9 @@ class Lowering:
         if term.op == "exp":
             return self.op("wide_exp", self.value(term.args[0]), of=term)
         each_nonzero = nonzero and term.op != "add" and (term.op != "pow" or bool(t.literal(term.args[1])))
+        if term.op == "pow" and nonzero:
+            base = self.wide(term.args[0], each_nonzero)
+            return self.op("wide_power", base, self.value(term.args[1]), of=term)
         return self._arithmetic(term, partial(self.wide, nonzero=each_nonzero), partial(self.wide, nonzero=True))
 
     def factorable(self, term: Term) -> Node:

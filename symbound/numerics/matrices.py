@@ -366,7 +366,7 @@ class Scalar(Diag):
         return self.value * self.size
 
     def det(self) -> Any:
-        return self.arithmetic.power(self.arithmetic.widen(self.value), self.arithmetic.number(self.size))
+        return self.arithmetic.wide_power(self.arithmetic.widen(self.value), self.arithmetic.number(self.size))
 
     def inverse(self) -> Matrix:
         if not self.value != 0:  # noqa: SIM202 (a ball round 0 is neither equal nor unequal to it)

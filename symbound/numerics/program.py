@@ -11,7 +11,20 @@ from symbound.kernel.terms import Fact, Term
 Kind = Literal["scalar", "matrix", "integer", "other"]
 
 # These take arrays of numbers as they take numbers. Any other operation is repeated for each value of a sweep.
-NUMBER_FUNCTIONS = ("divide", "log", "log1p", "exp", "expm1", "sqrt", "power", "widen", "narrow", "wide_exp", "sign_of")
+NUMBER_FUNCTIONS = (
+    "divide",
+    "log",
+    "log1p",
+    "exp",
+    "expm1",
+    "sqrt",
+    "power",
+    "widen",
+    "narrow",
+    "wide_exp",
+    "wide_power",
+    "sign_of",
+)
 CHECKS = ("require", "require_integer", "require_definite", "require_semidefinite", "require_close")
 BROADCASTING = frozenset(("+", "*", "negative", "abs", "real", "member", *NUMBER_FUNCTIONS, *CHECKS))
 

@@ -100,10 +100,10 @@ class Runtime:
         return self._finite(algebra.chain(factors, traced=True))
 
     def det(self, matrix: Matrix) -> Any:
-        return self._finite(matrix.det())
+        return self._arithmetic.widen(self._finite(matrix.det()))
 
     def nonzero_det(self, matrix: Matrix) -> Any:
-        det = self.det(matrix)
+        det = self._finite(matrix.det())
         if not self._arithmetic.sign_of(det) != 0:  # noqa: SIM202 (a ball round 0 is neither equal nor unequal to it)
             matrix.inverse()  # which fails with the rank
             raise Undecided("singular", singular_cause(matrix.size, matrix.size))

@@ -25,7 +25,7 @@ from numerics.letters import (
 from sklearn.datasets import load_digits
 from sympy import Determinant, Eq, Q, Trace, exp, log
 
-from symbound import InputError, lambdify
+from symbound import Diagonal, InputError, lambdify
 from symbound.numerics import ArgumentError, TooLarge
 
 each_backend = pytest.mark.parametrize("backend", BACKENDS)
@@ -37,6 +37,9 @@ P = definite(2)
     ("value", "kind", "message"),
     [
         (np.array([[1, np.nan], [0, 1]]), "value", "argument C: it holds NaN at row 1, column 2"),
+        (np.full((2, 2), np.inf), "value", "argument C: it holds inf at row 1, column 1"),
+        (Diagonal([1.0, np.inf]), "value", "argument C: it holds inf"),
+        (Diagonal(np.array([1, np.nan])), "value", "argument C: it holds NaN at entry 2"),
         ([[1, 0], [0, float("inf")]], "value", "argument C: it holds inf"),
         (np.array([[1, 1j], [1j, 1]]), "value", "must be real"),
         ([[1, "two"], [2, 1]], "value", "'two' is not a number"),
@@ -137,7 +140,19 @@ def test_an_equation_without_one_solution(backend):
         lambdify([A, C], S, LYAPUNOV[-1:], backend)(np.diag([1, -1]), P)
 
 
-@pytest.mark.parametrize("expr", [Determinant(A), A * A, Trace(A * A), exp(A), exp(Trace(A))])
+@pytest.mark.parametrize(
+    "expr",
+    [
+        log_det(A * A.T + A),
+        Trace((A * A.T + A).I),
+        (A * A.T) ** 0.5,
+        Determinant(A),
+        A * A,
+        Trace(A * A),
+        exp(A),
+        exp(Trace(A)),
+    ],
+)
 def test_overflow_is_no_silent_infinity(expr):
     with pytest.raises(ArgumentError, match="float64") as error:
         lambdify([A], expr)(1e200 * P)

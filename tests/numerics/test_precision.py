@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from types import SimpleNamespace
 
 import flint
 import mpmath
@@ -11,8 +12,9 @@ import sympy
 from numerics.letters import DEFINITE, LYAPUNOV, A, C, S, a, assert_close, b, definite, log_det, normal
 from sympy import Determinant, Q, Trace, exp, log
 
-from symbound import InputError, lambdify
+from symbound import Diagonal, InputError, Kronecker, lambdify
 from symbound.derivations import formulas
+from symbound.numerics import results
 
 PUBLISHED = {
     "theorem1_gap": "0.014981043718135678459832831056553843835361946444193593",
@@ -130,6 +132,19 @@ def test_a_result_of_zero_ends():
     values = (hilbert(3), hilbert(3))
     assert lambdify([A, C], log_det(C * A.I), backend="mpmath")(*values) == 0
     assert lambdify([A, C], log_det(C * A.I), backend="arb")(*values).contains(0)
+
+
+def test_a_tiny_determinant_is_not_taken_for_zero():
+    tiny = lambdify([A], log(1 + Determinant(A)) + Trace(A) - Trace(A.T), backend="mpmath")(Diagonal(["0.1"] * 3000))
+    assert abs(tiny * mpmath.mpf(10) ** 3000 - 1) < 1e-49
+
+
+def test_the_bits_spent_on_a_zero_do_not_grow_with_the_dimension(monkeypatch):
+    function, workprec, bits = lambdify([A, a], [log_det(a * A), 3 * a - 1], backend="arb"), flint.ctx.workprec, []
+    monkeypatch.setattr(results, "flint", SimpleNamespace(arb=flint.arb, ctx=SimpleNamespace(prec=53)))
+    results.flint.ctx.workprec = lambda count: bits.append(count) or workprec(count)
+    assert function(Kronecker(*[np.eye(10)] * 5), "1/3")[1].contains(0)
+    assert max(bits) < 5000
 
 
 def test_definiteness_is_decided_beyond_float64():

@@ -29,7 +29,7 @@ def calls(monkeypatch):
 
         monkeypatch.setattr(module, name, counted)
 
-    for name in ("dpotrf", "dpotri", "dgetrf"):
+    for name in ("dpotrf", "dpotri", "dgetrf", "dsytrd"):
         count(scipy.linalg.lapack, name)
     count(scipy.linalg.blas, "dgemm")
     count(scipy.linalg, "eigh")
@@ -117,6 +117,19 @@ def test_mixed_units_are_not_taken_for_singularity():
     units = np.outer(*[np.logspace(-10, 10, 30)] * 2)
     function = lambdify([A, C], Trace(C * A.I) + log_det(C * A.I), DEFINITE)
     assert_close(function(P * units, R * units), function(P, R))
+
+
+@pytest.mark.parametrize(
+    "matrix", [definite(300), np.eye(289) / 3, scipy.linalg.block_diag(definite(150), 2, 2, definite(100, 1))]
+)
+def test_a_large_equation_takes_one_eigendecomposition_and_two_factorisations(calls, matrix):
+    side = definite(len(matrix), 2)
+    outputs = [S, log_det(S), Trace(C * A.I)]
+    solution, log, trace = lambdify([A, C], outputs, [*DEFINITE, Eq(A * S + S * A, C)])(matrix, side)
+    assert (calls["eigh"] + calls["dsytrd"], calls["dpotrf"]) == (1, 2)
+    assert_close(matrix @ solution + solution @ matrix, side)
+    assert_close(log, np.linalg.slogdet(solution)[1])
+    assert_close(trace, 2 * np.trace(solution))
 
 
 def test_a_trace_in_blocks_agrees_with_a_solve():
