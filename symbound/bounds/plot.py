@@ -65,10 +65,10 @@ def sweep_figure(bound: Bound) -> Figure:
     if np.size(bound.stable) < 2:
         raise InputError(_NO_SWEEP)
     if np.ndim(bound.stable) == 2 and min(np.shape(bound.stable)) > 1:
-        figure, (left, right) = new_figure(2, width=10.5)
+        figure, (left, right) = new_figure(2, width=10.5, height=4.4)
         draw_map(right, bound)
     else:
-        figure, (left,) = new_figure()
+        figure, (left,) = new_figure(height=4.2)
     draw_curves(left, bound)
     return figure
 
@@ -98,7 +98,8 @@ def draw_curves(axes: Any, bound: Bound) -> None:
         axes.plot(ratios[~stable], gaps[~stable], "|", color=RED, markersize=7, label="SGD is unstable")
     axes.set(xscale="log", xlabel=r"$k = |S|/\eta$", ylabel="bound on the generalization gap")
     axes.margins(x=0)
-    axes.legend(fontsize=9, framealpha=1)
+    handles, labels = axes.get_legend_handles_labels()  # below the figure, since the curves may lie anywhere
+    axes.figure.legend(handles, labels, frameon=False, fontsize=9, loc="outside lower center", ncols=4)
     title(axes, "The bounds against the ratio")
 
 

@@ -59,7 +59,7 @@ def _whole(name: str) -> Range:
 
 LR = Range("the learning rate", "positive", lambda x: x > 0)
 BATCH_SIZE, SAMPLES = _whole("the batch size"), _whole("the number of samples")
-DELTA = Range("delta, the probability that a bound fails,", "strictly between 0 and 1", lambda x: 0 < x < 1)
+DELTA = Range("delta", "a probability strictly between 0 and 1", lambda x: 0 < x < 1)
 DAMPING = Range("the damping", "0 or more", lambda x: x >= 0)
 RISK = Range("the empirical risk", "between 0 and 1, as the loss must be", lambda x: 0 <= x <= 1)
 PRIOR_STD = Range("the prior's standard deviation", "positive", lambda x: x > 0)

@@ -48,6 +48,20 @@ def test_the_report(command):
         assert part in out
 
 
+def test_the_manual_shows_what_the_command_prints(command):
+    manual = (Path(__file__).parents[2] / "docs" / "bound.md").read_text("utf-8")
+    line, shown = manual.partition("$ symbound bound ")[2].partition("```")[0].split("\n", 1)
+    assert command(line) == (0, shown, "")
+
+
+def test_the_published_kl_example(command):
+    Path("A.csv").write_text("1\n")
+    Path("C.csv").write_text("2\n")  # so Σ = 1, and the divergence is half the squared distance
+    run = f"--lr 1 --batch-size 1 --samples 55000 --delta 0.025 --distance {(2 * 5144) ** 0.5} --empirical-risk 0.028"
+    found = json.loads(command(MODEL + run + " --json")[1])
+    assert [round(float(found[kind]["theorem1_prior"]), 5) for kind in ("kl", "risk")] == [0.16065, 0.24460]
+
+
 def test_a_sweep_as_csv_and_table(command):
     rows = list(csv.DictReader(io.StringIO(command(SWEEP + "--csv")[1])))
     assert [(row["batch_size"], row["lr"]) for row in rows[:5]] == [

@@ -15,6 +15,11 @@ def cells(path, kind):
     return [cell for cell in json.loads(path.read_text("utf-8"))["cells"] if cell["cell_type"] == kind]
 
 
+def typeset(path):
+    outputs = [out for cell in cells(path, "code") for out in cell["outputs"]]
+    return "".join("".join(out.get("data", {}).get("text/markdown", "")) for out in outputs)
+
+
 def faults(code_cells):
     """Cells must have run once, in order, and shown something other than an error or a warning."""
     for number, cell in enumerate(code_cells, 1):
@@ -52,15 +57,25 @@ def test_nothing_tells_of_the_machine_that_ran_it(path):
 
 
 @each_notebook
+def test_no_output_is_exempt_from_comparison(path):
+    assert not re.search("nbval[-_]|pytest_", path.read_text("utf-8"), re.IGNORECASE)
+
+
+@each_notebook
 def test_links_lead_somewhere(path):
     prose = "".join(line for cell in cells(path, "markdown") for line in cell["source"])
     links = re.findall(r"\]\(([^)]+)\)", prose)
     assert links and [link for link in links if not (FOLDER / link).exists()] == []
 
 
+def test_the_index_lists_them_in_order():
+    assert re.findall(r"\(([^)]+\.ipynb)\)", (FOLDER / "README.md").read_text("utf-8")) == [p.name for p in NOTEBOOKS]
+
+
+def test_the_whole_paper_shows_every_equation():
+    assert set(map(str, range(20, 47))) <= set(re.findall(r"\((\d+)\)", typeset(NOTEBOOKS[-1])))
+
+
 @pytest.mark.parametrize("path", [path for path in NOTEBOOKS if "your_own" not in path.name], ids=lambda p: p.stem)
 def test_no_step_of_the_paper_is_shown_open(path):
-    shown = "".join(
-        "".join(out.get("data", {}).get("text/markdown", "")) for cell in cells(path, "code") for out in cell["outputs"]
-    )
-    assert not re.findall(r"\*\*(?:slip, )?(?:open|unread)", shown)
+    assert not re.findall(r"\*\*(?:slip, )?(?:open|unread)", typeset(path))
