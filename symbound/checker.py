@@ -22,6 +22,7 @@ MAX_REPAIRS = 4
 # The search is not trusted, and one step on which it trips must not stop the check of a whole paper.
 SEARCH_FAULTS = (ArithmeticError, LookupError, TypeError, ValueError, Rejected, NoDerivative)
 SEARCH_FAILED = "the search for a proof broke off"
+NO_VALUE = "no values were found at which all of its terms are defined"
 NO_MODEL = "no values were found that satisfy all the hypotheses; if they contradict each other, the verdict is empty"
 
 
@@ -162,12 +163,14 @@ def decide(
         return early.args[0]
     if verdict.status != Status.PROVED and (refuted := refutation(1.0)) is not None:
         return refuted
+    if verdict.status != Status.PROVED and (lack := witness.impossible_condition(claim, world)):
+        return Verdict(Status.OPEN, claim, message=f"{NO_VALUE}: it needs {fact_text(lack)}")
     if (
         verdict.certificate
         and verdict.needs
         and witness.has_model([*world, *(need for need in assumable(claim) if need.relation != "exists")]) is False
     ):
-        return Verdict(Status.OPEN, claim, message="no values were found at which all of its terms are defined")
+        return Verdict(Status.OPEN, claim, message=NO_VALUE)
     return replace(verdict, warnings=(NO_MODEL,)) if world and witness.has_model(world) is False else verdict
 
 

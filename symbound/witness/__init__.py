@@ -13,9 +13,10 @@ from .evaluator.matrices import Matrix, Meter, Unknown
 from .evaluator.points import Point, Scope
 from .evaluator.truth import MAX_WORK, PRECISIONS, holds, precision
 from .search import Search
-from .worlds import world_of
+from .survey import survey
+from .worlds import domain_of, world_of
 
-__all__ = ["draw_models", "find_counterexample", "has_model", "truth_at", "value_at"]
+__all__ = ["draw_models", "find_counterexample", "has_model", "impossible_condition", "truth_at", "value_at"]
 
 
 def find_counterexample(claim: Fact, hypotheses: Sequence[Fact], *, effort: float = 1.0) -> Counterexample | None:
@@ -36,6 +37,14 @@ def has_model(hypotheses: Sequence[Fact]) -> bool | None:
             return world_of(tuple(hypotheses)).has_model
         except RecursionError:
             return None
+
+
+def impossible_condition(claim: Fact, hypotheses: Sequence[Fact]) -> Fact | None:
+    """A condition of the claim's being defined that no model of the hypotheses was found to meet, as in log(−det Σ)."""
+    conditions = domain_of(claim) if claim.fits and not survey(claim).opaque else ()
+    points = draw_models(hypotheses, claim[1:], 3) if conditions else []
+    doubtful = (c for c in conditions if points and all(truth_at(c, point) is False for point in points))
+    return next((c for c in doubtful if has_model([*hypotheses, c]) is False), None)
 
 
 def draw_models(hypotheses: Sequence[Fact], about: Sequence[Term], count: int = 10) -> list[Point]:

@@ -49,6 +49,25 @@ class Drawer:
             style = "plain"
         return result * self._scale(style) if style in ("small", "large", "fraction") else result
 
+    def pattern(self, trait: Trait, rows: int, columns: int) -> Matrix:
+        """A permutation, a shift or a few scattered entries. Such matrices solve many equations that are not linear."""
+        rng, result = self.rng, zeros(rows, columns)
+        places = [(i, j) for i in range(rows) for j in range(columns)]
+        chosen = rng.choice(
+            (
+                list(zip(rng.sample(range(rows), rows), range(columns), strict=False)),
+                [(i, j) for i, j in places if j == i + 1],
+                rng.sample(places, min(len(places), rng.choice((1, 2)))),
+                rng.sample(places, rng.randint(1, len(places))),
+            )
+        )
+        signs = rng.choice(((1,), (1,), (1, -1), (2, -2), (1, 2)))
+        for i, j in chosen:
+            result[i, j] = rng.choice(signs)
+            if trait.symmetry:
+                result[j, i] = result[i, j] * trait.symmetry
+        return (result * result + eye(rows) * int(trait.invertible)) * trait.definite if trait.definite else result
+
     def _scale(self, style: str) -> fmpq:
         if style == "fraction":
             return fmpq(1, self.rng.choice((2, 3, 5)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, cycle, islice
 from random import Random
 from typing import Any
 
@@ -28,6 +28,7 @@ WORK = 9000  # at effort 1
 SAMPLES = 30  # at effort 1, tried even where they take more than WORK
 SAMPLE_WORK = 60_000
 DESCENT_WORK = 5000  # from each start, at effort 1
+PATTERN_WORK = 8000
 MAX_CROPPED = 64
 OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "!=": "="}
 
@@ -190,11 +191,29 @@ class Search:
                 if meter.used > DESCENT_WORK * effort:
                     break
 
+    def _patterned_failures(self, effort: float) -> Iterator[Model]:
+        """Draw without solving: the solver finds only the plainest solutions of A² = B² or A³ = I."""
+        solver = self.solver(1)
+        if effort < 0.5 or self.items or not any(letter.shape != t.SCALAR for letter in solver.in_equations):
+            return
+        mentioned = unique([*solver.letters, *letters(self.claim, 1)])
+        meter, drawer = Meter(int(PATTERN_WORK * effort)), Drawer(self.rng)
+        for size in cycle((2, 2, 3)):
+            point = Point(dict.fromkeys(self.dimensions, size), {}, 1, solver.integers)
+            values = solver.draw([letter for letter in mentioned if letter.shape == t.SCALAR], point, drawer)
+            values |= {v: drawer.pattern(solver.traits[v], *point.shape(v.shape)) for v in mentioned if v not in values}
+            scope = Scope(changed(point, values), meter)
+            meter.used += 3 * len(values)
+            if all(holds(f, scope) for f in (*solver.equations, *solver.facts)) and holds(self.claim, scope) is False:
+                yield Model(scope.point, ())
+            if meter.used > meter.limit:
+                return
+
     def witness(self, effort: float, small: bool = True) -> tuple[Point, Point] | None:
         """A point that the evaluator confirms: the values that bear on the claim, and the values of all letters."""
         hopeless: set[tuple[int, ...]] = set()
         sampled = (self._failure(sizes) for sizes in self.schedule(effort) if tuple(sizes.values()) not in hopeless)
-        for found in filter(None, chain(sampled, self._narrow_failures(effort))):
+        for found in filter(None, chain(sampled, self._narrow_failures(effort), self._patterned_failures(effort))):
             for model in (self._simplified(found), found) if small else (found,):
                 meter = RecallingMeter(ATTEMPT_WORK)
                 with suppress(Unknown):
@@ -217,7 +236,17 @@ class Search:
             if is_tidy(model):
                 break
             model = min(model, self._failure(dict(model.point.sizes)) or model, key=total_weight)
-        return shrink(model, self.claim, self.solver(model.point.period))
+        solver = self.solver(model.point.period)
+        model = shrink(model, self.claim, solver)
+        for _ in range(4 if solver.equations else 1):  # solving for other letters often avoids the fractions
+            if is_tidy(model):
+                break
+            recipe = invent_recipe(solver.equations, solver.traits, solver.period, self.rng)
+            model = min(model, shrink(Model(model.point, recipe), self.claim, solver), key=total_weight)
+        if not is_tidy(model) or max(model.point.sizes.values(), default=1) > 3:
+            rivals = (shrink(rival, self.claim, solver) for rival in islice(self._patterned_failures(0.5), 1))
+            model = min([model, *rivals], key=lambda m: (not is_tidy(m), sum(m.point.sizes.values())))
+        return model
 
     def _failure_like(self, model: Model, sizes: Sizes, afresh: bool) -> Model | None:
         solver, meter = self.solver(model.point.period), RecallingMeter(ATTEMPT_WORK)

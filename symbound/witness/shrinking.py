@@ -8,7 +8,7 @@ from flint import fmpq, fmpq_mat
 
 from symbound.kernel.terms import Fact, Term
 
-from .evaluator.matrices import Matrix, bits, eye, is_scalar, scalar
+from .evaluator.matrices import Matrix, bits, eye, is_scalar, nearby, scalar
 from .evaluator.points import Point
 from .evaluator.truth import holds
 from .recall import RecallingMeter
@@ -60,10 +60,11 @@ def shrink(model: Model, claim: Fact, solver: Solver) -> Model:
 def _simpler(value: Matrix) -> Iterator[Matrix]:
     if is_scalar(value):
         x = value[0, 0]
-        yield from map(scalar, (1, 0, 2, -1, fmpq(1, 2), x.round(), fmpq((x * 10).round(), 10)))
+        yield from map(scalar, (1, 0, 2, -1, fmpq(1, 2), x.round(), nearby(x, 10), nearby(x, 100)))
     elif value.nrows() == value.ncols():
         yield eye(value.nrows())
         yield fmpq_mat(value.numer_denom()[0])
+        yield fmpq_mat([[x.round() for x in row] for row in value.tolist()])
     else:
         yield value * 0
 
@@ -80,7 +81,7 @@ def total_weight(model: Model) -> int:
 
 
 def is_tidy(model: Model) -> bool:
-    return all(bits(value) <= 7 for value in model.point.values.values() if type(value) is not Term)
+    return all(bits(value) <= 5 for value in model.point.values.values() if type(value) is not Term)
 
 
 def cropped(point: Point, sizes: Mapping[str, int]) -> Point:

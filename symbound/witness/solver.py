@@ -19,7 +19,7 @@ from .draws import Drawer, between
 from .equations import Recipe, changed, follow, invent_recipe, isolated
 from .evaluator.matrices import Matrix, Number, Unknown, bits, is_exact, nearby, plus, scalar
 from .evaluator.points import Point
-from .evaluator.truth import holds, instances
+from .evaluator.truth import holds, instances, known_integers
 from .recall import RecallingMeter
 from .survey import letters, unique
 from .traits import ORDERS, Trait, read_traits, rising_order
@@ -45,7 +45,7 @@ class Solver:
         self.letters = unique(letter for fact in self.facts for letter in letters(fact, period))
         self.traits, self.equations = read_traits(self.facts)
         self._rising = [letter for letter in rising_order(self.traits) if letter in self.letters]
-        self.integers = frozenset(fact.left for fact in self.facts if fact.relation == "integer")
+        self.integers = known_integers(self.facts)
         self.in_equations = unique(letter for fact in self.equations for letter in letters(fact, period))
         self._about: dict[Term, list[Fact]] = {}
         for fact in self.facts:

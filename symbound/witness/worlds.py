@@ -20,7 +20,7 @@ from .draws import STYLES, Drawer
 from .equations import Recipe
 from .evaluator.matrices import Meter, Unknown, plus
 from .evaluator.points import Point, Scope, is_whole
-from .evaluator.truth import holds, instances, meaning
+from .evaluator.truth import holds, instances, known_integers, meaning
 from .recall import RecallingMeter
 from .solver import Model, Solver, solver_for
 from .survey import connected, letters, survey, unique
@@ -85,7 +85,7 @@ class Stream:
             return False
         signs = self._signs.setdefault(fact, set())
         signs.add(plus(scope.value(fact.left), -scope.value(fact.right))[0, 0] > 0)
-        return len(signs) == 2 and not self.solver.integers
+        return len(signs) == 2 and all(fact.relation != "integer" for fact in self.solver.facts)
 
     def _typical_recipe(self) -> Recipe:
         return self.solver.start(self.sizes, Drawer(Random(0)), None, RecallingMeter(ATTEMPT_WORK)).recipe
@@ -161,7 +161,7 @@ class World:
     def __init__(self, hypotheses: Sequence[Fact]) -> None:
         stated = unique(fact for hypothesis in hypotheses for fact in _stated(hypothesis))
         self.facts = tuple(fact for fact in stated if not survey(fact).opaque)
-        self.integers = frozenset(fact.left for fact in self.facts if fact.relation == "integer")
+        self.integers = known_integers(self.facts)
         self.has_opaque = len(self.facts) < len(stated)
         self.is_finite = all(fact.fits and instances(fact, 1) for fact in self.facts)
         # An opaque hypothesis might say anything of what it mentions, and so of all that is tied to that.

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from fractions import Fraction
@@ -5,10 +6,19 @@ from fractions import Fraction
 import pytest
 import sympy
 from witness.examples import COMMUTING, FALSE, LEAST_SQUARES, LYAPUNOV, TRUE
+from witness.hard_examples import HARD
 from witness.shorthand import fact, facts
 
 from symbound.kernel import terms as t
-from symbound.witness import draw_models, find_counterexample, has_model, truth_at, value_at, worlds
+from symbound.witness import (
+    draw_models,
+    find_counterexample,
+    has_model,
+    impossible_condition,
+    truth_at,
+    value_at,
+    worlds,
+)
 
 NEVER_EVALUATED = ("f(a) == a", "9**(9**(9**9)) > 0", "a[3] == a[1] + 2")
 
@@ -36,6 +46,43 @@ def test_a_true_claim_is_evaluated_and_not_refuted(given, claim):
 
 def test_a_brief_search_refutes_most():
     assert sum(witness(given, claim, effort=0.05) is not None for given, claim in FALSE) >= 0.85 * len(FALSE)
+
+
+def test_most_hard_claims_are_refuted_and_by_short_numbers():
+    found = list(filter(None, (witness(given, claim) for given, claim in HARD)))
+    assert len(found) >= 0.92 * len(HARD)
+    assert sum(re.search(r"\d{3}", str(one.values)) is not None for one in found) <= 0.03 * len(found)
+
+
+@pytest.mark.parametrize(
+    ("given", "claim"),
+    [
+        ("R <= R0 + sqrt((log(N) + 2)/(2*N - 1)); N >= 1", "R <= R0 + sqrt((log(N) + 1.999)/(2*N - 1))"),
+        ("R <= R0 + sqrt((log(N) + 9)/N); N >= 1", "R <= R0 + (log(N) + 9)/N"),
+        ("", "a**4 - 3*a**2 + 2.249 > 0"),
+        ("", "tr(A)**2 <= 8*tr(A.T*A)"),
+        ("A**3 == I", "A == I"),
+        ("A*A == B*B", "A*B == B*A"),
+        ("k == 3", "a**k > 0"),
+        ("integer(k)", "a**(2*k + 1) > 0"),
+    ],
+)
+def test_a_claim_that_chance_would_miss_is_refuted(given, claim):
+    assert witness(given, claim)
+
+
+@pytest.mark.parametrize(
+    ("given", "claim", "condition"),
+    [
+        ("S > 0", "log(-det(S)) == log(a)", "-det(S) > 0"),
+        ("A == -A.T; d == 3", "inv(A) == A", "det(A) != 0"),
+        ("", "log(a - 10**9) == 0", None),
+        ("a > 0; a < 0", "log(a) == 0", None),
+        ("", "log(f(a)) == 0", None),
+    ],
+)
+def test_a_condition_that_cannot_hold_is_named(given, claim, condition):
+    assert impossible_condition(fact(claim), facts(given)) == (condition and fact(condition))
 
 
 def test_sympy_confirms_a_witness_under_an_equation():

@@ -33,7 +33,7 @@ def precision(bits: int) -> Iterator[None]:
 
 def refutes(point: Point, claim: Fact, hypotheses: Sequence[Fact]) -> bool:
     """Whether every hypothesis is certainly true at the point, and the claim is defined and certainly false."""
-    point = point._replace(integers=frozenset(fact.left for fact in hypotheses if fact.relation == "integer"))
+    point = point._replace(integers=known_integers(hypotheses))
     if not _is_well_formed(point):
         return False
     cases = [instances(fact, point.period) for fact in hypotheses]
@@ -45,6 +45,12 @@ def refutes(point: Point, claim: Fact, hypotheses: Sequence[Fact]) -> bool:
             if holds(claim, scope) is False and all(holds(fact, scope) for facts in cases for fact in facts or ()):
                 return True
     return False
+
+
+def known_integers(hypotheses: Sequence[Fact]) -> frozenset[Term]:
+    """The terms that are said to be integers, or to equal one."""
+    equal = [sides for relation, *sides in hypotheses if relation == "=" and any(map(t.is_integer, sides))]
+    return frozenset(fact.left for fact in hypotheses if fact.relation == "integer").union(*equal)
 
 
 def _is_well_formed(point: Point) -> bool:
