@@ -22,12 +22,38 @@ def judge(fact: Fact, reading: Reading, premises: Sequence[Premise]) -> Verdict:
     left, right = ([part for part in t.subterms(side) if part.op == "apply" and part.args] for side in fact[1:])
     lone = [part for part in left if part not in right] + [part for part in right if part not in left]
     is_hopeless = lone and not any(part in lone for premise in premises for part in t.subterms(*premise.fact[1:]))
-    verdict = qualify(checker.decide(fact, premises, effort=_LONG_SHOT if is_hopeless else 1.0), reading)
+    if not fact.fits and _fits_with_row_gradients(fact):
+        message = "its shapes fit if a derivative by a column is a row, and it is read as a column: transpose it"
+        return Verdict(Status.OPEN, fact, message=message, inferred=reading.inferred)
+    verdict = qualify(_decide(fact, premises, _LONG_SHOT if is_hopeless else 1.0), reading)
     if verdict.suspicion:
         return _with_what_is_unsaid(verdict, fact, reading, premises)
     if verdict.status != Status.OPEN or verdict.suggested_givens or not (left or right) or not fact.fits:
         return verdict
     return _naming_the_unknown(verdict, lone) if lone else _with_free_unknowns(verdict, fact, premises, left)
+
+
+def _decide(fact: Fact, premises: Sequence[Premise], effort: float) -> Verdict:
+    """A definition is no premise: that b := 1/a was written does not make a ≠ 0."""
+    definitions = [p for p in premises if p.kind == "definition" and p.fact.left.op == "named"]
+    others = [premise for premise in premises if premise not in definitions]
+    verdict = checker.decide(fact, others, world=[premise.fact for premise in premises], effort=effort)
+    if verdict.certificate is None:
+        return verdict
+    sides = [side for known in (fact, *(premise.fact for premise in verdict.premises)) for side in known[1:]]
+    names = {part.data for part in t.subterms(*sides) if part.op == "named"}
+    used = {*verdict.uses, *(premise.name for premise in definitions if premise.fact.left.data in names)}
+    uses = dict.fromkeys([*(premise.name for premise in premises if premise.name in used), *verdict.uses])
+    return replace(verdict, uses=tuple(uses))
+
+
+def _fits_with_row_gradients(fact: Fact) -> bool:
+    """Many authors use the other layout, in which a gradient has the shape of its variable's transpose."""
+    relation, *sides = fact
+    gradients = [part for part in t.subterms(*sides) if part.op == "diff" and part.args[1].shape != t.SCALAR]
+    for gradient in _outermost(gradients):
+        sides = [dependence.replace(side, gradient, t.transpose(gradient)) for side in sides]
+    return Fact(relation, *sides).fits
 
 
 def worst_of(verdicts: list[Verdict]) -> Verdict:
@@ -89,7 +115,7 @@ def _namings(guessed: list[Term]) -> Iterator[tuple[Term, str]]:
 
 
 def _with_remedy(verdict: Verdict, symmetric: list[Premise], letter: Term | None, size: str) -> Verdict:
-    conditions = [f"{premise.fact.left.data} is symmetric" for premise in symmetric]
+    conditions = [f"{term_text(premise.fact.left)} is symmetric" for premise in symmetric]
     lines = [*verdict.suggested_givens, *(premise.name for premise in symmetric)]
     if letter:
         conditions.append(f"{letter.data} is a size")

@@ -16,11 +16,11 @@ from symbound.documents.names import Names
 from symbound.documents.plan import Entry, make_plan
 from symbound.documents.prose import Cue
 from symbound.errors import Unread
+from symbound.judging import judge, worst_of
 from symbound.kernel.terms import Fact
 from symbound.latex import NoClaim, Reading, Scope
 from symbound.latex.reading import qualify
 from symbound.steps import Checked, Step
-from symbound.judging import judge, worst_of
 from symbound.verdict import Premise, Status, Verdict
 
 Progress = Callable[[int, int], None]
@@ -158,7 +158,7 @@ class _Run:
                 scope = scope.copy()
                 with suppress(Unread):
                     premises += [premise._replace(name=other.name) for premise in scope.give(other.link.text)]
-            doubt = f"the row supposes {other.link.text}"
+            doubt = f"the row supposes `{other.link.text}`"
         return scope, premises, doubt
 
     def _without_claim(self, entry: Entry) -> Verdict:
@@ -176,7 +176,7 @@ class _Run:
                 return Verdict(Status.UNREAD, message=str(error))
         if entry.is_supposed:
             return Verdict(Status.ASSUMED, message="supposed for this row only")
-        message = f"a statement with {link.relation} is neither checked nor assumed"
+        message = f"a statement with `{link.relation}` is neither checked nor assumed"
         return Verdict(Status.OPEN, message=message, suggested_givens=suggested)
 
     def _decide(self, entry: Entry, fact: Fact, reading: Reading, supposed: list[Premise]) -> Verdict:
@@ -247,6 +247,6 @@ class _Run:
         if is_gapless or not is_reached or any(earlier.link.relation != "=" for earlier, _ in self._chain):
             return verdict
         if self.names.sharpen(self._chain[0][0], entry):
-            note = f"from here on, {self._chain[0][0].link.left} stands for this formula"
+            note = f"from here on, `{self._chain[0][0].link.left}` stands for this formula"
             return replace(verdict, warnings=(*verdict.warnings, note))
         return verdict

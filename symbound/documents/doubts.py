@@ -27,7 +27,7 @@ def reason_to_doubt(entry: Entry, fact: Fact, names: Names, stated: Set[str]) ->
         if meaning.constant in fact.left.free - fact.right.free:
             return f"it may only say what the constant in {meaning.entry.name} is", []
         if not meaning.body.free and meaning.entry.cue is not Cue.DEFINE:
-            return f"{link.text} in {meaning.entry.name} may be one case of several", [f"{link.left} := {link.right}"]
+            return f"`{link.text}` in {meaning.entry.name} may be one case of several", [f"{link.left} := {link.right}"]
     if t.PI in fact[1:]:
         return "π may be a probability here", []
     if _is_rounded(entry, fact):

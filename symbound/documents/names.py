@@ -246,7 +246,7 @@ class Names:
         if reading is None or is_opaque(reading.facts[0].left) or not set(reading.undeclared) <= set(head.parameters):
             return False
         caveat = (
-            f"{first.link.left} is taken from {last.name}; "
+            f"`{first.link.left}` is taken from {last.name}; "
             f"it is not proved that this agrees with its definition in {meaning.entry.name}"
         )
         return self._enter(entry, head, reading, caveat) is not None

@@ -16,6 +16,7 @@ from symbound.latex.inference import SCALAR_ORDERS, Shapes
 from symbound.latex.limits import MAX_BITS, MAX_EXPONENT
 from symbound.latex.sizes import Unifier, current, is_dot_product
 from symbound.latex.tokens import Token, unread
+from symbound.printing import term_text
 
 RELATIONS = {"=": "=", r"\equiv": "=", r"\neq": "!=", "<": "<", r"\leq": "<=", ">": ">", r"\geq": ">="}
 RELATIONS |= {r"\prec": "<", r"\preceq": "<=", r"\succ": ">", r"\succeq": ">="}
@@ -247,7 +248,9 @@ class Builder:
         if draft.op == "volume":
             if draft.data is not None and variable.shape != (draft.data, 1):
                 size = "one entry" if variable.shape == SCALAR else "the shape {}×{}".format(*variable.shape)
-                self.mismatch = f"the integral is over R^{draft.data}, and its variable {variable.data} has {size}"
+                self.mismatch = (
+                    f"the integral is over ℝ^{draft.data}, and its variable {term_text(variable)} has {size}"
+                )
             return t.volume(body, variable)
         if draft.op == "sum":
             # A defined name that mentions the letter of the index moves with it.

@@ -247,8 +247,8 @@ class Hypotheses:
         left, sign, right, _, _, space = statement
         r, text = self.resolver, "=" if sign.text in (":=", "=:") else sign.text
         if text in RELATIONS:
-            relation = Draft("relation", r.side(left), r.side(right), data=text, place=sign)
-            yield _full_rank(relation) or relation
+            stated = Draft("relation", r.side(left), r.side(right), data=text, place=sign)
+            yield _full_rank(stated) or stated
             return
         member = r.expression(left)
         if text == r"\sim":

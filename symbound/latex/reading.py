@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from symbound.errors import Unread
@@ -10,6 +11,7 @@ from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.latex.builder import FREE_SIZE, Builder
 from symbound.latex.dependence import Dependence
+from symbound.printing import name_text
 from symbound.verdict import Premise, Status, Verdict
 
 
@@ -98,12 +100,17 @@ def _suggestions(inferred: dict[str, Term], builder: Builder) -> list[str]:
     return [declaration(name, shape) for name, shape in shapes.items()]
 
 
+def _listed(names: Iterable[str]) -> str:
+    """Names for a message. Some stand among words, as in "the size of A"."""
+    return ", ".join(re.sub(r"\S*[\\_]\S*", lambda name: name_text(name[0]), text) for text in names)
+
+
 def qualify(verdict: Verdict, reading: Reading) -> Verdict:
     """The verdict to report for a fact of this reading. An alarm that rests on a guess is only a suspicion."""
     if reading.mismatch:
         verdict = Verdict(Status.MALFORMED, verdict.claim, message=reading.mismatch, warnings=verdict.warnings)
     verdict = replace(verdict, inferred=reading.inferred)
-    names = ", ".join(reading.undeclared)
+    names = _listed(reading.undeclared)
     guess = f"nothing declares {names}" if names else "some shapes are guessed"
     if verdict.status == Status.REFUTED and reading.undeclared:
         message = f"it is false for the shapes that were guessed, but {guess}"
@@ -111,10 +118,10 @@ def qualify(verdict: Verdict, reading: Reading) -> Verdict:
     elif verdict.status == Status.MALFORMED and (reading.undeclared or reading.has_guessed_shapes):
         message = f"{verdict.message}; but {guess}"
     elif verdict.status == Status.OPEN and reading.varying:
-        message = f"{', '.join(reading.varying)} may depend on the variable: declare what is constant"
+        message = f"{_listed(reading.varying)} may depend on the variable: declare what is constant"
     elif verdict.certificate and reading.held:
-        variables = ", ".join(dict.fromkeys(reading.held.values()))
-        note = f"{', '.join(reading.held)}: not declared, and taken not to depend on {variables}"
+        variables = _listed(dict.fromkeys(reading.held.values()))
+        note = f"{_listed(reading.held)}: not declared, and taken not to depend on {variables}"
         return replace(verdict, warnings=(*verdict.warnings, note))
     else:
         return verdict
