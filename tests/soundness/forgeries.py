@@ -102,6 +102,9 @@ STEPS = [
     forged("expected >, found !=", "", "-1 > 0", step("constant", "-1")),
     forged("expected >, found >=", "", "a - a > 0", step("constant", "a - a")),
     forged(NOT_DEFINED, "", "a/a > 0", step("constant", "a/a")),
+    forged(NOT_DEFINED, "", "1/(a - a) > 0", step("constant", "1/(a - a)")),
+    # The guard a·(1/a) ≠ 0 would cancel to 1 ≠ 0.
+    forged(NOT_DEFINED, "", "a != 0", step("constant", "1"), step("ne_of_mul_ne", "a", "1/a", by=[0])),
     forged("it is not a positive integer", "", "d - 1 >= 1", step("counting", "d - 1")),
     forged("it is not a positive integer", "", "0*d >= 1", step("counting", "0*d")),
     forged("it is not an integer", "", "integer(d/2)", step("integer", "d/2")),

@@ -1,4 +1,4 @@
-"""Copies of the kernel, each with one `require` or one `raise` taken out."""
+"""Copies of the kernel, each with one check taken out: a `require`, a `raise`, or a condition of being defined."""
 
 import ast
 import sys
@@ -14,6 +14,11 @@ from symbound.kernel import terms
 
 FOLDER = Path(kernel.__file__).parent
 PACKAGE = "symbound.kernel_copy"
+CHECKS = (
+    "require",
+    "constant_in",
+    *(f"{owner}.check_{what}" for owner in ("self", "state") for what in ("defined", "follows")),
+)
 
 
 class Guard(NamedTuple):
@@ -27,7 +32,16 @@ class Guard(NamedTuple):
 
 def _is_guard(node):
     is_call = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
-    return isinstance(node, ast.Raise) or (is_call and getattr(node.value.func, "id", "") == "require")
+    called = ast.unparse(node.value.func) if is_call else ""
+    return isinstance(node, ast.Raise) or called in CHECKS or getattr(node, "states_a_domain", False)
+
+
+def _parsed(module):
+    tree = ast.parse(_source(module))
+    for function in (node for node in tree.body if getattr(node, "name", "") == "_own"):
+        for node in ast.walk(function):
+            node.states_a_domain = isinstance(node, ast.Return)
+    return tree
 
 
 @cache
@@ -36,7 +50,7 @@ def _source(module):
 
 
 def trees():
-    return {path.stem: ast.parse(_source(path.stem)) for path in sorted(FOLDER.glob("*.py"))}
+    return {path.stem: _parsed(path.stem) for path in sorted(FOLDER.glob("*.py"))}
 
 
 GUARDS = [
@@ -51,11 +65,13 @@ GUARDS = [
 def _code(module, line):
     class Remover(ast.NodeTransformer):
         def visit(self, node):
-            return (
-                ast.copy_location(ast.Pass(), node) if _is_guard(node) and node.lineno == line else super().visit(node)
-            )
+            if not _is_guard(node) or node.lineno != line:
+                return super().visit(node)
+            return ast.parse("return []" if isinstance(node, ast.Return) else "pass").body[0]
 
-    return compile(Remover().visit(ast.parse(_source(module))), f"<{module} without line {line}>", "exec")
+    return compile(
+        ast.fix_missing_locations(Remover().visit(_parsed(module))), f"<{module} without line {line}>", "exec"
+    )
 
 
 class _Importer(MetaPathFinder, Loader):
@@ -69,6 +85,12 @@ class _Importer(MetaPathFinder, Loader):
         if module.__name__ != PACKAGE:
             name = module.__name__.rpartition(".")[2]
             exec(_code(name, self.guard.line if self.guard and name == self.guard.module else 0), vars(module))
+
+
+def forget_conditions():
+    """Terms remember their conditions, and those of one copy of the kernel must not pass to another."""
+    for term in list(terms._interned.values()):
+        term.conditions = None
 
 
 def replay_without(guard):

@@ -4,7 +4,7 @@ import ast
 
 import pytest
 from soundness.forgeries import FALSE, FORGERIES, SMALL_BUDGET, UNDEFINED
-from soundness.mutants import GUARDS, replay_without, trees
+from soundness.mutants import GUARDS, forget_conditions, replay_without, trees
 
 from symbound.kernel import replay
 from symbound.witness import find_counterexample, has_model
@@ -20,9 +20,13 @@ def complaint_of(kernel, certificate):
     return "accepted"
 
 
-def missed_by(kernel):
+def first_missed_by(kernel):
     kernel.BUDGET = SMALL_BUDGET
-    return (forgery for forgery in FORGERIES if forgery.complaint not in complaint_of(kernel, forgery.certificate))
+    forget_conditions()
+    try:
+        return next((f for f in FORGERIES if f.complaint not in complaint_of(kernel, f.certificate)), None)
+    finally:
+        forget_conditions()
 
 
 @pytest.mark.parametrize("forgery", FORGERIES, ids=lambda forgery: forgery.complaint)
@@ -32,16 +36,16 @@ def test_a_forged_certificate_is_rejected(forgery, monkeypatch):
 
 
 def test_an_unchanged_copy_of_the_kernel_misses_no_forgery():
-    assert list(missed_by(replay_without(None))) == []
+    assert first_missed_by(replay_without(None)) is None
 
 
 @pytest.mark.parametrize("guard", GUARDS, ids=str)
 def test_without_a_guard_a_forgery_is_missed(guard):
-    assert any(missed_by(replay_without(guard))), "add a case that needs this guard to forgeries.py"
+    assert first_missed_by(replay_without(guard)), "add a case that needs this guard to forgeries.py"
 
 
 def test_the_guards_are_found_and_none_is_an_assert():
-    assert {guard.module for guard in GUARDS} >= {"algebra", "calculus", "derivative", "replay"}
+    assert {guard.module for guard in GUARDS} >= {"algebra", "calculus", "derivative", "domain", "replay"}
     assert not any(isinstance(node, ast.Assert) for tree in trees().values() for node in ast.walk(tree))
 
 

@@ -3,11 +3,12 @@
 from random import Random
 
 import pytest
-from soundness.random_terms import A, S, X, a, random_shape, random_term, rewritten, x
+from soundness.random_terms import LETTERS, A, S, X, a, random_shape, random_term, rewritten, x
 
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import INVERTED, TRANSPOSED, Algebra, Exhausted, minus
 from symbound.kernel.derivative import NoDerivative, derivative
+from symbound.kernel.domain import conditions
 from symbound.kernel.terms import SCALAR, Fact
 from symbound.witness import draw_models, truth_at, value_at
 
@@ -104,6 +105,19 @@ def test_the_derivative_is_the_evaluators(variable):
         along = t.substitute(term, {variable: t.add(variable, t.mul(step, direction))})
         compared += compare(t.diff(along, step, t.ZERO), formula, count=4)[0]
     assert compared > 100
+
+
+def test_a_term_has_a_value_wherever_its_conditions_hold():
+    rng, defined, without_value = Random(0), 0, 0
+    points = draw_models([], LETTERS, 40)
+    for _ in range(400):
+        term = random_term(rng, random_shape(rng), 3)
+        for point in rng.sample(points, 5):
+            if conditions(term) and all(truth_at(condition, point) for condition in conditions(term)):
+                defined += 1
+                without_value += value_at(term, point) is None
+    assert defined > 300
+    assert without_value < 0.01 * defined  # the evaluator takes no root of an irrational matrix
 
 
 def test_a_wrong_normal_form_is_caught():
