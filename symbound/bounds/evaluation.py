@@ -70,7 +70,8 @@ class _Evaluation:
         def shown(value: Any) -> Any:
             return None if value is None else arithmetic.shown(value).item()
 
-        risk = arithmetic.number(settings.empirical_risk or Fraction(0))[()]
+        exact_risk = settings.empirical_risk or Fraction(0)
+        risk = arithmetic.number(exact_risk)[()]
         has_risk = settings.empirical_risk is not None
         margin, defect = found["assumption2", "margin"], single(("assumption1", "defect"))
         return Bound(
@@ -87,7 +88,7 @@ class _Evaluation:
             gap=table("gap"),
             divergence=table("divergence"),
             risk=table("gap", lambda gap: arithmetic.shown(gap + risk)) if has_risk else {},
-            kl=table("kl_budget", lambda x: arithmetic.kl_inverse(settings.empirical_risk, x)) if self.kl else {},
+            kl=table("kl_budget", lambda x: arithmetic.kl_inverse(exact_risk, x)) if self.kl else {},
             vacuous=table("gap", lambda gap: ~np.asarray(gap + risk < 1, bool)),
             trace=table("trace", names=("continuous", "discrete")),
             assumption1={

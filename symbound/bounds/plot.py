@@ -136,7 +136,8 @@ def _edges(centres: np.ndarray) -> np.ndarray:
     return np.exp((padded[1:] + padded[:-1]) / 2)
 
 
-def _floats(values: Any) -> np.ma.MaskedArray:
+def _floats(values: Any) -> Any:
+    """A masked array."""
     return np.ma.asarray(values).astype(float)
 
 

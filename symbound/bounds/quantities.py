@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, Literal
 
-from symbound.derivations import formulas as F
+import symbound.derivations.formulas as F
 from symbound.derivations.beyond import prior
 from symbound.derivations.setting import d
 from symbound.notation import matrix, norm, written

@@ -81,7 +81,8 @@ class Bound:
 
     def columns(self) -> dict[str, list[Any]]:
         """What depends on the setting, with an entry for each. `pandas.DataFrame` takes it."""
-        count, found = np.size(self.stable), {}
+        count = np.size(self.stable)
+        found: dict[str, list[Any]] = {}
         for name in _BY_SETTING:
             value = getattr(self, name)
             parts = {f"{name}_{key}": part for key, part in value.items()} if isinstance(value, dict) else {name: value}

@@ -39,9 +39,10 @@ class Range(NamedTuple):
         """Fractions, or floats. One value gives an array with no axis."""
         if isinstance(values, str) or not isinstance(values, Iterable) or getattr(values, "ndim", 1) == 0:
             return self.several([values], exactly).reshape(())
-        quick = isinstance(values, np.ndarray) and values.dtype in (np.float64, np.int64) and values.ndim == 1
-        if quick and not exactly and len(values) and np.isfinite(values).all() and self.holds(values).all():
-            return values.astype(float)
+        if isinstance(values, np.ndarray) and values.dtype in (np.float64, np.int64) and not exactly:
+            is_plain = values.ndim == 1 and len(values) and np.isfinite(values).all()
+            if is_plain and self.holds(values).all():
+                return values.astype(float)
         numbers = [self.one(value) for value in values]
         if not numbers:
             raise InputError(f"{self.name} has no values")

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+import symbound.derivations.formulas as F
 from symbound.bounds.kl import kl_inverse
 from symbound.bounds.plot import BLUE, GREEN, GREY, ORANGE, RED, draw_map, new_figure, title
 from symbound.bounds.result import BOUNDS, Bound
-from symbound.derivations import formulas as F
 from symbound.experiments.process import paths, predicted
 from symbound.experiments.study import Run
 from symbound.numerics import lambdify

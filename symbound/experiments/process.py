@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from symbound.derivations import formulas as F
+import symbound.derivations.formulas as F
 from symbound.numerics import lambdify
 
 
