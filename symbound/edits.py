@@ -59,8 +59,13 @@ def likely_repairs(claim: Fact, hypotheses: Sequence[Fact]) -> Iterator[Edit]:
     """The edits that no sample refutes. That proves nothing: they are worth an attempt at a proof."""
     edits = dict(_edits(claim, _EVERY_KIND)) if claim.relation != "!=" else {}
     for edited in surviving(claim, list(edits), hypotheses):
-        if edited.left is not edited.right:
+        if edited.left is not edited.right and edited.free >= _letters_to_keep(claim):
             yield Edit(edited, edits[edited]())
+
+
+def _letters_to_keep(claim: Fact) -> set[Term]:
+    """A bound that has lost a matrix altogether is another statement: B ⪰ 0 does not repair AB ⪰ 0."""
+    return {letter for letter in claim.free if letter.shape != SCALAR and claim.relation != "="}
 
 
 def _edits(fact: Fact, kinds: Sequence[_Kind]) -> Iterator[tuple[Fact, Callable[[], str]]]:
@@ -184,6 +189,11 @@ def _added_operations(place: _Place, fact: Fact) -> Iterator[_Change]:
         yield t.power(node, t.TWO), "with {} squared"
         for size in _dimensions(fact):
             yield t.power(node, size), f"with {{}} raised to the power {_literally(size)}"
+    if node.op == "mul" and len(node.args) > 2 and all(arg.shape == SCALAR for arg in node.args[:-1]):
+        leading = t.mul(*node.args[:-1])
+        for size in _dimensions(fact):
+            raised = t.mul(t.power(leading, size), node.args[-1])
+            yield raised, f"with {_literally(leading)} raised to the power {_literally(size)} in {{}}"
 
 
 def _missing_factors(place: _Place, fact: Fact) -> Iterator[_Change]:
@@ -248,7 +258,10 @@ def _describe(wording: str, place: _Place, places: Sequence[_Place]) -> str:
     alike = [other for other in places if (_NOUNS.get(other.node.op) == noun if noun else other.node is node)]
     counts = Counter(other.side for other in alike)
     name = noun or _quoted(node)
-    if counts[place.side] > 1:
+    around = Counter(other.side for other in alike if other.parent is place.parent)
+    if node.op == "number" and place.parent and counts[place.side] > around[place.side] == 1:
+        name, counts = f"the {name} in {_quoted(place.parent)}", around
+    elif counts[place.side] > 1:
         rank = [other.path for other in alike if other.side == place.side].index(place.path)
         name = f"the {_ORDINALS[rank] if rank < len(_ORDINALS) else f'{rank + 1}.'} {name}"
     elif noun or node.op == "number":

@@ -26,6 +26,9 @@ from symbound.kernel import terms as t
         (COMMUTING, "S == eta/b*C*inv(A)", "holds with ½ before (eta/b) C A⁻¹"),
         ("", "det(A + B) == det(A) + det(B) + 5", None),
         ("", "d <= 1000", None),
+        ("A > 0; B > 0", "A*B >= 0", "holds with B before A"),
+        ("", "det(2*pi*A) == 2*pi*det(A)", "holds with 2 π raised to the power d in 2 π det(A)"),
+        ("", "(a + 2)*(b + 3) == a*b + 2*a + 2*b + 6", "holds with 3 in place of the 2 in 2 a"),
         ("", "tr(A*B) == tr(B*A)", None),
     ],
 )
