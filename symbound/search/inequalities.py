@@ -125,8 +125,7 @@ class Inequalities:
         if reduced != poly:
             yield (node := again(reduced)) and ws.transport(node, poly, parts)
             return
-        near = (fact for fact in ws.known if ws.may_bear_on(fact.poly, poly))
-        if more := [node for node in map(self._reduce, near) if node not in facts]:
+        if more := [node for node in map(self._reduce, ws.bearing_on(poly)) if node not in facts]:
             yield self.linear.prove(poly, shape, strict, facts := facts + more, 1)
         if shape == SCALAR:
             yield transforms.by_factors(self.evident, poly, strict, again)
@@ -138,7 +137,8 @@ class Inequalities:
                 good, bad = self.evident.sorted_terms(poly, shape)
                 candidates = list(squares.completed_squares(self.evident, poly, shape, good, bad))
                 yield from self._subtracting(poly, shape, strict, depth, candidates, False)
-                yield transforms.squaring(self.evident, poly, lambda gap: again(gap, depth - 1))
+                if shape == SCALAR:
+                    yield transforms.squaring(self.evident, poly, lambda gap: again(gap, depth - 1))
         elif may_be_hard:
             yield self.linear.prove(poly, shape, strict, facts, 2)
 

@@ -203,6 +203,21 @@ def exponential(ws: Workspace, atom: int) -> Node | None:
     return None
 
 
+def root(ws: Workspace, atom: int) -> Node | None:
+    """√I = I, √(A⁻¹) = (√A)⁻¹ and √(cA) = √c √A."""
+    poly, shape = ws.argument(atom)
+    if node := congruent(ws, t.sqrt, poly, shape):
+        return node
+    if poly in ({}, UNIT):
+        return ws.apply("sqrt_mul_self", ws.term(poly, shape))
+    if (matrix := ws.term(poly, shape)).op == "inv" and ws.positive(ws.normal(matrix.args[0]), shape):
+        return ws.derive("pow_mul", [matrix.args[0], t.number(-1), t.HALF])
+    scalar, rest = _scalar_part(ws, poly)
+    if scalar == UNIT or not (ws.nonneg(scalar) and ws.nonneg(rest, shape)):
+        return None
+    return ws.derive("mul_pow", [ws.term(scalar), ws.term(rest, shape), t.HALF])
+
+
 def letter_equations(ws: Workspace, atom: int) -> Iterator[Node]:
     """The equations that an inverse, a root or an exponential brings with it."""
     op = ws.atoms[atom].op

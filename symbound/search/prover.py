@@ -116,12 +116,12 @@ class Prover(Workspace):
             self._samples = Samples(self, in_use, [*self.written, *(side for fact in in_use for side in fact[1:])])
         return self._samples.refute(poly, shape, strict)
 
-    def may_bear_on(self, fact: Poly, goal: Poly) -> bool:
+    def bearing_on(self, goal: Poly) -> list[Node]:
         reached = self.all_inside(goal)
         for equation in self.rewriter.equations:
             if not reached.isdisjoint(inside := self.all_inside(equation.poly)):
                 reached |= inside
-        return not reached.isdisjoint(self.all_inside(fact))
+        return [fact for fact in self.known if any(reached & self.inside(atom) for atom in self.atoms_of(fact))]
 
     def equal(self, poly: Poly, shape: Shape) -> list[Part] | None:
         if self.is_zero(poly):
@@ -158,7 +158,8 @@ class Prover(Workspace):
         )
 
     def _existence(self, binder: Term) -> Node | None:
-        for relation, other in list(self._given):
+        is_smooth = binder.op == "diff" and not any(term.op == "apply" for term in t.subterms(binder))
+        for relation, other in () if is_smooth else list(self._given):
             alike = (other.op, other.args[1:], other.shape) == (binder.op, binder.args[1:], binder.shape)
             if relation == "exists" and alike and (node := self.apply("congruence", binder, opened(other)[1])):
                 return node

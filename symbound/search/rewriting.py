@@ -306,6 +306,7 @@ _STEPS: dict[str, Callable[[Workspace, int], Node | None]] = {
     "det": matrices.determinant,
     "inv": matrices.inverse,
     "exp": matrices.exponential,
+    "sqrt": matrices.root,
 }
 # Which kind of atom an equation is solved for, if it has a choice. Sizes come last: they stand in exponents.
 _PREFERENCE = {"symbol": 0, "item": 1, "apply": 1, "trace": 3, "det": 2, "log": 2, "pow": 2, "dimension": 9}

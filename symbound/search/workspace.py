@@ -120,8 +120,8 @@ class Workspace(Forms, ABC):
         """Whether samples show that a search for this sign would be in vain."""
 
     @abstractmethod
-    def may_bear_on(self, fact: Poly, goal: Poly) -> bool:
-        """Whether the two can share an atom once they are reduced."""
+    def bearing_on(self, goal: Poly) -> list[Node]:
+        """The known signs that can share an atom with the goal once they are reduced."""
 
     def positive(self, poly: Poly, shape: Shape = SCALAR) -> Node | None:
         return self.nonneg(poly, shape, True)
