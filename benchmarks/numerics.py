@@ -150,7 +150,7 @@ def sweep() -> Iterator[Row]:
         agree(values[0], value)
     product = scipy.linalg.solve(A, C)
     agree(many[1][-1], theorem2(len(A), np.trace(product), np.linalg.slogdet(product)[1], rates[-1] / BATCH))
-    yield within("10⁶ ratios, d = 2000, both theorems", "one ratio", *times, 1.2)
+    yield within("10⁶ ratios, d = 2000, both theorems", "one ratio", times[0], times[1], 1.2)
 
 
 def digits() -> Iterator[Row]:
@@ -181,17 +181,18 @@ def diagonal_model(size: int) -> list[Any]:
 
 
 def kronecker_model(size: int) -> list[Any]:
+    """Two equal factors. Their determinants take d^1.5 operations, so this cannot be linear for long."""
     side = round(size**0.5)
     return [symbound.Kronecker(definite(side, seed), definite(side, seed + 1)) for seed in (1, 3)]
 
 
-def by_parts(A: Any, C: Any) -> float:
-    size = A.shape[0]
+def by_parts(A: Any, C: Any) -> Any:
+    """tr(CA⁻¹) and log det(CA⁻¹)."""
     if isinstance(A, symbound.Diagonal):
-        return theorem2(size, np.sum(C.values / A.values), np.log(C.values / A.values).sum())
+        return np.sum(C.values / A.values), np.log(C.values / A.values).sum()
     products = [np.linalg.solve(a, c) for a, c in zip(A.factors, C.factors, strict=True)]
-    log_det = sum(size // len(product) * np.linalg.slogdet(product)[1] for product in products)
-    return theorem2(size, np.prod([np.trace(product) for product in products]), log_det)
+    log_det = sum(A.shape[0] // len(product) * np.linalg.slogdet(product)[1] for product in products)
+    return np.prod([np.trace(product) for product in products]), log_det
 
 
 MODELS = {"diagonal": (diagonal_model, 10**7), "Kronecker": (kronecker_model, 10**6)}
@@ -206,7 +207,7 @@ def print_memory(name: str) -> None:
     """In a new interpreter: the input's bytes, and the peak above what was resident before the input was made."""
     model, size = MODELS[name]
     ours = compiled(F.theorem2_gap)
-    ours(*model(400), *SETTINGS)
+    ours(*model(10**4), *SETTINGS)
     before = resident_bytes("VmRSS")
     A, C = model(size)
     with open("/proc/self/clear_refs", "w") as peak:
@@ -226,7 +227,7 @@ def structured() -> Iterator[Row]:
         groups = [model(size)], [model(size // 10) for _ in range(10)]
         times, results = race(9, *[partial(gaps, pairs) for pairs in groups])
         for pairs, values in zip(groups, results, strict=True):
-            agree(values[0], by_parts(*pairs[0]))
+            agree(values[0], theorem2(pairs[0][0].shape[0], *by_parts(*pairs[0])))
         work = f"Theorem 2, {name}, d = {size:,}"
         yield within(work, "a tenth of the size", times[0], times[1] / 10, 10)
         if sys.platform == "linux":
