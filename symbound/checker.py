@@ -15,6 +15,7 @@ from symbound.printing import fact_text, misfit_message, term_latex
 from symbound.search import certify
 from symbound.ties import Ambiguous, settle_derivatives
 from symbound.verdict import Premise, Status, Verdict
+from symbound.zero_limits import with_zero_limits
 
 BUDGET = 60_000  # units of work, each about one product of two terms
 QUICK_LOOK = 0.05  # the share of the witness search that comes before a costly search for a proof
@@ -171,6 +172,7 @@ def decide(
         and witness.has_model([*world, *(need for need in assumable(claim) if need.relation != "exists")]) is False
     ):
         return Verdict(Status.OPEN, claim, message=NO_VALUE)
+    verdict = with_zero_limits(verdict, premises, world, decide)
     return replace(verdict, warnings=(NO_MODEL,)) if world and witness.has_model(world) is False else verdict
 
 

@@ -29,7 +29,7 @@ def implied_by(symbol: Any, term: Term) -> list[Premise]:
         stated["even"] = is_whole(t.div(term, t.TWO))
     if assumptions.get("odd"):
         stated["odd"] = is_whole(t.div(t.add(term, t.ONE), t.TWO))
-    built_in = ("positive", "nonnegative", "nonzero", "an integer") if term.op == "dimension" else ()
+    built_in = ("positive", "nonzero", "an integer") if term.op == "dimension" else ()
     return [Premise(fact, f"{symbol} is {word}") for word, fact in stated.items() if word not in built_in]
 
 
