@@ -41,7 +41,12 @@ class Dependence:
         derivatives = [term for term in binders if term.op == "diff"]
         self._has_binders = bool(binders)
         shows_all = all(term.args[1] in term.args[0].free for term in binders)
-        self.undeclared = {name for name in undeclared if not shows_all or core(name) in _FUNCTION_LETTERS}
+        entries = tuple(
+            f"{term.args[1].data}_" for term in binders if term.args[1].shape != t.SCALAR
+        )  # x_k moves with x
+        self.undeclared = {
+            name for name in undeclared if not shows_all or core(name) in _FUNCTION_LETTERS or name.startswith(entries)
+        }
         # The undeclared letters that are taken for constants, each with the variable.
         self.held = {
             letter.data: term.args[1].data

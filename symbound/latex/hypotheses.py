@@ -84,7 +84,7 @@ class Hypotheses:
             else:
                 context.indices |= {letter for _, letter in usage.subscripted if letter in usage.bare} - {found[0].last}
         self.sizes = {name for text in texts for name in size_names(text)}
-        self.resolver = Resolver(context, self.usage)
+        self.resolver = Resolver(context, self.usage, in_hypotheses=True)
         self.drafts: list[tuple[Statement, Draft]] = []
         self.stated: dict[str, t.Shape] = {}  # by these hypotheses
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.latex.draft import HOLE, Draft, Value, known, parts
-from symbound.latex.names import core, is_capital
+from symbound.latex.names import core, is_capital, subscript_letters
 from symbound.latex.syntax import Node, parse_tokens
 from symbound.latex.tokens import TRANSPOSES, Token, is_word, spell, unread
 from symbound.latex.usage import IDENTITIES, SIZE_LETTERS, Name, barred_name, name_of, value_name
@@ -15,6 +15,7 @@ from symbound.latex.usage import IDENTITIES, SIZE_LETTERS, Name, barred_name, na
 if TYPE_CHECKING:
     from symbound.latex.resolver import Resolver
 
+_TIMES = {"t", "k"}  # θ_t is a symbol of its own, where θ_1 may be an entry of θ
 NUMBER_SETS = tuple(rf"\mathbb{{{letter}}}" for letter in "RNZSQC")
 
 
@@ -217,7 +218,9 @@ def _member(r: Resolver, node: Node, name: Name) -> Draft | None:
     if name.text in context.values and not is_bound:
         return None
     whole = r.bound.get(name.base) or context.values.get(name.base)
-    if name.subscript and whole and not (whole.op == "term" and whole.data.shape == t.SCALAR):
+    is_timed = not varying and not _TIMES.isdisjoint(subscript_letters(name.text))
+    is_iterate = is_timed and name.base not in r.bound and not r.in_hypotheses
+    if name.subscript and whole and not is_iterate and not (whole.op == "term" and whole.data.shape == t.SCALAR):
         return entry(r, whole, name.subscript, name.base + text, name.base)
     if [label.kind for label in name.labels] == ["PRIME"] and name.text not in r.usage.called:
         plain = context.term(name_of(node.without(*name.labels)).text)

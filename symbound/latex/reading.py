@@ -67,7 +67,7 @@ def finish(builder: Builder, facts: Sequence[Fact], doubts: dict[str, str]) -> R
         (*undeclared, *doubts),
         (*(declaration(name, term.shape) for name, term in inferred.items()), *filter(None, doubts.values())),
         tuple(definition(dependence.apply(term)) for term in named if term.data[-1] not in ")]"),
-        (*_suggestions(inferred, builder), *filter(None, doubts.values())),
+        (*_suggestions(inferred, builder, present), *filter(None, doubts.values())),
         tuple(name for name in dependence.changed if any(term.data == name for term in undeclared.values())),
         builder.is_guesswork or bool(inferred),
         builder.mismatch,
@@ -87,22 +87,23 @@ def definition(named: Term) -> Premise:
     return Premise(Fact("=", named, named.args[0]), named.data, "definition")
 
 
-def _suggestions(inferred: dict[str, Term], builder: Builder) -> list[str]:
-    """Where one size has no name and a d or an n is undeclared, that letter is most likely the size."""
+def _suggestions(inferred: dict[str, Term], builder: Builder, present: list[Term]) -> list[str]:
+    """Where one size has no name and the formula has a d or an n to spare, that letter is most likely the size."""
     shapes = {name: term.shape for name, term in inferred.items()}
+    shapes |= {"I": term.shape for term in present if term.op == "identity" and FREE_SIZE in term.shape}
     sizes = {size for shape in shapes.values() for size in shape if isinstance(size, str)}
     unnamed = [size for size in sizes if size not in builder.context.values]
-    letters = [name for name in ("d", "n") if shapes.get(name) == t.SCALAR]
+    letters = [name for name in ("d", "n") if shapes.get(name) == t.SCALAR or t.dimension(name) in present]
     if len(unnamed) == len(letters) == 1:
-        del shapes[letters[0]]
+        shapes.pop(letters[0], None)
         for name, (rows, columns) in shapes.items():
             shapes[name] = (letters[0] if rows in unnamed else rows, letters[0] if columns in unnamed else columns)
-    return [declaration(name, shape) for name, shape in shapes.items()]
+    return [declaration(name, shape) for name, shape in shapes.items() if FREE_SIZE not in shape]
 
 
 def _listed(names: Iterable[str]) -> str:
     """Names for a message. Some stand among words, as in "the size of A"."""
-    return ", ".join(re.sub(r"\S*[\\_]\S*", lambda name: name_text(name[0]), text) for text in names)
+    return ", ".join(re.sub(r"\S*[\\_^]\S*", lambda name: name_text(name[0]), text) for text in names)
 
 
 def qualify(verdict: Verdict, reading: Reading) -> Verdict:

@@ -23,8 +23,9 @@ _MULTIPLICATION = (r"\cdot", r"\times", "*")
 class Resolver:
     """Resolves the formulas that share one `usage`."""
 
-    def __init__(self, context: Context, usage: Usage) -> None:
+    def __init__(self, context: Context, usage: Usage, in_hypotheses: bool = False) -> None:
         self.context, self.usage = context, usage
+        self.in_hypotheses = in_hypotheses  # where a guess would reach every later formula unseen
         self.bound: dict[str, Draft] = {}  # the variables of enclosing sums and integrals, and parameters
         self.limits: dict[str, tuple[str, str]] = {}  # of the enclosing sums, as written
         self.doubts = dict(context.doubts)  # what was presumed, each with the hypothesis that would settle it

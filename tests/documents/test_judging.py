@@ -24,6 +24,7 @@ def statuses(text, given=GIVEN):
         ("M^T = M \n M = A^T A", "proved assumed"),
         ("A + B =: M \n M - B = A", "assumed proved"),
         ("k := a/b \n k b = a", "assumed conditional"),
+        ("x_{t+1} = x_t - a y \n y^T x_{t+1} = y^T x_t - a y^T y", "assumed proved"),
         ("k := 2 \n k a = 3 a", "assumed refuted"),
         ("Let $M = A^T A$. Then $$ M = M^T $$", "assumed proved"),
         ("u = M x \n M = A A \n u = A (A x)", "assumed assumed proved"),

@@ -92,6 +92,13 @@ def test_verdicts(status, claim, given):
         (r"\int_0^1 a p(a) \, da = \int_0^1 b p(b) \, db", M),
         (r"\frac{d}{dt} (L + t^2) = 2t", []),
         (r"\frac{d}{dt} (uv) = 0", []),
+        (r"\nabla_x (x^T x + x_k) = 2x", M),
+        (r"\nabla f(x) = 2x", [*M, "f(x) := x^T x + x_k"]),
+        (r"\nabla_x (x^T x + z) = 2x", [*M, "z := x_k"]),
+        (r"\nabla_x (x^T x + z) = 2x", [*M, "z = x_k"]),
+        (r"\nabla_x (x^T x + a) = 2x", [*M, "a = x_k"]),
+        (r"\frac{d}{dt} (t + z) = 1", [*M, "z = u t"]),
+        ("E[x_k] = x_k", GAUSSIAN),
         ("E[ab] = E[a] E[b]", M),
         ("E[u] = u", GAUSSIAN),
         (r"\langle x \rangle_{q(x)} = y", GAUSSIAN),
@@ -135,6 +142,8 @@ def test_what_a_careless_reading_would_refute(claim, given):
     [
         ("AB = BA", [], "refuted"),
         (r"\log(a + b) = \log a + \log b", [], "refuted"),
+        (r"\det(2A) = 2^d \det A", [r"d \in \mathbb{N}", r"A \succ 0"], "proved"),
+        (r"\operatorname{tr}(I) = d", [r"d \in \mathbb{N}"], "proved"),
         ("k = 2a", ["a > 0", "k := a + b b"], "refuted"),
         (r"\log\det A \leq \operatorname{tr} A - d", [r"A \succ 0"], "proved"),
         (r"\nabla_x x^T A x = 2 A x", [], "proved"),
@@ -144,7 +153,7 @@ def test_what_a_careless_reading_would_refute(claim, given):
 def test_undeclared_symbols_raise_no_alarm_and_the_suggested_lines_settle_it(claim, given, settled):
     verdict = check(claim, given)
     assert (verdict.status, verdict.counterexample) == ("open", None)
-    assert verdict.inferred
+    assert verdict.suggested_givens
     assert settled == "proved" or verdict.suspicion
     assert check(claim, [*given, *verdict.suggested_givens]).status == settled
 
