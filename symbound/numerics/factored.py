@@ -391,7 +391,9 @@ class Split:
         inside, value = self.parts[0].dense, self.parts[1].trace()
         arithmetic = inside.arithmetic
         left = arithmetic.matmul(self.basis, inside.shifted(-value).array)
-        return Update(Scalar(value, len(self.basis), arithmetic), left, self.basis, inside.symmetric)
+        update = Update(Scalar(value, len(self.basis), arithmetic), left, self.basis, inside.symmetric)
+        update.parted = self
+        return update
 
 
 def split(matrices: Sequence[Any]) -> list[Split]:
