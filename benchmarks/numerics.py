@@ -122,7 +122,7 @@ def trace_by_blocks(first: np.ndarray, second: np.ndarray, C: np.ndarray, width:
 def dense() -> Iterator[Row]:
     A, C, ours = definite(2000, 1), definite(2000, 2), compiled(F.theorem2_gap)
     times, results = race(
-        7,
+        15,
         lambda: ours(A, C, *SETTINGS)[0],
         lambda: with_numpy(A, C),
         lambda: with_lapack(A, C, trace_by_inverse),
@@ -136,7 +136,7 @@ def dense() -> Iterator[Row]:
 
 def lyapunov() -> Iterator[Row]:
     A, C, ours = definite(1000, 1), definite(1000, 2), compiled(F.theorem1_gap)
-    [seconds], [gap] = race(5, lambda: ours(A, C, *SETTINGS)[0])
+    [seconds], [gap] = race(11, lambda: ours(A, C, *SETTINGS)[0])
     [peer], [Sigma] = race(2, lambda: scipy.linalg.solve_continuous_lyapunov(A, SPREAD * C))
     agree(gap, theorem1(len(A), 2 * np.trace(Sigma) / SPREAD, np.linalg.slogdet(Sigma)[1]))
     yield faster("Theorem 1, dense, d = 1000", "solve_continuous_lyapunov", seconds, peer, 15)
@@ -165,7 +165,7 @@ def digits() -> Iterator[Row]:
         return theorem2(A.rows, trace, mpmath.log(mpmath.det(product)), spread, mpmath.log)
 
     with mpmath.workdps(50):
-        times, [gap, ball] = race(7, lambda: ours(A, C, *SETTINGS)[0], lambda: enclosure(A, C, *SETTINGS)[0])
+        times, [gap, ball] = race(21, lambda: ours(A, C, *SETTINGS)[0], lambda: enclosure(A, C, *SETTINGS)[0])
         [peer], [theirs] = race(2, with_mpmath)
         agree(gap, theirs, 1e-47)
     with mpmath.workdps(120):
