@@ -14,8 +14,9 @@ A, C = np.diag([1.0, 2]), np.array([[2.0, 1], [1, 2]])
 
 def test_the_minimum_is_that_of_scikit_learn():
     signs = MODEL.train[:, -1]
-    peer = LogisticRegression(C=1 / (400 * MODEL.decay), fit_intercept=False, tol=1e-12, solver="newton-cholesky")
-    assert np.allclose(peer.fit(MODEL.train * signs[:, None], signs).coef_[0], MODEL.minimum, atol=1e-8)
+    peer = LogisticRegression(fit_intercept=False, tol=1e-10, solver="newton-cholesky")
+    peer.fit(MODEL.train * signs[:, None], signs, sample_weight=np.full(400, 1 / (400 * MODEL.decay)))
+    assert np.allclose(peer.coef_[0], MODEL.minimum, atol=1e-8)
 
 
 def test_the_hessian_is_the_derivative_of_the_mean_gradient():
