@@ -28,8 +28,8 @@ def reason_to_doubt(entry: Entry, fact: Fact, names: Names, stated: Set[str]) ->
             return f"it may only say what the constant in {meaning.entry.name} is", []
         if not meaning.body.free and meaning.entry.cue is not Cue.DEFINE:
             return f"`{link.text}` in {meaning.entry.name} may be one case of several", [f"{link.left} := {link.right}"]
-    if t.PI in fact[1:]:
-        return "π may be a probability here", []
+    if re.fullmatch(r"\\pi|π|e(\^\{?2\}?)?", entry.link.left.strip()) and not fact.left.free:
+        return "its left side may be a variable here, and not the constant", []
     if _is_rounded(entry, fact):
         return "it holds to the digits that are shown", []
     return None

@@ -90,7 +90,8 @@ def definition(named: Term) -> Premise:
 def _suggestions(inferred: dict[str, Term], builder: Builder, present: list[Term]) -> list[str]:
     """Where one size has no name and the formula has a d or an n to spare, that letter is most likely the size."""
     shapes = {name: term.shape for name, term in inferred.items()}
-    shapes |= {"I": term.shape for term in present if term.op == "identity" and FREE_SIZE in term.shape}
+    if t.identity(FREE_SIZE) in present:
+        shapes["I"] = (FREE_SIZE, FREE_SIZE)
     sizes = {size for shape in shapes.values() for size in shape if isinstance(size, str)}
     unnamed = [size for size in sizes if size not in builder.context.values]
     letters = [name for name in ("d", "n") if shapes.get(name) == t.SCALAR or t.dimension(name) in present]

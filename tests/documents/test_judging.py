@@ -81,6 +81,7 @@ def test_of_two_links_that_one_row_spoils_the_second_points_at_the_first():
         r"\operatorname{tr}(I_n) = p",
         "q = 0 \n q = 1",
         r"\pi = \frac{1}{2}",
+        "e^2 = 0",
         r"\frac{1}{3} = 0.333",
         r"a = 0.1, \quad b^2 = x^T x",
         r"For $a = 1$ we get $$ a x = x $$",
