@@ -1,11 +1,13 @@
 """Signs that the form of a term shows: squares, products, congruences, traces and functions of what has a sign."""
 
+from itertools import product
+
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import INVERTED, TRANSPOSED, UNIT, Monomial, Poly, Rational, Word, scaled
 from symbound.kernel.terms import SCALAR, Shape, Term
 
 from .forms import Key, single
-from .order import added, sandwiched, scaled_by, traced
+from .order import added, nonzero_product, sandwiched, scaled_by, traced
 from .workspace import Node, Spelled, Workspace
 
 
@@ -166,6 +168,8 @@ class Evident:
         for fact in ws.known if weak else ():
             if fact.relation == "!=" and fact.shape != SCALAR and (strict := self._of_gram(word, fact)):
                 return strict
+            if weak and fact.relation != ">=" and fact.shape == SCALAR and (strict := self._of_pairing(weak, fact)):
+                return strict
         return weak
 
     def _of_gram(self, word: Word, nonzero: Node) -> Node | None:
@@ -177,6 +181,29 @@ class Evident:
                 if len(turn) >= 2 * k and turn[:k] == ws.flipped(outer) and turn[-k:] == outer:
                     weight = ws.word_term(turn[k:-k], nonzero.shape[0])
                     return ws.apply("gram_pos", ws.word_term(outer), weight)
+        return None
+
+    def _of_pairing(self, form: Node, nonzero: Node) -> Node | None:
+        """xᵀWx > 0 where W ≻ 0 and some vᵀx ≠ 0, since (xᵀWx)(vᵀW⁻¹v) ≥ (vᵀx)²."""
+        ws = self.ws
+        words = [ws.atoms[atom].data for atom in ws.atoms_of(form) if ws.atoms[atom].op == "trace"]
+        pairings = [atom for atom in ws.atoms_of(nonzero) if ws.atoms[atom].op == "trace"]
+        if len(words) != 1 or len(pairings) != 1 or nonzero.poly != ws.of_atom(pairings[0]):
+            return None
+        for turn, other in product(ws.turns(words[0]), ws.turns(ws.atoms[pairings[0]].data)):
+            size, columns = ws.letter_shape(turn[-1])
+            if columns != 1 or other[-1] != turn[-1] or turn[:1] != ws.flipped(turn[-1:]):
+                continue
+            W = ws.word_term(turn[1:-1], size)
+            if definite := ws.positive(ws.normal(W), W.shape):
+                x, v = ws.letter_term(turn[-1]), t.mul(t.inv(W), ws.word_term(ws.flipped(other[:-1])))
+                square = sandwiched(ws, nonzero.poly, SCALAR, ws.of_constant(UNIT))
+                square = ws.derive(
+                    "pos_of_invertible", [ws.term(square.poly)], square, nonzero_product(ws, nonzero, nonzero)
+                )
+                both = added(ws, square, ws.derive("cauchy_schwarz", [x, W, v], definite))
+                own = ws.derive("ne_of_mul_ne", [ws.term(form.poly), t.mul(t.transpose(v), W, v)], both)
+                return ws.derive("pos_of_invertible", [ws.term(form.poly)], form, own)
         return None
 
     def of_word(self, word: Word) -> Node | None:

@@ -10,7 +10,7 @@ from symbound.kernel.terms import SCALAR, Shape, Size, Term
 
 from .forms import by_word, common_scalars, raised, ratio, single
 from .functions import congruent, regrouped
-from .workspace import Node, Part, Workspace
+from .workspace import Node, Part, Workspace, itself
 
 MAX_VARIANTS = 24
 MAX_FACTORS = 8
@@ -211,7 +211,8 @@ def root(ws: Workspace, atom: int) -> Node | None:
     if poly in ({}, UNIT):
         return ws.apply("sqrt_mul_self", ws.term(poly, shape))
     if (matrix := ws.term(poly, shape)).op == "inv" and ws.positive(ws.normal(matrix.args[0]), shape):
-        return ws.derive("pow_mul", [matrix.args[0], t.number(-1), t.HALF])
+        law = ws.derive("pow_mul", [matrix.args[0], t.number(-1), t.HALF])
+        return ws.equation(ws.atom_term(atom), t.inv(t.sqrt(matrix.args[0])), shape, [itself(law)])
     scalar, rest = _scalar_part(ws, poly)
     if scalar == UNIT or not (ws.nonneg(scalar) and ws.nonneg(rest, shape)):
         return None
