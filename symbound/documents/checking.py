@@ -186,6 +186,10 @@ class _Run:
             second = checker.prove(fact, premises + lemmas, effort=SECOND_EFFORT)
             if second.status in _HOLDS:
                 verdict = qualify(replace(second, warnings=verdict.warnings), reading)
+        if verdict.status in _HOLDS and (unsure := [m for m in self.names.behind(fact) if m.caveat]):
+            givens = tuple(f"{meaning.entry.link.left} := {meaning.entry.link.right}" for meaning in unsure)
+            message = f"it holds if {unsure[0].caveat}"
+            return Verdict(Status.OPEN, fact, message=message, inferred=verdict.inferred, suggested_givens=givens)
         verdict = self._with_definitions(entry, fact, verdict)
         if verdict.status in ALARMS and (doubt := reason_to_doubt(entry, fact, self.names, self.stated)):
             verdict = soften(verdict, *doubt)
@@ -208,12 +212,8 @@ class _Run:
         caveats = tuple(meaning.caveat for meaning in meanings if meaning.caveat)
         if verdict.status not in _HOLDS:
             return replace(verdict, warnings=verdict.warnings + caveats) if verdict.status in ALARMS else verdict
-        if caveats and fact.relation == "=" and "named" in (fact.left.op, fact.right.op):
-            sides = [self.names.meanings.get(side.data) for side in fact[1:] if side.op == "named"]
-            if any(meaning and meaning.caveat for meaning in sides):
-                return Verdict(Status.OPEN, fact, message=f"it holds if {caveats[0]}", inferred=verdict.inferred)
         uses = tuple(dict.fromkeys((*(meaning.entry.name for meaning in meanings), *verdict.uses)))
-        return replace(verdict, uses=uses, warnings=verdict.warnings + caveats)
+        return replace(verdict, uses=uses)
 
     def _with_row_above(self, entry: Entry, fact: Fact, verdict: Verdict, premises: list[Premise]) -> Verdict:
         """In a list of equations, tell the row that goes wrong from those that only carry its fault on."""

@@ -196,9 +196,7 @@ class Names:
 
     def _open_constant(self, body: Term) -> Term | None:
         """The M of M exp(..) or the Z of exp(..)/Z, if no equation says what it is."""
-        factors = [body]
-        for factor in factors:
-            factors += factor.args if factor.op in ("mul", "div") else ()
+        factors = [factor.args[0] if factor.op == "inv" else factor for factor in _factors(body)]
         constants = (f for f in factors if f.op == "symbol" and f.shape == t.SCALAR and f.data in _NORMALISERS)
         is_density = any(factor.op == "exp" for factor in factors)
         return next((f for f in constants if is_density and self.knowledge.is_free(f.data)), None)
@@ -246,15 +244,38 @@ class Names:
         if reading is None or is_opaque(reading.facts[0].left) or not set(reading.undeclared) <= set(head.parameters):
             return False
         caveat = (
-            f"`{first.link.left}` is taken from {last.name}; "
-            f"it is not proved that this agrees with its definition in {meaning.entry.name}"
+            f"`{first.link.left}` is taken from {last.name}, "
+            f"which is not proved to agree with its definition in {meaning.entry.name}"
         )
-        return self._enter(entry, head, reading, caveat) is not None
+        return self._enter(entry, head, reading, "" if self._only_fixes_constant(entry) else caveat) is not None
+
+    def _only_fixes_constant(self, entry: Entry) -> bool:
+        """Whether the row is q(x) = M exp(..) with a value for the undeclared M, and so completes that definition."""
+        try:
+            reading = self.scope.read(f"{entry.link.left} = {entry.link.right}")
+        except Unread:
+            return False
+        _, name, new = reading.facts[0]
+        if name.op != "named" or not reading.facts[0].fits or new.shape != t.SCALAR:
+            return False
+        old, arguments = name.args[0], set(self.scope.mentions(entry.link.left.partition("(")[2].rpartition(")")[0]))
+        if not arguments or not (constant := self._open_constant(old)) or constant.data not in reading.undeclared:
+            return False
+        curves = [t.mul(*(f for f in _factors(body) if letters(f) & arguments), t.ONE) for body in (old, new)]
+        return constant not in curves[0].free and self._follows(Fact("=", *curves))
 
     def forget(self, name: str) -> None:
         self.scope.forget(name)
         self.meanings.pop(name, None)
         self.knowledge.retire(name)
+
+
+def _factors(term: Term) -> list[Term]:
+    """The factors of a product, with each denominator inverted."""
+    if term.op == "div":
+        return [*_factors(term.args[0]), *map(t.inv, _factors(term.args[1]))]
+    is_product = term.op == "mul" and all(arg.shape == t.SCALAR for arg in term.args)
+    return [factor for arg in term.args for factor in _factors(arg)] if is_product else [term]
 
 
 def _plain(text: str) -> str:

@@ -35,6 +35,21 @@ def test_a_new_name_is_defined_and_a_second_formula_is_a_claim(text, expected):
     assert statuses(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"g = \mathbb{E}_{z \sim Q}[h(z)] @ g = 7 a @ 2 g = 14 a", "assumed open open"),
+        ("u = k a @ u = 5 a @ 2 u = 10 a", "assumed suspicion open"),
+        ("q(a) = M e^{-a^2} @ q(a) = b e^{-a^2} @ e^{a^2} q(a) = b", "assumed suspicion proved"),
+        (r"q(a) = e^{-a^2}/Z @ q(a) = e^{-a^2}/2 @ 2 q(a) = e^{-a^2}", "assumed suspicion proved"),
+        ("q(a) = M e^{-a^2} @ q(a) = b e^{-a} @ e^{a} q(a) = b", "assumed suspicion open"),
+        ("q(a) = M e^{-a^2} @ q(a) = a e^{-a^2} @ e^{a^2} q(a) = a", "assumed suspicion open"),
+    ],
+)
+def test_nothing_is_proved_from_an_unproved_formula_unless_it_only_gives_a_normaliser(text, expected):
+    assert statuses(text.replace("@", "\n")) == expected
+
+
 def test_whole_equations_are_checked_against_the_hypotheses():
     rows = "A x - y = 0 \n A^T A x = A^T y \n x = A^{-1} y \n x = A y"
     assert statuses(rows, [*GIVEN, "A x = y", r"\det A \neq 0"]) == "proved proved proved refuted"
