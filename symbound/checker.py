@@ -13,9 +13,9 @@ from symbound.kernel.replay import Certificate, Rejected, Theorem, replay, symme
 from symbound.kernel.terms import Fact, Term
 from symbound.printing import fact_text, misfit_message, term_latex
 from symbound.search import certify
-from symbound.ties import Ambiguous, settle_derivatives
+from symbound.sum_limits import with_low_limits
+from symbound.ties import Ambiguous, settle_ties
 from symbound.verdict import Premise, Status, Verdict
-from symbound.zero_limits import with_zero_limits
 
 BUDGET = 60_000  # units of work, each about one product of two terms
 QUICK_LOOK = 0.05  # the share of the witness search that comes before a costly search for a proof
@@ -37,10 +37,15 @@ def prove(claim: Fact, premises: Sequence[Premise] = (), *, effort: float = 1.0)
         if not fact.fits:
             return Verdict(Status.MALFORMED, claim, message=misfit_message(fact))
     try:
-        claim = settle_derivatives(claim, premises, _is_proved)
+        claim = settle_ties(claim, premises, _is_proved)
     except Ambiguous as error:
         return Verdict(Status.OPEN, claim, message=str(error))
-    return _prove(claim, premises, effort)
+
+    def at_zero(case: Fact, given: Sequence[Premise], _: Sequence[Fact]) -> Verdict:
+        return prove(case, given, effort=effort)
+
+    world = [premise.fact for premise in premises]
+    return with_low_limits(_prove(claim, premises, effort), premises, world, at_zero, _is_proved)
 
 
 def _prove(claim: Fact, premises: Sequence[Premise], effort: float, doubt: certify.Doubt = None) -> Verdict:
@@ -144,7 +149,7 @@ def decide(
         if not fact.fits:
             return Verdict(Status.MALFORMED, claim, message=misfit_message(fact))
     try:
-        claim = settle_derivatives(claim, [*premises, *ties], _is_proved)
+        claim = settle_ties(claim, [*premises, *ties], _is_proved)
     except Ambiguous as error:
         return Verdict(Status.OPEN, claim, message=str(error))
 
@@ -153,6 +158,9 @@ def decide(
             return None
         find_repair = partial(_repair, claim, tuple(premises), world) if repair else str
         return Verdict(Status.REFUTED, claim, counterexample=found, _find_repair=find_repair)
+
+    def at_zero(case: Fact, given: Sequence[Premise], facts: Sequence[Fact]) -> Verdict:
+        return decide(case, given, world=facts, repair=False, effort=effort)
 
     def doubt() -> None:
         if (refuted := refutation(QUICK_LOOK)) is not None:
@@ -172,7 +180,7 @@ def decide(
         and witness.has_model([*world, *(need for need in assumable(claim) if need.relation != "exists")]) is False
     ):
         return Verdict(Status.OPEN, claim, message=NO_VALUE)
-    verdict = with_zero_limits(verdict, premises, world, decide)
+    verdict = with_low_limits(verdict, premises, world, at_zero, _is_proved)
     return replace(verdict, warnings=(NO_MODEL,)) if world and witness.has_model(world) is False else verdict
 
 

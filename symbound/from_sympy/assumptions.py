@@ -8,6 +8,7 @@ from symbound.kernel.terms import Fact, Term
 from symbound.verdict import Premise
 
 SIGNS = {"zero": "=", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+NUMBER_KINDS = ("integer", "even", "odd", "prime", "composite", "algebraic")
 
 
 def implied_by(symbol: Any, term: Term) -> list[Premise]:
@@ -17,6 +18,9 @@ def implied_by(symbol: Any, term: Term) -> list[Premise]:
     for word in ("prime", "composite", "irrational", "transcendental", "noninteger"):
         if assumptions.get(word):  # dropping it would let a witness refute a true claim
             raise Unread(f"the assumption that {symbol} is {word} is not read")
+    for word, value in getattr(symbol, "_assumptions_orig", {}).items():
+        if (word == "rational" and not assumptions.get("integer")) or (word in NUMBER_KINDS and value is False):
+            raise Unread(f"the assumption {word}={value} on {symbol} is not read")
     holds = {word for word in SIGNS if assumptions.get(word) or assumptions.get(f"extended_{word}")}
     if not holds:  # every value is real, so "not positive" is a sign too
         opposites = {"zero": "nonzero", "positive": "nonpositive", "negative": "nonnegative"}

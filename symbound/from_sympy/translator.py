@@ -169,6 +169,8 @@ class Translator:
             ):
                 return entry(expr, self.part)
             case sympy.Idx():
+                if len(expr.args) > 1 and expr.label in self._indices:
+                    raise Unread(f"the range of {expr} is not read: a free subscript stands for each of 1, 2, 3, ...")
                 return self.part(expr.label)
             case sympy.Derivative():
                 return self._derivative(expr)
@@ -300,7 +302,10 @@ class Translator:
             if not isinstance(order, sympy.Integer) or order > MAX_DERIVATIVE_ORDER:
                 raise Unread(f"a derivative of order {order} is not read: the limit is {MAX_DERIVATIVE_ORDER}")
             for _ in range(int(order)):
-                term = t.diff(term, self.variable(symbol))
+                variable = self.variable(symbol)
+                if term.shape != t.MISFIT and t.SCALAR not in (term.shape, variable.shape):
+                    raise Unread(f"{shown(expr)} is not read: the function or its variable must be a scalar")
+                term = t.diff(term, variable)
         return term
 
     def _under_limits(self, body: Any) -> Term:

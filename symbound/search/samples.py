@@ -11,6 +11,7 @@ from symbound.kernel.terms import SCALAR, Fact, Shape, Term
 from .forms import Forms
 
 POINTS = 8
+BINDER_COST = 20
 TOLERANCE = 1e-9  # relative to the largest term
 
 
@@ -35,7 +36,7 @@ class Samples:
     def _of_atom(self, atom: int) -> list[float]:
         if atom not in self._values:
             term = self.forms.atom_term(atom)
-            self.forms.spend(len(self.points))
+            self.forms.spend(len(self.points) * (BINDER_COST if self.forms.binder(atom) else 1))
             found = (self._value(term, point) for point in self.points)
             self._values[atom] = [_as_float(value) for value in found]
         return self._values[atom]

@@ -27,6 +27,7 @@ from .matrices import Matrix, Meter, Unknown, eye, scalar, unit, zeros
 
 HALF = fmpq(1, 2)
 MAX_DEGREE = 60
+MAX_BLOCK_DEGREE = 12  # where each degree adds a row to a matrix whose exponential is taken
 
 
 def gaussian(body: Value, level: int, size: int, covariance: Matrix | None) -> Value:
@@ -139,6 +140,8 @@ def _to_infinity(m: Matrix, degree: int) -> Matrix:
 def _up_to(m: Matrix, degree: int, end: Matrix) -> Matrix:
     """∫ s^k e^{sM} e_1 ds, read off the exponential of [[-M, e_1], [0, a shift]] (Van Loan, 1978)."""
     size = m.nrows()
+    if degree > MAX_BLOCK_DEGREE:
+        raise Unknown
     span = range(size + degree + 1)
     entries = [
         -m[i, j] if max(i, j) < size else int((i, j) == (0, size) or size <= i == j - 1) for i in span for j in span

@@ -1,0 +1,63 @@
+"""To the kernel, a letter in the limit of a sum is 1 or more. Hypotheses such as n ≥ 0 claim more than that."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from symbound.kernel import terms as t
+from symbound.kernel.replay import oriented
+from symbound.kernel.terms import Fact, Term
+from symbound.printing import term_text
+from symbound.verdict import Premise, Status, Verdict
+
+Decide = Callable[[Fact, Sequence[Premise], Sequence[Fact]], Verdict]  # a claim, its premises and its world
+Oracle = Callable[[Fact, Sequence[Fact]], bool]
+
+
+def with_low_limits(
+    verdict: Verdict, premises: Sequence[Premise], world: Sequence[Fact], decide: Decide, is_proved: Oracle
+) -> Verdict:
+    """A proof stands if the hypotheses keep each limit at 1 or more, or at 0 or more and that case holds too."""
+    if not (certificate := verdict.certificate) or not (limits := _bounded_below(certificate.goal, world)):
+        return verdict
+    claim, reals = certificate.goal, {limit: t.symbol(limit.data) for limit in limits}
+    unbound = [fact for fact in world if not any(term.op in t.BINDERS for term in t.subterms(*fact[1:]))]
+    ranges = [_substituted(fact, reals) for fact in unbound]
+    used = claim.free.union(*(fact.free for fact in certificate.hypotheses))
+    for limit in limits:
+        if limit not in used or is_proved(t.sign(">", reals[limit]), ranges):
+            continue
+        if not is_proved(Fact(">", reals[limit], t.number(-1)), ranges):
+            return _only_from_one(claim, limit, "the hypotheses allow less")
+        zero = {limit: t.ZERO}
+        given = [p._replace(fact=_substituted(p.fact, zero)) for p in premises if p.kind != "step"]
+        case = decide(_substituted(claim, zero), given, [_substituted(fact, zero) for fact in world])
+        if case.counterexample:
+            found = replace(case.counterexample, values={limit.data: "0", **case.counterexample.values})
+            return Verdict(Status.REFUTED, claim, counterexample=found)
+        if case.status not in (Status.PROVED, verdict.status):
+            return _only_from_one(claim, limit, "it is not proved for 0")
+        world = [*world, Fact(">=", limit, t.ONE)]  # so that no case is checked twice
+        ranges.append(Fact(">=", reals[limit], t.ONE))
+    return verdict
+
+
+def _only_from_one(claim: Fact, limit: Term, trouble: str) -> Verdict:
+    return Verdict(Status.OPEN, claim, message=f"it holds for {term_text(limit)} ≥ 1, but {trouble}")
+
+
+def _substituted(fact: Fact, values: dict[Term, Term]) -> Fact:
+    return Fact(fact.relation, t.substitute(fact.left, values), t.substitute(fact.right, values))
+
+
+def _bounded_below(claim: Fact, world: Sequence[Fact]) -> list[Term]:
+    """The letters that count and are no matrix's size, where a hypothesis says how small they may be."""
+    found: list[Term] = []
+    for fact in map(oriented, world):
+        if fact.relation in (">", ">="):
+            found += fact.left.args if fact.left.op == "add" else [fact.left]
+        elif fact.relation in ("=", "integer") and len(fact.free) == 1:
+            found += fact.free
+    limits = [term for term in dict.fromkeys(found) if term.op == "dimension"]
+    sides = [side for fact in (claim, *world) for side in fact[1:]] if limits else []
+    sizes = {size for term in t.subterms(*sides) for size in term.shape}
+    return [limit for limit in limits if limit.data not in sizes]
