@@ -70,7 +70,7 @@ def assumable(fact: Fact) -> tuple[Fact, ...]:
 
 def necessary(fact: Fact) -> tuple[Fact, ...]:
     """The conditions that hold wherever the fact does. x^k = 1 does not make x positive, nor does an empty sum."""
-    certain, seen = set(), set()
+    certain, seen = set[Fact](), set[Term]()
     waiting = [fact.left, fact.right] if fact_conditions(fact) else []
     while waiting:
         if (term := waiting.pop()) not in seen:

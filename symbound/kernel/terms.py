@@ -6,7 +6,7 @@ and a scalar is a 1×1 matrix. A tree whose shapes do not fit has the shape `MIS
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from itertools import count
@@ -181,17 +181,14 @@ def power(base: Term, exponent: Term) -> Term:
     return make("pow", (base, exponent))
 
 
-class _Unary(NamedTuple):
-    op: str
-
-    def __call__(self, operand: Term) -> Term:
-        return make(self.op, (operand,))
+def _unary(op: str) -> Callable[[Term], Term]:
+    return lambda operand: make(op, (operand,))
 
 
 # `exp` and `sqrt` of a square matrix are the matrix exponential and the semidefinite root. `norm` is Euclid's for
 # a vector and Frobenius's for a matrix.
-neg, transpose, inv, trace, det = map(_Unary, ("neg", "transpose", "inv", "trace", "det"))
-log, exp, sqrt, absolute, norm = map(_Unary, ("log", "exp", "sqrt", "abs", "norm"))
+neg, transpose, inv, trace, det = map(_unary, ("neg", "transpose", "inv", "trace", "det"))
+log, exp, sqrt, absolute, norm = map(_unary, ("log", "exp", "sqrt", "abs", "norm"))
 
 
 def named(name: str, body: Term, *shown: Term) -> Term:

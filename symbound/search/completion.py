@@ -52,7 +52,8 @@ class Completion:
             yield from self._traces(goal, rewrites)
 
     def _combined(self, shape: Shape, *summands: tuple[Poly, Word, Node, Word]) -> Node:
-        ws, poly = self.ws, {}
+        ws = self.ws
+        poly: Poly = {}
         for coefficient, before, node, after in summands:
             poly = minus(poly, ws.product(coefficient, single((), before), node.poly, single((), after)))
         return ws.equation(ws.expanded(poly), {}, shape, [self.rewriter.multiple(*s, shape) for s in summands])

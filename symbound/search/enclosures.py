@@ -7,7 +7,7 @@ from fractions import Fraction
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import Poly, Rational, constant
 
-from .forms import single
+from .forms import magnitude, single
 from .order import added
 from .workspace import Node, Workspace
 
@@ -18,7 +18,7 @@ MAX_EXPONENT = 100
 def enclosures(ws: Workspace, polys: list[Poly]) -> Iterator[Node | None]:
     for atom, exponent in sorted({factor for poly in polys for scalars, _ in poly for factor in scalars}):
         entry = ws.atoms[atom]
-        if entry.op == "exp" and entry.data == () and abs(exponent) <= MAX_EXPONENT:
+        if entry.op == "exp" and entry.data == () and magnitude(exponent) <= MAX_EXPONENT:
             yield from _exponential(ws, exponent)
         elif entry.op == "log" and (value := constant(ws.argument(atom)[0])) and value > 0:
             yield from _logarithm(ws, value)

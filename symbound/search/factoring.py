@@ -7,7 +7,7 @@ from typing import NamedTuple
 from symbound.kernel.algebra import Poly, Rational, content, frozen, merged, rational, scaled
 from symbound.kernel.terms import SCALAR
 
-from .forms import Forms, common_scalars, raised, ratio, single
+from .forms import Forms, common_scalars, magnitude, raised, ratio, single
 
 MAX_DEGREE = 64
 
@@ -42,7 +42,7 @@ def _collect(forms: Forms, poly: Poly, times: int, found: dict[object, tuple[Pol
             note(single(((atom, exponent),)), 1)
         else:
             note(single(((atom, 1),)), exponent)
-    rest = {(merged(scalars, raised(common, -1)), ()): v for (scalars, _), v in poly.items()}
+    rest: Poly = {(merged(scalars, raised(common, -1)), ()): v for (scalars, _), v in poly.items()}
     size, pieces = _irreducible(forms, rest)
     for piece, exponent in pieces:
         note(piece, exponent)
@@ -71,7 +71,7 @@ def _irreducible(forms: Forms, poly: Poly) -> tuple[Rational, list[tuple[Poly, i
 
     forms.spend(len(poly) * len(atoms))
     ring = fmpz_mpoly_ctx.get(("x", len(atoms)), "lex")
-    if max(abs(value) for value in poly.values()) >= 2**31:  # beyond this, python-flint fails to sort the factors
+    if max(map(magnitude, poly.values())) >= 2**31:  # beyond this, python-flint fails to sort the factors
         return size, [(poly, 1)]
     unit_factor, pieces = ring.from_dict({row: int(v) for row, v in zip(rows, poly.values(), strict=True)}).factor()
     size *= int(unit_factor)

@@ -31,6 +31,10 @@ def raised(scalars: Monomial, exponent: Rational) -> Monomial:
     return tuple((atom, rational(inner * exponent)) for atom, inner in scalars)
 
 
+def magnitude(value: Rational) -> Rational:
+    return -value if value < 0 else value
+
+
 def ratio(a: Rational, b: Rational) -> Rational:
     return rational(Fraction(a) / b)
 
@@ -127,7 +131,8 @@ class Forms(Algebra):
         return result
 
     def factor_terms(self, scalars: Monomial, values: Values | None = None) -> list[Term]:
-        factors, exponent_of_e = [], {}
+        factors: list[Term] = []
+        exponent_of_e: Poly = {}
         for atom, exponent in scalars:
             entry = self.atoms[atom]
             if values and (atom, exponent) in values:

@@ -11,7 +11,7 @@ from symbound.kernel.algebra import UNIT, Poly, Rational, constant, minus, scale
 from symbound.kernel.terms import SCALAR, Shape, Term
 
 from .factoring import factor, multiplied, tidy
-from .forms import ratio, single
+from .forms import magnitude, ratio, single
 from .workspace import Node, Part, Workspace, itself
 
 Context = Callable[[Term], Term]
@@ -121,7 +121,7 @@ def _split_power(ws: Workspace, poly: Poly, exponent: Term, piece: Poly, times_i
         return t.power(base, exponent)
 
     if times_in.denominator > 1:
-        piece, times_in = ws.power(piece, abs(times_in), SCALAR), 1 if times_in > 0 else -1
+        piece, times_in = ws.power(piece, magnitude(times_in), SCALAR), 1 if times_in > 0 else -1
     step = ws.inverse(piece, SCALAR) if times_in > 0 else piece
     rest = tidy(ws, ws.expanded(ws.product(poly, step)))
     if rest == UNIT and times_in > 0:

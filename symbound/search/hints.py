@@ -70,13 +70,13 @@ def _inner_products(evident: Evident, parts: list[Term]) -> Iterator[Node | None
         (a, t.identity(a.shape[0]), b) for a, b in combinations(sizes[:MAX_ALIKE], 2) if a.shape == b.shape != SCALAR
     ]
     for a, weight, b in dict.fromkeys(pairs):
-        left, right = ws.normal(a), ws.normal(b)
-        if max(len(left), len(right)) < 2 or weight.shape != (b.shape[0],) * 2:
+        one, other = ws.normal(a), ws.normal(b)
+        if max(len(one), len(other)) < 2 or weight.shape != (b.shape[0],) * 2:
             continue
         if proof := ws.nonneg(ws.normal(weight), weight.shape):
-            if left != right:
+            if one != other:
                 yield ws.derive("cauchy_schwarz", [a, weight, b], proof)
             else:
-                square = sandwiched(ws, left, a.shape, proof)
+                square = sandwiched(ws, one, a.shape, proof)
                 yield from (square, traced(ws, square))
                 yield ws.apply("gram_pos", a, weight) if any(k.relation == "!=" for k in ws.known) else None

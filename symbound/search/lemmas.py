@@ -9,7 +9,7 @@ from symbound.kernel.terms import SCALAR, Shape, Term
 
 from .evident import Evident, counting
 from .factoring import factor, multiplied
-from .forms import Key, by_word, raised, ratio, single
+from .forms import Key, by_word, magnitude, raised, ratio, single
 from .order import added
 from .squares import cauchy_schwarz, inverse_letters, minimum
 from .workspace import Node, Workspace
@@ -85,7 +85,7 @@ def gathered_logarithms(ws: Workspace, poly: Poly) -> Iterator[Node | None]:
                 groups.setdefault(merged(scalars, ((atom, -1),)), {})[((atom, 1),), ()] = value
     for logs in groups.values():
         powers = scaled(logs, ratio(1, content(logs)))
-        if len(powers) > 1 and max(map(abs, powers.values())) <= MAX_POWER:
+        if len(powers) > 1 and max(map(magnitude, powers.values())) <= MAX_POWER:
             product = t.exp(ws.term(powers))
             if node := ws.apply("log_det_le", t.ONE, ws.term(ws.normal(product))):
                 yield from (node, ws.apply("log_pos", ws.term(ws.normal(product))))

@@ -82,8 +82,8 @@ class Linear:
             if found := summing_to(ws, poly, shape, strict, list(columns.values())):
                 return found
             for key in sorted(seen) if not ws.literal else ():
-                if node := self._signed(key, shape):
-                    columns.setdefault((frozen(node.poly), node.relation), node)
+                if own := self._signed(key, shape):
+                    columns.setdefault((frozen(own.poly), own.relation), own)
             if not ws.literal and (found := summing_to(ws, poly, shape, strict, list(columns.values()))):
                 return found
         return None

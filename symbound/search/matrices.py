@@ -72,7 +72,7 @@ def _updates(ws: Workspace, poly: Poly, shape: Shape) -> Iterator[tuple[Term, Te
         rows = cuts[max(cuts)]
         key, pivot = max(rows.items())
         alike = {prefix: row for prefix, row in cuts.items() if key in row}
-        column = {((), word): ratio(row[key], pivot) for word, row in alike.items()}
+        column: Poly = {((), word): ratio(row[key], pivot) for word, row in alike.items()}
         column = {entry: value for entry, value in column.items() if alike[entry[1]] == scaled(rows, value)}
         rest = minus(poly, ws.product(column, rows))
         if rest and ws.invertible(ws.term(rest, shape)):

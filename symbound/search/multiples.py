@@ -50,7 +50,9 @@ def _cancelling(evident: Evident, fact: Node, poly: Poly, shape: Shape, target: 
         if multiplier := evident.of_term(quotient, (), ratio(poly[target], value), SCALAR):
             yield ws.times(multiplier, base)
         if len(own) == 1 and own[0] in scalars:  # all terms with this factor at once, as in (1 − w) log a
-            whole = {(merged(s, raised(own, -1)), ()): v for (s, w), v in poly.items() if own[0] in s and w == word}
+            whole: Poly = {
+                (merged(s, raised(own, -1)), ()): v for (s, w), v in poly.items() if own[0] in s and w == word
+            }
             if len(whole) > 1 and (multiplier := evident.best(scaled(whole, ratio(1, value)))):
                 yield ws.times(multiplier, base)
 

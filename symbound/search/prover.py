@@ -278,11 +278,11 @@ class Prover(Workspace):
             for letter in sorted({w[end] for _, w in rest if w and self.atoms[w[end] >> 2].op == "inv"}):
                 order, inverse = slice(None, None, -1 if end else 1), self.letter_term(letter)
                 matrix = self.term(self.inverse(self.normal(inverse), inverse.shape), inverse.shape)
-                inner = self._clearing_inverses(self.normal(t.mul(*(matrix, goal)[order])), shape, depth - 1)
+                inner = self._clearing_inverses(self.normal(t.mul(*[matrix, goal][order])), shape, depth - 1)
                 if inner is not None:
                     unit = self.derive("mul_inv" if end else "inv_mul", [matrix])
-                    parts += within(lambda x: t.mul(*(inverse, x)[order]), inner)  # noqa: B023
-                    return [*parts, lambda holes: t.neg(t.mul(*(holes(unit), goal)[order]))]  # noqa: B023
+                    parts += within(lambda x: t.mul(*[inverse, x][order]), inner)  # noqa: B023
+                    return [*parts, lambda holes: t.neg(t.mul(*[holes(unit), goal][order]))]  # noqa: B023
         return None
 
     def _by_order(self, fact: Fact) -> Node | None:

@@ -242,7 +242,8 @@ class Rewriter:
     def _without_nonzero_factors(self, node: Node) -> Node:
         ws = self.ws
         value, factors = factor(ws, node.poly)
-        kept = [(base, exponent) for base, exponent in factors if exponent > 0 and not ws.nonzero(base)]
+        kept = [(base, exponent) for base, exponent in factors if exponent > 0]
+        kept = [(base, exponent) for base, exponent in kept if len(kept) == 1 or not ws.nonzero(base)]
         dropped = [entry for entry in factors if entry not in kept]
         scale = ws.term(multiplied(ws, ratio(1, value), [(base, -exponent) for base, exponent in dropped]))
         result = ws.equation(multiplied(ws, 1, kept), {}, SCALAR, [lambda holes: t.mul(scale, holes(node))])
@@ -260,7 +261,7 @@ class Rewriter:
                 continue
             [(scalars, word)] = ws.of_atom(atom)
             own = {(s, w): v for (s, w), v in node.poly.items() if w == word and all(f in s for f in scalars)}
-            coefficient = {(merged(s, raised(scalars, -1)), ()): value for (s, _), value in own.items()}
+            coefficient: Poly = {(merged(s, raised(scalars, -1)), ()): value for (s, _), value in own.items()}
             rest = minus(node.poly, own)
             if own and atom not in ws.all_inside(rest) | ws.all_inside(coefficient):
                 options.append(

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from symbound.kernel.algebra import Rational
 
-from .forms import ratio
+from .forms import magnitude, ratio
 
 K = TypeVar("K", bound=Hashable)
 Row = dict[int, Rational]
@@ -33,7 +33,7 @@ def weights(
     spend(len(columns) // 2)
     if (kept := _usable(target, columns)) is None:
         return None
-    by_key: dict[K, Row] = {key: {RIGHT: abs(value)} for key, value in target.items()}
+    by_key: dict[K, Row] = {key: {RIGHT: magnitude(value)} for key, value in target.items()}
     for k in kept:
         for key, value in columns[k].items():
             by_key.setdefault(key, {})[k] = -value if target.get(key, 0) < 0 else value

@@ -69,7 +69,7 @@ def _trace_views(ws: Workspace, scalars: Monomial) -> Iterator[tuple[list[Word],
 
 def _root(evident: Evident, scalars: Monomial) -> tuple[Monomial, Monomial]:
     """scalars = root² · weight."""
-    root = tuple((atom, exponent // 2) for atom, exponent in scalars if exponent % 2 == 0)
+    root: Monomial = tuple((atom, exponent // 2) for atom, exponent in scalars if exponent % 2 == 0)
     odd = merged(scalars, raised(root, -2))
     loose = tuple(f for f in odd if (found := evident.of_atom(f[0])) and found[0] == 1 and not found[1].strict)
     root = merged(root, raised(loose, ratio(1, 2)))

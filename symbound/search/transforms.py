@@ -9,7 +9,7 @@ from symbound.kernel.terms import SCALAR, Shape
 
 from .evident import Evident
 from .factoring import factor
-from .forms import Key, ratio, single
+from .forms import Key, magnitude, ratio, single
 from .order import added, sandwiched, scaled_by, traced
 from .workspace import Node, Workspace
 
@@ -132,8 +132,8 @@ def exponentiating(ws: Workspace, poly: Poly, prove: Callable[[Poly], Node | Non
     logs = [key for key in poly if any(ws.atoms[atom].op == "log" for atom, _ in key[0])]
     if not logs or any(len(scalars) > 1 or scalars[0][1] != 1 for scalars, _ in logs):
         return None
-    unit = min(abs(poly[key]) for key in logs)
-    if any(abs(poly[key]) > MAX_EXPONENT * unit for key in logs):
+    unit = min(magnitude(poly[key]) for key in logs)
+    if any(magnitude(poly[key]) > MAX_EXPONENT * unit for key in logs):
         return None
     goal = scaled(poly, ratio(1, unit))
     larger = ws.term({key: value for key, value in goal.items() if value > 0})

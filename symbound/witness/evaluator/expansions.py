@@ -16,6 +16,8 @@ from flint import fmpq
 from . import matrices
 from .matrices import Matrix, Meter, Number, Unknown, scalar
 
+MAX_DEGREE = 60
+
 Value: TypeAlias = Any  # a Matrix or an Expansion
 
 
@@ -120,7 +122,7 @@ def integer_power(a: Value, exponent: int) -> Value:
         a, exponent = inverse(a), -exponent
     if exponent <= 1:
         return a if exponent else matrices.eye(rows_of(a))
-    if exponent > matrices.MAX_LOGARITHM:
+    if exponent > (MAX_DEGREE if type(a) is Expansion else matrices.MAX_LOGARITHM):
         raise Unknown
     half = integer_power(a, exponent // 2)
     square = linear(matrices.bounded, times(half, half))

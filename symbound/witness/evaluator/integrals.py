@@ -10,6 +10,7 @@ from flint import arb, fmpq
 
 from . import matrices
 from .expansions import (
+    MAX_DEGREE,
     Expansion,
     Flow,
     Value,
@@ -26,7 +27,6 @@ from .expansions import (
 from .matrices import Matrix, Meter, Unknown, eye, scalar, unit, zeros
 
 HALF = fmpq(1, 2)
-MAX_DEGREE = 60
 MAX_BLOCK_DEGREE = 12  # where each degree adds a row to a matrix whose exponential is taken
 
 
