@@ -10,7 +10,7 @@ from symbound.checker import Status, _is_proved, prove
 from symbound.edits import single_slips
 from symbound.kernel.replay import Rejected, replay
 from symbound.kernel.terms import Fact
-from symbound.ties import settle_derivatives
+from symbound.ties import settle_ties
 from symbound.witness import find_counterexample
 from symbound.witness.evaluator.matrices import Meter
 from symbound.witness.evaluator.points import Scope
@@ -49,7 +49,7 @@ def slips_of(claim, problem, scopes):
     with precision(PRECISIONS[0]):
         scopes = [scope for scope in scopes if all(holds(fact, scope) for fact in problem.world)]
     for written in single_slips(claim.fact):
-        fact = settle_derivatives(written, problem.premises + problem.reserve, _is_proved)
+        fact = settle_ties(written, problem.premises + problem.reserve, _is_proved)
         with precision(PRECISIONS[0]):
             fails = any(holds(fact, scope) is False for scope in scopes)
             has_a_value = any(fact.left in scope.known and fact.right in scope.known for scope in scopes)
