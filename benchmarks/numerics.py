@@ -134,18 +134,26 @@ def dense() -> Iterator[Row]:
     yield within("the same", "hand-written LAPACK", times[0], min(times[2:]), 1.1)
 
 
+def with_eigh(A: np.ndarray, C: np.ndarray) -> float:
+    values, basis = np.linalg.eigh(A)
+    Sigma = SPREAD * (basis.T @ C @ basis) / (values[:, None] + values)
+    return theorem1(len(A), 2 * np.trace(Sigma) / SPREAD, np.linalg.slogdet(Sigma)[1])
+
+
 def lyapunov() -> Iterator[Row]:
     A, C, ours = definite(1000, 1), definite(1000, 2), compiled(F.theorem1_gap)
-    [seconds], [gap] = race(11, lambda: ours(A, C, *SETTINGS)[0])
+    [seconds, by_hand], [gap, same] = race(11, lambda: ours(A, C, *SETTINGS)[0], lambda: with_eigh(A, C))
+    agree(gap, same)
     [peer], [Sigma] = race(2, lambda: scipy.linalg.solve_continuous_lyapunov(A, SPREAD * C))
     agree(gap, theorem1(len(A), 2 * np.trace(Sigma) / SPREAD, np.linalg.slogdet(Sigma)[1]))
     yield faster("Theorem 1, dense, d = 1000", "solve_continuous_lyapunov", seconds, peer, 15)
+    yield faster("the same", "eigh, @, slogdet", seconds, by_hand, 1)
 
 
 def sweep() -> Iterator[Row]:
     A, C, ours = definite(2000, 1), definite(2000, 2), compiled(F.theorem1_gap, F.theorem2_gap)
     rates = np.geomspace(float(RATE), 1e-4, 10**6)
-    times, (many, one) = race(3, lambda: ours(A, C, rates, *SETTINGS[1:]), lambda: ours(A, C, *SETTINGS))
+    times, (many, one) = race(7, lambda: ours(A, C, rates, *SETTINGS[1:]), lambda: ours(A, C, *SETTINGS))
     for values, value in zip(many, one, strict=True):
         agree(values[0], value)
     product = scipy.linalg.solve(A, C)

@@ -7,7 +7,7 @@ import re
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, product, repeat
 from typing import Any
 
 import numpy as np
@@ -34,6 +34,9 @@ def as_array(value: Any) -> np.ndarray:
     if hasattr(value, "toarray"):  # a sparse matrix
         require_room(value.shape, 8)
         return value.toarray()
+    if isinstance(stored := getattr(value, "_matrix__data", None), dict):  # mpmath's indexing is a tenth of a solve
+        places = product(range(value.rows), range(value.cols))
+        return np.fromiter(map(stored.get, places, repeat(0)), object).reshape(value.rows, value.cols)
     if hasattr(value, "tolist") and (hasattr(value, "nrows") or hasattr(value, "rows")):  # NumPy would round these
         rows = value.tolist()
         return np.fromiter(chain.from_iterable(rows), object).reshape(len(rows), -1 if rows else 0)
