@@ -1,6 +1,6 @@
 """Checking the mathematics of a LaTeX, Markdown or notebook file, which is read and never run.
 
-files → tokens → macros → tex, markdown, notebook → rows → clauses → chains → plan → checking
+files → tokens → macros → tex, markdown, notebook → rows → clauses → chains → passages → plan → checking
 """
 
 import os

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 
 from symbound.documents.limits import MAX_DISPLAY
 from symbound.documents.macros import Macros
+from symbound.documents.prose import calls_random
 from symbound.documents.rows import NUMBERED_ROWS, Row, split_rows
 from symbound.documents.tokens import PARAGRAPH, Place, Source, Stream, Token, join
 from symbound.errors import InputError
 
 _LEAD = 300  # letters of prose kept from before a formula
-_EQUALS = {"=", ">", "<", r"\coloneqq", r"\triangleq", r"\succ", r"\succeq", r"\geq", r"\leq", r"\ge", r"\le", "≔"}
+_MAX_NAMES = 60  # tokens in a list of names in a sentence
+_RELATIONS = re.compile(r"[=<>≔≤≥≠∈∼≻⪰]|\\(coloneqq|triangleq|equiv|(succ|prec)(eq)?|[gl]eq?(slant)?|neq?|in|sim)")
 
 
 @dataclass
@@ -20,6 +22,7 @@ class Display:
     lead: str  # the prose before it
     section: str
     part: int  # counts the headings so far, but for those of proofs
+    tail: str = ""  # the prose after it
 
 
 @dataclass
@@ -38,16 +41,29 @@ class Document:
     _prose: str = ""
     _section: str = ""
     _part: int = 0
+    _last: Display | None = None
+    _letters: list[Token] = field(default_factory=list)  # the list of names that the prose has just ended in
 
     @property
     def warnings(self) -> list[str]:
         return self.macros.warnings
 
     def add_prose(self, text: str) -> None:
+        if self._letters and text.strip() not in ("", "$", ",", "and", ", and"):
+            self._note_random_letters(text)
         self._prose = (self._prose + text[-_LEAD:])[-_LEAD:]
+        if self._last and len(self._last.tail) < _LEAD:
+            self._last.tail += text[:_LEAD]
+
+    def _note_random_letters(self, after: str) -> None:
+        """A sentence that calls y random counts as y ∼ p."""
+        names, self._letters = self._letters, []
+        if calls_random(self._prose, after):
+            law = [names[-1]._replace(text=text) for text in (r"\sim", "p")]
+            self.blocks.append(Display(split_rows(names + law), "inline", "", self._section, self._part))
 
     def add_heading(self, title: str) -> None:
-        self._section, self._prose = title, ""
+        self._section, self._prose, self._last = title, "", None
         self._part += not re.match(r"\W*(proof|derivation|solution)\W*$", title, re.IGNORECASE)
 
     def add_directive(self, text: str, place: Place) -> None:
@@ -70,7 +86,8 @@ class Document:
             self.add_fault(tokens[0].place, "", f"this display has more than the limit of {MAX_DISPLAY:,} tokens")
             return []
         rows = split_rows(tokens)
-        self.blocks.append(Display(rows, environment.rstrip("*"), self._prose, self._section, self._part))
+        self._last = Display(rows, environment.rstrip("*"), self._prose, self._section, self._part)
+        self.blocks.append(self._last)
         self._prose = ""
         return rows
 
@@ -86,9 +103,13 @@ class Document:
         self.add_display(rows, "gather")
 
     def add_inline(self, tokens: list[Token]) -> None:
-        if len(tokens) <= MAX_DISPLAY and any(token.text in _EQUALS for token in tokens):
+        if len(tokens) <= MAX_DISPLAY and any(_RELATIONS.fullmatch(token.text) for token in tokens):
             self.take_directives()
             self.blocks.append(Display(split_rows(tokens), "inline", self._prose, self._section, self._part))
+        if 0 < len(tokens) <= _MAX_NAMES - len(self._letters):
+            texts = [token.text for token in tokens]
+            names = tokens[: next((k for k, text in enumerate(texts) if _RELATIONS.fullmatch(text)), len(texts))]
+            self._letters += [tokens[0]._replace(text=",")] * bool(self._letters and names) + names
         self.add_prose("0" if [token.text for token in tokens] == ["0"] else "$")
 
     def add_fault(self, place: Place, source: str, message: str) -> None:

@@ -8,7 +8,6 @@ from symbound.documents.clauses import (
     DEFINES,
     Clause,
     Item,
-    Joint,
     Parsed,
     classify,
     hides_a_relation,
@@ -17,9 +16,9 @@ from symbound.documents.clauses import (
     text_of,
 )
 from symbound.documents.rows import Row
+from symbound.documents.words import Joint, Remark, cited_relation, for_each, is_prose
 
-_RANGE = re.compile(r"(\\[A-Za-z]+|\w)( ?, ?\w)* ?(=|\\in) ?[^=,]{0,20}(,[^=,]{1,12})?, ?\\[lc]?dots[^=]*$")
-_SUBJECT_TO = re.compile(r"subject\W{1,3}to|\bs\.\W{0,2}t\.|\\st\b")
+_ARROWS = {"→", r"\to", r"\rightarrow", r"\longrightarrow", r"\leftarrow"}
 
 
 @dataclass(eq=False)
@@ -32,7 +31,13 @@ class Link:
     continues: bool = False  # its left side is the right side of the link before
     reason: str = ""
     fault: str = ""
-    doubt: str = ""  # why a witness against it would be no reason for alarm
+    doubt: str = ""  # why a witness against it would be no reason for alarm, nor its right side a definition
+    aside: str = ""  # the same for words that may be only a caption, so that it can still define
+    cited: str = ""  # the relation in its reason
+    for_all: tuple[str, ...] = ()  # the letters of a "for all i" after it
+    ranged: tuple[str, ...] = ()  # those of an "i = 1, ..., n" beside it
+    has_words: bool = False
+    is_condition: bool = False
 
     @property
     def text(self) -> str:
@@ -42,17 +47,16 @@ class Link:
 @dataclass(eq=False)
 class Chain:
     links: list[Link]
-    is_condition: bool = False  # it seems to be laid down, and not claimed
+    joint: Joint
+    starts_row: bool
     is_titled: bool = False  # it follows a name and a colon, and so is one case among several
-    explains: bool = False  # it follows "where"
+    doubt: str = ""  # on the whole sentence that it is part of
+    is_condition: bool = False  # it seems to be laid down, and not claimed
+    is_range: bool = False  # it was `i = 1, ..., n`, and has no links left
 
-
-@dataclass
-class Passage:
-    """Chains, and what the same row supposes for them: the left of an arrow, or what follows "if"."""
-
-    chains: list[Chain] = field(default_factory=list)
-    suppositions: list[Link] = field(default_factory=list)
+    @property
+    def explains(self) -> bool:
+        return self.joint == "where"
 
 
 @dataclass
@@ -62,43 +66,41 @@ class _Draft:
     joint: Joint
     starts_row: bool
     titled: bool = False
+    words: str = ""
     parts: list[tuple[Item, Row]] = field(default_factory=list)
     related: bool = False
     stopped: bool = False
     guessed: set[int] = field(default_factory=set)  # the parts at which rows were joined on a guess
+    spaced: set[int] = field(default_factory=set)  # the ids of the rows with a wide space inside a side
     remarks: dict[int, Parsed] = field(default_factory=dict)  # by the row's id
 
 
-def find_passages(display: Display, last_side: str = "") -> list[Passage]:
-    """`last_side` ends the display before, which this one continues if it starts with a relation."""
+def find_chains(display: Display, last_side: str) -> list[Chain]:
+    """A clause without a relation is a chain with no links."""
     share_labels(display.environment, display.rows)
     _drop_brace(display.rows)
-    drafts = [draft for column in _columns(display.rows) for draft in _drafts(column, display.environment)]
-    passages: list[Passage] = []
-    supposing = False
-    is_program = any(_SUBJECT_TO.search(row.source) for row in display.rows)
-    for draft in drafts:
-        chain = Chain(_links(draft, last_side), draft.titled or is_program, draft.titled, draft.joint == "where")
-        if not chain.links or (len(chain.links) == 1 and _RANGE.match(chain.links[0].text)):
-            continue
-        last_side = chain.links[-1].right
-        if not passages or not draft.joint:
-            passages.append(Passage())
-            supposing = False
-        passage = passages[-1]
-        is_equation = chain.links[0].relation in ("=", DEFINES)
-        supposing = bool(passage.chains) and (
-            draft.joint == "if" or (draft.joint == "where" and not is_equation) or (draft.joint == "and" and supposing)
-        )
-        if supposing:
-            passage.suppositions += chain.links
-            continue
-        if draft.joint in ("implies", "iff"):
-            _suppose_the_left(passage, surely=draft.joint == "implies" and not draft.starts_row)
-        elif passage.chains and (draft.joint == "where" or not (is_equation or draft.starts_row)):
-            chain.is_condition = True  # as in "f(x) = 1 - x, 0 < x < 1"
-        passage.chains.append(chain)
-    return passages
+    chains = []
+    for draft in (draft for column in _columns(display.rows) for draft in _drafts(column, display.environment)):
+        links = _links(draft, last_side)
+        last_side = links[-1].right if links else last_side
+        if draft.joint == "not":
+            for link in links:
+                link.fault = link.fault or f"a negation (`{draft.words}`) is not read"
+        chains.append(Chain(links, draft.joint, draft.starts_row, draft.titled, _doubt(draft, links)))
+    return chains
+
+
+def _doubt(draft: _Draft, links: list[Link]) -> str:
+    if draft.joint in ("not", "unclear"):
+        return f"the row says `{draft.words}`"
+    if any(link.relation in _ARROWS for link in links[1:-1]):
+        return "the arrow in the row may mean “implies”"
+    last = draft.remarks.get(id(draft.parts[-1][1])) if draft.parts else None
+    return _says(last) if last and last.weight is Remark.RESTRICTS else ""
+
+
+def _says(parsed: Parsed) -> str:
+    return f"the row says `{parsed.remark}`"
 
 
 def _drop_brace(rows: list[Row]) -> None:
@@ -108,17 +110,6 @@ def _drop_brace(rows: list[Row]) -> None:
         start = [position for position, atom in enumerate(first.atoms[:5]) if atom != " "][:2]
         if [first.atoms[position] for position in start] in ([r"\left", r"\{"], [r"\left", r"\lbrace"]):
             del first.atoms[: start[1] + 1]
-
-
-def _suppose_the_left(passage: Passage, surely: bool) -> None:
-    """An arrow at the start of a row may only mean "therefore", so what stands before it is not taken as true."""
-    if passage.suppositions or any(chain.is_condition for chain in passage.chains):
-        return
-    single = [chain for chain in passage.chains if len(chain.links) == 1]
-    if surely and len(single) == len(passage.chains):
-        passage.suppositions, passage.chains = [chain.links[0] for chain in single], []
-    for chain in single:
-        chain.is_condition = True
 
 
 def _columns(rows: list[Row]) -> list[list[tuple[Row, list[str]]]]:
@@ -156,7 +147,7 @@ def _drafts(column: list[tuple[Row, list[str]]], environment: str) -> list[_Draf
         content = [item for item in items if item.kind not in ("tab", "gap")]
         if not content:
             continue
-        previous = drafts[-1] if drafts and drafts[-1].parts else None
+        previous = _to_continue(drafts, content[0])
         has_relation = any(item.kind == "relation" for item in content)
         is_indented = items[0].kind in ("tab", "gap") and (indented or items[1].kind == "gap")
         sure = _continues(previous, content, inside, is_indented, environment)
@@ -167,14 +158,31 @@ def _drafts(column: list[tuple[Row, list[str]]], environment: str) -> list[_Draf
             if number == 0 and joins and previous is not None:
                 if not sure:
                     previous.guessed.add(len(previous.parts))
+                _extend(previous, clause, row, parsed)
             elif clause.items or clause.joint:
-                if drafts and not drafts[-1].parts:  # an arrow or a word ended the row before
-                    clause.joint = clause.joint or drafts.pop().joint
-                drafts.append(_Draft(clause.joint, not any(c.items for c in parsed.clauses[:number]), clause.titled))
-            else:
-                continue
-            _extend(drafts[-1], clause, row, parsed)
+                if drafts and not drafts[-1].parts and not clause.joint:  # an arrow or a word ended the row before
+                    waiting = drafts.pop()
+                    clause.joint, clause.words = waiting.joint, waiting.words
+                starts_row = not any(earlier.items for earlier in parsed.clauses[:number])
+                if clause.joint == "if" and starts_row and "so" in [later.joint for later in parsed.clauses[number:]]:
+                    drafts.append(_Draft("", True))  # "if .. then" is a sentence of its own
+                drafts.append(_Draft(clause.joint, starts_row, clause.titled, clause.words))
+                _extend(drafts[-1], clause, row, parsed)
     return drafts
+
+
+def _to_continue(drafts: list[_Draft], first: Item) -> _Draft | None:
+    """After `a = b if c > 0`, a row that starts with a relation goes on from b."""
+    if not drafts or not drafts[-1].parts:
+        return None
+    position = len(drafts) - 1
+    while position and drafts[position].joint in ("if", "where", "unclear", "and") and not drafts[position].starts_row:
+        position -= 1
+    aside = drafts[position + 1 :]
+    relations = [item.text for item, _ in drafts[-1].parts if item.kind == "relation"] if aside else []
+    is_aside = any(draft.joint in ("if", "unclear") for draft in aside) or relations[:1] not in (["="], [DEFINES])
+    goes_on = first.kind == "relation" or (is_operator(first) and first.text.strip() not in "-−")
+    return drafts[position] if goes_on and is_aside and drafts[position].related else drafts[-1]
 
 
 def _extend(draft: _Draft, clause: Clause, row: Row, parsed: Parsed) -> None:
@@ -182,6 +190,7 @@ def _extend(draft: _Draft, clause: Clause, row: Row, parsed: Parsed) -> None:
     draft.related |= any(item.kind == "relation" for item in clause.items)
     draft.stopped = parsed.stopped
     draft.remarks[id(row)] = parsed
+    draft.spaced.update([id(row)] * clause.has_gap)
 
 
 def _continues(previous: _Draft | None, content: list[Item], inside: bool, indented: bool, environment: str) -> bool:
@@ -223,11 +232,27 @@ def _links(draft: _Draft, last_side: str) -> list[Link]:
             link.doubt = "it is taken to continue the formula before it"
         if not draft.guessed.isdisjoint(range(bounds[number] + 1, bounds[number + 2]) if draft.guessed else ()):
             link.doubt = "a row without a relation or an operator was read as a further factor"
-        if parsed := draft.remarks.get(id(parts[bounds[number + 2] - 1][1])):
-            link.reason = parsed.remark
-            link.doubt = f"the row says “{parsed.remark}”" if parsed.restricted else link.doubt
+        span = parts[bounds[number] + 1 : bounds[number + 2]]
+        link.has_words = any(part.kind == "words" and is_prose(part.text) for part, _ in span)
+        if any(id(own) in draft.spaced for _, own in span):
+            link.aside = "a wide space in the row may part two formulas"
+        for own in {id(own): None for _, own in parts[cut : bounds[number + 2]]}:
+            if (parsed := draft.remarks.get(own)) and parsed.remark:
+                _attach(parsed, link, draft)
         links.append(link)
     return links
+
+
+def _attach(parsed: Parsed, link: Link, draft: _Draft) -> None:
+    link.reason = parsed.remark
+    if parsed.weight is Remark.RESTRICTS:
+        link.doubt = _says(parsed)
+    elif parsed.weight is Remark.UNKNOWN:
+        link.aside = _says(parsed)
+    else:
+        link.cited = cited_relation(parsed.written)
+        if draft.parts[-1][0] is next(reversed(parsed.clauses[-1].items), None):
+            link.for_all = tuple(for_each(parsed.remark))
 
 
 def _equations(rows: list[Row]) -> dict[int, str | None]:

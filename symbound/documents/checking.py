@@ -15,11 +15,14 @@ from symbound.documents.knowledge import Knowledge
 from symbound.documents.names import Names
 from symbound.documents.plan import Entry, make_plan
 from symbound.documents.prose import Cue
+from symbound.documents.suppositions import Supposed, suppose
+from symbound.documents.ties import Ties
 from symbound.errors import Unread
 from symbound.judging import judge, worst_of
 from symbound.kernel.terms import Fact
 from symbound.latex import NoClaim, Reading, Scope
 from symbound.latex.reading import qualify
+from symbound.printing import name_text
 from symbound.steps import Checked, Step
 from symbound.verdict import Premise, Status, Verdict
 
@@ -32,7 +35,7 @@ _HOLDS = (Status.PROVED, Status.CONDITIONAL)
 def check(document: Document, title: str, given: Sequence[str], progress: Progress | None = None) -> Checked:
     plan = make_plan(document)
     entries = [item for item in plan if isinstance(item, Entry)]
-    texts = [entry.link.text for entry in entries]
+    texts = ["" if entry.is_passing else entry.link.text for entry in entries]
     places = [getattr(text, "place", "--given") for text in given]
     stated: list[Stated] = [(document.expand(text, place), place) for text, place in zip(given, places, strict=True)]
     run, checked, done = _Run(entries), Checked(document.title or title, warnings=list(document.warnings)), 0
@@ -41,7 +44,8 @@ def check(document: Document, title: str, given: Sequence[str], progress: Progre
             stated += [(item.text, str(item.place)) for item in items if isinstance(item, Given)]
             continue
         release_redeclared(run.names, stated)
-        run.knowledge.assume(give(run.scope, stated, texts[done : done + _FORMULAS_AHEAD] if done else texts))
+        ahead = texts[done : done + _FORMULAS_AHEAD] if done else texts
+        run.knowledge.assume(give(run.scope, stated, list(filter(None, ahead))))
         run.stated |= stated_names(run.scope, stated)
         stated = []
         for entry in items:
@@ -60,6 +64,7 @@ class _Run:
         self.scope, self.knowledge = Scope(), Knowledge()
         self.names = Names(self.scope, self.knowledge, entries)
         self.conditions = Conditions(self.names, entries)
+        self.ties = Ties(self.names, entries)
         self.stated: set[str] = set()  # the names that the user's hypotheses mention
         self._chain: list[tuple[Entry, Verdict]] = []
         self._unproved: tuple[Entry, Fact] | None = None  # the last whole equation that was not proved
@@ -99,20 +104,22 @@ class _Run:
             side = "right" if link.left else "left"
             verdict = Verdict(Status.UNREAD, message=link.fault or f"nothing stands {side} of `{link.relation}`")
         elif fact := self.names.define(entry):
-            verdict = Verdict(Status.ASSUMED, fact, message=f"the definition of {link.left}")
+            verdict = Verdict(Status.ASSUMED, fact, message=f"the definition of `{link.left}`")
         elif entry.is_inline:
             return None
         else:
             verdict = self._judge(entry)
         if verdict.status in (Status.PROVED, Status.ASSUMED):
             self.conditions.settle(entry)
+            if not entry.is_supposed and not entry.suppositions:
+                self.ties.settle(entry)
         return self._follow_chain(entry, verdict)
 
     def _judge(self, entry: Entry) -> Verdict:
         self.names.look_ahead(entry)
-        scope, supposed, doubt = self._suppose(entry.suppositions)
+        supposed = suppose(self.names, entry.suppositions)
         try:
-            reading = self.names.read(entry.link.text, scope)
+            reading = self.names.read(entry.link.text, supposed.scope)
         except NoClaim:
             return self._without_claim(entry)
         except Unread as error:
@@ -123,7 +130,7 @@ class _Run:
         verdict = worst_of(verdicts[::-1])  # of two Gaussians, show the covariances
         if entry.is_supposed and verdict.status not in (Status.PROVED, Status.MALFORMED):
             return Verdict(Status.ASSUMED, verdict.claim, message="supposed for this row only")
-        doubt = doubt or entry.link.doubt
+        doubt = supposed.doubt or entry.link.doubt or entry.link.aside
         return soften(verdict, doubt) if doubt else self._after_a_fault(entry, verdict)
 
     def _after_a_fault(self, entry: Entry, verdict: Verdict) -> Verdict:
@@ -145,22 +152,6 @@ class _Run:
         note = f"its right side equals the left side of {before.name}, so the only slip is in that step"
         return replace(verdict, warnings=(*verdict.warnings, note))
 
-    def _suppose(self, suppositions: Sequence[Entry]) -> tuple[Scope, list[Premise], str]:
-        """The scope and premises for one row, and a doubt if a witness might not respect all that it supposes."""
-        scope, premises, doubt = self.scope, list[Premise](), ""
-        for other in suppositions:
-            try:
-                reading = self.names.read(other.link.text, scope)
-                premises += [Premise(fact, other.name) for fact in reading.facts if fact.fits]
-                if not reading.undeclared and all(fact.fits for fact in reading.facts):
-                    continue
-            except Unread:
-                scope = scope.copy()
-                with suppress(Unread):
-                    premises += [premise._replace(name=other.name) for premise in scope.give(other.link.text)]
-            doubt = f"the row supposes `{other.link.text}`"
-        return scope, premises, doubt
-
     def _without_claim(self, entry: Entry) -> Verdict:
         """A row with ∼, ∈, ≈ or the like is read, and there is nothing in it to prove."""
         link = entry.link
@@ -179,17 +170,26 @@ class _Run:
         message = f"a statement with `{link.relation}` is neither checked nor assumed"
         return Verdict(Status.OPEN, message=message, suggested_givens=suggested)
 
-    def _decide(self, entry: Entry, fact: Fact, reading: Reading, supposed: list[Premise]) -> Verdict:
-        premises = self.knowledge.hypotheses(fact, *(premise.fact for premise in supposed)) + supposed
+    def _decide(self, entry: Entry, fact: Fact, reading: Reading, row: Supposed) -> Verdict:
+        known = self.knowledge.hypotheses(fact, *(premise.fact for premise in row.premises))
+        supposed = row.usable(fact, known)
+        premises = known + supposed
         verdict = judge(fact, reading, premises)
+        if len(supposed) < len(row.premises) and verdict.status not in _HOLDS:
+            why = "the row supposes something of one member of a family, which is not taken to hold for all"
+            verdict = soften(verdict, why) if verdict.status in ALARMS else replace(verdict, message=why)
         if verdict.status == Status.OPEN and not verdict.suspicion and (lemmas := self.knowledge.lemmas(fact)):
-            second = checker.prove(fact, premises + lemmas, effort=SECOND_EFFORT)
+            second = checker.prove(fact, known + row.usable(fact, known + lemmas) + lemmas, effort=SECOND_EFFORT)
             if second.status in _HOLDS:
                 verdict = qualify(replace(second, warnings=verdict.warnings), reading)
         if verdict.status in _HOLDS and (unsure := [m for m in self.names.behind(fact) if m.caveat]):
             givens = tuple(f"{meaning.entry.link.left} := {meaning.entry.link.right}" for meaning in unsure)
             message = f"it holds if {unsure[0].caveat}"
             return Verdict(Status.OPEN, fact, message=message, inferred=verdict.inferred, suggested_givens=givens)
+        if verdict.status in (*_HOLDS, Status.REFUTED):
+            verdict = self._with_ties(entry, fact, verdict, supposed)
+        if verdict.status == Status.REFUTED and entry.link.cited:
+            verdict = self._with_reason(entry, fact, verdict, premises)
         verdict = self._with_definitions(entry, fact, verdict)
         if verdict.status in ALARMS and (doubt := reason_to_doubt(entry, fact, self.names, self.stated)):
             verdict = soften(verdict, *doubt)
@@ -200,6 +200,31 @@ class _Run:
             return verdict
         verdict = self.conditions.review(entry, verdict, premises)
         return self._with_row_above(entry, fact, verdict, premises)
+
+    def _with_ties(self, entry: Entry, fact: Fact, verdict: Verdict, supposed: list[Premise]) -> Verdict:
+        held = self.ties.held(entry, fact, {premise.name for premise in supposed})
+        if held is None:
+            return verdict
+        letter, where = name_text(held.letter.rstrip("_")), held.entry.name
+        says = f"ties it to {name_text(held.variable)}" if held.variable else "makes it random"
+        if held.is_data:
+            return replace(
+                verdict, warnings=(*verdict.warnings, f"{letter} is held fixed as data, though {where} {says}")
+            )
+        message = f"it was read with {letter} held fixed, but {where} {says}, and that is not among the hypotheses"
+        givens = (held.entry.link.text,)
+        return Verdict(Status.OPEN, fact, message=message, inferred=verdict.inferred, suggested_givens=givens)
+
+    def _with_reason(self, entry: Entry, fact: Fact, verdict: Verdict, premises: list[Premise]) -> Verdict:
+        """After "since a > 0", a step is an alarm only if it is false even so."""
+        cited = entry.link.cited
+        with suppress(Unread):
+            facts = [known for known in self.names.read(cited).facts if known.fits]
+            more = [*self.knowledge.hypotheses(*facts), *(Premise(known, cited) for known in facts)]
+            second = checker.decide(fact, list(dict.fromkeys(premises + more)), effort=SECOND_EFFORT)
+            if second.status == Status.REFUTED:
+                return second
+        return soften(verdict, f"its reason says `{cited}`, which is not among the hypotheses", [cited])
 
     def _with_definitions(self, entry: Entry, fact: Fact, verdict: Verdict) -> Verdict:
         """Say which of the document's definitions a verdict rests on, and what is unsure in them."""

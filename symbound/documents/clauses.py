@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from symbound.documents.tokens import join
+from symbound.documents.words import RELATION, Joint, Remark, conjunction, for_each, is_prose, plain, weigh
 
 Kind = Literal["term", "relation", "arrow", "comma", "colon", "gap", "tab", "words"]
-Joint = Literal["", "and", "implies", "iff", "if", "where"]
 
 DEFINES, DEFINED_BY, SOLVE = ":=", "=:", r"\overset{!}{=}"
 _SPELLINGS = {
@@ -26,10 +26,12 @@ _RELATIONS = {
 }
 _ARROWS: dict[str, Joint] = {
     **dict.fromkeys(r"\Rightarrow \Longrightarrow \implies ⇒ ⟹".split(), "implies"),
-    **dict.fromkeys(
-        r"\Leftrightarrow \Longleftrightarrow \iff ⇔ ⟺ \Leftarrow \Longleftarrow \impliedby".split(), "iff"
-    ),
-    **dict.fromkeys(r"\therefore ∴ \land".split(), "and"),
+    **dict.fromkeys(r"\Leftrightarrow \Longleftrightarrow \iff ⇔ ⟺".split(), "iff"),
+    **dict.fromkeys(r"\Leftarrow \Longleftarrow \impliedby ⇐ ⟸".split(), "if"),
+    **dict.fromkeys(r"\therefore ∴".split(), "so"),
+    **dict.fromkeys(r"\land ∧".split(), "and"),
+    **dict.fromkeys(r"\nRightarrow \nLeftarrow \nLeftrightarrow \nexists ⇏ ⇍ ⇎ ∄ \neg \lnot ¬".split(), "not"),
+    **dict.fromkeys(r"\exists ∃ \lor ∨".split(), "unclear"),
 }
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(_RELATIONS, "relation"),
@@ -41,15 +43,10 @@ _SPACES = {" ", "~", "\\ ", r"\,", r"\;", r"\:", r"\!", r"\>", r"\enspace", r"\t
 _OPENERS = {"(", "[", r"\{", r"\lbrace", r"\lbrack", r"\langle", "⟨", r"\lvert", r"\lVert", r"\lfloor", r"\lceil"}
 _CLOSERS = {")", "]", r"\}", r"\rbrace", r"\rbrack", r"\rangle", "⟩", r"\rvert", r"\rVert", r"\rfloor", r"\rceil"}
 _TEXT_COMMANDS = {r"\text", r"\textrm", r"\textnormal", r"\textit", r"\mbox", r"\hbox", r"\emph", r"\mathrm"}
-_CONJUNCTIONS: list[tuple[re.Pattern[str], Joint]] = [
-    (re.compile(r"(if and only if|iff|or|equivalently|or equivalently)$"), "iff"),
-    (re.compile(r"(where|with)$"), "where"),
-    (re.compile(r"(if|for|when|whenever|provided|given|assuming|at|on|s\.? ?t|subject to|such that)\b"), "if"),
-    (re.compile(r"(and|so|so that|then|thus|hence|therefore|but|while|i\.e|and so|and thus|and hence)$"), "and"),
-]
-_CONSTRAINT = re.compile(r"s\.? ?t\b|subject to")
+_CONSTRAINT = re.compile(r"s\.? ?t\b|subject to|such that")
 _SEPARATORS = ("comma", "gap", "tab")
-_FOR_EACH = re.compile(r"(\\forall|∀|for (all|any|every|each))(?!.*(such|with|[<>≤≥]|\\[gl]e|\\succ|\\in *[\[(]))")
+_MAX_REMARK = 200  # items looked at to tell whether a remark starts
+_FOR_ALL = (r"\forall", "∀")
 
 
 class Item(NamedTuple):
@@ -62,13 +59,16 @@ class Clause:
     joint: Joint  # what ties it to the clause before
     items: list[Item] = field(default_factory=list)
     titled: bool = False  # it follows a name and a colon, as a model or a null hypothesis does
+    words: str = ""  # the joint as it was written
+    has_gap: bool = False  # a wide space stands where a product or a difference was read
 
 
 @dataclass
 class Parsed:
     clauses: list[Clause]
     remark: str = ""
-    restricted: bool = False  # the remark may narrow the claim, as "if A is symmetric" does
+    weight: Remark = Remark.HARMLESS
+    written: str = ""  # the remark with its markup
     stopped: bool = False  # it ends in punctuation
 
 
@@ -90,8 +90,10 @@ def classify(atoms: list[str], depth: int = 0) -> tuple[list[Item], int]:
             continue
         if (atom + following in _SPELLINGS or atom + following in (DEFINES, DEFINED_BY)) and not is_factorial:
             atom, position = atom + following, position + bool(following)
+        elif atom in (r"\not", r"\centernot") and (arrow := _arrow_at(atoms, position)):
+            atom, position = r"\nRightarrow", arrow
         elif atom == r"\not" or (atom in _TEXT_COMMANDS and following.startswith("{")):
-            is_text = atom != r"\not" and (atom != r"\mathrm" or _conjunction(following) is not None)
+            is_text = atom != r"\not" and (atom != r"\mathrm" or conjunction(following) not in (None, "unclear"))
             kind = "words" if is_text else "relation" if atom == r"\not" else "term"
             atom, position = join([atom, following]), position + 1
         atom = _SPELLINGS.get(atom, atom)
@@ -104,6 +106,13 @@ def classify(atoms: list[str], depth: int = 0) -> tuple[list[Item], int]:
         depth = max(0, depth + (atom in _OPENERS) - (atom in _CLOSERS))
         items.append(Item(kind, atom))
     return items, depth
+
+
+def _arrow_at(atoms: list[str], position: int) -> int:
+    """Where the arrow ends that comes next but for spaces, or 0."""
+    while position < len(atoms) and atoms[position] in _SPACES:
+        position += 1
+    return position + 1 if "".join(atoms[position : position + 1]).strip("{}") in _ARROWS else 0
 
 
 def text_of(items: list[Item]) -> str:
@@ -120,15 +129,6 @@ def hides_a_relation(items: list[Item]) -> str:
 
 def is_operator(item: Item) -> bool:
     return item.text.strip() in OPERATORS
-
-
-def _words(text: str) -> str:
-    return " ".join(re.sub(r"\\(text[a-z]*|mathrm|mbox|hbox|emph|q?quad)\b|\\[ ,;]|[{}$~&]", " ", text).split())
-
-
-def _conjunction(text: str) -> Joint | None:
-    words = _words(text).strip("(),.:; ").lower()
-    return next((joint for pattern, joint in _CONJUNCTIONS if pattern.match(words)), None)
 
 
 def parse(items: list[Item], continues: bool) -> Parsed:
@@ -152,34 +152,59 @@ def parse(items: list[Item], continues: bool) -> Parsed:
             relation = next(ahead, None)
         last = clause.items[-1] if clause.items else None
         complete = related and last is not None and last.kind != "relation" and not is_operator(last)
-        joint: Joint | None = None
-        if item.kind == "arrow":
-            joint = _ARROWS[item.text]
-        elif item.kind == "words" and relation is not None and relation != position and (complete or last is None):
-            joint = _conjunction(item.text)
-        elif item.kind == "words" and not related:
-            joint = "if" if _CONSTRAINT.match(_words(item.text)) else None
-        elif item.text.strip() in (r"\forall", "∀") and complete and not _FOR_EACH.match(text_of(items[end:])):
-            joint = "if"
-        if joint is not None:
-            parsed.clauses.append(Clause(joint))
+        is_word = item.kind == "words" or item.text.strip() in _FOR_ALL
+        rest = items[end : end + _MAX_REMARK] if run or is_word else [item]
+        if complete and is_word and for_each(plain(text_of(rest))):
+            parsed.remark = plain(text_of(rest))
+            break
+        if joint := _joint(item, clause, complete, relation is not None and relation != position):
+            is_bare = last is None and clause.joint in ("if", "not", "unclear")  # a second word, as in "if" "not"
+            parsed.clauses.append(Clause("unclear" if is_bare else joint, words=plain(item.text)))
             related = False
-        elif complete and _starts_remark(run, items[end:], relation is not None):
-            parsed.remark = _words(text_of(items[end:]))
-            parsed.restricted = _restricts(parsed.remark)
+        elif complete and _starts_remark(run, rest, relation is not None):
+            parsed.written = text_of(items[end:])
+            parsed.remark = plain(parsed.written)
+            parsed.weight = weigh(parsed.remark)
             break
         elif complete and relation is not None and _starts_clause(run, item, items[relation - 1]):
             parsed.clauses.append(Clause("and", [item]))
             related = False
         elif item.kind == "colon" and not related:
             clause.titled = any(part.kind != "words" for part in clause.items)
+            if clause.joint == "if" and _is_for_all(clause):
+                clause.joint, clause.titled = "", False
             clause.items = []
-        elif item.kind == "words" and last is None and relation != position and _is_prose(item.text):
-            clause.titled = _conjunction(item.text) == "if"
+        elif item.kind == "words" and last is None and relation != position and is_prose(item.text):
+            if clause.joint == "if":
+                clause.joint, clause.words = "unclear", f"{clause.words} {plain(item.text)}"
         else:
+            is_spaced = complete and item.kind != "relation" and any(part.kind == "gap" for part in run)
+            clause.has_gap |= is_spaced and (not is_operator(item) or (relation is not None and item.text[0] in "-−"))
             clause.items += [part for part in run if part.kind in ("comma", "term") and last is not None] + [item]
             related |= item.kind == "relation"
     return parsed
+
+
+def _joint(item: Item, clause: Clause, complete: bool, before_formula: bool) -> Joint | None:
+    """What ties a new clause to this one, if the item starts one."""
+    if item.kind == "arrow":
+        return _ARROWS[item.text]
+    if item.kind == "colon" and complete and clause.joint == "if":
+        return "so"
+    if item.text.strip() in _FOR_ALL and (not clause.items or (complete and before_formula)):
+        return "if"
+    if item.kind != "words":
+        return None
+    joint = conjunction(item.text)
+    if before_formula and (complete or not clause.items):
+        return joint
+    if not clause.items and is_prose(item.text) and (joint == "if" or " " in plain(item.text)):
+        return "unclear" if joint in ("if", "not", "unclear") else None
+    return "unclear" if not complete and _CONSTRAINT.match(plain(item.text)) else None
+
+
+def _is_for_all(clause: Clause) -> bool:
+    return bool(for_each(plain(f"{clause.words} {text_of(clause.items)}")))
 
 
 def _is_full_stop(items: list[Item], position: int) -> bool:
@@ -187,31 +212,20 @@ def _is_full_stop(items: list[Item], position: int) -> bool:
     return items[position].text.strip() == "." and bool(after) and after[0].kind in ("gap", "tab", "words")
 
 
-def _is_prose(text: str) -> bool:
-    words = _words(text)
-    return bool(re.search(r"[ (:]", words)) or words.lower() in ("by", "since", "because") or bool(_conjunction(text))
-
-
 def _starts_remark(run: list[Item], rest: list[Item], has_relation: bool) -> bool:
     first = rest[0]
     if first.text.strip() in (r"\forall", "∀", r"\because", "∵"):
         return True
     if first.kind == "words":
-        return _is_prose(first.text) or (bool(run) and not has_relation and len(rest) == 1)
+        return is_prose(first.text) or (bool(run) and not has_relation and len(rest) == 1)
     if not run or has_relation or is_operator(first):
         return False
-    cites = re.match(r"(\\left)? ?[(\[]?.*(\\text|\\mbox|ref\{|\\because|[=<>]|\\[gl]eq?\b|\\succ)", text_of(rest))
+    if any(item.kind == "words" and item.text.partition("{")[2][:1] == " " for item in rest):  # A \text{ symmetric}
+        return True
+    text = text_of(rest)
+    cites = re.search(r"\\text|\\mbox|ref\{|\\because|\\forall", text) or RELATION.search(text)
     is_bracketed = first.text.strip() in ("(", "[", r"\left", r"\eqref")
     return [part.kind for part in run].count("tab") > 1 or (cites is not None and is_bracketed)
-
-
-def _restricts(remark: str) -> bool:
-    if _FOR_EACH.match(remark.lstrip("( ")):
-        return False
-    return bool(
-        re.match(r"\W*(if|for|when|whenever|provided|assuming|at|where|with|subject|such|up to|forall)\b", remark)
-        or re.match(r"\W*\S{1,12} ?([=<>]|\\[gl]eq?\b|\\succ|\\neq?\b)", remark)
-    )
 
 
 def _starts_clause(run: list[Item], first: Item, before_relation: Item) -> bool:

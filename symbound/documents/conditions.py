@@ -3,9 +3,9 @@
 Such a row is recognised by a guess, so it never becomes a hypothesis. It only withholds the alarms that it explains.
 """
 
+import re
 from bisect import bisect
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from symbound import checker
@@ -21,6 +21,7 @@ from symbound.verdict import Premise, Status, Verdict
 ALARMS = (Status.REFUTED, Status.MALFORMED)
 NEAREST = 4  # conditions considered on each side of a step
 SECOND_EFFORT = 0.25  # of the work budget, for each try after the first
+_WHOLE_SPACE = re.compile(r"(\\mathbb ?\{?R\}?|ℝ)(\^(\w|\{[^{}]*\}))?")
 _HOLDS = (Status.PROVED, Status.CONDITIONAL)
 
 
@@ -41,10 +42,14 @@ def soften(verdict: Verdict, why: str, givens: Sequence[str] = ()) -> Verdict:
 class Conditions:
     def __init__(self, names: Names, entries: Sequence[Entry]) -> None:
         self.names = names
-        self._entries = [entry for entry in entries if entry.is_condition or self._gives_a_name(entry)]
+        self._entries = [entry for entry in entries if self._may_limit(entry) or self._gives_a_name(entry)]
         self._positions = [entry.position for entry in self._entries]
         self._members = set(self._entries)
         self._solving: Display | None = None  # the last one with an equation that a row such as x = .. may solve
+
+    def _may_limit(self, entry: Entry) -> bool:
+        is_idle = entry.link.relation == r"\sim" or _WHOLE_SPACE.fullmatch(entry.link.right)
+        return entry.is_condition and not is_idle and not (entry.is_inline and entry.cue is Cue.NONE)
 
     def _gives_a_name(self, entry: Entry) -> bool:
         """It matters where the name is declared, so that the row cannot define it."""
@@ -74,7 +79,7 @@ class Conditions:
         conditions = self._bearing_on(entry, claim)
         if not conditions:
             return verdict
-        premises = [Premise(fact, other.name) for other, fact in conditions.items() if fact]
+        premises = [Premise(fact, other.name) for other, facts in conditions.items() for fact in facts or ()]
         known = [*dict.fromkeys([*hypotheses, *self.names.knowledge.hypotheses(*(p.fact for p in premises))])]
         decide = checker.decide if verdict.status == Status.REFUTED else checker.prove
         second = decide(claim, known + premises, effort=SECOND_EFFORT)
@@ -82,12 +87,13 @@ class Conditions:
             used = [other for other in conditions if other.name in second.uses] or list(conditions)
             why = f"it follows from {_listed(used)}, which is not among the hypotheses"
         else:
-            used = [other for other, fact in conditions.items() if self._is_near(entry, other)]
-            unknown = any(fact is None or is_opaque(*fact[1:]) for fact in map(conditions.get, used))
+            used = [other for other in conditions if self._is_near(entry, other)]
+            read = [conditions[other] for other in used]
+            unknown = any(facts is None or any(is_opaque(*fact[1:]) for fact in facts) for facts in read)
             if not used or verdict.status == Status.OPEN or (second.status == Status.REFUTED and not unknown):
                 return second if second.status == Status.REFUTED and not second.warnings else verdict
             why = f"it may rest on {_listed(used)}, which is not among the hypotheses"
-        givens = [other.link.text for other in used]
+        givens = [other.link.text for other in used if conditions[other] is not None or other.cue is Cue.SOLVE]
         if verdict.status == Status.OPEN:
             return replace(verdict, message=why, suggested_givens=(*verdict.suggested_givens, *givens))
         return soften(verdict, why, givens)
@@ -110,25 +116,39 @@ class Conditions:
 
     def _is_near(self, entry: Entry, other: Entry) -> bool:
         """A whole equation soon after a condition is most likely the next stage in solving it."""
-        is_stage = other.is_inline or not (entry.link.continues or other.cue is Cue.CASE)
+        is_stage = (
+            other.is_inline or other.link.row is entry.link.row or not (entry.link.continues or other.cue is Cue.CASE)
+        )
         return is_stage and 0 <= entry.display_number - other.display_number <= 1
 
-    def _bearing_on(self, entry: Entry, claim: Fact) -> dict[Entry, Fact | None]:
+    def _bearing_on(self, entry: Entry, claim: Fact) -> dict[Entry, list[Fact] | None]:
         """The conditions, with None for one that cannot be read."""
-        middle, found = bisect(self._positions, entry.position), dict[Entry, Fact | None]()
+        middle, found = bisect(self._positions, entry.position), dict[Entry, list[Fact] | None]()
+        own = letters(*claim[1:]) | set(self.names.scope.mentions(entry.link.text))
         for other in self._entries[max(0, middle - NEAREST) : middle + NEAREST]:
             if other not in self._members or not self._reaches(other, entry):
                 continue
-            fact = None
-            with suppress(Unread):
-                fact = self.names.read(other.link.text).facts[0]
-            if fact is None or not fact.fits:
-                found.update({other: None} if other.cue is Cue.SOLVE else {})
-            elif other.is_inline and other.cue is not Cue.ASSUME and is_opaque(*fact[1:]):
+            facts = self._read(other)
+            if facts is None:
+                is_about = not own.isdisjoint(self.names.scope.mentions(other.link.left) or own)
+                found.update({other: None} if other.cue is Cue.SOLVE or is_about else {})
+            elif other.is_inline and other.cue is not Cue.ASSUME and any(is_opaque(*fact[1:]) for fact in facts):
                 continue
-            elif not letters(*fact[1:]).isdisjoint(letters(*claim[1:])) or other.cue is Cue.SOLVE:
-                found[other] = fact
+            elif any(not own.isdisjoint(letters(*fact[1:])) or other.cue is Cue.SOLVE for fact in facts):
+                found[other] = facts
         return found
+
+    def _read(self, other: Entry) -> list[Fact] | None:
+        if other.link.doubt and other.is_inline:
+            return None
+        try:
+            facts = list(self.names.read(other.link.text).facts)
+        except Unread:
+            try:
+                facts = [premise.fact for premise in self.names.scope.copy().give(other.link.text)]
+            except Unread:
+                return None
+        return facts if all(fact.fits for fact in facts) else None
 
     def _reaches(self, other: Entry, entry: Entry) -> bool:
         if other.display is entry.display and other.cue is not Cue.SOLVE:

@@ -7,9 +7,9 @@ from fractions import Fraction
 from symbound import witness
 from symbound.documents.names import Names
 from symbound.documents.plan import Entry
-from symbound.documents.prose import Cue
+from symbound.documents.prose import Cue, condition_in_words, qualifier
 from symbound.kernel import terms as t
-from symbound.kernel.terms import Fact
+from symbound.kernel.terms import Fact, Term
 
 _DECIMAL = re.compile(r"-?\s*\d*\.(\d+)")
 
@@ -30,9 +30,27 @@ def reason_to_doubt(entry: Entry, fact: Fact, names: Names, stated: Set[str]) ->
             return f"`{link.text}` in {meaning.entry.name} may be one case of several", [f"{link.left} := {link.right}"]
     if re.fullmatch(r"\\pi|π|e(\^\{?2\}?)?", entry.link.left.strip()) and not fact.left.free:
         return "its left side may be a variable here, and not the constant", []
+    if words := qualifier(entry.display.lead, entry.display.tail):
+        return f"the sentence round it says “{words}”", []
+    if (word := condition_in_words(entry.display.lead, entry.display.tail)) and not _is_constrained(fact, names):
+        return f"the sentence round it says “{word}”, and no hypothesis does", []
+    is_counted = not set(entry.link.ranged).isdisjoint(names.scope.mentions(entry.link.text))
+    if is_counted or (entry.link.ranged and _depends_on_range(parts, fact)):
+        return "the witness may lie outside the range in the row", []
     if _is_rounded(entry, fact):
         return "it holds to the digits that are shown", []
     return None
+
+
+def _is_constrained(fact: Fact, names: Names) -> bool:
+    """Whether more than shapes is given, so that the user has most likely put the words into a hypothesis."""
+    return any(premise.kind != "definition" for premise in names.knowledge.hypotheses(fact))
+
+
+def _depends_on_range(parts: list[Term], fact: Fact) -> bool:
+    """x_i ≤ x_1 + .. + x_n needs i ≤ n, and (x_i + y_i)² = x_i² + y_i² is wrong whatever i is."""
+    members = {part.args for part in parts if part.op == "item"}
+    return len(members) > 1 and any(variable.op == "index" for variable in fact.free)
 
 
 def _is_rounded(entry: Entry, fact: Fact) -> bool:

@@ -1,6 +1,8 @@
 """An author's macros: reading their definitions and expanding their uses. TeX is never run."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from symbound.documents.limits import MAX_EXPANSION
@@ -38,7 +40,8 @@ class Macros:
         self._table: dict[str, Macro] = {}
         self._switches = {r"\iftrue": True, r"\iffalse": False, r"\ifmmode": True}
         self._conditionals: list[bool] = []  # for each open one, whether its \else is to be skipped
-        self._groups: list[dict[str, Macro]] = []  # for each open group, the meanings that it hides
+        self._groups: list[dict[str, Macro | None]] = []  # for each open group, the meanings that it hides
+        self._is_global = False  # of the definition that is being read
 
     def __contains__(self, name: str) -> bool:
         return name in self._table
@@ -54,8 +57,20 @@ class Macros:
         self._groups.append({})
 
     def leave_group(self) -> None:
-        if self._groups:
-            self._table.update(self._groups.pop())
+        for name, macro in self._groups.pop().items() if self._groups else ():
+            if macro is None:
+                self._table.pop(name, None)
+            else:
+                self._table[name] = macro
+
+    @contextmanager
+    def group(self) -> Iterator[None]:
+        """A group that also closes those left open inside it."""
+        depth = len(self._groups)
+        self.enter_group()
+        yield
+        while len(self._groups) > depth:
+            self.leave_group()
 
     def shapes_document(self, name: str) -> bool:
         """Whether a macro may open a display, read a file or define another. In prose only those matter."""
@@ -134,6 +149,15 @@ class Macros:
     def obey(self, token: Token) -> bool:
         """Carry out a definition or a conditional. False if the token is neither."""
         name = token.text
+        if name == r"\global":
+            self._is_global = True
+            return True
+        self._is_global |= name in (r"\gdef", r"\xdef")
+        is_obeyed = self._obey(name)
+        self._is_global = False
+        return is_obeyed
+
+    def _obey(self, name: str) -> bool:
         if name in _COMMANDS:
             self._command(keep=name == r"\providecommand")
         elif name in _DEFS:
@@ -165,8 +189,11 @@ class Macros:
 
     def _set(self, name: str, macro: Macro) -> None:
         if name.startswith("\\") and not _KEPT.fullmatch(re.sub(r"begin:|(?<=end):", "", name)):
-            if self._groups and name in self._table:
-                self._groups[-1].setdefault(name, self._table[name])
+            if self._is_global:
+                for group in self._groups:
+                    group.pop(name, None)
+            elif self._groups:
+                self._groups[-1].setdefault(name, self._table.get(name))
             self._table[name] = macro
 
     def _command(self, keep: bool) -> None:

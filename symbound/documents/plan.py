@@ -6,10 +6,11 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from symbound.documents.blocks import Display, Document, Given
-from symbound.documents.chains import Chain, Link, Passage, find_passages
+from symbound.documents.chains import Chain, Link
 from symbound.documents.clauses import DEFINED_BY, DEFINES, SOLVE
 from symbound.documents.limits import MAX_STEPS
-from symbound.documents.prose import Cue, cue, inline_cue, is_loose
+from symbound.documents.passages import Passage, find_passages
+from symbound.documents.prose import Cue, cue, inline_cue, is_loose, is_turned
 from symbound.errors import InputError
 
 _ZERO = re.compile(r"(\\[a-z]+ ?)?\{?0\}?(_.*|\^.*)?")
@@ -34,12 +35,17 @@ class Entry:
         return self.display.environment == "inline"
 
     @property
+    def is_passing(self) -> bool:
+        """Whether it stands in a sentence that does not introduce it."""
+        return self.is_inline and self.cue in (Cue.ASSUME, Cue.CASE, Cue.NONE)
+
+    @property
     def may_define(self) -> bool:
         """Whether a new name on its left would get a meaning for the rest of the document."""
         is_local = self.suppositions or self.is_supposed or (self.chain and self.chain.is_titled) or self.link.doubt
         is_first = not self.link.continues or self.cue is Cue.DEFINE
-        is_passing = self.is_inline and self.cue in (Cue.ASSUME, Cue.CASE)
-        return self.link.relation in ("=", r"\equiv") and is_first and not (is_local or is_passing or self.link.fault)
+        is_barred = is_local or self.is_passing or self.link.fault
+        return self.link.relation in ("=", r"\equiv") and is_first and not is_barred
 
 
 def make_plan(document: Document) -> list[Entry | Given]:
@@ -92,8 +98,10 @@ def _entries(display: Display, passages: list[Passage]) -> list[Entry]:
                 entry = _entry(link, display, Cue.WHERE if chain.explains else hint)
                 entry.chain, entry.suppositions = chain, supposed
                 is_assumed = hint is Cue.ASSUME and (len(chain.links) == 1 or link.relation != "=")
-                entry.is_condition |= is_assumed or (
-                    chain.is_condition and (not link.continues or link.relation != "=")
+                entry.is_condition |= (
+                    is_assumed
+                    or link.is_condition
+                    or (chain.is_condition and (not link.continues or link.relation != "="))
                 )
                 entries.append(entry)
             hint = hint if hint in (Cue.ASSUME, Cue.SOLVE) else Cue.NONE
@@ -105,7 +113,7 @@ def _entries(display: Display, passages: list[Passage]) -> list[Entry]:
 
 
 def _inline_entries(display: Display, passages: list[Passage]) -> list[Entry]:
-    """Inside a sentence, only definitions and assumptions count."""
+    """Inside a sentence, a formula is no step: it defines, or bears on the displays beside it."""
     hint = inline_cue(display.lead)
     chains = [chain for passage in passages if not passage.suppositions for chain in passage.chains]
     links = [link for chain in chains for link in chain.links if link.left]
@@ -114,7 +122,9 @@ def _inline_entries(display: Display, passages: list[Passage]) -> list[Entry]:
         entry.is_condition = True
         if entry.link.continues and hint is not Cue.NONE:  # the second half of 0 < η < 1
             entry.cue = Cue.CASE
-    return [entry for entry in entries if entry.cue is not Cue.NONE]
+        if entry.cue is Cue.CASE and is_turned(display.lead):
+            entry.link = replace(entry.link, doubt="the words before it may turn it round")
+    return entries
 
 
 def _name(entries: list[Entry]) -> None:
@@ -123,6 +133,7 @@ def _name(entries: list[Entry]) -> None:
         place = entry.link.row.place
         line = f"{os.path.basename(place.file)}:{place.line}" if several_files else place.cell or f"line {place.line}"
         entry.name = f"({entry.link.equation})" if entry.link.equation else line
+    entries = [entry for entry in entries if not entry.is_inline or entry.may_define]
     totals, seen = Counter(entry.name for entry in entries), Counter[str]()
     for entry in entries:
         if totals[entry.name] > 1:

@@ -15,7 +15,7 @@ class Cue(Enum):
     MODEL = auto()  # "consider the linear model"
     ASSUME = auto()  # "suppose that"
     SOLVE = auto()  # "setting the gradient to zero"
-    CASE = auto()  # "choosing", "since" or "if", before a formula in a sentence
+    CASE = auto()  # before a formula in a sentence, any words that do not conclude it
 
 
 _MARKUP = re.compile(r"\]\([^()]*\)|[\[\]*_]")
@@ -44,12 +44,38 @@ _CASE = re.compile(
     r"\b(if|for|when|whenever|provided|choos\w+|pick\w*|set|setting|tak(e|ing)|with|at|since|because|as|us(e|ing)"
     r"|given|by|recall\w*|substitut\w+|plugging in|case|fact)\b[^.]{0,40}$"
 )
+_TURNS = re.compile(
+    r"\b(unless|except|not|no|never|nor|or|either|outside|otherwise|some|exists?|only (if|when|for))\b[^.$]{0,30}$"
+)
+_NOT_FOR_ALL = re.compile(
+    r"\b(not (true|hold|have|follow|the case|generally|always|necessarily|imply|conclude)|cannot|false|wrong(ly)?"
+    r"|fails?|incorrect(ly)?|mistaken(ly)?|tempting|contradiction|for some|there (exists?|is an?|is some|are)|unless"
+    r"|such that(?=\W*$)|only (if|when|for)|if and only if|iff|whether|equality holds|system(?=\W*$))\b"
+)
+_CONDITIONAL = re.compile(
+    r"\b(if|when|whenever|for|provided|assum\w+|suppos\w+|let|case|where)\b.{0,60}?\b(?P<word>(anti|skew)?symmetric"
+    r"|commut\w+|ortho\w+|diagonal|(semi)?definite|psd|spd|(non)?(positive|negative)|small|large|idempotent|projection"
+    r"|unit|cent(e?red)|normali[sz]ed|integers?|even|odd|eigen\w+|parallel|equal|triangular|rotation)\b"
+)
+_GOES_ON = re.compile(
+    r"[\s,]*(\(?(which|that|this) )?((is|holds|are|hold) )?(only\b|unless|except|is (false|wrong|not)|fails|cannot"
+    r"|for (some|small|large|suitable|sufficiently|almost|at least|a suitable)|(does|do|need) not|up to|in the limit"
+    r"|approximately|to (first|second|leading) order|with (high )?probability|has (\w+ ){1,3}(solution|root))"
+)
+_RANDOM_BEFORE = re.compile(r"\b(random (variable|vector|matri)\w*|noise( term| vector)?)\s*(\$,?\s*(and)?\s*)*$")
+_RANDOM_AFTER = re.compile(
+    r"\s+(is|be|are|denotes?)\s+([\w.,-]+\s+){0,4}(random|Gaussian|normal(ly)?|i\.i\.d|drawn|sampled|distributed)\b"
+)
 _IN_GENERAL = re.compile(r"\b(in general|generally|necessarily|typically|usually)\b[^.]*$", re.IGNORECASE)
 _INLINE_CUES = {"de": Cue.DEFINE, "le": Cue.LET, "wh": Cue.WHERE, "as": Cue.ASSUME, "su": Cue.ASSUME}
 
 
+def _last_sentence(lead: str) -> str:
+    return " ".join(_SENTENCE_END.split(_MARKUP.sub("", lead.lower()).rstrip())[-1].split())
+
+
 def cue(lead: str) -> Cue:
-    sentence = " ".join(_SENTENCE_END.split(_MARKUP.sub("", lead.lower()).rstrip())[-1].split())
+    sentence = _last_sentence(lead)
     if _SOLVE.search(sentence):
         return Cue.SOLVE
     clause = "" if sentence.endswith(".") else _CONCLUDES.split(sentence)[-1]
@@ -61,7 +87,33 @@ def inline_cue(lead: str) -> Cue:
     words = _MARKUP.sub("", lead.lower())
     if match := _INLINE.search(words):
         return _INLINE_CUES[match[1][:2]]
-    return Cue.CASE if _CASE.search(words) else Cue.NONE
+    is_concluded = _CONCLUDES.search(_last_sentence(lead).removesuffix("such that"))
+    return Cue.NONE if is_concluded and not (_CASE.search(words) or is_turned(lead)) else Cue.CASE
+
+
+def is_turned(lead: str) -> bool:
+    """After "unless" or "or", a formula in a sentence is a condition, but not the one that it states."""
+    return _TURNS.search(lead.lower()) is not None
+
+
+def qualifier(lead: str, tail: str) -> str:
+    """The words by which the sentence round a display may deny it, or claim it of some values only."""
+    sentence = _last_sentence(lead)
+    before = None if sentence.endswith(".") else _NOT_FOR_ALL.search(sentence)
+    match = before or _GOES_ON.match(tail)
+    return " ".join(match[0].strip(" ,\n").split()) if match else ""
+
+
+def condition_in_words(lead: str, tail: str) -> str:
+    """The "symmetric" of "If A is symmetric, then"."""
+    after = _SENTENCE_END.split(tail)[0] if tail.lstrip(" ,\n")[:1].islower() else ""
+    match = _CONDITIONAL.search(_last_sentence(lead)) or _CONDITIONAL.search(" ".join(after.split()))
+    return match["word"] if match else ""
+
+
+def calls_random(before: str, after: str) -> bool:
+    """Whether the words round a letter are like "the random vector $y$" or "let $y$ be Gaussian"."""
+    return bool(_RANDOM_AFTER.match(after) or _RANDOM_BEFORE.search(before[-60:]))
 
 
 def is_loose(lead: str) -> bool:

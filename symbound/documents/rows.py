@@ -3,6 +3,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from symbound.documents.tokens import Place, Token, join
 
@@ -13,7 +14,7 @@ _WITH_COLUMNS = {"alignat", "alignedat", "array", "IEEEeqnarray"}
 
 _SILENT = {
     *r"\displaystyle \textstyle \scriptstyle \allowbreak \displaybreak \nobreak \xspace \relax \protect".split(),
-    *r"\qedhere \qed \square \blacksquare \hfill \small \footnotesize \scriptsize \normalsize \large \Large".split(),
+    *r"\qedhere \qed \square \blacksquare \small \footnotesize \scriptsize \normalsize \large \Large".split(),
     *r"\MoveEqLeft \mathstrut \strut \centering \noindent \par".split(),
 }
 # For each command, the arguments to drop and whether one more is kept without its braces.
@@ -25,7 +26,14 @@ _DECORATIONS = {
 _STACKS = {r"\overset", r"\stackrel", r"\underset"}
 _ARROWS = {r"\Rightarrow", r"\Longrightarrow", r"\implies", r"\Leftrightarrow", r"\Longleftrightarrow", r"\iff"}
 _STACKABLE = re.compile(r"[=<>≤≥]|\\(leq?|geq?|sim|approx|propto|succeq|preceq|to|(long)?rightarrow)")
-_PRINTED_NUMBER = re.compile(r"(?:(?:\\q?quad|\\hspace\{[^{}]*\})\s*)+\(((?:[A-Z]\.?)?\d+(?:\.\d+)*[a-z]?)\)[\s.,]*$")
+_PRINTED_NUMBER = re.compile(
+    r"\(((?:[A-Z]\.?)?\d+(?:\.\d+)*[a-z]?'?|[a-h]|[ivx]{1,4}|\*+|(?:\\(?:star|ast|d?dagger) ?)+)\)[\s.,]*$"
+)
+_FILLS = {r"\hfill", r"\hfil", r"\dotfill", r"\enskip"}
+_SKIPS = {r"\hskip", r"\kern", r"\mkern", r"\mskip"}
+_WIDTHS = {" ": 0, r"\,": 3, r"\:": 4, r"\>": 4, r"\;": 5, "~": 6, "\\ ": 6, r"\space": 6, r"\enspace": 9}  # in mu
+_WIDE = 9
+_WANTS_OPERAND = re.compile(r"[-+*/=<>^_]|\\(cdot|times|[gl]eq?|neq?|log|ln|exp|sin|cos|det)")
 GAP = r"\quad"
 
 
@@ -97,6 +105,7 @@ class _Splitter:
                     row.atoms.append(atom)
                 group = []
         row.atoms += [join(group)] if group else []
+        row.atoms = _with_gaps(row.atoms)
         _take_printed_number(row)
         if written:
             first = written[0]
@@ -121,7 +130,11 @@ class _Splitter:
             row.unnumbered = True
         elif text in (r"\intertext", r"\shortintertext"):
             row.lead = self._argument()
-        elif text == r"\hspace":
+        elif text in _FILLS:
+            return GAP
+        elif text in _SKIPS:
+            return self._skip_length() or text
+        elif text in (r"\hspace", r"\mspace"):
             self._accept("*")
             self._argument()
             return GAP
@@ -197,6 +210,15 @@ class _Splitter:
         self.position += 1
         return "".join(self.texts[self.position - 1 : self.position])
 
+    def _skip_length(self) -> str:
+        """The space that a length such as `2em` makes, or nothing if none comes next."""
+        ahead = self.texts[self.position : self.position + 12]
+        for count in range(2, len(ahead) + 1):
+            if match := re.fullmatch(r"\s*(-?)\s*[\d.]+\s*(pt|em|ex|mm|cm|in|mu)", "".join(ahead[:count])):
+                self.position += count
+                return " " if match[1] else GAP
+        return ""
+
     def _skip_option(self) -> None:
         ahead = self.texts[self.position : self.position + 20]
         if ahead[:1] == ["["] and "]" in ahead:
@@ -210,10 +232,27 @@ class _Splitter:
             self.position = self.texts.index("]", self.position) + 1
 
 
+def _with_gaps(atoms: list[str]) -> list[str]:
+    """Small spaces add up to a gap, as in `~~~~`."""
+    result: list[str] = []
+    for is_space, group in groupby(atoms, _WIDTHS.__contains__):
+        run = list(group)
+        result += [GAP] if is_space and sum(map(_WIDTHS.__getitem__, run)) >= _WIDE else run
+    return result
+
+
 def _take_printed_number(row: Row) -> None:
-    """Text taken from a PDF has `\\quad (30)` where the source had a tag."""
-    for start in range(max(0, len(row.atoms) - 20), len(row.atoms)):
-        if row.atoms[start].endswith("quad") and (match := _PRINTED_NUMBER.match("".join(row.atoms[start:]))):
-            row.label, row.tagged = match[1], True
-            del row.atoms[start:]
+    """Text taken from a PDF, or tagged by hand, has `\\quad (30)` or `\\hfill (a)` after a formula."""
+    atoms = row.atoms
+    for start in range(max(0, len(atoms) - 20), len(atoms)):
+        if atoms[start] != "(" or not (match := _PRINTED_NUMBER.match("".join(atoms[start:]))):
+            continue
+        end = start
+        while end and (atoms[end - 1] in _WIDTHS or atoms[end - 1] in (GAP, r"\qquad", "&")):
+            end -= 1
+        is_apart = any(_WIDTHS.get(atom, _WIDE) >= 5 for atom in atoms[end:start] if atom != "&")
+        is_operand = end > 0 and _WANTS_OPERAND.fullmatch(atoms[end - 1]) is not None
+        if is_apart and not is_operand and (end or match[1][-1].isdigit()):
+            row.label, row.tagged = match[1].strip(), True
+            del atoms[end:]
             return

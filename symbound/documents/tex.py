@@ -15,7 +15,10 @@ from symbound.errors import InputError
 _VERBATIM = re.compile(r"([BL]?[Vv]erbatim|lstlisting|minted|comment|filecontents|alltt|tikzpicture)\*?")
 _HEADINGS = {r"\part", r"\chapter", r"\section", r"\subsection", r"\subsubsection"}
 _INPUTS = {r"\input", r"\include", r"\subfile", r"\import", r"\subimport"}
+_OPENS_GROUP, _CLOSES_GROUP = ("{", r"\begingroup", r"\bgroup"), ("}", r"\endgroup", r"\egroup")
+_OPTIONS = re.compile(r"[ \t]*\n?[ \t]*(\*|\[[^]]*\]\s*)*")  # what may stand between a command and its argument
 _NOT_PROSE = {r"\label", r"\ref", r"\eqref", r"\cref", r"\Cref", r"\cite", r"\citep", r"\citet"}
+_ENDS_WITH_ITS_ARGUMENT = {r"\begin", r"\end", r"\documentclass", *_HEADINGS, *_NOT_PROSE}
 
 
 def read_macro_file(document: Document, path: PathLike) -> None:
@@ -32,18 +35,22 @@ class TexReader:
         self._open_files: list[tuple[str, bool]] = []  # the real path, and whether only definitions count
         self._packages: set[str] = set()
         self._inputs = self._size = 0
-        self._in_body = False
+        self._braces: list[bool] = []  # for each open one in prose, whether it is a group and no argument
+        self._after_command = False
 
     def read(self, source: Source, definitions_only: bool = False) -> None:
         self._open(source, definitions_only)
         while self._open_files:
-            self.document.add_prose(self.stream.prose())
+            prose = self.stream.prose()
+            self.document.add_prose(prose)
+            self._after_command &= _OPTIONS.fullmatch(prose) is not None
             token = self.stream.take()
             if token is None:
                 self.stream.readers.pop()
                 self._open_files.pop()
             elif token.text[:1] == "\\" and self.macros.obey(token):
-                self.numbering.known = r"\theequation" not in self.macros
+                self.numbering.known &= r"\theequation" not in self.macros
+                self._after_command = False
             elif token.text in _INPUTS or token.text in (r"\usepackage", r"\RequirePackage"):
                 self._include(token)
             elif token.text == r"\endinput":
@@ -66,6 +73,10 @@ class TexReader:
 
     def _in_prose(self, token: Token) -> None:
         text, stream = token.text, self.stream
+        is_argument, self._after_command = (
+            self._after_command,
+            text[:1] == "\\" and text[1:].isalpha() and text not in _ENDS_WITH_ITS_ARGUMENT,
+        )
         if token.fault:
             self.document.add_fault(token.place, text, token.fault)
         elif text in self.macros and not token.final:
@@ -79,10 +90,15 @@ class TexReader:
             self._begin(token, stream.word())
         elif text == r"\end":
             self._end(token, stream.word())
-        elif text in ("{", r"\begingroup") and self._in_body:
-            self.macros.enter_group()
-        elif text in ("}", r"\endgroup"):
-            self.macros.leave_group()
+        elif text in _OPENS_GROUP:
+            self._braces.append(text != "{" or not is_argument)
+            if self._braces[-1]:
+                self.macros.enter_group()
+        elif text in _CLOSES_GROUP:
+            if self._braces and self._braces.pop():
+                self.macros.leave_group()
+            else:
+                self._after_command = True
         elif text in (r"\verb", r"\lstinline", r"\url", r"\href"):
             self._skip_verbatim_argument()
         elif text in _HEADINGS or text == r"\title":
@@ -137,9 +153,7 @@ class TexReader:
                 self.document.add_fault(token.place, rf"\begin{{{name}}}", "this environment is never closed")
         elif name.rstrip("*") in DISPLAYS or name in ("aligned", "split", "gathered"):
             self._formula(token, name)
-        elif name == "document":
-            self._in_body = True
-        else:
+        elif name != "document":
             self.macros.enter_group()
             self.document.add_prose(". ")
             if name == "subequations":
@@ -160,7 +174,8 @@ class TexReader:
         environment = closer if closer[0].isalpha() else ""
         if environment.rstrip("*") in ("alignat", "IEEEeqnarray"):
             self.stream.argument()
-        tokens, closed = self._mathematics(closer)
+        with self.macros.group():
+            tokens, closed = self._mathematics(closer)
         if closer in ("$", r"\)"):
             self.document.add_inline(tokens if closed else [])
         elif closed:
@@ -175,6 +190,10 @@ class TexReader:
         depth = 0
         while token := self.macros.next():
             text = token.text
+            if text == "{":
+                self.macros.enter_group()
+            elif text == "}" and depth > 0:
+                self.macros.leave_group()
             depth += (text == "{") - (text == "}")
             if text == closer and not closer[0].isalpha() and (text != "$" or depth <= 0):
                 return tokens, True
