@@ -8,7 +8,7 @@ from itertools import islice
 from symbound.kernel import terms as t
 from symbound.kernel.calculus import require
 from symbound.kernel.derivative import NoDerivative
-from symbound.kernel.domain import assumable
+from symbound.kernel.domain import assumable, necessary
 from symbound.kernel.replay import Certificate, Rejected, Theorem, replay, symmetric_symbol
 from symbound.kernel.terms import Fact, Term
 from symbound.printing import fact_text, misfit_message, term_latex
@@ -170,7 +170,9 @@ def decide(
         verdict = _prove(claim, premises, effort, doubt)
     except _Refuted as early:
         return early.args[0]
-    if verdict.status != Status.PROVED and (refuted := refutation(1.0)) is not None:
+    # A witness can stand beside a proof only if that assumed more than every value needs, as a > 0 for aᵏ.
+    is_settled = verdict.certificate and set(verdict.certificate.needs) <= set(necessary(claim))
+    if not is_settled and (refuted := refutation(1.0)) is not None:
         return refuted
     if verdict.status != Status.PROVED and (lack := witness.impossible_condition(claim, world)):
         return Verdict(Status.OPEN, claim, message=f"{NO_VALUE}: it needs {fact_text(lack)}")
