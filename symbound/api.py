@@ -42,7 +42,7 @@ def check(claim: Any, given: Any = ()) -> Verdict:
         return Verdict(Status.MALFORMED, error.fact, message=str(error))
     except Unread as error:
         return Verdict(Status.UNREAD, message=str(error))
-    return worst_of([judge(fact, reading, premises) for fact in reading.facts])
+    return worst_of([judge(fact, reading, premises, own_layout=True) for fact in reading.facts])
 
 
 def read_given(given: Any, also: Iterable[Any] = (), ahead: Sequence[str] = ()) -> tuple[Scope, list[Premise]]:

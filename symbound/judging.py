@@ -17,13 +17,18 @@ _MAX_SIZES = 3
 _LONG_SHOT = 0.15  # of the work budget
 
 
-def judge(fact: Fact, reading: Reading, premises: Sequence[Premise]) -> Verdict:
-    """The verdict on one fact of a reading."""
+def judge(fact: Fact, reading: Reading, premises: Sequence[Premise], *, own_layout: bool = False) -> Verdict:
+    """The verdict on one fact of a reading. A document may follow another layout of derivatives than our own."""
     left, right = ([part for part in t.subterms(side) if part.op == "apply" and part.args] for side in fact[1:])
     lone = [part for part in left if part not in right] + [part for part in right if part not in left]
     is_hopeless = lone and not any(part in lone for premise in premises for part in t.subterms(*premise.fact[1:]))
     if not fact.fits and _fits_with_row_gradients(fact):
-        message = "its shapes fit if a derivative by a column is a row, and it is read as a column: transpose it"
+        message = (
+            "by convention a derivative has the shape of its variable (denominator layout), "
+            "and these shapes fit only in the numerator layout: transpose the derivative"
+        )
+        if own_layout:
+            return qualify(Verdict(Status.MALFORMED, fact, message=message), reading)
         return Verdict(Status.OPEN, fact, message=message, inferred=reading.inferred)
     verdict = qualify(_decide(fact, premises, _LONG_SHOT if is_hopeless else 1.0), reading)
     if verdict.suspicion:

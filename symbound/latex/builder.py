@@ -9,6 +9,7 @@ from operator import mul as times
 from symbound.kernel import terms as t
 from symbound.kernel.terms import MISFIT, SCALAR, Fact, Term
 from symbound.latex import closed_forms
+from symbound.latex.binders import Binding, closed
 from symbound.latex.context import Context
 from symbound.latex.dependence import replace
 from symbound.latex.draft import HOLE, Draft
@@ -130,15 +131,15 @@ class Builder:
                 name, indices = draft.data
                 return t.named(name, t.substitute(args[0], dict(zip(indices, args[1:], strict=True))))
             case "binding":
-                symbols = [variable for variable in args[1:] if variable.op == "symbol"]
-                return t.substitute(args[0], {s: t.make("generic", (), s.data, s.shape) for s in symbols})
+                return closed(args[0], args[1:], draft.data)
             case "diff" | "sum" | "volume":
                 return self._calculus(draft, *args)
             case "mean":
                 return self._mean(args[0])
             case "expect":
                 if r"\sim" not in draft.data and set(self.context.random_in(args[0])) - {args[1].data}:
-                    return t.apply(rf"\mathbb{{E}}_{{{draft.data}}}\left[{HOLE}\right]", args, args[0].shape)
+                    operands = (closed(args[0], args[1:2], Binding()), *args[2:])
+                    return t.apply(rf"\mathbb{{E}}_{{{draft.data}}}\left[{HOLE}\right]", operands, args[0].shape)
             case "covariance":
                 return self._covariance(draft.data, *args)
             case "density":
@@ -258,7 +259,7 @@ class Builder:
             if all(map(t.is_integer, limits)) or body.shape == MISFIT:
                 return t.total(body, variable, *limits)
             name = rf"\sum_{{{variable.data}={HOLE}}}^{{{HOLE}}} \left[{HOLE}\right]"
-            return t.apply(name, (*limits, body), body.shape)
+            return t.apply(name, (*limits, closed(body, [variable], Binding())), body.shape)
         if draft.data == "prime" and variable.shape != SCALAR:
             raise draft.unread(r"for a function of a vector this is the gradient or its transpose: write `\nabla`")
         if SCALAR not in (body.shape, variable.shape) and MISFIT not in (body.shape, variable.shape):
@@ -282,7 +283,8 @@ class Builder:
         """Over the Gaussians that the body has. Two are not known to be independent, so no term may hold both."""
         context = self.context
         body = self._passed(body)
-        names = sorted({name for term in (body, *beside) for name in context.random_in(term)}) or list(context.laws)[:1]
+        names = sorted({name for term in (body, *beside) for name in context.random_in(term)})
+        names = names or [name for name, law in context.laws.items() if law][:1]
         laws = [law for name in names if (law := context.laws[name])]
         is_known = len(laws) == len(names) > 0 and not any(context.random_in(part) for law in laws for part in law[1:])
         if not is_known or not (len(laws) == 1 or frozenset(names) in context.independent or self._separates(body)):

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 from symbound.kernel import terms as t
 from symbound.latex import letters
+from symbound.latex.binders import Binder, Binding
 from symbound.latex.draft import HOLE, Draft, Value, known, parts
 from symbound.latex.run import Run
 from symbound.latex.syntax import Node, parse_tokens, written
 from symbound.latex.tokens import Token, spell, unread
-from symbound.latex.usage import plain_name, script_usage, usage_in
+from symbound.latex.usage import plain_name, usage_in
 
 if TYPE_CHECKING:
     from symbound.latex.resolver import Resolver
@@ -53,12 +54,11 @@ def integral(r: Resolver, node: Node, run: Run) -> Draft:
     elif list(ends) == ["SUB"] and (size := _space(r, ends["SUB"], name, variable)) != 0:
         draft = Draft("volume", body, variable, data=size, place=ends["SUB"])
     else:
-        limits, varying = letters.template(r, *scripts)
-        inner = [draft for script in scripts for draft in _values_in(r, script, name)]
+        limits, inner = letters.template(r, *scripts)[0], Binder(r, scripts).parameters
         # With no limits, it may be an antiderivative, which depends on the variable.
-        bound = Draft("binding", body, variable) if scripts else body
+        bound = Draft("binding", body, variable, data=Binding())
         text = rf"\int{limits.replace(HOLE, '.')} {HOLE} \, \mathrm{{d}}{name}"
-        draft = Draft("apply", bound, *varying, *inner, *[variable] * (not scripts), data=Value(text, text, "operand"))
+        draft = Draft("apply", bound, *inner, *[variable] * (not scripts), data=Value(text, text, "operand"))
     return draft
 
 
@@ -94,12 +94,6 @@ def _space(r: Resolver, script: Token, name: str, variable: Draft) -> t.Size | N
         r.doubts[space] = rf"{space} = {_REALS}" + (f"^{{{rows}}}" if rows != 1 else "")
         return None
     return 0
-
-
-def _values_in(r: Resolver, script: Token, *bound: str) -> list[Draft]:
-    """The symbols in a script that is not read, since the value of an opaque term may depend on each."""
-    names = [name for name in script_usage(script).mentioned if name not in bound]
-    return [draft for name in names if (draft := r.context.values.get(name)) and name not in r.bound]
 
 
 def finite_sum(r: Resolver, node: Node, run: Run) -> Draft:
@@ -152,25 +146,17 @@ def _is_range(script: Token) -> bool:
 
 def opaque_binder(r: Resolver, node: Node, run: Run) -> Draft:
     """A product, a limit, an extremum or a sum over a set: an unknown function of its operand."""
-    below = node.script("SUB")
-    head = below.inner[: next((k for k, x in enumerate(below.inner) if x.kind == "RELATION"), None)] if below else ()
-    names = list(script_usage(node.token._replace(inner=head)).mentioned) if head else []
-    variables = {}
-    for name in names:
-        if node.text in (r"\sum", r"\prod") and letters.is_index(r, name):
-            variables[name] = known(t.index(name))
-        else:
-            term = r.context.term(name)
-            is_symbol = term is not None and term.op == "symbol"
-            variables[name] = r.context.values[name] if is_symbol else Draft("unknown", data=Value(name, name))
-    with r.binding(variables):
+    above = node.script("SUP")
+    binder = Binder(r, node.scripts, names_variables=True, sums=node.text in (r"\sum", r"\prod"))
+    outer = r.limits
+    r.limits = outer | dict.fromkeys(binder.letters, (binder.start, spell(above.inner) if above else ""))
+    with r.binding(binder.variables):
         body = r.product(run)
-    outer = [draft for name, draft in r.bound.items() if name not in names]
-    inner = [draft for script in node.scripts for draft in _values_in(r, script, *names)]
+    r.limits = outer
     sign = rf"\operatorname{{{node.text[1:]}}}" if node.text.startswith(r"\arg") else node.text
     text = rf"{sign}{spell(node.scripts)} \left[{HOLE}\right]"
     value = Value(text, text + run.written(), "free" if node.text.startswith(r"\arg") else "operand")
-    return Draft("apply", Draft("binding", body, *variables.values()), *outer, *inner, data=value, place=node.token)
+    return Draft("apply", binder.over(body), *binder.parameters, data=value, place=node.token)
 
 
 def require_indices_inside(node: Node) -> None:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from symbound.kernel import terms as t
 from symbound.latex import letters
+from symbound.latex.binders import Binder
 from symbound.latex.draft import HOLE, Draft, Value, known
 from symbound.latex.names import core, is_capital
 from symbound.latex.run import Run
@@ -14,11 +16,13 @@ from symbound.latex.tokens import Token, is_word, spell, unread
 from symbound.latex.usage import (
     DENSITIES,
     IDENTITIES,
+    SIZE_LETTERS,
     Name,
     Usage,
     call_name,
     has_lone_argument,
     has_several_arguments,
+    is_transpose,
     name_of,
     plain_name,
     usage_in,
@@ -29,6 +33,12 @@ if TYPE_CHECKING:
 
 _FUNCTION_LETTERS = ("f", "g", "h", r"\ell")
 _ORDERS = ("O", "o", r"\mathcal{O}", r"\mathrm{O}", r"\tilde{O}", r"\tilde{\mathcal{O}}")
+_BOUNDS = (r"\Theta", r"\Omega", r"\omega")  # orders of growth too, of a size
+_SMALL = (r"\epsilon", r"\varepsilon", r"\delta", r"\eta", "t", "h")
+_LAWS = re.compile(
+    r"\\math(?:cal|scr|sf|rm)\{[NU]\}|\\mathrm\{(?:Normal|Unif(?:orm)?|Ber(?:n|noulli)?|Bin(?:om|omial)?|Poi(?:s|sson)?"
+    r"|Beta|Gam(?:ma)?|Exp|Lap(?:lace)?|Cat|Dir)\}"
+)
 _SCALAR_VALUED = (*DENSITIES[:2], *DENSITIES[4:], r"\Gamma", r"\mathrm{KL}", r"\mathrm{rank}", r"\mathbb{1}", r"\Pr")
 
 
@@ -74,15 +84,19 @@ def is_call(r: Resolver, name: Name, group: Node) -> bool:
     if draft := r.bound.get(name.text) or context.values.get(name.text):
         if draft.op != "term":
             return is_lone and not name.rest
-        if name.rest or (not is_lone and (draft.data.shape[1] != 1 or draft.data.shape == t.SCALAR)):
+        if draft.data.op in ("dimension", "index") and (name.rest or not is_lone):
             return False
         if not is_lone:  # θ(t + 1), where θ(t) occurs too
-            return name.text in r.usage.called
+            return draft.data.shape[1] == 1 and not name.rest and name.text in r.usage.called
         if group.script("SUP") and group.children[0].script("PRIME"):  # the brackets of (t')² are for the power
             return False
         argument = context.term(plain_name(group.children[0]) or "")
-        if draft.data.shape == t.SCALAR:
+        if draft.data.op in ("dimension", "index"):
             return draft.data.op == "dimension" and name.text in DENSITIES or group.children[0].kind == "NUMBER"
+        if draft.data.shape == t.SCALAR:
+            return True
+        if name.rest:  # xᵀ(t), where xᵀ(y) is a product
+            return argument is None or argument.shape == t.SCALAR
         return argument is None or argument.shape == t.SCALAR or argument.shape[0] != draft.data.shape[1]
     if name.text in r.usage.called or core(name.text) in _FUNCTION_LETTERS or is_word(name.text):
         return name.text not in r.usage.sizes
@@ -105,10 +119,10 @@ def defined_call(r: Resolver, node: Node, name: str, arguments: list[Draft], sho
     parameters = {
         p: Draft("parameter", argument, data=p) for p, argument in zip(function.parameters, arguments, strict=True)
     }
-    outer, usage = (r.bound, r.usage), Usage()
+    outer, usage = (r.bound, r.usage, r.context), Usage()
     usage.add(r.usage)
     usage.add(function.usage)
-    r.bound, r.usage = parameters, usage
+    r.bound, r.usage, r.context = parameters, usage, function.context or r.context
     try:
         body = r.expression(function.body)
         for _ in range(order):
@@ -117,15 +131,24 @@ def defined_call(r: Resolver, node: Node, name: str, arguments: list[Draft], sho
             )
         return Draft("call", body, *parameters.values(), data=shown or name, place=node.token)
     finally:
-        r.bound, r.usage = outer
+        r.bound, r.usage, r.context = outer
 
 
 def _unknown_call(r: Resolver, node: Node, name: Name, group: Node) -> Draft:
     whole = r.bound.get(name.text) or r.context.values.get(name.text)
-    inside, arguments = hollowed(r, group.children[0])
+    is_draw = _is_a_draw(r, node, group) and not r.context.knows(name.text)
+    is_operator = name.subscript and (is_word(node.text) or r"\mathbb" in node.text or r"\sim" in name.text)
+    binder = Binder(r, [name.subscript] if name.subscript and is_operator else [])  # as in Var_{y ∼ p}
+    with r.binding(binder.variables):
+        inside, arguments = hollowed(r, group.children[0])
+    arguments = [*map(binder.over, arguments), *binder.parameters] if is_operator else arguments
     brackets = rf"\left{group.text}{inside}\right{group.marks[0].text}"
     if whole and not has_several_arguments(group) and not (whole.op == "term" and whole.data.op == "dimension"):
-        return Draft("apply", whole, *arguments, data=Value(HOLE + brackets, name.text, "operand"), place=node.token)
+        is_scalar = whole.op == "term" and whole.data.shape == t.SCALAR
+        if is_scalar and any(script.inner and script.inner[0].text == "-" for script in name.rest):
+            raise unread(group.token, r"this is an inverse function or a product: write `\cdot`, or drop the brackets")
+        value = Value(HOLE + brackets, name.text, "operand")
+        return r.raised(Draft("apply", whole, *arguments, data=value, place=node.token), name.rest)
     scripts, varying = letters.template(r, name.subscript, *name.labels, *name.rest)
     is_plain = not varying and not name.rest and group.text == "(" and _is_argument_list(group)
     if node.text in _ORDERS and not r.context.knows(name.text):
@@ -133,6 +156,10 @@ def _unknown_call(r: Resolver, node: Node, name: Name, group: Node) -> Draft:
     if node.text in DENSITIES and name.text not in r.context.signatures:
         # p(x) and p(y) are two functions. A last argument, which is not printed, tells them apart.
         arguments.append(known(t.apply(" ".join(map(core, usage_in(group).mentioned)) or "1", ())))
+        is_plain = False
+    if is_draw:
+        r.context.draws += 1
+        arguments.append(known(t.number(r.context.draws)))
         is_plain = False
     text = name.text if is_plain else node.text + scripts + brackets
     key = text + written(group._replace(scripts=()))
@@ -145,6 +172,35 @@ def _unknown_call(r: Resolver, node: Node, name: Name, group: Node) -> Draft:
     return Draft("apply", *varying, *arguments, data=value, place=node.token)
 
 
+def _is_a_draw(r: Resolver, node: Node, group: Node) -> bool:
+    """Whether a call stands for another value each time that it is written, as N(0, 1) and Θ(n) do in a sum."""
+    if core(node.text) in _BOUNDS and not has_several_arguments(group):
+        used = usage_in(group).mentioned
+        return core(node.text) == r"\Theta" or all(core(name) in (*SIZE_LETTERS, *_SMALL) for name in used)
+    inside = group.children[0]
+    is_law = _LAWS.fullmatch(node.text) or (node.text in ("N", "U") and len(inside.members) == 2)
+    is_density = inside.kind == "list" and any(mark.text != "," for mark in inside.marks)
+    return bool(is_law) and not is_density and node is not r.argument
+
+
+def increment(r: Resolver, node: Node, run: Run) -> Draft | None:
+    """ΔL is a change of L or its Laplacian, unless Δ is a value elsewhere. So is δL beside δw."""
+    operand, usage = run.peek(), r.usage
+    operands = {name for sign, name in usage.increments if sign == node.text}
+    if operand is None or not operands or "" in operands or letters.is_taken(r, node.text) or node.scripts:
+        return None
+    if node.text == r"\delta" and len(operands) < 2:
+        return None
+    if operand.kind == "NAME" and (rest := name_of(operand).rest):
+        draft = letters.value(r, run.take().without(*rest))
+        outer = rest if all(map(is_transpose, rest)) else ()  # Δx² is (Δx)² or Δ(x²)
+        scripts, varying = letters.template(r, *rest[len(outer) :])
+    else:
+        draft, outer, scripts, varying = r.unit(run), (), "", []
+    text = f"{node.text} {{{HOLE}}}{scripts}"
+    return r.raised(Draft("apply", draft, *varying, data=Value(text, text, "operand"), place=node.token), outer)
+
+
 def hollowed(r: Resolver, node: Node) -> tuple[str, list[Draft]]:
     """A list of arguments or an event as LaTeX with a hole for each value in it, and those values."""
     if node.kind not in ("list", "chain"):
@@ -153,6 +209,7 @@ def hollowed(r: Resolver, node: Node) -> tuple[str, list[Draft]]:
         if node.is_group("(", "[", r"\{") and has_several_arguments(node) and not node.scripts:  # a set or a tuple
             inside, members = hollowed(r, node.children[0])
             return rf"\left{node.text}{inside}\right{node.marks[0].text}", members
+        r.argument = node.factors[0] if len(node.factors) == 2 else None
         return HOLE, [r.expression(node)]
     text, values = "", list[Draft]()
     for mark, child in zip((None, *node.marks), node.children, strict=True):

@@ -16,6 +16,7 @@ class Function(NamedTuple):
     parameters: tuple[str, ...]
     body: Node
     usage: Usage
+    context: Context | None = None  # as it was before a name in the body got another meaning
 
 
 class Family(NamedTuple):
@@ -34,7 +35,8 @@ class Context:
     unsized: set[str] = field(default_factory=set)  # those of them whose size does not follow from any either
     families: dict[tuple[str, int], Shape] = field(default_factory=dict)  # x_i, by its letter and its subscripts' count
     defined_families: dict[tuple[str, int], Family] = field(default_factory=dict)
-    ranges: dict[str, str] = field(default_factory=dict)  # n, for a family x whose hypothesis is for i = 1, ..., n only
+    ranges: set[tuple[str, str]] = field(default_factory=set)  # (x, n), if a hypothesis on x_i is for i ≤ n only
+    linked: set[frozenset[str]] = field(default_factory=set)  # the families that share an index in one statement
     functions: dict[str, Function] = field(default_factory=dict)
     signatures: dict[str, Shape] = field(default_factory=dict)  # the shape of the value of an unknown function
     indices: set[str] = field(default_factory=lambda: {"i", "j"})
@@ -49,6 +51,7 @@ class Context:
     doubts: dict[str, str] = field(default_factory=dict)  # what the hypotheses presume, as in `Resolver.doubts`
     matrix_sizes: dict[str, None] = field(default_factory=dict)
     identity_size: Size | None = None
+    draws: int = 0  # tells apart the terms that stand for another value each time, such as N(0, 1)
 
     def copy(self) -> Context:
         return Context(**{name: copy(table) for name, table in vars(self).items()})
@@ -73,6 +76,18 @@ class Context:
 
     def knows(self, name: str) -> bool:
         return name in self.values or name in self.functions or name in self.signatures
+
+    def link_families(self, usage: Usage) -> None:
+        """What is known of x_i within a range reaches y_i through `y_i = x_i`."""
+        free = self.indices - usage.indices
+        self.linked.add(frozenset(base for base, letter in usage.subscripted if letter in free))
+
+    def ends(self, family: str) -> list[str]:
+        """The last index of each range that bears on a family."""
+        reached = {family}
+        while self.ranges and (more := [bases for bases in self.linked if bases & reached and bases - reached]):
+            reached.update(*more)
+        return sorted({last for base, last in self.ranges if base in reached})
 
     def tie(self, fact: Fact) -> None:
         """Note that an equation makes its symbols move together."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from symbound.errors import Unread
 from symbound.kernel import terms as t
-from symbound.latex import letters
+from symbound.latex import differentials, letters
 from symbound.latex.builder import RELATIONS
 from symbound.latex.context import Context, Family, Function
 from symbound.latex.draft import Draft, known, parts
@@ -13,7 +13,7 @@ from symbound.latex.reading import NoClaim
 from symbound.latex.resolver import Resolver
 from symbound.latex.syntax import Node
 from symbound.latex.tokens import unread
-from symbound.latex.usage import head_of, name_of, usage_in
+from symbound.latex.usage import IDENTITIES, head_of, name_of, plain_name, usage_in
 
 
 def links(resolver: Resolver, tree: Node) -> list[Draft]:
@@ -33,8 +33,10 @@ def links(resolver: Resolver, tree: Node) -> list[Draft]:
         for sign in chain.marks:
             if sign.text not in RELATIONS:
                 raise NoClaim(f"`{sign.text}` at column {sign.start + 1} states no equation or inequality to check")
-        _require_no_differentials(resolver, chain)
         sides = [resolver.side(side) for side in chain.children]
+        differentials.require_none(resolver)
+        if is_declared_identity(resolver.context, chain.children[0]):
+            resolver.doubts["I as the identity, and this may be a formula for another matrix"] = ""
         if waiting and chain.marks[0].text == "=":
             raise unread(chain.marks[0], "a list is compared with one value")
         pairs = [(left, chain.marks[0], sides[1]) for left in waiting]
@@ -58,12 +60,9 @@ def _between_gaussians(resolver: Resolver, chain: Node) -> list[Draft]:
     ]
 
 
-def _require_no_differentials(resolver: Resolver, chain: Node) -> None:
-    """In dθ = -Aθ dt, d is not the dimension."""
-    term = resolver.context.term("d")
-    for side in chain.children if term and term.op == "dimension" and len(resolver.usage.differentials) > 1 else ():
-        if len(side.factors) == 2 and side.text == "d" and not side.factors[1].token.gap:
-            raise unread(side.token, r"this d is a differential or the dimension: write `\frac{dy}{dx}` or `d \cdot y`")
+def is_declared_identity(context: Context, node: Node) -> bool:
+    """Whether a side is an I whose shape was given, which is done for the identity and for Fisher's matrix alike."""
+    return context.identity_size is not None and plain_name(node) in IDENTITIES and node.text not in context.values
 
 
 def premise(named: t.Term, left: Node) -> t.Fact:
@@ -84,6 +83,7 @@ def enter(resolver: Resolver, left: Node, right: Node) -> Draft:
     usage = usage_in(right)
     if head.name in usage.mentioned:
         raise Unread(f"{head.name} is defined in terms of itself")
+    context.link_families(usage_in(left, right))
     if head.parameters:
         arguments = [letters.named_value(resolver, name, left.token) for name in head.parameters]
         parameters = {
@@ -125,7 +125,19 @@ def _is_loose(context: Context, part: Draft) -> bool:
     return part.op == "apply"
 
 
+def keep_for_functions(context: Context, name: str) -> None:
+    """Before a name changes its meaning, let the functions that use it keep the one that it has."""
+    letter, earlier = name.partition("_")[0], None
+    for key, function in context.functions.items():
+        used = function.usage.mentioned.keys() - set(function.parameters)
+        if function.context is None and any(other.partition("_")[0].rstrip("'") == letter for other in used):
+            earlier = earlier or context.copy()
+            context.functions[key] = function._replace(context=earlier)
+
+
 def forget(context: Context, name: str) -> None:
+    if name in context.defined:
+        keep_for_functions(context, name)
     for table in (context.values, context.functions, context.signatures, context.laws, context.formulas):
         table.pop(name, None)
     for names in (context.defined, context.guessed, context.inferred):

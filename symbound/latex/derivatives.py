@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from symbound.kernel import terms as t
 from symbound.latex import calls, letters
+from symbound.latex.binders import Binding
 from symbound.latex.draft import HOLE, Draft, Value, known, parts
 from symbound.latex.limits import MAX_ORDER
 from symbound.latex.run import Run
@@ -147,7 +148,9 @@ def _differentiated(body: Draft, variables: list[Draft], place: Token) -> Draft:
             body = Draft("div", rate, known(t.mul(t.TWO, base)), place=place)
         else:  # by an entry, for instance: nothing is known of it
             name = rf"\frac{{\partial \left[{HOLE}\right]}}{{\partial {HOLE}}}"
-            body = Draft("apply", body, variable, data=Value(name, f"{name} {place.start}", is_general=True))
+            moving = [part for part in parts(variable) if part.op in ("unknown", "parameter") or _symbol(part)]
+            operand, value = Draft("binding", body, *moving, data=Binding()), Value(name, f"{name} {place.start}")
+            body = Draft("apply", operand, variable, *moving, data=value._replace(is_general=True))
     return body
 
 

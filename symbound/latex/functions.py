@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from symbound.kernel import terms as t
 from symbound.latex import calculus, calls, letters
+from symbound.latex.binders import Binder
 from symbound.latex.draft import HOLE, Draft, Value, known, product
 from symbound.latex.run import BRACKETS, Run
 from symbound.latex.syntax import Node, written
@@ -45,18 +46,20 @@ def _unknown_function(r: Resolver, node: Node, run: Run) -> Draft:
     scripts, varying = letters.template(r, *(node.without(power) if is_power else node).scripts)
     name = (rf"\operatorname{{{node.text[1:]}}}" if node.text[1:] in ("argmax", "argmin") else node.text) + scripts
     start, group = run.position, run.peek()
-    if group and group.is_group(*BRACKETS) and has_several_arguments(group):
-        inside, arguments = calls.hollowed(r, run.take().children[0])
-        after = group.scripts
-    else:
-        operand, after = _operand(r, node, run)
-        inside, arguments = HOLE, [operand]
+    binder = Binder(r, [script for script in node.scripts if script.kind == "SUB"])  # as in Pr_{y ∼ p}
+    with r.binding(binder.variables):
+        if group and group.is_group(*BRACKETS) and has_several_arguments(group):
+            inside, arguments = calls.hollowed(r, run.take().children[0])
+            after = group.scripts
+        else:
+            operand, after = _operand(r, node, run)
+            inside, arguments = HOLE, [operand]
     text = rf"{name}\left({inside}\right)"
     key = name + "".join(map(written, run.nodes[start : run.position]))
     is_scalar = node.text in _SCALAR_VALUED
     is_pointwise = not is_scalar and len(arguments) == 1 and not varying and node.text not in OPAQUE_BINDERS.split()
     value = Value(text, key, t.SCALAR if is_scalar else "operand" if is_pointwise else "free")
-    draft = Draft("apply", *varying, *arguments, data=value, place=node.token)
+    draft = Draft("apply", *varying, *map(binder.over, arguments), *binder.parameters, data=value, place=node.token)
     return r.raised(draft, (*([power] if power and is_power else ()), *after))
 
 

@@ -9,8 +9,10 @@ from graphlib import CycleError, TopologicalSorter
 from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Fact, Term
-from symbound.latex import definitions, letters
+from symbound.latex import definitions, differentials, letters, randomness
+from symbound.latex.binders import kept_apart
 from symbound.latex.builder import RELATIONS, Builder
+from symbound.latex.clauses import CONDITION, without_quantifier
 from symbound.latex.context import Context
 from symbound.latex.dependence import Dependence
 from symbound.latex.draft import Draft, Value, known, parts
@@ -20,7 +22,7 @@ from symbound.latex.names import core, is_bold, is_capital
 from symbound.latex.probability import gaussian, law_of
 from symbound.latex.reading import IllShaped, declaration
 from symbound.latex.resolver import Resolver
-from symbound.latex.statements import Space, Statement, size_names, statements, without_quantifier
+from symbound.latex.statements import Space, Statement, size_names, statements
 from symbound.latex.syntax import Node, parse, written
 from symbound.latex.tokens import unread
 from symbound.latex.usage import (
@@ -94,12 +96,16 @@ class Hypotheses:
         others = []
         for statement in self.statements:
             with _blaming(statement.source):
+                self._require_no_bound_on_an_index(statement)
                 others += [] if self._declare(statement) else [statement]
+        for statement in others:
+            self.context.link_families(usage_in(statement.left, statement.right))
         if len(self.ahead) == 1:
             self._free_entries(others, self.ahead[0][1])
         for statement in self._define(others):
             with _blaming(statement.source):
                 self.drafts += [(statement, draft) for draft in self._relations(statement)]
+                differentials.require_none(self.resolver)
         return self._build() if self.drafts else []
 
     def _look_ahead(self) -> None:
@@ -135,6 +141,15 @@ class Hypotheses:
                         name, Draft("unknown", data=Value(name, name, is_general=name == "I"))
                     )
 
+    def _require_no_bound_on_an_index(self, statement: Statement) -> None:
+        """Beside `x_i = 0`, which is for each i, `i > k` is a condition and no fact."""
+        usage, head = usage_in(statement.left, statement.right), head_of(statement.left)
+        loose = usage.bare - usage.indices - {letter for _, letter in usage.subscripted}
+        loose -= set(head.parameters if head else ())
+        for _, letter in sorted(self.usage.subscripted):
+            if letter in loose and letter in self.context.indices and letter not in self.context.values:
+                raise unread(statement.sign, f"it restricts the index {letter}, and {CONDITION}")
+
     def _free_entries(self, statements: list[Statement], claim: Usage) -> None:
         """If a vector occurs only as its entries in sums over its whole size, they are a family of free scalars."""
         usage = usage_in(*(side for statement in statements for side in (statement.left, statement.right)))
@@ -149,7 +164,7 @@ class Hypotheses:
 
     def _declare(self, statement: Statement) -> bool:
         """Note a statement that gives a shape, a set or a distribution. True if it says nothing more."""
-        left, sign, right, _, last, space = statement
+        left, sign, right, _, last, space, _ = statement
         context, name = self.context, value_name(left)
         if sign.text == r"\to" and name:
             context.signatures[name] = space.shape if space and not space.sign else self._refuse(statement)
@@ -160,9 +175,9 @@ class Hypotheses:
             context.sets.update({name: space.shape[0]} if space else {})
             context.distributions.update({} if space else {name: right})
             return True
-        if last and not (space and not space.sign):
-            usage = usage_in(left, right)
-            context.ranges.update({base: last for base, letter in usage.subscripted if letter in context.indices})
+        if last and not (space and not space.sign and space.kind == "real"):
+            subscripted = usage_in(left, right).subscripted
+            context.ranges.update((base, last) for base, letter in subscripted if letter in context.indices)
         if sign.text != r"\in" or space is None:
             return False
         if name is None or (space.sign == "=" and not is_capital(name)):
@@ -179,7 +194,7 @@ class Hypotheses:
     def _declare_name(self, node: Node, name: str, space: Space) -> None:
         context, shape = self.context, space.shape
         context.matrix_sizes.update({size: None for size in shape if isinstance(size, str)})
-        if name in IDENTITIES and name not in context.values and shape[0] == shape[1] != 1:
+        if name in IDENTITIES and name not in context.values and shape[0] == shape[1] != 1 and not space.sign:
             context.identity_size = shape[0]
             return
         if node.text == r"\mathbf{0}":
@@ -221,6 +236,8 @@ class Hypotheses:
         for name in order:
             statement = chosen[name]
             with _blaming(statement.source):
+                if any(other.is_partial and value_name(other.left) == name for other in self.statements):
+                    raise Unread(f"a function is defined for all arguments, and {name} is declared for some only")
                 draft = definitions.enter(self.resolver, statement.left, statement.right)
             self.drafts.append((statement, draft))
         return others
@@ -244,9 +261,11 @@ class Hypotheses:
         return is_formula and function not in context.values
 
     def _relations(self, statement: Statement) -> Iterator[Draft]:
-        left, sign, right, _, _, space = statement
+        left, sign, right, _, _, space, _ = statement
         r, text = self.resolver, "=" if sign.text in (":=", "=:") else sign.text
         if text in RELATIONS:
+            if text == "=" and definitions.is_declared_identity(self.context, left):
+                raise unread(sign, "I is the identity or a matrix of that name: write `.. = I`, or `I := ..`")
             stated = Draft("relation", r.side(left), r.side(right), data=text, place=sign)
             yield _full_rank(stated) or stated
             return
@@ -306,9 +325,12 @@ class Hypotheses:
             if part.op in ("unknown", "item") and part.data.key in shapes.values and part not in bound | local:
                 self._adopt(builder.term(part), part.data.key in forced)
         premises = []
-        for statement, draft in sorted(self.drafts, key=lambda pair: pair[1].op not in ("law", "random")):
-            with _blaming(statement.source):
-                premises += self._premises(builder, statement, draft)
+        for are_laws in (True, False):
+            batch = [pair for pair in self.drafts if (pair[1].op in ("law", "random")) == are_laws]
+            randomness.note(context, [draft for _, draft in batch])
+            for statement, draft in batch:
+                with _blaming(statement.source):
+                    premises += self._premises(builder, statement, draft)
         if "I" in builder.undeclared and "I" not in context.values:  # it fitted only as a scalar
             self._adopt(builder.undeclared["I"], is_forced=True)
         _require_one_index(premises)
@@ -355,7 +377,7 @@ class Hypotheses:
             facts = []
         else:
             facts = [builder.fact(draft) if draft.op == "relation" else Fact("integer", terms[0], terms[0])]
-        return [Premise(self._checked(builder, fact), name) for fact in facts]
+        return [Premise(self._checked(builder, kept_apart(context, fact)), name) for fact in facts]
 
     def _checked(self, builder: Builder, fact: Fact) -> Fact:
         if not fact.fits or builder.mismatch:

@@ -207,11 +207,12 @@ def _member(r: Resolver, node: Node, name: Name) -> Draft | None:
     is_bound = any(token.text in r.bound for s in (name.subscript, *name.labels) if s for token in s.inner)
     places = subscripts(r, name.subscript) if name.subscript and HOLE not in template(r, *name.labels)[0] else None
     family = (name.base, len(places or ()))
+    if places and (varying or family in context.families or family in context.defined_families):
+        _require_range(r, name)
     if places and family in context.defined_families:
         indices, body = context.defined_families[family]
         return Draft("member", body, *places, data=(name.text, indices), place=node.token)
     if places and family in context.families:
-        _require_range(r, name)
         if name.base in context.constrained and not _counts_from_one(r, name.subscript):
             r.doubts[f"the members of {name.base} below 1"] = ""
         return Draft("item", *places, data=Value(name.base, name.base, context.families[family]))
@@ -221,6 +222,7 @@ def _member(r: Resolver, node: Node, name: Name) -> Draft | None:
     is_timed = not varying and not _TIMES.isdisjoint(subscript_letters(name.text))
     is_iterate = is_timed and name.base not in r.bound and not r.in_hypotheses
     if name.subscript and whole and not is_iterate and not (whole.op == "term" and whole.data.shape == t.SCALAR):
+        _require_range(r, name)
         return entry(r, whole, name.subscript, name.base + text, name.base)
     if [label.kind for label in name.labels] == ["PRIME"] and name.text not in r.usage.called:
         plain = context.term(name_of(node.without(*name.labels)).text)
@@ -228,6 +230,7 @@ def _member(r: Resolver, node: Node, name: Name) -> Draft | None:
             raise unread(node.token, rf"{name.text} is a transpose or another name: write `^\top`, or declare it")
     is_family = any(base == name.base and is_index(r, letter) for base, letter in r.usage.subscripted)
     if places and is_family:
+        _require_range(r, name)
         key = name.base + "_{" + ",".join("ijkl"[: len(places)]) + "}"
         return Draft("item", *places, data=Value(name.base, key, is_general=is_capital(name.base) and len(places) < 2))
     if varying:
@@ -244,10 +247,11 @@ def _counts_from_one(r: Resolver, subscript: Token | None) -> bool:
 
 def _require_range(r: Resolver, name: Name) -> None:
     """A hypothesis for i = 1, ..., n is used as if for every i, so no member outside that range may be named."""
-    last = r.context.ranges.get(name.base)
-    if last is None or name.subscript is None:
+    if name.subscript is None:
         return
     text = spell(name.subscript.inner)
-    is_inside = r.limits[text] == ("1", last) if text in r.limits else text in ("1", last) or is_index(r, text)
-    if not is_inside:
-        raise unread(name.subscript, f"the hypothesis on {name.base} is for 1, ..., {last}, and this may lie outside")
+    for last in r.context.ends(name.base):
+        is_inside = r.limits[text] == ("1", last) if text in r.limits else text in ("1", last) or is_index(r, text)
+        if not is_inside:
+            cause = f"a hypothesis that bears on {name.base} is for 1, ..., {last}, and this may lie outside"
+            raise unread(name.subscript, cause)

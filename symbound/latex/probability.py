@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from symbound.kernel import terms as t
 from symbound.latex import calculus, calls, derivatives, letters
+from symbound.latex.binders import Binder
 from symbound.latex.context import Context
 from symbound.latex.draft import HOLE, Draft, Value, known, product, scalar_function
 from symbound.latex.run import Run
@@ -99,11 +100,11 @@ def law_of(context: Context, variable: Node, node: Node) -> tuple[Node, ...] | N
 def _expectation(r: Resolver, node: Node, run: Run) -> Draft:
     subscript, group = node.script("SUB"), run.peek()
     outer = node.without(subscript).scripts
-    law = _law(r, subscript)
-    with r.binding({law[0]: law[1]} if law else {}):
+    law, binder = _law(r, subscript), Binder(r, [subscript] if subscript else [])
+    with r.binding({law[0]: law[1]} if law else binder.variables):
         if group and group.is_group("(", "[", r"\{") and has_several_arguments(group):
             inside, arguments = calls.hollowed(r, run.take().children[0])
-            return r.raised(_unknown_mean(r, arguments, subscript, inside), outer + group.scripts)
+            return r.raised(_unknown_mean(binder, arguments, subscript, inside), outer + group.scripts)
         is_last_transposed = group and group.scripts and all(map(is_transpose, group.scripts)) and not run.peek(1)
         if group and (
             group.is_group("[", r"\{") or (group.is_group("(") and (has_lone_argument(group) or is_last_transposed))
@@ -116,7 +117,7 @@ def _expectation(r: Resolver, node: Node, run: Run) -> Draft:
             run.position += end
         else:
             body = derivatives.operand(r, node, run, [law[1]] if law else None)
-    return r.raised(_mean(r, body, subscript, law), outer)
+    return r.raised(_mean(binder, body, subscript, law), outer)
 
 
 def _next_expectation(run: Run) -> int:
@@ -150,16 +151,16 @@ def _law(r: Resolver, subscript: Token | None) -> tuple[str, Draft, Draft, Draft
     return *calculus.bound_symbol(r, point), r.side(parameters[0]), r.expression(parameters[1])
 
 
-def _mean(r: Resolver, body: Draft, subscript: Token | None, law: tuple[str, Draft, Draft, Draft] | None) -> Draft:
+def _mean(binder: Binder, body: Draft, subscript: Token | None, law: tuple[str, Draft, Draft, Draft] | None) -> Draft:
     if law:
         return Draft("expect", body, *law[1:], data=spell(subscript.inner if subscript else ()), place=subscript)
-    return _unknown_mean(r, [body], subscript, HOLE) if subscript else Draft("mean", body)
+    return _unknown_mean(binder, [body], subscript, HOLE) if subscript else Draft("mean", body)
 
 
-def _unknown_mean(r: Resolver, arguments: list[Draft], subscript: Token | None, inside: str) -> Draft:
-    below, varying = letters.template(r, subscript)
-    text = rf"\mathbb{{E}}{spell([subscript]) if subscript and below else ''}\left[{inside}\right]"
-    return Draft("apply", *arguments, *varying, data=Value(text, text, "operand"), place=subscript)
+def _unknown_mean(binder: Binder, arguments: list[Draft], subscript: Token | None, inside: str) -> Draft:
+    text = rf"\mathbb{{E}}{spell([subscript]) if subscript else ''}\left[{inside}\right]"
+    operands = (*map(binder.over, arguments), *binder.parameters)
+    return Draft("apply", *operands, data=Value(text, text, "operand"), place=subscript)
 
 
 def angle_brackets(r: Resolver, node: Node) -> Draft:
@@ -167,10 +168,10 @@ def angle_brackets(r: Resolver, node: Node) -> Draft:
     inside, subscript = node.children[0], node.script("SUB")
     scripts = node.without(subscript).scripts
     if inside.kind not in ("list", "chain"):
-        law = _law(r, subscript)
-        with r.binding({law[0]: law[1]} if law else {}):
+        law, binder = _law(r, subscript), Binder(r, [subscript] if subscript else [])
+        with r.binding({law[0]: law[1]} if law else binder.variables):
             body = r.expression(inside)
-        return r.raised(_mean(r, body, subscript, law), scripts)
+        return r.raised(_mean(binder, body, subscript, law), scripts)
     if [mark.text for mark in inside.marks] != [","]:
         raise unread(node.token, "an inner product has two members, with a comma between them")
     left, right = map(r.expression, inside.children)

@@ -11,8 +11,15 @@ from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.latex.builder import FREE_SIZE, Builder
 from symbound.latex.dependence import Dependence
-from symbound.printing import name_text
+from symbound.printing import name_text, term_text
 from symbound.verdict import Premise, Status, Verdict
+
+# The opaque terms that have no value for some operands.
+_PARTIAL = re.compile(
+    r"\\(?:sum|prod).*\\infty|\\(?:sum|prod)_\{.*(?:\\geq|>|\\mathbb)|\\(?:lim|sup|inf|int|max_|min_|operatorname\{arg)"
+    r"|\\(?:Gamma|zeta|tan|cot|coth|sec|csc|arcsin|arccos|lg)(?![a-z])|\\mathbb\{[EV]\}|\\mathrm\{(?:[Vv]ar|[Cc]ov)\}"
+    r"|\\frac\{\\partial|\\left\(□\\right\)!"
+)
 
 
 class NoClaim(Unread):
@@ -107,11 +114,27 @@ def _listed(names: Iterable[str]) -> str:
     return ", ".join(re.sub(r"\S*[\\_^]\S*", lambda name: name_text(name[0]), text) for text in names)
 
 
+def _with_existence(verdict: Verdict) -> Verdict:
+    """The kernel takes every opaque term to have a value, and a series, a limit or Γ(a) may have none."""
+    if verdict.certificate is None or verdict.claim is None:
+        return verdict
+    assumed = set(t.subterms(*(side for p in verdict.premises if p.kind != "definition" for side in p.fact[1:])))
+    partial = [part for part in t.subterms(*verdict.claim[1:]) if _may_lack_a_value(part) and part not in assumed]
+    needs = tuple(dict.fromkeys((*verdict.needs, *(f"{term_text(part)} exists" for part in partial))))
+    return replace(verdict, status=Status.CONDITIONAL, needs=needs) if partial else verdict
+
+
+def _may_lack_a_value(term: Term) -> bool:
+    if term.op != "apply" or not term.args or not _PARTIAL.match(term.data):
+        return False
+    return not (term.data in (r"\Gamma", r"\left(□\right)!") and t.is_integer(term.args[0], positive=True))
+
+
 def qualify(verdict: Verdict, reading: Reading) -> Verdict:
     """The verdict to report for a fact of this reading. An alarm that rests on a guess is only a suspicion."""
     if reading.mismatch:
         verdict = Verdict(Status.MALFORMED, verdict.claim, message=reading.mismatch, warnings=verdict.warnings)
-    verdict = replace(verdict, inferred=reading.inferred)
+    verdict = _with_existence(replace(verdict, inferred=reading.inferred))
     names = _listed(reading.undeclared)
     guess = f"nothing declares {names}" if names else "some shapes are guessed"
     if verdict.status == Status.REFUTED and reading.undeclared:

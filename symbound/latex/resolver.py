@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from fractions import Fraction
 
 from symbound.kernel import terms as t
-from symbound.latex import calculus, calls, derivatives, functions, letters, probability
+from symbound.latex import calculus, calls, derivatives, differentials, functions, letters, probability
 from symbound.latex.context import Context
 from symbound.latex.draft import HOLE, Draft, Value, known, product, scalar_function
 from symbound.latex.limits import MAX_NESTING, MAX_OPERATIONS
@@ -29,6 +29,8 @@ class Resolver:
         self.bound: dict[str, Draft] = {}  # the variables of enclosing sums and integrals, and parameters
         self.limits: dict[str, tuple[str, str]] = {}  # of the enclosing sums, as written
         self.doubts = dict(context.doubts)  # what was presumed, each with the hypothesis that would settle it
+        self.after_d: list[Node] = []  # the factors that follow a size d
+        self.argument: Node | None = None  # the start of the latest whole argument of an unknown function
         self._operations = self._depth = 0
 
     @contextmanager
@@ -75,6 +77,10 @@ class Resolver:
             if node.kind != "JOIN":
                 if node.kind == "NUMBER" and run.previous().kind == "NUMBER" and not run.previous().scripts:
                     raise unread(node.token, r"two numbers stand side by side: join them, or write `\cdot`")
+                if self.in_hypotheses and written(run.previous()) == "0":
+                    raise unread(node.token, r"it follows a 0: put a comma between two hypotheses, or write `\cdot`")
+                is_leading = all(factor.op == "term" and factor.data.op == "number" for factor in factors[:-1])
+                differentials.note(self, run.previous(), node, is_leading)
                 factors.append(self.unit(run))
             elif run.take().text in _MULTIPLICATION:
                 signs[len(factors)] = node.token
@@ -104,6 +110,7 @@ class Resolver:
                 derivatives.derivative(self, node, run)
                 or probability.operator(self, node, run)
                 or (functions.operator(self, node, run) if node.kind == "OPERATOR" else None)
+                or (calls.increment(self, node, run) if node.kind == "NAME" else None)
                 or (calls.call(self, node, run) or letters.value(self, node) if node.kind == "NAME" else None)
                 or self._atom(node, run)
             )

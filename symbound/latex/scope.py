@@ -9,7 +9,7 @@ from typing import ParamSpec, TypeVar
 from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
-from symbound.latex import definitions
+from symbound.latex import definitions, randomness
 from symbound.latex.builder import Builder
 from symbound.latex.context import Context
 from symbound.latex.draft import known
@@ -87,6 +87,7 @@ class Scope:
         before = context.extract(name)
         try:
             draft = definitions.enter(Resolver(context, usage), parse(left), parse(right))
+            randomness.note(context, [draft])
             builder = Builder(context, infer(draft))
             term = builder.term(draft)
             if term.shape == t.MISFIT or builder.mismatch:
@@ -104,6 +105,7 @@ class Scope:
         return Premise(fact, name, "definition")
 
     def forget(self, name: str) -> None:
+        definitions.keep_for_functions(self._context, name)
         definitions.forget(self._context, name)
 
     def declare(self, *terms: Term) -> None:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from symbound.errors import Unread
 from symbound.kernel.terms import SCALAR, Shape, Size
+from symbound.latex.clauses import without_clauses, without_quantifier
 from symbound.latex.syntax import Node, parse, parse_tokens, written
 from symbound.latex.tokens import Token, spell, unread
-from symbound.latex.usage import name_of, plain_name, value_name
+from symbound.latex.usage import plain_name, value_name
 
-_FOR_ALL = re.compile(r",?(?:\\q?quad|\\[,; ]|\s){0,20}(?:\\forall|∀|\\text\w*\{\s*for(?: all| each| every)?\s*\})")
 _SIGNS = {
     "": "",
     ">0": ">",
@@ -25,6 +25,7 @@ _SIGNS = {
     r"\neq0": r"\neq",
 }
 _ORDERS = {"": "=", "+": r"\succeq", r"\succeq0": r"\succeq", "++": r"\succ", r"\succ0": r"\succ"}
+_WHOLE_SPACES = re.compile(r"(?:\\mathbb\{R\}(?:\^\{[^+*^_-]+?\})?(?:\\times)?)+")
 _LESS, _GREATER = ("<", r"\leq"), (">", r"\geq")
 
 
@@ -35,6 +36,7 @@ class Statement(NamedTuple):
     source: str
     last: str = ""  # n, if it is stated for i = 1, ..., n
     space: Space | None = None  # if its right side is a set such as R^d
+    is_partial: bool = False  # a function that is declared on a part of the space only
 
 
 class Space(NamedTuple):
@@ -44,22 +46,17 @@ class Space(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def without_quantifier(text: str) -> str:
-    """`∀ i` adds nothing, since a hypothesis with a free index holds for each."""
-    return _FOR_ALL.sub(lambda match: ",".ljust(len(match[0])), text)
-
-
-@lru_cache(maxsize=1024)
 def statements(text: str) -> tuple[Statement, ...]:
     """`a, b > 0` is two statements, and so is `0 < δ < 1`."""
     tree = parse(without_quantifier(text))
     members, marks = list(tree.members), [mark.text for mark in tree.marks] if tree.kind == "list" else []
     if marks == [":"] and [mark.text for mark in members[1].marks] == [r"\to"]:
-        target = members[1].children[1]
-        return (Statement(members[0], members[1].marks[0], target, text, space=space_of(target)),)
+        domain, target = members[1].children
+        is_partial = not _WHOLE_SPACES.fullmatch(written(domain))
+        return (Statement(members[0], members[1].marks[0], target, text, "", space_of(target), is_partial),)
     if set(marks) - {",", ";"}:
         raise unread(next(mark for mark in tree.marks if mark.text not in ",;"), "it cannot stand here")
-    last = _take_range(members)
+    members, last = without_clauses(text, tree)
     found: list[Statement] = []
     waiting: list[Node] = []
     for member in members:
@@ -72,12 +69,11 @@ def statements(text: str) -> tuple[Statement, ...]:
         for k, sign in enumerate(member.marks):
             lefts = [sides[k]] if k else _without_dots([*waiting, sides[0]])
             found += [
-                Statement(left, sign, sides[k + 1], text, last or _last_member(waiting, sides[0])) for left in lefts
+                Statement(left, sign, sides[k + 1], text, _last_member(waiting, sides[0]) or last) for left in lefts
             ]
         waiting = []
-    stray = [node for node in waiting if not found or plain_name(node) not in _subscript_letters(found)]
-    if stray:
-        raise unread(stray[0].token, "a hypothesis is a relation, such as `a > 0`, and holds for the values at hand")
+    if waiting:
+        raise unread(waiting[0].token, "a hypothesis is a relation, such as `a > 0`, and holds for the values at hand")
     return tuple(statement._replace(space=space_of(statement.right)) for statement in found)
 
 
@@ -86,26 +82,6 @@ def _is_shared_bound(before: Statement, chain: Node) -> bool:
     is_monotone = signs <= set(_LESS) or signs <= set(_GREATER)
     is_number_first = before.left.kind != "NAME" and chain.children[1].kind != "NAME"
     return is_monotone and is_number_first and bool(plain_name(before.right) and plain_name(chain.children[0]))
-
-
-def _subscript_letters(found: list[Statement]) -> set[str]:
-    return {
-        letter
-        for s in found
-        for side in (s.left, s.right)
-        for letter in re.findall(r"(?<=[{,])\w(?=[},])|(?<=_\{\w)\w|(?<=_\{)\w", written(side))
-    }
-
-
-def _take_range(members: list[Node]) -> str:
-    """Remove a final `i = 1, ..., n` or `i ∈ {1, ..., n}`, and give its n."""
-    for count in (1, 3, 4):
-        tail = ",".join(map(written, members[-count:]))
-        match = re.fullmatch(r"[a-z](?:=1,(?:2,)?\\dots,(.+)|\\in\\\{1,(?:2,)?\\dots,(.+)\\\}|\\in\[(\w)\])", tail)
-        if match and len(members) > count:
-            del members[-count:]
-            return match[1] or match[2] or match[3]
-    return ""
 
 
 def _last_member(waiting: list[Node], final: Node) -> str:
@@ -119,8 +95,10 @@ def _without_dots(nodes: list[Node]) -> list[Node]:
         return nodes
     named = [node for node in nodes if node.text != r"\dots"]
     subscript = named[0].script("SUB")
-    is_family = all(node.kind == "NAME" and name_of(node).base == name_of(named[0]).base for node in named)
-    if not (is_family and subscript and spell(subscript.inner) == "1" and nodes[-1].script("SUB")):
+    is_family = len({written(node.without(node.script("SUB"))) for node in named}) == 1 and named[0].kind == "NAME"
+    places = [spell(below.inner) if (below := node.script("SUB")) else node.text for node in nodes[:-1]]
+    is_in_order = places == [*map(str, range(1, len(places))), r"\dots"]
+    if not (is_family and subscript and is_in_order and nodes[-1].script("SUB")):
         raise unread(nodes[0].token, r"dots are read in `x_1, \dots, x_n` only")
     index = subscript._replace(inner=(subscript._replace(kind="NAME", text="i", inner=()),))
     return [named[0]._replace(scripts=tuple(index if script is subscript else script for script in named[0].scripts))]

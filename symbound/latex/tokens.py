@@ -44,7 +44,14 @@ def unread(place: Token | _Piece, cause: str) -> Unread:
 def tokenize(text: str) -> list[Token]:
     if len(text) > MAX_LENGTH:
         raise Unread(f"the formula has {len(text):,} characters, and the limit is {MAX_LENGTH:,}")
-    return _Lexer(list(_pieces(_SPACED_DEFINITION.sub(lambda m: ":=".ljust(len(m[0])), text)))).sequence(None)
+    return _Lexer(text).sequence(None)
+
+
+def notes(text: str) -> list[str]:
+    """What `tokenize` skips over a relation, under a brace and in a tag."""
+    lexer = _Lexer(text)
+    lexer.sequence(None)
+    return ["".join(" " * part.gap + part.text for part in note).strip() for note in lexer.notes]
 
 
 def spell(tokens: Iterable[Token]) -> str:
@@ -103,8 +110,10 @@ def _pieces(text: str) -> Iterator[_Piece]:
 
 
 class _Lexer:
-    def __init__(self, pieces: list[_Piece]) -> None:
-        self.pieces, self.position, self.depth = pieces, 0, 0
+    def __init__(self, text: str) -> None:
+        self.pieces = list(_pieces(_SPACED_DEFINITION.sub(lambda match: ":=".ljust(len(match[0])), text)))
+        self.position = self.depth = 0
+        self.notes: list[list[_Piece]] = []
 
     def peek(self, offset: int = 0) -> str:
         position = self.position + offset
@@ -119,11 +128,14 @@ class _Lexer:
     def sequence(self, opener: _Piece | None, closer: str = "}") -> list[Token]:
         """The tokens up to the end of the text, or up to the brace that closes `opener`."""
         tokens: list[Token] = []
-        gap = 0
+        gap = spaces = 0
         while (text := self.peek()) and not (opener and text == closer):
             piece = self.pieces[self.position]
             self.position += 1
-            gap = max(gap, piece.gap, 2 * (text in words.THIN_SPACES), 3 * (text in words.WIDE_SPACES))
+            spaces = spaces + 1 if text in words.THIN_SPACES else 0
+            gap = max(gap, piece.gap, 2 * bool(spaces), 3 * (text in words.WIDE_SPACES or spaces > 2))
+            if text == r"\hspace":
+                gap = max(gap, 3 if words.WIDE_LENGTH.match("".join(map(self.peek, range(10)))) else 2)
             if text in (r"\over", r"\choose") or text in words.SWITCHES:
                 rest = self.nested(piece, opener, closer)
                 if text in words.SWITCHES:
@@ -215,7 +227,7 @@ class _Lexer:
             tokens = _word(word, piece)
         elif is_whole and word in GREEK and len(word) > 3:  # `mu` and `xi` may be products
             tokens = [Token("NAME", "\\" + word, piece.start)]
-        elif piece.gap and not self.glued(len(word) - 1) and after and word in ("and", "for", "where", "with"):
+        elif piece.gap and not self.glued(len(word) - 1) and (word == "and" and after or _is_prose(word, after)):
             tokens = [Token("AND" if word == "and" else "PROSE", word, piece.start)]
         else:
             return []
@@ -336,10 +348,11 @@ class _Lexer:
                 self.raw_argument(piece)
             inner = self.argument(piece)
             if text.endswith("brace") and self.peek() in ("_", "^"):
-                self.raw_argument(self.take(piece))
+                self.notes.append(self.raw_argument(self.take(piece)))
             return inner
         if text in words.IGNORED_WITH_ARGUMENT:
-            self.raw_argument(piece)
+            argument = self.raw_argument(piece)
+            self.notes += [argument] if text == r"\tag" else []
             return []
         if text in (r"\norm", r"\abs"):
             bar = r"\|" if text == r"\norm" else "|"
@@ -363,27 +376,33 @@ class _Lexer:
         content = "".join(" " * part.gap + (" " if part.text in words.THIN_SPACES else part.text) for part in parts)
         word = re.sub(r"^arg\s+(?=max|min)", "arg", content.strip())
         if re.fullmatch(r"[A-Za-z][A-Za-z0-9]*(?:[-.][A-Za-z]+)*\.?", word):
-            if word == "and" or words.PROSE.fullmatch(word) or (len(word) > 2 and self.is_spaced(piece)):
+            if word == "and" or words.PROSE.fullmatch(word) or (len(word) > 2 and self.is_spaced(piece, parts)):
                 return [Token("AND" if word == "and" else "PROSE", word, piece.start)]
             is_differential = piece.text == r"\mathrm" and word in ("dx", "dy", "dz", "dt", "ds", "du")
             return [token for part in (word if is_differential else [word]) for token in _word(part, piece)]
         if piece.text not in (r"\mathrm", r"\operatorname", r"\mathop"):
+            if word in (",", ";"):
+                return [Token("SEPARATOR", word, piece.start)]
             return [Token("PROSE", word, piece.start)] if word.strip(".,;") else []
         self.position = first + (self.pieces[first].text == "*")
         return _styled(r"\mathrm", self.argument(piece), piece) if piece.text != r"\mathop" else self.argument(piece)
 
-    def is_spaced(self, command: _Piece) -> bool:
-        r"""Whether the text just taken ends in a blank and has mathematics after it, as `\text{Let } x` has."""
-        is_text = command.text in (r"\text", r"\mbox", r"\textrm")
-        return (
-            is_text and self.pieces[self.position - 1].gap > 0 and (self.peek().isalnum() or self.peek()[1:] in GREEK)
-        )
+    def is_spaced(self, command: _Piece, parts: list[_Piece]) -> bool:
+        r"""Whether blanks set the text just taken apart, as in `\text{Let } x` and `x = 0 \text{ initially}`."""
+        if command.text not in (r"\text", r"\mbox", r"\textrm"):
+            return False
+        is_followed = self.pieces[self.position - 1].gap > 0 and (self.peek().isalnum() or self.peek()[1:] in GREEK)
+        before = self.pieces[max(self.position - len(parts) - 4, 0)].text
+        is_after_a_value = before.isalnum() or before[1:] in GREEK or before in ")]}"
+        return is_followed or (parts[0].gap > 0 and is_after_a_value and self.peek() in ("", ",", "."))
 
     def stacked(self, piece: _Piece) -> list[Token]:
         first = self.position
-        note = "".join(part.text for part in self.raw_argument(piece))
+        parts = self.raw_argument(piece)
+        note = "".join(part.text for part in parts)
         inner = self.argument(piece)
         if [token.kind for token in inner] == ["RELATION"]:
+            self.notes.append(parts)
             note = re.sub(r"\\(?:text|math)\w*|\\rm|[{}.]", "", note)
             if inner[0].text == "=" and note in ("def", r"\Delta", r"\triangle"):
                 return [inner[0]._replace(text=":=")]
@@ -405,6 +424,11 @@ class _Lexer:
 def is_word(name: str) -> bool:
     """Whether a name is an upright word, such as \\mathrm{KL}."""
     return name.startswith(r"\mathrm{") and len(name) > len(UPRIGHT_D)
+
+
+def _is_prose(word: str, after: str) -> bool:
+    """Whether letters with blanks round them are an English word, and no product such as `s o`."""
+    return word.islower() and bool(words.PROSE.fullmatch(word)) and (len(word) > 2 or word != "so" and bool(after))
 
 
 def _is_digit(text: str) -> bool:

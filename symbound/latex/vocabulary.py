@@ -71,7 +71,11 @@ WORDS = {
 BARE_WORD = re.compile(r"[Tt]r|[Tt]race|det|logdet|log|ln|exp|(?:sin|cos|tan)h?|max|min|diag|rank|[Vv]ar|[Cc]ov|KL|Pr")
 BARE_OPERATOR = re.compile(r"[Tt]r|det|logdet|log|ln|exp")
 BARE_COMMANDS = {"sqrt": r"\sqrt", "abs": r"\abs"}
-PROSE = re.compile(r"for|if|iff|where|with|when|or|otherwise|s\.t\.|let|is|are|then|since|thus|hence|so|i\.e\.", re.I)
+PROSE = re.compile(
+    r"for|if|iff|where|with|when|or|otherwise|s\.t\.|let|is|are|then|since|thus|hence|so|i\.e\."
+    r"|unless|whenever|provided|except|not|else|only|given|while|until|assuming|implies",
+    re.I,
+)
 # Macros that so many authors define alike that they are read with no definition.
 CUSTOMARY = {
     **dict.fromkeys((r"\R", r"\RR", r"\Reals", r"\reals"), r"\mathbb{R}"),
@@ -89,7 +93,8 @@ UPRIGHT |= {r"\textsf", r"\texttt", r"\textsc", r"\textup"}
 SWITCHES = {r"\bf": r"\mathbf", r"\rm": r"\mathrm", r"\cal": r"\mathcal", r"\sf": r"\mathsf", r"\it": r"\mathit"}
 SIZED = re.compile(r"\\(left|right|middle|[bB]igg?[lrm]?)")
 THIN_SPACES = {r"\,", r"\;", r"\:", r"\>", "\\ ", "~", r"\thinspace", r"\enspace", r"\medspace", r"\thickspace"}
-WIDE_SPACES = {r"\quad", r"\qquad", r"\\"}
+WIDE_SPACES = {r"\quad", r"\qquad", r"\\", r"\hfill"}
+WIDE_LENGTH = re.compile(r"\*?\{(?:[1-9][\d.]*(?:em|cm|in)|0?\.[3-9]\d*(?:cm|in)|[1-9]\d[\d.]*(?:pt|mm))")
 IGNORED = {"&", "$", r"\!", r"\limits", r"\nolimits", r"\nonumber", r"\notag", r"\displaystyle", r"\textstyle"}
 IGNORED |= {r"\scriptstyle", r"\scriptscriptstyle", r"\allowbreak", r"\mathstrut", r"\strut", r"\qedhere", r"\(", r"\)"}
 IGNORED |= {r"\[", r"\]"}

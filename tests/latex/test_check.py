@@ -126,7 +126,6 @@ def test_what_a_careless_reading_would_prove(claim, given):
         ("e = a - b", M),
         ("A x(0) = x(1)", M),
         ("a(t) = 2t", M),
-        (r"\frac{\partial}{\partial x} (y^T x) = y^T", M),
         (r"\mathbf{1}^T \mathbf{1} = d", [r"\mathbf{1} \in \mathbb{R}^d"]),
         (r"\det A \neq 0", [*M, r"\lambda_{\min}(A) > 0"]),
         (r"\operatorname{tr}(I) = d", [r"d \in \mathbb{N}"]),

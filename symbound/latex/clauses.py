@@ -1,0 +1,136 @@
+"""The clauses that qualify a hypothesis. Each is read or refused, since without it the hypothesis would say more."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from symbound.errors import Unread
+from symbound.latex.syntax import Node, written
+from symbound.latex.tokens import notes, unread
+from symbound.latex.usage import head_of, plain_name, usage_in
+from symbound.latex.vocabulary import PROSE, TOKENS
+
+CONDITION = r"a hypothesis holds for the values at hand, with no condition but a final range `i = 1, \dots, n`"
+_FOR_ALL = re.compile(r",?(?:\\q?quad|\\[,; ]|\s){0,20}(?:\\forall|∀|\\text\w*\{\s*for(?: all| each| every)?\s*\})")
+_RANGES = (
+    r"(?P<index>[a-z])=1,(?:2,)?\\dots,(?P<last>[^,]+)",
+    r"(?P<index>[a-z])\\in\\\{1,(?:2,)?\\dots,(?P<last>[^,]+)\\\}",
+    r"(?P<index>[a-z])\\in\[(?P<last>\w)\]",
+    r"1\\leq (?P<index>[ij])\\leq ?(?P<last>\w)",
+)
+_EVERY_INDEX = re.compile(r"([a-z])(?:\\geq1|>0|\\in\\mathbb\{N\})")
+_EVERY_POINT = re.compile(r"\\mathbb\{R\}(?:\^\{[^+*-]+\})?")
+
+
+@lru_cache(maxsize=1024)
+def without_quantifier(text: str) -> str:
+    """With a comma for each `∀` or "for", and the same columns."""
+    return _FOR_ALL.sub(lambda match: ",".ljust(len(match[0])), text)
+
+
+def without_clauses(text: str, tree: Node) -> tuple[list[Node], str]:
+    """The members of a hypothesis that state something, and the n of a final `i = 1, ..., n`."""
+    _require_idle_notes(text)
+    members = list(tree.members)
+    quantifiers = {match.start() for match in _FOR_ALL.finditer(text)}
+    marks = [mark.start for mark in tree.marks] if tree.kind == "list" else []
+    if not quantifiers <= set(marks):
+        raise Unread(f'"for" and ∀ are read after a whole relation only: {CONDITION}')
+    last = _take_range(members)
+    kept: list[Node] = []
+    is_quantified = False
+    for member, start in zip(members, (None, *marks), strict=False):
+        is_quantified = (is_quantified or start in quantifiers) and _is_idle(member, kept)
+        if is_quantified:
+            continue
+        if start in quantifiers and not _declares_a_parameter(member, kept):
+            raise _refused(member, CONDITION)
+        if not _parameters(kept).isdisjoint(usage_in(member).bare) and _is_restriction(member):
+            raise _refused(member, "a function is defined for all arguments: if this is no condition, give it apart")
+        _require_one_statement(member)
+        kept.append(member)
+    return kept, last
+
+
+def _refused(member: Node, cause: str) -> Unread:
+    return unread(member.token._replace(text=written(member), inner=()), cause)
+
+
+def _require_idle_notes(text: str) -> None:
+    """A note over a sign, under a brace or in a tag is skipped, which is right only for a remark or a number."""
+    for note in notes(text):
+        pieces = re.findall(r"\\[A-Za-z]+|[A-Za-z]+|\S", note)
+        if any(TOKENS.get(piece, ("",))[0] in ("RELATION", "LOGIC") or PROSE.fullmatch(piece) for piece in pieces):
+            raise Unread(f"the note `{note[:40]}` says something that would be lost: {CONDITION}")
+
+
+def _take_range(members: list[Node]) -> str:
+    for count in (1, 3, 4):
+        tail = ",".join(map(written, members[-count:]))
+        match = next(filter(None, (re.fullmatch(pattern, tail) for pattern in _RANGES)), None)
+        if match and len(members) > count:
+            del members[-count:]
+            for member in members:
+                _require_subscript(member, match["index"])
+            return match["last"]
+    return ""
+
+
+def _require_subscript(member: Node, index: str) -> None:
+    """A range is kept with the families that it is for, so there must be one."""
+    if member.kind != "chain" or _is_plain_declaration(member):
+        return
+    usage = usage_in(member)
+    is_elsewhere = index in usage.bare - usage.indices and index not in _subscripts([member])
+    if is_elsewhere or re.search(rf"\^\{{[(\[]{index}\b", written(member)):
+        raise _refused(member, f"a range is read for a subscript only, as in `x_{index}`")
+
+
+def _subscripts(members: Sequence[Node]) -> set[str]:
+    return {letter for _, letter in usage_in(*members).subscripted}
+
+
+def _parameters(members: Sequence[Node]) -> set[str]:
+    """The letters that a definition such as `f(x) := x^2` speaks of in general."""
+    found = set[str]()
+    for member in members:
+        sign = member.marks[0].text if member.kind == "chain" else ""
+        if sign in ("=", ":=", "=:", r"\equiv") and (head := head_of(member.children[sign == "=:"])):
+            found.update(name for name in head.parameters if sign != "=" or name in usage_in(member.children[1]).bare)
+    return found
+
+
+def _is_idle(member: Node, before: Sequence[Node]) -> bool:
+    """`∀ i` adds nothing, since a hypothesis with a free index holds for each."""
+    if match := _EVERY_INDEX.fullmatch(written(member)):
+        return match[1] in _subscripts(before)
+    return plain_name(member) in _subscripts(before) | _parameters(before)
+
+
+def _is_plain_declaration(member: Node) -> bool:
+    is_membership = member.kind == "chain" and [mark.text for mark in member.marks] == [r"\in"]
+    return is_membership and bool(_EVERY_POINT.fullmatch(written(member.children[1])))
+
+
+def _declares_a_parameter(member: Node, before: Sequence[Node]) -> bool:
+    return _is_plain_declaration(member) and plain_name(member.children[0]) in _parameters(before)
+
+
+def _is_restriction(member: Node) -> bool:
+    is_definition = member.kind == "chain" and (member.marks[0].text in (":=", "=:") or _parameters([member]))
+    return not is_definition and not _is_plain_declaration(member)
+
+
+def _require_one_statement(member: Node) -> None:
+    r"""`x_i = y \; i > k` is no chain, and `x_i = y \; (i > k)` has no call in it."""
+    for k, side in enumerate(member.children if member.kind == "chain" else ()):
+        *others, final = (side.children[-1] if side.kind in ("sum", "signed") else side).factors
+        if not k or not others or others[-1].kind in ("JOIN", "OPERATOR"):
+            continue
+        is_inner = k + 1 < len(member.children)
+        variables = _subscripts(member.children[:k]) | _parameters([member])
+        is_aside = final.is_group("(", "[") and final.children[0].kind == "chain"
+        if final.token.gap > 1 and (is_aside or (is_inner and plain_name(final) in variables)):
+            raise _refused(final, CONDITION)
