@@ -123,7 +123,7 @@ def _solved_for(equation: Fact) -> tuple[Term | None, Term | None]:
 
 
 def _with_formula(body: Term, target: Term, value: Term, variable: Term) -> Term:
-    """Put the value for a symbol, or for each member of a family. Variables that the body binds are meant to capture."""
+    """Put the value for a symbol, or for each member of a family. Binders in the body are meant to capture."""
     if any(index.op != "index" for index in target.args) or len(set(target.args)) < len(target.args):
         raise _ambiguous([_letter(target)], variable)
     done: dict[Term, Term] = {}
