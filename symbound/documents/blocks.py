@@ -58,7 +58,7 @@ class Document:
     def _note_random_letters(self, after: str) -> None:
         """A sentence that calls y random counts as y ∼ p."""
         names, self._letters = self._letters, []
-        if calls_random(self._prose, after):
+        if names and calls_random(self._prose, after):
             law = [names[-1]._replace(text=text) for text in (r"\sim", "p")]
             self.blocks.append(Display(split_rows(names + law), "inline", "", self._section, self._part))
 
@@ -82,6 +82,7 @@ class Document:
 
     def add_display(self, tokens: list[Token], environment: str) -> list[Row]:
         self.take_directives()
+        self._note_random_letters("")
         if len(tokens) > MAX_DISPLAY:
             self.add_fault(tokens[0].place, "", f"this display has more than the limit of {MAX_DISPLAY:,} tokens")
             return []

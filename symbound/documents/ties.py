@@ -7,12 +7,14 @@ moves, the step that was read is not the one that was meant, so neither a proof 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
+from contextlib import suppress
 from typing import NamedTuple
 
-from symbound.documents.knowledge import letters
+from symbound.documents.knowledge import is_opaque, letters
 from symbound.documents.names import Names
 from symbound.documents.plan import Entry
 from symbound.documents.prose import Cue
+from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.latex.names import core, subscript_letters
@@ -21,6 +23,9 @@ _MOMENT = re.compile(r"\\math(?:bb|rm|bf|sf) ?\{? ?[EV]\b|\bE ?(?:_|\[|\\left ?\
 _RATE = re.compile(
     r"\\[dt]?frac ?\{(?:d|\\partial|\\mathrm\{d\})([^{}]*(?:\{\w*\})?)\}\{(?:d|\\partial|\\mathrm\{d\})(.*)\}"
 )
+_LETTER = r"(?:\\[a-z]+ ?\{\\?[A-Za-z]+\}|\\[A-Za-z]+|[A-Za-z])"
+_BOUND = re.compile(rf"(?:sum|prod|max|min|sup|inf|lim|limits|E)[ }}]*_\{{? ?({_LETTER})(?!\()")
+_DIFFERENTIAL = re.compile(rf"(?:(?<![\\A-Za-z])d|\\mathrm\{{d\}}) ?({_LETTER})")
 _LAID_DOWN = (Cue.DEFINE, Cue.LET, Cue.WHERE, Cue.MODEL, Cue.ASSUME)
 _NOISE = (r"\epsilon", r"\varepsilon")
 _MAX_TIES = 8  # the latest that are followed from one letter, which keeps the work linear
@@ -78,7 +83,7 @@ class Ties:
                 self._random.setdefault(name, entry)
         if link.relation not in ("=", r"\equiv") or entry.cue is Cue.SOLVE:
             return
-        sources = self._names(link.right, with_subscripts=True)
+        sources = self._names(link.right, with_subscripts=True) - self._bound(link.right)
         if head := self.names.scope.head(link.left):
             own = _spellings(head.name)
             self._add(own, _Tie(entry, sources | set(head.parameters), True))
@@ -90,6 +95,17 @@ class Ties:
         elif is_stated:
             sources |= self._names(link.left)
             self._add(sources, _Tie(entry, sources, is_laid_down))
+
+    def _bound(self, text: str) -> set[str]:
+        """The variables that a formula sums, integrates, averages or optimises over."""
+        names = [*_BOUND.findall(text), *(_DIFFERENTIAL.findall(text) if r"\int" in text else ())]
+        bound = set[str]().union(*map(self._names, names))
+        with suppress(Unread):
+            term = self.names.scope.term(text)
+            if _MOMENT.match(text) and term.op in ("apply", "expect", "named"):
+                return bound | self._random.keys()
+            bound -= {letter.data for letter in term.free if not is_opaque(term)}
+        return bound
 
     def _add(self, names: Set[str], tie: _Tie) -> None:
         for name in names:
@@ -128,7 +144,11 @@ class Ties:
             name, through = waiting.pop()
             found = [(source, through) for source in self._known_sources(name)]
             for tie in self._ties.get(name, [])[-_MAX_TIES:]:
-                if (tie.is_firm or weak_too) and self._is_in_force(tie.entry, entry):
+                if (
+                    (tie.is_firm or weak_too)
+                    and self._is_in_force(tie.entry, entry)
+                    and not self._is_given(tie.entry, name)
+                ):
                     found += [(source, through or tie) for source in sorted(tie.sources)]
             for source, first in found:
                 if (source, first is not None) not in seen:
@@ -141,6 +161,14 @@ class Ties:
         if other.is_supposed:
             return other in entry.suppositions
         return other is not entry and other not in self._settled
+
+    def _is_given(self, other: Entry, name: str) -> bool:
+        """The user has made it a hypothesis, so the checker knows of it."""
+        equations = {p.fact[1:] for p in self.names.knowledge.about(name.rstrip("_")) if p.fact.relation == "="}
+        with suppress(Unread):
+            sides = self.names.read(other.link.text).facts[0][1:] if equations else ()
+            return sides in equations or sides[::-1] in equations
+        return False
 
     def _known_sources(self, name: str) -> list[str]:
         """Through a definition, or a hypothesis that gives the letter a formula."""

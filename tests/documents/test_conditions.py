@@ -222,6 +222,9 @@ def test_a_letter_that_the_document_lets_move_is_not_held_fixed(check, text):
     [
         r"Let $z = w x$. Then \[ \frac{\partial}{\partial w} (w x - y)^2 = 2 (w x - y) x \]",
         r"Let $z = w x$. Then \[ \frac{\partial}{\partial z} (z - y)^2 = 2 (z - y) \]",
+        r"Let $z = \sum_{i=1}^n u_i$. Then \[ \sum_{i=1}^n (u_i - z) = \sum_{i=1}^n u_i - n z \]",
+        r"Let $z = \arg\min_w (w x - y)^2$. Then \[ \frac{\partial}{\partial w} (w - z)^2 = 2 (w - z) \]",
+        r"Let $\xi \sim p$ and $z = \mathbb{E}[\xi^2]$. Then \[ \mathbb{E}[z \xi^2] = z \]",
         r"Let $z = 2 c$. Then \[ \frac{\partial}{\partial w} (z w) = z \]",
         r"Thus $w = y / x$. \[ \frac{\partial}{\partial w} (w x - y) = x \]",
         r"Let $y \sim p$. Then \[ \mathbb{E}_{x \sim \mathcal{N}(0, 1)}[x^2 y] = y \]",
