@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 _FUNCTION_LETTERS = ("f", "g", "h", r"\ell")
 _ORDERS = ("O", "o", r"\mathcal{O}", r"\mathrm{O}", r"\tilde{O}", r"\tilde{\mathcal{O}}")
-_BOUNDS = (r"\Theta", r"\Omega", r"\omega")  # orders of growth too, of a size
+_BOUNDS = (r"\Theta", r"\Omega", r"\omega", "poly", "polylog")  # orders of growth too, of a size
 _SMALL = (r"\epsilon", r"\varepsilon", r"\delta", r"\eta", "t", "h")
 _LAWS = re.compile(
     r"\\math(?:cal|scr|sf|rm)\{[NU]\}|\\mathrm\{(?:Normal|Unif(?:orm)?|Ber(?:n|noulli)?|Bin(?:om|omial)?|Poi(?:s|sson)?"
@@ -189,7 +189,7 @@ def increment(r: Resolver, node: Node, run: Run) -> Draft | None:
     operands = {name for sign, name in usage.increments if sign == node.text}
     if operand is None or not operands or "" in operands or letters.is_taken(r, node.text) or node.scripts:
         return None
-    if node.text == r"\delta" and len(operands) < 2:
+    if (node.text == r"\delta" and len(operands) < 2) or (operand.kind == "group" and has_several_arguments(operand)):
         return None
     if operand.kind == "NAME" and (rest := name_of(operand).rest):
         draft = letters.value(r, run.take().without(*rest))

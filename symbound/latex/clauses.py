@@ -47,7 +47,7 @@ def without_clauses(text: str, tree: Node) -> tuple[list[Node], str]:
             continue
         if start in quantifiers and not _declares_a_parameter(member, kept):
             raise _refused(member, CONDITION)
-        if not _parameters(kept).isdisjoint(usage_in(member).bare) and _is_restriction(member):
+        if not _parameters(kept).isdisjoint(usage_in(member).mentioned) and _is_restriction(member):
             raise _refused(member, "a function is defined for all arguments: if this is no condition, give it apart")
         _require_one_statement(member)
         kept.append(member)

@@ -35,7 +35,7 @@ def links(resolver: Resolver, tree: Node) -> list[Draft]:
                 raise NoClaim(f"`{sign.text}` at column {sign.start + 1} states no equation or inequality to check")
         sides = [resolver.side(side) for side in chain.children]
         differentials.require_none(resolver)
-        if is_declared_identity(resolver.context, chain.children[0]):
+        if _is_declared_identity(resolver.context, chain.children[0]):
             resolver.doubts["I as the identity, and this may be a formula for another matrix"] = ""
         if waiting and chain.marks[0].text == "=":
             raise unread(chain.marks[0], "a list is compared with one value")
@@ -60,7 +60,7 @@ def _between_gaussians(resolver: Resolver, chain: Node) -> list[Draft]:
     ]
 
 
-def is_declared_identity(context: Context, node: Node) -> bool:
+def _is_declared_identity(context: Context, node: Node) -> bool:
     """Whether a side is an I whose shape was given, which is done for the identity and for Fisher's matrix alike."""
     return context.identity_size is not None and plain_name(node) in IDENTITIES and node.text not in context.values
 

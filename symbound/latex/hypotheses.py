@@ -88,6 +88,7 @@ class Hypotheses:
         self.sizes = {name for text in texts for name in size_names(text)}
         self.resolver = Resolver(context, self.usage, in_hypotheses=True)
         self.drafts: list[tuple[Statement, Draft]] = []
+        self._laws: dict[Term, tuple[Term, ...] | None] = {}
         self.stated: dict[str, t.Shape] = {}  # by these hypotheses
 
     def read(self) -> list[Premise]:
@@ -134,7 +135,8 @@ class Hypotheses:
         for left, sign, right, *_ in self.statements:
             is_bound = sign.text in RELATIONS and "NUMBER" in (left.kind, right.kind)
             is_range = sign.text == r"\sim" or (sign.text == r"\in" and right.kind == "group")
-            for name in map(plain_name, (left, right) if is_bound else (left,)):
+            is_noise = sign.text == "=" and right.kind == "sum" and plain_name(right.children[-1]) == "e"  # y = ax + e
+            for name in ["e"] if is_noise else map(plain_name, (left, right) if is_bound else (left,)):
                 is_solved_for = sign.text == "=" and name in ("e", r"\pi")
                 if name in ("e", r"\pi", "I") and (is_bound or is_range or is_solved_for):
                     self.context.values.setdefault(
@@ -145,6 +147,8 @@ class Hypotheses:
         """Beside `x_i = 0`, which is for each i, `i > k` is a condition and no fact."""
         usage, head = usage_in(statement.left, statement.right), head_of(statement.left)
         loose = usage.bare - usage.indices - {letter for _, letter in usage.subscripted}
+        if len(statements(statement.source)) > 1:
+            loose |= {plain_name(side) or "" for side in (statement.left, statement.right)}
         loose -= set(head.parameters if head else ())
         for _, letter in sorted(self.usage.subscripted):
             if letter in loose and letter in self.context.indices and letter not in self.context.values:
@@ -264,8 +268,6 @@ class Hypotheses:
         left, sign, right, _, _, space, _ = statement
         r, text = self.resolver, "=" if sign.text in (":=", "=:") else sign.text
         if text in RELATIONS:
-            if text == "=" and definitions.is_declared_identity(self.context, left):
-                raise unread(sign, "I is the identity or a matrix of that name: write `.. = I`, or `I := ..`")
             stated = Draft("relation", r.side(left), r.side(right), data=text, place=sign)
             yield _full_rank(stated) or stated
             return
@@ -365,7 +367,9 @@ class Hypotheses:
         terms = [builder.term(arg) for arg in draft.args]
         if draft.op in ("law", "random"):
             is_gaussian = draft.op == "law" and terms[0].op == "symbol"
-            context.laws[terms[0].data] = (terms[0], terms[1], terms[2]) if is_gaussian else None
+            law = context.laws[terms[0].data] = (terms[0], terms[1], terms[2]) if is_gaussian else None
+            if self._laws.setdefault(terms[0], law) != law:
+                raise Unread(f"{terms[0].data} is given two laws")
             if draft.op == "random":  # the values that it can take are not known, so no witness counts
                 context.guessed.add(terms[0].data)
                 return []
@@ -377,6 +381,8 @@ class Hypotheses:
             facts = []
         else:
             facts = [builder.fact(draft) if draft.op == "relation" else Fact("integer", terms[0], terms[0])]
+            if facts[0].relation == "=" and terms[0].op == "identity" and plain_name(statement.left) in IDENTITIES:
+                raise unread(statement.sign, "I is the identity or a matrix of that name: write `.. = I`, or `I := ..`")
         return [Premise(self._checked(builder, kept_apart(context, fact)), name) for fact in facts]
 
     def _checked(self, builder: Builder, fact: Fact) -> Fact:

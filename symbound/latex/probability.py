@@ -14,6 +14,7 @@ from symbound.latex.syntax import Node, parse_tokens
 from symbound.latex.tokens import Token, spell, unread
 from symbound.latex.usage import (
     IDENTITIES,
+    SIZE_LETTERS,
     call_name,
     has_lone_argument,
     has_several_arguments,
@@ -80,15 +81,22 @@ def gaussian(context: Context, node: Node) -> tuple[Node, ...] | None:
     if len(node.factors) != 2 or node.factors[0].text not in _NORMALS:
         return None
     function, group = node.factors
-    if function.script("SUP") or not group.is_group("(", "[") or group.scripts or group.children[0].kind != "list":
+    if function.without(size := function.script("SUB")).scripts or (size and not _is_a_size(size)):
+        return None  # such as a truncated one
+    if not group.is_group("(", "[") or group.scripts or group.children[0].kind != "list":
         return None
     inside = group.children[0]
     if [mark.text for mark in inside.marks] not in ([","], [";"]):
         return None
     mean, covariance = inside.children
-    if (size := function.script("SUB")) and covariance.text in IDENTITIES and not covariance.scripts:
+    if size and covariance.text in IDENTITIES and not covariance.scripts:
         covariance = covariance._replace(scripts=(size,)) if covariance.kind == "NAME" else covariance
     return mean, covariance
+
+
+def _is_a_size(script: Token) -> bool:
+    first, *others = script.inner
+    return not others and (first.kind == "NUMBER" or first.text in SIZE_LETTERS)
 
 
 def law_of(context: Context, variable: Node, node: Node) -> tuple[Node, ...] | None:

@@ -9,17 +9,22 @@ from symbound.kernel import terms as t
 from symbound.latex.context import Context
 from symbound.latex.draft import Draft, parts
 
+_AVERAGES = ("mean", "covariance", "expect", "integral", "volume", "binding")
 _STATISTIC = re.compile(
     r"\\mathbb\{[EPV]\}|\\Pr|[pqP]\\left|[pP]_|\\mathrm\{(?:[pP]|[Vv]ar|[Cc]ov|[Cc]orr|[Ss]td|sd|SD|[Mm]ean|[Ll]aw)\}"
 )
 
 
 def note(context: Context, statements: Iterable[Draft]) -> None:
-    """Mark what stands under an expectation or the like in these hypotheses and definitions."""
+    """Mark what these statements put under an expectation or the like, or compare with something random."""
     found = set[str]()
     for statement in statements:
         is_definition = statement.op in ("named", "call")
         own = {parameter.data for parameter in statement.args[1:]} if statement.op == "call" else set()
+        is_bound = statement.op == "relation" and statement.data != "="
+        if is_bound and not any(part.op in _AVERAGES for part in parts(statement)):  # y ≥ x holds for no constant y
+            letters = _letters(statement)
+            found |= letters - _parameters(context) if any(map(context.is_random, letters)) else set()
         for part in parts(statement):
             is_opaque = part.op == "apply" and not is_definition and _STATISTIC.match(part.data.name)
             for operand in part.args if part.op in ("mean", "covariance") or is_opaque else ():

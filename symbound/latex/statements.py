@@ -113,7 +113,8 @@ def space_of(node: Node) -> Space | None:
         return None
     restriction = spell(below.inner) if below else ""
     if label:
-        restriction = ">0" if spell(label.inner) == "+" and not below or letter == "N" else "?"
+        is_positive = spell(label.inner) == "+" or letter + spell(label.inner) == "N*"
+        restriction = ">0" if is_positive and not below else "?"
     sizes = list(_sizes(power)) if power else []
     match letter, sizes:
         case "R", [] if restriction in _SIGNS:

@@ -217,6 +217,7 @@ class _Lexer:
         is_called = after in ("(", "[", r"\{") or bool(words.SIZED.fullmatch(after) and after != r"\right")
         is_whole = piece.gap or self.position < 2 or not self.pieces[self.position - 2].text.isalpha()
         has_operand = after.isalnum() or after[1:] in GREEK or (after == "|" and word != "tr")
+        is_apart = (piece.gap or self.position == 1) and not self.glued(len(word) - 1)
         if word in words.BARE_COMMANDS and after == "(":
             self.position += len(word) - 1
             self.brace_bracket()
@@ -227,7 +228,7 @@ class _Lexer:
             tokens = _word(word, piece)
         elif is_whole and word in GREEK and len(word) > 3:  # `mu` and `xi` may be products
             tokens = [Token("NAME", "\\" + word, piece.start)]
-        elif piece.gap and not self.glued(len(word) - 1) and (word == "and" and after or _is_prose(word, after)):
+        elif is_apart and (word == "and" and after or _is_prose(word, after)):
             tokens = [Token("AND" if word == "and" else "PROSE", word, piece.start)]
         else:
             return []
@@ -406,7 +407,9 @@ class _Lexer:
             note = re.sub(r"\\(?:text|math)\w*|\\rm|[{}.]", "", note)
             if inner[0].text == "=" and note in ("def", r"\Delta", r"\triangle"):
                 return [inner[0]._replace(text=":=")]
-            if note in ("d", "D", "p", "P", "!", "?", "+", "c", r"\cdot"):  # in law, demanded, up to a constant
+            # In law, demanded, up to a constant, or nearly.
+            is_weaker = note in ("d", "D", "p", "P", "!", "?", "+", "c", r"\cdot", "law", "approx")
+            if is_weaker or (inner[0].text == r"\sim" and note in ("a", "asy", "asymp")):
                 return [inner[0]._replace(text=rf"\overset{{{note}}}{{{inner[0].text}}}")]
             return inner
         if (

@@ -124,7 +124,7 @@ class Usage:
     subscripted: set[tuple[str, str]] = field(default_factory=set)  # (x, i) for x_i
     transposed: set[str] = field(default_factory=set)
     differentials: set[str] = field(default_factory=set)  # the names with a `d` close before them
-    increments: set[tuple[str, str]] = field(default_factory=set)  # (Δ, x) for Δx, and (Δ, "") for any other Δ
+    increments: set[tuple[str, str]] = field(default_factory=set)  # (Δ, x) for Δx, and (Δ, "") for a Δ as a value
 
     def add(self, other: Usage) -> None:
         for name, names in vars(other).items():
@@ -156,7 +156,9 @@ class Usage:
             self.differentials.add(name_of(after).text)
         if name.text in (r"\Delta", r"\delta"):
             is_prefix = after is not None and after.kind == "NAME" and not name.rest
-            self.increments.add((name.text, name_of(after).text if after and is_prefix else ""))
+            is_operator = after is not None and after.kind in ("group", "OPERATOR") and name.text == r"\Delta"
+            if name.rest or not is_operator:
+                self.increments.add((name.text, name_of(after).text if after and is_prefix else ""))
         letters = [token.text for token in name.subscript.inner if token.kind == "NAME"] if name.subscript else []
         self.subscripted.update((name.base, letter) for letter in letters)
         if node.text in IDENTITIES and name.subscript:
