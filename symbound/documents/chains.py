@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from symbound.documents.blocks import Display, share_labels
 from symbound.documents.clauses import (
@@ -16,7 +17,7 @@ from symbound.documents.clauses import (
     text_of,
 )
 from symbound.documents.rows import Row
-from symbound.documents.words import Joint, Remark, cited_relation, for_each, is_prose
+from symbound.documents.words import Joint, Remark, cited_relation, for_each, is_prose, plain, weigh
 
 _ARROWS = {"→", r"\to", r"\rightarrow", r"\longrightarrow", r"\leftarrow"}
 
@@ -37,6 +38,7 @@ class Link:
     for_all: tuple[str, ...] = ()  # the letters of a "for all i" after it
     ranged: tuple[str, ...] = ()  # those of an "i = 1, ..., n" beside it
     has_words: bool = False
+    is_piece: bool = False  # of a formula for some values only
     is_condition: bool = False
 
     @property
@@ -79,6 +81,8 @@ def find_chains(display: Display, last_side: str) -> list[Chain]:
     """A clause without a relation is a chain with no links."""
     share_labels(display.environment, display.rows)
     _drop_brace(display.rows)
+    for before, row in pairwise(display.rows):
+        row.lead = row.lead or before.lead
     chains = []
     for draft in (draft for column in _columns(display.rows) for draft in _drafts(column, display.environment)):
         links = _links(draft, last_side)
@@ -117,7 +121,8 @@ def _columns(rows: list[Row]) -> list[list[tuple[Row, list[str]]]]:
     cells = [_cells(row.atoms) for row in rows]
     width = max(map(len, cells), default=0)
     side_by_side = width > 1 and len(cells[0]) == width and any(len(row) == width for row in cells[1:])
-    if not side_by_side or not all(cell[0] != "&" for cell in cells[0]):
+    goes_on = any(cell[:1] == ["&"] for row in cells[1:] for cell in row)
+    if not (side_by_side and goes_on) or not all(cell[0] != "&" for cell in cells[0]):
         return [[(row, row.atoms) for row in rows]]
     return [[(row, cut[n]) for row, cut in zip(rows, cells, strict=True) if n < len(cut)] for n in range(width)]
 
@@ -239,6 +244,7 @@ def _links(draft: _Draft, last_side: str) -> list[Link]:
         for own in {id(own): None for _, own in parts[cut : bounds[number + 2]]}:
             if (parsed := draft.remarks.get(own)) and parsed.remark:
                 _attach(parsed, link, draft)
+        _attach_notes(row, link)
         links.append(link)
     return links
 
@@ -253,6 +259,15 @@ def _attach(parsed: Parsed, link: Link, draft: _Draft) -> None:
         link.cited = cited_relation(parsed.written)
         if draft.parts[-1][0] is next(reversed(parsed.clauses[-1].items), None):
             link.for_all = tuple(for_each(parsed.remark))
+
+
+def _attach_notes(row: Row, link: Link) -> None:
+    """A note over a relation, a tag in words, or a sentence between two rows."""
+    for note in row.notes:
+        if weigh(plain(note)) is Remark.RESTRICTS:
+            link.doubt = link.doubt or f"the row says `{plain(note)}`"
+    cited = [link.cited, *map(cited_relation, row.notes), cited_relation(row.lead) if "$" in row.lead else ""]
+    link.cited = ", ".join(filter(None, cited))
 
 
 def _equations(rows: list[Row]) -> dict[int, str | None]:

@@ -3,7 +3,6 @@
 Such a row is recognised by a guess, so it never becomes a hypothesis. It only withholds the alarms that it explains.
 """
 
-import re
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,6 +13,7 @@ from symbound.documents.knowledge import is_opaque, letters
 from symbound.documents.names import Names
 from symbound.documents.plan import Entry
 from symbound.documents.prose import Cue
+from symbound.documents.words import WHOLE_SPACE
 from symbound.errors import Unread
 from symbound.kernel.terms import SCALAR, TWO, Fact
 from symbound.verdict import Premise, Status, Verdict
@@ -21,7 +21,6 @@ from symbound.verdict import Premise, Status, Verdict
 ALARMS = (Status.REFUTED, Status.MALFORMED)
 NEAREST = 4  # conditions considered on each side of a step
 SECOND_EFFORT = 0.25  # of the work budget, for each try after the first
-_WHOLE_SPACE = re.compile(r"(\\mathbb ?\{?R\}?|ℝ)(\^(\w|\{[^{}]*\}))?")
 _HOLDS = (Status.PROVED, Status.CONDITIONAL)
 
 
@@ -48,7 +47,7 @@ class Conditions:
         self._solving: Display | None = None  # the last one with an equation that a row such as x = .. may solve
 
     def _may_limit(self, entry: Entry) -> bool:
-        is_idle = entry.link.relation == r"\sim" or _WHOLE_SPACE.fullmatch(entry.link.right)
+        is_idle = entry.link.relation == r"\sim" or WHOLE_SPACE.fullmatch(entry.link.right)
         return entry.is_condition and not is_idle and not (entry.is_inline and entry.cue is Cue.NONE)
 
     def _gives_a_name(self, entry: Entry) -> bool:
@@ -165,4 +164,4 @@ class Conditions:
 
 
 def _listed(entries: Sequence[Entry]) -> str:
-    return " and ".join(entry.name for entry in entries)
+    return " and ".join(dict.fromkeys(entry.name for entry in entries))

@@ -5,11 +5,13 @@ from collections.abc import Set
 from fractions import Fraction
 
 from symbound import witness
+from symbound.documents.knowledge import letters
 from symbound.documents.names import Names
 from symbound.documents.plan import Entry
 from symbound.documents.prose import Cue, condition_in_words, qualifier
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
+from symbound.printing import name_text
 
 _DECIMAL = re.compile(r"-?\s*\d*\.(\d+)")
 
@@ -21,7 +23,7 @@ def reason_to_doubt(entry: Entry, fact: Fact, names: Names, stated: Set[str]) ->
     sizes |= {size for part in parts if part.op == "identity" for size in part.shape if isinstance(size, str)}
     shaped = {size for letter in fact.free for size in letter.shape}
     if loose := sorted(sizes - shaped - stated):
-        return f"nothing declares {', '.join(loose)}", [rf"{size} \in \mathbb{{N}}" for size in loose]
+        return f"nothing declares {', '.join(map(name_text, loose))}", [rf"{size} \in \mathbb{{N}}" for size in loose]
     for meaning in names.behind(fact):
         link = meaning.entry.link
         if meaning.constant in fact.left.free - fact.right.free:
@@ -30,10 +32,12 @@ def reason_to_doubt(entry: Entry, fact: Fact, names: Names, stated: Set[str]) ->
             return f"`{link.text}` in {meaning.entry.name} may be one case of several", [f"{link.left} := {link.right}"]
     if re.fullmatch(r"\\pi|π|e(\^\{?2\}?)?", entry.link.left.strip()) and not fact.left.free:
         return "its left side may be a variable here, and not the constant", []
-    if words := qualifier(entry.display.lead, entry.display.tail):
+    lead, tail = entry.link.row.lead or entry.display.lead, entry.display.tail
+    if words := qualifier(lead, tail):
         return f"the sentence round it says “{words}”", []
-    if (word := condition_in_words(entry.display.lead, entry.display.tail)) and not _is_constrained(fact, names):
-        return f"the sentence round it says “{word}”, and no hypothesis does", []
+    word = condition_in_words(lead, tail, entry.link.reason)
+    if word in ("small", "large") or (word and not _is_constrained(fact, names)):
+        return f"the text says “{word}”, and no hypothesis does", []
     is_counted = not set(entry.link.ranged).isdisjoint(names.scope.mentions(entry.link.text))
     if is_counted or (entry.link.ranged and _depends_on_range(parts, fact)):
         return "the witness may lie outside the range in the row", []
@@ -44,7 +48,7 @@ def reason_to_doubt(entry: Entry, fact: Fact, names: Names, stated: Set[str]) ->
 
 def _is_constrained(fact: Fact, names: Names) -> bool:
     """Whether more than shapes is given, so that the user has most likely put the words into a hypothesis."""
-    return any(premise.kind != "definition" for premise in names.knowledge.hypotheses(fact))
+    return any(p.kind != "definition" and letters(*p.fact[1:]) for p in names.knowledge.hypotheses(fact))
 
 
 def _depends_on_range(parts: list[Term], fact: Fact) -> bool:

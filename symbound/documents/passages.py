@@ -4,17 +4,20 @@ A supposition is a premise, so only a few plain forms make one. Any other suppos
 """
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 
 from symbound.documents.blocks import Display
 from symbound.documents.chains import Chain, Link, find_chains
 from symbound.documents.clauses import DEFINES
+from symbound.documents.words import WHOLE_SPACE
 
 _RANGE = re.compile(
     r"(?P<letters>(\\[A-Za-z]+|\w)( ?, ?\w)*) ?((=|\\in) ?(?P<first>[^=,]{0,20})(,[^=,]{1,12})?, ?\\[lc]?dots[^=]*"
     r"|\\in ?\[\w\])"
 )
 _NAME = re.compile(r"(\\[a-z]+ ?\{)?(\\[A-Za-z]+|[A-Za-z])\}?(_\w|_\{\w+\})?")
+_LETTER = re.compile(r"\\(?!math|bm|bold|left|right)[A-Za-z]+|(?<![\\A-Za-z])[A-Za-z]")
 _NUMBER = re.compile(r"-?[\d.]+")
 _SUBJECT_TO = re.compile(r"subject\W{1,3}to|\bs\.\W{0,2}t\.|\\st\b")
 _EQUALS = ("=", DEFINES)
@@ -38,7 +41,25 @@ def find_passages(display: Display, last_side: str = "") -> list[Passage]:
         if not sentences or not chain.joint:
             sentences.append([])
         sentences[-1].append(chain)
-    return [passage for sentence in sentences if (passage := _passage(sentence)).chains]
+    passages = [passage for sentence in sentences if (passage := _passage(sentence)).chains]
+    _mark_pieces(passages)
+    return passages
+
+
+def _mark_pieces(passages: list[Passage]) -> None:
+    """`h(t) = t, t > 0` does not define h(-1), and nor does one of several formulas for a name, each with a bound."""
+    bounded = [
+        (passage.chains[0].links[0], chain.links[0])
+        for passage in passages
+        for chain in passage.chains[1:]
+        if chain.is_condition and not _is_equation(chain) and chain.links[0].relation != r"\sim"
+    ]
+    formulas = Counter(left for left, _ in {(link.left, link.right) for link, _ in bounded})
+    for link, bound in bounded:
+        arguments = set(_LETTER.findall("".join(re.split(r"[(_]", link.left, maxsplit=1)[1:])))
+        is_on_argument = not arguments.isdisjoint(_LETTER.findall(bound.left) or _LETTER.findall(bound.right))
+        if (is_on_argument or formulas[link.left] > 1) and not WHOLE_SPACE.fullmatch(bound.right):
+            link.is_piece = True
 
 
 def _passage(sentence: list[Chain]) -> Passage:

@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from symbound.documents.blocks import Display, Document, Given
 from symbound.documents.chains import Chain, Link
@@ -44,7 +45,7 @@ class Entry:
         """Whether a new name on its left would get a meaning for the rest of the document."""
         is_local = self.suppositions or self.is_supposed or (self.chain and self.chain.is_titled) or self.link.doubt
         is_first = not self.link.continues or self.cue is Cue.DEFINE
-        is_barred = is_local or self.is_passing or self.link.fault
+        is_barred = is_local or self.is_passing or self.link.fault or self.link.is_piece
         return self.link.relation in ("=", r"\equiv") and is_first and not is_barred
 
 
@@ -67,6 +68,7 @@ def make_plan(document: Document) -> list[Entry | Given]:
         plan += found
         if len(entries) > MAX_STEPS:
             raise InputError(f"{found[-1].link.row.place}: the document has more than the limit of {MAX_STEPS:,} steps")
+    _mark_cases(entries)
     _name(entries)
     # Hypotheses after the last formula can only be meant for the whole document.
     end = max((position + 1 for position, item in enumerate(plan) if isinstance(item, Entry)), default=0)
@@ -125,6 +127,17 @@ def _inline_entries(display: Display, passages: list[Passage]) -> list[Entry]:
         if entry.cue is Cue.CASE and is_turned(display.lead):
             entry.link = replace(entry.link, doubt="the words before it may turn it round")
     return entries
+
+
+def _mark_cases(entries: list[Entry]) -> None:
+    """A formula for h(t) after "for t > 0" and another after "for t ≤ 0" are pieces, and neither defines h."""
+    first: dict[tuple[int, str, str], tuple[Link, Link]] = {}
+    for before, entry in pairwise(entries):
+        case, link = before.link, entry.link
+        if before.is_passing and before.cue is not Cue.NONE and not entry.is_inline and entry.may_define:
+            other_case, other = first.setdefault((entry.display.part, link.left, case.left), (case, link))
+            if other_case.text != case.text and other.right != link.right:
+                link.is_piece = other.is_piece = True
 
 
 def _name(entries: list[Entry]) -> None:

@@ -28,7 +28,9 @@ _CUES = {
     Cue.DEFINE: r"\b(define|defining|denote|denoting|abbreviate)\b[^,]*$|\bdefined (as|by)\W*$",
     Cue.ASSUME: r"\b(assume|assuming|suppose|require|impose|if|whenever|subject to|constraints?|assumptions?)"
     r"( (now|also|further|that|the|following))*[\s:,]*$|\b(assume|suppose)\b[^,]*\b(satisf\w+|obeys?|solves?)\W*$"
-    r"|\b(updates?|update rule( is)?|iterates?)\W*$",
+    r"|\b(updates?|update rule( is)?|iterates?)\W*$"
+    r"|\b(loss of generality|wlog|w\.l\.o\.g|otherwise|conditions?( is| reads| becomes)?|needs?|requires?|choose|pick"
+    r"|choosing|suffices to take|provided|as long as|when|in the case)( that)?\W*$",
     Cue.LET: r"\b(let|letting|put|set)\W*$",
     Cue.WHERE: r"\b(where|with)\W*$|\bwhere\b[^,]*\b(is|are|denotes)\b[^,]*$",
     Cue.MODEL: r"\bmodel( with [\w\s-]{0,40}| is| be| given by| is given by)?[\s:,]*$",
@@ -53,7 +55,7 @@ _NOT_FOR_ALL = re.compile(
     r"|such that(?=\W*$)|only (if|when|for)|if and only if|iff|whether|equality holds|system(?=\W*$))\b"
 )
 _CONDITIONAL = re.compile(
-    r"\b(if|when|whenever|for|provided|assum\w+|suppos\w+|let|case|where)\b.{0,60}?\b(?P<word>(anti|skew)?symmetric"
+    r"\b(if|when|whenever|for|provided|assum\w+|suppos\w+|let|case|where)\b.{0,60}?\b(?P<word>(anti|skew)?symmetr(ic|y)"
     r"|commut\w+|ortho\w+|diagonal|(semi)?definite|psd|spd|(non)?(positive|negative)|small|large|idempotent|projection"
     r"|unit|cent(e?red)|normali[sz]ed|integers?|even|odd|eigen\w+|parallel|equal|triangular|rotation)\b"
 )
@@ -104,11 +106,11 @@ def qualifier(lead: str, tail: str) -> str:
     return " ".join(match[0].strip(" ,\n").split()) if match else ""
 
 
-def condition_in_words(lead: str, tail: str) -> str:
-    """The "symmetric" of "If A is symmetric, then"."""
+def condition_in_words(lead: str, tail: str, reason: str) -> str:
+    """The "symmetric" of "If A is symmetric, then", or of a reason in the row."""
     after = _SENTENCE_END.split(tail)[0] if tail.lstrip(" ,\n")[:1].islower() else ""
-    match = _CONDITIONAL.search(_last_sentence(lead)) or _CONDITIONAL.search(" ".join(after.split()))
-    return match["word"] if match else ""
+    texts = (_last_sentence(lead), " ".join(after.split()), f"if {reason.lower()}")
+    return next((match["word"] for text in texts if (match := _CONDITIONAL.search(text))), "")
 
 
 def calls_random(before: str, after: str) -> bool:

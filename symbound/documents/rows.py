@@ -50,6 +50,7 @@ class Row:
     number: str | None = None  # the one that LaTeX would give
     fault: str = ""
     lead: str = ""  # the \intertext before it
+    notes: list[str] = field(default_factory=list)  # what stands over its relations, or in its tag
 
 
 def split_rows(tokens: list[Token]) -> list[Row]:
@@ -123,6 +124,7 @@ class _Splitter:
             if text == r"\tag" or row.label is None:
                 row.label = re.sub(r"^\((.*)\)$", r"\1", name)
             row.tagged |= text == r"\tag"
+            row.notes += [name + "$" * (name.count("$") % 2)] * (text == r"\tag")
         elif text == r"\eqno":
             row.label, row.tagged = join(self.texts[self.position :]).strip("(){} "), True
             self.position = len(self.tokens)
@@ -147,7 +149,7 @@ class _Splitter:
             if kept and self._accept("{") and self.position - 1 in self.closers:
                 self.unwrapped.add(self.closers[self.position - 1])
         elif text in _STACKS:
-            return self._stacked(text)
+            return self._stacked(text, row)
         elif text == "{" and not inside and self._wraps_row():
             self.unwrapped.add(self.closers[self.position - 1])
         elif text == r"\MoveEqLeft":
@@ -175,7 +177,7 @@ class _Splitter:
             self._argument()
         return ""
 
-    def _stacked(self, command: str) -> str:
+    def _stacked(self, command: str, row: Row) -> str:
         """A relation with a note over it is that relation, unless the note changes what it says."""
         start = self.position
         note, relation = self._argument(), self._argument()
@@ -190,6 +192,7 @@ class _Splitter:
                 return r"\overset{!}{=}"
             if word in ("d", r"\cal", "c", "+c", "+", r"\cdot", "law"):
                 return r"\approx"  # in distribution, or up to a constant
+        row.notes.append(note)
         return relation
 
     def _accept(self, text: str) -> bool:

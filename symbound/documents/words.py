@@ -33,6 +33,7 @@ _NAMES = r"(\\[A-Za-z]+ ?|[A-Za-z])(\{? ?\\?[A-Za-z]+\})?'?( ?, ?(\\[A-Za-z]+|[A
 _FOR_EACH = re.compile(
     rf"\(? ?(\\forall|∀|for {_EACH}) ?(?P<names>{_NAMES})( ?(\\in|∈) ?(\\mathbb ?R|ℝ)( ?\^[\w\\ ]+)?)? ?\)?"
 )
+WHOLE_SPACE = re.compile(r"(\\mathbb ?\{?R\}?|ℝ)(\^(\w|\{[^{}]*\}))?")
 RELATION = re.compile(r"[=<>≤≥≠∈≻⪰]|\\([gl]eq?|neq?|succ(eq)?|prec(eq)?|in|sim|to)(?![A-Za-z])")
 
 

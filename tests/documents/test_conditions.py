@@ -69,6 +69,21 @@ def test_a_condition_that_is_not_understood_proves_nothing(check, text):
     assert statuses(steps := check(text)) and not HOLDS & set(statuses(steps))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ h(x) = x, \quad x > 0 \] \[ h(-5) = -5 \]",
+        r"\[ h(x) = x, \quad 0 < x < 1 \] \[ h(-5) = -5 \]",
+        r"\[ h(x) = x, \quad x \in [0, 1] \] \[ h(5) = 5 \]",
+        r"\[ e_i = u_i, \quad i = 2, \dots, n \] \[ e_1 = u_1 \]",
+        r"\[ m = a, \quad a \geq 0 \\ m = -a, \quad a < 0 \] \[ m - a = 0 \]",
+        r"For $x > 0$, \[ h(x) = x \] For $x \leq 0$, \[ h(x) = 2x \] \[ h(-5) = -5 \]",
+    ],
+)
+def test_a_formula_for_some_values_is_no_definition(check, text):
+    assert statuses(check(text))[-1] not in HOLDS | ALARMS
+
+
 def test_one_member_is_not_all_where_a_hypothesis_links_them(check):
     assert statuses(check(r"u_i \geq 0 \implies u_i = 0", r"\sum_{j=1}^n u_j = 0"))[-1] == "open"
 
@@ -119,6 +134,15 @@ def test_one_member_is_not_all_where_a_hypothesis_links_them(check):
         r"a^2 = 1 \implies a = 1 \text{ or } a = -1",
         r"a > 0 \rightarrow |a| = a",
         r"P \implies a = b",
+        r"|a| \overset{a > 0}{=} a",
+        r"a^2 \stackrel{\text{a.s.}}{\leq} a",
+        r"|a| = a \tag{for $a > 0$}",
+        r"A^\top B = A B \quad \text{by symmetry of } A",
+        r"\begin{align} |a| &= a, & a &\geq 0, \\ |a| &= -a, & a &< 0 \end{align}",
+        r"\begin{align} (a + b)^2 &= (b + a)^2 \\ \intertext{and, if $a = 0$,} &= b^2 \end{align}",
+        r"For $x > 0$, \[ h(x) = x \] For $x \leq 0$, \[ h(x) = 2x \]",
+        r"Without loss of generality \[ a \geq b \]",
+        r"It suffices to choose \[ a \leq 1 \]",
         r"u_i^2 \leq \sum_{j=1}^n u_j^2, \quad i = 1, \dots, n",
         r"a^2 \geq a, \quad a = 1, 2, \dots",
         r"\begin{align} |x| &= \sqrt{x^2} \\ &= x \\ &= 2x - x \quad \text{for positive } x \end{align}",
@@ -170,6 +194,8 @@ def test_the_plain_forms_are_understood(check, text):
         r"For all $a \in \mathbb{R}$, \[ a^2 \leq a \]",
         r"For all $a \in [0, 1]$, \[ a^2 \geq a \]",
         r"We show that $AB = BA$: \[ AB = BA \]",
+        r"(a + b)^2 \overset{\text{(a)}}{=} a^2 + b^2 \tag{Lemma 2}",
+        r"\begin{align} a^2 &= a a \\ \intertext{and, as $b > 0$,} &= a b \end{align}",
         r"a = b \impliedby a^2 = b^2",
     ],
 )
