@@ -53,6 +53,8 @@ def _bounded_below(claim: Fact, world: Sequence[Fact]) -> list[Term]:
     """The letters that count and are no matrix's size, where a hypothesis says how small they may be."""
     found: list[Term] = []
     for fact in map(oriented, world):
+        if fact.left.op == "named" and fact.left.args[0] is fact.right:  # a definition bounds nothing
+            continue
         if fact.relation in (">", ">="):
             found += fact.left.args if fact.left.op == "add" else [fact.left]
         elif fact.relation in ("=", "integer") and len(fact.free) == 1:
