@@ -36,7 +36,7 @@ def links(resolver: Resolver, tree: Node) -> list[Draft]:
         sides = [resolver.side(side) for side in chain.children]
         differentials.require_none(resolver)
         if _is_declared_identity(resolver.context, chain.children[0]):
-            resolver.doubts["I as the identity, and this may be a formula for another matrix"] = ""
+            resolver.doubts["that I is the identity here"] = ""
         if waiting and chain.marks[0].text == "=":
             raise unread(chain.marks[0], "a list is compared with one value")
         pairs = [(left, chain.marks[0], sides[1]) for left in waiting]

@@ -19,7 +19,7 @@ def note(r: Resolver, node: Node, following: Node, is_leading: bool) -> None:
         return
     r.after_d.append(following)
     if not is_leading and _may_be_a_variable(r, following):
-        r.doubts[f"d{following.text} as a product, and it may be a differential"] = ""
+        r.doubts[f"that d {following.text} is a product and no differential"] = ""
 
 
 def require_none(r: Resolver) -> None:
