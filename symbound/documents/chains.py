@@ -73,7 +73,7 @@ class _Draft:
     related: bool = False
     stopped: bool = False
     guessed: set[int] = field(default_factory=set)  # the parts at which rows were joined on a guess
-    spaced: set[int] = field(default_factory=set)  # the ids of the rows with a wide space inside a side
+    asides: dict[int, str] = field(default_factory=dict)  # what is unsure in its layout, by the row's id
     remarks: dict[int, Parsed] = field(default_factory=dict)  # by the row's id
 
 
@@ -163,6 +163,8 @@ def _drafts(column: list[tuple[Row, list[str]]], environment: str) -> list[_Draf
             if number == 0 and joins and previous is not None:
                 if not sure:
                     previous.guessed.add(len(previous.parts))
+                if previous.parts[-1][0].text.strip() == content[0].text.strip() == "-":
+                    previous.asides[id(row)] = "a minus sign on both sides of a line break may be meant once"
                 _extend(previous, clause, row, parsed)
             elif clause.items or clause.joint:
                 if drafts and not drafts[-1].parts and not clause.joint:  # an arrow or a word ended the row before
@@ -195,7 +197,8 @@ def _extend(draft: _Draft, clause: Clause, row: Row, parsed: Parsed) -> None:
     draft.related |= any(item.kind == "relation" for item in clause.items)
     draft.stopped = parsed.stopped
     draft.remarks[id(row)] = parsed
-    draft.spaced.update([id(row)] * clause.has_gap)
+    if clause.has_gap:
+        draft.asides[id(row)] = "a wide space in the row may part two formulas"
 
 
 def _continues(previous: _Draft | None, content: list[Item], inside: bool, indented: bool, environment: str) -> bool:
@@ -225,6 +228,7 @@ def _links(draft: _Draft, last_side: str) -> list[Link]:
     bounds = [-1, *cuts, len(parts)]
     sides = [text_of([item for item, _ in parts[a + 1 : b]]) for a, b in zip(bounds, bounds[1:], strict=False)]
     names = _equations([row for _, row in parts])
+    noted = {key: _noted(row) for key, row in {id(row): row for _, row in parts}.items()}
     links = []
     if not cuts and (fault := hides_a_relation([item for item, _ in parts])):
         return [Link("", "", "", parts[0][1], names[id(parts[0][1])], fault=fault)]
@@ -239,12 +243,12 @@ def _links(draft: _Draft, last_side: str) -> list[Link]:
             link.doubt = "a row without a relation or an operator was read as a further factor"
         span = parts[bounds[number] + 1 : bounds[number + 2]]
         link.has_words = any(part.kind == "words" and is_prose(part.text) for part, _ in span)
-        if any(id(own) in draft.spaced for _, own in span):
-            link.aside = "a wide space in the row may part two formulas"
+        link.aside = next((draft.asides[id(own)] for _, own in span if id(own) in draft.asides), "")
         for own in {id(own): None for _, own in parts[cut : bounds[number + 2]]}:
             if (parsed := draft.remarks.get(own)) and parsed.remark:
                 _attach(parsed, link, draft)
-        _attach_notes(row, link)
+        doubt, cited = noted[id(row)]
+        link.doubt, link.cited = link.doubt or doubt, ", ".join(filter(None, (link.cited, cited)))
         links.append(link)
     return links
 
@@ -261,13 +265,11 @@ def _attach(parsed: Parsed, link: Link, draft: _Draft) -> None:
             link.for_all = tuple(for_each(parsed.remark))
 
 
-def _attach_notes(row: Row, link: Link) -> None:
-    """A note over a relation, a tag in words, or a sentence between two rows."""
-    for note in row.notes:
-        if weigh(plain(note)) is Remark.RESTRICTS:
-            link.doubt = link.doubt or f"the row says `{plain(note)}`"
-    cited = [link.cited, *map(cited_relation, row.notes), cited_relation(row.lead) if "$" in row.lead else ""]
-    link.cited = ", ".join(filter(None, cited))
+def _noted(row: Row) -> tuple[str, str]:
+    """The doubt and the relations in a note over a relation, a tag in words, or a sentence between two rows."""
+    limits = (plain(note) for note in row.notes if weigh(plain(note)) is Remark.RESTRICTS)
+    cited = [*map(cited_relation, row.notes), cited_relation(row.lead) if "$" in row.lead else ""]
+    return next((f"the row says `{words}`" for words in limits), ""), ", ".join(dict.fromkeys(filter(None, cited)))
 
 
 def _equations(rows: list[Row]) -> dict[int, str | None]:

@@ -20,6 +20,7 @@ from symbound.verdict import Premise, Status, Verdict
 
 ALARMS = (Status.REFUTED, Status.MALFORMED)
 NEAREST = 4  # conditions considered on each side of a step
+FURTHEST = 40  # those before it that are searched for as many more on its letters
 SECOND_EFFORT = 0.25  # of the work budget, for each try after the first
 _HOLDS = (Status.PROVED, Status.CONDITIONAL)
 
@@ -124,7 +125,13 @@ class Conditions:
         """The conditions, with None for one that cannot be read."""
         middle, found = bisect(self._positions, entry.position), dict[Entry, list[Fact] | None]()
         own = letters(*claim[1:]) | set(self.names.scope.mentions(entry.link.text))
-        for other in self._entries[max(0, middle - NEAREST) : middle + NEAREST]:
+        start = max(0, middle - NEAREST)
+        further = [
+            other
+            for other in self._entries[max(0, middle - FURTHEST) : start]
+            if not own.isdisjoint(self.names.scope.mentions(other.link.text))
+        ]
+        for other in further[-NEAREST:] + self._entries[start : middle + NEAREST]:
             if other not in self._members or not self._reaches(other, entry):
                 continue
             facts = self._read(other)
@@ -154,8 +161,9 @@ class Conditions:
             return True
         if other.display.part != entry.display.part or other.cue is Cue.NONE:
             return False
-        if other.is_inline and other.cue is Cue.CASE:  # it speaks of the display before it or after it
-            return 0 <= entry.display_number - other.display_number <= 1
+        if other.is_inline and other.cue is Cue.CASE:  # a value is for the display beside it, and a bound may last
+            distance = entry.display_number - other.display_number
+            return 0 <= distance <= 1 or (distance > 1 and other.link.relation != "=")
         if other.position < entry.position:
             return True
         # A solution may be announced before the equation that it solves, and "where" looks back.

@@ -161,7 +161,7 @@ class Macros:
         if name in _COMMANDS:
             self._command(keep=name == r"\providecommand")
         elif name in _DEFS:
-            self._def()
+            self._def(at_once=name in (r"\edef", r"\xdef"))
         elif name in _DOCUMENT_COMMANDS:
             self._document_command(keep=name == r"\ProvideDocumentCommand")
         elif name == r"\let":
@@ -218,7 +218,7 @@ class Macros:
         if not (keep and name in self._table):
             self._set(name, macro)
 
-    def _def(self) -> None:
+    def _def(self, at_once: bool) -> None:
         name = self.stream.word()
         parts: list[list[str]] = [[]]
         self.stream.accept(" ")
@@ -230,9 +230,23 @@ class Macros:
                 parts[-1].append(token.text)
         if token:
             self.stream.push([token])
-            body = self._texts()
+            body = self._expanded(self._texts()) if at_once else self._texts()
             if name != r"\csname":
                 self._set(name, Macro(body, tuple(map(tuple, parts[1:])), tuple(parts[0])))
+
+    def _expanded(self, body: tuple[str, ...]) -> tuple[str, ...]:
+        """The macros without arguments, as they are now. A loop is left for the use to report."""
+        result, waiting = list[str](), list(reversed(body))
+        for _ in range(MAX_EXPANSION):
+            if not waiting:
+                return tuple(result)
+            macro = self._table.get(text := waiting.pop())
+            if macro and not (macro.delimiters or macro.prefix or macro.final or macro.fault):
+                self.stream.spend(len(macro.body))
+                waiting += reversed(macro.body)
+            else:
+                result.append(text)
+        return body
 
     def _let(self) -> None:
         name = self.stream.word()

@@ -15,6 +15,7 @@ from symbound.documents.prose import Cue, cue, inline_cue, is_loose, is_turned
 from symbound.errors import InputError
 
 _ZERO = re.compile(r"(\\[a-z]+ ?)?\{?0\}?(_.*|\^.*)?")
+_DERIVATIVE = re.compile(r"\\nabla|\\[dt]?frac ?\{(d|\\partial|\\mathrm\{d\})")
 
 
 @dataclass(eq=False)
@@ -106,12 +107,18 @@ def _entries(display: Display, passages: list[Passage]) -> list[Entry]:
                     or (chain.is_condition and (not link.continues or link.relation != "="))
                 )
                 entries.append(entry)
+            if len(chain.links) > 1 and _DERIVATIVE.match(chain.links[0].left) and _is_zero(entries[-1].link):
+                entries[-1].is_condition, entries[-1].cue = True, Cue.SOLVE
             hint = hint if hint in (Cue.ASSUME, Cue.SOLVE) else Cue.NONE
     if hint is Cue.SOLVE and entries:
         zeros = (entry for entry in entries if _ZERO.fullmatch(entry.link.left) or _ZERO.fullmatch(entry.link.right))
         condition = next(zeros, entries[0])
         condition.is_condition, condition.cue = True, Cue.SOLVE
     return entries
+
+
+def _is_zero(link: Link) -> bool:
+    return link.relation == "=" and _ZERO.fullmatch(link.right) is not None
 
 
 def _inline_entries(display: Display, passages: list[Passage]) -> list[Entry]:

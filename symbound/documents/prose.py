@@ -29,8 +29,8 @@ _CUES = {
     Cue.ASSUME: r"\b(assume|assuming|suppose|require|impose|if|whenever|subject to|constraints?|assumptions?)"
     r"( (now|also|further|that|the|following))*[\s:,]*$|\b(assume|suppose)\b[^,]*\b(satisf\w+|obeys?|solves?)\W*$"
     r"|\b(updates?|update rule( is)?|iterates?)\W*$"
-    r"|\b(loss of generality|wlog|w\.l\.o\.g|otherwise|conditions?( is| reads| becomes)?|needs?|requires?|choose|pick"
-    r"|choosing|suffices to take|provided|as long as|when|in the case)( that)?\W*$",
+    r"|\b(loss of generality|wlog|w\.l\.o\.g|otherwise|(condition|constraint)s?( is| are| reads| becomes)?|needs?"
+    r"|requires?|choose|pick|choosing|suffices to take|provided|as long as|when|in the case)( that)?\W*$",
     Cue.LET: r"\b(let|letting|put|set)\W*$",
     Cue.WHERE: r"\b(where|with)\W*$|\bwhere\b[^,]*\b(is|are|denotes)\b[^,]*$",
     Cue.MODEL: r"\bmodel( with [\w\s-]{0,40}| is| be| given by| is given by)?[\s:,]*$",

@@ -28,7 +28,7 @@ _OPERATION = re.compile(
     r"|eqn?|eqref|ref|equation|step|law|trick|algebra|\w*linearity|cyclic\w*|(associativ|distributiv)\w+|trace"
     r"|expand|expansion|simplify|rearrange|substitut\w+|factor\w*|cancel|collect|multiply|divide|transpose)\b"
 )
-_CITATION = re.compile(r"[\W\d]*([a-z]|[ivx]+)?[\W\d]*|\W*([A-Z][\w']+\W*)+")  # (3), (a) or (Jensen)
+_CITATION = re.compile(r"[\W\d]*+([a-z]|[ivx]+)?[\W\d]*+|\W*+([A-Z][\w']++\W*+)++")  # (3), (a) or (Jensen)
 _NAMES = r"(\\[A-Za-z]+ ?|[A-Za-z])(\{? ?\\?[A-Za-z]+\})?'?( ?, ?(\\[A-Za-z]+|[A-Za-z])'?)*"
 _FOR_EACH = re.compile(
     rf"\(? ?(\\forall|∀|for {_EACH}) ?(?P<names>{_NAMES})( ?(\\in|∈) ?(\\mathbb ?R|ℝ)( ?\^[\w\\ ]+)?)? ?\)?"

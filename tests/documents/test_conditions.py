@@ -134,6 +134,10 @@ def test_one_member_is_not_all_where_a_hypothesis_links_them(check):
         r"a^2 = 1 \implies a = 1 \text{ or } a = -1",
         r"a > 0 \rightarrow |a| = a",
         r"P \implies a = b",
+        r"The constraint is \[ x^2 \leq 1 \]",
+        r"\[ \frac{d}{dx} (x - a)^2 = 2 (x - a) = 0 \] \[ x = a \]",
+        r"\begin{align} 2 (a - b) &= 2a - \\ &- 2b \end{align}",
+        r"If $a > 0$, $x > 1$, $y > 1$, $z > 1$ and $w > 1$, \[ b = b \] Indeed, \[ c = c \] and \[ |a| = a \]",
         r"|a| \overset{a > 0}{=} a",
         r"a^2 \stackrel{\text{a.s.}}{\leq} a",
         r"|a| = a \tag{for $a > 0$}",
@@ -291,6 +295,7 @@ def test_wide_space_sets_off_a_tag_or_another_equation(check, space):
         r"\def\t{a} \begingroup \renewcommand{\t}{b} \endgroup \[ \t = a \]",
         r"\def\t{a} $\def\t{b}$ \[ \t = a \]",
         r"\def\t{a} \[ {\def\t{b}} \t = a \]",
+        r"\def\s{a} \edef\t{\s} \def\s{b} \[ \t = a \]",
         r"\def\t{b} {\gdef\t{a}} \[ \t = a \]",
         r"\def\t{b} {\global\def\t{a}} \[ \t = a \]",
         r"\def\t{b} \AtBeginDocument{\def\t{a}} \[ \t = a \]",
@@ -300,3 +305,8 @@ def test_wide_space_sets_off_a_tag_or_another_equation(check, space):
 )
 def test_a_macro_ends_with_its_group(check, text):
     assert statuses(check(text)) == ["proved"]
+
+
+@pytest.mark.parametrize("words", ["(" + "A" * 200 + " b c)", "Aa " * 2000 + "b c", "for all " + "a," * 2000 + ">"])
+def test_a_long_remark_is_weighed(check, words):
+    assert statuses(check(rf"a = b \quad \text{{{words}}}")) == ["open"]
