@@ -6,7 +6,7 @@ from dataclasses import replace
 from symbound.kernel import terms as t
 from symbound.kernel.replay import oriented
 from symbound.kernel.terms import Fact, Term
-from symbound.printing import term_text
+from symbound.printing import fact_latex, term_text
 from symbound.verdict import Premise, Status, Verdict
 
 Decide = Callable[[Fact, Sequence[Premise], Sequence[Fact]], Verdict]  # a claim, its premises and its world
@@ -17,9 +17,14 @@ def with_low_limits(
     verdict: Verdict, premises: Sequence[Premise], world: Sequence[Fact], decide: Decide, is_proved: Oracle
 ) -> Verdict:
     """A proof stands if the hypotheses keep each limit at 1 or more, or at 0 or more and that case holds too."""
-    if not (certificate := verdict.certificate) or not (limits := _bounded_below(certificate.goal, world)):
+    if not (certificate := verdict.certificate) or not (counters := _counters(certificate.goal, world)):
         return verdict
-    claim, reals = certificate.goal, {limit: t.symbol(limit.data) for limit in limits}
+    claim, bounded = certificate.goal, _bounded_below(world)
+    limits = [limit for limit in counters if limit in bounded]
+    ends = [end for part in t.subterms(*claim[1:]) if part.op == "sum" for end in part.args[2:]]
+    unsaid = [Fact(">=", n, t.ONE) for n in counters if n not in bounded and any(n in end.free for end in ends)]
+    verdict = replace(verdict, inferred=(*verdict.inferred, *map(fact_latex, unsaid)))
+    reals = {limit: t.symbol(limit.data) for limit in limits}
     unbound = [fact for fact in world if not any(term.op in t.BINDERS for term in t.subterms(*fact[1:]))]
     ranges = [_substituted(fact, reals) for fact in unbound]
     used = claim.free.union(*(fact.free for fact in certificate.hypotheses))
@@ -49,8 +54,15 @@ def _substituted(fact: Fact, values: dict[Term, Term]) -> Fact:
     return Fact(fact.relation, t.substitute(fact.left, values), t.substitute(fact.right, values))
 
 
-def _bounded_below(claim: Fact, world: Sequence[Fact]) -> list[Term]:
-    """The letters that count and are no matrix's size, where a hypothesis says how small they may be."""
+def _counters(claim: Fact, world: Sequence[Fact]) -> list[Term]:
+    """The letters that the kernel takes for dimensions, though they are no matrix's size."""
+    parts = list(t.subterms(*(side for fact in (claim, *world) for side in fact[1:])))
+    sizes = {size for part in parts for size in part.shape}
+    return [part for part in parts if part.op == "dimension" and part.data not in sizes]
+
+
+def _bounded_below(world: Sequence[Fact]) -> list[Term]:
+    """The terms of which a hypothesis says how small they may be."""
     found: list[Term] = []
     for fact in map(oriented, world):
         if fact.left.op == "named" and fact.left.args[0] is fact.right:  # a definition bounds nothing
@@ -59,7 +71,4 @@ def _bounded_below(claim: Fact, world: Sequence[Fact]) -> list[Term]:
             found += fact.left.args if fact.left.op == "add" else [fact.left]
         elif fact.relation in ("=", "integer") and len(fact.free) == 1:
             found += fact.free
-    limits = [term for term in dict.fromkeys(found) if term.op == "dimension"]
-    sides = [side for fact in (claim, *world) for side in fact[1:]] if limits else []
-    sizes = {size for term in t.subterms(*sides) for size in term.shape}
-    return [limit for limit in limits if limit.data not in sizes]
+    return found

@@ -134,7 +134,7 @@ def qualify(verdict: Verdict, reading: Reading) -> Verdict:
     """The verdict to report for a fact of this reading. An alarm that rests on a guess is only a suspicion."""
     if reading.mismatch:
         verdict = Verdict(Status.MALFORMED, verdict.claim, message=reading.mismatch, warnings=verdict.warnings)
-    verdict = _with_existence(replace(verdict, inferred=reading.inferred))
+    verdict = _with_existence(replace(verdict, inferred=tuple(dict.fromkeys(reading.inferred + verdict.inferred))))
     names = _listed(reading.undeclared)
     guess = f"nothing declares {names}" if names else "some shapes are guessed"
     if verdict.status == Status.REFUTED and reading.undeclared:

@@ -60,6 +60,10 @@ def test_a_limit_is_as_low_as_the_hypotheses_allow(claim, given, statuses):
     assert symbound.check(claim, given).status in statuses.split()
 
 
+def test_a_limit_that_is_taken_to_be_positive_is_listed():
+    assert symbound.check(r"\sum_{i=m}^n i > 0", [r"m \leq n"]).inferred[-1] == r"m \geq 1"
+
+
 def test_a_low_limit_in_a_hypothesis_counts_too():
     i, y, n = sympy.Symbol("i"), sympy.Symbol("y", real=True), sympy.Symbol("n", integer=True, nonnegative=True)
     assert symbound.check(y > 1, [sympy.Eq(y, sympy.Sum(1, (i, 0, n)))]).status == "refuted"
