@@ -76,7 +76,9 @@ class Conditions:
                 suggested = (*verdict.suggested_givens, entry.link.text)
                 return replace(verdict, message=why, suggested_givens=suggested)
             return soften(verdict, why, [entry.link.text])
-        conditions = self._bearing_on(entry, claim)
+        given = {premise.fact for premise in hypotheses}
+        bearing = self._bearing_on(entry, claim).items()
+        conditions = {other: facts for other, facts in bearing if facts is None or not given.issuperset(facts)}
         if not conditions:
             return verdict
         premises = [Premise(fact, other.name) for other, facts in conditions.items() for fact in facts or ()]
@@ -91,7 +93,7 @@ class Conditions:
             read = [conditions[other] for other in used]
             unknown = any(facts is None or any(is_opaque(*fact[1:]) for fact in facts) for facts in read)
             if not used or verdict.status == Status.OPEN or (second.status == Status.REFUTED and not unknown):
-                return second if second.status == Status.REFUTED and not second.warnings else verdict
+                return second if used and second.status == Status.REFUTED and not second.warnings else verdict
             why = f"it may rest on {_listed(used)}, which is not among the hypotheses"
         givens = [other.link.text for other in used if conditions[other] is not None or other.cue is Cue.SOLVE]
         if verdict.status == Status.OPEN:
