@@ -19,7 +19,7 @@ from pathlib import Path
 from symbound.documents import check_document
 
 SIZES = (100, 1000)
-RUNS = 3
+RUNS = 5
 MAX_GROWTH = 1.25
 PREAMBLE = r"""
 \newcommand{\T}{^\top} \DeclareMathOperator{\tr}{tr}
@@ -69,7 +69,8 @@ def main() -> int:
     worst = 0.0
     for measure, unit, runs in (("time", "s", RUNS), ("memory", "MB", 1)):
         commands = [[sys.executable, __file__, measure, str(count)] for count in SIZES]
-        short, long = (statistics.median(json.loads(subprocess.check_output(c)) for _ in range(runs)) for c in commands)
+        rounds = [[json.loads(subprocess.check_output(command)) for command in commands] for _ in range(runs)]
+        short, long = map(statistics.median, zip(*rounds, strict=True))
         growth = (long / SIZES[1]) / (short / SIZES[0])
         print(
             f"{measure}: {short:.2f} {unit} for {SIZES[0]:,} steps, {long:.2f} {unit} for {SIZES[1]:,}; "
