@@ -14,7 +14,7 @@ from symbound.kernel.terms import Fact, Term
 from symbound.printing import fact_text, misfit_message, term_latex
 from symbound.search import certify
 from symbound.sum_limits import with_low_limits
-from symbound.ties import Ambiguous, settle_ties
+from symbound.ties import Ambiguous, settle_ties, written_into
 from symbound.verdict import Premise, Status, Verdict
 
 BUDGET = 60_000  # units of work, each about one product of two terms
@@ -62,8 +62,8 @@ def _prove(claim: Fact, premises: Sequence[Premise], effort: float, doubt: certi
     except Rejected as error:
         return Verdict(Status.OPEN, claim, message=f"the kernel rejected the proof that was found ({error})")
     used = tuple(by_fact[fact] for fact in certificate.hypotheses)
-    defined = {term.data for term in t.subterms(claim.left, claim.right) if term.op == "named"}
-    names = [p.name for p in premises if p in used or (p.kind == "definition" and p.fact.left.data in defined)]
+    absorbed = written_into(claim, premises)
+    names = [premise.name for premise in premises if premise in used or premise in absorbed]
     return Verdict(
         Status.CONDITIONAL if certificate.needs else Status.PROVED,
         claim,
@@ -182,6 +182,8 @@ def decide(
         and witness.has_model([*world, *(need for need in assumable(claim) if need.relation != "exists")]) is False
     ):
         return Verdict(Status.OPEN, claim, message=NO_VALUE)
+    if verdict.certificate:
+        verdict = replace(verdict, uses=(*(premise.name for premise in written_into(claim, ties)), *verdict.uses))
     verdict = with_low_limits(verdict, premises, world, at_zero, _is_proved)
     return replace(verdict, warnings=(NO_MODEL,)) if world and witness.has_model(world) is False else verdict
 

@@ -41,6 +41,19 @@ def settle_ties(claim: Fact, premises: Sequence[Premise], is_proved: Oracle) -> 
     return Fact(claim.relation, visit(claim.left), visit(claim.right))
 
 
+def written_into(claim: Fact, premises: Sequence[Premise]) -> list[Premise]:
+    """The formulas and Gaussian laws that became part of the claim, and so stand in no certificate."""
+    parts = list(t.subterms(claim.left, claim.right))
+    names = {part.data for part in parts if part.op == "named"}
+    laws = {t.sign(">=", part.args[3]) for part in parts if part.op == "expect"}
+
+    def is_formula(fact: Fact) -> bool:
+        target = fact.left if fact.left.op == "named" and fact.left.args[0] is fact.right else _solved_for(fact)[0]
+        return fact.relation == "=" and target is not None and target.data in names
+
+    return [p for p in premises if p.kind != "step" and (p.fact in laws or is_formula(p.fact))] if names or laws else []
+
+
 def _letters(*terms: Term) -> list[Term]:
     """The free symbols, and for each family xᵢ a stand-in without a subscript."""
     symbols = {variable for term in terms for variable in term.free if variable.op == "symbol"}
@@ -132,7 +145,7 @@ def _with_formula(body: Term, target: Term, value: Term, variable: Term) -> Term
         if node not in done:
             if _letter(node) is _letter(target) and len(node.args) == len(target.args):
                 formula = t.substitute(value, dict(zip(target.args, node.args, strict=True)))
-                done[node] = formula if node.args else t.named(node.data, formula)
+                done[node] = t.named(node.data, formula, *node.args)
             elif node.op in t.BINDERS and node.args[1] is target:
                 raise _ambiguous([target], variable)
             else:

@@ -12,6 +12,7 @@ from symbound.derivation.reading import Claim, Reader
 from symbound.kernel.terms import Fact, subterms
 from symbound.printing import fact_latex
 from symbound.steps import Checked, Step
+from symbound.ties import written_into
 from symbound.verdict import Premise, Status, Verdict
 
 _HOLDS = (Status.PROVED, Status.ASSUMED)
@@ -185,6 +186,9 @@ class Run:
 
         if claim.fact is None:
             return Verdict(Status.UNREAD, message=claim.unread)
+        withdrawn = [Premise(fact, self._name(entry)) for entry in self.withdrawn for fact in self.reader.facts(entry)]
+        if claim.reading and (absorbed := written_into(claim.fact, withdrawn)):
+            return Verdict(Status.OPEN, claim.fact, message=f"it was read with {absorbed[0].name}, which is withdrawn")
         verdict = decide(claim.fact, problem.premises, world=problem.world, ties=problem.reserve, repair=repair)
         if verdict.status in (Status.OPEN, Status.CONDITIONAL) and problem.reserve:
             second = decide(claim.fact, problem.premises + problem.reserve, world=problem.world, repair=repair)

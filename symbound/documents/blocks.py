@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from symbound.documents.limits import MAX_DISPLAY
 from symbound.documents.macros import Macros
-from symbound.documents.prose import calls_random
+from symbound.documents.prose import calls_arbitrary, calls_random
 from symbound.documents.rows import NUMBERED_ROWS, Row, split_rows
 from symbound.documents.tokens import PARAGRAPH, Place, Source, Stream, Token, join
 from symbound.errors import InputError
@@ -23,6 +23,7 @@ class Display:
     section: str
     part: int  # counts the headings so far, but for those of proofs
     tail: str = ""  # the prose after it
+    fresh: tuple[str, ...] = ()  # the letters that the prose before it calls arbitrary
 
 
 @dataclass
@@ -43,6 +44,7 @@ class Document:
     _part: int = 0
     _last: Display | None = None
     _letters: list[Token] = field(default_factory=list)  # the list of names that the prose has just ended in
+    _fresh: tuple[str, ...] = ()
 
     @property
     def warnings(self) -> list[str]:
@@ -50,14 +52,16 @@ class Document:
 
     def add_prose(self, text: str) -> None:
         if self._letters and text.strip() not in ("", "$", ",", "and", ", and"):
-            self._note_random_letters(text)
+            self._note_letters(text)
         self._prose = (self._prose + text[-_LEAD:])[-_LEAD:]
         if self._last and len(self._last.tail) < _LEAD:
             self._last.tail += text[:_LEAD]
 
-    def _note_random_letters(self, after: str) -> None:
-        """A sentence that calls y random counts as y ∼ p."""
+    def _note_letters(self, after: str) -> None:
+        """A sentence that calls y random counts as y ∼ p, and one that calls it arbitrary ends its definition."""
         names, self._letters = self._letters, []
+        if names and calls_arbitrary(self._prose, after):
+            self._fresh += tuple(join(token.text for token in names).split(","))
         if names and calls_random(self._prose, after):
             law = [names[-1]._replace(text=text) for text in (r"\sim", "p")]
             self.blocks.append(Display(split_rows(names + law), "inline", "", self._section, self._part))
@@ -82,12 +86,13 @@ class Document:
 
     def add_display(self, tokens: list[Token], environment: str) -> list[Row]:
         self.take_directives()
-        self._note_random_letters("")
+        self._note_letters("")
         if len(tokens) > MAX_DISPLAY:
             self.add_fault(tokens[0].place, "", f"this display has more than the limit of {MAX_DISPLAY:,} tokens")
             return []
         rows = split_rows(tokens)
         self._last = Display(rows, environment.rstrip("*"), self._prose, self._section, self._part)
+        self._last.fresh, self._fresh = self._fresh, ()
         self.blocks.append(self._last)
         self._prose = ""
         return rows
@@ -110,6 +115,10 @@ class Document:
         if 0 < len(tokens) <= _MAX_NAMES - len(self._letters):
             texts = [token.text for token in tokens]
             names = tokens[: next((k for k, text in enumerate(texts) if _RELATIONS.fullmatch(text)), len(texts))]
+            if texts[len(names) : len(names) + 1] in ([r"\in"], ["∈"]) and calls_arbitrary(
+                f"{self._prose}$", " be any"
+            ):
+                self._fresh += tuple(join(texts[: len(names)]).split(","))
             self._letters += [tokens[0]._replace(text=",")] * bool(self._letters and names) + names
         self.add_prose("0" if [token.text for token in tokens] == ["0"] else "$")
 

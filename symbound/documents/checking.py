@@ -43,7 +43,7 @@ def check(document: Document, title: str, given: Sequence[str], progress: Progre
         if is_given:
             stated += [(item.text, str(item.place)) for item in items if isinstance(item, Given)]
             continue
-        release_redeclared(run.names, stated)
+        release_redeclared(run.names, stated, entries[done].display.part if done < len(entries) else -1)
         ahead = texts[done : done + _FORMULAS_AHEAD] if done else texts
         run.knowledge.assume(give(run.scope, stated, list(filter(None, ahead))))
         run.stated |= stated_names(run.scope, stated)
@@ -100,6 +100,7 @@ class _Run:
 
     def _verdict(self, entry: Entry) -> Verdict | None:
         link = entry.link
+        self.names.release(entry.display)
         if link.fault or not (link.left and link.right):
             side = "right" if link.left else "left"
             verdict = Verdict(Status.UNREAD, message=link.fault or f"nothing stands {side} of `{link.relation}`")

@@ -15,7 +15,7 @@ from symbound.documents.plan import Entry
 from symbound.documents.prose import Cue
 from symbound.documents.words import WHOLE_SPACE
 from symbound.errors import Unread
-from symbound.kernel.terms import SCALAR, TWO, Fact
+from symbound.kernel.terms import SCALAR, TWO, Fact, subterms
 from symbound.verdict import Premise, Status, Verdict
 
 ALARMS = (Status.REFUTED, Status.MALFORMED)
@@ -105,7 +105,8 @@ class Conditions:
         relation, left, right = claim
         if left.op == "pow" and left.shape == SCALAR and left.args[1] is TWO:  # σ² is a name too
             left = left.args[0]
-        is_formula = relation == "=" and left.op == "symbol" and left not in right.free and right.op != "symbol"
+        is_name = left.op in ("symbol", "item") and right.op not in ("symbol", "item")
+        is_formula = relation == "=" and is_name and left not in subterms(right)
         return is_formula and not entry.link.continues and self.names.knowledge.is_free(left.data)
 
     def _admit(self, entry: Entry) -> None:

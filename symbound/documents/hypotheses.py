@@ -28,12 +28,14 @@ def stated_names(scope: Scope, stated: Sequence[Stated]) -> set[str]:
     return dimension_names(texts).union(*map(scope.mentions, texts))
 
 
-def release_redeclared(names: Names, stated: Sequence[Stated]) -> None:
-    """A comment that gives a letter another shape starts it afresh, as a new section of a paper does."""
+def release_redeclared(names: Names, stated: Sequence[Stated], part: int) -> None:
+    """A comment starts a letter afresh if it gives it another shape, or if another section had defined it."""
     for text, _ in stated:
         declared = re.split(r"\\in\b|∈", text)
         for name in names.scope.mentions(declared[0]) if len(declared) == 2 else ():
-            if names.scope.is_declared(name) or name in names.meanings:
+            if name in names.meanings and names.meanings[name].entry.display.part != part:
+                names.forget(name)
+            elif names.scope.is_declared(name) or name in names.meanings:
                 with suppress(Unread):
                     alone = Scope()
                     alone.give(text)

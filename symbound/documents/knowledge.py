@@ -4,6 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable
 
 from symbound.kernel.terms import Fact, Term, subterms, transpose
+from symbound.latex.names import core
 from symbound.verdict import Premise
 
 MAX_LEMMAS = 4
@@ -25,6 +26,7 @@ class Knowledge:
         self._by_letter: defaultdict[str, list[Premise]] = defaultdict(list)  # "" for those without any
         self._lemmas_by_side: dict[Term, Premise] = {}
         self._recent: deque[Premise] = deque(maxlen=MAX_LEMMAS)
+        self._recurring: set[str] = set()
         self._count = 0
 
     def assume(self, premises: Iterable[Premise]) -> None:
@@ -32,6 +34,9 @@ class Knowledge:
             if premise not in self._order:
                 self._order[premise] = self._count
                 self._count += 1
+                if premise.fact.relation == "=":
+                    left, right = ({core(x) for x in letters(side) if "_" in x} for side in premise.fact[1:])
+                    self._recurring |= left & right
                 for letter in letters(*premise.fact[1:]) or {""}:
                     self._by_letter[letter].append(premise)
 
@@ -42,6 +47,10 @@ class Knowledge:
         """Whether no equation ties the letter to another."""
         facts = (premise.fact for premise in self.about(letter) if premise.kind != "definition")
         return all(relation != "=" or right is transpose(left) for relation, left, right in facts)
+
+    def has_recurrence(self, letter: str) -> bool:
+        """Whether an equation such as w_{t+1} = w_t − ηg_t is given, so that w_{t+2} is no new name."""
+        return "_" in letter and core(letter) in self._recurring
 
     def retire(self, letter: str) -> None:
         """Drop what was known of a symbol whose name gets another meaning."""

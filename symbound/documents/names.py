@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from dataclasses import replace as dataclass_replace
 
 from symbound import checker
+from symbound.documents.blocks import Display
 from symbound.documents.knowledge import Knowledge, is_opaque, letters
 from symbound.documents.plan import Entry
 from symbound.documents.prose import Cue
@@ -20,6 +21,7 @@ from symbound.verdict import Status
 MAX_LOOKAHEAD_DEPTH = 20
 _VARIABLE = re.compile(r"(?:\\partial|\\nabla_|\{(?:\\mathrm\{d\}|d))[{ ]*((?:\\[A-Za-z]+[{ ]*)*\w*)")
 _SIDE_OF_A_CLAIM = re.compile(r"\b[LR]\.?H\.?S\b", re.IGNORECASE)
+_STANDARD = re.compile(r"\\mathbb\{[EV]\}|\\mathrm\{(Var|Cov|rank)\}|.{0,3}(lambda|sigma)_\W*(mathrm\W*)?m(ax|in)")
 _NORMALISERS = ("c", "C", "K", "M", "Z")
 _SPACE = re.compile(r"(\\mathbb ?\{?R\}?|ℝ)(\^.*)?")
 
@@ -138,7 +140,10 @@ class Names:
             return True
         left = reading.facts[0].left
         if left.op in ("symbol", "item"):
-            return bool(reading.undeclared)
+            is_named = entry.cue in (Cue.DEFINE, Cue.LET, Cue.WHERE)
+            return bool(reading.undeclared) and (is_named or not self.knowledge.has_recurrence(left.data))
+        if left.op == "apply" and _STANDARD.match(left.data) and not reading.undeclared:
+            return False
         if left.op == "apply":
             return left not in self._values and (bool(head.parameters) or head.name[-1] in ")]")
         if left.op == "mul" and head.parameters:
@@ -263,6 +268,14 @@ class Names:
             return False
         curves = [t.mul(*(f for f in _factors(body) if letters(f) & arguments), t.ONE) for body in (old, new)]
         return constant not in curves[0].free and self._follows(Fact("=", *curves))
+
+    def release(self, display: Display) -> None:
+        """End the earlier definitions of the letters that the sentence before a display introduces anew."""
+        for letter in display.fresh:
+            head = self.scope.head(letter)
+            meaning = self.meanings.get(head.name) if head else None
+            if head and meaning and meaning.entry.display is not display:
+                self.forget(head.name)
 
     def forget(self, name: str) -> None:
         self.scope.forget(name)

@@ -27,7 +27,8 @@ _CONCLUDES = re.compile(
 _CUES = {
     Cue.DEFINE: r"\b(define|defining|denote|denoting|abbreviate)\b[^,]*$|\bdefined (as|by)\W*$",
     Cue.ASSUME: r"\b(assume|assuming|suppose|require|impose|if|whenever|subject to|constraints?|assumptions?)"
-    r"( (now|also|further|that|the|following))*[\s:,]*$|\b(assume|suppose)\b[^,]*\b(satisf\w+|obeys?|solves?)\W*$"
+    r"( (now|also|further|that|the|following|to|contrary|for|a|contradiction|towards?|by way of))*[\s:,]*$"
+    r"|\b(assume|suppose)\b[^,]*\b(satisf\w+|obeys?|solves?)\W*$"
     r"|\b(updates?|update rule( is)?|iterates?)\W*$"
     r"|\b(loss of generality|wlog|w\.l\.o\.g|otherwise|(condition|constraint)s?( is| are| reads| becomes)?|needs?"
     r"|requires?|choose|pick|choosing|suffices to take|provided|as long as|when|in the case)( that)?\W*$",
@@ -68,6 +69,10 @@ _RANDOM_BEFORE = re.compile(r"\b(random (variable|vector|matri)\w*|noise( term| 
 _RANDOM_AFTER = re.compile(
     r"\s+(is|be|are|denotes?)\s+([\w.,-]+\s+){0,4}(random|Gaussian|normal(ly)?|i\.i\.d|drawn|sampled|distributed)\b"
 )
+_LISTED = r"\s*(\$,?\s*(and)?\s*)+$"
+_EVERY = re.compile(rf"\b(for (all|any|every|each)|(an|any) arbitrary|take any|given any)( [\w-]+){{0,4}}{_LISTED}")
+_LET = re.compile(rf"\blet{_LISTED}")
+_ANY = re.compile(r"\s+be (an?|any|some|arbitrary|two|real)\b")
 _IN_GENERAL = re.compile(r"\b(in general|generally|necessarily|typically|usually)\b[^.]*$", re.IGNORECASE)
 _INLINE_CUES = {"de": Cue.DEFINE, "le": Cue.LET, "wh": Cue.WHERE, "as": Cue.ASSUME, "su": Cue.ASSUME}
 
@@ -116,6 +121,12 @@ def condition_in_words(lead: str, tail: str, reason: str) -> str:
 def calls_random(before: str, after: str) -> bool:
     """Whether the words round a letter are like "the random vector $y$" or "let $y$ be Gaussian"."""
     return bool(_RANDOM_AFTER.match(after) or _RANDOM_BEFORE.search(before[-60:]))
+
+
+def calls_arbitrary(before: str, after: str) -> bool:
+    """Whether the words round a letter are like "for every real number $z$" or "let $M$ be any"."""
+    before = before[-80:].lower()
+    return bool(_EVERY.search(before) or (_LET.search(before) and _ANY.match(after)))
 
 
 def is_loose(lead: str) -> bool:

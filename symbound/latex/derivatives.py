@@ -30,6 +30,7 @@ def derivative(r: Resolver, node: Node, run: Run) -> Draft | None:
             return None
         variables = _variables(r, above[0], below)
         if above[1:]:
+            _take_point(r, above[1:], below[1::2], run)
             return r.raised(_differentiated(_body(r, above[1:]), variables, node.token), node.scripts)
         if node.scripts:
             raise unread(node.scripts[0], "it is not read on a derivative sign")
@@ -49,6 +50,18 @@ def derivative(r: Resolver, node: Node, run: Run) -> Draft | None:
     if node.text == r"\nabla":
         return _gradient(r, node, run)
     return _slashed(r, node, run)
+
+
+def _take_point(r: Resolver, function: Sequence[Node], variables: Sequence[Node], run: Run) -> None:
+    """In dg/dx(a), the bracket may be the point. It is passed over if it repeats the variable of a defined function."""
+    group, name = run.peek(), plain_name(function[0]) if len(function) == 1 else None
+    if name is None or group is None or not group.is_group("(") or group.scripts:
+        return
+    inside, is_function = group.children[0], name in r.context.functions
+    if is_function and {written(inside)} == set(map(written, variables)):
+        run.take()
+    elif is_function or inside.kind != "sum":
+        raise unread(group.token, r"it is the point or a factor: put the value in, or write `\cdot`")
 
 
 def _is_leibniz(r: Resolver, above: Sequence[Node], below: Sequence[Node], run: Run) -> bool:

@@ -14,7 +14,7 @@ from symbound.latex.limits import MAX_NESTING, MAX_OPERATIONS
 from symbound.latex.run import Run
 from symbound.latex.syntax import Node, parse_tokens, written
 from symbound.latex.tokens import Token, spell, unread
-from symbound.latex.usage import Usage, barred_name, is_transpose, name_of, plain_name
+from symbound.latex.usage import Usage, barred_name, is_transpose, name_of, plain_name, usage_in
 from symbound.latex.vocabulary import FROBENIUS
 
 _MULTIPLICATION = (r"\cdot", r"\times", "*")
@@ -79,6 +79,8 @@ class Resolver:
                     raise unread(node.token, r"two numbers stand side by side: join them, or write `\cdot`")
                 if self.in_hypotheses and written(run.previous()) == "0":
                     raise unread(node.token, r"it follows a 0: put a comma between two hypotheses, or write `\cdot`")
+                if node.is_group("(") and self._combines_functions(run.previous()):
+                    raise unread(node.token, r"it is the argument of several functions or a factor: write it out")
                 is_leading = all(factor.op == "term" and factor.data.op == "number" for factor in factors[:-1])
                 differentials.note(self, run.previous(), node, is_leading)
                 factors.append(self.unit(run))
@@ -95,6 +97,15 @@ class Resolver:
                 value = Value(rf"\left({HOLE} {node.text} {HOLE}\right)", run.written(), is_general=True)
                 return Draft("apply", left, right, data=value, place=node.token)
         return product(*factors, signs=signs)
+
+    def _combines_functions(self, node: Node) -> bool:
+        """As (f + g) does, unless f and g are declared as values."""
+        if not node.is_group("("):
+            return False
+        names = usage_in(node).mentioned
+        known = [name for name in names if name in self.context.functions or name in self.context.signatures]
+        guessed = [name for name in names if name in ("f", "g", "h") and not self.context.knows(name)]
+        return len(names) > 1 and len({*known, *guessed}) == len(names) and "(" not in written(node.children[0])
 
     def unit(self, run: Run) -> Draft:
         """The next factor of a run, or the next operator with its operand."""

@@ -81,3 +81,36 @@ def test_the_range_of_a_free_subscript_is_not_dropped():
 
 def test_a_high_power_under_an_integral_ends():
     assert symbound.check(r"\int_0^1 x^{300} e^x \, dx = 1").status in ("open", "refuted")
+
+
+@pytest.mark.parametrize(
+    ("claim", "status"),
+    [
+        (r"\frac{dg}{dx}(0) = 0", "unread"),
+        (r"\frac{dg}{dx}(x) = e^x", "proved"),
+        (r"\frac{dg}{dx} \cdot (x + 1) = e^x (x + 1)", "proved"),
+        (r"(f + h)(0) = 0", "unread"),
+        (r"(f \circ g)(0) = 0", "unread"),
+        (r"(x + y)(0) = 0", "proved"),
+    ],
+)
+def test_a_point_is_not_read_as_a_factor(claim, status):
+    assert symbound.check(claim, [REALS, "g(x) := e^x"]).status == status
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "claim"),
+    [
+        ("y = x^2", r"\frac{d}{dx} y = 2x"),
+        ("y = x^2", r"\int_0^1 y \, dx = 1/3"),
+        (r"x \sim \mathcal{N}(0, 1)", r"\mathbb{E}[x^2] = 1"),
+        ("f(x) = x^2", "f(2) = 4"),
+    ],
+)
+def test_a_hypothesis_that_is_written_into_the_claim_is_used_by_it(hypothesis, claim):
+    derivation = symbound.Derivation(given=[REALS])
+    assumed = derivation.assume(hypothesis, name="H")
+    step = derivation.step(claim)
+    assert step.verdict.status == "proved"
+    assert "H" in step.verdict.uses
+    assert step.without(assumed).status in ("open", "refuted")
