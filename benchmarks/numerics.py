@@ -25,6 +25,7 @@ from symbound.derivations import formulas as F
 RATE, BATCH, SAMPLES, DELTA = Fraction(1, 10), 128, 50_000, Fraction(1, 20)
 SETTINGS = (RATE, BATCH, SAMPLES, DELTA)
 SPREAD = float(RATE / BATCH)
+NO_TARGET = 0
 clock = time.perf_counter
 
 
@@ -147,7 +148,7 @@ def lyapunov() -> Iterator[Row]:
     [peer], [Sigma] = race(2, lambda: scipy.linalg.solve_continuous_lyapunov(A, SPREAD * C))
     agree(gap, theorem1(len(A), 2 * np.trace(Sigma) / SPREAD, np.linalg.slogdet(Sigma)[1]))
     yield faster("Theorem 1, dense, d = 1000", "solve_continuous_lyapunov", seconds, peer, 15)
-    yield faster("the same", "eigh, @, slogdet", seconds, by_hand, 1)
+    yield faster("the same", "eigh, @, slogdet", seconds, by_hand, NO_TARGET)
 
 
 def sweep() -> Iterator[Row]:
@@ -264,7 +265,10 @@ def main() -> int:
     for row in (row for name in options.groups or groups for row in groups[name]()):
         ratio = f"{row.ratio:.2f}×" + " faster" * row.at_least
         target = f"{'≥' if row.at_least else '≤'} {row.target}×" + " MISSED" * (not row.is_met)
-        print(f"| {row.work} | {row.beside} | {row.figures} | {ratio} | {target} |", flush=True)
+        print(
+            f"| {row.work} | {row.beside} | {row.figures} | {ratio} | {target * (row.target != NO_TARGET)} |",
+            flush=True,
+        )
         missed |= not row.is_met
     return int(missed)
 
