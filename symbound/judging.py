@@ -8,7 +8,7 @@ from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.latex import dependence
 from symbound.latex.reading import Reading, declaration, qualify
-from symbound.printing import term_latex, term_text
+from symbound.printing import name_text, term_latex, term_text
 from symbound.verdict import Premise, Status, Verdict
 
 _WORST_FIRST = (Status.MALFORMED, Status.REFUTED, Status.OPEN, Status.CONDITIONAL, Status.PROVED)
@@ -31,11 +31,24 @@ def judge(fact: Fact, reading: Reading, premises: Sequence[Premise], *, own_layo
             return qualify(Verdict(Status.MALFORMED, fact, message=message), reading)
         return Verdict(Status.OPEN, fact, message=message, inferred=reading.inferred)
     verdict = qualify(_decide(fact, premises, _LONG_SHOT if is_hopeless else 1.0), reading)
+    if verdict.status == Status.REFUTED and (member := _unconstrained_member(fact, premises)):
+        message = f"it is false in general, but a hypothesis on the same sequence may be meant for {name_text(member)}"
+        return replace(
+            verdict, status=Status.OPEN, counterexample=None, suspicion=verdict.counterexample, message=message
+        )
     if verdict.suspicion:
         return _with_what_is_unsaid(verdict, fact, reading, premises)
     if verdict.status != Status.OPEN or verdict.suggested_givens or not (left or right) or not fact.fits:
         return verdict
     return _naming_the_unknown(verdict, lone) if lone else _with_free_unknowns(verdict, fact, premises, left)
+
+
+def _unconstrained_member(fact: Fact, premises: Sequence[Premise]) -> str:
+    """The β_{t−1} of a claim, where the hypotheses bound only β_t."""
+    bounded = {v.data for p in premises if p.fact.relation != "=" for v in p.fact.free if v.op == "symbol"}
+    stems = {name[:-4] for name in bounded if name.endswith(("_{t}", "_{k}"))}
+    members = sorted(v.data for v in fact.free if v.op == "symbol" and "_" in v.data and v.data not in bounded)
+    return next((name for name in members if name.partition("_")[0] in stems), "")
 
 
 def _decide(fact: Fact, premises: Sequence[Premise], effort: float) -> Verdict:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from symbound.documents.limits import MAX_DISPLAY
 from symbound.documents.macros import Macros
-from symbound.documents.prose import calls_arbitrary, calls_random
+from symbound.documents.prose import calls_arbitrary, calls_random, explains
 from symbound.documents.rows import NUMBERED_ROWS, Row, split_rows
 from symbound.documents.tokens import PARAGRAPH, Place, Source, Stream, Token, join
 from symbound.errors import InputError
@@ -60,8 +60,11 @@ class Document:
     def _note_letters(self, after: str) -> None:
         """A sentence that calls y random counts as y ∼ p, and one that calls it arbitrary ends its definition."""
         names, self._letters = self._letters, []
+        listed = tuple(join(token.text for token in names).split(","))
         if names and calls_arbitrary(self._prose, after):
-            self._fresh += tuple(join(token.text for token in names).split(","))
+            self._fresh += listed
+        elif explains(after):
+            self._fresh += tuple(letter for letter in listed if letter.strip() in (r"\pi", "π", "e"))
         if names and calls_random(self._prose, after):
             law = [names[-1]._replace(text=text) for text in (r"\sim", "p")]
             self.blocks.append(Display(split_rows(names + law), "inline", "", self._section, self._part))

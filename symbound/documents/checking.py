@@ -176,6 +176,9 @@ class _Run:
         supposed = row.usable(fact, known)
         premises = known + supposed
         verdict = judge(fact, reading, premises)
+        if verdict.status in (*_HOLDS, *ALARMS) and (letter := self.names.misread_constant(entry, fact)):
+            message = f"it was read with the constant {name_text(letter)}, which the text takes for a variable"
+            return Verdict(Status.OPEN, fact, message=message, suggested_givens=(rf"{letter} \in \mathbb{{R}}",))
         if len(supposed) < len(row.premises) and verdict.status not in _HOLDS:
             why = "the row supposes something of one member of a family, which is not taken to hold for all"
             verdict = soften(verdict, why) if verdict.status in ALARMS else replace(verdict, message=why)
@@ -213,6 +216,8 @@ class _Run:
                 verdict, warnings=(*verdict.warnings, f"{letter} is held fixed as data, though {where} {says}")
             )
         message = f"it was read with {letter} held fixed, but {where} {says}, and that is not among the hypotheses"
+        if held.has_other_law:
+            message = f"{where} gives {letter} another law than the hypotheses do"
         givens = (held.entry.link.text,)
         return Verdict(Status.OPEN, fact, message=message, inferred=verdict.inferred, suggested_givens=givens)
 

@@ -13,7 +13,8 @@ from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.printing import name_text
 
-_DECIMAL = re.compile(r"-?\s*\d*\.(\d+)")
+_DECIMAL = re.compile(r"-?\s*\d*(?:\.(\d+))?(?:\s*\\(?:times|cdot)\s*10\^\{?(-?\d{1,3})\}?)?")
+_BARE_I = re.compile(r"(?<![A-Za-z])I(?![A-Za-z]|\}?_)")
 
 
 def reason_to_doubt(entry: Entry, fact: Fact, names: Names, stated: Set[str]) -> tuple[str, list[str]] | None:
@@ -24,6 +25,9 @@ def reason_to_doubt(entry: Entry, fact: Fact, names: Names, stated: Set[str]) ->
     shaped = {size for letter in fact.free for size in letter.shape}
     if loose := sorted(sizes - shaped - stated):
         return f"nothing declares {', '.join(map(name_text, loose))}", [rf"{size} \in \mathbb{{N}}" for size in loose]
+    identities = {part.shape[0] for part in parts if part.op == "identity"} - shaped
+    if _BARE_I.search(entry.link.text) and fact.free and any(t.dimension(n) not in fact.free for n in identities):
+        return "nothing in the row fixes the size of I", []
     for meaning in names.behind(fact):
         link = meaning.entry.link
         if meaning.constant in fact.left.free - fact.right.free:
@@ -61,5 +65,8 @@ def _is_rounded(entry: Entry, fact: Fact) -> bool:
     decimal = _DECIMAL.fullmatch(entry.link.right)
     if decimal is None or fact.relation != "=" or fact.left.shape != t.SCALAR:
         return False
-    unit = t.number(Fraction(1, 10 ** len(decimal[1])))
+    is_irrational = not fact.free and any(part.op in ("exp", "log", "pi") for part in t.subterms(fact.left))
+    if not (decimal[1] or is_irrational):
+        return False
+    unit = t.number(Fraction(10) ** (int(decimal[2] or 0) - len(decimal[1] or "")))
     return witness.find_counterexample(Fact("<", t.absolute(t.sub(fact.left, fact.right)), unit), []) is None

@@ -64,6 +64,7 @@ class Knowledge:
         sides = [side for fact in facts for side in fact[1:]]
         sizes = {size for term in subterms(*sides) for size in term.shape if isinstance(size, str)}
         reached = letters(*sides) | sizes | {""}
+        reached |= {f"{x.partition('_')[0]}_{{{step}}}" for x in reached if "_" in x for step in "tk"}  # β_t, for β_1
         waiting, found = list(reached), set[Premise]()
         while waiting:
             for premise in self.about(waiting.pop()):

@@ -22,6 +22,7 @@ MAX_LOOKAHEAD_DEPTH = 20
 _VARIABLE = re.compile(r"(?:\\partial|\\nabla_|\{(?:\\mathrm\{d\}|d))[{ ]*((?:\\[A-Za-z]+[{ ]*)*\w*)")
 _SIDE_OF_A_CLAIM = re.compile(r"\b[LR]\.?H\.?S\b", re.IGNORECASE)
 _STANDARD = re.compile(r"\\mathbb\{[EV]\}|\\mathrm\{(Var|Cov|rank)\}|.{0,3}(lambda|sigma)_\W*(mathrm\W*)?m(ax|in)")
+_LONE_E = re.compile(r"(?<![A-Za-z\\])e(?![A-Za-z_])")
 _NORMALISERS = ("c", "C", "K", "M", "Z")
 _SPACE = re.compile(r"(\\mathbb ?\{?R\}?|ℝ)(\^.*)?")
 
@@ -43,6 +44,7 @@ class Names:
         self._values: dict[Term, Term] = {}  # of opaque terms such as Acc(m), whose formula does not show m
         self._upcoming: dict[tuple[int, str], Entry] = {}  # by the part of the document and the name
         self._unknowns: set[Entry] = set()  # rows that solve for a name which the rows above them hold
+        self._variables: set[str] = set()  # the letters that the prose has introduced
         self._survey(entries)
 
     def _survey(self, entries: Sequence[Entry]) -> None:
@@ -271,11 +273,23 @@ class Names:
 
     def release(self, display: Display) -> None:
         """End the earlier definitions of the letters that the sentence before a display introduces anew."""
+        self._variables.update(letter.strip().replace("π", r"\pi") for letter in display.fresh)
         for letter in display.fresh:
             head = self.scope.head(letter)
             meaning = self.meanings.get(head.name) if head else None
             if head and meaning and meaning.entry.display is not display:
                 self.forget(head.name)
+
+    def misread_constant(self, entry: Entry, fact: Fact) -> str:
+        """The π or e in a row, if the document has introduced that letter as a variable or set it to a value."""
+        parts = set(t.subterms(*fact[1:]))
+        is_taken = self.scope.is_declared("e") or self.scope.is_defined("e")
+        if "e" in self._variables and not is_taken and _LONE_E.search(entry.link.text):
+            return "e"
+        if entry.link.relation == "=" and fact.left is t.PI and t.PI not in t.subterms(fact.right):
+            self._variables.add(r"\pi")
+            return ""
+        return r"\pi" if r"\pi" in self._variables and t.PI in parts else ""
 
     def forget(self, name: str) -> None:
         self.scope.forget(name)

@@ -63,6 +63,7 @@ _CONDITIONAL = re.compile(
 _GOES_ON = re.compile(
     r"[\s,]*(\(?(which|that|this) )?((is|holds|are|hold) )?(only\b|unless|except|is (false|wrong|not)|fails|cannot"
     r"|for (some|small|large|suitable|sufficiently|almost|at least|a suitable)|(does|do|need) not|up to|in the limit"
+    r"|(a )?contradict|absurd|impossible"
     r"|approximately|to (first|second|leading) order|with (high )?probability|has (\w+ ){1,3}(solution|root))"
 )
 _RANDOM_BEFORE = re.compile(r"\b(random (variable|vector|matri)\w*|noise( term| vector)?)\s*(\$,?\s*(and)?\s*)*$")
@@ -127,6 +128,12 @@ def calls_arbitrary(before: str, after: str) -> bool:
     """Whether the words round a letter are like "for every real number $z$" or "let $M$ be any"."""
     before = before[-80:].lower()
     return bool(_EVERY.search(before) or (_LET.search(before) and _ANY.match(after)))
+
+
+def explains(after: str) -> bool:
+    """Whether the words after a letter are like "be the policy", and do not speak of a mathematical constant."""
+    is_constant = re.match(r"[^.]{0,60}\b(constant|base|Euler|circle|number)", after)
+    return bool(re.match(r"\s+(is|be|denotes?)\s+(the|an?)\b", after)) and not is_constant
 
 
 def is_loose(lead: str) -> bool:

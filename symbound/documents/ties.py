@@ -26,6 +26,8 @@ _RATE = re.compile(
 _LETTER = r"(?:\\[a-z]+ ?\{\\?[A-Za-z]+\}|\\[A-Za-z]+|[A-Za-z])"
 _BOUND = re.compile(rf"(?:sum|prod|max|min|sup|inf|lim|limits|E)[ }}]*_\{{? ?({_LETTER})(?!\()")
 _DIFFERENTIAL = re.compile(rf"(?:(?<![\\A-Za-z])d|\\mathrm\{{d\}}) ?({_LETTER})")
+_DENSITY = re.compile(r"[pqf](?:_\S+? ?)? ?(?:\\left ?)?\((.+?)(?:\||\\mid|\\vert|;|(?:\\right ?)?\)$)")
+_GAUSSIAN = re.compile(r"\\mathcal ?\{? ?N\b")
 _LAID_DOWN = (Cue.DEFINE, Cue.LET, Cue.WHERE, Cue.MODEL, Cue.ASSUME)
 _NOISE = (r"\epsilon", r"\varepsilon")
 _MAX_TIES = 8  # the latest that are followed from one letter, which keeps the work linear
@@ -36,6 +38,7 @@ class Held(NamedTuple):
     variable: str  # empty under an expectation
     entry: Entry  # which says that the letter moves
     is_data: bool = False  # the y of y = Xβ + ε, under a derivative of a formula that shows β
+    has_other_law: bool = False
 
 
 class _Tie(NamedTuple):
@@ -49,6 +52,7 @@ class Ties:
         self.names, self._entries, self._seen = names, entries, 0
         self._ties: defaultdict[str, list[_Tie]] = defaultdict(list)
         self._random: dict[str, Entry] = {}
+        self._laws: dict[str, Entry] = {}  # the latest row with ∼ about each letter
         self._settled: set[Entry] = set()
 
     def settle(self, entry: Entry) -> None:
@@ -71,6 +75,8 @@ class Ties:
             if other.display_number > entry.display_number + (other.cue is Cue.WHERE or other.link.relation == r"\sim"):
                 return
             self._seen += 1
+            if (density := _DENSITY.match(other.link.left)) and _GAUSSIAN.search(other.link.right):
+                self._random = dict.fromkeys(self._names(density[1]), other) | self._random
             if other not in self._settled and not other.link.continues:
                 self._note(other)
 
@@ -78,7 +84,9 @@ class Ties:
         link = entry.link
         is_laid_down = entry.cue in _LAID_DOWN
         is_stated = entry.is_condition or entry.is_supposed
-        if link.relation in (r"\sim", "∼") or (is_stated and is_laid_down and _is_moment_of_a_name(link.left)):
+        if link.relation in (r"\sim", "∼"):
+            self._laws.update(dict.fromkeys(self._names(link.left), entry))
+        if link.relation in (r"\sim", "∼") or _is_moment_of_a_name(link.left):
             for name in self._names(re.split(r"\\mid|\\vert|\|", link.left)[0]):
                 self._random.setdefault(name, entry)
         if link.relation not in ("=", r"\equiv") or entry.cue is Cue.SOLVE:
@@ -121,6 +129,8 @@ class Ties:
         fixed = {part.data for part in body.free & fact.free if part.op == "symbol" and part is not variable}
         fixed |= {f"{part.data}_" for part in t.subterms(body) if part.op == "item" and variable not in part.free}
         is_mean = binder.op == "expect" and not self._states_each_law(entry, fact)
+        if is_mean and (law := self._laws.get(variable.data)) and self._differs(law, variable.data):
+            yield Held(variable.data, "", law, has_other_law=True)
         for letter in sorted(fixed):
             if is_mean and letter in self._random:
                 yield Held(letter, "", self._random[letter])
@@ -130,6 +140,15 @@ class Ties:
                 elif source == variable.data or (source == f"={variable.data}" and binder.op == "diff"):
                     is_data = binder.op == "diff" and variable in body.free and self._has_noise(tie.entry, fixed)
                     yield Held(letter, variable.data, tie.entry, is_data)
+
+    def _differs(self, law: Entry, letter: str) -> bool:
+        """Whether the row gives the letter another Gaussian than the hypotheses do."""
+        scope, mean = self.names.scope.copy(), rf"\mathbb{{E}}[{letter}]"
+        with suppress(Unread):
+            given = scope.term(mean)
+            scope.give(law.link.text)
+            return (stated := scope.term(mean)).op == "expect" and stated is not given
+        return False
 
     def _states_each_law(self, entry: Entry, fact: Fact) -> bool:
         """A mean over x ∼ N(0, 1) leaves any other letter fixed, random or not."""

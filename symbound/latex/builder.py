@@ -287,6 +287,7 @@ class Builder:
         names = names or [name for name, law in context.laws.items() if law][:1]
         laws = [law for name in names if (law := context.laws[name])]
         is_known = len(laws) == len(names) > 0 and not any(context.random_in(part) for law in laws for part in law[1:])
+        is_known = is_known and not any(context.has_random_sibling(term) for term in (body, *beside))
         if not is_known or not (len(laws) == 1 or frozenset(names) in context.independent or self._separates(body)):
             self.is_guesswork = True
             return t.apply(rf"\mathbb{{E}}\left[{HOLE}\right]", (body,), body.shape)

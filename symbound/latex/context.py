@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from copy import copy
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -110,6 +111,12 @@ class Context:
 
     def is_random(self, name: str) -> bool:
         return name in self.laws or any(other in self.laws for other in self.depends_on(name))
+
+    def has_random_sibling(self, term: Term) -> bool:
+        """A law for ε_t makes ε_{t−1} random too, though it does not say how the two are related."""
+        stems = {name.partition("_")[0] for name in self.laws if re.fullmatch(r".*_\{[a-z]\}", name)}
+        others = (variable.data for variable in term.free if variable.op == "symbol" and "_" in variable.data)
+        return any(name.partition("_")[0] in stems and not self.is_random(name) for name in others)
 
     def random_in(self, term: Term) -> list[str]:
         """The random symbols and families of a term."""

@@ -10,7 +10,7 @@ from symbound.latex.binders import Binder
 from symbound.latex.context import Context
 from symbound.latex.draft import HOLE, Draft, Value, known, product, scalar_function
 from symbound.latex.run import Run
-from symbound.latex.syntax import Node, parse_tokens
+from symbound.latex.syntax import Node, parse_tokens, written
 from symbound.latex.tokens import Token, spell, unread
 from symbound.latex.usage import (
     IDENTITIES,
@@ -113,6 +113,8 @@ def _expectation(r: Resolver, node: Node, run: Run) -> Draft:
         if group and group.is_group("(", "[", r"\{") and has_several_arguments(group):
             inside, arguments = calls.hollowed(r, run.take().children[0])
             return r.raised(_unknown_mean(binder, arguments, subscript, inside), outer + group.scripts)
+        if group and group.is_group("[") and _is_squared_difference(group):
+            raise unread(group.scripts[0], "it squares the difference or its mean: write `E[(..)^2]` or `(E[..])^2`")
         is_last_transposed = group and group.scripts and all(map(is_transpose, group.scripts)) and not run.peek(1)
         if group and (
             group.is_group("[", r"\{") or (group.is_group("(") and (has_lone_argument(group) or is_last_transposed))
@@ -126,6 +128,12 @@ def _expectation(r: Resolver, node: Node, run: Run) -> Draft:
         else:
             body = derivatives.operand(r, node, run, [law[1]] if law else None)
     return r.raised(_mean(binder, body, subscript, law), outer)
+
+
+def _is_squared_difference(group: Node) -> bool:
+    inside = group.children[0]
+    is_squared = [spell(script.inner) for script in group.scripts] == ["2"]
+    return is_squared and inside.kind == "sum" and "-" in written(inside)
 
 
 def _next_expectation(run: Run) -> int:

@@ -64,3 +64,47 @@ def test_a_definition_ends_where_its_letter_is_introduced_anew(anew):
 @pytest.mark.parametrize("words", ["With $z$ as above,", r"For all $a \in \mathbb{R}$,", "Let $z$ be as before. Then"])
 def test_a_definition_lasts_where_its_letter_is_only_mentioned(words):
     assert statuses(rf"Let $$z = a^2$$ {words} $$|z| = z$$", REALS) == "assumed proved"
+
+
+NOISE = [r"f, \epsilon \in \mathbb{R}", "k, s > 0", r"\epsilon \sim \mathcal{N}(0, s^2)"]
+STEPS = [r"a, b, \epsilon_t, \epsilon_{t-1} \in \mathbb{R}", r"\epsilon_t \sim \mathcal{N}(0, 1)"]
+
+
+@pytest.mark.parametrize(
+    ("text", "given"),
+    [
+        (r"$$p(f) = \mathcal{N}(f \mid 0, k)$$ Then $$\mathrm{Var}(f + \epsilon) = k + s^2$$", NOISE),
+        (r"$$p(f) = \mathcal{N}(f \mid 0, k)$$ Then $$\mathrm{Var}(f + \epsilon) = s^2$$", NOISE),
+        (r"The signal has $\mathrm{Var}(f) = k$. Then $$\mathrm{Var}(f + \epsilon) = s^2$$", NOISE),
+        (r"$$\mathrm{Var}(f) = k$$", NOISE),
+        (r"Now $$\epsilon \sim \mathcal{N}(k, 1)$$ so $$\mathbb{E}[\epsilon] = k$$", NOISE),
+        (r"Now $$\epsilon \sim \mathcal{N}(k, 1)$$ so $$\mathbb{E}[\epsilon] = 0$$", NOISE),
+        (r"$$\mathrm{Var}(a \epsilon_{t-1} + b \epsilon_t) = b^2$$", STEPS),
+        (r"$$\mathrm{Var}(a \epsilon_{t-1} + b \epsilon_t) = a^2 + b^2$$", STEPS),
+        (r"$$\beta_{t-1} > 0$$", [r"\beta_t \in (0, 1)", r"\beta_{t-1} \in \mathbb{R}"]),
+        (r"Let $\pi \in (0,1)$ be the weight. Then $$\pi (1 - \pi) \geq 0$$", []),
+        (r"$$\pi = \frac12$$ so that $$\pi (1 - \pi) = \frac14$$", []),
+        (r"Let $\pi$ be the policy. $$\nabla_\theta \log \pi = 0$$", []),
+        (r"Let $e$ be the residual. $$\frac{\partial}{\partial w} e^2 = 0$$", []),
+        (r"$$\log|s^2 I| = n \log s^2$$", ["s > 0", r"n \in \mathbb{N}", r"x_i \in \mathbb{R}^d"]),
+        (r"$$e^{-10} = 4.54 \times 10^{-5}$$", []),
+        ("$$e^5 = 148$$", []),
+        ("Adding up, we arrive at $$1 < 0$$ which is a contradiction.", []),
+    ],
+)
+def test_a_row_that_may_mean_something_else_is_open(text, given):
+    assert statuses(text, given).split()[-1] == "open"
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "status"),
+    [
+        (r"As $$\epsilon \sim \mathcal{N}(0, s^2)$$ we have $$\mathrm{Var}(k \epsilon) = k^2 s^2$$", NOISE, "proved"),
+        (r"$$\mathrm{Var}(\epsilon) = s$$", NOISE, "refuted"),
+        (r"$$\mathbb{E}[\epsilon - k]^2 = k^2$$", NOISE, "unread"),
+        (r"Here $e$ is the base of the logarithm. $$\log e = 1$$", [], "proved"),
+        (r"$$e^{-10} = 4.54 \times 10^{-4}$$", [], "refuted"),
+    ],
+)
+def test_a_row_with_one_meaning_keeps_its_verdict(text, given, status):
+    assert statuses(text, given).split()[-1] == status
