@@ -15,7 +15,7 @@ from symbound.printing import fact_text, misfit_message, term_latex
 from symbound.search import certify
 from symbound.sum_limits import with_low_limits
 from symbound.ties import Ambiguous, settle_ties, written_into
-from symbound.verdict import Premise, Status, Verdict
+from symbound.verdict import CERTIFIED, Premise, Status, Verdict
 
 BUDGET = 60_000  # units of work, each about one product of two terms
 QUICK_LOOK = 0.05  # the share of the witness search that comes before a costly search for a proof
@@ -33,19 +33,25 @@ class _Refuted(Exception):
 
 def prove(claim: Fact, premises: Sequence[Premise] = (), *, effort: float = 1.0) -> Verdict:
     """Proved, conditional, malformed or open. No witness is looked for."""
-    for fact in [claim, *(premise.fact for premise in premises)]:
-        if not fact.fits:
-            return Verdict(Status.MALFORMED, claim, message=misfit_message(fact))
-    try:
-        claim = settle_ties(claim, premises, _is_proved)
-    except Ambiguous as error:
-        return Verdict(Status.OPEN, claim, message=str(error))
+    world = [premise.fact for premise in premises]
+    if isinstance(meant := _as_meant(claim, premises, world), Verdict):
+        return meant
 
     def at_zero(case: Fact, given: Sequence[Premise], _: Sequence[Fact]) -> Verdict:
         return prove(case, given, effort=effort)
 
-    world = [premise.fact for premise in premises]
-    return with_low_limits(_prove(claim, premises, effort), premises, world, at_zero, _is_proved)
+    return with_low_limits(_prove(meant, premises, effort), premises, world, at_zero, _is_proved)
+
+
+def _as_meant(claim: Fact, ties: Sequence[Premise], world: Sequence[Fact]) -> Fact | Verdict:
+    """The claim with its ties settled, or the verdict on one that is ill-shaped or has no single meaning."""
+    for fact in [claim, *world]:
+        if not fact.fits:
+            return Verdict(Status.MALFORMED, claim, message=misfit_message(fact))
+    try:
+        return settle_ties(claim, ties, _is_proved)
+    except Ambiguous as error:
+        return Verdict(Status.OPEN, claim, message=str(error))
 
 
 def _prove(claim: Fact, premises: Sequence[Premise], effort: float, doubt: certify.Doubt = None) -> Verdict:
@@ -76,7 +82,7 @@ def _prove(claim: Fact, premises: Sequence[Premise], effort: float, doubt: certi
 
 def _is_proved(claim: Fact, hypotheses: Sequence[Fact]) -> bool:
     verdict = _prove(claim, [Premise(fact, "") for fact in hypotheses], 1.0)
-    return verdict.status in (Status.PROVED, Status.CONDITIONAL)
+    return verdict.status in CERTIFIED
 
 
 def _letters(fact: Fact) -> set[object]:
@@ -145,13 +151,9 @@ def decide(
     from symbound import witness
 
     world = [premise.fact for premise in premises] if world is None else list(world)
-    for fact in [claim, *world]:
-        if not fact.fits:
-            return Verdict(Status.MALFORMED, claim, message=misfit_message(fact))
-    try:
-        claim = settle_ties(claim, [*premises, *ties], _is_proved)
-    except Ambiguous as error:
-        return Verdict(Status.OPEN, claim, message=str(error))
+    if isinstance(meant := _as_meant(claim, [*premises, *ties], world), Verdict):
+        return meant
+    claim = meant
 
     def refutation(effort: float) -> Verdict | None:
         if not (found := witness.find_counterexample(claim, world, effort=effort)):

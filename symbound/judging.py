@@ -9,7 +9,7 @@ from symbound.kernel.terms import Fact, Term
 from symbound.latex import dependence
 from symbound.latex.reading import Reading, declaration, qualify
 from symbound.printing import name_text, term_latex, term_text
-from symbound.verdict import Premise, Status, Verdict
+from symbound.verdict import ALARMS, CERTIFIED, Premise, Status, Verdict
 
 _WORST_FIRST = (Status.MALFORMED, Status.REFUTED, Status.OPEN, Status.CONDITIONAL, Status.PROVED)
 _SIZE_LETTERS = ("d", "n", "p")
@@ -32,15 +32,26 @@ def judge(fact: Fact, reading: Reading, premises: Sequence[Premise], *, own_layo
         return Verdict(Status.OPEN, fact, message=message, inferred=reading.inferred)
     verdict = qualify(_decide(fact, premises, _LONG_SHOT if is_hopeless else 1.0), reading)
     if verdict.status == Status.REFUTED and (member := _unconstrained_member(fact, premises)):
-        message = f"it is false in general, but a hypothesis on the same sequence may be meant for {name_text(member)}"
-        return replace(
-            verdict, status=Status.OPEN, counterexample=None, suspicion=verdict.counterexample, message=message
-        )
+        return soften(verdict, f"a hypothesis on the same sequence may be meant for {name_text(member)}")
     if verdict.suspicion:
         return _with_what_is_unsaid(verdict, fact, reading, premises)
     if verdict.status != Status.OPEN or verdict.suggested_givens or not (left or right) or not fact.fits:
         return verdict
     return _naming_the_unknown(verdict, lone) if lone else _with_free_unknowns(verdict, fact, premises, left)
+
+
+def soften(verdict: Verdict, why: str, givens: Sequence[str] = ()) -> Verdict:
+    """An alarm as a suspicion."""
+    if verdict.status not in ALARMS:
+        return verdict
+    return replace(
+        verdict,
+        status=Status.OPEN,
+        counterexample=None,
+        suspicion=verdict.counterexample,
+        message=f"{verdict.message or 'it is false in general'}, but {why}",
+        suggested_givens=tuple(dict.fromkeys((*verdict.suggested_givens, *givens))),
+    )
 
 
 def _unconstrained_member(fact: Fact, premises: Sequence[Premise]) -> str:
@@ -77,7 +88,7 @@ def _fits_with_row_gradients(fact: Fact) -> bool:
 def worst_of(verdicts: list[Verdict]) -> Verdict:
     """One verdict for several facts."""
     worst = min(verdicts, key=lambda verdict: (_WORST_FIRST.index(verdict.status), verdict.suspicion is None))
-    if len(verdicts) == 1 or worst.status not in (Status.CONDITIONAL, Status.PROVED):
+    if len(verdicts) == 1 or worst.status not in CERTIFIED:
         return worst
     uses = tuple(dict.fromkeys(name for verdict in verdicts for name in verdict.uses))
     needs = tuple(dict.fromkeys(need for verdict in verdicts for need in verdict.needs))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from symbound.verdict import Status, Verdict
+from symbound.verdict import ALARMS, Verdict
 
 
 class _Shown:
@@ -47,7 +47,7 @@ class Step(_Shown):
 
     @property
     def is_alarm(self) -> bool:
-        return self.verdict.status in (Status.REFUTED, Status.MALFORMED) and not self.erratum
+        return self.verdict.status in ALARMS and not self.erratum
 
     def to_json(self) -> dict[str, Any]:
         verdict = self.verdict

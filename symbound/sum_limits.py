@@ -7,10 +7,10 @@ from symbound.kernel import terms as t
 from symbound.kernel.replay import oriented
 from symbound.kernel.terms import Fact, Term
 from symbound.printing import fact_latex, term_text
+from symbound.ties import Oracle, is_definition
 from symbound.verdict import Premise, Status, Verdict
 
 Decide = Callable[[Fact, Sequence[Premise], Sequence[Fact]], Verdict]  # a claim, its premises and its world
-Oracle = Callable[[Fact, Sequence[Fact]], bool]
 
 
 def with_low_limits(
@@ -65,7 +65,7 @@ def _bounded_below(world: Sequence[Fact]) -> list[Term]:
     """The terms of which a hypothesis says how small they may be."""
     found: list[Term] = []
     for fact in map(oriented, world):
-        if fact.left.op == "named" and fact.left.args[0] is fact.right:  # a definition bounds nothing
+        if is_definition(fact):  # which bounds nothing
             continue
         if fact.relation in (">", ">="):
             found += fact.left.args if fact.left.op == "add" else [fact.left]

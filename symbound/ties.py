@@ -48,10 +48,14 @@ def written_into(claim: Fact, premises: Sequence[Premise]) -> list[Premise]:
     laws = {t.sign(">=", part.args[3]) for part in parts if part.op == "expect"}
 
     def is_formula(fact: Fact) -> bool:
-        target = fact.left if fact.left.op == "named" and fact.left.args[0] is fact.right else _solved_for(fact)[0]
+        target = fact.left if is_definition(fact) else _solved_for(fact)[0]
         return fact.relation == "=" and target is not None and target.data in names
 
     return [p for p in premises if p.kind != "step" and (p.fact in laws or is_formula(p.fact))] if names or laws else []
+
+
+def is_definition(fact: Fact) -> bool:
+    return fact.left.op == "named" and fact.left.args[0] is fact.right
 
 
 def _letters(*terms: Term) -> list[Term]:
@@ -70,7 +74,7 @@ def _ties_nothing(premise: Premise) -> bool:
     _, left, right = premise.fact
     worked_out = premise.kind == "step" and any(term.op == "diff" for term in t.subterms(left, right))
     is_symmetry = left is t.transpose(right) or right is t.transpose(left)
-    return worked_out or is_symmetry or (left.op == "named" and left.args[0] is right)
+    return worked_out or is_symmetry or is_definition(premise.fact)
 
 
 def _require_no_known_rate(term: Term, stated: list[Fact]) -> None:

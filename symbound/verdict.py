@@ -24,6 +24,10 @@ class Status(StrEnum):
     UNREAD = "unread"
 
 
+ALARMS = (Status.REFUTED, Status.MALFORMED)
+CERTIFIED = (Status.PROVED, Status.CONDITIONAL)
+
+
 class Premise(NamedTuple):
     """A fact that a proof may rest on, with the name under which `uses` lists it."""
 

@@ -13,10 +13,9 @@ from symbound.kernel.terms import Fact, subterms
 from symbound.printing import fact_latex
 from symbound.steps import Checked, Step
 from symbound.ties import written_into
-from symbound.verdict import Premise, Status, Verdict
+from symbound.verdict import ALARMS, CERTIFIED, Premise, Status, Verdict
 
 _HOLDS = (Status.PROVED, Status.ASSUMED)
-_CAUGHT = (Status.REFUTED, Status.MALFORMED)
 
 
 class Outcome(NamedTuple):
@@ -69,7 +68,7 @@ class Run:
         is_repaired = any(self.outcome(repair).holds for repair in entry.repaired_by)
         steps = []
         for n, (claim, verdict) in enumerate(zip(claims, verdicts, strict=True)):
-            if entry.kind == "slip" and not any(other.status in _CAUGHT for other in verdicts):
+            if entry.kind == "slip" and not any(other.status in ALARMS for other in verdicts):
                 verdict = _warned(verdict, f"it is recorded as a slip, but the checker finds it {verdict.status}")
             elif entry.kind == "slip" and not is_repaired:
                 verdict = _warned(verdict, "it is recorded as a slip, but no repair of it is proved")
@@ -86,7 +85,7 @@ class Run:
                 source=entry.place.source,
                 reason="" if n else entry.reason,
                 continues=bool(claim.fact and before and before.right is claim.fact.left) if n else entry.continues,
-                erratum=is_repaired and verdict.status in _CAUGHT,
+                erratum=is_repaired and verdict.status in ALARMS,
                 repairs=self._name(entry.repairs[0]) if entry.repairs else "",
                 ours=entry.ours,
             )
@@ -161,7 +160,7 @@ class Run:
         beneath: dict[str, Entry | None] = {}
         for claim in claims:
             verdict = self._decide(claim, problem, repair=entry.kind != "slip")
-            if verdict.status in (Status.PROVED, Status.CONDITIONAL):
+            if verdict.status in CERTIFIED:
                 direct = self._direct(entry, claim, verdict, problem)
                 under = self._beneath(direct)
                 names = [*direct, *under] if entry.kind == "theorem" else direct

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from symbound import checker
 from symbound.documents.blocks import Document, Given
-from symbound.documents.conditions import ALARMS, SECOND_EFFORT, Conditions, soften
+from symbound.documents.conditions import SECOND_EFFORT, Conditions
 from symbound.documents.doubts import reason_to_doubt
 from symbound.documents.hypotheses import Stated, give, release_redeclared, stated_names
 from symbound.documents.knowledge import Knowledge
@@ -18,18 +18,17 @@ from symbound.documents.prose import Cue
 from symbound.documents.suppositions import Supposed, suppose
 from symbound.documents.ties import Ties
 from symbound.errors import Unread
-from symbound.judging import judge, worst_of
+from symbound.judging import judge, soften, worst_of
 from symbound.kernel.terms import Fact
 from symbound.latex import NoClaim, Reading, Scope
 from symbound.latex.reading import qualify
 from symbound.printing import name_text
 from symbound.steps import Checked, Step
-from symbound.verdict import Premise, Status, Verdict
+from symbound.verdict import ALARMS, CERTIFIED, Premise, Status, Verdict
 
 Progress = Callable[[int, int], None]
 
 _FORMULAS_AHEAD = 30  # that a comment in mid-document consults on the shapes which it leaves open
-_HOLDS = (Status.PROVED, Status.CONDITIONAL)
 
 
 def check(document: Document, title: str, given: Sequence[str], progress: Progress | None = None) -> Checked:
@@ -176,21 +175,21 @@ class _Run:
         supposed = row.usable(fact, known)
         premises = known + supposed
         verdict = judge(fact, reading, premises)
-        if verdict.status in (*_HOLDS, *ALARMS) and (letter := self.names.misread_constant(entry, fact)):
+        if verdict.status in (*CERTIFIED, *ALARMS) and (letter := self.names.misread_constant(entry, fact)):
             message = f"it was read with the constant {name_text(letter)}, which the text takes for a variable"
             return Verdict(Status.OPEN, fact, message=message, suggested_givens=(rf"{letter} \in \mathbb{{R}}",))
-        if len(supposed) < len(row.premises) and verdict.status not in _HOLDS:
+        if len(supposed) < len(row.premises) and verdict.status not in CERTIFIED:
             why = "the row supposes something of one member of a family, which is not taken to hold for all"
             verdict = soften(verdict, why) if verdict.status in ALARMS else replace(verdict, message=why)
         if verdict.status == Status.OPEN and not verdict.suspicion and (lemmas := self.knowledge.lemmas(fact)):
             second = checker.prove(fact, known + row.usable(fact, known + lemmas) + lemmas, effort=SECOND_EFFORT)
-            if second.status in _HOLDS:
+            if second.status in CERTIFIED:
                 verdict = qualify(replace(second, warnings=verdict.warnings), reading)
-        if verdict.status in _HOLDS and (unsure := [m for m in self.names.behind(fact) if m.caveat]):
+        if verdict.status in CERTIFIED and (unsure := [m for m in self.names.behind(fact) if m.caveat]):
             givens = tuple(f"{meaning.entry.link.left} := {meaning.entry.link.right}" for meaning in unsure)
             message = f"it holds if {unsure[0].caveat}"
             return Verdict(Status.OPEN, fact, message=message, inferred=verdict.inferred, suggested_givens=givens)
-        if verdict.status in (*_HOLDS, Status.REFUTED):
+        if verdict.status in (*CERTIFIED, Status.REFUTED):
             verdict = self._with_ties(entry, fact, verdict, supposed)
         if verdict.status == Status.REFUTED and entry.link.cited:
             verdict = self._with_reason(entry, fact, verdict, premises)
@@ -241,7 +240,7 @@ class _Run:
         if later and verdict.status == Status.MALFORMED:
             verdict = soften(verdict, f"a name in it is defined only later, in {later[0]}")
         caveats = tuple(meaning.caveat for meaning in meanings if meaning.caveat)
-        if verdict.status not in _HOLDS:
+        if verdict.status not in CERTIFIED:
             return replace(verdict, warnings=verdict.warnings + caveats) if verdict.status in ALARMS else verdict
         uses = tuple(dict.fromkeys((*(meaning.entry.name for meaning in meanings), *verdict.uses)))
         return replace(verdict, uses=uses)
@@ -259,7 +258,7 @@ class _Run:
         ):
             return verdict
         second = checker.prove(fact, [*premises, Premise(above[1], above[0].name, "step")], effort=SECOND_EFFORT)
-        if second.status not in _HOLDS:
+        if second.status not in CERTIFIED:
             return verdict
         note = f"it follows from {above[0].name}, which is not proved"
         if verdict.status == Status.OPEN:
@@ -273,7 +272,7 @@ class _Run:
         self._chain.append((entry, verdict))
         if entry.chain is None or len(self._chain) < len(entry.chain.links) or entry.cue is Cue.SOLVE:
             return verdict
-        is_gapless = all(earlier.status in (*_HOLDS, Status.ASSUMED) for _, earlier in self._chain)
+        is_gapless = all(earlier.status in (*CERTIFIED, Status.ASSUMED) for _, earlier in self._chain)
         is_reached = verdict.status == Status.PROVED or (verdict.status == Status.OPEN and len(self._chain) == 1)
         if is_gapless or not is_reached or any(earlier.link.relation != "=" for earlier, _ in self._chain):
             return verdict

@@ -15,28 +15,13 @@ from symbound.documents.plan import Entry
 from symbound.documents.prose import Cue
 from symbound.documents.words import WHOLE_SPACE
 from symbound.errors import Unread
+from symbound.judging import soften
 from symbound.kernel.terms import SCALAR, TWO, Fact, subterms
-from symbound.verdict import Premise, Status, Verdict
+from symbound.verdict import CERTIFIED, Premise, Status, Verdict
 
-ALARMS = (Status.REFUTED, Status.MALFORMED)
 NEAREST = 4  # conditions considered on each side of a step
 FURTHEST = 40  # those before it that are searched for as many more on its letters
 SECOND_EFFORT = 0.25  # of the work budget, for each try after the first
-_HOLDS = (Status.PROVED, Status.CONDITIONAL)
-
-
-def soften(verdict: Verdict, why: str, givens: Sequence[str] = ()) -> Verdict:
-    """An alarm as a suspicion."""
-    if verdict.status not in ALARMS:
-        return verdict
-    return replace(
-        verdict,
-        status=Status.OPEN,
-        counterexample=None,
-        suspicion=verdict.counterexample,
-        message=f"{verdict.message or 'it is false in general'}, but {why}",
-        suggested_givens=tuple(dict.fromkeys((*verdict.suggested_givens, *givens))),
-    )
 
 
 class Conditions:
@@ -85,7 +70,7 @@ class Conditions:
         known = [*dict.fromkeys([*hypotheses, *self.names.knowledge.hypotheses(*(p.fact for p in premises))])]
         decide = checker.decide if verdict.status == Status.REFUTED else checker.prove
         second = decide(claim, known + premises, effort=SECOND_EFFORT)
-        if second.status in _HOLDS and not second.warnings:
+        if second.status in CERTIFIED and not second.warnings:
             used = [other for other in conditions if other.name in second.uses] or list(conditions)
             why = f"it follows from {_listed(used)}, which is not among the hypotheses"
         else:

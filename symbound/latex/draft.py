@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from symbound.errors import Unread
-from symbound.kernel.terms import SCALAR, Shape, Term
+from symbound.kernel.terms import SCALAR, Shape, Term, subterms
 from symbound.latex.limits import MAX_DEPTH
 from symbound.latex.tokens import Token, unread
 
@@ -67,10 +67,4 @@ def scalar_function(name: str, *arguments: Draft) -> Draft:
 
 def parts(*roots: Draft) -> Iterator[Draft]:
     """Each distinct draft once, parents first and left to right."""
-    seen, stack = set(), list(reversed(roots))
-    while stack:
-        draft = stack.pop()
-        if draft not in seen:
-            seen.add(draft)
-            yield draft
-            stack.extend(reversed(draft.args))
+    return subterms(*roots)  # type: ignore[arg-type, return-value]  # it needs only `args`
