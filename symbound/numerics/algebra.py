@@ -12,7 +12,7 @@ import numpy as np
 
 from symbound.numerics.factored import Blocks, Kron, Product, Rotated, Sum, Update
 from symbound.numerics.lapack import Cholesky
-from symbound.numerics.matrices import Dense, Diag, Inverse, Matrix, Reciprocal, Scalar
+from symbound.numerics.matrices import Dense, Diag, Inverse, Matrix, Reciprocal, Scalar, TornBasis
 
 WRITTEN_OUT_FOR_NORM = 400
 USES_PER_EIGENBASIS = 6  # about what an eigendecomposition costs, in shifted factorisations or exponentials
@@ -36,10 +36,20 @@ def reused(matrix: Matrix) -> Matrix:
 
 def inverse(matrix: Matrix) -> Matrix:
     """By the eigenvalues if an equation has paid for them, and nothing has for a factorisation."""
-    if isinstance(matrix, Dense) and matrix.has_tame_spectrum and "factor" not in vars(matrix):
+    known = vars(matrix)
+    if isinstance(matrix, Dense) and "spectrum" in known and "factor" not in known and matrix.has_tame_spectrum:
         values, basis, _ = matrix.spectrum
         return Rotated(basis, Diag(1 / values, matrix.arithmetic))
     return matrix.inverse()
+
+
+def _in_torn_basis(matrix: Dense, other: Matrix) -> tuple[Matrix, Matrix] | None:
+    """Both, if an equation has paid for that, and a solve there is as accurate as one by a factorisation."""
+    basis = vars(matrix).get("torn_basis")
+    if not (basis and other in basis.rotations and matrix.has_tame_spectrum):
+        return None
+    values, coupling = basis.torn.values, basis.torn.coupling
+    return Update(Diag(values, matrix.arithmetic), -coupling, coupling, symmetric=True), basis.rotations[other]
 
 
 def paired_blocks(left: Any, right: Any) -> list[tuple[Matrix, Matrix]] | None:
@@ -142,6 +152,8 @@ def rotate(matrix: Matrix, basis: Dense | Kron) -> Matrix:
         rotated: Matrix
         if isinstance(matrix, Rotated) and _paired_factors(basis, matrix.basis):
             rotated = Rotated(multiply(basis.transposed(), matrix.basis), matrix.core)  # type: ignore[arg-type]
+        elif isinstance(basis, TornBasis) and isinstance(matrix, Dense) and matrix.symmetric:
+            rotated = Dense(basis.torn.congruence(matrix.array), matrix.arithmetic, symmetric=True)
         elif (
             isinstance(basis, Dense)
             and isinstance(factor := vars(matrix).get("factor"), Cholesky)
@@ -178,6 +190,8 @@ def trace_of_product(left: Any, right: Any) -> Any:
             is_dense(first) or _paired_factors(first.basis, getattr(second, "basis", second))
         ):
             return trace_of_product(first.core, rotate(second, first.basis))
+        if isinstance(first, Inverse) and (pair := _in_torn_basis(first.matrix, second)):
+            return trace_of_product(pair[0].inverse(), pair[1])
         if isinstance(first, Inverse) and arithmetic.CERTIFIED and isinstance(second, Dense):
             return first.factor.trace_of_solve(second.array.T if first.flipped else second.array)
         if isinstance(first, Inverse) and isinstance(first.factor, Cholesky) and isinstance(second, Dense):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from flint import arb, arb_mat, ctx
 
-from symbound.numerics import lapack
+from symbound.numerics.tridiagonal import eigh
 
 CLUSTER = 2**20  # eigenvalues closer than this many times the largest off-diagonal entry are resolved together
 
@@ -65,7 +65,7 @@ def _eigenvectors(array: np.ndarray) -> Any:
     """Approximate eigenvectors to the working precision, refined from those of float64. Nothing relies on them."""
     size, matrix = len(array), packed(array).mid()
     noise = norm_bound(array) * size * arb(2) ** (4 - ctx.prec)
-    basis = _orthogonalised(arb_mat(lapack.eigh(normalised(array))[1].tolist()))
+    basis = _orthogonalised(arb_mat(eigh(normalised(array))[1].tolist()))
     for _ in range(ctx.prec // 16):
         rotated = unpacked((basis.transpose() * matrix * basis).mid())
         values = rotated.diagonal().copy()
@@ -81,7 +81,7 @@ def _eigenvectors(array: np.ndarray) -> Any:
             # Within a cluster, a shift uncovers digits for float64 to work on. Between them, first-order theory holds.
             block = rotated[np.ix_(cluster, cluster)]
             np.fill_diagonal(block, values[cluster] - values[cluster[0]])
-            rotation: Any = np.frompyfunc(arb, 1, 1)(lapack.eigh(normalised(block))[1] if len(block) > 1 else np.eye(1))
+            rotation: Any = np.frompyfunc(arb, 1, 1)(eigh(normalised(block))[1] if len(block) > 1 else np.eye(1))
             step[np.ix_(cluster, cluster)] = rotation
             if len(others):
                 mixing = rotated[np.ix_(others, cluster)] / (values[cluster] - values[others, None])

@@ -20,6 +20,7 @@ Power = tuple[Any, int, int]  # (c, p, q) for the term c Aᵖ X A^q
 Sandwich = tuple[Any, Matrix, Matrix]  # (c, L, R) for the term c L X R
 
 NOT_UNIQUE = "the equation does not have exactly one solution"
+GRADING = 1e3  # by how much a solution that is found without eigenvectors may be worse conditioned than the matrix
 
 
 def solve_in_powers(matrix: Matrix, terms: Sequence[Power], right: Matrix, balanced: bool) -> Matrix:
@@ -109,11 +110,31 @@ def _dense_solution(matrix: Matrix, terms: Sequence[Power], right: Matrix, balan
     if isinstance(matrix, Diag):
         array = right.dense.array
         return Dense(array / _divisors(terms, matrix.values[:, None], matrix.values, arithmetic), arithmetic, symmetric)
-    values, basis, _ = matrix.dense.spectrum
     if arithmetic.CERTIFIED:
         return Dense(_enclosure(matrix.dense, terms, right), arithmetic, symmetric)
+    if symmetric and (solution := _without_eigenvectors(matrix.dense, terms, right)):
+        return solution
+    values, basis, _ = matrix.dense.spectrum
     divisors = _divisors(terms, values[:, None], values, arithmetic, noise=np.abs(values).max() * EPS)
     return Rotated(basis, Dense(algebra.rotate(right, basis).dense.array / divisors, arithmetic, symmetric))
+
+
+def _without_eigenvectors(matrix: Dense, terms: Sequence[Power], right: Matrix) -> Matrix | None:
+    """The solution of cAX + cXA = B for large definite A and B, unless it is much worse conditioned than A.
+
+    An eigenbasis keeps the small eigenvalues of such a solution apart from the large ones, and this basis does not.
+    """
+    if sorted((p, q) for _, p, q in terms) != [(0, 1), (1, 0)] or not terms[0][0] == terms[1][0] != 0:
+        return None
+    matrix.start_spectrum()
+    if not (matrix.tridiagonal and isinstance(right, Dense) and right.is_definite and (basis := matrix.torn_basis)):
+        return None
+    core = Dense(basis.torn.solve(algebra.rotate(right, basis).dense.array), matrix.arithmetic, symmetric=True)
+    low, high = matrix.extremes()
+    limit, size = GRADING * max(high / low, GRADING), matrix.arithmetic.norm(core.array)
+    if not (np.isfinite(size) and core.is_definite and core.factor.inverse_is_below(limit, np.sqrt(size))):
+        return None
+    return Rotated(basis, core if terms[0][0] == 1 else core.scaled(1 / terms[0][0]))
 
 
 def _may_be_symmetric(matrix: Matrix) -> bool:

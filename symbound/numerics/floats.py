@@ -14,7 +14,8 @@ import numpy as np
 import scipy.linalg
 
 from symbound.numerics.failures import Failure
-from symbound.numerics.lapack import EPS, Cholesky, eigenvalues, eigh, factor, inner, is_symmetric, matmul
+from symbound.numerics.lapack import EPS, Cholesky, eigenvalues, factor, inner, is_symmetric, matmul
+from symbound.numerics.tridiagonal import eigh
 from symbound.numerics.wide import Wide
 
 __all__ = ["eigenvalues", "factor", "inner", "is_symmetric", "matmul"]

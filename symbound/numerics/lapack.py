@@ -13,22 +13,23 @@ import scipy.linalg
 from scipy.linalg import blas, lapack
 
 from symbound.numerics.failures import Failure
+from symbound.numerics.strided import solve_lower
 from symbound.numerics.wide import Wide
 
 EPS = float(np.finfo(float).eps)
 TILE = 128  # a square of this side and its transpose stay in the cache
-REFLECTIONS = 96  # applied together, as two matrix products
 SUSPECT_PIVOT = 1e-6  # below this, singularity is worth the cost of a condition estimate
 BLAS_LENGTH = 2**30  # lengths are 32-bit integers
+_BELOW_DIAGONAL = np.tri(TILE, k=-1, dtype=bool)
 
 
-def _columnwise(array: np.ndarray) -> tuple[np.ndarray, bool]:
+def columnwise(array: np.ndarray) -> tuple[np.ndarray, bool]:
     """The array or its transpose, whichever LAPACK takes with no copy, and whether it is the transpose."""
     return (array, False) if array.flags.f_contiguous else (array.T, True)
 
 
 def matmul(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    (a, flip_a), (b, flip_b) = _columnwise(left), _columnwise(right)
+    (a, flip_a), (b, flip_b) = columnwise(left), columnwise(right)
     return blas.dgemm(1.0, a, b, trans_a=flip_a, trans_b=flip_b)
 
 
@@ -52,38 +53,18 @@ def is_symmetric(array: np.ndarray) -> bool:
         )
 
 
-def eigh(array: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The ascending eigenvalues and the eigenvectors of a symmetric matrix."""
-    size, array = len(array), _columnwise(array)[0]
-    if size <= 2 * REFLECTIONS:
-        return scipy.linalg.eigh(array, driver="evd", check_finite=False)
-    # The steps of LAPACK's dsyevd, but for the last, which takes it twice as long because its blocks are narrow.
-    reflectors, diagonal, beside, weights, _ = lapack.dsytrd(array, lower=True, lwork=16 * size)
-    if not (np.isfinite(diagonal).all() and np.isfinite(beside).all()):
-        raise FloatingPointError("overflow")
-    values, vectors = scipy.linalg.eigh_tridiagonal(diagonal, beside, check_finite=False)
-    rows = np.asfortranarray(vectors.T)
-    for start in reversed(range(0, size - 1, REFLECTIONS)):
-        block = slice(start, min(start + REFLECTIONS, size - 1))
-        _reflect(rows[:, start + 1 :], reflectors[start + 1 :, block], weights[block])
-    return values, rows.T
-
-
-def _reflect(rows: np.ndarray, packed: np.ndarray, weights: np.ndarray) -> None:
-    """Apply H₁H₂... to each row in place, where Hᵢ = I − τᵢvᵢvᵢᵀ.
-
-    That product is I − V T⁻¹Vᵀ, where T is the upper triangle of VᵀV with 1/τ on its diagonal.
-    """
-    vectors, count = np.array(packed, order="F"), len(weights)
-    vectors[:count] = np.tril(vectors[:count], -1) + np.diag(weights != 0)
-    triangle = blas.dsyrk(1.0, vectors, trans=True)
-    np.fill_diagonal(triangle, 1 / np.where(weights == 0, 1, weights))
-    mixed = blas.dtrsm(1.0, triangle, blas.dgemm(1.0, rows, vectors), side=1, trans_a=True, overwrite_b=True)
-    blas.dgemm(-1.0, mixed, vectors, 1.0, rows, trans_b=True, overwrite_c=True)
+def mirrored(upper: np.ndarray) -> np.ndarray:
+    """The same array, with its upper triangle copied onto the lower one."""
+    for start in range(0, len(upper), TILE):
+        rows, below = slice(start, start + TILE), slice(start + TILE, None)
+        tile = upper[rows, rows]
+        np.copyto(tile, tile.T, where=_BELOW_DIAGONAL[: len(tile), : len(tile)])
+        upper[below, rows] = upper[rows, below].T
+    return upper
 
 
 def eigenvalues(array: np.ndarray) -> np.ndarray:
-    return scipy.linalg.eigvalsh(_columnwise(array)[0], check_finite=False)
+    return scipy.linalg.eigvalsh(columnwise(array)[0], check_finite=False)
 
 
 def singular_cause(rank: int, size: int) -> str:
@@ -100,7 +81,7 @@ class Cholesky:
     @staticmethod
     def attempt(array: np.ndarray) -> Cholesky | None:
         """The factorisation of a symmetric matrix, if it is positive definite by more than rounding."""
-        lower, failed = lapack.dpotrf(_columnwise(array)[0], lower=True, clean=False)
+        lower, failed = lapack.dpotrf(columnwise(array)[0], lower=True, clean=False)
         if failed:
             return None
         factor, scale = Cholesky(lower), np.sqrt(array.diagonal())
@@ -108,12 +89,16 @@ class Cholesky:
             return factor
         # Rounding lets half of all singular matrices through. Inverse iteration on the matrix scaled to a unit
         # diagonal finds them, and spares one that is merely in mixed units.
-        vector = np.cos(np.arange(len(array)) ** 2.0)[:, None]
+        return factor if factor.inverse_is_below(1 / (8 * EPS), scale[:, None]) else None
+
+    def inverse_is_below(self, limit: float, scale: Any) -> bool:
+        """Whether ‖S A⁻¹ S‖ is, for S = diag(scale), as far as three steps of inverse iteration show."""
+        vector = np.cos(np.arange(len(self.lower)) ** 2.0)[:, None]
         for _ in range(3):
-            vector = scale[:, None] * factor.solve(scale[:, None] * vector / blas.dnrm2(vector))
-            if not blas.dnrm2(vector) < 1 / (8 * EPS):
-                return None
-        return factor
+            vector = scale * self.solve(scale * vector / blas.dnrm2(vector))
+            if not blas.dnrm2(vector) < limit:
+                return False
+        return True
 
     def det(self) -> Wide:
         return Wide(1.0, 2 * np.log(self.lower.diagonal()).sum())
@@ -125,8 +110,7 @@ class Cholesky:
         return lapack.dpotrs(self.lower, right, lower=True)[0]
 
     def inverse(self) -> np.ndarray:
-        half = lapack.dpotri(self.lower, lower=True)[0]
-        return np.tril(half) + np.tril(half, -1).T
+        return mirrored(lapack.dpotri(self.lower, lower=True)[0].T)
 
     def inverse_diagonal(self) -> np.ndarray:
         root = np.tril(lapack.dtrtri(self.lower, lower=True)[0])
@@ -135,27 +119,17 @@ class Cholesky:
     def trace_of_solve(self, other: Cholesky) -> Any:
         """tr(A⁻¹B) = ‖L_A⁻¹ L_B‖²: a sum of squares, in a third of the work of one triangular solve."""
         size = len(self.lower)
-        width = max(TILE, -(-size // 10))
-        total = np.float64(0)
-        solved: list[np.ndarray] = []  # the block rows of L_A⁻¹ L_B so far, each as far as its diagonal
+        width, total = max(TILE, -(-size // 10)), np.float64(0)
         for start in range(0, size, width):
-            rows = slice(start, start + width)
-            right = np.array(other.lower[rows, : start + width], order="F")
-            right[:, start:] = np.tril(right[:, start:])
-            for done in solved:
-                end = done.shape[1]
-                blas.dgemm(-1.0, self.lower[rows, end - width : end], done, 1.0, right[:, :end], overwrite_c=True)
-            solved.append(blas.dtrsm(1.0, self.lower[rows, rows], right, lower=True, overwrite_b=True))
-            total += inner(solved[-1], solved[-1])
+            columns = np.array(other.lower[start:, start : start + width], order="F")
+            columns[:width] = np.tril(columns[:width])
+            solve_lower(self.lower[start:, start:], columns)
+            total += inner(columns, columns)
         return total
 
     def congruence(self, basis: np.ndarray) -> np.ndarray:
         """Vᵀ A V, exactly symmetric, in half the work of two products."""
-        upper = blas.dsyrk(1.0, blas.dtrmm(1.0, self.lower, basis.T, side=1, lower=True))
-        diagonal = upper.diagonal().copy()
-        whole = upper + upper.T
-        np.fill_diagonal(whole, diagonal)
-        return whole
+        return mirrored(blas.dsyrk(1.0, blas.dtrmm(1.0, self.lower, basis.T, side=1, lower=True)))
 
 
 class LU:

@@ -10,10 +10,14 @@ import numpy as np
 
 from symbound.numerics.failures import Failure, Undecided, require_room
 from symbound.numerics.lapack import EPS, TILE, eigenvalues, singular_cause
+from symbound.numerics.lyapunov import Torn
+from symbound.numerics.tridiagonal import Tridiagonal
 
 Arithmetic = Any  # the module `floats` or `balls`
 
 ASYMMETRY = 1e-5  # relative to the entries; float32 leaves this much after a long sum
+TORN_FROM = 400  # the size from which tearing a matrix is quicker than finding its eigenvectors
+TORN_CONDITION = 1e8  # the iteration grows longer with the condition number
 
 
 class Matrix:
@@ -95,10 +99,12 @@ def indefinite(eigenvalue: Any) -> Failure:
 
 
 class Dense(Matrix):
+    mirror: Dense | None = None  # the matrix of which this is the transpose, which holds the factorisation
+    tridiagonal: Tridiagonal | None = None  # kept from `start_spectrum` until the eigenvectors are found
+    uses = 0  # of operations that one eigendecomposition would make cheap
+
     def __init__(self, array: np.ndarray, arithmetic: Arithmetic, symmetric: bool = False) -> None:
         self.array, self.arithmetic, self.shape = array, arithmetic, array.shape
-        self.mirror: Dense | None = None  # the matrix of which this is the transpose, which holds the factorisation
-        self.uses = 0  # of operations that one eigendecomposition would make cheap
         if symmetric:
             self.symmetric = True
 
@@ -116,15 +122,36 @@ class Dense(Matrix):
 
     @cached_property
     def spectrum(self) -> tuple[np.ndarray, Dense, Any]:
-        values, vectors, slack = self.arithmetic.spectrum(self.array)
+        started, self.tridiagonal = self.tridiagonal, None
+        values, vectors, slack = (*started.eigh(), 0.0) if started else self.arithmetic.spectrum(self.array)
         return values, Dense(vectors, self.arithmetic), slack
+
+    def start_spectrum(self) -> None:
+        """Go as far towards the eigenvectors as every equation in this symmetric float64 matrix needs."""
+        if self.size < TORN_FROM:
+            _ = self.spectrum
+        elif not self._knows_extremes:
+            self.tridiagonal = Tridiagonal(self.array)
+
+    @cached_property
+    def torn_basis(self) -> TornBasis | None:
+        """After `start_spectrum`, for a definite matrix whose eigenvectors are not at hand."""
+        if self.tridiagonal and self.has_condition_below(TORN_CONDITION):
+            return TornBasis(Torn(self.tridiagonal), self.arithmetic)
+        return None
+
+    @property
+    def _knows_extremes(self) -> bool:
+        return not self.arithmetic.CERTIFIED and ("spectrum" in vars(self) or self.tridiagonal is not None)
+
+    def has_condition_below(self, limit: float) -> bool:
+        """Whether the extreme eigenvalues are at hand, positive and that close."""
+        return self._knows_extremes and bool(self.extremes()[0] > self.extremes()[1] / limit > 0)
 
     @property
     def has_tame_spectrum(self) -> bool:
-        """Whether the eigenvalues are at hand, positive, and close enough to be as accurate as a factorisation."""
-        if self.arithmetic.CERTIFIED or "spectrum" not in vars(self):
-            return False
-        return bool(self.spectrum[0][0] > 1e-4 * self.spectrum[0][-1] > 0)
+        """Whether the eigenvalues are close enough to be as accurate as a factorisation."""
+        return self.has_condition_below(1e4)
 
     @cached_property
     def rotations(self) -> WeakKeyDictionary[Matrix, Matrix]:
@@ -160,8 +187,9 @@ class Dense(Matrix):
         return self.factor.det()
 
     def inverse(self) -> Matrix:
-        self.factor.require_regular()
-        return Inverse(self, self.factor, self.mirror is not None)
+        if not self.has_tame_spectrum:
+            self.factor.require_regular()
+        return Inverse(self)
 
     def exp(self) -> Matrix:
         return Dense(self.arithmetic.expm(self.array), self.arithmetic, self.symmetric)
@@ -200,8 +228,9 @@ class Dense(Matrix):
         return Dense((self.array + self.array.T) / 2, self.arithmetic, symmetric=True)
 
     def extremes(self) -> tuple[Any, Any]:
-        known = "spectrum" in vars(self) and not self.arithmetic.CERTIFIED
-        values = self.spectrum[0] if known else self.arithmetic.eigenvalues(self.array)
+        if self.tridiagonal:
+            return self.tridiagonal.extremes
+        values = self.spectrum[0] if self._knows_extremes else self.arithmetic.eigenvalues(self.array)
         return self.arithmetic.span(values)
 
     @cached_property
@@ -231,12 +260,27 @@ class Dense(Matrix):
             raise indefinite(values[0] * unit)
 
 
+class TornBasis(Dense):
+    """A basis in which a matrix is diagonal but for a term of low rank. It is written out only on demand."""
+
+    def __init__(self, torn: Torn, arithmetic: Arithmetic) -> None:
+        self.torn, self.arithmetic, self.shape = torn, arithmetic, (len(torn.values), len(torn.values))
+
+    @cached_property
+    def array(self) -> np.ndarray:  # type: ignore[override]
+        return self.torn.basis()
+
+
 class Inverse(Matrix):
     """The inverse of a dense matrix, which is applied by solving and formed only if its entries are asked for."""
 
-    def __init__(self, matrix: Dense, factor: Any, flipped: bool) -> None:
-        self.matrix, self.factor, self.flipped = matrix, factor, flipped
+    def __init__(self, matrix: Dense) -> None:
+        self.matrix, self.flipped = matrix, matrix.mirror is not None
         self.arithmetic, self.shape, self.symmetric = matrix.arithmetic, matrix.shape, matrix.symmetric
+
+    @property
+    def factor(self) -> Any:
+        return self.matrix.factor
 
     @cached_property
     def dense(self) -> Dense:
@@ -250,7 +294,7 @@ class Inverse(Matrix):
         return self.factor.solve(columns, self.flipped)
 
     def transposed(self) -> Matrix:
-        return self if self.symmetric else Inverse(self.matrix.transposed().dense, self.factor, not self.flipped)
+        return self if self.symmetric else Inverse(self.matrix.transposed().dense)
 
     def scaled(self, factor: Any) -> Matrix:
         return self.dense.scaled(factor)

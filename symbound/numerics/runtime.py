@@ -63,9 +63,10 @@ class Runtime:
         """The inverse, as something that solves when it is multiplied."""
         return algebra.inverse(matrix)
 
-    def diagonalise(self, matrix: Matrix) -> Any:
+    def diagonalise(self, matrix: Matrix) -> None:
         """Ahead of an equation that needs the eigenvalues, as they also show definiteness."""
-        return matrix.spectrum if isinstance(matrix, Dense) and not self._arithmetic.CERTIFIED else None
+        if isinstance(matrix, Dense) and not self._arithmetic.CERTIFIED:
+            matrix.start_spectrum()
 
     def expm(self, number: Any, matrix: Matrix) -> Matrix:
         return algebra.reused(matrix).scaled(number).exp()

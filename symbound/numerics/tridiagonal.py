@@ -1,0 +1,89 @@
+"""A symmetric float64 matrix as Q T Qᵀ with T tridiagonal, which is the first step to its eigenvectors."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+import scipy.linalg
+from scipy.linalg import blas, lapack
+
+from symbound.numerics.lapack import columnwise
+from symbound.numerics.strided import add_both_products, add_product, add_symmetric_product
+
+REFLECTIONS = 96  # applied together, as matrix products. LAPACK's own blocks are narrow, and take twice as long
+LARGE = 2 * REFLECTIONS  # a smaller matrix is left to LAPACK
+
+
+def eigh(array: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The ascending eigenvalues and the eigenvectors of a symmetric matrix."""
+    if len(array) > LARGE:
+        return Tridiagonal(array).eigh()
+    return scipy.linalg.eigh(columnwise(array)[0], driver="evd", check_finite=False)
+
+
+class Tridiagonal:
+    """Q is kept as a product of reflections I − τvvᵀ."""
+
+    def __init__(self, array: np.ndarray) -> None:
+        self.size = len(array)
+        self._packed, self.diagonal, self.beside, self._weights, _ = lapack.dsytrd(
+            columnwise(array)[0], lower=True, lwork=16 * self.size
+        )
+        if not (np.isfinite(self.diagonal).all() and np.isfinite(self.beside).all()):
+            raise FloatingPointError("overflow")
+
+    @cached_property
+    def extremes(self) -> tuple[float, float]:
+        """The least and the greatest eigenvalue, by bisection."""
+        unit = max(np.abs(self.diagonal).max(), np.abs(self.beside).max()) or 1.0  # bisection squares the entries
+        low, high = (
+            scipy.linalg.eigvalsh_tridiagonal(self.diagonal / unit, self.beside / unit, "i", (place, place))[0]
+            for place in (0, self.size - 1)
+        )
+        return low * unit, high * unit
+
+    def eigh(self) -> tuple[np.ndarray, np.ndarray]:
+        values, vectors = scipy.linalg.eigh_tridiagonal(self.diagonal, self.beside, check_finite=False)
+        return values, self.reflected(vectors)
+
+    def reflected(self, columns: np.ndarray) -> np.ndarray:
+        """Q times the columns."""
+        rows = np.array(columns.T, order="F")
+        for first, vectors, triangle in self._groups(backward=True):
+            part = rows[:, first:]
+            mixed = blas.dtrsm(1.0, triangle, blas.dgemm(1.0, part, vectors), side=1, trans_a=True, overwrite_b=True)
+            blas.dgemm(-1.0, mixed, vectors, 1.0, part, trans_b=True, overwrite_c=True)
+        return rows.T
+
+    def upper_congruence(self, array: np.ndarray) -> np.ndarray:
+        """The upper triangle of Qᵀ M Q for a symmetric M, in the work of one matrix product."""
+        upper = np.array(columnwise(array)[0], order="F")
+        for first, vectors, triangle in self._groups(backward=False):
+            above, corner = upper[:first, first:], upper[first:, first:]
+            scaled = blas.dtrmm(1.0, lapack.dtrtri(triangle)[0], vectors, side=1)
+            images = np.zeros((self.size, len(triangle)), order="F")
+            add_product(images[:first], 1, above, scaled)
+            add_product(above, -1, images[:first], vectors.T)
+            inside, overlap = images[first:], np.zeros_like(triangle)
+            add_symmetric_product(inside, corner, scaled)
+            add_product(overlap, 1, scaled.T, inside)
+            add_product(inside, -0.5, vectors, overlap)
+            add_both_products(corner, -1, vectors, inside)
+        return upper
+
+    def _groups(self, backward: bool) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+        """The first row that a run of reflections moves, and V and R such that their product is I − V R⁻¹Vᵀ.
+
+        R is the upper triangle of VᵀV with 1/τ on its diagonal.
+        """
+        starts = range(0, self.size - 1, REFLECTIONS)
+        for start in reversed(starts) if backward else starts:
+            weights = self._weights[start : start + REFLECTIONS]
+            count = len(weights)
+            vectors = np.array(self._packed[start + 1 :, start : start + count], order="F")
+            vectors[:count] = np.tril(vectors[:count], -1) + np.diag(weights != 0)
+            triangle = blas.dsyrk(1.0, vectors, trans=True)
+            np.fill_diagonal(triangle, 1 / np.where(weights == 0, 1, weights))
+            yield start + 1, vectors, triangle
