@@ -128,8 +128,8 @@ class Preconditioned:
 
     @cached_property
     def terms(self) -> int:
-        """The last power of N that counts at the working precision."""
-        return max(1, ceil(ctx.prec / self._bits_per_power) - 1)
+        """The last power of N that counts at the working precision, less what rounding takes from a trace anyway."""
+        return max(1, ceil((ctx.prec - self.entries.size.bit_length()) / self._bits_per_power) - 1)
 
     def _shortened(self, matrix: Any, degree: int) -> Any:
         """A factor of a term of this degree in N, widened to the bits that count, as short numbers multiply faster."""

@@ -179,20 +179,22 @@ def dense(entries: np.ndarray, arithmetic: Arithmetic) -> Dense:
     if is_square and entries.dtype == float and is_symmetric(entries):  # one pass shows that it is finite too
         return Dense(arithmetic.convert(entries), arithmetic, symmetric=True)
     # Balls that hold decimals cannot be seen to be equal, so symmetry is read off the entries as they were given.
-    if is_square and arithmetic.CERTIFIED and entries.dtype.kind in "OU" and _compare_exactly(entries):
-        upper = np.triu_indices(len(entries))
-        with suppress(InvalidOperation):  # a signalling NaN, which is refused below
-            if (entries[upper] == entries.T[upper]).all():
-                whole = np.empty(entries.shape, object)
-                whole[upper] = whole.T[upper] = array(entries[upper], arithmetic)
-                return Dense(whole, arithmetic, symmetric=True)
+    if is_square and arithmetic.CERTIFIED and entries.dtype.kind in "OU" and _is_written_symmetric(entries):
+        upper, whole = np.triu_indices(len(entries)), np.empty(entries.shape, object)
+        whole[upper] = whole.T[upper] = array(entries[upper], arithmetic)
+        return Dense(whole, arithmetic, symmetric=True)
     return Dense(array(entries, arithmetic), arithmetic)
 
 
-def _compare_exactly(entries: np.ndarray) -> bool:
-    """An mpf rounds a Fraction or a string before it compares itself with that."""
-    types = set(map(type, entries.flat))
-    return types <= {str, np.str_, int, Fraction, Decimal} or types <= {mpf, int, float}
+def _is_written_symmetric(entries: np.ndarray) -> bool:
+    """Only for types that compare exactly. An mpf rounds what it meets, and is slow, so its fields stand for it."""
+    flat, size = entries.ravel().tolist(), len(entries)
+    if not set(map(type, flat)) <= {str, np.str_, int, float, Fraction, Decimal, mpf}:
+        return False
+    keys = [entry._mpf_ if type(entry) is mpf else entry for entry in flat]
+    with suppress(ArithmeticError):  # a signalling NaN, which is refused when it is read
+        return all(keys[row * size : row * size + row] == keys[row : row * size : size] for row in range(size))
+    return False
 
 
 def _without_rounding_asymmetry(whole: Matrix) -> Matrix:
