@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
 import scipy.linalg
 
-from symbound.numerics import algebra
+from symbound.numerics import algebra, lyapunov_det
 from symbound.numerics.factored import Blocks, Kron, Rotated, Split, Update, split, within
 from symbound.numerics.failures import Failure, Undecided
 from symbound.numerics.lapack import EPS
@@ -50,7 +51,7 @@ def solve_in_powers(matrix: Matrix, terms: Sequence[Power], right: Matrix, balan
 
 
 class Deferred(Matrix):
-    """A solution that has no structure. Its trace still needs no dense matrix."""
+    """A solution that has no structure. Its trace needs no dense matrix, nor does its determinant in some cases."""
 
     def __init__(self, matrix: Matrix, terms: Sequence[Power], right: Matrix, balanced: bool) -> None:
         self.matrix, self.terms, self.right, self.balanced = matrix, terms, right, balanced
@@ -78,6 +79,40 @@ class Deferred(Matrix):
             return self.dense.trace()
         [(power, weight)] = weights.items()
         return algebra.trace_of_product(algebra.integer_power(self.matrix, -power), self.right) / weight
+
+    @cached_property
+    def _is_definite_multiple(self) -> bool:
+        """Whether cX is known to be positive definite: it is where cAX + cXA = B, and A and B are."""
+        if self.symmetric and _lyapunov_weight(self.terms) is not None:
+            with suppress(Failure):
+                self.matrix.require_definite()
+                self.right.require_definite()
+                return True
+        return False
+
+    def require_definite(self) -> None:
+        if not (self._is_definite_multiple and _lyapunov_weight(self.terms) > 0):
+            self.dense.require_definite()
+
+    def require_semidefinite(self) -> None:
+        if not (self._is_definite_multiple and _lyapunov_weight(self.terms) > 0):
+            self.dense.require_semidefinite()
+
+    def det(self) -> Any:
+        arithmetic = self.arithmetic
+        if (
+            not arithmetic.CERTIFIED
+            and self._is_definite_multiple
+            and (det := lyapunov_det.det(self.matrix, self.right))
+        ):
+            return det / arithmetic.widen(_lyapunov_weight(self.terms)) ** self.size
+        return self.dense.det()
+
+
+def _lyapunov_weight(terms: Sequence[Power]) -> Any:
+    """c, if the terms are cAX + cXA."""
+    is_lyapunov = sorted((p, q) for _, p, q in terms) == [(0, 1), (1, 0)] and terms[0][0] == terms[1][0] != 0
+    return terms[0][0] if is_lyapunov else None
 
 
 def _in_one_eigenbasis(matrix: Matrix, right: Matrix) -> tuple[Any, Diag, np.ndarray] | None:
@@ -124,7 +159,7 @@ def _without_eigenvectors(matrix: Dense, terms: Sequence[Power], right: Matrix) 
 
     An eigenbasis keeps the small eigenvalues of such a solution apart from the large ones, and this basis does not.
     """
-    if sorted((p, q) for _, p, q in terms) != [(0, 1), (1, 0)] or not terms[0][0] == terms[1][0] != 0:
+    if (weight := _lyapunov_weight(terms)) is None:
         return None
     matrix.start_spectrum()
     if not (matrix.tridiagonal and isinstance(right, Dense) and right.is_definite and (basis := matrix.torn_basis)):
@@ -134,7 +169,7 @@ def _without_eigenvectors(matrix: Dense, terms: Sequence[Power], right: Matrix) 
     limit, size = GRADING * max(high / low, GRADING), matrix.arithmetic.norm(core.array)
     if not (np.isfinite(size) and core.is_definite and core.factor.inverse_is_below(limit, np.sqrt(size))):
         return None
-    return Rotated(basis, core if terms[0][0] == 1 else core.scaled(1 / terms[0][0]))
+    return Rotated(basis, core if weight == 1 else core.scaled(1 / weight))
 
 
 def _may_be_symmetric(matrix: Matrix) -> bool:

@@ -33,10 +33,10 @@ OUTPUTS = [
 ]
 
 
-def assert_as_if_dense(monkeypatch, function, first, second, *rest):
-    """No structure may be written out above 12×12, which stands for a size that would not fit."""
+def assert_as_if_dense(monkeypatch, function, first, second, *rest, limit=12):
+    """No structure may be written out above the limit, which stands for a size that would not fit."""
     expected = function(first.toarray(), second.toarray(), *rest)
-    monkeypatch.setattr(floats, "SMALL", 12)
+    monkeypatch.setattr(floats, "SMALL", limit)
     for result, value in zip(function(first, second, *rest), expected, strict=True):
         assert_close(result, value, 1e-10)
 
@@ -75,6 +75,38 @@ def test_the_determinant_of_a_sum_with_complex_eigenvalues(monkeypatch):
 )
 def test_a_lyapunov_solution_keeps_a_structure(monkeypatch, first, second):
     assert_as_if_dense(monkeypatch, lambdify([A, C], [log_det(S), Trace(S * S)], LYAPUNOV), first, second)
+
+
+WIDE_MODELS = {
+    "diagonal": Diagonal(np.geomspace(1e-3, 1e2, 300)),
+    "kronecker": Kronecker(definite(15), definite(20, 1)),
+    "negative factors": Kronecker(-definite(15), -definite(20, 1)),
+    "damped": Kronecker(definite(15) - np.eye(15), Diagonal(np.arange(20))).damped(0.25),
+    "blocks": BlockDiagonal(
+        Kronecker(definite(10), definite(20, 1)), Diagonal(np.arange(1, 71)), definite(10), LowRank(normal(20, 2), 3)
+    ),
+}
+
+
+@pytest.mark.parametrize("name", WIDE_MODELS)
+@pytest.mark.parametrize("low_rank_first", [True, False])
+def test_a_lyapunov_determinant_beside_a_low_rank_matrix(monkeypatch, name, low_rank_first):
+    pair = [WIDE_MODELS[name], LowRank(normal(300, 2), 0.5)][:: -1 if low_rank_first else 1]
+    given = [*DEFINITE, sympy.Q.positive_definite(S), sympy.Eq(3 * A * S + 3 * S * A, a * C)]
+    assert_as_if_dense(monkeypatch, lambdify([A, C, a], [log_det(S)], given), *pair, [1, 7], limit=200)
+
+
+def test_a_lyapunov_determinant_beside_a_low_rank_matrix_at_a_wide_spread():
+    values, thin = np.geomspace(1e-12, 1, 400), LowRank(normal(400, 2), 1e-3)
+    scaled = thin.toarray() * 2 * np.sqrt(np.outer(values, values)) / np.add.outer(values, values)
+    expected = np.linalg.slogdet(scaled)[1] - np.log(2 * values).sum()
+    assert_close(lambdify([A, C], log_det(S), LYAPUNOV)(Diagonal(values), thin), expected, 1e-12)
+
+
+def test_a_structured_solution_that_is_not_definite_is_refused():
+    function = lambdify([A, C], Trace(S), [DEFINITE[0], sympy.Q.positive_definite(S), sympy.Eq(A * S + S * A, C)])
+    with pytest.raises(InputError, match="not positive definite"):
+        function(WIDE_MODELS["kronecker"], Diagonal(np.linspace(-1, 1, 300)))
 
 
 def test_blocks_need_not_be_cut_alike(monkeypatch):
