@@ -21,6 +21,7 @@ from scipy.linalg import blas, lapack
 
 import symbound
 from symbound.derivations import formulas as F
+from symbound.numerics.strided import solve_lower
 
 RATE, BATCH, SAMPLES, DELTA = Fraction(1, 10), 128, 50_000, Fraction(1, 20)
 SETTINGS = (RATE, BATCH, SAMPLES, DELTA)
@@ -120,6 +121,17 @@ def trace_by_blocks(first: np.ndarray, second: np.ndarray, C: np.ndarray, width:
     return total
 
 
+def trace_by_columns(first: np.ndarray, second: np.ndarray, C: np.ndarray, width: int = 200) -> float:
+    """The same in block columns, by a triangular solve that takes a corner of L_A without a copy."""
+    total = 0.0
+    for start in range(0, len(C), width):
+        columns = np.array(second[start:, start : start + width], order="F")
+        columns[:width] = np.tril(columns[:width])
+        solve_lower(first[start:, start:], columns)
+        total += blas.ddot(columns.ravel("K"), columns.ravel("K"))
+    return total
+
+
 def dense() -> Iterator[Row]:
     A, C, ours = definite(2000, 1), definite(2000, 2), compiled(F.theorem2_gap)
     times, results = race(
@@ -128,6 +140,7 @@ def dense() -> Iterator[Row]:
         lambda: with_numpy(A, C),
         lambda: with_lapack(A, C, trace_by_inverse),
         lambda: with_lapack(A, C, trace_by_blocks),
+        lambda: with_lapack(A, C, trace_by_columns),
     )
     for result in results[1:]:
         agree(results[0], result)
@@ -143,12 +156,21 @@ def with_eigh(A: np.ndarray, C: np.ndarray) -> float:
 
 def lyapunov() -> Iterator[Row]:
     A, C, ours = definite(1000, 1), definite(1000, 2), compiled(F.theorem1_gap)
-    [seconds, by_hand], [gap, same] = race(11, lambda: ours(A, C, *SETTINGS)[0], lambda: with_eigh(A, C))
-    agree(gap, same)
-    [peer], [Sigma] = race(2, lambda: scipy.linalg.solve_continuous_lyapunov(A, SPREAD * C))
-    agree(gap, theorem1(len(A), 2 * np.trace(Sigma) / SPREAD, np.linalg.slogdet(Sigma)[1]))
-    yield faster("Theorem 1, dense, d = 1000", "solve_continuous_lyapunov", seconds, peer, 15)
-    yield faster("the same", "eigh, @, slogdet", seconds, by_hand, NO_TARGET)
+    steep = A - (1 - 4e-6) * np.eye(len(A))  # the eigenvalues of A run from 1 to 5
+    for work, M, target in (
+        ("Theorem 1, dense, d = 1000", A, 15),
+        ("the same, at condition number 1e6", steep, NO_TARGET),
+    ):
+        [seconds, by_hand, peer], [[gap], same, Sigma] = race(
+            7,
+            partial(ours, M, C, *SETTINGS),
+            partial(with_eigh, M, C),
+            partial(scipy.linalg.solve_continuous_lyapunov, M, SPREAD * C),
+        )
+        agree(gap, same, 1e-9)
+        agree(gap, theorem1(len(M), 2 * np.trace(Sigma) / SPREAD, np.linalg.slogdet(Sigma)[1]), 1e-9)
+        yield faster(work, "solve_continuous_lyapunov", seconds, peer, target)
+        yield faster("the same", "eigh, @, slogdet", seconds, by_hand, NO_TARGET)
 
 
 def sweep() -> Iterator[Row]:
@@ -174,8 +196,9 @@ def digits() -> Iterator[Row]:
         return theorem2(A.rows, trace, mpmath.log(mpmath.det(product)), spread, mpmath.log)
 
     with mpmath.workdps(50):
-        times, [gap, ball] = race(21, lambda: ours(A, C, *SETTINGS)[0], lambda: enclosure(A, C, *SETTINGS)[0])
-        [peer], [theirs] = race(2, with_mpmath)
+        [*times, peer], [[gap], [ball], theirs] = race(
+            7, partial(ours, A, C, *SETTINGS), partial(enclosure, A, C, *SETTINGS), with_mpmath
+        )
         agree(gap, theirs, 1e-47)
     with mpmath.workdps(120):
         middle, radius = (mpmath.mpf(tuple(map(int, part.man_exp()))) for part in (ball.mid(), ball.rad()))

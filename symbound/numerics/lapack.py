@@ -89,13 +89,14 @@ class Cholesky:
             return factor
         # Rounding lets half of all singular matrices through. Inverse iteration on the matrix scaled to a unit
         # diagonal finds them, and spares one that is merely in mixed units.
-        return factor if factor.inverse_is_below(1 / (8 * EPS), scale[:, None]) else None
+        return factor if factor.inverse_is_below(1 / (8 * EPS), scale) else None
 
     def inverse_is_below(self, limit: float, scale: Any) -> bool:
         """Whether ‖S A⁻¹ S‖ is, for S = diag(scale), as far as three steps of inverse iteration show."""
-        vector = np.cos(np.arange(len(self.lower)) ** 2.0)[:, None]
+        vector = np.cos(np.arange(len(self.lower)) ** 2.0)
         for _ in range(3):
-            vector = scale * self.solve(scale * vector / blas.dnrm2(vector))
+            halfway = blas.dtrsv(self.lower, scale * vector / blas.dnrm2(vector), lower=True)
+            vector = scale * blas.dtrsv(self.lower, halfway, lower=True, trans=True)
             if not blas.dnrm2(vector) < limit:
                 return False
         return True

@@ -18,6 +18,8 @@ from symbound.numerics.lapack import EPS, TILE, matmul, mirrored
 from symbound.numerics.strided import add_both_products, add_product
 from symbound.numerics.tridiagonal import Tridiagonal
 
+BALANCE = 2.5  # more tears make the pieces cheaper, and the correction dearer
+
 
 def shifts(low: float, high: float) -> np.ndarray:
     """Wachspress's p₁, p₂, ..., for which Π (λ − p)²/(λ + p)² is below rounding for all λ from low to high."""
@@ -34,7 +36,7 @@ class Torn:
     def __init__(self, form: Tridiagonal) -> None:
         self._form, self._shifts = form, shifts(*form.extremes)
         size = form.size
-        count = max(round(math.sqrt(2.5 * size / len(self._shifts))), 2)  # balances the pieces against the correction
+        count = max(round(math.sqrt(BALANCE * size / len(self._shifts))), 2)
         edges = np.arange(count + 1) * size // count
         tears, links = edges[1:-1], form.beside[edges[1:-1] - 1]
 
