@@ -27,6 +27,7 @@ def settle_ties(claim: Fact, premises: Sequence[Premise], is_proved: Oracle) -> 
     equations = [p for p in premises if p.fact.relation == "=" and not _ties_nothing(p)]
     equations.sort(key=lambda p: (p.kind == "step", _solved_for(p.fact)[0] is None, -len(p.fact.free)))
     signs = [p.fact for p in premises if p.fact.relation != "="]
+    relations = [p.fact for p in premises if p.kind != "step" and not _ties_nothing(p)]
     done: dict[Term, Term] = {}
 
     def visit(term: Term) -> Term:
@@ -35,6 +36,8 @@ def settle_ties(claim: Fact, premises: Sequence[Premise], is_proved: Oracle) -> 
             if node.op in MOVING:
                 _require_no_known_rate(node, stated)
                 node = _settled(node, [p for p in equations if node.op == "diff" or p.kind != "step"], signs, is_proved)
+                if node.op != "diff":
+                    _require_no_bound(node, relations, is_proved)
             done[term] = node
         return done[term]
 
@@ -88,6 +91,36 @@ def _require_no_known_rate(term: Term, stated: list[Fact]) -> None:
             functions.update(letter.data for letter in _letters(part.args[0]))
     if tied := [letter for letter in _letters(body) if letter.data in functions and letter is not variable]:
         raise _ambiguous(tied, variable)
+
+
+def _require_no_bound(term: Term, relations: list[Fact], is_proved: Oracle) -> None:
+    """Under y > x, a constant y can stay while x moves a little, but not while x runs through a whole range.
+
+    So y may be a function of x, unless it is in the limits, or the bound is known to hold all the way between them.
+    """
+    body, variable, *rest = term.args
+    point, fixed = t.symbol(f"{variable.data} on the way", variable.shape), set(_letters(*rest))
+    ends = zip("><", rest, strict=True) if term.op == "integral" else ()
+    between = [Fact(sign, point, end) for sign, end in ends if t.INFINITY not in t.subterms(end)]
+    movers = _with_followers(variable, relations)
+    waiting = {fact: set(_letters(*fact[1:])) - fixed - movers for fact in relations}
+    for bound in (fact for fact in relations if fact.relation != "=" and not movers.isdisjoint(fact.free)):
+        moving = set(waiting[bound])
+        while more := [own for own in waiting.values() if own & moving and own - moving]:
+            moving.update(*more)
+        tied = [letter for letter in _letters(body) if letter in moving]
+        moved = Fact(bound.relation, *(t.substitute(side, {variable: point}) for side in bound[1:]))
+        if tied and not (movers & bound.free == {variable} and is_proved(moved, [*relations, *between])):
+            name = term_text(variable)
+            raise _ambiguous(tied, variable, f"if they speak of another {name}, rename the bound variable")
+
+
+def _with_followers(variable: Term, relations: list[Fact]) -> set[Term]:
+    """The variable, and each letter that an equation gives as a formula in it."""
+    formulas, found = [_solved_for(fact) for fact in relations if fact.relation == "="], {variable}
+    while new := {target for target, value in formulas if target and value and value.free & found} - found:
+        found |= new
+    return found
 
 
 def _settled(term: Term, equations: list[Premise], signs: list[Fact], is_proved: Oracle) -> Term:
@@ -186,9 +219,9 @@ def _is_idle(body: Term, letter: Term, signs: list[Fact], is_proved: Oracle) -> 
     return rate.shape != t.MISFIT and is_proved(t.sign("=", rate), signs)
 
 
-def _ambiguous(letters: list[Term], variable: Term) -> Ambiguous:
+def _ambiguous(letters: list[Term], variable: Term, remedy: str = "") -> Ambiguous:
     names, name = ", ".join(term_text(t.symbol(letter.data)) for letter in letters), term_text(variable)
     return Ambiguous(
         f"the hypotheses tie {names} to {name}, so it is not clear what stays fixed as {name} moves; "
-        f"write the formula out in terms of {name}"
+        + (remedy or f"write the formula out in terms of {name}")
     )

@@ -5,13 +5,16 @@ from dataclasses import dataclass, field
 
 from symbound.documents.limits import MAX_DISPLAY
 from symbound.documents.macros import Macros
-from symbound.documents.prose import calls_arbitrary, calls_random, explains
+from symbound.documents.prose import calls_arbitrary, calls_dependent, calls_random, explains, space_in_words
 from symbound.documents.rows import NUMBERED_ROWS, Row, split_rows
 from symbound.documents.tokens import PARAGRAPH, Place, Source, Stream, Token, join
 from symbound.errors import InputError
 
 _LEAD = 300  # letters of prose kept from before a formula
+_IN_PASSING = "then"  # a lead after which a formula in a sentence is no condition
 _MAX_NAMES = 60  # tokens in a list of names in a sentence
+_MARKUP = re.compile(r"\\(?:text|math|operatorname|emph)[a-z]*|\\[,;! ]|[${}*~]")
+_CALL = re.compile(r"(\\?[A-Za-z]+) ?\(([^()|]+)\)")
 _RELATIONS = re.compile(r"[=<>≔≤≥≠∈∼≻⪰]|\\(coloneqq|triangleq|equiv|(succ|prec)(eq)?|[gl]eq?(slant)?|neq?|in|sim)")
 
 
@@ -39,35 +42,53 @@ class Document:
     title: str = ""
     blocks: list[Display | Given] = field(default_factory=list)
     macros: Macros = field(default_factory=lambda: Macros(Stream()))
+    _wording: list[str] = field(default_factory=list)
     _prose: str = ""
     _section: str = ""
     _part: int = 0
     _last: Display | None = None
+    _inlines: list[Display] = field(default_factory=list)  # the latest, whose sentence may go on
     _letters: list[Token] = field(default_factory=list)  # the list of names that the prose has just ended in
+    _dependent: tuple[str, ...] = ()  # those before "depends on"
     _fresh: tuple[str, ...] = ()
 
     @property
     def warnings(self) -> list[str]:
         return self.macros.warnings
 
+    @property
+    def wording(self) -> str:
+        """All the prose, with the formulas in it, and without markup."""
+        return " ".join(_MARKUP.sub(" ", " ".join(self._wording)).split())
+
     def add_prose(self, text: str) -> None:
+        self._wording.append(text)
         if self._letters and text.strip() not in ("", "$", ",", "and", ", and"):
             self._note_letters(text)
         self._prose = (self._prose + text[-_LEAD:])[-_LEAD:]
-        if self._last and len(self._last.tail) < _LEAD:
-            self._last.tail += text[:_LEAD]
+        for formula in (self._last, *self._inlines):
+            if formula and len(formula.tail) < _LEAD:
+                formula.tail += text[:_LEAD]
 
     def _note_letters(self, after: str) -> None:
-        """A sentence that calls y random counts as y ∼ p, and one that calls it arbitrary ends its definition."""
+        """Words on a letter count as a formula, such as y ∼ p for "random". "Arbitrary" ends its definition."""
         names, self._letters = self._letters, []
         listed = tuple(join(token.text for token in names).split(","))
         if names and calls_arbitrary(self._prose, after):
             self._fresh += listed
         elif explains(after):
             self._fresh += tuple(letter for letter in listed if letter.strip() in (r"\pi", "π", "e"))
-        if names and calls_random(self._prose, after):
-            law = [names[-1]._replace(text=text) for text in (r"\sim", "p")]
-            self.blocks.append(Display(split_rows(names + law), "inline", "", self._section, self._part))
+        dependent, self._dependent = self._dependent, listed if names and calls_dependent(after) else ()
+        if not names:
+            return
+        said = [rf"{','.join(listed)} \sim p"] if calls_random(self._prose, after) else []
+        said += [rf"{','.join(listed)} \in {space}"] if (space := space_in_words(after)) else []
+        said += [f"{letter} = {letter}({','.join(listed)})" for letter in dependent]
+        if explains(after) and (call := _CALL.fullmatch(",".join(listed))):
+            said.append(f"{call[1]} = {call[0]}")
+        for text in said:
+            tokens = [names[0]._replace(text=piece) for piece in re.findall(r"\\[A-Za-z]+|\\?.", text)]
+            self.blocks.append(Display(split_rows(tokens), "inline", _IN_PASSING, self._section, self._part))
 
     def add_heading(self, title: str) -> None:
         self._section, self._prose, self._last = title, "", None
@@ -94,6 +115,7 @@ class Document:
             self.add_fault(tokens[0].place, "", f"this display has more than the limit of {MAX_DISPLAY:,} tokens")
             return []
         rows = split_rows(tokens)
+        self._wording += (f". {join(row.atoms)}. " for row in rows)
         self._last = Display(rows, environment.rstrip("*"), self._prose, self._section, self._part)
         self._last.fresh, self._fresh = self._fresh, ()
         self.blocks.append(self._last)
@@ -112,9 +134,10 @@ class Document:
         self.add_display(rows, "gather")
 
     def add_inline(self, tokens: list[Token]) -> None:
+        formula = None
         if len(tokens) <= MAX_DISPLAY and any(_RELATIONS.fullmatch(token.text) for token in tokens):
             self.take_directives()
-            self.blocks.append(Display(split_rows(tokens), "inline", self._prose, self._section, self._part))
+            self.blocks.append(formula := Display(split_rows(tokens), "inline", self._prose, self._section, self._part))
         if 0 < len(tokens) <= _MAX_NAMES - len(self._letters):
             texts = [token.text for token in tokens]
             names = tokens[: next((k for k, text in enumerate(texts) if _RELATIONS.fullmatch(text)), len(texts))]
@@ -124,6 +147,8 @@ class Document:
                 self._fresh += tuple(join(texts[: len(names)]).split(","))
             self._letters += [tokens[0]._replace(text=",")] * bool(self._letters and names) + names
         self.add_prose("0" if [token.text for token in tokens] == ["0"] else "$")
+        self._wording[-1] = f" {join(token.text for token in tokens)} ".replace("*", "∗")
+        self._inlines = [*self._inlines[-3:], formula] if formula else self._inlines
 
     def add_fault(self, place: Place, source: str, message: str) -> None:
         """Something that could not be read becomes an `unread` step, so that it is not passed over in silence."""

@@ -12,9 +12,12 @@ from symbound.documents.conditions import SECOND_EFFORT, Conditions
 from symbound.documents.doubts import reason_to_doubt
 from symbound.documents.hypotheses import Stated, give, release_redeclared, stated_names
 from symbound.documents.knowledge import Knowledge
+from symbound.documents.log_bases import log_bases
 from symbound.documents.names import Names
 from symbound.documents.plan import Entry, make_plan
 from symbound.documents.prose import Cue
+from symbound.documents.signs import Signs
+from symbound.documents.spaces import Spaces
 from symbound.documents.suppositions import Supposed, suppose
 from symbound.documents.ties import Ties
 from symbound.errors import Unread
@@ -22,6 +25,7 @@ from symbound.judging import judge, soften, worst_of
 from symbound.kernel.terms import Fact
 from symbound.latex import NoClaim, Reading, Scope
 from symbound.latex.reading import qualify
+from symbound.latex.senses import agreed, in_each_sense
 from symbound.printing import name_text
 from symbound.steps import Checked, Step
 from symbound.verdict import ALARMS, CERTIFIED, Premise, Status, Verdict
@@ -37,19 +41,28 @@ def check(document: Document, title: str, given: Sequence[str], progress: Progre
     texts = ["" if entry.is_passing else entry.link.text for entry in entries]
     places = [getattr(text, "place", "--given") for text in given]
     stated: list[Stated] = [(document.expand(text, place), place) for text, place in zip(given, places, strict=True)]
-    run, checked, done = _Run(entries), Checked(document.title or title, warnings=list(document.warnings)), 0
+    checked, done = Checked(document.title or title, warnings=list(document.warnings)), 0
+    wording = document.wording
+    bases, signs = log_bases(wording), Signs(wording)
+    conventions = {
+        rf"\log = \log_{{{base}}}": f"with the base {base} (the text says “{words}”)" for base, words in bases.items()
+    }
+    conventions[r"\log = \ln"] = "with natural logarithms"
+    runs = {words: _Run(entries, signs, convention) for convention, words in conventions.items()}
     for is_given, items in groupby([*plan, None], key=lambda item: isinstance(item, Given)):
         if is_given:
             stated += [(item.text, str(item.place)) for item in items if isinstance(item, Given)]
             continue
-        release_redeclared(run.names, stated, entries[done].display.part if done < len(entries) else -1)
         ahead = texts[done : done + _FORMULAS_AHEAD] if done else texts
-        run.knowledge.assume(give(run.scope, stated, list(filter(None, ahead))))
-        run.stated |= stated_names(run.scope, stated)
+        for run in runs.values():
+            run.assume(stated, list(filter(None, ahead)), entries[done].display.part if done < len(entries) else -1)
         stated = []
         for entry in items:
             if isinstance(entry, Entry):
-                checked.steps += run.steps(entry)
+                verdicts = {words: v for words, run in runs.items() if (v := run.verdict(entry)) is not None}
+                if verdicts:
+                    remedy = r"give the base, or write `\log_b` or `\ln`"
+                    checked.steps.append(_step(entry, agreed(verdicts, remedy, list(conventions)[:1])))
                 done += 1
                 if progress:
                     progress(done, len(entries))
@@ -58,44 +71,52 @@ def check(document: Document, title: str, given: Sequence[str], progress: Progre
     return checked
 
 
+def _step(entry: Entry, verdict: Verdict) -> Step:
+    link, place = entry.link, entry.link.row.place
+    return Step(
+        entry.name,
+        verdict,
+        place.file,
+        place.line,
+        entry.written or link.row.source,
+        link.equation,
+        "step" if verdict.status != Status.ASSUMED else "hypothesis" if entry.is_supposed else "definition",
+        section=place.cell.partition(",")[0] or entry.display.section,
+        source=link.row.source,
+        reason=link.reason,
+        number=link.row.number,
+        continues=link.continues and not link.doubt,
+    )
+
+
 class _Run:
-    def __init__(self, entries: Sequence[Entry]) -> None:
+    """The check of a document under one convention for its logarithms, which a hypothesis may overrule."""
+
+    def __init__(self, entries: Sequence[Entry], signs: Signs, convention: str) -> None:
         self.scope, self.knowledge = Scope(), Knowledge()
+        self.scope.give(convention)
         self.names = Names(self.scope, self.knowledge, entries)
         self.conditions = Conditions(self.names, entries)
         self.ties = Ties(self.names, entries)
+        self.signs, self.spaces = signs, Spaces(entries)
         self.stated: set[str] = set()  # the names that the user's hypotheses mention
         self._chain: list[tuple[Entry, Verdict]] = []
         self._unproved: tuple[Entry, Fact] | None = None  # the last whole equation that was not proved
 
-    def steps(self, entry: Entry) -> list[Step]:
-        """One step, or none for a formula in a sentence that defines nothing."""
+    def assume(self, stated: Sequence[Stated], ahead: Sequence[str], part: int) -> None:
+        release_redeclared(self.names, stated, part)
+        self.knowledge.assume(give(self.scope, stated, ahead))
+        self.stated |= stated_names(self.scope, stated)
+
+    def verdict(self, entry: Entry) -> Verdict | None:
+        """None for a formula in a sentence that defines nothing."""
         try:
             verdict = self._verdict(entry)
         except Exception as error:  # a fault of ours in one row must not cost the user the others
             if os.environ.get("SYMBOUND_DEBUG"):
                 raise
             verdict = Verdict(Status.OPEN, message=f"symbound failed on this step, which is a bug: {error!r:.200}")
-        if verdict is None or (entry.is_inline and verdict.status != Status.ASSUMED):
-            return []
-        link, place = entry.link, entry.link.row.place
-        kind = "step" if verdict.status != Status.ASSUMED else "hypothesis" if entry.is_supposed else "definition"
-        return [
-            Step(
-                entry.name,
-                verdict,
-                place.file,
-                place.line,
-                entry.written or link.row.source,
-                link.equation,
-                kind,
-                section=place.cell.partition(",")[0] or entry.display.section,
-                source=link.row.source,
-                reason=link.reason,
-                number=link.row.number,
-                continues=link.continues and not link.doubt,
-            )
-        ]
+        return None if verdict is None or (entry.is_inline and verdict.status != Status.ASSUMED) else verdict
 
     def _verdict(self, entry: Entry) -> Verdict | None:
         link = entry.link
@@ -119,15 +140,14 @@ class _Run:
         self.names.look_ahead(entry)
         supposed = suppose(self.names, entry.suppositions)
         try:
-            reading = self.names.read(entry.link.text, supposed.scope)
+            senses = supposed.scope.senses(entry.link.text)
         except NoClaim:
             return self._without_claim(entry)
         except Unread as error:
             if entry.link.relation == r"\sim" and "cannot stand here" in str(error):
                 return self._without_claim(entry)
             return Verdict(Status.UNREAD, message=str(error))
-        verdicts = [self._decide(entry, fact, reading, supposed) for fact in reading.facts]
-        verdict = worst_of(verdicts[::-1])  # of two Gaussians, show the covariances
+        verdict = in_each_sense(senses, lambda reading: self._decide_all(entry, reading, supposed))
         if entry.is_supposed and verdict.status not in (Status.PROVED, Status.MALFORMED):
             return Verdict(Status.ASSUMED, verdict.claim, message="supposed for this row only")
         doubt = supposed.doubt or entry.link.doubt or entry.link.aside
@@ -170,6 +190,11 @@ class _Run:
         message = f"a statement with `{link.relation}` is neither checked nor assumed"
         return Verdict(Status.OPEN, message=message, suggested_givens=suggested)
 
+    def _decide_all(self, entry: Entry, reading: Reading, row: Supposed) -> Verdict:
+        reading = self.names.with_values(reading)
+        verdicts = [self._decide(entry, fact, reading, row) for fact in reading.facts]
+        return worst_of(verdicts[::-1])  # of two Gaussians, show the covariances
+
     def _decide(self, entry: Entry, fact: Fact, reading: Reading, row: Supposed) -> Verdict:
         known = self.knowledge.hypotheses(fact, *(premise.fact for premise in row.premises))
         supposed = row.usable(fact, known)
@@ -178,6 +203,9 @@ class _Run:
         if verdict.status in (*CERTIFIED, *ALARMS) and (letter := self.names.misread_constant(entry, fact)):
             message = f"it was read with the constant {name_text(letter)}, which the text takes for a variable"
             return Verdict(Status.OPEN, fact, message=message, suggested_givens=(rf"{letter} \in \mathbb{{R}}",))
+        texts = [entry.link.text, *(meaning.entry.link.right for meaning in self.names.behind(fact))]
+        if verdict.status in (*CERTIFIED, *ALARMS) and (message := self.signs.misread(texts, fact)):
+            return Verdict(Status.OPEN, fact, message=message)
         if len(supposed) < len(row.premises) and verdict.status not in CERTIFIED:
             why = "the row supposes something of one member of a family, which is not taken to hold for all"
             verdict = soften(verdict, why) if verdict.status in ALARMS else replace(verdict, message=why)
@@ -189,6 +217,8 @@ class _Run:
             givens = tuple(f"{meaning.entry.link.left} := {meaning.entry.link.right}" for meaning in unsure)
             message = f"it holds if {unsure[0].caveat}"
             return Verdict(Status.OPEN, fact, message=message, inferred=verdict.inferred, suggested_givens=givens)
+        if verdict.status in CERTIFIED:
+            verdict = self._in_stated_spaces(entry, fact, reading, verdict, row.scope)
         if verdict.status in (*CERTIFIED, Status.REFUTED):
             verdict = self._with_ties(entry, fact, verdict, supposed)
         if verdict.status == Status.REFUTED and entry.link.cited:
@@ -203,6 +233,22 @@ class _Run:
             return verdict
         verdict = self.conditions.review(entry, verdict, premises)
         return self._with_row_above(entry, fact, verdict, premises)
+
+    def _in_stated_spaces(self, entry: Entry, fact: Fact, reading: Reading, verdict: Verdict, scope: Scope) -> Verdict:
+        """A proof for a guessed scalar stands only if it holds too for the vector or matrix that the text has."""
+        if not (wider := self.spaces.wider(entry, fact, reading)):
+            return verdict
+        givens: tuple[str, ...] = ()
+        with suppress(Unread):
+            scope = scope.copy()
+            scope.give_all(list(wider))
+            givens, second = tuple(wider), scope.read(entry.link.text)
+            is_read_so = not any(self.spaces.wider(entry, claim, second) for claim in second.facts)
+            if is_read_so and all(checker.prove(f, self.knowledge.hypotheses(f)).certificate for f in second.facts):
+                return verdict
+        hypothesis, stated = next(iter(wider.items()))
+        message = f"it holds for the real shapes that were guessed, but {stated.name} says `{hypothesis}`"
+        return Verdict(Status.OPEN, fact, message=message, inferred=verdict.inferred, suggested_givens=givens)
 
     def _with_ties(self, entry: Entry, fact: Fact, verdict: Verdict, supposed: list[Premise]) -> Verdict:
         held = self.ties.held(entry, fact, {premise.name for premise in supposed})

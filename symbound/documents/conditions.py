@@ -113,6 +113,7 @@ class Conditions:
         """The conditions, with None for one that cannot be read."""
         middle, found = bisect(self._positions, entry.position), dict[Entry, list[Fact] | None]()
         own = letters(*claim[1:]) | set(self.names.scope.mentions(entry.link.text))
+        own |= {size for letter in claim.free for size in letter.shape if isinstance(size, str)}
         start = max(0, middle - NEAREST)
         further = [
             other

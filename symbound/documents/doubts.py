@@ -8,7 +8,7 @@ from symbound import witness
 from symbound.documents.knowledge import letters
 from symbound.documents.names import Names
 from symbound.documents.plan import Entry
-from symbound.documents.prose import Cue, condition_in_words, qualifier
+from symbound.documents.prose import Cue, approximation, condition_in_words, qualifier
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.printing import name_text
@@ -36,10 +36,16 @@ def reason_to_doubt(entry: Entry, fact: Fact, names: Names, stated: Set[str]) ->
             return f"`{link.text}` in {meaning.entry.name} may be one case of several", [f"{link.left} := {link.right}"]
     if re.fullmatch(r"\\pi|π|e(\^\{?2\}?)?", entry.link.left.strip()) and not fact.left.free:
         return "its left side may be a variable here, and not the constant", []
+    if any(map(_is_indexed_vector, parts)):
+        return "a superscript on a vector may be an index, which is plainly `x^{(k)}`", []
+    if _is_update(entry, fact):
+        return "it may be an assignment", []
+    if entry.cue is Cue.DEFINE and fact.relation == "=" and names.scope.head(entry.link.left) is None:
+        return "it seems to define a notation, and only a name or a call can be defined", []
     lead, tail = entry.link.row.lead or entry.display.lead, entry.display.tail
-    if words := qualifier(lead, tail):
+    if words := qualifier(lead, tail) or (fact.relation == "=" and approximation(lead, tail)):
         return f"the sentence round it says “{words}”", []
-    word = condition_in_words(lead, tail, entry.link.reason)
+    word = condition_in_words(lead, tail, entry.link.reason, any(part.shape != t.SCALAR for part in parts))
     if word in ("small", "large") or (word and not _is_constrained(fact, names)):
         return f"the text says “{word}”, and no hypothesis does", []
     is_counted = not set(entry.link.ranged).isdisjoint(names.scope.mentions(entry.link.text))
@@ -53,6 +59,18 @@ def reason_to_doubt(entry: Entry, fact: Fact, names: Names, stated: Set[str]) ->
 def _is_constrained(fact: Fact, names: Names) -> bool:
     """Whether more than shapes is given, so that the user has most likely put the words into a hypothesis."""
     return any(p.kind != "definition" and letters(*p.fact[1:]) for p in names.knowledge.hypotheses(fact))
+
+
+def _is_indexed_vector(term: Term) -> bool:
+    is_raised = term.op == "pow" and term.args[0].op == "symbol" and term.args[1] is not t.TWO
+    return is_raised and term.args[0].shape[1] == 1 != term.args[0].shape[0]
+
+
+def _is_update(entry: Entry, fact: Fact) -> bool:
+    """w = w − ηg, as a program has it."""
+    relation, left, right = fact
+    is_step = left.op == "symbol" and right.op == "add" and right.args[0] is left and len(right.free) > 1
+    return relation == "=" and is_step and not entry.link.continues
 
 
 def _depends_on_range(parts: list[Term], fact: Fact) -> bool:

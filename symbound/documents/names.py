@@ -61,7 +61,9 @@ class Names:
                 self._upcoming.setdefault((entry.display.part, head.name), entry)
 
     def read(self, text: str, scope: Scope | None = None) -> Reading:
-        reading = (scope or self.scope).read(text)
+        return self.with_values((scope or self.scope).read(text))
+
+    def with_values(self, reading: Reading) -> Reading:
         if not self._values:
             return reading
         facts = tuple(Fact(relation, self._known(left), self._known(right)) for relation, left, right in reading.facts)

@@ -11,7 +11,7 @@ from symbound.documents.chains import Chain, Link
 from symbound.documents.clauses import DEFINED_BY, DEFINES, SOLVE
 from symbound.documents.limits import MAX_STEPS
 from symbound.documents.passages import Passage, find_passages
-from symbound.documents.prose import Cue, cue, inline_cue, is_loose, is_turned
+from symbound.documents.prose import Cue, cue, inline_cue, is_loose, is_one_case, is_turned
 from symbound.errors import InputError
 
 _ZERO = re.compile(r"(\\[a-z]+ ?)?\{?0\}?(_.*|\^.*)?")
@@ -65,6 +65,7 @@ def make_plan(document: Document) -> list[Entry | Given]:
             last_side = passages[-1].chains[-1].links[-1].right if passages and passages[-1].chains else ""
         for entry in found:
             entry.position, entry.display_number = len(entries), displays
+            entry.link.is_piece |= len(found) == 1 and is_one_case(block.tail)
             entries.append(entry)
         plan += found
         if len(entries) > MAX_STEPS:

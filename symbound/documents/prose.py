@@ -25,21 +25,22 @@ _CONCLUDES = re.compile(
     r"|shows?|prove|claim|leads?|compute|expand\w*|note|recall|verify|check|such that)\b"
 )
 _CUES = {
-    Cue.DEFINE: r"\b(define|defining|denote|denoting|abbreviate)\b[^,]*$|\bdefined (as|by)\W*$",
+    Cue.DEFINE: r"\b((re)?define|defining|denote|denoting|abbreviate)\b[^,]*$|\bdefined (as|by)\W*$",
     Cue.ASSUME: r"\b(assume|assuming|suppose|require|impose|if|whenever|subject to|constraints?|assumptions?)"
     r"( (now|also|further|that|the|following|to|contrary|for|a|contradiction|towards?|by way of))*[\s:,]*$"
     r"|\b(assume|suppose)\b[^,]*\b(satisf\w+|obeys?|solves?)\W*$"
     r"|\b(updates?|update rule( is)?|iterates?)\W*$"
     r"|\b(loss of generality|wlog|w\.l\.o\.g|otherwise|(condition|constraint)s?( is| are| reads| becomes)?|needs?"
     r"|requires?|choose|pick|choosing|suffices to take|provided|as long as|when|in the case)( that)?\W*$",
-    Cue.LET: r"\b(let|letting|put|set)\W*$",
+    Cue.LET: r"\b(let|letting|put|set|instead (use|take|consider))\W*$",
     Cue.WHERE: r"\b(where|with)\W*$|\bwhere\b[^,]*\b(is|are|denotes)\b[^,]*$",
     Cue.MODEL: r"\bmodel( with [\w\s-]{0,40}| is| be| given by| is given by)?[\s:,]*$",
 }
 _SOLVE = re.compile(
     r"\b(set|sets|setting|equat(e|ing)|put|putting)\b.*\b(zero|0)\b|\bfirst.order (optimality )?conditions?\b"
     r"|\b(stationary|critical|fixed) points?\b|\b(we|to|must) solve\W*$|\bsolv(e|es|ing) the (\w+ )?equations?\W*$"
-    r"|\b(gradient|derivative)s? (must )?vanish|\bat the (minimum|maximum|optimum)\b"
+    r"|\b(gradient|derivative)s? (must )?vanish"
+    r"|\bat (the )?(minimum|maximum|optimum|optimality|convergence|equilibrium)\b"
     r"|\b(m(in|ax)imi[sz]er|optimum|solution)\W{0,9}(satisfies|solves)\b|\bnormal equations?\W*$"
 )
 _INLINE = re.compile(r"\b(define|defining|denote|let|where|assume|assuming|suppose)( that)?\s*(\$,?\s*(and)?\s*)*$")
@@ -53,6 +54,9 @@ _TURNS = re.compile(
 _NOT_FOR_ALL = re.compile(
     r"\b(not (true|hold|have|follow|the case|generally|always|necessarily|imply|conclude)|cannot|false|wrong(ly)?"
     r"|fails?|incorrect(ly)?|mistaken(ly)?|tempting|contradiction|for some|there (exists?|is an?|is some|are)|unless"
+    r"|mistake|naive(ly)?|might (expect|think|guess|hope)|is it true|modulo|in expectation|with (high )?probability"
+    r"|(one|scalar|univariate)[ -](dimension(al)?|case)|(seek|(want|wish|need) to find|look for)(?= \$)"
+    r"|consider the( \w+)? equation|(problem|boundary|hyperplane|constraint set) (is|reads)(?=\W*$)"
     r"|such that(?=\W*$)|only (if|when|for)|if and only if|iff|whether|equality holds|system(?=\W*$))\b"
 )
 _CONDITIONAL = re.compile(
@@ -60,9 +64,33 @@ _CONDITIONAL = re.compile(
     r"|commut\w+|ortho\w+|diagonal|(semi)?definite|psd|spd|(non)?(positive|negative)|small|large|idempotent|projection"
     r"|unit|cent(e?red)|normali[sz]ed|integers?|even|odd|eigen\w+|parallel|equal|triangular|rotation)\b"
 )
+_OF_ARRAYS = (
+    r"symmetr(ic|y)|commute|orthogonal(ity)?|orthonormal|diagonal|idempotent|projection|(semi)?definite|eigenvector"
+    r"|unit (vector|norm|length)"
+)
+_OF_ANY = r"whitened|cent(e?red)|binary|nonnegative|probabilities|sums? to (one|1)|minimi[sz]er|solution|sample mean"
+_PROPERTY = rf"\b(?P<word>(?P<of_arrays>{_OF_ARRAYS})|{_OF_ANY})\b"
+_LAID_DOWN = re.compile(rf"\b(let|assume|suppose)\b[^.]{{0,60}}?{_PROPERTY}")
+_REASONS = (
+    re.compile(rf"\b(since|because|as|by|using)\b(?=[^.,]{{0,40}}\$)[^.,]{{0,40}}?{_PROPERTY}"),
+    re.compile(rf"(\$|\b(is|are)) (\w+ )?{_PROPERTY}[^.]{{0,20}}\b(so|hence|thus|therefore)\b"),
+    re.compile(r"\bby [^.,]{0,20}\b(?P<word>assumption|hypothesis|smoothness|lipschitz\w*)"),
+)
+_ONE_CASE = re.compile(
+    r"[\s,]*((if|for|when|whenever)\b[^.]{0,60}\b(otherwise|else)\b|with probability\b|or \$|initially\b)"
+)
+_ROUGHLY = re.compile(
+    r"\b((dropp|ignor|neglect|omitt|discard)(ing|ed)|we (drop|ignore|neglect|omit|discard))\b"
+    r"[^.,]{0,40}\b(term|constant|factor)s?"
+    r"|\bup to (an? )?(\w+ )?(constant|factor|term|sign|scal|normali)\w*|\b(to|a) (first|second|leading)[ -]order"
+    r"|\b(we|can) approximate|\bapproximat(ing|ely)|\blineari[sz](e|ing)|\bin the limit|\basymptotically"
+    r"|\babsorb(ing|ed)?\b|\babus(e of|ing) notation"
+)
 _GOES_ON = re.compile(
-    r"[\s,]*(\(?(which|that|this) )?((is|holds|are|hold) )?(only\b|unless|except|is (false|wrong|not)|fails|cannot"
+    r"[\s,]*((but|[Hh]owever,) )?(\(?(which|that|this) )?((is|holds|are|hold) )?"
+    r"(only\b|unless|except|is (false|wrong|not)|fails|cannot"
     r"|for (some|small|large|suitable|sufficiently|almost|at least|a suitable)|(does|do|need) not|up to|in the limit"
+    r"|(for|where \$ is) (an?|some) ((absolute|universal|numerical|suitable) constant|constant (independent|that))"
     r"|(a )?contradict|absurd|impossible"
     r"|approximately|to (first|second|leading) order|with (high )?probability|has (\w+ ){1,3}(solution|root))"
 )
@@ -70,6 +98,14 @@ _RANDOM_BEFORE = re.compile(r"\b(random (variable|vector|matri)\w*|noise( term| 
 _RANDOM_AFTER = re.compile(
     r"\s+(is|be|are|denotes?)\s+([\w.,-]+\s+){0,4}(random|Gaussian|normal(ly)?|i\.i\.d|drawn|sampled|distributed)\b"
 )
+_DEPENDS = re.compile(
+    r"\s+((is|be|as) (itself )?an? (\w+ )?function of"
+    r"|(also |itself |may )?depends? on|varies with|is computed from)\s*$"
+)
+_KIND = re.compile(
+    r"\s+(?:is|be|are|denotes?)\s+(?:(?:an?|any|two|the|real|square|arbitrary|column)\s+){0,3}(matri|vector|complex)"
+)
+_SPACES = {"matri": r"\mathbb{R}^{n \times n}", "vector": r"\mathbb{R}^{n}", "complex": r"\mathbb{C}"}
 _LISTED = r"\s*(\$,?\s*(and)?\s*)+$"
 _EVERY = re.compile(rf"\b(for (all|any|every|each)|(an|any) arbitrary|take any|given any)( [\w-]+){{0,4}}{_LISTED}")
 _LET = re.compile(rf"\blet{_LISTED}")
@@ -112,16 +148,42 @@ def qualifier(lead: str, tail: str) -> str:
     return " ".join(match[0].strip(" ,\n").split()) if match else ""
 
 
-def condition_in_words(lead: str, tail: str, reason: str) -> str:
-    """The "symmetric" of "If A is symmetric, then", or of a reason in the row."""
-    after = _SENTENCE_END.split(tail)[0] if tail.lstrip(" ,\n")[:1].islower() else ""
-    texts = (_last_sentence(lead), " ".join(after.split()), f"if {reason.lower()}")
-    return next((match["word"] for text in texts if (match := _CONDITIONAL.search(text))), "")
+def condition_in_words(lead: str, tail: str, reason: str, has_arrays: bool) -> str:
+    """The "symmetric" of "If A is symmetric, then", of "since A is symmetric", or of a reason in the row."""
+    sentence, paragraph = _last_sentence(lead), " ".join(_MARKUP.sub("", lead.lower()).split())
+    conditions = map(_CONDITIONAL.search, (sentence, _rest_of_sentence(tail), f"if {reason.lower()}"))
+    matches = filter(None, (*conditions, _LAID_DOWN.search(paragraph), *(p.search(sentence) for p in _REASONS)))
+    return next((match["word"] for match in matches if has_arrays or not match.groupdict().get("of_arrays")), "")
+
+
+def is_one_case(tail: str) -> bool:
+    """Whether the words after a formula are like "if $x > 0$, and 0 otherwise"."""
+    return _ONE_CASE.match(tail) is not None
+
+
+def approximation(lead: str, tail: str) -> str:
+    """The words by which the sentence round an equation says that it leaves something out."""
+    match = _ROUGHLY.search(_last_sentence(lead)) or _ROUGHLY.search(_rest_of_sentence(tail))
+    return match[0] if match else ""
+
+
+def _rest_of_sentence(tail: str) -> str:
+    return " ".join(_SENTENCE_END.split(tail)[0].split()) if tail.lstrip(" ,\n")[:1].islower() else ""
 
 
 def calls_random(before: str, after: str) -> bool:
     """Whether the words round a letter are like "the random vector $y$" or "let $y$ be Gaussian"."""
     return bool(_RANDOM_AFTER.match(after) or _RANDOM_BEFORE.search(before[-60:]))
+
+
+def calls_dependent(after: str) -> bool:
+    """Whether the words between two letters are like "is a function of"."""
+    return _DEPENDS.match(after) is not None
+
+
+def space_in_words(after: str) -> str:
+    """The set that the words after a letter put it in, as "be a complex number" does."""
+    return _SPACES[match[1]] if (match := _KIND.match(after)) else ""
 
 
 def calls_arbitrary(before: str, after: str) -> bool:

@@ -28,6 +28,8 @@ _BOUND = re.compile(rf"(?:sum|prod|max|min|sup|inf|lim|limits|E)[ }}]*_\{{? ?({_
 _DIFFERENTIAL = re.compile(rf"(?:(?<![\\A-Za-z])d|\\mathrm\{{d\}}) ?({_LETTER})")
 _DENSITY = re.compile(r"[pqf](?:_\S+? ?)? ?(?:\\left ?)?\((.+?)(?:\||\\mid|\\vert|;|(?:\\right ?)?\)$)")
 _GAUSSIAN = re.compile(r"\\mathcal ?\{? ?N\b")
+_ORDER = re.compile(r"[<>≤≥]|\\[gl](?:t|eq?(?:slant)?)")
+_INTEGRALS = ("integral", "volume")
 _LAID_DOWN = (Cue.DEFINE, Cue.LET, Cue.WHERE, Cue.MODEL, Cue.ASSUME)
 _NOISE = (r"\epsilon", r"\varepsilon")
 _MAX_TIES = 8  # the latest that are followed from one letter, which keeps the work linear
@@ -53,6 +55,7 @@ class Ties:
         self._ties: defaultdict[str, list[_Tie]] = defaultdict(list)
         self._random: dict[str, Entry] = {}
         self._laws: dict[str, Entry] = {}  # the latest row with ∼ about each letter
+        self._bounds: defaultdict[tuple[int, str], list[_Tie]] = defaultdict(list)  # by the part and a letter
         self._settled: set[Entry] = set()
 
     def settle(self, entry: Entry) -> None:
@@ -89,6 +92,10 @@ class Ties:
         if link.relation in (r"\sim", "∼") or _is_moment_of_a_name(link.left):
             for name in self._names(re.split(r"\\mid|\\vert|\|", link.left)[0]):
                 self._random.setdefault(name, entry)
+        if is_stated and entry.cue is not Cue.NONE and _ORDER.fullmatch(link.relation):
+            bound = _Tie(entry, self._names(link.text) - self._bound(link.left) - self._bound(link.right), False)
+            for name in bound.sources:
+                self._bounds[entry.display.part, name].append(bound)
         if link.relation not in ("=", r"\equiv") or entry.cue is Cue.SOLVE:
             return
         sources = self._names(link.right, with_subscripts=True) - self._bound(link.right)
@@ -131,6 +138,10 @@ class Ties:
         is_mean = binder.op == "expect" and not self._states_each_law(entry, fact)
         if is_mean and (law := self._laws.get(variable.data)) and self._differs(law, variable.data):
             yield Held(variable.data, "", law, has_other_law=True)
+        limits = letters(*binder.args[2:])
+        for bound in self._bounds[entry.display.part, variable.data][-_MAX_TIES:] if binder.op in _INTEGRALS else ():
+            if self._is_in_force(bound.entry, entry) and not self._is_given(bound.entry, variable.data):
+                yield from (Held(name, variable.data, bound.entry) for name in sorted(fixed & bound.sources - limits))
         for letter in sorted(fixed):
             if is_mean and letter in self._random:
                 yield Held(letter, "", self._random[letter])
@@ -183,10 +194,12 @@ class Ties:
 
     def _is_given(self, other: Entry, name: str) -> bool:
         """The user has made it a hypothesis, so the checker knows of it."""
-        equations = {p.fact[1:] for p in self.names.knowledge.about(name.rstrip("_")) if p.fact.relation == "="}
+        is_equation = not _ORDER.fullmatch(other.link.relation)
+        facts = (premise.fact for premise in self.names.knowledge.about(name.rstrip("_")))
+        given = {fact[1:] for fact in facts if (fact.relation == "=") == is_equation}
         with suppress(Unread):
-            sides = self.names.read(other.link.text).facts[0][1:] if equations else ()
-            return sides in equations or sides[::-1] in equations
+            sides = self.names.read(other.link.text).facts[0][1:] if given else ()
+            return sides in given or sides[::-1] in given
         return False
 
     def _known_sources(self, name: str) -> list[str]:

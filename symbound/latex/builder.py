@@ -15,7 +15,7 @@ from symbound.latex.dependence import replace
 from symbound.latex.draft import HOLE, Draft
 from symbound.latex.inference import SCALAR_ORDERS, Shapes
 from symbound.latex.limits import MAX_BITS, MAX_EXPONENT
-from symbound.latex.sizes import Unifier, current, is_dot_product
+from symbound.latex.sizes import Unifier, Unknown, current, is_dot_product
 from symbound.latex.tokens import Token, unread
 from symbound.printing import term_text
 
@@ -31,6 +31,7 @@ class Builder:
         self.invented: list[t.Size] = []  # the sizes that no declaration names
         self.is_guesswork = False  # some shape that no hypothesis could declare was guessed
         self.mismatch = ""  # a misfit that the terms do not show
+        self.presumed: dict[Draft, t.Size] = {}  # each I whose size nothing fixes, with the one that it was given
         self._terms: dict[Draft, Term] = {}
         self._arguments: dict[Term, Term] = {}
         self._numbers: dict[Term, Fraction | None] = {}
@@ -38,6 +39,7 @@ class Builder:
             dict.fromkeys(s for form in shapes.forms.values() for s in current(form) if isinstance(s, str))
         )
         self._name_sizes()
+        self._unsized = {d for d, form in shapes.forms.items() if isinstance(current(form)[0], Unknown)}
 
     def _name_sizes(self) -> None:
         values = sorted(self.shapes.values.values(), key=lambda value: (value.key != value.name, value.key))
@@ -108,6 +110,8 @@ class Builder:
                 if size == 1 and draft.data is None:  # no one writes I for the number 1
                     return self.undeclared.setdefault("I", t.symbol("I"))
                 self.is_guesswork |= draft.data is not None and draft.data not in self.context.matrix_sizes
+                if draft in self._unsized and size not in (FREE_SIZE, self.context.identity_size):
+                    self.presumed[draft] = size
                 return t.identity(size)
             case "mul":
                 return _product(list(args), draft.data)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from symbound.kernel import terms as t
@@ -60,7 +61,7 @@ def call(r: Resolver, node: Node, run: Run) -> Draft | None:
         and len(group.children[0].members) == 1
     ):
         point, order = r.expression(run.take().children[0]), len(name.text) - len(plain)
-        return r.raised(defined_call(r, node, plain, [point], name.text, order), group.scripts)
+        return r.raised(defined_call(r, node, plain, [point], name.text, [0] * order), group.scripts)
     if not is_call(r, name, group):
         term = r.context.term(name.text)
         if term and term.shape == t.SCALAR and group.is_group("(") and has_lone_argument(group) and not name.rest:
@@ -111,8 +112,10 @@ def _is_argument_list(group: Node) -> bool:
     return inside.kind != "chain" and (inside.kind != "list" or all(mark.text == "," for mark in inside.marks))
 
 
-def defined_call(r: Resolver, node: Node, name: str, arguments: list[Draft], shown: str = "", order: int = 0) -> Draft:
-    """A defined function at these arguments, or its derivative of this order there, which is printed as `shown`."""
+def defined_call(
+    r: Resolver, node: Node, name: str, arguments: list[Draft], shown: str = "", by: Sequence[int] = ()
+) -> Draft:
+    """A defined function at these arguments, or its derivative there by the arguments at the positions `by`."""
     function = r.context.functions[name]
     if len(arguments) != len(function.parameters):
         raise unread(node.token, f"{name} is defined with {len(function.parameters)} arguments")
@@ -125,10 +128,9 @@ def defined_call(r: Resolver, node: Node, name: str, arguments: list[Draft], sho
     r.bound, r.usage, r.context = parameters, usage, function.context or r.context
     try:
         body = r.expression(function.body)
-        for _ in range(order):
-            body = Draft(
-                "diff", body, *parameters.values(), data="prime" if shown[-1] == "'" else None, place=node.token
-            )
+        for position in by:
+            parameter = parameters[function.parameters[position]]
+            body = Draft("diff", body, parameter, data="prime" if shown[-1] == "'" else None, place=node.token)
         return Draft("call", body, *parameters.values(), data=shown or name, place=node.token)
     finally:
         r.bound, r.usage, r.context = outer

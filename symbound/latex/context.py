@@ -10,6 +10,7 @@ from typing import NamedTuple
 from symbound.kernel.terms import Fact, Shape, Size, Term, subterms
 from symbound.latex.draft import Draft
 from symbound.latex.syntax import Node
+from symbound.latex.tokens import Token
 from symbound.latex.usage import Usage
 
 
@@ -52,6 +53,8 @@ class Context:
     doubts: dict[str, str] = field(default_factory=dict)  # what the hypotheses presume, as in `Resolver.doubts`
     matrix_sizes: dict[str, None] = field(default_factory=dict)
     identity_size: Size | None = None
+    presumed_size: Size | None = None  # of an I in the hypotheses whose size nothing fixes
+    log_base: Token | None = None  # as a subscript
     draws: int = 0  # tells apart the terms that stand for another value each time, such as N(0, 1)
 
     def copy(self) -> Context:

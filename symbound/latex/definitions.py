@@ -5,7 +5,7 @@ from __future__ import annotations
 from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.latex import differentials, letters
-from symbound.latex.builder import RELATIONS
+from symbound.latex.builder import RELATIONS, Builder
 from symbound.latex.context import Context, Family, Function
 from symbound.latex.draft import Draft, known, parts
 from symbound.latex.probability import gaussian
@@ -108,11 +108,12 @@ def enter(resolver: Resolver, left: Node, right: Node) -> Draft:
     return draft
 
 
-def settle(context: Context, draft: Draft, term: t.Term) -> None:
+def settle(builder: Builder, draft: Draft) -> None:
     """Keep the finished term of a definition whose shapes are all known. Others are inferred anew with each use."""
-    is_open = any(_is_loose(context, part) for part in parts(draft))
+    context = builder.context
+    is_open = any(_is_loose(context, part) or part in builder.presumed for part in parts(draft))
     if draft.op == "named" and not is_open and context.values.get(draft.data) is draft:
-        finished = known(term)
+        finished = known(builder.term(draft))
         finished.depth = draft.depth
         context.values[draft.data] = finished
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from symbound.kernel import terms as t
-from symbound.latex import calls, letters
+from symbound.latex import calls, letters, slots
 from symbound.latex.binders import Binding
 from symbound.latex.draft import HOLE, Draft, Value, known, parts
 from symbound.latex.limits import MAX_ORDER
@@ -31,10 +31,10 @@ def derivative(r: Resolver, node: Node, run: Run) -> Draft | None:
         variables = _variables(r, above[0], below)
         if above[1:]:
             _take_point(r, above[1:], below[1::2], run)
-            return r.raised(_differentiated(_body(r, above[1:]), variables, node.token), node.scripts)
+            return r.raised(_of_factors(r, node, above[1:], variables), node.scripts)
         if node.scripts:
             raise unread(node.scripts[0], "it is not read on a derivative sign")
-        return _differentiated(operand(r, node, run, variables), variables, node.token)
+        return _of_rest(r, node, run, variables)
     if node.kind not in ("OPERATOR", "NAME") or node.text not in (r"\nabla", *_DEES):
         return None
     if node.kind == "OPERATOR" and (subscript := node.script("SUB")):
@@ -44,9 +44,9 @@ def derivative(r: Resolver, node: Node, run: Run) -> Draft | None:
             raise unread(subscript, "a gradient is read by one variable")
         variables = [_variable(r, name) for name in several] * (order if len(several) == 1 else 1)
         if node.text == r"\nabla" and (group := _call_ahead(r, run)):
-            body = r.product(Run([run.take(), run.take()._replace(scripts=())]))
-            return r.raised(_differentiated(body, variables, node.token), group.scripts)
-        return _differentiated(operand(r, node, run, variables), variables, node.token)
+            call = [run.take(), run.take()._replace(scripts=())]
+            return r.raised(_of_factors(r, node, call, variables), group.scripts)
+        return _of_rest(r, node, run, variables)
     if node.text == r"\nabla":
         return _gradient(r, node, run)
     return _slashed(r, node, run)
@@ -92,8 +92,19 @@ def _slashed(r: Resolver, node: Node, run: Run) -> Draft | None:
         end += 2
     variables = _variables(r, node, rest[slash + 1 : end])
     run.position += end
-    body = _body(r, rest[:slash]) if slash else operand(r, node, run, variables)
-    return _differentiated(body, variables, node.token)
+    return _of_factors(r, node, rest[:slash], variables) if slash else _of_rest(r, node, run, variables)
+
+
+def _of_factors(r: Resolver, sign: Node, factors: Sequence[Node], variables: list[Draft]) -> Draft:
+    return _of_rest(r, sign, Run(factors), variables, is_enclosed=True)
+
+
+def _of_rest(r: Resolver, sign: Node, run: Run, variables: list[Draft], is_enclosed: bool = False) -> Draft:
+    r.has_derivative = True
+    if partial := slots.by_argument(r, sign, run, variables):
+        return r.product(run, partial) if is_enclosed else partial
+    body = _body(r, run.rest()) if is_enclosed else operand(r, sign, run, variables)
+    return _differentiated(body, variables, sign.token)
 
 
 def _order(node: Node) -> int:
@@ -187,7 +198,7 @@ def _gradient(r: Resolver, node: Node, run: Run) -> Draft:
             body = calls.defined_call(r, node, name.text, [point])
             return r.raised(_differentiated(body, [point] * order, node.token), group.scripts)
         if order == 1:
-            return r.raised(calls.defined_call(r, node, name.text, [point], rf"\nabla {name.text}", 1), group.scripts)
+            return r.raised(calls.defined_call(r, node, name.text, [point], rf"\nabla {name.text}", [0]), group.scripts)
     if order > 2:
         raise unread(node.token, "a derivative of this order by a vector is not read")
     scripts, varying = letters.template(r, name.subscript, *name.labels)
@@ -205,9 +216,9 @@ def operand(r: Resolver, node: Node, run: Run, variables: Sequence[Draft] | None
     if not rest or rest[0].kind == "JOIN":
         raise unread(node.token, "its operand is missing")
     is_bracketed = rest[0].is_group("(", "[", r"\{", "{") and not rest[0].scripts
-    stops = (k for k, item in enumerate(rest) if k and (item.text == r"\cdot" or _is_derivative_sign(item)))
+    stops = (k for k, item in enumerate(rest) if k and (item.text == r"\cdot" or is_derivative_sign(item)))
     end = 1 if is_bracketed else next(stops, len(rest))
-    if _is_derivative_sign(rest[0]):
+    if is_derivative_sign(rest[0]):
         return r.unit(run)
     run.position += end
     after = rest[end + (end < len(rest) and rest[end].kind == "JOIN") :]
@@ -219,7 +230,7 @@ def operand(r: Resolver, node: Node, run: Run, variables: Sequence[Draft] | None
     return _body(r, rest[:end])
 
 
-def _is_derivative_sign(node: Node) -> bool:
+def is_derivative_sign(node: Node) -> bool:
     if node.kind == "fraction":
         return all(group.children[0].factors[0].text in _DEES for group in node.children)
     return node.text in (r"\nabla", r"\partial")

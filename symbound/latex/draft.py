@@ -68,3 +68,11 @@ def scalar_function(name: str, *arguments: Draft) -> Draft:
 def parts(*roots: Draft) -> Iterator[Draft]:
     """Each distinct draft once, parents first and left to right."""
     return subterms(*roots)  # type: ignore[arg-type, return-value]  # it needs only `args`
+
+
+def letters_in(draft: Draft) -> set[str]:
+    """The names of its symbols and families."""
+    terms = [part.data for part in parts(draft) if part.op == "term"]
+    names = {part.data.name for part in parts(draft) if part.op in ("unknown", "item")}
+    names |= {variable.data for term in terms for variable in term.free if variable.op == "symbol"}
+    return names | {part.data for part in subterms(*terms) if part.op == "item"}

@@ -8,6 +8,7 @@ from symbound.kernel import terms as t
 from symbound.latex import calculus, calls, letters
 from symbound.latex.binders import Binder
 from symbound.latex.draft import HOLE, Draft, Value, known, product
+from symbound.latex.logarithms import LOGARITHMS, logarithm
 from symbound.latex.run import BRACKETS, Run
 from symbound.latex.syntax import Node, written
 from symbound.latex.tokens import Token, unread
@@ -17,7 +18,7 @@ from symbound.latex.vocabulary import OPAQUE_BINDERS
 if TYPE_CHECKING:
     from symbound.latex.resolver import Resolver
 
-_KNOWN = {r"\log": "log", r"\exp": "exp", r"\det": "det", r"\tr": "trace"}
+_KNOWN = {r"\exp": "exp", r"\det": "det", r"\tr": "trace"}
 _SCALAR_VALUED = (r"\dim", r"\deg", r"\gcd", r"\Pr")
 
 
@@ -29,12 +30,13 @@ def operator(r: Resolver, node: Node, run: Run) -> Draft:
         node = run.take()._replace(token=node.token._replace(text=r"\arg" + following.text[1:]))
     if node.text in OPAQUE_BINDERS.split() and (node.script("SUB") or node.text in (r"\prod", r"\lim")):
         return calculus.opaque_binder(r, node, run)
-    if node.text not in _KNOWN:
+    if node.text not in (*_KNOWN, *LOGARITHMS):
         return _unknown_function(r, node, run)
     operand, scripts = _operand(r, node, run)
-    draft = Draft(_KNOWN[node.text], operand, place=node.token)
-    if node.text == r"\log" and (base := node.script("SUB")):
-        draft, node = Draft("div", draft, Draft("log", r.script(base), place=base)), node.without(base)
+    if node.text in LOGARITHMS:
+        draft, node = logarithm(r, node, operand), node.without(node.script("SUB"))
+    else:
+        draft = Draft(_KNOWN[node.text], operand, place=node.token)
     if any(script.kind != "SUP" or script.inner[0].kind == "SIGN" for script in node.scripts):
         raise unread(node.scripts[0], "on a function this is an inverse or a power: put it after brackets")
     return r.raised(draft, node.scripts + scripts)
@@ -71,7 +73,7 @@ def _operand(r: Resolver, node: Node, run: Run) -> tuple[Draft, tuple[Token, ...
             raise unread(group.scripts[0], f"it belongs to the bracket or to the value of {name}: add brackets")
         return r.expression(group.children[0]), group.scripts
     first = run.peek()
-    is_log_e = node.text == r"\log" and first and plain_name(first) == "e" and not run.peek(1)
+    is_log_e = node.text in LOGARITHMS and first and plain_name(first) == "e" and not run.peek(1)
     if is_log_e and not letters.is_taken(r, "e"):
         run.take()
         return Draft("exp", known(t.ONE)), ()

@@ -18,6 +18,7 @@ from symbound.latex.dependence import Dependence
 from symbound.latex.draft import Draft, Value, known, parts
 from symbound.latex.idioms import in_symbols
 from symbound.latex.inference import COUNT_LETTERS, Shapes, infer
+from symbound.latex.logarithms import take_convention
 from symbound.latex.names import core, is_bold, is_capital
 from symbound.latex.probability import gaussian, law_of
 from symbound.latex.reading import IllShaped, declaration
@@ -74,7 +75,7 @@ class Hypotheses:
     def __init__(self, context: Context, texts: Sequence[str], ahead: Sequence[str]) -> None:
         self.context, self.ahead = context, list(_usages(ahead))
         self.usage, self.statements = Usage(), list[Statement]()
-        texts = list(map(in_symbols, texts))
+        texts = [in_symbols(text) for text in texts if not take_convention(context, text)]
         for text in texts:
             with _blaming(text):
                 found = statements(text)
@@ -343,6 +344,8 @@ class Hypotheses:
             if fact.relation in ("<", "<=", ">", ">=") and low.op == "number":
                 context.unsigned.add(high)
         context.doubts = self.resolver.doubts
+        stated = parts(*(draft for draft in roots if draft.op not in ("named", "call")))
+        context.presumed_size = next(filter(None, map(builder.presumed.get, stated)), context.presumed_size)
         return premises
 
     def _adopt(self, term: Term, is_forced: bool) -> None:
@@ -362,7 +365,7 @@ class Hypotheses:
             fact, stated = definitions.premise(term, statement.left), self.stated.get(term.data, term.shape)
             if stated != term.shape and term.shape != t.MISFIT:
                 fact = Fact("=", t.symbol(term.data, stated), term.args[0])
-            definitions.settle(context, draft, term)
+            definitions.settle(builder, draft)
             return [Premise(self._checked(builder, fact), term.data, "definition")]
         terms = [builder.term(arg) for arg in draft.args]
         if draft.op in ("law", "random"):

@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from symbound.kernel import terms as t
 from symbound.latex.context import Context
-from symbound.latex.draft import Draft, parts
+from symbound.latex.draft import Draft, letters_in, parts
 
 _AVERAGES = ("mean", "covariance", "expect", "integral", "volume", "binding")
 _STATISTIC = re.compile(
@@ -23,24 +22,17 @@ def note(context: Context, statements: Iterable[Draft]) -> None:
         own = {parameter.data for parameter in statement.args[1:]} if statement.op == "call" else set()
         is_bound = statement.op == "relation" and statement.data != "="
         if is_bound and not any(part.op in _AVERAGES for part in parts(statement)):  # y ≥ x holds for no constant y
-            letters = _letters(statement)
+            letters = letters_in(statement)
             found |= letters - _parameters(context) if any(map(context.is_random, letters)) else set()
         for part in parts(statement):
             is_opaque = part.op == "apply" and not is_definition and _STATISTIC.match(part.data.name)
             for operand in part.args if part.op in ("mean", "covariance") or is_opaque else ():
-                letters = _letters(operand)
+                letters = letters_in(operand)
                 if not any(map(context.is_random, letters)) and not letters & own:
                     found |= letters
                 elif not is_definition:  # in E[xy] = 0, y may be random too
                     found |= letters - _parameters(context)
     context.laws.update(dict.fromkeys(sorted(name for name in found if not context.is_random(name))))
-
-
-def _letters(draft: Draft) -> set[str]:
-    terms = [part.data for part in parts(draft) if part.op == "term"]
-    names = {part.data.name for part in parts(draft) if part.op in ("unknown", "item")}
-    names |= {variable.data for term in terms for variable in term.free if variable.op == "symbol"}
-    return names | {part.data for part in t.subterms(*terms) if part.op == "item"}
 
 
 def _parameters(context: Context) -> set[str]:

@@ -69,10 +69,17 @@ def finish(builder: Builder, facts: Sequence[Fact], doubts: dict[str, str]) -> R
     named = [term for term in present if term.op == "named" and len(term.args) == 1 and term.data in context.defined]
     doubts = doubts | {term.data: "" for term in named if term.data in context.guessed}
     doubts |= _doubtful_sizes(present, [term for term in symbols.values() if term.data in context.unsized])
+    presumed = dict.fromkeys([*builder.presumed.values(), context.presumed_size])
+    identities = [term for term in present if term.op == "identity" and term.shape[0] in builder.presumed.values()]
+    doubts |= _doubtful_sizes(present, identities)
     return Reading(
         tuple(Fact(relation, dependence.apply(left), dependence.apply(right)) for relation, left, right in facts),
         (*undeclared, *doubts),
-        (*(declaration(name, term.shape) for name, term in inferred.items()), *filter(None, doubts.values())),
+        (
+            *(declaration(name, term.shape) for name, term in inferred.items()),
+            *(declaration("I", (size, size)) for size in presumed if size),
+            *filter(None, doubts.values()),
+        ),
         tuple(definition(dependence.apply(term)) for term in named if term.data[-1] not in ")]"),
         (*_suggestions(inferred, builder, present), *filter(None, doubts.values())),
         tuple(name for name in dependence.changed if any(term.data == name for term in undeclared.values())),
@@ -97,6 +104,8 @@ def definition(named: Term) -> Premise:
 def _suggestions(inferred: dict[str, Term], builder: Builder, present: list[Term]) -> list[str]:
     """Where one size has no name and the formula has a d or an n to spare, that letter is most likely the size."""
     shapes = {name: term.shape for name, term in inferred.items()}
+    for size in builder.presumed.values():
+        shapes["I"] = (size, size)
     if t.identity(FREE_SIZE) in present:
         shapes["I"] = (FREE_SIZE, FREE_SIZE)
     sizes = {size for shape in shapes.values() for size in shape if isinstance(size, str)}

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from fractions import Fraction
 
 from symbound.kernel import terms as t
-from symbound.latex import calculus, calls, derivatives, differentials, functions, letters, probability
+from symbound.latex import calculus, calls, derivatives, differentials, functions, letters, numbers, probability, reach
 from symbound.latex.context import Context
 from symbound.latex.draft import HOLE, Draft, Value, known, product, scalar_function
+from symbound.latex.forks import Choices
 from symbound.latex.limits import MAX_NESTING, MAX_OPERATIONS
 from symbound.latex.run import Run
 from symbound.latex.syntax import Node, parse_tokens, written
@@ -31,6 +31,8 @@ class Resolver:
         self.doubts = dict(context.doubts)  # what was presumed, each with the hypothesis that would settle it
         self.after_d: list[Node] = []  # the factors that follow a size d
         self.argument: Node | None = None  # the start of the latest whole argument of an unknown function
+        self.choices = Choices()
+        self.has_derivative = False  # so far
         self._operations = self._depth = 0
 
     @contextmanager
@@ -54,10 +56,11 @@ class Resolver:
             case "list" | "chain":
                 raise unread(node.marks[0], "a value is expected here, and this is a list or a statement")
             case "sum":
+                node = reach.as_meant(self, node)
                 calculus.require_indices_inside(node)
                 terms = [self.side(child) for child in node.children]
                 signed = (self._signed(sign, term) for sign, term in zip(node.marks, terms[1:], strict=True))
-                return Draft("add", terms[0], *signed)
+                return Draft("add", terms[0], *signed) if node.marks else terms[0]
             case "signed":
                 draft = self.expression(node.children[0])
                 for sign in reversed(node.marks):
@@ -70,9 +73,9 @@ class Resolver:
     def _signed(self, sign: Token, draft: Draft) -> Draft:
         return Draft("neg", draft, place=sign) if sign.text == "-" else draft
 
-    def product(self, run: Run) -> Draft:
-        """All that is left of a run."""
-        factors, signs = [self.unit(run)], dict[int, Token]()
+    def product(self, run: Run, first: Draft | None = None) -> Draft:
+        """All that is left of a run, after a first factor that has been taken from it."""
+        factors, signs = [first or self.unit(run)], dict[int, Token]()
         while node := run.peek():
             if node.kind != "JOIN":
                 if node.kind == "NUMBER" and run.previous().kind == "NUMBER" and not run.previous().scripts:
@@ -140,7 +143,7 @@ class Resolver:
             case "NUMBER":
                 if node.text in ("0", "1") and node.script("SUB"):
                     return letters.value(self, node._replace(kind="NAME", token=letters.bold(node.token)))
-                draft = known(t.number(Fraction(node.text)))
+                return numbers.number(self, node, run)
             case "group":
                 return self._group(node)
             case "fraction" if node.text == r"\frac":

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import wraps
+from itertools import combinations
 from typing import ParamSpec, TypeVar
 
 from symbound.errors import Unread
@@ -13,10 +15,12 @@ from symbound.latex import definitions, randomness
 from symbound.latex.builder import Builder
 from symbound.latex.context import Context
 from symbound.latex.draft import known
+from symbound.latex.forks import Choices, Fork
 from symbound.latex.hypotheses import Hypotheses
 from symbound.latex.inference import infer
 from symbound.latex.reading import IllShaped, Reading, finish
 from symbound.latex.resolver import Resolver
+from symbound.latex.senses import Senses
 from symbound.latex.syntax import parse
 from symbound.latex.usage import IDENTITIES, Head, Usage, head_of, usage_of
 from symbound.verdict import Premise
@@ -62,8 +66,29 @@ class Scope:
 
     @_bounded
     def read(self, text: str) -> Reading:
-        """The links of a chain of relations."""
+        """The links of a chain of relations, which must have one plain sense."""
+        return self._read(text, Choices())
+
+    @_bounded
+    def senses(self, text: str) -> Senses:
+        """The same for a claim, which may have several."""
+        choices = Choices(())
+        first = self._read(text, choices)
+        forks, readings = [fork for fork, leans in choices.met.items() if not leans], {}
+        for turned in (turned for count in range(len(forks) + 1) for turned in combinations(forks, count)):
+            words = " and ".join(fork.second if fork in turned else fork.first for fork in forks)
+            readings[words] = self._read(text, Choices(turned)) if turned else first
+        unlikely = self._turned(text, [fork for fork in choices.met if fork not in forks])
+        return Senses(readings, "; ".join(fork.remedy for fork in forks), unlikely)
+
+    def _turned(self, text: str, forks: Sequence[Fork]) -> Iterator[tuple[Fork, Reading]]:
+        for fork in forks:
+            with suppress(Unread, RecursionError):
+                yield fork, self._read(text, Choices([fork]))
+
+    def _read(self, text: str, choices: Choices) -> Reading:
         resolver = Resolver(self._context, usage_of(text))
+        resolver.choices = choices
         relations = definitions.links(resolver, parse(text))
         builder = Builder(self._context, infer(*relations))
         return finish(builder, [builder.fact(relation) for relation in relations], resolver.doubts)
@@ -101,7 +126,7 @@ class Scope:
             raise
         for size in sorted(usage.sizes - usage.indices):
             context.values.setdefault(size, known(t.dimension(size)))
-        definitions.settle(context, draft, term)
+        definitions.settle(builder, draft)
         return Premise(fact, name, "definition")
 
     def forget(self, name: str) -> None:

@@ -7,13 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from symbound.errors import Unread
 from symbound.latex.limits import MAX_SCRIPTS
 from symbound.latex.pairing import paired
 from symbound.latex.ranges import with_plain_limits
-from symbound.latex.tokens import Token, spell, tokenize, unread
+from symbound.latex.tokens import TRANSPOSES, Token, spell, tokenize, unread
 
 GRAMMAR = """
 ?list: chain (SEPARATOR chain)*
@@ -144,6 +145,9 @@ def _node(kind: str, parts: Sequence[Any]) -> Node:
         raise unread(tokens[MAX_SCRIPTS], f"a factor has at most {MAX_SCRIPTS} scripts")
     if kind == "integral" or (kind == "factor" and children[0].kind != "NAME"):  # only a name has a label
         tokens = tuple(t._replace(kind="SUP") if t.kind == "LABEL" and t.inner[0].kind == "NAME" else t for t in tokens)
+    for first, second in pairwise(tokens) if kind == "factor" else ():
+        if _is_plain_power(first) and _is_plain_power(second):
+            raise unread(second, "`a^b^c` is `a^{b^c}` or `(a^b)^c`: add brackets")
     match kind:
         case "leaf":
             return Node(tokens[0].kind, tokens[0])
@@ -154,6 +158,12 @@ def _node(kind: str, parts: Sequence[Any]) -> Node:
         case "list" | "chain" | "sum":
             return Node(kind, children[0].token, children, tokens)
     return Node(kind, tokens[0], children, tokens if kind == "signed" else tokens[1:])
+
+
+def _is_plain_power(script: Token) -> bool:
+    """Not an inverse, a transpose, or the bracket of x^{(i)}."""
+    text = spell(script.inner) if script.kind == "SUP" else ""
+    return bool(text) and text[0] not in "([" and text.removeprefix("-") not in ("1", "T", *TRANSPOSES)
 
 
 @cache

@@ -52,7 +52,7 @@ TOKENS = {
     **_each("MARK", r"\dots \ldots \cdots \dotsc \dotsb ...", r"\dots"),
     **_each("MARK", r"\infty \dagger"),
     **_each("MARK", r"\emptyset \varnothing", r"\emptyset"),
-    **_each("OPERATOR", r"\log \ln", r"\log"),
+    **_each("OPERATOR", r"\log \ln"),
     **_each("OPERATOR", r"\tr \Tr \trace", r"\tr"),
     **_each("OPERATOR", rf"\exp \det \sum \partial \nabla {OPAQUE_FUNCTIONS} {OPAQUE_BINDERS}"),
     **_each("PRIME", r"' \prime", "'"),
@@ -65,7 +65,7 @@ TOKENS = {
 WORDS = {
     **{command[1:]: command for command in f"{OPAQUE_FUNCTIONS} {OPAQUE_BINDERS}".split()},
     **dict.fromkeys(("tr", "Tr", "TR", "trace", "Trace"), r"\tr"),
-    **{"det": r"\det", "Det": r"\det", "log": r"\log", "ln": r"\log", "exp": r"\exp"},
+    **{"det": r"\det", "Det": r"\det", "log": r"\log", "ln": r"\ln", "exp": r"\exp"},
 }
 # Words that people type with no backslash: before a bracket, and before any operand.
 BARE_WORD = re.compile(r"[Tt]r|[Tt]race|det|logdet|log|ln|exp|(?:sin|cos|tan)h?|max|min|diag|rank|[Vv]ar|[Cc]ov|KL|Pr")
