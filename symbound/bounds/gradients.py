@@ -26,18 +26,24 @@ def covariance(chunks: Iterable[Any], size: int, name: str, exact: bool = False)
 def _checked(chunks: Iterable[Any], size: int, name: str, exact: bool) -> Iterator[np.ndarray]:
     count, step = 0, max(1, _CHUNK_ENTRIES // size)
     for chunk in chunks:
+        if np.ma.is_masked(chunk):
+            raise InputError(f"{name}: some entries are masked")
+        is_sparse = hasattr(chunk, "tocsr")
         try:
-            rows = np.atleast_2d(np.asarray(chunk))
+            rows: Any = chunk.reshape(-1, chunk.shape[-1]).tocsr() if is_sparse else np.atleast_2d(np.asarray(chunk))
         except ValueError:
             raise InputError(f"{name}: the rows differ in length") from None
-        if rows.ndim != 2 or rows.shape[1] != size:
+        if rows.ndim != 2:
+            raise InputError(f"{name}: the shape is {rows.shape}, and must be examples × {size}: flatten each gradient")
+        if rows.shape[1] != size:
             turned = ". Each example must be a row: transpose it" if rows.shape[0] == size else ""
             raise InputError(
-                f"{name}: a gradient has {rows[0].size} entries, and the Hessian is {size} × {size}{turned}"
+                f"{name}: a gradient has {rows.shape[1]} entries, and the Hessian is {size} × {size}{turned}"
             )
-        for start in range(0, len(rows), step):
-            yield _numbers(rows[start : start + step], count + start, name, exact)
-        count += len(rows)
+        for start in range(0, rows.shape[0], step):
+            part = rows[start : start + step]
+            yield _numbers(part.toarray() if is_sparse else part, count + start, name, exact)
+        count += rows.shape[0]
     if count < 2:
         raise InputError(f"{name}: a covariance needs the gradients of two examples or more, and there are {count}")
 

@@ -1,7 +1,7 @@
 """The matrices and vectors of a model, from files or from Python."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -10,8 +10,9 @@ import numpy as np
 
 from symbound.bounds import files
 from symbound.bounds.gradients import covariance
+from symbound.bounds.labels import Order, of_frame
 from symbound.errors import InputError
-from symbound.numerics import ArgumentError, Diagonal, Structured, damped
+from symbound.numerics import ArgumentError, BlockDiagonal, Damped, Diagonal, Structured, damped
 from symbound.numerics.structured import shape_of
 
 _TITLES = {
@@ -53,11 +54,13 @@ class Model:
             if _is_path(source)
         }
         self.values = {role: self._shaped(role, source) for role, source in sources.items() if role not in contents}
+        labels = {role: of_frame(sources[role]) for role in self.values}
         sizes = [shape_of(value)[0] for value in self.values.values()] + [one.size for one in contents.values()]
         for role, one in contents.items():
             reading = one.choose(next(filter(None, sizes), None), zeros=bool(damping.get(role, True)))
             sizes.append(len(reading.values))
             self.values[role] = self._shaped(role, reading.values)
+            labels[role] = reading.rows, reading.columns
             if reading.meaning:
                 self.notices.append(f"{one.name} was read on the view that {reading.meaning}.")
 
@@ -68,11 +71,37 @@ class Model:
                     f"the sizes differ: {self.names['hessian']} has dimension {self.size}, "
                     f"and {self.names[role]} has {size}"
                 )
+        order = Order(self.notices)
+        for role in sources:
+            value, name = self.values[role], self.names[role]
+            if isinstance(value, Diagonal):
+                self.values[role] = Diagonal(order.arranged(name, value.values, labels[role][0], None))
+            else:
+                self.values[role] = order.arranged(name, value, *labels[role])
         if gradients is not None:
-            self._from_gradients(gradients, progress)
+            self._from_gradients(gradients, progress, order)
         for role, shift in damping.items():
             if shift:
                 self.values[role] = damped(self.values[role], shift)
+                self.names[role] += ", after damping"
+
+    @property
+    def is_diagonal(self) -> bool:
+        return all(isinstance(piece, Diagonal) for piece in self._pieces())
+
+    @property
+    def is_factored(self) -> bool:
+        """Whether part of A or C is a Kronecker product or of low rank."""
+        return any(isinstance(piece, Structured) and not isinstance(piece, Diagonal) for piece in self._pieces())
+
+    def _pieces(self) -> Iterator[Any]:
+        waiting = [self.values["hessian"], self.values["noise"]]
+        while waiting:
+            piece = waiting.pop()
+            if isinstance(piece, Damped | BlockDiagonal):
+                waiting += [piece.matrix] if isinstance(piece, Damped) else piece.blocks
+            else:
+                yield piece
 
     def explain(self, error: ArgumentError) -> InputError:
         """An error of the numerics, in the names that the caller knows."""
@@ -97,19 +126,26 @@ class Model:
             return Diagonal(value.diagonal())
         return Diagonal(value) if is_matrix and is_column and not isinstance(value, Structured) else value
 
-    def _from_gradients(self, source: Any, progress: files.Progress | None) -> None:
+    def _from_gradients(self, source: Any, progress: files.Progress | None, order: Order) -> None:
         name = self.names["gradients"]
         chunks: Iterable[Any]
         if _is_path(source):
-            chunks = files.read_rows(source, self.size, self.exact, self.decimal, progress)
+            chunks = files.read_rows(source, self.size, self.exact, self.decimal, progress, order)
         elif hasattr(source, "shape"):
             chunks = [np.asarray(source).reshape(-1, 1) if len(source.shape) == self.size == 1 else source]
         elif isinstance(source, Iterable):
             chunks = source
         else:
             raise InputError(f"{name} must be a path, an array with a row for each example, or chunks of such rows")
-        self.values["noise"], self.examples = covariance(chunks, self.size, name, self.exact)
+        self.values["noise"], self.examples = covariance(_in_order(chunks, name, order), self.size, name, self.exact)
         self.names["noise"] = name.replace(_TITLES["gradients"], f"the covariance C of {self.examples} gradients")
+
+
+def _in_order(chunks: Iterable[Any], name: str, order: Order) -> Iterator[Any]:
+    for chunk in chunks:
+        rows, columns = of_frame(chunk)
+        places = order.places(name, columns or rows)  # a series is one gradient
+        yield chunk if places is None else np.asarray(chunk)[..., places]
 
 
 def _is_path(source: Any) -> bool:

@@ -15,9 +15,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from symbound.bounds.files import read, read_rows
+from symbound.bounds.labels import Order
 from symbound.errors import InputError
 
 M = np.array([[2.5, -0.1, 0.25], [-0.1, 1250.0, 0.0], [0.25, 0.0, 3.0]])
+OCTAVE = "# Created by Octave 10.3.0\n# name: A\n# type: {}\n"
+LEVELS = pd.MultiIndex.from_tuples([("fc", 0), ("fc", 1), ("out", 0)])
 NAMES = ["mean radius", "area, worst", "größe"]
 
 
@@ -41,6 +44,10 @@ def written(write, *args, **options):
     return buffer.getvalue()
 
 
+def saved_again(frame):
+    return pd.read_csv(io.StringIO(frame.to_csv())).to_csv()
+
+
 PLAIN = "2.5,-0.1,0.25\n-0.1,1250,0\n0.25,0,3\n"
 GERMAN = "2,5;-0,1;0,25\n-0,1;1250;0\n0,25;0;3\n"
 SPELLINGS = {
@@ -54,6 +61,11 @@ SPELLINGS = {
     "pandas with names and numbers": pd.DataFrame(M, NAMES).rename_axis("feature").to_csv(),
     "pandas quoting everything": pd.DataFrame(M, NAMES, NAMES).to_csv(quoting=1),
     "pandas with quoted decimal commas": pd.DataFrame(M).to_csv(decimal=","),
+    "pandas saved twice": saved_again(pd.DataFrame(M)),
+    "pandas zip": written(pd.DataFrame(M).to_csv, compression="zip"),
+    "pandas with floats for names": pd.DataFrame(M, columns=[1.0, 2.0, 3.0]).to_csv(index=False),
+    "numbered from 1": "1,2,3\n" + PLAIN,
+    "Octave": OCTAVE.format("matrix") + "# rows: 3\n# columns: 3\n" + PLAIN.replace(",", " "),
     "R write.csv": '"","V1","V2","V3"\n"1",2.5,-0.1,0.25\n"2",-0.1,1250,0\n"3",0.25,0,3\n',
     "R write.csv2": '"";"V1";"V2";"V3"\n"1";2,5;-0,1;0,25\n"2";-0,1;1250;0\n"3";0,25;0;3\n',
     "R write.table": '"V1" "V2" "V3"\n"1" 2.5 -0.1 0.25\n"2" -0.1 1250 0\n"3" 0.25 0 3\n',
@@ -129,6 +141,17 @@ def test_the_order_of_entries_is_kept(saved):
         ('"x"\n"1" 4\n"2" 5\n', [4, 5]),
         ("0,05\n1,5\n", [0.05, 1.5]),
         ("7", [7]),
+        ("2.5,1.5,4\n", [2.5, 1.5, 4]),
+        (written(np.save, [[2.5, 1.5]]), [2.5, 1.5]),
+        ('"1"\n2.5\n3\n', [2.5, 3]),
+        ('"1"\n"2"\n', [1, 2]),
+        (",1\n1,2.5\n2,3\n", [2.5, 3]),
+        ('"x"\n1,5\n2,25\n', [1.5, 2.25]),
+        ('"x"\n"a" 1,5\n"b" 2,25\n', [1.5, 2.25]),
+        ('"x"\n"1",4\n"2",5\n', [4, 5]),
+        (";;h\nfc;w;1,25\nfc;b;2,5\n", [1.25, 2.5]),
+        ("layer 1,5\nlayer 2,25\n", [5, 25]),
+        ("0.weight\n1.5\n2\n", [1.5, 2]),
         ("%%MatrixMarket matrix coordinate integer general\n% note\n2 2 2\n2 2 5\n1 1 4\n", [4, 5]),
     ],
 )
@@ -194,9 +217,11 @@ REFUSED = [
     ("1,5;0\n0;2.5\n", "m.csv:2: in column 2, '2.5' has another decimal mark"),
     ("1.500;0\n0;2.000\n", "could be 1.500 or 1500"),
     ("0,1\n1,2\n2,5\n", "cannot tell whether"),
+    ("weight 4,5\nbias 1,25\n", "whether the comma in 'bias 1,25' is a decimal mark"),
     ("1e999\n", "too large for a float"),
     ("4,5,6\n7,8,9\n", "it is 2 × 3, and must be a square matrix"),
-    ("2.5,1.5\n", "it is 1 × 2"),
+    (OCTAVE.format("matrix") + " 1\n 2\n# name: C\n# type: matrix\n 3\n 4\n", "m.csv:7: here starts a second variable"),
+    (OCTAVE.format("double_range") + "1 3 1\n", "m.csv:3: here starts a double_range"),
     (bytes(range(256)), "not a text file"),
     (pickle.dumps(M), "a pickle"),
     (written(np.save, np.array([[1, None]] * 2)), "pickled Python objects"),
@@ -257,11 +282,47 @@ G = np.random.default_rng(0).normal(size=(700, 3))
         pd.DataFrame(G).to_csv(index=False),
         pd.DataFrame(G).to_csv(header=False),
         pd.DataFrame(G, index=range(700, 0, -1)).to_csv(sep=";", decimal=","),
+        pd.DataFrame(G, columns=[1, 2, 3]).to_csv(index=False),
+        pd.DataFrame(G, columns=[0.0, 1.0, 2.0]).to_csv(index=False, sep=";", decimal=","),
+        pd.DataFrame(G, columns=["7", "20", "30"]).to_csv(index=False, quoting=2),
+        pd.DataFrame(G, columns=LEVELS).to_csv(),
+        pd.DataFrame(G, columns=LEVELS).to_csv(index=False),
+        written(np.savetxt, np.vstack([[1, 2, 3], G])),
+        ",Unnamed: 0,0,1,2\n" + "".join(f"{n},{n},{a},{b},{c}\n" for n, (a, b, c) in enumerate(G)),
     ],
-    ids=range(9),
+    ids=range(16),
 )
 def test_gradients_arrive_whole_and_in_order(saved, content):
     assert np.array_equal(np.concatenate(list(read_rows(saved(content), 3))), G)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "notice"),
+    [
+        ("1,2,3,4,5\n0,1,0,1,7\n3,0,0,1,0\n", [[0, 1, 0, 1, 7], [3, 0, 0, 1, 0]], "line 1 numbers the columns"),
+        ("1,2,3\n" + "1.0,0.0,4.0\n" * 3, [[1, 0, 4]] * 3, "line 1 numbers the columns"),
+        (written(np.savetxt, [range(12), [0.5] * 12]), [[0.5] * 12], "line 1 numbers the columns"),
+        ("1e0,2e0,3e0\n" + "1.5,0.5,4.5\n" * 3, [[1.5, 0.5, 4.5]] * 3, "line 1 numbers the columns"),
+        ("a,b\n1,2\n4,3\n", [[1, 2], [4, 3]], ""),
+        ("0,0\n" + "0.5,1.5\n" * 9, [[0, 0], *[[0.5, 1.5]] * 9], ""),
+        ("".join(f"{n},0.5\n" for n in range(6)), [[n, 0.5] for n in range(6)], "counts the rows"),
+    ],
+)
+def test_gradients_that_look_like_labels(saved, text, expected, notice):
+    order = Order()
+    assert np.concatenate(list(read_rows(saved(text), len(expected[0]), order=order))).tolist() == expected
+    assert [notice in one for one in order.notices] == [True] * bool(notice)
+
+
+@pytest.mark.parametrize("text", ["1,2\n3,4\n5,7\n", "0,1\n1,0\n-1,-1\n", "2019,2020\n" + "0.5,1.5\n" * 9])
+def test_a_first_line_that_may_be_a_header_or_a_gradient_is_refused(saved, text):
+    with pytest.raises(InputError, match="m.csv:1: cannot tell whether .* is a header or a gradient"):
+        list(read_rows(saved(text), 2))
+
+
+def test_a_bare_1_above_a_column_of_decimals_is_an_entry_with_a_notice(saved):
+    reading = read(saved("1\n" + "0.5\n" * 9), "hessian").choose()
+    assert (reading.values.tolist(), reading.meaning) == ([1, *[0.5] * 9], "line 1 is an entry")
 
 
 @pytest.mark.parametrize("write", [np.save, np.savez, np.savetxt])

@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+import scipy.sparse
 
 from symbound import InputError
 from symbound.bounds.gradients import covariance
@@ -9,7 +10,9 @@ from symbound.bounds.gradients import covariance
 G = np.random.default_rng(0).normal(size=(1000, 5))
 
 
-@pytest.mark.parametrize("chunks", [[G], np.array_split(G, 7), list(G), [G[:1], G[:0], G[1:]]], ids=range(4))
+@pytest.mark.parametrize(
+    "chunks", [[G], np.array_split(G, 7), list(G), [G[:1], G[:0], G[1:]], [scipy.sparse.coo_array(G)]], ids=range(5)
+)
 def test_the_chunks_do_not_matter(chunks):
     before = G.copy()
     found, count = covariance(chunks, 5, "g")
@@ -44,6 +47,8 @@ def test_few_examples_of_a_large_model_stay_a_factor():
     [
         ([G, np.full((1, 5), np.nan)], "example 1001 is NaN in entry 1"),
         ([G.T], "1000 entries, and the Hessian is 5 × 5.*transpose"),
+        ([np.ma.masked_greater(G, 2)], "masked"),
+        ([G.reshape(1000, 5, 1)], "flatten each gradient"),
         ([G[:1]], "two examples or more"),
         ([], "two examples or more"),
         ([G.astype(complex)], "real numbers"),

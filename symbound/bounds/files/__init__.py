@@ -4,16 +4,18 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, islice
 
 import numpy as np
 
 from symbound.bounds.files.binary import Array, array_in
 from symbound.bounds.files.market import is_banner, read_market
-from symbound.bounds.files.source import Source, lines, opened
-from symbound.bounds.files.square import Reading, readings
-from symbound.bounds.files.table import Table, counts, open_table
+from symbound.bounds.files.rows import drop_numeric_labels
+from symbound.bounds.files.source import Line, Source, lines, opened
+from symbound.bounds.files.square import ROW, Reading, readings
+from symbound.bounds.files.table import Table, open_table
+from symbound.bounds.labels import Order
 from symbound.errors import InputError
 
 Progress = Callable[[int, int], None]  # the work done, and all of it
@@ -75,6 +77,8 @@ def read(path: str | os.PathLike[str], role: str, exact: bool = False, decimal: 
             shape = values.shape
             if values.ndim < 2 or shape[1:] == (1,) or (column and shape[:-1] == (1,)):
                 options = [Reading(values.ravel())]
+            elif shape[:-1] == (1,):
+                options = [Reading(values.ravel(), ROW)]
             else:
                 options = [Reading(values)] if shape == (len(values),) * 2 and not column else []
     if not options:
@@ -90,8 +94,10 @@ def read_rows(
     exact: bool = False,
     decimal: str | None = None,
     progress: Progress | None = None,
+    order: Order | None = None,
 ) -> Iterator[np.ndarray]:
-    """The rows of a table that should have `size` columns, a few megabytes at a time."""
+    """The rows of a table that should have `size` columns, a few megabytes at a time, with the columns in `order`."""
+    order = order or Order()
     with _content(path, "gradients", exact, decimal) as (source, content):
         if isinstance(content, np.ndarray):
             yield content
@@ -105,22 +111,12 @@ def read_rows(
                 if progress:
                     progress(done, content.shape[0])
         else:
-            for chunk in _without_numeric_labels(content, size).chunks(exact):
-                yield chunk
+            order.notices += drop_numeric_labels(content, size)
+            places = order.places(source.name, content.columns)
+            for chunk in content.chunks(exact):
+                yield chunk if places is None else chunk[:, places]
                 if progress and source.raw.seekable():
                     progress(source.raw.tell(), os.fstat(source.raw.fileno()).st_size)
-
-
-def _without_numeric_labels(table: Table, size: int) -> Table:
-    layout = table.layout
-    if not table.has_header and layout.width == size and (top := table.cells(table.head[0]))[:1] == ["0"]:
-        if counts(top) and size == 1:
-            raise InputError(f"{layout.name}: cannot tell whether the first 0 is a header. Put a name above the column")
-        if counts(top):
-            table.head = table.head[1:]
-    if layout.width == size + 1 and counts([table.cells(line)[0] for line in table.head if table.cells(line)]):
-        table.layout = replace(layout, first=layout.first + 1, width=size)
-    return table
 
 
 @contextmanager
@@ -139,5 +135,19 @@ def _content(
         first = list(islice(text, 1))
         if first and is_banner(first[0]):
             yield source, read_market(name, first[0], text, exact, diagonal=role in ("hessian", "noise"))
+        elif first and first[0].text.startswith("# Created by Octave"):
+            yield source, open_table(name, _one_octave_matrix(name, text), decimal)
         else:
             yield source, open_table(name, chain(first, text), decimal)
+
+
+def _one_octave_matrix(name: str, text: Iterator[Line]) -> Iterator[Line]:
+    """Only its comments tell where a second variable starts, or that three numbers stand for a range."""
+    variables = 0
+    for line in text:
+        if line.text.startswith("# type: "):
+            variables += 1
+            if variables > 1 or not re.fullmatch(r"# type: (float |u?int\d+ )?((diagonal )?matrix|scalar)", line.text):
+                found = "a second variable" if variables > 1 else f"a {line.text[8:48]}"
+                raise InputError(f"{name}:{line.number}: here starts {found}. Save one full matrix in each file")
+        yield line

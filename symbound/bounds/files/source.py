@@ -8,7 +8,7 @@ import lzma
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, NamedTuple
 
 from symbound.bounds.limits import MAX_LINE
@@ -50,6 +50,8 @@ def opened(path: str) -> Iterator[Source]:
             for magic, decompress in _COMPRESSED.items():
                 if raw.peek(8).startswith(magic):
                     stream = stack.enter_context(decompress(raw))
+            if stream.peek(4).startswith(b"PK\3\4"):
+                stream = _only_text_in(stream, stack)
             head = stream.peek(8)
             for magic, kind in _FOREIGN.items():
                 if head.startswith(magic):
@@ -62,6 +64,17 @@ def opened(path: str) -> Iterator[Source]:
     except (OSError, EOFError, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
         cause = getattr(error, "strerror", None) or f"the file is damaged or cut short ({error})"
         raise InputError(f"{path}: {cause}") from None
+
+
+def _only_text_in(stream: Any, stack: ExitStack) -> Any:
+    """The table of a .zip as pandas writes it, or else the archive as it was."""
+    archive = stack.enter_context(zipfile.ZipFile(stream))
+    members = archive.namelist()
+    if len(members) == 1 and not members[0].endswith((".npy", ".xml")):
+        with suppress(RuntimeError, NotImplementedError):  # encrypted, or an unknown compression
+            return stack.enter_context(archive.open(members[0]))
+    stream.seek(0)
+    return stream
 
 
 def lines(source: Source) -> Iterator[Line]:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from symbound.bounds.files.table import COMMA_DECIMAL, Table, counts
+from symbound.bounds.files.table import COMMA_DECIMAL, Table, counts, is_exception, whole
+from symbound.bounds.labels import Labels
 from symbound.bounds.limits import require_room
 
 
@@ -14,6 +15,11 @@ class Reading(NamedTuple):
     values: np.ndarray  # square, or one-dimensional
     meaning: str = ""  # what was taken for granted, if anything
     doubtful: bool = False  # taken only where the other file's size confirms it
+    rows: Labels | None = None  # of a vector, the names of its entries
+    columns: Labels | None = None
+
+
+ROW = "its one row is a diagonal"
 
 
 def readings(table: Table, exact: bool, column: bool) -> tuple[list[Reading], tuple[int, ...]]:
@@ -27,24 +33,46 @@ def readings(table: Table, exact: bool, column: bool) -> tuple[list[Reading], tu
         if all("," in line.text and COMMA_DECIMAL.fullmatch(line.text.strip()) for line in table.head):
             commas = replace(layout, separator=";", decimal=",", width=1).numbers(table.head, exact)
             found.append(Reading(commas[:, 0], "its commas are decimal marks", doubtful=True))
-    values = np.concatenate(list(table.chunks(exact)))
+    values, rows = _labelled_values(table, exact)
+    columns = table.columns
     if column and len(values) == 1:
-        return [Reading(values[0])], values.shape
+        return [Reading(values[0], rows=columns)], values.shape
     if len(values) == layout.width > 1 and not column:
-        return [Reading(values)], values.shape
+        return [Reading(values, rows=rows, columns=columns)], values.shape
 
-    header = not table.has_header and len(values) > 1 and counts(table.cells(table.head[0]))
+    top = whole(table.cells(table.head[0]))
+    header = not table.has_header and len(values) > 1 and counts(top)
     index = layout.width > 1 and counts([table.cells(line)[0] for line in table.head if table.cells(line)])
+    if layout.width == 1:
+        header = header and table.cells(table.head[0]) == ["0"]  # 0.0 is an entry
     first = table.head[0].number
-    for part, possible, meaning in (
-        (values, layout.width == 1, f"line {first} is an entry" if header else ""),
-        (values[1:], header, f"line {first} numbers the columns"),
-        (values[:, 1:], index, "the first column numbers the rows"),
+    may_be_name = header or (top == ["1"] and not table.has_header and _stands_out(table))
+    for part, possible, meaning, down, across in (
+        (values, layout.width == 1, f"line {first} is an entry" if may_be_name else "", rows, None),
+        (values[1:], header, f"line {first} numbers the columns", rows and rows[1:], top),
+        (values[:, 1:], index, "the first column numbers the rows", None, columns and columns[1:]),
     ):
         if possible and part.shape[1] == 1:
-            found.append(Reading(part[:, 0], meaning))
-        elif possible and (len(part) == 1 if column else len(part) == part.shape[1]):
-            found.append(Reading(part[0] if column else part, meaning))
+            found.append(Reading(part[:, 0], meaning, rows=down))
+        elif possible and column and len(part) == 1:
+            found.append(Reading(part[0], meaning, rows=across))
+        elif possible and not column and len(part) == part.shape[1]:
+            found.append(Reading(part, meaning, rows=down, columns=across))
+    if len(values) == 1 and not found:
+        found.append(Reading(values[0], ROW, rows=columns))
     if header and len(values) == 3 and layout.width == 2 and values[1, 1] == values[2, 0]:
         found = [reading for reading in found if not reading.doubtful]  # symmetry is no coincidence
     return found, values.shape
+
+
+def _labelled_values(table: Table, exact: bool) -> tuple[np.ndarray, Labels | None]:
+    """Labels that only count are not collected: a diagonal may have millions."""
+    sample = [table.label(line) for line in table.head]
+    labels: list[str] | None = [] if any(sample) and not counts(sample) else None
+    values = np.concatenate(list(table.chunks(exact, labels)))
+    return values, range(int(sample[0]), int(sample[0]) + len(values)) if counts(sample) else labels
+
+
+def _stands_out(table: Table) -> bool:
+    top, *below = map(table.cells, table.head)
+    return top == ["1"] and is_exception(top, below)

@@ -2,15 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, islice, takewhile
+from itertools import chain, islice, pairwise, takewhile
 
 import numpy as np
 
 from symbound.bounds.decimals import shortened
 from symbound.bounds.files.cells import MISSING, SPACE, Layout, is_label, is_value, spelled, split
 from symbound.bounds.files.source import Line
+from symbound.bounds.labels import Labels
 from symbound.errors import InputError
 
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 1 << 18
@@ -18,6 +19,12 @@ _CHUNK_CHARACTERS = 1 << 22
 _SEPARATORS = (";", "\t", "|", ",", SPACE)
 COMMA_DECIMAL = re.compile(r"-?\d+(,\d+)?([eE][+-]?\d+)?", re.ASCII)
 _EMPTY = re.compile(r"""[\s,;|"]*""")
+_CORNER = re.compile(r"|Unnamed: 0(\.\d+)?|index|level_0")  # what pandas writes above an index
+_UNSIGNED = re.compile(r"\d{1,15}([.,]\d*)?([eE]\+?\d\d?)?", re.ASCII)
+_QUOTED_NUMBERS = re.compile(r'(?:"\d*"[\s,;|]*)+')
+_QUOTED_INDEX = re.compile(r'"\d+"[\s,;|][^"]+')
+_AFTER_LABELS = re.compile(r'("[^"]*" +|[^",]*[;\t|] *)[-+]?\d')  # a number, with another separator before any comma
+_LABEL_CHARACTERS = 1000
 
 
 @dataclass
@@ -28,13 +35,21 @@ class Table:
     head: list[Line]
     rest: Iterator[Line]
     has_header: bool
+    columns: Labels | None  # their names
+    index: slice  # the cells of a line that label it
 
     def cells(self, line: Line) -> list[str]:
         return split(line.text, self.layout.separator)[self.layout.first :][: self.layout.width]
 
-    def chunks(self, exact: bool) -> Iterator[np.ndarray]:
+    def label(self, line: Line) -> str:
+        return " ".join(split(line.text[:_LABEL_CHARACTERS], self.layout.separator)[self.index])
+
+    def chunks(self, exact: bool, labels: list[str] | None = None) -> Iterator[np.ndarray]:
+        """The numbers. The rows' labels are added to `labels`."""
         lines = chain(self.head, self.rest)
         while chunk := _some(lines, 1 << 16, _CHUNK_CHARACTERS):
+            if labels is not None:
+                labels += map(self.label, chunk)
             yield self.layout.numbers(chunk, exact)
 
 
@@ -44,7 +59,30 @@ def counts(cells: list[str]) -> bool:
     return bool(cells) and cells == [str(n) for n in range(start, start + len(cells))]
 
 
-def open_table(name: str, lines: Iterable[Line], decimal: str | None) -> Table:
+def whole(cells: list[str]) -> list[str]:
+    """The cells as labels, if all are whole numbers with no sign. A spreadsheet formats labels too: 1.0E+01 is 10."""
+    numbers = [float(cell.replace(",", ".")) for cell in takewhile(_UNSIGNED.fullmatch, cells)]
+    is_whole = len(numbers) == len(cells) and all(map(float.is_integer, numbers))
+    return [f"{number:.0f}" for number in numbers] if is_whole else []
+
+
+def is_exception(top: list[str], below: list[list[str]]) -> bool:
+    """Whether a row of whole numbers stands out from those below it, by its spelling or by their having hardly any."""
+    cells = [cell.lstrip("+-") for row in below for cell in row]
+    if len(cells) < 8 or not whole(top):
+        return False
+    if all(map(str.isdecimal, top)) and not any(map(str.isdecimal, cells)):
+        return True
+    return 10 * sum(bool(whole([cell])) for cell in cells) < len(cells)
+
+
+def open_table(name: str, lines: Iterator[Line], decimal: str | None) -> Table:
+    comment = ""  # NumPy writes its header as one
+    for line in lines:
+        if not _is_comment(line.text):
+            lines = chain([line], lines)
+            break
+        comment = line.text.lstrip("#% ")
     rest = (line for line in lines if not _is_comment(line.text))
     head = _some(rest, _SAMPLE_LINES, _SAMPLE_CHARACTERS)
     head += islice(rest, 4)  # however long the lines, look beyond the header
@@ -53,6 +91,8 @@ def open_table(name: str, lines: Iterable[Line], decimal: str | None) -> Table:
     else:
         named = len(head) > 1 and head[0].text.lstrip(' \t",;|')[:1].isalpha()  # a name may hold any separator
         separator = _separator(head[named:][-8:], decimal)
+        if separator == "," and not decimal:
+            _require_whole_labels(name, head[-8:])
     rows = [_trimmed(split(line.text, separator)) for line in head]
     if not any(is_value(cell) for row in rows for cell in row):
         raise InputError(f"{name}: found no numbers" + (f"; it starts with {shortened(head[0].text)}" if head else ""))
@@ -64,16 +104,44 @@ def open_table(name: str, lines: Iterable[Line], decimal: str | None) -> Table:
     start = len(list(takewhile(lambda n: _is_heading(rows[n], rows[n + 1 :], width), range(len(rows) - 1))))
     if width == 1 and start > 1 and len(rows[start - 2]) == 1 and any(map(is_value, rows[start - 1])):
         start -= 1  # under the column's name, words round a number are a damaged entry and no title
+    start += _is_header_of_numbers(head[start:], rows[start:], rows[:start])
     headings, body = rows[:start], rows[start:]
 
     labels = 0  # the columns of row labels
     while labels < width - 1 and all(len(row) <= labels or is_label(row[labels]) for row in body[:2]):
         labels += 1
-    if not labels and width > 1 and any(_announces_index(row, width, separator) for row in headings[-1:]):
-        labels = 1
+    if width > 1:
+        announced = _announced_index(headings[-1], width, separator) if headings else 0
+        labels = max(labels, announced, all(_QUOTED_INDEX.fullmatch(line.text) for line in head[start:]))
     values = [(line.number, cell) for line, row in zip(head[start:], body, strict=True) for cell in row[labels:]]
     layout = Layout(name, separator, decimal or _decimal_mark(name, values, separator), margin + labels, width - labels)
-    return Table(layout, head[start:], rest, has_header=any(len(row) >= layout.width for row in headings))
+    headers = [row for row in headings if len(row) >= layout.width]
+    columns = _names(headers or [split(comment, separator)], layout.width, width)
+    return Table(layout, head[start:], rest, bool(headers), columns, slice(margin, margin + labels))
+
+
+def _names(headers: list[list[str]], count: int, width: int) -> list[str] | None:
+    """Those of the last `count` columns. A line further up is added as long as they are not distinct."""
+    levels = [row[-count:] for row in reversed(headers) if count <= len(row) <= width]
+    for depth in range(1, len(levels) + 1):
+        names = [" ".join(reversed(parts)) for parts in zip(*levels[:depth], strict=True)]
+        if len(set(names)) == count or depth == len(levels):
+            return names
+    return None
+
+
+def _is_header_of_numbers(lines: list[Line], rows: list[list[str]], above: list[list[str]]) -> bool:
+    """Whether the first line is quoted, as R writes names, or is the inner level of a header whose names repeat."""
+    if len(lines) < 2:
+        return False
+    if _QUOTED_NUMBERS.fullmatch(lines[0].text) and not any(line.text.rstrip().endswith('"') for line in lines[1:]):
+        return True
+    outer = [cell for cell in above[-1] if cell] if above else []
+    if len(set(outer)) == len(outer) or len(above[-1]) != len(rows[0]):
+        return False
+    inner = rows[0][-len(outer) :]
+    is_distinct = len(set(zip(outer, inner, strict=True))) == len(outer)
+    return is_distinct and is_exception(inner, [row[-len(outer) :] for row in rows[1:]])
 
 
 def _some(lines: Iterator[Line], count: int, characters: int) -> list[Line]:
@@ -111,12 +179,14 @@ def _is_comma_column(head: list[Line], decimal: str | None) -> bool:
     texts = texts[named:]
     if decimal == "." or not all(map(COMMA_DECIMAL.fullmatch, texts)) or not any("," in text for text in texts):
         return False
+    if named and head[0].text.startswith('"'):  # R's name for the column, and no title
+        return True
     if texts[0] == "0" or any(re.search(r",0\d|^-0,", text) for text in texts):  # no integer is written 05 or -0
         return True
     if len(texts) > 1 and counts([text.partition(",")[0] for text in texts]):
         return False
-    whole = sum("," not in text for text in texts)
-    return whole > 1 or (named and len(texts) > 2) or all(re.fullmatch(r"-?\d{1,3},\d{7,}", text) for text in texts)
+    integers = sum("," not in text for text in texts)
+    return integers > 1 or (named and len(texts) > 2) or all(re.fullmatch(r"-?\d{1,3},\d{7,}", text) for text in texts)
 
 
 def _separator(sample: list[Line], decimal: str | None) -> str:
@@ -128,11 +198,23 @@ def _separator(sample: list[Line], decimal: str | None) -> str:
             return 0, 0
         if separator == decimal and not any('"' in line.text for line in sample):
             return 0, 0
+        if separator == "," and all(_AFTER_LABELS.match(line.text) for line in sample):
+            return 0, 0
         values = sum(all(not cell or _is_one_value(cell) for cell in row[1:-1] or row[1:]) for row in rows)
         starts = sum(not is_value(row[0]) or _is_one_value(row[0]) for row in rows)
         return values + starts, len(rows)
 
     return max(_SEPARATORS, key=score)
+
+
+def _require_whole_labels(name: str, sample: list[Line]) -> None:
+    """In `bias 1,5`, the comma may end a label or stand in a number. Labels that count leave no doubt."""
+    found = [match for line in sample if (match := re.fullmatch(r"[^\W\d][^,]* (-?\d+),\d+(e[+-]?\d+)?", line.text))]
+    if len(found) >= max(2, len(sample) - 1) and not all(int(b[1]) == int(a[1]) + 1 for a, b in pairwise(found)):
+        raise InputError(
+            f"{name}:{sample[-1].number}: cannot tell whether the comma in {shortened(sample[-1].text)} is a decimal "
+            "mark. Say which mark is the decimal one with --decimal point or --decimal comma"
+        )
 
 
 def _is_one_value(cell: str) -> bool:
@@ -144,11 +226,14 @@ def _is_heading(row: list[str], below: list[list[str]], width: int) -> bool:
     if not row:  # in a single column this is a NaN, unless the name is still to come
         return width > 1 or any(map(is_label, below[0][:1]))
     if not any(map(is_value, row)):
-        return width > 1 or not re.search(r"^[+-]?\.?\d|\d[.,]\d", row[0])
+        is_layer = re.match(r"\d+\.[A-Za-z_]{2}", row[0])  # as PyTorch's 0.weight
+        return width > 1 or bool(is_layer) or not re.search(r"^[+-]?\.?\d|\d[.,]\d", row[0])
     if len(row) != width:
         return any(map(is_label, row[:1])) and is_value(below[-1][0] if below[-1] else "") or _names_columns(row, below)
     if is_value(row[0]):
         return False
+    if any(row[: _corners(row)]):
+        return True
     return (not row[0] or not any(map(is_label, below[0][:1]))) and _names_columns(row[1:], below)
 
 
@@ -156,16 +241,23 @@ def _names_columns(cells: list[str], below: list[list[str]]) -> bool:
     """Whether numbers above a table with an index are its column names."""
     if len(cells) + 1 != len(below[0]):
         return False
-    cells = [re.sub(r"[.,]0+(?:[eE][+-]?0+)?$", "", cell) for cell in cells]  # a spreadsheet formats labels too
-    rising = len(cells) > 1 and all(map(str.isdecimal, cells)) and cells == sorted(set(cells), key=float)
-    return counts(cells) or (rising and cells[: len(below)] == [row[0] for row in below if row])
+    cells, index = whole(cells), [row[0] for row in below if row]
+    if cells == ["1"]:
+        return len(index) > 1 and counts(index)
+    rising = len(cells) > 1 and cells == sorted(set(cells), key=float)
+    return counts(sorted(cells, key=float)) or (rising and cells[: len(below)] == index)
 
 
-def _announces_index(header: list[str], width: int, separator: str) -> bool:
-    """pandas and R leave the corner empty, or leave it out."""
+def _announced_index(header: list[str], width: int, separator: str) -> int:
+    """The number of index columns. pandas and R leave the corner empty, or leave it out."""
     if len(header) == width - 1:
-        return all(header) and (width > 2 or (separator in (SPACE, "\t") and header[0] in ("0", "x", "V1")))
-    return len(header) == width and (header[0] in ("", "Unnamed: 0", "index") or counts(header[1:]))
+        return all(header) and (width > 2 or (separator in (SPACE, "\t") and header[0] in ("0", "1", "x", "V1")))
+    return len(header) == width and (_corners(header) or counts(header[1:]))
+
+
+def _corners(header: list[str]) -> int:
+    """A frame that is saved, read and saved again gains an index each time."""
+    return len(list(takewhile(_CORNER.fullmatch, header[:-1])))
 
 
 def _decimal_mark(name: str, values: list[tuple[int, str]], separator: str) -> str:
