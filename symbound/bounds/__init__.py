@@ -1,4 +1,5 @@
 """`symbound bound` and `symbound.bound`: the proved bounds, evaluated for one model.
 
-`command` → `api` → `settings`, `model` (`files`, `gradients`) → `evaluation` (`kl`) → `result` → `text`, `plot`.
+`command` → `api` → `settings`, `model` (`files`, `labels`, `gradients`) → `evaluation` (`quantities`, `curvature`,
+`arithmetic`, `kl`) → `result` → `text`, `plot`.
 """

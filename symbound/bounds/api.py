@@ -44,6 +44,8 @@ def bound(
     `distance`, or else the vectors `minimum` and `prior_mean` (the origin by default), add those for a prior that is
     chosen before training, with the standard deviation `prior_std` (1 by default).
 
+    `progress(done, total)` is called as a file of gradients is read, and then as the kl bounds of a sweep are found.
+
     With `digits`, inputs are exact and each result has that many right digits. A float in an array is then its
     binary value, and a scalar such as 0.1 is the decimal. Bad input raises `InputError`.
     """
@@ -81,7 +83,7 @@ def bound(
     try:
         model.load(sources, shifts, progress)
         settings = ranges.Settings(samples=int(samples or model.examples or 0), discrete=discrete, **checked)
-        return evaluate(model, settings, distance)
+        return evaluate(model, settings, distance, progress)
     except MemoryError:
         raise InputError(
             "the matrices are too large for memory. Give their diagonals as single columns, or structured matrices"

@@ -1,7 +1,7 @@
 """The two ways to compute a bound: in floats, or in balls that are then rounded to digits that are right."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 from fractions import Fraction
@@ -12,13 +12,17 @@ import numpy as np
 from flint import arb, ctx, fmpq
 
 from symbound.bounds.decimals import rounded
-from symbound.bounds.kl import kl_inverse
+from symbound.bounds.kl import kl_inverse, kl_inverse_floats
 
 _GUARD_DIGITS = 15
+_KL_BATCH = 2000
 
 
 class Floats:
     backend = "numpy"
+
+    def __init__(self, factored: bool) -> None:
+        self.floor = 1e-6 if factored else 0  # the norm of a difference then comes from squares, with half the digits
 
     @contextmanager
     def precision(self, factor: int = 1) -> Iterator[None]:
@@ -32,18 +36,18 @@ class Floats:
         return np.asarray(values, float)
 
     def is_zero(self, defect: Any, amplification: Any, size: int) -> bool:
-        return bool(defect <= 8 * math.sqrt(size) * np.finfo(float).eps * amplification)
+        return bool(defect <= 8 * math.sqrt(size) * np.finfo(float).eps * amplification + self.floor)
 
     def is_below(self, values: Any, limit: int, size: int) -> np.ndarray:
         """By more than the rounding of an eigenvalue, which could put a tie on either side."""
         return np.asarray(values < limit * (1 - 16 * size * np.finfo(float).eps))
 
-    def kl_inverse(self, risk: Fraction, budgets: Any) -> np.ndarray:
-        def one(budget: float) -> float:
-            upper = kl_inverse(risk, budget)
-            return float(upper) if float(upper) >= upper else math.nextafter(float(upper), 1)
-
-        return _each(one, budgets).astype(float)
+    def kl_inverse(self, risk: Fraction, budgets: Any, advance: Callable[[int], None]) -> np.ndarray:
+        parts = []
+        for part in np.array_split(np.ravel(budgets), 1 + np.size(budgets) // _KL_BATCH):
+            parts.append(kl_inverse_floats(risk, part))
+            advance(len(part))
+        return np.concatenate(parts).reshape(np.shape(budgets))
 
 
 class Balls:
@@ -71,8 +75,9 @@ class Balls:
     def is_below(self, values: Any, limit: int, size: int) -> np.ndarray:
         return np.asarray(values < limit, bool)
 
-    def kl_inverse(self, risk: Fraction, budgets: Any) -> np.ndarray:
+    def kl_inverse(self, risk: Fraction, budgets: Any, advance: Callable[[int], None]) -> np.ndarray:
         def one(budget: arb) -> Decimal:
+            advance(1)
             return rounded(kl_inverse(risk, _fraction(budget.upper()), self.digits + 5), self.digits, up=True)
 
         return _each(one, budgets)

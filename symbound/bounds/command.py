@@ -69,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
 
     from symbound.bounds.api import bound
 
-    with progress_bar("Reading gradients" if args.gradients else "Evaluating") as progress:
+    with progress_bar("Reading gradients" if args.gradients and not args.empirical_risk else "Evaluating") as progress:
         result = bound(**options, progress=progress)
     if args.plot:
         write_atomically(args.plot, plot.rendered(result.plot(), args.plot))

@@ -3,7 +3,10 @@
 import math
 from fractions import Fraction
 
+import numpy as np
 from flint import arb, ctx, fmpq
+
+_MARGIN = 4  # units in the last place, by which a root that is found in floats may be off
 
 
 def kl_inverse(risk: Fraction | float, budget: Fraction | float, digits: int = 17) -> Fraction:
@@ -29,6 +32,29 @@ def kl_inverse(risk: Fraction | float, budget: Fraction | float, digits: int = 1
             else:
                 low = middle
     return Fraction(int(high.p), int(high.q))
+
+
+def kl_inverse_floats(risk: Fraction, budgets: np.ndarray) -> np.ndarray:
+    """Floats at or just above the same roots. Bisection guesses them all at once, and a ball confirms each."""
+    q = float(risk)
+    low, high = (np.full(len(budgets), end).view(np.int64) for end in (q, 1.0))  # floats are ordered as their bits are
+    with np.errstate(all="ignore"):
+        while (high - low > 1).any():
+            middle = (low + high) // 2
+            p = middle.view(float)
+            is_above = (1 - q) * np.log1p((p - q) / (1 - p)) - (q and q * np.log1p((p - q) / q)) > budgets
+            low, high = np.where(is_above, low, middle), np.where(is_above, middle, high)
+    guesses = np.minimum((high + _MARGIN).view(float), 1)
+    exact = fmpq(risk.numerator, risk.denominator)
+
+    def confirmed(guess: float, budget: float) -> float:
+        if guess == 1 or (guess > risk and _divergence(exact, fmpq(*guess.as_integer_ratio())) > budget):
+            return guess
+        upper = kl_inverse(risk, budget)
+        return float(upper) if float(upper) >= upper else math.nextafter(float(upper), 1)
+
+    with ctx.workprec(128):
+        return np.array(list(map(confirmed, guesses.tolist(), budgets.tolist())))
 
 
 def _divergence(q: fmpq, p: fmpq) -> arb:

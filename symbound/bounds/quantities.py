@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 import symbound.derivations.formulas as F
 from symbound.derivations.beyond import prior
-from symbound.derivations.setting import d
-from symbound.notation import matrix, norm, written
+from symbound.derivations.setting import d, noise
+from symbound.notation import Eq, matrix, norm, tr, written
 from symbound.numerics import lambdify
 
 Part = Literal["closed", "solved", "compared", "discrete"]
@@ -32,9 +32,10 @@ def formulas(part: Part, fixed_prior: bool) -> dict[Key, Any]:
         chosen["best_gap", "theorem1"] = F.theorem1_best_gap
         chosen |= _fixed_prior("theorem1_prior") if fixed_prior else {}
     if part == "compared":
-        left, right = map(_at_unit_ratio, (F.assumption1_left, F.assumption1_right))
-        chosen["assumption1", "defect"] = left._replace(expr=norm(left.expr - right.expr) / norm(left.expr))
-        chosen["assumption1", "rounding"] = left._replace(expr=norm(F.A) * norm(_UNIT_SIGMA) / norm(left.expr))
+        left = _at_unit_ratio(F.assumption1_left)
+        right = written(F.C) - left.expr  # ΣA by Lyapunov's equation, which saves a product
+        chosen["assumption1", "defect"] = left._replace(expr=norm(left.expr - right) / norm(left.expr))
+        chosen["assumption1", "rounding"] = left._replace(expr=norm(F.A) * tr(_UNIT_SIGMA) / norm(left.expr))
     chosen |= {("divergence", "theorem2"): F.divergence_bound, ("gap", "theorem2"): F.theorem2_gap}
     chosen |= {("best_gap", "theorem2"): F.theorem2_best_gap, ("best_ratio", ""): F.best_ratio}
     left, right = F.assumption2_left, F.assumption2_right
@@ -67,8 +68,18 @@ def compiled(part: Part, fixed_prior: bool, kl: bool, backend: str) -> Callable[
         divergences = {name: formula for (quantity, name), formula in chosen.items() if quantity == "divergence"}
         chosen |= {("kl_budget", name): _with(F.kl_budget, formula) for name, formula in divergences.items()}
     given = list(dict.fromkeys(hypothesis for formula in chosen.values() for hypothesis in formula.given))
+    if F.theorem2_gap in chosen.values():  # C ≻ 0 is checked, and unlike C ⪰ 0 tells singular from indefinite
+        given.remove(noise.statement)
     function = lambdify(ARGUMENTS, [formula.expr for formula in chosen.values()], given=given, backend=backend)
     return lambda *values: dict(zip(chosen, function(*values), strict=True))
+
+
+@cache
+def commutator(backend: str) -> Callable[..., Any]:
+    """‖AC − CA‖/‖AC‖, and by how much it amplifies rounding. Σ commutes with A just where C does."""
+    A, C = written(F.A), written(F.C)
+    measures = [norm(A * C - C * A) / norm(A * C), norm(A) * norm(C) / norm(A * C)]
+    return lambdify((F.A, F.C), measures, [Eq(A, A.T), Eq(C, C.T)], backend)
 
 
 @cache

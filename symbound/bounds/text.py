@@ -90,10 +90,11 @@ def _sweep(bound: Bound) -> str:
 
 
 def _facts(bound: Bound) -> list[list[str]]:
-    holds, defect = bound.assumption1["holds"], _number(bound.assumption1["defect"])
+    holds, defect = bound.assumption1["holds"], bound.assumption1["defect"]
+    evidence = "AC ≠ CA" if defect is None else f"‖AΣ − ΣA‖/‖AΣ‖ = {_number(defect)}"
     first = {
         True: "holds: AΣ = ΣA to the working precision",
-        False: f"fails: ‖AΣ − ΣA‖/‖AΣ‖ = {defect}. Theorem 2 is proved without it",
+        False: f"fails: {evidence}. Theorem 2 is proved without it",
         None: "not checked. Theorem 2 is proved without it",
     }[holds]
     best = ", ".join(f"{BOUNDS[name]} gives {_number(gap)}" for name, gap in bound.best_gap.items() if gap is not None)

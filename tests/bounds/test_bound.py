@@ -14,8 +14,9 @@ from sklearn.datasets import load_digits
 from symbound import InputError
 from symbound.bounds import quantities
 from symbound.bounds.api import bound
+from symbound.bounds.curvature import sharpness
 from symbound.derivations import formulas
-from symbound.numerics import BlockDiagonal, Diagonal, Kronecker, LowRank
+from symbound.numerics import BlockDiagonal, Damped, Diagonal, Kronecker, LowRank
 
 A2, C2 = [[1, 0], [0, 2]], [[2, 1], [1, 2]]
 HAND = {"lr": 0.1, "batch_size": 128, "samples": 50000, "delta": 0.05}
@@ -109,6 +110,46 @@ def test_commuting_matrices_meet_assumption_1_however_conditioned():
     assert not bound(A, A + 1e-9 * C, **HAND).assumption1["holds"]
 
 
+def test_an_ill_conditioned_hessian_does_not_excuse_a_large_defect():
+    assert not bound([1, 1e-17, 1, 1, 1, 1], C, **HAND).assumption1["holds"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_kronecker_products_that_commute_meet_assumption_1(seed):
+    a, b = definite(30, seed), definite(30, seed + 3)
+    assert bound(Kronecker(a, b), Kronecker(a @ a, b @ b), **HAND).assumption1["holds"]
+    assert not bound(Kronecker(a, b), Kronecker(a @ a, b @ b + a / 1000), **HAND).assumption1["holds"]
+
+
+def test_matrices_that_commute_exactly_need_no_entries_of_sigma(monkeypatch):
+    parts, compiled = [], quantities.compiled
+    monkeypatch.setattr(quantities, "compiled", lambda part, *rest: parts.append(part) or compiled(part, *rest))
+    result = bound(A, A, **HAND, digits=30)
+    assert result.assumption1 == {"holds": True, "defect": 0} and parts == ["solved"]
+    assert result.gap["theorem1"] == result.gap["theorem2"]
+
+
+@pytest.mark.parametrize("scale", [1, 1e-30])
+@pytest.mark.parametrize("crowding", [1, 8])
+def test_the_largest_eigenvalue_of_a_large_matrix(scale, crowding):
+    values = scale * (2 - np.linspace(0, 1, 1000) ** crowding) * np.r_[1 + 0.1 * (crowding == 1), np.ones(999)]
+    mirror = np.eye(1000) - 2 * np.ones((1000, 1000)) / 1000
+    found = sharpness(Damped(mirror * values @ mirror, scale), "numpy")
+    assert found / (values[0] + scale) == pytest.approx(1, 1e-13)
+
+
+@pytest.mark.parametrize("digits", [None, 10])
+def test_the_kl_bounds_of_a_sweep_report_their_progress(digits):
+    seen, options = [], HAND | {"lr": [0.1, 0.2, 5], "batch_size": [4, 8]}
+    bound(A2, C2, **options, empirical_risk=0.1, discrete=True, digits=digits, progress=lambda *step: seen.append(step))
+    assert seen == sorted(seen) and seen[0][0] < 16 and seen[-1] == (16, 16)  # 6 for each theorem, and 4 are stable
+
+
+def test_a_singular_covariance_in_float32_is_given_its_rank():
+    with pytest.raises(InputError, match="singular, of rank 5 of 10"):
+        bound(np.ones(10), np.cov(np.random.default_rng(0).normal(size=(10, 6))).astype(np.float32), **HAND)
+
+
 def test_the_best_ratio_is_the_least_of_a_sweep():
     best = bound(A, C, **HAND)
     swept = bound(A, C, **HAND | {"lr": 128 / best.best_ratio * np.geomspace(0.1, 10, 41)})
@@ -164,6 +205,9 @@ def test_a_large_kronecker_model_gets_theorem_2_and_a_notice():
     volume = 300 * sum(np.linalg.slogdet(x)[1] - np.linalg.slogdet(y)[1] for x, y in ((c, a), (e, b)))
     assert result.gap["theorem2"] == pytest.approx(gap((trace / 2560 + 90000 * (np.log(2560) - 1) - volume) / 2))
     assert result.gap["theorem1"] is None and "Theorem 1 is left out" in str(result)
+    square = np.sum((a @ c) ** 2) * np.sum((b @ e) ** 2)
+    commutator = np.sqrt(2 - 2 * np.trace(a @ c @ a @ c) * np.trace(b @ e @ b @ e) / square)
+    assert result.assumption1 == {"holds": False, "defect": None} and f"‖AC‖ = {commutator:.6g}" in str(result)
 
 
 def test_damping_goes_where_it_is_asked():

@@ -4,11 +4,12 @@ import math
 from fractions import Fraction
 
 import mpmath
+import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from symbound.bounds.kl import kl_inverse
+from symbound.bounds.kl import kl_inverse, kl_inverse_floats
 
 
 def kl(q, p):
@@ -47,3 +48,12 @@ def test_it_is_never_below_the_root_and_never_far_above(risk, budget, digits):
         assert risk < upper <= 1
         assert upper == 1 or kl(risk, upper) > budget
         assert lower <= risk or kl(risk, lower) < budget
+
+
+@pytest.mark.parametrize("risk", ["0", "1e-300", "1e-9", "0.028", "1/3", "0.5", "0.999995", "1"])
+def test_many_at_once_are_never_below_their_roots_and_within_rounding(risk):
+    risk, budgets = Fraction(risk), np.geomspace(1e-40, 1e3, 60)
+    for upper, budget in zip(kl_inverse_floats(risk, budgets).tolist(), budgets.tolist(), strict=True):
+        assert upper / kl_inverse(risk, budget) == pytest.approx(1, 1e-14)
+        with mpmath.workdps(400):
+            assert upper == 1 or (upper > risk and kl(risk, upper) > budget)
