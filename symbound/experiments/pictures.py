@@ -15,6 +15,7 @@ from symbound.experiments.study import Run
 from symbound.numerics import lambdify
 
 _RATIO = r"$k = |S|/\eta$"
+_BY_ROOT = "by McAllester's square root"
 
 
 def ellipse(covariance: np.ndarray, mass: float = 0.95) -> np.ndarray:
@@ -75,7 +76,7 @@ def turning_noise(A: np.ndarray, C: np.ndarray) -> Figure:
     figure, (axes,) = new_figure()
     axes.fill_between(np.degrees(angles), *values.T, color="#f0f0f0")
     axes.plot(np.degrees(angles), values[:, 1], color=ORANGE, label="Lemma 3")
-    axes.plot(np.degrees(angles), values[:, 0], color=BLUE, label="exact, by (37)")
+    axes.plot(np.degrees(angles), values[:, 0], color=BLUE, label="exact")
     axes.set(xlabel="angle between the axes of C and of A, in degrees", ylabel="divergence", xticks=range(0, 91, 15))
     _legend(axes)
     title(axes, "Lemma 3 is exact where A and C share their axes, and safe elsewhere")
@@ -93,7 +94,7 @@ def side_by_side(bound: Bound) -> Figure:
     names = list(bound.risk)
     figure, (axes,) = new_figure(height=1.3 + 0.48 * len(names))
     for values, shift, colour, label in (
-        (bound.risk, -0.2, ORANGE, "by (20)"),
+        (bound.risk, -0.2, ORANGE, _BY_ROOT),
         (bound.kl, 0.2, BLUE, "by PAC-Bayes-kl"),
     ):
         bars = axes.barh(np.arange(len(names)) + shift, [values[n] for n in names], 0.38, color=colour, label=label)
@@ -112,7 +113,7 @@ def kl_against_root(divergence: float, samples: int, delta: float) -> Figure:
     gap, budget = lambdify((F.D, F.N, F.delta), list(formulas))(divergence, samples, delta)
     risks = np.linspace(0, 1, 101)
     figure, (axes,) = new_figure(height=3.6)
-    axes.plot(risks, np.full_like(risks, gap), color=ORANGE, label="by (20)")
+    axes.plot(risks, np.full_like(risks, gap), color=ORANGE, label=_BY_ROOT)
     axes.plot(risks, [float(kl_inverse(r, budget, 6)) - r for r in risks], color=BLUE, label="by PAC-Bayes-kl")
     axes.set(xlabel="empirical risk", ylabel="bound on the generalization gap", xlim=(0, 1), ylim=(0, 1.15 * gap))
     _legend(axes, loc="lower center")

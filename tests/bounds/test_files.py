@@ -303,6 +303,8 @@ def test_gradients_arrive_whole_and_in_order(saved, content):
         ("1,2,3\n" + "1.0,0.0,4.0\n" * 3, [[1, 0, 4]] * 3, "line 1 numbers the columns"),
         (written(np.savetxt, [range(12), [0.5] * 12]), [[0.5] * 12], "line 1 numbers the columns"),
         ("1e0,2e0,3e0\n" + "1.5,0.5,4.5\n" * 3, [[1.5, 0.5, 4.5]] * 3, "line 1 numbers the columns"),
+        ("0,1,2\n3,0,1\n1,1,4\n", [[3, 0, 1], [1, 1, 4]], "line 1 numbers the columns"),
+        ("1,0\n0,1\n-1,-1\n", [[1, 0], [0, 1], [-1, -1]], ""),
         ("a,b\n1,2\n4,3\n", [[1, 2], [4, 3]], ""),
         ("0,0\n" + "0.5,1.5\n" * 9, [[0, 0], *[[0.5, 1.5]] * 9], ""),
         ("".join(f"{n},0.5\n" for n in range(6)), [[n, 0.5] for n in range(6)], "counts the rows"),

@@ -7,6 +7,7 @@ from symbound.bounds.files.table import Table, counts, is_exception, whole
 from symbound.errors import InputError
 
 _SURE_RUN = 5  # so many numbers do not count up by chance
+_SURE_PANDAS = 3  # nor these from 0, which is the header of any frame without names
 
 
 def drop_numeric_labels(table: Table, size: int) -> list[str]:
@@ -29,14 +30,12 @@ def _is_header(table: Table, top: list[str], below: list[list[str]]) -> bool:
     numbers = whole(top)
     if not numbers or len(set(numbers)) < len(numbers):
         return False
-    stands_out = is_exception(top, below)
-    if len(numbers) == 1:
-        doubtful = numbers == ["0"] or (numbers == ["1"] and stands_out)
-    elif counts(sorted(numbers, key=float)) and (stands_out or (counts(numbers) and len(numbers) >= _SURE_RUN)):
+    stands_out, width = is_exception(top, below), len(numbers)
+    if width > 1 and counts(numbers) and (stands_out or width >= (_SURE_PANDAS if top[0] == "0" else _SURE_RUN)):
         return True
-    else:
-        doubtful = stands_out or counts(numbers)
-    if doubtful:
+    if width > 2 and stands_out and counts(sorted(numbers, key=float)):
+        return True
+    if counts(numbers) or (stands_out and (width > 1 or numbers == ["1"])):
         line = table.head[0]
         raise InputError(
             f"{table.layout.name}:{line.number}: cannot tell whether {shortened(line.text.strip())} is a header or a "
