@@ -27,15 +27,15 @@ def formulas(part: Part, fixed_prior: bool) -> dict[Key, Any]:
         chosen |= {("divergence", "discrete"): F.discrete_divergence, ("gap", "discrete"): F.discrete_gap}
         chosen["trace", "discrete"] = F.discrete_trace
         return chosen | (_fixed_prior("discrete_prior") if fixed_prior else {})
-    if part != "closed":
-        chosen |= {("divergence", "theorem1"): F.divergence, ("gap", "theorem1"): F.theorem1_gap}
-        chosen["best_gap", "theorem1"] = F.theorem1_best_gap
-        chosen |= _fixed_prior("theorem1_prior") if fixed_prior else {}
-    if part == "compared":
+    if part == "compared":  # first, so that a Σ too large to write out is refused before its determinant is paid for
         left = _at_unit_ratio(F.assumption1_left)
         right = written(F.C) - left.expr  # ΣA by Lyapunov's equation, which saves a product
         chosen["assumption1", "defect"] = left._replace(expr=norm(left.expr - right) / norm(left.expr))
         chosen["assumption1", "rounding"] = left._replace(expr=norm(F.A) * tr(_UNIT_SIGMA) / norm(left.expr))
+    if part != "closed":
+        chosen |= {("divergence", "theorem1"): F.divergence, ("gap", "theorem1"): F.theorem1_gap}
+        chosen["best_gap", "theorem1"] = F.theorem1_best_gap
+        chosen |= _fixed_prior("theorem1_prior") if fixed_prior else {}
     chosen |= {("divergence", "theorem2"): F.divergence_bound, ("gap", "theorem2"): F.theorem2_gap}
     chosen |= {("best_gap", "theorem2"): F.theorem2_best_gap, ("best_ratio", ""): F.best_ratio}
     left, right = F.assumption2_left, F.assumption2_right

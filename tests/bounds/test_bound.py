@@ -16,7 +16,7 @@ from symbound.bounds import quantities
 from symbound.bounds.api import bound
 from symbound.bounds.curvature import sharpness
 from symbound.derivations import formulas
-from symbound.numerics import BlockDiagonal, Damped, Diagonal, Kronecker, LowRank
+from symbound.numerics import BlockDiagonal, Damped, Diagonal, Kronecker, LowRank, lyapunov_det
 
 A2, C2 = [[1, 0], [0, 2]], [[2, 1], [1, 2]]
 HAND = {"lr": 0.1, "batch_size": 128, "samples": 50000, "delta": 0.05}
@@ -208,6 +208,20 @@ def test_a_large_kronecker_model_gets_theorem_2_and_a_notice():
     square = np.sum((a @ c) ** 2) * np.sum((b @ e) ** 2)
     commutator = np.sqrt(2 - 2 * np.trace(a @ c @ a @ c) * np.trace(b @ e @ b @ e) / square)
     assert result.assumption1 == {"holds": False, "defect": None} and f"‖AC‖ = {commutator:.6g}" in str(result)
+
+
+def test_a_large_diagonal_beside_low_rank_gets_theorem_1_from_one_determinant(monkeypatch):
+    size, calls, det = 5000, [], lyapunov_det.det
+    monkeypatch.setattr(lyapunov_det, "det", lambda *matrices: calls.append(1) or det(*matrices))
+    values, column = np.repeat([1.0, 3.0], size // 2), np.full(size, size**-0.5)
+    result = bound(values, LowRank(column[:, None], 0.5), **HAND)
+    # Σ is diagonal but on the span of the two halves of the column.
+    plane = (0.5 * np.eye(2) + 0.5) / np.array([[2, 4], [4, 6]]) / 1280
+    rest = np.array([0.25, 0.25 / 3]) / 1280
+    trace = np.trace(plane) + (size // 2 - 1) * rest.sum()
+    volume = np.linalg.slogdet(plane)[1] + (size // 2 - 1) * np.log(rest).sum()
+    assert result.gap["theorem1"] == pytest.approx(gap((trace - size - volume) / 2), 1e-12)
+    assert len(calls) == 1
 
 
 def test_damping_goes_where_it_is_asked():
