@@ -11,11 +11,13 @@ import scipy.linalg
 from flint import arb, arb_mat, ctx
 
 from symbound.numerics import lapack
-from symbound.numerics.ball_linalg import inner, matmul, norm_bound, normalised, packed, unpacked
+from symbound.numerics.ball_linalg import blurred, inner, matmul, normalised, packed, unpacked
+from symbound.numerics.ball_shadows import Shadow, trace_of_product
 from symbound.numerics.failures import Undecided
 
 LEAST_SIZE = 16  # below this, and above MOST_TERMS, Arb's own elimination is the faster
-MOST_TERMS = 8
+MOST_TERMS = 7
+SHADOW_BITS = 42  # that are right in a trace from float64
 
 
 class Factorisation:
@@ -98,9 +100,8 @@ class Preconditioned:
         self.defect = -self.near_inverse * matrix
         for i in range(len(left)):
             self.defect[i, i] += 1
-        self.entries = unpacked(self.defect)
-        with ctx.workprec(30):
-            self.bound = norm_bound(self.entries)
+        self.shadow = Shadow(self.defect)
+        self.bound = self.shadow.bound
 
     @staticmethod
     def attempt(array: np.ndarray, matrix: Any) -> Preconditioned | None:
@@ -128,45 +129,40 @@ class Preconditioned:
 
     @cached_property
     def terms(self) -> int:
-        """The last power of N that counts at the working precision, less what rounding takes from a trace anyway."""
-        return max(1, ceil((ctx.prec - self.entries.size.bit_length()) / self._bits_per_power) - 1)
+        """The last power of N that needs balls. The next is taken in float64, and the rest are below rounding."""
+        bits = ctx.prec - self.shadow.floats.size.bit_length() - min(self._bits_per_power, SHADOW_BITS)
+        return max(1, ceil(bits / self._bits_per_power) - 1)
 
-    def _shortened(self, matrix: Any, degree: int) -> Any:
-        """A factor of a term of this degree in N, widened to the bits that count, as short numbers multiply faster."""
+    def _times_defect(self, matrix: Any, degree: int) -> Any:
+        """N times it, to the bits that count in a term of this degree in N, as short numbers multiply faster."""
         with ctx.workprec(max(16, ctx.prec - degree * self._bits_per_power)):
-            return matrix * 1
-
-    @cached_property
-    def _powers(self) -> tuple[list[np.ndarray], Any]:
-        """N, ..., Nʰ for h = ⌈terms/2⌉, and Nʰ again as Arb holds it. Higher powers occur only in traces."""
-        arrays, power = [self.entries], self.defect
-        while 2 * len(arrays) < self.terms:
-            power = self._shortened(power, len(arrays) + 1) * self._shortened(self.defect, len(arrays) + 1)
-            arrays.append(unpacked(power))
-        return arrays, power
-
-    def _tail(self, factor: Any = 1) -> Any:
-        """A ball that holds ±factor · Σ νᵏ, over the powers k that are left out."""
-        return arb(0, (2 * factor * self.bound ** (self.terms + 1)).upper())
+            left, right = self.defect * 1, matrix * 1
+        return left * right
 
     def det(self) -> Any:
         """By log det(I − N) = −Σ tr(Nᵏ)/k, where |tr Nᵏ| ≤ νᵏ for k ≥ 2."""
-        powers = self._powers[0]
+        powers, highest = [self.shadow.entries], self.defect
+        while 2 * len(powers) < self.terms:
+            highest = self._times_defect(highest, len(powers) + 1)
+            powers.append(unpacked(highest))
         traces = [power.trace() for power in powers]
         traces += [inner(power, powers[-1].T) for power in powers[: self.terms - len(powers)]]
-        return (self._tail() - sum(trace / k for k, trace in enumerate(traces, 1))).exp() / self.scale
+        traces.append(trace_of_product([self.shadow] * (self.terms + 1)))
+        tail = blurred(0, (2 * self.bound ** (self.terms + 2)).upper())
+        return (tail - sum(trace / k for k, trace in enumerate(traces, 1))).exp() / self.scale
 
     def trace_of_solve(self, right: Any) -> Any:
-        """By tr(A⁻¹B) = Σ tr(NᵏG) for G = R L B, where |tr(NᵏG)| ≤ νᵏ ‖G‖_F for k ≥ 1."""
-        (powers, highest), whitened = self._powers, self.near_inverse * right
-        entries = unpacked(whitened)
-        total = whitened.trace() + inner(sum(powers[1:], powers[0]), entries.T)
-        if rest := powers[: self.terms - len(powers)]:
-            product = self._shortened(highest, len(powers) + 1) * self._shortened(whitened, len(powers) + 1)
-            total += inner(sum(rest[1:], rest[0]), unpacked(product).T)
-        with ctx.workprec(30):
-            size = norm_bound(entries)
-        return total + self._tail(size)
+        """tr X for X = A⁻¹B = (I − N)⁻¹G, where G = R L B.
+
+        The first m terms of the series are H = (I − Nᵐ)X, so tr X = tr G + tr NH + tr Nᵐ⁺¹H + tr N²ᵐ⁺¹X, ‖X‖ ≤ 2‖H‖.
+        """
+        partial_sum = whitened = self.near_inverse * right
+        for degree in range(self.terms, 1, -1):
+            partial_sum = whitened + self._times_defect(partial_sum, degree)
+        last = Shadow(partial_sum)
+        total = whitened.trace() + inner(self.shadow.entries, last.entries.T)
+        total += trace_of_product([*[self.shadow] * (self.terms + 1), last])
+        return blurred(total, (2 * last.bound * self.bound ** (2 * self.terms + 1)).upper())
 
 
 def _product(floats: np.ndarray) -> Any:
