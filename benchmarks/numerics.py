@@ -49,15 +49,18 @@ def compiled(*formulas: Any, backend: str = "numpy") -> Callable[..., list[Any]]
 
 
 def race(rounds: int, *runners: Callable[[], Any]) -> tuple[list[float], list[Any]]:
-    """The least time of each runner, and its result. They take turns, so that all meet the same load."""
-    times, results = [np.inf] * len(runners), [None] * len(runners)
-    for _ in range(rounds):
+    """The median time of each runner, and its result. They take turns, so that all meet the same load.
+
+    The least time would favour a short run, which can fit into a quiet moment.
+    """
+    times, results = np.empty((rounds, len(runners))), [None] * len(runners)
+    for turn in times:
         for number, runner in enumerate(runners):
             time.sleep(0.15)  # the BLAS threads of NumPy and of SciPy spin for a while, and would slow each other
             start = clock()
             results[number] = runner()
-            times[number] = min(times[number], clock() - start)
-    return times, results
+            turn[number] = clock() - start
+    return np.median(times, axis=0).tolist(), results
 
 
 def agree(ours: Any, theirs: Any, tolerance: Any = 1e-10) -> None:
@@ -135,7 +138,7 @@ def trace_by_columns(first: np.ndarray, second: np.ndarray, C: np.ndarray, width
 def dense() -> Iterator[Row]:
     A, C, ours = definite(2000, 1), definite(2000, 2), compiled(F.theorem2_gap)
     times, results = race(
-        15,
+        25,
         lambda: ours(A, C, *SETTINGS)[0],
         lambda: with_numpy(A, C),
         lambda: with_lapack(A, C, trace_by_inverse),
@@ -162,7 +165,7 @@ def lyapunov() -> Iterator[Row]:
         ("the same, at condition number 1e6", steep, NO_TARGET),
     ):
         [seconds, by_hand, peer], [[gap], same, Sigma] = race(
-            7,
+            11,
             partial(ours, M, C, *SETTINGS),
             partial(with_eigh, M, C),
             partial(scipy.linalg.solve_continuous_lyapunov, M, SPREAD * C),
@@ -197,7 +200,7 @@ def digits() -> Iterator[Row]:
 
     with mpmath.workdps(50):
         [*times, peer], [[gap], [ball], theirs] = race(
-            7, partial(ours, A, C, *SETTINGS), partial(enclosure, A, C, *SETTINGS), with_mpmath
+            11, partial(ours, A, C, *SETTINGS), partial(enclosure, A, C, *SETTINGS), with_mpmath
         )
         agree(gap, theirs, 1e-47)
     with mpmath.workdps(120):
@@ -257,7 +260,7 @@ def structured() -> Iterator[Row]:
     for name, (model, size) in MODELS.items():
         # Ten small models take turns, so that they too come from memory and not from the cache.
         groups = [model(size)], [model(size // 10) for _ in range(10)]
-        times, results = race(9, *[partial(gaps, pairs) for pairs in groups])
+        times, results = race(25, *[partial(gaps, pairs) for pairs in groups])
         for pairs, values in zip(groups, results, strict=True):
             agree(values[0], theorem2(pairs[0][0].shape[0], *by_parts(*pairs[0])))
         work = f"Theorem 2, {name}, d = {size:,}"

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -24,6 +25,7 @@ CERTIFIED = False
 ENTRY_BYTES = 8
 SMALL = 4096  # the largest structured matrix that is written out when its structure does not serve
 CHUNK = 2**15  # entries of a long vector at a time, so that temporaries stay in the cache
+GROUP = 16  # factors that share one logarithm
 ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "!=": operator.ne}
 
 widen, exp, expm1, expm = Wide.of, np.exp, np.expm1, scipy.linalg.expm
@@ -75,9 +77,19 @@ def _chunks(values: np.ndarray) -> Iterator[np.ndarray]:
 
 def wide_product(values: np.ndarray) -> Wide:
     sign, total = 1.0, np.float64(0)
-    for part in map(Wide.of, _chunks(values)):
+    for part in map(_fewer_factors, _chunks(values)):
         sign, total = sign * np.prod(part.sign), total + part.log.sum()
     return Wide(sign, total)
+
+
+def _fewer_factors(values: np.ndarray) -> Wide:
+    """Numbers with the same product. Logarithms are slow, so entries are multiplied first where that loses nothing."""
+    if len(values) % GROUP == 0:
+        with suppress(FloatingPointError), np.errstate(over="raise", under="raise"):
+            products = Wide.of(values.reshape(GROUP, -1).prod(0))
+            if np.abs(products.log).mean() > 1:  # a product near 1 has lost digits of its logarithm
+                return products
+    return Wide.of(values)
 
 
 def sum_of_quotients(numerators: np.ndarray, denominators: np.ndarray) -> Any:

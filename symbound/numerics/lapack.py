@@ -44,12 +44,12 @@ def inner(left: np.ndarray, right: np.ndarray) -> Any:
 
 def is_symmetric(array: np.ndarray) -> bool:
     """Whether it is symmetric and finite: the difference of two infinities is not 0."""
-    size = len(array)
+    size, side = len(array), 2 * TILE
     with np.errstate(all="ignore"):
         return not any(
-            (array[i : i + TILE, j : j + TILE] - array[j : j + TILE, i : i + TILE].T).any()
-            for i in range(0, size, TILE)
-            for j in range(i, size, TILE)
+            blas.dasum((array[i : i + side, j : j + side] - array[j : j + side, i : i + side].T).ravel("K"))
+            for i in range(0, size, side)
+            for j in range(i, size, side)
         )
 
 

@@ -15,7 +15,7 @@ import scipy.special
 from scipy.linalg import blas
 
 from symbound.numerics.lapack import EPS, TILE, matmul, mirrored
-from symbound.numerics.strided import add_both_products, add_product
+from symbound.numerics.strided import add_both_products, set_product, set_symmetric_product
 from symbound.numerics.tridiagonal import Tridiagonal
 
 BALANCE = 2.5  # more tears make the pieces cheaper, and the correction dearer
@@ -44,12 +44,12 @@ class Torn:
         for ends, signs in ((tears - 1, 1), (tears, -np.sign(links))):
             diagonal[ends] += np.abs(links)
             coupling[ends, np.arange(count - 1)] = signs * np.sqrt(np.abs(links))
-        self.values, self.coupling = np.empty(size), np.zeros_like(coupling)
+        self.values, self.coupling = np.empty(size), np.empty_like(coupling)
         self._pieces: list[tuple[slice, np.ndarray]] = []
         for rows in map(slice, edges[:-1], edges[1:]):
             beside = form.beside[rows.start : rows.stop - 1]
             self.values[rows], vectors = scipy.linalg.eigh_tridiagonal(diagonal[rows], beside, check_finite=False)
-            add_product(self.coupling[rows], 1, vectors.T, coupling[rows])
+            set_product(self.coupling[rows], vectors.T, coupling[rows])
             self._pieces.append((rows, vectors))
 
     def basis(self) -> np.ndarray:
@@ -58,12 +58,12 @@ class Torn:
     def congruence(self, array: np.ndarray) -> np.ndarray:
         """Bᵀ M B for a symmetric M."""
         upper = self._form.upper_congruence(array)
+        halfway = np.empty_like(upper)
         for rows, vectors in self._pieces:
             mirrored(upper[rows, rows])
-            for block, left in ((upper[: rows.stop, rows], False), (upper[rows, rows.start :], True)):
-                product = np.zeros(block.shape, order="F")
-                add_product(product, 1, *((vectors.T, block) if left else (block, vectors)))
-                block[:] = product
+            set_product(halfway[: rows.stop, rows], upper[: rows.stop, rows], vectors)
+        for rows, vectors in self._pieces:
+            set_product(upper[rows, rows.start :], vectors.T, halfway[rows, rows.start :])
         return mirrored(upper)
 
     def solve(self, right: np.ndarray) -> np.ndarray:
@@ -71,10 +71,12 @@ class Torn:
         values, width = self.values, self.coupling.shape[1]
         solution = np.empty(right.shape, order="F")
         for start in range(0, len(values), TILE):
-            columns = slice(start, start + TILE)
-            np.divide(right.T[columns], values[columns, None] + values, out=solution.T[columns])
+            upper = columns, rows = np.s_[start : start + TILE, : start + TILE]
+            np.divide(right.T[upper], values[columns, None] + values[rows], out=solution.T[upper])
         # The correction Y solves AY + YA = WVᵀ + VWᵀ, for V = XW.
-        residual = np.asfortranarray(np.hstack([self.coupling, matmul(solution, self.coupling)]))
+        residual = np.empty((len(values), 2 * width), order="F")
+        residual[:, :width] = self.coupling
+        set_symmetric_product(residual[:, width:], solution, self.coupling)
         steps = np.empty((len(values), 2, len(self._shifts) * width), order="F")
         for number, shift in enumerate(self._shifts):
             solved = self._shifted_solve(shift, residual)

@@ -64,17 +64,26 @@ def _require(fits: bool, target: np.ndarray) -> None:
         raise ValueError("the blocks do not fit, or the target is read-only")
 
 
-def add_product(target: np.ndarray, factor: float, left: np.ndarray, right: np.ndarray) -> None:
-    """target += factor · left · right."""
+def _product(target: np.ndarray, kept: float, factor: float, left: np.ndarray, right: np.ndarray) -> None:
     _require(target.shape == (len(left), right.shape[1]) and left.shape[1] == len(right), target)
     (flip_a, a), (flip_b, b) = _oriented(left), _oriented(right)
-    _routine("dgemm")(flip_a, flip_b, *target.shape, len(right), float(factor), a, b, 1.0, target)
+    _routine("dgemm")(flip_a, flip_b, *target.shape, len(right), float(factor), a, b, kept, target)
 
 
-def add_symmetric_product(target: np.ndarray, upper: np.ndarray, right: np.ndarray) -> None:
-    """target += M · right, where M is symmetric and has this upper triangle."""
+def set_product(target: np.ndarray, left: np.ndarray, right: np.ndarray) -> None:
+    """target = left · right."""
+    _product(target, 0.0, 1, left, right)
+
+
+def add_product(target: np.ndarray, factor: float, left: np.ndarray, right: np.ndarray) -> None:
+    """target += factor · left · right."""
+    _product(target, 1.0, factor, left, right)
+
+
+def set_symmetric_product(target: np.ndarray, upper: np.ndarray, right: np.ndarray) -> None:
+    """target = M · right, where M is symmetric and has this upper triangle."""
     _require(target.shape == right.shape and upper.shape == (len(right), len(right)), target)
-    _routine("dsymm")(b"L", b"U", *target.shape, 1.0, upper, right, 1.0, target)
+    _routine("dsymm")(b"L", b"U", *target.shape, 1.0, upper, right, 0.0, target)
 
 
 def add_both_products(upper: np.ndarray, factor: float, left: np.ndarray, right: np.ndarray) -> None:

@@ -10,10 +10,11 @@ import scipy.linalg
 from scipy.linalg import blas, lapack
 
 from symbound.numerics.lapack import columnwise
-from symbound.numerics.strided import add_both_products, add_product, add_symmetric_product
+from symbound.numerics.strided import add_both_products, add_product, set_product, set_symmetric_product
 
 REFLECTIONS = 96  # applied together, as matrix products. LAPACK's own blocks are narrow, and take twice as long
 LARGE = 2 * REFLECTIONS  # a smaller matrix is left to LAPACK
+_ABOVE_DIAGONAL = np.tri(REFLECTIONS, k=-1, dtype=bool).T
 
 
 def eigh(array: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -60,16 +61,16 @@ class Tridiagonal:
     def upper_congruence(self, array: np.ndarray) -> np.ndarray:
         """The upper triangle of Qᵀ M Q for a symmetric M, in the work of one matrix product."""
         upper = np.array(columnwise(array)[0], order="F")
+        images = np.empty((self.size, REFLECTIONS), order="F")
         for first, vectors, triangle in self._groups(backward=False):
             above, corner = upper[:first, first:], upper[first:, first:]
+            outside, inside = np.split(images[:, : len(triangle)], [first])
             scaled = blas.dtrmm(1.0, lapack.dtrtri(triangle)[0], vectors, side=1)
-            images = np.zeros((self.size, len(triangle)), order="F")
-            add_product(images[:first], 1, above, scaled)
-            add_product(above, -1, images[:first], vectors.T)
-            inside, overlap = images[first:], np.zeros_like(triangle)
-            add_symmetric_product(inside, corner, scaled)
-            add_product(overlap, 1, scaled.T, inside)
-            add_product(inside, -0.5, vectors, overlap)
+            set_product(outside, above, scaled)
+            add_product(above, -1, outside, vectors.T)
+            set_symmetric_product(inside, corner, scaled)
+            set_product(triangle, scaled.T, inside)
+            add_product(inside, -0.5, vectors, triangle)
             add_both_products(corner, -1, vectors, inside)
         return upper
 
@@ -83,7 +84,8 @@ class Tridiagonal:
             weights = self._weights[start : start + REFLECTIONS]
             count = len(weights)
             vectors = np.array(self._packed[start + 1 :, start : start + count], order="F")
-            vectors[:count] = np.tril(vectors[:count], -1) + np.diag(weights != 0)
+            np.copyto(vectors[:count], 0, where=_ABOVE_DIAGONAL[:count, :count])
+            np.fill_diagonal(vectors, weights != 0)
             triangle = blas.dsyrk(1.0, vectors, trans=True)
             np.fill_diagonal(triangle, 1 / np.where(weights == 0, 1, weights))
             yield start + 1, vectors, triangle

@@ -1,5 +1,7 @@
 """Structured arguments: right where they can be written out, and never written out where they are large."""
 
+import math
+
 import numpy as np
 import pytest
 import scipy.linalg
@@ -198,3 +200,16 @@ def test_a_fault_in_a_structure_is_named(model, expr, cause):
 def test_parts_of_the_wrong_shape_are_refused(make):
     with pytest.raises(InputError):
         make()
+
+
+@pytest.mark.parametrize("scale", [1e-300, 1e-20, 1.0, 1e19, 1e300])
+@pytest.mark.parametrize("spread", [1e-12, 3.0])
+@pytest.mark.parametrize("size", [64, 2**15 + 5])
+def test_the_log_determinant_of_a_diagonal_keeps_its_digits_and_its_sign(scale, spread, size):
+    values = scale * (1 + spread * np.random.default_rng(0).random(size))
+    function = lambdify([A], log_det(A))
+    values[[3, 40]] *= -1
+    assert function(Diagonal(values)) == pytest.approx(math.fsum(np.log(np.abs(values))), rel=1e-14, abs=0)
+    values[7] *= -1
+    with pytest.raises(InputError, match="negative"):
+        function(Diagonal(values))
