@@ -282,6 +282,14 @@ def norm(matrix: Matrix) -> Any:
     arithmetic = matrix.arithmetic
     if isinstance(matrix, Blocks):
         return arithmetic.norm(np.array([norm(part) for part in matrix.parts]))
+    if isinstance(matrix, Kron):
+        return reduce(operator.mul, map(norm, matrix.parts))
+    if isinstance(matrix, Rotated):
+        return norm(matrix.core)
+    if isinstance(matrix, Scalar):
+        return abs(matrix.value) * arithmetic.sqrt(arithmetic.number(matrix.size))
+    if isinstance(matrix, Diag):
+        return arithmetic.norm(matrix.values)
     if isinstance(matrix, Update) and matrix.parted:
         inside, outside = matrix.parted.parts
         return np.hypot(norm(inside), outside.trace() * (matrix.size - inside.size) ** 0.5)

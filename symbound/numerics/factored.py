@@ -337,8 +337,8 @@ class Update(Matrix):
         if loss > 1 / (8 * EPS):
             raise Failure("singular", singular_cause(self.size, self.size))
         mixing = -capacitance.inverse().written_out()
-        if isinstance(inverse, Scalar):
-            left, right = self.arithmetic.matmul(self.left, mixing * inverse.value * inverse.value), self.right
+        if isinstance(inverse, Scalar):  # a factor on each side, as its square may be out of range
+            left, right = self.arithmetic.matmul(self.left, mixing * inverse.value), self.right * inverse.value
         else:
             left = self.arithmetic.matmul(inverse.apply(self.left), mixing)
             right = inverse.transposed().apply(self.right)

@@ -18,6 +18,7 @@ from symbound.printing import term_text
 Lower = Callable[[Term], Node]
 
 MULTIPLICATIVE = ("mul", "div", "neg", "abs", "inv", "sqrt", "pow")
+ADDITIVE = ("add", "sum")
 
 
 def _holds_a_giant(term: Term, under_log: bool) -> bool:
@@ -26,20 +27,32 @@ def _holds_a_giant(term: Term, under_log: bool) -> bool:
         return True
     if under_log and (term.op == "exp" or (term.op == "pow" and t.literal(term.args[1]) is None)):
         return True
-    if term.op in MULTIPLICATIVE or (under_log and term.op == "add"):
-        operands = term.args[:1] if term.op == "pow" else term.args
-        return any(arg.shape == SCALAR and _holds_a_giant(arg, under_log) for arg in operands)
+    if term.op in MULTIPLICATIVE or (under_log and term.op in ADDITIVE):
+        return any(_holds_a_giant(arg, under_log) for arg in _operands(term))
     return False
 
 
-def _divides_by_an_exponential(term: Term) -> bool:
-    """As the logistic function does, which is near 0 or 1 where its parts overflow."""
-    divisors = [part.args[-1] for part in grouped(term)[0] if part.op in ("div", "inv")]
-    divisors += [part.args[0] for part in grouped(term)[0] if part.op == "pow" and (t.literal(part.args[1]) or 0) < 0]
-    summands = [part for divisor in divisors if divisor.op == "add" for part in divisor.args]
-    return any(part.op == "exp" for part in summands) and all(
-        part.op == "exp" or (t.literal(part) or 0) > 0 for part in summands
+def _operands(term: Term) -> list[Term]:
+    """The numbers that give a number its size."""
+    return [arg for arg in (term.args[:1] if term.op in ("pow", "sum") else term.args) if arg.shape == SCALAR]
+
+
+def _holds_an_exponential(term: Term) -> bool:
+    return term.op == "exp" or (
+        term.op in MULTIPLICATIVE + ADDITIVE and any(map(_holds_an_exponential, _operands(term)))
     )
+
+
+def _offsets_an_exponential(term: Term) -> bool:
+    """Whether it divides by one, or multiplies one by another giant. A softmax is in range where its parts are not."""
+    if term.op in ("div", "inv") and _holds_an_exponential(term.args[-1]):
+        return True
+    if term.op == "pow":
+        return (t.literal(term.args[1]) or 0) < 0 and _holds_an_exponential(term.args[0])
+    giants = (
+        [arg for arg in _operands(term) if _holds_a_giant(arg, under_log=True)] if term.op in ("mul", "div") else []
+    )
+    return len(giants) > 1 and any(map(_holds_an_exponential, giants))
 
 
 def _without(total: Term, constant: int) -> list[Term]:
@@ -81,7 +94,7 @@ class Lowering:
         if (exact := t.literal(term)) is not None:
             parts = {"p": exact.numerator} | ({"q": exact.denominator} if exact.denominator != 1 else {})
             return self.op("number", **parts)  # type: ignore[arg-type]
-        if _holds_a_giant(term, under_log=False) or _divides_by_an_exponential(term):
+        if _holds_a_giant(term, under_log=False) or _offsets_an_exponential(term):
             return self.op("narrow", self.wide(term), of=term)
         match term.op, term.args:
             case "pi", _:
@@ -112,7 +125,7 @@ class Lowering:
             case "item", _:
                 return self._member(term)
             case "sum", _:
-                return self._total(term)
+                return self._total(term, self.value)
         return self._arithmetic(term, self.value, self.value)
 
     def _times(self, numbers: list[Term], node: Node, term: Term) -> Node:
@@ -144,7 +157,13 @@ class Lowering:
             return self.op("nonzero_det" if nonzero else "det", self.factorable(term.args[0]), of=term)
         if term.op == "exp":
             return self.op("wide_exp", self.value(term.args[0]), of=term)
-        each_nonzero = nonzero and term.op != "add" and (term.op != "pow" or bool(t.literal(term.args[1])))
+        if term.op == "sum":
+            return self._total(term, self.wide)
+        if term.op == "add":  # the plain summands are added as they are, which keeps their digits
+            plain = [part for part in term.args if not _holds_a_giant(part, under_log=True)]
+            parts = [part for part in term.args if part not in plain] + [t.add(*plain)] if len(plain) > 1 else term.args
+            return self.op("+", *map(self.wide, parts), of=term)
+        each_nonzero = nonzero and (term.op != "pow" or bool(t.literal(term.args[1])))
         if term.op == "pow" and nonzero:
             base = self.wide(term.args[0], each_nonzero)
             return self.op("wide_power", base, self.value(term.args[1]), of=term)
@@ -193,7 +212,7 @@ class Lowering:
             case "item", _:
                 return self._member(term)
             case "sum", _:
-                return self._total(term)
+                return self._total(term, self.value)
         raise _no_value(term)
 
     def _member(self, term: Term) -> Node:
@@ -202,11 +221,14 @@ class Lowering:
         op, kind = ("member", "scalar") if term.shape == SCALAR else ("matrix_member", "matrix")
         return self.op(op, self.families[term.data], *map(self.integer, term.args), of=term, kind=kind)  # type: ignore[arg-type]
 
-    def _total(self, term: Term) -> Node:
+    def _total(self, term: Term, lower: Lower) -> Node:
         body, index, low, high = term.args
-        return self.repeated(self.value(body), index, self.integer(low), self.integer(high), term)
+        zero = lower(t.zero(term.shape))
+        return self.repeated(lower(body), index, self.integer(low), self.integer(high), term, zero)
 
-    def repeated(self, body: Node, index: Term, low: Node, high: Node, place: Term | Fact) -> Node:
+    def repeated(
+        self, body: Node, index: Term, low: Node, high: Node, place: Term | Fact, zero: Node | None = None
+    ) -> Node:
         """The sum of `body`, or a check, for each value of an index. What does not depend on it is done once."""
         counter = self.integer(index)
         taken = captured([body], lambda node: counter in node.leaves)
@@ -214,7 +236,7 @@ class Lowering:
         at_once = all(node.op in BROADCASTING for node in inside) and body.kind != "matrix"
         is_check = body.kind == "other"
         block = Block((counter, *taken), (body,) if is_check else (), () if is_check else (body,))
-        empty = self.op("integer", kind="integer", value=0) if is_check else self.value(t.zero(place.shape))  # type: ignore[union-attr]
+        empty = zero or self.op("integer", kind="integer", value=0)
         op = "require_each" if is_check else "total"
         return self.graph.node(
             op, low, high, empty, *taken, kind=body.kind, constants=(at_once,), place=place, block=block

@@ -80,16 +80,16 @@ class Torn:
         steps = np.empty((len(values), 2, len(self._shifts) * width), order="F")
         for number, shift in enumerate(self._shifts):
             solved = self._shifted_solve(shift, residual)
-            residual -= 2 * shift * solved
+            residual -= solved
             columns = slice(number * width, (number + 1) * width)
-            steps[:, 0, columns], steps[:, 1, columns] = 2 * shift * solved[:, :width], solved[:, width:]
+            steps[:, 0, columns], steps[:, 1, columns] = solved[:, :width] / (2 * shift), solved[:, width:]
         add_both_products(solution, 1, steps[:, 0], steps[:, 1])
         return mirrored(solution)
 
     def _shifted_solve(self, shift: float, columns: np.ndarray) -> np.ndarray:
-        """(Λ + pI − WWᵀ)⁻¹ times the columns, by Woodbury's identity."""
+        """2p (Λ + pI − WWᵀ)⁻¹ times the columns, by Woodbury's identity. The 2p keeps their scale, and so in range."""
         divisors = (self.values + shift)[:, None]
         scaled = self.coupling / divisors
         capacitance = np.eye(scaled.shape[1]) - matmul(self.coupling.T, scaled)
         weights = scipy.linalg.lapack.dposv(capacitance, matmul(scaled.T, columns))[1]
-        return blas.dgemm(1.0, scaled, weights, 1.0, columns / divisors, overwrite_c=True)
+        return blas.dgemm(1.0, 2 * shift * scaled, weights, 1.0, 2 * shift / divisors * columns, overwrite_c=True)

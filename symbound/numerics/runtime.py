@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import reduce
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from symbound.numerics.families import Family
 from symbound.numerics.lapack import singular_cause
 from symbound.numerics.matrices import Arithmetic, Dense, Matrix, Scalar
 from symbound.numerics.program import NUMBER_FUNCTIONS
+from symbound.numerics.wide import Wide
 
 TOLERANCE = 10**6  # an equation among the hypotheses holds to one part in this many, as float32 data can
 CHUNK = 2**16
@@ -163,8 +165,9 @@ class Runtime:
             raise Failure("domain", f"the sum runs from {low} down to {high}")
         if at_once:
             chunks = (np.arange(start, min(start + CHUNK, high + 1)) for start in range(low, high + 1, CHUNK))
-            return sum((np.broadcast_to(body(chunk, *taken)[0], chunk.shape).sum() for chunk in chunks), zero)
-        terms = (body(index, *taken)[0] for index in range(low, high + 1))
+            terms = (_sum_of(body(chunk, *taken)[0], len(chunk)) for chunk in chunks)
+        else:
+            terms = (body(index, *taken)[0] for index in range(low, high + 1))
         return reduce(algebra.add, terms, zero) if isinstance(zero, Matrix) else sum(terms, zero)
 
     def require_each(self, body: Callable[..., Any], at_once: bool, low: int, high: int, _: Any, *taken: Any) -> None:
@@ -174,9 +177,21 @@ class Runtime:
     def sweep(self, body: Callable[..., Any], varying: int, *operands: Any) -> list[Any]:
         """Run a body for each distinct combination of its first `varying` operands."""
         numbers, fixed = operands[:varying], operands[varying:]
-        if not any(isinstance(number, np.ndarray) and number.ndim for number in numbers):
-            return body(*[number[()] if isinstance(number, np.ndarray) else number for number in numbers], *fixed)
-        arrays = np.broadcast_arrays(*numbers)
+        parts = [
+            part for value in numbers for part in ((value.sign, value.log) if isinstance(value, Wide) else [value])
+        ]
+
+        def run(entries: Iterator[Any]) -> list[Any]:
+            values = [Wide(*islice(entries, 2)) if isinstance(value, Wide) else next(entries) for value in numbers]
+            return body(*values, *fixed)
+
+        if not any(isinstance(part, np.ndarray) and part.ndim for part in parts):
+            return run(part[()] if isinstance(part, np.ndarray) else part for part in parts)
+        arrays = np.broadcast_arrays(*parts)
         firsts, places = self._arithmetic.distinct([array.ravel() for array in arrays])
-        rows = [body(*[array.flat[first] for array in arrays], *fixed) for first in firsts]
+        rows = [run(array.flat[first] for array in arrays) for first in firsts]
         return [self._arithmetic.stacked(column)[places.reshape(arrays[0].shape)] for column in zip(*rows, strict=True)]
+
+
+def _sum_of(terms: Any, count: int) -> Any:
+    return terms.sum(count) if isinstance(terms, Wide) else np.broadcast_to(terms, count).sum()

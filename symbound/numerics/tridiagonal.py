@@ -39,11 +39,12 @@ class Tridiagonal:
     def extremes(self) -> tuple[float, float]:
         """The least and the greatest eigenvalue, by bisection."""
         unit = max(np.abs(self.diagonal).max(), np.abs(self.beside).max()) or 1.0  # bisection squares the entries
-        low, high = (
-            scipy.linalg.eigvalsh_tridiagonal(self.diagonal / unit, self.beside / unit, "i", (place, place))[0]
-            for place in (0, self.size - 1)
-        )
-        return low * unit, high * unit
+        bands = self.diagonal / unit, self.beside / unit
+        try:
+            values = [scipy.linalg.eigvalsh_tridiagonal(*bands, "i", (at, at))[0] for at in (0, self.size - 1)]
+        except np.linalg.LinAlgError:  # it cannot count eigenvalues that differ only by rounding
+            values = scipy.linalg.eigvalsh_tridiagonal(*bands, lapack_driver="sterf")
+        return min(values) * unit, max(values) * unit
 
     def eigh(self) -> tuple[np.ndarray, np.ndarray]:
         values, vectors = scipy.linalg.eigh_tridiagonal(self.diagonal, self.beside, check_finite=False)

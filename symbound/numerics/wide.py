@@ -45,9 +45,27 @@ class Wide:
     def __add__(self, other: Wide) -> Wide:
         larger = np.maximum(self.log, other.log)
         with np.errstate(divide="ignore", invalid="ignore"):
-            ratio = np.where(larger == -np.inf, 0, np.exp(np.minimum(self.log, other.log) - larger))
-            log = larger + np.log1p(self.sign * other.sign * ratio)
-        return Wide(np.where(log == -np.inf, 0, np.where(self.log >= other.log, self.sign, other.sign)), log)
+            gap = np.where(larger == -np.inf, -np.inf, np.minimum(self.log, other.log) - larger)
+            ratio = self.sign * other.sign * np.exp(gap)
+            change = np.log1p(ratio)
+            if np.any(cancels := ratio < -0.5):
+                change = np.where(cancels, np.log(-np.expm1(gap)), change)
+        log = larger + change
+        return Wide(np.where(log == -np.inf, 0.0, np.where(self.log >= other.log, self.sign, other.sign)), log)
+
+    def __sub__(self, other: Wide) -> Wide:
+        return self + -other
+
+    def sum(self, count: int) -> Wide:
+        """Of its entries, once they are broadcast to this many."""
+        signs, logs = (np.broadcast_to(part, count) for part in (self.sign, self.log))
+        top = logs.argmax()
+        if not signs[top]:
+            return Wide(0.0, logs[top])
+        ratios = signs * signs[top] * np.exp(logs - logs[top])
+        ratios[top] = 0  # so that the others count, however small they are
+        rest = ratios.sum()
+        return Wide(signs[top], logs[top]) * (Wide(1.0, np.log1p(rest)) if rest > -1 else Wide.of(1 + rest))
 
     def __pow__(self, exponent: Any) -> Wide:
         if np.all(self.sign > 0):

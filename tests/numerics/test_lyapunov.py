@@ -168,3 +168,14 @@ def test_a_block_is_changed_in_place_and_nothing_beside_it():
 def test_a_block_that_blas_would_overrun_is_refused(target):
     with pytest.raises(ValueError, match="block"):
         strided.add_product(target, 1, np.eye(3), np.eye(3))
+
+
+@pytest.mark.parametrize("noise", [1e-17, 1e-16, 1e-15])
+def test_eigenvalues_that_differ_only_by_rounding_are_no_obstacle(noise):
+    assert_close(lambdify([A, C], S, LYAPUNOV)(3 * np.eye(SIZE) + noise * P, R), R / 6)
+
+
+@pytest.mark.parametrize(("scale", "side_scale"), [(1e300, 1), (1e-300, 1), (1e160, 1e-140), (1e-160, 1e140)])
+def test_the_correction_stays_in_range_wherever_the_solution_does(scale, side_scale):
+    solution = lambdify([A, C], S, LYAPUNOV)(P * scale, R * side_scale)
+    assert_close(solution * (scale / side_scale), by_eigenvectors(P, R)[0])

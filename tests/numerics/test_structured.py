@@ -213,3 +213,21 @@ def test_the_log_determinant_of_a_diagonal_keeps_its_digits_and_its_sign(scale, 
     values[7] *= -1
     with pytest.raises(InputError, match="negative"):
         function(Diagonal(values))
+
+
+@pytest.mark.parametrize("scale", [1e-170, 1e170])
+def test_no_square_of_an_entry_leaves_the_range(scale):
+    function = lambdify([A, x], [notation.norm(A), notation.norm(A.I), A.I * x])
+    factors = definite(2), definite(3)
+    for model in (
+        Diagonal(np.arange(1, 7) * scale),
+        Kronecker(factors[0] * scale, factors[1]),
+        Kronecker(factors[0], factors[1] * scale).damped(scale),
+        BlockDiagonal(definite(4) * scale, Diagonal([scale, scale])),
+        LowRank(normal(6, 2) * scale**0.5, scale),
+    ):
+        whole = model.toarray() / scale
+        size, inverse_size, solved = function(model, normal(6))
+        assert_close(size / scale, np.linalg.norm(whole))
+        assert_close(inverse_size * scale, np.linalg.norm(np.linalg.inv(whole)))
+        assert_close(solved * scale, np.linalg.solve(whole, normal(6)))
