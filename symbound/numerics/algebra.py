@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import weakref
 from collections.abc import Sequence
 from functools import lru_cache, reduce
 from itertools import groupby, pairwise
@@ -10,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from symbound.numerics.factored import Blocks, Kron, Product, Rotated, Sum, Update
+from symbound.numerics.factored import Blocks, Congruent, Kron, Product, Rotated, Sum, Update
 from symbound.numerics.lapack import Cholesky
 from symbound.numerics.matrices import Dense, Diag, Inverse, Matrix, Reciprocal, Scalar, TornBasis
 
@@ -187,9 +188,11 @@ def trace_of_product(left: Any, right: Any) -> Any:
             return arithmetic.inner(first.values, second.diagonal())
     for first, second in ((left, right), (right, left)):
         if isinstance(first, Rotated) and (
-            is_dense(first) or _paired_factors(first.basis, getattr(second, "basis", second))
+            is_dense(first) or _paired_factors(first.basis, second.basis if isinstance(second, Rotated) else second)
         ):
             return trace_of_product(first.core, rotate(second, first.basis))
+        if isinstance(first, Congruent) and _paired_factors(first.basis, second):
+            return trace_of_product(first.core, chain([first.basis.transposed(), second, first.basis]))
         if isinstance(first, Inverse) and (pair := _in_torn_basis(first.matrix, second)):
             return trace_of_product(pair[0].inverse(), pair[1])
         if isinstance(first, Inverse) and arithmetic.CERTIFIED and isinstance(second, Dense):
@@ -219,6 +222,8 @@ def chain(factors: Sequence[Matrix], traced: bool = False) -> Any:
         if traced:
             return trace_of_product(*factors) if len(factors) == 2 else factors[0].trace()
         return reduce(multiply, factors)
+    if traced and (trace := _trace_in_eigenbasis(factors)) is not None:
+        return trace
     sizes = (factors[0].size, *[factor.shape[1] for factor in factors])
     cuts = _cheapest_cuts(sizes, tuple(map(is_dense, factors)), traced)
 
@@ -229,6 +234,22 @@ def chain(factors: Sequence[Matrix], traced: bool = False) -> Any:
 
     cut = cuts[0, len(factors)]
     return (trace_of_product if traced else multiply)(product(0, cut), product(cut, len(factors)))
+
+
+def _trace_in_eigenbasis(factors: Sequence[Matrix]) -> Any:
+    """tr(X VDVᵀ Y) needs only the diagonal of VᵀYXV, which a sweep over D finds once."""
+    for at, factor in enumerate(factors):
+        if isinstance(factor, Rotated) and isinstance(basis := factor.basis, Dense) and isinstance(factor.core, Diag):
+            others = [*factors[at + 1 :], *factors[:at]]
+            if not all(isinstance(other, Dense) for other in others):
+                return None
+            if (key := tuple(map(weakref.ref, others))) not in basis.diagonals:
+                basis.diagonals = {old: kept for old, kept in basis.diagonals.items() if all(ref() for ref in old)}
+                cut = 1 + int(np.argmin([other.shape[1] for other in others[:-1]]))
+                rows, columns = chain([basis.transposed(), *others[:cut]]), chain([*others[cut:], basis])
+                basis.diagonals[key] = (rows.written_out() * columns.written_out().T).sum(1)
+            return factor.arithmetic.inner(factor.core.values, basis.diagonals[key])
+    return None
 
 
 def _gathered(factors: list[Matrix], traced: bool) -> list[Matrix]:

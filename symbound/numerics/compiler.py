@@ -11,6 +11,7 @@ from symbound.numerics import families, hypotheses
 from symbound.numerics.lowering import Lowering
 from symbound.numerics.program import Block, Node, in_order, with_sweeps
 from symbound.numerics.rewriting import CALCULUS, Rewriter
+from symbound.numerics.roots import with_symmetric_roots
 from symbound.numerics.statement import Statement, sizes_in
 from symbound.numerics.unknowns import solve_for
 from symbound.printing import name_text
@@ -58,6 +59,7 @@ class Compiler:
         lowering = self.lowering
         parameters = [self._parameter(term) for term in self.arguments if term.op != "dimension"]
         terms = [self.rewriter.without_calculus(output) for output in self.statement.outputs]
+        terms = [with_symmetric_roots(term, self.rewriter) for term in terms]
         for letter in letters_in(*terms):
             if not self._determine(letter, ()):
                 raise InputError(

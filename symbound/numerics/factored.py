@@ -440,6 +440,14 @@ class Sum(Matrix):
                         return base.det() * _det_of_shift(Kron(ratios))
         return self.dense.det()
 
+    def inverse(self) -> Matrix:
+        if self.size > self.arithmetic.SMALL and self.symmetric and not self.arithmetic.CERTIFIED:
+            for base, other in (self.parts, self.parts[::-1]):
+                if isinstance(other, Kron) and isinstance(base, Kron) and base.sizes == other.sizes:
+                    with suppress(Failure):
+                        return _inverse_of_sum(base, other)
+        return self.dense.inverse()
+
     def require_definite(self) -> None:
         with suppress(Failure):
             if all(part.symmetric for part in self.parts):
@@ -453,10 +461,50 @@ def _det_of_shift(product: Any) -> Any:
     """det(I + F₁ ⊗ F₂ ⊗ ...), for float64."""
     require_room(product.shape[:1], 2 * product.arithmetic.ENTRY_BYTES)
     values = 1 + reduce(np.multiply.outer, [scipy.linalg.eigvals(part.dense.array) for part in product.parts]).ravel()
-    sizes = np.abs(values)
+    sizes = _sizes_if_accurate(values)
+    return product.arithmetic.wide_product(np.where(values.real < 0, -sizes, sizes))  # conjugates cancel in sign
+
+
+def _sizes_if_accurate(shifted_eigenvalues: np.ndarray) -> np.ndarray:
+    sizes = np.abs(shifted_eigenvalues)
     if not sizes.min() * AMPLIFICATION > max(sizes.max(), 1):
         raise Failure("precision", "the eigenvalues are too far apart")
-    return product.arithmetic.wide_product(np.where(values.real < 0, -sizes, sizes))  # conjugates cancel in sign
+    return sizes
+
+
+def _inverse_of_sum(base: Kron, other: Kron) -> Matrix:
+    """(P + Q)⁻¹ = W (I + Λ)⁻¹ Wᵀ, where WᵀPW = I and WᵀQW = Λ, factor by factor. For float64."""
+    arithmetic, values, bases = base.arithmetic, [], []
+    require_room(base.shape[:1], arithmetic.ENTRY_BYTES)
+    for first, second in zip(base.parts, other.parts, strict=True):
+        first.require_definite()
+        eigenvalues, vectors = scipy.linalg.eigh(second.dense.array, first.dense.array, check_finite=False)
+        values.append(eigenvalues)
+        bases.append(Dense(vectors, arithmetic))
+    shifted = 1 + reduce(np.multiply.outer, values).ravel()
+    _sizes_if_accurate(shifted)
+    return Congruent(Kron(bases), Diag(1 / shifted, arithmetic))
+
+
+class Congruent(Matrix):
+    """W D Wᵀ for a diagonal D."""
+
+    symmetric = True
+
+    def __init__(self, basis: Kron, core: Matrix) -> None:
+        self.basis, self.core, self.arithmetic, self.shape = basis, core, core.arithmetic, core.shape
+
+    def apply(self, columns: np.ndarray) -> np.ndarray:
+        return self.basis.apply(self.core.apply(self.basis.transposed().apply(columns)))
+
+    def transposed(self) -> Matrix:
+        return self
+
+    def scaled(self, factor: Any) -> Matrix:
+        return Congruent(self.basis, self.core.scaled(factor))
+
+    def diagonal(self) -> np.ndarray:
+        return _squared_entries(self.basis).apply(self.core.diagonal()[:, None])[:, 0]
 
 
 class Product(Matrix):

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from symbound.errors import InputError
 from symbound.kernel import terms as t
 from symbound.kernel.terms import ONE, SCALAR, Fact, Size, Term
+from symbound.numerics.batching import Batch, NotBatched
 from symbound.numerics.program import BROADCASTING, Block, Graph, Kind, Node, captured, in_order
 from symbound.numerics.rewriting import Rewriter, grouped, is_inner_product, whole_number
 from symbound.numerics.unknowns import Equation
@@ -175,6 +177,13 @@ class Lowering:
             return self.op("proved_symmetric", self.value(term), of=term, kind="matrix")
         return self.value(term)
 
+    def _radicand(self, term: Term) -> Node:
+        """Marked if it is a product that is proved semidefinite, as one that cancels may be all rounding."""
+        node = self.factorable(term)
+        if term.op == "mul" and node.op == "proved_symmetric" and self.rewriter.proves(t.sign(">=", term)):
+            return self.op("proved_semidefinite", node, of=term, kind="matrix")
+        return node
+
     def _matrix(self, term: Term) -> Node:
         def op(name: str, *args: Node) -> Node:
             return self.op(name, *args, of=term, kind="matrix")
@@ -185,7 +194,7 @@ class Lowering:
             case "zero", _:
                 return op("zeros", *map(self.size, term.shape))
             case "add", operands:
-                return op("add", *map(self.value, operands))
+                return op("add", *self._summands([self.value(operand) for operand in operands]))
             case "neg", [operand]:
                 return op("scale", self.value(t.neg(ONE)), self.value(operand))
             case "div", [operand, divisor]:
@@ -203,17 +212,24 @@ class Lowering:
                 numbers, matrices = grouped(operand)
                 return op("expm", self.value(t.mul(*numbers or [ONE])), self.factorable(t.mul(*matrices)))
             case "sqrt", [operand]:
-                return op("matrix_power", self.factorable(operand), self.value(t.HALF))
+                return op("matrix_power", self._radicand(operand), self.value(t.HALF))
             case "pow", [base, exponent]:
-                is_product = (whole_number(exponent) or -1) > 0
-                return op(
-                    "matrix_power", self.value(base) if is_product else self.factorable(base), self.value(exponent)
-                )
+                whole = whole_number(exponent)
+                lower = self._radicand if whole is None else self.value if whole > 0 else self.factorable
+                return op("matrix_power", lower(base), self.value(exponent))
             case "item", _:
                 return self._member(term)
             case "sum", _:
                 return self._total(term, self.value)
         raise _no_value(term)
+
+    def _summands(self, nodes: list[Node]) -> list[Node]:
+        """In I + cA, as in A + cI, a sweep over c may use the eigenvalues of A."""
+        others = [node for node in nodes if (node.args[1] if node.op == "scale" else node).op != "identity"]
+        if len(others) != 1 or others[0].op != "scale" or not others[0].args[0].leaves:
+            return nodes
+        scaled = self.op("scale_to_shift", *others[0].args, of=others[0].place, kind="matrix")
+        return [scaled if node is others[0] else node for node in nodes]
 
     def _member(self, term: Term) -> Node:
         if not all(map(t.is_integer, term.args)):
@@ -231,10 +247,13 @@ class Lowering:
     ) -> Node:
         """The sum of `body`, or a check, for each value of an index. What does not depend on it is done once."""
         counter = self.integer(index)
-        taken = captured([body], lambda node: counter in node.leaves)
-        inside = [node for node in in_order([body], taken.__contains__) if node.args and node not in taken]
+        inside = [node for node in in_order([body]) if node.args and counter in node.leaves]
         at_once = all(node.op in BROADCASTING for node in inside) and body.kind != "matrix"
         is_check = body.kind == "other"
+        if not (at_once or is_check):
+            with suppress(NotBatched):
+                body, at_once = Batch(self.graph, counter).body(body), True
+        taken = captured([body], lambda node: counter in node.leaves)
         block = Block((counter, *taken), (body,) if is_check else (), () if is_check else (body,))
         empty = zero or self.op("integer", kind="integer", value=0)
         op = "require_each" if is_check else "total"

@@ -101,6 +101,7 @@ def indefinite(eigenvalue: Any) -> Failure:
 class Dense(Matrix):
     mirror: Dense | None = None  # the matrix of which this is the transpose, which holds the factorisation
     tridiagonal: Tridiagonal | None = None  # kept from `start_spectrum` until the eigenvectors are found
+    semidefinite = False  # known to be, whatever rounding has made of its eigenvalues
     uses = 0  # of operations that one eigendecomposition would make cheap
 
     def __init__(self, array: np.ndarray, arithmetic: Arithmetic, symmetric: bool = False) -> None:
@@ -158,6 +159,11 @@ class Dense(Matrix):
         """Where this matrix is a basis, other matrices as written in it."""
         return WeakKeyDictionary()
 
+    @cached_property
+    def diagonals(self) -> dict[tuple[Any, ...], np.ndarray]:
+        """Likewise the diagonals of products, by weak references to their factors."""
+        return {}
+
     def written_out(self) -> np.ndarray:
         return self.array
 
@@ -198,7 +204,7 @@ class Dense(Matrix):
         arithmetic = self.arithmetic
         values, vectors, slack = self.spectrum
         low, high = arithmetic.span(values)
-        if low < -(slack if arithmetic.CERTIFIED else 8 * EPS * self.size * high):
+        if not self.semidefinite and low < -(slack if arithmetic.CERTIFIED else 8 * EPS * self.size * high):
             raise indefinite(float(low))
         if not exponent > 0:
             self.require_definite()

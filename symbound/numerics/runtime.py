@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import reduce
 from itertools import islice
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from symbound.numerics.wide import Wide
 
 TOLERANCE = 10**6  # an equation among the hypotheses holds to one part in this many, as float32 data can
 CHUNK = 2**16
+BATCH_BYTES = 2**23  # of the vectors that a sum takes at once
 
 
 def operations(arithmetic: Arithmetic) -> dict[str, Any]:
@@ -55,6 +57,9 @@ class Runtime:
     def scale(self, number: Any, matrix: Matrix) -> Matrix:
         return matrix.scaled(number)
 
+    def scale_to_shift(self, number: Any, matrix: Matrix) -> Matrix:
+        return algebra.reused(matrix).scaled(number)
+
     def transpose(self, matrix: Matrix) -> Matrix:
         return matrix.transposed()
 
@@ -75,13 +80,25 @@ class Runtime:
 
     def matrix_power(self, matrix: Matrix, exponent: Any) -> Matrix:
         whole = self._arithmetic.as_integer(exponent)
-        return matrix.symmetrised().root(exponent) if whole is None else algebra.integer_power(matrix, whole)
+        if whole is not None:
+            return algebra.integer_power(matrix, whole)
+        try:
+            return matrix.symmetrised().root(exponent)
+        except Failure as failure:
+            if failure.kind == "asymmetric":
+                failure.advice = ". A product of two matrices has a root if `given` says that they are definite"
+            raise
 
     def symmetrised(self, matrix: Matrix) -> Matrix:
         return matrix.symmetrised()
 
     def proved_symmetric(self, matrix: Matrix) -> Matrix:
         matrix.symmetric = True
+        return matrix
+
+    def proved_semidefinite(self, matrix: Matrix) -> Matrix:
+        if isinstance(matrix, Dense) and not self._arithmetic.CERTIFIED:
+            matrix.semidefinite = True
         return matrix
 
     def solve_in_eigenbasis(self, powers: Any, balanced: bool, matrix: Matrix, side: Matrix, *numbers: Any) -> Matrix:
@@ -149,6 +166,36 @@ class Runtime:
         for signed in self._signed(matrix, number):
             signed.require_semidefinite()
 
+    # Batches: a vector for each value of an index, as the columns of an array. One column stands for them all.
+
+    def members(self, family: Family, *subscripts: Any) -> np.ndarray:
+        vectors = family.member(subscripts)
+        return vectors.reshape(len(vectors), -1).T
+
+    def as_column(self, vector: Matrix) -> np.ndarray:
+        return vector.written_out().reshape(-1, 1)
+
+    def apply(self, matrix: Matrix, columns: np.ndarray) -> np.ndarray:
+        return self._finite(matrix.apply(columns))
+
+    def weighted(self, columns: np.ndarray, *weights: Any) -> np.ndarray:
+        return columns * prod(weights)
+
+    def column_dots(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        return self._finite((left * right).sum(0))
+
+    def column_norms(self, columns: np.ndarray) -> np.ndarray:
+        return self._finite(np.array([self._arithmetic.norm(column) for column in columns.T]))
+
+    def sum_of_columns(self, columns: np.ndarray) -> Matrix:
+        return Dense(columns.sum(1, keepdims=True), self._arithmetic)
+
+    def sum_of_outer_products(self, left: np.ndarray, right: np.ndarray) -> Matrix:
+        if left.shape[1] != right.shape[1]:
+            left, right = left.sum(1, keepdims=True), right.sum(1, keepdims=True)
+        first = Dense(left, self._arithmetic)
+        return algebra.multiply(first, (first if right is left else Dense(right, self._arithmetic)).transposed())
+
     # Loops
 
     def member(self, family: Family, *subscripts: Any) -> Any:
@@ -164,7 +211,9 @@ class Runtime:
         if high < low - 1:
             raise Failure("domain", f"the sum runs from {low} down to {high}")
         if at_once:
-            chunks = (np.arange(start, min(start + CHUNK, high + 1)) for start in range(low, high + 1, CHUNK))
+            longest = max(map(_vector_length, taken), default=1)
+            step = min(CHUNK, BATCH_BYTES // (longest * self._arithmetic.ENTRY_BYTES)) or 1
+            chunks = (np.arange(start, min(start + step, high + 1)) for start in range(low, high + 1, step))
             terms = (_sum_of(body(chunk, *taken)[0], len(chunk)) for chunk in chunks)
         else:
             terms = (body(index, *taken)[0] for index in range(low, high + 1))
@@ -193,5 +242,13 @@ class Runtime:
         return [self._arithmetic.stacked(column)[places.reshape(arrays[0].shape)] for column in zip(*rows, strict=True)]
 
 
+def _vector_length(operand: Any) -> int:
+    if isinstance(operand, Family):
+        return max(operand.entries.shape[len(operand.axes) :], default=1)
+    return max(operand.shape, default=1) if isinstance(operand, Matrix | np.ndarray) else 1
+
+
 def _sum_of(terms: Any, count: int) -> Any:
+    if isinstance(terms, Matrix):  # a batch has added them
+        return terms
     return terms.sum(count) if isinstance(terms, Wide) else np.broadcast_to(terms, count).sum()

@@ -135,3 +135,16 @@ def test_a_large_equation_takes_one_eigendecomposition_and_two_factorisations(ca
 def test_a_trace_in_blocks_agrees_with_a_solve():
     first, second = definite(500), definite(500, 1)
     assert_close(lambdify([A, C], Trace(C * A.I), DEFINITE)(first, second), np.trace(np.linalg.solve(first, second)))
+
+
+@pytest.mark.parametrize(
+    "expr", [log_det(I + a * A), x.T * (I - a * A).I * x, Trace(B * (A + a * I).I * B.T), Trace(B * (I + A / a).I * C)]
+)
+def test_a_sweep_over_a_ridge_pays_for_one_eigenbasis(calls, expr):
+    function, arrays = lambdify([A, B, C, x, a], expr, DEFINITE), (P, normal(30, 30), R, normal(30))
+    function(*arrays, np.linspace(2, 3, 20))
+    short = calls.copy()
+    calls.clear()
+    long = function(*arrays, np.linspace(2, 3, 100))
+    assert calls == short
+    assert_close(long[-1], function(*arrays, 3))

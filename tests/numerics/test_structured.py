@@ -231,3 +231,11 @@ def test_no_square_of_an_entry_leaves_the_range(scale):
         assert_close(size / scale, np.linalg.norm(whole))
         assert_close(inverse_size * scale, np.linalg.norm(np.linalg.inv(whole)))
         assert_close(solved * scale, np.linalg.solve(whole, normal(6)))
+
+
+@pytest.mark.parametrize("name", ["kronecker", "blocks"])
+@pytest.mark.parametrize("weight", [2, -1])
+def test_a_sum_of_two_kronecker_products_is_inverted_by_factors(monkeypatch, name, weight):
+    inverse = (A + a * C).I
+    function = lambdify([A, C, x, a], [inverse * x, Trace(inverse), Trace(inverse * C), Trace(A + a * inverse)])
+    assert_as_if_dense(monkeypatch, function, MODELS[name](1), MODELS[name](3), normal(60), weight, limit=15)

@@ -1,0 +1,45 @@
+"""The principal power of a product of two semidefinite matrices, such as (AB)^½ in the Fréchet distance.
+
+The product is not symmetric, so the kernel gives that power no value. It is defined here by one that has a value:
+(AB)ᵖ = A^½ (A^½ B A^½)ᵖ A^−½, which is the kernel's power wherever AB is symmetric.
+"""
+
+from __future__ import annotations
+
+from symbound.kernel import terms as t
+from symbound.kernel.terms import SCALAR, Term
+from symbound.numerics.rewriting import Rewriter, grouped, times, whole_number
+
+
+def with_symmetric_roots(term: Term, rewriter: Rewriter) -> Term:
+    done: dict[tuple[Term, bool], Term] = {}
+
+    def has_sign(relation: str, matrix: Term) -> bool:
+        return matrix.shape[0] == matrix.shape[1] and rewriter.proves(t.sign(relation, matrix))
+
+    def principal(power: Term, traced: bool) -> Term:
+        numbers, matrices = grouped(power.args[0])
+        exponent = t.HALF if power.op == "sqrt" else power.args[1]
+        if len(matrices) != 2 or t.is_integer(exponent) or whole_number(exponent) is not None:
+            return power
+        if rewriter.is_symmetric(power.args[0]) or not all(has_sign(">=", matrix) for matrix in matrices):
+            return power
+        for outer, inner in (matrices, matrices[::-1]):
+            if traced or has_sign(">", outer):
+                root = t.sqrt(outer)
+                core = t.power(times(*numbers, root, inner, root), exponent)
+                factors = [root, core, t.inv(root)]
+                return core if traced else t.mul(*(factors if outer is matrices[0] else factors[::-1]))
+        return power
+
+    def visit(part: Term, traced: bool) -> Term:
+        """Where only the trace counts, a similar matrix serves, and neither factor need be regular."""
+        if part.args and (part, traced) not in done:
+            is_linear = part.op in ("add", "neg", "div") or (part.op == "mul" and len(grouped(part)[1]) == 1)
+            inside = part.op == "trace" or (traced and is_linear)
+            whole = t.with_args(part, *[visit(arg, inside and arg.shape != SCALAR) for arg in part.args])
+            is_power = whole.op in ("sqrt", "pow") and whole.shape != SCALAR
+            done[part, traced] = principal(whole, traced) if is_power else whole
+        return done.get((part, traced), part)
+
+    return visit(term, False)
