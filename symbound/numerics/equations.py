@@ -58,8 +58,16 @@ class Deferred(Matrix):
         self.arithmetic, self.shape, self.symmetric = right.arithmetic, right.shape, balanced and right.symmetric
 
     @cached_property
+    def _solution(self) -> Matrix:
+        """In the eigenbasis of A, where its small eigenvalues are not lost among the large."""
+        return _dense_solution(self.matrix, self.terms, self.right, self.balanced)
+
+    @cached_property
     def dense(self) -> Dense:
-        return _dense_solution(self.matrix, self.terms, self.right, self.balanced).dense
+        return self._solution.dense
+
+    def inverse(self) -> Matrix:
+        return self._solution.inverse()
 
     def apply(self, columns: np.ndarray) -> np.ndarray:
         return self.dense.apply(columns)
@@ -92,7 +100,7 @@ class Deferred(Matrix):
 
     def require_definite(self) -> None:
         if not (self._is_definite_multiple and _lyapunov_weight(self.terms) > 0):
-            self.dense.require_definite()
+            self._solution.require_definite()
 
     def require_semidefinite(self) -> None:
         if not (self._is_definite_multiple and _lyapunov_weight(self.terms) > 0):
@@ -106,7 +114,7 @@ class Deferred(Matrix):
             and (det := lyapunov_det.det(self.matrix, self.right))
         ):
             return det / arithmetic.widen(_lyapunov_weight(self.terms)) ** self.size
-        return self.dense.det()
+        return self._solution.det()
 
 
 def _lyapunov_weight(terms: Sequence[Power]) -> Any:

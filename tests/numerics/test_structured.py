@@ -239,3 +239,11 @@ def test_a_sum_of_two_kronecker_products_is_inverted_by_factors(monkeypatch, nam
     inverse = (A + a * C).I
     function = lambdify([A, C, x, a], [inverse * x, Trace(inverse), Trace(inverse * C), Trace(A + a * inverse)])
     assert_as_if_dense(monkeypatch, function, MODELS[name](1), MODELS[name](3), normal(60), weight, limit=15)
+
+
+def test_a_solution_that_is_written_out_keeps_its_small_eigenvalues():
+    basis = np.linalg.qr(normal(8, 8))[0]
+    graded = basis * np.geomspace(1, 1e-7, 8) @ basis.T
+    models = BlockDiagonal((graded + graded.T) / 2, Diagonal(np.ones(40))), LowRank(normal(48, 1) / 7, 1e-7)
+    rough, exact = (lambdify([A, C], [log_det(S), Trace(S.I)], LYAPUNOV, name)(*models) for name in ("numpy", "mpmath"))
+    np.testing.assert_allclose(rough, np.array(exact, float), rtol=1e-8)
