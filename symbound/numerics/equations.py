@@ -12,9 +12,10 @@ import numpy as np
 import scipy.linalg
 
 from symbound.numerics import algebra, lyapunov_det
-from symbound.numerics.factored import Blocks, Kron, Rotated, Split, Update, split, within
+from symbound.numerics.factored import Blocks, Kron, Rotated, within
 from symbound.numerics.failures import Failure, Undecided
 from symbound.numerics.lapack import EPS
+from symbound.numerics.low_rank import Split, Update, split
 from symbound.numerics.matrices import Dense, Diag, Matrix, Scalar
 
 Power = tuple[Any, int, int]  # (c, p, q) for the term c Aᵖ X A^q

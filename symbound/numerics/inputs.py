@@ -14,9 +14,10 @@ import numpy as np
 from mpmath import mpf
 
 from symbound.numerics import algebra, structured
-from symbound.numerics.factored import Blocks, Kron, Update, within
+from symbound.numerics.factored import Blocks, Kron, within
 from symbound.numerics.failures import Failure, require_room
 from symbound.numerics.lapack import inner, is_symmetric
+from symbound.numerics.low_rank import Update
 from symbound.numerics.matrices import Arithmetic, Dense, Diag, Matrix, Scalar
 
 MAX_EXPONENT = 100_000  # of ten, in a number that is written as text

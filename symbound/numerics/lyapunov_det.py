@@ -8,8 +8,9 @@ import numpy as np
 from scipy.linalg import blas
 
 from symbound.numerics import floats
-from symbound.numerics.factored import Blocks, Kron, Rotated, Update
+from symbound.numerics.factored import Blocks, Kron, Rotated
 from symbound.numerics.lapack import EPS, matmul, mirrored
+from symbound.numerics.low_rank import Update
 from symbound.numerics.lyapunov import shifts
 from symbound.numerics.matrices import Dense, Diag, Matrix, Scalar
 from symbound.numerics.wide import Wide
