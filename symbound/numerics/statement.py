@@ -111,6 +111,11 @@ def _resolved(names: list[Any], letters: list[Term | None], outputs: list[Term],
     roots = outputs + [side for fact in stated for side in fact[1:]] + [plain(letter) for letter in letters if letter]
     named = {part.data: part for part in t.subterms(*roots) if part.op in ("symbol", "item")}
     named |= {size: t.dimension(size) for size in sizes_in(*roots)}
+    families = {name for name, part in named.items() if part.op == "item" and name not in labels}
+    for number, label in enumerate(labels):
+        if label not in named and (family := label.rpartition("_")[0]) in families and label[-1].isalpha():
+            labels[number] = family  # xᵢ names them all, as x does
+            families.remove(family)
     arguments = [
         Argument(label, named.get(label), isinstance(name, sympy.MatrixSymbol))
         for name, label in zip(names, labels, strict=True)

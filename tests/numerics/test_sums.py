@@ -65,3 +65,14 @@ def test_a_fault_in_one_term_is_refused():
 def test_a_swept_number_may_weigh_a_fixed_vector():
     function, total = lambdify("x, w, s", r"\sum_{i=1}^n (x_i w^T - s w x_i^T)", GIVEN[0]), np.outer(X.sum(0), W)
     assert_close(function(X, W, [1, 2, 3, 4]), [total - s * total.T for s in (1, 2, 3, 4)])
+
+
+@pytest.mark.parametrize("args", ["x, y, w", "x_i, y_{i}, w", "x_j, y, w"])
+def test_a_family_is_named_with_or_without_its_subscript(args):
+    function = lambdify(args, r"\sum_{i=1}^n (y_i - w^T x_i)^2", GIVEN[:1])
+    assert_close(function(X, Y, W), np.sum((Y - X @ W) ** 2))
+
+
+def test_one_member_does_not_name_its_family():
+    with pytest.raises(InputError, match="y is not in args"):
+        lambdify("y_1", r"\sum_{i=1}^n y_i")
