@@ -38,7 +38,8 @@ def _checked(chunks: Iterable[Any], size: int, name: str, exact: bool) -> Iterat
         if rows.shape[1] != size:
             turned = ". Each example must be a row: transpose it" if rows.shape[0] == size else ""
             raise InputError(
-                f"{name}: a gradient has {rows.shape[1]} entries, and the Hessian is {size} × {size}{turned}"
+                f"{name}: a gradient has {rows.shape[1]} {'entry' if rows.shape[1] == 1 else 'entries'}, "
+                f"and the Hessian is {size} × {size}{turned}"
             )
         for start in range(0, rows.shape[0], step):
             part = rows[start : start + step]

@@ -1,5 +1,6 @@
 """Matching the parameters of several inputs by their names, where the inputs have any."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,14 +8,15 @@ from typing import Any
 import numpy as np
 
 Labels = Sequence[str] | range
+_DEFAULT = re.compile(r"[VX]?\d+|\[,?\d+,?\]")  # what pandas and R call a row or column that has no name
 
 
 @dataclass
 class Order:
-    """The order of the parameters, which is that of the first input to name them."""
+    """The order of the parameters. Each set of names has that of the first input to use it."""
 
     notices: list[str] = field(default_factory=list)
-    first: tuple[str, Labels] | None = None
+    known: list[tuple[str, Labels]] = field(default_factory=list)
 
     def arranged(self, name: str, values: Any, rows: Labels | None, columns: Labels | None) -> Any:
         """A square matrix, a diagonal or a vector, in this order."""
@@ -25,30 +27,45 @@ class Order:
             return values if places is None else np.asarray(values)[places]
         if rows and columns and (places := _permutation(rows, columns)) is not None:
             self.notices.append(f"The rows of {name} were matched with its columns by name.")
-            values = np.asarray(values)[places]
-        is_named = rows and (not columns or isinstance(columns, range)) and not _is_numbered(rows)
-        places = self.places(name, rows if is_named else columns or rows)
+            values, rows = np.asarray(values)[places], None
+        places = self.places(name, columns, rows)  # they may differ: R respells the names of columns, and not of rows
         return values if places is None else np.asarray(values)[np.ix_(places, places)]
 
-    def places(self, name: str, labels: Labels | None) -> np.ndarray | None:
-        """Where each parameter stands among these labels, or None if they go by position."""
-        if not labels:
-            return None
-        self.first = self.first or (name, labels)
-        leader, wanted = self.first
-        places, notice = _permutation(labels, wanted), ""
-        if name == leader:  # one chunk against another
-            return places
-        if places is not None:
-            notice = f"The parameters of {name} were matched by name with those of {leader}, in another order."
-        elif moved := _moved(labels, wanted):
-            notice = (
-                f"The parameters of {name} were matched by position with those of {leader}, since their names do not "
-                f"pair off. But {moved!r} stands in another place in each."
-            )
-        if notice and notice not in self.notices:  # chunks come one by one
-            self.notices.append(notice)
+    def places(self, name: str, *namings: Labels | None) -> np.ndarray | None:
+        """Where each parameter stands under one of these namings, or None if they go by position."""
+        own = sorted(filter(None, namings), key=_is_numbered)
+        places = self._matched(name, own)
+        for labels in own:
+            placed = labels if places is None else [str(labels[n]) for n in places]
+            if all(placed != wanted for _, wanted in self.known):
+                self.known.append((name, placed))
         return places
+
+    def _matched(self, name: str, own: list[Labels]) -> np.ndarray | None:
+        pairs = [(labels, leader, wanted) for labels in own for leader, wanted in self.known]
+        for labels, leader, wanted in pairs:
+            if labels == wanted:
+                if _is_numbered(labels):  # no evidence against a name that has moved
+                    break
+                return None
+            if (places := _permutation(labels, wanted)) is not None:
+                if name != leader:  # else one chunk against another
+                    self._tell(
+                        f"The parameters of {name} were matched by name with those of {leader}, in another order."
+                    )
+                return places
+        for labels, leader, wanted in pairs:
+            if name != leader and (moved := _moved(labels, wanted)):
+                self._tell(
+                    f"The parameters of {name} were matched by position with those of {leader}, since their names do "
+                    f"not pair off. But {moved!r} stands in another place in each."
+                )
+                break
+        return None
+
+    def _tell(self, notice: str) -> None:
+        if notice not in self.notices:  # chunks come one by one
+            self.notices.append(notice)
 
 
 def of_frame(value: Any) -> tuple[Labels | None, Labels | None]:
@@ -82,4 +99,4 @@ def _moved(labels: Labels, wanted: Labels) -> str | None:
 
 
 def _is_numbered(labels: Labels) -> bool:
-    return isinstance(labels, range) or all(map(str.isdecimal, labels))
+    return isinstance(labels, range) or all(map(_DEFAULT.fullmatch, labels))

@@ -61,6 +61,7 @@ class Model:
             sizes.append(len(reading.values))
             self.values[role] = self._shaped(role, reading.values)
             labels[role] = reading.rows, reading.columns
+            self.notices += one.notices
             if reading.meaning:
                 self.notices.append(f"{one.name} was read on the view that {reading.meaning}.")
 
@@ -72,14 +73,16 @@ class Model:
                     f"and {self.names[role]} has {size}"
                 )
         order = Order(self.notices)
-        for role in sources:
+        for role in ("hessian", "noise", "minimum", "prior_mean"):  # a vector must not set the order of the gradients
+            if role == "noise" and gradients is not None:
+                self._from_gradients(gradients, progress, order)
+            if role not in sources:
+                continue
             value, name = self.values[role], self.names[role]
             if isinstance(value, Diagonal):
                 self.values[role] = Diagonal(order.arranged(name, value.values, labels[role][0], None))
             else:
                 self.values[role] = order.arranged(name, value, *labels[role])
-        if gradients is not None:
-            self._from_gradients(gradients, progress, order)
         for role, shift in damping.items():
             if shift:
                 self.values[role] = damped(self.values[role], shift)
@@ -144,7 +147,7 @@ class Model:
 def _in_order(chunks: Iterable[Any], name: str, order: Order) -> Iterator[Any]:
     for chunk in chunks:
         rows, columns = of_frame(chunk)
-        places = order.places(name, columns or rows)  # a series is one gradient
+        places = order.places(name, rows if columns is None else columns)  # a series is one gradient
         yield chunk if places is None else np.asarray(chunk)[..., places]
 
 

@@ -99,7 +99,8 @@ def draw_curves(axes: Any, bound: Bound) -> None:
     axes.set(xscale="log", xlabel=r"$k = |S|/\eta$", ylabel="bound on the generalization gap")
     axes.margins(x=0)
     handles, labels = axes.get_legend_handles_labels()  # below the figure, since the curves may lie anywhere
-    axes.figure.legend(handles, labels, frameon=False, fontsize=9, loc="outside lower center", ncols=4)
+    columns = 3 if bound.prior_std is not None and len(axes.figure.axes) == 1 else 4  # a fixed prior has long names
+    axes.figure.legend(handles, labels, frameon=False, fontsize=9, loc="outside lower center", ncols=columns)
     title(axes, "The bounds against the ratio")
 
 

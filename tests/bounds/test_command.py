@@ -131,3 +131,10 @@ def test_a_bad_matrix_is_named_by_its_file(command):
 def test_the_options_import_nothing_heavy():
     probe = "import sys, symbound.bounds.command; print(sorted({'numpy', 'sympy', 'flint'} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", probe], text=True) == "[]\n"
+
+
+def test_the_legend_of_six_bounds_fits_the_figure():
+    options = {"batch_size": 4, "samples": 500, "delta": 0.05, "distance": 30, "discrete": True}
+    figure = bound([1, 2], [2, 2], lr=[0.01, 0.5, 3], **options).plot()
+    figure.draw_without_rendering()
+    assert figure.legends[0].get_window_extent().width <= figure.bbox.width

@@ -3,6 +3,7 @@
 import gzip
 import io
 import pickle
+import re
 import zipfile
 from fractions import Fraction
 
@@ -141,6 +142,8 @@ def test_the_order_of_entries_is_kept(saved):
         ('"x"\n"1" 4\n"2" 5\n', [4, 5]),
         ("0,05\n1,5\n", [0.05, 1.5]),
         ("7", [7]),
+        ("name,h\nLayer 1\na,2.5\nb,3\n", [2.5, 3]),
+        ("0,1,2\n2.5,1.5,4\n", [2.5, 1.5, 4]),
         ("2.5,1.5,4\n", [2.5, 1.5, 4]),
         (written(np.save, [[2.5, 1.5]]), [2.5, 1.5]),
         ('"1"\n2.5\n3\n', [2.5, 3]),
@@ -208,6 +211,11 @@ REFUSED = [
     (",0.5\n0.5,1\n", "m.csv:1: in column 1, the entry is missing"),
     (",0.5,0.25\n0.5,2,0\n0.25,0,3\n", "m.csv:1: in column 1, the entry is missing"),
     (pd.Series([1.5, None, 2]).to_csv(index=False), "m.csv:3: in column 1, the entry is missing"),
+    (pd.Series([None, 1.5, 2], list("abc")).to_csv(), "m.csv:2: "),
+    ("name,h\na,\nb,\nc,1.5\nd,2\n", "m.csv:2: "),
+    (",h\na,about 1.5\nb,2\nc,3\n", "m.csv:2: .*about"),
+    (pd.Series([np.nan] * 3).to_csv(), "m.csv:2: in column 2, the entry is missing"),
+    ("850\n1.500\n", "could be 1.500 or 1500"),
     ("value\nabout 1.5\n2\n", "m.csv:2: "),
     ("1,0,0\n0,1\n0,0,1\n", "m.csv:2: '0,1' has 2 values, where 3 are expected"),
     ("2,1\n1\n", "m.csv:2: '1' has 1 value, where 2 are expected"),
@@ -285,12 +293,14 @@ G = np.random.default_rng(0).normal(size=(700, 3))
         pd.DataFrame(G, columns=[1, 2, 3]).to_csv(index=False),
         pd.DataFrame(G, columns=[0.0, 1.0, 2.0]).to_csv(index=False, sep=";", decimal=","),
         pd.DataFrame(G, columns=["7", "20", "30"]).to_csv(index=False, quoting=2),
+        pd.DataFrame(G, columns=[0, 1, "bias"]).to_csv(),
+        pd.DataFrame(G, columns=[0, 1, "bias"]).to_csv(index=False),
         pd.DataFrame(G, columns=LEVELS).to_csv(),
         pd.DataFrame(G, columns=LEVELS).to_csv(index=False),
         written(np.savetxt, np.vstack([[1, 2, 3], G])),
         ",Unnamed: 0,0,1,2\n" + "".join(f"{n},{n},{a},{b},{c}\n" for n, (a, b, c) in enumerate(G)),
     ],
-    ids=range(16),
+    ids=range(18),
 )
 def test_gradients_arrive_whole_and_in_order(saved, content):
     assert np.array_equal(np.concatenate(list(read_rows(saved(content), 3))), G)
@@ -305,6 +315,17 @@ def test_gradients_arrive_whole_and_in_order(saved, content):
         ("1e0,2e0,3e0\n" + "1.5,0.5,4.5\n" * 3, [[1.5, 0.5, 4.5]] * 3, "line 1 numbers the columns"),
         ("0,1,2\n3,0,1\n1,1,4\n", [[3, 0, 1], [1, 1, 4]], "line 1 numbers the columns"),
         ("1,0\n0,1\n-1,-1\n", [[1, 0], [0, 1], [-1, -1]], ""),
+        ("1,2\n3,4\n5,7\n", [[1, 2], [3, 4], [5, 7]], "line 1 is a gradient"),
+        ("0,1,2\n3,4,5\n", [[0, 1, 2], [3, 4, 5]], "line 1 is a gradient"),
+        ("1,2,3,4,5\n2,4,6,8,9\n", [[1, 2, 3, 4, 5], [2, 4, 6, 8, 9]], "line 1 is a gradient"),
+        ("1.0,2.0\n" + "0.5,1.5\n" * 9, [[1, 2], *[[0.5, 1.5]] * 9], "line 1 is a gradient"),
+        ("1.0,0.0\n" + "0.5,1.5\n" * 9, [[1, 0], *[[0.5, 1.5]] * 9], ""),
+        ("0,1\n0.5,1.5\n6,2\n", [[0.5, 1.5], [6, 2]], "line 1 numbers the columns"),
+        ("# a b c\n1.0 2.0 3.0\n" + "0.5 1.5 0.5\n" * 9, [[1, 2, 3], *[[0.5, 1.5, 0.5]] * 9], ""),
+        ("w,b,w\n1.0,0.0,0.0\n" + "0.5,1.5,0.5\n" * 9, [[1, 0, 0], *[[0.5, 1.5, 0.5]] * 9], ""),
+        (",w,b,w\n7,1,0,0\n" + "9,0.5,1.5,0.5\n" * 9, [[1, 0, 0], *[[0.5, 1.5, 0.5]] * 9], ""),
+        ("n,w,w\n0,1,2\n" + "".join(f"{n},0.5,1.5\n" for n in range(1, 9)), [[1, 2], *[[0.5, 1.5]] * 8], ""),
+        (",a\nx,1.5\ny,2\nTotal,3.5\n", [[1.5], [2], [3.5]], "Delete it if it is their sum"),
         ("a,b\n1,2\n4,3\n", [[1, 2], [4, 3]], ""),
         ("0,0\n" + "0.5,1.5\n" * 9, [[0, 0], *[[0.5, 1.5]] * 9], ""),
         ("".join(f"{n},0.5\n" for n in range(6)), [[n, 0.5] for n in range(6)], "counts the rows"),
@@ -316,10 +337,47 @@ def test_gradients_that_look_like_labels(saved, text, expected, notice):
     assert [notice in one for one in order.notices] == [True] * bool(notice)
 
 
-@pytest.mark.parametrize("text", ["1,2\n3,4\n5,7\n", "0,1\n1,0\n-1,-1\n", "2019,2020\n" + "0.5,1.5\n" * 9])
+@pytest.mark.parametrize("text", ["1,2,3\n" + "4,0,2\n" * 30, "0,1\n1,0\n-1,-1\n", "2019,2020\n" + "0.5,1.5\n" * 9])
 def test_a_first_line_that_may_be_a_header_or_a_gradient_is_refused(saved, text):
     with pytest.raises(InputError, match="m.csv:1: cannot tell whether .* is a header or a gradient"):
-        list(read_rows(saved(text), 2))
+        list(read_rows(saved(text), text.split()[0].count(",") + 1))
+
+
+GAPS, HALVES = np.delete(np.arange(14), [0, 5]), np.arange(12) / 2
+
+
+@pytest.mark.parametrize(
+    ("names", "index"),
+    [(GAPS, None), (GAPS, range(30)), (GAPS, list(range(90, 0, -3))), (HALVES, None), (HALVES, range(30))],
+)
+def test_columns_whose_numbers_have_gaps(saved, names, index):
+    values = np.random.default_rng(1).normal(size=(30, 12))
+    if index is None or isinstance(index, range):
+        values = (3 * values).astype(int)
+    text = pd.DataFrame(values, index, names).to_csv(index=index is not None)
+    assert np.array_equal(np.concatenate(list(read_rows(saved(text), 12))), values)
+
+
+@pytest.mark.parametrize(
+    "frame", [pd.DataFrame(G).assign(last=np.nan), pd.DataFrame([[np.nan] * 4, *[[1.5] * 4] * 3], list("abcd"))]
+)
+def test_gradients_that_are_nan_throughout_are_not_passed_over(saved, frame):
+    with pytest.raises(InputError, match="m.csv:2: in column [25], the entry is missing"):
+        list(read_rows(saved(frame.to_csv()), 4))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "notice"),
+    [
+        ("1.500\n2.125\n", [1.5, 2.125], "its points are decimal marks"),
+        (",h\na,1.5\n% fat,2\nb,3\n", [1.5, 3], "Line 3 of .* was skipped as a comment"),
+        (',h\na,1.5\n"% fat",2\n# note, 2024, draft\nb,3\n', [1.5, 2, 3], ""),
+    ],
+)
+def test_what_may_be_meant_otherwise_gets_a_notice(saved, text, expected, notice):
+    contents = read(saved(text), "hessian")
+    assert contents.choose().values.tolist() == expected
+    assert [bool(re.search(notice, one)) for one in contents.notices] == [True] * bool(notice)
 
 
 def test_a_bare_1_above_a_column_of_decimals_is_an_entry_with_a_notice(saved):

@@ -60,10 +60,35 @@ def test_the_header_that_numpy_writes_as_a_comment(tmp_path):
     assert result.gap == pytest.approx(bound(A, C, **RUN).gap, 1e-12)
 
 
-def test_chunks_are_matched_with_each_other():
+@pytest.mark.parametrize("hessian", [A, pd.DataFrame(A)])
+def test_chunks_are_matched_with_each_other(hessian):
     rows = pd.DataFrame(G, columns=list("abcd"))
-    result = bound(A, gradients=[rows[:20], rows.iloc[20:39, TURN], rows.iloc[39, TURN]], **RUN)
+    result = bound(hessian, gradients=[rows[:20], rows.iloc[20:39, TURN], rows.iloc[39, TURN]], **RUN)
     assert result.gap == pytest.approx(bound(A, C, **RUN).gap, 1e-12)
+
+
+def test_names_that_the_hessian_lacks(given):
+    theta, rows = pd.Series([1.5, 2.5, 3.5, 4.5], list("abcd")), pd.DataFrame(G, columns=list("abcd"))
+    vectors = {"minimum": given(theta.iloc[TURN]), "prior_mean": given(theta)}
+    for hessian in (A, given(pd.DataFrame(A))):
+        for noise in ({"noise": C}, {"gradients": given(rows)}):
+            result = bound(hessian, **noise, **vectors, **RUN)
+            assert result.gap == pytest.approx(bound(A, C, distance=0, **RUN).gap, 1e-12)
+
+
+@pytest.mark.parametrize("columns", [["a.1", "b.1", "c.1", "d.1"], ["V1", "V2", "V3", "V4"]])
+def test_rows_keep_the_names_that_r_respells_in_columns(given, columns):
+    names = ["a-1", "b-1", "c-1", "d-1"]
+    variances = pd.Series(C.diagonal(), names).iloc[TURN]
+    result = bound(given(pd.DataFrame(A, names, columns)), given(variances), **RUN)
+    assert result.gap == pytest.approx(bound(A, C.diagonal(), **RUN).gap, 1e-12)
+
+
+def test_an_index_that_stops_counting_far_down(given, monkeypatch):
+    monkeypatch.setattr("symbound.bounds.files.table._CHUNK_CHARACTERS", 1000)
+    diagonal = pd.Series(np.arange(1, 301) / 8)
+    result = bound(given(diagonal), given(diagonal.iloc[np.r_[:250, 299:249:-1]]), **RUN)
+    assert result.gap == pytest.approx(bound(diagonal, diagonal, **RUN).gap, 1e-12)
 
 
 @pytest.mark.parametrize(("names", "is_doubtful"), [("abcd", False), ("wxyz", False), ("abcz", False), ("bacz", True)])

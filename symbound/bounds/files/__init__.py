@@ -36,6 +36,7 @@ class Contents:
 
     name: str
     options: list[Reading]
+    notices: list[str]
 
     @property
     def size(self) -> int | None:
@@ -85,7 +86,7 @@ def read(path: str | os.PathLike[str], role: str, exact: bool = False, decimal: 
         wanted = "a single column" if column else "a square matrix, or its diagonal as a single column"
         hint = ". Per-example gradients go to --gradients" if role == "noise" else ""
         raise InputError(f"{source.name}: it is {' × '.join(map(str, shape))}, and must be {wanted}{hint}")
-    return Contents(source.name, options)
+    return Contents(source.name, options, content.notices if isinstance(content, Table) else [])
 
 
 def read_rows(
@@ -111,12 +112,13 @@ def read_rows(
                 if progress:
                     progress(done, content.shape[0])
         else:
-            order.notices += drop_numeric_labels(content, size)
+            drop_numeric_labels(content, size)
             places = order.places(source.name, content.columns)
             for chunk in content.chunks(exact):
                 yield chunk if places is None else chunk[:, places]
                 if progress and source.raw.seekable():
                     progress(source.raw.tell(), os.fstat(source.raw.fileno()).st_size)
+            order.notices += content.notices
 
 
 @contextmanager

@@ -60,17 +60,27 @@ def readings(table: Table, exact: bool, column: bool) -> tuple[list[Reading], tu
             found.append(Reading(part, meaning, rows=down, columns=across))
     if len(values) == 1 and not found:
         found.append(Reading(values[0], ROW, rows=columns))
+    if header and len(values) == 2 and top[0] == "0" and not found:
+        found.append(Reading(values[1], f"line {first} numbers the columns, and {ROW}", rows=top))
     if header and len(values) == 3 and layout.width == 2 and values[1, 1] == values[2, 0]:
         found = [reading for reading in found if not reading.doubtful]  # symmetry is no coincidence
     return found, values.shape
 
 
 def _labelled_values(table: Table, exact: bool) -> tuple[np.ndarray, Labels | None]:
-    """Labels that only count are not collected: a diagonal may have millions."""
-    sample = [table.label(line) for line in table.head]
-    labels: list[str] | None = [] if any(sample) and not counts(sample) else None
-    values = np.concatenate(list(table.chunks(exact, labels)))
-    return values, range(int(sample[0]), int(sample[0]) + len(values)) if counts(sample) else labels
+    """Labels are kept as a range for as long as they count: a diagonal may have millions."""
+    start = int(table.label(table.head[0]) == "1")
+    counted, parts = range(start, start), []
+    others: list[list[str]] = []
+    for lines in table.batches():
+        parts.append(table.layout.numbers(lines, exact))
+        if table.index.start == table.index.stop:
+            continue
+        if not others and table.is_counted(lines, counted.stop):
+            counted = range(start, counted.stop + len(lines))
+        else:
+            others.append(list(map(table.label, lines)))
+    return np.concatenate(parts), list(chain(map(str, counted), *others)) if others else counted or None
 
 
 def _stands_out(table: Table) -> bool:

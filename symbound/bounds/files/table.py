@@ -1,7 +1,7 @@
 """CSV and text: finding the separator, the decimal mark, the header and the row labels from the first lines."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice, pairwise, takewhile
@@ -24,6 +24,8 @@ _UNSIGNED = re.compile(r"\d{1,15}([.,]\d*)?([eE]\+?\d\d?)?", re.ASCII)
 _QUOTED_NUMBERS = re.compile(r'(?:"\d*"[\s,;|]*)+')
 _QUOTED_INDEX = re.compile(r'"\d+"[\s,;|][^"]+')
 _AFTER_LABELS = re.compile(r'("[^"]*" +|[^",]*[;\t|] *)[-+]?\d')  # a number, with another separator before any comma
+_TOTAL = re.compile(r"(grand )?total|sum", re.IGNORECASE)
+_THREE_DECIMALS = re.compile(r"-?\d+\.\d{3}")
 _LABEL_CHARACTERS = 1000
 
 
@@ -37,6 +39,8 @@ class Table:
     has_header: bool
     columns: Labels | None  # their names
     index: slice  # the cells of a line that label it
+    comments: deque[Line]  # the last ones that were passed
+    notices: list[str]  # complete once all lines are read
 
     def cells(self, line: Line) -> list[str]:
         return split(line.text, self.layout.separator)[self.layout.first :][: self.layout.width]
@@ -44,13 +48,33 @@ class Table:
     def label(self, line: Line) -> str:
         return " ".join(split(line.text[:_LABEL_CHARACTERS], self.layout.separator)[self.index])
 
-    def chunks(self, exact: bool, labels: list[str] | None = None) -> Iterator[np.ndarray]:
-        """The numbers. The rows' labels are added to `labels`."""
-        lines = chain(self.head, self.rest)
-        while chunk := _some(lines, 1 << 16, _CHUNK_CHARACTERS):
-            if labels is not None:
-                labels += map(self.label, chunk)
-            yield self.layout.numbers(chunk, exact)
+    def is_counted(self, lines: list[Line], start: int) -> bool:
+        """Whether the labels of these lines are start, start + 1, ..."""
+        end = self.layout.separator if self.layout.first == 1 else "\n"  # only a lone label can be told so quickly
+        return all(
+            line.text.startswith((f"{n}{end}", f'"{n}"{end}')) or self.label(line) == str(n)
+            for n, line in enumerate(lines, start)
+        )
+
+    def batches(self) -> Iterator[list[Line]]:
+        lines, last = chain(self.head, self.rest), None
+        while batch := _some(lines, 1 << 16, _CHUNK_CHARACTERS):
+            last = batch[-1]
+            yield batch
+        if last and _TOTAL.fullmatch(label := self.label(last)):
+            self._tell(last, f"has the label {label!r}, but was read as any other row. Delete it if it is their sum")
+        for line in self.comments:
+            cells = split(line.text, self.layout.separator)[self.layout.first :]
+            is_row = self.index.start < self.index.stop and len(cells) == self.layout.width
+            if is_row and all(map(is_value, cells)):
+                self._tell(line, "was skipped as a comment. If it is a row, put its label in double quotes")
+                break
+
+    def chunks(self, exact: bool) -> Iterator[np.ndarray]:
+        return (self.layout.numbers(lines, exact) for lines in self.batches())
+
+    def _tell(self, line: Line, what: str) -> None:
+        self.notices.append(f"Line {line.number} of {self.layout.name}, {shortened(line.text.strip())}, {what}.")
 
 
 def counts(cells: list[str]) -> bool:
@@ -77,14 +101,11 @@ def is_exception(top: list[str], below: list[list[str]]) -> bool:
 
 
 def open_table(name: str, lines: Iterator[Line], decimal: str | None) -> Table:
-    comment = ""  # NumPy writes its header as one
-    for line in lines:
-        if not _is_comment(line.text):
-            lines = chain([line], lines)
-            break
-        comment = line.text.lstrip("#% ")
-    rest = (line for line in lines if not _is_comment(line.text))
-    head = _some(rest, _SAMPLE_LINES, _SAMPLE_CHARACTERS)
+    comments: deque[Line] = deque(maxlen=_SAMPLE_LINES)
+    rest = _uncommented(lines, comments)
+    head = list(islice(rest, 1))
+    comment = comments[-1].text.lstrip("#% ") if comments else ""  # NumPy writes its header as one
+    head += _some(rest, _SAMPLE_LINES - 1, _SAMPLE_CHARACTERS - sum(len(line.text) for line in head))
     head += islice(rest, 4)  # however long the lines, look beyond the header
     if _is_comma_column(head, decimal):
         separator, decimal = ";", ","
@@ -101,9 +122,15 @@ def open_table(name: str, lines: Iterator[Line], decimal: str | None) -> Table:
     rows = [row[margin:] for row in rows]
     widths = Counter(len(row) for row in rows if row and is_value(row[-1]))
     width = max(widths, key=lambda width: (widths[width], width), default=max(map(len, rows)))
+    if len(rows[0]) > width and not rows[0][0] and any(map(is_value, rows[-1][:1])):
+        untrimmed = [split(line.text, separator)[margin:] for line in head]
+        if all(len(row) == len(rows[0]) for row in untrimmed):  # an index must not stand in for a column of NaN
+            rows, width = untrimmed, len(rows[0])
     start = len(list(takewhile(lambda n: _is_heading(rows[n], rows[n + 1 :], width), range(len(rows) - 1))))
     if width == 1 and start > 1 and len(rows[start - 2]) == 1 and any(map(is_value, rows[start - 1])):
         start -= 1  # under the column's name, words round a number are a damaged entry and no title
+    if separator != SPACE and separator in head[damaged := _first_damaged_row(rows, start, width)].text:
+        start = damaged
     start += _is_header_of_numbers(head[start:], rows[start:], rows[:start])
     headings, body = rows[:start], rows[start:]
 
@@ -114,10 +141,34 @@ def open_table(name: str, lines: Iterator[Line], decimal: str | None) -> Table:
         announced = _announced_index(headings[-1], width, separator) if headings else 0
         labels = max(labels, announced, all(_QUOTED_INDEX.fullmatch(line.text) for line in head[start:]))
     values = [(line.number, cell) for line, row in zip(head[start:], body, strict=True) for cell in row[labels:]]
+    notices: list[str] = []
+    if not decimal and width == 1 and values and all(_THREE_DECIMALS.fullmatch(cell) for _, cell in values):
+        decimal = "."  # as NumPy's %.3f. With one column there is no semicolon to speak for German thousands
+        if all(spelled(cell, ",") for _, cell in values):
+            notices.append(f"{name} was read on the view that its points are decimal marks.")
     layout = Layout(name, separator, decimal or _decimal_mark(name, values, separator), margin + labels, width - labels)
     headers = [row for row in headings if len(row) >= layout.width]
     columns = _names(headers or [split(comment, separator)], layout.width, width)
-    return Table(layout, head[start:], rest, bool(headers), columns, slice(margin, margin + labels))
+    return Table(layout, head[start:], rest, bool(headers), columns, slice(margin, margin + labels), comments, notices)
+
+
+def _uncommented(lines: Iterator[Line], comments: deque[Line]) -> Iterator[Line]:
+    for line in lines:
+        if _is_comment(line.text):
+            comments.append(line)
+        else:
+            yield line
+
+
+def _first_damaged_row(rows: list[list[str]], start: int, width: int) -> int:
+    """Right under the header, a label with no number beside it is a row of NaN, and no further heading."""
+    header = next((n for n in range(start) if len(rows[n]) == width), start)
+    if width == 1 or header + 1 >= start or not all(any(map(is_label, rows[n][:1])) for n in (header + 1, start)):
+        return start
+    row, labels = rows[header + 1], len(list(takewhile(is_label, rows[start])))
+    has_slip = not rows[header][0] and any(re.search(r"\d[.,]\d", cell) for cell in row[labels:])
+    is_last = all(len(other) <= labels for other in rows[header + 1 : start])
+    return header + 1 if is_last or has_slip else start
 
 
 def _names(headers: list[list[str]], count: int, width: int) -> list[str] | None:
@@ -140,8 +191,12 @@ def _is_header_of_numbers(lines: list[Line], rows: list[list[str]], above: list[
     if len(set(outer)) == len(outer) or len(above[-1]) != len(rows[0]):
         return False
     inner = rows[0][-len(outer) :]
+    corner = rows[0][0] if len(inner) < len(rows[0]) else ""
+    is_labelled = is_value(corner) or (corner and not above[-1][0]) or counts([row[0] for row in rows if row])
     is_distinct = len(set(zip(outer, inner, strict=True))) == len(outer)
-    return is_distinct and is_exception(inner, [row[-len(outer) :] for row in rows[1:]])
+    if is_labelled or not is_distinct or not all(map(str.isdecimal, inner)):  # then it is a row of data
+        return False
+    return is_exception(inner, [row[-len(outer) :] for row in rows[1:]])
 
 
 def _some(lines: Iterator[Line], count: int, characters: int) -> list[Line]:
@@ -230,18 +285,32 @@ def _is_heading(row: list[str], below: list[list[str]], width: int) -> bool:
         return width > 1 or bool(is_layer) or not re.search(r"^[+-]?\.?\d|\d[.,]\d", row[0])
     if len(row) != width:
         return any(map(is_label, row[:1])) and is_value(below[-1][0] if below[-1] else "") or _names_columns(row, below)
+    numbered = list(takewhile(str.isdecimal, cells := row[not row[0] :]))
+    added = [len(cell) > 1 and cell.isidentifier() and is_label(cell) for cell in cells[len(numbered) :]]
+    if numbered[:2] == ["0", "1"] and counts(numbered) and added and all(added):  # a frame that gained a column
+        return True
     if is_value(row[0]):
         return False
     if any(row[: _corners(row)]):
         return True
-    return (not row[0] or not any(map(is_label, below[0][:1]))) and _names_columns(row[1:], below)
+    return (not row[0] or not any(map(is_label, below[0][:1]))) and _names_columns(row[1:], below, has_corner=True)
 
 
-def _names_columns(cells: list[str], below: list[list[str]]) -> bool:
+def _names_columns(cells: list[str], below: list[list[str]], has_corner: bool = False) -> bool:
     """Whether numbers above a table with an index are its column names."""
-    if len(cells) + 1 != len(below[0]):
+    if len(cells) + 1 not in map(len, below[:8]):
         return False
-    cells, index = whole(cells), [row[0] for row in below if row]
+    index = [row[0] for row in below if row]
+    if (
+        has_corner
+        and len(index) > 3
+        and len(set(cells)) == len(cells) > 1
+        and all(spelled(cell, ".") for cell in cells)
+    ):
+        has_index = len(set(whole(index))) == len(index) or all(map(is_label, index))
+        if has_index and ((index[0] == "0" and counts(index)) or is_exception(cells, [row[1:] for row in below])):
+            return True  # what is left of the columns when some are dropped
+    cells = whole(cells)
     if cells == ["1"]:
         return len(index) > 1 and counts(index)
     rising = len(cells) > 1 and cells == sorted(set(cells), key=float)
