@@ -113,7 +113,8 @@ def _resolved(names: list[Any], letters: list[Term | None], outputs: list[Term],
     named |= {size: t.dimension(size) for size in sizes_in(*roots)}
     families = {name for name, part in named.items() if part.op == "item" and name not in labels}
     for number, label in enumerate(labels):
-        if label not in named and (family := label.rpartition("_")[0]) in families and label[-1].isalpha():
+        family, _, subscript = label.rpartition("_{")
+        if label not in named and family in families and subscript[0].isalpha():
             labels[number] = family  # xᵢ names them all, as x does
             families.remove(family)
     arguments = [
