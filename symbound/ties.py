@@ -104,15 +104,22 @@ def _require_no_bound(term: Term, relations: list[Fact], is_proved: Oracle) -> N
     between = [Fact(sign, point, end) for sign, end in ends if t.INFINITY not in t.subterms(end)]
     movers = _with_followers(variable, relations)
     waiting = {fact: set(_letters(*fact[1:])) - fixed - movers for fact in relations}
-    for bound in (fact for fact in relations if fact.relation != "=" and not movers.isdisjoint(fact.free)):
+    # The R of ‖x‖ ≤ R and ‖y‖ ≤ R can grow with x and leave y alone.
+    pushing = {letter for fact, own in waiting.items() for letter in own if not _is_ceiling(letter, fact)}
+    for bound in (fact for fact in relations if fact.relation not in ("=", "!=") and not movers.isdisjoint(fact.free)):
         moving = set(waiting[bound])
-        while more := [own for own in waiting.values() if own & moving and own - moving]:
+        while more := [own for own in waiting.values() if own & moving & pushing and own - moving]:
             moving.update(*more)
         tied = [letter for letter in _letters(body) if letter in moving]
         moved = Fact(bound.relation, *(t.substitute(side, {variable: point}) for side in bound[1:]))
         if tied and not (movers & bound.free == {variable} and is_proved(moved, [*relations, *between])):
             name = term_text(variable)
             raise _ambiguous(tied, variable, f"if they speak of another {name}, rename the bound variable")
+
+
+def _is_ceiling(letter: Term, fact: Fact) -> bool:
+    low, high = fact[1:] if fact.relation in ("<", "<=") else fact[:0:-1]
+    return fact.relation not in ("=", "!=") and high is letter and letter not in low.free
 
 
 def _with_followers(variable: Term, relations: list[Fact]) -> set[Term]:

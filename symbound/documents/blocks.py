@@ -1,14 +1,23 @@
 """What a document holds, whatever its format: formulas and hypotheses in reading order."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from symbound.documents.limits import MAX_DISPLAY
 from symbound.documents.macros import Macros
-from symbound.documents.prose import calls_arbitrary, calls_dependent, calls_random, explains, space_in_words
+from symbound.documents.prose import (
+    calls_arbitrary,
+    calls_dependent,
+    calls_random,
+    explains,
+    space_of_size,
+    spaces_in_words,
+)
 from symbound.documents.rows import NUMBERED_ROWS, Row, split_rows
 from symbound.documents.tokens import PARAGRAPH, Place, Source, Stream, Token, join
 from symbound.errors import InputError
+from symbound.latex.usage import IDENTITIES
 
 _LEAD = 300  # letters of prose kept from before a formula
 _IN_PASSING = "then"  # a lead after which a formula in a sentence is no condition
@@ -49,7 +58,8 @@ class Document:
     _last: Display | None = None
     _inlines: list[Display] = field(default_factory=list)  # the latest, whose sentence may go on
     _letters: list[Token] = field(default_factory=list)  # the list of names that the prose has just ended in
-    _dependent: tuple[str, ...] = ()  # those before "depends on"
+    _placed: tuple[str, ...] = ()  # those of them whose set or sign a formula gives, which is more exact than words
+    _earlier: tuple[tuple[str, ...], str, str] = ((), "", "")  # the list before it, and the words on each side of that
     _fresh: tuple[str, ...] = ()
 
     @property
@@ -78,17 +88,23 @@ class Document:
             self._fresh += listed
         elif explains(after):
             self._fresh += tuple(letter for letter in listed if letter.strip() in (r"\pi", "π", "e"))
-        dependent, self._dependent = self._dependent, listed if names and calls_dependent(after) else ()
-        if not names:
-            return
-        said = [rf"{','.join(listed)} \sim p"] if calls_random(self._prose, after) else []
-        said += [rf"{','.join(listed)} \in {space}"] if (space := space_in_words(after)) else []
-        said += [f"{letter} = {letter}({','.join(listed)})" for letter in dependent]
-        if explains(after) and (call := _CALL.fullmatch(",".join(listed))):
-            said.append(f"{call[1]} = {call[0]}")
-        for text in said:
+        for text in self._in_symbols(listed, after) if names else ():
             tokens = [names[0]._replace(text=piece) for piece in re.findall(r"\\[A-Za-z]+|\\?.", text)]
             self.blocks.append(Display(split_rows(tokens), "inline", _IN_PASSING, self._section, self._part))
+        self._earlier, self._placed = (listed if names else (), self._prose, after), ()
+
+    def _in_symbols(self, listed: Sequence[str], after: str) -> Iterator[str]:
+        names, (earlier, before, between) = ",".join(listed), self._earlier
+        if calls_random(self._prose, after):
+            yield rf"{names} \sim p"
+        for some, space in spaces_in_words(listed, self._prose, after) if "(" not in names else ():
+            yield from (rf"{name} \in {space}" for name in some if name not in (*self._placed, *IDENTITIES))
+        if earlier and (space := space_of_size(between, names, after)):
+            yield rf"{','.join(earlier)} \in {space}"
+        if calls_dependent(before, between):
+            yield from (f"{letter} = {letter}({names})" for letter in earlier)
+        if explains(after) and (call := _CALL.fullmatch(names)):
+            yield f"{call[1]} = {call[0]}"
 
     def add_heading(self, title: str) -> None:
         self._section, self._prose, self._last = title, "", None
@@ -141,10 +157,11 @@ class Document:
         if 0 < len(tokens) <= _MAX_NAMES - len(self._letters):
             texts = [token.text for token in tokens]
             names = tokens[: next((k for k, text in enumerate(texts) if _RELATIONS.fullmatch(text)), len(texts))]
-            if texts[len(names) : len(names) + 1] in ([r"\in"], ["∈"]) and calls_arbitrary(
-                f"{self._prose}$", " be any"
-            ):
-                self._fresh += tuple(join(texts[: len(names)]).split(","))
+            listed, relation = tuple(join(texts[: len(names)]).split(",")), "".join(texts[len(names) :][:1])
+            if relation in (r"\in", "∈", "<", ">"):
+                self._placed += listed
+            if relation in (r"\in", "∈") and calls_arbitrary(f"{self._prose}$", " be any"):
+                self._fresh += listed
             self._letters += [tokens[0]._replace(text=",")] * bool(self._letters and names) + names
         self.add_prose("0" if [token.text for token in tokens] == ["0"] else "$")
         self._wording[-1] = f" {join(token.text for token in tokens)} ".replace("*", "∗")

@@ -200,12 +200,6 @@ class _Run:
         supposed = row.usable(fact, known)
         premises = known + supposed
         verdict = judge(fact, reading, premises)
-        if verdict.status in (*CERTIFIED, *ALARMS) and (letter := self.names.misread_constant(entry, fact)):
-            message = f"it was read with the constant {name_text(letter)}, which the text takes for a variable"
-            return Verdict(Status.OPEN, fact, message=message, suggested_givens=(rf"{letter} \in \mathbb{{R}}",))
-        texts = [entry.link.text, *(meaning.entry.link.right for meaning in self.names.behind(fact))]
-        if verdict.status in (*CERTIFIED, *ALARMS) and (message := self.signs.misread(texts, fact)):
-            return Verdict(Status.OPEN, fact, message=message)
         if len(supposed) < len(row.premises) and verdict.status not in CERTIFIED:
             why = "the row supposes something of one member of a family, which is not taken to hold for all"
             verdict = soften(verdict, why) if verdict.status in ALARMS else replace(verdict, message=why)
@@ -213,12 +207,17 @@ class _Run:
             second = checker.prove(fact, known + row.usable(fact, known + lemmas) + lemmas, effort=SECOND_EFFORT)
             if second.status in CERTIFIED:
                 verdict = qualify(replace(second, warnings=verdict.warnings), reading)
+        if verdict.status in (*CERTIFIED, *ALARMS) and (misread := self._misread(entry, fact, verdict, supposed)):
+            message, givens = misread
+            return Verdict(Status.OPEN, fact, message=message, suggested_givens=givens)
         if verdict.status in CERTIFIED and (unsure := [m for m in self.names.behind(fact) if m.caveat]):
             givens = tuple(f"{meaning.entry.link.left} := {meaning.entry.link.right}" for meaning in unsure)
             message = f"it holds if {unsure[0].caveat}"
             return Verdict(Status.OPEN, fact, message=message, inferred=verdict.inferred, suggested_givens=givens)
         if verdict.status in CERTIFIED:
             verdict = self._in_stated_spaces(entry, fact, reading, verdict, row.scope)
+            if verdict.status == Status.OPEN:
+                return verdict
         if verdict.status in (*CERTIFIED, Status.REFUTED):
             verdict = self._with_ties(entry, fact, verdict, supposed)
         if verdict.status == Status.REFUTED and entry.link.cited:
@@ -233,6 +232,19 @@ class _Run:
             return verdict
         verdict = self.conditions.review(entry, verdict, premises)
         return self._with_row_above(entry, fact, verdict, premises)
+
+    def _misread(
+        self, entry: Entry, fact: Fact, verdict: Verdict, supposed: list[Premise]
+    ) -> tuple[str, tuple[str, ...]] | None:
+        """Why the step, or what its verdict rests on, may not be what the text means; and what to give."""
+        if letter := self.names.misread_constant(entry, fact):
+            message = f"it was read with the constant {name_text(letter)}, which the text takes for a variable"
+            return message, (rf"{letter} \in \mathbb{{R}}",)
+        facts = [fact, *(premise.fact for premise in (*verdict.premises, *supposed))]
+        texts = [other.link.text for other in (entry, *entry.suppositions)]
+        texts += [premise.name for premise in verdict.premises]
+        texts += [meaning.entry.link.right for known in facts for meaning in self.names.behind(known)]
+        return (message, ()) if (message := self.signs.misread(texts, facts)) else None
 
     def _in_stated_spaces(self, entry: Entry, fact: Fact, reading: Reading, verdict: Verdict, scope: Scope) -> Verdict:
         """A proof for a guessed scalar stands only if it holds too for the vector or matrix that the text has."""

@@ -43,9 +43,10 @@ def reason_to_doubt(entry: Entry, fact: Fact, names: Names, stated: Set[str]) ->
     if entry.cue is Cue.DEFINE and fact.relation == "=" and names.scope.head(entry.link.left) is None:
         return "it seems to define a notation, and only a name or a call can be defined", []
     lead, tail = entry.link.row.lead or entry.display.lead, entry.display.tail
-    if words := qualifier(lead, tail) or (fact.relation == "=" and approximation(lead, tail)):
+    rank = max(bool(sizes), *(2 - part.shape.count(1) for part in parts))
+    if words := qualifier(lead, tail, rank) or (fact.relation == "=" and approximation(lead, tail)):
         return f"the sentence round it says “{words}”", []
-    word = condition_in_words(lead, tail, entry.link.reason, any(part.shape != t.SCALAR for part in parts))
+    word = condition_in_words(lead, tail, entry.link.reason, rank)
     if word in ("small", "large") or (word and not _is_constrained(fact, names)):
         return f"the text says “{word}”, and no hypothesis does", []
     is_counted = not set(entry.link.ranged).isdisjoint(names.scope.mentions(entry.link.text))

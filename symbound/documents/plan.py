@@ -140,7 +140,7 @@ def _inline_entries(display: Display, passages: list[Passage]) -> list[Entry]:
 def _mark_cases(entries: list[Entry]) -> None:
     """A formula for h(t) after "for t > 0" and another after "for t ≤ 0" are pieces, and neither defines h."""
     first: dict[tuple[int, str, str], tuple[Link, Link]] = {}
-    for before, entry in pairwise(entries):
+    for before, entry in pairwise(entry for entry in entries if not entry.is_inline or entry.cue is not Cue.NONE):
         case, link = before.link, entry.link
         if before.is_passing and before.cue is not Cue.NONE and not entry.is_inline and entry.may_define:
             other_case, other = first.setdefault((entry.display.part, link.left, case.left), (case, link))

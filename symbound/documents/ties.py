@@ -13,7 +13,7 @@ from typing import NamedTuple
 from symbound.documents.knowledge import is_opaque, letters
 from symbound.documents.names import Names
 from symbound.documents.plan import Entry
-from symbound.documents.prose import Cue
+from symbound.documents.prose import Cue, is_quantified
 from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
@@ -29,7 +29,8 @@ _DIFFERENTIAL = re.compile(rf"(?:(?<![\\A-Za-z])d|\\mathrm\{{d\}}) ?({_LETTER})"
 _DENSITY = re.compile(r"[pqf](?:_\S+? ?)? ?(?:\\left ?)?\((.+?)(?:\||\\mid|\\vert|;|(?:\\right ?)?\)$)")
 _GAUSSIAN = re.compile(r"\\mathcal ?\{? ?N\b")
 _ORDER = re.compile(r"[<>≤≥]|\\[gl](?:t|eq?(?:slant)?)")
-_INTEGRALS = ("integral", "volume")
+_INTERVAL = re.compile(r"(\\left ?)?[\[(]")
+_SWEEPS = ("integral", "volume", "expect")
 _LAID_DOWN = (Cue.DEFINE, Cue.LET, Cue.WHERE, Cue.MODEL, Cue.ASSUME)
 _NOISE = (r"\epsilon", r"\varepsilon")
 _MAX_TIES = 8  # the latest that are followed from one letter, which keeps the work linear
@@ -80,8 +81,24 @@ class Ties:
             self._seen += 1
             if (density := _DENSITY.match(other.link.left)) and _GAUSSIAN.search(other.link.right):
                 self._random = dict.fromkeys(self._names(density[1]), other) | self._random
-            if other not in self._settled and not other.link.continues:
-                self._note(other)
+            if other not in self._settled:
+                self._note_bound(other)
+                if not other.link.continues:
+                    self._note(other)
+
+    def _note_bound(self, entry: Entry) -> None:
+        """y > x may move either letter with the other, but "for t ≤ b", a ≤ t ≤ b and t ∈ [a, b] give t a range."""
+        link = entry.link
+        is_range = link.relation in (r"\in", "∈") and _INTERVAL.match(link.right)
+        is_stated = (entry.is_condition or entry.is_supposed) and entry.cue is not Cue.NONE
+        if not is_stated or not (is_range or _ORDER.fullmatch(link.relation)):
+            return
+        moving = names = self._names(link.text) - self._bound(link.left) - self._bound(link.right)
+        goes_on = any(other.link.continues for other in self._entries[entry.position + 1 : entry.position + 2])
+        if is_range or goes_on or link.continues or (entry.is_inline and is_quantified(entry.display.lead)):
+            moving = names & self._names(link.right if goes_on and not link.continues else link.left)
+        for name in names:
+            self._bounds[entry.display.part, name].append(_Tie(entry, moving, False))
 
     def _note(self, entry: Entry) -> None:
         link = entry.link
@@ -92,10 +109,6 @@ class Ties:
         if link.relation in (r"\sim", "∼") or _is_moment_of_a_name(link.left):
             for name in self._names(re.split(r"\\mid|\\vert|\|", link.left)[0]):
                 self._random.setdefault(name, entry)
-        if is_stated and entry.cue is not Cue.NONE and _ORDER.fullmatch(link.relation):
-            bound = _Tie(entry, self._names(link.text) - self._bound(link.left) - self._bound(link.right), False)
-            for name in bound.sources:
-                self._bounds[entry.display.part, name].append(bound)
         if link.relation not in ("=", r"\equiv") or entry.cue is Cue.SOLVE:
             return
         sources = self._names(link.right, with_subscripts=True) - self._bound(link.right)
@@ -139,8 +152,13 @@ class Ties:
         if is_mean and (law := self._laws.get(variable.data)) and self._differs(law, variable.data):
             yield Held(variable.data, "", law, has_other_law=True)
         limits = letters(*binder.args[2:])
-        for bound in self._bounds[entry.display.part, variable.data][-_MAX_TIES:] if binder.op in _INTEGRALS else ():
-            if self._is_in_force(bound.entry, entry) and not self._is_given(bound.entry, variable.data):
+        for bound in self._bounds[entry.display.part, variable.data][-_MAX_TIES:] if binder.op in _SWEEPS else ():
+            is_event = binder.op == "expect" and variable.data in self._names(bound.entry.link.left)  # as z > a is
+            if (
+                not is_event
+                and self._is_in_force(bound.entry, entry)
+                and not self._is_given(bound.entry, variable.data)
+            ):
                 yield from (Held(name, variable.data, bound.entry) for name in sorted(fixed & bound.sources - limits))
         for letter in sorted(fixed):
             if is_mean and letter in self._random:

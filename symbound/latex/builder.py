@@ -273,9 +273,15 @@ class Builder:
             return t.diff(replace(body, variable, letter), letter, variable)
         if variable.op != "symbol":
             raise draft.unread("a derivative is read by a symbol only")
-        if body.op == "named" and len(body.args) > 1 and not any(variable in arg.free for arg in body.args):
+        if variable not in body.free and self._has_point_for(variable, body):
             raise draft.unread("this is the derivative at that point, or the derivative of a constant")
         return t.diff(body, variable)
+
+    def _has_point_for(self, variable: Term, body: Term) -> bool:
+        """After f(x) := .., both ∂ₓ f(a) and ∂ₓ log f(a) may be taken at x = a."""
+        calls = [part for part in t.subterms(body) if part.op == "named" and len(part.args) > 1]
+        functions = filter(None, (self.context.functions.get(call.data) for call in calls))
+        return body in calls or any(variable.data in function.parameters for function in functions)
 
     def _passed(self, term: Term) -> Term:
         """A term of a function's body with the arguments put in, since they decide what is random."""

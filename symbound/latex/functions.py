@@ -8,7 +8,7 @@ from symbound.kernel import terms as t
 from symbound.latex import calculus, calls, letters
 from symbound.latex.binders import Binder
 from symbound.latex.draft import HOLE, Draft, Value, known, product
-from symbound.latex.logarithms import LOGARITHMS, logarithm
+from symbound.latex.logarithms import LOGARITHMS, in_base_of
 from symbound.latex.run import BRACKETS, Run
 from symbound.latex.syntax import Node, written
 from symbound.latex.tokens import Token, unread
@@ -34,7 +34,8 @@ def operator(r: Resolver, node: Node, run: Run) -> Draft:
         return _unknown_function(r, node, run)
     operand, scripts = _operand(r, node, run)
     if node.text in LOGARITHMS:
-        draft, node = logarithm(r, node, operand), node.without(node.script("SUB"))
+        draft = in_base_of(r, node, Draft("log", operand, place=node.token))
+        node = node.without(node.script("SUB"))
     else:
         draft = Draft(_KNOWN[node.text], operand, place=node.token)
     if any(script.kind != "SUP" or script.inner[0].kind == "SIGN" for script in node.scripts):

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 from symbound.errors import Unread
 from symbound.latex.context import Context
 from symbound.latex.draft import Draft
-from symbound.latex.syntax import Node, parse
+from symbound.latex.syntax import Node, parse, parse_tokens, written
+from symbound.latex.tokens import Token, unread
+from symbound.latex.usage import has_lone_argument, plain_name, usage_in
 
 if TYPE_CHECKING:
     from symbound.latex.resolver import Resolver
@@ -17,20 +19,37 @@ LOGARITHMS = (r"\log", r"\ln")
 
 
 def take_convention(context: Context, hypothesis: str) -> bool:
-    r"""Note a hypothesis `\log = \log_b` or `\log = \ln`. False for any other."""
+    r"""Note a hypothesis `\log = \log_b`, `\log x := \log_b x` or `\log = \ln`. False for any other."""
     with suppress(Unread):
         tree = parse(hypothesis)
         if tree.kind == "chain" and [mark.text for mark in tree.marks] in (["="], [":="], [r"\equiv"]):
-            left, right = tree.children
+            (left, *operand), (right, *other) = (side.factors for side in tree.children)
             is_plain = left.kind == right.kind == "OPERATOR" and not left.scripts and left.text == r"\log"
             scripts = [script.kind for script in right.scripts]
-            if is_plain and (right.text, scripts) in ((r"\log", ["SUB"]), (r"\ln", [])):
+            is_general = list(map(written, operand)) == list(map(written, other)) and all(map(_is_letter, operand))
+            if is_plain and is_general and (right.text, scripts) in ((r"\log", ["SUB"]), (r"\ln", [])):
                 context.log_base = right.script("SUB")
                 return True
     return False
 
 
-def logarithm(r: Resolver, node: Node, operand: Draft) -> Draft:
-    natural = Draft("log", operand, place=node.token)
-    base = node.script("SUB") or (r.context.log_base if node.text == r"\log" else None)
-    return Draft("div", natural, Draft("log", r.script(base), place=base)) if base else natural
+def _is_letter(node: Node) -> bool:
+    return has_lone_argument(node) if node.is_group("(") else plain_name(node) is not None
+
+
+def in_base_of(r: Resolver, sign: Node, natural: Draft) -> Draft:
+    """What was worked out with natural logarithms, in the base of this logarithm sign."""
+    if base := sign.script("SUB"):
+        return _divided(r, natural, base)
+    return in_given_base(r, natural) if sign.text == r"\log" else natural
+
+
+def in_given_base(r: Resolver, natural: Draft) -> Draft:
+    base = r.context.log_base
+    if base and not r.bound.keys().isdisjoint(usage_in(parse_tokens(base.inner)).mentioned):
+        raise unread(base, "the base of the logarithms has the name of a variable here: rename one of them")
+    return _divided(r, natural, base) if base else natural
+
+
+def _divided(r: Resolver, natural: Draft, base: Token) -> Draft:
+    return Draft("div", natural, Draft("log", r.script(base), place=base))

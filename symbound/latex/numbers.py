@@ -10,6 +10,7 @@ from symbound.latex.draft import Draft, known
 from symbound.latex.forks import Fork
 from symbound.latex.run import Run
 from symbound.latex.syntax import Node
+from symbound.latex.usage import usage_in
 
 if TYPE_CHECKING:
     from symbound.latex.resolver import Resolver
@@ -22,10 +23,9 @@ def number(r: Resolver, node: Node, run: Run) -> Draft:
     if fraction and fraction.kind == "fraction" and fraction.text == r"\frac":
         whole, above, below = map(_natural, (node, *(group.children[0] for group in fraction.children)))
         if whole and 0 < above < below:
-            following = run.peek(1)
-            is_coefficient = following is not None and following.kind not in ("JOIN", "NUMBER", "fraction")
+            is_coefficient = bool(usage_in(*filter(None, map(run.peek, (1, 2, 3)))).mentioned)
             # The 2 of 2 ½ xᵀA came down from a power, and is there to cancel.
-            leans = is_coefficient and (whole % below == 0 or r.has_derivative)
+            leans = is_coefficient and (whole % below == 0 or (whole > 1 and r.has_derivative))
             if r.choices.takes_second(_MIXED, node.token, leans):
                 part = r.expression(run.take()._replace(scripts=()))
                 return r.raised(Draft("add", value, part), fraction.scripts)

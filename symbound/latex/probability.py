@@ -9,6 +9,7 @@ from symbound.latex import calculus, calls, derivatives, letters
 from symbound.latex.binders import Binder
 from symbound.latex.context import Context
 from symbound.latex.draft import HOLE, Draft, Value, known, product, scalar_function
+from symbound.latex.logarithms import in_given_base
 from symbound.latex.run import Run
 from symbound.latex.syntax import Node, parse_tokens, written
 from symbound.latex.tokens import Token, spell, unread
@@ -65,7 +66,7 @@ def _divergence(r: Resolver, node: Node, group: Node) -> Draft | None:
     if not (first and second) or r.context.knows(call_name(node, group)) or r.context.knows(str(plain_name(node))):
         return None
     parameters = (r.side(first[0]), r.expression(first[1]), r.side(second[0]), r.expression(second[1]))
-    return Draft("divergence", *parameters, place=node.token)
+    return in_given_base(r, Draft("divergence", *parameters, place=node.token))
 
 
 def _density(function: Node, group: Node) -> tuple[Node, ...] | None:

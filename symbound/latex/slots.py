@@ -10,6 +10,7 @@ from symbound.latex import calls
 from symbound.latex.draft import Draft, letters_in
 from symbound.latex.forks import Fork
 from symbound.latex.limits import MAX_ORDER
+from symbound.latex.logarithms import LOGARITHMS, in_base_of
 from symbound.latex.run import Run
 from symbound.latex.syntax import Node
 from symbound.latex.usage import plain_name, usage_in
@@ -27,7 +28,9 @@ _SLOT = Fork(
 def by_argument(r: Resolver, sign: Node, run: Run, variables: Sequence[Draft]) -> Draft | None:
     """The derivative of the call ahead by its arguments, if the sign can mean that and is now to be read so."""
     inner = list(takewhile(_is_partial_sign, run.rest()[:MAX_ORDER]))  # as in ∂ₓ ∂ᵧ f
-    head, group, after = (run.peek(len(inner) + k) for k in range(3))
+    log = next((node for node in run.rest()[:1] if node.text in LOGARITHMS and len(variables) == 1), None)
+    start = 1 if log and not log.script("SUP") else len(inner)
+    head, group, after = (run.peek(start + k) for k in range(3))
     name = plain_name(head) if head else None
     if name not in r.context.functions or name in r.bound or not (group and group.is_group("(")):
         return None
@@ -35,7 +38,7 @@ def by_argument(r: Resolver, sign: Node, run: Run, variables: Sequence[Draft]) -
     names = [_name(variable) for variable in (*(r.script(node.scripts[0]) for node in inner[::-1]), *variables)]
     opening = sign.children[0].children[0] if sign.kind == "fraction" else sign
     is_total = opening.text not in (r"\partial", r"\nabla")
-    if is_total or len(arguments) != len(parameters) or not set(names) <= set(parameters):
+    if is_total or (log and group.scripts) or len(arguments) != len(parameters) or not set(names) <= set(parameters):
         return None
     by = [parameters.index(letter) for letter in names]
     holders = {k: [n for n, node in enumerate(arguments) if _moves_with(r, node, parameters[k])] for k in by}
@@ -47,9 +50,13 @@ def by_argument(r: Resolver, sign: Node, run: Run, variables: Sequence[Draft]) -
     leans = is_plain or (is_chain_rule and all(k in places for k, places in holders.items()))
     if not r.choices.takes_second(_SLOT, sign.token, leans):
         return None
-    run.position += len(inner) + 2
+    run.position += start + 2
     shown = "".join(rf"\partial_{{{k + 1}}} " for k in by) + name
-    return r.raised(calls.defined_call(r, sign, name, list(map(r.expression, arguments)), shown, by), group.scripts)
+    point = list(map(r.expression, arguments))
+    partial = calls.defined_call(r, sign, name, point, shown, by)
+    if log:  # the score ∇ₓ log p(y)
+        return in_base_of(r, log, Draft("div", partial, calls.defined_call(r, sign, name, point), place=sign.token))
+    return r.raised(partial, group.scripts)
 
 
 def _is_partial_sign(node: Node) -> bool:
@@ -60,13 +67,9 @@ def _is_partial_sign(node: Node) -> bool:
 def _name(variable: Draft) -> str:
     if variable.op == "term":
         return variable.data.data
-    return (
-        variable.data.name
-        if variable.op == "unknown"
-        else variable.data
-        if variable.op in ("parameter", "named")
-        else ""
-    )
+    if variable.op == "unknown":
+        return variable.data.name
+    return variable.data if variable.op in ("parameter", "named") else ""
 
 
 def _moves_with(r: Resolver, argument: Node, variable: str) -> bool:

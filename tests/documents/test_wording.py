@@ -1,5 +1,7 @@
 """Words that change what a formula means. They withhold a verdict, and only where they bear on it."""
 
+import time
+
 import pytest
 
 from symbound.documents import check_document, check_text
@@ -26,6 +28,8 @@ def last(text, given=GIVEN):
         "Logarithms are to base $b$.",
         "Logarithms are in an arbitrary but fixed base.",
         "Entropy is measured in bits.",
+        "Information is in bits (not nats).",
+        "As in Figure 2, the logarithm is to base 2.",
     ],
 )
 def test_another_base_withholds_what_holds_for_one_base_only(words):
@@ -40,6 +44,11 @@ def test_another_base_withholds_what_holds_for_one_base_only(words):
         r"Here $\log$ is the natural logarithm and $\log_2$ the base-2 logarithm.",
         r"We write $\log_2$ for the binary logarithm.",
         "The loss is on a log scale with base 10.",
+        "Figure 2 shows the base 10 logarithm of the loss.",
+        "Memory is measured in bits.",
+        "We report the log-likelihood in bits per dimension.",
+        "The log loss of the base 12-layer model is lower.",
+        "The log density of a flow with base $q$ is easy.",
         "We report the log loss of BERT-base 12 times, with weights in 8 bits.",
         r"This needs $\log n$ steps and $\log_2 n$ bits.",
     ],
@@ -94,6 +103,27 @@ def test_a_base_in_a_footnote_of_a_latex_file(tmp_path):
         ("Let $p, q$ be matrices.", "pq = qp"),
         (r"Let $p, q \in \mathbb{R}^3$.", r"p \times q = q \times p"),
         (r"Let $z \in \mathbb{C}$.", "|z|^2 = z^2"),
+        (r"Let $z \in \mathbb{C}$. Take the scalar $z$.", r"z^2 \geq 0"),
+        ("Let $z$ be a complex vector.", r"z^T z \geq 0"),
+        ("Take two matrices $p$ and $q$.", "pq = qp"),
+        (r"Let $p$ and $q$ be $n \times n$ symmetric matrices.", "pq = qp"),
+        (r"Let $p \succeq 0$ and $q \succeq 0$.", "pq = qp"),
+        (r"Let $p, q \in \mathrm{SO}(3)$.", "pq = qp"),
+        (r"Let $p_i, q_i \in \mathbb{R}^{m \times m}$.", r"\sum_{i=1}^n p_i q_i = \sum_{i=1}^n q_i p_i"),
+        (r"Let $p_1, \dots, p_n \in \mathbb{R}^{m \times m}$.", "p_1 p_2 = p_2 p_1"),
+        (r"Let $I$ be the $n \times n$ identity.", r"\tr(I) = d"),
+        (r"Let $\|\cdot\|$ denote the 1-norm.", r"\|w\|^2 = w^T w"),
+        (r"Let $\|w\| = \sqrt{w^T A w}$.", r"\|w\|^2 = w^T w"),
+        (r"Let $\|\cdot\|$ be any norm.", r"\|w\| \leq 1 \implies w^T w \leq 1"),
+        (r"Here $\succeq$ denotes the entrywise order.", r"A^T A \succeq 0"),
+        (r"Here $\cdot$ denotes the Hadamard product.", r"A \cdot I = A"),
+        ("All logarithms and exponentials are base 2.", r"\exp(a) \geq 1 + a"),
+        ("Logarithms are base 2.", r"\mathrm{KL}(N(a, 1) \| N(b, 1)) = (a - b)^2 / 2"),
+        (r"$N(\mu, \sigma)$ has standard deviation $\sigma$.", r"E_{z \sim N(0, x)}[z^2] = x"),
+        ("Here $b$, which depends smoothly on the input $a$, is the bias.", r"\frac{d}{da} (ab) = b"),
+        ("Both $b$ and $x$ are functions of $a$.", r"\frac{d}{da} (ab) = b"),
+        (r"Suppose $y \in [0, x]$.", r"\int_0^1 y dx = y"),
+        ("Suppose $y > x$.", r"E_{x \sim N(0, 1)}[y] = y"),
     ],
 )
 def test_words_withhold_a_proof_of_another_claim(words, formula):
@@ -112,6 +142,22 @@ def test_words_withhold_a_proof_of_another_claim(words, formula):
         ("Note that $b$ does not depend on $a$.", r"\frac{d}{da} (ab) = b"),
         ("Suppose $0 < x < y$.", r"\int_0^y y dx = y^2"),
         (r"Let $p, q \in \mathbb{R}^d$.", "2(p + q) = 2q + 2p"),
+        (r"Let $(p, q) \in \mathbb{R}^2$.", "pq = qp"),
+        ("Here $p$ is the complexity and $q$ is the matrix rank.", r"p^2 + q^2 \geq 0"),
+        ("The number of support vectors $p$ is small.", r"p^2 \geq 0"),
+        ("Let $p > 0$ and $q$ be a vector.", r"p^2 \geq 0"),
+        (r"Let $p \in \mathbb{R}^d$. Now take any scalar $p$.", r"p^2 \geq 0"),
+        ("Let $I$ be the identity matrix.", r"\tr(I) = d"),
+        (r"Let $\|A\| := \sup_u \|Au\|$.", r"\|w\|^2 = w^T w"),
+        ("The square root is taken elementwise.", "A^2 = AA"),
+        ("All activation functions are applied elementwise.", "A^2 = AA"),
+        ("Here $I$ is the mutual information.", "I w = w"),
+        ("The feature vectors are the rows of $A$.", "v^T w = w^T v"),
+        ("We sample with replacement, so repeated indices occur.", "(p_i q_i)^2 = p_i^2 q_i^2"),
+        ("The gradient with respect to $b$ depends on $a$.", r"\frac{d}{da} (ab) = b"),
+        (r"For $a \leq t \leq b$ it is smooth.", r"\int_0^1 (a + 2tb) dt = a + b"),
+        (r"For $t \geq x$ it is small.", r"\int_0^\infty e^{-xt} dt = 1/x"),
+        ("If $z > a$ we reject.", r"E_{z \sim N(0, 1)}[az^2] = a"),
     ],
 )
 def test_words_that_leave_a_claim_as_it_is(words, formula):
@@ -130,6 +176,7 @@ def test_words_that_leave_a_claim_as_it_is(words, formula):
         ("The matrix $A$ is symmetric, so", "v^T A w = w^T A v"),
         ("A common mistake is to write", "AB = BA"),
         ("For $d = 1$,", "AB = BA"),
+        ("In one dimension,", "AB = BA"),
         ("We use the numerator layout. Then", r"\frac{\partial}{\partial A} \tr(AB) = B"),
     ],
 )
@@ -151,9 +198,29 @@ def test_words_withhold_an_alarm(words, formula):
         ("Let $A$ be symmetric. Then $$(a + b)^2 = a^2 + b^2$$", "refuted"),
         ("Let $L(a)$ be the loss, $$L(a) = a^2$$ Then $$L(2a) = 2 L(a)$$", "refuted"),
         ("$$w^1 - w^0 = -a v$$", "open"),
+        ("For $t > 0$ the vector $u$ gives $$h(t) = t$$ For $t < 0$ it is $$h(t) = 0$$ So $$h(-1) = -1$$", "open"),
+        ("Let $$h(a) := a^2$$ for all $a$ unless stated otherwise. Then $$h(2) = 4$$", "proved"),
+        ("For naive Bayes, $$(a + b)^2 = a^2 + b^2$$", "refuted"),
+        ("The mistake bound follows from $$(a + b)^2 = a^2 + b^2$$", "refuted"),
+        ("In the one-dimensional case, $$(a + b)^2 = a^2 + b^2$$", "refuted"),
+        ("With a first-order method, $$(a + b)^2 = a^2 + b^2$$", "refuted"),
+        ("Absorbing the bias into $w$, $$(a + b)^2 = a^2 + b^2$$", "refuted"),
+        ("Assume a binary classification task. Then $$(a + b)^2 = a^2 + b^2$$", "refuted"),
+        ("Let $A$ be symmetric. Then $$v^T w = 2 w^T v$$", "refuted"),
         (r"Dropping the last term, $$a^2 + b^2 \leq a^2$$", "refuted"),
         ("By symmetry of the inner product, $$v^T w = 2 w^T v$$", "refuted"),
     ],
 )
 def test_a_passage(text, status):
     assert last(text).status == status
+
+
+@pytest.mark.parametrize(("norm", "status"), [(r"\|w\|", "open"), (r"\|w\|_2", "proved")])
+def test_a_changed_sign_counts_in_the_hypotheses_that_a_proof_uses(norm, status):
+    assert last(r"Let $\|\cdot\|$ be any norm. Then $$w^T w \leq 1$$", [*GIVEN, rf"{norm} \leq 1"]).status == status
+
+
+def test_a_long_list_of_letters_is_read_quickly():
+    start = time.process_time()
+    assert last("for all " + "$a$ " * 28 + "and so $b$ is. $$a = a$$").status == "proved"
+    assert time.process_time() - start < 5

@@ -48,6 +48,11 @@ def step(claim, given=()):
         (r"\frac{\partial}{\partial x} f(2x, y) = 8xy", "proved"),
         (r"\partial_x g(2x) = 24x^2", "proved"),
         ("h(y, x) = 2xy", "proved"),
+        (r"\partial_x \log q(y, x) = 0", "open"),
+        (r"\partial_x \frac12 g(y) = 0", "unread"),
+        (r"\partial_a \frac12 g(y) = 0", "proved"),
+        (r"\frac{d}{dx} \frac{x^2}{4} = 1\frac12 x", "open"),
+        (r"2\frac12 \frac{x}{3} = \frac{x}{3}", "proved"),
         ("e^x^2 = e^{2x}", "unread"),
     ],
 )
@@ -90,7 +95,17 @@ def test_a_derivative_that_may_run_on_raises_no_alarm(claim, status):
     [(r"\log 8 = 3", "proved"), (r"\ln e = 1", "proved"), (r"\frac{d}{dx} \log x = \frac1x", "refuted")],
 )
 def test_a_hypothesis_gives_the_base_of_log(claim, status):
-    assert check(claim, ["x > 0", r"\log = \log_2"]).status == status
+    for convention in (r"\log = \log_2", r"\log t := \log_2 t", r"\log(t) := \log_2(t)"):
+        assert check(claim, ["x > 0", convention]).status == status
+
+
+def test_a_divergence_is_in_the_base_of_log():
+    claim = r"\mathrm{KL}(N(a, 1) \| N(0, 1)) = \frac{a^2}{2 \ln 2}"
+    assert check(claim, [REALS, r"\log = \log_2"]).status == "proved"
+
+
+def test_no_parameter_captures_the_base():
+    assert check("f(8) = 1", [r"\log = \log_b", "b > 1", r"f(b) := \log b"]).status == "unread"
 
 
 @pytest.mark.parametrize(
@@ -104,6 +119,8 @@ def test_a_hypothesis_gives_the_base_of_log(claim, status):
         (r"\int_{-\infty}^\infty y e^{-x^2} dx = y \sqrt{\pi}", [r"y \geq x^2"], "open"),
         (r"\mathbb{E}_{x \sim \mathcal{N}(0, 1)}[y] = y", [r"y \geq x^2"], "open"),
         (r"\int_0^1 y dt = y", ["y > x"], "proved"),
+        (r"\int_0^1 y dx = y", ["x < z", "y < z"], "proved"),
+        (r"\int_0^1 y dx = y", [r"x \neq y"], "proved"),
         (r"\int_0^1 y dx = y", ["x > 0", "y > 0"], "proved"),
         (r"\int_0^y (y - x) dx = y^2 / 2", ["0 < x < y"], "proved"),
         (r"\int_0^y (y - x) dx = y^2", ["0 < x < y"], "refuted"),
