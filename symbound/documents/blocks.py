@@ -1,7 +1,7 @@
 """What a document holds, whatever its format: formulas and hypotheses in reading order."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from symbound.documents.limits import MAX_DISPLAY
@@ -45,6 +45,19 @@ class Given:
 
 
 @dataclass
+class _Mention:
+    """A list of names in a sentence, with the words on each side."""
+
+    tokens: list[Token] = field(default_factory=list)
+    listed: tuple[str, ...] = ()
+    before: str = ""
+    placed: tuple[str, ...] = ()
+    after: str = ""
+    is_open: bool = True  # no formula has followed yet
+    said: set[str] = field(default_factory=set)  # the formulas that stand for the words
+
+
+@dataclass
 class Document:
     """Filled by a reader of one format."""
 
@@ -59,7 +72,8 @@ class Document:
     _inlines: list[Display] = field(default_factory=list)  # the latest, whose sentence may go on
     _letters: list[Token] = field(default_factory=list)  # the list of names that the prose has just ended in
     _placed: tuple[str, ...] = ()  # those of them whose set or sign a formula gives, which is more exact than words
-    _earlier: tuple[tuple[str, ...], str, str] = ((), "", "")  # the list before it, and the words on each side of that
+    _latest: _Mention = field(default_factory=_Mention)
+    _earlier: _Mention = field(default_factory=_Mention)
     _fresh: tuple[str, ...] = ()
 
     @property
@@ -75,6 +89,8 @@ class Document:
         self._wording.append(text)
         if self._letters and text.strip() not in ("", "$", ",", "and", ", and"):
             self._note_letters(text)
+        else:
+            self._note_words(text)
         self._prose = (self._prose + text[-_LEAD:])[-_LEAD:]
         for formula in (self._last, *self._inlines):
             if formula and len(formula.tail) < _LEAD:
@@ -88,26 +104,37 @@ class Document:
             self._fresh += listed
         elif explains(after):
             self._fresh += tuple(letter for letter in listed if letter.strip() in (r"\pi", "π", "e"))
-        for text in self._in_symbols(listed, after) if names else ():
-            tokens = [names[0]._replace(text=piece) for piece in re.findall(r"\\[A-Za-z]+|\\?.", text)]
-            self.blocks.append(Display(split_rows(tokens), "inline", _IN_PASSING, self._section, self._part))
-        self._earlier, self._placed = (listed if names else (), self._prose, after), ()
+        self._earlier, self._latest = self._latest, _Mention(names, listed if names else (), self._prose, self._placed)
+        self._placed = ()
+        self._note_words(" " + after if self._prose[-1:].isspace() else after)
 
-    def _in_symbols(self, listed: Sequence[str], after: str) -> Iterator[str]:
-        names, (earlier, before, between) = ",".join(listed), self._earlier
-        if calls_random(self._prose, after):
+    def _note_words(self, more: str) -> None:
+        """Markup cuts the words after a letter into pieces, so they are read again as each one comes."""
+        mention = self._latest
+        if not mention.is_open or not mention.tokens or len(mention.after) > _LEAD:
+            return
+        mention.after += more
+        for text in [text for text in self._in_symbols(mention) if text not in mention.said]:
+            mention.said.add(text)
+            tokens = [mention.tokens[0]._replace(text=piece) for piece in re.findall(r"\\[A-Za-z]+|\\?.", text)]
+            self.blocks.append(Display(split_rows(tokens), "inline", _IN_PASSING, self._section, self._part))
+
+    def _in_symbols(self, mention: _Mention) -> Iterator[str]:
+        names, before, after = ",".join(mention.listed), mention.before, mention.after
+        earlier, between = self._earlier.listed, self._earlier.after
+        if calls_random(before, after):
             yield rf"{names} \sim p"
-        for some, space in spaces_in_words(listed, self._prose, after) if "(" not in names else ():
-            yield from (rf"{name} \in {space}" for name in some if name not in (*self._placed, *IDENTITIES))
+        for some, space in spaces_in_words(mention.listed, before, after) if "(" not in names else ():
+            yield from (rf"{name} \in {space}" for name in some if name not in (*mention.placed, *IDENTITIES))
         if earlier and (space := space_of_size(between, names, after)):
             yield rf"{','.join(earlier)} \in {space}"
-        if calls_dependent(before, between):
+        if calls_dependent(self._earlier.before, between):
             yield from (f"{letter} = {letter}({names})" for letter in earlier)
         if explains(after) and (call := _CALL.fullmatch(names)):
             yield f"{call[1]} = {call[0]}"
 
     def add_heading(self, title: str) -> None:
-        self._section, self._prose, self._last = title, "", None
+        self._section, self._prose, self._last, self._latest.is_open = title, "", None, False
         self._part += not re.match(r"\W*(proof|derivation|solution)\W*$", title, re.IGNORECASE)
 
     def add_directive(self, text: str, place: Place) -> None:
@@ -127,6 +154,7 @@ class Document:
     def add_display(self, tokens: list[Token], environment: str) -> list[Row]:
         self.take_directives()
         self._note_letters("")
+        self._latest.is_open = False
         if len(tokens) > MAX_DISPLAY:
             self.add_fault(tokens[0].place, "", f"this display has more than the limit of {MAX_DISPLAY:,} tokens")
             return []
@@ -150,7 +178,7 @@ class Document:
         self.add_display(rows, "gather")
 
     def add_inline(self, tokens: list[Token]) -> None:
-        formula = None
+        formula, self._latest.is_open = None, False
         if len(tokens) <= MAX_DISPLAY and any(_RELATIONS.fullmatch(token.text) for token in tokens):
             self.take_directives()
             self.blocks.append(formula := Display(split_rows(tokens), "inline", self._prose, self._section, self._part))

@@ -107,7 +107,7 @@ _RANDOM_AFTER = re.compile(
 _DEPENDS = re.compile(
     r",? (which )?((also|itself|both|may|can|\w+ly) ){0,2}((is|be|are|as) (?!not? )(\w+ ){0,3}functions? of"
     r"|depends? (\w+ly )?(up)?on|var(y|ies) with|(is|are) computed from)"
-    r"( (?!(not|but|while|whereas|when|if)\b)\w+){0,3} ?$"
+    r"( (?!(not|but|while|whereas|when|if|dimension)\b)\w+){0,3} ?$"
 )
 _WITH_RESPECT = re.compile(r"(respect to|w\.r\.t\.?)\W*$")
 _LISTED = r"\s*(\$,?\s*(and\s*)?)+$"

@@ -224,3 +224,16 @@ def test_a_long_list_of_letters_is_read_quickly():
     start = time.process_time()
     assert last("for all " + "$a$ " * 28 + "and so $b$ is. $$a = a$$").status == "proved"
     assert time.process_time() - start < 5
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $p$ and $q$ be \emph{symmetric} matrices. \[ pq = qp \]",
+        r"Here $v$ \emph{depends} on $w$. \[ \nabla_w (v^\top w) = v \]",
+    ],
+)
+def test_markup_does_not_hide_words_on_a_letter(tmp_path, text):
+    path = tmp_path / "paper.tex"
+    path.write_text(text)
+    assert check_document(path, GIVEN).steps[0].verdict.status == "open"
