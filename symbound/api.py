@@ -11,6 +11,7 @@ from symbound.latex.hypotheses import dimension_names
 from symbound.latex.names import canonical
 from symbound.latex.reading import IllShaped, Reading
 from symbound.latex.scope import Scope
+from symbound.latex.senses import Senses, in_each_sense
 from symbound.latex.syntax import parse
 from symbound.verdict import Premise, Status, Verdict
 
@@ -34,15 +35,17 @@ def check(claim: Any, given: Any = ()) -> Verdict:
             return Verdict(Status.ASSUMED, fact, message="a definition")
         if isinstance(claim, str):
             scope, premises, _ = _read(hypotheses, [], [claim])
-            reading = scope.read(claim)
+            senses = scope.senses(claim)
         else:
             _, premises, facts = _read(hypotheses, [], [], [claim])
-            reading = Reading(tuple(facts))
+            senses = Senses({"": Reading(tuple(facts))})
     except IllShaped as error:
         return Verdict(Status.MALFORMED, error.fact, message=str(error))
     except Unread as error:
         return Verdict(Status.UNREAD, message=str(error))
-    return worst_of([judge(fact, reading, premises, own_layout=True) for fact in reading.facts])
+    return in_each_sense(
+        senses, lambda reading: worst_of([judge(fact, reading, premises, own_layout=True) for fact in reading.facts])
+    )
 
 
 def read_given(given: Any, also: Iterable[Any] = (), ahead: Sequence[str] = ()) -> tuple[Scope, list[Premise]]:

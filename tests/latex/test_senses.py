@@ -57,12 +57,7 @@ def step(claim, given=()):
     ],
 )
 def test_a_verdict_stands_only_if_it_does_not_hang_on_a_guess(claim, status):
-    assert step(claim, FUNCTIONS).status == status
-
-
-@pytest.mark.parametrize("claim", [r"3\frac12 = \frac72", r"3\frac12 = \frac32", r"\partial_x f(y, x) = y^2"])
-def test_one_claim_with_two_senses_is_not_decided(claim):
-    assert check(claim, FUNCTIONS).status in ("open", "unread")
+    assert step(claim, FUNCTIONS).status == check(claim, FUNCTIONS).status == status
 
 
 def test_the_message_says_what_holds_in_each_sense_and_how_to_write_it():
@@ -87,7 +82,7 @@ def test_a_hypothesis_has_one_sense(hypothesis):
     ],
 )
 def test_a_derivative_that_may_run_on_raises_no_alarm(claim, status):
-    assert step(claim, RIDGE).status == status
+    assert step(claim, RIDGE).status == check(claim, RIDGE).status == status
 
 
 @pytest.mark.parametrize(
