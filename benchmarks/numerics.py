@@ -126,10 +126,10 @@ def trace_by_blocks(first: np.ndarray, second: np.ndarray, C: np.ndarray, width:
 
 def trace_by_columns(first: np.ndarray, second: np.ndarray, C: np.ndarray, width: int = 200) -> float:
     """The same in block columns, by a triangular solve that takes a corner of L_A without a copy."""
-    total = 0.0
+    total, above = 0.0, np.tri(width, k=-1, dtype=bool).T
     for start in range(0, len(C), width):
         columns = np.array(second[start:, start : start + width], order="F")
-        columns[:width] = np.tril(columns[:width])
+        np.copyto(columns[:width], 0.0, where=above[: len(columns), : len(columns)])
         solve_lower(first[start:, start:], columns)
         total += blas.ddot(columns.ravel("K"), columns.ravel("K"))
     return total
@@ -215,22 +215,39 @@ def diagonal_model(size: int) -> list[Any]:
     return [symbound.Diagonal(np.random.default_rng(seed).uniform(1, 2, size)) for seed in (1, 2)]
 
 
-def kronecker_model(size: int) -> list[Any]:
-    """Two equal factors. Their determinants take d^1.5 operations, so this cannot be linear for long."""
-    side = round(size**0.5)
-    return [symbound.Kronecker(definite(side, seed), definite(side, seed + 1)) for seed in (1, 3)]
+def kronecker_model(size: int, factors: int = 2) -> list[Any]:
+    """Equal factors. The determinants of two take d^1.5 operations, so that cannot be linear for long."""
+    side = round(size ** (1 / factors))
+    return [symbound.Kronecker(*(definite(side, seed + k) for k in range(factors))) for seed in (1, 1 + factors)]
+
+
+def layered_model(size: int, layer: int = 10**5) -> list[Any]:
+    """One Kronecker product for each layer of a network, which grows by its layers."""
+    layers = [kronecker_model(min(size, layer)) for _ in range(max(size // layer, 1))]
+    return [symbound.BlockDiagonal(*blocks) for blocks in zip(*layers, strict=True)]
 
 
 def by_parts(A: Any, C: Any) -> Any:
     """tr(CA⁻¹) and log det(CA⁻¹)."""
     if isinstance(A, symbound.Diagonal):
         return np.sum(C.values / A.values), np.log(C.values / A.values).sum()
+    if isinstance(A, symbound.BlockDiagonal):
+        return np.sum([by_parts(*pair) for pair in zip(A.parts, C.parts, strict=True)], axis=0)
     products = [np.linalg.solve(a, c) for a, c in zip(A.factors, C.factors, strict=True)]
     log_det = sum(A.shape[0] // len(product) * np.linalg.slogdet(product)[1] for product in products)
     return np.prod([np.trace(product) for product in products]), log_det
 
 
-MODELS = {"diagonal": (diagonal_model, 10**7), "Kronecker": (kronecker_model, 10**6)}
+def stored_bytes(matrix: Any) -> int:
+    return matrix.nbytes if isinstance(matrix, np.ndarray) else sum(map(stored_bytes, matrix.parts))
+
+
+MODELS: dict[str, tuple[Callable[[int], list[Any]], int]] = {
+    "diagonal": (diagonal_model, 10**7),
+    "two Kronecker factors": (kronecker_model, 10**6),
+    "three Kronecker factors": (partial(kronecker_model, factors=3), 10**6),
+    "ten Kronecker layers": (layered_model, 10**6),
+}
 
 
 def resident_bytes(field: str) -> int:
@@ -248,7 +265,7 @@ def print_memory(name: str) -> None:
     with open("/proc/self/clear_refs", "w") as peak:
         peak.write("5")  # forget the peak of making the input
     ours(A, C, *SETTINGS)
-    print(sum(part.nbytes for part in A.parts + C.parts), resident_bytes("VmHWM") - before)
+    print(stored_bytes(A) + stored_bytes(C), resident_bytes("VmHWM") - before)
 
 
 def structured() -> Iterator[Row]:
@@ -268,7 +285,7 @@ def structured() -> Iterator[Row]:
         if sys.platform == "linux":
             given, peak = map(int, subprocess.check_output([sys.executable, __file__, "--memory", name]).split())
             yield Row(
-                "the same, peak memory", "the input", f"{peak / 1e6:.0f} MB, {given / 1e6:.0f} MB", peak / given, 3
+                "the same, peak memory", "the input", f"{peak / 1e6:.3g} MB, {given / 1e6:.3g} MB", peak / given, 3
             )
 
 

@@ -121,9 +121,10 @@ class Cholesky:
         """tr(A⁻¹B) = ‖L_A⁻¹ L_B‖²: a sum of squares, in a third of the work of one triangular solve."""
         size = len(self.lower)
         width, total = max(TILE, -(-size // 10)), np.float64(0)
+        above = np.tri(min(width, size), k=-1, dtype=bool).T
         for start in range(0, size, width):
             columns = np.array(other.lower[start:, start : start + width], order="F")
-            columns[:width] = np.tril(columns[:width])
+            np.copyto(columns[:width], 0.0, where=above[: size - start, : size - start])
             solve_lower(self.lower[start:, start:], columns)
             total += inner(columns, columns)
         return total
