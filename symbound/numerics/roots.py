@@ -35,11 +35,18 @@ def with_symmetric_roots(term: Term, rewriter: Rewriter) -> Term:
     def visit(part: Term, traced: bool) -> Term:
         """Where only the trace counts, a similar matrix serves, and neither factor need be regular."""
         if part.args and (part, traced) not in done:
-            is_linear = part.op in ("add", "neg", "div") or (part.op == "mul" and len(grouped(part)[1]) == 1)
-            inside = part.op == "trace" or (traced and is_linear)
-            whole = t.with_args(part, *[visit(arg, inside and arg.shape != SCALAR) for arg in part.args])
+            places = _traced_places(part) if traced or part.op == "trace" else []
+            whole = t.with_args(part, *[visit(arg, place in places) for place, arg in enumerate(part.args)])
             is_power = whole.op in ("sqrt", "pow") and whole.shape != SCALAR
             done[part, traced] = principal(whole, traced) if is_power else whole
         return done.get((part, traced), part)
 
     return visit(term, False)
+
+
+def _traced_places(part: Term) -> list[int]:
+    """The operands of which only the trace counts, where only that of the whole does."""
+    places = [place for place, arg in enumerate(part.args) if arg.shape != SCALAR]
+    if part.op == "mul" and len(grouped(part)[1]) == 1:
+        return places[-1:]  # those before it are in inner products
+    return places if part.op in ("trace", "add", "neg", "div") else []

@@ -55,3 +55,18 @@ def test_a_product_that_cancels_to_rounding_still_has_a_root():
 def test_a_congruence_of_an_indefinite_matrix_has_none(given):
     with pytest.raises(InputError, match="negative eigenvalue"):
         lambdify([A, C], (A * C * A.T) ** S.Half, given)(P, R - 2 * np.eye(6))
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_a_root_in_an_inner_product_is_not_swapped_for_a_similar_matrix(backend):
+    formulas = [r"\tr(x^T \sqrt{AC} y A)", r"\tr(x^T \sqrt{AC} y \sqrt{AC})"]
+    given = [r"A, C \in \mathbb{S}^d_{++}", r"x, y \in \mathbb{R}^d"]
+    (left, right), root = normal(2, 6), scipy.linalg.sqrtm(P @ R).real
+    results = lambdify("A, C, x, y", formulas, given, backend)(P, R, left, right)
+    for result, matrix in zip(results, (P, root), strict=True):
+        assert_close(result, left @ root @ right * np.trace(matrix))
+
+
+def test_an_inner_product_may_weigh_the_trace_of_a_root_of_semidefinite_factors():
+    function = lambdify("A, C, x", r"\tr(x^T x \sqrt{AC})", [*SEMIDEFINITE, r"x \in \mathbb{R}^d"])
+    assert_close(function(P, R, np.ones(6)), 6 * np.trace(scipy.linalg.sqrtm(P @ R).real))
