@@ -8,11 +8,11 @@ from typing import Any
 from symbound.errors import Unread
 from symbound.kernel.terms import Fact
 from symbound.latex.hypotheses import dimension_names
-from symbound.latex.names import canonical
 from symbound.latex.reading import IllShaped, Reading
 from symbound.latex.scope import Scope
 from symbound.latex.senses import Senses, in_each_sense
 from symbound.latex.syntax import parse
+from symbound.syntax.names import canonical
 from symbound.verdict import Premise, Status, Verdict
 
 

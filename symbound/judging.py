@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from symbound import checker, witness
+from symbound import witness
+from symbound.checking import decision
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.latex import dependence
@@ -66,7 +67,7 @@ def _decide(fact: Fact, premises: Sequence[Premise], effort: float) -> Verdict:
     """A definition is no premise: that b := 1/a was written does not make a ≠ 0."""
     definitions = [p for p in premises if p.kind == "definition" and p.fact.left.op == "named"]
     others = [premise for premise in premises if premise not in definitions]
-    verdict = checker.decide(fact, others, world=[premise.fact for premise in premises], effort=effort)
+    verdict = decision.decide(fact, others, world=[premise.fact for premise in premises], effort=effort)
     if verdict.certificate is None:
         return verdict
     sides = [side for known in (fact, *(premise.fact for premise in verdict.premises)) for side in known[1:]]
@@ -129,7 +130,7 @@ def _with_what_is_unsaid(verdict: Verdict, fact: Fact, reading: Reading, premise
     for letter, size in [*[(None, "")] * bool(squares), *_namings(guessed)]:
         values = {letter: t.dimension(size)} if letter else {}
         claim = Fact(fact.relation, t.substitute(fact.left, values), t.substitute(fact.right, values))
-        found = checker.prove(claim, [*premises, *symmetric], effort=_LONG_SHOT)
+        found = decision.prove(claim, [*premises, *symmetric], effort=_LONG_SHOT)
         if found.certificate:
             return _with_remedy(verdict, [p for p in symmetric if p in found.premises], letter, size)
     return verdict

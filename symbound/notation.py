@@ -21,7 +21,7 @@ from symbound.from_sympy import Converges, Translator, Verbatim
 from symbound.from_sympy.relations import shown
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Term
-from symbound.latex.names import canonical
+from symbound.syntax.names import canonical
 
 __all__ = [
     *("dimension", "scalar", "vector", "matrix", "identity", "function", "written", "ordinary"),

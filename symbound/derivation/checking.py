@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
+from symbound.checking.ties import written_into
 from symbound.derivation.entries import Entry, closure
 from symbound.derivation.reading import Claim, Reader
 from symbound.kernel.terms import Fact, subterms
 from symbound.printing import fact_latex
 from symbound.steps import Checked, Step
-from symbound.ties import written_into
 from symbound.verdict import ALARMS, CERTIFIED, Premise, Status, Verdict
 
 _HOLDS = (Status.PROVED, Status.ASSUMED)
@@ -181,7 +181,9 @@ class Run:
         return Outcome(verdicts, tuple(filter(None, direct.values())), beneath)
 
     def _decide(self, claim: Claim, problem: Problem, repair: bool) -> Verdict:
-        from symbound.checker import decide  # recording a derivation, or taking a formula from it, needs no search
+        from symbound.checking.decision import (
+            decide,  # recording a derivation, or taking a formula from it, needs no search
+        )
 
         if claim.fact is None:
             return Verdict(Status.UNREAD, message=claim.unread)

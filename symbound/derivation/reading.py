@@ -10,9 +10,9 @@ from symbound.derivation.entries import ASSUMED, Entry, Link
 from symbound.errors import InputError, Unread
 from symbound.from_sympy import Translator, relate
 from symbound.kernel.terms import Fact, substitute, subterms
-from symbound.latex.names import canonical
 from symbound.notation import dimension
 from symbound.printing import fact_text, misfit_message, name_text, term_latex
+from symbound.syntax.names import canonical
 
 if TYPE_CHECKING:
     from symbound.latex import Reading, Scope

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 
-from symbound import checker
+from symbound.checking import decision
 from symbound.documents.blocks import Document, Given
 from symbound.documents.conditions import SECOND_EFFORT, Conditions
 from symbound.documents.doubts import reason_to_doubt
@@ -167,7 +167,7 @@ class _Run:
         bridge = reading.facts[0]
         if verdict.status == Status.MALFORMED and bridge.fits and not reading.mismatch:
             return Verdict(Status.OPEN, verdict.claim, message=f"its left side is malformed: see {before.name}")
-        if not checker.prove(bridge, self.knowledge.hypotheses(bridge), effort=SECOND_EFFORT).certificate:
+        if not decision.prove(bridge, self.knowledge.hypotheses(bridge), effort=SECOND_EFFORT).certificate:
             return verdict
         note = f"its right side equals the left side of {before.name}, so the only slip is in that step"
         return replace(verdict, warnings=(*verdict.warnings, note))
@@ -204,7 +204,7 @@ class _Run:
             why = "the row supposes something of one member of a family, which is not taken to hold for all"
             verdict = soften(verdict, why) if verdict.status in ALARMS else replace(verdict, message=why)
         if verdict.status == Status.OPEN and not verdict.suspicion and (lemmas := self.knowledge.lemmas(fact)):
-            second = checker.prove(fact, known + row.usable(fact, known + lemmas) + lemmas, effort=SECOND_EFFORT)
+            second = decision.prove(fact, known + row.usable(fact, known + lemmas) + lemmas, effort=SECOND_EFFORT)
             if second.status in CERTIFIED:
                 verdict = qualify(replace(second, warnings=verdict.warnings), reading)
         if verdict.status in (*CERTIFIED, *ALARMS) and (misread := self._misread(entry, fact, verdict, supposed)):
@@ -256,7 +256,7 @@ class _Run:
             scope.give_all(list(wider))
             givens, second = tuple(wider), scope.read(entry.link.text)
             is_read_so = not any(self.spaces.wider(entry, claim, second) for claim in second.facts)
-            if is_read_so and all(checker.prove(f, self.knowledge.hypotheses(f)).certificate for f in second.facts):
+            if is_read_so and all(decision.prove(f, self.knowledge.hypotheses(f)).certificate for f in second.facts):
                 return verdict
         hypothesis, stated = next(iter(wider.items()))
         message = f"it holds for the real shapes that were guessed, but {stated.name} says `{hypothesis}`"
@@ -284,7 +284,7 @@ class _Run:
         with suppress(Unread):
             facts = [known for known in self.names.read(cited).facts if known.fits]
             more = [*self.knowledge.hypotheses(*facts), *(Premise(known, cited) for known in facts)]
-            second = checker.decide(fact, list(dict.fromkeys(premises + more)), effort=SECOND_EFFORT)
+            second = decision.decide(fact, list(dict.fromkeys(premises + more)), effort=SECOND_EFFORT)
             if second.status == Status.REFUTED:
                 return second
         return soften(verdict, f"its reason says `{cited}`, which is not among the hypotheses", [cited])
@@ -315,7 +315,7 @@ class _Run:
             or above[0].name in verdict.message
         ):
             return verdict
-        second = checker.prove(fact, [*premises, Premise(above[1], above[0].name, "step")], effort=SECOND_EFFORT)
+        second = decision.prove(fact, [*premises, Premise(above[1], above[0].name, "step")], effort=SECOND_EFFORT)
         if second.status not in CERTIFIED:
             return verdict
         note = f"it follows from {above[0].name}, which is not proved"

@@ -7,7 +7,7 @@ from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import replace
 
-from symbound import checker
+from symbound.checking import decision
 from symbound.documents.blocks import Display
 from symbound.documents.knowledge import is_opaque, letters
 from symbound.documents.names import Names
@@ -68,7 +68,7 @@ class Conditions:
             return verdict
         premises = [Premise(fact, other.name) for other, facts in conditions.items() for fact in facts or ()]
         known = [*dict.fromkeys([*hypotheses, *self.names.knowledge.hypotheses(*(p.fact for p in premises))])]
-        decide = checker.decide if verdict.status == Status.REFUTED else checker.prove
+        decide = decision.decide if verdict.status == Status.REFUTED else decision.prove
         second = decide(claim, known + premises, effort=SECOND_EFFORT)
         if second.status in CERTIFIED and not second.warnings:
             used = [other for other in conditions if other.name in second.uses] or list(conditions)

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable
 
 from symbound.kernel.terms import Fact, Term, subterms, transpose
-from symbound.latex.names import core
+from symbound.syntax.names import core
 from symbound.verdict import Premise
 
 MAX_LEMMAS = 4

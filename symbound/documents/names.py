@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from dataclasses import replace as dataclass_replace
 
-from symbound import checker
+from symbound.checking import decision
 from symbound.documents.blocks import Display
 from symbound.documents.knowledge import Knowledge, is_opaque, letters
 from symbound.documents.plan import Entry
@@ -169,7 +169,7 @@ class Names:
 
     def _follows(self, fact: Fact, without: str = "") -> bool:
         premises = [p for p in self.knowledge.hypotheses(fact) if without not in letters(*p.fact[1:])]
-        return checker.prove(fact, premises).status == Status.PROVED
+        return decision.prove(fact, premises).status == Status.PROVED
 
     def _replaces_declared(self, name: str, body: Term) -> bool:
         """A declared symbol can be defined only so that all that the hypotheses say of it stays true."""

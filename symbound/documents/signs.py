@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from symbound.kernel.terms import SCALAR, Fact, Term, literal, subterms
-from symbound.latex.names import core
+from symbound.syntax.names import core
 
 
 class Sign(NamedTuple):

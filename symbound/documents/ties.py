@@ -17,7 +17,7 @@ from symbound.documents.prose import Cue, is_quantified
 from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
-from symbound.latex.names import core, subscript_letters
+from symbound.syntax.names import core, subscript_letters
 
 _MOMENT = re.compile(r"\\math(?:bb|rm|bf|sf) ?\{? ?[EV]\b|\bE ?(?:_|\[|\\left ?\[)|\b(?:[Vv]ar|[Cc]ov)\b|\\langle")
 _RATE = re.compile(

@@ -17,7 +17,7 @@ from symbound.from_sympy.entries import entry
 from symbound.from_sympy.relations import shown, stated_by
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
-from symbound.latex.names import canonical
+from symbound.syntax.names import canonical
 from symbound.verdict import Premise
 
 MAX_DERIVATIVE_ORDER = 32

@@ -10,7 +10,6 @@ from symbound.kernel import terms as t
 from symbound.latex import letters
 from symbound.latex.binders import Binder
 from symbound.latex.draft import HOLE, Draft, Value, known
-from symbound.latex.names import core, is_capital
 from symbound.latex.run import Run
 from symbound.latex.syntax import Node, written
 from symbound.latex.tokens import Token, is_word, spell, unread
@@ -28,6 +27,7 @@ from symbound.latex.usage import (
     plain_name,
     usage_in,
 )
+from symbound.syntax.names import core, is_capital
 
 if TYPE_CHECKING:
     from symbound.latex.resolver import Resolver

@@ -14,7 +14,7 @@ from symbound.kernel import terms as t
 from symbound.kernel.terms import BINDERS, Term
 from symbound.latex.context import Context
 from symbound.latex.draft import HOLE
-from symbound.latex.names import core, subscript_letters
+from symbound.syntax.names import core, subscript_letters
 
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "J", "L", r"\ell")
 

@@ -19,7 +19,6 @@ from symbound.latex.draft import Draft, Value, known, parts
 from symbound.latex.idioms import in_symbols
 from symbound.latex.inference import COUNT_LETTERS, Shapes, infer
 from symbound.latex.logarithms import take_convention
-from symbound.latex.names import core, is_bold, is_capital
 from symbound.latex.probability import gaussian, law_of
 from symbound.latex.reading import IllShaped, declaration
 from symbound.latex.resolver import Resolver
@@ -38,6 +37,7 @@ from symbound.latex.usage import (
     usage_of,
     value_name,
 )
+from symbound.syntax.names import core, is_bold, is_capital
 from symbound.verdict import Premise
 
 MAX_FORMULAS_AHEAD = 24  # that are consulted on the shapes that the hypotheses leave open

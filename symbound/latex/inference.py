@@ -12,7 +12,6 @@ from collections.abc import Iterator, Sequence
 from symbound.errors import Unread
 from symbound.kernel.terms import MISFIT, SCALAR, Shape, Size
 from symbound.latex.draft import Draft, Value
-from symbound.latex.names import core, is_bold
 from symbound.latex.sizes import (
     Form,
     Slot,
@@ -25,6 +24,7 @@ from symbound.latex.sizes import (
     is_scalar,
     is_wide,
 )
+from symbound.syntax.names import core, is_bold
 
 VECTOR_LETTERS = ("x", "y", "z", "u", "v", "w", r"\theta", r"\beta", r"\mu")
 COUNT_LETTERS = ("N", "M", "K", "L", "T", "Z", "C", "D")  # the capitals that often stand for numbers

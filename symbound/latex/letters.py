@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.latex.draft import HOLE, Draft, Value, known, parts
-from symbound.latex.names import core, is_capital, subscript_letters
 from symbound.latex.syntax import Node, parse_tokens
 from symbound.latex.tokens import TRANSPOSES, Token, is_word, spell, unread
 from symbound.latex.usage import IDENTITIES, SIZE_LETTERS, Name, barred_name, name_of, value_name
+from symbound.syntax.names import core, is_capital, subscript_letters
 
 if TYPE_CHECKING:
     from symbound.latex.resolver import Resolver

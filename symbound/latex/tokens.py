@@ -11,7 +11,7 @@ from typing import NamedTuple
 from symbound.errors import Unread
 from symbound.latex import vocabulary as words
 from symbound.latex.limits import MAX_DIGITS, MAX_LENGTH, MAX_NESTING
-from symbound.latex.names import ACCENTS, COMBINING, FONTS, GREEK, letter
+from symbound.syntax.names import ACCENTS, COMBINING, FONTS, GREEK, letter
 
 SCRIPTS = ("SUB", "SUP", "LABEL", "PRIME", "BANG")  # a LABEL is a superscript that is part of a name, as in x^*
 TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathsf{T}", r"\mathbf{T}", r"\mathtt{T}")

@@ -9,9 +9,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from symbound.errors import Unread
-from symbound.latex.names import core
 from symbound.latex.syntax import Node, parse, parse_tokens, written
 from symbound.latex.tokens import TRANSPOSES, Token, is_word, join_name
+from symbound.syntax.names import core
 
 IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathsf{I}", r"\mathrm{Id}", r"\mathrm{id}")
 SIZE_LETTERS = tuple("dklmnpqrsDKLMNPQT")

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from symbound import checker
+from symbound.checking import decision
 from symbound.errors import InputError
 from symbound.kernel import terms as t
 from symbound.kernel.terms import ONE, SCALAR, Fact, Term
@@ -115,7 +115,7 @@ class Rewriter:
 
     def proves(self, claim: Fact, *extra: Premise, effort: float = EFFORT) -> bool:
         if claim not in self._decided:
-            verdict = checker.prove(claim, [*self.premises, *extra], effort=effort)
+            verdict = decision.prove(claim, [*self.premises, *extra], effort=effort)
             self._decided[claim] = verdict.status in (Status.PROVED, Status.CONDITIONAL)
             if self._decided[claim]:
                 self.proofs.append(verdict)
@@ -127,7 +127,7 @@ class Rewriter:
     def without_calculus(self, term: Term) -> Term:
         """The term with a closed form for each derivative, integral and expectation."""
         if term.op in CALCULUS:
-            closed = checker.closed_form(term, self.premises)
+            closed = decision.closed_form(term, self.premises)
             if closed is None or any(part.op in CALCULUS for part in t.subterms(closed)):
                 raise InputError(f"no closed form is proved for the {CALCULUS[term.op]} {term_text(term)}")
             self.proves(Fact("=", term, closed), effort=1.0)  # for the record: `closed_form` has proved it

@@ -11,8 +11,8 @@ from symbound.errors import InputError
 from symbound.from_sympy import Translator
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
-from symbound.latex.names import canonical
 from symbound.printing import fact_text, misfit_message, name_text
+from symbound.syntax.names import canonical
 from symbound.verdict import Premise
 
 

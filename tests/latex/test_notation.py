@@ -5,7 +5,7 @@ import pytest
 from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.latex import NoClaim, Scope
-from symbound.latex.names import canonical
+from symbound.syntax.names import canonical
 
 SCOPE = Scope()
 SCOPE.give_all([r"A, B \in \mathbb{R}^{d \times d}", r"x, y \in \mathbb{R}^d", r"a, b, c, t \in \mathbb{R}", "|S| > 0"])

@@ -9,7 +9,7 @@ import sympy
 from numerics.letters import DEFINITE, A, B, C, G, I, S, a, assert_close, d, definite, log_det, normal, x
 from sympy import Determinant, Eq, Trace
 
-from symbound import Status, checker, lambdify
+from symbound import Status, lambdify
 
 P, R = definite(30), definite(30, 1)
 
@@ -92,8 +92,8 @@ def test_the_kernel_proves_each_rewrite():
 
 
 def test_a_rewrite_that_is_not_proved_is_not_made(monkeypatch):
-    unproved = checker.prove(lambdify([A, C], Determinant(A * C)).rewrites[0].claim._replace(relation="<"), [])
-    monkeypatch.setattr(checker, "prove", lambda *args, **options: unproved)
+    unproved = decision.prove(lambdify([A, C], Determinant(A * C)).rewrites[0].claim._replace(relation="<"), [])
+    monkeypatch.setattr(decision, "prove", lambda *args, **options: unproved)
     function = lambdify([A, C], Determinant(A * C))
     assert not function.rewrites
     assert "chain(" in function.source

@@ -140,7 +140,7 @@ def test_replay_prints_the_statements_and_loads_no_search(run, folder):
     out = subprocess.run([sys.executable, "-Xutf8", "-c", script], capture_output=True, encoding="utf-8").stdout
     code, *modules = out.splitlines()[-1].split()
     assert code == "0" and "A A⁻¹ B = B" in out and "A ≻ 0" in out and "replayed 1 proof," in out
-    assert not {"symbound.search", "symbound.checker", "symbound.witness", "rich", "lark"} & set(modules)
+    assert not {"symbound.search", "symbound.checking.decision", "symbound.witness", "rich", "lark"} & set(modules)
 
 
 def test_a_rejected_proof_exits_1(run, folder):

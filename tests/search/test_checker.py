@@ -4,8 +4,8 @@ import sys
 import pytest
 
 import symbound
-from symbound import checker
 from symbound.api import read_given
+from symbound.checking import decision
 from symbound.search import certify
 
 SQUARE = r"A, B, C \in \mathbb{R}^{d \times d}"
@@ -27,7 +27,7 @@ def test_a_cancelled_inverse_is_still_needed():
 
 
 def test_hypotheses_without_a_model_draw_a_warning():
-    assert symbound.check("A = A", [SQUARE, "AB - BA = I"]).warnings == (checker.NO_MODEL,)
+    assert symbound.check("A = A", [SQUARE, "AB - BA = I"]).warnings == (decision.NO_MODEL,)
 
 
 def test_a_claim_that_is_defined_nowhere_is_not_conditional():
@@ -40,7 +40,7 @@ def test_too_much_work_ends_without_a_wrong_verdict(claim):
 
 
 def test_an_exhausted_budget_is_open(monkeypatch):
-    monkeypatch.setattr(checker, "BUDGET", 5)
+    monkeypatch.setattr(decision, "BUDGET", 5)
     verdict = symbound.check("(A + B)^2 = A^2 + AB + BA + B^2", [SQUARE])
     assert verdict.status == "open"
     assert "budget" in verdict.message
@@ -68,7 +68,7 @@ def test_a_search_that_trips_leaves_the_step_open(monkeypatch):
     monkeypatch.setattr(certify, "certify", lambda *_: [][0])
     verdict = symbound.check("(AB)^T = B^T A^T", [SQUARE])
     assert verdict.status == "open"
-    assert verdict.message.startswith(checker.SEARCH_FAILED)
+    assert verdict.message.startswith(decision.SEARCH_FAILED)
 
 
 def test_a_repair_is_offered_and_proved():
@@ -97,7 +97,7 @@ def test_a_letter_with_a_formula_moves_with_the_variable():
 def test_an_integral_gets_a_closed_form():
     scope, premises = read_given([SQUARE, r"A \succ 0"])
     _, integral, inverse = scope.read(r"\int_0^\infty e^{-tA} \, dt = A^{-1}").facts[0]
-    assert checker.closed_form(integral, premises) is inverse
+    assert decision.closed_form(integral, premises) is inverse
 
 
 def test_the_kernel_imports_nothing_above_it():

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import symbound
-from symbound.checker import SEARCH_FAILED
+from symbound.checking.decision import SEARCH_FAILED
 
 HERE = Path(__file__).parent
 RIGHT = {"T": "proved", "F": "refuted", "D": "conditional"}

@@ -8,7 +8,7 @@ import pytest
 from soundness import paper_steps as paper
 from soundness.paper_steps import BATCH, ETA, SIGMA, SQUARE, TIME, A, C, cited, definite, eye, random_matrix, scalar
 
-from symbound.edits import single_slips
+from symbound.checking.edits import single_slips
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact
 from symbound.witness import truth_at, value_at

@@ -7,8 +7,8 @@ from random import Random
 import pytest
 from soundness.paper_steps import steps
 
-from symbound.checker import prove
-from symbound.edits import single_slips
+from symbound.checking.decision import prove
+from symbound.checking.edits import single_slips
 from symbound.kernel import terms as t
 from symbound.kernel.calculus import LAWS
 from symbound.kernel.replay import Rejected, replay

@@ -7,7 +7,7 @@ from soundness.forgeries import law_terms
 from soundness.random_terms import random_binder
 from witness.shorthand import facts, term
 
-from symbound.edits import small_edits
+from symbound.checking.edits import small_edits
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import Algebra, Exhausted
 from symbound.kernel.calculus import LAWS, Rejected

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from soundness.paper_steps import steps, wide_points
 
-from symbound.checker import Status, _is_proved, prove
-from symbound.edits import single_slips
+from symbound.checking.decision import Status, _is_proved, prove
+from symbound.checking.edits import single_slips
+from symbound.checking.ties import settle_ties
 from symbound.kernel.replay import Rejected, replay
 from symbound.kernel.terms import Fact
-from symbound.ties import settle_ties
 from symbound.witness import find_counterexample
 from symbound.witness.evaluator.matrices import Meter
 from symbound.witness.evaluator.points import Scope

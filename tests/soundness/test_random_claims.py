@@ -9,7 +9,7 @@ import pytest
 from soundness.random_terms import random_claim, random_hypotheses
 
 import symbound
-from symbound.checker import SEARCH_FAILED, prove
+from symbound.checking.decision import SEARCH_FAILED, prove
 from symbound.verdict import Premise, Status
 from symbound.witness import find_counterexample
 

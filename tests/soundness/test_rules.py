@@ -4,7 +4,7 @@ import pytest
 from soundness.rule_instances import instances
 from witness.shorthand import fact, facts
 
-from symbound.edits import small_edits
+from symbound.checking.edits import small_edits
 from symbound.kernel import terms as t
 from symbound.kernel.domain import fact_conditions
 from symbound.kernel.replay import Certificate, ProofStep, Rejected, replay

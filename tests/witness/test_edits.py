@@ -2,7 +2,7 @@ import pytest
 from witness.examples import COMMUTING, FALSE
 from witness.shorthand import fact, facts
 
-from symbound.edits import likely_repairs, small_edits
+from symbound.checking.edits import likely_repairs, small_edits
 from symbound.kernel import terms as t
 
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
+from symbound.checking.sum_limits import with_low_limits
+from symbound.checking.ties import Ambiguous, settle_ties, written_into
 from symbound.kernel import terms as t
 from symbound.kernel.calculus import require
 from symbound.kernel.derivative import NoDerivative
@@ -13,8 +15,6 @@ from symbound.kernel.replay import Certificate, Rejected, Theorem, replay, symme
 from symbound.kernel.terms import Fact, Term
 from symbound.printing import fact_text, misfit_message, term_latex
 from symbound.search import certify
-from symbound.sum_limits import with_low_limits
-from symbound.ties import Ambiguous, settle_ties, written_into
 from symbound.verdict import CERTIFIED, Premise, Status, Verdict
 
 BUDGET = 60_000  # units of work, each about one product of two terms
@@ -191,7 +191,7 @@ def decide(
 
 
 def _repair(claim: Fact, premises: Sequence[Premise], world: Sequence[Fact]) -> str:
-    from symbound.edits import likely_repairs
+    from symbound.checking.edits import likely_repairs
 
     for edit in islice(likely_repairs(claim, world), MAX_REPAIRS):
         if prove(edit.fact, premises, effort=0.3).status == Status.PROVED:

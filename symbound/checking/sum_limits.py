@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from symbound.checking.ties import Oracle, is_definition
 from symbound.kernel import terms as t
 from symbound.kernel.replay import oriented
 from symbound.kernel.terms import Fact, Term
 from symbound.printing import fact_latex, term_text
-from symbound.ties import Oracle, is_definition
 from symbound.verdict import Premise, Status, Verdict
 
 Decide = Callable[[Fact, Sequence[Premise], Sequence[Fact]], Verdict]  # a claim, its premises and its world

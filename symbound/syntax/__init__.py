@@ -1,0 +1,1 @@
+"""From tokens to displays, sentences and statement trees."""
