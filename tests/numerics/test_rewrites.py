@@ -10,6 +10,7 @@ from numerics.letters import DEFINITE, A, B, C, G, I, S, a, assert_close, d, def
 from sympy import Determinant, Eq, Trace
 
 from symbound import Status, lambdify
+from symbound.checking import decision
 
 P, R = definite(30), definite(30, 1)
 
