@@ -21,7 +21,7 @@ from scipy.linalg import blas, lapack
 
 import symbound
 from symbound.derivations import formulas as F
-from symbound.numerics.strided import solve_lower
+from symbound.numerics.float64.strided_blas import solve_lower
 
 RATE, BATCH, SAMPLES, DELTA = Fraction(1, 10), 128, 50_000, Fraction(1, 20)
 SETTINGS = (RATE, BATCH, SAMPLES, DELTA)

@@ -1,7 +1,7 @@
 """Formulas as fast, stable and certified numbers.
 
-Compiling: `function` → `statement` → `rewriting`, `unknowns` → `lowering`, `hypotheses` → `program` → `codegen`.
-Running: `function` → `inputs` → `runtime` → `algebra`, `equations` → `matrices`, `factored` → `floats` or `balls`.
+Each of these imports only those after it: `function`, `runtime/`, `compiler/`, `structured`, `inputs`, `matrices/`,
+`certified/`, `float64/`, `failures`.
 """
 
 from symbound.numerics.failures import ArgumentError, TooLarge

@@ -13,12 +13,15 @@ import sympy
 
 from symbound.errors import InputError
 from symbound.kernel.terms import Fact, Term
-from symbound.numerics import balls, floats, inputs, results, runtime, statement
-from symbound.numerics.binding import Binding, flattened
-from symbound.numerics.codegen import Code, described
-from symbound.numerics.compiler import Compiler
+from symbound.numerics.certified import balls
+from symbound.numerics.compiler import statement
+from symbound.numerics.compiler.codegen import Code, described
+from symbound.numerics.compiler.program import Compiler
 from symbound.numerics.failures import Failure
-from symbound.numerics.structured import shape_of
+from symbound.numerics.float64 import floats
+from symbound.numerics.runtime import operations, results
+from symbound.numerics.runtime.binding import Binding, flattened
+from symbound.numerics.structured import read_matrix, shape_of
 from symbound.printing import name_text
 from symbound.verdict import Verdict
 
@@ -55,7 +58,7 @@ class Function:
         self._args = list(args) if isinstance(args, list | tuple | sympy.Tuple | sympy.MatrixBase) else [args]
         self._expr, self._statement = expr, statement.read(args, expr, given)
         self._program = Compiler(self._statement).program()
-        self._code = Code(self._program.block, runtime.operations(ARITHMETIC[backend]))
+        self._code = Code(self._program.block, operations.namespace(ARITHMETIC[backend]))
         self.source, self.rewrites = self._code.source, tuple(self._program.rewrites)
         self.unchecked = tuple(map(described, self._program.unchecked))
         self.__doc__ = f"{Function.__doc__}\n\n{self.source}"
@@ -115,7 +118,7 @@ def largest_eigenvalue(matrix: Any, backend: str = "numpy") -> Any:
         shape = shape_of(matrix)
         if len(shape) != 2 or shape[0] != shape[1] or 0 in shape:
             raise Failure("shape", f"it has the shape {shape}, and is not square")
-        return [inputs.matrix(matrix, ARITHMETIC[backend]).symmetrised().extremes()[1]]
+        return [read_matrix(matrix, ARITHMETIC[backend]).symmetrised().extremes()[1]]
 
     try:
         return _evaluated(evaluate, [matrix], backend)[0]

@@ -13,20 +13,23 @@ from typing import Any
 import numpy as np
 from mpmath import mpf
 
-from symbound.numerics import algebra, structured
-from symbound.numerics.factored import Blocks, Kron, within
 from symbound.numerics.failures import Failure, require_room
-from symbound.numerics.lapack import inner, is_symmetric
-from symbound.numerics.low_rank import Update
-from symbound.numerics.matrices import Arithmetic, Dense, Diag, Matrix, Scalar
+from symbound.numerics.float64.lapack import inner, is_symmetric
+from symbound.numerics.matrices.basic import Arithmetic, Dense, Diag
 
 MAX_EXPONENT = 100_000  # of ten, in a number that is written as text
 PLAIN_DECIMAL = re.compile(r"[-+]?\d+\.?\d*([eE][-+]?\d\d?)?")
 
 
+class MadeOfParts:
+    """An argument that has no array of entries."""
+
+    parts: tuple[Any, ...]  # all that it was made from
+
+
 def as_array(value: Any) -> np.ndarray:
     """The entries of anything like an array, still as they were given."""
-    if isinstance(value, structured.Structured):
+    if isinstance(value, MadeOfParts):
         raise Failure("shape", f"a {type(value).__name__} is a square matrix, and none is expected here")
     if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
         raise Failure("value", "it has masked entries")
@@ -143,30 +146,7 @@ def dimension(value: Any) -> int:
     return int(size)
 
 
-def matrix(value: Any, arithmetic: Arithmetic) -> Matrix:
-    """A two-dimensional array or a structured matrix."""
-    match value:
-        case structured.Diagonal():
-            return _diagonal(as_array(value.values).ravel(), arithmetic)
-        case structured.Kronecker():
-            parts = _parts(value.factors, Kron.noun, arithmetic)
-            return Kron([factor for part in parts for factor in (part.parts if isinstance(part, Kron) else [part])])
-        case structured.BlockDiagonal():
-            parts = _parts(value.blocks, Blocks.noun, arithmetic)
-            return Blocks(parts) if len(parts) > 1 else parts[0]
-        case structured.LowRank():
-            factor = array(value.factor, arithmetic).reshape(value.shape[0], -1)
-            update = Update(_shift(value, arithmetic), factor, factor)
-            return update if update.rank < update.size else Dense(update.written_out(), arithmetic, symmetric=True)
-        case structured.Damped():
-            inside = matrix(value.matrix, arithmetic)
-            if isinstance(inside, Kron | Blocks):  # an eigenbasis needs symmetric factors
-                inside = _without_rounding_asymmetry(inside)
-            return algebra.add(inside, _shift(value, arithmetic))
-    return dense(as_array(value), arithmetic)
-
-
-def _diagonal(entries: np.ndarray, arithmetic: Arithmetic) -> Diag:
+def diagonal(entries: np.ndarray, arithmetic: Arithmetic) -> Diag:
     if entries.dtype == float and not arithmetic.CERTIFIED:
         diagonal = Diag(entries, arithmetic)
         if np.isfinite(diagonal.extremes()).all():  # one pass shows both that and whether it is definite
@@ -198,30 +178,9 @@ def _is_written_symmetric(entries: np.ndarray) -> bool:
     return False
 
 
-def _without_rounding_asymmetry(whole: Matrix) -> Matrix:
-    if isinstance(whole, Blocks):
-        return Blocks([_without_rounding_asymmetry(part) for part in whole.parts])
-    if isinstance(whole, Kron) and whole.size > whole.arithmetic.SMALL:
-        return whole.symmetrised()
-    return whole
-
-
-def _parts(values: tuple[Any, ...], noun: str, arithmetic: Arithmetic) -> list[Matrix]:
-    parts = []
-    for number, value in enumerate(values, 1):
-        with within(f"{noun} {number}"):
-            parts.append(matrix(value, arithmetic))
-    return parts
-
-
-def _shift(value: Any, arithmetic: Arithmetic) -> Scalar:
-    with within("the shift"):
-        return Scalar(array(value.shift, arithmetic)[()], value.shape[0], arithmetic)
-
-
 def is_exact(value: Any) -> bool:
     """Whether no number in an argument is a ball with a radius."""
-    if isinstance(value, structured.Structured):
+    if isinstance(value, MadeOfParts):
         return all(map(is_exact, value.parts))
     entries = as_array(value)
     return entries.dtype != object or not any(hasattr(entry, "rad") and entry.rad() for entry in entries.flat)
@@ -229,7 +188,7 @@ def is_exact(value: Any) -> bool:
 
 def height(value: Any) -> int:
     """The most bits that one of the numbers in an argument takes to write down."""
-    if isinstance(value, structured.Structured):
+    if isinstance(value, MadeOfParts):
         return max(map(height, value.parts))
     entries = as_array(value)
     if entries.dtype.kind in "iubf":

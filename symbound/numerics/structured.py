@@ -7,14 +7,19 @@ from typing import Any
 
 import numpy as np
 
+from symbound.numerics import inputs
 from symbound.numerics.failures import ArgumentError, Failure, require_room
+from symbound.numerics.float64 import floats
+from symbound.numerics.matrices import algebra
+from symbound.numerics.matrices.basic import Arithmetic, Dense, Matrix, Scalar
+from symbound.numerics.matrices.composite import Blocks, Kron, within
+from symbound.numerics.matrices.low_rank import Update
 
 
-class Structured:
+class Structured(inputs.MadeOfParts):
     """A square matrix that is given by its parts."""
 
     shape: tuple[int, int]
-    parts: tuple[Any, ...]  # all that it was made from
 
     def damped(self, shift: Any) -> Structured:
         """This matrix plus `shift` times the identity."""
@@ -22,11 +27,9 @@ class Structured:
 
     def toarray(self) -> np.ndarray:
         """The matrix written out, in float64."""
-        from symbound.numerics import floats, inputs
-
         try:
             require_room(self.shape, floats.ENTRY_BYTES)
-            return inputs.matrix(self, floats).written_out()
+            return read_matrix(self, floats).written_out()
         except Failure as failure:
             raise failure.at(repr(self), ()) from None
 
@@ -113,3 +116,47 @@ def _single(shift: Any) -> Any:
     if shape_of(shift):
         raise ArgumentError(f"a shift is one number, and got the shape {shape_of(shift)}", "shape")
     return shift
+
+
+def read_matrix(value: Any, arithmetic: Arithmetic) -> Matrix:
+    """A two-dimensional array or a structured matrix."""
+    match value:
+        case Diagonal():
+            return inputs.diagonal(inputs.as_array(value.values).ravel(), arithmetic)
+        case Kronecker():
+            parts = _parts(value.factors, Kron.noun, arithmetic)
+            return Kron([factor for part in parts for factor in (part.parts if isinstance(part, Kron) else [part])])
+        case BlockDiagonal():
+            parts = _parts(value.blocks, Blocks.noun, arithmetic)
+            return Blocks(parts) if len(parts) > 1 else parts[0]
+        case LowRank():
+            factor = inputs.array(value.factor, arithmetic).reshape(value.shape[0], -1)
+            update = Update(_shift(value, arithmetic), factor, factor)
+            return update if update.rank < update.size else Dense(update.written_out(), arithmetic, symmetric=True)
+        case Damped():
+            inside = read_matrix(value.matrix, arithmetic)
+            if isinstance(inside, Kron | Blocks):  # an eigenbasis needs symmetric factors
+                inside = _without_rounding_asymmetry(inside)
+            return algebra.add(inside, _shift(value, arithmetic))
+    return inputs.dense(inputs.as_array(value), arithmetic)
+
+
+def _without_rounding_asymmetry(whole: Matrix) -> Matrix:
+    if isinstance(whole, Blocks):
+        return Blocks([_without_rounding_asymmetry(part) for part in whole.parts])
+    if isinstance(whole, Kron) and whole.size > whole.arithmetic.SMALL:
+        return whole.symmetrised()
+    return whole
+
+
+def _parts(values: tuple[Any, ...], noun: str, arithmetic: Arithmetic) -> list[Matrix]:
+    parts = []
+    for number, value in enumerate(values, 1):
+        with within(f"{noun} {number}"):
+            parts.append(read_matrix(value, arithmetic))
+    return parts
+
+
+def _shift(value: Any, arithmetic: Arithmetic) -> Scalar:
+    with within("the shift"):
+        return Scalar(inputs.array(value.shift, arithmetic)[()], value.shape[0], arithmetic)

@@ -16,7 +16,8 @@ from symbound.bounds import quantities
 from symbound.bounds.api import bound
 from symbound.bounds.curvature import sharpness
 from symbound.derivations import formulas
-from symbound.numerics import BlockDiagonal, Damped, Diagonal, Kronecker, LowRank, lyapunov_det
+from symbound.numerics import BlockDiagonal, Damped, Diagonal, Kronecker, LowRank
+from symbound.numerics.matrices import lyapunov_det
 
 A2, C2 = [[1, 0], [0, 2]], [[2, 1], [1, 2]]
 HAND = {"lr": 0.1, "batch_size": 128, "samples": 50000, "delta": 0.05}

@@ -5,9 +5,9 @@ import pytest
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 from numerics.letters import definite
 
-from symbound.numerics import ball_factors
-from symbound.numerics.ball_linalg import unpacked
-from symbound.numerics.ball_shadows import Shadow, trace_of_product
+from symbound.numerics.certified import factorisation
+from symbound.numerics.certified.ball_linalg import unpacked
+from symbound.numerics.certified.float_bounds import Shadow, trace_of_product
 
 SIZE = 8
 
@@ -58,7 +58,7 @@ def test_a_series_that_is_cut_short_still_holds_the_exact_value(terms, defect):
     matrix = exact(np.eye(SIZE) - defect / SIZE * np.ones((SIZE, SIZE)))
     right = exact(np.ones((SIZE, SIZE)))
     with ctx.workprec(600):
-        near = ball_factors.Preconditioned(arb_mat(matrix), np.eye(SIZE), None, arb(1))
+        near = factorisation.Preconditioned(arb_mat(matrix), np.eye(SIZE), None, arb(1))
         near.terms = terms
         det, solved = near.det(), near.trace_of_solve(arb_mat(right))
     assert holds(det, matrix.det())
@@ -71,7 +71,7 @@ def test_a_series_that_is_cut_short_still_holds_the_exact_value(terms, defect):
 def test_the_series_gives_nearly_all_the_working_bits(bits, exponent):
     matrix, right = exact(definite(20, 1)) / 3, exact(definite(20, 2), exponent)
     with ctx.workprec(bits):
-        factors = ball_factors.Factorisation(unpacked(arb_mat(matrix)))
+        factors = factorisation.Factorisation(unpacked(arb_mat(matrix)))
         assert factors._series
         results = factors.det(), factors.trace_of_solve(unpacked(arb_mat(right)))
     for ball, value in zip(results, (matrix.det(), trace(matrix.solve(right))), strict=True):

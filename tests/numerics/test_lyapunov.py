@@ -7,8 +7,8 @@ from numerics.letters import DEFINITE, LYAPUNOV, A, B, C, I, S, a, assert_close,
 from sympy import Eq, Q, Rational, Trace
 
 from symbound import InputError, lambdify
-from symbound.numerics import lyapunov, strided
-from symbound.numerics.tridiagonal import Tridiagonal
+from symbound.numerics.float64 import lyapunov, strided_blas
+from symbound.numerics.float64.tridiagonal import Tridiagonal
 
 SIZE = 401
 P, R = definite(SIZE), definite(SIZE, 1)
@@ -150,7 +150,7 @@ def test_a_block_is_changed_in_place_and_nothing_beside_it():
     whole, left, right = np.asfortranarray(normal(9, 9)), normal(4, 1, seed=1), normal(5, 7, seed=2)[:1, :3]
     expected = whole.copy()
     expected[2:6, 5:8] -= left @ right
-    strided.add_product(whole[2:6, 5:8], -1, left, right)
+    strided_blas.add_product(whole[2:6, 5:8], -1, left, right)
     assert_close(whole, expected)
 
 
@@ -167,7 +167,7 @@ def test_a_block_is_changed_in_place_and_nothing_beside_it():
 )
 def test_a_block_that_blas_would_overrun_is_refused(target):
     with pytest.raises(ValueError, match="block"):
-        strided.add_product(target, 1, np.eye(3), np.eye(3))
+        strided_blas.add_product(target, 1, np.eye(3), np.eye(3))
 
 
 @pytest.mark.parametrize("noise", [1e-17, 1e-16, 1e-15])

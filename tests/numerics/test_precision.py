@@ -14,7 +14,7 @@ from sympy import Determinant, Q, Trace, exp, log
 
 from symbound import Diagonal, InputError, Kronecker, lambdify
 from symbound.derivations import formulas
-from symbound.numerics import results
+from symbound.numerics.runtime import results
 
 PUBLISHED = {
     "theorem1_gap": "0.014981043718135678459832831056553843835361946444193593",

@@ -10,7 +10,8 @@ from numerics.letters import DEFINITE, LYAPUNOV, A, C, I, S, a, assert_close, de
 from sympy import Determinant, Trace
 
 from symbound import BlockDiagonal, Diagonal, InputError, Kronecker, LowRank, lambdify, notation
-from symbound.numerics import TooLarge, floats, largest_eigenvalue
+from symbound.numerics import TooLarge, largest_eigenvalue
+from symbound.numerics.float64 import floats
 
 MODELS = {
     "diagonal": lambda seed: Diagonal(1 + normal(60, seed=seed) ** 2),

@@ -5,7 +5,7 @@ import pytest
 from numerics.letters import BACKENDS, assert_close, definite, normal
 
 from symbound import Diagonal, InputError, Kronecker, lambdify
-from symbound.numerics import runtime
+from symbound.numerics.runtime import operations
 
 GIVEN = [r"x_i, w \in \mathbb{R}^d", r"A \in \mathbb{S}^d_{++}", r"G \in \mathbb{R}^{p \times d}"]
 X, Y, W, A, G = normal(11, 4), normal(11, seed=1), normal(4, seed=2), definite(4), normal(3, 4, seed=3)
@@ -35,7 +35,7 @@ ONE_BY_ONE = {
 @pytest.mark.parametrize("backend", BACKENDS)
 @pytest.mark.parametrize("term", [*TERMS, *ONE_BY_ONE])
 def test_a_sum_in_batches_is_the_sum_of_its_terms(monkeypatch, term, backend):
-    monkeypatch.setattr(runtime, "CHUNK", 5)  # the last batch has one column
+    monkeypatch.setattr(operations, "CHUNK", 5)  # the last batch has one column
     function = lambdify("x, y, w, A, G", rf"\sum_{{i=1}}^n {term}", GIVEN, backend)
     expected, result = sum(map((TERMS | ONE_BY_ONE)[term], X, Y)), function(X, Y, W, A, G)
     assert_close(np.ravel(result.tolist() if hasattr(result, "tolist") else result), np.ravel(expected))

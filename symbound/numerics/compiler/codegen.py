@@ -13,7 +13,7 @@ from sympy.core.symbol import Str
 from sympy.printing.pycode import PythonCodePrinter
 
 from symbound.kernel.terms import Fact, Term
-from symbound.numerics.program import Block, Node, in_order
+from symbound.numerics.compiler.graph import Block, Node, in_order
 from symbound.printing import fact_text, term_text
 
 INLINE = frozenset(("+", "*", "negative", "pick", "widen", "real"))

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from scipy.linalg import blas
 
-from symbound.numerics import floats
-from symbound.numerics.factored import Blocks, Kron, Rotated
-from symbound.numerics.lapack import EPS, matmul, mirrored
-from symbound.numerics.low_rank import Update
-from symbound.numerics.lyapunov import shifts
-from symbound.numerics.matrices import Dense, Diag, Matrix, Scalar
-from symbound.numerics.wide import Wide
+from symbound.numerics.float64 import floats
+from symbound.numerics.float64.lapack import EPS, matmul, mirrored
+from symbound.numerics.float64.lyapunov import shifts
+from symbound.numerics.float64.wide_numbers import Wide
+from symbound.numerics.matrices.basic import Dense, Diag, Matrix, Scalar
+from symbound.numerics.matrices.composite import Blocks, Kron, Rotated
+from symbound.numerics.matrices.low_rank import Update
 
 MOST_OPERATIONS = 10**12
 ROWS = 2048  # at a time, of a factor that is never stored whole

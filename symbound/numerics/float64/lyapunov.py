@@ -14,9 +14,9 @@ import scipy.linalg
 import scipy.special
 from scipy.linalg import blas
 
-from symbound.numerics.lapack import EPS, TILE, matmul, mirrored
-from symbound.numerics.strided import add_both_products, set_product, set_symmetric_product
-from symbound.numerics.tridiagonal import Tridiagonal
+from symbound.numerics.float64.lapack import EPS, TILE, matmul, mirrored
+from symbound.numerics.float64.strided_blas import add_both_products, set_product, set_symmetric_product
+from symbound.numerics.float64.tridiagonal import Tridiagonal
 
 BALANCE = 2.5  # more tears make the pieces cheaper, and the correction dearer
 

@@ -13,8 +13,8 @@ import scipy.linalg
 from scipy.linalg import blas, lapack
 
 from symbound.numerics.failures import Failure
-from symbound.numerics.strided import solve_lower
-from symbound.numerics.wide import Wide
+from symbound.numerics.float64.strided_blas import solve_lower
+from symbound.numerics.float64.wide_numbers import Wide
 
 EPS = float(np.finfo(float).eps)
 TILE = 128  # a square of this side and its transpose stay in the cache

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from flint import arb, arb_mat
 
-from symbound.numerics.ball_linalg import norm_bound, unpacked
-from symbound.numerics.lapack import EPS
+from symbound.numerics.certified.ball_linalg import norm_bound, unpacked
+from symbound.numerics.float64.lapack import EPS
 
 RANGE = 2.0**200  # of the largest entry, within which no product overflows, and underflow is below rounding
 UNDERFLOW = 2.0**-900  # more than all operations on such entries can lose to it

@@ -11,12 +11,12 @@ import sympy
 from symbound.errors import InputError
 from symbound.kernel.terms import SCALAR, Size, Term
 from symbound.numerics import inputs
-from symbound.numerics.compiler import Program
+from symbound.numerics.compiler.program import Program
+from symbound.numerics.compiler.statement import Argument
 from symbound.numerics.failures import Failure, require_room
-from symbound.numerics.families import Family
-from symbound.numerics.matrices import Arithmetic, Matrix
-from symbound.numerics.statement import Argument
-from symbound.numerics.structured import Structured
+from symbound.numerics.matrices.basic import Arithmetic, Matrix
+from symbound.numerics.runtime.families import Family
+from symbound.numerics.structured import Structured, read_matrix
 from symbound.printing import name_text
 
 
@@ -101,7 +101,7 @@ class Binding:
         if isinstance(value, Structured):
             self.has_structure = True
             self._match(term.shape, value.shape)
-            return inputs.matrix(value, self._arithmetic)
+            return read_matrix(value, self._arithmetic)
         entries = inputs.as_array(value)
         if entries.ndim == 1 and 1 in term.shape:
             self.has_flat_vector = True

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from symbound.kernel import terms as t
 from symbound.kernel.terms import ONE, SCALAR, Fact, Term
-from symbound.numerics.rewriting import Rewriter, grouped, pulled_apart, times
+from symbound.numerics.compiler.rewriting import Rewriter, grouped, pulled_apart, times
 from symbound.verdict import Premise
 
 

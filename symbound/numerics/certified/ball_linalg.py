@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from flint import arb, arb_mat, ctx
 
-from symbound.numerics.tridiagonal import eigh
+from symbound.numerics.float64.tridiagonal import eigh
 
 CLUSTER = 2**20  # eigenvalues closer than this many times the largest off-diagonal entry are resolved together
 

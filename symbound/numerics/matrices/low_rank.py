@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import scipy.linalg
 
-from symbound.numerics.factored import Blocks, zero_det
 from symbound.numerics.failures import Failure, Undecided
-from symbound.numerics.lapack import EPS, singular_cause
-from symbound.numerics.matrices import Dense, Matrix, Scalar, indefinite
+from symbound.numerics.float64.lapack import EPS, singular_cause
+from symbound.numerics.matrices.basic import Dense, Matrix, Scalar, indefinite
+from symbound.numerics.matrices.composite import Blocks, zero_det
 
 AMPLIFICATION = 1e8  # of rounding errors, above which a formula that needs the inverse of one summand is given up
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from symbound.errors import InputError
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Fact, Term
-from symbound.numerics import families, hypotheses
-from symbound.numerics.lowering import Lowering
-from symbound.numerics.program import Block, Node, in_order, with_sweeps
-from symbound.numerics.rewriting import CALCULUS, Rewriter
-from symbound.numerics.roots import with_symmetric_roots
-from symbound.numerics.statement import Statement, sizes_in
-from symbound.numerics.unknowns import solve_for
+from symbound.numerics.compiler import hypotheses, subscripts
+from symbound.numerics.compiler.graph import Block, Node, in_order, with_sweeps
+from symbound.numerics.compiler.lowering import Lowering
+from symbound.numerics.compiler.principal_powers import with_symmetric_roots
+from symbound.numerics.compiler.rewriting import CALCULUS, Rewriter
+from symbound.numerics.compiler.statement import Statement, sizes_in
+from symbound.numerics.compiler.unknowns import solve_for
 from symbound.printing import name_text
 from symbound.verdict import Verdict
 
@@ -21,7 +21,7 @@ from symbound.verdict import Verdict
 class Program(NamedTuple):
     block: Block  # its parameters are the arguments that are used and are no dimensions, then the `sizes`
     sizes: list[str]
-    axes: dict[str, list[families.Axis]]
+    axes: dict[str, list[subscripts.Axis]]
     rewrites: list[Verdict]
     unchecked: list[Fact]
 
@@ -41,7 +41,9 @@ class Compiler:
         self.statement = statement
         self.arguments = [argument.term for argument in statement.arguments if argument.term is not None]
         self.names = {term.data for term in self.arguments}
-        self.axes = {term.data: families.axes(term, statement.outputs) for term in self.arguments if term.op == "item"}
+        self.axes = {
+            term.data: subscripts.axes(term, statement.outputs) for term in self.arguments if term.op == "item"
+        }
         sizes = sizes_in(*[t.zero(term.shape) if term.op == "item" else term for term in self.arguments])
         self.sizes = list(dict.fromkeys(sizes + [a.size for axes in self.axes.values() for a in axes if a.size]))
         self.facts = [premise.fact for premise in statement.premises]

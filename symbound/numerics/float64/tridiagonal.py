@@ -9,8 +9,8 @@ import numpy as np
 import scipy.linalg
 from scipy.linalg import blas, lapack
 
-from symbound.numerics.lapack import columnwise
-from symbound.numerics.strided import add_both_products, add_product, set_product, set_symmetric_product
+from symbound.numerics.float64.lapack import columnwise
+from symbound.numerics.float64.strided_blas import add_both_products, add_product, set_product, set_symmetric_product
 
 REFLECTIONS = 96  # applied together, as matrix products. LAPACK's own blocks are narrow, and take twice as long
 LARGE = 2 * REFLECTIONS  # a smaller matrix is left to LAPACK

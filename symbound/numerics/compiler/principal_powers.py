@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Term
-from symbound.numerics.rewriting import Rewriter, grouped, times, whole_number
+from symbound.numerics.compiler.rewriting import Rewriter, grouped, times, whole_number
 
 
 def with_symmetric_roots(term: Term, rewriter: Rewriter) -> Term:

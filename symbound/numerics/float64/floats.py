@@ -15,9 +15,9 @@ import numpy as np
 import scipy.linalg
 
 from symbound.numerics.failures import Failure
-from symbound.numerics.lapack import EPS, Cholesky, eigenvalues, factor, inner, is_symmetric, matmul
-from symbound.numerics.tridiagonal import eigh
-from symbound.numerics.wide import Wide
+from symbound.numerics.float64.lapack import EPS, Cholesky, eigenvalues, factor, inner, is_symmetric, matmul
+from symbound.numerics.float64.tridiagonal import eigh
+from symbound.numerics.float64.wide_numbers import Wide
 
 __all__ = ["eigenvalues", "factor", "inner", "is_symmetric", "matmul"]
 

@@ -9,9 +9,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from symbound.numerics.failures import Failure, Undecided, require_room
-from symbound.numerics.lapack import EPS, TILE, eigenvalues, singular_cause
-from symbound.numerics.lyapunov import Torn
-from symbound.numerics.tridiagonal import Tridiagonal
+from symbound.numerics.float64.lapack import EPS, TILE, eigenvalues, singular_cause
+from symbound.numerics.float64.lyapunov import Torn
+from symbound.numerics.float64.tridiagonal import Tridiagonal
 
 Arithmetic = Any  # the module `floats` or `balls`
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from symbound.kernel import terms as t
 from symbound.kernel.terms import ONE, SCALAR, Fact, Term
-from symbound.numerics.lowering import Lowering
-from symbound.numerics.program import Node
-from symbound.numerics.rewriting import grouped
+from symbound.numerics.compiler.graph import Node
+from symbound.numerics.compiler.lowering import Lowering
+from symbound.numerics.compiler.rewriting import grouped
 
 ORDERS = ("<", "<=", ">", ">=")
 

@@ -11,10 +11,10 @@ from typing import Any
 from symbound.errors import InputError
 from symbound.kernel import terms as t
 from symbound.kernel.terms import ONE, SCALAR, Fact, Size, Term
-from symbound.numerics.batching import Batch, NotBatched
-from symbound.numerics.program import BROADCASTING, Block, Graph, Kind, Node, captured, in_order
-from symbound.numerics.rewriting import Rewriter, grouped, is_inner_product, whole_number
-from symbound.numerics.unknowns import Equation
+from symbound.numerics.compiler.batching import Batch, NotBatched
+from symbound.numerics.compiler.graph import BROADCASTING, Block, Graph, Kind, Node, captured, in_order
+from symbound.numerics.compiler.rewriting import Rewriter, grouped, is_inner_product, whole_number
+from symbound.numerics.compiler.unknowns import Equation
 from symbound.printing import term_text
 
 Lower = Callable[[Term], Node]

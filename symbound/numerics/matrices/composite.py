@@ -13,8 +13,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from symbound.numerics.failures import Failure, require_room
-from symbound.numerics.lapack import EPS, singular_cause
-from symbound.numerics.matrices import Dense, Diag, Matrix, Scalar
+from symbound.numerics.float64.lapack import EPS, singular_cause
+from symbound.numerics.matrices.basic import Dense, Diag, Matrix, Scalar
 
 
 @contextmanager

@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 import scipy.linalg
 
-from symbound.numerics import algebra, lyapunov_det
-from symbound.numerics.factored import Blocks, Kron, Rotated, within
 from symbound.numerics.failures import Failure, Undecided
-from symbound.numerics.lapack import EPS
-from symbound.numerics.low_rank import Split, Update, split
-from symbound.numerics.matrices import Dense, Diag, Matrix, Scalar
+from symbound.numerics.float64.lapack import EPS
+from symbound.numerics.matrices import algebra, lyapunov_det
+from symbound.numerics.matrices.basic import Dense, Diag, Matrix, Scalar
+from symbound.numerics.matrices.composite import Blocks, Kron, Rotated, within
+from symbound.numerics.matrices.low_rank import Split, Update, split
 
 Power = tuple[Any, int, int]  # (c, p, q) for the term c Aᵖ X A^q
 Sandwich = tuple[Any, Matrix, Matrix]  # (c, L, R) for the term c L X R

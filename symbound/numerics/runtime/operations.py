@@ -10,20 +10,20 @@ from typing import Any
 
 import numpy as np
 
-from symbound.numerics import algebra, equations
+from symbound.numerics.compiler.graph import NUMBER_FUNCTIONS
 from symbound.numerics.failures import Failure, Undecided, require_room
-from symbound.numerics.families import Family
-from symbound.numerics.lapack import singular_cause
-from symbound.numerics.matrices import Arithmetic, Dense, Matrix, Scalar
-from symbound.numerics.program import NUMBER_FUNCTIONS
-from symbound.numerics.wide import Wide
+from symbound.numerics.float64.lapack import singular_cause
+from symbound.numerics.float64.wide_numbers import Wide
+from symbound.numerics.matrices import algebra, equations
+from symbound.numerics.matrices.basic import Arithmetic, Dense, Matrix, Scalar
+from symbound.numerics.runtime.families import Family
 
 TOLERANCE = 10**6  # an equation among the hypotheses holds to one part in this many, as float32 data can
 CHUNK = 2**16
 BATCH_BYTES = 2**23  # of the vectors that a sum takes at once
 
 
-def operations(arithmetic: Arithmetic) -> dict[str, Any]:
+def namespace(arithmetic: Arithmetic) -> dict[str, Any]:
     runtime = Runtime(arithmetic)
     own = {name: getattr(runtime, name) for name in vars(Runtime) if not name.startswith("_")}
     return {name: getattr(arithmetic, name) for name in ("number", "pi", *NUMBER_FUNCTIONS)} | own

@@ -10,10 +10,10 @@ import numpy as np
 import scipy.linalg
 from flint import arb, arb_mat, ctx
 
-from symbound.numerics import lapack
-from symbound.numerics.ball_linalg import blurred, inner, matmul, normalised, packed, unpacked
-from symbound.numerics.ball_shadows import Shadow, trace_of_product
+from symbound.numerics.certified.ball_linalg import blurred, inner, matmul, normalised, packed, unpacked
+from symbound.numerics.certified.float_bounds import Shadow, trace_of_product
 from symbound.numerics.failures import Undecided
+from symbound.numerics.float64 import lapack
 
 LEAST_SIZE = 16  # below this, and above MOST_TERMS, Arb's own elimination is the faster
 MOST_TERMS = 7

@@ -9,10 +9,11 @@ import flint
 import mpmath
 import numpy as np
 
-from symbound.numerics import ball_linalg, balls, inputs, structured
-from symbound.numerics.factored import Blocks, Kron
+from symbound.numerics import inputs, structured
+from symbound.numerics.certified import ball_linalg, balls
 from symbound.numerics.failures import Failure, Undecided, require_room
-from symbound.numerics.matrices import Diag, Matrix
+from symbound.numerics.matrices.basic import Diag, Matrix
+from symbound.numerics.matrices.composite import Blocks, Kron
 
 GUARD_BITS = 20
 WORD = 64  # Arb works on whole words, so the bits up to the next are free

@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from symbound.numerics.factored import Blocks, Kron, Rotated
-from symbound.numerics.lapack import Cholesky
-from symbound.numerics.low_rank import Update
-from symbound.numerics.matrices import Dense, Diag, Inverse, Matrix, Reciprocal, Scalar, TornBasis
-from symbound.numerics.mixed import Congruent, Product, Sum
+from symbound.numerics.float64.lapack import Cholesky
+from symbound.numerics.matrices.basic import Dense, Diag, Inverse, Matrix, Reciprocal, Scalar, TornBasis
+from symbound.numerics.matrices.composite import Blocks, Kron, Rotated
+from symbound.numerics.matrices.low_rank import Update
+from symbound.numerics.matrices.unevaluated import Congruent, Product, Sum
 
 WRITTEN_OUT_FOR_NORM = 400
 USES_PER_EIGENBASIS = 6  # about what an eigendecomposition costs, in shifted factorisations or exponentials

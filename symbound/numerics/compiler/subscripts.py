@@ -1,33 +1,18 @@
-"""Arguments with subscripts, x_i. The first axes of the array run over the subscripts."""
+"""Which subscripts of a family x_i a formula uses, and so which entry of its array each one is."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import prod
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from symbound.kernel.terms import Term, is_integer
-from symbound.numerics.failures import Failure
 
 
 class Axis(NamedTuple):
     first: int  # the subscript of the first entry
     size: str | None = None  # a dimension that the length gives
     excess: int = 0  # the length less that dimension
-
-
-class Family(NamedTuple):
-    entries: np.ndarray
-    axes: Sequence[Axis]
-
-    def member(self, subscripts: Sequence[Any]) -> Any:
-        for subscript, axis, length in zip(subscripts, self.axes, self.entries.shape, strict=False):
-            if np.min(subscript) < axis.first or np.max(subscript) >= axis.first + length:
-                bad = np.min(subscript) if np.min(subscript) < axis.first else np.max(subscript)
-                raise Failure("shape", f"the subscript {bad} is outside {axis.first}, ..., {axis.first + length - 1}")
-        return self.entries[tuple(s - axis.first for s, axis in zip(subscripts, self.axes, strict=True))]
 
 
 def axes(family: Term, outputs: Sequence[Term]) -> list[Axis]:

@@ -15,9 +15,9 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq
 
-from symbound.numerics import ball_linalg
-from symbound.numerics.ball_factors import Factorisation
-from symbound.numerics.ball_linalg import blurred, inner, matmul, midpoints, norm_bound, spectrum
+from symbound.numerics.certified import ball_linalg
+from symbound.numerics.certified.ball_linalg import blurred, inner, matmul, midpoints, norm_bound, spectrum
+from symbound.numerics.certified.factorisation import Factorisation
 from symbound.numerics.failures import Failure, Undecided
 
 __all__ = ["blurred", "inner", "matmul", "midpoints", "norm_bound", "spectrum"]

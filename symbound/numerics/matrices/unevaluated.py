@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 import scipy.linalg
 
-from symbound.numerics.factored import Kron, squared_entries
 from symbound.numerics.failures import Failure, require_room
-from symbound.numerics.low_rank import AMPLIFICATION
-from symbound.numerics.matrices import Dense, Diag, Matrix, Scalar
+from symbound.numerics.matrices.basic import Dense, Diag, Matrix, Scalar
+from symbound.numerics.matrices.composite import Kron, squared_entries
+from symbound.numerics.matrices.low_rank import AMPLIFICATION
 
 
 class Sum(Matrix):

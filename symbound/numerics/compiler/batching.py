@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from symbound.kernel.terms import Term
-from symbound.numerics.program import BROADCASTING, Graph, Kind, Node
+from symbound.numerics.compiler.graph import BROADCASTING, Graph, Kind, Node
 
 
 class NotBatched(Exception):

@@ -1,0 +1,1 @@
+"""From a formula to generated code. Nothing here sees a value."""

@@ -1,0 +1,1 @@
+"""Numbers and dense linear algebra in float64."""

@@ -1,0 +1,1 @@
+"""Dense and structured matrices at run time, in either arithmetic."""
