@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import Any
 
+from symbound.display import renderers
+
 __version__ = "0.1.0"
 
 # Loaded on first use, so that a command pays only for what it runs.
@@ -10,12 +12,22 @@ _HOMES = {
     "check": "symbound.api",
     "Derivation": "symbound.derivation",
     "InputError": "symbound.errors",
+    "NotProved": "symbound.errors",
     "Status": "symbound.verdict",
     "Verdict": "symbound.verdict",
     "bound": "symbound.bounds.api",
     **dict.fromkeys(("lambdify", "Diagonal", "Kronecker", "BlockDiagonal", "LowRank"), "symbound.numerics"),
 }
 __all__ = sorted(_HOMES)
+
+# Verdicts and steps lie below the reports that show them, so the two are joined here.
+renderers.update(
+    {
+        "text": lambda shown: import_module("symbound.report.terminal").plain_text(shown),
+        "outline": lambda shown: import_module("symbound.report.terminal").outline(shown),
+        "markdown": lambda shown: import_module("symbound.report.notebook").markdown(shown),
+    }
+)
 
 
 def __getattr__(name: str) -> Any:
@@ -30,6 +42,4 @@ def __dir__() -> list[str]:
 
 def load_ipython_extension(ipython: Any) -> None:
     """`%load_ext symbound` adds the cell magic `%%symbound`."""
-    from symbound.report.magic import symbound
-
-    ipython.register_magic_function(symbound, "cell", "symbound")
+    ipython.register_magic_function(import_module("symbound.magic").symbound, "cell", "symbound")

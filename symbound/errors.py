@@ -1,4 +1,4 @@
-"""The errors that bad input raises. Each message names the place and the cause."""
+"""The errors that the package raises. Each message names the place and the cause."""
 
 
 class InputError(ValueError):
@@ -7,3 +7,7 @@ class InputError(ValueError):
 
 class Unread(InputError):
     """Notation that is unknown or has two readings. A check reports it as the verdict `unread`."""
+
+
+class NotProved(AssertionError):
+    """What `require()` raises. The message reports each step that is not proved."""

@@ -3,26 +3,16 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from symbound.verdict import ALARMS, Verdict
+from symbound.display import Displayed, renderers
+from symbound.errors import NotProved
+from symbound.verdict import ALARMS, Status, Verdict
+
+MOST_REPORTED = 10  # steps, in the message of NotProved
 
 
-class _Shown:
-    """Prints as a report, and is typeset in Jupyter."""
-
-    def __str__(self: Any) -> str:
-        from symbound.report.terminal import plain_text
-
-        return plain_text(self)
-
-    def __repr__(self: Any) -> str:
-        from symbound.report.terminal import outline
-
-        return f"<{outline(self)}>"
-
-    def _repr_markdown_(self: Any) -> str:
-        from symbound.report.notebook import markdown
-
-        return markdown(self)
+class _Shown(Displayed):
+    def __repr__(self) -> str:
+        return f"<{renderers['outline'](self)}>"
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,16 +34,33 @@ class Step(_Shown):
     repairs: str = ""  # the name of the slip that this step repairs
     ours: bool = False  # added by the derivation's author, not in the paper that it follows
     number: str | None = None  # the one that LaTeX prints, where `equation` may be a \label
+    # With `line`, its place in the file, counted from 1 in characters.
+    column: int | None = None
+    end_line: int | None = None
+    end_column: int | None = None
 
     @property
     def is_alarm(self) -> bool:
         return self.verdict.status in ALARMS and not self.erratum
+
+    @property
+    def is_gap(self) -> bool:
+        """Whether it claims something that is not proved, and is no repaired slip."""
+        return self.verdict.status not in (Status.PROVED, Status.ASSUMED) and not self.erratum
+
+    def require(self) -> None:
+        """Raise `NotProved` unless it is proved, or is a slip that has been repaired."""
+        if self.verdict.status is not Status.PROVED and not self.erratum:
+            raise NotProved(str(self))
 
     def to_json(self) -> dict[str, Any]:
         verdict = self.verdict
         return {
             "file": self.file,
             "line": self.line,
+            "column": self.column,
+            "end_line": self.end_line,
+            "end_column": self.end_column,
             "equation": self.equation,
             "latex": self.latex,
             "status": str(verdict.status),
@@ -72,6 +79,10 @@ class Step(_Shown):
             "suggested_givens": list(verdict.suggested_givens),
             "inferred": list(verdict.inferred),
             "repair": verdict.repair,
+            "repaired": verdict.repaired,
+            "severity": verdict.severity,
+            "code": verdict.code,
+            "follows_from": list(verdict.follows_from),
             "warnings": list(verdict.warnings),
         }
 
@@ -83,3 +94,13 @@ class Checked(_Shown):
     title: str
     steps: list[Step] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    unfollowed: list[str] = field(default_factory=list)  # "file:line: cause", for mathematics that could not be read
+
+    def require(self) -> None:
+        """Raise `NotProved` unless all was followed, and each step is proved, assumed or a repaired slip."""
+        gaps = [step for step in self.steps if step.is_gap]
+        reports = [*map(str, gaps[:MOST_REPORTED]), *(f"not checked: {place}" for place in self.unfollowed)]
+        if gaps:
+            reports.insert(0, f"{len(gaps)} step{' is' if len(gaps) == 1 else 's are'} not proved")
+        if reports or not self.steps:
+            raise NotProved("\n".join(reports) or "there is no step to prove")

@@ -8,6 +8,8 @@ from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from symbound.display import Displayed
+from symbound.errors import NotProved
 from symbound.kernel.terms import Fact
 
 if TYPE_CHECKING:
@@ -26,6 +28,7 @@ class Status(StrEnum):
 
 ALARMS = (Status.REFUTED, Status.MALFORMED)
 CERTIFIED = (Status.PROVED, Status.CONDITIONAL)
+_ERROR_CODES = {Status.REFUTED: "false-step", Status.MALFORMED: "shape-mismatch"}
 
 
 class Premise(NamedTuple):
@@ -34,6 +37,11 @@ class Premise(NamedTuple):
     fact: Fact
     name: str
     kind: Literal["hypothesis", "definition", "cited", "step"] = "hypothesis"
+
+
+class Repair(NamedTuple):
+    description: str  # such as "holds with ½ before the second trace"
+    claim: Fact  # after the edit
 
 
 @dataclass(frozen=True)
@@ -53,7 +61,7 @@ class Counterexample:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verdict(Displayed):
     """The outcome of one check. Compare `status`; a verdict has no truth value."""
 
     status: Status
@@ -69,32 +77,55 @@ class Verdict:
     warnings: tuple[str, ...] = ()
     certificate: Certificate | None = field(default=None, repr=False, compare=False)
     premises: tuple[Premise, ...] = field(default=(), repr=False, compare=False)  # the certificate's hypotheses
-    _find_repair: Callable[[], str] = field(default=str, repr=False, compare=False)
+    follows_from: tuple[str, ...] = ()  # unproved statements from which the kernel proved this open step
+    _find_repair: Callable[[], Repair | None] | None = field(default=None, repr=False, compare=False)
 
     def __bool__(self) -> bool:
         raise TypeError(f"a verdict is neither true nor false: compare its status, which is '{self.status}'")
 
+    def require(self) -> None:
+        """Raise `NotProved` unless the status is `proved`."""
+        if self.status is not Status.PROVED:
+            raise NotProved(str(self))
+
+    @property
+    def severity(self) -> Literal["error", "warning"] | None:
+        """An error is wrong for certain. A warning is where the author should look."""
+        return "error" if self.status in ALARMS else "warning" if self.suspicion else None
+
+    @property
+    def code(self) -> str | None:
+        """A stable name for the kind of error or warning."""
+        return "suspect-step" if self.severity == "warning" else _ERROR_CODES.get(self.status)
+
     @cached_property
+    def _repair(self) -> Repair | None:
+        return self._find_repair() if self._find_repair and self.status is Status.REFUTED else None
+
+    @property
     def repair(self) -> str:
-        """A small edit after which a refuted step is proved. It is looked for when first asked for."""
-        return self._find_repair() if self.status is Status.REFUTED else ""
+        """In words, a small edit after which a refuted step is proved. It is looked for when first asked for."""
+        return self._repair.description if self._repair else ""
+
+    @property
+    def repaired_claim(self) -> Fact | None:
+        return self._repair.claim if self._repair else None
+
+    @property
+    def repaired(self) -> str:
+        """The claim after its repair, in LaTeX."""
+        return _latex(self.repaired_claim)
 
     @property
     def latex(self) -> str:
         """The claim as it was understood."""
-        from symbound.printing import fact_latex
-
-        return fact_latex(self.claim) if self.claim else ""
-
-    def __str__(self) -> str:
-        from symbound.report.terminal import plain_text
-
-        return plain_text(self)
+        return _latex(self.claim)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
 
-    def _repr_markdown_(self) -> str:
-        from symbound.report.notebook import markdown
 
-        return markdown(self)
+def _latex(claim: Fact | None) -> str:
+    from symbound.printing import fact_latex
+
+    return fact_latex(claim) if claim else ""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact
 from symbound.steps import Checked, Step
-from symbound.verdict import Counterexample, Premise, Status, Verdict
+from symbound.verdict import Counterexample, Premise, Repair, Status, Verdict
 
 A, B = t.symbol("A", ("d", "d")), t.symbol("B", ("d", "d"))
 x, a, b = t.symbol("x", ("d", 1)), t.symbol("a"), t.symbol("b")
@@ -27,7 +27,7 @@ def step(name, status, claim=None, *, verdict=None, **details):
     details = {"file": "paper.py", "line": 7, "latex": ""} | details
     fields = dict(verdict or {})
     if repair := fields.pop("repair", ""):
-        fields["_find_repair"] = lambda: repair
+        fields["_find_repair"] = lambda: Repair(repair, claim)
     return Step(name, Verdict(Status(status), claim, **fields), **details)
 
 

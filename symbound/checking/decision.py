@@ -15,7 +15,7 @@ from symbound.kernel.replay import Certificate, Rejected, Theorem, replay, symme
 from symbound.kernel.terms import Fact, Term
 from symbound.printing import fact_text, misfit_message, term_latex
 from symbound.search import certify
-from symbound.verdict import CERTIFIED, Premise, Status, Verdict
+from symbound.verdict import CERTIFIED, Premise, Repair, Status, Verdict
 
 BUDGET = 60_000  # units of work, each about one product of two terms
 QUICK_LOOK = 0.05  # the share of the witness search that comes before a costly search for a proof
@@ -158,7 +158,7 @@ def decide(
     def refutation(effort: float) -> Verdict | None:
         if not (found := witness.find_counterexample(claim, world, effort=effort)):
             return None
-        find_repair = partial(_repair, claim, tuple(premises), world) if repair else str
+        find_repair = partial(_repair, claim, tuple(premises), world) if repair else None
         return Verdict(Status.REFUTED, claim, counterexample=found, _find_repair=find_repair)
 
     def at_zero(case: Fact, given: Sequence[Premise], facts: Sequence[Fact]) -> Verdict:
@@ -190,13 +190,13 @@ def decide(
     return replace(verdict, warnings=(NO_MODEL,)) if world and witness.has_model(world) is False else verdict
 
 
-def _repair(claim: Fact, premises: Sequence[Premise], world: Sequence[Fact]) -> str:
+def _repair(claim: Fact, premises: Sequence[Premise], world: Sequence[Fact]) -> Repair | None:
     from symbound.checking.edits import likely_repairs
 
     for edit in islice(likely_repairs(claim, world), MAX_REPAIRS):
         if prove(edit.fact, premises, effort=0.3).status == Status.PROVED:
-            return edit.description
-    return ""
+            return Repair(edit.description, edit.fact)
+    return None
 
 
 def closed_form(term: Term, premises: Sequence[Premise] = ()) -> Term | None:

@@ -37,8 +37,9 @@ def check(args: Namespace) -> int:
     if args.json:
         steps = [step.to_json() for checked in results for step in checked.steps]
         warnings = [warning for checked in results for warning in checked.warnings]
+        report = {"steps": steps, "warnings": warnings, "unfollowed": _unfollowed(results), "errors": errors}
         with reader_may_leave():
-            print(json.dumps({"format": JSON_FORMAT, "steps": steps, "warnings": warnings, "errors": errors}, indent=1))
+            print(json.dumps({"format": JSON_FORMAT, **report}, indent=1))
     else:
         show(Report(terminal_width(), args.quiet).everything(results))
     if args.certificates is not None and not errors:
@@ -59,7 +60,7 @@ def export(args: Namespace) -> int:
     check_output(args.output, _sources(results))  # a file that the document includes is an input too
     write_atomically(args.output, write(results))
     steps = [step for checked in results for step in checked.steps]
-    show([[(f"Wrote {harmless(args.output)}. ", "bold"), (summary(steps), "")]])
+    show([[(f"Wrote {harmless(args.output)}. ", "bold"), (summary(steps, _unfollowed(results)), "")]])
     return 0
 
 
@@ -111,6 +112,10 @@ def _hypotheses(args: Namespace, files: list[str]) -> list[str]:
 
 def _inputs(args: Namespace, files: list[str]) -> list[str]:
     return [*files, *args.macros, *(given[1:] for given in args.given if given.startswith("@"))]
+
+
+def _unfollowed(results: Sequence[Checked]) -> list[str]:
+    return [place for checked in results for place in checked.unfollowed]
 
 
 def _sources(results: Sequence[Checked]) -> set[str]:

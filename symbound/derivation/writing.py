@@ -8,6 +8,7 @@ from typing import Any, Self
 from symbound import notation
 from symbound.derivation.entries import ASSUMED, Entry, Kind, Link, Section
 from symbound.derivation.ledger import Ledger, caller, written_in
+from symbound.display import renderers
 from symbound.errors import InputError
 from symbound.steps import Checked, Step
 from symbound.verdict import Status, Verdict
@@ -18,9 +19,7 @@ class _Shown:
         raise NotImplementedError
 
     def _repr_markdown_(self) -> str:
-        from symbound.report import notebook
-
-        return notebook.markdown(self._checked())
+        return renderers["markdown"](self._checked())
 
 
 class Result(_Shown):
@@ -38,6 +37,11 @@ class Result(_Shown):
     @property
     def verdict(self) -> Verdict:
         return self.without()
+
+    def require(self) -> None:
+        """Raise `NotProved` unless it is proved, or is a slip that has been repaired."""
+        for step in self._ledger.run().steps(self._entry):
+            step.require()
 
     def without(self, *hypotheses: Result | str) -> Verdict:
         """The verdict once these are withdrawn. Of several links, that of the first that fails, or of the last."""
@@ -161,6 +165,10 @@ class Derivation(_Shown):
 
     _checked = check
 
+    def require(self) -> None:
+        """Raise `NotProved` unless every step is proved, apart from slips that have been repaired."""
+        self.check().require()
+
     def __repr__(self) -> str:
         return f"<derivation {self._section.title or self._ledger.title}>"
 
@@ -273,6 +281,11 @@ class Chain(_Shown):
         failed = [row for row in self.rows if row.verdict.status is not Status.PROVED]
         return (failed[0] if failed else self.conclusion).verdict
 
+    def require(self) -> None:
+        """Raise `NotProved` unless the rows and their conclusion are proved, and each slip has been repaired."""
+        Checked(self._name, self._checked()).require()
+        self.conclusion.require()
+
     def _link(self, relation: str, right: Any, by: Any, reason: str) -> Self:
         start, so_far, left = self._whole
         if {so_far[0], relation[0]} == {"<", ">"}:
@@ -288,7 +301,7 @@ class Chain(_Shown):
         return self
 
     def _checked(self) -> list[Step]:
-        return [step for row in self.rows for step in row._checked()]
+        return [step for row in (*self.rows, *self._slips) for step in row._checked()]
 
     def __repr__(self) -> str:
         return f"<chain {self._name}>"

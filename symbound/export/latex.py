@@ -17,6 +17,7 @@ from symbound.report.words import (
     is_in_words,
     label,
     outcome,
+    remarks_on,
     sections,
     summary,
     tally,
@@ -100,9 +101,9 @@ class _Writer:
         self.references = {support.name: number for number, support in enumerate(cited, 1)}
         if not self.fragment:
             yield from self.title(*title_and_byline(checked))
-        yield f"\n{summary(checked.steps)}"
+        yield f"\n{summary(checked.steps, checked.unfollowed)}"
         yield from self.listing([rf"\{kind}: {MEANINGS[kind]}." for kind in tally(checked.steps)])
-        for note in shapes(checked.steps) + [Note("warning", [warning]) for warning in checked.warnings]:
+        for note in shapes(checked.steps) + [Note(title, [said]) for title, said in remarks_on(checked, folders=False)]:
             yield paragraph(note, self.room) + r"\medskip"
         for title, steps in sections(told(dependencies.steps)):
             if title:

@@ -17,6 +17,7 @@ from symbound.report.words import (
     file_name,
     harmless,
     outcome,
+    remarks_on,
     sections,
     summary,
     tally,
@@ -65,11 +66,12 @@ class _Article:
         steps = self.checked.steps
         title, byline = title_and_byline(self.checked)
         yield f"<h1>{text(title)}</h1>" + f'<p class="byline">{text(byline)}</p>' * bool(byline)
-        yield f'<p class="summary">{summary(steps)}</p>'
+        yield f'<p class="summary">{summary(steps, self.checked.unfollowed)}</p>'
         legend = (f"<dt>{badge(kind)}</dt><dd>{MEANINGS[kind]}</dd>" for kind in tally(steps))
         yield f'<dl class="legend">{"".join(legend)}</dl>'
         yield notes_html(shapes(steps) + self.given())
-        yield from (f'<p class="warning">Warning: {text(warning)}</p>' for warning in self.checked.warnings)
+        for title, remark in remarks_on(self.checked, folders=False):
+            yield f'<p class="warning">{title.capitalize()}: {text(remark)}</p>'
         chapters = [(title, body) for title, body in self.chapters() if body]
         if len(chapters) > 2:
             links = (f'<a href="#{self.prefix}-s{n}">{text(title)}</a>' for n, (title, _) in enumerate(chapters))

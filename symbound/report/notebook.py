@@ -10,7 +10,7 @@ from symbound.verdict import Verdict
 
 from .basis import Dependencies, Support
 from .notes import LONGEST_TEXT, Code, Formula, Note, Part, Value, continues, entry_box, notes, statement
-from .words import MARKS, Shown, brief, harmless, is_in_words, outcome, sections, steps_of, summary, told
+from .words import MARKS, Shown, brief, harmless, is_in_words, outcome, remarks_on, sections, steps_of, summary, told
 
 ROOM, ROOM_IN_TABLE = 44.0, 30.0
 
@@ -31,7 +31,8 @@ def markdown(shown: Shown, dependencies: Dependencies | None = None) -> str:
         blocks += [f"**{_words(title.strip())}**"] * bool(title.strip() and len(parts) > 1) + [
             _table(run, dependencies)
         ]
-    return "\n\n".join([*blocks, *(f"**warning:** {_words(warning)}" for warning in shown.warnings), summary(steps)])
+    blocks += [f"**{title}:** {_words(remark)}" for title, remark in remarks_on(shown, folders=False)]
+    return "\n\n".join([*blocks, summary(steps, shown.unfollowed)])
 
 
 def _notes(step: Step, dependencies: Dependencies | None) -> list[Note]:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from symbound.printing.text import to_text
 from symbound.steps import Checked, Step
-from symbound.verdict import Status, Verdict
+from symbound.verdict import Verdict
 
 from .basis import Dependencies, Support
 from .columns import cells, side_by_side, wrap
@@ -19,7 +19,9 @@ from .words import (
     harmless,
     is_authored,
     label,
+    not_checked,
     outcome,
+    remarks_on,
     sections,
     steps_of,
     summary,
@@ -66,9 +68,9 @@ def plain_text(shown: Shown) -> str:
 
 def outline(shown: Step | Checked) -> str:
     """What a notebook stores beside the typeset form. It names no file, so it is the same on every machine."""
-    return (
-        summary(shown.steps).rstrip(".") if isinstance(shown, Checked) else f"{outcome(shown)}: {harmless(shown.name)}"
-    )
+    if isinstance(shown, Checked):
+        return summary(shown.steps, shown.unfollowed).rstrip(".")
+    return f"{outcome(shown)}: {harmless(shown.name)}"
 
 
 def unstyled(line: Line) -> str:
@@ -95,9 +97,10 @@ class Report:
                 yield from self.derivation(checked)
             else:
                 yield from (line for step in checked.steps for line in self.diagnostic(step))
-            for warning in checked.warnings:
-                yield from self.wrapped([("warning: ", "bold yellow")], harmless(warning, LONGEST_TEXT), indent=4)
-        yield from self.totals([step for checked in results for step in checked.steps])
+            for title, remark in remarks_on(checked):
+                yield from self.wrapped([(f"{title}: ", "bold yellow")], harmless(remark, LONGEST_TEXT), indent=4)
+        unfollowed = [place for checked in results for place in checked.unfollowed]
+        yield from self.totals([step for checked in results for step in checked.steps], unfollowed)
 
     def diagnostic(self, step: Step, indent: int = 0) -> Iterator[Line]:
         """One step as a compiler would report it."""
@@ -218,9 +221,9 @@ class Report:
             yield []
             yield from self.wrapped([("  ", "")], "Above, each one lists every hypothesis and cited result beneath it.")
 
-    def totals(self, steps: Sequence[Step]) -> Iterator[Line]:
+    def totals(self, steps: Sequence[Step], unfollowed: Sequence[str] = ()) -> Iterator[Line]:
         if not steps:
-            yield [(summary(steps), "bold")]
+            yield [(summary(steps, unfollowed), "bold")]
             return
         counts = tally(steps)
         alarms = [step for step in steps if step.is_alarm]
@@ -248,11 +251,13 @@ class Report:
                 line = [("    ", "")]
             line += [(phrase, STYLES[name]), (", ", "")]
         yield [*line[:-1], (".", "")]
+        if unfollowed:
+            yield from self.wrapped([], not_checked(unfollowed), "bold yellow")
         if suspected := sum(step.verdict.suspicion is not None for step in steps):
             advice = "the --given lines above would settle " + ("it" if suspected == 1 else "them")
             yield from self.wrapped([], f"{counted(suspected, 'open step')} under suspicion: {advice}.")
-        elif not any(step.verdict.status in (Status.OPEN, Status.UNREAD) or step.is_alarm for step in steps):
-            yield from [[("Every step that is not assumed is proved.", "green")]] if _all_hold(counts) else ()
+        elif _all_hold(counts) and not unfollowed:
+            yield [("Every step that is not assumed is proved.", "green")]
 
     def heading(self, title: str, place: str = "") -> Iterator[Line]:
         rule = "─" * max(2, min(self.width or 100, 120) - cells(title) - cells(place) - bool(title) - bool(place))

@@ -127,10 +127,20 @@ def tally_phrase(name: str, count: int) -> str:
     return f"{counted(count, 'slip')} caught and repaired" if name == "slip" else f"{count} {name}"
 
 
-def summary(steps: Sequence[Step]) -> str:
-    if not steps:
-        return "No steps were found."
-    return f"{counted(len(steps), 'step')}: {', '.join(tally_phrase(*pair) for pair in tally(steps).items())}."
+def summary(steps: Sequence[Step], unfollowed: Sequence[str] = ()) -> str:
+    counts = ", ".join(tally_phrase(*pair) for pair in tally(steps).items())
+    found = f"{counted(len(steps), 'step')}: {counts}." if steps else "No steps were found."
+    return f"{found} {not_checked(unfollowed)}".strip()
+
+
+def not_checked(unfollowed: Sequence[str]) -> str:
+    return f"Mathematics in {counted(len(unfollowed), 'place')} was not checked." if unfollowed else ""
+
+
+def remarks_on(checked: Checked, folders: bool = True) -> list[tuple[str, str]]:
+    """What is said of a whole file, each under its title."""
+    places = [place if folders else re.sub(r"^.*?([^/\\]*:[0-9]+: )", r"\1", place) for place in checked.unfollowed]
+    return [("warning", warning) for warning in checked.warnings] + [("not checked", place) for place in places]
 
 
 def with_code(sentences: str) -> list[tuple[str, bool]]:

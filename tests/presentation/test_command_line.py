@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pytest
 
@@ -169,7 +170,11 @@ def on_terminal(argv, interrupt_at=None, **environment):
     ours, theirs = os.openpty()
     environment = os.environ | {"TERM": "xterm"} | environment
     seen, deadline = b"", time.monotonic() + 100
-    with subprocess.Popen([*COMMAND, *argv], stdout=theirs, stderr=theirs, env=environment) as process:
+    # A background shell ignores SIGINT, and its children inherit that. At a terminal, nobody does.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        [*COMMAND, *argv], stdout=theirs, stderr=theirs, env=environment, preexec_fn=listen
+    ) as process:
         while (ready := select.select([ours], [], [], 0.1)[0]) or process.poll() is None:
             seen += os.read(ours, 65536) if ready else b""
             if interrupt_at and interrupt_at in seen:
