@@ -1,5 +1,5 @@
 """`symbound bound` and `symbound.bound`: the proved bounds, evaluated for one model.
 
-`command` → `api` → `settings`, `model` (`files`, `labels`, `gradients`) → `evaluation` (`quantities`, `curvature`,
+`api` → `settings`, `model` (`files`, `labels`, `gradients`) → `evaluation` (`quantities`, `curvature`,
 `arithmetic`, `kl`) → `result` → `text`, `plot`.
 """

@@ -62,7 +62,7 @@ def _run(argv: list[str]) -> int:
         parser.print_help(sys.stderr)
         return 2
     if args.command == "bound":
-        from symbound.bounds.command import run
+        from .bound import run
 
         return run(args)
     from . import commands
@@ -111,7 +111,7 @@ def _parser(with_bound: bool) -> argparse.ArgumentParser:
 
     bound = commands.add_parser("bound", help="evaluate the proved generalization bounds for your model")
     if with_bound:
-        from symbound.bounds.command import add_arguments
+        from .bound import add_arguments
 
         add_arguments(bound)
     return parser

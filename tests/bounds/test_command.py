@@ -129,7 +129,7 @@ def test_a_bad_matrix_is_named_by_its_file(command):
 
 
 def test_the_options_import_nothing_heavy():
-    probe = "import sys, symbound.bounds.command; print(sorted({'numpy', 'sympy', 'flint'} & set(sys.modules)))"
+    probe = "import sys, symbound.cli.bound; print(sorted({'numpy', 'sympy', 'flint'} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", probe], text=True) == "[]\n"
 
 
