@@ -1,7 +1,6 @@
 """Opening a file, and telling its format and encoding from its first bytes."""
 
 import bz2
-import codecs
 import gzip
 import io
 import lzma
@@ -13,6 +12,7 @@ from typing import Any, NamedTuple
 
 from symbound.bounds.limits import MAX_LINE
 from symbound.errors import InputError
+from symbound.files import encoding_of
 
 _COMPRESSED: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7zXZ": lzma.open}
 _FOREIGN = {
@@ -25,6 +25,7 @@ _FOREIGN = {
     b"PAR1": "a Parquet file",
     b"\xd0\xcf\x11\xe0": "an Excel workbook",
 }
+_SAMPLE = 4096  # bytes
 ADVICE = "Save the matrix as .npy, .npz, Matrix Market or CSV"
 
 
@@ -58,12 +59,20 @@ def opened(path: str) -> Iterator[Source]:
                     raise InputError(f"{path}: this is {kind}, which is not read. {ADVICE}")
             kind = "npy" if head.startswith(b"\x93NUMPY") else "zip" if head[:4] in (b"PK\3\4", b"PK\5\6") else "text"
             if kind == "text":
-                encoding = _encoding(stream.peek(4096)[:4096])
+                encoding = encoding_of(_sample(stream))  # not `decode`: gradients are streamed, and may exceed memory
                 stream = stack.enter_context(io.TextIOWrapper(stream, encoding, errors="replace"))
             yield Source(path, stream, kind, raw)
     except (OSError, EOFError, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
         cause = getattr(error, "strerror", None) or f"the file is damaged or cut short ({error})"
         raise InputError(f"{path}: {cause}") from None
+
+
+def _sample(stream: Any) -> bytes:
+    """The start of a stream. It is not cut inside a character, and stays a multiple of four bytes long."""
+    head: bytes = stream.peek(_SAMPLE)[:_SAMPLE]
+    if len(head) < _SAMPLE:
+        return head
+    return next((head[:end] for end in range(_SAMPLE - 4, 0, -4) if not 0x80 <= head[end] < 0xC0), head)
 
 
 def _only_text_in(stream: Any, stack: ExitStack) -> Any:
@@ -87,18 +96,3 @@ def lines(source: Source) -> Iterator[Line]:
         line = line.strip("\r\n\ufeff\x1a")
         if line.strip():
             yield Line(number, line)
-
-
-def _encoding(head: bytes) -> str:
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    for encoding, zeros, letters in (("utf-16-le", head[1::2], head[::2]), ("utf-16-be", head[::2], head[1::2])):
-        if zeros.count(0) > 0.8 * len(zeros) and 0 not in letters:
-            return encoding
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(head)
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"
