@@ -6,12 +6,13 @@ from collections.abc import Sequence
 
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
+from symbound.precision import working_precision
 from symbound.verdict import Counterexample
 
 from .display import describe
 from .evaluator.matrices import Matrix, Meter, Unknown
 from .evaluator.points import Point, Scope
-from .evaluator.truth import MAX_WORK, PRECISIONS, holds, precision
+from .evaluator.truth import MAX_WORK, PRECISIONS, holds
 from .search import Search
 from .survey import survey
 from .worlds import domain_of, world_of
@@ -21,7 +22,7 @@ __all__ = ["draw_models", "find_counterexample", "has_model", "impossible_condit
 
 def find_counterexample(claim: Fact, hypotheses: Sequence[Fact], *, effort: float = 1.0) -> Counterexample | None:
     """Small values at which every hypothesis holds, and the claim is defined and false."""
-    with precision(PRECISIONS[0]):
+    with working_precision(PRECISIONS[0]):
         try:
             search = Search(claim, world_of(tuple(hypotheses)))
             found = search.witness(effort) if search.is_possible else None
@@ -32,7 +33,7 @@ def find_counterexample(claim: Fact, hypotheses: Sequence[Fact], *, effort: floa
 
 def has_model(hypotheses: Sequence[Fact]) -> bool | None:
     """True if values were found that satisfy them all, False if none were, None if they cannot be evaluated."""
-    with precision(PRECISIONS[0]):
+    with working_precision(PRECISIONS[0]):
         try:
             return world_of(tuple(hypotheses)).has_model
         except RecursionError:
@@ -53,19 +54,19 @@ def draw_models(hypotheses: Sequence[Fact], about: Sequence[Term], count: int = 
     Where it can, the sampler keeps the terms defined.
     """
     bundle = t.apply("", tuple(about))
-    with precision(PRECISIONS[0]):
+    with working_precision(PRECISIONS[0]):
         return Search(Fact("=", bundle, bundle), world_of(tuple(hypotheses))).points(count)
 
 
 def truth_at(fact: Fact, point: Point) -> bool | None:
     """Whether the fact holds at the point. None where it is undefined, or where balls overlap."""
-    with precision(PRECISIONS[0]):
+    with working_precision(PRECISIONS[0]):
         return holds(fact, Scope(point, Meter(MAX_WORK)))
 
 
 def value_at(term: Term, point: Point) -> Matrix | None:
     """A python-flint matrix of rationals or of balls (1×1 for a scalar), or None where there is no certain value."""
-    with precision(PRECISIONS[0]):
+    with working_precision(PRECISIONS[0]):
         try:
             return Scope(point, Meter(MAX_WORK)).value(term) if term.shape != t.MISFIT else None
         except Unknown:

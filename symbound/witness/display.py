@@ -8,11 +8,12 @@ from flint import arb
 
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
+from symbound.precision import working_precision
 from symbound.verdict import Counterexample
 
 from .evaluator.matrices import Matrix, Meter, Number, Unknown, is_exact, plus
 from .evaluator.points import Point, Scope
-from .evaluator.truth import MAX_WORK, PRECISIONS, holds, precision
+from .evaluator.truth import MAX_WORK, PRECISIONS, holds
 from .survey import survey, unique
 
 MAX_SHOWN_BITS = 4000
@@ -23,7 +24,7 @@ def describe(claim: Fact, relevant: Point, whole: Point, facts: tuple[Fact, ...]
     """The values of the claim's letters, then of those that the `facts` tie to them."""
     integers = relevant.integers
     for bits in PRECISIONS:
-        with precision(bits):
+        with working_precision(bits):
             scope = Scope(whole._replace(integers=integers), Meter(4 * MAX_WORK))
             if holds(claim, scope) is False or bits == PRECISIONS[-1]:
                 return _describe(claim, relevant, scope, facts)

@@ -11,13 +11,14 @@ from typing import Any
 
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact
+from symbound.precision import working_precision
 
 from .descent import Descent, can_descend, enlarged
 from .draws import STYLES, Drawer
 from .equations import Recipe, changed, follow, invent_recipe
 from .evaluator.matrices import Meter, Unknown
 from .evaluator.points import Point, Scope
-from .evaluator.truth import PRECISIONS, holds, precision, refutes
+from .evaluator.truth import PRECISIONS, holds, refutes
 from .recall import RecallingMeter
 from .shrinking import cropped, is_tidy, shrink, total_weight
 from .solver import Model, Solver, solver_for
@@ -131,7 +132,7 @@ class Search:
         self._has_values = self.claim.left in scope.known and self.claim.right in scope.known
         if answer is None and self._has_values and not self._looked_closely and meter.used < 1000:
             self._looked_closely = max(point.sizes.values(), default=2) > 1
-            with precision(PRECISIONS[-1]):
+            with working_precision(PRECISIONS[-1]):
                 answer = holds(self.claim, Scope(point, meter))
         self.work += meter.used
         return answer

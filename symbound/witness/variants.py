@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from flint import arb
 
 from symbound.kernel.terms import Fact
+from symbound.precision import working_precision
 
 from . import find_counterexample
 from .evaluator.matrices import Meter, Unknown, plus
 from .evaluator.points import Scope
-from .evaluator.truth import MAX_WORK, PRECISIONS, holds, precision
+from .evaluator.truth import MAX_WORK, PRECISIONS, holds
 from .search import Search
 from .worlds import world_of
 
@@ -20,7 +21,7 @@ MAX_SLACK = 0.6  # an inequality that is looser than this at every sample is tru
 
 def surviving(claim: Fact, variants: Sequence[Fact], hypotheses: Sequence[Fact]) -> Iterator[Fact]:
     """The variants that have a value where the claim fails and that a short search does not refute, tightest first."""
-    with precision(PRECISIONS[0]):
+    with working_precision(PRECISIONS[0]):
         try:
             slacks = _slacks(Search(claim, world_of(tuple(hypotheses))), variants) if variants else {}
         except (Unknown, RecursionError):

@@ -11,10 +11,11 @@ from symbound.checking.edits import single_slips
 from symbound.checking.ties import settle_ties
 from symbound.kernel.replay import Rejected, replay
 from symbound.kernel.terms import Fact
+from symbound.precision import working_precision
 from symbound.witness import find_counterexample
 from symbound.witness.evaluator.matrices import Meter
 from symbound.witness.evaluator.points import Scope
-from symbound.witness.evaluator.truth import PRECISIONS, holds, precision
+from symbound.witness.evaluator.truth import PRECISIONS, holds
 
 EFFORTS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
 
@@ -46,11 +47,11 @@ def replays(certificate):
 
 def slips_of(claim, problem, scopes):
     premises, effort, certificate = own_proof(claim, problem)
-    with precision(PRECISIONS[0]):
+    with working_precision(PRECISIONS[0]):
         scopes = [scope for scope in scopes if all(holds(fact, scope) for fact in problem.world)]
     for written in single_slips(claim.fact):
         fact = settle_ties(written, problem.premises + problem.reserve, _is_proved)
-        with precision(PRECISIONS[0]):
+        with working_precision(PRECISIONS[0]):
             fails = any(holds(fact, scope) is False for scope in scopes)
             has_a_value = any(fact.left in scope.known and fact.right in scope.known for scope in scopes)
         proved = (

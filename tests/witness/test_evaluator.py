@@ -8,9 +8,10 @@ import pytest
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 from witness.shorthand import fact, facts, term
 
+from symbound.precision import working_precision
 from symbound.witness import evaluator, truth_at, value_at
 from symbound.witness.evaluator.points import Point
-from symbound.witness.evaluator.truth import precision, refutes
+from symbound.witness.evaluator.truth import refutes
 
 VALUES = {
     "A": [[1, 0], [0, 2]],
@@ -125,7 +126,7 @@ def test_a_derivative_is_the_limit_of_difference_quotients(body):
     step = fmpq(1, 10**12)
     above, below = (value_at(term(body), point(t=[[fmpq(1, 3) + k * step]])) for k in (1, -1))
     slope = value_at(term(f"diff({body}, t)"), point())
-    with precision(192):
+    with working_precision(192):
         error = (arb_mat(above) - arb_mat(below)) / (2 * arb(step)) - arb_mat(slope)
         assert all(
             abs(entry) < (1 + abs(size)) / 10**12 for entry, size in zip(error.entries(), slope.entries(), strict=True)
@@ -225,4 +226,4 @@ def test_of_symbound_it_imports_only_the_terms():
             if isinstance(node, ast.Import | ast.ImportFrom) and getattr(node, "level", 0) != 1:
                 imported |= {f"{getattr(node, 'module', '')}.{alias.name}" for alias in node.names}
     ours = {name for name in imported if "symbound" in name or "sympy" in name or "numpy" in name}
-    assert ours and all(name.startswith("symbound.kernel.terms") for name in ours)
+    assert ours and all(name.startswith(("symbound.kernel.terms", "symbound.precision")) for name in ours)

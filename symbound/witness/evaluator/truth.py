@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from functools import cache, lru_cache
 from itertools import product
 
-from flint import ctx
-
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
+from symbound.precision import working_precision
 
 from . import matrices
 from .matrices import Meter, Unknown
@@ -22,15 +20,6 @@ MAX_WORK = 200_000
 MAX_INSTANCES = 1000
 
 
-@contextmanager
-def precision(bits: int) -> Iterator[None]:
-    before, ctx.prec = ctx.prec, bits
-    try:
-        yield
-    finally:
-        ctx.prec = before
-
-
 def refutes(point: Point, claim: Fact, hypotheses: Sequence[Fact]) -> bool:
     """Whether every hypothesis is certainly true at the point, and the claim is defined and certainly false."""
     point = point._replace(integers=known_integers(hypotheses))
@@ -40,7 +29,7 @@ def refutes(point: Point, claim: Fact, hypotheses: Sequence[Fact]) -> bool:
     if None in cases:
         return False
     for bits in PRECISIONS:
-        with precision(bits):
+        with working_precision(bits):
             scope = Scope(point, Meter(MAX_WORK))
             if holds(claim, scope) is False and all(holds(fact, scope) for facts in cases for fact in facts or ()):
                 return True
