@@ -7,12 +7,12 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-import mpmath
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from symbound.bounds.decimals import rounded
 from symbound.bounds.kl import kl_inverse, kl_inverse_floats
+from symbound.precision import working_precision
 
 _GUARD_DIGITS = 15
 _KL_BATCH = 2000
@@ -60,7 +60,7 @@ class Balls:
 
     @contextmanager
     def precision(self, factor: int = 1) -> Iterator[None]:
-        with mpmath.workdps(factor * (self.digits + _GUARD_DIGITS)), ctx.workprec(mpmath.mp.prec):
+        with working_precision(math.ceil(factor * (self.digits + _GUARD_DIGITS + 1) * math.log2(10))):
             yield
 
     def number(self, value: Any) -> Any:

@@ -4,7 +4,9 @@ import math
 from fractions import Fraction
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
+
+from symbound.precision import working_precision
 
 _MARGIN = 4  # units in the last place, by which a root that is found in floats may be off
 
@@ -24,7 +26,7 @@ def kl_inverse(risk: Fraction | float, budget: Fraction | float, digits: int = 1
     q, limit = (fmpq(*value.as_integer_ratio()) for value in (risk, budget))
     low, high = q, min(fmpq(1), 2 * q + 4 * limit)  # kl(q ‖ p) ≥ (p - q)²/2p, so the answer is at most 2q + 2·limit
     tolerance = fmpq(1, 10**digits)
-    with ctx.workprec(math.ceil(digits * math.log2(10)) * 2 + 64):  # the divergence is quadratic in p - q
+    with working_precision(math.ceil(digits * math.log2(10)) * 2 + 64):  # the divergence is quadratic in p - q
         while high - low > tolerance * low:
             middle = (low + high) / 2
             if _divergence(q, middle) > arb(limit):
@@ -53,7 +55,7 @@ def kl_inverse_floats(risk: Fraction, budgets: np.ndarray) -> np.ndarray:
         upper = kl_inverse(risk, budget)
         return float(upper) if float(upper) >= upper else math.nextafter(float(upper), 1)
 
-    with ctx.workprec(128):
+    with working_precision(128):
         return np.array(list(map(confirmed, guesses.tolist(), budgets.tolist())))
 
 
