@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -22,26 +23,32 @@ from symbound.numerics.float64 import floats
 from symbound.numerics.runtime import operations, results
 from symbound.numerics.runtime.binding import Binding, flattened
 from symbound.numerics.structured import read_matrix, shape_of
+from symbound.precision import working_precision
 from symbound.printing import name_text
 from symbound.verdict import Verdict
 
 ARITHMETIC = {"numpy": floats, "mpmath": balls, "arb": balls}
+MAX_DIGITS = 100_000
+_compiling = threading.RLock()  # equal terms must be one object, and SymPy numbers its functions with a global
 
 
-def lambdify(args: Any, expr: Any, given: Any = (), backend: str = "numpy") -> Function:
+def lambdify(args: Any, expr: Any, given: Any = (), backend: str = "numpy", *, digits: int | None = None) -> Function:
     """A numerical function of `args` that evaluates `expr`, or each of a list of them.
 
     Formulas and hypotheses are SymPy objects or LaTeX. The function checks the hypotheses on its arguments, and solves
     for a letter that is no argument if a linear equation among them determines it. The `backend` "numpy" works in
-    float64, "mpmath" gives `mpmath.mp.dps` right digits, and "arb" gives balls that hold the true value.
+    float64, "mpmath" gives `mpmath.mp.dps` right digits, and "arb" gives balls that hold the true value. For
+    those two, `digits` takes the place of the global precision, which threads share.
     """
     _require_backend(backend)
+    if digits is not None and (backend == "numpy" or type(digits) is not int or not 1 <= digits <= MAX_DIGITS):
+        raise InputError(f'digits is an integer from 1 to {MAX_DIGITS:,}, and needs backend="mpmath" or "arb"')
     if isinstance(given, str) and given in ARITHMETIC:  # where SymPy has `modules`
         raise InputError(f'the third parameter holds the hypotheses: write backend="{given}"')
     if isinstance(args, str) and "," in args:
         args = [name.strip() for name in re.split(r",(?![^{]*})", args) if name.strip()]
     try:
-        return Function(args, expr, given, backend)
+        return Function(args, expr, given, backend, digits)
     except RecursionError:
         raise InputError("the formula is nested too deeply") from None
 
@@ -53,19 +60,20 @@ class Function:
     rewrites: tuple[Verdict, ...]  # what the kernel proved on the way there
     unchecked: tuple[str, ...]  # the hypotheses on letters that have no value here, which nothing rests on
 
-    def __init__(self, args: Any, expr: Any, given: Any, backend: str) -> None:
-        self.backend, self._given = backend, given
+    def __init__(self, args: Any, expr: Any, given: Any, backend: str, digits: int | None = None) -> None:
+        self.backend, self._given, self._digits = backend, given, digits
         self._args = list(args) if isinstance(args, list | tuple | sympy.Tuple | sympy.MatrixBase) else [args]
-        self._expr, self._statement = expr, statement.read(args, expr, given)
-        self._program = Compiler(self._statement).program()
-        self._code = Code(self._program.block, operations.namespace(ARITHMETIC[backend]))
+        with _compiling:
+            self._expr, self._statement = expr, statement.read(args, expr, given)
+            self._program = Compiler(self._statement).program()
+            self._code = Code(self._program.block, operations.namespace(ARITHMETIC[backend]))
         self.source, self.rewrites = self._code.source, tuple(self._program.rewrites)
         self.unchecked = tuple(map(described, self._program.unchecked))
         self.__doc__ = f"{Function.__doc__}\n\n{self.source}"
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A process that receives this function compiles it again."""
-        return Function, (self._args, self._expr, self._given, self.backend)
+        return Function, (self._args, self._expr, self._given, self.backend, self._digits)
 
     def __repr__(self) -> str:
         names = ", ".join(name_text(argument.name) for argument in self._statement.arguments)
@@ -81,7 +89,7 @@ class Function:
             values += tuple(named[name] for name in rest)
         flat = list(flattened(self._args, values))
         try:
-            outputs = _evaluated(partial(self._evaluate, flat), flat, self.backend)
+            outputs = _evaluated(partial(self._evaluate, flat), flat, self.backend, self._digits)
         except Failure as failure:
             raise self._located(failure) from None
         matrix = partial(results.explicit_matrix, backend=self.backend)
@@ -131,15 +139,19 @@ def _require_backend(backend: str) -> None:
         raise InputError(f"there is no backend {backend!r}: it is one of {', '.join(ARITHMETIC)}")
 
 
-def _evaluated(evaluate: Callable[[], list[Any]], arguments: Sequence[Any], backend: str) -> list[Any]:
+def _evaluated(
+    evaluate: Callable[[], list[Any]], arguments: Sequence[Any], backend: str, digits: int | None = None
+) -> list[Any]:
+    bits = results.wanted_bits(backend, digits)
     with _no_silent_errors(backend):
         if backend == "numpy":
             values = evaluate()
             for array in (array for value in values for array in results.arrays_in(value)):
                 floats.require_finite(array)
         else:
-            values = results.refined(evaluate, arguments, backend)
-        return [results.delivered(value, backend) for value in values]
+            with working_precision(bits):  # one turn for all the rounds
+                values = results.refined(evaluate, arguments, backend, bits)
+        return [results.delivered(value, backend, bits) for value in values]
 
 
 @contextmanager

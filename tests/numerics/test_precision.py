@@ -2,7 +2,6 @@
 
 from decimal import Decimal
 from fractions import Fraction
-from types import SimpleNamespace
 
 import flint
 import mpmath
@@ -15,6 +14,7 @@ from sympy import Determinant, Q, Trace, exp, log
 from symbound import Diagonal, InputError, Kronecker, lambdify
 from symbound.derivations import formulas
 from symbound.numerics.runtime import results
+from symbound.precision import working_precision
 
 PUBLISHED = {
     "theorem1_gap": "0.014981043718135678459832831056553843835361946444193593",
@@ -140,9 +140,8 @@ def test_a_tiny_determinant_is_not_taken_for_zero():
 
 
 def test_the_bits_spent_on_a_zero_do_not_grow_with_the_dimension(monkeypatch):
-    function, workprec, bits = lambdify([A, a], [log_det(a * A), 3 * a - 1], backend="arb"), flint.ctx.workprec, []
-    monkeypatch.setattr(results, "flint", SimpleNamespace(arb=flint.arb, ctx=SimpleNamespace(prec=53)))
-    results.flint.ctx.workprec = lambda count: bits.append(count) or workprec(count)
+    function, bits = lambdify([A, a], [log_det(a * A), 3 * a - 1], backend="arb"), []
+    monkeypatch.setattr(results, "working_precision", lambda count: bits.append(count) or working_precision(count))
     assert function(Kronecker(*[np.eye(10)] * 5), "1/3")[1].contains(0)
     assert max(bits) < 5000
 

@@ -14,6 +14,7 @@ from symbound.numerics.certified.ball_linalg import blurred, inner, matmul, norm
 from symbound.numerics.certified.float_bounds import Shadow, trace_of_product
 from symbound.numerics.failures import Undecided
 from symbound.numerics.float64 import lapack
+from symbound.precision import working_precision
 
 LEAST_SIZE = 16  # below this, and above MOST_TERMS, Arb's own elimination is the faster
 MOST_TERMS = 7
@@ -135,7 +136,7 @@ class Preconditioned:
 
     def _times_defect(self, matrix: Any, degree: int) -> Any:
         """N times it, to the bits that count in a term of this degree in N, as short numbers multiply faster."""
-        with ctx.workprec(max(16, ctx.prec - degree * self._bits_per_power)):
+        with working_precision(max(16, ctx.prec - degree * self._bits_per_power)):
             left, right = self.defect * 1, matrix * 1
         return left * right
 

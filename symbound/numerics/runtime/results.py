@@ -8,12 +8,14 @@ from typing import Any
 import flint
 import mpmath
 import numpy as np
+from mpmath.libmp import dps_to_prec, from_man_exp
 
 from symbound.numerics import inputs, structured
 from symbound.numerics.certified import ball_linalg, balls
 from symbound.numerics.failures import Failure, Undecided, require_room
 from symbound.numerics.matrices.basic import Diag, Matrix
 from symbound.numerics.matrices.composite import Blocks, Kron
+from symbound.precision import callers_precision, working_precision
 
 GUARD_BITS = 20
 WORD = 64  # Arb works on whole words, so the bits up to the next are free
@@ -62,10 +64,10 @@ def arrays_in(value: Any) -> Iterator[np.ndarray]:
         yield from arrays_in(part)
 
 
-def delivered(value: Any, backend: str) -> Any:
+def delivered(value: Any, backend: str, bits: int) -> Any:
     if not isinstance(value, Stack):
-        return _numbers(value, backend)
-    members = [_matrix(member, backend) for member in value.members]
+        return _numbers(value, backend, bits)
+    members = [_matrix(member, backend, bits) for member in value.members]
     if not value.shape:
         return members[0]
     if backend == "numpy" and isinstance(members[0], np.ndarray):
@@ -74,23 +76,24 @@ def delivered(value: Any, backend: str) -> Any:
     return np.fromiter(members, object).reshape(value.shape)
 
 
-def _numbers(value: Any, backend: str) -> Any:
+def _numbers(value: Any, backend: str, bits: int) -> Any:
     value = np.asarray(value)[()]
-    return np.frompyfunc(_rounded, 1, 1)(value) if backend == "mpmath" else value
+    return np.frompyfunc(lambda ball: _rounded(ball, bits), 1, 1)(value) if backend == "mpmath" else value
 
 
-def _rounded(ball: Any) -> Any:
-    return mpmath.mpf(0) if ball.contains(0) else mpmath.mpf(tuple(map(int, ball.mid().man_exp())))
+def _rounded(ball: Any, bits: int) -> Any:
+    mantissa, exponent = (0, 0) if ball.contains(0) else map(int, ball.mid().man_exp())
+    return mpmath.mp.make_mpf(from_man_exp(mantissa, exponent, bits, "n"))
 
 
-def _matrix(value: Any, backend: str) -> Any:
+def _matrix(value: Any, backend: str, bits: int) -> Any:
     if isinstance(value, structured.Diagonal):
-        return structured.Diagonal(_numbers(value.values, backend))
+        return structured.Diagonal(_numbers(value.values, backend, bits))
     if isinstance(value, structured.Structured):
-        return type(value)(*[_matrix(part, backend) for part in value.parts])
+        return type(value)(*[_matrix(part, backend, bits) for part in value.parts])
     if backend == "numpy":
         return value
-    value = _numbers(value, backend)
+    value = _numbers(value, backend, bits)
     return mpmath.matrix(value.tolist()) if backend == "mpmath" else ball_linalg.packed(value)
 
 
@@ -103,19 +106,25 @@ def explicit_matrix(entries: list[Any], shape: tuple[int, int], backend: str) ->
     return mpmath.matrix(array.tolist()) if backend == "mpmath" else ball_linalg.packed(array)
 
 
-def refined(evaluate: Callable[[], list[Any]], arguments: Sequence[Any], backend: str) -> list[Any]:
+def wanted_bits(backend: str, digits: int | None = None) -> int:
+    """Read once, as the call begins: another thread may change the settings while this one waits for its turn."""
+    if digits:
+        return dps_to_prec(digits)
+    return max(mpmath.mp.prec, callers_precision()) if backend == "arb" else mpmath.mp.prec
+
+
+def refined(evaluate: Callable[[], list[Any]], arguments: Sequence[Any], backend: str, wanted: int) -> list[Any]:
     """Evaluate in balls, with more bits each time, until each number is known to the precision that is asked for.
 
     A ball round 0 never gets there. The limit on the bits grows with the height of the input and with the extremes
     that the evaluation met, since those set how small a result can be without being 0.
     """
-    wanted = max(mpmath.mp.prec, flint.ctx.prec) if backend == "arb" else mpmath.mp.prec
     bits, limit, widest = -(-(wanted + GUARD_BITS) // WORD) * WORD, 0, None
     while True:
         extremes: list[Any] = []
         token, failure = balls.extremes.set(extremes), None
         try:
-            with flint.ctx.workprec(bits):
+            with working_precision(bits):
                 values = evaluate()
         except Undecided as error:
             failure = error
