@@ -9,8 +9,9 @@ from fractions import Fraction
 from math import floor, gcd, lcm
 from typing import Any, NamedTuple
 
+from .budget import Exhausted, arithmetic, spend
 from .domain import canonical
-from .terms import BINDERS, SCALAR, Shape, Size, Term, dimension
+from .terms import BINDERS, SCALAR, Shape, Size, Term, bits, dimension
 
 Rational = int | Fraction
 Monomial = tuple[tuple[int, Rational], ...]  # (atom, exponent), sorted; a fractional exponent implies atom ≥ 0
@@ -21,10 +22,6 @@ Frozen = frozenset[tuple[tuple[Monomial, Word], Rational]]
 TRANSPOSED, INVERTED = 1, 2
 UNIT: Poly = {((), ()): 1}
 MAX_BITS = 100_000
-
-
-class Exhausted(Exception):
-    """The work budget is spent."""
 
 
 class Atom(NamedTuple):
@@ -317,3 +314,34 @@ class Algebra:
         while multiplier := self.denominator(poly):
             poly = self.expanded(self.product(poly, {(multiplier, ()): 1}))
         return not self.expanded(poly)
+
+
+def weight(poly: Poly) -> int:
+    """The work of one pass over a normal form. Its words and numbers can be long, and denominators multiply up."""
+    work = denominators = 0
+    for (scalars, word), value in poly.items():
+        size = bits(value) + sum([bits(exponent) for _, exponent in scalars])
+        work += 1 + len(scalars) + len(word) + len(word) ** 2 // 256 + arithmetic(size)
+        denominators += value.denominator.bit_length() - 1
+    return work + arithmetic(denominators)
+
+
+class MeteredAlgebra(Algebra):
+    """`budget` counts products of terms. This also pays for their size, each time that a normal form is used."""
+
+    def normal(self, term: Term) -> Poly:
+        poly = super().normal(term)
+        spend(2 * weight(poly))
+        return poly
+
+    def _normal(self, term: Term) -> Poly:
+        if term.op == "add":
+            forms = map(self.normal, term.args)
+            spend(arithmetic(sum(value.denominator.bit_length() - 1 for form in forms for value in form.values())))
+        return super()._normal(term)
+
+    def product(self, first: Poly, *factors: Poly) -> Poly:
+        for factor in factors:
+            spend(4 + (len(factor) + 1) * weight(first) + len(first) * weight(factor))
+            first = super().product(first, factor)
+        return first

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from .algebra import Algebra
+from .budget import spend
 from .derivative import derivative, scalar_derivative
 from .domain import INFINITE, closed, length, opened
 from .rules import MATRIX_EXPONENTIAL, eq, form, ge, gt, size
@@ -102,6 +103,7 @@ def gradient(algebra: Algebra, binder: Term, result: Term) -> list[Fact]:
 
 
 def is_polynomial(term: Term, variable: Term) -> bool:
+    spend(12)
     if variable not in term.free or term is variable:
         return True
     if term.op == "pow":
@@ -114,6 +116,7 @@ def is_polynomial(term: Term, variable: Term) -> bool:
 
 def _decay(algebra: Algebra, term: Term, variable: Term, limit: Term) -> list[Fact]:
     """Guards under which the term falls exponentially towards an infinite limit, as e^{M − tP} does for P ≻ 0."""
+    spend(12)
     if term.op == "exp":
         rate = derivative(term.args[0], variable, ONE, algebra)
         constant_in(variable, rate)

@@ -1,5 +1,6 @@
 """Where a term is defined. The conditions come from the tree as written, before anything cancels."""
 
+from .budget import spend
 from .terms import (
     BINDERS,
     INFINITY,
@@ -56,6 +57,7 @@ def conditions(term: Term) -> tuple[Fact, ...]:
     if term.conditions is None:
         inner = [condition for part in _parts(term) for condition in conditions(part)]
         term.conditions = tuple(dict.fromkeys(inner + _own(term)))
+    spend(1 + len(term.conditions))
     return term.conditions
 
 
@@ -65,7 +67,9 @@ def fact_conditions(fact: Fact) -> tuple[Fact, ...]:
 
 def assumable(fact: Fact) -> tuple[Fact, ...]:
     """The conditions that a conditional verdict may list. Those on a bound variable ask for too much."""
-    return tuple(c for c in fact_conditions(fact) if c.free <= fact.free and c != NEVER)
+    free, found = fact.free, fact_conditions(fact)
+    spend(len(free) * (1 + len(found) // 8))
+    return tuple(c for c in found if c.free <= free and c != NEVER)
 
 
 def necessary(fact: Fact) -> tuple[Fact, ...]:
@@ -75,6 +79,7 @@ def necessary(fact: Fact) -> tuple[Fact, ...]:
     while waiting:
         if (term := waiting.pop()) not in seen:
             seen.add(term)
+            spend(4 + len(term.args))
             certain.update(_own(term) if term.op != "pow" or literal(term.args[1]) is not None else ())
             waiting += () if term.op == "sum" and not is_integer(length(term), positive=True) else _parts(term)
     return tuple(condition for condition in assumable(fact) if condition in certain)

@@ -6,7 +6,8 @@ indices. Every term of every step must be defined by facts that came before it.
 
 from typing import NamedTuple
 
-from .algebra import Algebra, Exhausted, Poly, Rational, constant, frozen, minus, scaled
+from .algebra import Algebra, MeteredAlgebra, Poly, Rational, constant, frozen, minus, scaled
+from .budget import Exhausted, limited, meters, spend
 from .calculus import LAWS, Rejected, citations, require
 from .derivative import NoDerivative
 from .domain import assumable, canonical, conditions, necessary
@@ -15,7 +16,8 @@ from .terms import MISFIT, ONE, SCALAR, Fact, Shape, Size, Term, is_integer, mak
 
 __all__ = ["Certificate", "ProofStep", "Rejected", "Theorem", "replay"]
 
-BUDGET = 3_000_000
+BUDGET = 3_000_000  # products of two terms
+WORK = 15_000_000  # of every kind, as `budget.spend` counts it
 IMPLIES = {">": (">", ">=", "!="), "=": ("=",), ">=": (">=",), "!=": ("!=",)}
 
 
@@ -47,6 +49,7 @@ def oriented(fact: Fact) -> Fact:
 
 
 def _is_multiple_of_identity(term: Term) -> bool:
+    spend(len(term.args))
     matrices = [arg for arg in term.args if arg.shape != SCALAR]
     is_product = term.op in ("mul", "div", "neg") and len(matrices) == 1
     return term.op in ("zero", "identity") or (is_product and _is_multiple_of_identity(matrices[0]))
@@ -79,8 +82,8 @@ def instance(name: str, terms: tuple[Term, ...], algebra: Algebra) -> list[Fact]
 
 
 class _Replay:
-    def __init__(self, assumed: tuple[Fact, ...]) -> None:
-        self.algebra = Algebra(filter(None, map(symmetric_symbol, assumed)), BUDGET)
+    def __init__(self, assumed: tuple[Fact, ...], algebra: type[Algebra]) -> None:
+        self.algebra = algebra(filter(None, map(symmetric_symbol, assumed)), BUDGET)
         self.facts: list[Fact] = []
         self.known: set[object] = set()
         self.defined: set[Fact] = set()  # conditions that were found to hold
@@ -194,6 +197,13 @@ def evident(relation: str, value: Rational) -> bool:
 
 def replay(certificate: Certificate) -> Theorem:
     """Check every step, or raise `Rejected`."""
+    # Weighing each normal form takes time, so it is left to a caller who has set a limit, as one who reads a file does.
+    algebra = MeteredAlgebra if meters.get() else Algebra
+    with limited(WORK):
+        return _replay(certificate, algebra)
+
+
+def _replay(certificate: Certificate, algebra: type[Algebra]) -> Theorem:
     goal, hypotheses, needs, steps = certificate
     place = "the statement"
     try:
@@ -201,7 +211,9 @@ def replay(certificate: Certificate) -> Theorem:
         for variable in goal.free.union(*(fact.free for fact in hypotheses)):
             require(variable.op != "generic" and variable.data[:1] != "#", "it speaks of a fresh variable")
         require(set(needs) <= set(assumable(goal)), "it assumes more than its own domain")
-        state = _Replay(hypotheses + needs)
+        # As a premise it would count for every index, and the claim may be defined at only some.
+        require(all(v.op != "index" for need in needs for v in need.free), "a need has a free index")
+        state = _Replay(hypotheses + needs, algebra)
         for position, step in enumerate(steps, 1):
             place = f"step {position} ({step.rule})"
             state.run(step)

@@ -13,6 +13,8 @@ from itertools import count
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
+from .budget import arithmetic, meters, spend
+
 Size = int | str  # a positive integer, or the name of a dimension
 Shape = tuple[Size, Size]
 
@@ -69,6 +71,8 @@ _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 
 def make(op: str, args: tuple[Term, ...] = (), data: Any = None, shape: Shape = SCALAR) -> Term:
     """The node with these parts. `shape` counts only for leaves, `apply` and `item`; the rest is computed."""
+    if meters.get():
+        spend(24 + sum([4 + len(arg.free) for arg in args]))
     key = (op, args, data, shape if op in ("apply", "item") or not args else None)
     term = _interned.get(key)
     if term is None:
@@ -239,23 +243,31 @@ def invertible(term: Term) -> Fact:
     return sign("!=", term if term.shape == SCALAR else det(term))
 
 
+def bits(value: int | Fraction) -> int:
+    return value.numerator.bit_length() + value.denominator.bit_length()
+
+
 def literal(term: Term) -> Fraction | None:
     """The value of a number, a negated one or a quotient of such."""
     if term.op == "number":
         return term.data
     if term.op in ("neg", "div") and (first := literal(term.args[0])) is not None:
         second = Fraction(-1) if term.op == "neg" else literal(term.args[1])
+        spend(64 + arithmetic(bits(first) + bits(second or 0)))
         return first / second if second else None
+    spend(1)
     return None
 
 
 def is_integer(term: Term, positive: bool = False) -> bool:
     """Whether the form of a term alone makes it an integer, or a positive one."""
-    if term.op == "number":
-        return term.data.denominator == 1 and (term.data > 0 or not positive)
-    if term.op in ("add", "mul") or (term.op == "neg" and not positive):
-        return all(is_integer(arg, positive) for arg in term.args)
-    return term.op in ("dimension", "index")
+    for part in subterms(term) if term.args else (term,):
+        if part.op == "number":
+            if part.data.denominator != 1 or (positive and part.data <= 0):
+                return False
+        elif part.op not in ("add", "mul", "dimension", "index") and (positive or part.op != "neg"):
+            return False
+    return True
 
 
 def subterms(*roots: Term) -> Iterator[Term]:
@@ -266,6 +278,7 @@ def subterms(*roots: Term) -> Iterator[Term]:
         if term not in seen:
             seen.add(term)
             yield term
+            spend(2 + len(term.args))
             stack.extend(reversed(term.args))
 
 

@@ -1,5 +1,6 @@
 """Certificates that the kernel must reject, each with the complaint that it must give."""
 
+from functools import reduce
 from typing import NamedTuple
 
 from witness.shorthand import fact, facts, term
@@ -69,6 +70,8 @@ STATEMENTS = [
     forged("a fresh variable", [Fact("=", FRESH_INDEX, t.ONE)], Fact("=", FRESH_INDEX, t.ONE)),
     forged("more than its own domain", "", "a > 0", needs="a > 0"),
     forged("more than its own domain", "", "sqrt(a) > 0", needs="a > 0"),
+    # It would count for i = 1 too, and so prove anything.
+    forged("a need has a free index", "", "1/(i - 1) == 5", needs="i - 1 != 0"),
     forged("there is no proof", "", "a == b"),
     forged("it was not established", "", "integer(a)"),
     forged("it was not established", "integer(b)", "integer(a)"),
@@ -215,11 +218,13 @@ FALSE = [
 # Only the difference is symmetric. The sampler draws such matrices symmetric, as their writer most likely means.
 ORDERED = [identity(DOES_NOT_FOLLOW, given, "A.T == A") for given in ("A >= B", "A >= c*B", "A >= I*B")]
 
-# Run with a budget of SMALL_BUDGET, so that they also end where the guard is taken out.
-SMALL_BUDGET = 2000
+# Run with small budgets, so that they also end where the guard is taken out.
+SMALL_BUDGET, SMALL_WORK = 2000, 20_000
+DOUBLED = reduce(lambda part, _: t.div(part, part), range(11), t.ONE)
 EXCESSIVE = [
     identity(TOO_MUCH, "", "(A + B)**12 == (B + A)**12"),
     identity(TOO_MUCH, "", "3**70000 == 3**70000*1"),
+    forged(TOO_MUCH, "", Fact("=", t.power(a, DOUBLED), a), step("algebra", t.power(a, DOUBLED), a, t.ZERO)),
     forged("divides by zero", "1/(a - a) > 1", "a == a", by_algebra("a == a")),
 ]
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from symbound import kernel
-from symbound.kernel import terms
+from symbound.kernel import budget, terms
 
 FOLDER = Path(kernel.__file__).parent
 PACKAGE = "symbound.kernel_copy"
@@ -57,7 +57,7 @@ GUARDS = [
     Guard(module, node.lineno, ast.unparse(node))
     for module, tree in trees().items()
     for node in ast.walk(tree)
-    if _is_guard(node)
+    if _is_guard(node) and module != "budget"  # the copies share it, as they share the terms that report to it
 ]
 
 
@@ -98,6 +98,7 @@ def replay_without(guard):
     importer = _Importer(guard)
     sys.meta_path.insert(0, importer)
     sys.modules[f"{PACKAGE}.terms"] = terms
+    sys.modules[f"{PACKAGE}.budget"] = budget
     try:
         return import_module(f"{PACKAGE}.replay")
     finally:

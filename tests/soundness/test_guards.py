@@ -3,7 +3,7 @@
 import ast
 
 import pytest
-from soundness.forgeries import FALSE, FORGERIES, SMALL_BUDGET, UNDEFINED
+from soundness.forgeries import FALSE, FORGERIES, SMALL_BUDGET, SMALL_WORK, UNDEFINED
 from soundness.mutants import GUARDS, forget_conditions, replay_without, trees
 
 from symbound.kernel import replay
@@ -21,7 +21,7 @@ def complaint_of(kernel, certificate):
 
 
 def first_missed_by(kernel):
-    kernel.BUDGET = SMALL_BUDGET
+    kernel.BUDGET, kernel.WORK = SMALL_BUDGET, SMALL_WORK
     forget_conditions()
     try:
         return next((f for f in FORGERIES if f.complaint not in complaint_of(kernel, f.certificate)), None)
@@ -32,6 +32,8 @@ def first_missed_by(kernel):
 @pytest.mark.parametrize("forgery", FORGERIES, ids=lambda forgery: forgery.complaint)
 def test_a_forged_certificate_is_rejected(forgery, monkeypatch):
     monkeypatch.setattr(replay, "BUDGET", SMALL_BUDGET)
+    monkeypatch.setattr(replay, "WORK", SMALL_WORK)
+    forget_conditions()
     assert forgery.complaint in complaint_of(replay, forgery.certificate)
 
 

@@ -1,4 +1,4 @@
-"""The file of certificates, and its replay. Nothing here searches; docs/trust.md describes the format."""
+"""Writing and reading a file of proofs. What is read is well-formed, and not yet checked."""
 
 import json
 import re
@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 from symbound.errors import InputError
 from symbound.files import write_atomically
 from symbound.kernel import terms as t
-from symbound.kernel.replay import Certificate, ProofStep, Rejected, replay
+from symbound.kernel.budget import Exhausted, arithmetic, limited, spend
+from symbound.kernel.replay import WORK, Certificate, ProofStep
 from symbound.kernel.terms import Fact, Term
 from symbound.steps import Checked
 from symbound.verdict import Premise
@@ -19,19 +20,16 @@ from symbound.verdict import Premise
 FORMAT = 1
 KIND = "symbound certificates"
 MAX_BYTES = 200_000_000
+_WORK_PER_TERM = 200
 _NAMED_OPS = (*t.VARIABLES, "named", "apply", "item")
 _PREMISE_KINDS = ("hypothesis", "definition", "cited", "step")
 
 
-class Replayed(NamedTuple):
-    """A statement that the kernel has checked."""
-
+class Proof(NamedTuple):
     name: str
     file: str
-    statement: Fact
-    hypotheses: tuple[Premise, ...]
-    needs: tuple[Fact, ...]
-    cited: tuple[str, ...]
+    premises: tuple[Premise, ...]
+    certificate: Certificate
 
 
 class _TermTable:
@@ -78,37 +76,18 @@ def save(checked: Sequence[Checked], path: str | PathLike[str]) -> None:
     write_atomically(Path(path), json.dumps(document, separators=(",", ":")) + "\n")
 
 
-def replay_file(path: str | PathLike[str]) -> list[Replayed]:
-    """Recheck every proof. Raises `InputError` for a file that cannot be read and `Rejected` for a wrong proof."""
-    document = _load(Path(path))
+def load(path: str | PathLike[str]) -> list[Proof]:
+    document = _document(Path(path))
     try:
-        proofs = list(_proofs(document))
+        with limited(WORK + _WORK_PER_TERM * len(document["terms"])):
+            return list(_proofs(document))
+    except Exhausted:
+        raise InputError(f"{path}: its terms take more work to read than a replay may") from None
     except (KeyError, IndexError, TypeError, ValueError, ZeroDivisionError) as error:
         raise InputError(f"{path}: the certificates are damaged ({type(error).__name__}: {error})") from None
-    results: list[Replayed] = []
-    for name, file, premises, certificate in proofs:
-        try:
-            theorem = replay(certificate)
-        except Rejected as error:
-            raise Rejected(f"{path}: the proof of {name} is rejected at {error}") from None
-        results.append(Replayed(name, file, certificate.goal, premises, certificate.needs, theorem.cited))
-    return _with_unbacked_steps_as_hypotheses(results)
 
 
-def _with_unbacked_steps_as_hypotheses(results: list[Replayed]) -> list[Replayed]:
-    """A premise counts as an earlier step only if this file has proved it before, and outright."""
-    proved: set[Fact] = set()
-    marked = []
-    for result in results:
-        premises = (
-            p._replace(kind="hypothesis") if p.kind == "step" and p.fact not in proved else p for p in result.hypotheses
-        )
-        marked.append(result._replace(hypotheses=tuple(premises)))
-        proved.update(() if result.needs else [result.statement])
-    return marked
-
-
-def _load(path: Path) -> dict[str, Any]:
+def _document(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path}: the file is larger than the limit of {MAX_BYTES // 10**6} MB")
@@ -139,10 +118,11 @@ def _typed(value: Any, *kinds: type) -> Any:
 def _number(text: str) -> Fraction:
     if not re.fullmatch(r"-?(0x[0-9a-f]+|[0-9]+)(/(0x[0-9a-f]+|[0-9]+))?", text):
         raise ValueError(f"{text[:20]!r} is not a rational")
+    spend(arithmetic(4 * len(text)))
     return Fraction(*(int(part, 0) for part in text.split("/")))
 
 
-def _proofs(document: dict[str, Any]) -> Iterator[tuple[str, str, tuple[Premise, ...], Certificate]]:
+def _proofs(document: dict[str, Any]) -> Iterator[Proof]:
     terms: dict[int, Term] = {}
     for position, (op, args, data, (rows, columns)) in enumerate(document["terms"]):
         value = _number(data) if op == "number" else _typed(data, str if op in _NAMED_OPS else type(None))
@@ -168,4 +148,4 @@ def _proofs(document: dict[str, Any]) -> Iterator[tuple[str, str, tuple[Premise,
         )
         hypotheses, needs = tuple(p.fact for p in premises), tuple(map(fact, proof["needs"]))
         certificate = Certificate(fact(proof["goal"]), hypotheses, needs, steps)
-        yield _typed(proof["name"], str), _typed(proof["file"], str), premises, certificate
+        yield Proof(_typed(proof["name"], str), _typed(proof["file"], str), premises, certificate)
