@@ -22,13 +22,14 @@ B = matrix("B", d, d)
 path, white_noise = function(r"\theta", d), function(r"\dot{W}", d)  # dW is written Ẇ dt
 
 lemma2 = paper.section("Lemma 2")
+lemma2.describe({B: "a factor of C = BBᵀ", white_noise(s): "white noise", t: "the time", M: "a normaliser"})
 
 stationary = lemma2.define(
     r"q_{M}",
     M * exp(-half * theta.T * Sigma.I * theta),
     of=theta,
     label=22,
-    reason="The stationary density, up to its normaliser M.",
+    reason="The stationary density is Gaussian, with a normaliser M.",
 )
 
 # The path of the process. Only this part speaks of the noise itself.
@@ -41,15 +42,27 @@ model = process.cite(
     latex=r"\mathrm{d}\theta = -A \theta \, \mathrm{d}t + \sqrt{\frac{\eta}{|S|}} \, B \, \mathrm{d}W",
     source="Mandt, Hoffman and Blei, Stochastic gradient descent as approximate Bayesian inference, JMLR 2017",
     requires=[eta > 0, S > 0, C >= 0],
+    bib={
+        "author": "Mandt, Stephan and Hoffman, Matthew D. and Blei, David M.",
+        "title": "Stochastic gradient descent as approximate Bayesian inference",
+        "journal": "Journal of Machine Learning Research",
+        "year": 2017,
+    },
     label=13,
-    reason="Reconstructed. The model of SGD near a minimum, for a small learning rate, with C = BBᵀ.",
+    reason="This models SGD near a minimum, for a small learning rate, with C = BBᵀ. [Reconstructed.]",
 )
 solution = process.cite(
     "the solution of the Ornstein–Uhlenbeck equation",
     Eq(path(t) - exp(-A * t) * path(0), kicks),
     source="Gardiner, Handbook of Stochastic Methods",
+    bib={
+        "author": "Gardiner, Crispin W.",
+        "title": "Handbook of Stochastic Methods",
+        "publisher": "Springer",
+        "year": 1985,
+    },
     by=model,
-    reason="What the decay of the starting point does not explain is the noise since then, each part decayed.",
+    reason="The starting point decays, and so does the noise of each earlier time.",
 )
 printed24 = process.slip(
     Eq(path(t), path(0) * exp(-A * t) + kicks),
@@ -61,13 +74,13 @@ eq24 = process.step(
     by=solution,
     repairs=printed24,
     label=24,
-    reason="The matrix acts from the left.",
+    reason="Solve for θ(t). [The matrix acts from the left.]",
 )
 
 eq25 = lemma2.step(
     Eq(Sigma, expectation(theta * theta.T, theta, 0, Sigma)),
     label=25,
-    reason="Σ is the second moment of Q.",
+    reason="The mean of Q is zero, so Σ is its second moment.",
 )
 
 # The noise of time t′, as much as is left of it at time t.
@@ -86,16 +99,22 @@ finite = lemma2.step(
     repairs=printed_time,
     label=26,
     name="(26) converges",
-    reason="With t′ the integrand dies away in the past, since A is definite.",
+    reason="Since A is definite, the integrand below decays exponentially in the past.",
 )
 
 ito = lemma2.cite(
     "Itô's isometry",
     Eq(Sigma, eta / S * integral(left_over, s, -oo, t)),
     source="Øksendal, Stochastic Differential Equations, chapter 3",
+    bib={
+        "author": "Øksendal, Bernt",
+        "title": "Stochastic Differential Equations",
+        "publisher": "Springer",
+        "year": 2003,
+    },
     requires=[A > 0],
     by=[eq24, eq25, finite],
-    reason="The second moment of (24), once the start lies infinitely far back.",
+    reason="This is the second moment of (24), with the start infinitely far in the past.",
 )
 
 eq26 = (
@@ -103,7 +122,7 @@ eq26 = (
     .equals(
         eta / S * integral(A * decay * C * decay, s, -oo, t) + eta / S * integral(left_over, s, -oo, t) * A,
         by=ito,
-        reason="Put in Σ, and take the first A inside.",
+        reason="Substitute Itô's isometry, and take the first A inside.",
     )
     .slip(eta / S * integral(derivative(A * decay * C * decay, s), s, -oo, t), reason="In our copy a stray A stays in.")
     .equals(eta / S * integral(derivative(left_over, s), s, -oo, t), reason="The integrands add up to a derivative.")
@@ -119,5 +138,5 @@ eq23 = lemma2.theorem(
     Eq(A * Sigma + Sigma * A, eta / S * C),
     by=eq26,
     label=23,
-    reason="The pull towards the minimum balances the noise.",
+    reason="So the drift towards the minimum balances the noise.",
 )

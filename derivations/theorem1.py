@@ -17,8 +17,10 @@ printed27 = theorem1.slip(
     label=27,
     reason="In our copy the normaliser has 2π, which makes a density only for d = 1.",
 )
-p = theorem1.define("p", 1 / sqrt((2 * pi) ** d * det(I)) * prior_bell, of=theta, reason="The prior's density.")
-eq27 = theorem1.step(Eq(integral(p, theta), 1), repairs=printed27, label=27, reason="With (2π)ᵈ the mass is 1.")
+p = theorem1.define(
+    "p", 1 / sqrt((2 * pi) ** d * det(I)) * prior_bell, of=theta, reason="Write out the prior's density."
+)
+eq27 = theorem1.step(Eq(integral(p, theta), 1), repairs=printed27, label=27, reason="Its normaliser has (2π)ᵈ.")
 
 printed28 = theorem1.slip(
     Eq(integral(1 / sqrt(2 * pi * det(Sigma)) * posterior_bell, theta), 1),
@@ -26,9 +28,12 @@ printed28 = theorem1.slip(
     reason="In our copy this normaliser has 2π too.",
 )
 q = theorem1.define(
-    "q", 1 / sqrt((2 * pi) ** d * det(Sigma)) * posterior_bell, of=theta, reason="(22), with M worked out."
+    "q",
+    1 / sqrt((2 * pi) ** d * det(Sigma)) * posterior_bell,
+    of=theta,
+    reason="The posterior's density is (22), with M worked out.",
 )
-eq28 = theorem1.step(Eq(integral(q, theta), 1), repairs=printed28, label=28, reason="With (2π)ᵈ the mass is 1.")
+eq28 = theorem1.step(Eq(integral(q, theta), 1), repairs=printed28, label=28, reason="It has the same factor (2π)ᵈ.")
 
 # The divergence.
 
@@ -44,16 +49,16 @@ eq29 = (
             / sqrt(2 * pi * det(Sigma))
             * exp(half * theta.T * I * theta - half * theta.T * Sigma.I * theta)
         ),
-        reason="The powers of 2π cancel, so the slip in the normalisers does no harm.",
+        reason="The powers of 2π cancel. [So the slip in the normalisers does no harm.]",
     )
-    .equals(log_ratio, reason="The logarithm of a product.")
+    .equals(log_ratio, reason="Split the logarithm of the product.")
 )
 
 eq30 = (
     theorem1.chain(D, label=30)
-    .equals(expectation(log(Q / P), theta, 0, Sigma), reason="The definition (21).")
+    .equals(expectation(log(Q / P), theta, 0, Sigma), reason="This is the definition (21).")
     .equals(integral(log(q / p) * q, theta), reason="A mean is an integral against the density.")
-    .equals(integral(log_ratio * q, theta), by=eq29, reason="Put in (29).")
+    .equals(integral(log_ratio * q, theta), by=eq29, reason="Substitute (29).")
     .slip(
         constant + half * integral(prior_form * p, theta) - half * integral(posterior_form * q, theta, size=S),
         reason="In our copy the last integral runs over a space of dimension |S|, and θ has d entries.",
@@ -70,14 +75,14 @@ eq30 = (
         constant
         + half * expectation(prior_form, theta, 0, Sigma)
         - half * expectation(posterior_form, theta, 0, Sigma),
-        reason="Back from integrals to means.",
+        reason="Write the integrals as means.",
     )
     .equals(constant + half * tr(Sigma - I), reason="The mean of θᵀXθ is tr(XΣ).")
 )
 
 # The trace of Σ, which needs no more than the Lyapunov equation.
 
-eq31 = theorem1.step(Eq(A * Sigma + Sigma * A, eta / S * C), by=eq23, label=31, reason="Lemma 2.")
+eq31 = theorem1.step(Eq(A * Sigma + Sigma * A, eta / S * C), by=eq23, label=31, reason="Start from Lemma 2.")
 eq32 = theorem1.step(
     Eq(A * Sigma * A.I + Sigma, eta / S * C * A.I),
     by=eq31,
@@ -88,27 +93,27 @@ eq33 = theorem1.step(
     Eq(tr(A * Sigma * A.I + Sigma), tr(eta / S * C * A.I)), by=eq32, label=33, reason="Take the trace."
 )
 
-LHS = theorem1.define(r"\mathrm{LHS}", eq33.statement.lhs, reason="The left side of (33).")
+LHS = theorem1.define(r"\mathrm{LHS}", eq33.statement.lhs, reason="Consider the left side of (33).")
 eq34 = (
     theorem1.chain(LHS, label=34)
     .equals(tr(A * Sigma * A.I + Sigma), reason="By definition.")
     .equals(tr(A * Sigma * A.I) + tr(Sigma), reason="The trace is linear.")
-    .equals(tr(Sigma * A.I * A) + tr(Sigma), reason="Factors rotate under a trace.")
+    .equals(tr(Sigma * A.I * A) + tr(Sigma), reason="The trace is cyclic.")
     .equals(tr(Sigma) + tr(Sigma), reason="The inverse cancels.")
-    .equals(2 * tr(Sigma), reason="Collect.")
+    .equals(2 * tr(Sigma), reason="Collect the terms.")
 )
 eq35 = (
     theorem1.chain(tr(Sigma), label=35)
     .equals(half * tr(eta / S * C * A.I), by=[eq33, eq34], reason="Halve (33), by (34).")
     .equals(half * (eta / S) * tr(C * A.I), reason="Take the scalar out.")
 )
-eq36 = theorem1.step(Eq(tr(I), d), label=36, reason="The identity has d ones on its diagonal.")
+eq36 = theorem1.step(Eq(tr(I), d), label=36, reason="The identity matrix has d ones on its diagonal.")
 
 eq37 = theorem1.step(
     D <= written(1) / 4 * (eta / S) * tr(C * A.I) - half * log(det(Sigma)) - half * d,
     by=[eq30, eq35, eq36],
     label=37,
-    reason="Put (35) and (36) into (30).",
+    reason="Substitute (35) and (36) into (30).",
 )
 
 # The bound.
@@ -119,5 +124,5 @@ bound = theorem1.theorem(
     "Theorem 1",
     risk <= empirical_risk + gap,
     by=[mcallester, eq37],
-    reason="The statement is reconstructed. The bound (20) rises with the divergence, so (37) may stand in for it.",
+    reason="The bound (20) rises with the divergence, so we may substitute (37). [The statement is reconstructed.]",
 )

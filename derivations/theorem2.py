@@ -20,5 +20,5 @@ bound = theorem2.theorem(
     risk <= empirical_risk + gap,
     by=[mcallester, eq38],
     label=18,
-    reason="The statement is reconstructed. Put Lemma 3 into (20).",
+    reason="Substitute Lemma 3 into (20). [The statement is reconstructed.]",
 )

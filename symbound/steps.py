@@ -1,13 +1,22 @@
 """A checked derivation or document, as reports and exports see it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from symbound.display import Displayed, renderers
 from symbound.errors import NotProved
+from symbound.letters import Letter, letters_of
 from symbound.verdict import ALARMS, Status, Verdict
 
 MOST_REPORTED = 10  # steps, in the message of NotProved
+
+
+class Citation(NamedTuple):
+    """A cited result's entry in a bibliography."""
+
+    key: str = ""
+    fields: tuple[tuple[str, str], ...] = ()  # BibTeX's names, with plain text
 
 
 class _Shown(Displayed):
@@ -38,6 +47,16 @@ class Step(_Shown):
     column: int | None = None
     end_line: int | None = None
     end_column: int | None = None
+    # What only a Derivation knows.
+    authored: bool = False  # it was written in one, and not read from a document
+    by: tuple[str, ...] = ()  # the steps that its author named, whether or not the proof needed them
+    local: bool = False  # it stands in a section, so that as a hypothesis it does not hold throughout
+    meanings: Mapping[str, str] = field(default_factory=dict, compare=False)  # of the letters, by name
+    citation: Citation = Citation()
+
+    @property
+    def letters(self) -> list[Letter]:
+        return letters_of([self.verdict.claim], self.meanings) if self.verdict.claim else []
 
     @property
     def is_alarm(self) -> bool:
@@ -83,6 +102,8 @@ class Step(_Shown):
             "severity": verdict.severity,
             "code": verdict.code,
             "follows_from": list(verdict.follows_from),
+            "qualifiers": [qualifier._asdict() for qualifier in verdict.qualifiers],
+            "letters": [letter.to_json() for letter in self.letters] if self.kind == "theorem" else [],
             "warnings": list(verdict.warnings),
         }
 

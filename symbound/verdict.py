@@ -39,6 +39,13 @@ class Premise(NamedTuple):
     kind: Literal["hypothesis", "definition", "cited", "step"] = "hypothesis"
 
 
+class Qualifier(NamedTuple):
+    """The sense in which a result holds, which passes to all that rests on it."""
+
+    words: str  # such as "with probability at least 1 − δ"
+    source: str  # the name of the cited result or hypothesis that has it
+
+
 class Repair(NamedTuple):
     description: str  # such as "holds with ½ before the second trace"
     claim: Fact  # after the edit
@@ -77,6 +84,7 @@ class Verdict(Displayed):
     warnings: tuple[str, ...] = ()
     certificate: Certificate | None = field(default=None, repr=False, compare=False)
     premises: tuple[Premise, ...] = field(default=(), repr=False, compare=False)  # the certificate's hypotheses
+    qualifiers: tuple[Qualifier, ...] = ()  # of the results beneath it
     follows_from: tuple[str, ...] = ()  # unproved statements from which the kernel proved this open step
     _find_repair: Callable[[], Repair | None] | None = field(default=None, repr=False, compare=False)
 

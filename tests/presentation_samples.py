@@ -25,6 +25,7 @@ AWKWARD = [
 
 def step(name, status, claim=None, *, verdict=None, **details):
     details = {"file": "paper.py", "line": 7, "latex": ""} | details
+    details["authored"] = details["file"] == "paper.py"
     fields = dict(verdict or {})
     if repair := fields.pop("repair", ""):
         fields["_find_repair"] = lambda: Repair(repair, claim)
@@ -70,7 +71,9 @@ def document():
         step("five", "open", COMMUTE, verdict=hint | {"inferred": (r"B \in \mathbb{R}^{d \times d}",)}),
         step("six", "unread", latex=r"\oint f", verdict={"message": r"unknown \oint", "warnings": ("mind this",)}),
     ]
-    placed = [replace(one, file="notes.tex", line=10 * n, source=f"row {n}") for n, one in enumerate(steps, 1)]
+    placed = [
+        replace(one, file="notes.tex", authored=False, line=10 * n, source=f"row {n}") for n, one in enumerate(steps, 1)
+    ]
     return Checked("notes.tex", placed, ["the hypotheses have no model"])
 
 

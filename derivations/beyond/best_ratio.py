@@ -12,17 +12,17 @@ from symbound.notation import Eq, Expression, derivative, det, integral, log, oo
 best = paper.section("The best ratio", ours=True)
 
 T = tr(C * A.I)
-k_star = best.define("k^{*}", T / (2 * d), reason="The ratio at which tr Σ = d.")
-noisy = best.step(T > 0, by=eq35, reason="By (35) it is a positive multiple of tr Σ.")
+k_star = best.define("k^{*}", T / (2 * d), reason="One ratio makes tr Σ = d.")
+noisy = best.step(T > 0, by=eq35, reason="By (35), tr(CA⁻¹) is a positive multiple of tr Σ.")
 
 # Theorem 1. Σ moves with k, so it is first written through a matrix that does not.
 
-Sigma1 = best.define(r"\Sigma_{1}", integral(left_over, s, -oo, t), reason="The covariance at k = 1.")
-scaling = best.step(Eq(Sigma1, k * Sigma), by=ito, reason="Σ is proportional to 1/k.")
-definite = best.step(Sigma1 > 0, by=scaling, reason="A positive multiple of Σ.")
+Sigma1 = best.define(r"\Sigma_{1}", integral(left_over, s, -oo, t), reason="Consider the covariance at k = 1.")
+scaling = best.step(Eq(Sigma1, k * Sigma), by=ito, reason="By Itô's isometry, Σ is proportional to 1/k.")
+definite = best.step(Sigma1 > 0, by=scaling, reason="A positive multiple of Σ is definite.")
 volume = (
     best.chain(log(det(Sigma1)), name="the volume at k = 1")
-    .equals(log(det(k * Sigma)), by=[scaling, definite], reason="Put it in.")
+    .equals(log(det(k * Sigma)), by=[scaling, definite], reason="Substitute for Σ₁.")
     .equals(d * log(k) + log(det(Sigma)), reason="The scalar comes out of each of the d rows.")
 )
 
@@ -35,30 +35,32 @@ J = best.define(
     "J",
     with_confidence(T / k + 2 * d * log(k) - 2 * log(det(Sigma1)) - 2 * d),
     of=k,
-    reason="Theorem 1's numerator, in k.",
+    reason="Regard the numerator of Theorem 1 as a function of k.",
 )
-in_sigma = best.step(Eq(J, theorem1.complexity), by=[volume, definite], reason="Put in the volume.")
+in_sigma = best.step(Eq(J, theorem1.complexity), by=[volume, definite], reason="Substitute for log det Σ₁.")
 positive = (
     best.chain(J, name="J is positive")
     .equals(with_confidence(2 * (tr(Sigma) - log(det(Sigma)) - d)), by=[in_sigma, eq35], reason="By (35).")
-    .at_least(4 * log(1 / delta) + 4 * log(N) + 8, reason="The matrix form of log x ≤ x − 1.")
+    .at_least(4 * log(1 / delta) + 4 * log(N) + 8, reason="Use the matrix form of log x ≤ x − 1.")
     .above(0, reason="Neither logarithm is negative.")
 )
 same = best.step(
-    Eq(sqrt(J / (8 * N - 4)), theorem1.gap), by=[in_sigma, positive], reason="So J gives the bound of Theorem 1."
+    Eq(sqrt(J / (8 * N - 4)), theorem1.gap),
+    by=[in_sigma, positive],
+    reason="The function J gives the bound of Theorem 1.",
 )
 
 slope1 = best.step(
     Eq(derivative(J, k), 2 * d * (k - k_star) / k**2),
     by=definite,
-    reason="It is negative below k* and positive above, so there is one minimum.",
+    reason="Its slope is negative below k* and positive above, so there is one minimum.",
 )
 excess = (
     best.chain(J - J(k_star), name="the excess over k*")
     .equals(2 * d * (k_star / k - 1 - log(k_star / k)), by=[definite, noisy], reason="Only two terms depend on k.")
     .at_least(0, by=noisy, reason="This is log x ≤ x − 1, at x = k*/k.")
 )
-least1 = best.theorem("Theorem 1 is best at k*", J >= J(k_star), by=excess, reason="No ratio gives less.")
+least1 = best.theorem("Theorem 1 is best at k*", J >= J(k_star), by=excess, reason="So no ratio gives less.")
 value1 = best.theorem(
     "Theorem 1 at k*",
     Eq(J(k_star), with_confidence(2 * d * log(tr(Sigma) / d) - 2 * log(det(Sigma)))),
@@ -73,16 +75,16 @@ with best.section() as large:
         "Corollary 1 for Theorem 1",
         derivative(empirical_risk + sqrt(J / (8 * N - 4)), k) > 0,
         by=[steep, positive, definite],
-        reason="At a fixed empirical risk, the bound of Theorem 1 rises with k.",
+        reason="So at a fixed empirical risk, the bound of Theorem 1 rises with k.",
     )
 
 # Theorem 2.
 
 with best.section() as closed:
     closed.assume(full_rank)
-    slope2 = closed.step(Eq(derivative(I_of_k, k), d * (k - k_star) / k**2), reason="Half the slope of J.")
+    slope2 = closed.step(Eq(derivative(I_of_k, k), d * (k - k_star) / k**2), reason="The slope of I is half that of J.")
     least2 = closed.theorem(
-        "Theorem 2 is best at k*", I_of_k >= I_of_k(k_star), reason="From log x ≤ x − 1, at x = k*/k."
+        "Theorem 2 is best at k*", I_of_k >= I_of_k(k_star), reason="Use log x ≤ x − 1, at x = k*/k."
     )
     value2 = closed.theorem(
         "Theorem 2 at k*",

@@ -12,6 +12,7 @@ from symbound.notation import Eq, Ne, derivative, det, half, log, scalar, tr, ve
 
 TITLE = "SGD in discrete time"
 discrete = paper.section(TITLE, ours=True)
+discrete.describe({Sigma: "the stationary covariance of the discrete iteration"})
 
 # Stability. One step multiplies the distance from the minimum by I − ηA.
 
@@ -28,7 +29,7 @@ with discrete.section() as small_steps:
         .above(0, reason="Both summands are congruent to definite matrices.")
     )
     stability = small_steps.theorem(
-        "Stability", step**2 < I, by=contraction, reason="Without noise, each step brings θ closer to the minimum."
+        "Stability", step**2 < I, by=contraction, reason="So without noise, each step brings θ closer to the minimum."
     )
 
 # The stationary covariance.
@@ -37,6 +38,12 @@ model = discrete.cite(
     "the discrete-time model of SGD",
     Eq(Sigma, step * Sigma * step + eta**2 / S * C),
     source="Liu, Ziyin and Ueda, Noise and fluctuation of finite learning rate stochastic gradient descent, ICML 2021",
+    bib={
+        "author": "Liu, Kangqiao and Ziyin, Liu and Ueda, Masahito",
+        "title": "Noise and fluctuation of finite learning rate stochastic gradient descent",
+        "booktitle": "International Conference on Machine Learning (ICML)",
+        "year": 2021,
+    },
     requires=[eta > 0, S > 0, C >= 0],
     reason="A step is θ ← (I − ηA)θ plus independent noise of covariance η²C/|S|, and leaves Σ as it was.",
 )
@@ -44,22 +51,23 @@ lyapunov = discrete.theorem(
     "Lemma 2 in discrete time",
     Eq(A * Sigma + Sigma * A - eta * A * Sigma * A, eta / S * C),
     by=model,
-    reason="Multiply out and divide by η. The paper drops the third term.",
+    reason="Multiply out and divide by η. [The paper drops the third term.]",
 )
 
 with discrete.section() as converse:
     v, eigenvalue = vector("v", d), scalar(r"\lambda")
+    converse.describe({eigenvalue: "an eigenvalue of A", v: "its eigenvector"})
     converse.assume(full_rank)
     converse.assume(Ne(v, 0))
     eigenvector = converse.assume(Eq(A * v, eigenvalue * v), reason="Any eigenvalue of A.")
     balance = converse.step(
         Eq(eigenvalue * (2 - eta * eigenvalue) * (v.T * Sigma * v), eta / S * (v.T * C * v)),
         by=[lyapunov, eigenvector],
-        reason="The equation, seen along v.",
+        reason="Multiply the Lyapunov equation by vᵀ on the left and by v on the right.",
     )
     curved = (
         converse.chain(eigenvalue, name="λ is positive")
-        .equals(v.T * A * v / (v.T * v), by=eigenvector, reason="Rayleigh's quotient.")
+        .equals(v.T * A * v / (v.T * v), by=eigenvector, reason="This is Rayleigh's quotient.")
         .above(0, reason="A is definite.")
     )
     room = (
@@ -73,7 +81,7 @@ with discrete.section() as converse:
         "Stability is necessary",
         eta * eigenvalue < 2,
         by=room,
-        reason="With a larger step there is no stationary covariance.",
+        reason="So with a larger step there is no stationary covariance.",
     )
 
 # The bound.
@@ -90,20 +98,20 @@ with discrete.section() as bounded:
         "(37) in discrete time",
         Eq(D, eta / (2 * S) * tr(C * A.I * margin.I) - half * log(det(Sigma)) - half * d),
         by=[eq30, trace],
-        reason="(30) holds for every Σ.",
+        reason="Equation (30) holds for every Σ.",
     )
     bound = bounded.theorem(
         "Theorem 1 in discrete time",
         risk <= empirical_risk + gap(divergence.statement.rhs),
         by=[mcallester, divergence],
-        reason="Put it into (20).",
+        reason="Substitute the divergence into (20).",
     )
 
     bounded.assume(full_rank)
     excess = bounded.step(
         Eq(tr(Sigma), eta / (2 * S) * tr(C * A.I) + eta**2 / (2 * S) * tr(C * margin.I)),
         by=trace,
-        reason="The paper's (35), and a positive term that it misses.",
+        reason="The trace exceeds (35) by a positive term.",
     )
 
 # With |S| = κη, the trace above is a function of η and κ. No equation ties them here, so κ can be held fixed.
@@ -112,7 +120,8 @@ with paper.section(TITLE, ours=True) as fixed_ratio:
     ratio = scalar(r"\kappa")
     fixed_ratio.assume(stable)
     fixed_ratio.assume(full_rank)
-    fixed_ratio.assume(ratio > 0, reason="A value of |S|/η.")
+    fixed_ratio.describe({ratio: "a fixed value of |S|/η"})
+    fixed_ratio.assume(ratio > 0)
     slope = derivative(1 / ratio * tr(C * A.I * margin.I), eta)
     rising = (
         fixed_ratio.chain(slope, name="the slope in η")

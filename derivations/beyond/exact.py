@@ -13,7 +13,7 @@ divergence = exact.theorem(
     "(37) is an equality",
     Eq(D, eq37.statement.rhs),
     by=[eq30, eq35, eq36],
-    reason="Each step on the way to it was an equation.",
+    reason="Each step on the way to (37) was an equation.",
 )
 
 meaning = paper.section("What Assumption 2 says", ours=True)
@@ -21,11 +21,14 @@ meaning = paper.section("What Assumption 2 says", ours=True)
 with meaning.section() as forwards:
     forwards.assume(assumption2)
     necessary = forwards.theorem(
-        "Assumption 2 gives tr Σ < d", tr(Sigma) < d, by=eq35, reason="Its right side is the trace of Σ."
+        "Assumption 2 gives tr Σ < d",
+        tr(Sigma) < d,
+        by=eq35,
+        reason="By (35), the right side of Assumption 2 is the trace of Σ.",
     )
 
 with meaning.section() as backwards:
     backwards.assume(tr(Sigma) < d, reason="On average the posterior is narrower than the prior.")
     sufficient = backwards.theorem(
-        "tr Σ < d gives Assumption 2", assumption2.statement, by=eq35, reason="The same equation, read backwards."
+        "tr Σ < d gives Assumption 2", assumption2.statement, by=eq35, reason="Read (35) backwards."
     )

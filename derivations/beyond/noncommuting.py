@@ -14,10 +14,10 @@ from symbound.notation import Eq, det, log
 noncommuting = paper.section("Without Assumption 1", ours=True)
 noncommuting.assume(lemma3.full_rank)
 
-H = noncommuting.define("H", eta / (2 * S) * C, reason="The symmetric part of AΣ.")
-K = noncommuting.define("K", A * Sigma - H, reason="The rest.")
+H = noncommuting.define("H", eta / (2 * S) * C, reason="Take the symmetric part of AΣ.")
+K = noncommuting.define("K", A * Sigma - H, reason="Call the rest K.")
 
-skew = noncommuting.step(Eq(K.T, -K), by=eq23, reason="This is Lemma 2.")
+skew = noncommuting.step(Eq(K.T, -K), by=eq23, reason="By Lemma 2, K is skew.")
 squared = noncommuting.step(
     Eq((H + K).T * H.I * (H + K), H + K.T * H.I * K), by=skew, reason="The cross terms are K and Kᵀ, and cancel."
 )
@@ -42,5 +42,8 @@ divergence = noncommuting.theorem(
     reason="The divergence falls as log det Σ rises.",
 )
 bound = noncommuting.theorem(
-    "Theorem 2 without Assumption 1", theorem2.bound.statement, by=[mcallester, divergence], reason="Put it into (20)."
+    "Theorem 2 without Assumption 1",
+    theorem2.bound.statement,
+    by=[mcallester, divergence],
+    reason="Substitute the divergence into (20).",
 )

@@ -1,7 +1,7 @@
 """The PAC-Bayes-kl bound, which is tighter than Lemma 1, above all where the empirical risk is small."""
 
 from symbound.derivations.beyond import noncommuting
-from symbound.derivations.lemma1 import PROVISOS, D
+from symbound.derivations.lemma1 import CONFIDENCE, PROVISOS, D
 from symbound.derivations.lemma3 import full_rank
 from symbound.derivations.setting import N, delta, empirical_risk, paper, risk
 from symbound.derivations.theorem1 import eq37
@@ -28,7 +28,7 @@ kl = tighter.define(
     r"\mathrm{kl}",
     empirical_risk * log(empirical_risk / risk) + (1 - empirical_risk) * log((1 - empirical_risk) / (1 - risk)),
     of=[empirical_risk, risk],
-    reason="The divergence between two coins.",
+    reason="Consider the divergence between two Bernoulli distributions.",
 )
 pac_bayes_kl = tighter.cite(
     "the PAC-Bayes-kl theorem",
@@ -36,11 +36,13 @@ pac_bayes_kl = tighter.cite(
     source="Maurer, A note on the PAC Bayesian theorem, 2004",
     requires=[delta > 0, delta < 1, N >= 8],
     provided=PROVISOS,
-    reason="With probability at least 1 − δ over the sample, for all posteriors at once.",
+    qualifier=CONFIDENCE,
+    bib={"author": "Maurer, Andreas", "title": "A note on the PAC Bayesian theorem", "year": 2004},
+    reason="The bound holds for all posteriors at once.",
 )
 
 bound = tighter.theorem(
-    "Theorem 1 in kl form", kl <= budget(eq37.statement.rhs), by=[pac_bayes_kl, eq37], reason="Put in (37)."
+    "Theorem 1 in kl form", kl <= budget(eq37.statement.rhs), by=[pac_bayes_kl, eq37], reason="Substitute (37)."
 )
 
 with tighter.section() as closed:
@@ -49,5 +51,5 @@ with tighter.section() as closed:
         "Theorem 2 in kl form",
         kl <= budget(noncommuting.divergence.statement.rhs),
         by=[pac_bayes_kl, noncommuting.divergence],
-        reason="Put in Lemma 3, which needs no Assumption 1.",
+        reason="Substitute Lemma 3 without Assumption 1.",
     )

@@ -5,7 +5,7 @@ know θ* pays for its distance from it.
 """
 
 from symbound.derivations.beyond.noncommuting import volume
-from symbound.derivations.lemma1 import MCALLESTER, PROVISOS, Q, gap
+from symbound.derivations.lemma1 import CONFIDENCE, MCALLESTER, MCALLESTER_BIB, PROVISOS, Q, gap
 from symbound.derivations.lemma3 import full_rank
 from symbound.derivations.setting import (
     A,
@@ -32,23 +32,31 @@ theta_star, theta_0 = vector(r"\theta^{*}", d), vector(r"\theta_{0}", d)
 distance = norm(theta_star - theta_0)
 
 prior = paper.section("A prior chosen before training", ours=True)
-width = prior.assume(sigma > 0, reason="The prior's standard deviation.")
+prior.describe({sigma: "the prior's standard deviation", theta_0: "the prior's mean", theta_star: "the minimum"})
+width = prior.assume(sigma > 0)
 
 # θ is still measured from θ*, so the posterior is centred and the prior's mean is θ₀ − θ*.
 offset = theta + theta_star - theta_0
 P0 = prior.define(
-    "P_{0}", gaussian(offset, sigma**2 * I), of=theta, reason="The prior N(θ₀, σ²I), with θ measured from θ*."
+    "P_{0}",
+    gaussian(offset, sigma**2 * I),
+    of=theta,
+    reason="The prior is $\\mathcal{N}(\\theta_0, \\sigma^2 I)$, and θ is measured from θ*.",
 )
-D = prior.define(r"\mathcal{D}(Q\|P_{0})", expectation(log(Q / P0), theta, 0, Sigma), reason="The divergence from it.")
+D = prior.define(
+    r"\mathcal{D}(Q\|P_{0})",
+    expectation(log(Q / P0), theta, 0, Sigma),
+    reason="The divergence is now taken from this prior.",
+)
 
 constant = d * log(sigma) - half * log(det(Sigma))
 worked_out = (
     prior.chain(D, name="the divergence from P₀")
     .equals(
         expectation(constant + offset.T * offset / (2 * sigma**2) - half * theta.T * Sigma.I * theta, theta, 0, Sigma),
-        reason="The logarithm of the ratio of the densities.",
+        reason="Take the logarithm of the ratio of the densities.",
     )
-    .equals(constant + (tr(Sigma) + distance**2) / (2 * sigma**2) - half * d, reason="Gaussian moments.")
+    .equals(constant + (tr(Sigma) + distance**2) / (2 * sigma**2) - half * d, reason="Use the Gaussian moments.")
 )
 divergence = prior.theorem(
     "Divergence from a fixed prior",
@@ -57,7 +65,7 @@ divergence = prior.theorem(
         tr(Sigma) / (2 * sigma**2) + distance**2 / (2 * sigma**2) + d * log(sigma) - half * log(det(Sigma)) - half * d,
     ),
     by=worked_out,
-    reason="The second term is the one that the paper leaves out. This holds for every Σ.",
+    reason="This holds for every Σ. [The second term is the one that the paper leaves out.]",
 )
 
 mcallester = prior.cite(
@@ -66,13 +74,15 @@ mcallester = prior.cite(
     source=MCALLESTER,
     requires=[delta > 0, delta < 1, N >= 1],
     provided=PROVISOS,
-    reason="Lemma 1, for this prior.",
+    qualifier=CONFIDENCE,
+    bib=MCALLESTER_BIB,
+    reason="This is Lemma 1 for the new prior.",
 )
 bound = prior.theorem(
     "Theorem 1 for a fixed prior",
     risk <= empirical_risk + gap(divergence.statement.rhs),
     by=[mcallester, divergence],
-    reason="Put in the divergence.",
+    reason="Substitute the divergence.",
 )
 
 with prior.section() as closed:
@@ -87,11 +97,11 @@ with prior.section() as closed:
         - half * log(det(C * A.I))
         - half * d,
         by=[divergence, eq35, volume],
-        reason="The trace by (35), and the determinant without Assumption 1.",
+        reason="Substitute (35) for the trace, and bound the determinant without Assumption 1.",
     )
     closed_bound = closed.theorem(
         "Theorem 2 for a fixed prior",
         risk <= empirical_risk + gap(closed_divergence.statement.rhs),
         by=[mcallester, closed_divergence],
-        reason="Put it into Lemma 1.",
+        reason="Substitute the bound on the divergence.",
     )

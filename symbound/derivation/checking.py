@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 from symbound.checking.ties import written_into
 from symbound.derivation.entries import Entry, closure
+from symbound.derivation.qualifiers import qualifiers
 from symbound.derivation.reading import Claim, Reader
+from symbound.derivation.witnesses import agreeing
 from symbound.kernel.terms import Fact, subterms
 from symbound.printing import fact_latex
 from symbound.steps import Checked, Step
@@ -72,6 +74,10 @@ class Run:
                 verdict = _warned(verdict, f"it is recorded as a slip, but the checker finds it {verdict.status}")
             elif entry.kind == "slip" and not is_repaired:
                 verdict = _warned(verdict, "it is recorded as a slip, but no repair of it is proved")
+            if verdict.status in (*CERTIFIED, Status.ASSUMED) and (
+                held := qualifiers(self.outcome(entry).beneath.values())
+            ):
+                verdict = replace(verdict, qualifiers=held)
             before = claims[n - 1].fact if n else None
             step = Step(
                 claim.name,
@@ -88,6 +94,11 @@ class Run:
                 erratum=is_repaired and verdict.status in ALARMS,
                 repairs=self._name(entry.repairs[0]) if entry.repairs else "",
                 ours=entry.ours,
+                authored=True,
+                by=tuple(named.name for earlier in entry.by for named in self.reader.claims(earlier)),
+                local=entry.section.parent is not None,
+                meanings=entry.section.meanings(),
+                citation=entry.citation,
             )
             steps.append(step)
         return steps
@@ -147,6 +158,11 @@ class Run:
         under = closure(filter(is_imported, reached), lambda e: () if e.kind == "cited" else self.outcome(e).used)
         return [e for e in under if e.kind in ("hypothesis", "cited") and e not in entry.in_force]
 
+    def _results_before(self, entry: Entry) -> Iterator[tuple[Entry, Fact]]:
+        for earlier in self.reader.entries:
+            if earlier.order < entry.order and earlier.kind in ("theorem", "cited"):
+                yield from ((earlier, fact) for fact in self._facts([earlier]))
+
     def _check(self, entry: Entry) -> Outcome:
         claims = self.reader.claims(entry)
         if entry.kind in ("hypothesis", "definition"):
@@ -160,6 +176,9 @@ class Run:
         beneath: dict[str, Entry | None] = {}
         for claim in claims:
             verdict = self._decide(claim, problem, repair=entry.kind != "slip")
+            verdict = agreeing(
+                verdict, problem.world, self._results_before(entry), lambda e: not self._obstacle(e, entry)
+            )
             if verdict.status in CERTIFIED:
                 direct = self._direct(entry, claim, verdict, problem)
                 under = self._beneath(direct)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from symbound.steps import Citation
+
 Kind = Literal["hypothesis", "definition", "cited", "step", "theorem", "slip", "conclusion"]  # the last, of a chain
 ASSUMED = ("hypothesis", "definition", "cited")
 
@@ -34,6 +36,10 @@ class Section:
     parent: Section | None = None
     ours: bool = False
     assumed: list[Entry] = field(default_factory=list)
+    described: dict[str, str] = field(default_factory=dict)  # what letters stand for
+
+    def meanings(self) -> dict[str, str]:
+        return (self.parent.meanings() if self.parent else {}) | self.described
 
     def in_force(self) -> tuple[Entry, ...]:
         inherited = self.parent.in_force() if self.parent else ()
@@ -57,6 +63,8 @@ class Entry:
     reason: str = ""
     source: str = ""
     latex: str = ""  # shown for what is said in words
+    qualifier: str | None = None  # None: as its reason says
+    citation: Citation = Citation()
     continues: bool = False
     ours: bool = False
     scoped: bool = True  # a hypothesis that holds only where it is in force, and does not just pass to what uses it

@@ -2,16 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any, Self
+import re
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Self
 
 from symbound import notation
 from symbound.derivation.entries import ASSUMED, Entry, Kind, Link, Section
 from symbound.derivation.ledger import Ledger, caller, written_in
-from symbound.display import renderers
 from symbound.errors import InputError
-from symbound.steps import Checked, Step
+from symbound.from_sympy import Translator
+from symbound.steps import Checked, Citation, Step
+from symbound.syntax.names import canonical
 from symbound.verdict import Status, Verdict
+
+if TYPE_CHECKING:
+    from symbound.export.graph import Picture
+
+_COMPARED = (
+    "the statement is Python's True or False. `==` and `!=` compare how two expressions are written, and state "
+    "nothing: write Eq(left, right) or Ne(left, right), from symbound.notation"
+)
 
 
 class _Shown:
@@ -19,7 +29,9 @@ class _Shown:
         raise NotImplementedError
 
     def _repr_markdown_(self) -> str:
-        return renderers["markdown"](self._checked())
+        from symbound.report.notebook import markdown
+
+        return markdown(self._checked())
 
 
 class Result(_Shown):
@@ -52,6 +64,13 @@ class Result(_Shown):
     def _checked(self) -> list[Step]:
         run = self._ledger.run()
         return [step for entry in (*self._entry.repairs, self._entry) for step in run.steps(entry)]
+
+    def _repr_markdown_(self) -> str:
+        from symbound.report.basis import Dependencies
+        from symbound.report.notebook import markdown
+
+        beneath = self._ledger.run().checked("", [self._entry]).steps if self._entry.kind == "theorem" else []
+        return markdown(self._checked(), Dependencies(beneath))
 
     def __repr__(self) -> str:
         return f"<{self._entry.kind} {self._entry.name}>" if self._entry.name else f"<{self._entry.kind}>"
@@ -87,14 +106,24 @@ class Derivation(_Shown):
     def __exit__(self, *_: object) -> None:
         pass
 
-    def assume(self, *statements: Any, name: str = "", label: Any = None, reason: str = "") -> Result:
+    def describe(self, meanings: Mapping[Any, str]) -> None:
+        """Say what letters stand for in this section, as in `{A: "the Hessian"}`. A theorem says it of its own."""
+        if not isinstance(meanings, Mapping):
+            raise InputError(f"{caller()}: give the letters and their meanings as a dict, such as {{A: 'the Hessian'}}")
+        self._section.described |= {
+            _letter(key): _text("meaning", words).rstrip(".") for key, words in meanings.items()
+        }
+
+    def assume(
+        self, *statements: Any, name: str = "", label: Any = None, reason: str = "", qualifier: str | None = None
+    ) -> Result:
         """A hypothesis for the rest of this section. One of another section can be taken up again."""
         if len(statements) == 1 and isinstance(taken := statements[0], Result):
             if self._earlier(taken)[0].kind != "hypothesis":
                 raise InputError(f"{caller()}: {taken} is no hypothesis; to use it, name it in `by`")
             self._section.assumed.append(taken._entry)
             return taken
-        return self._record("hypothesis", name, self._stated(statements), label, reason=reason)
+        return self._record("hypothesis", name, self._stated(statements), label, reason=reason, qualifier=qualifier)
 
     def define(self, name: str, body: Any, *, of: Any = (), label: Any = None, reason: str = "") -> Any:
         """A name for `body`, or with `of` a function of those symbols. Use what it returns, or the name in LaTeX."""
@@ -121,11 +150,17 @@ class Derivation(_Shown):
         label: Any = None,
         reason: str = "",
         latex: str = "",
+        qualifier: str | None = None,
+        key: str = "",
+        bib: Mapping[str, Any] | None = None,
     ) -> Result:
         """A result taken on trust. Its premises in `requires` must be proved; those in `provided` are words.
 
-        The name and the words pass to all that rests on it. One that cannot be stated as a relation has only `latex`.
+        The name, the words and a `qualifier` such as "with probability at least 1 − δ" pass to all that rests on it.
+        One that cannot be stated as a relation has only `latex`. `key` and the fields in `bib` are for BibTeX.
         """
+        details = {"source": source, "reason": reason, "latex": latex, "qualifier": qualifier}
+        citation = _citation(key, bib or {})
         premises = list(self._earlier(by))
         for n, premise in enumerate(_listed(requires), 1):
             same = [e for e in self._section.in_force() if e.kind == "hypothesis" and e.statements == (premise,)]
@@ -136,7 +171,7 @@ class Derivation(_Shown):
             premises.append(self._ledger.provisos[words])
         by = [Result(self._ledger, entry) for entry in premises]
         statements = tuple(_listed(statement))
-        return self._record("cited", name, statements, label, by, source=source, reason=reason, latex=latex)
+        return self._record("cited", name, statements, label, by, citation=citation, **details)
 
     def step(
         self, statement: Any, *, by: Any = (), label: Any = None, name: str = "", reason: str = "", repairs: Any = ()
@@ -168,6 +203,12 @@ class Derivation(_Shown):
     def require(self) -> None:
         """Raise `NotProved` unless every step is proved, apart from slips that have been repaired."""
         self.check().require()
+
+    def graph(self) -> Picture:
+        """What rests on what, as a picture that Jupyter shows. Its `svg` is the text of a file."""
+        from symbound.export.graph import picture
+
+        return picture(self.check())
 
     def __repr__(self) -> str:
         return f"<derivation {self._section.title or self._ledger.title}>"
@@ -210,6 +251,9 @@ class Derivation(_Shown):
         is_assumed = kind in ASSUMED
         name = _text("name", name) or (f"({label})" if label is not None else "" if is_assumed else self._next_name())
         details |= {key: _text(key, details[key]) for key in ("reason", "source", "latex") if key in details}
+        _text("qualifier", details.get("qualifier"))
+        if any(isinstance(statement, bool) for statement in statements):
+            raise InputError(f"{caller()}: {_COMPARED}")
         details |= {"by": self._earlier(by), "repairs": self._earlier(repairs), "ours": section.ours}
         entry = Entry(kind, name, statements, section, caller(), len(entries), section.in_force(), **details)
         entry.equation = None if label is None else str(label)
@@ -315,6 +359,23 @@ def _text(what: str, value: Any) -> str:
     if not isinstance(value, str | None):
         raise InputError(f"{caller()}: the {what} must be a string, and is {value!r}")
     return value or ""
+
+
+def _letter(written: Any) -> str:
+    if isinstance(written, str):
+        return canonical(written)
+    term = Translator().term(written)
+    if term.op not in ("symbol", "dimension", "named", "item", "apply"):
+        raise InputError(f"{caller()}: {written} is not a letter, so it cannot be described")
+    return str(term.data)
+
+
+def _citation(key: str, fields: Mapping[str, Any]) -> Citation:
+    if not re.fullmatch(r"[A-Za-z0-9_:./+-]*", _text("key", key)):
+        raise InputError(f"{caller()}: the key {key!r} may hold only letters, digits and _ : . / + -")
+    if not isinstance(fields, Mapping) or not all(re.fullmatch("[A-Za-z]+", str(name)) for name in fields):
+        raise InputError(f"{caller()}: `bib` is a dict of BibTeX's fields, such as {{'author': .., 'title': ..}}")
+    return Citation(key, tuple((name.lower(), str(value)) for name, value in fields.items()))
 
 
 def _listed(value: Any) -> list[Any]:

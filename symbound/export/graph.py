@@ -7,13 +7,27 @@ from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 from html import escape
 from statistics import fmean
+from typing import NamedTuple
 
 from symbound.report.basis import Dependencies, Support
 from symbound.report.words import MARKS, harmless, label, outcome
-from symbound.steps import Step
+from symbound.steps import Checked, Step
 
 CROWD, MOST_NODES = 20, 150
-WIDTH, GAP, LINE, PADDING, SPACING = 178, 50, 15, 8, 10
+WIDTH, GAP, LINE, PADDING, SPACING = 178, 36, 15, 8, 10
+MARGIN, WIDEST = 8, 880  # of an image that stands alone
+_TINTS = {"proved": "#17693a", "refuted": "#b3261e", "malformed": "#b3261e", "slip": "#8a2b8f", "unread": "#5d6675"}
+_TINTS |= dict.fromkeys(("open", "conditional"), "#8a5a00") | dict.fromkeys(("assumed", "defined", "cited"), "#3c5a8c")
+_TIP = (
+    '<defs><marker id="tip" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="7" markerHeight="7" orient="auto">'
+    '<path d="M0 0L8 4L0 8z"/></marker></defs>'
+)
+
+
+class Drawing(NamedTuple):
+    body: str
+    width: int
+    height: float
 
 
 @dataclass(eq=False)
@@ -33,8 +47,51 @@ class Node:
 Graph = dict[Support, list[Support]]  # for each node, the nodes that it rests on directly
 
 
+@dataclass(frozen=True, repr=False)
+class Picture:
+    svg: str
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+    def __repr__(self) -> str:
+        return "<what rests on what>"
+
+
+def picture(checked: Checked) -> Picture:
+    """An image that stands alone. Its looks are attributes, which a viewer that strips styles leaves in."""
+    dependencies = Dependencies(checked.steps)
+    drawings = [drawing for graph in _graphs(dependencies)[0] if (drawing := _drawing(graph, dependencies, {}))]
+    parts, top = [], float(MARGIN)
+    for drawing in drawings or [Drawing('<text x="0" y="12">Nothing rests on anything yet.</text>', WIDTH + GAP, LINE)]:
+        parts.append(f'<g transform="translate({MARGIN} {top:.0f})">{drawing.body}</g>')
+        top += drawing.height + 3 * MARGIN
+    width, height = max((one.width for one in drawings), default=WIDTH + GAP) + 2 * MARGIN, round(top) - 2 * MARGIN
+    scale = min(1, WIDEST / width)
+    return Picture(
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width * scale:.0f}" '
+        f'height="{height * scale:.0f}" font-family="sans-serif" font-size="12"><title>What rests on what</title>'
+        f'<rect width="{width}" height="{height}" fill="white"/>{_TIP}{"".join(parts)}</svg>'
+    )
+
+
 def pictures(dependencies: Dependencies, anchors: Mapping[str, str]) -> str:
-    """One picture, or one for a paper and one for what is added to it. Empty if there is nothing to draw."""
+    """For a page: one picture, or one for a paper and one for what is added to it. Empty if there is none."""
+    graphs, is_abridged = _graphs(dependencies)
+    drawn = [
+        f'<div class="graph"><svg role="group" aria-label="What rests on what" '
+        f'viewBox="-2 -2 {one.width + 4} {one.height + 4:.0f}" '
+        f'style="max-width:{one.width}px;min-width:{one.width * 0.7:.0f}px">{_TIP}{one.body}</svg></div>'
+        for graph in graphs
+        if (one := _drawing(graph, dependencies, anchors))
+    ]
+    caption = "An arrow leads from a result to one whose proof uses it. Arrows that others imply are left out"
+    caption += ", and so are hypotheses with no name: each theorem lists its own." if is_abridged else "."
+    return "<h3>Our additions</h3>".join(drawn) + f'<p class="aside">{caption}</p>' if drawn else ""
+
+
+def _graphs(dependencies: Dependencies) -> tuple[list[Graph], bool]:
+    """The paper's and that of the additions to it, and whether hypotheses with no name are left out."""
     theorems = [step for step in dependencies.steps if step.kind == "theorem"]
     goals = theorems or [step for step in dependencies.steps if step.verdict.uses]
 
@@ -49,10 +106,7 @@ def pictures(dependencies: Dependencies, anchors: Mapping[str, str]) -> str:
     is_shown = is_notable if is_crowded and theorems else is_needed
     paper = _graph(dependencies, [goal for goal in goals if not goal.ours], is_shown, {})
     ours = _graph(dependencies, [goal for goal in goals if goal.ours], is_shown, paper)
-    drawn = [svg for graph in (paper, ours) if (svg := _svg(graph, dependencies, anchors))]
-    caption = "An arrow leads from a result to one whose proof uses it. Arrows that others imply are left out"
-    caption += ", and so are hypotheses with no name: each theorem lists its own." if is_shown is is_notable else "."
-    return "<h3>Our additions</h3>".join(drawn) + f'<p class="aside">{caption}</p>' if drawn else ""
+    return [paper, ours], is_shown is is_notable
 
 
 def _graph(dependencies: Dependencies, goals: list[Step], is_shown: Callable[[Support], bool], drawn: Graph) -> Graph:
@@ -86,25 +140,22 @@ def _graph(dependencies: Dependencies, goals: list[Step], is_shown: Callable[[Su
     return {support: sources for support, sources in graph.items() if support in used or support not in drawn}
 
 
-def _svg(graph: Graph, dependencies: Dependencies, anchors: Mapping[str, str]) -> str:
+def _drawing(graph: Graph, dependencies: Dependencies, anchors: Mapping[str, str]) -> Drawing | None:
     try:
         columns = _columns(graph)
     except CycleError:
-        return ""
+        return None
     nodes = [node for column in columns for node in column]
     if not nodes:
-        return ""
+        return None
     _arrange(columns)
-    right, bottom = len(columns) * (WIDTH + GAP) - GAP + 4, max(node.y + node.height / 2 for node in nodes) + 4
-    arrows = "".join(_arrow(source, node) for node in nodes for source in node.sources)
-    boxes = "".join(_box(node, node.support, dependencies, anchors) for node in nodes if node.support)
-    rest = '<p class="aside">The picture stops here: the steps below say what each rests on.</p>'
-    return (
-        f'<div class="graph"><svg role="group" aria-label="What rests on what" viewBox="-2 -2 {right} {bottom:.0f}" '
-        f'style="max-width:{right}px;min-width:{right * 0.7:.0f}px">'
-        '<defs><marker id="tip" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="7" markerHeight="7" orient="auto">'
-        f'<path d="M0 0L8 4L0 8z"/></marker></defs>{arrows}{boxes}</svg></div>{rest * (len(graph) >= MOST_NODES)}'
-    )
+    bottom = max(node.y + node.height / 2 for node in nodes)
+    body = "".join(_arrow(source, node) for node in nodes for source in node.sources)
+    body += "".join(_box(node, node.support, dependencies, anchors) for node in nodes if node.support)
+    if len(graph) >= MOST_NODES:
+        bottom += 2 * LINE
+        body += f'<text y="{bottom - 4:.0f}" font-size="12" fill="gray">Later results are left out.</text>'
+    return Drawing(body, len(columns) * (WIDTH + GAP) - GAP, bottom)
 
 
 def _columns(graph: Graph) -> list[list[Node]]:
@@ -174,9 +225,8 @@ def _arrow(source: Node, target: Node) -> str:
     start, end = source.column * (WIDTH + GAP) + WIDTH, target.column * (WIDTH + GAP)
     middle = (start + end) // 2
     curve = f"M{start} {source.y:.0f}C{middle} {source.y:.0f} {middle} {target.y:.0f} {end} {target.y:.0f}"
-    if target.support is None:
-        return f'<path class="edge" d="{curve}h{WIDTH}"/>'
-    return f'<path class="edge" d="{curve}" marker-end="url(#tip)"/>'
+    rest = f'h{WIDTH}"' if target.support is None else '" marker-end="url(#tip)"'
+    return f'<path class="edge" fill="none" stroke="gray" d="{curve}{rest}/>'
 
 
 def _box(node: Node, support: Support, dependencies: Dependencies, anchors: Mapping[str, str]) -> str:
@@ -186,13 +236,17 @@ def _box(node: Node, support: Support, dependencies: Dependencies, anchors: Mapp
     style = "on-cited" if standing == "proved on cited results" else "outright" if standing == "proved" else ""
     x, top = node.column * (WIDTH + GAP), node.y - node.height / 2
     lines = [*node.lines, f"{MARKS[kind]} {standing}"]
+    tint = _TINTS[kind]
+    looks = [f'class="name" font-weight="{700 if kind == "proved" else 400}"'] * len(node.lines)
+    looks.append(f'class="standing" font-size="10.5" fill="{tint}"')
     words = "".join(
-        f'<text x="{x + WIDTH // 2}" y="{top + LINE * n + 1:.0f}" class="{"standing" if n == len(lines) else "name"}">'
-        f"{escape(line)}</text>"
-        for n, line in enumerate(lines, 1)
+        f'<text x="{x + WIDTH // 2}" y="{top + LINE * n + 1:.0f}" text-anchor="middle" {look}>{escape(line)}</text>'
+        for n, (line, look) in enumerate(zip(lines, looks, strict=True), 1)
     )
+    dashes = ' stroke-dasharray="5 3"' if style == "on-cited" or kind == "cited" else ""
     shape = (
-        f'<rect x="{x}" y="{top:.0f}" width="{WIDTH}" height="{node.height}" rx="{14 if kind == "assumed" else 4}"/>'
+        f'<rect x="{x}" y="{top:.0f}" width="{WIDTH}" height="{node.height}" rx="{14 if kind == "assumed" else 4}" '
+        f'fill="{tint}" fill-opacity="0.08" stroke="{tint}"{dashes}/>'
     )
     group = f'<g class="node {kind} {style}"><title>{escape(harmless(support.title, 400))}</title>{shape}{words}</g>'
     return f'<a href="#{anchors[support.name]}">{group}</a>' if support.name in anchors else group

@@ -9,7 +9,9 @@ from symbound import __version__
 from symbound.printing.breaking import width
 from symbound.printing.latex import to_latex
 from symbound.report.basis import Dependencies, Support
+from symbound.report.glossary import qualified
 from symbound.report.notes import Note, notes, statement
+from symbound.report.prose import listed
 from symbound.report.shapes import shapes
 from symbound.report.words import (
     MEANINGS,
@@ -138,25 +140,29 @@ class _Writer:
         environment, basis = "checked" * self.fragment + kind, dependencies.beneath(step)
         is_short = len(remark) <= 1.6 * self.room and "U+" not in prose(remark)  # a heading cannot break
         supposed = [self.support(one) + " holds" * _is_named(one) for one in basis.hypotheses]
-        words = [sentence(remark)] * (not is_short) + [f"Suppose that {_listed(supposed)}. Then"] * bool(supposed)
+        words = [sentence(remark)] * (not is_short) + [f"Suppose that {listed(supposed)}. Then"] * bool(supposed)
+        if held := qualified(step.verdict.qualifiers):
+            words.append(prose(held if supposed else capitalised(held)) + ",")
+        where = next((parts_of(note, self.room) for note in notes(step) if note.title == "where"), "")
         yield f"\n\\renewcommand{{\\the{environment}}}{{{number}}}"
         yield f"\\begin{{{environment}}}{f'[{{{prose(remark)}}}]' if remark and is_short else ''}\\raggedright"
         yield " ".join(words) or r"\leavevmode"
         if shown := statement(step):
-            yield display(shown.whole(), self.room * 1.42, short_number(step), ".")
+            yield display(shown.whole(), self.room * 1.42, short_number(step), "," if where else ".")
+            yield from [f"where {where}."] * bool(where)
         yield f"\\end{{{environment}}}"
         yield self.argument(step, dependencies)
-        yield from remarks(step, self.room, but=["reason"])
+        yield from remarks(step, self.room, but=["reason", "holds", "where"])
 
     def argument(self, step: Step, dependencies: Dependencies) -> str:
         _, cited, unproved = dependencies.beneath(step)
         earlier = dependencies.in_order(dependencies.direct(step))
         direct = [self.referred(one) for one in earlier if one.kind in ("step", "theorem")]
         numbers = _ranges(sorted(self.references[one.name] for one in cited))
-        uses = [f"uses {_listed(direct)}"] * bool(direct)
+        uses = [f"uses {listed(direct)}"] * bool(direct)
         uses += [f"rests on the cited result{'s' * (len(cited) > 1)}~[{numbers}]"] * bool(cited)
         words = [prose(step.reason)] + [f"This {', and '.join(uses)}."] * bool(uses)
-        words += [f"Not proved beneath it: {_listed(list(map(self.referred, unproved)))}."] * bool(unproved)
+        words += [f"Not proved beneath it: {listed(list(map(self.referred, unproved)))}."] * bool(unproved)
         title = "Proof" if step.verdict.certificate or outcome(step) == "proved" else "Not proved"
         return rf"\argument{{{title}}}{{{' '.join(words).strip()}}}{{\{outcome(step)}}}"
 
@@ -238,8 +244,3 @@ def _is_named(hypothesis: Support) -> bool:
 def _ranges(numbers: list[int]) -> str:
     runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
     return ", ".join(f"{run[0]}--{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs)
-
-
-def _listed(items: list[str]) -> str:
-    items = list(dict.fromkeys(items))
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from symbound.printing.boxes import Box, items_of, row
 from symbound.printing.breaking import broken, width
 from symbound.printing.latex import to_latex
-from symbound.report.notes import WITNESS, Code, Formula, Note, Part, Value, continues, entry_box, notes, statement
-from symbound.report.words import brief, harmless, is_authored, is_in_words, label, outcome
+from symbound.report.notes import WITNESS, Note, Part, Value, continues, entry_box, notes, statement
+from symbound.report.prose import Code, Formula
+from symbound.report.words import brief, harmless, is_in_words, label, outcome
 from symbound.steps import Step
 
 from .prose import prose, text
@@ -104,7 +105,7 @@ def _is_a_sentence(step: Step) -> bool:
 
 def _belong_together(step: Step, following: Step) -> bool:
     is_system = step.equation and step.equation == following.equation and not step.erratum and not following.erratum
-    is_system = is_system and not step.continues and not step.repairs and is_authored(step)
+    is_system = is_system and not step.continues and not step.repairs and step.authored
     return bool(is_system or continues(following, step)) and not _is_a_sentence(following)
 
 
@@ -170,7 +171,7 @@ def _why(step: Step, before: Step | None) -> str:
 
 def _name(step: Step, before: Step | None) -> str:
     """What the number in the margin does not say."""
-    if not is_authored(step):
+    if not step.authored:
         is_new_label = step.equation not in (None, short_number(step), before and before.equation)
         return f"{step.equation}, " * is_new_label + f"line {step.line}"
     name = "" if before or short_number(step) else brief(step)

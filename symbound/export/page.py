@@ -8,7 +8,7 @@ from symbound import __version__
 from symbound.kernel.replay import replay
 from symbound.printing import fact_text
 from symbound.report.basis import Dependencies, Support
-from symbound.report.html import badge, formula_html, notes_html, step_html, text
+from symbound.report.html import badge, formula_html, notes_html, prose, step_html, text
 from symbound.report.notes import Note, formula
 from symbound.report.shapes import shapes
 from symbound.report.words import (
@@ -98,7 +98,7 @@ class _Article:
 
     def slip(self, slip: Step, repair: Step | None) -> str:
         mended = f" Repaired by {self.link(repair.name)}." if repair else ""
-        return f'<p class="slip-line">{self.link(slip.name)} is {slip.verdict.status}. {text(slip.reason)}{mended}</p>'
+        return f'<p class="slip-line">{self.link(slip.name)} is {slip.verdict.status}. {prose(slip.reason)}{mended}</p>'
 
     def step(self, step: Step, before: Step | None) -> str:
         more = ""

@@ -11,8 +11,10 @@ from symbound.printing.alphabet import COMMANDS, SUBSCRIPTS, SUPERSCRIPTS
 from symbound.printing.escape import escape_latex
 from symbound.printing.latex import to_latex
 from symbound.printing.markup import parse
+from symbound.printing.names import spelling
 from symbound.report.notes import LONGEST_TEXT
-from symbound.report.words import harmless, with_code
+from symbound.report.prose import Code, Formula, spans
+from symbound.report.words import harmless
 
 LONGEST_WORD, LONGEST_FORMULA = 24, 60
 # A person would type dollars.
@@ -48,10 +50,15 @@ def _breakable(word: str) -> str:
 
 
 def prose(sentences: str) -> str:
-    """What stands between backticks is code."""
-    parts = with_code(harmless(sentences, LONGEST_TEXT).strip())
-    whole = "".join(rf"\texttt{{{text(part)}}}" if is_code else _set(part) for part, is_code in parts)
-    whole = whole.replace(" {[}", " [").replace("{]}", "]")  # only a bracket at the start can open an option
+    return "".join(map(_span, spans(harmless(sentences, LONGEST_TEXT).strip())))
+
+
+def _span(span: str | Formula | Code) -> str:
+    if isinstance(span, Formula):
+        return f"${spelling(span.typed, span.box)}$"
+    if isinstance(span, Code):
+        return rf"\texttt{{{text(span.text)}}}"
+    whole = _set(span).replace(" {[}", " [").replace("{]}", "]")  # only a bracket at the start can open an option
     return re.sub(r"(?<= )\[[0-9]+, [0-9]+\]", r"$\g<0>$", whole)
 
 

@@ -28,5 +28,15 @@ def name_box(name: str) -> Box:
     body = parse(latex)
     if body is None:
         return words(name)
-    # The author's spelling is kept, so that it reads back as the same name, unless TeX might take it otherwise.
-    return Name(to_latex(body) if _FRAGILE.search(latex) else latex, body)
+    # The author's spelling is kept, so that it reads back as the same name.
+    return Name(spelling(latex, body), body)
+
+
+def formula_box(latex: str) -> Box | None:
+    """A formula that an author typed, or None if it holds anything that is not known to be harmless."""
+    return parse(latex, spaced=True) or parse(latex)  # the second takes brackets that do not pair
+
+
+def spelling(latex: str, box: Box) -> str:
+    """The author's LaTeX for a box that was parsed from it, unless TeX might take it otherwise."""
+    return to_latex(box) if _FRAGILE.search(latex) else latex

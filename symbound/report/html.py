@@ -7,14 +7,24 @@ from symbound.printing.breaking import broken, width
 from symbound.printing.mathml import to_mathml
 from symbound.steps import Step
 
-from .notes import LONGEST_TEXT, WITNESS, Code, Formula, Note, Part, Value, continues, entry_box, notes, statement
-from .words import MARKS, harmless, label, outcome, with_code
+from .notes import LONGEST_TEXT, WITNESS, Note, Part, Value, continues, entry_box, notes, statement
+from .prose import Code, Formula, spans
+from .words import MARKS, harmless, label, outcome
 
 ROOM = 36.0
 
 
 def text(words: str) -> str:
     return escape(harmless(words, LONGEST_TEXT)).replace("$", "<span>$</span>")  # or MathJax would pair them
+
+
+def prose(sentences: str) -> str:
+    def html(span: str | Formula | Code) -> str:
+        if isinstance(span, Formula):
+            return f"<math>{to_mathml(span.box)}</math>"
+        return f"<samp>{text(span.text)}</samp>" if isinstance(span, Code) else text(span)
+
+    return "".join(map(html, spans(harmless(sentences, LONGEST_TEXT))))
 
 
 def math(box: Box) -> str:
@@ -50,7 +60,7 @@ def step_html(step: Step, before: Step | None = None, anchor: str = "", place: s
     witness = [Note("gives" if title == "gives" else "values", parts) for title, parts in found if title in WITNESS]
     body = formula_html(step, before)
     if step.reason:
-        body += f'<p class="reason">{text(step.reason)}</p>'
+        body += f'<p class="reason">{prose(step.reason)}</p>'
     body += notes_html([note for note in found if note.title not in WITNESS])
     if witness:
         title = "Witness" if step.verdict.counterexample else "Values under suspicion"
@@ -81,7 +91,7 @@ def _part(part: Part) -> str:
             return f"<code>{text(code)}</code>"
         case Value(name, rows):
             return f'<span class="piece"><math>{to_mathml(name)}<mo>=</mo>{_value(rows)}</math></span>'
-    return "".join(f"<samp>{text(words)}</samp>" if is_code else text(words) for words, is_code in with_code(part))
+    return prose(part)
 
 
 def _value(rows: list[list[str]]) -> str:

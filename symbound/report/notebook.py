@@ -1,4 +1,4 @@
-"""Verdicts for Jupyter. The Markdown uses only what static viewers typeset too, and names no file."""
+"""Verdicts for Jupyter. The Markdown has no styles, which GitHub's viewer would strip, and names no file."""
 
 import re
 
@@ -9,10 +9,22 @@ from symbound.steps import Checked, Step
 from symbound.verdict import Verdict
 
 from .basis import Dependencies, Support
-from .notes import LONGEST_TEXT, Code, Formula, Note, Part, Value, continues, entry_box, notes, statement
+from .notes import LONGEST_TEXT, Note, Part, Value, continues, entry_box, notes, statement
+from .prose import Code, Formula, spans
 from .words import MARKS, Shown, brief, harmless, is_in_words, outcome, remarks_on, sections, steps_of, summary, told
 
 ROOM, ROOM_IN_TABLE = 44.0, 30.0
+FIGURE_SPACE = "\u2007"  # as wide as a digit, and no place for a line break
+# Emoji are the one kind of colour that every viewer keeps. What claims nothing stays pale.
+_EMOJI = {
+    "proved": "✅",
+    "conditional": "🟡",
+    "refuted": "❌",
+    "malformed": "⛔",
+    "slip": "🩹",
+    "open": "❓",
+    "unread": "⬜",
+}
 
 
 def markdown(shown: Shown, dependencies: Dependencies | None = None) -> str:
@@ -56,25 +68,25 @@ def _paragraph(step: Step, found: list[Note]) -> str:
 
 def _table(steps: list[Step], dependencies: Dependencies | None) -> str:
     room = ROOM_IN_TABLE if any(step.reason for step in steps) else ROOM
-    # MathJax 2, as in nbconvert and nbviewer, breaks a formula to the width that its column has without formulas.
+    # MathJax 2, as on GitHub, breaks a formula to the width that its column has without formulas. So pad the heading.
     widest = min(room, max((width(shown.whole()) for shown in map(statement, steps) if shown), default=0))
-    rows = [
-        ["Verdict", "Step", f'<div style="min-width:{1.15 * widest + 2:.0f}em">Statement</div>', "Why"],
-        [":--"] * 4,
-    ]
+    rows = [["Verdict", "Step", f"Statement{FIGURE_SPACE * round(1.9 * widest - 4)}&nbsp;", "Why"], [":--"] * 4]
     for before, step in zip([None, *steps], steps, strict=False):
         follows = continues(step, before)
         name = "" if follows and outcome(step) == "proved" and not step.repairs else _name(step)
         body = "<br>".join([*_lines(step, follows, room), *map(_note, _notes(step, dependencies))])
         name = f"**{_words(name.strip())}**" if step.kind == "theorem" and name.strip() else _words(name)
-        rows.append([_verdict(step), name, body, _words(step.reason)])
+        name = re.sub(" (?=[0-9])", "&nbsp;", name)
+        rows.append([_verdict(step), name, body, _prose(step.reason)])
     kept = [n for n in range(4) if any(row[n] for row in rows[2:])]
     return "\n".join(f"| {' | '.join(row[n] for n in kept)} |" for row in rows) if steps else ""
 
 
 def _verdict(step: Step) -> str:
     kind = outcome(step)
-    return f"{MARKS[kind]}&nbsp;**{f'slip, {step.verdict.status}' if step.erratum else kind}**"
+    if kind not in _EMOJI:
+        return f"{MARKS[kind]}&nbsp;{kind}"
+    return f"{_EMOJI[kind]}&nbsp;**{f'slip, {step.verdict.status}' if step.erratum else kind}**"
 
 
 def _name(step: Step) -> str:
@@ -82,7 +94,7 @@ def _name(step: Step) -> str:
 
 
 def _reason(step: Step) -> str:
-    return f"*{_words(step.reason.strip())}*" if step.reason.strip() else ""
+    return _prose(step.reason.strip())
 
 
 def _lines(step: Step, follows: bool, room: float) -> list[str]:
@@ -91,15 +103,15 @@ def _lines(step: Step, follows: bool, room: float) -> list[str]:
     if (shown := statement(step)) is None:
         return [_code(step.source or step.latex)] if step.latex or step.source else []
     lines = broken(shown.continued() if follows else shown.whole(), room)
-    return ["&emsp;" * (follows + bool(n)) + _math(line) for n, line in enumerate(lines)]
+    return ["&emsp;" * (follows + bool(n)) + _math(line, goes_on=bool(n)) for n, line in enumerate(lines)]
 
 
 def _note(note: Note) -> str:
     return f"*{note.title}:* {_parts(note.parts)}"
 
 
-def _math(box: Box) -> str:
-    return rf"$\displaystyle {_latex(box)}$"
+def _math(box: Box, goes_on: bool) -> str:
+    return rf"$\displaystyle {'{}' * goes_on}{_latex(box)}$"  # after {}, a leading + is spaced as one between terms
 
 
 def _latex(box: Box) -> str:
@@ -112,6 +124,11 @@ def _latex(box: Box) -> str:
 def _words(words: str) -> str:
     plain = re.sub(r"[&<>\\`*_\[\]~|#]", lambda match: f"&#{ord(match[0])};", harmless(words, LONGEST_TEXT))
     return plain.replace("$", "<span>&#36;</span>")
+
+
+def _prose(sentences: str) -> str:
+    parts = spans(harmless(sentences, LONGEST_TEXT))
+    return "".join(_words(part) if isinstance(part, str) else _part(part) for part in parts)
 
 
 def _code(code: str) -> str:
@@ -134,4 +151,4 @@ def _part(part: Part) -> str:
             entries = r" \cr ".join(" & ".join(_latex(entry_box(entry)) for entry in line) for line in rows)
             value = entries if part.is_scalar else rf"\begin{{bmatrix}} {entries} \end{{bmatrix}}"
             return f"${_latex(name)} = {value}$"
-    return _words(part)
+    return _prose(part)

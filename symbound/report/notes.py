@@ -11,20 +11,12 @@ from symbound.printing.names import name_box, words
 from symbound.steps import Step
 from symbound.verdict import Counterexample, Status
 
+from .glossary import explained, qualified
+from .prose import Code, Formula
 from .words import harmless, is_in_words
 
 LONGEST_TEXT = 2000
 WITNESS = ("witness", "suspicion", "gives")  # the titles of the notes that show one
-
-
-class Formula(NamedTuple):
-    box: Box
-
-
-class Code(NamedTuple):
-    """Text to read or to copy as it stands."""
-
-    text: str
 
 
 class Value(NamedTuple):
@@ -92,6 +84,10 @@ def formula(latex: str) -> Formula | Code:
 def notes(step: Step) -> list[Note]:
     verdict = step.verdict
     found = []
+    if verdict.qualifiers:
+        found.append(Note("holds", [_text(qualified(verdict.qualifiers))]))
+    if step.kind == "theorem" and not verdict.inferred and (letters := explained(step.letters)):
+        found.append(Note("where", [_text(letters)]))
     if verdict.message and (verdict.status is not Status.ASSUMED or step.kind == "cited"):
         found.append(Note("source" if verdict.status is Status.ASSUMED else "why", [_text(verdict.message)]))
     if verdict.needs:

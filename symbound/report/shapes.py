@@ -6,8 +6,8 @@ from symbound.kernel.terms import SCALAR, Shape, subterms
 from symbound.printing import name_latex
 from symbound.steps import Step
 
+from .glossary import space
 from .notes import Note, formula
-from .words import is_authored
 
 MOST_NAMES = 60
 
@@ -17,7 +17,7 @@ def shapes(steps: Sequence[Step]) -> list[Note]:
     found: dict[str, set[Shape]] = {}
     for step in steps:
         claim = step.verdict.claim
-        may_be_guessed = step.verdict.inferred or (step.verdict.status == "assumed" and not is_authored(step))
+        may_be_guessed = step.verdict.inferred or (step.verdict.status == "assumed" and not step.authored)
         if claim and claim.fits and not may_be_guessed:
             for term in subterms(claim.left, claim.right):
                 if term.op == "symbol" and term in claim.free:
@@ -26,10 +26,5 @@ def shapes(steps: Sequence[Step]) -> list[Note]:
     for name, (shape, *others) in list(found.items())[:MOST_NAMES]:
         if shape != SCALAR and not others:
             groups.setdefault(shape, []).append(name_latex(name))
-    lines = [rf"{', '.join(names)} \in \mathbb{{R}}^{{{_sizes(shape)}}}" for shape, names in groups.items()]
+    lines = [rf"{', '.join(names)} \in {space(shape)}" for shape, names in groups.items()]
     return [Note("shapes", list(map(formula, lines)))] if lines else []
-
-
-def _sizes(shape: Shape) -> str:
-    sizes = shape[:1] if shape[1] == 1 else shape
-    return r" \times ".join(name_latex(size) if isinstance(size, str) else str(size) for size in sizes)

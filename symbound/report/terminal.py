@@ -9,7 +9,9 @@ from symbound.verdict import Verdict
 
 from .basis import Dependencies, Support
 from .columns import cells, side_by_side, wrap
-from .notes import LONGEST_TEXT, Code, Formula, Note, Value, continues, notes, statement
+from .glossary import qualified
+from .notes import LONGEST_TEXT, Note, Value, continues, notes, statement
+from .prose import Code, Formula, as_text
 from .words import (
     MARKS,
     MEANINGS,
@@ -17,7 +19,6 @@ from .words import (
     brief,
     counted,
     harmless,
-    is_authored,
     label,
     not_checked,
     outcome,
@@ -93,7 +94,7 @@ class Report:
         for checked in results:
             if self.quiet:
                 yield from (line for step in checked.steps if step.is_alarm for line in self.diagnostic(step))
-            elif any(is_authored(step) or step.kind == "theorem" for step in checked.steps):
+            elif any(step.authored or step.kind == "theorem" for step in checked.steps):
                 yield from self.derivation(checked)
             else:
                 yield from (line for step in checked.steps for line in self.diagnostic(step))
@@ -140,7 +141,7 @@ class Report:
     def section(self, steps: list[Step], column: int, dependencies: Dependencies) -> Iterator[Line]:
         texts = list(_aligned(steps))
         reasons = self.column_of_reasons(
-            [(column + cells(text) + 2, cells(s.reason)) for text, s in zip(texts, steps, strict=True) if s.reason]
+            [(column + cells(text) + 2, cells(_reason(s))) for text, s in zip(texts, steps, strict=True) if s.reason]
         )
         for before, step, text in zip([None, *steps], steps, texts, strict=False):
             if outcome(step) not in (*_SETTLED, "slip"):
@@ -168,7 +169,7 @@ class Report:
         yield []
         yield from self.diagnostic(step)
         if step.reason:
-            yield from self.note(Note("reason", [harmless(step.reason, LONGEST_TEXT)]), 4)
+            yield from self.note(Note("reason", [_reason(step)]), 4)
         yield []
 
     def row(self, step: Step, text: str, column: int, reasons: int) -> Iterator[Line]:
@@ -176,7 +177,7 @@ class Report:
         kind, hang = outcome(step), len(text) - len(text.lstrip())
         name = harmless(brief(step), 200) if not hang or step.erratum or step.repairs else ""
         head = [(f"  {MARKS[kind]} {kind:<8} ", STYLES[kind]), (name, "bold")]
-        reason, style = harmless(step.reason, LONGEST_TEXT), "bold" if step.kind == "theorem" else ""
+        reason, style = _reason(step), "bold" if step.kind == "theorem" else ""
         gap = column - _MARGIN - cells(name)
         if name and gap < 2:
             if step.erratum:
@@ -199,10 +200,10 @@ class Report:
             if not position:
                 yield from self.heading("Slips, and their repairs")
             head = [(f"  {MARKS['slip']} ", STYLES["slip"]), (harmless(slip.name, 200), "bold"), (" is ", "")]
-            yield from self.wrapped(head, f"{slip.verdict.status}. {harmless(slip.reason, LONGEST_TEXT)}", indent=4)
+            yield from self.wrapped(head, f"{slip.verdict.status}. {_reason(slip)}", indent=4)
             if repair:
                 head = [(f"    {MARKS[outcome(repair)]} ", STYLES[outcome(repair)])]
-                yield from self.wrapped(head, f"{harmless(repair.name, 200)}  {harmless(repair.reason)}".strip())
+                yield from self.wrapped(head, f"{harmless(repair.name, 200)}  {_reason(repair)}".strip())
 
     def theorems(self, dependencies: Dependencies) -> Iterator[Line]:
         theorems = [step for step in dependencies.steps if step.kind == "theorem"]
@@ -217,6 +218,10 @@ class Report:
                 named = " and ".join(one.name for one in hypotheses if one.step and label(one.step) == one.name)
                 standing = dependencies.standing(step) + (f", with {harmless(named, 400)}" if named else "")
                 yield from self.wrapped(head, standing, STYLES[kind])
+                if held := qualified(step.verdict.qualifiers):
+                    yield from self.wrapped(
+                        [(" " * (column + 6), "")], as_text(harmless(f"holds {held}", LONGEST_TEXT))
+                    )
         if theorems:
             yield []
             yield from self.wrapped([("  ", "")], "Above, each one lists every hypothesis and cited result beneath it.")
@@ -316,9 +321,15 @@ def _formula(step: Step) -> str:
     return harmless(to_text(shown.whole()) if shown else step.latex, LONGEST_TEXT)
 
 
+def _reason(step: Step) -> str:
+    return as_text(harmless(step.reason, LONGEST_TEXT))
+
+
 def _listed(supports: list[Support]) -> str:
     return "; ".join(harmless(support.title, 200) for support in supports)
 
 
 def _part_text(part: str | Formula | Code | Value) -> str:
-    return to_text(part.box) if isinstance(part, Formula) else part.text if isinstance(part, Code) else str(part)
+    return (
+        to_text(part.box) if isinstance(part, Formula) else part.text if isinstance(part, Code) else as_text(str(part))
+    )

@@ -63,7 +63,7 @@ def label(step: Step) -> str:
         return step.name
     if step.kind in ("theorem", "cited") or (step.kind == "hypothesis" and _is_a_title(step.name)):
         return f"{step.name} {number}".strip()
-    return step.name if step.kind in ("step", "conclusion") and (is_authored(step) or not step.source) else number
+    return step.name if step.kind in ("step", "conclusion") and (step.authored or not step.source) else number
 
 
 def brief(step: Step) -> str:
@@ -71,11 +71,6 @@ def brief(step: Step) -> str:
     if outcome(step) != "proved" or step.kind != "step":
         return label(step)
     return re.sub(r" (row|(?<=\) )step) [0-9]+$", "", label(step).removeprefix(f"{step.section}, "))
-
-
-def is_authored(step: Step) -> bool:
-    """Whether it was written in a derivation, and not read from a document."""
-    return step.file.endswith(".py")
 
 
 def told(steps: Iterable[Step]) -> list[Step]:
@@ -141,11 +136,6 @@ def remarks_on(checked: Checked, folders: bool = True) -> list[tuple[str, str]]:
     """What is said of a whole file, each under its title."""
     places = [place if folders else re.sub(r"^.*?([^/\\]*:[0-9]+: )", r"\1", place) for place in checked.unfollowed]
     return [("warning", warning) for warning in checked.warnings] + [("not checked", place) for place in places]
-
-
-def with_code(sentences: str) -> list[tuple[str, bool]]:
-    """The parts of a message, each with whether it stood between backticks."""
-    return [(part, n % 2 == 1) for n, part in enumerate(re.split("`([^`]+)`", sentences)) if part]
 
 
 def harmless(text: str, longest: int | None = None) -> str:

@@ -228,7 +228,12 @@ def test_latex_and_sympy_share_their_names():
 
 @pytest.mark.parametrize(
     ("claim", "named"),
-    [(x > 0.5, "float"), (x == y, "turned the relation into False"), (sympy.sin(x) < 2, "sin"), (r"x = \frac{1}", "")],
+    [
+        (x > 0.5, "float"),
+        (sympy.Eq(1, 2), "turned the relation into False"),
+        (sympy.sin(x) < 2, "sin"),
+        (r"x = \frac{1}", ""),
+    ],
 )
 def test_an_unread_step_does_not_stop_the_rest(claim, named):
     paper = Derivation()
@@ -252,6 +257,11 @@ def test_misuse_is_named():
         (lambda: paper.step(x > 0, repairs=step), "not recorded as a slip"),
         (lambda: paper.step(x > 0, by=paper.chain(x)), "no row"),
         (lambda: paper.assume(step), "no hypothesis"),
+        (lambda: paper.theorem("T", tr(A * B) == 2 * tr(B * A)), r"test_derivation.py:\d+: .*`==`.* write Eq"),
+        (lambda: paper.assume(x != 0), "Ne"),
+        (lambda: paper.cite("Book", x == x, source="a book"), "`==`"),
+        (lambda: paper.cite("Book", x > 0, source="a book", key="a}b"), "the key"),
+        (lambda: paper.describe({x + y: "a sum"}), "not a letter"),
         (lambda: paper.assume(), "nothing is stated"),
     ]:
         with pytest.raises(InputError, match=named):

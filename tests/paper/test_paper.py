@@ -101,6 +101,24 @@ def test_46_needs_assumption_2():
     assert corollary1.rises.without(corollary1.assumption2).status in ("refuted", "open")
 
 
+def test_a_witness_agrees_with_lemma_2_although_its_step_does_not_rest_on_it():
+    values = corollary1.eq46.without("Assumption 2").counterexample.values
+    A, C, Sigma, eta, S = (
+        sympy.Rational(str(values[name]).strip("[']")) for name in ("A", "C", r"\Sigma", r"\eta", "|S|")
+    )
+    assert values["d"] == "1" and 2 * A * Sigma == eta / S * C
+
+
+def test_every_bound_on_the_risk_holds_only_with_a_probability(steps):
+    results = [step for step in steps.values() if step.kind in ("theorem", "cited") and step.verdict.claim]
+    bounds = [step.name for step in results if r"\mathcal{R}(Q)" in [letter.term.data for letter in step.letters]]
+    qualified = [s.name for s in results if "probability at least 1 − δ" in str(s.to_json()["qualifiers"])]
+    assert bounds == qualified and {"Theorem 1", "Theorem 2"} < set(bounds)
+    assert all(
+        letter.meaning or letter.term.op == "named" for s in results if s.kind == "theorem" for letter in s.letters
+    )
+
+
 def test_41_needs_a_definite_c():
     assert lemma3.eq41.rows[1].without(lemma3.full_rank).status == "conditional"
 

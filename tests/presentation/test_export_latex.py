@@ -52,12 +52,12 @@ def test_a_users_commands_are_printed_and_not_run(tmp_path):
     faults(tmp_path, latex_document([awkward()]))
     printed = subprocess.run(["pdftotext", "main.pdf", "-"], cwd=tmp_path, capture_output=True, text=True, check=True)
     page = "".join(printed.stdout.split())
-    assert r"\input{/etc/hostname}\end{document}" in page and "100%of$x_1^2$&#3" in page and "[U+4E2D]" in page
+    assert r"\input{/etc/hostname}\end{document}" in page and "100%ofx" in page and "&#3" in page and "[U+4E2D]" in page
 
 
 def test_theorems_keep_their_numbers_and_chains_their_rows():
     source = latex_document([derivation()])
-    assert "\\renewcommand{\\thelemma}{3}\n\\begin{lemma}" in source and r"\det(A) > 0. \tag{9}" in source
+    assert "\\renewcommand{\\thelemma}{3}\n\\begin{lemma}" in source and r"\det(A) > 0, \tag{9}" in source
     assert r"\operatorname{tr}(A B) &= \operatorname{tr}(B A)" in source and "{Rotate.}{(7)} \\\\\n  &= " in source
     hypotheses, cited, slips = re.split(r"\\section\*\{\\raggedright (?:Hypotheses|Cited results|Slips)", source)[1:]
     assert r"$A \succ 0$" in hypotheses and "Folklore, 1900" in cited and "The Gaussian integral" in cited
@@ -84,6 +84,11 @@ def test_a_documents_rows_keep_the_numbers_that_latex_gives_them(tmp_path):
         ("A step lies in [0, 1]", "A step lies in $[0, 1]$"),
         (r"cannot read `\oint` here", r"cannot read \texttt{\textbackslash{}oint} here"),
         ("of ℛ̂ alone", r"of $\hat{\mathcal{R}}$ alone"),
+        (
+            r"Since $\|x\|_2^2 \le \tfrac12$, it costs $5 and $6",
+            r"Since $\|x\|_2^2 \le \tfrac12$, it costs \$5 and \$6",
+        ),
+        (r"not $\input{x}$", r"not \$\textbackslash{}input\{x\}\$"),
         ("[1] has it", "{[}1] has it"),
     ],
 )

@@ -1,7 +1,7 @@
 import shlex
 
 import pytest
-from presentation_samples import awkward, derivation, document
+from presentation_samples import awkward, derivation, document, long_rows
 
 from symbound.printing.text import to_text
 from symbound.report import notebook
@@ -75,10 +75,16 @@ def test_control_characters_are_made_visible():
 
 def test_markdown_typesets_the_claim_and_the_witness_and_names_no_file():
     markdown = document()._repr_markdown_()
-    assert r"| ✗&nbsp;**refuted** | (eq:swap) | $\displaystyle A B = B A$" in markdown
+    assert r"| ❌&nbsp;**refuted** | (eq:swap) | $\displaystyle A B = B A$" in markdown
     assert r"$A = \begin{bmatrix} 0 & 1 \cr 0 & -2/3 \end{bmatrix}$" in markdown
     assert r"0.693 \pm 2 \cdot 10^{-7}" in markdown
     assert "notes.tex" not in markdown
+
+
+def test_markdown_needs_no_styles_to_tell_verdicts_apart_or_to_keep_formulas_whole():
+    heading, _, *rows = document()._repr_markdown_().split("\n\n")[0].split("\n")
+    assert len({row[2] for row in rows}) == len(rows) == 6 and "style=" not in heading + "".join(rows)
+    assert notebook.markdown(long_rows().steps[:2]).count("\u2007") > 2 * heading.count("\u2007") > 0
 
 
 def test_a_chain_does_not_repeat_its_middle_but_a_lone_row_does():
