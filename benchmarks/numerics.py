@@ -1,6 +1,6 @@
 """`symbound.lambdify` on the proved bounds, each time as a ratio beside a peer whose result must agree.
 
-    python benchmarks/numerics.py [dense] [lyapunov] [sweep] [digits] [structured] [--cpu]
+    python benchmarks/numerics.py [small] [dense] [lyapunov] [sweep] [digits] [structured] [--cpu]
 
 Exits 1 if a target is missed. On a busy machine, use `--cpu` with OPENBLAS_NUM_THREADS=1.
 """
@@ -9,6 +9,7 @@ import argparse
 import subprocess
 import sys
 import time
+import timeit
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
@@ -135,6 +136,70 @@ def trace_by_columns(first: np.ndarray, second: np.ndarray, C: np.ndarray, width
     return total
 
 
+def per_call(*runners: Callable[[], Any], calls: int = 300) -> list[float]:
+    """The least time of a call for each runner, over short runs in turn."""
+    rounds = [[timeit.Timer(runner, timer=clock).timeit(calls) / calls for runner in runners] for _ in range(40)]
+    return np.min(rounds, axis=0).tolist()
+
+
+def small() -> Iterator[Row]:
+    A, C, X = definite(5, 1), definite(5, 2), np.random.default_rng(3).standard_normal((20, 5))
+    x, y, settings = X[0], X[:, 0] + 1, tuple(map(float, SETTINGS))
+    given = [r"A, C \in \mathbb{R}^{d \times d}", r"A \succ 0", r"C \succ 0", r"x \in \mathbb{R}^d"]
+    data = [r"X \in \mathbb{R}^{n \times d}", r"y \in \mathbb{R}^n", "c > 0"]
+    inv, slogdet, solve = np.linalg.inv, np.linalg.slogdet, np.linalg.solve
+
+    def latex(args: str, formula: str, hypotheses: list[str], *values: Any) -> Callable[[], Any]:
+        return partial(symbound.lambdify(args, formula, hypotheses), *values)
+
+    def proved(formula: Any) -> Callable[[], Any]:
+        return partial(symbound.lambdify((F.A, F.C, F.eta, F.S, F.N, F.delta), *formula[:2]), A, C, *settings)
+
+    def density(z: float, m: float, s: float) -> float:
+        return np.exp(-((z - m) ** 2) / (2 * s**2)) / np.sqrt(2 * np.pi * s**2)
+
+    cases = [
+        (
+            "log det(CA⁻¹), 5×5",
+            "two slogdet",
+            latex("A, C", r"\log\det(C A^{-1})", given, A, C),
+            lambda: slogdet(C)[1] - slogdet(A)[1],
+        ),
+        ("Theorem 2, 5×5", "inv, @, slogdet", proved(F.theorem2_gap), lambda: with_numpy(A, C)),
+        ("Theorem 1, 5×5", "eigh, @, slogdet", proved(F.theorem1_gap), lambda: with_eigh(A, C)),
+        ("xᵀA⁻¹x, 5×5", "solve, @", latex("A, x", r"x^T A^{-1} x", given, A, x), lambda: x @ solve(A, x)),
+        (
+            "Ridge regression, 20×5",
+            "inv, @",
+            latex("X, y, c", r"(X^T X + c I)^{-1} X^T y", data, X, y, 0.1),
+            lambda: inv(X.T @ X + 0.1 * np.eye(5)) @ (X.T @ y),
+        ),
+        (
+            "A Gaussian density, one number",
+            "exp, sqrt",
+            latex("z, m, s", r"e^{-(z - m)^2 / (2 s^2)} / \sqrt{2 \pi s^2}", ["s > 0"], 0.3, 1.0, 2.0),
+            partial(density, 0.3, 1.0, 2.0),
+        ),
+        (
+            "The same, 20 numbers",
+            "exp, sqrt",
+            latex("z, m, s", r"e^{-(z - m)^2 / (2 s^2)} / \sqrt{2 \pi s^2}", ["s > 0"], y, 1.0, 2.0),
+            partial(density, y, 1.0, 2.0),
+        ),
+        (
+            "Σᵢ (yᵢ − c)², 20 terms",
+            "sum",
+            latex("y, c", r"\sum_{i=1}^n (y_i - c)^2", [], y, 0.1),
+            lambda: np.sum((y - 0.1) ** 2),
+        ),
+    ]
+    for work, beside, ours, theirs in cases:
+        for mine, other in zip(np.ravel(ours()), np.ravel(theirs()), strict=True):
+            agree(mine, other)
+        seconds, peer = per_call(ours, theirs)
+        yield Row(work, beside, f"{seconds * 1e6:.1f} µs, {peer * 1e6:.1f} µs", seconds / peer, 3)
+
+
 def dense() -> Iterator[Row]:
     A, C, ours = definite(2000, 1), definite(2000, 2), compiled(F.theorem2_gap)
     times, results = race(
@@ -216,7 +281,7 @@ def diagonal_model(size: int) -> list[Any]:
 
 
 def kronecker_model(size: int, factors: int = 2) -> list[Any]:
-    """Equal factors. The determinants of two take d^1.5 operations, so that cannot be linear for long."""
+    """Equal factors. The determinants of two take d^1.5 operations, and those of three take d."""
     side = round(size ** (1 / factors))
     return [symbound.Kronecker(*(definite(side, seed + k) for k in range(factors))) for seed in (1, 1 + factors)]
 
@@ -242,11 +307,12 @@ def stored_bytes(matrix: Any) -> int:
     return matrix.nbytes if isinstance(matrix, np.ndarray) else sum(map(stored_bytes, matrix.parts))
 
 
-MODELS: dict[str, tuple[Callable[[int], list[Any]], int]] = {
-    "diagonal": (diagonal_model, 10**7),
-    "two Kronecker factors": (kronecker_model, 10**6),
-    "three Kronecker factors": (partial(kronecker_model, factors=3), 10**6),
-    "ten Kronecker layers": (layered_model, 10**6),
+# Each with a size d, and the power of d that its work grows by.
+MODELS: dict[str, tuple[Callable[[int], list[Any]], int, float]] = {
+    "diagonal": (diagonal_model, 10**7, 1),
+    "two Kronecker factors": (kronecker_model, 10**6, 1.5),
+    "three Kronecker factors": (partial(kronecker_model, factors=3), 10**6, 1),
+    "ten Kronecker layers": (layered_model, 10**6, 1),
 }
 
 
@@ -257,7 +323,7 @@ def resident_bytes(field: str) -> int:
 
 def print_memory(name: str) -> None:
     """In a new interpreter: the input's bytes, and the peak above what was resident before the input was made."""
-    model, size = MODELS[name]
+    model, size, _ = MODELS[name]
     ours = compiled(F.theorem2_gap)
     ours(*model(10**4), *SETTINGS)
     before = resident_bytes("VmRSS")
@@ -274,14 +340,14 @@ def structured() -> Iterator[Row]:
     def gaps(pairs: list[Any]) -> list[Any]:
         return [ours(*pair, *SETTINGS)[0] for pair in pairs]
 
-    for name, (model, size) in MODELS.items():
+    for name, (model, size, power) in MODELS.items():
         # Ten small models take turns, so that they too come from memory and not from the cache.
         groups = [model(size)], [model(size // 10) for _ in range(10)]
         times, results = race(25, *[partial(gaps, pairs) for pairs in groups])
         for pairs, values in zip(groups, results, strict=True):
             agree(values[0], theorem2(pairs[0][0].shape[0], *by_parts(*pairs[0])))
         work = f"Theorem 2, {name}, d = {size:,}"
-        yield within(work, "a tenth of the size", times[0], times[1] / 10, 10)
+        yield within(work, "a tenth of the size", times[0], times[1] / 10, round(10**power, 1))
         if sys.platform == "linux":
             given, peak = map(int, subprocess.check_output([sys.executable, __file__, "--memory", name]).split())
             yield Row(
@@ -291,7 +357,7 @@ def structured() -> Iterator[Row]:
 
 def main() -> int:
     global clock
-    groups = {group.__name__: group for group in (dense, lyapunov, sweep, digits, structured)}
+    groups = {group.__name__: group for group in (small, dense, lyapunov, sweep, digits, structured)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(groups)}; all by default")
     parser.add_argument("--cpu", action="store_true", help="measure CPU time in place of the wall clock")

@@ -44,6 +44,10 @@ class Undecided(Failure):
     """A failure that more working precision may cure."""
 
 
+class NegativeRoot(Failure):
+    """The square root of a negative number."""
+
+
 @cache
 def memory() -> float:
     """The bytes that this process may use, as far as the system tells."""

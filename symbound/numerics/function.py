@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+import math
 import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import partial
+from contextlib import contextmanager, suppress
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-import sympy
 
 from symbound.errors import InputError
 from symbound.kernel.terms import Fact, Term
@@ -18,9 +18,11 @@ from symbound.numerics.certified import balls
 from symbound.numerics.compiler import statement
 from symbound.numerics.compiler.codegen import Code, described
 from symbound.numerics.compiler.program import Compiler
+from symbound.numerics.compiler.small_calls import small_call
+from symbound.numerics.compiler.statement import NESTS
 from symbound.numerics.failures import Failure
 from symbound.numerics.float64 import floats
-from symbound.numerics.runtime import operations, results
+from symbound.numerics.runtime import accurate, operations, recomputing, results
 from symbound.numerics.runtime.binding import Binding, flattened
 from symbound.numerics.structured import read_matrix, shape_of
 from symbound.precision import working_precision
@@ -48,7 +50,7 @@ def lambdify(args: Any, expr: Any, given: Any = (), backend: str = "numpy", *, d
     if isinstance(args, str) and "," in args:
         args = [name.strip() for name in re.split(r",(?![^{]*})", args) if name.strip()]
     try:
-        return Function(args, expr, given, backend, digits)
+        return Function(args, statement.without_derivations(expr), given, backend, digits)
     except RecursionError:
         raise InputError("the formula is nested too deeply") from None
 
@@ -62,11 +64,16 @@ class Function:
 
     def __init__(self, args: Any, expr: Any, given: Any, backend: str, digits: int | None = None) -> None:
         self.backend, self._given, self._digits = backend, given, digits
-        self._args = list(args) if isinstance(args, list | tuple | sympy.Tuple | sympy.MatrixBase) else [args]
+        self._args = list(args) if isinstance(args, NESTS) else [args]
         with _compiling:
             self._expr, self._statement = expr, statement.read(args, expr, given)
             self._program = Compiler(self._statement).program()
-            self._code = Code(self._program.block, operations.namespace(ARITHMETIC[backend]))
+            self._code = self._compiled(ARITHMETIC[backend])
+            self._small_call: Any = None
+            if backend == "numpy":
+                self._small_call = small_call(self._program.for_one_point, *self._statement[:2])
+        is_flat = not any(isinstance(arg, NESTS) for arg in self._args)
+        self._is_plain = bool(self._small_call and is_flat and not isinstance(expr, NESTS))
         self.source, self.rewrites = self._code.source, tuple(self._program.rewrites)
         self.unchecked = tuple(map(described, self._program.unchecked))
         self.__doc__ = f"{Function.__doc__}\n\n{self.source}"
@@ -79,7 +86,37 @@ class Function:
         names = ", ".join(name_text(argument.name) for argument in self._statement.arguments)
         return f"<symbound function of ({names}) in {self.backend}>"
 
+    def _compiled(self, arithmetic: Any) -> Code:
+        program, exact = self._program, operations.namespace(balls)
+        if arithmetic is balls:
+            return Code(program.block, exact)
+        watched = math.inf if program.has_integral else recomputing.SMALL
+        return Code(program.in_floats, operations.namespace(floats, watched), exact, accurate.Region)
+
+    @cached_property
+    def _code_in_balls(self) -> Code:
+        with _compiling:
+            return self._compiled(balls)
+
     def __call__(self, /, *values: Any, **named: Any) -> Any:
+        is_tried = self._is_plain and not named and len(values) == len(self._args)
+        if is_tried:  # written out here, as one more call would show in the time
+            try:
+                if outputs := self._small_call(*values):
+                    return outputs[0]
+            except (ArithmeticError, ValueError):
+                pass
+        flat, outputs = self._flattened(values, named), None
+        if self._small_call and not is_tried:
+            with suppress(ArithmeticError, ValueError):
+                outputs = self._small_call(*flat)
+        try:
+            outputs = outputs or _evaluated(partial(self._evaluate, flat), flat, self.backend, self._digits)
+        except Failure as failure:
+            raise self._located(failure) from None
+        return statement.nested_like(self._expr, iter(outputs), partial(results.explicit_matrix, backend=self.backend))
+
+    def _flattened(self, values: tuple[Any, ...], named: dict[str, Any]) -> list[Any]:
         if len(values) + len(named) != len(self._args):
             raise InputError(f"{self!r} takes {len(self._args)} arguments, and got {len(values) + len(named)}")
         if named:
@@ -87,22 +124,28 @@ class Function:
             if set(named) != set(rest):
                 raise InputError(f"{self!r} needs {', '.join(rest)}, and got {', '.join(named)}")
             values += tuple(named[name] for name in rest)
-        flat = list(flattened(self._args, values))
-        try:
-            outputs = _evaluated(partial(self._evaluate, flat), flat, self.backend, self._digits)
-        except Failure as failure:
-            raise self._located(failure) from None
-        matrix = partial(results.explicit_matrix, backend=self.backend)
-        return statement.nested_like(self._expr, iter(outputs), matrix)
+        return list(flattened(self._args, values))
 
-    def _evaluate(self, values: Sequence[Any]) -> list[Any]:
-        binding = Binding(self._statement.arguments, self._program, ARITHMETIC[self.backend], values)
-        outputs = self._code.function(*binding.parameters)
+    def _bound(self, arithmetic: Any, values: Sequence[Any]) -> Binding:
+        return Binding(self._statement.arguments, self._program, arithmetic, values)
+
+    def _run(self, code: Code, binding: Binding) -> list[Any]:
         flat = binding.has_flat_vector and self.backend == "numpy"
         return [
             results.settled(output, binding.sweep, binding.has_structure, flat and 1 in term.shape)
-            for output, term in zip(outputs, self._statement.outputs, strict=True)
+            for output, term in zip(code.function(*binding.parameters), self._statement.outputs, strict=True)
         ]
+
+    def _evaluate(self, values: Sequence[Any]) -> list[Any]:
+        binding = self._bound(ARITHMETIC[self.backend], values)
+        if self.backend != "numpy":
+            return self._run(self._code, binding)
+        return recomputing.watched(
+            partial(self._run, self._code, binding),
+            lambda: self._run(self._code_in_balls, self._bound(balls, values)),
+            binding,
+            self._program,
+        )
 
     def _located(self, failure: Failure) -> InputError:
         node = self._code.failing_node((failure.__cause__ or failure).__traceback__)
@@ -146,8 +189,7 @@ def _evaluated(
     with _no_silent_errors(backend):
         if backend == "numpy":
             values = evaluate()
-            for array in (array for value in values for array in results.arrays_in(value)):
-                floats.require_finite(array)
+            results.require_finite(values)
         else:
             with working_precision(bits):  # one turn for all the rounds
                 values = results.refined(evaluate, arguments, backend, bits)

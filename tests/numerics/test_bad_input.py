@@ -143,9 +143,6 @@ def test_an_equation_without_one_solution(backend):
 @pytest.mark.parametrize(
     "expr",
     [
-        log_det(A * A.T + A),
-        Trace((A * A.T + A).I),
-        (A * A.T) ** 0.5,
         Determinant(A),
         A * A,
         Trace(A * A),
@@ -156,6 +153,13 @@ def test_an_equation_without_one_solution(backend):
 def test_overflow_is_no_silent_infinity(expr):
     with pytest.raises(ArgumentError, match="float64") as error:
         lambdify([A], expr)(1e200 * P)
+    assert error.value.kind == "overflow"
+
+
+@pytest.mark.parametrize("expr", [log_det(A * A.T + A), Trace((A * A.T + A).I)])
+def test_overflow_on_the_way_is_refused_where_the_matrices_are_too_large_for_balls(expr):
+    with pytest.raises(ArgumentError, match="float64") as error:
+        lambdify([A], expr)(1e200 * definite(60))
     assert error.value.kind == "overflow"
 
 

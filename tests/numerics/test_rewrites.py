@@ -11,6 +11,7 @@ from sympy import Determinant, Eq, Trace
 
 from symbound import Status, lambdify
 from symbound.checking import decision
+from symbound.numerics.float64 import small
 
 P, R = definite(30), definite(30, 1)
 
@@ -19,6 +20,7 @@ P, R = definite(30), definite(30, 1)
 def calls(monkeypatch):
     """How often each routine runs. A product counts only if its result is a full square."""
     counts = Counter()
+    monkeypatch.setattr(small, "ENTRIES", 0)  # as for large matrices
 
     def count(module, name):
         routine = getattr(module, name)

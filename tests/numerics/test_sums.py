@@ -59,7 +59,7 @@ def test_a_fault_in_one_term_is_refused():
     with pytest.raises(InputError, match="logarithm of -"):
         lambdify("x, w", r"\sum_{i=1}^n \log(w^T x_i)", GIVEN[0])(X, W)
     with pytest.raises(InputError, match="beyond the range"):
-        lambdify("x, w", r"\sum_{i=1}^n \frac{1}{w^T x_i}", GIVEN[0])(X * 1e200, W * 1e200)
+        lambdify("x, w", r"\sum_{i=1}^n w^T x_i", GIVEN[0])(X * 1e200, W * 1e200)
 
 
 def test_a_swept_number_may_weigh_a_fixed_vector():

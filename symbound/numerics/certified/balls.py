@@ -18,7 +18,7 @@ from flint import arb, fmpq
 from symbound.numerics.certified import ball_linalg
 from symbound.numerics.certified.ball_linalg import blurred, inner, matmul, midpoints, norm_bound, spectrum
 from symbound.numerics.certified.factorisation import Factorisation
-from symbound.numerics.failures import Failure, Undecided
+from symbound.numerics.failures import Failure, NegativeRoot, Undecided
 
 __all__ = ["blurred", "inner", "matmul", "midpoints", "norm_bound", "spectrum"]
 
@@ -121,7 +121,8 @@ wide_exp = exp
 @_entrywise
 def log(value: Any) -> Any:
     if not value > 0:
-        raise _refuse(value <= 0, f"it takes the logarithm of {float(value) if value < 0 else 0:.6g}")
+        number = f"{float(value):.6g}, which is negative" if 1e-300 < -value < 1e300 else "a negative number"
+        raise _refuse(value <= 0, f"it takes the logarithm of {number if value < 0 else 0}")
     return value.log()
 
 
@@ -138,7 +139,7 @@ def expm1(value: Any) -> Any:
 @_entrywise
 def sqrt(value: Any) -> Any:
     if value < 0:
-        raise Failure("domain", f"it takes the square root of {float(value):.6g}")
+        raise NegativeRoot("domain", f"it takes the square root of {float(value):.6g}")
     return value.nonnegative_part().sqrt()
 
 

@@ -55,15 +55,24 @@ def _literal(constant: Any) -> Str:
 
 
 class Code:
-    """The function for a block, with one more for each of its loops."""
+    """The function for a block, with one more for each of its loops, and for each run of arithmetic that is guarded.
 
-    def __init__(self, block: Block, operations: dict[str, Any]) -> None:
-        self._namespace = dict(operations)
+    Such a run is compiled with the operations of `exact`, and is handed to `guard` with its block.
+    """
+
+    def __init__(
+        self,
+        block: Block,
+        operations: dict[str, Any],
+        exact: dict[str, Any] | None = None,
+        guard: Callable[[Block, Any], Any] = lambda block, function: function,
+    ) -> None:
+        self._namespace, self._exact, self._guard = dict(operations), exact or operations, guard
         self._names: dict[Node, sympy.Symbol] = {}
         self._lines: dict[str, list[Node]] = {}
         self._sources: list[str] = []
         self._loops: dict[Block, str] = {}
-        self.function = self._compile(block, "formula")
+        self.function = self._compile(block, "formula", self._namespace)
         self.source = "\n\n".join(self._sources)
 
     def failing_node(self, traceback: TracebackType | None) -> Node | None:
@@ -85,11 +94,14 @@ class Code:
         if node.block:
             if node.block not in self._loops:
                 name = self._loops[node.block] = f"body{len(self._loops)}"
-                self._namespace[name] = self._compile(node.block, name)
+                if node.op == "accurately":
+                    self._namespace[name] = self._guard(node.block, self._compile(node.block, name, self._exact))
+                else:
+                    self._namespace[name] = self._compile(node.block, name, self._namespace)
             body = [Str(self._loops[node.block])]
         return Call(Str(node.op), *body, *map(_literal, node.constants), *[known[arg] for arg in node.args])
 
-    def _compile(self, block: Block, name: str) -> Callable[..., Any]:
+    def _compile(self, block: Block, name: str, namespace: dict[str, Any]) -> Callable[..., Any]:
         known: dict[Node, Any] = {parameter: self._name(parameter) for parameter in block.parameters}
         parameters, roots = list(known.values()), block.effects + block.outputs
         nodes = [node for node in in_order(roots, known.__contains__) if node not in known]
@@ -109,7 +121,7 @@ class Code:
         function = sympy.lambdify(
             parameters,
             [known[output] for output in block.outputs],
-            modules=[self._namespace],
+            modules=[namespace],
             printer=Printer(),
             cse=lambda outputs: (statements, outputs),
             use_imps=False,

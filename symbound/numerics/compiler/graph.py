@@ -25,6 +25,7 @@ NUMBER_FUNCTIONS = (
     "wide_power",
     "sign_of",
 )
+ARITHMETIC = frozenset(("number", "pi", "+", "*", "negative", "abs", *NUMBER_FUNCTIONS)) - {"sign_of"}
 CHECKS = ("require", "require_integer", "require_definite", "require_semidefinite", "require_close")
 BROADCASTING = frozenset(("+", "*", "negative", "abs", "real", "member", *NUMBER_FUNCTIONS, *CHECKS))
 
@@ -46,6 +47,11 @@ class Block(NamedTuple):
     parameters: tuple[Node, ...]
     effects: tuple[Node, ...]  # run first, in order
     outputs: tuple[Node, ...]
+
+
+def is_arithmetic(node: Node) -> bool:
+    """Whether it makes a number from numbers."""
+    return node.kind == "scalar" and node.op in ARITHMETIC
 
 
 class Graph:

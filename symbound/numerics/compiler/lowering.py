@@ -12,7 +12,8 @@ from symbound.errors import InputError
 from symbound.kernel import terms as t
 from symbound.kernel.terms import ONE, SCALAR, Fact, Size, Term
 from symbound.numerics.compiler.batching import Batch, NotBatched
-from symbound.numerics.compiler.graph import BROADCASTING, Block, Graph, Kind, Node, captured, in_order
+from symbound.numerics.compiler.graph import BROADCASTING, Block, Graph, Kind, Node, captured, in_order, is_arithmetic
+from symbound.numerics.compiler.principal_powers import as_congruence
 from symbound.numerics.compiler.rewriting import Rewriter, grouped, is_inner_product, whole_number
 from symbound.numerics.compiler.unknowns import Equation
 from symbound.printing import term_text
@@ -211,12 +212,13 @@ class Lowering:
             case "exp", [operand]:
                 numbers, matrices = grouped(operand)
                 return op("expm", self.value(t.mul(*numbers or [ONE])), self.factorable(t.mul(*matrices)))
-            case "sqrt", [operand]:
-                return op("matrix_power", self._radicand(operand), self.value(t.HALF))
-            case "pow", [base, exponent]:
-                whole = whole_number(exponent)
-                lower = self._radicand if whole is None else self.value if whole > 0 else self.factorable
-                return op("matrix_power", lower(base), self.value(exponent))
+            case "pow", [base, exponent] if (whole := whole_number(exponent)) is not None:
+                return op("matrix_power", (self.value if whole > 0 else self.factorable)(base), self.value(exponent))
+            case (("sqrt" | "pow"), [base, *exponents]):
+                power = self.value(exponents[0] if exponents else t.HALF)
+                if parts := as_congruence(base, self.rewriter):
+                    return op("congruence_power", self.value(parts[0]), self._radicand(parts[1]), power)
+                return op("matrix_power", self._radicand(base), power)
             case "item", _:
                 return self._member(term)
             case "sum", _:
@@ -245,7 +247,7 @@ class Lowering:
     def repeated(
         self, body: Node, index: Term, low: Node, high: Node, place: Term | Fact, zero: Node | None = None
     ) -> Node:
-        """The sum of `body`, or a check, for each value of an index. What does not depend on it is done once."""
+        """The sum of `body`, or a check, for each value of an index. Fixed matrix work is done once."""
         counter = self.integer(index)
         inside = [node for node in in_order([body]) if node.args and counter in node.leaves]
         at_once = all(node.op in BROADCASTING for node in inside) and body.kind != "matrix"
@@ -253,7 +255,8 @@ class Lowering:
         if not (at_once or is_check):
             with suppress(NotBatched):
                 body, at_once = Batch(self.graph, counter).body(body), True
-        taken = captured([body], lambda node: counter in node.leaves)
+        # Arithmetic stays together, so that its rounding can be followed from the arguments on.
+        taken = captured([body], lambda node: counter in node.leaves or is_arithmetic(node))
         block = Block((counter, *taken), (body,) if is_check else (), () if is_check else (body,))
         empty = zero or self.op("integer", kind="integer", value=0)
         op = "require_each" if is_check else "total"

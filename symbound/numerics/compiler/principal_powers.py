@@ -7,8 +7,8 @@ The product is not symmetric, so the kernel gives that power no value. It is def
 from __future__ import annotations
 
 from symbound.kernel import terms as t
-from symbound.kernel.terms import SCALAR, Term
-from symbound.numerics.compiler.rewriting import Rewriter, grouped, times, whole_number
+from symbound.kernel.terms import SCALAR, Fact, Term
+from symbound.numerics.compiler.rewriting import Rewriter, grouped, pulled_apart, times, whole_number
 
 
 def with_symmetric_roots(term: Term, rewriter: Rewriter) -> Term:
@@ -42,6 +42,20 @@ def with_symmetric_roots(term: Term, rewriter: Rewriter) -> Term:
         return done.get((part, traced), part)
 
     return visit(term, False)
+
+
+def as_congruence(matrix: Term, rewriter: Rewriter) -> tuple[Term, Term] | None:
+    """M and a semidefinite B with M B Mᵀ equal to the matrix, if it is written so."""
+    number, factors = pulled_apart(matrix)
+    half = len(factors) // 2
+    if not half:
+        return None
+    outer = t.mul(*factors[:half])
+    middle = times(number, *factors[half:-half] or [t.identity(outer.shape[1])])
+    claim = Fact("=", matrix, t.mul(outer, middle, t.transpose(outer)))
+    if claim.fits and middle.shape != SCALAR and rewriter.proves(t.sign(">=", middle)) and rewriter.proves(claim):
+        return outer, middle
+    return None
 
 
 def _traced_places(part: Term) -> list[int]:

@@ -8,10 +8,12 @@ from symbound.errors import InputError
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Fact, Term
 from symbound.numerics.compiler import hypotheses, subscripts
+from symbound.numerics.compiler.closed_forms import CALCULUS, ClosedForms, has_calculus
 from symbound.numerics.compiler.graph import Block, Node, in_order, with_sweeps
 from symbound.numerics.compiler.lowering import Lowering
 from symbound.numerics.compiler.principal_powers import with_symmetric_roots
-from symbound.numerics.compiler.rewriting import CALCULUS, Rewriter
+from symbound.numerics.compiler.regions import guarded
+from symbound.numerics.compiler.rewriting import Rewriter
 from symbound.numerics.compiler.statement import Statement, sizes_in
 from symbound.numerics.compiler.unknowns import solve_for
 from symbound.printing import name_text
@@ -20,10 +22,15 @@ from symbound.verdict import Verdict
 
 class Program(NamedTuple):
     block: Block  # its parameters are the arguments that are used and are no dimensions, then the `sizes`
+    in_floats: Block  # the same, with its rounding watched
+    for_one_point: Block  # the same, where no scalar is an array
     sizes: list[str]
     axes: dict[str, list[subscripts.Axis]]
     rewrites: list[Verdict]
     unchecked: list[Fact]
+    has_integral: bool
+    has_loop: bool  # over the values of a sweep
+    is_arithmetic: bool  # with no matrix and no sum
 
 
 def letters_in(*roots: Term) -> list[Term]:
@@ -41,9 +48,8 @@ class Compiler:
         self.statement = statement
         self.arguments = [argument.term for argument in statement.arguments if argument.term is not None]
         self.names = {term.data for term in self.arguments}
-        self.axes = {
-            term.data: subscripts.axes(term, statement.outputs) for term in self.arguments if term.op == "item"
-        }
+        roots = statement.outputs + [side for premise in statement.premises for side in premise.fact[1:]]
+        self.axes = {term.data: subscripts.axes(term, roots) for term in self.arguments if term.op == "item"}
         sizes = sizes_in(*[t.zero(term.shape) if term.op == "item" else term for term in self.arguments])
         self.sizes = list(dict.fromkeys(sizes + [a.size for axes in self.axes.values() for a in axes if a.size]))
         self.facts = [premise.fact for premise in statement.premises]
@@ -55,12 +61,12 @@ class Compiler:
         self.rewriter = Rewriter(
             trusted, {term for term in self.arguments if term.op == "symbol" and term.shape == SCALAR}
         )
-        self.lowering = Lowering(self.rewriter)
+        self.lowering, self.closed_forms = Lowering(self.rewriter), ClosedForms(self.rewriter)
 
     def program(self) -> Program:
         lowering = self.lowering
         parameters = [self._parameter(term) for term in self.arguments if term.op != "dimension"]
-        terms = [self.rewriter.without_calculus(output) for output in self.statement.outputs]
+        terms = [self.closed_forms.of(output) for output in self.statement.outputs]
         terms = [with_symmetric_roots(term, self.rewriter) for term in terms]
         for letter in letters_in(*terms):
             if not self._determine(letter, ()):
@@ -74,7 +80,7 @@ class Compiler:
             if index.op == "index" and any(index in term.free for term in terms):
                 raise InputError(f"no sum runs over the subscript {name_text(index.data)}")
         facts = [fact for fact in self.facts if fact not in self.defining]
-        checkable = [fact for fact in facts if self._is_checkable(fact)]
+        checkable = [fact for fact in dict.fromkeys([*facts, *self.closed_forms.needs]) if self._is_checkable(fact)]
         # Numbers are checked first, since that costs nothing, and what was solved for last, since it rests on the rest.
         checkable.sort(key=lambda fact: (not fact.free.isdisjoint(self.solved), not _is_on_numbers(fact)))
         effects = [self._check(fact) for fact in checkable]
@@ -91,7 +97,14 @@ class Compiler:
         parameters += [lowering.size(size) for size in self.sizes]
         whole = Block(tuple(parameters), tuple(effect for effect in effects if effect), tuple(outputs))
         unchecked = [fact for fact in facts if fact not in checkable]
-        return Program(with_sweeps(lowering.graph, whole), self.sizes, self.axes, self.rewriter.proofs, unchecked)
+        block = with_sweeps(lowering.graph, whole)
+        has_integral = any(part.op in ("integral", "volume") for part in t.subterms(*self.statement.outputs))
+        blocks = block, guarded(lowering.graph, block), whole
+        nodes = in_order(block.effects + block.outputs)
+        has_loop = any(node.op == "sweep" for node in nodes)
+        is_arithmetic = not any(node.block or node.kind == "matrix" for node in nodes)
+        traits = has_integral, has_loop, is_arithmetic
+        return Program(*blocks, self.sizes, self.axes, self.rewriter.proofs, unchecked, *traits)
 
     def _parameter(self, term: Term) -> Node:
         lowering = self.lowering
@@ -111,11 +124,11 @@ class Compiler:
             all(map(self._is_known, letters_in(fact.left, fact.right)))
             and set(sizes_in(fact.left, fact.right)) <= set(self.sizes)
             and not any(part.op in CALCULUS or part.op == "apply" for part in parts)
-            and all(self._range_of(index, fact) for index in fact.free if index.op == "index")
+            and all(self._places_of(index, fact) for index in fact.free if index.op == "index")
         )
 
-    def _range_of(self, index: Term, fact: Fact) -> tuple[str, int] | None:
-        """A family and an axis whose subscripts are the values of a free index."""
+    def _places_of(self, index: Term, fact: Fact) -> list[tuple[str, int]]:
+        """The families and the axes whose subscripts are the values of a free index."""
         uses = [
             (item, n)
             for item in t.subterms(fact.left, fact.right)
@@ -123,12 +136,12 @@ class Compiler:
             for n, arg in enumerate(item.args)
             if index in arg.free
         ]
-        return (uses[0][0].data, uses[0][1]) if uses and all(item.args[n] is index for item, n in uses) else None
+        return [(item.data, n) for item, n in uses] if all(item.args[n] is index for item, n in uses) else []
 
     def _determine(self, letter: Term, pending: tuple[Term, ...]) -> bool:
         if self._is_known(letter) or letter.op == "item" or letter in pending:
             return self._is_known(letter)
-        for fact in self.facts:
+        for fact in self.facts + [fact for fact in self.statement.equations if not has_calculus(*fact[1:])]:
             if fact.relation != "=" or letter not in fact.free or fact in self.defining:
                 continue
             others = [other for other in letters_in(fact.left, fact.right) if other is not letter]
@@ -147,7 +160,7 @@ class Compiler:
         return False
 
     def _closed(self, term: Term) -> Term:
-        return t.substitute(self.rewriter.without_calculus(term), self.solved)
+        return t.substitute(self.closed_forms.of(term), self.solved)
 
     def _check(self, fact: Fact) -> Node | None:
         lowering = self.lowering
@@ -158,12 +171,11 @@ class Compiler:
             return lowering.op("symmetrised", lowering.value(whole), of=fact, kind="matrix")
         node = hypotheses.check(lowering, Fact(fact.relation, self._closed(fact.left), self._closed(fact.right)), fact)
         for index in t.subterms(fact.left, fact.right):
-            if node and index.op == "index" and index in fact.free and (where := self._range_of(index, fact)):
-                family, axis = lowering.families[where[0]], where[1]
-                first = lowering.op("integer", kind="integer", value=self.axes[where[0]][axis].first)
-                node = lowering.repeated(
-                    node, index, first, lowering.op("last", family, kind="integer", axis=axis), fact
-                )
+            if node and index.op == "index" and index in fact.free and (places := self._places_of(index, fact)):
+                first = max(self.axes[name][axis].lowest for name, axis in places)
+                lasts = [lowering.op("last", lowering.families[name], kind="integer", axis=n) for name, n in places]
+                low, high = lowering.integer(t.number(first)), lowering.op("min", *lasts, kind="integer")
+                node = lowering.repeated(node, index, low, high if len(lasts) > 1 else lasts[0], fact)
         return node
 
     def _output(self, term: Term) -> Node:

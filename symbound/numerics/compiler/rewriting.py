@@ -9,14 +9,11 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from symbound.checking import decision
-from symbound.errors import InputError
 from symbound.kernel import terms as t
 from symbound.kernel.terms import ONE, SCALAR, Fact, Term
-from symbound.printing import term_text
 from symbound.verdict import Premise, Status, Verdict
 
 EFFORT = 0.25  # the proposals are routine, and one that fails should fail soon
-CALCULUS = {"diff": "derivative", "integral": "integral", "volume": "integral", "expect": "expectation"}
 
 
 def grouped(product: Term) -> tuple[list[Term], list[Term]]:
@@ -123,18 +120,6 @@ class Rewriter:
 
     def is_symmetric(self, matrix: Term) -> bool:
         return self.proves(Fact("=", matrix, t.transpose(matrix)), effort=EFFORT / 5)
-
-    def without_calculus(self, term: Term) -> Term:
-        """The term with a closed form for each derivative, integral and expectation."""
-        if term.op in CALCULUS:
-            closed = decision.closed_form(term, self.premises)
-            if closed is None or any(part.op in CALCULUS for part in t.subterms(closed)):
-                raise InputError(f"no closed form is proved for the {CALCULUS[term.op]} {term_text(term)}")
-            self.proves(Fact("=", term, closed), effort=1.0)  # for the record: `closed_form` has proved it
-            return closed
-        if not any(part.op in CALCULUS for part in t.subterms(term)):
-            return term
-        return t.with_args(term, *map(self.without_calculus, term.args))
 
     def improved(self, term: Term) -> Term:
         term = self._numbers_improved(term)

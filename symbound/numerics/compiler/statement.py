@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import copyreg
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import sympy
 
+from symbound.derivation import Chain, Derivation, Result
 from symbound.errors import InputError
 from symbound.from_sympy import Translator
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
-from symbound.printing import fact_text, misfit_message, name_text
+from symbound.numerics.compiler.theorems import right_side
+from symbound.printing import fact_text, misfit_message, name_text, term_latex
 from symbound.syntax.names import canonical
 from symbound.verdict import Premise
+
+NESTS = (list, tuple, sympy.Tuple, sympy.MatrixBase)
 
 
 class Argument(NamedTuple):
@@ -26,11 +31,33 @@ class Statement(NamedTuple):
     arguments: list[Argument]
     outputs: list[Term]
     premises: list[Premise]
+    equations: tuple[Fact, ...] = ()  # that follow from the premises, and serve only to solve for a letter
+
+
+class Formula:
+    """The right side of a theorem, as a leaf of a nested list."""
+
+    def __init__(self, stated: Result | Chain) -> None:
+        self.side = right_side(stated)
+
+
+# Equal terms are one object, also in the process that unpickles a function.
+copyreg.pickle(Term, lambda term: (t.make, (term.op, term.args, term.data, term.shape)))
+
+
+def without_derivations(expr: Any) -> Any:
+    """The same formulas, with the right side of each theorem or chain."""
+    if isinstance(expr, list | tuple):
+        members = [without_derivations(member) for member in expr]
+        return members if isinstance(expr, list) else tuple(members)
+    if isinstance(expr, Derivation):
+        raise InputError(f"{expr!r} is no formula: pass one of its theorems, steps or chains")
+    return Formula(expr) if isinstance(expr, Result | Chain) else expr
 
 
 def leaves(nest: Any) -> Iterator[Any]:
     """The members of nested lists and tuples, and the entries of explicit matrices."""
-    if isinstance(nest, list | tuple | sympy.Tuple | sympy.MatrixBase):
+    if isinstance(nest, NESTS):
         for member in nest:
             yield from leaves(member)
     else:
@@ -49,16 +76,23 @@ def nested_like(nest: Any, values: Iterator[Any], matrix: Callable[[list[Any], t
 def read(args: Any, expr: Any, given: Any) -> Statement:
     if isinstance(args, set | frozenset):
         raise InputError("args is a set, which has no order: pass a list")
-    is_one = isinstance(given, str | Fact | sympy.Basic)
-    hypotheses = [h for h in ([given] if is_one else given or ()) if h is not sympy.true]
+    is_one = isinstance(given, str | Fact | sympy.Basic | Result)
+    stated = [h.statement if isinstance(h, Result) else h for h in ([given] if is_one else given or ())]
+    hypotheses = [h for one in stated for h in (one if type(one) is tuple else [one]) if h is not sympy.true]
     names, formulas = list(leaves(args)), list(leaves(expr))
+    sides = [formula.side for formula in formulas if isinstance(formula, Formula)]
+    others = [formula for formula in formulas if not isinstance(formula, Formula)]
     texts = [thing for thing in hypotheses if isinstance(thing, str)]
     written = [thing for thing in formulas if isinstance(thing, str)]
     translator = Translator(exact_floats=True)
-    translator.scan(names, formulas, hypotheses, _sizes_in_latex(texts, written, names + formulas + hypotheses))
-    facts = [fact for thing in hypotheses if not isinstance(thing, str) for fact in translator.facts(thing)]
+    translator.scan(names, others, hypotheses, _sizes_in_latex(texts, written, names + others + hypotheses))
+    facts = [fact for side in sides for fact in side.hypotheses]
+    facts += [fact for thing in hypotheses if not isinstance(thing, str) for fact in translator.facts(thing)]
     letters = [None if isinstance(name, str | sympy.IndexedBase) else translator.term(name) for name in names]
-    outputs = [formula if isinstance(formula, str) else translator.term(formula) for formula in formulas]
+    outputs = [
+        one if isinstance(one, str) else one.side.term if isinstance(one, Formula) else translator.term(one)
+        for one in formulas
+    ]
     premises = [Premise(fact, fact_text(fact)) for fact in facts] + translator.implied
     if texts or written:
         from symbound.api import read_given
@@ -71,7 +105,7 @@ def read(args: Any, expr: Any, given: Any) -> Statement:
     for fact in [premise.fact for premise in premises] + [Fact("=", term, term) for term in terms]:
         if not fact.fits:
             raise InputError(f"the shapes do not fit: {misfit_message(fact)}")
-    return _resolved(names, letters, terms, premises)
+    return _resolved(names, letters, terms, premises, [fact for side in sides for fact in side.equations])
 
 
 def _sizes_in_latex(texts: list[str], written: list[str], things: list[Any]) -> list[Any]:
@@ -85,7 +119,9 @@ def _sizes_in_latex(texts: list[str], written: list[str], things: list[Any]) -> 
     return [sympy.Identity(s) for s in symbols if canonical(s.name) in sizes and s.is_integer is not False]
 
 
-def _resolved(names: list[Any], letters: list[Term | None], outputs: list[Term], premises: list[Premise]) -> Statement:
+def _resolved(
+    names: list[Any], letters: list[Term | None], outputs: list[Term], premises: list[Premise], equations: list[Fact]
+) -> Statement:
     labels = [_label(name, letter) for name, letter in zip(names, letters, strict=True)]
     for number, label in enumerate(labels):
         if label in labels[:number]:
@@ -93,9 +129,11 @@ def _resolved(names: list[Any], letters: list[Term | None], outputs: list[Term],
     done: dict[Term, Term] = {}
 
     def plain(term: Term) -> Term:
-        """A defined name is its body, unless it is an argument."""
+        """A defined name is its body, unless it is an argument, as the value of an unknown function may be too."""
         if term not in done:
-            if term.op == "named":
+            if term.op == "apply" and (label := _label(None, term)) in labels:
+                done[term] = t.symbol(label, term.shape)
+            elif term.op == "named":
                 is_argument = term.data in labels and len(term.args) == 1
                 done[term] = t.symbol(term.data, term.shape) if is_argument else plain(term.args[0])
             else:
@@ -111,6 +149,9 @@ def _resolved(names: list[Any], letters: list[Term | None], outputs: list[Term],
     roots = outputs + [side for fact in stated for side in fact[1:]] + [plain(letter) for letter in letters if letter]
     named = {part.data: part for part in t.subterms(*roots) if part.op in ("symbol", "item")}
     named |= {size: t.dimension(size) for size in sizes_in(*roots)}
+    for part in t.subterms(*roots):
+        if part.op == "symbol" and part.data in labels and named[part.data].shape != part.shape:
+            raise InputError(f"{name_text(part.data)} has one shape in args, and another in the formula")
     families = {name for name, part in named.items() if part.op == "item" and name not in labels}
     for number, label in enumerate(labels):
         family, _, subscript = label.rpartition("_{")
@@ -121,12 +162,15 @@ def _resolved(names: list[Any], letters: list[Term | None], outputs: list[Term],
         Argument(label, named.get(label), isinstance(name, sympy.MatrixSymbol))
         for name, label in zip(names, labels, strict=True)
     ]
-    return Statement(arguments, outputs, list(stated.values()))
+    solvable = tuple(Fact("=", plain(left), plain(right)) for _, left, right in equations)
+    return Statement(arguments, outputs, list(stated.values()), solvable)
 
 
 def _label(name: Any, letter: Term | None) -> str:
     if letter is None:
         return canonical(name if isinstance(name, str) else name.name)
+    if letter.op == "apply":
+        return canonical(term_latex(letter))
     if letter.op not in ("symbol", "dimension", "named"):
         raise InputError(f"args holds symbols and their names, and {name} is neither")
     return str(letter.data)

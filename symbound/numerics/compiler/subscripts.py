@@ -1,4 +1,8 @@
-"""Which subscripts of a family x_i a formula uses, and so which entry of its array each one is."""
+"""Which subscripts of a family x_i a formula uses, and so which entry of its array each one is.
+
+The first entry is x_0, as in SymPy. It is x_1 where no subscript is below 1 and the greatest is the array's length.
+The rule looks at the whole family, so it is the same for x_1 + x_2 and for the sum that equals it.
+"""
 
 from __future__ import annotations
 
@@ -8,36 +12,41 @@ from typing import NamedTuple
 
 from symbound.kernel.terms import Term, is_integer
 
+Limits = Mapping[Term, tuple[Term, ...]]
+
 
 class Axis(NamedTuple):
-    first: int  # the subscript of the first entry
-    size: str | None = None  # a dimension that the length gives
+    uses: list[tuple[Term, Limits]]  # each subscript, with the limits of the sums round it
+    lowest: int  # 1 if no subscript is below that, or else 0
+    size: str | None = None  # a dimension that the length gives, unless it is an argument
     excess: int = 0  # the length less that dimension
 
-
-def axes(family: Term, outputs: Sequence[Term]) -> list[Axis]:
-    """The first entry is x_1 if sums run over the family and none reaches x_0. Otherwise it is x_0, as in SymPy."""
-    found = []
-    uses = [use for output in outputs for use in _uses(output, family.data, {})]
-    for position in range(len(family.args)):
-        spans = [(item.args[position], limits) for item, limits in uses if len(item.args) == len(family.args)]
-        spans = [(subscript, limits) for subscript, limits in spans if is_integer(subscript)]
-        lowest = min((_span(subscript, limits, {})[0] for subscript, limits in spans), default=0)
-        first = int(lowest >= 1 and any(not subscript.free.isdisjoint(limits) for subscript, limits in spans))
-        axis = Axis(first)
-        for subscript, limits in spans:
-            for size in sorted(
-                {part.data for ends in limits.values() for end in ends for part in end.free if part.op == "dimension"}
-            ):
-                highest = [_span(subscript, limits, {size: n})[1] for n in (1000, 1001)]
-                excess = highest[0] - 1000 + 1 - first
-                if highest[1] - highest[0] == 1 and (axis.size is None or (axis.size == size and excess > axis.excess)):
-                    axis = Axis(first, size, excess)
-        found.append(axis)
-    return found
+    def first(self, length: int, sizes: Mapping[str, int]) -> int:
+        """The subscript of the first entry of an array."""
+        spans = [_span(subscript, limits, sizes) for subscript, limits in self.uses]
+        return int(bool(spans) and min(low for low, _ in spans) >= 1 and max(high for _, high in spans) == length)
 
 
-Limits = Mapping[Term, tuple[Term, ...]]
+def axes(family: Term, terms: Sequence[Term]) -> list[Axis]:
+    items = [use for term in terms for use in _uses(term, family.data, {}) if len(use[0].args) == len(family.args)]
+    return [_axis([(item.args[n], limits) for item, limits in items]) for n in range(len(family.args))]
+
+
+def _axis(subscripts: list[tuple[Term, Limits]]) -> Axis:
+    uses = [
+        (subscript, limits)
+        for subscript, limits in subscripts
+        if is_integer(subscript) and all(part in limits for part in subscript.free if part.op == "index")
+    ]
+    axis = Axis(uses, int(min((_span(*use, {})[0] for use in uses), default=0) >= 1))
+    in_sums = {part.data for _, limits in uses for ends in limits.values() for end in ends for part in end.free}
+    for subscript, limits in uses:
+        for size in sorted(in_sums):
+            highest = [_span(subscript, limits, {size: n})[1] for n in (1000, 1001)]
+            excess = highest[0] - 1000 + 1 - axis.lowest
+            if highest[1] - highest[0] == 1 and (axis.size is None or (axis.size == size and excess > axis.excess)):
+                axis = axis._replace(size=size, excess=excess)
+    return axis
 
 
 def _uses(term: Term, name: str, limits: Limits) -> Iterator[tuple[Term, Limits]]:

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from symbound.numerics.float64 import semidefinite
 from symbound.numerics.float64.lapack import Cholesky
 from symbound.numerics.matrices.basic import Dense, Diag, Inverse, Matrix, Reciprocal, Scalar, TornBasis
 from symbound.numerics.matrices.composite import Blocks, Kron, Rotated
@@ -298,6 +299,26 @@ def integer_power(matrix: Matrix, exponent: int) -> Matrix:
         result = multiply(result, result)
         result = multiply(result, matrix) if bit == "1" else result
     return result
+
+
+def congruence_root(outer: Matrix, middle: Matrix, exponent: Any) -> Matrix:
+    """(M B Mᵀ)ᵖ for a semidefinite B: in float64 from the singular values of M B^½, where that is dense."""
+    arithmetic = outer.arithmetic
+    if not arithmetic.CERTIFIED and exponent > 0:
+        if pairs := paired_blocks(outer, middle):
+            return Blocks([congruence_root(*pair, exponent) for pair in pairs])
+        if (pairs := _paired_factors(outer, middle)) and all(part.trace() > 0 for _, part in pairs):
+            return Kron([congruence_root(*pair, exponent) for pair in pairs])
+        if is_dense(outer) or is_dense(middle):
+            factor = multiply(outer, middle.symmetrised().root(0.5)).dense.array
+            if not (isinstance(middle, Diag) and semidefinite.has_mixed_units(factor)):
+                values, basis = semidefinite.gram_roots(factor)
+                return Dense(arithmetic.matmul(basis * values ** (2 * exponent), basis.T), arithmetic, symmetric=True)
+    product = chain([outer, middle, outer.transposed()])
+    product.symmetric = True
+    if isinstance(product, Dense) and not arithmetic.CERTIFIED:
+        product.semidefinite = True
+    return product.root(exponent)
 
 
 def norm(matrix: Matrix) -> Any:

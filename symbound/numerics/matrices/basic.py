@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from symbound.numerics.failures import Failure, Undecided, require_room
+from symbound.numerics.float64 import semidefinite
 from symbound.numerics.float64.lapack import EPS, TILE, eigenvalues, singular_cause
 from symbound.numerics.float64.lyapunov import Torn
 from symbound.numerics.float64.tridiagonal import Tridiagonal
@@ -200,6 +201,11 @@ class Dense(Matrix):
     def exp(self) -> Matrix:
         return Dense(self.arithmetic.expm(self.array), self.arithmetic, self.symmetric)
 
+    @cached_property
+    def _semidefinite_spectrum(self) -> tuple[np.ndarray, np.ndarray]:
+        values, vectors, _ = self.spectrum
+        return semidefinite.spectrum(self.array, values, vectors.array)
+
     def root(self, exponent: Any) -> Matrix:
         arithmetic = self.arithmetic
         values, vectors, slack = self.spectrum
@@ -208,8 +214,13 @@ class Dense(Matrix):
             raise indefinite(float(low))
         if not exponent > 0:
             self.require_definite()
-        powers = arithmetic.power(np.maximum(values, arithmetic.number(0)), exponent)
-        array = arithmetic.matmul(vectors.array * powers, vectors.array.T)
+        if arithmetic.CERTIFIED:
+            values, basis = np.maximum(values, arithmetic.number(0)), vectors.array
+        else:
+            values, basis = self._semidefinite_spectrum
+        if not exponent > 0 and (len(values) < self.size or not np.all(values > 0)):
+            raise Undecided("singular", singular_cause(self.size, self.size))
+        array = arithmetic.matmul(basis * arithmetic.power(values, exponent), basis.T)
         if arithmetic.CERTIFIED:
             array = arithmetic.blurred(array, arithmetic.power_error(low, high, slack, exponent))
         return Dense(array, arithmetic, symmetric=True)

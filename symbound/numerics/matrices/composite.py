@@ -13,6 +13,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from symbound.numerics.failures import Failure, require_room
+from symbound.numerics.float64 import semidefinite
 from symbound.numerics.float64.lapack import EPS, singular_cause
 from symbound.numerics.matrices.basic import Dense, Diag, Matrix, Scalar
 
@@ -248,7 +249,11 @@ class Rotated(Matrix):
         return Rotated(self.basis, self.core.exp())
 
     def root(self, exponent: Any) -> Matrix:
-        return Rotated(self.basis, self.core.root(exponent))
+        core = self.core
+        if isinstance(core, Diag) and exponent > 0:
+            floor = semidefinite.noise(min(self.size, 1000)) * core.extremes()[1]
+            core = core.mapped(lambda values: values * (np.abs(values) > floor))
+        return Rotated(self.basis, core.root(exponent))
 
     def symmetrised(self) -> Matrix:
         return self if self.symmetric else Rotated(self.basis, self.core.symmetrised())

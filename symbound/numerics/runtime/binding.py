@@ -13,6 +13,7 @@ from symbound.kernel.terms import SCALAR, Size, Term
 from symbound.numerics import inputs
 from symbound.numerics.compiler.program import Program
 from symbound.numerics.compiler.statement import Argument
+from symbound.numerics.compiler.subscripts import Axis
 from symbound.numerics.failures import Failure, require_room
 from symbound.numerics.matrices.basic import Arithmetic, Matrix
 from symbound.numerics.runtime.families import Family
@@ -41,6 +42,7 @@ class Binding:
         self._arithmetic, self._axes = arithmetic, program.axes
         self._sizes: dict[str, tuple[int, str]] = {}  # each with the argument that gave it
         self._swept: list[str] = []
+        self._families: list[tuple[int, list[Axis]]] = []  # by their places among the parameters
         pairs = [
             (argument, argument.term, value) for argument, value in zip(arguments, values, strict=True) if argument.term
         ]
@@ -52,7 +54,12 @@ class Binding:
             except Failure as failure:
                 names = (*failure.others, argument.name)
                 raise failure.at(f"the argument {name_text(argument.name)}", names) from None
-        self.parameters += [self._sizes[size][0] for size in program.sizes]
+        sizes = {size: length for size, (length, _) in self._sizes.items()}
+        for place, axes in self._families:
+            entries = self.parameters[place]
+            firsts = [axis.first(length, sizes) for axis, length in zip(axes, entries.shape, strict=False)]
+            self.parameters[place] = Family(entries, firsts)
+        self.parameters += [sizes[size] for size in program.sizes]
 
     def _bind(self, term: Term, value: Any, is_matrix_symbol: bool) -> None:
         if term.op == "dimension":
@@ -112,7 +119,7 @@ class Binding:
         self._match(term.shape, entries.shape)
         return inputs.dense(entries, self._arithmetic)
 
-    def _family(self, term: Term, value: Any) -> Family:
+    def _family(self, term: Term, value: Any) -> np.ndarray:
         entries, axes = inputs.array(value, self._arithmetic), self._axes[term.data]
         if term.shape != SCALAR and 1 in term.shape and entries.ndim == len(axes) + 1:
             self.has_flat_vector = True
@@ -125,4 +132,5 @@ class Binding:
         for axis, length in zip(axes, entries.shape, strict=False):
             if axis.size and self._sizes.get(axis.size, (0, ""))[1] != axis.size:
                 self._match([axis.size], [length - axis.excess])
-        return Family(entries, axes)
+        self._families.append((len(self.parameters), axes))
+        return entries

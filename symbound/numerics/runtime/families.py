@@ -7,17 +7,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from symbound.numerics.compiler.subscripts import Axis
 from symbound.numerics.failures import Failure
 
 
 class Family(NamedTuple):
     entries: np.ndarray
-    axes: Sequence[Axis]
+    firsts: Sequence[int]  # the subscripts of the first entry
 
     def member(self, subscripts: Sequence[Any]) -> Any:
-        for subscript, axis, length in zip(subscripts, self.axes, self.entries.shape, strict=False):
-            if np.min(subscript) < axis.first or np.max(subscript) >= axis.first + length:
-                bad = np.min(subscript) if np.min(subscript) < axis.first else np.max(subscript)
-                raise Failure("shape", f"the subscript {bad} is outside {axis.first}, ..., {axis.first + length - 1}")
-        return self.entries[tuple(s - axis.first for s, axis in zip(subscripts, self.axes, strict=True))]
+        for subscript, first, length in zip(subscripts, self.firsts, self.entries.shape, strict=False):
+            low, high = (subscript, subscript) if type(subscript) is int else (subscript.min(), subscript.max())
+            if low < first or high >= first + length:
+                raise Failure(
+                    "shape",
+                    f"the subscript {low if low < first else high} is outside {first}, ..., {first + length - 1}",
+                )
+        return self.entries[tuple(s - first for s, first in zip(subscripts, self.firsts, strict=True))]

@@ -13,9 +13,11 @@ import numpy as np
 from symbound.numerics.compiler.graph import NUMBER_FUNCTIONS
 from symbound.numerics.failures import Failure, Undecided, require_room
 from symbound.numerics.float64.lapack import singular_cause
+from symbound.numerics.float64.small import CANCELLED
 from symbound.numerics.float64.wide_numbers import Wide
 from symbound.numerics.matrices import algebra, equations
-from symbound.numerics.matrices.basic import Arithmetic, Dense, Matrix, Scalar
+from symbound.numerics.matrices.basic import Arithmetic, Dense, Diag, Matrix, Scalar
+from symbound.numerics.runtime.accurate import doubt
 from symbound.numerics.runtime.families import Family
 
 TOLERANCE = 10**6  # an equation among the hypotheses holds to one part in this many, as float32 data can
@@ -23,15 +25,16 @@ CHUNK = 2**16
 BATCH_BYTES = 2**23  # of the vectors that a sum takes at once
 
 
-def namespace(arithmetic: Arithmetic) -> dict[str, Any]:
-    runtime = Runtime(arithmetic)
+def namespace(arithmetic: Arithmetic, watched_entries: float = 0) -> dict[str, Any]:
+    runtime = Runtime(arithmetic, watched_entries)
     own = {name: getattr(runtime, name) for name in vars(Runtime) if not name.startswith("_")}
     return {name: getattr(arithmetic, name) for name in ("number", "pi", *NUMBER_FUNCTIONS)} | own
 
 
 class Runtime:
-    def __init__(self, arithmetic: Arithmetic) -> None:
+    def __init__(self, arithmetic: Arithmetic, watched_entries: float) -> None:
         self._arithmetic = arithmetic
+        self._watched_entries = watched_entries  # a larger sum is not looked at, as nothing would be done about it
 
     def _finite(self, value: Any) -> Any:
         self._arithmetic.require_finite(value)
@@ -39,6 +42,9 @@ class Runtime:
 
     def real(self, integer: Any) -> Any:
         return self._arithmetic.convert(np.asarray(integer))[()]
+
+    def accurately(self, region: Callable[..., Any], *operands: Any) -> Any:
+        return region(*operands)
 
     # Matrices
 
@@ -53,6 +59,13 @@ class Runtime:
 
     def add(self, *summands: Matrix) -> Matrix:
         return reduce(algebra.add, summands)
+
+    def watched_add(self, *summands: Matrix) -> Matrix:
+        total = self.add(*summands)
+        is_watched = isinstance(total, Dense | Diag) and prod(total.shape) <= self._watched_entries
+        if is_watched and not algebra.norm(total) >= CANCELLED * max(map(algebra.norm, summands)):
+            doubt("cancellation")
+        return total
 
     def scale(self, number: Any, matrix: Matrix) -> Matrix:
         return matrix.scaled(number)
@@ -88,6 +101,13 @@ class Runtime:
             if failure.kind == "asymmetric":
                 failure.advice = ". A product of two matrices has a root if `given` says that they are definite"
             raise
+
+    def congruence_power(self, outer: Matrix, middle: Matrix, exponent: Any) -> Matrix:
+        """(M B Mᵀ)ᵖ, where B is proved semidefinite."""
+        whole = self._arithmetic.as_integer(exponent)
+        if whole is not None:
+            return algebra.integer_power(algebra.chain([outer, middle, outer.transposed()]), whole)
+        return algebra.congruence_root(outer, middle, exponent)
 
     def symmetrised(self, matrix: Matrix) -> Matrix:
         return matrix.symmetrised()
@@ -205,7 +225,7 @@ class Runtime:
         return Dense(family.member(subscripts), self._arithmetic)
 
     def last(self, axis: int, family: Family) -> int:
-        return family.axes[axis].first + family.entries.shape[axis] - 1
+        return family.firsts[axis] + family.entries.shape[axis] - 1
 
     def total(self, body: Callable[..., Any], at_once: bool, low: int, high: int, zero: Any, *taken: Any) -> Any:
         if high < low - 1:
@@ -244,7 +264,7 @@ class Runtime:
 
 def _vector_length(operand: Any) -> int:
     if isinstance(operand, Family):
-        return max(operand.entries.shape[len(operand.axes) :], default=1)
+        return max(operand.entries.shape[len(operand.firsts) :], default=1)
     return max(operand.shape, default=1) if isinstance(operand, Matrix | np.ndarray) else 1
 
 

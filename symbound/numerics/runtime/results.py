@@ -13,6 +13,7 @@ from mpmath.libmp import dps_to_prec, from_man_exp
 from symbound.numerics import inputs, structured
 from symbound.numerics.certified import ball_linalg, balls
 from symbound.numerics.failures import Failure, Undecided, require_room
+from symbound.numerics.float64 import floats
 from symbound.numerics.matrices.basic import Diag, Matrix
 from symbound.numerics.matrices.composite import Blocks, Kron
 from symbound.precision import callers_precision, working_precision
@@ -62,6 +63,20 @@ def arrays_in(value: Any) -> Iterator[np.ndarray]:
         return
     for part in parts:
         yield from arrays_in(part)
+
+
+def require_finite(values: list[Any]) -> None:
+    for array in (array for value in values for array in arrays_in(value)):
+        floats.require_finite(array)
+
+
+def converted(value: Any, function: Callable[[np.ndarray], Any]) -> Any:
+    """The same value, with a function of each of its arrays."""
+    if isinstance(value, Stack):
+        return Stack([converted(member, function) for member in value.members], value.shape)
+    if isinstance(value, structured.Structured):
+        return type(value)(*[converted(part, function) for part in value.parts])
+    return function(np.asarray(value))
 
 
 def delivered(value: Any, backend: str, bits: int) -> Any:
