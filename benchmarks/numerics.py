@@ -192,6 +192,12 @@ def small() -> Iterator[Row]:
             latex("y, c", r"\sum_{i=1}^n (y_i - c)^2", [], y, 0.1),
             lambda: np.sum((y - 0.1) ** 2),
         ),
+        (
+            "Σᵢ log(1 + exp(−yᵢwᵀxᵢ)), 20×5",
+            "@, exp, log1p, sum",
+            latex("x, y, w", r"\sum_{i=1}^n \log(1 + e^{-y_i w^T x_i})", [r"w, x_i \in \mathbb{R}^d"], X, y, x),
+            lambda: np.sum(np.log1p(np.exp(-y * (X @ x)))),
+        ),
     ]
     for work, beside, ours, theirs in cases:
         for mine, other in zip(np.ravel(ours()), np.ravel(theirs()), strict=True):

@@ -6,7 +6,7 @@ import math
 import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import Any
 
@@ -18,7 +18,8 @@ from symbound.numerics.certified import balls
 from symbound.numerics.compiler import statement
 from symbound.numerics.compiler.codegen import Code, described
 from symbound.numerics.compiler.program import Compiler
-from symbound.numerics.compiler.small_calls import small_call
+from symbound.numerics.compiler.short_arrays import ArrayTranslator
+from symbound.numerics.compiler.small_calls import Translator
 from symbound.numerics.compiler.statement import NESTS
 from symbound.numerics.failures import Failure
 from symbound.numerics.float64 import floats
@@ -69,11 +70,9 @@ class Function:
             self._expr, self._statement = expr, statement.read(args, expr, given)
             self._program = Compiler(self._statement).program()
             self._code = self._compiled(ARITHMETIC[backend])
-            self._small_call: Any = None
-            if backend == "numpy":
-                self._small_call = small_call(self._program.for_one_point, *self._statement[:2])
+            self._small_calls = self._straight_lines() if backend == "numpy" else []
         is_flat = not any(isinstance(arg, NESTS) for arg in self._args)
-        self._is_plain = bool(self._small_call and is_flat and not isinstance(expr, NESTS))
+        self._is_plain = is_flat and not isinstance(expr, NESTS)
         self.source, self.rewrites = self._code.source, tuple(self._program.rewrites)
         self.unchecked = tuple(map(described, self._program.unchecked))
         self.__doc__ = f"{Function.__doc__}\n\n{self.source}"
@@ -93,23 +92,32 @@ class Function:
         watched = math.inf if program.has_integral else recomputing.SMALL
         return Code(program.in_floats, operations.namespace(floats, watched), exact, accurate.Region)
 
+    def _straight_lines(self) -> list[Callable[..., Any]]:
+        """The functions to try first, which serve small calls."""
+        program = self._program
+        translators = [Translator(program.for_one_point)]
+        if program.axes or not program.has_loop:
+            translators.append(ArrayTranslator(program.for_one_point, program.axes, not program.has_loop))
+        functions = [one.function(self._statement.arguments, self._statement.outputs) for one in translators]
+        return [function for function in functions if function]
+
     @cached_property
     def _code_in_balls(self) -> Code:
         with _compiling:
             return self._compiled(balls)
 
     def __call__(self, /, *values: Any, **named: Any) -> Any:
-        is_tried = self._is_plain and not named and len(values) == len(self._args)
-        if is_tried:  # written out here, as one more call would show in the time
+        is_plain = self._is_plain and not named and len(values) == len(self._args)
+        flat, outputs = values if is_plain else self._flattened(values, named), None
+        for small_call in self._small_calls:
             try:
-                if outputs := self._small_call(*values):
-                    return outputs[0]
+                outputs = small_call(*flat)
             except (ArithmeticError, ValueError):
-                pass
-        flat, outputs = self._flattened(values, named), None
-        if self._small_call and not is_tried:
-            with suppress(ArithmeticError, ValueError):
-                outputs = self._small_call(*flat)
+                continue
+            if outputs:
+                if is_plain:
+                    return outputs[0]
+                break
         try:
             outputs = outputs or _evaluated(partial(self._evaluate, flat), flat, self.backend, self._digits)
         except Failure as failure:

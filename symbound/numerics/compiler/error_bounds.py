@@ -6,18 +6,24 @@ large a bound, its caller computes the value another way.
 
 from __future__ import annotations
 
+import operator
 import sys
 from collections.abc import Callable
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from math import nan, pi
 from typing import Any, Literal, NamedTuple
+
+import numpy as np
 
 from symbound.numerics.compiler.graph import Block, Node, in_order
 from symbound.numerics.compiler.regions import is_exact, is_wide
 
 LIMIT = 2.0**11  # the largest bound that is accepted, relative to the value: 4.5e-13
 TINY = sys.float_info.min  # what an underflow can lose
+
+ON_ARRAYS = {name: getattr(np, name) for name in ("exp", "expm1", "log", "log1p", "sqrt", "sign", "maximum", "where")}
+ON_ARRAYS |= {"pow": operator.pow, "softplus": partial(np.logaddexp, 0.0)}
 
 # How overflow and underflow are noticed: NumPy raises, a test follows each product, or they enter the bound.
 Range = Literal["raised", "tested", "bounded"]
@@ -41,7 +47,7 @@ class Logarithmic(NamedTuple):
 
 
 class Writer:
-    """The code calls abs, exp, expm1, log, log1p, sqrt, pow, sign, maximum and where, on floats or on arrays."""
+    """The code runs on floats or on arrays, with the functions that `ON_ARRAYS` names."""
 
     def __init__(self, range_by: Range) -> None:
         self.lines: list[str] = []
@@ -51,6 +57,8 @@ class Writer:
         self._one = self._constant(Fraction(1))
 
     def let(self, code: str) -> str:
+        if code.isidentifier():
+            return code
         if code not in self._names:
             self._names[code] = f"v{len(self._names)}"
             self.lines.append(f"{self._names[code]} = {code}")
@@ -76,6 +84,8 @@ class Writer:
         if not value.absolute and value.relative <= LIMIT and self._range_by != "bounded":
             return ""
         size = f"({self._size(value)} + {floor!r})" if floor else self._size(value)
+        if self._range_by == "raised":
+            return f"{value.absolute or 0.0} <= {size} * {LIMIT - value.relative!r}"
         # Not as a product, which could be infinite on both sides.
         return f"{value.absolute or 0.0} * {1 / LIMIT!r} - {size} * {1 - value.relative / LIMIT!r} <= 0"
 
@@ -108,7 +118,7 @@ class Writer:
         """All of it, as an absolute error."""
         factor = f"{value.relative!r} * " * (value.relative != 1)
         parts = [factor + self._size(value)] * bool(value.relative) + [value.absolute] * bool(value.absolute)
-        return f"({' + '.join(parts)})" if parts else ""
+        return self.let(" + ".join(parts)) if parts else ""
 
     def _ratio(self, value: Value) -> str:
         """All of it, as a relative error."""
@@ -240,6 +250,11 @@ class Writer:
     def _add_logarithmic(self, a: Logarithmic, b: Logarithmic) -> Logarithmic:
         """The larger, times 1 ± e^−gap. Each logarithm passes on its error in proportion to its share of the sum."""
         x, y, signs = a.log.name, b.log.name, self._signs([a, b])
+        if signs == self._one and 0 in (a.log.constant, b.log.constant):
+            other = b.log if a.log.constant == 0 else a.log
+            value = Value(self.let(f"softplus({other.name})"), 2, "", True)
+            error = self.error(other) and f"{self.error(other)} * exp({other.name} - {value.name})"
+            return Logarithmic(signs, self._result(value, error, zero_with=[]))
         larger, gap = self.let(f"maximum({x}, {y})"), self.let(f"abs({x} - {y})")
         ratio = self.let(f"exp(-{gap})")
         change = self.let(f"log1p({ratio})" if signs == self._one else f"log1p({signs.name} * {ratio})")

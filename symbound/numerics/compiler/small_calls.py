@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from symbound.kernel.terms import SCALAR, Size, Term
-from symbound.numerics.compiler.error_bounds import Logarithmic, Value, Writer
+from symbound.numerics.compiler.error_bounds import Logarithmic, Range, Value, Writer
 from symbound.numerics.compiler.graph import Block, Node, in_order, is_arithmetic
 from symbound.numerics.compiler.regions import may_cancel
 from symbound.numerics.compiler.statement import Argument
@@ -22,10 +22,11 @@ from symbound.numerics.float64 import small
 NAMESPACE = {name: getattr(math, name) for name in ("exp", "expm1", "log", "log1p", "sqrt", "pow")} | {
     "sign": lambda value: math.copysign(1.0, value),
     "maximum": max,
+    "softplus": lambda value: max(value, 0.0) + math.log1p(math.exp(-abs(value))),
     "where": lambda test, first, second: first if test else second,
     "small": small,
     "float64": np.float64,
-    "errstate": np.errstate,
+    "ndarray": np.ndarray,
     "vdot": np.vdot,
 }
 
@@ -42,17 +43,25 @@ class Array(NamedTuple):
     is_inverted: bool = False  # the matrix is the inverse of the array
 
 
-def small_call(block: Block, arguments: Sequence[Argument], outputs: Sequence[Term]) -> Callable[..., Any] | None:
-    """A function from the values of the arguments to a tuple of results, unless an operation is not covered."""
-    try:
-        return _Translator(block).function(arguments, outputs)
-    except NotCovered:
-        return None
+def raising(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The function with NumPy's floating-point errors raised. Before NumPy 2 its decorator was not safe in threads."""
+    if not np.__version__.startswith("1."):
+        return np.errstate(all="raise")(function)
+
+    def call(*values: Any) -> Any:
+        with np.errstate(all="raise"):
+            return function(*values)
+
+    return call
 
 
-class _Translator:
+class Translator:
+    range_by: Range = "tested"
+    constant: Any = float
+    namespace = NAMESPACE
+
     def __init__(self, block: Block) -> None:
-        self.block, self.writer = block, Writer("tested")
+        self.block, self.writer = block, Writer(self.range_by)
         self.let, self.lines = self.writer.let, self.writer.lines
         self.values: dict[Node, Any] = {}
         self.sizes: dict[Size, str] = {}
@@ -61,26 +70,38 @@ class _Translator:
         self.can_overflow = False  # in NumPy, which would warn
         self.watched = set(in_order(block.outputs))
 
-    def function(self, arguments: Sequence[Argument], outputs: Sequence[Term]) -> Callable[..., Any]:
+    def function(self, arguments: Sequence[Argument], outputs: Sequence[Term]) -> Callable[..., Any] | None:
+        """From the values of the arguments to a tuple of results. None if an operation is not covered."""
         parameters = [f"a{number}" for number in range(len(arguments))]
+        try:
+            self.bind(parameters, arguments)
+            for node in in_order(self.block.effects + self.block.outputs):
+                if node not in self.values:
+                    self.values[node] = self.translated(node)
+        except NotCovered:
+            return None
+        results = [self.result(node, term) for node, term in zip(self.block.outputs, outputs, strict=True)]
+        self.lines.append(f"return ({''.join(result + ', ' for result in results)})")
+        function = self.writer.function(parameters, self.namespace, self.constant)
+        return raising(function) if self.can_overflow else function
+
+    def bind(self, parameters: list[str], arguments: Sequence[Argument]) -> None:
         nodes = iter(self.block.parameters)
         for name, argument in zip(parameters, arguments, strict=True):
             if argument.term and argument.term.op == "dimension":
                 self.require(f"type({name}) is int and {name} > 0")
                 self.match(argument.term.data, name)
             elif argument.term:
-                self.values[next(nodes)] = self.parameter(name, argument.term)
+                self.values[next(nodes)] = self.parameter(name, argument, argument.term)
         for node in nodes:
             self.values[node] = self.sizes[node.constants[0].data]
-        start = len(self.lines)
-        for node in in_order(self.block.effects + self.block.outputs):
-            if node not in self.values:
-                self.values[node] = self.translated(node)
-        results = [self.result(node, term) for node, term in zip(self.block.outputs, outputs, strict=True)]
-        self.lines.append(f"return ({''.join(result + ', ' for result in results)})")
-        if self.can_overflow:
-            self.lines[start:] = ['with errstate(all="raise"):', *["    " + line for line in self.lines[start:]]]
-        return self.writer.function(parameters, NAMESPACE, float)
+
+    def require_all(self, test: str) -> None:
+        """For a test of numbers."""
+        self.require(test)
+
+    def leaf(self, node: Node, *names: str) -> Value | Logarithmic:
+        return self.writer.leaf(node, *names)
 
     def require(self, test: str) -> None:
         if test and (line := f"if not ({test}): return") not in self.lines:
@@ -91,11 +112,15 @@ class _Translator:
         self.require(f"{length} == {expected}" * (length != expected))
         return expected
 
-    def parameter(self, name: str, term: Term) -> Value | Array:
+    def parameter(self, name: str, argument: Argument, term: Term) -> Any:
         if term.op == "item":
             raise NotCovered
         if term.shape == SCALAR:
-            self.lines.append(f"if type({name}) is not float: {name} = small.number({name})")
+            self.lines += [
+                f"if type({name}) is not float:",
+                f"    if type({name}) is ndarray: return",
+                f"    {name} = small.number({name})",
+            ]
             self.require(f"-1e290 < {name} < 1e290")
             return Value(name)
         self.lines.append(f"{name} = small.argument({name})")
@@ -107,7 +132,7 @@ class _Translator:
 
     def number(self, node: Node) -> str:
         value = self.values[node]
-        self.require(self.writer.is_accurate(value))
+        self.require_all(self.writer.is_accurate(value))
         return value.name
 
     def result(self, node: Node, term: Term) -> str:
@@ -171,28 +196,28 @@ class _Translator:
             case "integer":
                 return str(node.constants[0])
             case "real":
-                return Value(self.let(f"float({operands[0]})"))
+                return self.leaf(node, self.let(f"float({operands[0]})"))
             case "trace" | "norm":
                 name = self.let(
                     self.trace(operands) if node.op == "trace" else f"small.norm({self.entries(operands[0]).name})"
                 )
                 self.require(f"1e-100 < abs({name}) < 1e100" if node in self.watched else f"abs({name}) < 1e100")
-                return self.writer.leaf(node, name)
+                return self.leaf(node, name)
             case "det" | "nonzero_det":
                 factor = self.factor(self.entries(operands[0]))
-                return self.writer.leaf(node, self.let(f"{factor}.sign"), self.let(f"{factor}.log_det()"))
+                return self.leaf(node, self.let(f"{factor}.sign"), self.let(f"{factor}.log_det()"))
             case "sign_of" if isinstance(operands[0], Logarithmic):
-                self.require(self.writer.is_accurate(operands[0]))
+                self.require_all(self.writer.is_accurate(operands[0]))
                 return operands[0].sign
             case "require":
-                self.require(f"{self.number(node.args[0])} {node.constants[0]} {self.number(node.args[1])}")
+                self.require_all(f"{self.number(node.args[0])} {node.constants[0]} {self.number(node.args[1])}")
             case "require_integer":
-                self.require(f"{self.number(node.args[0])} % 1 == 0")
+                self.require_all(f"{self.number(node.args[0])} % 1 == 0")
             case "require_close":
-                self.require(f"{operands[0].name} * 1e7 <= {operands[1].name}")
+                self.require_all(f"{operands[0].name} * 1e7 <= {operands[1].name}")
             case "require_definite" | "require_semidefinite":
                 for number in node.args[1:]:
-                    self.require(f"{self.number(number)} > 0")
+                    self.require_all(f"{self.number(number)} > 0")
                 self.factor(self.symmetrised(operands[0]), is_definite=True)
             case "diagonalise":
                 pass

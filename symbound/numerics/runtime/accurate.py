@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from contextvars import ContextVar
@@ -13,7 +12,7 @@ import numpy as np
 from flint import arb
 
 from symbound.numerics.certified import balls
-from symbound.numerics.compiler.error_bounds import Range, bounded_code
+from symbound.numerics.compiler.error_bounds import ON_ARRAYS, Range, bounded_code
 from symbound.numerics.compiler.graph import Block
 from symbound.numerics.compiler.regions import is_exact, is_wide
 from symbound.numerics.failures import Failure, NegativeRoot, Undecided
@@ -25,7 +24,6 @@ PRECISIONS = (128, 384, 1152, 3456, 10368, 31104)  # in bits
 MANY = 256  # entries in doubt, from which it pays to ask whether the problem itself is that sensitive
 NUDGE = 2.0**-26
 BELOW_FLOATS = arb(2) ** -1080
-FUNCTIONS = {name: getattr(np, name) for name in ("exp", "expm1", "log", "log1p", "sqrt", "sign", "maximum", "where")}
 
 # What the call that is running has met, and no single operation can mend: "cancellation" and "underflow".
 doubts: ContextVar[set[str]] = ContextVar("doubts")
@@ -59,7 +57,7 @@ class Region:
 
     def _compiled(self, range_by: Range) -> Any:
         writer, parameters = bounded_code(self._block, range_by)
-        return writer.function(parameters, FUNCTIONS | {"pow": operator.pow}, np.float64)
+        return writer.function(parameters, ON_ARRAYS, np.float64)
 
     @cached_property
     def _quick(self) -> Any:
@@ -115,7 +113,7 @@ class Region:
     @cached_property
     def _bound(self) -> Any:
         writer, parameters = bounded_code(self._block, "bounded", bound_only=True)
-        return writer.function(parameters, FUNCTIONS | {"pow": operator.pow}, np.float64)
+        return writer.function(parameters, ON_ARRAYS, np.float64)
 
     def _recompute(self, parts: list[Any], places: np.ndarray, values: list[np.ndarray]) -> None:
         try:
