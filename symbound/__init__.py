@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import Any
 
 from symbound.display import renderers
+from symbound.solver import methods
 
 __version__ = "0.1.0"
 
@@ -15,6 +16,7 @@ _HOMES = {
     "NotProved": "symbound.errors",
     "Status": "symbound.verdict",
     "Verdict": "symbound.verdict",
+    **dict.fromkeys(("parse", "simplify", "solve"), "symbound.solving.api"),
     "bound": "symbound.bounds.api",
     **dict.fromkeys(("lambdify", "Diagonal", "Kronecker", "BlockDiagonal", "LowRank"), "symbound.numerics"),
 }
@@ -26,6 +28,15 @@ renderers.update(
         "text": lambda shown: import_module("symbound.report.terminal").plain_text(shown),
         "outline": lambda shown: import_module("symbound.report.terminal").outline(shown),
         "markdown": lambda shown: import_module("symbound.report.notebook").markdown(shown),
+    }
+)
+# So are expressions and the search that works them out.
+methods.update(
+    {
+        "work out": lambda *arguments: import_module("symbound.solving.api").work_out(*arguments),
+        "simplify": lambda *arguments: import_module("symbound.solving.api").simplify(*arguments),
+        "expand": lambda *arguments: import_module("symbound.solving.api").expand(*arguments),
+        "follows": lambda *arguments: import_module("symbound.solving.api").follows(*arguments),
     }
 )
 

@@ -57,6 +57,7 @@ class Translator:
         self.implied: list[Premise] = []  # what the assumptions of the symbols say
         self.symbols: dict[sympy.Basic, Term] = {}  # each Symbol and MatrixSymbol met so far
         self._names: dict[str, Any] = {}
+        self._terms: dict[str, Term] = {}  # by name
         self._dimensions: set[sympy.Basic] = set()
         self._indices: set[sympy.Basic] = set()  # the subscripts that no sum binds
         self._scanned: set[tuple[sympy.Basic, frozenset[sympy.Basic]]] = set()
@@ -137,7 +138,7 @@ class Translator:
             case sympy.Rational():
                 return _number(Fraction(expr.p, expr.q))
             case sympy.Float():
-                return self._float(expr)
+                return self.decimal(expr)
             case sympy.NumberSymbol() if expr in (sympy.pi, sympy.E):
                 return t.PI if expr is sympy.pi else t.exp(t.ONE)
             case sympy.Identity():
@@ -197,25 +198,34 @@ class Translator:
             raise Unread(f"two symbols have the name {name}: {_described(first)} and {_described(owner)}")
         return name
 
-    def size(self, size: Any) -> t.Size:
+    def shared(self, expr: Any) -> Term:
+        """A letter or an identity that came from LaTeX. It is whichever symbol has its name."""
+        if isinstance(expr, sympy.Identity | sympy.ZeroMatrix):
+            shape = self.size(expr.rows, shared=True), self.size(expr.cols, shared=True)
+            return t.identity(shape[0]) if isinstance(expr, sympy.Identity) else t.zero(shape)
+        return self._symbol(expr, shared=True)
+
+    def size(self, size: Any, shared: bool = False) -> t.Size:
         if isinstance(size, sympy.Integer) and size.p >= 1:
             return int(size)
         if isinstance(size, sympy.Symbol) and size not in self._bound:
-            return self._symbol(size).data
+            return self._symbol(size, shared).data
         raise Unread(f"the size {shown(size)} is not read: a size is a positive integer or one symbol")
 
-    def _symbol(self, symbol: Any) -> Term:
+    def _symbol(self, symbol: Any, shared: bool = False) -> Term:
         if symbol in self._bound:
             return t.index(self.name(symbol.name, symbol))
         if symbol in self._indices and symbol not in self._dimensions:
             raise Unread(f"{symbol} is a subscript, so it stands for each of 1, 2, 3, ... and cannot also be a number")
         if symbol not in self.symbols:
-            name = self.name(symbol.name, symbol)
+            name = canonical(symbol.name) if shared else self.name(symbol.name, symbol)
             if isinstance(symbol, sympy.MatrixSymbol):
-                term = t.symbol(name, (self.size(symbol.rows), self.size(symbol.cols)))
+                term = t.symbol(name, (self.size(symbol.rows, shared), self.size(symbol.cols, shared)))
             else:
                 term = t.dimension(name) if symbol in self._dimensions else t.symbol(name)
                 self._imply(symbol, term)
+            if self._terms.setdefault(name, term) is not term:
+                raise Unread(f"two symbols have the name {name}, and they differ in shape or in being a size")
             self.symbols[symbol] = term
         return self.symbols[symbol]
 
@@ -235,14 +245,15 @@ class Translator:
             return _number(Fraction(int(value)))
         return _number(value) if isinstance(value, Fraction) else self.part(sympy.Float(float(value)))
 
-    def _float(self, value: Any) -> Term:
+    def decimal(self, value: Any) -> Term:
         _, mantissa, exponent, bits = value._mpf_
         if mantissa and abs(exponent + bits) > MAX_FLOAT_EXPONENT:
             raise Unread("a float is too large or too small to be taken exactly")
-        is_double = value._prec == 53 and abs(exponent + bits) < 1000
-        decimal = repr(float(value)) if is_double else str(value)
+        decimal = decimal_text(value)
         if not self.exact_floats:
-            raise Unread(f"the float {decimal} is not exact: write sympy.Rational('{decimal}') or a quotient")
+            raise Unread(
+                f"the float {decimal} may have been rounded: write sympy.Rational('{decimal}'), or x / 4 for 1 / 4 * x"
+            )
         return _number(Fraction(decimal))
 
     def _product(self, factors: list[Any]) -> Term:
@@ -359,6 +370,12 @@ class Translator:
         for each in product(*[[i] if from_one else [i, t.sub(t.ONE, i)] for i in generic]):
             self._imply(expr.base, t.item(name, each))
         return t.item(name, subscripts)
+
+
+def decimal_text(value: Any) -> str:
+    """A SymPy float as it was typed."""
+    _, _, exponent, bits = value._mpf_
+    return repr(float(value)) if value._prec == 53 and abs(exponent + bits) < 1000 else str(value)
 
 
 def _number(value: Fraction) -> Term:

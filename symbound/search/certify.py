@@ -133,9 +133,11 @@ def _domain(
     prover = Prover(hypotheses, goal[1:], budget, doubt)
     needs: list[Fact] = []
     allowed = [c for c in assumable(goal) if all(variable.op != "index" for variable in c.free)]
+    covariances = {t.sign(">=", part.args[3]) for part in t.subterms(*goal[1:]) if part.op == "expect"}
     for condition in sorted(fact_conditions(goal), key=_size):
         node = prover.literally(condition) or prover.establish(condition) or prover.prove(condition, exhaustive=False)
-        if node and condition.relation == "exists":
+        # The proof may go in a circle, as that of Σ ⪰ 0 does which starts from 𝔼[xxᵀ] = Σ.
+        if node and (condition.relation == "exists" or condition in covariances):
             try:
                 _Writer(prover).write(node)
             except _Gap:
@@ -148,7 +150,7 @@ def _domain(
             return prover, needs, [condition]
         else:
             needs.append(condition)
-            if symmetric_symbol(condition):
+            if symmetric_symbol(condition) or condition in covariances:
                 prover = Prover([*hypotheses, *needs], goal[1:], prover.budget, doubt)
             prover.assume(condition)
     return prover, needs, []

@@ -3,6 +3,7 @@ import pickle
 import pytest
 import sympy
 
+from symbound import check
 from symbound.errors import InputError, Unread
 from symbound.from_sympy import Translator
 from symbound.kernel import terms as t
@@ -88,8 +89,6 @@ def test_the_ordinary_expression():
     )
     assert ordinary(A * A.I) == ordinary(identity(d)) == sympy.Identity(n)
     assert ordinary(named("h", x**2, x)(a)) == sympy.Symbol("a") ** 2
-    with pytest.raises(InputError, match="no ordinary form"):
-        ordinary(expectation(v, v, 0, C))
 
 
 def test_display():
@@ -124,6 +123,11 @@ def test_text_and_floats_are_refused():
         written("__import__('os')")
     with pytest.raises(Unread, match="float 0.5"):
         term(1 / 2 * x)
+
+
+def test_a_float_does_not_pass_for_a_fraction():
+    assert str(1 / 4 * x) == "0.25 x" and str(written(1) / 4 * x) != "0.25 x"
+    assert check(Eq(1 / 4 * x, x / 4)).status == "unread"
 
 
 def test_pythons_sum_adds_no_scalar_zero_to_a_matrix():

@@ -1,0 +1,42 @@
+"""SymPy expressions that stay as they are written.
+
+SymPy turns `A * A.I` into the identity and `x / x` into 1 before anyone can ask whether they are defined. The
+expressions here only record their operands, in order, even where the shapes do not fit. They mix with ordinary SymPy
+objects, but whatever is combined before it meets one of these has already been through SymPy's own arithmetic.
+"""
+
+from symbound.notation.expressions import Expression as Expression
+from symbound.notation.expressions import Named as Named
+from symbound.notation.functions import (
+    Eq,
+    Ne,
+    converges,
+    derivative,
+    det,
+    dimension,
+    exp,
+    expectation,
+    function,
+    half,
+    identity,
+    integral,
+    log,
+    matrix,
+    norm,
+    oo,
+    pi,
+    scalar,
+    sqrt,
+    tr,
+    vector,
+    written,
+)
+from symbound.notation.functions import named as named
+from symbound.notation.functions import relation as relation
+from symbound.notation.plain import ordinary
+
+__all__ = [
+    "dimension", "scalar", "vector", "matrix", "identity", "function", "written", "ordinary",
+    "tr", "det", "log", "exp", "sqrt", "norm", "derivative", "integral", "expectation",
+    "Eq", "Ne", "converges", "half", "pi", "oo",
+]  # fmt: skip

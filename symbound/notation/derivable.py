@@ -1,0 +1,90 @@
+"""What expressions and equations share: they can be worked out, and then say under which conditions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import sympy
+from sympy.core.function import AppliedUndef
+
+from symbound.solver import methods
+
+if TYPE_CHECKING:
+    from symbound.verdict import Verdict
+
+
+_KNOWN_FUNCTIONS = (AppliedUndef, sympy.exp, sympy.log, sympy.Abs, sympy.transpose)
+
+
+class Origin(NamedTuple):
+    """Where a result came from. It is no part of the tree, so it does not bear on `==`."""
+
+    verdict: Callable[[], Verdict] | None = None
+    given: tuple[Any, ...] = ()  # the hypotheses that it was read or derived under
+    needs: tuple[str, ...] = ()
+    why_unchanged: str = ""  # the kernel could prove nothing about it, so it came back as it was
+
+    @property
+    def remark(self) -> str:
+        if self.why_unchanged:
+            return f"left as it is: {self.why_unchanged}"
+        return f"if {' and '.join(self.needs)}" if self.needs else ""
+
+
+def equation_in(thing: Any) -> Any:
+    """The equation that a thing is, or that a step or a chain states. Otherwise None."""
+    if not isinstance(thing, sympy.Basic):
+        thing = getattr(getattr(thing, "conclusion", thing), "statement", None)
+    return thing if isinstance(thing, sympy.Equality) else None
+
+
+def has_equation(*things: Any) -> bool:
+    return any(equation_in(thing) is not None for thing in things)
+
+
+def origin_of(thing: Any) -> Origin:
+    return getattr(thing, "_origin", None) or Origin()
+
+
+class Derivable:
+    __slots__ = ()
+
+    @property
+    def verdict(self) -> Verdict:
+        """The kernel's verdict on the step that gave this result."""
+        if (find := origin_of(self).verdict) is None:
+            raise AttributeError(f"{self} was not derived, so it has no verdict: give a claim to symbound.check")
+        return find()
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        """The conditions of a result, beyond the hypotheses that were given."""
+        return self.verdict.needs if origin_of(self).verdict else ()
+
+    def doit(self, given: Any = (), **hints: Any) -> Any:
+        """With derivatives, integrals, Gaussian means and sums worked out. What has no closed form stays."""
+        return methods["work out"](self, given) if hints.get("deep", True) else self
+
+    def simplify(self, given: Any = (), **options: Any) -> Any:
+        return methods["simplify"](self, given) if self._is_known else sympy.simplify(self, **options)
+
+    def expand(self, given: Any = (), **hints: Any) -> Any:
+        """With all brackets multiplied out."""
+        return methods["expand"](self, given) if self._is_known else sympy.Expr.expand(self, **hints)
+
+    @property
+    def _is_known(self: Any) -> bool:
+        """Where it holds a function that only SymPy knows, these methods are SymPy's, and give no verdict."""
+        return all(isinstance(call, _KNOWN_FUNCTIONS) for call in self.atoms(sympy.Function))
+
+    def __repr__(self) -> str:
+        remark = origin_of(self).remark
+        return f"{self}   {remark}" if remark else str(self)
+
+    def _repr_markdown_(self) -> str | None:
+        """Jupyter shows the conditions beside the formula. Without any, it takes SymPy's LaTeX."""
+        if not (remark := origin_of(self).remark):
+            return None
+        words = "".join(f"&#{ord(c)};" if c in "\\`*_[]<>&$|~" else c for c in remark)
+        return rf"$\displaystyle {sympy.latex(self)}$ &emsp; {words}"

@@ -1,0 +1,130 @@
+"""`symbound.parse`, `symbound.simplify` and `symbound.solve`."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import sympy
+
+from symbound.errors import InputError, Unread
+from symbound.kernel import terms as t
+from symbound.kernel.terms import Fact, Term
+from symbound.notation import expressions as nodes
+from symbound.notation.derivable import Origin, origin_of
+from symbound.notation.equations import Equality
+from symbound.printing import fact_text
+from symbound.solving.linear import solved
+from symbound.solving.proof import Derived, as_meant, resting_on, verdict_on, with_needs
+from symbound.solving.reading import Problem, read
+from symbound.solving.simplification import expanded, simplified, worked_out
+from symbound.verdict import CERTIFIED, Premise, Verdict
+
+Method = Callable[[Term, Sequence[Premise]], Derived]
+_IN_SYMPY = (sympy.Derivative, sympy.Integral, sympy.Sum)
+
+
+def parse(latex: str, given: Any = ()) -> Any:
+    r"""LaTeX as an expression or a relation of `symbound.notation`. A chain gives the conjunction of its links.
+
+    `given` declares the letters, as for `check`, and stays with the result for `.doit()`, `simplify` and `solve`.
+
+    >>> parse(r"\log\det(cA)", [r"A \in \mathbb{R}^{d \times d}", "c > 0"])
+    log det(c A)
+    """
+    if not isinstance(latex, str):
+        raise InputError(f"parse takes a string of LaTeX, and got a {type(latex).__name__}")
+    problem = read([latex], given)
+    [formula] = problem.formulas
+    if isinstance(formula, Term):
+        return _result(problem, as_meant(Fact("=", formula, formula), problem.premises).left)
+    links = [_result(problem, as_meant(fact, problem.premises)) for fact in formula]
+    return links[0] if len(links) == 1 else sympy.And(*links, evaluate=False)
+
+
+def simplify(expr: Any, given: Any = ()) -> Any:
+    r"""A shorter expression that the kernel proves equal, with derivatives, integrals, means and sums worked out.
+
+    Its `needs` are its conditions, and its `verdict` has the proof. A relation has each of its sides simplified.
+
+    >>> simplify(r"\operatorname{tr}(A B A^{-1})", r"A, B \in \mathbb{R}^{d \times d}")
+    tr(B)   if A is invertible
+    """
+    return _derived(expr, given, simplified)
+
+
+def expand(expr: Any, given: Any = ()) -> Any:
+    return _derived(expr, given, expanded)
+
+
+def work_out(expr: Any, given: Any = ()) -> Any:
+    """`.doit()`. SymPy calls that on its operands too, so it costs nothing where there is nothing to do."""
+    is_ours = any(map(nodes.is_binder, sympy.preorder_traversal(expr)))
+    if not is_ours and not expr.has(*_IN_SYMPY):
+        return expr
+    try:
+        return _derived(expr, given, worked_out)
+    except Unread:
+        if is_ours:
+            raise
+        return sympy.Basic.doit(expr)  # plain SymPy that the kernel does not know, and a result with no verdict
+
+
+def solve(equation: Any, unknown: Any, given: Any = ()) -> Any:
+    r"""The one solution of an equation that is linear in a scalar, a vector or a matrix, proved by the kernel.
+
+    An expression stands for the equation that it is zero. The unknown may be a term such as tr(Σ).
+
+    >>> solve("A x = b", "x", [r"A \in \mathbb{R}^{d \times d}", r"x, b \in \mathbb{R}^d"])
+    A⁻¹ b   if A is invertible
+    """
+    problem = read([equation, unknown], given)
+    stated, target = problem.formulas
+    if not isinstance(target, Term):
+        raise InputError("the unknown is a relation: solve takes the equation first, and then what to solve it for")
+    if isinstance(stated, Term):
+        stated = [t.sign("=", stated)]
+    if len(stated) != 1:
+        raise InputError(f"solve takes one equation, and got {len(stated)}")
+    value, verdict = solved(stated[0], target, problem.premises)
+    return _result(problem, value, verdict, origin_of(equation).needs)
+
+
+def follows(equation: Any, earlier: Sequence[Any], given: Any) -> Verdict:
+    """The verdict on an equation that was made from earlier ones."""
+    problem = read([equation.func(*equation.args), *earlier], given)
+    claim, *used = (facts[0] for facts in problem.formulas if not isinstance(facts, Term))
+    steps = [Premise(fact, fact_text(fact), "step") for fact in used]
+    inherited = [need for one in earlier for need in getattr(one, "needs", ())]
+    return with_needs(verdict_on(claim, [*problem.premises, *steps]), inherited)
+
+
+def _derived(expr: Any, given: Any, method: Method) -> Any:
+    problem = read([expr], given)
+    [formula] = problem.formulas
+    if isinstance(formula, Term):
+        result = method(formula, problem.premises)
+        return _result(problem, *result, origin_of(expr).needs)
+    if len(formula) != 1 or formula[0].relation in ("exists", "integer"):
+        raise InputError(f"an expression or one relation between two sides is expected, and this is {expr}")
+    as_meant(formula[0], [])  # the two sides must fit each other
+    others = [premise for premise in problem.premises if premise.fact != formula[0]]
+    left, right = (method(side, others) for side in formula[0][1:])
+    worst_first = sorted([left, right], key=lambda side: (side.verdict.status in CERTIFIED, side.term in formula[0]))
+    verdict = resting_on(worst_first[0].verdict, [worst_first[1].verdict])
+    return _result(problem, Fact(formula[0].relation, left.term, right.term), verdict, origin_of(expr).needs)
+
+
+def _result(problem: Problem, found: Term | Fact, verdict: Verdict | None = None, needs: Sequence[str] = ()) -> Any:
+    """`needs` are those of the formula that it came from."""
+    result = problem.builder.build(found)
+    if verdict is not None:
+        verdict = with_needs(verdict, needs)
+    if not isinstance(result, nodes.Expression | Equality):
+        return result
+    own = result.func(*result.args)  # the builder's may be an object of the user's
+    if isinstance(result, nodes.Leaf):
+        own.is_shared = getattr(result, "is_shared", False)
+    own._origin = Origin(given=problem.given)
+    if verdict is not None:
+        why = "" if verdict.status in CERTIFIED else verdict.message
+        own._origin = Origin(lambda: verdict, problem.given, verdict.needs, why)
+    return own
