@@ -22,7 +22,7 @@ B = matrix("B", d, d)
 path, white_noise = function(r"\theta", d), function(r"\dot{W}", d)  # dW is written Ẇ dt
 
 lemma2 = paper.section("Lemma 2")
-lemma2.describe({B: "a factor of C = BBᵀ", white_noise(s): "white noise", t: "the time", M: "a normaliser"})
+lemma2.describe({B: "a factor of C = BBᵀ", white_noise(s): "white noise", t: "the time"})
 
 stationary = lemma2.define(
     r"q_{M}",

@@ -20,7 +20,9 @@ printed27 = theorem1.slip(
 p = theorem1.define(
     "p", 1 / sqrt((2 * pi) ** d * det(I)) * prior_bell, of=theta, reason="Write out the prior's density."
 )
-eq27 = theorem1.step(Eq(integral(p, theta), 1), repairs=printed27, label=27, reason="Its normaliser has (2π)ᵈ.")
+eq27 = theorem1.step(
+    Eq(integral(p, theta), 1), repairs=printed27, label=27, reason="Integrate it. [With (2π)ᵈ the mass is 1.]"
+)
 
 printed28 = theorem1.slip(
     Eq(integral(1 / sqrt(2 * pi * det(Sigma)) * posterior_bell, theta), 1),
@@ -33,7 +35,9 @@ q = theorem1.define(
     of=theta,
     reason="The posterior's density is (22), with M worked out.",
 )
-eq28 = theorem1.step(Eq(integral(q, theta), 1), repairs=printed28, label=28, reason="It has the same factor (2π)ᵈ.")
+eq28 = theorem1.step(
+    Eq(integral(q, theta), 1), repairs=printed28, label=28, reason="Integrate this too. [With (2π)ᵈ the mass is 1.]"
+)
 
 # The divergence.
 

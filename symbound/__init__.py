@@ -53,4 +53,4 @@ def __dir__() -> list[str]:
 
 def load_ipython_extension(ipython: Any) -> None:
     """`%load_ext symbound` adds the cell magic `%%symbound`."""
-    ipython.register_magic_function(import_module("symbound.magic").symbound, "cell", "symbound")
+    ipython.register_magic_function(import_module("symbound.jupyter.magic").symbound, "cell", "symbound")

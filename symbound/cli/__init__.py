@@ -17,7 +17,9 @@ INTERRUPTED = 130
 _EXAMPLES = r"""examples:
   symbound check                        the bundled paper, step by step
   symbound check notes.tex --given 'A \succ 0'
+  symbound check notes.ipynb --execute --strict
   symbound export notes.tex -o checked.html
+  symbound export proofs.py --style paper --fragment -o appendix.tex
 """
 
 
@@ -88,6 +90,8 @@ def _parser(with_bound: bool) -> argparse.ArgumentParser:
     )
     check.add_argument("files", nargs="*", metavar="FILE", help=kinds)
     _add_hypotheses(check)
+    strict = "also exit 1 on a warning, on mathematics that was not followed, and on a derivation's unproved step"
+    check.add_argument("--strict", action="store_true", help=strict)
     check.add_argument("--json", action="store_true", help="print JSON in place of the report")
     check.add_argument("-q", "--quiet", action="store_true", help="report only what is wrong, and the summary")
     check.add_argument("--certificates", metavar="OUT.json", help="save the proofs, for `symbound replay`")
@@ -102,11 +106,15 @@ def _parser(with_bound: bool) -> argparse.ArgumentParser:
     export = commands.add_parser(
         "export",
         help="write the checked steps as LaTeX or HTML",
-        description="Write the checked steps, with their verdicts, as LaTeX or as one HTML page.",
+        description="Write the checked steps, as LaTeX or as one HTML page.",
     )
     export.add_argument("file", nargs="?", metavar="FILE", help=kinds)
     _add_hypotheses(export)
     export.add_argument("-o", "--output", required=True, metavar="OUT", help="a .tex or .html file")
+    style = "audit (the default): every step with its verdict. paper: statements and proofs, and a .bib"
+    export.add_argument("--style", choices=("audit", "paper"), default="audit", help=style)
+    export.add_argument("--mark-gaps", action="store_true", help="write a paper although not all is proved")
+    export.add_argument("--columns", type=int, choices=(1, 2), help="set a paper for only this many columns")
     export.add_argument("--fragment", action="store_true", help=r"LaTeX with no preamble, to \input")
 
     bound = commands.add_parser("bound", help="evaluate the proved generalization bounds for your model")
@@ -121,5 +129,6 @@ def _add_hypotheses(parser: argparse.ArgumentParser) -> None:
     given = "a hypothesis for documents, or @FILE with one on each line; may be repeated"
     parser.add_argument("--given", action="append", default=[], metavar="LATEX", help=given)
     parser.add_argument("--macros", action="append", default=[], metavar="FILE", help=r"a file of \newcommand lines")
+    parser.add_argument("--execute", action="store_true", help="run a notebook's code, and take its derivations")
     without = "withdraw a derivation's hypothesis or cited result, such as 'Assumption 1'; may be repeated"
     parser.add_argument("--without", action="append", default=[], metavar="NAME", help=without)

@@ -5,10 +5,10 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from symbound.errors import InputError
+from symbound.errors import InputError, NotProved
 from symbound.files import check_output, write_atomically
 from symbound.report.terminal import Report
-from symbound.report.words import harmless, summary
+from symbound.report.words import counted, harmless, summary
 from symbound.steps import Checked
 
 from .streams import complain, progress_bar, reader_may_leave, show, stdout_to_stderr, terminal_width
@@ -25,9 +25,10 @@ def check(args: Namespace) -> int:
             raise InputError(f"{args.certificates}: --certificates names the file to write, such as proofs.json")
     results: list[Checked] = []
     errors: list[str] = []
+    failures: list[str] = []
     for file in files or [None]:
         try:
-            results += _checked(file, given, args)
+            results += _checked(file, given, args, failures)
         except InputError as error:  # the other files are still checked
             if str(error) not in errors:
                 complain(str(error))
@@ -47,21 +48,61 @@ def check(args: Namespace) -> int:
 
         check_output(args.certificates, _sources(results))
         save(results, args.certificates)
-    return 2 if errors else int(any(step.is_alarm for checked in results for step in checked.steps))
+    if args.strict and (objections := _objections(results)):
+        failures.append(f"--strict: {objections}")
+    for failure in failures:
+        complain(failure)
+    return 2 if errors else int(bool(failures) or any(step.is_alarm for checked in results for step in checked.steps))
+
+
+def _objections(results: Sequence[Checked]) -> str:
+    """What fails only a strict check. A derivation's own warning says no more than what `--without` withdrew."""
+    steps = [step for checked in results for step in checked.steps if not step.erratum]
+    documents = [checked for checked in results if not any(step.authored for step in checked.steps)]
+    warnings = sum(step.verdict.severity == "warning" or bool(step.verdict.warnings) for step in steps)
+    counts = {
+        ("step", " not proved"): sum(step.authored and step.is_gap for step in steps),
+        ("warning", ""): warnings + sum(len(checked.warnings) for checked in documents),
+        ("place", " not checked"): len(_unfollowed(results)),
+    }
+    return ", ".join(counted(count, noun) + rest for (noun, rest), count in counts.items() if count)
 
 
 def export(args: Namespace) -> int:
-    from symbound.export import writer_for
+    from symbound.export import Options
 
     files = [args.file] if args.file is not None else []
     check_output(args.output, _inputs(args, files))
-    write = writer_for(args.output, args.fragment)
-    results = _checked(args.file, _hypotheses(args, files), args)
-    check_output(args.output, _sources(results))  # a file that the document includes is an input too
-    write_atomically(args.output, write(results))
+    options = Options(args.style, args.fragment, args.columns, args.mark_gaps)
+    options.check_name(args.output)
+    failures: list[str] = []
+    results = _checked(args.file, _hypotheses(args, files), args, failures)
     steps = [step for checked in results for step in checked.steps]
-    show([[(f"Wrote {harmless(args.output)}. ", "bold"), (summary(steps, _unfollowed(results)), "")]])
+    if not steps:
+        raise InputError(_nothing_to_export(args, results))
+    check_output(args.output, _sources(results))  # a file that the document includes is an input too
+    try:
+        texts = options.files(results, args.output)
+    except NotProved as error:
+        complain(f"{error}\nNothing was written. --mark-gaps writes the paper with these marked.")
+        return 1
+    for path, text in texts.items():
+        write_atomically(path, text)
+    for failure in failures:
+        complain(failure)
+    written = " and ".join(map(harmless, reversed(texts)))
+    show([[(f"Wrote {written}. ", "bold"), (summary(steps, _unfollowed(results)), "")]])
     return 0
+
+
+def _nothing_to_export(args: Namespace, results: Sequence[Checked]) -> str:
+    advice = r"Write the equations as displays, such as $$..$$ or \begin{align}"
+    if _is_notebook(args.file or ""):
+        advice += ", in a Markdown or %%symbound cell"
+        advice += (
+            ", or build a symbound.Derivation" if args.execute else ", or add --execute to run the notebook's code"
+        )
+    return "\n".join([f"{args.file}: there is nothing to export. {advice}.", *_unfollowed(results)])
 
 
 def replay(args: Namespace) -> int:
@@ -79,8 +120,17 @@ def replay(args: Namespace) -> int:
     return 0
 
 
-def _checked(file: str | None, given: list[str], args: Namespace) -> list[Checked]:
+def _checked(file: str | None, given: list[str], args: Namespace, failures: list[str]) -> list[Checked]:
+    """A notebook's failed calls of `require()` are added to `failures`."""
     with stdout_to_stderr(), progress_bar(f"Checking {harmless(file or 'the paper')}") as progress:
+        if file is not None and _is_notebook(file):
+            from symbound.jupyter.notebooks import check_notebook
+
+            is_paper = getattr(args, "style", "") == "paper"
+            options = {"execute": args.execute, "without": args.without, "always_markdown": not is_paper}
+            results, failed = check_notebook(file, given, args.macros, progress, **options)
+            failures += failed
+            return results
         if file is not None and not _is_derivation(file):
             from symbound.documents import check_document
 
@@ -96,8 +146,12 @@ def _is_derivation(file: str) -> bool:
     return Path(file).suffix.lower() == ".py"
 
 
+def _is_notebook(file: str) -> bool:
+    return Path(file).suffix.lower() == ".ipynb"
+
+
 def _hypotheses(args: Namespace, files: list[str]) -> list[str]:
-    if args.without and not all(map(_is_derivation, files)):
+    if args.without and not all(_is_derivation(file) or (args.execute and _is_notebook(file)) for file in files):
         raise InputError("--without is for derivations; for a document, leave the hypothesis out of --given")
     if not (args.given or args.macros):
         return []

@@ -7,13 +7,13 @@ import linecache
 import os
 import sys
 import traceback
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from symbound.derivation.entries import Entry
-from symbound.derivation.ledger import BUNDLED, Ledger, Progress, bundled_file, written_in
+from symbound.derivation.ledger import BUNDLED, Ledger, Progress, bundled_file, recordings
 from symbound.derivation.writing import Derivation
 from symbound.errors import InputError
 from symbound.steps import Checked
@@ -33,16 +33,28 @@ def run_file(path: str | os.PathLike[str], progress: Progress = None, without: C
     if module := _bundled_module(Path(name)):  # it may have been imported already, and must not be written twice
         namespace, file = vars(import_module(module)), bundled_file(module)
     else:
-        token = written_in.set(ledgers)
+        recordings.append(ledgers)
         try:
             namespace, file = _run(name), name
         finally:
-            written_in.reset(token)
-    ledgers |= {value._ledger: None for value in namespace.values() if isinstance(value, Derivation)}
+            recordings.pop()
+    if not (results := checked_in(name, file, ledgers, namespace, without, progress)):
+        raise InputError(f"{name}: the file holds no symbound.Derivation with anything in it")
+    return results
+
+
+def checked_in(
+    name: str,
+    file: str,
+    written: Iterable[Ledger],
+    namespace: Mapping[str, Any],
+    without: Collection[str] = (),
+    progress: Progress = None,
+) -> list[Checked]:
+    """The derivations that a file has written in, or holds under a name, once it has run."""
+    ledgers = dict.fromkeys([*written, *(one._ledger for one in namespace.values() if isinstance(one, Derivation))])
     own = {ledger: entries for ledger in ledgers if (entries := _written_by(file, ledger))}
     own = own or {ledger: ledger.entries for ledger in ledgers if ledger.entries}  # it only gathers other files
-    if not own:
-        raise InputError(f"{name}: the file holds no symbound.Derivation with anything in it")
     return [ledger.checked(ledger.title or name, entries, without, progress) for ledger, entries in own.items()]
 
 

@@ -6,7 +6,6 @@ import linecache
 import sys
 import textwrap
 from collections.abc import Callable, Iterable
-from contextvars import ContextVar
 from pathlib import Path
 
 from symbound.derivation.checking import Run
@@ -65,7 +64,9 @@ class Ledger:
 
 
 # While a file is being run, the derivations that it writes in.
-written_in: ContextVar[dict[Ledger, None] | None] = ContextVar("written_in", default=None)
+recordings: list[dict[Ledger, None]] = []
+# While a saved notebook is being run: by the name of a cell's code, the notebook's file and the cell's lines in it.
+cell_lines: dict[str, tuple[str, list[int]]] = {}
 
 
 def caller() -> Place:
@@ -75,6 +76,9 @@ def caller() -> Place:
         frame = frame.f_back
     file, module = frame.f_code.co_filename, frame.f_globals.get("__name__", "")
     source = _call_at(file, frame.f_lineno)
+    if file in cell_lines:
+        file, lines = cell_lines[file]
+        return Place(file, lines[min(frame.f_lineno, len(lines)) - 1], source)
     if module.startswith(BUNDLED):
         file = bundled_file(module)
     elif Path(file).parent.name.startswith("ipykernel_") or file.startswith("<ipython-input"):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from symbound import notation
 from symbound.derivation.entries import ASSUMED, Entry, Kind, Link, Section
-from symbound.derivation.ledger import Ledger, caller, written_in
+from symbound.derivation.ledger import Ledger, caller, recordings
 from symbound.errors import InputError
 from symbound.from_sympy import Translator
 from symbound.steps import Checked, Citation, Step
@@ -204,6 +204,35 @@ class Derivation(_Shown):
         """Raise `NotProved` unless every step is proved, apart from slips that have been repaired."""
         self.check().require()
 
+    def to_latex(
+        self, style: str = "paper", fragment: bool = False, *, columns: int | None = None, mark_gaps: bool = False
+    ) -> str:
+        """Statements and proofs for a paper, or with `style="audit"` every step with its verdict.
+
+        A paper raises `NotProved` unless all is proved or `mark_gaps` is set. It fits one column and two, unless
+        `columns` says which. A `fragment` has no preamble, and its sources are in `to_bibtex()`.
+        """
+        from symbound.export import Options
+
+        return Options(style, fragment, columns, mark_gaps).latex(self._exported())
+
+    def to_bibtex(self) -> str:
+        """The entries that a fragment cites."""
+        from symbound.export import Paper
+
+        return Paper(self._exported(), fragment=True, mark_gaps=True).bibtex()
+
+    def to_html(self) -> str:
+        """One page with every step, its verdict and its proof, which needs no network."""
+        from symbound.export import html_page
+
+        return html_page(self._exported())
+
+    def _exported(self) -> list[Checked]:
+        if not (checked := self.check()).steps:
+            raise InputError(f"{caller()}: there is nothing to export: add a `step`, a `chain` or a `theorem` first")
+        return [checked]
+
     def graph(self) -> Picture:
         """What rests on what, as a picture that Jupyter shows. Its `svg` is the text of a file."""
         from symbound.export.graph import picture
@@ -264,7 +293,7 @@ class Derivation(_Shown):
         entries.append(entry)
         if is_assumed and entry.scoped:
             section.assumed.append(entry)
-        if (ledgers := written_in.get()) is not None:
+        for ledgers in recordings[-1:]:
             ledgers[self._ledger] = None
         return Result(self._ledger, entry)
 

@@ -4,7 +4,7 @@ A formula goes through the same filter as a symbol's name, and whatever does not
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from symbound.printing.alphabet import COMMANDS, SUBSCRIPTS, SUPERSCRIPTS
@@ -36,6 +36,13 @@ class _Word(NamedTuple):
     role: Literal["text", "symbol", "operand", "operator"]  # an operand is mathematics only beside an operator
 
 
+class Links(NamedTuple):
+    """The words that refer to something, and the LaTeX for each."""
+
+    pattern: re.Pattern[str]
+    latex: Callable[[re.Match[str]], str]
+
+
 def text(words: str) -> str:
     """Text that stays text. A long word gets places to break."""
     parts = re.split(r"(\s+)", harmless(words, LONGEST_TEXT))
@@ -49,16 +56,21 @@ def _breakable(word: str) -> str:
     return r"\allowbreak{}".join(map(escape_latex, pieces))
 
 
-def prose(sentences: str) -> str:
-    return "".join(map(_span, spans(harmless(sentences, LONGEST_TEXT).strip())))
+def prose(sentences: str, links: Links | None = None) -> str:
+    return "".join(_span(span, links) for span in spans(harmless(sentences, LONGEST_TEXT).strip()))
 
 
-def _span(span: str | Formula | Code) -> str:
+def _span(span: str | Formula | Code, links: Links | None) -> str:
     if isinstance(span, Formula):
         return f"${spelling(span.typed, span.box)}$"
     if isinstance(span, Code):
         return rf"\texttt{{{text(span.text)}}}"
-    whole = _set(span).replace(" {[}", " [").replace("{]}", "]")  # only a bracket at the start can open an option
+    pieces, done = [], 0
+    for match in links.pattern.finditer(span) if links else ():
+        pieces += [_set(span[done : match.start()]), links.latex(match) if links else ""]
+        done = match.end()
+    whole = "".join([*pieces, _set(span[done:])]).replace(r" \eqref", r"~\eqref")
+    whole = whole.replace(" {[}", " [").replace("{]}", "]")  # only a bracket at the start can open an option
     return re.sub(r"(?<= )\[[0-9]+, [0-9]+\]", r"$\g<0>$", whole)
 
 

@@ -1,0 +1,59 @@
+"""The words round a formula: what is supposed, and what a gap is."""
+
+import re
+from collections.abc import Sequence
+
+from symbound.export.latex_rows import fitted
+from symbound.kernel.terms import Fact, literal
+from symbound.printing.boxes import Box, row
+from symbound.printing.breaking import broken
+from symbound.printing.layout import fact_box, fact_boxes
+from symbound.report.prose import listed
+from symbound.steps import Step
+from symbound.verdict import Status
+
+INLINE = 15.0  # ems of a formula in a sentence, between two places where the line may break
+_REMARK = re.compile(r"(?:^|(?<=[.?!])\s+)\[[^\[\]]*\.\]$")
+_STRICT = {">=": ">", "<=": "<"}  # beside which the weak one goes without saying
+_TURNED = {">": "<", ">=": "<="}
+_GAPS = {
+    Status.REFUTED: "is false",
+    Status.MALFORMED: "has shapes that do not fit",
+    Status.UNREAD: "was not checked",
+}
+
+
+def argument(step: Step) -> str:
+    """The reason, without a last sentence in square brackets, which is the author's note to self."""
+    return _REMARK.sub("", step.reason.strip())
+
+
+def inline(box: Box) -> str:
+    return " ".join(f"${'{}' * bool(n)}{fitted(line, INLINE)}$" for n, line in enumerate(broken(box, INLINE)))
+
+
+def conditions(facts: Sequence[Fact]) -> list[str]:
+    """Each as a formula in a sentence. A lower and an upper bound on one term become one, as in 0 < δ < 1."""
+    facts = [fact for fact in facts if fact._replace(relation=_STRICT.get(fact.relation, "")) not in facts]
+    formulas: list[Box] = []
+    for before, fact in zip([None, *facts], facts, strict=False):
+        is_pair = before and before.left is fact.left and before.relation in _TURNED and fact.relation in ("<", "<=")
+        if before and is_pair and literal(before.right) is not None:
+            low = fact_boxes(Fact(_TURNED[before.relation], before.right, before.left))
+            formulas[-1] = row(*low, *fact_boxes(fact)[1:])
+        else:
+            formulas.append(fact_box(fact))
+    return list(map(inline, formulas))
+
+
+def clauses(parts: Sequence[str]) -> str:
+    """Such as "that x > 0, that the samples are independent, and that Assumption 1 holds"."""
+    *others, last = [f"that {part}" for part in parts if part] or [""]
+    return ", ".join([*others, f"and {last}"]) if others else last
+
+
+def gap(step: Step, subject: str) -> str:
+    """In plain words, for an export that marks what is not proved."""
+    if step.verdict.needs:
+        return f"Gap: {subject} needs that {listed(list(step.verdict.needs))}."
+    return f"Gap: {subject} {_GAPS.get(step.verdict.status, 'is not proved')}."

@@ -1,0 +1,318 @@
+"""One derivation in sentences and displays."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import cycle
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from symbound.export.latex_rows import capitalised
+from symbound.export.prose import prose, text
+from symbound.kernel.terms import Fact
+from symbound.letters import Letter, letters_of
+from symbound.printing.breaking import width
+from symbound.report.glossary import explained, qualified
+from symbound.report.notes import continues, statement
+from symbound.report.prose import listed
+from symbound.report.words import harmless, is_in_words, remarks_on
+from symbound.steps import Checked, Step
+from symbound.verdict import Qualifier
+
+from .bibliography import Bibliography
+from .displays import Row, display
+from .outline import NUMBERED, Outline, Unit, beneath
+from .references import References
+from .statements import argument, clauses, conditions, gap, inline
+
+SHORT = 7.0  # ems of a formula that needs no display
+LONGEST_TITLE = 24  # characters. Without amsthm, the heading of a theorem cannot break
+
+
+class Context(NamedTuple):
+    """What goes without saying, because the theorem being proved has said it."""
+
+    hypotheses: Sequence[Unit] = ()
+    qualifiers: Sequence[Qualifier] = ()
+
+
+class Writer:
+    def __init__(
+        self, checked: Checked, prefix: str, bibliography: Bibliography, rooms: Sequence[float], fragment: bool
+    ) -> None:
+        self.checked, self.bibliography, self.rooms, self.fragment = checked, bibliography, rooms, fragment
+        self.outline = Outline(checked.steps)
+        self.references = References(self.outline.units, prefix)
+        self.in_setting: set[Letter] = set()
+        self.introduced: set[tuple[str, str]] = set()  # each letter's name, with its meaning
+
+    def latex(self) -> str:
+        self._body()  # to learn which displays are referred to, and so need a number
+        return self._body()
+
+    def _body(self) -> str:
+        parts = [self._setting()]
+        for title, units in self.outline.sections():
+            if title and not NUMBERED.fullmatch(title):  # LaTeX numbers the results, and might contradict it
+                title += " (ours)" * all(unit.first.ours for unit in units)
+                parts.append(f"\\{'sub' * self.fragment}section{{{self.references.prose(harmless(title, 200))}}}")
+            parts.append("".join(self._run(units, Context())).strip())
+        unfollowed = [said for title, said in remarks_on(self.checked, folders=False) if title == "not checked"]
+        parts += [_flagged(f"Gap: not checked: {said}") for said in unfollowed]
+        return re.sub(r"\n{3,}", "\n\n", "\n\n".join(filter(None, parts)))
+
+    def _setting(self) -> str:
+        """The letters that mean the same throughout, and the hypotheses that hold throughout."""
+        steps = [row for unit in self.outline.units for row in unit.rows]
+        meanings = next((step.meanings for step in steps if not step.local), {})
+        uses: dict[str, set[object]] = {}
+        for step in steps:
+            for term, _ in step.letters:
+                uses.setdefault(term.data, set()).add((term.op, term.shape))
+        letters = [
+            letter
+            for letter in letters_of([s.verdict.claim for s in steps if s.verdict.claim], meanings)
+            if len(uses[letter.term.data]) == 1 and letter.term.op != "named" and (letter.meaning or not meanings)
+        ]
+        letters.sort(key=lambda letter: list(meanings).index(letter.term.data) if letter.meaning else 0)
+        self.in_setting, self.introduced = set(letters), set(map(_said, letters))
+        standing = [unit.first for unit in self.outline.units if unit.is_standing and unit.first.verdict.claim]
+        supposed = [f"{conditions(_claims([s]))[0]} ({self._aside(s)})" for s in standing if argument(s)]
+        supposed += conditions([*_claims([s for s in standing if not argument(s)]), *self._given(steps)])
+        said = [f"Throughout, {prose(words)}." for words in [explained(letters)] if words]
+        return "\n".join(said + [f"We assume that {listed(supposed)}."] * bool(supposed))
+
+    def _given(self, steps: Sequence[Step]) -> list[Fact]:
+        """The hypotheses that a document was given, or states in its prose."""
+        premises = [p for step in steps for p in step.verdict.premises if p.name not in self.outline.by_name]
+        return list(dict.fromkeys(premise.fact for premise in premises))
+
+    def _aside(self, step: Step) -> str:
+        words = re.sub(r"^(The|An|It|This)\b", lambda word: word[0].lower(), argument(step))
+        return self.references.prose(words.rstrip("."))
+
+    def _run(self, units: Sequence[Unit], context: Context) -> Iterator[str]:
+        results = cycle(("This gives", "We obtain", "We get"))
+        afresh = cycle(("We have", "Next,", "Moreover,"))
+        for before, unit in zip([None, *units], units, strict=False):
+            if unit.kind == "definition":
+                reason = self._reason(unit.first)
+                yield f"{reason} {'Let' if reason else 'Define'}".strip() + self._formula(unit) + "\n"
+            elif unit.kind == "step":
+                yield self._step(unit, before, context, results, afresh) + "\n"
+            else:
+                yield f"\n{self._result(unit)}\n" + "\n" * (unit.kind != "cited")
+
+    def _result(self, unit: Unit) -> str:
+        """An assumption, a cited result or a theorem in its environment, and what follows it."""
+        environment, title = self.references.environments[unit], self.references.title(unit)
+        length = len(self.references.titles[unit])
+        if unit.kind == "cited":
+            cite = self.bibliography.cite(unit.first, self.references.prefix)
+            title, length = "~".join(filter(None, [title, cite])), length + LONGEST_TITLE // 2
+        title = re.sub(r"^[a-z](?=[a-z]+ )", lambda letter: letter[0].upper(), title)
+        is_in_head = title and (length <= LONGEST_TITLE or not self.fragment)
+        context = Context(self._hypotheses(unit), self._qualifiers(unit))
+        lines = [
+            rf"\begin{{{environment}}}{f'[{{{title}}}]' if is_in_head else ''}\label{{{self.references.label(unit)}}}",
+            rf"\textup{{({title})}}" if title and not is_in_head else "",
+            self._statement(unit, context),
+            _flagged(gap(failed, "this statement"))
+            if (failed := next((r for r in unit.rows if r.is_gap), None))
+            else "",
+            self._reason(unit.first) if unit.kind == "hypothesis" else "",
+            rf"\end{{{environment}}}",
+        ]
+        if unit.kind == "theorem":
+            proof = "".join(self._run(unit.proof, context)) + ("" if failed else self._conclusion(unit))
+            lines += [r"\begin{proof}", proof.strip(), r"\end{proof}"] if proof else []
+        elif unit.kind == "cited":
+            lines.append(self._reason(unit.first))
+        return "\n".join(filter(None, lines))
+
+    def _statement(self, unit: Unit, context: Context) -> str:
+        held = self._held(context.qualifiers)
+        supposed = self._supposed(context.hypotheses)
+        if is_in_words(unit.first):
+            return (
+                "We take this result as known"
+                + f", provided {supposed}" * bool(supposed)
+                + f". It holds {held}" * bool(held)
+                + "."
+            )
+        facts = _claims([row for one in (unit, *context.hypotheses) for row in one.rows])
+        letters = letters_of(facts, unit.first.meanings)
+        own = {letter.term.data for row in unit.rows for letter in row.letters} if unit.kind == "theorem" else set()
+        known = set(map(_said, self.in_setting)) if unit.kind == "theorem" else self.introduced
+        told = [x for x in letters if _has_words(x) and (x.term.data in own or (x.meaning and _said(x) not in known))]
+        plain = [
+            x for x in letters if not _has_words(x) and x.term.op != "dimension" and (own or _said(x) not in known)
+        ]
+        self.introduced.update(map(_said, letters))
+        opening = f"Let {prose(let)}" if (let := explained(plain)) else ""
+        if supposed:
+            opening = f"{opening}, and suppose {supposed}" if opening else f"Suppose {supposed}"
+        if unit.kind == "hypothesis":
+            lead = f"{opening}. " * bool(opening) + (f"We assume that, {held}," if held else "We assume that")
+        elif opening:
+            lead = f"{opening}. " + (f"Then, {held}," if held else "Then")
+        else:
+            lead = f"{capitalised(held)}," if held else "We have"
+        return lead + self._formula(unit, told, is_displayed=unit.kind != "hypothesis")
+
+    def _step(
+        self, unit: Unit, before: Unit | None, context: Context, results: Iterator[str], afresh: Iterator[str]
+    ) -> str:
+        rows = unit.rows
+        is_marked = any(argument(row) or row.is_gap or self._sources([row], unit) for row in rows[1:])
+        self.references.mentioned.clear()
+        reason = "" if is_marked else self._reason(rows[0])
+        sources = [] if is_marked else self._sources(rows, unit)
+        named = [self.references.to(one) for one in sources if one not in (*self.references.mentioned, before)]
+        hypotheses = [one for one in self._hypotheses(unit) if not one.is_standing and one not in context.hypotheses]
+        held = self._held([] if set(self._qualifiers(unit)) <= set(context.qualifiers) else self._qualifiers(unit))
+        lead = f"By~{listed(named)}," if named else ""
+        if hypotheses:
+            lead = f"Suppose {self._supposed(hypotheses)}. {lead or 'Then' + ',' * bool(held)}"
+        if held:
+            lead = f"{lead} {held}," if lead else f"{capitalised(held)},"
+        if not lead:
+            exists = any(fact.relation == "exists" for fact in _claims(rows))
+            lead = (
+                "Thus"
+                if exists
+                else next(results)
+                if reason
+                else "Hence"
+                if before and before in sources
+                else next(afresh)
+            )
+        marks, notes = self._marks(unit) if is_marked else (["?" * row.is_gap for row in rows], [])
+        notes += [_flagged(gap(rows[0], "this step"))] if rows[0].is_gap and not is_marked else []
+        return "\n".join([f"{reason} {lead}".strip() + self._formula(unit, marks=marks), *notes]) + "\n" * is_marked
+
+    def _marks(self, unit: Unit) -> tuple[list[str], list[str]]:
+        """A letter above each relation that has something to be said, and the sentences that say it."""
+        marks, notes = list[str](), list[str]()
+        for row in unit.rows:
+            self.references.mentioned.clear()
+            reason = self._reason(row)
+            named = [self.references.to(s) for s in self._sources([row], unit) if s not in self.references.mentioned]
+            said = [reason, f"This uses~{listed(named)}." * bool(named), _flagged(gap(row, "it")) if row.is_gap else ""]
+            mark = f"({ascii_lowercase[len(notes) % 26] * (1 + len(notes) // 26)})"
+            marks.append(mark + "?" * row.is_gap if any(said) else "")
+            notes += [f"Step~{mark}: {' '.join(filter(None, said))}"] * any(said)
+        return marks, notes
+
+    def _conclusion(self, theorem: Unit) -> str:
+        self.references.mentioned.clear()
+        reason = self._reason(theorem.first)
+        sources = [one for one in self._sources(theorem.rows, theorem) if one.kind != "hypothesis"]
+        # A theorem's `uses` also lists what lies further down.
+        indirect = {deeper for one in sources for deeper in beneath(one) if deeper.first.name not in theorem.first.by}
+        sources = [one for one in sources if one not in indirect]
+        if theorem.proof and sources == theorem.proof[-1:] and not self.references.mentioned:
+            closing = "This proves the claim."
+        elif named := [self.references.to(one) for one in sources if one not in self.references.mentioned]:
+            closing = f"{'With' if self.references.mentioned else 'From'}~{listed(named)}, the claim follows."
+        else:
+            closing = "The claim follows." if reason or theorem.proof else "This is a direct calculation."
+        is_comment = argument(theorem.first).startswith("So ")  # on the result, so it comes after it
+        return " ".join([closing, reason] if is_comment else [reason, closing]).strip()
+
+    def _formula(
+        self, unit: Unit, letters: Sequence[Letter] | None = None, marks: Sequence[str] = (), is_displayed: bool = False
+    ) -> str:
+        """The end of a sentence: the rows, and what their letters are."""
+        if letters is None:
+            found = letters_of(_claims(unit.rows), unit.first.meanings)
+            letters = [
+                one for one in found if one.meaning and _said(one) not in self.introduced and one.term.op != "named"
+            ]
+            self.introduced.update(map(_said, letters))
+        where = self.references.prose(explained(letters, lambda name: self._defined_at(name, unit)))
+        rows = [
+            Row(shown, continues(row, before), mark)
+            for before, row, mark in zip([None, *unit.rows], unit.rows, marks or cycle([""]), strict=False)
+            if (shown := statement(row))
+        ]
+        stop, rest = (",", f"\nwhere {where}.") if where else (".", "")
+        label = self.references.label(unit, of_equation=True) if unit in self.references.numbered else ""
+        if not rows:
+            typed = rf"\texttt{{{text(unit.first.latex or unit.first.source)}}}"
+            return f" {typed}." if not label else f" {typed}.\n\\begin{{equation}}\\label{{{label}}}?\\end{{equation}}"
+        if not (label or is_displayed or any(marks) or rows[1:]) and width(rows[0].statement.whole()) <= SHORT:
+            return f" {inline(rows[0].statement.whole())}{stop}{rest}"
+        return f"\n{display(rows, self.rooms, label, stop)}{rest}"
+
+    def _defined_at(self, name: str, user: Unit) -> str:
+        earlier = self.outline.units[: self.outline.units.index(user)]
+        found = [u for u in earlier if u.kind == "definition" and any(f.left.data == name for f in _claims(u.rows))]
+        return self.references.place(next((u for u in found if u in user.supports), found[-1])) if found else ""
+
+    def _reason(self, step: Step) -> str:
+        words = capitalised(argument(step))
+        return self.references.prose(words) + "." * (words[-1:] not in ".?!")
+
+    def _sources(self, rows: Sequence[Step], unit: Unit) -> list[Unit]:
+        """The results that these rows rest on directly, and that a sentence can refer to."""
+        chosen = {self.outline.by_name.get(name) for row in rows for name in row.by}
+        is_told = unit.first.authored and len(rows) < len(unit.rows)  # within a chain, only what the author named
+        named = [one for one in self.outline.named(rows) if one is not unit and (one in chosen or not is_told)]
+        return [one for one in named if one.kind in ("step", "theorem", "cited") or one.is_assumption]
+
+    def _hypotheses(self, unit: Unit) -> list[Unit]:
+        """Those of the proof. Where there is no proof, it is not known which it needs."""
+        under, has_gap = beneath(unit), any(row.is_gap for row in unit.rows)
+        listed_by_proof = {name for row in unit.rows for name in row.verdict.uses}
+        is_exact = unit.kind == "theorem" and not has_gap
+        earlier = self.outline.units[: self.outline.units.index(unit)]
+        return [
+            one
+            for one in earlier
+            if one.kind == "hypothesis"
+            and (
+                any(row.name in listed_by_proof for row in one.rows)
+                if is_exact
+                else one in under or (has_gap and one.first.section in ("", unit.first.section))
+            )
+        ]
+
+    def _qualifiers(self, unit: Unit) -> list[Qualifier]:
+        rows = [row for one in (unit, *beneath(unit)) for row in one.rows] if unit.first.is_gap else unit.rows
+        found = {one for row in rows for one in row.verdict.qualifiers}
+        return sorted(found, key=lambda one: one.source)
+
+    def _held(self, qualifiers: Sequence[Qualifier]) -> str:
+        def named(name: str) -> str:
+            unit = self.outline.by_name.get(name) or next((u for u in self.outline.units if u.name == name), None)
+            return self.references.place(unit) if unit in self.references.environments and unit else name
+
+        return self.references.prose(qualified(qualifiers, named))
+
+    def _supposed(self, hypotheses: Sequence[Unit]) -> str:
+        formulas = conditions(_claims([row for one in hypotheses if not one.is_assumption for row in one.rows]))
+        words = [
+            self.references.prose(one.name.rstrip("."))
+            for one in hypotheses
+            if is_in_words(one.first) and [q.words.lower() for q in one.first.verdict.qualifiers] != [one.name.lower()]
+        ]
+        named = [self.references.to(one) for one in hypotheses if one.is_assumption]
+        several = "Assumptions~" + listed([one.partition("~")[2] for one in named])
+        holding = f"{several} hold" if named[1:] else "".join(f"{one} holds" for one in named)
+        return clauses([listed(formulas), *words, holding])
+
+
+def _claims(steps: Sequence[Step]) -> list[Fact]:
+    return [step.verdict.claim for step in steps if step.verdict.claim]
+
+
+def _said(letter: Letter) -> tuple[str, str]:
+    return letter.term.data, letter.meaning
+
+
+def _has_words(letter: Letter) -> bool:
+    return bool(letter.meaning) or letter.term.op == "named"
+
+
+def _flagged(words: str) -> str:
+    return rf"\textbf{{[{prose(words)}]}}"
