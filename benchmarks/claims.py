@@ -25,6 +25,7 @@ import sympy
 import symbound
 from symbound.api import read_given
 from symbound.kernel.terms import SCALAR, Fact, Size, Term
+from symbound.syntax.formulas import parse
 
 CLAIMS = Path(__file__).parents[1] / "tests" / "data" / "claims.jsonl"
 RIGHT = {"true": "proved", "false": "refuted", "true where defined": "conditional"}
@@ -97,7 +98,7 @@ def difference(claim: dict[str, Any]) -> Any:
     scope, premises = read_given(claim["given"], ahead=[claim["claim"]])
     facts: list[Fact] = [premise.fact for premise in premises]
     positive = {f.left for f in facts if f.relation == ">" and f.right.op == "number" and f.right.data >= 0}
-    _, left, right = scope.read(claim["claim"]).facts[0]
+    _, left, right = scope.read(parse(claim["claim"])).facts[0]
     try:
         return to_sympy(left, positive) - to_sympy(right, positive)
     except (KeyError, TypeError, ValueError, NotImplementedError):

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from symbound.elaborate.hypotheses.together import dimension_names
+from symbound.elaborate.reading import IllShaped, Reading, Senses
+from symbound.elaborate.scope import Scope
 from symbound.errors import Unread
+from symbound.goal import Goal
 from symbound.kernel.terms import Fact
-from symbound.latex.hypotheses import dimension_names
-from symbound.latex.reading import IllShaped, Reading
-from symbound.latex.scope import Scope
-from symbound.latex.senses import Senses, in_each_sense
-from symbound.latex.syntax import parse
+from symbound.syntax.formulas import parse
 from symbound.syntax.names import canonical
 from symbound.verdict import Premise, Status, Verdict
 
@@ -25,7 +25,9 @@ def check(claim: Any, given: Any = ()) -> Verdict:
     >>> str(check(r"\operatorname{tr}(AB) = \operatorname{tr}(BA)", [r"A, B \in \mathbb{R}^{d \times d}"]).status)
     'proved'
     """
-    from symbound.judging import judge, worst_of
+    from symbound.review.formula import judge
+    from symbound.review.senses import in_each_sense
+    from symbound.review.verdicts import worst_of
 
     try:
         hypotheses = _listed(given)
@@ -35,7 +37,7 @@ def check(claim: Any, given: Any = ()) -> Verdict:
             return Verdict(Status.ASSUMED, fact, message="a definition")
         if isinstance(claim, str):
             scope, premises, _ = _read(hypotheses, [], [claim])
-            senses = scope.senses(claim)
+            senses = scope.senses(parse(claim))
         else:
             _, premises, facts = _read(hypotheses, [], [], [claim])
             senses = Senses({"": Reading(tuple(facts))})
@@ -44,7 +46,7 @@ def check(claim: Any, given: Any = ()) -> Verdict:
     except Unread as error:
         return Verdict(Status.UNREAD, message=str(error))
     return in_each_sense(
-        senses, lambda reading: worst_of([judge(fact, reading, premises, own_layout=True) for fact in reading.facts])
+        senses, lambda reading: worst_of([judge(Goal(fact, tuple(premises)), reading) for fact in reading.facts])
     )
 
 
@@ -61,24 +63,25 @@ def _listed(given: Any) -> list[Any]:
 
 
 def _is_definition(claim: str) -> bool:
-    tree = parse(claim)
+    tree = parse(claim).tree
     return tree.kind == "chain" and [mark.text for mark in tree.marks] in ([":="], ["=:"])
 
 
 def _read(
     given: list[Any], also: list[Any], ahead: Sequence[str], claims: Sequence[Any] = ()
 ) -> tuple[Scope, list[Premise], list[Fact]]:
-    texts = [hypothesis for hypothesis in given if isinstance(hypothesis, str)]
+    formulas, following = [parse(one) for one in given if isinstance(one, str)], list(map(parse, ahead))
     relations = [hypothesis for hypothesis in given if not isinstance(hypothesis, str)]
     scope, premises, facts = Scope(), list[Premise](), list[Fact]()
     if relations or also or claims:
-        premises, facts = _translate(scope, relations, also, claims, dimension_names(texts, ahead))
-    return scope, premises + scope.give_all(texts, ahead), facts
+        scope, premises, facts = _translate(relations, also, claims, dimension_names(formulas, following))
+    scope, written = scope.given(formulas, following)
+    return scope, premises + written, facts
 
 
 def _translate(
-    scope: Scope, relations: list[Any], also: list[Any], claims: Sequence[Any], sizes: set[str]
-) -> tuple[list[Premise], list[Fact]]:
+    relations: list[Any], also: list[Any], claims: Sequence[Any], sizes: set[str]
+) -> tuple[Scope, list[Premise], list[Fact]]:
     """Translate the SymPy objects, and declare their symbols to the LaTeX reader."""
     import sympy
 
@@ -99,10 +102,12 @@ def _translate(
     if claims and not facts:
         raise Unread("the claim states no relation")
     terms = [translator.term(thing) for thing in also]
-    scope.declare(*terms, *(side for fact in hypotheses + facts for side in (fact.left, fact.right)))
-    scope.declare(*translator.symbols.values())
-    scope.adopt(hypotheses)
-    return [Premise(fact, fact_latex(fact)) for fact in hypotheses] + translator.implied, facts
+    scope = Scope().declaring(*terms, *(side for fact in facts for side in fact[1:]), facts=hypotheses)
+    return (
+        scope.declaring(*translator.symbols.values()),
+        [Premise(fact, fact_latex(fact)) for fact in hypotheses] + translator.implied,
+        facts,
+    )
 
 
 def _can_count(symbol: Any) -> bool:

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 
 from symbound.checking.sum_limits import with_low_limits
-from symbound.checking.ties import Ambiguous, settle_ties, written_into
+from symbound.dependence.ties import Ambiguous, settle_ties, written_into
 from symbound.kernel import terms as t
 from symbound.kernel.calculus import require
 from symbound.kernel.derivative import NoDerivative
@@ -31,9 +31,11 @@ class _Refuted(Exception):
     """Carries a verdict out of a search for a proof that need not go on."""
 
 
-def prove(claim: Fact, premises: Sequence[Premise] = (), *, effort: float = 1.0) -> Verdict:
+def prove(
+    claim: Fact, premises: Sequence[Premise] = (), *, effort: float = 1.0, world: Sequence[Fact] | None = None
+) -> Verdict:
     """Proved, conditional, malformed or open. No witness is looked for."""
-    world = [premise.fact for premise in premises]
+    world = [premise.fact for premise in premises] if world is None else world
     if isinstance(meant := _as_meant(claim, premises, world), Verdict):
         return meant
 

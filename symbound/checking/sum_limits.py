@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from symbound.checking.ties import Oracle, is_definition
+from symbound.dependence.graph import is_definition
+from symbound.dependence.ties import Oracle
 from symbound.kernel import terms as t
 from symbound.kernel.replay import oriented
 from symbound.kernel.terms import Fact, Term

@@ -7,11 +7,12 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from symbound.checking.ties import written_into
+from symbound.dependence.ties import written_into
 from symbound.derivation.entries import Entry, closure
 from symbound.derivation.qualifiers import qualifiers
 from symbound.derivation.reading import Claim, Reader
 from symbound.derivation.witnesses import agreeing
+from symbound.goal import Goal
 from symbound.kernel.terms import Fact, subterms
 from symbound.printing import fact_latex
 from symbound.steps import Checked, Step
@@ -200,23 +201,16 @@ class Run:
         return Outcome(verdicts, tuple(filter(None, direct.values())), beneath)
 
     def _decide(self, claim: Claim, problem: Problem, repair: bool) -> Verdict:
-        from symbound.checking.decision import (
-            decide,  # recording a derivation, or taking a formula from it, needs no search
-        )
+        from symbound.elaborate.reading import Reading
+        from symbound.review.formula import judge  # recording a derivation needs no search
 
         if claim.fact is None:
             return Verdict(Status.UNREAD, message=claim.unread)
         withdrawn = [Premise(fact, self._name(entry)) for entry in self.withdrawn for fact in self.reader.facts(entry)]
         if claim.reading and (absorbed := written_into(claim.fact, withdrawn)):
             return Verdict(Status.OPEN, claim.fact, message=f"it was read with {absorbed[0].name}, which is withdrawn")
-        verdict = decide(claim.fact, problem.premises, world=problem.world, ties=problem.reserve, repair=repair)
-        if verdict.status in (Status.OPEN, Status.CONDITIONAL) and problem.reserve:
-            second = decide(claim.fact, problem.premises + problem.reserve, world=problem.world, repair=repair)
-            verdict = verdict if second.status is Status.OPEN else second
-        if claim.reading:
-            from symbound.latex.reading import qualify
-
-            verdict = qualify(verdict, claim.reading)
+        goal = Goal(claim.fact, tuple(problem.premises), 1.0, tuple(problem.reserve), tuple(problem.world), repair)
+        verdict = judge(goal, claim.reading or Reading((claim.fact,)))
         if verdict.status is Status.PROVED or not problem.obstacles:
             return verdict
         if verdict.status is Status.CONDITIONAL:

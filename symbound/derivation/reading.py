@@ -12,10 +12,12 @@ from symbound.from_sympy import Translator, relate
 from symbound.kernel.terms import Fact, substitute, subterms
 from symbound.notation import dimension
 from symbound.printing import fact_text, misfit_message, name_text, term_latex
+from symbound.syntax.formulas import Formula, parse
 from symbound.syntax.names import canonical
 
 if TYPE_CHECKING:
-    from symbound.latex import Reading, Scope
+    from symbound.elaborate.reading import Reading
+    from symbound.elaborate.scope import Scope
 
 _LATEX = {"<=": r"\le", ">=": r"\ge"}
 
@@ -46,7 +48,7 @@ class Reader:
         self.entries = entries
         self.translator = Translator()
         self.implied: dict[str, list[Entry]] = {}  # by a symbol's name, its SymPy assumptions as hypotheses
-        self._ahead: list[str] = []
+        self._ahead: list[Formula] = []
         self._scanned = 0
         self._read = 0
         self._implied_so_far = 0
@@ -65,15 +67,15 @@ class Reader:
 
     def _scan_latex(self) -> None:
         """Collect the formulas that settle the sizes of hypotheses, and make SymPy's symbols of those names sizes."""
-        from symbound.latex.hypotheses import dimension_names
+        from symbound.elaborate.hypotheses.together import dimension_names
 
-        given, self._ahead, symbols = list[str](), [], set[sympy.Symbol]()
+        given, self._ahead, symbols = list[Formula](), [], set[sympy.Symbol]()
         for entry in self.entries:
             for statement in entry.statements:
                 parts = statement[::2] if isinstance(statement, Link) else [statement]
                 symbols.update(s for part in parts if isinstance(part, sympy.Basic) for s in part.atoms(sympy.Symbol))
                 if texts := [part for part in parts if isinstance(part, str)]:
-                    (given if entry.kind == "hypothesis" else self._ahead).append(" = ".join(texts))
+                    (given if entry.kind == "hypothesis" else self._ahead).append(parse(" = ".join(texts)))
         sizes = dimension_names(given, self._ahead) if symbols else ()
         self.translator.scan([dimension(symbol) for symbol in symbols if canonical(symbol.name) in sizes])
 
@@ -136,7 +138,7 @@ class Reader:
         scope = self._with_sympy(self._scope(entry.in_force))
         if entry.kind not in ASSUMED:
             return claims + [Claim("", fact, reading) for reading in map(scope.read, texts) for fact in reading.facts]
-        premises = scope.give_all(texts, self._ahead)
+        scope, premises = scope.given(texts, self._ahead)
         self._scopes[(*entry.in_force, entry)] = scope
         return claims + [Claim("", premise.fact, defines=premise.kind == "definition") for premise in premises]
 
@@ -145,38 +147,32 @@ class Reader:
             return [relate(statement.relation, *map(self.translator.term, statement[::2]))]
         return self.translator.facts(statement)
 
-    def _texts(self, entry: Entry) -> list[str]:
+    def _texts(self, entry: Entry) -> list[Formula]:
         def side(written: Any) -> str:
             return written if isinstance(written, str) else term_latex(self.translator.term(written))
 
-        return [
-            one
-            if isinstance(one, str)
-            else f"{side(one.left)} {_LATEX.get(one.relation, one.relation)} {side(one.right)}"
-            for one in entry.statements
-            if _is_latex(one)
-        ]
+        def text(one: Any) -> str:
+            if isinstance(one, str):
+                return one
+            return f"{side(one.left)} {_LATEX.get(one.relation, one.relation)} {side(one.right)}"
+
+        return [parse(text(one)) for one in entry.statements if _is_latex(one)]
 
     def _with_sympy(self, scope: Scope) -> Scope:
-        """A copy in which each SymPy symbol that has been met counts as declared."""
-        scope = scope.copy()
+        """Each SymPy symbol that has been met counts as declared."""
         terms = self.translator.symbols.values()
-        scope.declare(*[term for term in terms if not (scope.is_declared(term.data) or scope.is_defined(term.data))])
-        return scope
+        return scope.declaring(*[x for x in terms if not (scope.is_declared(x.data) or scope.is_defined(x.data))])
 
     def _scope(self, in_force: tuple[Entry, ...]) -> Scope:
-        from symbound.latex import Scope  # Lark is loaded only for a derivation that holds LaTeX
+        from symbound.elaborate.scope import Scope  # loaded only for a derivation that holds LaTeX
 
         known = next(n for n in range(len(in_force), -1, -1) if not n or in_force[:n] in self._scopes)
         scope = self._scopes[in_force[:known]] if known else Scope()
         for n, entry in enumerate(in_force[known:], known + 1):
-            texts = self._texts(entry)
-            scope = self._with_sympy(scope) if texts else scope.copy()
-            if texts:
-                scope.give_all(texts, self._ahead)
+            if texts := self._texts(entry):
+                scope = self._with_sympy(scope).given(texts, self._ahead)[0]
             else:
-                scope.declare(*[side for fact in self.facts(entry) for side in fact[1:]])
-                scope.adopt(self.facts(entry))
+                scope = scope.declaring(facts=self.facts(entry))
             self._scopes[in_force[:n]] = scope
         return scope
 
@@ -191,7 +187,7 @@ class Reader:
                 and term in fact.free
                 and (scope.is_declared(term.data) or scope.is_defined(term.data))
             ):
-                meant = scope.term(term.data)
+                meant = scope.term(parse(term.data))
                 has_assumptions = any(term in premise.fact.free for premise in self.translator.implied)
                 if meant is not term and (meant.shape != term.shape or has_assumptions):
                     raise Unread(f"two symbols have the name {term.data}: one from SymPy, and another from LaTeX")

@@ -1,13 +1,13 @@
 """Checking the mathematics of a LaTeX, Markdown or notebook file, which is read and never run.
 
-files → tokens → macros → tex, markdown, notebook → rows → clauses → chains → passages → plan → checking
+source → syntax → prose → outline → elaborate → checking → review
 """
 
 import os
 from collections.abc import Callable, Sequence
 
-from symbound.documents.files import PathLike, read_given_file
-from symbound.documents.formats import read_file, read_snippet
+from symbound.source.files import PathLike, read_given_file
+from symbound.source.formats import read_file, read_snippet
 from symbound.steps import Checked
 
 __all__ = ["check_document", "check_text", "read_given_file"]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from symbound import witness
 from symbound.api import check
 from symbound.checking import decision
-from symbound.checking.ties import Ambiguous, settle_ties
+from symbound.dependence.ties import Ambiguous, settle_ties
 from symbound.errors import InputError, Unread
 from symbound.kernel.terms import Fact, Term
 from symbound.printing import fact_latex, fact_text, misfit_message

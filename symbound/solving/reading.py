@@ -17,6 +17,7 @@ from symbound.kernel.terms import Fact, Term
 from symbound.notation.derivable import origin_of
 from symbound.notation.expressions import Named, as_operand
 from symbound.notation.from_terms import Builder
+from symbound.syntax.formulas import parse
 from symbound.syntax.names import canonical
 from symbound.verdict import Premise
 
@@ -61,15 +62,15 @@ def read(formulas: Sequence[Any], given: Any) -> Problem:
     meant = {}  # LaTeX may have made a size of a plain symbol
     for term in translator.symbols.values() if any(isinstance(one, str) for one in (*hypotheses, *texts)) else ():
         with suppress(Unread):
-            if term.op == "symbol" and term.shape == t.SCALAR and scope.term(term.data).op == "dimension":
+            if term.op == "symbol" and term.shape == t.SCALAR and scope.term(parse(term.data)).op == "dimension":
                 meant[term] = t.dimension(term.data)
 
     def from_latex(text: str) -> Term | list[Fact]:
         try:
-            return scope.term(text)
+            return scope.term(parse(text))
         except Unread as as_expression:
             try:
-                return list(scope.read(text).facts)
+                return list(scope.read(parse(text)).facts)
             except Unread as as_relation:
                 raise (as_relation if _RELATION.search(text) else as_expression) from None
 

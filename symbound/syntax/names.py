@@ -1,65 +1,17 @@
 """One spelling for each name, so that `Sigma`, `Σ` and `\\Sigma` are the same symbol."""
 
 import re
-import unicodedata
 from functools import lru_cache
 
-GREEK = frozenset(
-    re.findall(
-        r"\w+",
-        """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi pi
-        varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma
-        Upsilon Phi Psi Omega ell hbar""",
-    )
-)
-# Each command that decorates a letter, with the spelling that names use. An empty one changes nothing.
-FONTS = {
-    **dict.fromkeys(("mathbf", "textbf", "bm", "boldsymbol", "pmb", "mathbfit", "symbf", "bold"), "mathbf"),
-    **dict.fromkeys(("mathbb", "mathds", "Bbb", "mathbbm"), "mathbb"),
-    **dict.fromkeys(("mathit", "mathnormal"), ""),
-    **{font: font for font in ("mathcal", "mathscr", "mathfrak", "mathsf", "mathtt")},
-}
-ACCENTS = {
-    "widehat": "hat",
-    "widetilde": "tilde",
-    "overline": "bar",
-    "overrightarrow": "vec",
-    **{a: a for a in ("hat", "tilde", "bar", "vec", "dot", "ddot", "check", "breve", "underline", "mathring")},
-}
-COMBINING = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0305": "bar", "\u0307": "dot", "\u20d7": "vec"}
-_IRREGULAR = {"ε": r"\varepsilon", "ϵ": r"\epsilon", "φ": r"\varphi", "ϕ": r"\phi", "ϑ": r"\vartheta", "ℓ": r"\ell"}
-_UNICODE_FONTS = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "FRAKTUR": "mathfrak", "BOLD": "mathbf"}
-
-
-def letter(character: str) -> str | None:
-    """The LaTeX for a Unicode letter: Greek, accented, or in one of the mathematical alphabets."""
-    if character in _IRREGULAR:
-        return _IRREGULAR[character]
-    if character.isascii():
-        return character if character.isalnum() else None
-    description = unicodedata.name(character, "")
-    parts = unicodedata.normalize("NFD", character)
-    if len(parts) == 2 and parts[1] in COMBINING and (base := letter(parts[0])):
-        return rf"\{COMBINING[parts[1]]}{{{base}}}"
-    plain = unicodedata.normalize("NFKC", character)
-    if plain != character:
-        if len(plain) > 1 or re.search("SUBSCRIPT|SUPERSCRIPT|MODIFIER", description) or not (base := letter(plain)):
-            return None
-        font = next((font for word, font in _UNICODE_FONTS.items() if word in description), None)
-        return rf"\{font}{{{base}}}" if font else base
-    if match := re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", description):
-        word = match[2].lower().replace("lamda", "lambda")
-        word = word if match[1] == "SMALL" else word.capitalize()
-        return "\\" + word if word in GREEK else None
-    return None
+from symbound.source.lexer import lex
+from symbound.syntax.alphabet import ACCENTS, GREEK
+from symbound.syntax.lexemes import SCRIPTS, descendants, join_name, spell
+from symbound.syntax.scanner import scan
 
 
 @lru_cache(maxsize=4096)
 def canonical(name: str) -> str:
     """The LaTeX spelling of a name that is written in LaTeX, in Unicode, or as SymPy users do (`mu_1`, `beta_hat`)."""
-    from symbound.errors import Unread
-    from symbound.latex.tokens import spell_name
-
     text = name.strip()
     if "\\" not in text and (match := re.fullmatch(r"([A-Za-z]+)(?:_?(\d+)|_([A-Za-z0-9]+))?('*)", text)):
         base, subscript = _word(match[1]), match[2] or match[3]
@@ -68,10 +20,12 @@ def canonical(name: str) -> str:
         if subscript:
             base += "_{" + ("\\" + subscript if subscript in GREEK else subscript) + "}"
         text = base + match[4]
-    try:
-        return spell_name(text) or text
-    except Unread:
+    lexemes = scan(lex(text)).lexemes
+    if not lexemes or any(lexeme.kind == "FAULT" for lexeme in descendants(lexemes)):
         return text
+    if lexemes[0].kind == "NAME" and all(lexeme.kind in SCRIPTS for lexeme in lexemes[1:]):
+        return join_name(lexemes[0].text, lexemes[1:])
+    return spell(lexemes)
 
 
 def _word(word: str) -> str:
@@ -79,25 +33,3 @@ def _word(word: str) -> str:
     if len(word) == 1:
         return word
     return "\\" + word if word in GREEK else rf"\mathrm{{{word}}}"
-
-
-def core(name: str) -> str:
-    """The letter or word of a name, without its font, accents and scripts: `\\beta` for `\\hat{\\beta}_{1}`."""
-    for piece in re.findall(r"\\[A-Za-z]+|[A-Za-z]+|\d", name):
-        if piece[0] != "\\" or piece[1:] in GREEK:
-            return piece
-    return name
-
-
-def is_capital(name: str) -> bool:
-    return core(name).lstrip("\\")[:1].isupper()
-
-
-def is_bold(name: str) -> bool:
-    return any(mark in name.partition("_")[0] for mark in (r"\mathbf", r"\vec"))
-
-
-def subscript_letters(name: str) -> list[str]:
-    """The letters in the scripts of a name: `t` for `\\theta_{t+1}`."""
-    scripts = re.sub(r"\\mathrm\{[^{}]*\}", "", "".join(re.split(r"[_^]", name)[1:]))
-    return re.findall(r"\\[A-Za-z]+|[A-Za-z]", scripts)

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from symbound import InputError
-from symbound.documents import check_document, check_text, limits
+from symbound.documents import check_document, check_text
+from symbound.source import limits
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "ridge"
 GIVEN = [r"A, B \in \mathbb{R}^{d \times d}"]
@@ -72,16 +73,16 @@ def test_a_file_that_cannot_be_used_is_named_with_the_cause(tmp_path, name, cont
 @pytest.mark.parametrize(
     ("limit", "text"),
     [
-        ("tokens.MAX_TOKENS", r"\def\a{1+1+1+1+1} \[ \a = \a \]"),
-        ("plan.MAX_STEPS", r"\[ 1" + " = 1" * 21 + r"\]"),
-        ("tex.MAX_INPUTS", r"\input{empty}" * 21),
+        ("source.stream.MAX_TOKENS", r"\def\a{1+1+1+1+1} \[ \a = \a \]"),
+        ("outline.document.MAX_STEPS", r"\[ 1" + " = 1" * 21 + r"\]"),
+        ("source.tex.MAX_INPUTS", r"\input{empty}" * 21),
     ],
 )
 def test_the_limits_on_a_whole_document(tmp_path, monkeypatch, limit, text):
     (tmp_path / "empty.tex").touch()
     (tmp_path / "a.tex").write_text(text)
     check_document(tmp_path / "a.tex")
-    monkeypatch.setattr(f"symbound.documents.{limit}", 20)
+    monkeypatch.setattr(f"symbound.{limit}", 20)
     with pytest.raises(InputError, match=r"a\.tex:1: .*limit of 20\b"):
         check_document(tmp_path / "a.tex")
 

@@ -124,7 +124,7 @@ def test_what_is_not_displayed_is_not_checked(check, name, hidden):
         "(a + b = a",
         r"a = \frac{b",
         "a + = b",
-        r"S = a_1 + \dots + a_n",
+        r"S = a_1 + \oops + a_n",
         r"\begin{cases} a = b \end{cases}",
     ],
 )

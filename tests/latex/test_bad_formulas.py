@@ -10,9 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from symbound import check
+from symbound.elaborate.scope import Scope
 from symbound.errors import Unread
-from symbound.latex import Scope
 from symbound.printing import fact_latex
+from symbound.syntax.formulas import parse
 
 PIECES = r"""a b x y A B I e d T i j n f p E N S 0 1 2 0.5 + - = = < \le \succ := \in \sim , ; : ( ( ) ) [ ] { { } } | |
     \| ^ ^ _ _ ' ! / \cdot \times \otimes \frac \sqrt \log \exp \det \mathrm{tr} \top \sum \prod \int \max \partial
@@ -29,9 +30,13 @@ SEEDS += [
     r"x_1, \dots, x_n \in \mathbb{R}^d, \quad i = 1, \dots, n",
     r"f: \mathbb{R}^d \to \mathbb{R}",
 ]
-DECLARED = Scope()
-DECLARED.give_all(
-    [r"A, B \in \mathbb{R}^{d \times d}", r"x, y \in \mathbb{R}^d", "a > 0", r"x \sim N(y, A)", "f(x) := 2x"]
+DECLARED, _ = Scope().given(
+    list(
+        map(
+            parse,
+            [r"A, B \in \mathbb{R}^{d \times d}", r"x, y \in \mathbb{R}^d", "a > 0", r"x \sim N(y, A)", "f(x) := 2x"],
+        )
+    )
 )
 
 
@@ -44,17 +49,17 @@ def damaged(rng):
 
 
 def read_in_every_way(text):
-    for scope in (Scope(), DECLARED.copy()):
-        scope.head(text)
-        scope.mentions(text)
+    formula = parse(text)
+    assert formula.head is None or formula.mentions
+    for scope in (Scope(), DECLARED):
         with suppress(Unread):
-            reading = scope.read(text)
+            reading = scope.read(parse(text))
             assert reading.facts
             assert all(map(fact_latex, reading.facts))
         with suppress(Unread):
-            assert scope.define("z", text).kind == "definition"
+            assert scope.defining(parse("z"), formula)[1].kind == "definition"
         with suppress(Unread):
-            assert all(premise.fact.fits for premise in scope.give_all([text], ahead=[text]))
+            assert all(premise.fact.fits for premise in scope.given([formula], ahead=[formula])[1])
 
 
 @settings(max_examples=1200, derandomize=True, deadline=None, database=None)

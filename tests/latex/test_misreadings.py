@@ -3,8 +3,10 @@
 import pytest
 
 from symbound import check
-from symbound.judging import judge
-from symbound.latex import Scope
+from symbound.elaborate.scope import Scope
+from symbound.goal import Goal
+from symbound.review.formula import judge
+from symbound.syntax.formulas import parse
 
 REALS = r"a, b, t, x, y \in \mathbb{R}"
 FAMILIES = r"x_i, y_i \in \mathbb{R}"
@@ -178,8 +180,8 @@ def test_a_term_that_may_have_no_value_is_a_condition(term):
 
 
 def status_in(scope, claim):
-    reading = scope.read(claim)
-    return judge(reading.facts[0], reading, []).status
+    reading = scope.read(parse(claim))
+    return judge(Goal(reading.facts[0]), reading, own_layout=False).status
 
 
 @pytest.mark.parametrize(
@@ -189,13 +191,13 @@ def status_in(scope, claim):
 def test_a_function_keeps_the_meanings_that_it_was_defined_with(name, old, new, body):
     scope = Scope()
     for left, right in [(name, old), ("g(x)", body), ("h(x)", "g(x)"), (name, new), ("u(x)", body), ("g(x)", "x")]:
-        scope.define(left, right)
+        scope, _ = scope.defining(parse(left), parse(right))
     assert [status_in(scope, claim) for claim in ("h(2) = 5", "u(2) = 5")] == ["proved", "refuted"]
 
 
 def test_the_numerator_layout_is_malformed_by_convention_except_in_a_document():
     claim, scope = r"\frac{\partial}{\partial x} (y^\top x) = y^\top", Scope()
-    scope.give_all(MATRICES)
+    scope, _ = scope.given(list(map(parse, MATRICES)))
     verdict = check(claim, MATRICES)
     assert (verdict.status, status_in(scope, claim), check(claim).status) == ("malformed", "open", "open")
     assert "a derivative has the shape of its variable" in verdict.message

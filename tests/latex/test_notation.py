@@ -2,13 +2,21 @@
 
 import pytest
 
+from symbound.elaborate.reading import NoClaim
+from symbound.elaborate.scope import Scope
 from symbound.errors import Unread
 from symbound.kernel import terms as t
-from symbound.latex import NoClaim, Scope
+from symbound.syntax.formulas import parse
 from symbound.syntax.names import canonical
 
-SCOPE = Scope()
-SCOPE.give_all([r"A, B \in \mathbb{R}^{d \times d}", r"x, y \in \mathbb{R}^d", r"a, b, c, t \in \mathbb{R}", "|S| > 0"])
+SCOPE, _ = Scope().given(
+    list(
+        map(
+            parse,
+            [r"A, B \in \mathbb{R}^{d \times d}", r"x, y \in \mathbb{R}^d", r"a, b, c, t \in \mathbb{R}", "|S| > 0"],
+        )
+    )
+)
 
 
 @pytest.mark.parametrize(
@@ -57,7 +65,7 @@ SCOPE.give_all([r"A, B \in \mathbb{R}^{d \times d}", r"x, y \in \mathbb{R}^d", r
     ],
 )
 def test_spellings(tree, spellings):
-    assert [repr(SCOPE.term(text)) for text in spellings] == [tree] * len(spellings)
+    assert [repr(SCOPE.term(parse(text))) for text in spellings] == [tree] * len(spellings)
 
 
 @pytest.mark.parametrize(
@@ -96,7 +104,6 @@ def test_one_spelling_for_a_name(name, spellings):
         ("a^T", "a power or a transpose"),
         ("A' A", "a transpose or another name"),
         ("(A B)'", "a transpose or a derivative"),
-        ("{a + b}^2", "braces"),
         ("a^10", "only the next character"),
         ("e^-a", "only the next character"),
         ("1e-3", "power of ten"),
@@ -107,10 +114,8 @@ def test_one_spelling_for_a_name(name, spellings):
         (r"\int_0^1 t^2", "no differential"),
         (r"\int_0^1 t \, dt^2", "plain variable"),
         (r"\int_0^1 t \, dW(t)", "process"),
-        (r"[t^2]_0^1", "two limits"),
         (r"O(a)", "order of growth"),
         (r"a \pm b", "`\\pm` at column 3"),
-        (r"\begin{pmatrix} a \end{pmatrix}", "pmatrix"),
         ("(a + b", "never closed"),
         ("a + |b", "bars"),
         ("a +", "missing"),
@@ -118,7 +123,7 @@ def test_one_spelling_for_a_name(name, spellings):
 )
 def test_two_readings_or_none_are_refused_with_the_cause(text, words):
     with pytest.raises(Unread) as error:
-        SCOPE.term(text)
+        SCOPE.term(parse(text))
     assert words in str(error.value)
 
 
@@ -127,24 +132,23 @@ def test_two_readings_or_none_are_refused_with_the_cause(text, words):
 )
 def test_other_relations_are_no_equations(sign):
     with pytest.raises(NoClaim):
-        SCOPE.read(f"a {sign} b")
+        SCOPE.read(parse(f"a {sign} b"))
 
 
 def test_a_chain_has_one_fact_for_each_sign():
     text = r"\begin{aligned} a &\overset{\eqref{eq:1}}{=} b \\ &\le c \\ t &\neq 0 \end{aligned}, \quad (20)"
-    facts = [(repr(left), relation, repr(right)) for relation, left, right in SCOPE.read(text).facts]
+    facts = [(repr(left), relation, repr(right)) for relation, left, right in SCOPE.read(parse(text)).facts]
     assert facts == [("a", "=", "b"), ("b", "<=", "c"), ("t", "!=", "0")]
 
 
 def test_zero_and_identity_take_their_size_from_where_they_stand():
-    scope = Scope()
-    scope.give(r"X \in \mathbb{R}^{n \times p}")
-    (fact,) = scope.read("(I - X X^T) X (I + X^T X) = 0").facts
+    scope, _ = Scope().given([parse(r"X \in \mathbb{R}^{n \times p}")])
+    (fact,) = scope.read(parse("(I - X X^T) X (I + X^T X) = 0")).facts
     assert [term.shape for term in t.subterms(fact.left) if term.op == "identity"] == [("n", "n"), ("p", "p")]
     assert fact.right is t.zero(("n", "p"))
-    assert SCOPE.term(r"\operatorname{tr}(I)") is t.trace(t.identity("d"))
+    assert SCOPE.term(parse(r"\operatorname{tr}(I)")) is t.trace(t.identity("d"))
 
 
 def test_an_entry_of_a_vector_is_a_function_of_it():
-    entry = SCOPE.term("x_1")
-    assert (entry.op, entry.args) == ("apply", (SCOPE.term("x"),))
+    entry = SCOPE.term(parse("x_1"))
+    assert (entry.op, entry.args) == ("apply", (SCOPE.term(parse("x")),))

@@ -5,9 +5,10 @@ from fractions import Fraction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from symbound.elaborate.scope import Scope
 from symbound.kernel import terms as t
-from symbound.latex import Scope
 from symbound.printing import fact_latex, term_latex
+from symbound.syntax.formulas import parse
 
 SCALAR, COLUMN, ROW, SQUARE, WIDE, TALL = (1, 1), ("d", 1), (1, "d"), ("d", "d"), ("d", "n"), ("n", "d")
 NAMES = {
@@ -18,8 +19,7 @@ NAMES = {
 }
 SYMBOLS = {shape: [t.symbol(name, shape) for name in names] for shape, names in NAMES.items()}
 TIME, POINT, INDEX = t.symbol("t"), t.symbol("x", COLUMN), t.index("i")
-SCOPE = Scope()
-SCOPE.declare(*(symbol for symbols in SYMBOLS.values() for symbol in symbols), t.item("y", (INDEX,)))
+SCOPE = Scope().declaring(*(symbol for symbols in SYMBOLS.values() for symbol in symbols), t.item("y", (INDEX,)))
 
 
 def leaves(shape, in_sum):
@@ -84,7 +84,7 @@ def as_printed(term):
 def test_a_term_reads_back(rng, shape, depth):
     term = build(rng, shape, depth)
     text = term_latex(term)
-    assert as_printed(SCOPE.term(text)) is as_printed(term), text
+    assert as_printed(SCOPE.term(parse(text))) is as_printed(term), text
 
 
 @settings(max_examples=100, derandomize=True, deadline=None, database=None)
@@ -92,7 +92,7 @@ def test_a_term_reads_back(rng, shape, depth):
 def test_a_fact_reads_back(rng, shape, relation):
     left, right = build(rng, shape, 2), rng.choice([t.zero(shape), build(rng, shape, 2)])
     text = fact_latex(t.Fact(relation, left, right))
-    (fact,) = SCOPE.read(text).facts
+    (fact,) = SCOPE.read(parse(text)).facts
     assert (fact.relation, as_printed(fact.left), as_printed(fact.right)) == (
         relation,
         as_printed(left),

@@ -2,16 +2,21 @@
 
 import pytest
 
+from symbound.elaborate.reading import IllShaped
+from symbound.elaborate.scope import Scope
 from symbound.errors import Unread
 from symbound.kernel import terms as t
-from symbound.latex import Head, IllShaped, Scope
 from symbound.printing import fact_text
+from symbound.syntax.formulas import parse
+from symbound.syntax.usage import Head
 
 
 def scope_of(*given):
-    scope = Scope()
-    scope.give_all(given)
-    return scope
+    return Scope().given(list(map(parse, given)))[0]
+
+
+def premises_of(*given):
+    return Scope().given(list(map(parse, given)))[1]
 
 
 @pytest.mark.parametrize(
@@ -30,7 +35,7 @@ def scope_of(*given):
     ],
 )
 def test_hypotheses(text, facts):
-    assert [fact_text(premise.fact) for premise in Scope().give(text)] == facts
+    assert [fact_text(premise.fact) for premise in premises_of(text)] == facts
 
 
 @pytest.mark.parametrize(
@@ -53,15 +58,15 @@ def test_hypotheses(text, facts):
 def test_a_hypothesis_that_cannot_be_read_is_an_error_and_changes_nothing(given, words):
     scope = Scope()
     with pytest.raises(Unread, match=words):
-        scope.give_all([r"z \in \mathbb{R}", *given])
+        scope.given(list(map(parse, [r"z \in \mathbb{R}", *given])))
     assert not scope.is_declared("z")
 
 
 def test_the_order_of_hypotheses_does_not_matter():
     given = ["k > 1", "k := 2m", "m := |A|", r"A \in \mathbb{R}^{d \times d}"]
-    forwards, backwards = ({premise.fact for premise in Scope().give_all(texts)} for texts in (given, given[::-1]))
+    forwards, backwards = ({premise.fact for premise in premises_of(*texts)} for texts in (given, given[::-1]))
     assert forwards == backwards
-    assert repr(scope_of(*given).term("k")) == "k(mul(2, m(det(A))))"
+    assert repr(scope_of(*given).term(parse("k"))) == "k(mul(2, m(det(A))))"
 
 
 @pytest.mark.parametrize(
@@ -81,7 +86,7 @@ def test_the_order_of_hypotheses_does_not_matter():
     ],
 )
 def test_inferred_shapes(text, kinds):
-    reading = Scope().read(text)
+    reading = Scope().read(parse(text))
     (fact,) = reading.facts
 
     def kind(rows, columns):
@@ -90,59 +95,58 @@ def test_inferred_shapes(text, kinds):
     assert fact.fits
     assert {symbol.data: kind(*symbol.shape) for symbol in fact.free} == kinds
     assert set(reading.undeclared) == set(kinds)
-    declared = scope_of(*reading.inferred).read(text)
+    declared = scope_of(*reading.inferred).read(parse(text))
     assert (declared.facts, declared.undeclared) == (reading.facts, ())
 
 
 def test_a_transpose_is_never_dropped_to_make_shapes_fit():
-    assert not Scope().read("x^T y + 1 = x y^T + 1").facts[0].fits
+    assert not Scope().read(parse("x^T y + 1 = x y^T + 1")).facts[0].fits
 
 
 def test_formulas_ahead_settle_a_size_that_a_hypothesis_leaves_open():
-    scope = Scope()
-    (premise,) = scope.give_all([r"X \in \mathbb{R}^{n \times p}", r"V \succ 0"], ahead=[r"\oops", "X^T V X = H"])
+    given = [parse(r"X \in \mathbb{R}^{n \times p}"), parse(r"V \succ 0")]
+    scope, (premise,) = Scope().given(given, ahead=[parse(r"\oops"), parse("X^T V X = H")])
     assert premise.fact.left.shape == ("n", "n")
-    assert scope.read(r"X^T V X \succeq 0").undeclared == ()
+    assert scope.read(parse(r"X^T V X \succeq 0")).undeclared == ()
 
 
 def test_reading_changes_nothing():
     scope = Scope()
-    scope.read("x = 1")
-    assert scope.read("x^T x = 1").facts[0].left.args[1].shape != t.SCALAR
+    scope.read(parse("x = 1"))
+    assert scope.read(parse("x^T x = 1")).facts[0].left.args[1].shape != t.SCALAR
 
 
 def test_a_definition_carries_its_undeclared_symbols_and_fits_each_use():
     scope = Scope()
-    scope.define("P", "X (X^T X)^{-1} X^T")
-    reading = scope.read("(I_n - P) X = 0")
+    scope, _ = scope.defining(parse("P"), parse("X (X^T X)^{-1} X^T"))
+    reading = scope.read(parse("(I_n - P) X = 0"))
     assert reading.facts[0].fits
     assert reading.undeclared == ("X",)
-    assert [premise.fact.left.shape for premise in reading.definitions] == [("n", "n")]
+    assert [part.shape for part in t.subterms(reading.facts[0].left) if part.op == "named"] == [("n", "n")]
 
 
 def test_the_identity_can_lend_its_name_to_a_scalar_only():
     scope = scope_of(r"A \in \mathbb{R}^{d \times d}")
     with pytest.raises(Unread, match="identity"):
-        scope.define("I", "A A^{-1}")
-    assert scope.term("A I").args[1] is t.identity("d")
-    scope.define("I", r"\det A")
-    assert scope.term("I") is t.named("I", t.det(scope.term("A")))
-    scope.forget("I")
-    assert scope.term("A I").args[1] is t.identity("d")
+        scope, _ = scope.defining(parse("I"), parse("A A^{-1}"))
+    assert scope.term(parse("A I")).args[1] is t.identity("d")
+    scope, _ = scope.defining(parse("I"), parse(r"\det A"))
+    assert scope.term(parse("I")) is t.named("I", t.det(scope.term(parse("A"))))
+    scope = scope.forgetting("I")
+    assert scope.term(parse("A I")).args[1] is t.identity("d")
 
 
 def test_a_failed_definition_keeps_the_old_one():
     scope = scope_of(r"x \in \mathbb{R}^d", "k := 2")
     with pytest.raises(IllShaped):
-        scope.define("k", "x + 1")
+        scope, _ = scope.defining(parse("k"), parse("x + 1"))
     assert scope.is_defined("k")
-    assert scope.term("k") is t.named("k", t.TWO)
+    assert scope.term(parse("k")) is t.named("k", t.TWO)
 
 
-def test_a_copy_is_its_own():
+def test_a_scope_never_changes():
     scope = scope_of("a > 0")
-    other = scope.copy()
-    other.give("b > 0")
+    other, _ = scope.given([parse("b > 0")])
     assert (other.is_declared("a"), other.is_declared("b"), scope.is_declared("b")) == (True, True, False)
 
 
@@ -151,20 +155,20 @@ def test_a_copy_is_its_own():
     [
         (r"\hat y", Head(r"\hat{y}")),
         (r"\text{LHS}", Head(r"\mathrm{LHS}")),
-        ("h(x, y)", Head("h", ("x", "y"))),
-        (r"q(\theta)", Head(r"q(\theta)")),
-        (r"\mathrm{KL}[P\,||\,Q]", Head(r"\mathrm{KL}[P \| Q]")),
+        ("h(x, y)", Head("h", ("x", "y"), True)),
+        (r"q(\theta)", Head(r"q(\theta)", (), True)),
+        (r"\mathrm{KL}[P\,||\,Q]", Head(r"\mathrm{KL}[P \| Q]", (), True)),
         ("P^2", None),
         ("h(x + 1)", None),
         (r"\oops", None),
     ],
 )
 def test_heads(text, head):
-    assert Scope().head(text) == head
+    assert parse(text).head == head
 
 
 def test_a_density_is_defined_for_its_own_letter_only():
     scope = scope_of(r"x, y \in \mathbb{R}")
-    scope.define("p(x)", "2x")
-    scope.define("h(x)", "2x")
-    assert [scope.term(text).op for text in ("p(x)", "p(y)", "h(y)")] == ["named", "apply", "named"]
+    scope, _ = scope.defining(parse("p(x)"), parse("2x"))
+    scope, _ = scope.defining(parse("h(x)"), parse("2x"))
+    assert [scope.term(parse(text)).op for text in ("p(x)", "p(y)", "h(y)")] == ["named", "apply", "named"]

@@ -7,6 +7,7 @@ import symbound
 from symbound.api import read_given
 from symbound.checking import decision
 from symbound.search import certify
+from symbound.syntax.formulas import parse
 
 SQUARE = r"A, B, C \in \mathbb{R}^{d \times d}"
 
@@ -96,7 +97,7 @@ def test_a_letter_with_a_formula_moves_with_the_variable():
 
 def test_an_integral_gets_a_closed_form():
     scope, premises = read_given([SQUARE, r"A \succ 0"])
-    _, integral, inverse = scope.read(r"\int_0^\infty e^{-tA} \, dt = A^{-1}").facts[0]
+    _, integral, inverse = scope.read(parse(r"\int_0^\infty e^{-tA} \, dt = A^{-1}")).facts[0]
     assert decision.closed_form(integral, premises) is inverse
 
 

@@ -8,7 +8,7 @@ from soundness.paper_steps import steps, wide_points
 
 from symbound.checking.decision import Status, _is_proved, prove
 from symbound.checking.edits import single_slips
-from symbound.checking.ties import settle_ties
+from symbound.dependence.ties import settle_ties
 from symbound.kernel.replay import Rejected, replay
 from symbound.kernel.terms import Fact
 from symbound.precision import working_precision

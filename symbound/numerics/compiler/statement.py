@@ -96,11 +96,12 @@ def read(args: Any, expr: Any, given: Any) -> Statement:
     premises = [Premise(fact, fact_text(fact)) for fact in facts] + translator.implied
     if texts or written:
         from symbound.api import read_given
+        from symbound.syntax.formulas import parse
 
         declared = [term for term in (*letters, *outputs) if isinstance(term, Term)]
         scope, premises = read_given([*facts, *texts], declared, written)
         premises += translator.implied
-        outputs = [scope.term(output) if isinstance(output, str) else output for output in outputs]
+        outputs = [scope.term(parse(output)) if isinstance(output, str) else output for output in outputs]
     terms = [output for output in outputs if isinstance(output, Term)]
     for fact in [premise.fact for premise in premises] + [Fact("=", term, term) for term in terms]:
         if not fact.fits:
@@ -112,9 +113,10 @@ def _sizes_in_latex(texts: list[str], written: list[str], things: list[Any]) -> 
     """Identities whose sizes are the SymPy symbols that a LaTeX hypothesis uses as sizes."""
     if not texts and not written:
         return []
-    from symbound.latex.hypotheses import dimension_names
+    from symbound.elaborate.hypotheses.together import dimension_names
+    from symbound.syntax.formulas import parse
 
-    sizes = dimension_names(texts, written)
+    sizes = dimension_names(list(map(parse, texts)), list(map(parse, written)))
     symbols = {s for thing in things if isinstance(thing, sympy.Basic) for s in thing.atoms(sympy.Symbol)}
     return [sympy.Identity(s) for s in symbols if canonical(s.name) in sizes and s.is_integer is not False]
 

@@ -1,9 +1,0 @@
-"""How much a document may hold. Each limit is far above what a paper needs."""
-
-MAX_TEXT_BYTES = 10_000_000  # a document with all that it includes
-MAX_NOTEBOOK_BYTES = 200_000_000  # most of a notebook is its pictures
-MAX_INPUTS = 2_000  # uses of \input
-MAX_EXPANSION = 50_000  # tokens that one use of a macro may produce
-MAX_DISPLAY = 200_000  # tokens in one display
-MAX_TOKENS = 2_000_000  # tokens of mathematics, markup and expansions in a document
-MAX_STEPS = 20_000

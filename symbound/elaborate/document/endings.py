@@ -1,0 +1,41 @@
+"""Where a definition ends: with its case, at an assignment, or where the text takes its letter up afresh."""
+
+from symbound.elaborate.document.environment import Environment
+from symbound.elaborate.document.survey import Survey
+from symbound.outline.statements import Note, Statement
+from symbound.prose.cues import leaves_the_case
+from symbound.prose.letters import Said
+from symbound.syntax.sentences import REACH
+
+
+def before(env: Environment, statement: Statement, previous: Statement | None) -> Environment:
+    """`previous` is the last statement that was displayed."""
+    for name in env.in_a_case if not statement.is_inline else ():
+        if name in env.meanings and _has_left(env.meanings[name].statement, statement, previous):
+            env = env.ending(name)
+    return env
+
+
+def _has_left(case: Statement, statement: Statement, previous: Statement | None) -> bool:
+    if statement.display is case.display or (previous and previous.display is statement.display):
+        return False
+    blocks = case.display.setting.blocks
+    if statement.part != case.part or statement.display.setting.blocks[: len(blocks)] != blocks:
+        return True
+    last = case if previous is None or previous.position < case.position else previous
+    words, lead = last.display.tail, statement.display.lead
+    return leaves_the_case(case.display, words) or (len(words) == REACH and leaves_the_case(case.display, lead))
+
+
+def after(env: Environment, statement: Statement, survey: Survey) -> Environment:
+    """The environment after a statement that was not proved, and defined nothing."""
+    head = statement.link.left.head
+    if head and (statement.is_assignment or survey.changes_variables(statement, env.scope.parameters(head.name))):
+        return env.ending(head.name)
+    return env
+
+
+def after_note(env: Environment, note: Note) -> Environment:
+    meaning = env.meanings.get(note.annotation.name)
+    is_released = meaning and note.annotation.said is Said.ARBITRARY and meaning.statement.display is not note.display
+    return env.forgetting(note.annotation.name) if is_released else env

@@ -1,0 +1,142 @@
+"""What a document says of how its letters vary, and which is no hypothesis: z = w x, or y ∼ N(0, 1)."""
+
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from symbound.dependence.graph import By, Tie
+from symbound.outline.document import Outline
+from symbound.outline.statements import EQUALS, Note, Placed, Statement
+from symbound.prose.cues import Cue, is_quantified
+from symbound.prose.letters import Said
+from symbound.syntax.binding import as_rate, names_in
+from symbound.syntax.formulas import Formula
+from symbound.syntax.operators import PROBABILITY, operator_named
+from symbound.syntax.usage import usage_in
+from symbound.syntax.vocabulary import SCALAR_ORDERS
+
+_LAID_DOWN = (Cue.DEFINE, Cue.LET, Cue.WHERE, Cue.MODEL, Cue.ASSUME)
+_MAX_TIES = 8  # the latest that are followed from one letter, which keeps the work linear
+
+
+class StatedTie(NamedTuple):
+    tie: Tie
+    is_firm: bool  # otherwise it may be an equation to solve, or its solution
+
+
+def spellings(names: Iterable[str]) -> frozenset[str]:
+    """x_i is a symbol, or a member of the family `x_`, or an entry of x."""
+    found = set[str]()
+    for name in names:
+        base, _, subscript = name.partition("_")
+        found |= {name, f"{base}_", *([base] if set(subscript) <= set("{},ijk") else [])}
+    return frozenset(found)
+
+
+class StatedTies:
+    def __init__(self, outline: Outline) -> None:
+        self._ties: defaultdict[str, list[StatedTie]] = defaultdict(list)
+        self._bounds: defaultdict[tuple[int, str], list[StatedTie]] = defaultdict(list)  # by the part and a letter
+        self._random: defaultdict[str, list[Placed]] = defaultdict(list)
+        placed = [item for item in outline.items if isinstance(item, Placed)]
+        for item in placed:
+            for name in spellings(_made_random(item)):
+                self._random[name].append(item)
+        for item in placed:
+            if isinstance(item, Statement):
+                self._note_bound(item, outline.statements[item.position + 1 : item.position + 2])
+                self._note_equation(item)
+            elif isinstance(item, Note) and item.annotation.said is Said.DEPENDS:
+                sources = spellings(name for other in item.annotation.others for name in other.mentions)
+                self._add(spellings([item.annotation.name]), Tie(By.FORMULA, sources, item), True)
+
+    def ties(self, letter: str, at: Statement) -> list[StatedTie]:
+        return _latest(self._ties.get(letter, []), at)
+
+    def bounds(self, letter: str, at: Statement) -> list[StatedTie]:
+        return _latest(self._bounds.get((at.part, letter), []), at)
+
+    def randomness(self, letter: str, at: Statement) -> list[Placed]:
+        """The places that make a letter random."""
+        places = self._random.get(letter, [])
+        places = places[: bisect(places, at.display_number + 1, key=lambda place: place.display_number)]
+        return [place for place in places[:1] + places[1:][-_MAX_TIES:] if _speaks_of(place, at)]
+
+    def _free(self, formula: Formula) -> frozenset[str]:
+        free, averaged = names_in(formula)
+        return spellings(free | (averaged - self._random.keys()))
+
+    def _add(self, names: Iterable[str], tie: Tie, is_firm: bool) -> None:
+        for name in names:
+            self._ties[name].append(StatedTie(tie, is_firm))
+
+    def _note_bound(self, statement: Statement, following: Sequence[Statement]) -> None:
+        """y > x may move either letter with the other, but "for t ≤ b", a ≤ t ≤ b and t ∈ [a, b] give t a range."""
+        link = statement.link
+        is_range = link.relation == r"\in" and any(lexeme.text in ("[", "(") for lexeme in link.right.lexemes[:1])
+        is_stated = (statement.is_condition or statement.is_supposed) and statement.cue is not Cue.NONE
+        if not is_stated or not (is_range or link.relation in SCALAR_ORDERS):
+            return
+        moving = names = self._free(link.left) | self._free(link.right)
+        goes_on = any(other.link.continues for other in following)
+        if is_range or goes_on or link.continues or (statement.is_inline and is_quantified(statement.display.lead)):
+            moving = self._free(link.right if goes_on and not link.continues else link.left)
+        for name in names:
+            self._bounds[statement.part, name].append(StatedTie(Tie(By.BOUND, moving, statement), False))
+
+    def _note_equation(self, statement: Statement) -> None:
+        link, is_laid_down = statement.link, statement.cue in _LAID_DOWN
+        if link.continues or link.relation not in EQUALS or statement.cue is Cue.SOLVE:
+            return
+        sources = self._free(link.right)
+        if head := link.left.head:
+            own = spellings([head.name])
+            self._add(own, Tie(By.FORMULA, sources | set(head.parameters), statement), True)
+            self._add(sources, Tie(By.PART, own, statement), is_laid_down)
+        elif rate := as_rate(link.left):
+            if link.right.spelling != "0":
+                self._add(spellings(rate[:1]), Tie(By.FORMULA, spellings(rate[1:]), statement), True)
+        elif statement.is_condition or statement.is_supposed:
+            sources |= self._free(link.left)
+            self._add(sources, Tie(By.EQUATION, sources, statement), is_laid_down)
+
+
+def _latest(ties: list[StatedTie], at: Statement) -> list[StatedTie]:
+    here, beyond = (
+        bisect(ties, at.display_number + k, key=lambda one: one.tie.statement.display_number) for k in (0, 1)
+    )
+    near = ties[max(0, here - _MAX_TIES) : min(beyond, here + _MAX_TIES)]
+    return [one for one in near if _speaks_of(one.tie.statement, at)]
+
+
+def _speaks_of(other: Placed, statement: Statement) -> bool:
+    """The words after a display speak of it too, and so does a next display that starts with "where"."""
+    looks_back = isinstance(other, Statement) and (other.cue is Cue.WHERE or other.link.relation == r"\sim")
+    return other.display_number <= statement.display_number + (looks_back and not other.display.is_inline)
+
+
+def _made_random(item: Placed) -> Iterable[str]:
+    """By words, by a law, by a Gaussian density, or by a statement on E[y] or Var(y)."""
+    if isinstance(item, Note):
+        return [item.annotation.name] if item.annotation.said is Said.RANDOM else []
+    if not isinstance(item, Statement) or item.link.continues:
+        return []
+    left, right = item.link.left, item.link.right
+    if item.link.relation == r"\sim":
+        return _before_the_bar(left)
+    if left.fault or len(factors := left.tree.factors) != 2 or not factors[1].is_group("(", "["):
+        return []
+    operator, inside = operator_named(factors[0].text), factors[1].children[0]
+    if operator is PROBABILITY or factors[0].text == "f":
+        is_gaussian = any(lexeme.text == r"\mathcal{N}" for lexeme in right.lexemes)
+        start = next(k for k, lexeme in enumerate(left.lexemes) if lexeme.kind == "OPEN")
+        return _before_the_bar(left.part(left.lexemes[start + 1 : -1])) if is_gaussian else []
+    is_moment = operator.is_statistic or factors[0].text in ("E", r"\mathrm{E}", r"\mathbf{E}", r"\mathsf{E}")
+    return usage_in(inside).mentioned if is_moment and inside.kind == "NAME" else []
+
+
+def _before_the_bar(formula: Formula) -> Iterable[str]:
+    lexemes = formula.lexemes
+    end = next((k for k, lexeme in enumerate(lexemes) if lexeme.text in ("|", r"\mid", ";")), len(lexemes))
+    return formula.part(lexemes[:end]).mentions

@@ -1,0 +1,1 @@
+"""What the user gives: declarations, definitions, laws and relations."""

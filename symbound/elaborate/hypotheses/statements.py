@@ -1,0 +1,174 @@
+"""The statements in a hypothesis, and the sets that declare a symbol."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from symbound.elaborate.hypotheses.quantifiers import without_clauses
+from symbound.errors import Unread
+from symbound.kernel.terms import SCALAR, Shape, Size
+from symbound.prose.properties import Property, property_in_words
+from symbound.syntax.formulas import FOR_ALL, Formula
+from symbound.syntax.lexemes import Lexeme, spell, unread
+from symbound.syntax.trees import Node, tree_of, written
+from symbound.syntax.usage import plain_name, value_name
+
+_SIGNS = {
+    "": "",
+    ">0": ">",
+    "++": ">",
+    r"\geq0": r"\geq",
+    "+": r"\geq",
+    "<0": "<",
+    r"\leq0": r"\leq",
+    r"\neq0": r"\neq",
+}
+_ORDERS = {"": "=", "+": r"\succeq", r"\succeq0": r"\succeq", "++": r"\succ", r"\succ0": r"\succ"}
+_WHOLE_SPACES = re.compile(r"(?:\\mathbb\{R\}(?:\^\{[^+*^_-]+?\})?(?:\\times)?)+")
+_LESS, _GREATER = ("<", r"\leq"), (">", r"\geq")
+
+
+class Statement(NamedTuple):
+    left: Node
+    sign: Lexeme
+    right: Node
+    source: Formula
+    last: str = ""  # n, if it is stated for i = 1, ..., n
+    space: Space | None = None  # if its right side is a set such as R^d
+    is_partial: bool = False  # a function that is declared on a part of the space only
+    property: Property | None = None  # if it is said in words
+
+
+class Space(NamedTuple):
+    shape: Shape
+    sign: str = ""  # the relation of a member to 0, or "=" for a symmetric matrix
+    kind: str = "real"  # or dimension, integer
+
+
+@lru_cache(maxsize=1024)
+def statements(hypothesis: Formula) -> tuple[Statement, ...]:
+    """`a, b > 0` is two statements, and so is `0 < δ < 1`."""
+    if (said := property_in_words(hypothesis)) and all(map(plain_name, said.subject.tree.members)):
+        sign = hypothesis.lexemes[-1].like("PROSE", "is")
+        return tuple(
+            Statement(name, sign, name, hypothesis, property=said.property) for name in said.subject.tree.members
+        )
+    tree = hypothesis.tree
+    members, marks = list(tree.members), [mark.text for mark in tree.marks] if tree.kind == "list" else []
+    if marks == [":"] and [mark.text for mark in members[1].marks] == [r"\to"]:
+        domain, target = members[1].children
+        is_partial = not _WHOLE_SPACES.fullmatch(written(domain))
+        return (Statement(members[0], members[1].marks[0], target, hypothesis, "", space_of(target), is_partial),)
+    if others := set(marks) - {",", ";", FOR_ALL}:
+        raise unread(next(mark for mark in tree.marks if mark.text in others), "it cannot stand here")
+    members, last = without_clauses(hypothesis)
+    found: list[Statement] = []
+    waiting: list[Node] = []
+    for member in members:
+        if member.kind != "chain":
+            waiting.append(member)
+            continue
+        if found and _is_shared_bound(found[-1], member):
+            raise unread(member.lexeme, "`0 < a, b < 1` bounds both letters on both sides, or each on one: split it")
+        sides = member.children
+        for k, sign in enumerate(member.marks):
+            lefts = [sides[k]] if k else _without_dots([*waiting, sides[0]])
+            found += [
+                Statement(left, sign, sides[k + 1], hypothesis, _last_member(waiting, sides[0]) or last)
+                for left in lefts
+            ]
+        waiting = []
+    if waiting:
+        raise unread(waiting[0].lexeme, "a hypothesis is a relation, such as `a > 0`, and holds for the values at hand")
+    return tuple(s._replace(space=space_of(s.right, s.sign.text == r"\in")) for s in found)
+
+
+def _is_shared_bound(before: Statement, chain: Node) -> bool:
+    signs = {before.sign.text, chain.marks[0].text}
+    is_monotone = signs <= set(_LESS) or signs <= set(_GREATER)
+    is_number_first = before.left.kind != "NAME" and chain.children[1].kind != "NAME"
+    return is_monotone and is_number_first and bool(plain_name(before.right) and plain_name(chain.children[0]))
+
+
+def _last_member(waiting: list[Node], final: Node) -> str:
+    subscript = final.script("SUB")
+    return spell(subscript.inner) if subscript and any(node.text == r"\dots" for node in waiting) else ""
+
+
+def _without_dots(nodes: list[Node]) -> list[Node]:
+    """x_1, ..., x_n is the family x_i."""
+    if not any(node.text == r"\dots" for node in nodes):
+        return nodes
+    named = [node for node in nodes if node.text != r"\dots"]
+    subscript = named[0].script("SUB")
+    is_family = len({written(node.without(node.script("SUB"))) for node in named}) == 1 and named[0].kind == "NAME"
+    places = [spell(below.inner) if (below := node.script("SUB")) else node.text for node in nodes[:-1]]
+    is_in_order = places == [*map(str, range(1, len(places))), r"\dots"]
+    if not (is_family and subscript and is_in_order and nodes[-1].script("SUB")):
+        raise unread(nodes[0].lexeme, r"dots are read in `x_1, \dots, x_n` only")
+    index = subscript._replace(inner=(subscript._replace(kind="NAME", text="i", inner=()),))
+    return [named[0]._replace(scripts=tuple(index if script is subscript else script for script in named[0].scripts))]
+
+
+def space_of(node: Node, is_membership: bool = False) -> Space | None:
+    """What a set such as R^{n×p}, R_{>0}, N or S^d_{++} says of its members."""
+    if (
+        len(node.factors) == 3
+        and written(node).endswith(r"\setminus\{0\}")
+        and space_of(node.factors[0]) == Space(SCALAR)
+    ):
+        return Space(SCALAR, r"\neq")
+    if node.kind in ("NAME", "OPERATOR") and is_membership and node.text in ("R", r"\Re"):
+        node = node._replace(kind="NAME", lexeme=node.lexeme._replace(text=r"\mathbb{R}"))
+    if node.kind != "NAME" or not re.fullmatch(r"\\math(bb|bf|cal)\{[RNZS]\}", node.text):
+        return None
+    letter, power, below, label = node.text[-2], node.script("SUP"), node.script("SUB"), node.script("LABEL")
+    if "bb" not in node.text and not (letter in "RS" and power):
+        return None
+    restriction = spell(below.inner) if below else ""
+    if label:
+        is_positive = spell(label.inner) == "+" or letter + spell(label.inner) == "N*"
+        restriction = ">0" if is_positive and not below else "?"
+    sizes = list(_sizes(power)) if power else []
+    match letter, sizes:
+        case "R", [] if restriction in _SIGNS:
+            return Space(SCALAR, _SIGNS[restriction])
+        case "R", [rows, *columns] if not restriction and len(columns) < 2:
+            return Space((rows, columns[0] if columns else 1))
+        case "S", [rows] if restriction in _ORDERS:
+            return Space((rows, rows), _ORDERS[restriction])
+        case (("N" | "Z"), []) if restriction in (">0", "++", r"\geq1") or letter + restriction in ("N", "N+"):
+            return Space(SCALAR, kind="dimension")
+        case (("N" | "Z"), []) if restriction in ("", "0", r"\geq0", "+"):
+            return Space(SCALAR, r"\geq" if restriction else "", "integer")
+    raise unread(node.lexeme, f"the set `{written(node)}` is not read")
+
+
+def _sizes(power: Lexeme) -> Iterator[Size]:
+    factors = tree_of(power.inner).factors
+    if len(factors) % 2 == 0 or any(node.text != r"\times" for node in factors[1::2]):
+        raise unread(power, r"a size is one name or a positive integer, with `\times` between two")
+    for node in factors[::2]:
+        if node.kind == "NUMBER" and node.text.isdigit() and int(node.text) and not node.scripts:
+            yield int(node.text)
+        elif name := value_name(node):
+            yield name
+        else:
+            raise unread(power, "a size is one name or a positive integer")
+
+
+@lru_cache(maxsize=1024)
+def size_names(hypothesis: Formula) -> set[str]:
+    """The letters that a hypothesis makes dimensions. One that cannot be read makes none."""
+    names = set[str]()
+    try:
+        for statement in statements(hypothesis):
+            if space := statement.space:
+                names |= {size for size in space.shape if isinstance(size, str)}
+                names |= {value_name(statement.left) or ""} if space.kind == "dimension" else set()
+    except Unread:
+        return set()
+    return names - {""}

@@ -1,0 +1,133 @@
+"""Brackets, bars, norms, inner products, fractions, roots and accents."""
+
+from symbound.elaborate.draft import Draft, Value, known, product, scalar_function
+from symbound.elaborate.factors import Run
+from symbound.elaborate.notation import calls, letters
+from symbound.elaborate.notation.binders import over_all_letters
+from symbound.elaborate.resolver import Resolver
+from symbound.kernel import terms as t
+from symbound.syntax.lexemes import spell, unread
+from symbound.syntax.operators import EVALUATION, HOLE, Template
+from symbound.syntax.trees import Node, written
+from symbound.syntax.usage import barred_name, plain_name, usage_in
+from symbound.syntax.vocabulary import FROBENIUS
+
+
+def enclosed(r: Resolver, node: Node, run: Run) -> Draft | None:
+    match node.kind:
+        case "signed":  # after a multiplication sign
+            return r.expression(node)
+        case "group":
+            return _group(r, node)
+        case "fraction" if node.text == r"\frac":
+            draft = Draft("div", *map(r.expression, node.children), place=node.lexeme)
+        case "fraction":
+            draft = _binomial(r, *(group.children[0] for group in node.children))
+        case "root":
+            draft = _root(r, node)
+        case "accent":
+            name = Template(f"{node.text}{{{HOLE}}}")
+            draft = Draft("apply", r.expression(node.children[0]), data=Value(name, name, "operand"))
+        case _:
+            return None
+    return r.raised(draft, node.scripts)
+
+
+def _binomial(r: Resolver, above: Node, below: Node) -> Draft:
+    if below.is_group("{"):
+        below = below.children[0]
+    inside, counts = calls.hollowed(r, below)  # several, in a multinomial coefficient
+    name = calls.template_for(rf"\mathrm{{binom}}\left({HOLE}; {inside}\right)", below)
+    return scalar_function(r"\mathrm{binom}" if inside == HOLE else name, r.expression(above), *counts)
+
+
+def _root(r: Resolver, node: Node) -> Draft:
+    radicand = r.expression(node.children[0]._replace(scripts=()))
+    degree = r.script(node.lexeme) if node.lexeme.inner else known(t.TWO)
+    value = t.literal(degree.data) if degree.op == "term" else None
+    if value == 2:
+        return Draft("sqrt", radicand, place=node.lexeme)
+    if value and value % 2 == 0:
+        return Draft("pow", radicand, Draft("div", known(t.ONE), degree), place=node.lexeme)
+    # An odd root of a negative number is real, and the power 1/3 of one is undefined.
+    return Draft("root", radicand, degree, place=node.lexeme)
+
+
+def _group(r: Resolver, node: Node) -> Draft:
+    inside = node.children[0]
+    match node.text + node.marks[0].text:
+        case "()" | "[]" | r"\{\}":
+            draft = r.expression(inside)
+        case "{}":
+            if inside.kind in ("sum", "signed") or (node.scripts and not _is_bracketed_already(inside)):
+                raise unread(node.lexeme, "these braces group in the source but not in print: write brackets")
+            draft = r.expression(inside)
+        case "||" if letters.is_barred_name(r, node):
+            draft = r.named_value(str(barred_name(node)), node.lexeme)
+        case "||":
+            draft = Draft("bars", r.expression(inside), place=node.lexeme)
+        case r"\|\|":
+            return _norm(r, node)
+        case r"\langle\rangle":
+            return _inner_product(r, node)
+        case r"\lfloor\rfloor" | r"\lceil\rceil":
+            draft = scalar_function(Template(f"{node.text} {HOLE} {node.marks[0].text}"), r.expression(inside))
+        case _:
+            raise unread(node.lexeme, f"it is closed by `{node.marks[0].text}`")
+    if subscript := node.script("SUB"):
+        if node.text == "[" and node.script("SUP") and not letters.template(r, subscript)[1]:
+            return _between_limits(r, node)
+        draft = letters.entry(r, draft, subscript, written(node))
+    return r.raised(draft, node.without(node.script("SUB")).scripts)
+
+
+def _between_limits(r: Resolver, node: Node) -> Draft:
+    """[F]_a^b does not show its variable, so each of its letters may be that."""
+    if len(node.scripts) != 2:
+        raise unread(node.scripts[-1], "a difference between two limits has two scripts")
+    ends = [usage_in(node._replace(children=(), kind="MARK")).mentioned, usage_in(node.children[0]).mentioned]
+    name = Template(rf"\left[{HOLE}\right]{spell(sorted(node.scripts, key=lambda end: end.kind))}", EVALUATION)
+    operands = over_all_letters(r, node.children[0], [letter for names in ends for letter in names])
+    return Draft("apply", *operands, data=Value(name, name, "operand"), place=node.lexeme)
+
+
+def _inner_product(r: Resolver, node: Node) -> Draft:
+    inside, subscript = node.children[0], node.script("SUB")
+    scripts = node.without(subscript).scripts
+    if [mark.text for mark in inside.marks] != [","]:
+        raise unread(node.lexeme, "an inner product has two members, with a comma between them")
+    left, right = map(r.expression, inside.children)
+    kind = spell(subscript.inner) if subscript else ""
+    weight = letters.lookup(r, subscript) if subscript else None
+    if subscript and weight and weight.op == "term" and weight.data.shape != t.SCALAR:
+        return r.raised(product(Draft("transpose", left), r.script(subscript), right), scripts)
+    if kind in ("", "2", *FROBENIUS):
+        return r.raised(
+            Draft("inner", left, right, data="F" if kind in FROBENIUS else None, place=node.lexeme), scripts
+        )
+    below, varying = letters.template(r, subscript)
+    return r.raised(
+        scalar_function(Template(rf"\langle {HOLE}, {HOLE} \rangle{below}"), left, right, *varying), scripts
+    )
+
+
+def _norm(r: Resolver, node: Node) -> Draft:
+    operand, subscript = r.expression(node.children[0]), node.script("SUB")
+    scripts = node.without(subscript).scripts
+    kind = spell(subscript.inner) if subscript else ""
+    if subscript is None or kind in ("2", r"\ell_{2}", *FROBENIUS):
+        return r.raised(Draft("norm", operand, data="F" if kind in FROBENIUS else None, place=node.lexeme), scripts)
+    weight = letters.lookup(r, subscript)
+    if weight is None or (weight.op == "term" and weight.data.shape == t.SCALAR):
+        template, varying = letters.template(r, subscript)
+        return r.raised(scalar_function(Template(rf"\|{HOLE}\|{template}"), operand, *varying), scripts)
+    square = product(Draft("transpose", operand), r.script(subscript), operand)
+    if scripts and [lexeme.text for lexeme in scripts[0].inner] == ["2"]:
+        return r.raised(square, scripts[1:])
+    return r.raised(Draft("sqrt", square, place=node.lexeme), scripts)
+
+
+def _is_bracketed_already(node: Node) -> bool:
+    """Whether a script after the node would, in print too, belong to all of it."""
+    is_call = len(node.factors) == 2 and node.factors[1].kind == "group" and plain_name(node.factors[0]) is not None
+    return node.kind != "run" or is_call

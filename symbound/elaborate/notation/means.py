@@ -1,0 +1,183 @@
+"""Means, variances and covariances: over a given Gaussian they are the kernel's, and otherwise opaque."""
+
+from __future__ import annotations
+
+from symbound.elaborate.builder import Builder
+from symbound.elaborate.draft import Construct, Draft, Value, known
+from symbound.elaborate.factors import Run
+from symbound.elaborate.notation import calls, derivatives
+from symbound.elaborate.notation.binders import Binder, Binding, bound_symbol, closed
+from symbound.elaborate.notation.gaussians import density_at, law_of, law_shape
+from symbound.elaborate.resolver import Resolver
+from symbound.elaborate.shapes.unification import Form, Unifier
+from symbound.kernel import terms as t
+from symbound.kernel.terms import MISFIT, SCALAR, Term
+from symbound.syntax import operators
+from symbound.syntax.lexemes import Lexeme, spell, unread
+from symbound.syntax.operators import HOLE, Template
+from symbound.syntax.trees import Node, tree_of, written
+from symbound.syntax.usage import (
+    call_name,
+    has_lone_argument,
+    has_several_arguments,
+    is_transpose,
+    plain_name,
+)
+
+_EXPECTATIONS = (r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}", r"\mathsf{E}", "E")
+_VARIANCES = (r"\mathrm{Var}", r"\mathrm{var}", r"\mathbb{V}", r"\mathrm{V}")
+_COVARIANCES = (r"\mathrm{Cov}", r"\mathrm{cov}")
+
+
+def statistic(r: Resolver, node: Node, run: Run) -> Draft | None:
+    """The mean or the covariance that starts at this node, if one does."""
+    following = run.peek()
+    if node.is_group(r"\langle") and node.children[0].kind not in ("list", "chain"):
+        return _between_angles(r, node)
+    if node.kind != "NAME" or following is None:
+        return None
+    is_bracketed = following.is_group("(", "[", r"\{")
+    if node.text in _EXPECTATIONS and not r.is_taken(node.text):
+        is_sign = node.text in _EXPECTATIONS[:2] or r"\sim" in spell(node.scripts)
+        return _expectation(r, node, run) if is_bracketed or is_sign else None
+    if node.text in (*_VARIANCES, *_COVARIANCES) and is_bracketed and not node.scripts:
+        inside = following.children[0]
+        if inside.kind != "chain" and (inside.kind != "list" or [mark.text for mark in inside.marks] == [","]):
+            operands = [r.expression(member) for member in run.take().children[0].members]
+            return r.raised(Draft(COVARIANCE, operands[0], operands[-1], data=node.text), following.scripts)
+    return None
+
+
+def _expectation(r: Resolver, node: Node, run: Run) -> Draft:
+    subscript, group = node.script("SUB"), run.peek()
+    outer = node.without(subscript).scripts
+    law, binder = _law(r, subscript), Binder(r, [subscript] if subscript else [])
+    with r.binding({law[0]: law[1]} if law else binder.variables):
+        if group and group.is_group("(", "[", r"\{") and has_several_arguments(group):
+            inside, arguments = calls.hollowed(r, run.take().children[0])
+            return r.raised(_unknown_mean(binder, arguments, subscript, inside), outer + group.scripts)
+        if group and group.is_group("[") and _is_squared_difference(group):
+            raise unread(group.scripts[0], "it squares the difference or its mean: write `E[(..)^2]` or `(E[..])^2`")
+        is_last_transposed = group and group.scripts and all(map(is_transpose, group.scripts)) and not run.peek(1)
+        if group and (
+            group.is_group("[", r"\{") or (group.is_group("(") and (has_lone_argument(group) or is_last_transposed))
+        ):
+            body, outer = r.expression(run.take().children[0]), outer + group.scripts
+        elif group and group.is_group("(") and group.scripts and not run.peek(1):
+            raise unread(group.scripts[0], "it belongs to the bracket or to the expectation: write `E[..]`")
+        elif end := _next_expectation(run):  # E X E Y: the later one is a constant
+            body = r.product(Run(run.rest()[:end]))
+            run.position += end
+        else:
+            body = derivatives.operand(r, node, run, [law[1]] if law else None)
+    return r.raised(_mean(binder, body, subscript, law), outer)
+
+
+def _is_squared_difference(group: Node) -> bool:
+    inside = group.children[0]
+    is_squared = [spell(script.inner) for script in group.scripts] == ["2"]
+    return is_squared and inside.kind == "sum" and "-" in written(inside)
+
+
+def _next_expectation(run: Run) -> int:
+    """How many factors stand before the next expectation, or 0 if that does not follow the first one."""
+    rest = run.rest()
+    following = rest[2:3] if rest[1:] and rest[1].kind == "JOIN" else rest[1:2]
+    signs = (*_EXPECTATIONS, *_VARIANCES, *_COVARIANCES)
+    return int(
+        bool(following) and following[0].text in signs and rest[0].text not in signs and rest[0].kind != "OPERATOR"
+    )
+
+
+def _law(r: Resolver, subscript: Lexeme | None) -> tuple[str, Draft, Draft, Draft] | None:
+    """The name of the variable, the variable, its mean and its covariance, if the subscript gives a Gaussian."""
+    if subscript is None or any(lexeme.kind in ("PROSE", "LOGIC") for lexeme in subscript.inner):
+        return None
+    node = tree_of(subscript.inner)
+    if node.kind == "chain" and [mark.text for mark in node.marks] == [r"\sim"]:
+        point, parameters = node.children[0], law_of(r.context, *node.children)
+    elif len(node.factors) == 2 and (density := density_at(*node.factors)):
+        point, parameters = density[0], density[1:]
+    else:
+        is_own_density = len(node.factors) == 2 and plain_name(node.factors[0]) == "p" and node.factors[1].is_group("(")
+        if is_own_density and call_name(*node.factors) not in r.context.values:
+            node = node.factors[1].children[0]
+        name = plain_name(node) or ""
+        given = r.context.dependence.laws.get(name)
+        return (name, known(given[0]), known(given[1]), known(given[2])) if given else None
+    if parameters is None or plain_name(point) is None:
+        return None
+    return *bound_symbol(r, point), r.side(parameters[0]), r.expression(parameters[1])
+
+
+def _mean(binder: Binder, body: Draft, subscript: Lexeme | None, law: tuple[str, Draft, Draft, Draft] | None) -> Draft:
+    if law:
+        return Draft(MEAN_UNDER_LAW, body, *law[1:], data=subscript, place=subscript)
+    return _unknown_mean(binder, [body], subscript, HOLE) if subscript else Draft(MEAN, body)
+
+
+def _unknown_mean(binder: Binder, arguments: list[Draft], subscript: Lexeme | None, inside: str) -> Draft:
+    text = rf"\mathbb{{E}}{spell([subscript]) if subscript else ''}\left[{inside}\right]"
+    operands = (*map(binder.over, arguments), *binder.parameters)
+    return Draft("apply", *operands, data=Value(Template(text, operators.MEAN), text, "operand"), place=subscript)
+
+
+def _between_angles(r: Resolver, node: Node) -> Draft:
+    subscript = node.script("SUB")
+    law, binder = _law(r, subscript), Binder(r, [subscript] if subscript else [])
+    with r.binding({law[0]: law[1]} if law else binder.variables):
+        body = r.expression(node.children[0])
+    return r.raised(_mean(binder, body, subscript, law), node.without(subscript).scripts)
+
+
+def _under_law(builder: Builder, draft: Draft, body: Term, variable: Term, *parameters: Term) -> Term:
+    """E_x leaves it open what becomes of another random letter, and E_{x ∼ N(..)} holds it fixed."""
+    states_law = any(lexeme.text == r"\sim" for lexeme in draft.data.inner)
+    if states_law or not set(builder.context.dependence.random_in(body)) - {variable.data}:
+        return t.expect(body, variable, *parameters)
+    name = Template(rf"\mathbb{{E}}{spell([draft.data])}\left[{HOLE}\right]", operators.MEAN)
+    return t.apply(name, (closed(body, [variable], Binding()), *parameters), body.shape)
+
+
+def _over_gaussians(builder: Builder, body: Term, *beside: Term) -> Term:
+    """Over the Gaussians that the body has. Two are not known to be independent, so no term may hold both."""
+    graph = builder.context.dependence
+    body = builder.with_arguments(body)
+    names = sorted({name for term in (body, *beside) for name in graph.random_in(term)})
+    names = names or [name for name, law in graph.laws.items() if law][:1]
+    laws = [law for name in names if (law := graph.laws[name])]
+    is_known = len(laws) == len(names) > 0 and not any(graph.random_in(part) for law in laws for part in law[1:])
+    is_known = is_known and not any(graph.has_random_sibling(term) for term in (body, *beside))
+    if not is_known or not (len(laws) == 1 or _separates(builder, body)):
+        builder.is_guesswork = True
+        return t.apply(Template(rf"\mathbb{{E}}\left[{HOLE}\right]", operators.MEAN), (body,), body.shape)
+    for law in laws:
+        body = t.expect(body, *law)
+    return body
+
+
+def _separates(builder: Builder, term: Term) -> bool:
+    """Whether a term is a sum of parts that each hold one random variable at most."""
+    if term.op in ("add", "neg"):
+        return all(_separates(builder, arg) for arg in term.args)
+    return len(builder.context.dependence.random_in(term)) <= 1
+
+
+def _covariance(builder: Builder, draft: Draft, first: Term, second: Term) -> Term:
+    first, second = builder.with_arguments(first), builder.with_arguments(second)
+    left, right = (t.sub(operand, _over_gaussians(builder, operand, first, second)) for operand in (first, second))
+    mean = _over_gaussians(builder, t.mul(left, right if right.shape == SCALAR else t.transpose(right)))
+    shown = (first,) if first is second else (first, second)
+    if mean.op == "expect":
+        return t.named(draft.data, mean, *shown)
+    return t.apply(draft.data, shown, mean.shape) if mean.shape != MISFIT else mean
+
+
+def _covariance_shape(sizes: Unifier, draft: Draft, forms: list[Form]) -> Form:
+    sizes.same((forms[0][1], forms[1][1]), SCALAR)
+    return forms[0][0], forms[1][0]
+
+
+MEAN = Construct(lambda builder, _, body: _over_gaussians(builder, body), is_linear=True, averages=True)
+MEAN_UNDER_LAW = Construct(_under_law, law_shape, averages=True)  # (body, variable, mean, covariance)
+COVARIANCE = Construct(_covariance, _covariance_shape, averages=True)

@@ -1,0 +1,136 @@
+"""Sums, and the opaque operators that bind a variable as a sum does: products, limits and extrema."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import dropwhile
+
+from symbound.elaborate.builder import Builder
+from symbound.elaborate.draft import Construct, Draft, Value, known
+from symbound.elaborate.factors import Run
+from symbound.elaborate.notation import letters
+from symbound.elaborate.notation.binders import Binder, Binding, closed
+from symbound.elaborate.resolver import Resolver
+from symbound.elaborate.substitution import indexed_by
+from symbound.kernel import terms as t
+from symbound.kernel.terms import MISFIT, Term
+from symbound.syntax import operators
+from symbound.syntax.lexemes import Lexeme, descendants, spell, unread
+from symbound.syntax.operators import HOLE, Template, operator_named
+from symbound.syntax.trees import Node, tree_of, written
+from symbound.syntax.usage import plain_name, usage_in
+
+
+def sum_or_extremum(r: Resolver, node: Node, run: Run) -> Draft | None:
+    following = run.peek()
+    if node.kind != "OPERATOR":
+        return None
+    if node.text == r"\sum":
+        return _finite_sum(r, node, run)
+    if node.text == r"\arg" and following and following.text in (r"\max", r"\min"):
+        node = run.take()._replace(lexeme=node.lexeme._replace(text=r"\arg" + following.text[1:]))
+        return opaque_binder(r, node, run)
+    binds = operator_named(node.text).binds and (node.script("SUB") or node.text in (r"\prod", r"\lim"))
+    return opaque_binder(r, node, run) if binds else None
+
+
+def _sum(builder: Builder, draft: Draft, body: Term, index: Term, *limits: Term) -> Term:
+    body = indexed_by(body, index)
+    if all(map(t.is_integer, limits)) or body.shape == MISFIT:
+        return t.total(body, index, *limits)
+    name = Template(rf"\sum_{{{index.data}={HOLE}}}^{{{HOLE}}} \left[{HOLE}\right]", operators.SUM)
+    return t.apply(name, (*limits, closed(body, [index], Binding())), body.shape)
+
+
+SUM = Construct(_sum)  # (body, index, low, high)
+
+
+def _finite_sum(r: Resolver, node: Node, run: Run) -> Draft:
+    below, above = node.script("SUB") or _implied_index(r, node, run), node.script("SUP")
+    start = tree_of(below.inner) if below and _is_range(below) else None
+    if below is None or start is None or len(node.scripts) > 2:
+        return opaque_binder(r, node, run)
+    variables, low = start.members, None
+    if variables[-1].kind == "chain":
+        variables, low = (*variables[:-1], variables[-1].children[0]), variables[-1].children[1]
+    names = [name for variable in variables if (name := plain_name(variable))]
+    is_bare = low is None and above is None and all(name in ("i", "j", "k", "l", "n", "t") for name in names)
+    if len(names) != len(variables) or not (is_bare or (above and r"\infty" not in spell(above.inner))):
+        return opaque_binder(r, node, run)
+    if above:
+        limits = [(r.expression(low) if low else known(t.ONE), r.script(above))] * len(names)
+    else:  # over some range that is not named
+        limits = [(known(t.ONE), known(t.dimension(f"n_{{{name}}}"))) for name in names]
+        r.doubts.update({rf"the range of {name}": "" for name in names})
+    indices = {name: known(t.index(name)) for name in names}
+    outer = r.limits
+    r.limits = outer | dict.fromkeys(names, (written(low) if low else "1", spell(above.inner) if above else ""))
+    with r.binding(indices):
+        draft = r.product(run)
+    r.limits = outer
+    for name, (first, last) in reversed(list(zip(names, limits, strict=True))):
+        draft = Draft(SUM, draft, indices[name], first, last, place=node.lexeme)
+    return draft
+
+
+def _implied_index(r: Resolver, node: Node, run: Run) -> Lexeme | None:
+    """The i of `Σ x_i`, where it is the only index in sight."""
+    usage = usage_in(*run.rest())
+    found = {letter for _, letter in usage.subscripted if r.is_index(letter)}
+    if (
+        node.scripts
+        or len(found) != 1
+        or found & r.bound.keys()
+        or any(other.text == node.text for other in run.rest())
+    ):
+        return None
+    return node.lexeme.like("SUB", "_", node.lexeme.like("NAME", found.pop()))
+
+
+def _is_range(script: Lexeme) -> bool:
+    relations = [lexeme.text for lexeme in script.inner if lexeme.kind == "RELATION"]
+    after = dropwhile(lambda lexeme: lexeme.text != "=", script.inner)
+    return relations in ([], ["="]) and not any(lexeme.kind == "SEPARATOR" for lexeme in after)
+
+
+def opaque_binder(r: Resolver, node: Node, run: Run) -> Draft:
+    """A product, a limit, an extremum or a sum over a set: an unknown function of its operand."""
+    above = node.script("SUP")
+    binder = Binder(r, node.scripts, names_variables=True, sums=node.text in (r"\sum", r"\prod"))
+    outer = r.limits
+    r.limits = outer | dict.fromkeys(binder.letters, (binder.start, spell(above.inner) if above else ""))
+    with r.binding(binder.variables):
+        body = r.product(run)
+    r.limits = outer
+    sign = rf"\operatorname{{{node.text[1:]}}}" if node.text.startswith(r"\arg") else node.text
+    operator = operators.SUM if node.text == r"\sum" else operator_named(node.text)
+    if not operator.is_partial and any(map(_is_endless, descendants(node.scripts))):
+        operator = operators.SERIES
+    text = Template(rf"{sign}{spell(node.scripts)} \left[{HOLE}\right]", operator)
+    value = Value(text, text + run.written(), "free" if operator is operators.EXTREME_POINT else "operand")
+    return Draft("apply", binder.over(body), *binder.parameters, data=value, place=node.lexeme)
+
+
+def _is_endless(lexeme: Lexeme) -> bool:
+    """Whether a part of a range may leave it without an end."""
+    return lexeme.text in (r"\infty", r"\geq", ">", *letters.NUMBER_SETS)
+
+
+def require_indices_inside(r: Resolver, node: Node) -> None:
+    """In `Σ_i a_i + b_i` the last term is meant to be summed, though it stands outside."""
+    summed: set[str] = set()
+    if node.kind != "sum" or not any(
+        factor.text == r"\sum" for child in node.children[:-1] for factor in _factors(child)
+    ):
+        return
+    for child in node.children:
+        usage = usage_in(child)
+        stray = summed & (usage.bare | {letter for _, letter in usage.subscripted}) - usage.indices
+        if stray:
+            raise unread(child.lexeme, f"this term has the index {min(stray)} but is outside the sum: add brackets")
+        if any(factor.text == r"\sum" for factor in _factors(child)):
+            summed |= usage.indices
+
+
+def _factors(term: Node) -> Sequence[Node]:
+    return (term.children[0] if term.kind == "signed" else term).factors

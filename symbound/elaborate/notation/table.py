@@ -1,0 +1,44 @@
+"""Every notation that is read, in the order in which they are tried."""
+
+from symbound.elaborate.context import Context
+from symbound.elaborate.notation import (
+    arrays,
+    brackets,
+    calls,
+    derivatives,
+    differentials,
+    dots,
+    functions,
+    gaussians,
+    integrals,
+    letters,
+    means,
+    numbers,
+    operator_scope,
+    sums,
+)
+from symbound.elaborate.resolver import Notations, Resolver
+from symbound.syntax.usage import Usage
+
+NOTATIONS = Notations(
+    factors=(
+        derivatives.derivative,
+        means.statistic,
+        gaussians.density_or_divergence,
+        sums.sum_or_extremum,
+        functions.function,
+        calls.increment,
+        calls.call,
+        letters.letter,
+        numbers.number,
+        integrals.integral,
+        arrays.array,
+        brackets.enclosed,
+    ),
+    wholes=(sums.require_indices_inside, dots.dotted, operator_scope.running_on),
+    juxtaposed=differentials.note,
+)
+
+
+def resolver_for(context: Context, usage: Usage, in_hypotheses: bool = False) -> Resolver:
+    return Resolver(NOTATIONS, context, usage, in_hypotheses)

@@ -1,0 +1,211 @@
+"""What is declared and defined at one point, and the reading of formulas there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import wraps
+from itertools import combinations
+from typing import ParamSpec, TypeVar
+
+from symbound.dependence.graph import Dependence
+from symbound.elaborate import definitions
+from symbound.elaborate.builder import Builder
+from symbound.elaborate.context import Context
+from symbound.elaborate.draft import Draft, known
+from symbound.elaborate.hypotheses import randomness
+from symbound.elaborate.hypotheses.together import Hypotheses
+from symbound.elaborate.notation.table import resolver_for
+from symbound.elaborate.reading import IllShaped, Reading, Senses, finish
+from symbound.elaborate.senses import Choices, Fork
+from symbound.elaborate.shapes.inference import infer
+from symbound.errors import Unread
+from symbound.kernel import terms as t
+from symbound.kernel.terms import Fact, Shape, Term
+from symbound.syntax.formulas import Formula
+from symbound.syntax.usage import IDENTITIES, Usage
+from symbound.verdict import Premise
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+_MAX_LINKS = 30  # of a chain that are tried one by one, where its shapes do not fit as a whole
+
+
+def _bounded(method: Callable[_P, _R]) -> Callable[_P, _R]:
+    """The limits on nesting keep the stack short, unless the caller's own is nearly full."""
+
+    @wraps(method)
+    def guarded(*args: _P.args, **kwargs: _P.kwargs) -> _R:
+        try:
+            return method(*args, **kwargs)
+        except RecursionError:
+            raise Unread("the formula is nested too deeply") from None
+
+    return guarded
+
+
+@dataclass(frozen=True)
+class Scope:
+    """It never changes: what adds to it gives a new one. A formula that cannot be read raises `Unread`."""
+
+    _context: Context = field(default_factory=Context)
+
+    @property
+    def dependence(self) -> Dependence:
+        return self._context.dependence
+
+    def is_declared(self, name: str) -> bool:
+        return self._context.knows(name) and name not in self._context.defined
+
+    def is_defined(self, name: str) -> bool:
+        return name in self._context.defined
+
+    def value(self, name: str) -> Term | None:
+        """The symbol, size or finished definition of this name."""
+        return self._context.term(name)
+
+    def parameters(self, function: str) -> tuple[str, ...]:
+        return found.parameters if (found := self._context.functions.get(function)) else ()
+
+    @_bounded
+    def read(self, formula: Formula) -> Reading:
+        """The links of a chain of relations, which must have one plain sense."""
+        return self._read(formula, Choices(), {})
+
+    @_bounded
+    def senses(self, formula: Formula, shapes: Mapping[str, Shape] | None = None) -> Senses:
+        """The same for a claim, which may have several. `shapes` are those of the chain that it is a link of."""
+        choices, shapes = Choices(()), shapes or {}
+        first = self._read(formula, choices, shapes)
+        forks, readings = [fork for fork, leans in choices.met.items() if not leans], {}
+        for turned in (turned for count in range(len(forks) + 1) for turned in combinations(forks, count)):
+            words = " and ".join(fork.second if fork in turned else fork.first for fork in forks)
+            readings[words] = self._read(formula, Choices(turned), shapes) if turned else first
+        unlikely = self._turned(formula, [fork for fork in choices.met if fork not in forks], shapes)
+        return Senses(readings, "; ".join(fork.remedy for fork in forks), unlikely)
+
+    def _turned(
+        self, formula: Formula, forks: list[Fork], shapes: Mapping[str, Shape]
+    ) -> Iterator[tuple[Fork, Reading]]:
+        for fork in forks:
+            with suppress(Unread, RecursionError):
+                yield fork, self._read(formula, Choices([fork]), shapes)
+
+    def _links(self, formula: Formula, choices: Choices) -> tuple[list[Draft], dict[str, str]]:
+        resolver = resolver_for(self._context, formula.usage)
+        resolver.choices = choices
+        return definitions.links(resolver, formula.tree), resolver.doubts
+
+    def _read(self, formula: Formula, choices: Choices, shapes: Mapping[str, Shape]) -> Reading:
+        relations, doubts = self._links(formula, choices)
+
+        def reading(builder: Builder) -> Reading:
+            return finish(builder, [builder.fact(relation) for relation in relations], doubts)
+
+        alone = reading(Builder(self._context, infer(*relations)))
+        others = tuple(key for key, shape in alone.shapes.items() if _kind(shapes.get(key, shape)) != _kind(shape))
+        with suppress(Unread):
+            if others and (in_chain := infer(*relations, fixed=shapes)).fits:
+                return reading(Builder(self._context, in_chain))
+        return replace(alone, reshaped=others)
+
+    def shapes_along(self, links: Sequence[Formula]) -> dict[str, Shape]:
+        """One shape for each undeclared letter of a chain, which fits as many of its links as it can, from the top."""
+        drafts: list[list[Draft]] = []
+        for link in links:
+            with suppress(Unread, RecursionError):
+                drafts.append(self._links(link, Choices(()))[0])
+        if (shapes := self._fitting([root for link in drafts for root in link])) is not None:
+            return shapes
+        roots, shapes = list[Draft](), {}
+        for more in drafts[:_MAX_LINKS]:
+            if (found := self._fitting(roots + more)) is not None:
+                roots, shapes = roots + more, found
+        return shapes
+
+    def _fitting(self, roots: list[Draft]) -> dict[str, Shape] | None:
+        with suppress(Unread, RecursionError):
+            if (shapes := infer(*roots)).fits:
+                return Builder(self._context, shapes).letter_shapes()
+        return None
+
+    @_bounded
+    def expression(self, formula: Formula) -> Reading:
+        """A formula with no relation in it, as the fact that it equals itself."""
+        resolver = resolver_for(self._context, formula.usage)
+        draft = resolver.expression(formula.tree)
+        builder = Builder(self._context, infer(draft))
+        term = builder.term(draft)
+        return finish(builder, [Fact("=", term, term)], resolver.doubts)
+
+    def term(self, formula: Formula) -> Term:
+        return self.expression(formula).facts[0].left
+
+    @_bounded
+    def given(self, hypotheses: Sequence[Formula], ahead: Sequence[Formula] = ()) -> tuple[Scope, list[Premise]]:
+        """The formulas `ahead` settle what the hypotheses leave open, such as the size of A in A ≻ 0."""
+        context = self._context.copy()
+        premises = Hypotheses(context, hypotheses, ahead).read()
+        return Scope(context), premises
+
+    @_bounded
+    def defining(self, left: Formula, right: Formula) -> tuple[Scope, Premise]:
+        """With a name, or a function `h(x)`, given a meaning in place of any that it had."""
+        usage, context = Usage(), self._context.copy()
+        usage.add(right.usage)
+        usage.subscripted |= left.usage.subscripted
+        draft = definitions.enter(resolver_for(context, usage), left.tree, right.tree)
+        randomness.note(context, [draft])
+        builder = Builder(context, infer(draft))
+        term, name = builder.term(draft), draft.data
+        if term.shape == t.MISFIT or builder.mismatch:
+            raise IllShaped(f"the shapes in the definition of {name} do not fit", Fact("=", term, term.args[0]))
+        if name in IDENTITIES and term.shape != t.SCALAR:
+            raise Unread(f"{name} is the identity, and only a scalar can take its name")
+        fact = finish(builder, [definitions.premise(term, left.tree)], {}).facts[0]
+        for size in sorted(usage.sizes - usage.indices):
+            context.values.setdefault(size, known(t.dimension(size)))
+        definitions.settle(builder, draft)
+        context.dependence = context.dependence.assuming(fact)
+        return Scope(context), Premise(fact, name, "definition")
+
+    def forgetting(self, name: str) -> Scope:
+        context = self._context.copy()
+        definitions.keep_for_functions(context, name)
+        definitions.forget(context, name)
+        return Scope(context)
+
+    def loosening(self, name: str, shape: Shape) -> Scope:
+        """With nothing left of a name but a guess at its shape."""
+        context = self.forgetting(name)._context
+        context.values[name] = known(t.symbol(name, shape))
+        context.guessed.add(name)
+        return Scope(context)
+
+    def declaring(self, *terms: Term, facts: Iterable[Fact] = ()) -> Scope:
+        """With the symbols, sizes and families of finished terms declared, and the ties of finished facts noted."""
+        context = self._context.copy()
+        for fact in facts:
+            terms += fact[1:]
+            context.dependence = context.dependence.assuming(fact)
+        free = frozenset[Term]().union(*(term.free for term in terms))
+        for part in t.subterms(*terms):
+            sizes = [size for size in part.shape if isinstance(size, str)]
+            context.matrix_sizes.update(dict.fromkeys(sizes))
+            context.values.update({size: known(t.dimension(size)) for size in sizes})
+            context.counts.update(sizes, [part.data] if part.op == "dimension" else [])
+            if part.op == "item":
+                context.families[part.data, len(part.args)] = part.shape
+            elif part.op == "apply" and part.args:
+                context.signatures[part.data] = part.shape
+            elif part.op == "named" and len(part.args) == 1:
+                context.values[part.data] = known(part)
+                context.defined.add(part.data)
+            elif part.op in ("symbol", "dimension") and (part in free or part.data not in context.values):
+                context.values[part.data] = known(part)
+        return Scope(context)
+
+
+def _kind(shape: Shape) -> tuple[bool, bool, bool]:
+    return shape[0] == 1, shape[1] == 1, shape[0] == shape[1]

@@ -1,0 +1,1 @@
+"""The shapes of letters that nothing declares."""

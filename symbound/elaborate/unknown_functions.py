@@ -1,0 +1,142 @@
+"""Letters that may depend on a variable without showing it.
+
+The kernel holds every other letter fixed under a derivative, an integral, a sum or an expectation. That is right for
+a declared symbol, and for an undeclared one where the operand shows its variable, as in ∇ₓ xᵀAx. Where an operand
+does not, as in ∂L/∂θ, the undeclared letters become unknown functions of the variable.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from symbound.elaborate.context import Context
+from symbound.elaborate.substitution import indexed_by
+from symbound.errors import Unread
+from symbound.kernel import terms as t
+from symbound.kernel.terms import BINDERS, Term
+from symbound.syntax.alphabet import core, subscript_letters
+from symbound.syntax.operators import HOLE, Template, operator_named
+
+_FUNCTION_LETTERS = ("f", "g", "h", "F", "J", "L", r"\ell")
+
+
+class UnknownFunctions:
+    """Rewrites the terms of one formula. `undeclared` are the names of its symbols and families that may vary."""
+
+    def __init__(self, context: Context, roots: Sequence[Term], undeclared: Collection[str]) -> None:
+        self.context = context
+        self.changed: dict[str, None] = {}
+        binders = [term for term in t.subterms(*roots) if term.op in BINDERS and term.shape != t.MISFIT]
+        derivatives = [term for term in binders if term.op == "diff"]
+        self._has_binders = bool(binders)
+        shows_all = all(term.args[1] in term.args[0].free for term in binders)
+        entries = tuple(
+            f"{term.args[1].data}_" for term in binders if term.args[1].shape != t.SCALAR
+        )  # x_k moves with x
+        self.undeclared = {
+            name for name in undeclared if not shows_all or core(name) in _FUNCTION_LETTERS or name.startswith(entries)
+        }
+        # The undeclared letters that are taken for constants, each with the variable.
+        self.held = {
+            letter.data: term.args[1].data
+            for term in binders
+            for letter in sorted(term.args[0].free - {term.args[1]}, key=lambda letter: letter.data)
+            if term.op != "sum" and letter.data in undeclared and letter.data not in self.undeclared
+        }
+        # A letter under a derivative is a function wherever it stands, so that the product rule can be stated.
+        self._everywhere = tuple(dict.fromkeys(term.args[1] for term in derivatives))
+        self._moving = {part.data for term in derivatives for part in t.subterms(term.args[0]) if part.data}
+        self._moving = self._moving.union(
+            *(context.dependence.sources(name) for name in self._moving & context.dependence.formulas.keys())
+        )
+        self._plain = {term.args[0] for term in derivatives if term.args[0].op in ("symbol", "item")} - {
+            term.args[0] for term in derivatives if term.args[0] is term.args[1]
+        }
+        for term in derivatives:
+            if term.args[0] in self._everywhere and term.args[0] is not term.args[1]:
+                raise Unread(f"{term.args[0].data} is both a variable and a function of {term.args[1].data}")
+        self._constants = _outside_sums(roots) if binders else set()
+        self._done: dict[tuple[Term, tuple[Term, ...]], Term] = {}
+
+    def apply(self, term: Term) -> Term:
+        return self._visit(term, ()) if self._has_binders else term
+
+    def _visit(self, term: Term, binders: tuple[Term, ...]) -> Term:
+        key = (term, binders)
+        if key not in self._done:
+            self._done[key] = self._rewrite(term, binders)
+        return self._done[key]
+
+    def _rewrite(self, term: Term, binders: tuple[Term, ...]) -> Term:
+        if term.op in BINDERS and term.shape != t.MISFIT:
+            body = self._visit(term.args[0], binders if term.op == "diff" else (*binders, term))
+            body = indexed_by(body, term.args[1]) if term.op == "sum" else body
+            rest = term.args[2:] if term.op == "diff" else [self._visit(arg, binders) for arg in term.args[2:]]
+            return t.with_args(term, body, term.args[1], *rest)
+        args = tuple(self._visit(arg, binders) for arg in term.args)
+        variables = self._variables(term, binders) if term.op in ("symbol", "item", "apply") else []
+        if term.op == "apply":
+            variables = [variable for variable in variables if not any(variable in arg.free for arg in args)]
+            name = (
+                term.data
+                if args or not variables or HOLE in term.data
+                else Template("{" + term.data + "}", letter=term.data)
+            )
+            return t.apply(name, (*args, *variables), term.shape)
+        if not variables:
+            return t.with_args(term, *args) if args else term
+        formula = self.context.dependence.formulas.get(term.data) if term.op == "symbol" else None
+        sources = self.context.dependence.sources(term.data)
+        if (
+            formula
+            and formula.shape == term.shape
+            and term.data not in sources
+            and {v.data for v in variables} <= sources
+        ):
+            return t.named(term.data, self._visit(formula, binders))
+        self.changed[term.data] = None
+        member = Template(f"{{{term.data}}}_{{{','.join(HOLE * len(args))}}}", letter=term.data)
+        name = term.data if term.op == "symbol" else member
+        return t.apply(name, (*args, *variables), term.shape)
+
+    def _variables(self, term: Term, binders: tuple[Term, ...]) -> list[Term]:
+        """The variables that a symbol, a member of a family or an opaque term may depend on."""
+        name, bound = term.data, [binder.args[1] for binder in binders]
+        if term in bound or term in self._everywhere:
+            return []
+        is_open = term.op == "apply" or name in self.undeclared
+        shown = [name, *subscript_letters(name)] if term.op != "apply" else []
+        found = [
+            v for v in self._everywhere if name in self._moving and (is_open or term in self._plain or v.data in shown)
+        ]
+        for binder, variable in zip(binders, bound, strict=True):
+            if any(term in parameter.free for parameter in binder.args[2:]):
+                continue
+            if binder.op == "expect":
+                varies = is_open or self.context.dependence.is_random(name) and name not in self.context.dependence.laws
+            elif term.op == "apply":
+                varies = operator_named(name).hides_letters and binder.op != "sum"
+            else:
+                varies = is_open and not (binder.op == "sum" and self._is_steady(term, binder))
+                varies |= binder.op == "sum" and variable.data in self.context.dependence.bounds(name)
+            if (
+                varies
+                or variable.data in shown[1:]
+                or (shown and variable.data in self.context.dependence.sources(name))
+            ):
+                found.append(variable)
+        return list(dict.fromkeys(found))
+
+    def _is_steady(self, term: Term, total: Term) -> bool:
+        return term in self._constants or term.op == "item" or total.args[1] in total.args[0].free
+
+
+def _outside_sums(roots: Sequence[Term]) -> set[Term]:
+    """A symbol that also stands outside every sum cannot depend on an index."""
+    seen, stack = set[Term](), list(roots)
+    while stack:
+        term = stack.pop()
+        if term not in seen:
+            seen.add(term)
+            stack += term.args[2:] if term.op == "sum" else term.args
+    return seen

@@ -1,0 +1,59 @@
+"""Formulas that hold in one case only, and so define nothing beyond it."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from symbound.outline.chains import Link
+from symbound.outline.passages import arguments_of
+from symbound.outline.statements import Statement
+from symbound.prose.caveats import approximation, is_one_case
+from symbound.prose.cues import Cue, proviso
+from symbound.syntax.ranges import index_range
+from symbound.syntax.sentences import Display
+from symbound.syntax.vocabulary import FACTS
+
+
+def mark_provisos(found: Sequence[Statement], displays: Sequence[Display], at: int) -> None:
+    """Note what the sentence round `displays[at]` makes of the definitions in it."""
+    for statement in found:
+        statement.link.is_piece |= len(found) == 1 and is_one_case(statement.display.tail)
+    if not (defining := [statement for statement in found if statement.defined]):
+        return
+    display = found[0].display
+    formulas, is_supposed = proviso(display)
+    near = [(displays[at + k], is_worded) for k, is_worded in formulas.items() if 0 <= at + k < len(displays)]
+    limited = {name for other, is_worded in near if other.is_inline for name in _limited(other, is_worded)}
+    is_rough = bool(approximation(display.lead, display.tail))
+    for statement in defining:
+        is_on_argument = not limited.isdisjoint(arguments_of(statement.link.left))
+        is_call = bool(statement.defined and statement.defined.is_call)
+        statement.is_one_case = is_supposed or bool(limited)
+        statement.is_one_value = is_on_argument and is_call
+        statement.link.is_piece |= (is_on_argument and not is_call) or (is_rough and statement.cue is not Cue.DEFINE)
+
+
+def _limited(formula: Display, is_worded: bool) -> set[str]:
+    """The letters that a formula in a condition restricts. To lie in ℝᵈ, or to count from the start, does not."""
+    lexemes = formula.rows[0].lexemes if formula.rows else ()
+    signs = [k for k, lexeme in enumerate(lexemes) if lexeme.kind == "RELATION"]
+    if signs and not is_worded:
+        counted, sign = index_range(lexemes), lexemes[signs[-1]].text
+        is_anywhere = sign == r"\in" and formula.rows[0].formula(lexemes[signs[-1] + 1 :]).is_whole_space
+        if (
+            is_anywhere
+            or (counted and counted.is_plain and counted.start in ("0", "1"))
+            or sign not in (*FACTS, r"\in")
+        ):
+            return set()
+    return {lexeme.text for lexeme in lexemes if lexeme.kind == "NAME"} if signs or is_worded else set()
+
+
+def mark_pieces(statements: Sequence[Statement]) -> None:
+    """A formula for h(t) after "for t > 0" and another after "for t ≤ 0" are pieces, and neither defines h."""
+    first: dict[tuple[int, str, str], tuple[Link, Link]] = {}
+    for before, statement in pairwise(one for one in statements if not one.is_inline or one.cue is not Cue.NONE):
+        case, link = before.link, statement.link
+        if before.is_passing and before.cue is not Cue.NONE and not statement.is_inline and statement.defined:
+            other_case, other = first.setdefault((statement.part, link.left.spelling, case.left.spelling), (case, link))
+            if other_case.formula.spelling != case.formula.spelling and other.right.spelling != link.right.spelling:
+                link.is_piece = other.is_piece = True

@@ -1,0 +1,119 @@
+"""All that a document states, in reading order."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+from typing import NamedTuple
+
+from symbound.errors import InputError
+from symbound.outline.cases import mark_pieces, mark_provisos
+from symbound.outline.chains import NOTHING, find_chains
+from symbound.outline.passages import find_passages
+from symbound.outline.statements import Note, Placed, Statement, statements_of
+from symbound.prose.cues import is_proof
+from symbound.prose.letters import annotate
+from symbound.source.blocks import Given, Math
+from symbound.source.lexer import Place
+from symbound.syntax.lexemes import Lexeme
+from symbound.syntax.rows import Row
+from symbound.syntax.sentences import Display, Text
+
+MAX_STEPS = 20_000
+
+
+class Outline(NamedTuple):
+    items: list[Statement | Note | Given]
+    statements: list[Statement]
+    notes: list[Note]
+
+
+def outline_of(text: Text) -> Outline:
+    displays = [item for item in text.items if isinstance(item, Display)]
+    parts = [0, *accumulate(not is_proof(heading) for heading in text.headings)]
+    said = defaultdict(list)
+    for annotation in annotate(displays):
+        said[annotation.display].append(annotation)
+    outline, last_side = Outline([], [], []), NOTHING
+    at, taken, number, steps, last = -1, 0, 0, 0, None
+    for item in text.items:
+        if isinstance(item, Given):
+            outline.items.append(item)
+            continue
+        if (at := at + 1) < taken:
+            continue
+        taken = at + 1
+        while taken < len(displays) and _goes_on(displays[taken - 1], displays[taken]):
+            taken += 1
+        rows = [row for display in displays[at:taken] for row in display.rows]
+        display = item if taken == at + 1 else replace(item, tail=displays[taken - 1].tail)
+        chains = find_chains(rows, item.math.environment if isinstance(item.math, Math) else "", last_side)
+        found = statements_of(display, passages := find_passages(chains, rows))
+        if not item.is_inline:
+            if last and chains and not chains[0].links and _is_operator(chains[0].end.lexemes[:1], but="-"):
+                last.link.ambiguity = f"the display at line {rows[0].place.line} may go on with its right side"
+            ends = [chain for passage in passages[-1:] for chain in passage.chains] or chains[-1:]
+            number, steps, last = number + 1, steps + len(found), found[-1] if found else None
+            last_side = ends[-1].end if ends else NOTHING
+        if steps > MAX_STEPS:
+            raise InputError(f"{found[-1].link.row.place}: the document has more than the limit of {MAX_STEPS:,} steps")
+        for statement in found if isinstance(item.math, Math) and item.math.doubt else ():
+            statement.link.doubt = statement.link.doubt or item.math.doubt  # type: ignore[union-attr]
+        mark_provisos(found, displays, at)
+        _add(
+            outline,
+            [*found, *(Note(item, annotation) for annotation in said[item])],
+            number,
+            parts[item.setting.headings],
+        )
+    mark_pieces(outline.statements)
+    _name(outline)
+    # Hypotheses after the last formula can only be meant for the whole document.
+    end = max((position + 1 for position, item in enumerate(outline.items) if not isinstance(item, Given)), default=0)
+    return outline._replace(items=outline.items[end:] + outline.items[:end])
+
+
+def _add(outline: Outline, found: Sequence[Statement | Note], number: int, part: int) -> None:
+    for one in found:
+        one.position, one.display_number, one.part = len(outline.statements), number, part
+        outline.items.append(one)
+        if isinstance(one, Note):
+            outline.notes.append(one)
+        else:
+            outline.statements.append(one)
+
+
+def _goes_on(display: Display, following: Display) -> bool:
+    """Whether two displays with no words between them are one formula that is broken at a sign."""
+    is_apart = (
+        display.is_inline or following.is_inline or following.lead.strip() or display.setting != following.setting
+    )
+    before, after = ([] if is_apart else _content(one.rows) for one in (display, following))
+    if not (before and after):
+        return False
+    has_relation = any(lexeme.kind == "RELATION" for lexeme in after)
+    return _is_operator(before[-1:]) or before[-1].kind == "RELATION" or _is_operator(after[:1], "-" * has_relation)
+
+
+def _content(rows: Sequence[Row]) -> list[Lexeme]:
+    return [lexeme for row in rows for lexeme in row.lexemes if lexeme.kind != "TAB"]
+
+
+def _is_operator(lexemes: Sequence[Lexeme], but: str = "") -> bool:
+    return any(lexeme.kind in ("SIGN", "JOIN") and lexeme.text != but for lexeme in lexemes)
+
+
+def _name(outline: Outline) -> None:
+    places: dict[Placed, Place] = {statement: statement.link.row.place for statement in outline.statements}
+    several_files = len({place.file for place in places.values()}) > 1
+    places |= {note: note.display.rows[0].place for note in outline.notes}
+    for one, place in places.items():
+        line = f"{os.path.basename(place.file)}:{place.line}" if several_files else place.cell or f"line {place.line}"
+        one.name = f"({one.link.equation})" if isinstance(one, Statement) and one.link.equation else line
+    steps = [statement for statement in outline.statements if not statement.is_inline or statement.defined]
+    totals, seen = Counter(statement.name for statement in steps), Counter[str]()
+    for statement in steps:
+        if totals[statement.name] > 1:
+            seen[statement.name] += 1
+            statement.name += f" step {seen[statement.name]}"

@@ -1,0 +1,157 @@
+"""A link of a document, with the part that it seems to play."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from symbound.outline.chains import Chain, Link
+from symbound.outline.passages import Passage, is_calculation
+from symbound.prose.caveats import is_loose
+from symbound.prose.cues import Cue, cue, inline_cue, is_turned
+from symbound.prose.letters import Annotation
+from symbound.syntax.formulas import Formula
+from symbound.syntax.lexemes import UPRIGHT_D, Lexeme
+from symbound.syntax.sentences import Display
+from symbound.syntax.usage import Head, plain_name
+from symbound.syntax.vocabulary import ASSIGNS, DEFINED_BY, DEFINES, DEMANDS
+
+EQUALS = ("=", r"\equiv")
+_ZEROS = ("0", r"\mathbf{0}", r"\vec{0}")
+
+
+@dataclass(eq=False)
+class Placed:
+    """What has a place in the reading order of a document."""
+
+    display: Display
+    name: str = field(default="", kw_only=True)
+    position: int = field(default=0, kw_only=True)  # among the statements
+    display_number: int = field(default=0, kw_only=True)  # of the latest display that is not in a sentence
+    part: int = field(default=0, kw_only=True)  # counts the headings so far, but for those of proofs
+
+
+@dataclass(eq=False)
+class Note(Placed):
+    annotation: Annotation
+
+
+@dataclass(eq=False)
+class Statement(Placed):
+    link: Link  # its relation is `=` also where `:=` was written
+    written: str
+    cue: Cue = Cue.NONE  # of the first link of a chain
+    chain: Chain | None = None
+    suppositions: list[Statement] = field(default_factory=list)  # what its own row supposes
+    is_supposed: bool = False
+    is_condition: bool = False
+    is_one_case: bool = False  # its sentence states it under a condition
+    is_one_value: bool = False  # that condition is on its argument
+
+    @property
+    def formula(self) -> Formula:
+        return self.link.formula
+
+    @property
+    def is_inline(self) -> bool:
+        return self.display.is_inline
+
+    @property
+    def is_passing(self) -> bool:
+        """Whether it stands in a sentence that does not introduce it."""
+        return self.is_inline and self.cue in (Cue.ASSUME, Cue.CASE, Cue.NONE)
+
+    @property
+    def is_assignment(self) -> bool:
+        """As `w ← v`, `w := 2w` and `w = w − ηg` are."""
+        link, head = self.link, self.link.left.head
+        if head is None or link.continues or link.relation not in (ASSIGNS, "="):
+            return False
+        if link.relation == ASSIGNS or (self.cue in (Cue.DEFINE, Cue.LET) and head.name in link.right.mentions):
+            return True
+        is_sum = len(link.right.mentions) > 1 and link.right.tree.kind == "sum"
+        return is_sum and plain_name(link.right.tree.children[0]) == head.name
+
+    @property
+    def defined(self) -> Head | None:
+        """What would get a meaning from it beyond its own row, if that were new."""
+        link = self.link
+        is_local = self.suppositions or self.is_supposed or (self.chain and self.chain.is_titled)
+        is_first = not link.continues or self.cue is Cue.DEFINE
+        is_barred = is_local or self.is_passing or link.fault or link.doubt or link.ambiguity or link.is_piece
+        return link.left.head if link.relation in EQUALS and is_first and not is_barred else None
+
+
+def statements_of(display: Display, passages: list[Passage]) -> list[Statement]:
+    return _in_a_sentence(display, passages) if display.is_inline else _displayed(display, passages)
+
+
+def equated(link: Link, left: Formula, right: Formula) -> Link:
+    """The link as an equation between other sides."""
+    assert link.sign
+    return replace(link, left=left, sign=Lexeme("RELATION", "=", link.sign.span._replace(end=0)), right=right)
+
+
+def _statement(link: Link, display: Display, hint: Cue) -> Statement:
+    statement = Statement(display, link, link.formula.written, Cue.NONE if link.continues else hint)
+    if link.relation == DEFINES:
+        statement.link, statement.cue = equated(link, link.left, link.right), Cue.DEFINE
+    elif link.relation == DEFINED_BY:
+        statement.link, statement.cue = equated(link, link.right, link.left), Cue.DEFINE
+    elif link.relation == DEMANDS:
+        statement.link, statement.cue, statement.is_condition = equated(link, link.left, link.right), Cue.SOLVE, True
+    elif link.relation == r"\neq" and is_loose(f"{display.lead} {link.reason}"):
+        link.doubt = "the text says only that the two sides can differ"
+    return statement
+
+
+def _displayed(display: Display, passages: list[Passage]) -> list[Statement]:
+    hint, found = cue(display), []
+    for passage in passages:
+        supposed = [_statement(link, display, Cue.NONE) for link in passage.suppositions]
+        for statement in supposed:
+            statement.is_supposed = True
+        found += supposed
+        for chain in passage.chains:
+            calculates = is_calculation(chain)
+            for link in chain.links:
+                statement = _statement(link, display, Cue.WHERE if chain.explains else hint)
+                statement.chain, statement.suppositions = chain, supposed
+                is_worked_out = calculates and link.relation == "="
+                statement.is_condition |= link.is_condition or (hint is Cue.ASSUME and not is_worked_out)
+                statement.is_condition |= chain.is_condition and not (link.continues and is_worked_out)
+                found.append(statement)
+            last = found[-1]
+            if len(chain.links) > 1 and _is_derivative(chain.links[0].left) and _is_zero(last.link.right):
+                last.is_condition |= last.link.relation == "="
+                last.cue = Cue.SOLVE if last.link.relation == "=" else last.cue
+            hint = hint if hint in (Cue.ASSUME, Cue.SOLVE) else Cue.NONE
+    if hint is Cue.SOLVE and found:
+        condition = next((one for one in found if _is_zero(one.link.left) or _is_zero(one.link.right)), found[0])
+        condition.is_condition, condition.cue = True, Cue.SOLVE
+    return found
+
+
+def _is_zero(side: Formula) -> bool:
+    return (
+        bool(side) and side.lexemes[0].text in _ZEROS and all(part.kind in ("SUB", "SUP") for part in side.lexemes[1:])
+    )
+
+
+def _is_derivative(side: Formula) -> bool:
+    start = [lexeme.text for lexeme in side.lexemes[:3]]
+    return start[:1] == [r"\nabla"] or (start[:1] == [r"\frac"] and start[-1] in ("d", UPRIGHT_D, r"\partial"))
+
+
+def _in_a_sentence(display: Display, passages: list[Passage]) -> list[Statement]:
+    """Such a formula is no step: it defines, or bears on the displays beside it."""
+    chains = [chain for passage in passages if not passage.suppositions for chain in passage.chains]
+    links = [link for chain in chains for link in chain.links if link.left]
+    hint = inline_cue(display) if links else Cue.NONE
+    found = [_statement(link, display, hint) for link in links if not link.continues or link.relation != "="]
+    for statement in found:
+        statement.is_condition = True
+        if statement.link.continues and hint is not Cue.NONE:  # the second half of 0 < η < 1
+            statement.cue = Cue.CASE
+        if statement.cue is Cue.CASE and is_turned(display.lead):
+            statement.link.doubt = "the words before it may turn it round"
+    return found

@@ -1,0 +1,177 @@
+"""Signs to which a document's words give another meaning than the reader's, as in "let ‖·‖ be any norm".
+
+The step that was read is then not the one that was meant, so neither a proof nor a witness counts.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from symbound.kernel.terms import SCALAR, Fact, Term, literal, subterms
+from symbound.syntax.alphabet import core
+
+
+class Sign(NamedTuple):
+    words: str  # a pattern for what the text says
+    written: str  # a pattern for the sign in a row, with NAME for the group `name` of the words
+    is_part: Callable[[Term], bool]  # whether a term can have come from it
+    reading: str
+
+
+def _is(op: str, of_array: bool = False) -> Callable[[Term], bool]:
+    return lambda term: term.op == op and not (of_array and term.args[0].shape == SCALAR)
+
+
+def _is_root(term: Term) -> bool:
+    is_fractional = term.op == "pow" and (literal(term.args[1]) or 0) % 1 != 0
+    return (term.op == "sqrt" or is_fractional) and term.shape != SCALAR
+
+
+_IS = r" (?:\w+ ){0,2}?(?:is|be|denotes?|for|means|stands for) "
+_NAME = r"(?<![\w\\])(?P<name>\\[A-Za-z]+|[A-Za-z])"
+_OPERAND = r" ?(?:\\cdot|\\?\w+|\.) ?"
+_BARS = r"(?:\\(?:left|right) ?)?(?:\\\||\\[lr]?Vert|‖|\|\|)"
+_NORM = rf"(?:{_BARS}{_OPERAND}{_BARS}|\\norm{_OPERAND})"
+# What is said of ‖A‖ or ‖f‖ is about matrices or functions, and leaves the norms of other letters alone.
+_SOME_NORM = rf"(?:{_BARS} ?(?P<name>[A-Zf]) ?{_BARS}|(?!{_BARS} ?[A-Zf]\b){_NORM})"
+_ANGLES = rf"\\langle{_OPERAND},{_OPERAND}\\rangle"
+_NO_BARS = rf"(?:(?!{_BARS}).)*+"
+_WITHOUT_SUBSCRIPT = rf"^(?:(?:{_NO_BARS}{_BARS}){{2}}(?:\^\{{?2\}}?)?_)*+{_NO_BARS}{_BARS}|\\norm"
+_LET = r"(?P<let>\b(?:[Ll]et|[Dd]efine)[ .]{1,3})?"  # after which a plain = defines too
+_DEFINED = r"(?: ?\^ ?2)? ?(?::=|\\coloneqq|\\triangleq|(?(let)=|(?!))) ?"
+_ANY_PRODUCT = rf"{_ANGLES}{_IS}(?:an?|any|some) (?:\w+ )?(?:inner|scalar) product"
+_WEIGHTED = r"(?:\\sqrt )?\\?\w+ ?\^ ?\S+ (?:[A-Z]|\\[A-Z]\w+) ?\\?\w"  # xᵀAx
+_OTHER_NORM = (
+    r"(?:(?:an?|any|some) (?:arbitrary |general |given |fixed )?"
+    r"|the (?:sup\w*|max\w*|uniform|infinity|Mahalanobis|(?:\\?(?:ell|[lL]) ?[_^]? ?)?(?:1|p|\\infty))[ -]*)norm"
+)
+_BY_ENTRY = r"(?:element|entry|component|coordinate|point)[ -]?wise"
+
+
+def _by_entry(sign: str) -> str:
+    sign = rf"(?:{sign}|\b[Aa]ll (?!activ|nonlin)(?:\w+ )?(?:operations|functions)(?! on vectors (?:are|act)))"
+    return (
+        rf"{sign}[^.,;]{{0,40}}\b(?:is|are|applied|taken|acts?|understood|the) {_BY_ENTRY}|{_BY_ENTRY} (?:\w+ )?{sign}"
+    )
+
+
+_SIGNS = (
+    Sign(
+        rf"{_LET}{_SOME_NORM}(?:{_IS}{_OTHER_NORM}|{_DEFINED}(?:{_WEIGHTED}|\\max|\\sup|{_NORM} ?_ ?(?![2F])))"
+        rf"|\b{_OTHER_NORM} {_NORM}(?!_)|{_ANY_PRODUCT}[^.]{{0,60}}(?:induced|associated) norm",
+        _WITHOUT_SUBSCRIPT,
+        _is("norm"),
+        r"the Euclidean norm, which is plainly `\|x\|_2`",
+    ),
+    Sign(
+        rf"{_ANY_PRODUCT}|{_LET}{_ANGLES}{_DEFINED}{_WEIGHTED}",
+        r"\\langle[^,]{0,200},|⟨",
+        _is("transpose"),
+        r"the dot product, which is plainly `x^\top y`",
+    ),
+    Sign(rf"\|{_OPERAND}\|{_IS}[^.,;]{{0,30}}{_BY_ENTRY}", r"\||vert", _is("det"), r"a determinant, plainly `\det`"),
+    Sign(
+        rf"(?:∗|\\ast){_IS}[^.,;]{{0,30}}(?:Hadamard|convolution|{_BY_ENTRY})",
+        r"(?<![\^{])(?:\*|\\ast)",
+        _is("mul"),
+        r"an ordinary product; write `\odot` or `\star` for another",
+    ),
+    Sign(
+        rf"\\cdot{_IS}[^.,;]{{0,30}}(?:Hadamard|{_BY_ENTRY} (?:product|multipl))",
+        r"\\cdot",
+        lambda term: term.op == "mul" and sum(factor.shape != SCALAR for factor in term.args) > 1,
+        r"an ordinary product; write `\odot` for another",
+    ),
+    Sign(
+        rf"\\(?:succ|prec)(?:eq)?(?: ?\w)?"
+        rf"(?:{_IS}(?:the |an? )?{_BY_ENTRY}| (?:if|means)(?: that)? (?:all|each|every) entr)",
+        r"\\succ|\\prec|[≻⪰≺⪯]",
+        lambda term: 1 not in term.shape,
+        "the semidefinite order",
+    ),
+    Sign(
+        r"(?:\\exp|\bexponentials)(?: and \S+)? (?:is|are)(?: \w+){0,3} base[ -](?:2|10|two|ten)\b",
+        r"exp",
+        _is("exp"),
+        "a power of e",
+    ),
+    Sign(_by_entry(r"\\exp\b|\bexponential\w*"), "", _is("exp", True), "the exponential of a matrix"),
+    Sign(_by_entry(r"\\sqrt|\broots?\b"), "", _is_root, "the root of a matrix"),
+    Sign(rf"\binverses? (?:is|are) (?:\w+ )?{_BY_ENTRY}", "", _is("inv", True), "the inverse of a matrix"),
+    Sign(
+        r"\bN ?(?:\\left ?)?\([^(),]{1,20}, ?(?P<spread>\\?[A-Za-z]+) ?(?:\\right ?)?\)[^.]{0,80}"
+        r"\b(?:standard deviation|precision)(?: matrix)? (?P=spread)\b(?! ?[\^_])",
+        "",
+        lambda term: term.op == "expect" or (term.op == "named" and term.data == r"\mathcal{N}"),
+        "a Gaussian with that variance",
+    ),
+    Sign(_by_entry(r"\b(?:squares?|squaring|powers?)\b(?![ -]root)"), "", _is("pow", True), "the power of a matrix"),
+    Sign(rf"\^ ?-1{_IS}[^.,;]{{0,30}}(?:pseudo|generali[sz]ed|Moore)", "", _is("inv", True), "a true inverse"),
+    Sign(rf"\b[tT]r{_IS}the normali[sz]ed trace", "", _is("trace"), "the sum of the diagonal"),
+    Sign(rf"\[{_OPERAND}\]{_IS}the (?:integer part|floor)", r"(?<![E}])\[", lambda _: True, "plain brackets"),
+    Sign(
+        r"(?:\b(?:[Ll]et|[Ww]here|[Hh]ere|and|matrix)|[.,]) I (?:is|be|denotes?) (?:the|an?) "
+        r"(?![^.;]{0,80}(?:[iI]dentity|unit|diagonal))(?!mutual|index set|interval)[\w -]{0,30}",
+        r"(?<![A-Za-z])I(?![A-Za-z]|\}?_)",
+        _is("identity"),
+        "the identity, which is plainly `I_d`",
+    ),
+    Sign(
+        rf"\b[ij](?:{_IS}the imaginary| ?:?= ?\\sqrt ?-1| ?\^ ?2 ?= ?-1)",
+        "",
+        lambda term: term.op == "symbol" and term.data in ("i", "j", r"\mathrm{i}"),
+        "a real number, as all are",
+    ),
+    Sign(
+        r"\bnumerator[ -]layout|\bJacobian (?:layout|convention)",
+        "",
+        lambda term: term.op == "diff" and 1 not in term.args[1].shape,
+        "a derivative in the denominator layout",
+    ),
+    Sign(
+        r"\bEinstein('s)? (?:summation|convention|notation)|[Rr]epeated indices[^.]{0,30}\bsum"
+        r"|\b[Ss]um\w* [^.]{0,30}repeated indices",
+        "",
+        lambda term: term.op in ("mul", "pow") and any(variable.op == "index" for variable in term.free),
+        "a product of single members, with no sum",
+    ),
+    Sign(
+        r"\b[Vv]ectors are (?:\w+ ){0,2}rows?\b(?! of)|\brow[ -]vector convention",
+        "",
+        lambda term: term.op == "transpose" and term.shape[0] == 1,
+        "a formula in columns",
+    ),
+    Sign(
+        rf"{_NAME} ?\^ ?(?:[a-z]|\\ell){_IS}the [^.,;]{{0,40}}\b(?:iterate|iteration|layer|step)\b",
+        r"NAME\}?\^\{?(?:\d|[a-z]|\\ell)",
+        _is("pow"),
+        "a power; an index is plainly `x^{(k)}`",
+    ),
+    Sign(
+        rf"{_NAME}{_IS}(?:the|an?) (?:[\w-]+ )?"
+        r"(?:sigmoid|activation(?! of (?:the |a )?(?:neuron|unit))|ReLU|softmax|non-?linearity|logistic function)",
+        r"NAME ?(?:\\left)?\(",
+        _is("symbol"),
+        "a factor, and no function",
+    ),
+)
+_MAX_NAMES = 20  # for which the text changes one sign
+
+
+class Signs:
+    def __init__(self, wording: str) -> None:
+        self._changed: list[tuple[Sign, str, str]] = []  # with the letter that it is for, if any, and the words
+        for sign in _SIGNS:
+            found = {m.groupdict().get("name") or "": m[0].strip(" .,") for m in re.finditer(sign.words, wording)}
+            self._changed += [(sign, name, words) for name, words in islice(found.items(), _MAX_NAMES)]
+
+    def misread(self, formulas: Sequence[str], facts: Sequence[Fact]) -> str:
+        """Why the facts may not be what these formulas say, if that is so."""
+        sides = [side for fact in facts for side in fact[1:]]
+        for sign, name, words in self._changed:
+            parts = (part for part in subterms(*sides) if not name or name in (core(v.data) for v in part.free))
+            written = sign.written.replace("NAME", re.escape(name))
+            if any(re.search(written, formula) for formula in formulas) and any(map(sign.is_part, parts)):
+                return f"the text says “{words}”, but it was read as {sign.reading}"
+        return ""

@@ -1,0 +1,159 @@
+"""What sentences say of the letters in them, as in "let $y$ be a random vector"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from symbound.syntax.formulas import Formula
+from symbound.syntax.lexemes import split
+from symbound.syntax.sentences import FORMULA, Display
+from symbound.syntax.usage import IDENTITIES
+
+
+class Said(Enum):
+    RANDOM = auto()
+    DEPENDS = auto()  # on the letters of `others`
+    ARBITRARY = auto()  # so any earlier definition ends
+    EXPLAINED = auto()  # as something other than a mathematical constant
+    COMPLEX = auto()
+    MATRIX = auto()  # of the size in `others`, if there is one
+    VECTOR = auto()
+    SCALAR = auto()
+
+
+class Annotation(NamedTuple):
+    display: Display  # the last formula of the list that it is about
+    said: Said
+    name: str
+    others: tuple[Formula, ...] = ()
+
+
+class _Mention(NamedTuple):
+    """A list of names in a sentence, with the words on each side."""
+
+    display: Display
+    listed: list[Formula]
+    placed: set[str]  # those whose set or sign a formula gives, which is more exact than words
+    before: str
+    after: str
+
+    @property
+    def names(self) -> list[str]:
+        return [head.name for member in self.listed if (head := member.head)]
+
+
+_MAX_LEXEMES = 60  # in a list of names
+_BETWEEN_NAMES = ("", ",", "and", ", and")
+_RANDOM_BEFORE = re.compile(r"\b(random (variable|vector|matri)\w*|noise( term| vector)?)\s*(\$,?\s*(and\s*)?)*$")
+_RANDOM_AFTER = re.compile(
+    r"\s+(is|be|are|denotes?)\s+([\w.,-]+\s+){0,4}(random|Gaussian|normal(ly)?|i\.i\.d|drawn|sampled|distributed)\b"
+)
+_DEPENDS = re.compile(
+    r",? (which )?((also|itself|both|may|can|\w+ly) ){0,2}((is|be|are|as) (?!not? )(\w+ ){0,3}functions? of"
+    r"|depends? (\w+ly )?(up)?on|var(y|ies) with|(is|are) computed from)"
+    r"( (?!(not|but|while|whereas|when|if|dimension)\b)\w+){0,3} ?$"
+)
+_WITH_RESPECT = re.compile(r"(respect to|w\.r\.t\.?)\W*$")
+_LISTED = r"\s*(\$,?\s*(and\s*)?)+$"
+_KINDS = {
+    r"complex(-valued)?( (numbers?|scalars?|vectors?|matri(x|ces)))?": Said.COMPLEX,
+    r"matri(x|ces)": Said.MATRIX,
+    r"vectors?": Said.VECTOR,
+    r"scalars?|real numbers?": Said.SCALAR,
+}
+_JOINS = r"(of|in|into|on|with|for|to|that|which|whose|such|and|or|from|by|as|at|over|where|when|given|so|then|not)\b"
+_BEFORE_KIND = rf" (each )?(is|be|are|denotes?) (an? |the )?((?!{_JOINS}|an? |the )[\w-]+,? ){{0,4}}?"
+_AFTER_KIND = rf"(?= ?[^\w -]| ?$| ({_JOINS}|\w+(ing|ed)\b))"  # and no noun, as in "the matrix rank"
+_MEASURE = re.compile(r"\b(number|dimension|size|rank|length|norm)s? of [^.,$]*[$, and]*$")
+_EVERY = re.compile(rf"\b(for (all|any|every|each)|(an|any) arbitrary|take any|given any)( [\w-]+){{0,4}}{_LISTED}")
+_LET = re.compile(rf"\blet{_LISTED}")
+_ANY = re.compile(r"\s+be (an?|any|some|arbitrary|two|real)\b")
+_EXPLAINS = re.compile(r"\s+(is|be|denotes?)\s+(the|an?)\b")
+_CONSTANT = re.compile(r"[^.]{0,60}\b(constant|base|Euler|circle|number)")
+_ANY_WORD = re.compile(
+    r"\b(random|noise|depends?|functions?|var(y|ies)|computed|complex|matri|vector|scalar|real|let"
+    r"|is|be|are|denotes?|all|any|every|each|arbitrary|identity)",
+    re.IGNORECASE,
+)
+
+
+def annotate(displays: Sequence[Display]) -> Iterator[Annotation]:
+    earlier: _Mention | None = None
+    listed, placed = list[Formula](), set[str]()
+    for display, following in zip(displays, (*displays[1:], None), strict=False):
+        if not display.is_inline:
+            earlier = None
+            continue
+        before, after = _on_one_line(display.lead[-80:]) + FORMULA, _on_one_line(display.tail[: display.until_next])
+        members, sign = _subjects(display)
+        names = [head.name for member in members if (head := member.head)]
+        listed, placed = [*listed, *members][-_MAX_LEXEMES:], placed | set(names if sign in (r"\in", "<", ">") else ())
+        if sign == r"\in" and _is_arbitrary(before, " be any"):
+            yield from (Annotation(display, Said.ARBITRARY, name) for name in names)
+        if following and following.is_inline and after.strip() in _BETWEEN_NAMES:
+            continue
+        mention = _Mention(display, listed, placed, before, after)
+        if _ANY_WORD.search(before + after):
+            yield from _about(mention)
+        yield from _between(earlier, mention) if earlier else ()
+        earlier, listed, placed = mention, [], set()
+
+
+def _subjects(display: Display) -> tuple[list[Formula], str]:
+    """What a formula lists before its first relation, and that relation."""
+    if not display.rows:
+        return [], ""
+    row = display.rows[0]
+    sign = next((lexeme.text for lexeme in row.lexemes if lexeme.kind == "RELATION"), "")
+    left = split(row.lexemes, "RELATION")[0]
+    return list(map(row.formula, split(left, "SEPARATOR", ","))) if len(left) <= _MAX_LEXEMES else [], sign
+
+
+def _about(mention: _Mention) -> Iterator[Annotation]:
+    display, listed, placed, before, after = mention
+    names = mention.names
+    is_explained = _EXPLAINS.match(after) and not _CONSTANT.match(after)
+    for said, holds in (
+        (Said.RANDOM, _RANDOM_AFTER.match(after) or _RANDOM_BEFORE.search(before)),
+        (Said.ARBITRARY, _is_arbitrary(before, after)),
+        (Said.EXPLAINED, is_explained),
+    ):
+        yield from (Annotation(display, said, name) for name in names if holds)
+    calls = [member for member in listed if member.head and member.head.is_call]
+    if is_explained and len(listed) == len(calls) == 1:  # "let $b(a)$ be the bias"
+        yield Annotation(display, Said.DEPENDS, calls[0].mentions[0], (calls[0],))
+    for some, said in _kinds(names, before, after) if not calls else ():
+        yield from (Annotation(display, said, name) for name in some if name not in (*placed, *IDENTITIES))
+
+
+def _kinds(names: Sequence[str], before: str, after: str) -> Iterator[tuple[Sequence[str], Said]]:
+    """As in "for matrices" before the letters, and "be a complex number" after them."""
+    for kind, said in _KINDS.items():
+        if (match := re.search(rf"\b({kind}){_LISTED}", before)) and not _MEASURE.search(before):
+            listed = names[:-1] if re.match(r" (is|denotes) ", after) and names[1:] else names
+            yield listed if match[1].endswith("s") else names[:1], said
+        if re.match(rf"{_BEFORE_KIND}({kind}){_AFTER_KIND}", after):
+            yield names[-1:] if re.match(r" (is|\w+ an?) ", after) else names, said
+
+
+def _between(first: _Mention, second: _Mention) -> Iterator[Annotation]:
+    r"""As in "$z$ depends on $w$" and "let $A$ be an $m \times n$ matrix"."""
+    others = tuple(second.listed)
+    if _DEPENDS.match(first.after) and not _WITH_RESPECT.search(first.before[:-1]):
+        yield from (Annotation(first.display, Said.DEPENDS, name, others) for name in first.names)
+    match = re.match(r" ([\w-]+ ){0,3}(matri|identity)", second.after)
+    if match and len(others) == 1 and r"\times" in others[0].spelling and re.fullmatch(_BEFORE_KIND, first.after):
+        said = Said.COMPLEX if "complex" in first.after + match[0] else Said.MATRIX
+        yield from (Annotation(first.display, said, name, others) for name in first.names)
+
+
+def _is_arbitrary(before: str, after: str) -> bool:
+    """As in "for every real number $z$" and "let $M$ be any"."""
+    return bool(_EVERY.search(before.lower()) or (_LET.search(before.lower()) and _ANY.match(after)))
+
+
+def _on_one_line(words: str) -> str:
+    return re.sub(r"[\s~]+", " ", words[:200])

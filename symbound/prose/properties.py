@@ -1,0 +1,33 @@
+"""A hypothesis that is said in words, such as "A is symmetric"."""
+
+import re
+from enum import Enum
+from typing import NamedTuple
+
+from symbound.prose.remarks import plain
+from symbound.syntax.formulas import Formula
+
+_LONGEST = 120  # lexemes
+
+
+class Property(Enum):
+    SYMMETRIC = "symmetric"
+    INVERTIBLE = "invertible|nonsingular"
+    DEFINITE = "(symmetric)?positivedefinite"
+    SEMIDEFINITE = "(symmetric)?positivesemidefinite"
+
+
+class Said(NamedTuple):
+    subject: Formula
+    property: Property
+
+
+def property_in_words(hypothesis: Formula) -> Said | None:
+    lexemes = hypothesis.lexemes
+    for start in range(1, len(lexemes) if len(lexemes) <= _LONGEST else 0):
+        if lexemes[start].words or (lexemes[start].gap and lexemes[start].kind == "NAME"):
+            words = re.sub(r"^(is|are)\b|[ -]", "", plain(hypothesis.part(lexemes[start:]).written))
+            said = next((kind for kind in Property if re.fullmatch(kind.value, words)), None)
+            if said and not (subject := hypothesis.part(lexemes[:start])).fault:
+                return Said(subject, said)
+    return None

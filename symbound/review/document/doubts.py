@@ -1,0 +1,138 @@
+"""Reasons to downgrade a refutation to a suspicion. Each gives the reason, and the hypotheses that would remove it."""
+
+import re
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+from symbound import witness
+from symbound.dependence.graph import letters
+from symbound.kernel import terms as t
+from symbound.kernel.terms import Fact, Term
+from symbound.printing import name_text
+from symbound.prose.caveats import approximation, condition_in_words, qualifier
+from symbound.prose.cues import Cue
+from symbound.review.document.case import Case
+from symbound.syntax.alphabet import core
+
+Doubt = tuple[str, Sequence[str]] | None
+
+_DECIMAL = re.compile(r"-?\d*(?:\.(\d+))?(?:\\(?:times|cdot)10\^\{(-?\d{1,3})\})?")
+
+
+def _parts(case: Case) -> list[Term]:
+    return list(t.subterms(*case.fact[1:]))
+
+
+def _sizes(case: Case) -> set[str]:
+    parts = _parts(case)
+    sizes = {part.data for part in parts if part.op == "dimension"}
+    return sizes | {size for part in parts if part.op == "identity" for size in part.shape if isinstance(size, str)}
+
+
+def _shaped(case: Case) -> set[t.Size]:
+    return {size for letter in case.fact.free for size in letter.shape}
+
+
+def undeclared_size(case: Case) -> Doubt:
+    if loose := sorted(_sizes(case) - _shaped(case) - case.env.stated):
+        return f"nothing declares {', '.join(map(name_text, loose))}", [rf"{size} \in \mathbb{{N}}" for size in loose]
+    return None
+
+
+def identity_of_unknown_size(case: Case) -> Doubt:
+    sizes = {part.shape[0] for part in _parts(case) if part.op == "identity"} - _shaped(case)
+    is_bare = any(core(name) == "I" and "_" not in name for name in case.statement.formula.mentions)
+    if is_bare and case.fact.free and any(t.dimension(size) not in case.fact.free for size in sizes):
+        return "nothing in the row fixes the size of I", []
+    return None
+
+
+def incomplete_definition(case: Case) -> Doubt:
+    for meaning in case.env.behind(case.fact):
+        source = meaning.statement
+        if meaning.constant in case.fact.left.free - case.fact.right.free:
+            return f"it may only say what the constant in {source.name} is", []
+        if not meaning.body.free and source.cue is not Cue.DEFINE:
+            return f"`{source.formula}` in {source.name} may be one case of several", [meaning.as_hypothesis]
+    return None
+
+
+def constant_on_the_left(case: Case) -> Doubt:
+    if case.statement.link.left.spelling in (r"\pi", "e", "e^{2}") and not case.fact.left.free:
+        return "its left side may be a variable here, and not the constant", []
+    return None
+
+
+def superscript_as_index(case: Case) -> Doubt:
+    raised = (part for part in _parts(case) if part.op == "pow" and part.args[1] is not t.TWO)
+    if any(base.op == "symbol" and base.shape[1] == 1 != base.shape[0] for base, _ in (part.args for part in raised)):
+        return "a superscript on a vector may be an index, which is plainly `x^{(k)}`", []
+    return None
+
+
+def assignment(case: Case) -> Doubt:
+    return ("it may be an assignment", []) if case.statement.is_assignment else None
+
+
+def function_in_new_variables(case: Case) -> Doubt:
+    head = case.statement.link.left.head
+    if head and case.background.survey.changes_variables(case.statement, case.env.scope.parameters(head.name)):
+        return f"{name_text(head.name)} may be written in new variables here", []
+    return None
+
+
+def new_notation(case: Case) -> Doubt:
+    if case.statement.cue is Cue.DEFINE and case.fact.relation == "=" and case.statement.link.left.head is None:
+        return "it seems to define a notation, and only a name or a call can be defined", []
+    return None
+
+
+def words_round_it(case: Case) -> Doubt:
+    link, display = case.statement.link, case.statement.display
+    lead, tail = link.row.intertext.text if link.row.intertext else display.lead, display.tail
+    rank = max(bool(_sizes(case)), *(2 - part.shape.count(1) for part in _parts(case)))
+    if words := qualifier(lead, tail, rank) or (case.fact.relation == "=" and approximation(lead, tail)):
+        return f"the sentence round it says “{words}”", []
+    # Where more than shapes is given, the user has most likely put the words into a hypothesis.
+    known = case.env.knowledge.bearing_on(case.fact)
+    is_constrained = any(premise.kind != "definition" and letters(*premise.fact[1:]) for premise in known)
+    word = condition_in_words(lead, tail, link.reason, rank)
+    if word in ("small", "large") or (word and not is_constrained):
+        return f"the text says “{word}”, and no hypothesis does", []
+    return None
+
+
+def range_in_the_row(case: Case) -> Doubt:
+    """x_i ≤ x_1 + .. + x_n needs i ≤ n, and (x_i + y_i)² = x_i² + y_i² is wrong whatever i is."""
+    ranged, members = case.statement.link.ranged, {part.args for part in _parts(case) if part.op == "item"}
+    is_counted = not set(ranged).isdisjoint(case.statement.formula.mentions)
+    if is_counted or (ranged and len(members) > 1 and any(variable.op == "index" for variable in case.fact.free)):
+        return "the witness may lie outside the range in the row", []
+    return None
+
+
+def rounded_number(case: Case) -> Doubt:
+    fact, decimal = case.fact, _DECIMAL.fullmatch(case.statement.link.right.spelling)
+    if decimal is None or fact.relation != "=" or fact.left.shape != t.SCALAR:
+        return None
+    is_irrational = not fact.free and any(part.op in ("exp", "log", "pi") for part in t.subterms(fact.left))
+    unit = t.number(Fraction(10) ** (int(decimal[2] or 0) - len(decimal[1] or "")))
+    is_close = Fact("<", t.absolute(t.sub(fact.left, fact.right)), unit)
+    if (decimal[1] or is_irrational) and witness.find_counterexample(is_close, []) is None:
+        return "it holds to the digits that are shown", []
+    return None
+
+
+DOUBTS: tuple[Callable[[Case], Doubt], ...] = (
+    undeclared_size,
+    identity_of_unknown_size,
+    incomplete_definition,
+    constant_on_the_left,
+    superscript_as_index,
+    assignment,
+    function_in_new_variables,
+    new_notation,
+    words_round_it,
+    range_in_the_row,
+    rounded_number,
+)

@@ -1,0 +1,134 @@
+"""A derivative, an integral, a sum or an expectation holds every other letter fixed.
+
+Where the document says that one moves, neither a proof nor a witness counts.
+"""
+
+from collections.abc import Iterator, Set
+from contextlib import suppress
+from typing import NamedTuple
+
+from symbound.dependence.graph import By, Tie, letters
+from symbound.elaborate.document.ties import spellings
+from symbound.errors import Unread
+from symbound.kernel import terms as t
+from symbound.kernel.terms import Term
+from symbound.outline.statements import Placed, Statement
+from symbound.printing import name_text
+from symbound.review.document.case import Case
+from symbound.review.verdicts import warn, withhold
+from symbound.syntax.lexemes import descendants
+from symbound.syntax.operators import operator_named
+from symbound.syntax.usage import plain_name
+from symbound.syntax.vocabulary import SCALAR_ORDERS
+from symbound.verdict import CERTIFIED, Status, Verdict
+
+_SWEEPS = ("integral", "volume", "expect")
+
+
+class _Held(NamedTuple):
+    letter: str
+    variable: str  # empty under an expectation
+    where: Placed  # the document says that the letter moves
+    is_data: bool = False  # the y of y = Xβ + ε, under a derivative of a formula that shows β
+    has_other_law: bool = False
+
+
+def held_letter(verdict: Verdict, case: Case) -> Verdict:
+    if verdict.status not in (*CERTIFIED, Status.REFUTED):
+        return verdict
+    used = {premise.name for premise in case.supposed}
+    binders = (part for part in t.subterms(*case.fact[1:]) if part.op in t.BINDERS)
+    found = [held for binder in binders for held in _held_under(binder, case)]
+    found = [held for held in found if not (held.where in case.statement.suppositions and held.where.name in used)]
+    if (held := min(found, key=lambda held: held.is_data, default=None)) is None:
+        return verdict
+    letter, where = name_text(held.letter.rstrip("_")), held.where.name
+    says = f"ties it to {name_text(held.variable)}" if held.variable else "makes it random"
+    if held.is_data:
+        return warn(verdict, f"{letter} is held fixed as data, though {where} {says}")
+    why = f"it was read with {letter} held fixed, but {where} {says}, and that is not among the hypotheses"
+    why = f"{where} gives {letter} another law than the hypotheses do" if held.has_other_law else why
+    return withhold(verdict, why, [held.where.formula.written] if isinstance(held.where, Statement) else [])
+
+
+def _held_under(binder: Term, case: Case) -> Iterator[_Held]:
+    (body, variable), stated = binder.args[:2], case.background.ties
+    fixed = {part.data for part in body.free & case.fact.free if part.op == "symbol" and part is not variable}
+    fixed |= {f"{part.data}_" for part in t.subterms(body) if part.op == "item" and variable not in part.free}
+    is_mean = binder.op == "expect" and not _states_each_law(case)
+    if is_mean and (law := _other_law(variable.data, case)):
+        yield _Held(variable.data, "", law, has_other_law=True)
+    for bound, _ in stated.bounds(variable.data, case.statement) if binder.op in _SWEEPS else ():
+        is_event = binder.op == "expect" and variable.data in bound.statement.link.left.mentions  # as z > a is
+        if not is_event and _is_unused(bound.statement, variable.data, case):
+            moving = fixed & bound.sources - letters(*binder.args[2:])
+            yield from (_Held(name, variable.data, bound.statement) for name in sorted(moving))
+
+    def ties(name: str) -> Iterator[Tie]:
+        for tie, is_firm in stated.ties(name, case.statement):
+            if (is_firm or variable not in body.free) and _is_unused(tie.statement, name, case):
+                yield tie
+
+    for letter in sorted(fixed):
+        if is_mean and (place := _made_random(letter, case)):
+            yield _Held(letter, "", place)
+        for source, tie in case.env.scope.dependence.paths(letter, ties):
+            if tie.statement and is_mean and tie.by is not By.PART and _made_random(source, case):
+                yield _Held(letter, "", tie.statement)
+            elif tie.statement and source == variable.data and (tie.by is not By.PART or binder.op == "diff"):
+                is_data = binder.op == "diff" and variable in body.free and _has_noise(tie.statement, fixed, case)
+                yield _Held(letter, variable.data, tie.statement, is_data)
+
+
+def _made_random(letter: str, case: Case) -> Placed | None:
+    places = case.background.ties.randomness(letter, case.statement)
+    is_idle = (_is_settled(one, case) and not (isinstance(one, Statement) and one.defined) for one in places)
+    return next((place for place, idle in zip(places, is_idle, strict=True) if not idle), None)
+
+
+def _is_settled(other: Placed, case: Case) -> bool:
+    is_local = isinstance(other, Statement) and (other.is_supposed or other.suppositions)
+    return other in case.history.settled and not is_local
+
+
+def _is_unused(other: Placed, name: str, case: Case) -> bool:
+    """Whether a statement is in force, and the checker does not know of it."""
+    if not isinstance(other, Statement):
+        return True
+    is_in_force = other in case.statement.suppositions if other.is_supposed else other is not case.statement
+    if not is_in_force or _is_settled(other, case):
+        return False
+    is_equation = other.link.relation not in SCALAR_ORDERS
+    facts = (premise.fact for premise in case.env.knowledge.about(name.rstrip("_")))
+    given = {fact[1:] for fact in facts if (fact.relation == "=") == is_equation}
+    with suppress(Unread):
+        sides = case.env.read(other.formula).facts[0][1:] if given else ()
+        return sides not in given and sides[::-1] not in given
+    return True
+
+
+def _other_law(letter: str, case: Case) -> Placed | None:
+    """The latest row with ∼ on a letter, if it gives another Gaussian than the hypotheses do."""
+    places, scope = case.background.ties.randomness(letter, case.statement), case.env.scope
+    for law in [one for one in places if isinstance(one, Statement) and one.link.relation == r"\sim"][-1:]:
+        with suppress(Unread):
+            stated = scope.given([law.formula])[0].dependence.laws.get(letter)
+            return law if stated and stated != scope.dependence.laws.get(letter) else None
+    return None
+
+
+def _states_each_law(case: Case) -> bool:
+    """A mean over x ∼ N(0, 1) leaves any other letter fixed, random or not."""
+    formulas = [case.statement.formula, *(meaning.statement.link.right for meaning in case.env.behind(case.fact))]
+    texts = [lexeme.text for formula in formulas for lexeme in descendants(formula.lexemes)]
+    means = sum(operator_named(text).is_standard or text in ("E", r"\mathrm{E}", r"\langle") for text in texts)
+    return 0 < means <= texts.count(r"\sim")
+
+
+def _has_noise(other: Placed, fixed: Set[str], case: Case) -> bool:
+    if not isinstance(other, Statement) or other.link.right.fault or (right := other.link.right.tree).kind != "sum":
+        return False
+    noise = plain_name(right.children[-1]) if right.marks[-1].text == "+" else None
+    if noise is None or not fixed.isdisjoint(spellings([noise])):
+        return False
+    return bool(_made_random(noise, case)) or case.env.scope.dependence.is_noise(noise)

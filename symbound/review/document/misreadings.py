@@ -1,0 +1,71 @@
+"""Rules that withhold a verdict because the step that was read may not be the one that was meant."""
+
+from contextlib import suppress
+
+from symbound import witness
+from symbound.checking.goals import prove
+from symbound.errors import Unread
+from symbound.goal import Goal
+from symbound.kernel import terms as t
+from symbound.printing import name_text
+from symbound.review.document.case import Case
+from symbound.review.verdicts import withhold
+from symbound.syntax.formulas import parse
+from symbound.verdict import Verdict
+
+
+def ambiguous_row(verdict: Verdict, case: Case) -> Verdict | None:
+    why = case.statement.link.ambiguity
+    return withhold(verdict, why) if why else None
+
+
+def constant_as_variable(verdict: Verdict, case: Case) -> Verdict | None:
+    """π and e are constants, unless the document has introduced the letter as a variable or set it to a value."""
+    scope = case.env.scope
+    has_e = "e" in case.statement.formula.mentions and not (scope.is_declared("e") or scope.is_defined("e"))
+    has_pi = t.PI in t.subterms(*case.fact[1:])
+    for letter in ["e"] * has_e + [r"\pi"] * has_pi:
+        if case.background.survey.is_variable(letter, case.statement):
+            why = f"it was read with the constant {name_text(letter)}, which the text takes for a variable"
+            return withhold(verdict, why, [rf"{letter} \in \mathbb{{R}}"])
+    return None
+
+
+def sign_with_another_meaning(verdict: Verdict, case: Case) -> Verdict | None:
+    facts = [case.fact, *(premise.fact for premise in (*verdict.premises, *case.supposed))]
+    written = [one.formula.written for one in (case.statement, *case.statement.suppositions)]
+    written += [premise.name for premise in verdict.premises]
+    written += [meaning.statement.link.right.written for fact in facts for meaning in case.env.behind(fact)]
+    why = case.background.signs.misread(written, facts)
+    return withhold(verdict, why) if why else None
+
+
+def contradictory_suppositions(verdict: Verdict, case: Case) -> Verdict | None:
+    """In "for a > 1 and a < −1" the two are cases, and together they would prove anything."""
+    if verdict.certificate and case.supposed and witness.has_model(case.goal.constraints) is False:
+        return withhold(verdict, "no values were found that satisfy all that the row supposes; they may be two cases")
+    return None
+
+
+def unproved_definition(verdict: Verdict, case: Case) -> Verdict | None:
+    if verdict.certificate and (unsure := [meaning for meaning in case.env.behind(case.fact) if meaning.caveat]):
+        return withhold(verdict, f"it holds if {unsure[0].caveat}", [meaning.as_hypothesis for meaning in unsure])
+    return None
+
+
+def wider_space(verdict: Verdict, case: Case) -> Verdict | None:
+    """A proof for a guessed scalar stands only if it holds too for the vector or matrix that the text has."""
+    spaces, statement = case.background.spaces, case.statement
+    if not verdict.certificate or not (wider := spaces.wider(statement, case.fact, case.reading)):
+        return None
+    givens: tuple[str, ...] = ()
+    with suppress(Unread):
+        scope = case.row.scope.given([parse(hypothesis) for hypothesis in wider])[0]
+        givens, second = tuple(wider), scope.read(statement.formula)
+        goals = (Goal(fact, case.env.knowledge.bearing_on(fact)) for fact in second.facts)
+        is_read_so = not any(spaces.wider(statement, fact, second) for fact in second.facts)
+        if is_read_so and all(prove(goal).certificate for goal in goals):
+            return None
+    hypothesis, place = next(iter(wider.items()))
+    why = f"it holds for the real shapes that were guessed, but {place.name} says `{hypothesis}`"
+    return withhold(verdict, why, givens)

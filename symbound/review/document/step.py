@@ -1,0 +1,114 @@
+"""The verdict on a step of a document, and the order of the rules."""
+
+from collections.abc import Callable, Mapping
+
+from symbound.elaborate.document.environment import Environment
+from symbound.elaborate.document.suppositions import suppose
+from symbound.elaborate.reading import NoClaim, Reading
+from symbound.elaborate.scope import Scope
+from symbound.errors import Unread
+from symbound.kernel.terms import Shape
+from symbound.outline.chains import Link
+from symbound.outline.statements import Statement
+from symbound.review.document import conditions, held_letters, misreadings, support
+from symbound.review.document.case import Background, Case
+from symbound.review.document.doubts import DOUBTS
+from symbound.review.document.history import History
+from symbound.review.formula import judge
+from symbound.review.senses import in_each_sense
+from symbound.review.verdicts import soften, worst_of
+from symbound.syntax.lexemes import split
+from symbound.verdict import ALARMS, CERTIFIED, Status, Verdict
+
+Rule = Callable[[Verdict, Case], Verdict]
+
+
+def _first_doubt(verdict: Verdict, case: Case) -> Verdict:
+    doubts = (rule(case) for rule in DOUBTS if verdict.status in ALARMS)
+    return soften(verdict, *doubt) if (doubt := next(filter(None, doubts), None)) else verdict
+
+
+RETRIES: tuple[Rule, ...] = (support.supposition_on_one_member, support.earlier_steps)
+# The first of these that applies to a proof or an alarm ends the review.
+MISREADINGS: tuple[Callable[[Verdict, Case], Verdict | None], ...] = (
+    misreadings.ambiguous_row,
+    misreadings.constant_as_variable,
+    misreadings.sign_with_another_meaning,
+    misreadings.contradictory_suppositions,
+    misreadings.unproved_definition,
+    misreadings.wider_space,
+)
+REVISIONS: tuple[Rule, ...] = (
+    held_letters.held_letter,
+    support.cited_reason,
+    support.definitions_used,
+    _first_doubt,
+    conditions.laid_down,
+    support.row_above,
+    support.doubt_on_the_row,
+    support.slip_in_the_link_before,
+)
+_SUPPOSED = "supposed for this row only"
+
+
+def judge_step(
+    statement: Statement, shapes: Mapping[str, Shape], env: Environment, history: History, background: Background
+) -> Verdict:
+    """`shapes` are those of the undeclared letters along its chain."""
+    row = suppose(env, statement.suppositions)
+    try:
+        senses = row.scope.senses(statement.formula, shapes)
+    except Unread as error:
+        if isinstance(error, NoClaim) or statement.link.relation == r"\sim":
+            return _without_claim(statement, env)
+        return Verdict(Status.UNREAD, message=str(error))
+
+    def in_one_sense(reading: Reading) -> Verdict:
+        reading, verdicts = env.with_values(reading), []
+        for fact in reversed(reading.facts):  # of two Gaussians, show the covariances
+            known = env.knowledge.bearing_on(fact, *(premise.fact for premise in row.premises))
+            verdicts.append(_reviewed(Case(statement, fact, reading, known, row, env, history, background)))
+        return worst_of(verdicts)
+
+    verdict = in_each_sense(senses, in_one_sense)
+    if statement.is_supposed and verdict.status not in (Status.PROVED, Status.MALFORMED):
+        return Verdict(Status.ASSUMED, verdict.claim, message=_SUPPOSED)
+    return verdict
+
+
+def _reviewed(case: Case) -> Verdict:
+    verdict = judge(case.goal, case.reading, own_layout=False)
+    for rule in RETRIES:
+        verdict = rule(verdict, case)
+    for misreading in MISREADINGS if verdict.status in (*CERTIFIED, *ALARMS) else ():
+        if (withheld := misreading(verdict, case)) is not None:
+            return withheld
+    for rule in REVISIONS:
+        verdict = rule(verdict, case)
+    return verdict
+
+
+def _without_claim(statement: Statement, env: Environment) -> Verdict:
+    """A row with ∼, ∈, ≈ or the like is read, and there is nothing in it to prove."""
+    link, suggested = statement.link, [statement.formula.written]
+    try:
+        Scope().given([link.formula])
+    except Unread:
+        suggested = []
+        try:
+            _read_sides(link, env.scope)
+        except Unread as error:
+            return Verdict(Status.UNREAD, message=str(error))
+    if statement.is_supposed:
+        return Verdict(Status.ASSUMED, message=_SUPPOSED)
+    message = f"a statement with `{link.relation}` is neither checked nor assumed"
+    return Verdict(Status.OPEN, message=message, suggested_givens=tuple(suggested))
+
+
+def _read_sides(link: Link, scope: Scope) -> None:
+    for side in (link.left, link.right):
+        pieces = [side.lexemes]
+        if link.relation == r"\sim":  # as in x, y | z ∼ ..
+            pieces = [part for piece in split(side.lexemes, "SEPARATOR") for part in split(piece, "BAR")]
+        for piece in filter(None, pieces):
+            scope.term(side.part(piece))

@@ -1,0 +1,68 @@
+"""The verdict on one fact. `check`, a `Derivation` and a document all come through `judge`."""
+
+from collections.abc import Callable, Sequence
+
+from symbound.checking.goals import check
+from symbound.elaborate.reading import Reading
+from symbound.elaborate.substitution import replace
+from symbound.goal import Goal
+from symbound.kernel import terms as t
+from symbound.kernel.terms import Fact
+from symbound.review import guesses, hints
+from symbound.verdict import Status, Verdict
+
+Rule = Callable[[Verdict, Goal, Reading], Verdict]
+
+GUESSES: tuple[Rule, ...] = (
+    guesses.hidden_mismatch,
+    guesses.inferred_shapes,
+    guesses.equal_sizes,
+    guesses.witness_in_range,
+    guesses.missing_values,
+    guesses.one_shape_in_a_chain,
+    guesses.undeclared_letters,
+    guesses.presumed_constants,
+)
+HINTS: tuple[Rule, ...] = (
+    hints.unsaid_symmetry_or_size,
+    hints.other_member_of_a_sequence,
+    hints.unknown_terms,
+    hints.slip_round_unknown_terms,
+)
+_OTHER_LAYOUT = (
+    "by convention a derivative has the shape of its variable (denominator layout), "
+    "and these shapes fit only in the numerator layout: transpose the derivative"
+)
+
+
+def judge(goal: Goal, reading: Reading, *, own_layout: bool = True) -> Verdict:
+    """A document may follow another layout of derivatives than our own."""
+    if not goal.claim.fits and _fits_with_row_gradients(goal.claim):
+        if own_layout:
+            return review(Verdict(Status.MALFORMED, goal.claim, message=_OTHER_LAYOUT), goal, reading)
+        return Verdict(Status.OPEN, goal.claim, message=_OTHER_LAYOUT, inferred=reading.inferred)
+    goal = guesses.with_presumed_limits(goal, reading)
+    outcome = check(goal._replace(effort=hints.LONG_SHOT) if _is_hopeless(goal) else goal)
+    return review(outcome, goal, reading, GUESSES + HINTS)
+
+
+def review(verdict: Verdict, goal: Goal, reading: Reading, rules: Sequence[Rule] = GUESSES) -> Verdict:
+    for rule in rules:
+        verdict = rule(verdict, goal, reading)
+    return verdict
+
+
+def _is_hopeless(goal: Goal) -> bool:
+    """Whether the sides differ in opaque terms, of which no premise speaks."""
+    lone = hints.lone_unknowns(goal.claim)
+    sides = [side for premise in (*goal.premises, *goal.reserve) for side in premise.fact[1:]] if lone else []
+    return bool(lone) and set(t.subterms(*sides)).isdisjoint(lone)
+
+
+def _fits_with_row_gradients(fact: Fact) -> bool:
+    """Many authors use the other layout, in which a gradient has the shape of its variable's transpose."""
+    relation, *sides = fact
+    gradients = [part for part in t.subterms(*sides) if part.op == "diff" and part.args[1].shape != t.SCALAR]
+    for gradient in hints.outermost(gradients):
+        sides = [replace(side, gradient, t.transpose(gradient)) for side in sides]
+    return Fact(relation, *sides).fits

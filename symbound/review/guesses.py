@@ -1,0 +1,125 @@
+"""Rules for what the reader had to guess or leave out: shapes, ranges, and whether a term has a value."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from symbound import witness
+from symbound.dependence.graph import is_definition
+from symbound.elaborate.reading import Reading
+from symbound.goal import Goal
+from symbound.kernel import terms as t
+from symbound.kernel.terms import Fact, Term
+from symbound.printing import fact_text, name_text, term_text
+from symbound.review.verdicts import explain, soften, warn, withhold
+from symbound.syntax.operators import FACTORIAL, GAMMA, operator_named
+from symbound.verdict import Status, Verdict
+
+
+def with_presumed_limits(goal: Goal, reading: Reading) -> Goal:
+    """A letter in the limit of a sum counts from 1, unless an equation gives its value or the sum starts at 0."""
+    if reading.counts is None:
+        return goal
+    facts = [fact for fact in goal.constraints if not is_definition(fact)]
+    parts = list(t.subterms(*(side for fact in (goal.claim, *goal.constraints) for side in fact[1:])))
+    presumed = [part for part in parts if part.op == "dimension" and part.data not in reading.counts]
+    equations = [fact for fact in facts if fact.relation == "=" and not _has_binder(fact)]
+    tied = [Fact("integer", n, n) for n in presumed if any(n in fact.free for fact in equations)]
+    ends = {part.args[3] for part in parts if part.op == "sum" and part.args[2] is t.ZERO}
+    own = {limit for part in t.subterms(*goal.claim[1:]) if part.op == "sum" for limit in part.args[3].free}
+    divisors = {v for part in parts if part.op in ("div", "inv", "log") for v in part.args[-1].free}
+    from_zero = [t.sign(">=", n) for n in presumed if n in ends and n not in own | divisors]
+    return goal._replace(world=(*goal.constraints, *tied, *from_zero)) if tied or from_zero else goal
+
+
+def _has_binder(fact: Fact) -> bool:
+    return any(part.op in t.BINDERS or part.op == "apply" for part in t.subterms(*fact[1:]))
+
+
+def hidden_mismatch(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:
+    """Shapes can fail to fit where the terms do not show it, as in the argument of an unknown function."""
+    if reading.mismatch:
+        return Verdict(Status.MALFORMED, verdict.claim, message=reading.mismatch, warnings=verdict.warnings)
+    return verdict
+
+
+def inferred_shapes(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:
+    return replace(verdict, inferred=tuple(dict.fromkeys(reading.inferred + verdict.inferred)))
+
+
+def equal_sizes(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:
+    """Two sizes are told apart by their names, though a hypothesis may make them equal."""
+    if verdict.status is not Status.MALFORMED:
+        return verdict
+    sizes = {
+        t.dimension(size) for letter in t.subterms(*goal.claim[1:]) for size in letter.shape if isinstance(size, str)
+    }
+    for fact in goal.constraints:
+        if fact.relation == "=" and fact.free & sizes and all(letter.op == "dimension" for letter in fact.free):
+            return soften(verdict, f"they may fit since {fact_text(fact)}: use one name for both sizes")
+    return verdict
+
+
+def witness_in_range(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:
+    """The x_i of a claim is one of x_1, ..., x_n."""
+    if verdict.status is not Status.REFUTED or not reading.ranges or verdict.claim is None:
+        return verdict
+    whole = {v: t.dimension(v.data) for fact in reading.ranges for v in fact.free if v.op == "index"}
+    claim, *ranges = (
+        Fact(fact.relation, *(t.substitute(side, whole) for side in fact[1:]))
+        for fact in (verdict.claim, *reading.ranges)
+    )
+    if found := witness.find_counterexample(claim, [*goal.constraints, *ranges]):
+        return replace(verdict, counterexample=found)
+    bounds = " and ".join(map(fact_text, dict.fromkeys(reading.ranges)))
+    return withhold(verdict, f"neither a proof nor a witness with {bounds} was found")
+
+
+def missing_values(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:
+    """The kernel takes every opaque term to have a value, and a series, a limit or Γ(a) may have none."""
+    if verdict.certificate is None or verdict.claim is None:
+        return verdict
+    assumed = set(t.subterms(*(side for premise in verdict.premises for side in premise.fact[1:])))
+    partial = [part for part in t.subterms(*verdict.claim[1:]) if _may_lack_a_value(part) and part not in assumed]
+    needs = tuple(dict.fromkeys((*verdict.needs, *(f"{term_text(part)} exists" for part in partial))))
+    return replace(verdict, status=Status.CONDITIONAL, needs=needs) if partial else verdict
+
+
+def _may_lack_a_value(term: Term) -> bool:
+    if term.op != "apply" or not term.args or not (operator := operator_named(term.data)).is_partial:
+        return False
+    return not (operator in (GAMMA, FACTORIAL) and t.is_integer(term.args[0], positive=True))
+
+
+def one_shape_in_a_chain(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:
+    if verdict.certificate and reading.reshaped:
+        why = f"it holds only if {_listed(reading.reshaped)} has another shape here than in the rest of its chain"
+        return withhold(verdict, why, reading.suggestions)
+    return verdict
+
+
+def undeclared_letters(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:
+    """An alarm that rests on a guess is only a suspicion."""
+    names = _listed(reading.undeclared)
+    guess = f"nothing declares {names}" if names else "some shapes are guessed"
+    if verdict.status is Status.REFUTED and reading.undeclared:
+        verdict = soften(replace(verdict, message="it is false for the shapes that were guessed"), guess)
+    elif verdict.status is Status.MALFORMED and (reading.undeclared or reading.has_guessed_shapes):
+        verdict = replace(verdict, status=Status.OPEN, message=f"{verdict.message}; but {guess}")
+    elif verdict.status is Status.OPEN and reading.varying:
+        verdict = explain(verdict, f"{_listed(reading.varying)} may depend on the variable: declare what is constant")
+    else:
+        return verdict
+    return replace(verdict, suggested_givens=tuple(dict.fromkeys(reading.suggestions + verdict.suggested_givens)))
+
+
+def presumed_constants(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:
+    if verdict.certificate and reading.held:
+        variables = _listed(dict.fromkeys(reading.held.values()))
+        return warn(verdict, f"{_listed(reading.held)}: not declared, and taken not to depend on {variables}")
+    return verdict
+
+
+def _listed(names: Iterable[str]) -> str:
+    """Names for a message. Some stand among words, as in "the size of A"."""
+    return ", ".join(re.sub(r"\S*[\\_^]\S*", lambda name: name_text(name[0]), text) for text in names)

@@ -1,0 +1,77 @@
+"""Which letters of a formula are free, and which are the variables of its derivatives, by its form alone."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from symbound.syntax.alphabet import subscript_letters
+from symbound.syntax.formulas import Formula
+from symbound.syntax.lexemes import UPRIGHT_D, Lexeme, descendants, join_name, split
+from symbound.syntax.operators import operator_named
+from symbound.syntax.trees import Node
+from symbound.syntax.usage import script_usage, usage_in
+
+_DIFFERENTIALS = ("d", UPRIGHT_D, r"\partial")
+
+
+class Names(NamedTuple):
+    """The letters in subscripts count too."""
+
+    free: set[str]
+    averaged: set[str]  # under a mean or the like, so that they are free unless they are random
+
+
+def names_in(formula: Formula) -> Names:
+    found = Names(set(), set())
+    if formula.fault:
+        found.free.update(lexeme.text for lexeme in descendants(formula.lexemes) if lexeme.kind == "NAME")
+    else:
+        _visit(formula.tree, frozenset(), found.free, found.averaged)
+    return found
+
+
+def _visit(node: Node, bound: frozenset[str], free: set[str], averaged: set[str]) -> None:
+    if node.kind == "integral":
+        bound |= {lexeme.text for lexeme in node.marks[-1].inner if lexeme.kind == "NAME"}
+    own = usage_in(node if node.kind in ("NAME", "ARRAY") else node._replace(kind="run", children=())).mentioned
+    free |= {*own, *(letter for name in own for letter in subscript_letters(name))} - bound
+    into = free
+    for child in node.children:
+        inside = bound | _variables(child) if node.kind == "run" else bound
+        _visit(child, inside, into, averaged)
+        is_statistic = node.kind == "run" and child.kind == "NAME" and operator_named(child.text).is_standard
+        bound, into = inside, averaged if is_statistic else free
+
+
+def _variables(node: Node) -> set[str]:
+    below = node.script("SUB")
+    if below is None or not (node.text == r"\sum" or operator_named(node.text).binds):
+        return set()
+    first = split(below.inner, "RELATION")[0]
+    is_law = any(lexeme.kind == "OPEN" for lexeme in first)  # as in E_{q(z)}
+    return set() if is_law or not first else set(script_usage(below._replace(inner=first)).mentioned)
+
+
+def differentiated(formula: Formula) -> Iterator[str]:
+    """The names that stand straight after ∂, under ∇, or after the d of a fraction."""
+    lexemes = formula.lexemes
+    for k, lexeme in enumerate(lexemes):
+        if lexeme.text == r"\partial" or (lexeme.text in _DIFFERENTIALS and k and lexemes[k - 1].text == "{"):
+            yield from _first_name(lexemes[k + 1 : k + 3])
+        elif lexeme.kind == "SUB" and k and lexemes[k - 1].text == r"\nabla":
+            yield from _first_name(lexeme.inner)
+
+
+def _first_name(lexemes: Sequence[Lexeme]) -> Iterator[str]:
+    if lexemes and lexemes[0].kind == "NAME":
+        yield join_name(lexemes[0].text, [script for script in lexemes[1:2] if script.kind == "SUB"])
+
+
+def as_rate(formula: Formula) -> tuple[str, str] | None:
+    """The y and the x of a formula that is dy/dx and no more."""
+    if formula.fault or formula.tree.kind != "fraction":
+        return None
+    parts = [group.children[0].factors for group in formula.tree.children]
+    if all(len(part) == 2 and part[0].text in _DIFFERENTIALS and part[1].kind == "NAME" for part in parts):
+        function, variable = (next(iter(usage_in(part[1]).mentioned)) for part in parts)
+        return function, variable
+    return None

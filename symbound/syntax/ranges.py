@@ -1,0 +1,77 @@
+"""The many ways to write the range of an index, brought to one."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from symbound.syntax.lexemes import Lexeme, spell, split
+
+Lexemes = tuple[Lexeme, ...]
+
+
+class Range(NamedTuple):
+    """As in `i, j = 1, ..., n`, `i ∈ {1, ..., n}`, `i ∈ [n]` and `1 ≤ i ≤ n`."""
+
+    indices: Lexemes
+    low: Lexemes
+    high: Lexemes  # empty for `i = 1, 2, ...`
+    is_plain: bool = True  # it goes up in ones to a single end
+    is_inequality: bool = False
+
+    @property
+    def start(self) -> str:
+        return spell(self.low)
+
+
+def index_range(lexemes: Sequence[Lexeme]) -> Range | None:
+    signs = [lexeme.text for lexeme in lexemes if lexeme.kind == "RELATION"]
+    parts = split(lexemes, "RELATION")
+    if len(parts) != len(signs) + 1 or not all(parts):
+        return None
+    if signs == [r"\leq", r"\leq"]:
+        is_range = [lexeme.kind for lexeme in (*parts[0], *parts[1])] == ["NUMBER", "NAME"]
+        return Range(parts[1], parts[0], parts[2], len(split(parts[2], "SEPARATOR")) == 1, True) if is_range else None
+    if signs not in (["="], [r"\in"]):
+        return None
+    names, values = split(parts[0], "SEPARATOR", ","), parts[1]
+    if not all(len(name) == 1 and name[0].kind == "NAME" for name in names):
+        return None
+    indices, brackets = tuple(name[0] for name in names), values[0].text + values[-1].text
+    if signs == [r"\in"] and brackets == "[]" and len(values) == 3:
+        return Range(indices, (values[0].like("NUMBER", "1"),), values[1:2])
+    members = split(values[1:-1] if brackets == r"\{\}" else values, "SEPARATOR", ",")
+    dots = next((k for k, member in enumerate(members) if member[:1] and member[0].is_("MARK", r"\dots")), 0)
+    if not 0 < dots <= 3:
+        return None
+    shown = list(map(spell, members[:dots]))
+    in_ones = dots == 1 or (shown[0].isdigit() and shown == [str(int(shown[0][:9]) + k) for k in range(dots)])
+    high = members[-1] if dots + 1 < len(members) else members[dots][1:]
+    return Range(indices, members[0], high, in_ones and len(members) <= dots + 2)
+
+
+def with_plain_limits(lexemes: Sequence[Lexeme]) -> Iterator[Lexeme]:
+    """A sum over 1 ≤ i ≤ n or i ∈ [n] runs from i = 1 to n, and an integral over [0, 1] from 0 to 1."""
+    for k, lexeme in enumerate(lexemes):
+        is_lone = k and lexeme.kind == "SUB" and (k + 1 == len(lexemes) or lexemes[k + 1].kind != "SUP")
+        if is_lone and (limits := _limits(lexemes[k - 1].text, lexeme.inner)):
+            yield from (lexeme.like("SUB", "_", *limits[0]), lexeme.like("SUP", "^", *limits[1]))
+        elif lexeme.kind == "SUP" and k > 1 and _repeats_the_variable(lexemes[k - 1], lexeme):
+            yield lexeme._replace(inner=lexeme.inner[2:])
+        else:
+            yield lexeme
+
+
+def _limits(owner: str, below: Lexemes) -> tuple[Lexemes, Lexemes] | None:
+    if owner in (r"\sum", r"\prod") and (found := index_range(below)):
+        is_counted = found.is_plain and found.start.isdigit() and len(found.indices) == 1
+        if is_counted and found.high and all(part.kind in ("NAME", "NUMBER", "SIGN", "SUB") for part in found.high):
+            return (*found.indices, below[0].like("RELATION", "="), *found.low), found.high
+    if owner == r"\int" and below[0].text in ("[", "(") and len(ends := split(below[1:-1], "SEPARATOR", ",")) == 2:
+        low, high = map(spell, ends)
+        if low in ("0", r"-\infty") and (high.removeprefix("+") == r"\infty" or (high.isdigit() and high != "0")):
+            return ends[0], ends[1]
+    return None
+
+
+def _repeats_the_variable(below: Lexeme, above: Lexeme) -> bool:
+    start = spell(above.inner[:2])
+    return below.kind == "SUB" and len(above.inner) > 2 and start.endswith("=") and spell(below.inner[:2]) == start

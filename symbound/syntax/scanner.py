@@ -1,0 +1,381 @@
+"""From the tokens of a formula or a display to its lexemes. What changes only the look is dropped."""
+
+import re
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from symbound.errors import Unread
+from symbound.source.lexer import Token, join
+from symbound.syntax import spelling, vocabulary
+from symbound.syntax.alphabet import ACCENTS, FONTS, GREEK
+from symbound.syntax.lexemes import LAYOUT, THIN, WIDE, Lexeme, Span, with_depths
+from symbound.syntax.limits import MAX_NESTING
+from symbound.syntax.pieces import Cursor, Piece
+from symbound.syntax.scripts import superscripts
+
+_LENGTH = re.compile(r"(-?)(\d*\.?\d*)(mu|em|ex|pt|px|mm|cm|in)")
+_ROW_SPACING = r"-?[\d.]*(pt|em|ex|mm|cm|in|px|\\jot|\\[a-z]*(skip|amount))"
+_ASIDES = {r"\label": "NAMED", r"\tag": "TAG", r"\intertext": "INTERTEXT", r"\shortintertext": "INTERTEXT"}
+_LOOSE = ("SIGN", "RELATION", "SEPARATOR", "LOGIC", "PROSE", *LAYOUT)  # they bind less tightly than a product
+
+
+class Scanned(NamedTuple):
+    lexemes: list[Lexeme]
+    asides: list[Lexeme]  # beside the formula, of the kinds NAMED, TAG, INTERTEXT and NOTE
+
+
+class _InPlace(list[Lexeme]):
+    """Lexemes whose wrapping prints nothing, so each keeps its own span."""
+
+
+def scan(tokens: Sequence[Token], is_typeset: bool = False) -> Scanned:
+    """`is_typeset` says that the text is meant for TeX, where `n!=` cannot be a programmer's ≠."""
+    scanner = _Scanner(tokens, is_typeset)
+    return Scanned(scanner.sequence(len(scanner.pieces)), scanner.asides)
+
+
+class _Scanner(Cursor):
+    def __init__(self, tokens: Sequence[Token], is_typeset: bool) -> None:
+        super().__init__(tokens)
+        self.is_typeset, self.depth = is_typeset, 0
+        self.asides: list[Lexeme] = []
+        self._layouts: set[int] = set()  # where those environments end that only lay out rows
+        self._starts_row = True
+
+    def sequence(self, end: int, stops: Sequence[str] = ()) -> list[Lexeme]:
+        """The lexemes up to a position, or up to one of the `stops`."""
+        lexemes: list[Lexeme] = []
+        gap = width = cell = 0
+        while self.position < end and self.peek() not in stops:
+            piece, start = self.pieces[self.position], self.position
+            self.position += 1
+            try:
+                space = self.space(piece, lexemes)
+                new = [] if space is not None else self.unit(piece, end, lexemes, cell)
+            except Unread as error:
+                space, new = None, [self.fault(piece, start, error)]
+            width += space or 0
+            gap = max(gap, piece.gap, WIDE if width >= vocabulary.WIDE else THIN if space else 0)
+            if new:
+                span = new[0].span if isinstance(new, _InPlace) else self.span_from(piece)
+                lexemes += [new[0]._replace(gap=gap, span=span), *new[1:]]
+                cell = len(lexemes) if new[-1].kind in LAYOUT else min(cell, len(lexemes))
+                gap, width, self._starts_row = 0, 0, new[-1].kind == "ROW"
+        return lexemes
+
+    def fault(self, piece: Piece, start: int, error: Unread) -> Lexeme:
+        """Pass over what could not be read, with the groups that may be its arguments."""
+        self.position = max(self.position, self.closers.get(start, start) + 1)
+        while self.peek() == "{" and self.position in self.closers and not self.pieces[self.position].gap:
+            self.position = self.closers[self.position] + 1
+        return Lexeme("FAULT", str(error), piece.span)
+
+    def space(self, piece: Piece, before: list[Lexeme]) -> int | None:
+        """The width of a space, or None for anything else."""
+        is_law = piece.text == "~" and self.ahead(5).startswith(("N(", r"\mathcal{N}(", r"\mathcalN("))
+        if is_law and not self.depth and not any(lexeme.kind == "RELATION" for lexeme in before):
+            return None
+        if piece.text not in vocabulary.LENGTHS:
+            return vocabulary.SPACES.get(piece.text)
+        if piece.text.endswith("space"):
+            length = _LENGTH.match("".join(part.text for part in self.raw_argument(piece)))
+        elif length := _LENGTH.match(self.ahead(12)):
+            self.position += length.end()
+        if length is None or not length[2].strip("."):
+            return vocabulary.WIDE
+        return 0 if length[1] else round(float(length[2][:9]) * vocabulary.MU_PER_UNIT[length[3]])
+
+    def unit(self, piece: Piece, end: int, before: list[Lexeme], cell: int) -> list[Lexeme]:
+        """What starts at a piece. The lexemes `before[cell:]` are those of the same cell."""
+        text = piece.text
+        if piece.span.token.fault:
+            raise Unread(piece.span.token.fault)
+        if text in (r"\over", r"\choose") or text in vocabulary.SWITCHES:
+            rest = self.nested(piece, end, ("&", r"\end", *vocabulary.ROW_ENDS))
+            if text in vocabulary.SWITCHES:
+                return spelling.styled(vocabulary.SWITCHES[text], rest, piece.span)
+            above, before[cell:] = before[cell:], []
+            span = (above[0].span if above else piece.span)._replace(end=self.span_from(piece).end)
+            sign = Lexeme("FRACTION", r"\frac" if text == r"\over" else r"\binom", span)
+            return _InPlace([sign, *_braced(above, piece), *_braced(rest, piece)])
+        if len(text) == 1 and text.isalpha() and len(word := spelling.letters_ahead(self, piece)) > 1:
+            if word in vocabulary.BARE_COMMANDS and self.peek(len(word) - 1) == "(":
+                self.position += len(word) - 1
+                self.brace_bracket()
+                return self.command(piece._replace(text=vocabulary.BARE_COMMANDS[word]))
+            return spelling.bare_word(self, piece, word) or self.item(piece)
+        return spelling.number(self, piece) or self.item(piece)
+
+    def nested(self, piece: Piece, end: int, stops: Sequence[str] = ()) -> list[Lexeme]:
+        if self.depth >= MAX_NESTING:
+            self.position = end
+            raise piece.unread(f"it is nested more than {MAX_NESTING} deep")
+        self.depth += 1
+        lexemes = self.sequence(end, stops)
+        self.depth -= 1
+        return lexemes
+
+    def group(self, opener: Piece) -> list[Lexeme]:
+        """The inside of the brace that has just been taken."""
+        if (end := self.closers.get(self.position - 1)) is None:
+            raise opener.unread("it is never closed")
+        lexemes = self.nested(opener, end)
+        self.position = end + 1
+        return lexemes
+
+    def argument(self, owner: Piece, keeps_rows: bool = False) -> list[Lexeme]:
+        piece = self.take(owner)
+        if piece.text == "{":
+            return [lexeme for lexeme in self.group(piece) if keeps_rows or lexeme.kind not in LAYOUT]
+        if self.depth >= MAX_NESTING:
+            self.position = len(self.pieces)
+            raise piece.unread(f"it is nested more than {MAX_NESTING} deep")
+        if piece.span.token.fault:
+            raise Unread(piece.span.token.fault)
+        self.depth += 1
+        try:
+            return [Lexeme("NUMBER", piece.text, piece.span)] if spelling.is_digit(piece.text) else self.item(piece)
+        finally:
+            self.depth -= 1
+
+    def brace_bracket(self) -> None:
+        """Take the round bracket that follows for a pair of braces, as in a^(n + 1) and sqrt(a)."""
+        depth = 0
+        for k in range(self.position, len(self.pieces)):
+            depth += (self.pieces[k].text == "(") - (self.pieces[k].text == ")")
+            if depth == 0:
+                self.pieces[self.position] = self.pieces[self.position]._replace(text="{")
+                self.pieces[k], self.closers[self.position] = self.pieces[k]._replace(text="}"), k
+                return
+        opener, self.position = self.pieces[self.position], len(self.pieces)
+        raise opener.unread("it is never closed")
+
+    def item(self, piece: Piece) -> list[Lexeme]:
+        text, span, _ = piece
+        if text == "!=" and not piece.gap and self.pieces[self.position - 2].text not in vocabulary.SPACES:
+            if not self.is_typeset:
+                raise piece.unread(r"this is ≠, or a factorial before =: write `\neq`, or put a space in")
+            equals = Span(self.tokens[span.end - 1], span.end - 1, span.end)
+            return _InPlace([Lexeme("BANG", "!", span._replace(end=equals.first)), Lexeme("RELATION", "=", equals)])
+        if text in vocabulary.LEXEMES or text == "~":
+            return [Lexeme(*vocabulary.LEXEMES.get(text, ("RELATION", r"\sim")), span)]
+        if text in vocabulary.CUSTOMARY:
+            is_normal = text == r"\N" and self.peek() in ("(", r"\left")
+            return [Lexeme("NAME", r"\mathcal{N}" if is_normal else vocabulary.CUSTOMARY[text], span)]
+        if (text.isalpha() and text.isascii()) or (text[:1] == "\\" and text[1:] in GREEK):
+            return [Lexeme("NAME", text, span)]
+        if text == "{":
+            return self.braces(piece)
+        if text in ("_", "^", "**"):
+            return self.script(piece)
+        if text == "&":
+            return [Lexeme("TAB", text, span)]
+        if text in vocabulary.ROW_ENDS:
+            self.accept("*")
+            self.skip_option(_ROW_SPACING)
+            return [Lexeme("ROW", r"\\", span)]
+        if text in vocabulary.IGNORED or text in vocabulary.SPACES:
+            return []
+        if text[:1] != "\\":
+            raise piece.unread("it closes nothing" if text == "}" else "the character is not known")
+        return self.delimiter(piece) if vocabulary.SIZED.fullmatch(text) else self.command(piece)
+
+    def braces(self, opener: Piece) -> list[Lexeme]:
+        """Braces print nothing, so they hold no sum together. Round a product they end a script or a slash."""
+        before = self.pieces[self.position - 2].text if self.position > 1 else ""
+        has_switch = self.peek() in vocabulary.SWITCHES
+        lexemes = self.group(opener)
+        if all(lexeme.kind in ("SUB", "LABEL", "PRIME") for lexeme in lexemes[1:]) or _is_one_fraction(lexemes):
+            return lexemes
+        wants_operand = vocabulary.LEXEMES.get(before, ("",))[0] in ("OPERATOR", "JOIN") and self.peek() != "^"
+        inside = lexemes[1:] if wants_operand and lexemes[0].kind == "SIGN" else lexemes
+        depths = list(with_depths(inside))
+        is_balanced = sum((lexeme.kind == "OPEN") - (lexeme.kind == "CLOSE") for lexeme in lexemes) == 0
+        if is_balanced and not any(depth == 0 and lexeme.kind in _LOOSE for lexeme, depth in depths):
+            return _braced(lexemes, opener)
+        return lexemes if has_switch else _InPlace(lexemes)
+
+    def script(self, piece: Piece) -> list[Lexeme]:
+        if self.peek() == "(" and piece.text != "_":
+            if piece.text == "^" and self.peek(2) == ")":
+                raise piece.unread("this is a power or a part of a name: write `x^{i}` or `x^{(i)}`")
+            self.brace_bracket()
+        is_braced = self.peek() == "{"
+        inner = self.argument(piece)
+        kind, following = inner[0].kind if inner and not is_braced else "", self.glued()
+        is_operand = following.lstrip("\\").isalnum() and following not in (*vocabulary.LEXEMES, r"\right")
+        if (kind == "NUMBER" and spelling.is_digit(following)) or (kind == "SIGN" and is_operand):
+            raise piece.unread("TeX takes only the next character as the script: put braces round all of it")
+        if piece.text == "_":
+            return [Lexeme("SUB", "_", piece.span, 0, tuple(inner))] if inner else []
+        return superscripts(inner, piece.span)
+
+    def delimiter(self, piece: Piece) -> list[Lexeme]:
+        bracket = self.take(piece)
+        if bracket.text == ".":
+            return []
+        kind, text = vocabulary.LEXEMES.get(
+            {"<": r"\langle", ">": r"\rangle"}.get(bracket.text, bracket.text), ("", "")
+        )
+        if kind not in ("OPEN", "CLOSE", "BAR", "SEPARATOR", "JOIN"):
+            raise bracket.unread(f"{piece.text} needs a bracket after it")
+        if kind == "BAR":
+            kind = "OPEN" if piece.text == r"\left" else "CLOSE" if piece.text == r"\right" else kind
+        return [Lexeme(kind, text, piece.span)]
+
+    def command(self, piece: Piece) -> list[Lexeme]:
+        text, span, _ = piece
+        if text in vocabulary.FRACTIONS or text in vocabulary.BINOMIALS:
+            above, below = self.argument(piece), self.argument(piece)
+            sign = Lexeme("FRACTION", r"\frac" if text in vocabulary.FRACTIONS else r"\binom", span)
+            return [sign, *_braced(above, piece), *_braced(below, piece)]
+        if text == r"\sqrt":
+            return self.root(piece)
+        if text in vocabulary.UPRIGHT or text in vocabulary.QUOTED or text in vocabulary.REFERENCES:
+            return self.upright(piece)
+        if text[1:] in FONTS:
+            return spelling.styled(text, self.argument(piece), span)
+        if text[1:] in ACCENTS:
+            accent, inner = "\\" + ACCENTS[text[1:]], self.argument(piece)
+            is_letter = inner and (inner[0].kind == "NAME" or accent + inner[0].text in (r"\vec0", r"\vec1"))
+            if is_letter and all(lexeme.kind == "SUB" for lexeme in inner[1:]):
+                return [Lexeme("NAME", f"{accent}{{{inner[0].text}}}", span), *inner[1:]]
+            return [Lexeme("ACCENT", accent, span), *_braced(inner, piece)]
+        if text in (r"\overset", r"\underset", r"\stackrel"):
+            return self.stacked(piece)
+        if text in vocabulary.DECORATIONS:
+            return self.decorated(piece)
+        if text in _ASIDES or text == r"\eqno":
+            return self.aside(piece)
+        if text in (r"\norm", r"\abs"):
+            bar = r"\|" if text == r"\norm" else "|"
+            return [Lexeme("OPEN", bar, span), *self.argument(piece), Lexeme("CLOSE", bar, span)]
+        if text in (r"\iint", r"\iiint"):
+            return [Lexeme("INTEGRAL", r"\int", span)] * text.count("i")
+        if text in (r"\not", r"\centernot"):
+            return self.negated(piece)
+        if text in (r"\begin", r"\end"):
+            return self.environment(piece)
+        if text in (r"\pm", r"\mp"):
+            return [Lexeme("SIGN", text, span)]
+        raise piece.unread("the command is not known")
+
+    def root(self, piece: Piece) -> list[Lexeme]:
+        degree = self.nested(piece, len(self.pieces), ("]", "}")) if self.accept("[") else []
+        self.position += bool(degree) and self.peek() == "]"
+        radicand = [] if self.peek() == "(" else _braced(self.argument(piece), piece)
+        is_unicode = radicand and piece.span.token.text == "√" and self.pieces[self.position - 1].text != "}"
+        following = self.glued()
+        if is_unicode and (
+            following.lstrip("\\").isalpha() and following not in vocabulary.LEXEMES or following == "^"
+        ):
+            raise piece.unread("it does not show how far the root reaches: add brackets")
+        return [Lexeme("ROOT", piece.text, piece.span, 0, tuple(degree)), *radicand]
+
+    def upright(self, piece: Piece) -> list[Lexeme]:
+        self.accept("*")
+        first = self.position
+        parts = self.raw_argument(piece)
+        is_reference = piece.text in vocabulary.REFERENCES
+        lexemes = [Lexeme("PROSE", piece.text, piece.span)] if is_reference else spelling.upright(self, piece, parts)
+        if lexemes is None:
+            self.position = first
+            inner = self.argument(piece)
+            return inner if piece.text == r"\mathop" else spelling.styled(r"\mathrm", inner, piece.span)
+        if len(lexemes) == 1 and (piece.text in vocabulary.QUOTED or lexemes[0].kind in ("PROSE", "AND")):
+            among = self.between_dollars(piece, first) if lexemes[0].kind == "PROSE" else ()
+            return [lexemes[0]._replace(words=self.written(self.span_from(piece)), inner=among)]
+        return lexemes
+
+    def written(self, span: Span) -> str:
+        return join(token.text for token in self.tokens[span.first : min(span.end, span.first + 500)])
+
+    def between_dollars(self, piece: Piece, first: int) -> tuple[Lexeme, ...]:
+        """The formulas in the words that have just been taken, each followed by a ROW."""
+        end, found = self.position, list[Lexeme]()
+        dollars = [k for k in range(first, end) if self.pieces[k].text in ("$", r"\(", r"\)")]
+        for opener, closer in zip(dollars[::2], dollars[1::2], strict=False):
+            self.position = opener + 1
+            found += [*self.nested(piece, closer), Lexeme("ROW", r"\\", self.pieces[closer].span)]
+        self.position = end
+        return tuple(found)
+
+    def aside(self, piece: Piece) -> list[Lexeme]:
+        first = self.position
+        if piece.text == r"\eqno":
+            parts, self.position = self.pieces[first:], len(self.pieces)
+        else:
+            parts = self.raw_argument(piece)
+        text = self.written(parts[0].span._replace(end=parts[-1].span.end)) if parts else ""
+        inner = self.between_dollars(piece, first)
+        self.asides.append(Lexeme(_ASIDES.get(piece.text, "TAG"), text, piece.span, 0, inner, text))
+        return []
+
+    def decorated(self, piece: Piece) -> list[Lexeme]:
+        dropped, has_content = vocabulary.DECORATIONS[piece.text]
+        self.accept("*")
+        self.skip_option(r"[A-Za-z]+|[\d.]+")
+        for _ in range(dropped):
+            self.raw_argument(piece)
+        inner = self.argument(piece, keeps_rows=piece.text != r"\substack") if has_content else []
+        if piece.text.endswith("brace") and self.peek() in ("_", "^"):
+            mark = self.take(piece)
+            self.asides.append(Lexeme("NOTE", "", mark.span, 0, tuple(self.argument(mark))))
+        return _InPlace(inner)
+
+    def negated(self, piece: Piece) -> list[Lexeme]:
+        while self.peek() in (r"\!", *vocabulary.SPACES):
+            self.position += 1
+        inner = self.argument(piece)
+        if len(inner) != 1 or inner[0].kind not in ("RELATION", "LOGIC"):
+            raise piece.unread("it is read before a relation sign only")
+        text = r"\neg" if inner[0].kind == "LOGIC" else r"\neq" if inner[0].text == "=" else rf"\not{inner[0].text}"
+        return [inner[0]._replace(text=text)]
+
+    def stacked(self, piece: Piece) -> list[Lexeme]:
+        """A relation with a note over it is that relation, unless the note changes what it says."""
+        note, inner = self.argument(piece), self.argument(piece)
+        if len(inner) == 1 and inner[0].kind in ("RELATION", "LOGIC"):
+            said = re.sub(r"\\(?:text|math)[a-z]*|[{}.\s]", "", "".join(lexeme.text for lexeme in note)).lower()
+            if meant := vocabulary.NOTED.get((inner[0].text, said)):
+                return [inner[0]._replace(text=meant)]
+            self.asides.append(Lexeme("NOTE", "over", piece.span, 0, tuple(note)))
+            return [inner[0]._replace(note=tuple(note))]
+        if (
+            piece.text != r"\underset"
+            or not inner
+            or (inner[-1].kind != "OPERATOR" and inner[-1].text != r"\mathbb{E}")
+        ):
+            raise piece.unread("it is read on a relation sign or an operator only")
+        return [*inner, Lexeme("SUB", "_", piece.span, 0, tuple(note))]
+
+    def environment(self, piece: Piece) -> list[Lexeme]:
+        start, starts_row = self.position - 1, self._starts_row
+        name = "".join(part.text for part in self.raw_argument(piece))
+        kind, end = name.rstrip("*"), self.closers.get(start)
+        if piece.text == r"\end" and (kind in vocabulary.LAYOUTS or start in self._layouts):
+            return []
+        self.skip_option("[tbclr]")
+        if piece.text == r"\begin" and kind in vocabulary.WITH_COLUMNS:
+            self.raw_argument(piece)
+        if piece.text == r"\begin" and (kind in vocabulary.LAYOUTS or (kind == "array" and starts_row)):
+            self._layouts.add(end or start)
+            return []
+        if end is None or kind not in vocabulary.ARRAYS:
+            raise piece._replace(text=f"{piece.text}{{{name}}}").unread("this environment is not read inside a formula")
+        array = [Lexeme("ARRAY", r"\mathrm{array}", piece.span, 0, tuple(self.nested(piece, end)))]
+        self.position = end + 1
+        self.raw_argument(piece)
+        return [array[0].like("OPEN", "|"), *array, array[0].like("CLOSE", "|")] if kind == "vmatrix" else array
+
+
+def _is_one_fraction(lexemes: list[Lexeme]) -> bool:
+    if lexemes[0].kind != "FRACTION" or lexemes[-1].kind != "CLOSE":
+        return False
+    depths = accumulate((lexeme.text == "{") - (lexeme.text == "}") for lexeme in lexemes[1:])
+    return sum(depth == 0 for depth in depths) == 2
+
+
+def _braced(lexemes: list[Lexeme], piece: Piece) -> list[Lexeme]:
+    return [Lexeme("OPEN", "{", piece.span), *lexemes, Lexeme("CLOSE", "}", piece.span)]

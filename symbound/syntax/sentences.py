@@ -1,0 +1,103 @@
+"""The running text of a document: each formula with the words on both sides of it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from symbound.source.blocks import Block, Boundary, Fault, Given, Heading, Math, Words
+from symbound.source.lexer import join
+from symbound.syntax.rows import Row, rows_of
+
+REACH = 300  # letters of prose on each side of a formula
+FORMULA = "$"  # in prose, the place of a formula
+_MARKUP = re.compile(r"\\(?:text|math|operatorname|emph)[a-z]*|\\[,;! ]|[${}*~]")
+
+
+class Setting(NamedTuple):
+    """Where in the document's structure something stands."""
+
+    headings: int = 0  # so far
+    section: str = ""
+    blocks: tuple[tuple[str, int], ...] = ()  # those round it, such as a theorem, each with its kind and a number
+
+
+@dataclass(frozen=True, eq=False)
+class Display:
+    """A display, or a formula in a sentence."""
+
+    math: Math | Fault
+    setting: Setting
+    lead: str  # the prose before it, back to the last display or heading
+    tail: str  # the prose after it
+    until_next: int  # how much of the tail comes before the next formula
+
+    @property
+    def is_inline(self) -> bool:
+        return isinstance(self.math, Math) and self.math.is_inline
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        if isinstance(self.math, Fault):
+            return [Row(self.math.place, self.math.written, fault=self.math.cause)]
+        return rows_of(self.math)
+
+
+class Text(NamedTuple):
+    items: list[Display | Given]
+    headings: list[str]
+    wording: str  # all the prose with the formulas in it, and without markup
+
+
+def running_text(blocks: Sequence[Block]) -> Text:
+    prose, length, start, setting = list[str](), 0, 0, Setting()
+    found: list[tuple[Math | Fault | Given, Setting, int, int]] = []  # with where its lead starts, and where it stands
+    headings, breaks = list[str](), list[int]()
+    for number, block in enumerate(blocks):
+        text = block.text if isinstance(block, Words) else ". " if isinstance(block, Boundary) else ""
+        if isinstance(block, Boundary):
+            inner = (*setting.blocks[-20:], (block.kind, number)) if block.opens else setting.blocks[:-1]
+            setting = setting._replace(blocks=inner)
+        elif isinstance(block, Heading):
+            headings.append(block.title)
+            setting = Setting(len(headings), block.title, setting.blocks)
+        elif not isinstance(block, Words):
+            found.append((block, setting, start, length))
+        if isinstance(block, Math) and block.is_inline:
+            text = "0" if [token.text for token in block.tokens] == ["0"] else FORMULA
+        elif isinstance(block, Math | Heading):
+            breaks.append(start := length)
+        prose.append(text)
+        length += len(text)
+    return Text(_placed(found, "".join(prose), breaks), headings, _wording(blocks))
+
+
+def _placed(
+    found: list[tuple[Math | Fault | Given, Setting, int, int]], prose: str, breaks: list[int]
+) -> list[Display | Given]:
+    items: list[Display | Given] = []
+    following = stop = len(prose)
+    for block, setting, start, at in reversed(found):
+        if isinstance(block, Given):
+            items.append(block)
+            continue
+        is_inline = isinstance(block, Math) and block.is_inline
+        while breaks and breaks[-1] > at:
+            stop = breaks.pop()
+        after = at + is_inline
+        tail = prose[after : min(stop, after + REACH)]
+        items.append(Display(block, setting, prose[max(start, at - REACH) : at], tail, following - after))
+        following, stop = at, stop if is_inline else at
+    return items[::-1]
+
+
+def _wording(blocks: Sequence[Block]) -> str:
+    parts = []
+    for block in blocks:
+        if isinstance(block, Math):
+            formula = join(token.text for token in block.tokens if token.text != "&").replace(r"\\", ". ")
+            parts.append(f" {formula} ".replace("*", "∗") if block.is_inline else f" . {formula}. ")
+        else:
+            parts.append(block.text if isinstance(block, Words) else ". " if isinstance(block, Boundary) else " ")
+    return " ".join(_MARKUP.sub(" ", "".join(parts)).split())

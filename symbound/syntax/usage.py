@@ -1,0 +1,214 @@
+"""Names as they are written, and how a formula uses them. Nothing here needs a declaration."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from symbound.errors import Unread
+from symbound.syntax.alphabet import core
+from symbound.syntax.lexemes import TRANSPOSES, Lexeme, is_word, join_name, split
+from symbound.syntax.trees import Node, tree_of, written
+
+IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathsf{I}", r"\mathrm{Id}", r"\mathrm{id}")
+SIZE_LETTERS = tuple("dklmnpqrsDKLMNPQT")
+DENSITIES = ("p", "q", "P", "Q", r"\pi", r"\mathrm{P}", r"\mathrm{p}", r"\mathbb{P}")
+
+
+class Name(NamedTuple):
+    text: str  # canonical, such as \mu_{1}'
+    base: str  # without its subscript
+    subscript: Lexeme | None
+    labels: tuple[Lexeme, ...]
+    rest: tuple[Lexeme, ...]  # the powers and transposes after it
+
+
+class Head(NamedTuple):
+    """What a definition can have on its left: a name, `h(x)`, or a call that is defined for its own letters only."""
+
+    name: str
+    parameters: tuple[str, ...] = ()
+    is_call: bool = False
+
+
+def name_of(node: Node) -> Name:
+    if not node.scripts:
+        return Name(node.text, node.text, None, (), ())
+    own = [script for script in node.scripts if _is_part_of_name(node, script)]
+    subscript = node.script("SUB")
+    labels = tuple(script for script in own if script is not subscript)
+    rest = tuple(script for script in node.scripts if script not in own)
+    return Name(join_name(node.text, own), join_name(node.text, labels), subscript, labels, rest)
+
+
+def _is_part_of_name(node: Node, script: Lexeme) -> bool:
+    if script.kind != "SUP":
+        return script.kind != "BANG"
+    first, *middle, last = script.inner if len(script.inner) > 1 else (script, script)
+    is_bracketed = first.text + last.text in ("()", "[]") and not any(lexeme.kind == "OPEN" for lexeme in middle)
+    is_power = any(lexeme.text in ("/", r"\frac") for lexeme in middle)
+    return is_bracketed and not is_power and node.text not in ("e", r"\mathrm{e}")  # x^{(i)}
+
+
+def is_transpose(script: Lexeme) -> bool:
+    """Whether a script is a transpose or an inverse one, unless its T turns out to be a symbol."""
+    texts = [lexeme.text for lexeme in script.inner]
+    return script.kind == "SUP" and texts[-1] in (*TRANSPOSES, "T") and texts[:-1] in ([], ["-"])
+
+
+def plain_name(node: Node) -> str | None:
+    """The name that a node is, if it is nothing more."""
+    if node.kind == "NAME" and not (name := name_of(node)).rest:
+        return name.text
+    if node.is_group("{") and not node.scripts:
+        return plain_name(node.children[0])
+    return None
+
+
+def barred_name(node: Node) -> str | None:
+    """The name `|S|`, if the node is one name between bars."""
+    inner = plain_name(node.children[0]) if node.is_group("|") else None
+    return inner and f"|{inner}|"
+
+
+def value_name(node: Node) -> str | None:
+    return plain_name(node) or (None if node.scripts else barred_name(node))
+
+
+def has_lone_argument(group: Node) -> bool:
+    """Nobody puts brackets round one name or number to multiply by it."""
+    inside = group.children[0]
+    return inside.kind == "NUMBER" or plain_name(inside) is not None
+
+
+def has_several_arguments(group: Node) -> bool:
+    return group.children[0].kind in ("list", "chain")
+
+
+def call_name(function: Node, group: Node) -> str:
+    text = name_of(function).text + written(group._replace(scripts=()))
+    return re.sub(r"\s*(\\mid\b|\\\|)\s*", r" \1 ", text)
+
+
+def head_of(node: Node) -> Head | None:
+    if name := value_name(node):
+        return Head(name)
+    if len(node.factors) != 2:
+        return None
+    function, group = node.factors
+    name = plain_name(function)
+    if name is None or not group.is_group("(", "[") or group.scripts:
+        return None
+    inside = group.children[0]
+    letters = [plain_name(member) for member in inside.members]
+    if not all(letters):
+        return None
+    # p(x) and p(y) are the densities of two variables, so one says nothing of the other.
+    is_function = core(name) not in DENSITIES and group.text == "(" and all(mark.text == "," for mark in inside.marks)
+    if is_function and len(set(letters)) == len(letters):
+        return Head(name, tuple(map(str, letters)), True)
+    return Head(call_name(function, group), (), True)
+
+
+@dataclass
+class Usage:
+    """The names in some formulas, by the places where they stand. Each dict is an ordered set."""
+
+    mentioned: dict[str, None] = field(default_factory=dict)
+    bare: set[str] = field(default_factory=set)  # as a value: not before a bracket, nor alone between bars
+    called: set[str] = field(default_factory=set)  # before a bracket that cannot be a factor
+    sizes: set[str] = field(default_factory=set)  # in the limits of a sum, or under an identity
+    indices: set[str] = field(default_factory=set)  # the variables of sums and products
+    subscripted: set[tuple[str, str]] = field(default_factory=set)  # (x, i) for x_i
+    listed: set[tuple[str, int]] = field(default_factory=set)  # (x, 2) for x_{i,j}, and (x, 1) for x_i
+    transposed: set[str] = field(default_factory=set)
+    differentials: set[str] = field(default_factory=set)  # the names with a `d` close before them
+    increments: set[tuple[str, str]] = field(default_factory=set)  # (Δ, x) for Δx, and (Δ, "") for a Δ as a value
+
+    def add(self, other: Usage) -> None:
+        for name, names in vars(other).items():
+            getattr(self, name).update(names)
+
+    def visit(self, node: Node, after: Node | None = None) -> None:
+        if node.kind == "NAME":
+            self._name(node, after)
+        elif node.kind == "ARRAY":
+            for cell in (cell for row in cells_of(node) for cell in row):
+                self.add(script_usage(node.lexeme._replace(inner=cell)))
+        elif name := barred_name(node):
+            self.mentioned.update(dict.fromkeys((name, name[1:-1])))
+        else:
+            for child, following in zip(node.children, (*node.children[1:], None), strict=False):
+                self.visit(child, following if node.kind == "run" else None)
+        for script in (*node.scripts, *node.marks):
+            if script.inner and (node.text in (r"\sum", r"\prod", r"\int") or not is_transpose(script)):
+                self._script(node, script)
+
+    def _name(self, node: Node, after: Node | None) -> None:
+        name = name_of(node)
+        self.mentioned[name.text] = None
+        if after is None or not after.is_group("(", "[") or (name.rest and not is_word(node.text)):
+            self.bare.add(name.text)
+        elif has_lone_argument(after) or has_several_arguments(after):
+            self.called.add(name.text)
+            self.mentioned[call_name(node, after)] = None
+        if any(map(is_transpose, name.rest)):
+            self.transposed.add(name.text)
+        if name.text == "d" and after is not None and after.kind == "NAME" and not after.lexeme.gap:
+            self.differentials.add(name_of(after).text)
+        if name.text in (r"\Delta", r"\delta"):
+            is_prefix = after is not None and after.kind == "NAME" and not name.rest
+            is_operator = after is not None and after.kind in ("group", "OPERATOR") and name.text == r"\Delta"
+            if name.rest or not is_operator:
+                self.increments.add((name.text, name_of(after).text if after and is_prefix else ""))
+        letters = [lexeme.text for lexeme in name.subscript.inner if lexeme.kind == "NAME"] if name.subscript else []
+        self.subscripted.update((name.base, letter) for letter in letters)
+        if name.subscript and (len(name.subscript.inner) == 1 or len(split(name.subscript.inner, "SEPARATOR")) > 1):
+            self.listed.add((name.base, len(split(name.subscript.inner, "SEPARATOR"))))
+        if node.text in IDENTITIES and name.subscript:
+            self.sizes.update(size for size in script_usage(name.subscript).bare if core(size) in SIZE_LETTERS)
+
+    def _script(self, node: Node, script: Lexeme) -> None:
+        if node.kind == "NAME" and script not in name_of(node).rest:
+            return
+        inner = script_usage(script)
+        self.add(inner)
+        if node.kind == "OPERATOR" and node.text in (r"\sum", r"\prod"):
+            variables = set()
+            if script.kind == "SUB":
+                before = [lexeme.kind for lexeme in script.inner].index("RELATION") if _has_relation(script) else None
+                variables = {lexeme.text for lexeme in script.inner[:before] if lexeme.kind == "NAME"}
+            self.indices |= variables
+            if node.text == r"\sum" and node.script("SUP") and _is_whole_number(script):
+                self.sizes |= (inner.bare | {name for name in inner.mentioned if name[0] == "|"}) - variables
+
+
+def _is_whole_number(script: Lexeme) -> bool:
+    """Whether a limit such as 2n - 1 shows that its letters are integers, as ⌊x⌋ and αn do not."""
+    kinds = [lexeme.kind for lexeme in script.inner if lexeme.kind not in ("SUB", "PRIME") and lexeme.text != "|"]
+    is_product = ("NAME", "NAME") in zip(kinds, kinds[1:], strict=False)
+    return not is_product and set(kinds) <= {"NAME", "NUMBER", "SIGN", "RELATION", "SEPARATOR"}
+
+
+def _has_relation(script: Lexeme) -> bool:
+    return any(lexeme.kind == "RELATION" for lexeme in script.inner)
+
+
+def cells_of(array: Node) -> list[list[tuple[Lexeme, ...]]]:
+    return [split(row, "TAB") for row in split(array.lexeme.inner, "ROW") if row]
+
+
+def usage_in(*nodes: Node) -> Usage:
+    usage = Usage()
+    for node in nodes:
+        usage.visit(node)
+    return usage
+
+
+def script_usage(script: Lexeme) -> Usage:
+    usage = Usage()
+    with suppress(Unread):  # what a script means is decided later, and so is whether it can be read
+        usage.visit(tree_of(script.inner))
+    return usage
