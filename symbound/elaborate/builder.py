@@ -12,6 +12,7 @@ from symbound.elaborate.draft import Construct, Draft
 from symbound.elaborate.shapes.inference import Shapes
 from symbound.elaborate.shapes.unification import Unifier, Unknown, current, is_dot_product
 from symbound.elaborate.substitution import replace
+from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.kernel.terms import MISFIT, SCALAR, Fact, Term
 from symbound.syntax.lexemes import Lexeme, unread
@@ -224,8 +225,17 @@ class Builder:
         functions = filter(None, (self.context.functions.get(call.data) for call in calls))
         return body in calls or any(variable.data in function.parameters for function in functions)
 
+    def with_random_arguments(self, term: Term) -> Term:
+        """The operand of a mean in a function's formula, with those arguments put in that the mean is over."""
+        for stand_in in sorted(term.free & self.arguments.keys(), key=lambda stand_in: stand_in.data):
+            argument = self.with_arguments(stand_in)
+            if self.context.dependence.random_in(argument):
+                if argument.args and any(f"{{{v.data}}}" == stand_in.data.strip() for v in argument.free):
+                    raise Unread("a random argument holds the letter of its own parameter: rename that parameter")
+                term = t.substitute(term, {stand_in: argument})
+        return term
+
     def with_arguments(self, term: Term) -> Term:
-        """A term of a function's body with the arguments put in, since they decide what is random."""
         while not term.free.isdisjoint(self.arguments):
             term = t.substitute(term, self.arguments)
         return term

@@ -201,3 +201,9 @@ def test_the_numerator_layout_is_malformed_by_convention_except_in_a_document():
     verdict = check(claim, MATRICES)
     assert (verdict.status, status_in(scope, claim), check(claim).status) == ("malformed", "open", "open")
     assert "a derivative has the shape of its variable" in verdict.message
+
+
+def test_an_argument_is_put_into_a_mean_once():
+    given = [r"t \in \mathbb{R}", r"x \sim N(0, 1)", r"M(t) := \mathbb{E}[(t + x)^2]"]
+    assert [check(f"M(2t) = {factor} t^2 + 1", given).status for factor in (4, 16)] == ["proved", "refuted"]
+    assert check(r"\dots = 1", [r"\dots = 1"]).status == "unread"

@@ -102,7 +102,7 @@ def _without_dots(nodes: list[Node]) -> list[Node]:
     """x_1, ..., x_n is the family x_i."""
     if not any(node.text == r"\dots" for node in nodes):
         return nodes
-    named = [node for node in nodes if node.text != r"\dots"]
+    named = [node for node in nodes if node.text != r"\dots"] or nodes
     subscript = named[0].script("SUB")
     is_family = len({written(node.without(node.script("SUB"))) for node in named}) == 1 and named[0].kind == "NAME"
     places = [spell(below.inner) if (below := node.script("SUB")) else node.text for node in nodes[:-1]]

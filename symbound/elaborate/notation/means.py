@@ -142,7 +142,7 @@ def _under_law(builder: Builder, draft: Draft, body: Term, variable: Term, *para
 def _over_gaussians(builder: Builder, body: Term, *beside: Term) -> Term:
     """Over the Gaussians that the body has. Two are not known to be independent, so no term may hold both."""
     graph = builder.context.dependence
-    body = builder.with_arguments(body)
+    body = builder.with_random_arguments(body)
     names = sorted({name for term in (body, *beside) for name in graph.random_in(term)})
     names = names or [name for name, law in graph.laws.items() if law][:1]
     laws = [law for name in names if (law := graph.laws[name])]
@@ -164,7 +164,7 @@ def _separates(builder: Builder, term: Term) -> bool:
 
 
 def _covariance(builder: Builder, draft: Draft, first: Term, second: Term) -> Term:
-    first, second = builder.with_arguments(first), builder.with_arguments(second)
+    first, second = builder.with_random_arguments(first), builder.with_random_arguments(second)
     left, right = (t.sub(operand, _over_gaussians(builder, operand, first, second)) for operand in (first, second))
     mean = _over_gaussians(builder, t.mul(left, right if right.shape == SCALAR else t.transpose(right)))
     shown = (first,) if first is second else (first, second)
