@@ -47,6 +47,11 @@ class Result(_Shown):
         return statements[0] if len(statements) == 1 else tuple(statements)
 
     @property
+    def given(self) -> tuple[Any, ...]:
+        """The hypotheses in force where it stands."""
+        return _given(self._entry.in_force)
+
+    @property
     def verdict(self) -> Verdict:
         return self.without()
 
@@ -99,6 +104,11 @@ class Derivation(_Shown):
         title = _text("title", title)
         part._section = Section(title or self._section.title, caller(), self._section, ours or self._section.ours)
         return part
+
+    @property
+    def given(self) -> tuple[Any, ...]:
+        """The hypotheses in force here, as `check`, `simplify` and `solve` take them."""
+        return _given(self._section.in_force())
 
     def __enter__(self) -> Self:
         return self
@@ -378,6 +388,12 @@ class Chain(_Shown):
 
     def __repr__(self) -> str:
         return f"<chain {self._name}>"
+
+
+def _given(in_force: Iterable[Entry]) -> tuple[Any, ...]:
+    """A name defined in SymPy carries its body with it, and one defined in LaTeX does not."""
+    found = [one for entry in in_force if entry.kind in ("hypothesis", "definition") for one in entry.statements]
+    return tuple(" ".join(one) if isinstance(one, Link) else one for one in found if not _is_sympy_link(one))
 
 
 def _is_sympy_link(statement: Any) -> bool:

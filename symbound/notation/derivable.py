@@ -23,20 +23,24 @@ class Origin(NamedTuple):
     verdict: Callable[[], Verdict] | None = None
     given: tuple[Any, ...] = ()  # the hypotheses that it was read or derived under
     needs: tuple[str, ...] = ()
-    why_unchanged: str = ""  # the kernel could prove nothing about it, so it came back as it was
+    shortfall: str = ""  # what could not be done
+    sources: tuple[Any, ...] = ()  # the equations that it was made from, which must not be used to simplify it away
 
     @property
     def remark(self) -> str:
-        if self.why_unchanged:
-            return f"left as it is: {self.why_unchanged}"
-        return f"if {' and '.join(self.needs)}" if self.needs else ""
+        return "; ".join(filter(None, [self.shortfall, self.needs and f"if {' and '.join(self.needs)}"]))
+
+
+def stated(thing: Any) -> Any:
+    """A step, a hypothesis or a chain of a derivation stands for its statement."""
+    if isinstance(thing, sympy.Basic):
+        return thing
+    return getattr(getattr(thing, "conclusion", thing), "statement", thing)
 
 
 def equation_in(thing: Any) -> Any:
     """The equation that a thing is, or that a step or a chain states. Otherwise None."""
-    if not isinstance(thing, sympy.Basic):
-        thing = getattr(getattr(thing, "conclusion", thing), "statement", None)
-    return thing if isinstance(thing, sympy.Equality) else None
+    return statement if isinstance(statement := stated(thing), sympy.Equality) else None
 
 
 def has_equation(*things: Any) -> bool:
@@ -44,7 +48,17 @@ def has_equation(*things: Any) -> bool:
 
 
 def origin_of(thing: Any) -> Origin:
+    """A step comes with the hypotheses that are in force for it, and has no needs if it is proved from them."""
+    if (statement := stated(thing)) is not thing:
+        return Origin(given=getattr(thing, "conclusion", thing).given, sources=origin_of(statement).sources)
     return getattr(thing, "_origin", None) or Origin()
+
+
+def substitutions(arguments: tuple[Any, ...]) -> list[Any]:
+    """The equations among the arguments of `subs`, if that is what they all are."""
+    is_listed = len(arguments) == 1 and isinstance(arguments[0], list | tuple)
+    members = list(arguments[0] if is_listed else arguments)
+    return members if all(map(has_equation, members)) else []
 
 
 class Derivable:

@@ -10,7 +10,7 @@ from typing import Any
 
 import sympy
 
-from symbound.notation.derivable import Derivable, Origin, equation_in, has_equation, origin_of
+from symbound.notation.derivable import Derivable, Origin, equation_in, has_equation, origin_of, substitutions
 from symbound.notation.expressions import Expression, Leaf, as_operand, without_zero
 from symbound.solver import methods
 
@@ -25,11 +25,13 @@ def on_both_sides(operation: Callable[..., Any], *operands: Any, also: tuple[Any
         return without_zero(operation(*sides))
 
     result = Equality(side(0), side(1))
-    earlier = [*(equation for equation in equations if equation is not None), *also]
-    given = tuple(hypothesis for equation in earlier for hypothesis in origin_of(equation).given)
+    earlier = [*filter(has_equation, operands), *also]
+    origins = list(map(origin_of, (*operands, *also)))
+    given = tuple(hypothesis for origin in origins for hypothesis in origin.given)
     verdict = cache(lambda: methods["follows"](result, earlier, given))
-    needs = tuple(dict.fromkeys(need for equation in earlier for need in origin_of(equation).needs))
-    result._origin = Origin(verdict, given, needs)
+    needs = tuple(dict.fromkeys(need for origin in origins for need in origin.needs))
+    sources = (*(one for origin in origins for one in origin.sources), *(one for one in equations if one is not None))
+    result._origin = Origin(verdict, given, needs, sources=sources)
     return result
 
 
@@ -90,7 +92,5 @@ class Equality(Derivable, sympy.Equality):
 
     def subs(self, *arguments: Any, **options: Any) -> Equality:
         """As SymPy's. An equation, or a step that states one, puts its right side for its left."""
-        used = tuple(map(equation_in, arguments))
-        if arguments and all(map(has_equation, arguments)):
-            return on_both_sides(lambda side: side.subs([one.args for one in used], **options), self, also=used)
-        return on_both_sides(lambda side: side.subs(*arguments, **options), self)
+        used = tuple(substitutions(arguments))
+        return on_both_sides(lambda side: side.subs(*arguments, **options), self, also=used)

@@ -15,7 +15,7 @@ from symbound.from_sympy.relations import shown
 from symbound.from_sympy.translator import MAX_DERIVATIVE_ORDER, decimal_text
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Term
-from symbound.notation.derivable import Derivable, has_equation, origin_of
+from symbound.notation.derivable import Derivable, equation_in, has_equation, origin_of, stated, substitutions
 from symbound.syntax.names import canonical
 
 
@@ -122,6 +122,12 @@ class Expression(Derivable, Verbatim):
         if not variables:
             raise InputError(f"name the variable by which {self} is differentiated")
         return result.doit(origin_of(self).given)
+
+    def subs(self, *arguments: Any, **options: Any) -> Any:
+        """As SymPy's. An equation, or a step that states one, puts its right side for its left."""
+        if equations := substitutions(arguments):
+            arguments = ([equation_in(one).args for one in equations],)
+        return super().subs(*arguments, **options)
 
     # What SymPy's own Trace, Determinant, Inverse and Transpose ask of their operand.
 
@@ -403,6 +409,8 @@ def build(kind: Any, *operands: Any) -> Any:
     """With an equation among the operands, the equation whose sides are the results for its sides."""
     if has_equation(*operands):
         return Expression.on_both_sides(lambda *sides: build(kind, *sides), *operands)
+    if relations := [operand for operand in map(stated, operands) if isinstance(operand, sympy.Rel)]:
+        raise InputError(f"only an equation can be operated on, and {shown(relations[0])} is none: continue a chain")
     return kind(*map(as_operand, operands))
 
 

@@ -9,9 +9,9 @@ from symbound.errors import InputError, Unread
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.notation import expressions as nodes
-from symbound.notation.derivable import Origin, origin_of
 from symbound.notation.equations import Equality
-from symbound.printing import fact_text
+from symbound.printing import fact_text, term_text
+from symbound.solving.length import CALCULUS
 from symbound.solving.linear import solved
 from symbound.solving.proof import Derived, as_meant, resting_on, verdict_on, with_needs
 from symbound.solving.reading import Problem, read
@@ -85,7 +85,7 @@ def solve(equation: Any, unknown: Any, given: Any = ()) -> Any:
     if len(stated) != 1:
         raise InputError(f"solve takes one equation, and got {len(stated)}")
     value, verdict = solved(stated[0], target, problem.premises)
-    return _result(problem, value, verdict, origin_of(equation).needs)
+    return _result(problem, value, verdict)
 
 
 def follows(equation: Any, earlier: Sequence[Any], given: Any) -> Verdict:
@@ -93,7 +93,7 @@ def follows(equation: Any, earlier: Sequence[Any], given: Any) -> Verdict:
     problem = read([equation.func(*equation.args), *earlier], given)
     claim, *used = (facts[0] for facts in problem.formulas if not isinstance(facts, Term))
     steps = [Premise(fact, fact_text(fact), "step") for fact in used]
-    inherited = [need for one in earlier for need in getattr(one, "needs", ())]
+    inherited = [*(need for one in earlier for need in getattr(one, "needs", ())), *equation._origin.needs]
     return with_needs(verdict_on(claim, [*problem.premises, *steps]), inherited)
 
 
@@ -102,7 +102,7 @@ def _derived(expr: Any, given: Any, method: Method) -> Any:
     [formula] = problem.formulas
     if isinstance(formula, Term):
         result = method(formula, problem.premises)
-        return _result(problem, *result, origin_of(expr).needs)
+        return _result(problem, *result, _stuck(method, result.term))
     if len(formula) != 1 or formula[0].relation in ("exists", "integer"):
         raise InputError(f"an expression or one relation between two sides is expected, and this is {expr}")
     as_meant(formula[0], [])  # the two sides must fit each other
@@ -110,21 +110,29 @@ def _derived(expr: Any, given: Any, method: Method) -> Any:
     left, right = (method(side, others) for side in formula[0][1:])
     worst_first = sorted([left, right], key=lambda side: (side.verdict.status in CERTIFIED, side.term in formula[0]))
     verdict = resting_on(worst_first[0].verdict, [worst_first[1].verdict])
-    return _result(problem, Fact(formula[0].relation, left.term, right.term), verdict, origin_of(expr).needs)
+    found = Fact(formula[0].relation, left.term, right.term)
+    return _result(problem, found, verdict, _stuck(method, left.term, right.term))
 
 
-def _result(problem: Problem, found: Term | Fact, verdict: Verdict | None = None, needs: Sequence[str] = ()) -> Any:
-    """`needs` are those of the formula that it came from."""
+def _result(problem: Problem, found: Term | Fact, verdict: Verdict | None = None, stuck: Sequence[Term] = ()) -> Any:
+    """`stuck` are the parts that were to be worked out, and are still there."""
     result = problem.builder.build(found)
-    if verdict is not None:
-        verdict = with_needs(verdict, needs)
     if not isinstance(result, nodes.Expression | Equality):
         return result
     own = result.func(*result.args)  # the builder's may be an object of the user's
     if isinstance(result, nodes.Leaf):
         own.is_shared = getattr(result, "is_shared", False)
-    own._origin = Origin(given=problem.given)
+    own._origin = problem.origin
     if verdict is not None:
-        why = "" if verdict.status in CERTIFIED else verdict.message
-        own._origin = Origin(lambda: verdict, problem.given, verdict.needs, why)
+        final = with_needs(verdict, problem.origin.needs)
+        shortfall = f"no closed form was found for {', '.join(map(term_text, stuck))}" if stuck else ""
+        shortfall = "no closed form was found" if found in stuck else shortfall
+        shortfall = shortfall if final.status in CERTIFIED else f"left as it is: {final.message}"
+        own._origin = problem.origin._replace(verdict=lambda: final, needs=final.needs, shortfall=shortfall)
     return own
+
+
+def _stuck(method: Method, *terms: Term) -> list[Term]:
+    """A finite sum is a closed form as it stands."""
+    parts = [part for part in t.subterms(*terms) if part.op in CALCULUS and method is not expanded]
+    return [part for part in parts if not any(part in t.subterms(*other.args) for other in parts)]

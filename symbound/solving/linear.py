@@ -8,7 +8,7 @@ from typing import NamedTuple
 from symbound.errors import InputError, NotProved
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import INVERTED, TRANSPOSED, Poly, Rational, Word, content, merged, minus, plus, scaled
-from symbound.kernel.terms import Fact, Term
+from symbound.kernel.terms import SCALAR, Fact, Term
 from symbound.printing import fact_text, term_text
 from symbound.search.binders import gradient_of
 from symbound.search.factoring import factor
@@ -19,6 +19,8 @@ from symbound.solving.proof import Derived, as_meant, can_hold, hypotheses_of, r
 from symbound.solving.reduction import FAULTS, Reducer, without_equations
 from symbound.solving.simplification import Simplifier, has_calculus, worked_out
 from symbound.verdict import CERTIFIED, Premise, Verdict
+
+MOST_MULTIPLIERS = 9  # that are tried before a trace is taken
 
 
 class Solution(NamedTuple):
@@ -35,6 +37,8 @@ def solved(equation: Fact, unknown: Term, premises: Sequence[Premise]) -> Derive
     if equation.relation != "=":
         raise InputError(f"only an equation can be solved, and {fact_text(equation)} is none")
     premises = [premise for premise in premises if premise.fact != equation]
+    if unknown.shape == SCALAR and unknown.op == "trace" and equation.left.shape != SCALAR:
+        return _by_a_trace(equation, unknown, premises)
     stated = equation = as_meant(equation, premises)
     earlier = [worked_out(side, premises) if has_calculus(side) else None for side in equation[1:]]
     sides = [result.term if result else side for result, side in zip(earlier, equation[1:], strict=True)]
@@ -56,6 +60,29 @@ def solved(equation: Fact, unknown: Term, premises: Sequence[Premise]) -> Derive
         raise NotProved(failure)
     why = reasons[-1] if reasons else "it is too large"
     raise InputError(f"cannot solve {fact_text(equation)} for {term_text(unknown)}: {why}")
+
+
+def _by_a_trace(equation: Fact, unknown: Term, premises: Sequence[Premise]) -> Derived:
+    """A matrix equation may give a trace and not the matrix, once it is multiplied by one of its letters or an inverse."""
+    shape = equation.left.shape
+    letters = [part for part in t.subterms(*equation[1:]) if part.op in ("symbol", "named") and part.shape == shape]
+    multipliers = [[], *([power] for one in letters for power in (t.inv(one), one))][:MOST_MULTIPLIERS]
+    inside = {letter for letter in unknown.free if letter.shape != SCALAR}
+    found = []
+    for multiplier in multipliers if shape[0] == shape[1] else ():
+        with suppress(InputError, NotProved):
+            traced = Fact("=", *(t.trace(t.mul(side, *multiplier)) for side in equation[1:]))
+            step = verdict_on(traced, [*premises, Premise(equation, fact_text(equation))])
+            value, verdict = solved(traced, unknown, premises)
+            if step.status in CERTIFIED and not inside <= value.free:
+                verdict = replace(verdict, uses=tuple(name for name in verdict.uses if name != fact_text(traced)))
+                found.append(Derived(value, resting_on(verdict, [step])))
+    if not found:
+        raise InputError(
+            f"cannot solve {fact_text(equation)} for {term_text(unknown)}: "
+            "no trace of the equation was found that gives it; multiply both sides and take the trace yourself"
+        )
+    return min(found, key=lambda one: length(one.term))
 
 
 def _converse(equation: Fact, claim: Fact, premises: Sequence[Premise], conditions: list[Fact]) -> Verdict | None:

@@ -14,7 +14,7 @@ from symbound.from_sympy import Translator
 from symbound.from_sympy.relations import shown
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
-from symbound.notation.derivable import origin_of
+from symbound.notation.derivable import Origin, origin_of, stated
 from symbound.notation.expressions import Named, as_operand
 from symbound.notation.from_terms import Builder
 from symbound.syntax.formulas import parse
@@ -29,18 +29,13 @@ class Problem(NamedTuple):
     formulas: list[Term | list[Fact]]  # an expression, or the links of a relation
     premises: list[Premise]
     builder: Builder  # gives results back in the user's own symbols
-    given: tuple[Any, ...]
-
-
-def stated(thing: Any) -> Any:
-    """A step, a hypothesis or a chain of a derivation stands for its statement."""
-    if isinstance(thing, sympy.Basic):
-        return thing
-    return getattr(getattr(thing, "conclusion", thing), "statement", thing)
+    origin: Origin  # what a result inherits
 
 
 def listed(given: Any) -> list[Any]:
+    """A derivation stands for its hypotheses."""
     given = stated(given)
+    given = getattr(given, "given", given)
     if isinstance(given, str | Fact | sympy.Basic) or not isinstance(given, Iterable):
         return [] if given is None else [given]
     members = sorted(given, key=str) if isinstance(given, set | frozenset) else given
@@ -49,9 +44,11 @@ def listed(given: Any) -> list[Any]:
 
 def read(formulas: Sequence[Any], given: Any) -> Problem:
     """A formula brings with it the hypotheses that it was parsed or derived under."""
+    origins = list(map(origin_of, formulas))
     formulas = [_formula(stated(formula)) for formula in formulas]
-    hypotheses = [*(one for formula in formulas for one in origin_of(formula).given), *listed(given)]
-    hypotheses = [one for k, one in enumerate(hypotheses) if one not in hypotheses[:k]]
+    sources = [one for origin in origins for one in origin.sources]
+    hypotheses = [*(one for origin in origins for one in origin.given), *listed(given)]
+    hypotheses = [one for k, one in enumerate(hypotheses) if one not in (*hypotheses[:k], *sources)]
     objects = [one for one in (*formulas, *hypotheses) if isinstance(one, sympy.Basic) and one is not sympy.true]
     translator = Translator()
     translator.scan(objects)
@@ -84,7 +81,9 @@ def read(formulas: Sequence[Any], given: Any) -> Problem:
 
     known = {meant.get(term, term): symbol for symbol, term in reversed(translator.symbols.items())}
     known |= _own_objects(objects, translator)
-    return Problem(list(map(terms_of, formulas)), premises, Builder(known), tuple(hypotheses))
+    needs = tuple(dict.fromkeys(need for origin in origins for need in origin.needs))
+    origin = Origin(given=tuple(hypotheses), needs=needs, sources=tuple(sources))
+    return Problem(list(map(terms_of, formulas)), premises, Builder(known), origin)
 
 
 def _formula(thing: Any) -> Any:
