@@ -1,10 +1,8 @@
 """A proof checker for the mathematics in machine-learning papers."""
 
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any
-
-from symbound.display import renderers
-from symbound.solver import methods
 
 __version__ = "0.1.0"
 
@@ -22,23 +20,19 @@ _HOMES = {
 }
 __all__ = sorted(_HOMES)
 
+
+def _on_first_use(module: str, name: str) -> Callable[..., Any]:
+    return lambda *arguments: getattr(import_module(module), name)(*arguments)
+
+
 # Verdicts and steps lie below the reports that show them, so the two are joined here.
-renderers.update(
-    {
-        "text": lambda shown: import_module("symbound.report.terminal").plain_text(shown),
-        "outline": lambda shown: import_module("symbound.report.terminal").outline(shown),
-        "markdown": lambda shown: import_module("symbound.report.notebook").markdown(shown),
-    }
-)
+_renderers = {
+    "text": _on_first_use("symbound.report.terminal", "plain_text"),
+    "outline": _on_first_use("symbound.report.terminal", "outline"),
+    "markdown": _on_first_use("symbound.report.notebook", "markdown"),
+}
 # So are expressions and the search that works them out.
-methods.update(
-    {
-        "work out": lambda *arguments: import_module("symbound.solving.api").work_out(*arguments),
-        "simplify": lambda *arguments: import_module("symbound.solving.api").simplify(*arguments),
-        "expand": lambda *arguments: import_module("symbound.solving.api").expand(*arguments),
-        "follows": lambda *arguments: import_module("symbound.solving.api").follows(*arguments),
-    }
-)
+_methods = {name: _on_first_use("symbound.solving.api", name) for name in ("work_out", "simplify", "expand", "follows")}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,10 +1,8 @@
 """How a record shows itself without knowing any report. The package's `__init__` supplies the renderers."""
 
-from collections.abc import Callable
-from typing import Any, Literal
+from symbound import _renderers
 
-Form = Literal["text", "outline", "markdown"]
-renderers: dict[Form, Callable[[Any], str]] = {}
+renderers = _renderers
 
 
 class Displayed:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import sympy
 from sympy.core.function import AppliedUndef
 
-from symbound.solver import methods
+from symbound import _methods
 
 if TYPE_CHECKING:
     from symbound.verdict import Verdict
@@ -28,7 +28,8 @@ class Origin(NamedTuple):
 
     @property
     def remark(self) -> str:
-        return "; ".join(filter(None, [self.shortfall, self.needs and f"if {' and '.join(self.needs)}"]))
+        conditions = f"if {' and '.join(self.needs)}" if self.needs else ""
+        return "; ".join(filter(None, [self.shortfall, conditions]))
 
 
 def stated(thing: Any) -> Any:
@@ -78,14 +79,14 @@ class Derivable:
 
     def doit(self, given: Any = (), **hints: Any) -> Any:
         """With derivatives, integrals, Gaussian means and sums worked out. What has no closed form stays."""
-        return methods["work out"](self, given) if hints.get("deep", True) else self
+        return _methods["work_out"](self, given) if hints.get("deep", True) else self
 
     def simplify(self, given: Any = (), **options: Any) -> Any:
-        return methods["simplify"](self, given) if self._is_known else sympy.simplify(self, **options)
+        return _methods["simplify"](self, given) if self._is_known else sympy.simplify(self, **options)
 
     def expand(self, given: Any = (), **hints: Any) -> Any:
         """With all brackets multiplied out."""
-        return methods["expand"](self, given) if self._is_known else sympy.Expr.expand(self, **hints)
+        return _methods["expand"](self, given) if self._is_known else sympy.Expr.expand(self, **hints)
 
     @property
     def _is_known(self: Any) -> bool:

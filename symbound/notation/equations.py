@@ -10,9 +10,9 @@ from typing import Any
 
 import sympy
 
+from symbound import _methods
 from symbound.notation.derivable import Derivable, Origin, equation_in, has_equation, origin_of, substitutions
 from symbound.notation.expressions import Expression, Leaf, as_operand, without_zero
-from symbound.solver import methods
 
 
 def on_both_sides(operation: Callable[..., Any], *operands: Any, also: tuple[Any, ...] = ()) -> Equality:
@@ -28,7 +28,7 @@ def on_both_sides(operation: Callable[..., Any], *operands: Any, also: tuple[Any
     earlier = [*filter(has_equation, operands), *also]
     origins = list(map(origin_of, (*operands, *also)))
     given = tuple(hypothesis for origin in origins for hypothesis in origin.given)
-    verdict = cache(lambda: methods["follows"](result, earlier, given))
+    verdict = cache(lambda: _methods["follows"](result, earlier, given))
     needs = tuple(dict.fromkeys(need for origin in origins for need in origin.needs))
     sources = (*(one for origin in origins for one in origin.sources), *(one for one in equations if one is not None))
     result._origin = Origin(verdict, given, needs, sources=sources)

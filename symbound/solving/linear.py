@@ -63,7 +63,7 @@ def solved(equation: Fact, unknown: Term, premises: Sequence[Premise]) -> Derive
 
 
 def _by_a_trace(equation: Fact, unknown: Term, premises: Sequence[Premise]) -> Derived:
-    """A matrix equation may give a trace and not the matrix, once it is multiplied by one of its letters or an inverse."""
+    """Multiplied by one of its letters or an inverse, a matrix equation may give a trace and not the matrix."""
     shape = equation.left.shape
     letters = [part for part in t.subterms(*equation[1:]) if part.op in ("symbol", "named") and part.shape == shape]
     multipliers = [[], *([power] for one in letters for power in (t.inv(one), one))][:MOST_MULTIPLIERS]
