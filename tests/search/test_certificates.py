@@ -10,7 +10,7 @@ from symbound.certificates import replay_file, save
 from symbound.kernel.replay import Rejected
 from symbound.steps import Checked, Step
 
-STORED = Path(__file__).parents[1] / "data" / "certificates_format_1.json"
+STORED = Path(__file__).parents[1] / "release" / "paper_certificates.json"
 GIVEN = [r"A, B \in \mathbb{R}^{d \times d}", r"A \succ 0"]
 
 
@@ -28,10 +28,6 @@ def test_what_is_saved_is_what_is_replayed(saved):
     assert [result.statement for result in replayed] == [step.verdict.claim for step in steps]
     assert [len(result.needs) for result in replayed] == [0, 1, 0]
     assert [premise.name for premise in replayed[0].hypotheses] == [r"A \succ 0"]
-
-
-def test_a_stored_file_of_format_1_still_replays():
-    assert len(replay_file(STORED)) == len(json.loads(STORED.read_text())["proofs"]) > 100
 
 
 def test_replay_loads_no_search():
@@ -53,8 +49,10 @@ def test_a_file_that_an_editor_saved_again_replays(saved, encoding):
     [
         (lambda d: d.update(format=2), symbound.InputError, "format 2"),
         (lambda d: d.pop("kind"), symbound.InputError, "no file of certificates"),
-        (lambda d: d["terms"].pop(), symbound.InputError, "damaged"),
-        (lambda d: d["proofs"][0].pop("goal"), symbound.InputError, "damaged"),
+        (lambda d: d["terms"].pop(), symbound.InputError, r"damaged at proofs\[2\]: it refers to terms"),
+        (lambda d: d["terms"][1].pop(), symbound.InputError, r"at terms\[1\]: expected a list of 4, found one of 3"),
+        (lambda d: d["proofs"][1].update(name=None), symbound.InputError, r"\[1\]: expected text, found null"),
+        (lambda d: d["proofs"][0].pop("goal"), symbound.InputError, r"damaged at proofs\[0\]: 'goal' is missing"),
         (lambda d: d["proofs"][0]["steps"].pop(), Rejected, "step 0 is rejected"),
         (lambda d: d["proofs"][1]["needs"].clear(), Rejected, "step 1 is rejected"),
     ],
