@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from os import PathLike
 from pathlib import Path
@@ -23,6 +24,15 @@ MAX_BYTES = 200_000_000
 _WORK_PER_TERM = 200
 _NAMED_OPS = (*t.VARIABLES, "named", "apply", "item")
 _PREMISE_KINDS = ("hypothesis", "definition", "cited", "step")
+_JSON_TYPES = {
+    dict: "an object",
+    list: "a list",
+    str: "text",
+    int: "an integer",
+    float: "a decimal",
+    bool: "true or false",
+    type(None): "null",
+}
 
 
 class Proof(NamedTuple):
@@ -79,12 +89,30 @@ def save(checked: Sequence[Checked], path: str | PathLike[str]) -> None:
 def load(path: str | PathLike[str]) -> list[Proof]:
     document = _document(Path(path))
     try:
-        with limited(WORK + _WORK_PER_TERM * len(document["terms"])):
-            return list(_proofs(document))
+        with _reading("the top level"):
+            rows, entries = _typed(document["terms"], list), _typed(document["proofs"], list)
+        with limited(WORK + _WORK_PER_TERM * len(rows)):
+            return list(_proofs(entries, _terms(rows)))
     except Exhausted:
         raise InputError(f"{path}: its terms take more work to read than a replay may") from None
-    except (KeyError, IndexError, TypeError, ValueError, ZeroDivisionError) as error:
-        raise InputError(f"{path}: the certificates are damaged ({type(error).__name__}: {error})") from None
+    except _Damaged as error:
+        raise InputError(f"{path}: the certificates are damaged at {error}") from None
+
+
+class _Damaged(Exception):
+    """The place and the cause."""
+
+
+@contextmanager
+def _reading(place: str) -> Iterator[None]:
+    try:
+        yield
+    except KeyError as error:
+        raise _Damaged(f"{place}: {error} is missing") from None
+    except ZeroDivisionError:
+        raise _Damaged(f"{place}: a denominator is 0") from None
+    except (IndexError, TypeError, ValueError) as error:
+        raise _Damaged(f"{place}: {error}") from None
 
 
 def _document(path: Path) -> dict[str, Any]:
@@ -111,8 +139,20 @@ def _document(path: Path) -> dict[str, Any]:
 
 def _typed(value: Any, *kinds: type) -> Any:
     if type(value) not in kinds:
-        raise TypeError(f"expected {kinds[0].__name__}, found {type(value).__name__}")
+        raise TypeError(f"expected {_JSON_TYPES[kinds[0]]}, found {_JSON_TYPES[type(value)]}")
     return value
+
+
+def _row(value: Any, length: int) -> list[Any]:
+    if len(_typed(value, list)) != length:
+        raise ValueError(f"expected a list of {length}, found one of {len(value)}")
+    return value
+
+
+def _term_at(position: Any, terms: Sequence[Term]) -> Term:
+    if not 0 <= _typed(position, int) < len(terms):
+        raise ValueError(f"it refers to terms[{position}], which does not come before it")
+    return terms[position]
 
 
 def _number(text: str) -> Fraction:
@@ -122,30 +162,41 @@ def _number(text: str) -> Fraction:
     return Fraction(*(int(part, 0) for part in text.split("/")))
 
 
-def _proofs(document: dict[str, Any]) -> Iterator[Proof]:
-    terms: dict[int, Term] = {}
-    for position, (op, args, data, (rows, columns)) in enumerate(document["terms"]):
-        value = _number(data) if op == "number" else _typed(data, str if op in _NAMED_OPS else type(None))
-        shape = (_typed(rows, int, str), _typed(columns, int, str))
-        terms[position] = t.make(_typed(op, str), tuple(terms[_typed(k, int)] for k in args), value, shape)
-        if terms[position].shape != shape or shape == t.MISFIT:
-            raise ValueError(f"term {position} does not have the shape that it states")
+def _terms(rows: list[Any]) -> list[Term]:
+    terms: list[Term] = []
+    for position, row in enumerate(rows):
+        with _reading(f"terms[{position}]"):
+            op, args, data, sizes = _row(row, 4)
+            data = _typed(data, str if op == "number" or op in _NAMED_OPS else type(None))
+            height, width = (_typed(size, int, str) for size in _row(sizes, 2))
+            operands = tuple(_term_at(k, terms) for k in _typed(args, list))
+            term = t.make(_typed(op, str), operands, _number(data) if op == "number" else data, (height, width))
+            if term.shape != (height, width) or term.shape == t.MISFIT:
+                raise ValueError(f"{op[:20]!r} is no operation that gives this shape from these arguments")
+        terms.append(term)
+    return terms
 
+
+def _proofs(entries: list[Any], terms: Sequence[Term]) -> Iterator[Proof]:
     def fact(row: Any) -> Fact:
-        relation, left, right = row
-        return Fact(_typed(relation, str), terms[left], terms[right])
+        relation, left, right = _row(row, 3)
+        return Fact(_typed(relation, str), _term_at(left, terms), _term_at(right, terms))
 
     def premise(entry: Any) -> Premise:
-        if entry["kind"] not in _PREMISE_KINDS:
+        if _typed(entry, dict)["kind"] not in _PREMISE_KINDS:
             raise ValueError("a hypothesis is of an unknown kind")
         return Premise(fact(entry["fact"]), _typed(entry["name"], str), entry["kind"])
 
-    for proof in _typed(document["proofs"], list):
-        premises = tuple(map(premise, proof["hypotheses"]))
-        steps = tuple(
-            ProofStep(_typed(rule, str), tuple(terms[k] for k in used), tuple(_typed(k, int) for k in earlier))
-            for rule, used, earlier in proof["steps"]
-        )
-        hypotheses, needs = tuple(p.fact for p in premises), tuple(map(fact, proof["needs"]))
-        certificate = Certificate(fact(proof["goal"]), hypotheses, needs, steps)
-        yield Proof(_typed(proof["name"], str), _typed(proof["file"], str), premises, certificate)
+    def step(row: Any) -> ProofStep:
+        rule, used, earlier = _row(row, 3)
+        operands = tuple(_term_at(k, terms) for k in _typed(used, list))
+        return ProofStep(_typed(rule, str), operands, tuple(_typed(k, int) for k in _typed(earlier, list)))
+
+    for position, entry in enumerate(entries):
+        with _reading(f"proofs[{position}]"):
+            premises = tuple(map(premise, _typed(_typed(entry, dict)["hypotheses"], list)))
+            steps = tuple(map(step, _typed(entry["steps"], list)))
+            hypotheses, needs = tuple(p.fact for p in premises), tuple(map(fact, _typed(entry["needs"], list)))
+            certificate = Certificate(fact(entry["goal"]), hypotheses, needs, steps)
+            proof = Proof(_typed(entry["name"], str), _typed(entry["file"], str), premises, certificate)
+        yield proof
