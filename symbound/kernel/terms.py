@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from itertools import count
+from threading import Lock
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
@@ -67,6 +68,7 @@ class Fact(NamedTuple):
 
 
 _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+_interning = Lock()
 
 
 def make(op: str, args: tuple[Term, ...] = (), data: Any = None, shape: Shape = SCALAR) -> Term:
@@ -83,7 +85,8 @@ def make(op: str, args: tuple[Term, ...] = (), data: Any = None, shape: Shape = 
             term.free = (args[0].free - {args[1]}).union(*[arg.free for arg in args[2:]])
         else:
             term.free = frozenset([term] if op in VARIABLES else ()).union(*[arg.free for arg in args])
-        _interned[key] = term
+        with _interning:  # another thread may have made the same tree meanwhile
+            term = _interned.setdefault(key, term)
     return term
 
 

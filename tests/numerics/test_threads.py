@@ -1,6 +1,7 @@
 """Threads share the precision of python-flint and of mpmath, and no call may suffer from another's."""
 
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
@@ -11,6 +12,7 @@ from numerics.letters import A, a, definite
 from sympy import Trace, log
 
 import symbound
+from symbound.kernel import terms
 from symbound.precision import callers_precision, working_precision
 
 FORMULA, MATRIX = Trace(A.I) * log(a), definite(5)
@@ -65,3 +67,16 @@ def test_another_threads_working_precision_is_not_the_callers(together):
 def test_digits_that_cannot_be_given_are_refused(backend, digits):
     with pytest.raises(symbound.InputError, match="digits is an integer"):
         symbound.lambdify([a], a, backend=backend, digits=digits)
+
+
+def test_equal_terms_made_at_once_are_one_object(monkeypatch):
+    both_are_making_it, shape_of = threading.Barrier(2, timeout=30), terms._shape
+
+    def shape_after_meeting(*parts):
+        both_are_making_it.wait()
+        return shape_of(*parts)
+
+    monkeypatch.setattr(terms, "_shape", shape_after_meeting)
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(terms.symbol, ["made at once"] * 2)
+    assert first is second
