@@ -16,7 +16,7 @@ import time
 import tracemalloc
 from pathlib import Path
 
-from symbound.documents import check_document
+from symbound.documents import check_document, check_text
 
 SIZES = (100, 1000)
 RUNS = 5
@@ -43,6 +43,11 @@ Then
   M_{@}^{-1} A = I - c_{@} M_{@}^{-1}
 \end{gather}
 """
+PROSE = {
+    "sentences with a formula": (lambda count: "".join(f"We see that $a_{{{k}}} > 0$. " for k in range(count)), 2000),
+    "letters in one list": (lambda count: "for all " + "$a$ " * count + "and so $b$ is.", 300),
+}
+PROSE_ALLOWANCE = 1.6  # these runs are short, and so less steady
 VERDICTS = ["assumed", "proved", "proved", "proved", "refuted", *["proved"] * 5]
 
 
@@ -65,6 +70,12 @@ def run(measure: str, count: int) -> float:
     return tracemalloc.get_traced_memory()[1] / 1e6 if measure == "memory" else time.process_time() - start
 
 
+def prose_time(text: str) -> float:
+    start = time.process_time()
+    check_text(text + " $$a = a$$")
+    return time.process_time() - start
+
+
 def main() -> int:
     worst = 0.0
     for measure, unit, runs in (("time", "s", RUNS), ("memory", "MB", 1)):
@@ -77,6 +88,10 @@ def main() -> int:
             f"for each step, {growth:.2f} times as much"
         )
         worst = max(worst, growth)
+    for name, (text, small) in PROSE.items():
+        short, long = (prose_time(text(count)) / count for count in (small, 10 * small))
+        print(f"{name}: for each of {10 * small:,}, {long / short:.2f} times as long as for each of {small:,}")
+        worst = max(worst, long / short / PROSE_ALLOWANCE)
     return int(worst > MAX_GROWTH)
 
 

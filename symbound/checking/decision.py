@@ -132,9 +132,28 @@ def _open(claim: Fact, failure: certify.Failure) -> Verdict:
         "goal": "neither a proof nor a witness was found; a further hypothesis or a smaller step would help",
     }[failure.reason]
     if failure.missing:
-        message += ". Not known: " + "; ".join(map(fact_text, failure.missing))
-    residue = term_latex(failure.residue) if failure.residue else ""
+        missing = (Fact(sign, *_lettered(*sides)) for sign, *sides in failure.missing)
+        message += ". Not known: " + "; ".join(map(fact_text, missing))
+    residue = term_latex(*_lettered(failure.residue)) if failure.residue else ""
     return Verdict(Status.OPEN, claim, message=message, residue=residue)
+
+
+def _lettered(*terms: Term) -> list[Term]:
+    """With a spare letter for each variable that the kernel made up."""
+    parts = list(t.subterms(*terms))
+    taken, done = {part.data for part in parts}, dict[Term, Term]()
+    for part in parts:
+        if part.op in t.VARIABLES and part.data.startswith("#"):
+            name = next((x for x in ("ijklm" if part.op == "index" else "uvszw") if x not in taken), None)
+            done[part] = t.make(part.op, (), name or part.data, part.shape)
+            taken.add(name)
+
+    def visit(term: Term) -> Term:
+        if term not in done:
+            done[term] = t.with_args(term, *map(visit, term.args)) if term.args else term
+        return done[term]
+
+    return list(map(visit, terms))
 
 
 def decide(

@@ -151,7 +151,7 @@ class Builder:
             case "exp" | "sqrt" if rows != columns:
                 raise draft.unread("a function of each entry of a vector or a matrix is not read")
             case "root" if operand.shape == SCALAR and not self._is_positive(operand):
-                return t.apply(Template(rf"\sqrt[{HOLE}]{{{HOLE}}}"), (other, operand))
+                return t.apply(Template(rf"\operatorname{{root}}_{{{HOLE}}}\left({HOLE}\right)"), (other, operand))
             case "root":
                 return t.power(operand, t.div(t.ONE, other))
             case "pow":

@@ -18,6 +18,7 @@ SIGNS = _table(
     "wedge∧ vee∨ langle⟨ rangle⟩ ll≪ gg≫ ldots… cdots⋯ sum∑ prod∏ int∫ surd√ checkmark✓"
 ) | {r"\le": "≤", r"\ge": "≥", r"\ne": "≠", r"\Vert": "‖", r"\vert": "|", r"\{": "{", r"\}": "}"}
 _FUNCTIONS = "min max sup inf lim sin cos tan arcsin arccos arctan sinh cosh tanh arg dim ker Pr log ln exp det"
+_FUNCTIONS += " cot sec csc coth lg deg gcd limsup liminf Re Im"
 FUNCTIONS = frozenset("\\" + name for name in _FUNCTIONS.split())
 SPACES = frozenset([r"\,", r"\;", r"\!", r"\:", "\\ ", r"\quad", r"\qquad"])
 

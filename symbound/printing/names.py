@@ -21,6 +21,7 @@ def words(text: str) -> Glyph:
 def name_box(name: str) -> Box:
     if re.fullmatch(r"[#@][0-9]+", name):  # a variable that the kernel made up
         name = rf"\check{{{'u' if name[0] == '#' else 'h'}}}_{{{name[1:]}}}"
+    name = re.sub(r"^ *\{([^{}]*|[^{}]*\{[^{}]*\}[^{}]*)\} *$", r"\1", name).strip()  # a parameter or a bound variable
     if len(name) > LONGEST_NAME:
         return words(name[:LONGEST_NAME] + "…")
     # Side by side, the letters of a word would read as a product.

@@ -17,6 +17,8 @@ from symbound.syntax.scripts import superscripts
 _LENGTH = re.compile(r"(-?)(\d*\.?\d*)(mu|em|ex|pt|px|mm|cm|in)")
 _ROW_SPACING = r"-?[\d.]*(pt|em|ex|mm|cm|in|px|\\jot|\\[a-z]*(skip|amount))"
 _ASIDES = {r"\label": "NAMED", r"\tag": "TAG", r"\intertext": "INTERTEXT", r"\shortintertext": "INTERTEXT"}
+_NESTS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
+_HOPELESS = 2000  # open brackets: more than half-open intervals can leave, so nothing is scanned
 _LOOSE = ("SIGN", "RELATION", "SEPARATOR", "LOGIC", "PROSE", *LAYOUT)  # they bind less tightly than a product
 
 
@@ -31,6 +33,10 @@ class _InPlace(list[Lexeme]):
 
 def scan(tokens: Sequence[Token], is_typeset: bool = False) -> Scanned:
     """`is_typeset` says that the text is meant for TeX, where `n!=` cannot be a programmer's ≠."""
+    depths = accumulate(_NESTS.get(token.text, 0) for token in tokens) if len(tokens) > _HOPELESS else ()
+    if (at := next((k for k, depth in enumerate(depths) if depth > _HOPELESS), None)) is not None:
+        cause = f"cannot read `{tokens[at].text}`: it is nested more than {MAX_NESTING} deep"
+        return Scanned([Lexeme("FAULT", cause, Span(tokens[0], 0, len(tokens)))], [])
     scanner = _Scanner(tokens, is_typeset)
     return Scanned(scanner.sequence(len(scanner.pieces)), scanner.asides)
 

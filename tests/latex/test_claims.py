@@ -7,15 +7,9 @@ import symbound
 
 CLAIMS = [json.loads(line) for line in (Path(__file__).parents[1] / "data" / "claims.jsonl").read_text().splitlines()]
 RIGHT = {"true": "proved", "false": "refuted", "true where defined": "conditional"}
-TOLERATED = {"true": ("open", "conditional"), "false": ("open",), "true where defined": ("open",)}
 
 
-def test_no_soundness_fault_and_nearly_all_right():
-    missed = {}
-    for claim in CLAIMS:
-        status = symbound.check(claim["claim"], claim["given"]).status
-        if status != RIGHT[claim["truth"]]:
-            assert status in TOLERATED[claim["truth"]], claim
-            missed[claim["id"]] = str(status)
+def test_each_claim_has_the_right_verdict():
+    statuses = {claim["id"]: symbound.check(claim["claim"], claim["given"]).status for claim in CLAIMS}
     assert len(CLAIMS) == 142
-    assert len(missed) <= 0.05 * len(CLAIMS), missed
+    assert statuses == {claim["id"]: RIGHT[claim["truth"]] for claim in CLAIMS}

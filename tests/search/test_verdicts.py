@@ -9,6 +9,7 @@ import symbound
 from symbound.checking.decision import SEARCH_FAILED
 
 HERE = Path(__file__).parent
+MANUAL = (HERE.parents[1] / "docs" / "benchmarks.md").read_text(encoding="utf-8")
 RIGHT = {"T": "proved", "F": "refuted", "D": "conditional"}
 LETTERS = {"true": "T", "false": "F", "true where defined": "D"}
 
@@ -23,6 +24,11 @@ def listed():
             yield pytest.param(line[0], line[2:], given, id=f"line {number}")
 
 
+def allowed(claim, truth):
+    """A claim may stay open only if the manual lists it."""
+    return [RIGHT[truth], *["open"] * (f"`{claim}`" in MANUAL)]
+
+
 def verdict_of(claim, given):
     verdict = symbound.check(claim, given)
     assert SEARCH_FAILED not in verdict.message
@@ -32,17 +38,12 @@ def verdict_of(claim, given):
 
 @pytest.mark.parametrize(("truth", "claim", "given"), list(listed()))
 def test_listed_claim(truth, claim, given):
-    allowed = [RIGHT[truth]] if truth.isupper() else [RIGHT[truth.upper()], "open"]
-    assert verdict_of(claim, given).status in allowed
+    assert verdict_of(claim, given).status in allowed(claim, truth.upper())
 
 
 def test_claims_in_other_spellings():
     lines = (HERE.parent / "data" / "more_claims.jsonl").read_text(encoding="utf-8").splitlines()
-    undecided = []
+    assert len(lines) == 520
     for claim in map(json.loads, lines):
         status = verdict_of(claim["claim"], claim["given"]).status
-        if status != RIGHT[LETTERS[claim["truth"]]]:
-            assert status == "open", claim
-            undecided.append(claim["id"])
-    assert len(lines) == 520
-    assert len(undecided) <= 3, undecided
+        assert status in allowed(claim["claim"], LETTERS[claim["truth"]]), claim

@@ -90,7 +90,7 @@ def is_call(r: Resolver, name: Name, group: Node) -> bool:
             return False
         if not is_lone:  # θ(t + 1), where θ(t) occurs too
             return draft.data.shape[1] == 1 and not name.rest and name.text in r.usage.called
-        if group.script("SUP") and group.children[0].script("PRIME"):  # the brackets of (t')² are for the power
+        if group.script("SUP") and any(map(group.children[0].script, ("PRIME", "LABEL"))):  # as in (t')² and (x*)ᵀ
             return False
         argument = context.term(plain_name(group.children[0]) or "")
         if draft.data.op in ("dimension", "index"):
