@@ -1,5 +1,5 @@
-"""`symbound bound` and `symbound.bound`: the proved bounds, evaluated for one model.
+"""`symbound.bound`: the proved bounds, evaluated for one model. The command is in `cli/bound.py`.
 
-`api` → `settings`, `model` (`files`, `labels`, `gradients`) → `evaluation` (`quantities`, `curvature`,
-`arithmetic`, `kl`) → `result` → `text`, `plot`.
+`api` → `settings`, `model` (`files`, `foreign`, `labels`, `gradients`) → `sweep` → `evaluation` (`quantities`,
+`curvature`, `arithmetic`, `kl`), `monte_carlo` (`posterior`) → `result` → `text`, `notices`, `plot`.
 """

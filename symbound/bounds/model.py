@@ -2,15 +2,17 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from fractions import Fraction
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from symbound.bounds import files
+from symbound.bounds.decimals import as_text
+from symbound.bounds.foreign import plain
 from symbound.bounds.gradients import covariance
 from symbound.bounds.labels import Order, of_frame
+from symbound.bounds.spelling import option
 from symbound.errors import InputError
 from symbound.numerics import ArgumentError, BlockDiagonal, Damped, Diagonal, Structured, damped
 from symbound.numerics.structured import shape_of
@@ -24,8 +26,8 @@ _TITLES = {
 }
 _ROLES = {"A": "hessian", "C": "noise", r"\theta^{*}": "minimum", r"\theta_{0}": "prior_mean"}
 _ADVICE = {
-    "singular": ". Damping makes it regular: try --damping 1e-6, and see how far the bound depends on the amount",
-    "indefinite": ". The bounds need a strict minimum and a covariance; --damping shifts the eigenvalues up",
+    "singular": ". Damping makes it regular: try {amount}, and see how far the bound depends on the amount",
+    "indefinite": ". The bounds need a strict minimum and a covariance; {damping} shifts the eigenvalues up",
 }
 
 
@@ -40,13 +42,17 @@ class Model:
     values: dict[str, Any] = field(default_factory=dict)
     names: dict[str, str] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
+    shifts: dict[str, Any] = field(default_factory=dict)  # the damping of hessian and noise
+    undamped: tuple[Any, ...] = ()
+    callers_order: Any = field(default_factory=lambda: slice(None))  # puts parameters as they stand in the minimum
 
-    def load(self, sources: dict[str, Any], damping: dict[str, Fraction], progress: files.Progress | None) -> None:
+    def load(self, sources: dict[str, Any], is_damped: dict[str, bool], progress: files.Progress | None) -> None:
         sources = {role: source for role, source in sources.items() if source is not None}
         self.names = {
             role: f"{os.fspath(source)} ({_TITLES[role]})" if _is_path(source) else _TITLES[role]
             for role, source in sources.items()
         }
+        sources = {role: plain(source, self.names[role]) for role, source in sources.items()}
         gradients = sources.pop("gradients", None)
         contents = {
             role: files.read(source, role, self.exact, self.decimal)
@@ -57,7 +63,7 @@ class Model:
         labels = {role: of_frame(sources[role]) for role in self.values}
         sizes = [shape_of(value)[0] for value in self.values.values()] + [one.size for one in contents.values()]
         for role, one in contents.items():
-            reading = one.choose(next(filter(None, sizes), None), zeros=bool(damping.get(role, True)))
+            reading = one.choose(next(filter(None, sizes), None), zeros=is_damped.get(role, True))
             sizes.append(len(reading.values))
             self.values[role] = self._shaped(role, reading.values)
             labels[role] = reading.rows, reading.columns
@@ -83,10 +89,14 @@ class Model:
                 self.values[role] = Diagonal(order.arranged(name, value.values, labels[role][0], None))
             else:
                 self.values[role] = order.arranged(name, value, *labels[role])
-        for role, shift in damping.items():
-            if shift:
-                self.values[role] = damped(self.values[role], shift)
-                self.names[role] += ", after damping"
+            if role == "minimum" and (places := order.places(name, labels[role][0])) is not None:
+                self.callers_order = np.argsort(places)
+
+    def damped(self, shifts: dict[str, Any]) -> "Model":
+        values = {role: damped(self.values[role], shift) for role, shift in shifts.items() if shift}
+        names = {role: f"{self.names[role]}, after damping by {as_text(shifts[role])}" for role in values}
+        undamped = self.values["hessian"], self.values["noise"]
+        return replace(self, values=self.values | values, names=self.names | names, shifts=shifts, undamped=undamped)
 
     @property
     def is_diagonal(self) -> bool:
@@ -111,8 +121,9 @@ class Model:
         roles = [_ROLES[letter] for letter in error.arguments if letter in _ROLES]
         cause = str(error)
         if len(roles) == 1:
-            cause = error.cause.partition("; damping")[0] + _ADVICE.get(error.kind, "") + cause.split(error.cause)[-1]
-        cause = cause.replace('backend="mpmath"', "--digits")
+            advice = _ADVICE.get(error.kind, "").format(amount=option("damping", "1e-6"), damping=option("damping"))
+            cause = error.cause.partition("; damping")[0] + advice + cause.split(error.cause)[-1]
+        cause = cause.replace('backend="mpmath"', option("digits"))
         return InputError(f"{' and '.join(self.names[role] for role in roles)}: {cause}" if roles else cause)
 
     def _shaped(self, role: str, value: Any) -> Any:
@@ -145,7 +156,7 @@ class Model:
 
 
 def _in_order(chunks: Iterable[Any], name: str, order: Order) -> Iterator[Any]:
-    for chunk in chunks:
+    for chunk in (plain(chunk, name) for chunk in chunks):
         rows, columns = of_frame(chunk)
         places = order.places(name, rows if columns is None else columns)  # a series is one gradient
         yield chunk if places is None else np.asarray(chunk)[..., places]

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 BLUE, ORANGE, GREEN, RED, GREY = "#0072b2", "#e69f00", "#009e73", "#d55e00", "#555555"
 _COLOURS = {"theorem1": BLUE, "theorem2": ORANGE, "discrete": GREEN}
 _FORMATS = {".png": {"Software": None}, ".svg": {"Date": None}, ".pdf": {"CreationDate": None}}  # and no time stamps
-_NO_SWEEP = "a plot needs a sweep: give several learning rates or batch sizes, such as --lr 0.001:1:30"
+_GAP = "bound on Q's generalization gap"
+_NO_SWEEP = "a plot needs a sweep: give several learning rates, batch sizes, dampings or widths of the prior"
 
 
 def check_request(path: str, is_sweep: bool) -> None:
@@ -64,12 +65,41 @@ def title(axes: Any, text: str) -> None:
 def sweep_figure(bound: Bound) -> Figure:
     if np.size(bound.stable) < 2:
         raise InputError(_NO_SWEEP)
+    if bound.monte_carlo or np.ndim(bound.prior_std) or np.ndim(bound.lr_limit):
+        return profiles_figure(bound)
     if np.ndim(bound.stable) == 2 and min(np.shape(bound.stable)) > 1:
         figure, (left, right) = new_figure(2, width=10.5, height=4.4)
         draw_map(right, bound)
     else:
         figure, (left,) = new_figure(height=4.2)
     draw_curves(left, bound)
+    return figure
+
+
+def profiles_figure(bound: Bound) -> Figure:
+    """The tightest bounds against each swept setting, with the other settings at their best."""
+    swept = {r"$k = |S|/\eta$": bound.ratio, r"the prior's $\sigma$": bound.prior_std}
+    swept["damping"] = np.maximum(*map(_floats, bound.damping.values()))
+    swept = {label: _floats(values) for label, values in swept.items() if np.ndim(values) and np.ptp(_floats(values))}
+    if not swept:
+        raise InputError(_NO_SWEEP)
+    figure, all_axes = new_figure(len(swept), width=max(6.8, 3.3 * len(swept)), height=3.6)
+    for axes, (label, values) in zip(all_axes, swept.items(), strict=True):
+        places = np.unique(values)
+        for name, bounds in bound.tightest().items():
+            least = [np.ma.filled(_floats(bounds)[values == x], np.inf).min() for x in places]
+            family = name.partition("_")[0]
+            width = 3.2 if family == "theorem1" else 1.5  # the curves often coincide
+            axes.plot(places, least, marker=".", color=_COLOURS[family], linewidth=width, label=BOUNDS[name])
+        if places[0]:
+            axes.set_xscale("log")
+        else:
+            axes.set_xscale("symlog", linthresh=places[1])
+        axes.set_xlabel(label)
+        axes.tick_params(axis="x", which="minor", labelbottom=False)
+    all_axes[0].set_ylabel("bound on Q's risk" if bound.risk else _GAP)
+    figure.legend(*all_axes[0].get_legend_handles_labels(), frameon=False, loc="outside lower center", ncols=3)
+    title(all_axes[0], "The least bound at each value")
     return figure
 
 
@@ -96,7 +126,7 @@ def draw_curves(axes: Any, bound: Bound) -> None:
     if not (stable := np.ravel(bound.stable)).all():
         gaps = _floats(bound.gap["theorem2"]).ravel()
         axes.plot(ratios[~stable], gaps[~stable], "|", color=RED, markersize=7, label="SGD is unstable")
-    axes.set(xscale="log", xlabel=r"$k = |S|/\eta$", ylabel="bound on the generalization gap")
+    axes.set(xscale="log", xlabel=r"$k = |S|/\eta$", ylabel=_GAP)
     axes.margins(x=0)
     handles, labels = axes.get_legend_handles_labels()  # below the figure, since the curves may lie anywhere
     columns = 3 if bound.prior_std is not None and len(axes.figure.axes) == 1 else 4  # a fixed prior has long names
@@ -114,7 +144,7 @@ def draw_map(axes: Any, bound: Bound) -> None:
     top = np.quantile(gaps.compressed(), 0.93) if name == "discrete" else gaps.max()
     mesh = axes.pcolormesh(_edges(rates), _edges(sizes), gaps, cmap="viridis", vmax=top, rasterized=True)
     extend = "max" if top < gaps.max() else "neither"
-    axes.figure.colorbar(mesh, ax=axes, label="bound on the generalization gap", extend=extend)
+    axes.figure.colorbar(mesh, ax=axes, label=_GAP, extend=extend)
     limits = {"xlim": _edges(rates)[[0, -1]], "ylim": _edges(sizes)[[0, -1]]}
     if min(gaps.shape) >= 8 and gaps[:, :2].count() == 2 * len(gaps):
         levels = np.unique(np.linspace(gaps.min(), top, 9)[1:-1])

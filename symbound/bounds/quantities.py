@@ -7,13 +7,14 @@ from typing import Any, Literal
 import symbound.derivations.formulas as F
 from symbound.derivations.beyond import prior
 from symbound.derivations.setting import d, noise
-from symbound.notation import Eq, matrix, norm, tr, written
+from symbound.notation import Eq, matrix, norm, ordinary, scalar, tr, written
 from symbound.numerics import lambdify
 
 Part = Literal["closed", "solved", "compared", "discrete"]
 Key = tuple[str, str]  # a quantity, and the bound that it belongs to
 
-ARGUMENTS = (F.A, F.C, F.eta, F.S, F.N, F.delta, F.sigma, F.distance)
+_PRIOR_DELTA = scalar(r"\delta_{P}")  # the share of δ for one fixed prior
+ARGUMENTS = (F.A, F.C, F.eta, F.S, F.N, F.delta, ordinary(_PRIOR_DELTA), F.sigma, F.distance)
 _UNIT_SIGMA = matrix(r"\Sigma_{1}", d, d)
 
 
@@ -51,8 +52,11 @@ def _fixed_prior(name: str) -> dict[Key, Any]:
 
 def _at_unit_ratio(formula: Any) -> Any:
     """Σ is proportional to η/|S|, so what does not depend on its scale need not be computed for each setting."""
-    unit = {written(F.Sigma): _UNIT_SIGMA, written(F.eta) / written(F.S): written(1)}
-    return formula._replace(expr=formula.expr.xreplace(unit), given=tuple(one.xreplace(unit) for one in formula.given))
+    return _renamed(formula, {written(F.Sigma): _UNIT_SIGMA, written(F.eta) / written(F.S): written(1)})
+
+
+def _renamed(formula: Any, new: dict[Any, Any]) -> Any:
+    return formula._replace(expr=formula.expr.xreplace(new), given=tuple(one.xreplace(new) for one in formula.given))
 
 
 def _with(outer: Any, divergence: Any) -> Any:
@@ -67,6 +71,8 @@ def compiled(part: Part, fixed_prior: bool, kl: bool, backend: str) -> Callable[
     if kl:
         divergences = {name: formula for (quantity, name), formula in chosen.items() if quantity == "divergence"}
         chosen |= {("kl_budget", name): _with(F.kl_budget, formula) for name, formula in divergences.items()}
+    shared = {written(F.delta): _PRIOR_DELTA}
+    chosen |= {key: _renamed(formula, shared) for key, formula in chosen.items() if key[1].endswith("_prior")}
     given = list(dict.fromkeys(hypothesis for formula in chosen.values() for hypothesis in formula.given))
     if F.theorem2_gap in chosen.values():  # C ≻ 0 is checked, and unlike C ⪰ 0 tells singular from indefinite
         given.remove(noise.statement)
@@ -86,3 +92,9 @@ def commutator(backend: str) -> Callable[..., Any]:
 def distance(backend: str) -> Callable[..., Any]:
     """‖θ* − θ₀‖."""
     return lambdify((F.theta_star, F.theta_0), prior.distance, backend=backend)
+
+
+@cache
+def inverse_trace(backend: str) -> Callable[..., Any]:
+    A = written(F.A)
+    return lambdify((F.A,), tr(A.I), [A > 0], backend)

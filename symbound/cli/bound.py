@@ -10,12 +10,15 @@ from typing import Any
 
 from symbound.bounds.decimals import as_text, exact, rounded
 from symbound.bounds.limits import MAX_EXACT_SWEEP
+from symbound.bounds.spelling import command_line
 from symbound.cli.streams import progress_bar, reader_may_leave
 from symbound.errors import InputError
 from symbound.files import check_output, write_atomically
 
 _FILES = ("hessian", "noise", "gradients", "minimum", "prior_mean")
-_PASSED_ON = ("samples", "delta", "damping", "damping_on", "empirical_risk", "discrete", "prior_std", "distance")
+_SWEPT = ("damping", "prior_std", "batch_size", "lr")
+_SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend"}
+_PASSED_ON = ("samples", "delta", "damping_on", "empirical_risk", "discrete", "distance")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,25 +29,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     noise = model.add_mutually_exclusive_group(required=True)
     noise.add_argument("--noise", metavar="FILE", help="C, the covariance of one example's gradient")
     noise.add_argument("--gradients", metavar="FILE", help="in place of C, a row of gradient for each example")
-    model.add_argument("--damping", metavar="X", default=0, help="add X times the identity to A and C")
+    model.add_argument("--damping", metavar="X", **_SEVERAL, help="add X times the identity to A and C; may be swept")
     model.add_argument("--damping-on", choices=("both", "hessian", "noise"), default="both", help="or to one of them")
     model.add_argument("--decimal", choices=("point", "comma"), help="the decimal mark, where a file leaves it open")
 
     run = parser.add_argument_group(
         "the training run", "Several values make a sweep: 16,32,64, or 0.01:1:20 for 20 values in equal ratios."
     )
-    run.add_argument("--lr", metavar="X", nargs="+", action="extend", required=True, help="η, the learning rate")
-    run.add_argument("--batch-size", metavar="N", nargs="+", action="extend", required=True, help="|S|")
+    run.add_argument("--lr", metavar="X", **_SEVERAL, required=True, help="η, the learning rate")
+    run.add_argument("--batch-size", metavar="N", **_SEVERAL, required=True, help="|S|")
     run.add_argument("--samples", metavar="N", help="the size of the training set (default: the rows of --gradients)")
     run.add_argument("--delta", metavar="X", required=True, help="δ, the probability that a bound fails")
 
     ours = parser.add_argument_group("beyond the paper")
-    ours.add_argument("--empirical-risk", metavar="X", help="add the bounds on the risk itself, by PAC-Bayes-kl too")
+    ours.add_argument(
+        "--empirical-risk",
+        metavar="X",
+        help="the empirical risk of the posterior Q, a Gaussian round the weights, and not the trained model's: "
+        "add the bounds on Q's risk, by PAC-Bayes-kl too",
+    )
     ours.add_argument("--discrete", action="store_true", help="add the bounds for SGD in discrete time")
     ours.add_argument("--distance", metavar="X", help="‖θ* − θ₀‖: add the bounds for a fixed prior N(θ₀, σ²I)")
     ours.add_argument("--minimum", metavar="FILE", help="θ*, in place of --distance")
     ours.add_argument("--prior-mean", metavar="FILE", help="θ₀ (default: the origin)")
-    ours.add_argument("--prior-std", metavar="X", help="σ (default: 1)")
+    ours.add_argument("--prior-std", metavar="X", **_SEVERAL, help="σ (default: 1). The values of a sweep share δ")
 
     output = parser.add_argument_group("output")
     output.add_argument("--digits", metavar="N", help="take decimals exactly, and print N digits that are all right")
@@ -53,9 +61,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     output.add_argument("--plot", metavar="FILE", help="draw the sweep as .png, .svg or .pdf")
 
 
+@command_line()
 def run(args: argparse.Namespace) -> int:
     options = {name: getattr(args, name) for name in (*_FILES, *_PASSED_ON, "digits", "decimal")}
-    options |= {"lr": _sweep(args.lr, "--lr"), "batch_size": _sweep(args.batch_size, "--batch-size", whole=True)}
+    for name in _SWEPT:
+        if words := getattr(args, name):
+            options[name] = _sweep(words, "--" + name.replace("_", "-"), whole=name == "batch_size")
     if args.json and args.csv == "-":
         raise InputError("--json and --csv would both print; give --csv a file")
     inputs = [name for role in _FILES if options[role] for name in (options[role], options[role].rpartition(":")[0])]
@@ -65,7 +76,7 @@ def run(args: argparse.Namespace) -> int:
     if args.plot:
         from symbound.bounds import plot
 
-        plot.check_request(args.plot, any(isinstance(options[name], list) for name in ("lr", "batch_size")))
+        plot.check_request(args.plot, any(isinstance(options.get(name), list) for name in _SWEPT))
 
     from symbound.bounds.api import bound
 

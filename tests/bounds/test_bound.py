@@ -282,7 +282,7 @@ def test_bad_input_gets_its_cause(change, cause, digits):
 
 
 def test_what_floats_cannot_hold_is_refused_and_digits_takes_it():
-    with pytest.raises(InputError, match="float.*--digits"):
+    with pytest.raises(InputError, match="float.*digits="):
         bound([1e-300, 1], [1e300, 1], **HAND)
     assert bound([1e-300, 1], [1e300, 1], **HAND, digits=5).gap["theorem2"].adjusted() == 295
 
@@ -299,7 +299,7 @@ def test_what_floats_cannot_hold_is_refused_and_digits_takes_it():
     ],
 )
 def test_a_setting_that_floats_cannot_hold_is_named(change, name):
-    with pytest.raises(InputError, match=f"{name}.* too extreme for floats; --digits"):
+    with pytest.raises(InputError, match=f"{name}.* too extreme for floats; digits="):
         bound(A2, C2, **HAND | change)
     assert bound(A2, C2, **HAND | change, digits=5).gap["theorem2"] > 0
 

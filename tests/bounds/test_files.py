@@ -172,7 +172,7 @@ def test_a_leading_zero_is_settled_by_the_other_size_or_refused(saved):
 
 def test_a_column_with_decimal_commas_needs_the_other_size_or_the_option(saved):
     path = saved("4,5\n1,5\n2,25\n")
-    with pytest.raises(InputError, match="--decimal comma"):
+    with pytest.raises(InputError, match='decimal="comma"'):
         matrix(path)
     assert matrix(path, decimal=",").tolist() == read(path, "hessian").choose(3).values.tolist() == [4.5, 1.5, 2.25]
 

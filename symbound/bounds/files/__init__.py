@@ -16,6 +16,7 @@ from symbound.bounds.files.source import Line, Source, lines, opened
 from symbound.bounds.files.square import ROW, Reading, readings
 from symbound.bounds.files.table import Table, open_table
 from symbound.bounds.labels import Order
+from symbound.bounds.spelling import option
 from symbound.errors import InputError
 
 Progress = Callable[[int, int], None]  # the work done, and all of it
@@ -54,13 +55,13 @@ class Contents:
             if len(options) == 1 and options[0].doubtful:
                 raise InputError(
                     f"{self.name}: two columns of {len(options[0].values)} rows are no square matrix. "
-                    "If this is a single column with decimal commas, add --decimal comma"
+                    f"If this is a single column with decimal commas, add {option('decimal', 'comma')}"
                 )
         if len(options) > 1:
             meanings = ", or ".join(option.meaning for option in options)
             raise InputError(
                 f"{self.name}: cannot tell whether {meanings}. Put a line of names above the columns and leave out "
-                "any index, or give the decimal mark with --decimal"
+                f"any index, or give the decimal mark with {option('decimal')}"
             )
         return options[0]
 
@@ -84,7 +85,7 @@ def read(path: str | os.PathLike[str], role: str, exact: bool = False, decimal: 
                 options = [Reading(values)] if shape == (len(values),) * 2 and not column else []
     if not options:
         wanted = "a single column" if column else "a square matrix, or its diagonal as a single column"
-        hint = ". Per-example gradients go to --gradients" if role == "noise" else ""
+        hint = f". Per-example gradients go to {option('gradients')}" if role == "noise" else ""
         raise InputError(f"{source.name}: it is {' × '.join(map(str, shape))}, and must be {wanted}{hint}")
     return Contents(source.name, options, content.notices if isinstance(content, Table) else [])
 

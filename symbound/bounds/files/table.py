@@ -12,6 +12,7 @@ from symbound.bounds.decimals import shortened
 from symbound.bounds.files.cells import MISSING, SPACE, Layout, is_label, is_value, spelled, split
 from symbound.bounds.files.source import Line
 from symbound.bounds.labels import Labels
+from symbound.bounds.spelling import option
 from symbound.errors import InputError
 
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 1 << 18
@@ -268,7 +269,7 @@ def _require_whole_labels(name: str, sample: list[Line]) -> None:
     if len(found) >= max(2, len(sample) - 1) and not all(int(b[1]) == int(a[1]) + 1 for a, b in pairwise(found)):
         raise InputError(
             f"{name}:{sample[-1].number}: cannot tell whether the comma in {shortened(sample[-1].text)} is a decimal "
-            "mark. Say which mark is the decimal one with --decimal point or --decimal comma"
+            f"mark. {_say_which_mark()}"
         )
 
 
@@ -339,7 +340,10 @@ def _decimal_mark(name: str, values: list[tuple[int, str]], separator: str) -> s
     for line, cell in marked:
         if usual not in cell and spelled(cell, usual):
             raise InputError(
-                f"{name}:{line}: {cell!r} could be {spelled(cell, '.')} or {spelled(cell, ',')}. "
-                "Say which mark is the decimal one with --decimal point or --decimal comma"
+                f"{name}:{line}: {cell!r} could be {spelled(cell, '.')} or {spelled(cell, ',')}. {_say_which_mark()}"
             )
     return usual if marked else "."
+
+
+def _say_which_mark() -> str:
+    return f"Say which mark is the decimal one with {option('decimal', 'point')} or {option('decimal', 'comma')}"
