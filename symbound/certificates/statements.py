@@ -129,7 +129,8 @@ class _Writer:
         while part.op in ("add", "mul") and len(operands) > LONGEST // 2:  # both are taken from left to right
             spend(len(operands) // 8)
             operands[: LONGEST // 2] = [self._short(self._joined(part.op, operands[: LONGEST // 2], None, shape))]
-        return self._joined(part.op, operands, self._name(part) if isinstance(part.data, str) else part.data, shape)
+        is_name = isinstance(part.data, str) and part.op not in t.THEORY_OPS
+        return self._joined(part.op, operands, self._name(part) if is_name else part.data, shape)
 
     def _named(self, part: Term, shape: Shape) -> _Shown:
         """The kernel sees through a name. A bound variable that it would hide becomes one more argument."""

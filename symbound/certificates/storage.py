@@ -22,7 +22,7 @@ FORMAT = 1
 KIND = "symbound certificates"
 MAX_BYTES = 200_000_000
 _WORK_PER_TERM = 200
-_NAMED_OPS = (*t.VARIABLES, "named", "apply", "item")
+_NAMED_OPS = (*t.VARIABLES, *t.THEORY_OPS, "named", "apply", "item")
 _PREMISE_KINDS = ("hypothesis", "definition", "cited", "step")
 _JSON_TYPES = {
     dict: "an object",

@@ -22,7 +22,7 @@ def with_low_limits(
         return verdict
     claim, bounded = certificate.goal, _bounded_below(world)
     limits = [limit for limit in counters if limit in bounded]
-    ends = [end for part in t.subterms(*claim[1:]) if part.op == "sum" for end in part.args[2:]]
+    ends = [end for part in t.subterms(*claim[1:]) if t.counts(part) for end in part.args[2:]]
     unsaid = [Fact(">=", n, t.ONE) for n in counters if n not in bounded and any(n in end.free for end in ends)]
     verdict = replace(verdict, inferred=(*verdict.inferred, *map(fact_latex, unsaid)))
     reals = {limit: t.symbol(limit.data) for limit in limits}

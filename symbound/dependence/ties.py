@@ -17,13 +17,18 @@ Oracle = Callable[[Fact, Sequence[Fact]], bool]
 MOVING = ("diff", "integral", "volume", "expect")
 
 
+def _moves(term: Term) -> bool:
+    """Whether it lets a real variable move."""
+    return term.op in MOVING or (term.op == "binding" and term.shape != t.MISFIT and term.args[1].op != "index")
+
+
 class Ambiguous(Exception):
     """An operation has no single meaning under the hypotheses."""
 
 
 def settle_ties(claim: Fact, premises: Sequence[Premise], is_proved: Oracle) -> Fact:
     """The claim, with the body of each such operation written in letters that may be held fixed."""
-    if not any(term.op in MOVING for term in t.subterms(claim.left, claim.right)):
+    if not any(map(_moves, t.subterms(claim.left, claim.right))):
         return claim
     stated = [premise.fact for premise in premises if premise.kind != "step"]
     equations = [p for p in premises if p.fact.relation == "=" and not _ties_nothing(p)]
@@ -35,7 +40,7 @@ def settle_ties(claim: Fact, premises: Sequence[Premise], is_proved: Oracle) -> 
     def visit(term: Term) -> Term:
         if term not in done:
             node = t.with_args(term, *map(visit, term.args)) if term.args else term
-            if node.op in MOVING:
+            if _moves(node):
                 _require_no_known_rate(node, stated)
                 node = _settled(node, [p for p in equations if node.op == "diff" or p.kind != "step"], signs, is_proved)
                 if node.op != "diff":

@@ -121,7 +121,11 @@ class Builder:
     def _value(self, draft: Draft, args: tuple[Term, ...]) -> Term:
         value, shape = draft.data, self._shape(draft)
         if draft.op == "apply":
-            if shape == SCALAR and (meaning := written_out(value.name, args)):
+            if (
+                shape == SCALAR
+                and value.name not in self.context.signatures
+                and (meaning := written_out(value.name, args))
+            ):
                 return meaning
             self.is_guesswork = True
             return t.apply(value.name, args, shape)

@@ -37,6 +37,8 @@ _BY_TEMPLATE: dict[str, tuple[str, int]] = {
 def written_out(name: str, arguments: tuple[Term, ...]) -> Term | None:
     if any(argument.shape != SCALAR for argument in arguments):
         return None
+    if name == r"\Gamma" and len(arguments) == 1:
+        return t.operator("gamma", *arguments)
     if (key := _BY_TEMPLATE.get(name)) and key[1] == len(arguments):
         return t.named(key[0], _FORMULAS[key](*arguments), *arguments)
     if name == Template(rf"\left({HOLE}\right)!", FACTORIAL) and t.literal(arguments[0]) in range(MAX_FACTORIAL):

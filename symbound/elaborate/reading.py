@@ -100,7 +100,7 @@ def _ranges(context: Context, present: list[Term], free: frozenset[Term]) -> Ite
     members = [term for term in present if term.op == "item" and len(term.args) == 1]
     ends = {(base, t.dimension(last)) for base, last in context.extents if t.dimension(last) in free}
     ends |= {(base, t.number(int(last[:9]))) for base, last in context.extents if last.isdigit()}
-    for total in (term for term in present if term.op == "sum" and term.args[3].free <= free):
+    for total in (term for term in present if t.counts(term) and term.args[3:] and term.args[3].free <= free):
         ends |= {(m.data, total.args[3]) for m in members if m.args[0] is total.args[1] and m in t.subterms(total)}
     for base, last in sorted(ends, key=repr):
         for (place,) in (member.args for member in members if member.data == base):

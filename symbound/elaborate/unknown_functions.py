@@ -41,7 +41,7 @@ class UnknownFunctions:
             letter.data: term.args[1].data
             for term in binders
             for letter in sorted(term.args[0].free - {term.args[1]}, key=lambda letter: letter.data)
-            if term.op != "sum" and letter.data in undeclared and letter.data not in self.undeclared
+            if not t.counts(term) and letter.data in undeclared and letter.data not in self.undeclared
         }
         # A letter under a derivative is a function wherever it stands, so that the product rule can be stated.
         self._everywhere = tuple(dict.fromkeys(term.args[1] for term in derivatives))
@@ -70,7 +70,7 @@ class UnknownFunctions:
     def _rewrite(self, term: Term, binders: tuple[Term, ...]) -> Term:
         if term.op in BINDERS and term.shape != t.MISFIT:
             body = self._visit(term.args[0], binders if term.op == "diff" else (*binders, term))
-            body = indexed_by(body, term.args[1]) if term.op == "sum" else body
+            body = indexed_by(body, term.args[1]) if t.counts(term) else body
             rest = term.args[2:] if term.op == "diff" else [self._visit(arg, binders) for arg in term.args[2:]]
             return t.with_args(term, body, term.args[1], *rest)
         args = tuple(self._visit(arg, binders) for arg in term.args)
@@ -115,10 +115,10 @@ class UnknownFunctions:
             if binder.op == "expect":
                 varies = is_open or self.context.dependence.is_random(name) and name not in self.context.dependence.laws
             elif term.op == "apply":
-                varies = operator_named(name).hides_letters and binder.op != "sum"
+                varies = operator_named(name).hides_letters and not t.counts(binder)
             else:
-                varies = is_open and not (binder.op == "sum" and self._is_steady(term, binder))
-                varies |= binder.op == "sum" and variable.data in self.context.dependence.bounds(name)
+                varies = is_open and not (t.counts(binder) and self._is_steady(term, binder))
+                varies |= t.counts(binder) and variable.data in self.context.dependence.bounds(name)
             if (
                 varies
                 or variable.data in shown[1:]
@@ -138,5 +138,5 @@ def _outside_sums(roots: Sequence[Term]) -> set[Term]:
         term = stack.pop()
         if term not in seen:
             seen.add(term)
-            stack += term.args[2:] if term.op == "sum" else term.args
+            stack += term.args[2:] if t.counts(term) else term.args
     return seen

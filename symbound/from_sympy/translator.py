@@ -17,6 +17,8 @@ from symbound.from_sympy.entries import entry
 from symbound.from_sympy.relations import shown, stated_by
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
+from symbound.kernel.theories.products import product as finite_product
+from symbound.operators import RECORDS
 from symbound.syntax.names import canonical
 from symbound.verdict import Premise
 
@@ -30,6 +32,9 @@ _UNARY = {
     sympy.Trace: t.trace,
     sympy.Determinant: t.det,
     sympy.exp: t.exp,
+}
+_OPERATORS = {
+    getattr(sympy, one.sympy): name for name, one in RECORDS.items() if one.sympy and not t.SIGNATURES[name].binds
 }
 
 
@@ -74,7 +79,7 @@ class Translator:
             if not isinstance(node, sympy.Basic) or not node.args or (node, bound) in self._scanned:
                 continue
             self._scanned.add((node, bound))
-            if isinstance(node, sympy.Sum):
+            if isinstance(node, sympy.Sum | sympy.Product):
                 bound |= {_label(limit[0]) for limit in node.limits}
                 self._mark(self._dimensions, [end for limit in node.limits for end in limit[1:]], bound)
             elif isinstance(node, sympy.MatrixSymbol | sympy.Identity | sympy.ZeroMatrix):
@@ -132,6 +137,8 @@ class Translator:
             return expr.translated(self)
         if type(expr) in _UNARY:
             return _UNARY[type(expr)](self.part(expr.args[0]))
+        if type(expr) in _OPERATORS:
+            return t.operator(_OPERATORS[type(expr)], *map(self.part, expr.args))
         match expr:
             case sympy.Symbol() | sympy.MatrixSymbol():
                 return self._symbol(expr)
@@ -179,6 +186,8 @@ class Translator:
                 return self._integral(expr)
             case sympy.Sum():
                 return self._sum(expr.function, list(expr.limits))
+            case sympy.Product():
+                return self._sum(expr.function, list(expr.limits), finite_product)
             case sympy.Indexed():
                 return self._item(expr)
             case AppliedUndef():
@@ -335,7 +344,7 @@ class Translator:
                 term = t.integral(term, self.variable(symbol), *map(self.limit, ends))
         return term
 
-    def _sum(self, body: Any, limits: list[Any]) -> Term:
+    def _sum(self, body: Any, limits: list[Any], build: Any = t.total) -> Term:
         if not limits:
             return self._under_limits(body)
         symbol, ends = _label(limits[-1][0]), limits[-1][1:]
@@ -345,7 +354,7 @@ class Translator:
         outer = self._bound
         self._bound = {**outer, symbol: self._counts_from_one(low, ends[0])}
         try:
-            return t.total(self._sum(body, limits[:-1]), self._symbol(symbol), low, high)
+            return build(self._sum(body, limits[:-1], build), self._symbol(symbol), low, high)
         finally:
             self._bound = outer
 

@@ -272,4 +272,4 @@ def citations(name: str, binder: Term) -> list[str]:
     """A law that differentiates or bounds a matrix exponential rests on its properties too."""
     analytic = name in ("differentiate", "gradient", "converges", "antiderivative")
     exponential = analytic and any(term.op == "exp" and term.shape != SCALAR for term in subterms(binder))
-    return [LAWS[name].cites, MATRIX_EXPONENTIAL if exponential else ""]
+    return [MATRIX_EXPONENTIAL] if exponential else []

@@ -9,6 +9,7 @@ from .domain import closed, opened
 from .terms import (
     ONE,
     SCALAR,
+    SIGNATURES,
     TWO,
     ZERO,
     Term,
@@ -76,6 +77,8 @@ def derivative(term: Term, variable: Term, direction: Term, algebra: Algebra) ->
                 return power_step(node, u, node.args[1])
             case "sum":
                 return closed(node, rate(opened(node)[1]))
+            case "operator" | "binding" if formula := SIGNATURES[node.data].derivative(node, rate):
+                return formula
             case "diff" if node.args[1].shape == SCALAR:
                 inner = scalar_derivative(node, algebra)
                 return add(rate(inner), mul(ZERO, inner))  # the second summand keeps the inner formula's domain

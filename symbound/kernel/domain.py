@@ -4,11 +4,15 @@ from .budget import spend
 from .terms import (
     BINDERS,
     INFINITY,
+    MISFIT,
     ONE,
+    SIGNATURES,
+    THEORY_OPS,
     ZERO,
     Fact,
     Term,
     add,
+    counts,
     fresh,
     invertible,
     is_integer,
@@ -17,7 +21,6 @@ from .terms import (
     sign,
     sub,
     substitute,
-    total,
     with_args,
 )
 
@@ -35,15 +38,15 @@ def opened(binder: Term) -> tuple[Term, Term]:
     """A fresh variable, and the body in terms of it. The variable of a sum is made to count from 1."""
     body, bound, *parameters = binder.args
     variable = fresh(bound, binder)
-    shifted = binder.op == "sum" and parameters[0] is not ONE
+    shifted = counts(binder) and parameters[0] is not ONE
     return variable, substitute(body, {bound: sub(add(variable, parameters[0]), ONE) if shifted else variable})
 
 
 def closed(binder: Term, body: Term) -> Term:
     """The same operation on another body, which is written in the variable of `opened(binder)`."""
     variable = fresh(binder.args[1], binder)
-    if binder.op == "sum":
-        return total(body, variable, ONE, length(binder))
+    if counts(binder):
+        return with_args(binder, body, variable, ONE, *([length(binder)] if binder.args[3:] else []))
     return with_args(binder, body, variable, *binder.args[2:])
 
 
@@ -80,9 +83,19 @@ def necessary(fact: Fact) -> tuple[Fact, ...]:
         if (term := waiting.pop()) not in seen:
             seen.add(term)
             spend(4 + len(term.args))
-            certain.update(_own(term) if term.op != "pow" or literal(term.args[1]) is not None else ())
-            waiting += () if term.op == "sum" and not is_integer(length(term), positive=True) else _parts(term)
+            certain.update(c for c in _own(term) if c.relation == "exists" or _is_exact(term))
+            waiting += () if _may_be_empty(term) else _parts(term)
     return tuple(condition for condition in assumable(fact) if condition in certain)
+
+
+def _is_exact(term: Term) -> bool:
+    if term.op in THEORY_OPS:
+        return term.shape != MISFIT and SIGNATURES[term.data].is_exact
+    return term.op != "pow" or literal(term.args[1]) is not None
+
+
+def _may_be_empty(term: Term) -> bool:
+    return counts(term) and len(term.args) == 4 and not is_integer(length(term), positive=True)
 
 
 def _parts(term: Term) -> tuple[Term, ...]:
@@ -91,7 +104,7 @@ def _parts(term: Term) -> tuple[Term, ...]:
     if term.op == "diff":
         return term.args[2], substitute(term.args[0], {term.args[1]: term.args[2]})
     if term.op in BINDERS:
-        limits = [limit for limit in term.args[2:] if not (term.op == "integral" and limit in INFINITE)]
+        limits = [limit for limit in term.args[2:] if not (term.op in ("integral", "binding") and limit in INFINITE)]
         return *limits, opened(term)[1]
     return term.args
 
@@ -117,4 +130,6 @@ def _own(term: Term) -> list[Fact]:
             return [sign(">=", covariance), Fact("exists", term, term)]
         case (("diff" | "integral" | "volume"), _):
             return [Fact("exists", term, term)]
+        case (("operator" | "binding"), _):
+            return SIGNATURES[term.data].conditions(term) if term.shape != MISFIT else [NEVER]
     return [NEVER] if term is INFINITY else []

@@ -8,11 +8,27 @@ from typing import NamedTuple
 
 from .algebra import Algebra, MeteredAlgebra, Poly, Rational, constant, frozen, minus, scaled
 from .budget import Exhausted, limited, meters, spend
-from .calculus import LAWS, Rejected, citations, require
+from .calculus import Rejected, citations, require
 from .derivative import NoDerivative
 from .domain import assumable, canonical, conditions, necessary
-from .rules import RULES, eq, ge
-from .terms import MISFIT, ONE, SCALAR, Fact, Shape, Size, Term, is_integer, make, number, sign, substitute, transpose
+from .rules import eq, ge
+from .terms import (
+    MISFIT,
+    ONE,
+    SCALAR,
+    Fact,
+    Shape,
+    Size,
+    Term,
+    is_integer,
+    kind,
+    make,
+    number,
+    sign,
+    substitute,
+    transpose,
+)
+from .theories import LAWS, RULES
 
 __all__ = ["Certificate", "ProofStep", "Rejected", "Theorem", "replay"]
 
@@ -68,7 +84,7 @@ def instance(name: str, terms: tuple[Term, ...], algebra: Algebra) -> list[Fact]
     """The guards and the conclusion of a rule or law at these terms."""
     if name in LAWS:
         law = LAWS[name]
-        require(terms and terms[0].op in law.ops, f"it applies to {' or '.join(law.ops)}")
+        require(terms and kind(terms[0]) in law.ops, f"it applies to {' or '.join(law.ops)}")
         require(len(terms) + 1 == law.statement.__code__.co_argcount, "the number of terms is wrong")
         return law.statement(algebra, *terms)
     require(name in RULES, "there is no such rule")
@@ -186,7 +202,7 @@ class _Replay:
             if fact.relation == "=":
                 self.check_defined(fact.right)
             self.learn(Fact("exists", terms[0], terms[0]))
-        self.cited += citations(rule, terms[0]) if rule in LAWS else [RULES[rule].cites]
+        self.cited += [LAWS[rule].cites, *citations(rule, terms[0])] if rule in LAWS else [RULES[rule].cites]
         return fact
 
 

@@ -22,7 +22,8 @@ Shape = tuple[Size, Size]
 SCALAR: Shape = (1, 1)
 MISFIT: Shape = (0, 0)
 VARIABLES = ("symbol", "dimension", "index", "generic")
-BINDERS = ("diff", "integral", "volume", "expect", "sum")  # their args are (body, bound variable, *parameters)
+BINDERS = ("diff", "integral", "volume", "expect", "sum", "binding")  # with args (body, bound variable, *parameters)
+THEORY_OPS = ("operator", "binding")  # their data names a signature
 
 
 class Term:
@@ -67,6 +68,20 @@ class Fact(NamedTuple):
         return self.relation in ("=", "!=") or (self.relation in ("integer", "exists") and self.left is self.right)
 
 
+class Signature(NamedTuple):
+    """What the core needs to know of a theory's operator."""
+
+    shape: Callable[..., Shape]  # of the arguments, however many; `MISFIT` where they do not fit
+    conditions: Callable[[Term], list[Fact]] = lambda _: []  # for it to be defined, given that its arguments are
+    # Its rate of change, given that of any term. Only for an operator that is continuous wherever it is defined.
+    derivative: Callable[[Term, Callable[[Term], Term]], Term | None] = lambda *_: None
+    binds: bool = False  # it is a `binding`
+    counts: bool = False  # it binds an index, and its parameters are the first value and, if there is one, the last
+    is_exact: bool = False  # by no convention has it a value where its conditions fail
+
+
+SIGNATURES: dict[str, Signature] = {}  # `theories` fills it as the kernel is imported
+
 _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 _interning = Lock()
 
@@ -80,7 +95,7 @@ def make(op: str, args: tuple[Term, ...] = (), data: Any = None, shape: Shape = 
     if term is None:
         term = Term()
         term.op, term.args, term.data, term.conditions = op, args, data, None
-        term.shape = _shape(op, args, shape)
+        term.shape = _shape(op, args, shape, data)
         if op in BINDERS and term.shape != MISFIT:
             term.free = (args[0].free - {args[1]}).union(*[arg.free for arg in args[2:]])
         else:
@@ -90,10 +105,12 @@ def make(op: str, args: tuple[Term, ...] = (), data: Any = None, shape: Shape = 
     return term
 
 
-def _shape(op: str, args: tuple[Term, ...], stated: Shape) -> Shape:
+def _shape(op: str, args: tuple[Term, ...], stated: Shape, name: Any) -> Shape:
     shapes = [arg.shape for arg in args]
     if MISFIT in shapes or not all(isinstance(size, str) or size >= 1 for size in stated):
         return MISFIT
+    if op in THEORY_OPS:
+        return _theory_shape(op, args, SIGNATURES.get(name))
     if op in BINDERS and (len(args) < 2 or args[1].op not in (("index",) if op == "sum" else ("symbol", "generic"))):
         return MISFIT
     match op, shapes:
@@ -133,6 +150,16 @@ def _shape(op: str, args: tuple[Term, ...], stated: Shape) -> Shape:
         case "expect", [body, (n, 1), mean, covariance] if mean == (n, 1) and covariance == (n, n):
             return body
     return MISFIT
+
+
+def _theory_shape(op: str, args: tuple[Term, ...], signature: Signature | None) -> Shape:
+    if signature is None or not args or signature.binds != (op == "binding"):
+        return MISFIT
+    if signature.binds and (len(args) < 2 or args[1].op not in ("symbol", "generic", "index")):
+        return MISFIT
+    if signature.counts and not (len(args) in (3, 4) and args[1].op == "index" and all(map(is_integer, args[2:]))):
+        return MISFIT
+    return signature.shape(*args)
 
 
 @lru_cache(maxsize=1024)
@@ -235,6 +262,26 @@ def expect(body: Term, variable: Term, mean: Term, covariance: Term) -> Term:
 def total(body: Term, variable: Term, low: Term, high: Term) -> Term:
     """The finite sum over an `index`, both limits included."""
     return make("sum", (body, variable, low, high))
+
+
+def operator(name: str, *operands: Term) -> Term:
+    """An operator of a theory. Its value depends on the values of its operands alone."""
+    return make("operator", operands, name)
+
+
+def binding(name: str, body: Term, variable: Term, *parameters: Term) -> Term:
+    """An operator of a theory that binds `variable` in `body`, and not in the parameters."""
+    return make("binding", (body, variable, *parameters), name)
+
+
+def kind(term: Term) -> str:
+    """The name of its operation, be that the core's or a theory's."""
+    return term.data if term.op in THEORY_OPS else term.op
+
+
+def counts(term: Term) -> bool:
+    """Whether it binds an index that runs from a first value, as a sum does."""
+    return term.op == "sum" or (term.op == "binding" and term.shape != MISFIT and SIGNATURES[term.data].counts)
 
 
 def sign(relation: str, term: Term) -> Fact:

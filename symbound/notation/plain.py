@@ -16,6 +16,7 @@ from symbound.notation import expressions as nodes
 from symbound.notation.derivable import Derivable
 from symbound.notation.expressions import Expression, Leaf, Named, as_operand
 from symbound.notation.from_terms import sympy_name
+from symbound.operators import RECORDS
 from symbound.printing import misfit_message
 
 
@@ -170,6 +171,10 @@ def _other(expr: Any) -> Any:
     if op == "sum":
         body, *limits = (_scalar(ordinary(operand)) for operand in operands)
         return sympy.Sum(body, tuple(limits))
+    if op in t.THEORY_OPS and (twin := RECORDS[name].sympy):
+        first, *rest = (_scalar(ordinary(operand)) for operand in operands)
+        endless = [sympy.oo] * (len(rest) == 2 and t.SIGNATURES[name].counts)
+        return getattr(sympy, twin)(first, *([(*rest, *endless)] if t.SIGNATURES[name].counts else rest))
     if op == "item" and sizes == [1, 1]:
         return sympy.IndexedBase(sympy_name(name))[tuple(map(ordinary, operands))]
     if op == "apply":

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from fractions import Fraction
 from functools import lru_cache
+from itertools import accumulate
 
-from symbound.kernel.terms import MISFIT, SCALAR, ZERO, Fact, Term, subterms
+from symbound.kernel.terms import MISFIT, SCALAR, THEORY_OPS, ZERO, Fact, Term, kind, subterms
+from symbound.operators import RECORDS
 
 from .boxes import (
     COMMA,
@@ -66,6 +69,7 @@ _LEAVES = ("symbol", "dimension", "index", "generic")
 _NAMES = (*_LEAVES, "named", "apply", "item")
 _BRACKETED = (*_NAMES, "pi", "infinity", "zero", "identity", "abs", "norm", "expect", "trace", "det")
 _OPEN_ENDED = ("sum", "integral", "volume", "diff")  # what follows them would seem to be under them
+_OPEN_SCRIPT = re.compile(r"[_^]\{(?:[^{}]|\{[^{}]*\})*$")
 
 
 def term_box(term: Term) -> Box:
@@ -142,7 +146,7 @@ class Layout:
                 return row(NEGATIVE, self._summand(operand))
             case "div", [top, bottom]:
                 if self.in_script:
-                    runs_on = any(node.op in _OPEN_ENDED for node in subterms(top))
+                    runs_on = any(map(_runs_on, subterms(top)))
                     return row(Fence(self.box(top)) if runs_on else self._summand(top), SLASH, self._base(bottom))
                 return Quotient(self.box(top), self.box(bottom))
             case "transpose", [operand]:
@@ -167,7 +171,20 @@ class Layout:
                 return row(_FUNCTIONS[op], self.box(operand))
             case (("trace" | "det" | "log" | "exp"), [operand]):
                 return row(_FUNCTIONS[op], Fence(self.box(operand)))
+            case (("operator" | "binding"), _) if term.shape != MISFIT or _has_layout(term):
+                return self._operator(term)
         return self._binder(term)
+
+    def _operator(self, term: Term) -> Box:
+        record = RECORDS[term.data]
+        latex, shown = record.shown(term)
+        boxes = []
+        for position, (before, part) in enumerate(zip(accumulate(latex.split(HOLE)), shown, strict=False), 1):
+            if record.runs_on and position == len(shown):
+                boxes.append(self._summand(part))
+            else:
+                boxes.append(self._small(part) if _OPEN_SCRIPT.search(before) else self.box(part))
+        return parse(latex, boxes, spaced=True) or row(words(term.data), Fence(self._list(term.args)))
 
     def _binder(self, term: Term) -> Box:
         differential = Glyph(r"\mathrm{d}", "d", "words")
@@ -195,7 +212,7 @@ class Layout:
                 law = row(Glyph(r"\mathcal{N}", "𝒩"), Fence(self._small(mean, covariance)))
                 under = row(self.box(variable), Glyph(r"\sim", "∼", "relation"), law)
                 return row(Script(Glyph(r"\mathbb{E}", "𝔼"), under), Fence(self.box(body), "[", "]"))
-        return row(words(term.op), Fence(self._list(term.args)))
+        return row(words(str(kind(term))), Fence(self._list(term.args)))
 
     def _number(self, value: Fraction) -> Box:
         top, bottom = _digits(value.numerator), _digits(value.denominator)
@@ -233,7 +250,7 @@ class Layout:
             else:
                 box = self.box(factor)
             last, items = position == len(factors) - 1, items_of(box)
-            runs_on = not last and factor.op in _OPEN_ENDED and not isinstance(box, Quotient)
+            runs_on = not last and _runs_on(factor) and not isinstance(box, Quotient)
             if factor.op in ("add", "mul") or items[0] == NEGATIVE or SLASH in items or runs_on:
                 box = Fence(box)
             elif not last and factor.op == "log" and not all(isinstance(item, Fence) for item in items[1:]):
@@ -253,6 +270,8 @@ class Layout:
             return Fence(box)
         if term.op == "apply" and HOLE in term.data and not term.data.endswith((")", "]")):
             return Fence(box)
+        if term.op == "operator" and not _runs_on(term) and isinstance(items_of(box)[-1], Fence):
+            return box
         return box if term.op in _BRACKETED or _is_natural(term) else Fence(box)
 
     def _small(self, *terms: Term) -> Box:
@@ -263,6 +282,16 @@ class Layout:
 
     def _list(self, terms: tuple[Term, ...]) -> Box:
         return row(*[part for term in terms if self.nodes_left >= 0 for part in (COMMA, self.box(term))][1:] or [DOTS])
+
+
+def _has_layout(term: Term) -> bool:
+    """Whether an operator whose shapes do not fit can still be shown as it was written."""
+    latex = RECORDS[term.data].latex if term.data in RECORDS else None
+    return isinstance(latex, str) and latex.count(HOLE) == len(term.args)
+
+
+def _runs_on(term: Term) -> bool:
+    return term.op in _OPEN_ENDED or (term.op in THEORY_OPS and term.data in RECORDS and RECORDS[term.data].runs_on)
 
 
 def _raised(base: Box, above: Box) -> Box:
@@ -303,7 +332,7 @@ def _is_short(exponent: Term) -> bool:
     while stack and count <= 9:
         node = stack.pop()
         count += 1
-        if node.op in ("div", "exp", "expect", *_OPEN_ENDED) or (node.op == "number" and node.data.denominator > 1):
+        if node.op in ("div", "exp", "expect") or _runs_on(node) or (node.op == "number" and node.data.denominator > 1):
             return False
         stack.extend(node.args[1:] if node.op == "named" else node.args)
     return count <= 9

@@ -25,8 +25,8 @@ def with_presumed_limits(goal: Goal, reading: Reading) -> Goal:
     presumed = [part for part in parts if part.op == "dimension" and part.data not in reading.counts]
     equations = [fact for fact in facts if fact.relation == "=" and not _has_binder(fact)]
     tied = [Fact("integer", n, n) for n in presumed if any(n in fact.free for fact in equations)]
-    ends = {part.args[3] for part in parts if part.op == "sum" and part.args[2] is t.ZERO}
-    own = {limit for part in t.subterms(*goal.claim[1:]) if part.op == "sum" for limit in part.args[3].free}
+    ends = {part.args[3] for part in parts if t.counts(part) and part.args[3:] and part.args[2] is t.ZERO}
+    own = {limit for part in t.subterms(*goal.claim[1:]) if t.counts(part) for limit in part.args[-1].free}
     divisors = {v for part in parts if part.op in ("div", "inv", "log") for v in part.args[-1].free}
     from_zero = [t.sign(">=", n) for n in presumed if n in ends and n not in own | divisors]
     return goal._replace(world=(*goal.constraints, *tied, *from_zero)) if tied or from_zero else goal

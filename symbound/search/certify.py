@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import Exhausted, Poly, constant, frozen, scaled
-from symbound.kernel.calculus import LAWS
 from symbound.kernel.domain import assumable, canonical, conditions, fact_conditions, necessary
 from symbound.kernel.replay import IMPLIES, Certificate, ProofStep, evident, symmetric_symbol
 from symbound.kernel.terms import Fact, Term
+from symbound.kernel.theories import LAWS
 
 from .prover import ASSUMED, Prover
 from .workspace import Node

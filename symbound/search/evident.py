@@ -6,6 +6,7 @@ from symbound.kernel import terms as t
 from symbound.kernel.algebra import INVERTED, TRANSPOSED, UNIT, Monomial, Poly, Rational, Word, scaled
 from symbound.kernel.terms import SCALAR, Shape, Term
 
+from . import theories
 from .forms import Key, single
 from .order import added, nonzero_product, sandwiched, scaled_by, traced
 from .workspace import Node, Spelled, Workspace
@@ -150,8 +151,9 @@ class Evident:
                 return ws.apply("exp_posdef", *term.args)
             case "integral" | "volume" | "expect" | "sum":
                 weak = None if ws.literal else ws.attempt("binder_nonneg", term)
-                return weak and (ws.attempt("binder_pos", term) or weak)
-        return None
+                if weak:
+                    return ws.attempt("binder_pos", term) or weak
+        return theories.first("sign", ws, term)
 
     def _of_trace(self, word: Word) -> Node | None:
         ws, weak = self.ws, None

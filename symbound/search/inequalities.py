@@ -6,7 +6,7 @@ from itertools import chain
 from symbound.kernel.algebra import Frozen, Poly, constant, frozen, minus, scaled
 from symbound.kernel.terms import SCALAR, Shape
 
-from . import averages, hints, lemmas, squares, transforms
+from . import averages, hints, lemmas, squares, theories, transforms
 from .enclosures import enclosures
 from .evident import Evident
 from .forms import ratio
@@ -196,6 +196,7 @@ class Inequalities:
             found = chain(
                 lemmas.suggested(self.evident, poly, shape, good, bad),
                 averages.suggested(self.evident, poly, shape, bad),
+                *(theories.of_atom("bounds", ws, atom, poly) for atom in ws.atoms_in(poly)),
             )
             facts = self._with_reduced(found)
             self._suggested[key] = (ws.version, facts, candidates)

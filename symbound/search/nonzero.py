@@ -7,6 +7,7 @@ from symbound.kernel import terms as t
 from symbound.kernel.algebra import UNIT, Frozen, Poly, Rational, constant, frozen, minus, plus, scaled
 from symbound.kernel.terms import SCALAR, Shape
 
+from . import theories
 from .factoring import factor, multiplied
 from .forms import by_word, ratio, single
 from .order import added, nonzero_product, sandwiched
@@ -75,7 +76,7 @@ class Nonzero:
         if term.op == "pow":
             return ws.apply("pow_ne", *term.args)
         if term.op != "det":
-            return None
+            return theories.first("nonzero", ws, term)
         return ws.apply("det_pos", *term.args) or self._by_symmetric_part(*ws.argument(atom))
 
     def _by_symmetric_part(self, poly: Poly, shape: Shape) -> Node | None:

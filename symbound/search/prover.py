@@ -9,7 +9,7 @@ from symbound.kernel.domain import canonical, necessary, opened
 from symbound.kernel.replay import IMPLIES, oriented, symmetric_symbol
 from symbound.kernel.terms import SCALAR, Fact, Shape, Term
 
-from . import binders
+from . import binders, theories
 from .completion import Completion
 from .inequalities import Inequalities
 from .nonzero import Nonzero
@@ -158,12 +158,14 @@ class Prover(Workspace):
         )
 
     def _existence(self, binder: Term) -> Node | None:
+        if binder.op in t.THEORY_OPS:
+            return theories.first("existence", self, binder)
         is_smooth = binder.op == "diff" and not any(term.op == "apply" for term in t.subterms(binder))
         for relation, other in () if is_smooth else list(self._given):
             alike = (other.op, other.args[1:], other.shape) == (binder.op, binder.args[1:], binder.shape)
             if relation == "exists" and alike and (node := self.apply("congruence", binder, opened(other)[1])):
                 return node
-        return binders.existence(self, binder)
+        return binders.existence(self, binder) or theories.first("existence", self, binder)
 
     def prove(self, fact: Fact, exhaustive: bool = True) -> Node | None:
         """A goal, with all the means there are. A condition gets only the cheaper ones, unless `exhaustive`."""
@@ -174,7 +176,10 @@ class Prover(Workspace):
         for _ in self._stages(fact, exhaustive):
             if node := self._attempt(fact):
                 return node
-        return self._by_order(fact) if fact.relation == "=" and exhaustive else None
+        if fact.relation == "=" and exhaustive and (node := self._by_order(fact)):
+            return node
+        atoms = self.atoms_in(self.reduce(self.difference(fact), fact.left.shape).poly) if exhaustive else []
+        return next((node for atom in atoms for node in theories.of_atom("goal", self, atom, fact)), None)
 
     def simplest(self, poly: Poly, shape: Shape) -> Poly:
         """Reduced, and further if that removes an integral, as A ∫e^{−tA} dt = I does once A is cancelled."""

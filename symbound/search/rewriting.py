@@ -5,13 +5,14 @@ An equation that can be solved for a letter eliminates it. Any other rewrites it
 
 from collections import deque
 from collections.abc import Callable
+from itertools import chain
 from typing import NamedTuple
 
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import UNIT, Monomial, Poly, Word, constant, merged, minus, plus
 from symbound.kernel.terms import SCALAR, Shape, Term
 
-from . import binders, functions, matrices
+from . import binders, functions, matrices, theories
 from .factoring import factor, multiplied
 from .forms import Factor, by_word, common_scalars, raised, ratio, single
 from .workspace import Holes, Node, Part, Reduction, Workspace, itself
@@ -136,17 +137,20 @@ class Rewriter:
             return (functions.power_of_sum if key[0] in ws.wholes else functions.exponential)(ws, *key)
         op = ws.atoms[key].op
         if op == "term":
-            return binders.simplify(ws, binder) if (binder := ws.binder(key)) else None
+            own = binders.simplify(ws, binder) if (binder := ws.binder(key)) and binder.op != "binding" else None
+            return own or next(theories.of_atom("step", ws, key), None)
         if op == "trace":
             return self._rewrite_trace(key)
-        return _STEPS.get(op, functions.arguments)(ws, key)
+        return _STEPS.get(op, functions.arguments)(ws, key) or next(theories.of_atom("step", ws, key), None)
 
     def _introduce(self, atom: int) -> bool:
         ws, entry = self.ws, self.ws.atoms[atom]
         if len(self._introduced) >= MAX_LETTERS:
             return False
         if binder := ws.binder(atom):
-            equations = binders.equations(ws, binder)
+            equations = binders.equations(ws, binder) if binder.op != "binding" else iter([])
+        elif entry.op in ("operator", "apply") and theories.has_hook("equations", ws, atom):
+            equations = iter([])
         elif entry.op in ("inv", "sqrt", "exp"):
             equations = matrices.letter_equations(ws, atom)
         elif entry.op == "pow":
@@ -155,7 +159,7 @@ class Rewriter:
             return False
         self._introduced.add(atom)
         self._canonical[atom] = (len(self.solved), ws.thorough)
-        for node in equations:
+        for node in chain(equations, theories.of_atom("equations", ws, atom)):
             self.add(node)
         return True
 
@@ -310,5 +314,15 @@ _STEPS: dict[str, Callable[[Workspace, int], Node | None]] = {
     "sqrt": matrices.root,
 }
 # Which kind of atom an equation is solved for, if it has a choice. Sizes come last: they stand in exponents.
-_PREFERENCE = {"symbol": 0, "item": 1, "apply": 1, "trace": 3, "det": 2, "log": 2, "pow": 2, "dimension": 9}
+_PREFERENCE = {
+    "symbol": 0,
+    "item": 1,
+    "apply": 1,
+    "operator": 1,
+    "trace": 3,
+    "det": 2,
+    "log": 2,
+    "pow": 2,
+    "dimension": 9,
+}
 _PREFERENCE |= dict.fromkeys(t.BINDERS, -1)

@@ -86,7 +86,7 @@ def is_affine(fact: Fact, unknowns: frozenset[Term], period: int) -> bool:
             return sum(degrees)
         if term.op in ("add", "neg", "transpose", "trace"):
             return max(degrees)
-        if term.op == "named" or (term.op in ("div", *t.BINDERS) and not any(rest)):
+        if term.op == "named" or (term.op in ("div", *t.BINDERS) and term.op != "binding" and not any(rest)):
             return first
         if term.op == "pow" and term.args[1] is t.ONE:
             return first

@@ -13,6 +13,10 @@ from symbound import kernel
 from symbound.kernel import budget, terms
 
 FOLDER = Path(kernel.__file__).parent
+FILES = {
+    ".".join(path.relative_to(FOLDER).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in sorted(FOLDER.rglob("*.py"))
+}
 PACKAGE = "symbound.kernel_copy"
 CHECKS = (
     "require",
@@ -46,11 +50,11 @@ def _parsed(module):
 
 @cache
 def _source(module):
-    return (FOLDER / f"{module}.py").read_text(encoding="utf-8")
+    return FILES[module].read_text(encoding="utf-8")
 
 
 def trees():
-    return {path.stem: _parsed(path.stem) for path in sorted(FOLDER.glob("*.py"))}
+    return {module: _parsed(module) for module in FILES}
 
 
 GUARDS = [
@@ -79,11 +83,15 @@ class _Importer(MetaPathFinder, Loader):
         self.guard = guard
 
     def find_spec(self, name, path, target=None):
-        return ModuleSpec(name, self, is_package=name == PACKAGE) if name.startswith(PACKAGE) else None
+        return (
+            ModuleSpec(name, self, is_package=name in (PACKAGE, f"{PACKAGE}.theories"))
+            if name.startswith(PACKAGE)
+            else None
+        )
 
     def exec_module(self, module):
         if module.__name__ != PACKAGE:
-            name = module.__name__.rpartition(".")[2]
+            name = module.__name__.removeprefix(f"{PACKAGE}.")
             exec(_code(name, self.guard.line if self.guard and name == self.guard.module else 0), vars(module))
 
 

@@ -6,7 +6,7 @@ from inspect import signature
 from itertools import product
 
 from symbound.kernel import terms as t
-from symbound.kernel.rules import RULES
+from symbound.kernel.theories import RULES
 
 # A power is defined by the form of its exponent, so each form is a case of its own.
 EXPONENTS = [*map(t.number, (2, 0, -1, 3, Fraction(1, 2), Fraction(-3, 2))), t.dimension("m")]

@@ -10,10 +10,9 @@ from soundness.paper_steps import steps
 from symbound.checking.decision import prove
 from symbound.checking.edits import single_slips
 from symbound.kernel import terms as t
-from symbound.kernel.calculus import LAWS
 from symbound.kernel.replay import Rejected, replay
-from symbound.kernel.rules import RULES
 from symbound.kernel.terms import Fact
+from symbound.kernel.theories import LAWS, RULES
 from symbound.witness import find_counterexample
 
 

@@ -3,11 +3,15 @@
 import ast
 
 import pytest
-from soundness.forgeries import FALSE, FORGERIES, SMALL_BUDGET, SMALL_WORK, UNDEFINED
+from soundness import forgeries
+from soundness.forgeries import FALSE, SMALL_BUDGET, SMALL_WORK, UNDEFINED
 from soundness.mutants import GUARDS, forget_conditions, replay_without, trees
+from soundness.theories import gathered
 
 from symbound.kernel import replay
 from symbound.witness import find_counterexample, has_model
+
+FORGERIES = [forgery for some in (forgeries.FORGERIES, *gathered("FORGERIES")) for forgery in some]
 
 
 def complaint_of(kernel, certificate):

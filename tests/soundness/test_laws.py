@@ -5,16 +5,18 @@ from random import Random
 import pytest
 from soundness.forgeries import law_terms
 from soundness.random_terms import random_binder
+from soundness.theories import gathered
 from witness.shorthand import facts, term
 
 from symbound.checking.edits import small_edits
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import Algebra, Exhausted
-from symbound.kernel.calculus import LAWS, Rejected
+from symbound.kernel.calculus import Rejected
 from symbound.kernel.derivative import NoDerivative
 from symbound.kernel.domain import canonical, fact_conditions
 from symbound.kernel.replay import instance
 from symbound.kernel.terms import Fact
+from symbound.kernel.theories import LAWS
 from symbound.witness import draw_models, find_counterexample, truth_at, value_at
 
 BELL = "exp(-(x - u).T*A*(x - u)/2)"
@@ -101,6 +103,10 @@ WRONG = {
     "sum_length": [("", "sum(a[i], i, 2, n)", "n")],
     "telescope": [("", "sum(i, i, 1, n)", "i*i/2")],
 }
+for table in gathered("RIGHT"):
+    RIGHT |= table
+for table in gathered("WRONG"):
+    WRONG |= table
 
 
 def stated(name, given, *texts):
@@ -122,7 +128,7 @@ def fails(guard, given):
 
 @pytest.mark.parametrize("name", LAWS)
 def test_a_law_holds_on_exact_instances(name):
-    assert {term(example[1]).op for example in RIGHT[name]} == set(LAWS[name].ops)
+    assert {t.kind(term(example[1])) for example in RIGHT[name]} == set(LAWS[name].ops)
     for example in RIGHT[name]:
         given, guards, conclusion = stated(name, *example)
         assert all(evaluated_at(guard, given) for guard in guards)

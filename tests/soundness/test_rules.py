@@ -8,7 +8,7 @@ from symbound.checking.edits import small_edits
 from symbound.kernel import terms as t
 from symbound.kernel.domain import fact_conditions
 from symbound.kernel.replay import Certificate, ProofStep, Rejected, replay
-from symbound.kernel.rules import RULES
+from symbound.kernel.theories import RULES
 from symbound.witness import draw_models, find_counterexample, truth_at, value_at
 
 GUARDS = [(name, k) for name in RULES for k in range(len(instances(name)[0][1]) - 1)]

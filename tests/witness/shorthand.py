@@ -2,10 +2,12 @@
 
 A to H and S, P, Q are d×d; x, y, z, u, v are columns of length d; X is n×p, Y is p×n, w has length p, and q, r have
 length n; i and j are indices; d, n, p are dimensions. Other names are scalars, `f(..)` is opaque, `a[i]` is an item.
+A theory's operator is called by its name.
 """
 
 import ast
 from fractions import Fraction
+from functools import partial
 
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact
@@ -15,6 +17,7 @@ SHAPES |= {"X": ("n", "p"), "Y": ("p", "n"), "w": ("p", 1), "q": ("n", 1), "r": 
 NAMES = {"I": t.identity("d"), "In": t.identity("n"), "Ip": t.identity("p"), "pi": t.PI, "oo": t.INFINITY}
 NAMES |= {name: t.dimension(name) for name in "dnp"} | {name: t.index(name) for name in "ij"}
 CALLS = {"tr": t.trace, "abs": t.absolute, "sum": t.total, "mean": t.expect, "name": lambda body: t.named("K", body)}
+CALLS |= {name: partial(t.binding if one.binds else t.operator, name) for name, one in t.SIGNATURES.items()}
 RELATIONS = {ast.Eq: "=", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 
 

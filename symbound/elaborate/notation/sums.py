@@ -25,7 +25,7 @@ def sum_or_extremum(r: Resolver, node: Node, run: Run) -> Draft | None:
     following = run.peek()
     if node.kind != "OPERATOR":
         return None
-    if node.text == r"\sum":
+    if node.text in (r"\sum", r"\prod"):
         return _finite_sum(r, node, run)
     if node.text == r"\arg" and following and following.text in (r"\max", r"\min"):
         node = run.take()._replace(lexeme=node.lexeme._replace(text=r"\arg" + following.text[1:]))
@@ -42,7 +42,15 @@ def _sum(builder: Builder, draft: Draft, body: Term, index: Term, *limits: Term)
     return t.apply(name, (*limits, closed(body, [index], Binding())), body.shape)
 
 
-SUM = Construct(_sum)  # (body, index, low, high)
+def _product(builder: Builder, draft: Draft, body: Term, index: Term, *limits: Term) -> Term:
+    body = indexed_by(body, index)
+    if (all(map(t.is_integer, limits)) and body.shape == t.SCALAR) or body.shape == MISFIT:
+        return t.binding("product", body, index, *limits)
+    name = Template(rf"\prod_{{{index.data}={HOLE}}}^{{{HOLE}}} \left[{HOLE}\right]", operators.PRODUCT)
+    return t.apply(name, (*limits, closed(body, [index], Binding(counts=False))), body.shape)
+
+
+SUM, PRODUCT = Construct(_sum), Construct(_product)  # (body, index, low, high)
 
 
 def _finite_sum(r: Resolver, node: Node, run: Run) -> Draft:
@@ -69,7 +77,7 @@ def _finite_sum(r: Resolver, node: Node, run: Run) -> Draft:
         draft = r.product(run)
     r.limits = outer
     for name, (first, last) in reversed(list(zip(names, limits, strict=True))):
-        draft = Draft(SUM, draft, indices[name], first, last, place=node.lexeme)
+        draft = Draft(SUM if node.text == r"\sum" else PRODUCT, draft, indices[name], first, last, place=node.lexeme)
     return draft
 
 

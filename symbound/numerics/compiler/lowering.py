@@ -16,6 +16,7 @@ from symbound.numerics.compiler.graph import BROADCASTING, Block, Graph, Kind, N
 from symbound.numerics.compiler.principal_powers import as_congruence
 from symbound.numerics.compiler.rewriting import Rewriter, grouped, is_inner_product, whole_number
 from symbound.numerics.compiler.unknowns import Equation
+from symbound.operators import RECORDS
 from symbound.printing import term_text
 
 Lower = Callable[[Term], Node]
@@ -78,6 +79,8 @@ class Lowering:
         return self.graph.node(op, *args, kind=kind, constants=tuple(constants.values()), place=of)
 
     def value(self, term: Term) -> Node:
+        if term.op in t.THEORY_OPS and (formula := RECORDS[term.data].formula):
+            return self.value(formula(*term.args))
         if term not in self.known:
             self.known[term] = self._scalar(term) if term.shape == SCALAR else self._matrix(term)
         return self.known[term]

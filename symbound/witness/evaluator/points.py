@@ -16,6 +16,7 @@ from . import integrals, matrices
 from .expansions import Value, plain
 from .matrices import Matrix, Meter, Unknown, scalar
 from .tangents import INFINITE, directional
+from .theories import MEANINGS
 
 PIECES = 32  # of an integral that has no closed form
 
@@ -73,7 +74,7 @@ class Scope:
             self.known[term] = result
         return result
 
-    def _inside(self, body: Term, bound: dict[Term, Value]) -> Value:
+    def inside(self, body: Term, bound: dict[Term, Value]) -> Value:
         self.meter.charge(1)
         return Scope(self.point, self.meter, self, bound).value(body)
 
@@ -123,7 +124,7 @@ class Scope:
             case "norm":
                 return x.real_power(self._squared_norm(args[0]), value(t.HALF), True)
             case "item":
-                subscripts = tuple(map(self._integer, args))
+                subscripts = tuple(map(self.integer, args))
                 letter = self.members[term.data, subscripts] = member(term, subscripts, self.point.period)
                 return self._letter(letter)
             case "sum":
@@ -134,6 +135,8 @@ class Scope:
                 return self._integral(*args)
             case "volume" | "expect":
                 return self._gaussian(*args)
+            case "operator" | "binding" if term.data in MEANINGS:
+                return MEANINGS[term.data].value(self, term)
         raise Unknown  # infinity, or an opaque function
 
     def _letter(self, letter: Term) -> Matrix:
@@ -150,7 +153,7 @@ class Scope:
         finally:
             self._defining.remove(letter)
 
-    def _integer(self, term: Term) -> int:
+    def integer(self, term: Term) -> int:
         value = plain(self.value(term))
         if not matrices.is_exact(value) or value[0, 0].q != 1:
             raise Unknown
@@ -170,7 +173,7 @@ class Scope:
         if not literal_integer and not is_whole(exponent, self.point.integers):
             self.meter.charge(4 * x.rows_of(self.value(base)) ** 3)
             return x.real_power(self.value(base), self.value(exponent), written is not None and written > 0)
-        n = self._integer(exponent)
+        n = self.integer(exponent)
         self.meter.charge(min(n.bit_length(), 64))
         if base.op == "norm" and n > 0 and n % 2 == 0:
             return x.integer_power(self._squared_norm(base.args[0]), n // 2)
@@ -179,10 +182,10 @@ class Scope:
         return x.integer_power(self.value(base), n)
 
     def _sum(self, body: Term, variable: Term, low: Term, high: Term) -> Value:
-        first, last = self._integer(low), self._integer(high)
+        first, last = self.integer(low), self.integer(high)
         if not -1 <= last - first < self.meter.limit:
             raise Unknown
-        summands = (self._inside(body, {variable: scalar(k)}) for k in range(first, last + 1))
+        summands = (self.inside(body, {variable: scalar(k)}) for k in range(first, last + 1))
         return reduce(x.plus, summands, self.value(t.zero(body.shape)))
 
     def _derivative(self, body: Term, variable: Term, point: Term) -> Value:
@@ -192,7 +195,7 @@ class Scope:
         direction, tangent = directional(body, variable)
         rows, columns = self.point.shape(variable.shape)
         units = (matrices.unit(rows, columns, i, j) for i in range(rows) for j in range(columns))
-        return reduce(x.plus, (x.times(at._inside(tangent, {direction: unit}), unit) for unit in units))
+        return reduce(x.plus, (x.times(at.inside(tangent, {direction: unit}), unit) for unit in units))
 
     def _gaussian(self, body: Term, variable: Term, mean: Term | None = None, spread: Term | None = None) -> Value:
         size = self.point.shape(variable.shape)[0]
@@ -201,7 +204,7 @@ class Scope:
             position, covariance = x.plus(position, self.value(mean)), plain(self.value(spread))
             if not matrices.is_definite(covariance, strictly=False):
                 raise Unknown
-        integrand = self._inside(body, {variable: position})
+        integrand = self.inside(body, {variable: position})
         self.meter.charge(10 * len(x.parts_of(integrand, self.level)))
         return integrals.gaussian(integrand, self.level, size, covariance)
 
@@ -216,18 +219,18 @@ class Scope:
         distance = x.variable(self.level, self.meter, 1)
         if low in INFINITE or high in INFINITE:
             start, step = (high, x.negative(distance)) if low in INFINITE else (low, distance)
-            integrand = self._inside(body, {variable: x.plus(self.value(start), step)})
+            integrand = self.inside(body, {variable: x.plus(self.value(start), step)})
             # A body that is 0 here may not be 0 nearby, and then the integral has no derivative.
             if type(integrand) is not x.Expansion and matrices.is_zero(integrand) and not self.differentiating:
                 return integrand
             return integrals.from_zero(integrand, self.level, None, self.meter)
         origin, length = self.value(low), self.value(t.sub(high, low))
         try:
-            integrand = self._inside(body, {variable: x.plus(origin, distance)})
+            integrand = self.inside(body, {variable: x.plus(origin, distance)})
             return integrals.from_zero(integrand, self.level, length, self.meter)
         except Unknown:
             # The mean of a function over a piece lies in any ball that holds all its values there.
             start, width = plain(origin)[0, 0], plain(length)[0, 0] / PIECES
             pieces = [arb(start + width * k).union(arb(start + width * (k + 1))) for k in range(PIECES)]
-            means = [plain(self._inside(body, {variable: scalar(piece)})) for piece in pieces]
+            means = [plain(self.inside(body, {variable: scalar(piece)})) for piece in pieces]
             return x.scaled(reduce(x.plus, means), width)

@@ -12,6 +12,7 @@ from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Term
 
 from .matrices import Unknown
+from .theories import MEANINGS
 
 INFINITE = (t.INFINITY, t.neg(t.INFINITY))
 
@@ -46,6 +47,13 @@ def _tangent(root: Term, rates: dict[Term, Term]) -> Term:
             return t.zero(term.shape)
         if term in rates:
             return rates[term]
+        if term.op in t.THEORY_OPS:
+            if term.data not in MEANINGS or not (tangent := MEANINGS[term.data].tangent):
+                raise Unknown
+            if term.op == "binding":  # so that the bound variable neither moves nor captures a rate
+                z = t.fresh(term.args[1], term, *rates, *rates.values())
+                term = t.with_args(term, t.substitute(term.args[0], {term.args[1]: z}), z, *term.args[2:])
+            return tangent(term, d)
         if term.op in t.BINDERS:
             return binder(term)
         x, *rest = term.args

@@ -1,0 +1,13 @@
+"""One record for each operator of the kernel's theories: its layout, its SymPy twin and its numerical value."""
+
+from importlib import import_module
+
+from .record import Record
+
+NAMES = (
+    "gamma",
+    "products",
+)
+RECORDS: dict[str, Record] = {
+    operator: record for name in NAMES for operator, record in import_module(f"{__name__}.{name}").RECORDS.items()
+}

@@ -1,0 +1,13 @@
+"""The values of the theories' operators. Nothing here reads the kernel's theories."""
+
+from importlib import import_module
+
+from ..meaning import Meaning
+
+NAMES = (
+    "gamma",
+    "products",
+)
+MEANINGS: dict[str, Meaning] = {
+    operator: meaning for name in NAMES for operator, meaning in import_module(f"{__name__}.{name}").MEANINGS.items()
+}
