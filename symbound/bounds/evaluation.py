@@ -33,7 +33,7 @@ class Evaluation:
         self.arithmetic = Balls(settings.digits) if settings.digits else Floats(factored=model.is_factored)
         self.lr, self.batch_size = settings.lr.reshape(1, 1, -1), settings.batch_size.reshape(1, -1, 1)
         self.prior_std: Any = None if settings.prior_std is None else settings.prior_std.reshape(-1, 1, 1)
-        self.grid = (np.size(self.prior_std), self.batch_size.size, self.lr.size)
+        self.grid = (1 if self.prior_std is None else self.prior_std.size, self.batch_size.size, self.lr.size)
         self.shape = settings.shape[settings.damping.ndim :]
         self.kl = settings.has_risk and settings.samples >= _KL_SAMPLES
         self.estimates: dict[str, Estimate] = {}  # by kind of time, where the caller has drawn from Q
