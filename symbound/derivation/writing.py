@@ -6,11 +6,16 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Self
 
+import sympy
+
 from symbound import notation
 from symbound.derivation.entries import ASSUMED, Entry, Kind, Link, Section
 from symbound.derivation.ledger import Ledger, caller, recordings
+from symbound.derivation.reruns import Reruns
 from symbound.errors import InputError
 from symbound.from_sympy import Translator
+from symbound.notation.derivable import origin_of, steps_under
+from symbound.notation.operable import Operable
 from symbound.steps import Checked, Citation, Step
 from symbound.syntax.names import canonical
 from symbound.verdict import Status, Verdict
@@ -34,7 +39,7 @@ class _Shown:
         return markdown(self._checked())
 
 
-class Result(_Shown):
+class Result(_Shown, Operable):
     """A hypothesis, a cited result, a step or a theorem. Later steps name it in `by`."""
 
     def __init__(self, ledger: Ledger, entry: Entry) -> None:
@@ -45,6 +50,14 @@ class Result(_Shown):
         """The statement as it was written, or a tuple of several."""
         statements = [notation.relation(*s) if _is_sympy_link(s) else s for s in self._entry.statements]
         return statements[0] if len(statements) == 1 else tuple(statements)
+
+    @property
+    def _as_relation(self) -> Any:
+        """LaTeX is taken as the derivation has read it."""
+        if isinstance(statement := self.statement, str | Link):
+            facts = self._ledger.run().reader.facts(self._entry)
+            return notation.written(facts[0]) if len(facts) == 1 else statement
+        return statement
 
     @property
     def given(self) -> tuple[Any, ...]:
@@ -90,6 +103,7 @@ class Derivation(_Shown):
 
     def __init__(self, title: str = "", given: Any = ()) -> None:
         self._ledger = Ledger(_text("title", title))
+        self._reruns = Reruns()
         self._section = Section("", caller())
         if _listed(given):
             self.assume(*_listed(given))
@@ -100,7 +114,7 @@ class Derivation(_Shown):
         Without a title it stays under the present one. `ours` marks what the paper being followed does not contain.
         """
         part = object.__new__(Derivation)
-        part._ledger = self._ledger
+        part._ledger, part._reruns = self._ledger, self._reruns
         title = _text("title", title)
         part._section = Section(title or self._section.title, caller(), self._section, ours or self._section.ours)
         return part
@@ -186,7 +200,7 @@ class Derivation(_Shown):
     def step(
         self, statement: Any, *, by: Any = (), label: Any = None, name: str = "", reason: str = "", repairs: Any = ()
     ) -> Result:
-        """A claim to check. Hypotheses in force need not be named in `by`; earlier steps must be."""
+        """A claim to check. `by` names the earlier steps that it needs, apart from those that it was derived from."""
         return self._record("step", name, self._stated([statement]), label, by, repairs, reason=reason)
 
     def slip(self, statement: Any, *, by: Any = (), label: Any = None, name: str = "", reason: str = "") -> Result:
@@ -205,7 +219,8 @@ class Derivation(_Shown):
 
     def check(self, without: Any = ()) -> Checked:
         """This section, those within it and all that they rest on. `without` withdraws hypotheses, also by name."""
-        entries = [entry for entry in self._ledger.entries if entry.section.lies_in(self._section)]
+        current = (entry for entry in self._ledger.entries if entry not in self._reruns.replaced)
+        entries = [entry for entry in current if entry.section.lies_in(self._section)]
         return self._ledger.checked(self._section.title or self._ledger.title, entries, _withdrawn(without))
 
     _checked = check
@@ -286,14 +301,16 @@ class Derivation(_Shown):
         repairs: Any = (),
         **details: Any,
     ) -> Result:
-        section, entries = self._section, self._ledger.entries
+        section, entries, of_this_cell = self._section, self._ledger.entries, self._reruns.begin()
         is_assumed = kind in ASSUMED
         name = _text("name", name) or (f"({label})" if label is not None else "" if is_assumed else self._next_name())
         details |= {key: _text(key, details[key]) for key in ("reason", "source", "latex") if key in details}
         _text("qualifier", details.get("qualifier"))
         if any(isinstance(statement, bool) for statement in statements):
             raise InputError(f"{caller()}: {_COMPARED}")
-        details |= {"by": self._earlier(by), "repairs": self._earlier(repairs), "ours": section.ours}
+        used = () if is_assumed else [step for step in _made_from(statements) if step._ledger is self._ledger]
+        by = tuple(dict.fromkeys(self._earlier([*_listed(by), *used])))
+        details |= {"by": by, "repairs": self._earlier(repairs), "ours": section.ours}
         entry = Entry(kind, name, statements, section, caller(), len(entries), section.in_force(), **details)
         entry.equation = None if label is None else str(label)
         for slip in entry.repairs:
@@ -301,6 +318,7 @@ class Derivation(_Shown):
                 raise InputError(f"{entry.place}: {slip.name} was not recorded as a slip, so it cannot be repaired")
             slip.repaired_by.append(entry)
         entries.append(entry)
+        of_this_cell.append(entry)
         if is_assumed and entry.scoped:
             section.assumed.append(entry)
         for ledgers in recordings[-1:]:
@@ -308,7 +326,7 @@ class Derivation(_Shown):
         return Result(self._ledger, entry)
 
 
-class Chain(_Shown):
+class Chain(_Shown, Operable):
     """Rows that each continue the one before. Named in `by`, it stands for its first member related to its last."""
 
     def __init__(self, derivation: Derivation, start: Any, label: Any, name: str) -> None:
@@ -394,6 +412,13 @@ def _given(in_force: Iterable[Entry]) -> tuple[Any, ...]:
     """A name defined in SymPy carries its body with it, and one defined in LaTeX does not."""
     found = [one for entry in in_force if entry.kind in ("hypothesis", "definition") for one in entry.statements]
     return tuple(" ".join(one) if isinstance(one, Link) else one for one in found if not _is_sympy_link(one))
+
+
+def _made_from(statements: Iterable[Any]) -> tuple[Result, ...]:
+    """The steps that were operated on to get these statements. A chain's row does not repeat those of the last."""
+    parts = [one.right if isinstance(one, Link) else one for one in statements]
+    trees = [part for part in parts if isinstance(part, sympy.Basic)]
+    return steps_under(origin_of(node) for tree in trees for node in (tree, *tree.args))
 
 
 def _is_sympy_link(statement: Any) -> bool:

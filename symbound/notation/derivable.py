@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import sympy
@@ -25,6 +25,7 @@ class Origin(NamedTuple):
     needs: tuple[str, ...] = ()
     shortfall: str = ""  # what could not be done
     sources: tuple[Any, ...] = ()  # the equations that it was made from, which must not be used to simplify it away
+    steps: tuple[Any, ...] = ()  # those of a derivation that it was made from
 
     @property
     def remark(self) -> str:
@@ -36,7 +37,8 @@ def stated(thing: Any) -> Any:
     """A step, a hypothesis or a chain of a derivation stands for its statement."""
     if isinstance(thing, sympy.Basic):
         return thing
-    return getattr(getattr(thing, "conclusion", thing), "statement", thing)
+    step = getattr(thing, "conclusion", thing)
+    return getattr(step, "_as_relation", thing)
 
 
 def equation_in(thing: Any) -> Any:
@@ -51,8 +53,13 @@ def has_equation(*things: Any) -> bool:
 def origin_of(thing: Any) -> Origin:
     """A step comes with the hypotheses that are in force for it, and has no needs if it is proved from them."""
     if (statement := stated(thing)) is not thing:
-        return Origin(given=getattr(thing, "conclusion", thing).given, sources=origin_of(statement).sources)
+        step = getattr(thing, "conclusion", thing)
+        return Origin(given=step.given, sources=origin_of(statement).sources, steps=(step,))
     return getattr(thing, "_origin", None) or Origin()
+
+
+def steps_under(origins: Iterable[Origin]) -> tuple[Any, ...]:
+    return tuple(dict.fromkeys(step for origin in origins for step in origin.steps))
 
 
 def substitutions(arguments: tuple[Any, ...]) -> list[Any]:

@@ -11,7 +11,15 @@ from typing import Any
 import sympy
 
 from symbound import _methods
-from symbound.notation.derivable import Derivable, Origin, equation_in, has_equation, origin_of, substitutions
+from symbound.notation.derivable import (
+    Derivable,
+    Origin,
+    equation_in,
+    has_equation,
+    origin_of,
+    steps_under,
+    substitutions,
+)
 from symbound.notation.expressions import Expression, Leaf, as_operand, without_zero
 
 
@@ -31,8 +39,13 @@ def on_both_sides(operation: Callable[..., Any], *operands: Any, also: tuple[Any
     verdict = cache(lambda: _methods["follows"](result, earlier, given))
     needs = tuple(dict.fromkeys(need for origin in origins for need in origin.needs))
     sources = (*(one for origin in origins for one in origin.sources), *(one for one in equations if one is not None))
-    result._origin = Origin(verdict, given, needs, sources=sources)
+    result._origin = Origin(verdict, given, needs, sources=sources, steps=steps_under(origins))
     return result
+
+
+def substituted(equation: Any, *arguments: Any, **options: Any) -> Equality:
+    used = tuple(substitutions(arguments))
+    return on_both_sides(lambda side: side.subs(*arguments, **options), equation, also=used)
 
 
 def _side(equation: Any, k: int) -> Any:
@@ -50,7 +63,7 @@ def _operand(side: Any) -> Expression:
 Expression.on_both_sides = staticmethod(on_both_sides)  # so that `A * equation` and `tr(equation)` work
 
 
-def _times(left: Any, right: Any) -> Any:
+def times(left: Any, right: Any) -> Any:
     return right * left if isinstance(right, Rational) else left * right
 
 
@@ -74,7 +87,7 @@ class Equality(Derivable, sympy.Equality):
 
     __add__, __radd__ = _both(operator.add), _both(operator.add, True)
     __sub__, __rsub__ = _both(operator.sub), _both(operator.sub, True)
-    __mul__, __rmul__ = __matmul__, __rmatmul__ = _both(_times), _both(_times, True)
+    __mul__, __rmul__ = __matmul__, __rmatmul__ = _both(times), _both(times, True)
     __truediv__, __rtruediv__ = _both(operator.truediv), _both(operator.truediv, True)
     __pow__, __neg__ = _both(operator.pow), _both(operator.neg)
     T = property(_both(operator.attrgetter("T")))
@@ -92,5 +105,4 @@ class Equality(Derivable, sympy.Equality):
 
     def subs(self, *arguments: Any, **options: Any) -> Equality:
         """As SymPy's. An equation, or a step that states one, puts its right side for its left."""
-        used = tuple(substitutions(arguments))
-        return on_both_sides(lambda side: side.subs(*arguments, **options), self, also=used)
+        return substituted(self, *arguments, **options)

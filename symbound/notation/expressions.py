@@ -110,7 +110,7 @@ class Expression(Derivable, Verbatim):
         return DeterminantNode(self)
 
     def diff(self, *variables: Any, **_: Any) -> Expression:
-        """The derivative, worked out."""
+        """The derivative, worked out. That of a column by a column is the Jacobian."""
         result, last = self, None
         for variable in variables:  # as in SymPy, a number is the order for the variable before it
             is_order = (

@@ -13,9 +13,9 @@ from symbound.from_sympy import Converges, Translator
 from symbound.from_sympy.relations import shown
 from symbound.kernel import terms as t
 from symbound.notation import expressions as nodes
-from symbound.notation.derivable import Derivable
+from symbound.notation.derivable import Derivable, stated
 from symbound.notation.expressions import Expression, Leaf, Named, as_operand
-from symbound.notation.from_terms import sympy_name
+from symbound.notation.from_terms import Builder, sympy_name
 from symbound.operators import RECORDS
 from symbound.printing import misfit_message
 
@@ -25,11 +25,11 @@ class _NoForm(InputError):
 
 
 def ordinary(expr: Any) -> Any:
-    """The plain SymPy expression or relation, which SymPy will simplify in its usual way.
+    """An expression, a relation, a step or a verdict's claim in plain SymPy, which simplifies in its usual way.
 
     What SymPy has no node for, such as a mean over a vector, is worked out first. Failing that, the error names it.
     """
-    expr = as_operand(expr)
+    expr = Builder().build(expr) if isinstance(expr, t.Term | t.Fact) else as_operand(stated(expr))
     if not expr.has(Expression) and not isinstance(expr, Derivable):
         return expr
     if isinstance(expr, sympy.Rel):

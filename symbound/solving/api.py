@@ -9,14 +9,16 @@ from symbound.errors import InputError, Unread
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.notation import expressions as nodes
+from symbound.notation.derivable import stated
 from symbound.notation.equations import Equality
 from symbound.printing import fact_text, term_text
+from symbound.solving.jacobian import is_jacobian, jacobian
 from symbound.solving.length import CALCULUS
 from symbound.solving.linear import solved
 from symbound.solving.proof import Derived, as_meant, resting_on, verdict_on, with_needs
 from symbound.solving.reading import Problem, read
-from symbound.solving.simplification import expanded, simplified, worked_out
-from symbound.verdict import CERTIFIED, Premise, Verdict
+from symbound.solving.simplification import expanded, simplified, unchanged, worked_out
+from symbound.verdict import CERTIFIED, Premise, Status, Verdict
 
 Method = Callable[[Term, Sequence[Premise]], Derived]
 _IN_SYMPY = (sympy.Derivative, sympy.Integral, sympy.Sum)
@@ -57,7 +59,8 @@ def expand(expr: Any, given: Any = ()) -> Any:
 
 def work_out(expr: Any, given: Any = ()) -> Any:
     """`.doit()`. SymPy calls that on its operands too, so it costs nothing where there is nothing to do."""
-    is_ours = any(map(nodes.is_binder, sympy.preorder_traversal(expr)))
+    tree = stated(expr)
+    is_ours = tree is not expr or any(map(nodes.is_binder, sympy.preorder_traversal(tree)))
     if not is_ours and not expr.has(*_IN_SYMPY):
         return expr
     try:
@@ -77,14 +80,14 @@ def solve(equation: Any, unknown: Any, given: Any = ()) -> Any:
     A⁻¹ b   if A is invertible
     """
     problem = read([equation, unknown], given)
-    stated, target = problem.formulas
+    facts, target = problem.formulas
     if not isinstance(target, Term):
         raise InputError("the unknown is a relation: solve takes the equation first, and then what to solve it for")
-    if isinstance(stated, Term):
-        stated = [t.sign("=", stated)]
-    if len(stated) != 1:
-        raise InputError(f"solve takes one equation, and got {len(stated)}")
-    value, verdict = solved(stated[0], target, problem.premises)
+    if isinstance(facts, Term):
+        facts = [t.sign("=", facts)]
+    if len(facts) != 1:
+        raise InputError(f"solve takes one equation, and got {len(facts)}")
+    value, verdict = solved(facts[0], target, problem.premises)
     return _result(problem, value, verdict)
 
 
@@ -101,17 +104,20 @@ def _derived(expr: Any, given: Any, method: Method) -> Any:
     problem = read([expr], given)
     [formula] = problem.formulas
     if isinstance(formula, Term):
-        result = method(formula, problem.premises)
+        result = (jacobian if is_jacobian(formula) else method)(formula, problem.premises)
         return _result(problem, *result, _stuck(method, result.term))
     if len(formula) != 1 or formula[0].relation in ("exists", "integer"):
         raise InputError(f"an expression or one relation between two sides is expected, and this is {expr}")
     as_meant(formula[0], [])  # the two sides must fit each other
     others = [premise for premise in problem.premises if premise.fact != formula[0]]
-    left, right = (method(side, others) for side in formula[0][1:])
+    _, first, second = formula[0]
+    is_statement_about_name = first.op == "named" and bool(second.free) and second.op != "named"
+    left, right = (unchanged if is_statement_about_name else method)(first, others), method(second, others)
     worst_first = sorted([left, right], key=lambda side: (side.verdict.status in CERTIFIED, side.term in formula[0]))
     verdict = resting_on(worst_first[0].verdict, [worst_first[1].verdict])
     found = Fact(formula[0].relation, left.term, right.term)
-    return _result(problem, found, verdict, _stuck(method, left.term, right.term))
+    stuck = _stuck(method, right.term) if is_statement_about_name else _stuck(method, left.term, right.term)
+    return _result(problem, found, verdict, stuck)
 
 
 def _result(problem: Problem, found: Term | Fact, verdict: Verdict | None = None, stuck: Sequence[Term] = ()) -> Any:
@@ -127,7 +133,9 @@ def _result(problem: Problem, found: Term | Fact, verdict: Verdict | None = None
         final = with_needs(verdict, problem.origin.needs)
         shortfall = f"no closed form was found for {', '.join(map(term_text, stuck))}" if stuck else ""
         shortfall = "no closed form was found" if found in stuck else shortfall
-        shortfall = shortfall if final.status in CERTIFIED else f"left as it is: {final.message}"
+        if final.status not in CERTIFIED:
+            is_open = stuck and final.status is Status.OPEN
+            shortfall = f"{shortfall}, nor a proof that it exists" if is_open else f"left as it is: {final.message}"
         own._origin = problem.origin._replace(verdict=lambda: final, needs=final.needs, shortfall=shortfall)
     return own
 

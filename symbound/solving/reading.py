@@ -14,7 +14,7 @@ from symbound.from_sympy import Translator
 from symbound.from_sympy.relations import shown
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
-from symbound.notation.derivable import Origin, origin_of, stated
+from symbound.notation.derivable import Origin, origin_of, stated, steps_under
 from symbound.notation.expressions import Named, as_operand
 from symbound.notation.from_terms import Builder
 from symbound.syntax.formulas import parse
@@ -33,7 +33,7 @@ class Problem(NamedTuple):
 
 
 def listed(given: Any) -> list[Any]:
-    """A derivation stands for its hypotheses."""
+    """A derivation stands for its hypotheses, and a step for its statement."""
     given = stated(given)
     given = getattr(given, "given", given)
     if isinstance(given, str | Fact | sympy.Basic) or not isinstance(given, Iterable):
@@ -82,7 +82,7 @@ def read(formulas: Sequence[Any], given: Any) -> Problem:
     known = {meant.get(term, term): symbol for symbol, term in reversed(translator.symbols.items())}
     known |= _own_objects(objects, translator)
     needs = tuple(dict.fromkeys(need for origin in origins for need in origin.needs))
-    origin = Origin(given=tuple(hypotheses), needs=needs, sources=tuple(sources))
+    origin = Origin(given=tuple(hypotheses), needs=needs, sources=tuple(sources), steps=steps_under(origins))
     return Problem(list(map(terms_of, formulas)), premises, Builder(known), origin)
 
 

@@ -32,6 +32,10 @@ def worked_out(term: Term, premises: Sequence[Premise]) -> Derived:
     return _derived(term, premises, everywhere=False)
 
 
+def unchanged(term: Term, premises: Sequence[Premise]) -> Derived:
+    return Derived(term, verdict_on(Fact("=", term, term), premises))
+
+
 def expanded(term: Term, premises: Sequence[Premise]) -> Derived:
     term = as_meant(Fact("=", term, term), premises).left
     candidates = []
@@ -71,7 +75,7 @@ def _first_proved(term: Term, candidates: list[Term], premises: Sequence[Premise
         verdict = verdict_on(Fact("=", term, candidate), premises, conditions)
         if verdict.status in CERTIFIED:
             return Derived(candidate, verdict)
-    return Derived(term, verdict_on(Fact("=", term, term), premises))
+    return unchanged(term, premises)
 
 
 class Simplifier:

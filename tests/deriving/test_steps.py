@@ -78,6 +78,56 @@ def test_an_operation_that_loses_the_equation_says_so():
     assert Eq((a + 1) ** 2, a**2 + 2 * a + 1).diff(a).verdict.status == "proved"
 
 
+def test_a_step_is_operated_on_as_its_equation_is_and_the_next_step_rests_on_it():
+    paper = Derivation(given=[A > 0, S > 0])
+    start = paper.cite("Lemma", lyapunov, source="elsewhere")
+    freed = paper.step((start * A.I).expand(), label=1)
+    traced = paper.step(tr(freed).simplify() / 2, label=2)
+    value = paper.step(Eq(tr(Sigma), solve(traced, tr(Sigma))), label=3)
+    assert "(1)" in traced.verdict.uses and "(2)" in value.verdict.uses
+    assert (1 - value).rhs == 1 - value.rhs and freed.T.lhs == freed.lhs.T and (-value).lhs == -tr(Sigma)
+    bound = paper.step(tr(Sigma) <= tr(Sigma) + 1)
+    assert paper.step(bound.subs(value)).statement == (value.rhs <= value.rhs + 1)
+    paper.require()
+    with pytest.raises(InputError, match="only an equation"):
+        bound * 2
+
+
+def test_what_is_derived_from_a_false_step_is_not_proved():
+    paper = Derivation()
+    wrong = paper.step(Eq(tr(A * C), 2 * tr(C * A)), label=1)
+    assert paper.step(2 * wrong).verdict.status == "refuted"
+    assert paper.step(Eq(tr(A * C), solve(wrong, tr(A * C)))).verdict.status == "refuted"
+
+
+def test_steps_and_chains_in_latex_are_operated_on_too():
+    paper = Derivation(given=[r"A, C, \Sigma \in \mathbb{R}^{d \times d}", r"A \succ 0"])
+    start = paper.assume(r"A \Sigma + \Sigma A = C")
+    assert paper.step(simplify(tr(start * A.I))).verdict.status == "proved"
+    chain = paper.chain(r"\tr(AC)").equals(r"\tr(CA)").equals(r"\tr(A^\top C^\top)")
+    assert str(2 * chain) == "Eq(2 tr(A C), 2 tr(Aᵀ Cᵀ))"
+    assert str(ordinary(start)) == "Eq(A*Sigma + Sigma*A, C)"
+
+
+def test_an_equation_about_a_name_keeps_the_name():
+    mean = named("m", expectation(a**2, a, 0, b))
+    assert simplify(Eq(mean, b + b - b), [b > 0]) == Eq(mean, b)
+
+
+@pytest.mark.parametrize(
+    ("result", "shown"),
+    [
+        (lambda: (norm(y - X * w) ** 2 + lam * norm(w) ** 2).diff(w, 2), "2 Xᵀ X + 2 λ I_d"),
+        (lambda: (w.T * A * w).diff(w).diff(w), "A + Aᵀ"),
+        (lambda: (X * w - y).diff(w), "X"),
+        (lambda: (A * w).diff(w), "A"),
+        (lambda: (w / norm(w)).diff(w), "(‖w‖² I − w wᵀ)/‖w‖³   if ‖w‖ ≠ 0"),
+    ],
+)
+def test_a_jacobian_has_a_row_for_each_entry(result, shown):
+    assert repr(result()) == shown and result().verdict.certificate
+
+
 def test_an_equation_is_still_sympys():
     plain = sympy.Eq(*lyapunov.args, evaluate=False)
     assert lyapunov == plain == lyapunov and hash(lyapunov) == hash(plain) and isinstance(lyapunov, sympy.Equality)
