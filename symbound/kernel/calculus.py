@@ -91,14 +91,14 @@ def linearity(_: Algebra, binder: Term) -> list[Fact]:
 
 def differentiate(algebra: Algebra, binder: Term) -> list[Fact]:
     require(binder.args[1].shape == SCALAR, "the variable is not a scalar")
-    return [eq(binder, scalar_derivative(binder, algebra))]
+    return [eq(binder, scalar_derivative(binder, algebra, chain=True))]
 
 
 def gradient(algebra: Algebra, binder: Term, result: Term) -> list[Fact]:
     require(binder.args[0].shape == SCALAR, "a gradient is taken of a scalar")
     variable, body = opened(binder)
     direction = fresh(variable, binder, variable, result)
-    rate = substitute(derivative(body, variable, direction, algebra), {variable: binder.args[2]})
+    rate = substitute(derivative(body, variable, direction, algebra, chain=True), {variable: binder.args[2]})
     return [eq(rate, trace(mul(transpose(result), direction))), eq(binder, result)]
 
 

@@ -14,7 +14,10 @@ from .terms import (
     ZERO,
     Term,
     add,
+    diff,
     div,
+    fresh,
+    generic,
     inv,
     literal,
     log,
@@ -34,10 +37,11 @@ class NoDerivative(Exception):
     """No rule here differentiates the term."""
 
 
-def derivative(term: Term, variable: Term, direction: Term, algebra: Algebra) -> Term:
+def derivative(term: Term, variable: Term, direction: Term, algebra: Algebra, chain: bool = False) -> Term:
     """The rate at which `term` changes as `variable` moves along `direction` and all other letters stay.
 
-    `direction` is 1 or a generic variable, so no sum can capture it.
+    `direction` is 1 or a generic variable, so no sum can capture it. With `chain`, an unknown function may move
+    in one argument. The term is then differentiable where the formula is defined, but need not be smooth.
     """
     done = {variable: direction}
 
@@ -79,6 +83,14 @@ def derivative(term: Term, variable: Term, direction: Term, algebra: Algebra) ->
                 return closed(node, rate(opened(node)[1]))
             case "operator" | "binding" if formula := SIGNATURES[node.data].derivative(node, rate):
                 return formula
+            case "apply" if chain and sum(variable in arg.free for arg in node.args) == 1:
+                [inner] = [arg for arg in node.args if variable in arg.free]
+                place = fresh(generic("", inner.shape), node)
+                outer = diff(with_args(node, *(place if arg is inner else arg for arg in node.args)), place, inner)
+                if inner.shape == SCALAR:
+                    return mul(rate(inner), outer)
+                if node.shape == SCALAR:
+                    return trace(mul(transpose(outer), rate(inner)))
             case "diff" if node.args[1].shape == SCALAR:
                 inner = scalar_derivative(node, algebra)
                 return add(rate(inner), mul(ZERO, inner))  # the second summand keeps the inner formula's domain
@@ -106,10 +118,10 @@ def derivative(term: Term, variable: Term, direction: Term, algebra: Algebra) ->
     return rate(term)
 
 
-def scalar_derivative(term: Term, algebra: Algebra) -> Term:
+def scalar_derivative(term: Term, algebra: Algebra, chain: bool = False) -> Term:
     """The formula for a `diff` by a scalar."""
     variable, body = opened(term)
-    return substitute(derivative(body, variable, ONE, algebra), {variable: term.args[2]})
+    return substitute(derivative(body, variable, ONE, algebra, chain), {variable: term.args[2]})
 
 
 def _commute(left: Term, right: Term, algebra: Algebra) -> bool:

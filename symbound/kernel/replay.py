@@ -1,7 +1,8 @@
 """Replay of a certificate: the only code that can say "proved".
 
-A fact is established for all values that satisfy the hypotheses, and for every value of its fresh variables and
-indices. Every term of every step must be defined by facts that came before it.
+A fact is established for all values that satisfy the hypotheses, and for every value of its generic variables and
+indices. A hypothesis that has such variables is assumed for all their values too. Every term of every step must be
+defined by facts that came before it.
 """
 
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from .derivative import NoDerivative
 from .domain import assumable, canonical, conditions, necessary
 from .rules import eq, ge
 from .terms import (
+    EVERY,
     MISFIT,
     ONE,
     SCALAR,
@@ -20,12 +22,15 @@ from .terms import (
     Shape,
     Size,
     Term,
+    add,
+    dimension,
     is_integer,
     kind,
     make,
     number,
     sign,
     substitute,
+    subterms,
     transpose,
 )
 from .theories import LAWS, RULES
@@ -35,6 +40,7 @@ __all__ = ["Certificate", "ProofStep", "Rejected", "Theorem", "replay"]
 BUDGET = 3_000_000  # products of two terms
 WORK = 15_000_000  # of every kind, as `budget.spend` counts it
 IMPLIES = {">": (">", ">=", "!="), "=": ("=",), ">=": (">=",), "!=": ("!=",)}
+COUNTER = dimension("#n")  # the number of which an induction supposes its statement
 
 
 class ProofStep(NamedTuple):
@@ -71,6 +77,15 @@ def _is_multiple_of_identity(term: Term) -> bool:
     return term.op in ("zero", "identity") or (is_product and _is_multiple_of_identity(matrices[0]))
 
 
+def at(fact: Fact, variable: Term, value: Term) -> Fact:
+    return Fact(fact.relation, *(substitute(side, {variable: value}) for side in fact[1:]))
+
+
+def _mentions_counter(*facts: Fact) -> bool:
+    parts = subterms(*(side for fact in facts for side in fact[1:]))
+    return any(part is COUNTER or COUNTER.data in part.shape for part in parts)
+
+
 def symmetric_symbol(fact: Fact) -> Term | None:
     """A, where the fact is A = Aᵀ or compares A with a multiple of I."""
     for one, other in ((fact.left, fact.right), (fact.right, fact.left)):
@@ -97,6 +112,16 @@ def instance(name: str, terms: tuple[Term, ...], algebra: Algebra) -> list[Fact]
     return RULES[name].statement(*terms)
 
 
+class _Induction(NamedTuple):
+    """One that is under way, with what was established before it."""
+
+    statement: Fact
+    variable: Term
+    position: int
+    known: set[object]
+    defined: set[Fact]
+
+
 class _Replay:
     def __init__(self, assumed: tuple[Fact, ...], algebra: type[Algebra]) -> None:
         self.algebra = algebra(filter(None, map(symmetric_symbol, assumed)), BUDGET)
@@ -104,6 +129,8 @@ class _Replay:
         self.known: set[object] = set()
         self.defined: set[Fact] = set()  # conditions that were found to hold
         self.cited: list[str] = []
+        self.assumed = assumed
+        self.induction: _Induction | None = None
         for fact in assumed:
             require(fact.fits, "a hypothesis is ill-shaped")
             for condition in necessary(fact):  # to assume a fact is to assume that it is defined
@@ -193,7 +220,18 @@ class _Replay:
                 return stated[position]
             case "rename", [old, new], [premise]:
                 require(old.op == "index" and is_integer(new, positive=True), "only an index can be given a value")
-                return Fact(premise.relation, *(substitute(side, {old: new}) for side in premise[1:]))
+                return at(premise, old, new)
+            case "rename", [old, new], [premise, counts]:
+                require(old.op == "index" and is_integer(new), "only an index can be given a whole value")
+                self.check_follows(ge(new, ONE), counts)
+                return at(premise, old, new)
+            case "instantiate", [old, new], [premise]:
+                require(old.op == "generic" and old.shape == new.shape, "only a generic variable takes any value")
+                return at(premise, old, new)
+            case "suppose", [index, left, right], [base]:
+                return self.suppose(Fact(base.relation, left, right), index, base)
+            case "induction", [], [successor]:
+                return self.discharge(successor)
         *guards, fact = instance(rule, terms, self.algebra)
         require(len(guards) == len(premises), f"it has {len(guards)} guards, found {len(premises)} premises")
         for guard, premise in zip(guards, premises, strict=True):
@@ -204,6 +242,25 @@ class _Replay:
             self.learn(Fact("exists", terms[0], terms[0]))
         self.cited += [LAWS[rule].cites, *citations(rule, terms[0])] if rule in LAWS else [RULES[rule].cites]
         return fact
+
+    def suppose(self, statement: Fact, index: Term, base: Fact) -> Fact:
+        """Start an induction from its first case. No hypothesis speaks of the counter, so it is any number."""
+        require(index.op == "index" and self.induction is None, "an induction is on an index, and has none inside it")
+        require(not _mentions_counter(statement, *self.assumed), "the counter of an induction is in use")
+        self.check_follows(at(statement, index, ONE), base)
+        spend(len(self.known) + len(self.defined))
+        self.induction = _Induction(statement, index, len(self.facts), set(self.known), set(self.defined))
+        return at(statement, index, COUNTER)
+
+    def discharge(self, successor: Fact) -> Fact:
+        """End it with the next case, and forget all that was found under the supposition."""
+        if self.induction is None:
+            raise Rejected("no induction is under way")
+        statement, index, position, known, defined = self.induction
+        self.check_follows(at(statement, index, add(COUNTER, ONE)), successor)
+        self.facts[position:] = [eq(ONE, ONE)] * (len(self.facts) - position)
+        self.known, self.defined, self.induction = known, defined, None
+        return statement
 
 
 def evident(relation: str, value: Rational) -> bool:
@@ -225,15 +282,16 @@ def _replay(certificate: Certificate, algebra: type[Algebra]) -> Theorem:
     try:
         require(goal.fits, "the goal is ill-shaped")
         for variable in goal.free.union(*(fact.free for fact in hypotheses)):
-            require(variable.op != "generic" and variable.data[:1] != "#", "it speaks of a fresh variable")
+            require(variable.data[:1] != "#", "it speaks of a fresh variable")
         require(set(needs) <= set(assumable(goal)), "it assumes more than its own domain")
         # As a premise it would count for every index, and the claim may be defined at only some.
-        require(all(v.op != "index" for need in needs for v in need.free), "a need has a free index")
+        require(all(v.op not in EVERY for need in needs for v in need.free), "a need has a free index or generic")
         state = _Replay(hypotheses + needs, algebra)
         for position, step in enumerate(steps, 1):
             place = f"step {position} ({step.rule})"
             state.run(step)
         place = "the goal"
+        require(state.induction is None, "an induction was not finished")
         state.check_defined(goal.left, goal.right)
         if goal.relation in ("exists", "integer"):
             require(state.holds(goal), "it was not established")

@@ -22,6 +22,7 @@ Shape = tuple[Size, Size]
 SCALAR: Shape = (1, 1)
 MISFIT: Shape = (0, 0)
 VARIABLES = ("symbol", "dimension", "index", "generic")
+EVERY = ("index", "generic")  # a fact in which such a variable is free is stated for all its values
 BINDERS = ("diff", "integral", "volume", "expect", "sum", "binding")  # with args (body, bound variable, *parameters)
 THEORY_OPS = ("operator", "binding")  # their data names a signature
 
@@ -186,6 +187,11 @@ def index(name: str) -> Term:
     return make("index", (), name)
 
 
+def generic(name: str, shape: Shape = SCALAR) -> Term:
+    """Where it is free, the fact is stated for all its real values."""
+    return make("generic", (), name, shape)
+
+
 def identity(size: Size) -> Term:
     return ONE if size == 1 else make("identity", shape=(size, size))
 
@@ -340,7 +346,7 @@ def fresh(like: Term, *avoid: Term) -> Term:
     """A variable of the kind and shape of `like` that is free in none of `avoid`. No hypothesis can constrain it."""
     taken = {variable.data for term in avoid for variable in term.free}
     name = next(f"#{n}" for n in count() if f"#{n}" not in taken)
-    return index(name) if like.op == "index" else make("generic", (), name, like.shape)
+    return index(name) if like.op == "index" else generic(name, like.shape)
 
 
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
 
-from symbound.kernel.terms import MISFIT, SCALAR, THEORY_OPS, ZERO, Fact, Term, kind, subterms
+from symbound.kernel.terms import MISFIT, SCALAR, THEORY_OPS, ZERO, Fact, Shape, Term, kind, subterms
 from symbound.operators import RECORDS
 
 from .boxes import (
@@ -65,6 +65,7 @@ _FUNCTIONS = {
 _CONSTANTS = {"pi": Glyph(r"\pi", "π"), "infinity": Glyph(r"\infty", "∞"), "zero": Glyph("0", "0", "number")}
 ONE_DIGIT, TRANSPOSE = Glyph("1", "1", "number"), Glyph(r"\top", "⊤", "sign")
 _INTEGRAL, _SUM = Glyph(r"\int", "∫", "large"), Glyph(r"\sum", "∑", "large")
+_MEMBER, _FOR_ALL = Glyph(r"\in", "∈", "relation"), Glyph(r"\ \forall", "∀", "words")
 _LEAVES = ("symbol", "dimension", "index", "generic")
 _NAMES = (*_LEAVES, "named", "apply", "item")
 _BRACKETED = (*_NAMES, "pi", "infinity", "zero", "identity", "abs", "norm", "expect", "trace", "det")
@@ -82,11 +83,26 @@ def fact_box(fact: Fact) -> Box:
 
 @lru_cache(maxsize=512)  # a report sets each formula several times
 def fact_boxes(fact: Fact) -> tuple[Box, Box, Box]:
-    """The left side, the relation and the right side."""
+    """The left side, the relation, and the right side with the variables for all whose values it is stated."""
+    left, relation, right = _sides(fact)
+    variables = sorted((v for v in fact.free if v.op == "generic" and v.data[:1] not in "#@"), key=lambda v: v.data)
+    for shape in dict.fromkeys(variable.shape for variable in variables):
+        names = [part for v in variables if v.shape == shape for part in (COMMA, name_box(v.data))]
+        right = row(right, COMMA, _FOR_ALL, *names[1:], _MEMBER, _space(shape))
+    return left, relation, right
+
+
+def _space(shape: Shape) -> Box:
+    reals, (rows, columns) = Glyph(r"\mathbb{R}", "ℝ"), shape
+    size = _size(rows) if columns == 1 else row(_size(rows), Glyph(r"\times", "×", "sign"), _size(columns))
+    return reals if shape == SCALAR else Script(reals, None, size)
+
+
+def _sides(fact: Fact) -> tuple[Box, Box, Box]:
     layout = Layout(fact.left, fact.right)
     left = layout.box(fact.left)
     if fact.relation == "integer":
-        return left, Glyph(r"\in", "∈", "relation"), Glyph(r"\mathbb{Z}", "ℤ")
+        return left, _MEMBER, Glyph(r"\mathbb{Z}", "ℤ")
     if fact.relation == "exists":
         return left, row(), words(" exists")
     between_matrices = any(side.shape not in (SCALAR, MISFIT) for side in (fact.left, fact.right))

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from symbound.dependence.graph import is_opaque
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import TRANSPOSED, Monomial, Poly, Rational, Word, constant, merged, minus, plus, scaled
 from symbound.kernel.calculus import Rejected, is_polynomial
 from symbound.kernel.derivative import NoDerivative, derivative
-from symbound.kernel.domain import INFINITE, closed, conditions, length, opened
+from symbound.kernel.domain import INFINITE, canonical, closed, conditions, length, opened
 from symbound.kernel.terms import SCALAR, Shape, Term
 
 from .factoring import factor, tidy
@@ -46,10 +47,12 @@ def _with_body(ws: Workspace, binder: Term, body: Term, parts: list[Part]) -> No
 def _differentiate(ws: Workspace, binder: Term) -> Node | None:
     variable, body = opened(binder)
     try:
+        direction = t.ONE if variable.shape == SCALAR else t.fresh(variable, binder, variable)
+        rate = t.substitute(derivative(body, variable, direction, ws, chain=True), {variable: binder.args[2]})
+        if is_opaque(body) and not _obeys_chain_rule(ws, binder, rate):
+            raise NoDerivative
         if variable.shape == SCALAR:
             return ws.derive("differentiate", [binder])
-        direction = t.fresh(variable, binder, variable)
-        rate = t.substitute(derivative(body, variable, direction, ws), {variable: binder.args[2]})
     except NoDerivative:
         poly, parts = ws.reduce(ws.normal(body), body.shape)
         return _with_body(ws, binder, ws.term(poly, body.shape), parts) if parts else None
@@ -62,6 +65,12 @@ def _differentiate(ws: Workspace, binder: Term) -> Node | None:
     result = ws.term(ws.transposed(row), variable.shape)
     same = ws.equation(rate, t.trace(t.mul(t.transpose(result), direction)), SCALAR, parts)
     return ws.derive("gradient", [binder, result], same)
+
+
+def _obeys_chain_rule(ws: Workspace, binder: Term, rate: Term) -> bool:
+    """Whether the unknown functions are differentiable, and the derivative is not just one of theirs."""
+    outer = [c for c in conditions(rate) if c.relation == "exists" and c.left.op == "diff" and is_opaque(c.left)]
+    return all(canonical(c.left) is not canonical(binder) for c in outer) and all(map(ws.establish, outer))
 
 
 def coefficient_of(ws: Workspace, poly: Poly, direction: Term) -> Poly | None:

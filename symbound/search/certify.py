@@ -132,7 +132,7 @@ def _domain(
     """A prover that knows the goal to be defined, the conditions it had to assume, and those that it may not."""
     prover = Prover(hypotheses, goal[1:], budget, doubt)
     needs: list[Fact] = []
-    allowed = [c for c in assumable(goal) if all(variable.op != "index" for variable in c.free)]
+    allowed = [c for c in assumable(goal) if all(variable.op not in t.EVERY for variable in c.free)]
     covariances = {t.sign(">=", part.args[3]) for part in t.subterms(*goal[1:]) if part.op == "expect"}
     for condition in sorted(fact_conditions(goal), key=_size):
         node = prover.literally(condition) or prover.establish(condition) or prover.prove(condition, exhaustive=False)

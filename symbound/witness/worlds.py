@@ -15,6 +15,7 @@ from typing import NamedTuple
 from symbound.kernel import terms as t
 from symbound.kernel.domain import assumable, fact_conditions
 from symbound.kernel.terms import Fact, Term
+from symbound.syntax.operators import COUNT, operator_named
 
 from .draws import STYLES, Drawer
 from .equations import Recipe
@@ -119,6 +120,26 @@ def marks(fact: Fact) -> tuple[Hashable, ...]:
     return *survey(fact).names, *survey(fact).dimensions
 
 
+def _unknowable(stated: Sequence[Fact]) -> frozenset[Hashable]:
+    """An opaque hypothesis might say anything of its letters, and of all that is tied to them.
+
+    It bears on a size only if that stands as a number in such a fact, or if it may count, as a rank does.
+    """
+    found: set[Hashable] = set()
+    for group in connected((fact, survey(fact).names) for fact in stated):
+        parts = list(t.subterms(*(side for fact in group for side in fact[1:])))
+        if opaque := [part for part in parts if part.op == "apply"]:
+            counts = any(map(_may_count, opaque)) or any(part.op in ("dimension", "identity") for part in parts)
+            found.update(mark for fact in group for mark in (marks(fact) if counts else survey(fact).names))
+    groups = connected((fact, marks(fact)) for fact in stated) if any(isinstance(mark, str) for mark in found) else []
+    tied = ({mark for fact in group for mark in marks(fact)} for group in groups)
+    return frozenset(found.union(*(own for own in tied if any(isinstance(m, str) for m in own & found))))
+
+
+def _may_count(call: Term) -> bool:
+    return operator_named(call.data) is COUNT or any(1 not in arg.shape for arg in call.args)
+
+
 @lru_cache(maxsize=4096)
 def _stated(fact: Fact) -> tuple[Fact, ...]:
     """A definition says only that its body is defined. An opaque function has a value wherever its arguments do."""
@@ -164,10 +185,7 @@ class World:
         self.integers = known_integers(self.facts)
         self.has_opaque = len(self.facts) < len(stated)
         self.is_finite = all(fact.fits and instances(fact, 1) for fact in self.facts)
-        # An opaque hypothesis might say anything of what it mentions, and so of all that is tied to that.
-        groups = connected((fact, marks(fact)) for fact in stated) if self.has_opaque else []
-        unknowable = [group for group in groups if any(survey(fact).opaque for fact in group)]
-        self.unknowable = frozenset(mark for group in unknowable for fact in group for mark in marks(fact))
+        self.unknowable = _unknowable(stated) if self.has_opaque else frozenset()
         goals = unique(goal for fact in self.facts if fact.fits for goal in _goals(fact))
         self.parts = [Part(group) for group in connected((fact, survey(fact).names) for fact in goals)]
         self.items = unique(item for fact in self.facts for item in survey(fact).items)

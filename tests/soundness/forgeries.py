@@ -65,7 +65,7 @@ STATEMENTS = [
     forged("the goal is ill-shaped", "", Fact("exists", a, t.ONE)),
     forged("the goal is ill-shaped", "", Fact("≈", a, a)),
     forged("a hypothesis is ill-shaped", [Fact("=", t.identity("d"), t.ZERO), fact("a == 1")], "a == 1"),
-    # A hypothesis on a fresh variable would be taken to hold all along an integral.
+    # A condition on the variable of a binder would pass for one on the hypothesis's own.
     forged("a fresh variable", [t.sign(">", FRESH_SCALAR)], t.sign(">", FRESH_SCALAR)),
     forged("a fresh variable", [Fact("=", FRESH_INDEX, t.ONE)], Fact("=", FRESH_INDEX, t.ONE)),
     forged("more than its own domain", "", "a > 0", needs="a > 0"),
@@ -147,7 +147,7 @@ LAWS = [
     one_law(NOT_DEFINED, "", "differentiate", "diff(abs(a), a)"),
     one_law(NOT_DEFINED, "a >= 0", "differentiate", "diff(sqrt(a), a)"),
     one_law(NOT_DEFINED, "a != 0", "differentiate", "diff(log(a), a)"),
-    one_law(NO_DERIVATIVE, "", "differentiate", "diff(f(a), a)"),
+    one_law(NO_DERIVATIVE, "", "differentiate", "diff(f(a, a), a)"),
     one_law(NO_DERIVATIVE, "", "differentiate", "diff(exp(A + t*B), t)"),
     one_law(NO_DERIVATIVE, "A + t*B > 0", "differentiate", "diff((A + t*B)**c, t)"),
 ]

@@ -7,6 +7,7 @@ from ..terms import SIGNATURES
 from ..theory import Theory
 
 NAMES = (
+    "functions",
     "gamma",
     "products",
 )

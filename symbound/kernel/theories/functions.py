@@ -1,0 +1,95 @@
+"""Smooth, Lipschitz and convex functions (Nesterov, Lectures on Convex Optimization, sections 1.2 and 2.1).
+
+Each law takes the derivative of a scalar f. Its guards speak of fresh points u and v, and so hold on the whole space.
+A supplied gradient g is written in u.
+"""
+
+from ..algebra import Algebra
+from ..calculus import Law, constant_in, require
+from ..domain import opened
+from ..rules import eq, ge
+from ..terms import (
+    HALF,
+    SCALAR,
+    TWO,
+    Fact,
+    Term,
+    absolute,
+    diff,
+    fresh,
+    mul,
+    norm,
+    power,
+    sign,
+    sub,
+    substitute,
+    trace,
+    transpose,
+)
+from ..theory import Theory
+
+
+def half_square(x: Term) -> Term:
+    return mul(HALF, power(norm(x), TWO))
+
+
+class _Points:
+    """The function of a derivative, and two fresh points."""
+
+    def __init__(self, binder: Term, *constants: Term, g: Term | None = None) -> None:
+        self.u, self.f = opened(binder)
+        self.g = g or self.u
+        require(self.f.shape == SCALAR and self.g.shape == self.u.shape, "f is no scalar, or g does not fit it")
+        require(all(constant.shape == SCALAR for constant in constants), "a constant is no scalar")
+        constant_in(self.u, *constants)
+        self.v = fresh(self.u, binder, self.u, self.g, *constants)
+        self.step = sub(self.v, self.u)
+
+    def change(self, term: Term) -> Term:
+        return sub(substitute(term, {self.u: self.v}), term)
+
+    def above_tangent(self) -> Term:
+        return sub(self.change(self.f), trace(mul(transpose(self.g), self.step)))
+
+
+def fermat(_: Algebra, binder: Term) -> list[Fact]:
+    p = _Points(binder)
+    return [ge(p.f, substitute(p.f, {p.u: binder.args[2]})), sign("=", binder)]
+
+
+def norm_gradient_le(_: Algebra, binder: Term, G: Term) -> list[Fact]:
+    p = _Points(binder, G)
+    return [ge(mul(G, norm(p.step)), absolute(p.change(p.f))), ge(G, norm(binder))]
+
+
+def mean_value_inequality(_: Algebra, binder: Term, G: Term) -> list[Fact]:
+    p = _Points(binder, G)
+    return [ge(G, norm(diff(p.f, p.u))), ge(mul(G, norm(p.step)), absolute(p.change(p.f)))]
+
+
+def descent_lemma(_: Algebra, binder: Term, g: Term, L: Term) -> list[Fact]:
+    p = _Points(binder, L, g=g)
+    lipschitz = ge(mul(L, norm(p.step)), norm(p.change(g)))
+    return [eq(diff(p.f, p.u), g), lipschitz, ge(mul(L, half_square(p.step)), absolute(p.above_tangent()))]
+
+
+def cocoercivity(_: Algebra, binder: Term, g: Term, mu: Term, L: Term) -> list[Fact]:
+    """For f between two quadratics. With μ = 0 it is the usual inequality for a smooth convex function."""
+    p = _Points(binder, mu, L, g=g)
+    gap, lower, upper = p.above_tangent(), mul(mu, half_square(p.step)), mul(L, half_square(p.step))
+    bound = ge(mul(sub(L, mu), sub(gap, lower)), half_square(sub(p.change(g), mul(mu, p.step))))
+    return [ge(gap, lower), ge(upper, gap), bound]
+
+
+THEORY = Theory(
+    laws={
+        law.__name__: Law(("diff",), law, cites, evaluates=False)
+        for law, cites in (
+            (fermat, ""),
+            (norm_gradient_le, ""),
+            (mean_value_inequality, "the mean value theorem"),
+            (descent_lemma, "the descent lemma"),
+            (cocoercivity, "co-coercivity of the gradient"),
+        )
+    }
+)
