@@ -50,6 +50,7 @@ class Step(_Shown):
     # What only a Derivation knows.
     authored: bool = False  # it was written in one, and not read from a document
     by: tuple[str, ...] = ()  # the steps that its author named, whether or not the proof needed them
+    in_force: tuple[str, ...] = ()  # for a cited result, the hypotheses under which it was cited
     local: bool = False  # it stands in a section, so that as a hypothesis it does not hold throughout
     meanings: Mapping[str, str] = field(default_factory=dict, compare=False)  # of the letters, by name
     citation: Citation = Citation()

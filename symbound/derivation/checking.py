@@ -69,6 +69,7 @@ class Run:
     def steps(self, entry: Entry) -> list[Step]:
         claims, verdicts = self.reader.claims(entry), self.outcome(entry).verdicts
         is_repaired = any(self.outcome(repair).holds for repair in entry.repaired_by)
+        in_force = [e for e in entry.in_force if e.kind == "hypothesis"] if entry.kind == "cited" else []
         steps = []
         for n, (claim, verdict) in enumerate(zip(claims, verdicts, strict=True)):
             if entry.kind == "slip" and not any(other.status in ALARMS for other in verdicts):
@@ -97,6 +98,7 @@ class Run:
                 ours=entry.ours,
                 authored=True,
                 by=tuple(named.name for earlier in entry.by for named in self.reader.claims(earlier)),
+                in_force=tuple(assumed.name for e in in_force for assumed in self.reader.claims(e)),
                 local=entry.section.parent is not None,
                 meanings=entry.section.meanings(),
                 citation=entry.citation,

@@ -26,6 +26,7 @@ from .names import words
 from .text import FENCES
 
 MOST_LINES = 40
+MOST_MEASURED = 20_000
 MOST_LEVELS = 6  # of brackets that are parted
 INDENT = 1.0  # of each line after the first
 STUB = 4.0  # a last line that is shorter looks lost
@@ -34,6 +35,10 @@ WIDEST, DEEPEST = 150.0, 40  # past these, TeX runs out of room even to measure 
 _ONE, _TWO = Glyph("1", "1", "number"), Glyph("2", "2", "number")
 _CROSS = Glyph(r"\times", "×", "binary")
 _SPACING = {"binary": 1.23, "relation": 1.34, "comma": 0.45, "large": 1.5, "bracket": 0.8}
+
+
+# By the identity of a bracket, which the entry keeps alive. Breaking a line measures each level many times.
+_measured: dict[tuple[int, bool], tuple[Fence, float]] = {}
 
 
 def width(box: Box, small: bool = False) -> float:
@@ -53,13 +58,21 @@ def width(box: Box, small: bool = False) -> float:
             return max(_width_in_fraction(top, small), _width_in_fraction(bottom, small)) + 0.25
         case Root(body):
             return width(body, small) + 1.05
-        case Fence(body):
-            return width(body, small) + (1.75 if is_tall(body) else 0.8)
+        case Fence():
+            return _width_of_fence(box, small)
         case Script(base, below, above):
             scripts = 0.8 * max(width(part, True) for part in (below, above) if part is not None)
             if isinstance(base, Glyph) and base.text in ("∑", "∏"):
                 return max(1.5, scripts) + 0.2
             return width(base, small) + scripts + (-0.4 if is_kind(base, "large") else 0.05)
+
+
+def _width_of_fence(fence: Fence, small: bool) -> float:
+    if not (known := _measured.get((id(fence), small))):
+        if len(_measured) > MOST_MEASURED:
+            _measured.clear()
+        known = _measured[id(fence), small] = fence, width(fence.body, small) + (1.75 if is_tall(fence) else 0.8)
+    return known[1]
 
 
 def _width_in_fraction(box: Box, small: bool) -> float:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from symbound.kernel.terms import subterms
@@ -12,6 +12,7 @@ from symbound.printing import fact_text
 from symbound.report.notes import continues
 from symbound.report.words import is_in_words
 from symbound.steps import Step
+from symbound.verdict import Status, Verdict
 
 KINDS = ("theorem", "lemma", "corollary", "proposition")
 NUMBERED = re.compile(rf"({'|'.join(KINDS)}|assumption)\s+((?:[A-Z]\.?)?[0-9]+(?:\.[0-9]+)*|[A-Z])\b", re.IGNORECASE)
@@ -56,9 +57,10 @@ class Outline:
     def __init__(self, steps: Sequence[Step]) -> None:
         self.units: list[Unit] = []
         self.by_name: dict[str, Unit] = {}
-        for step in steps:
+        for step in (*_given(steps), *steps):
             if not step.erratum:
-                self._add(step)
+                is_supposed = not step.authored and step.kind == "hypothesis" and bool(step.file)
+                self._add(replace(step, local=True) if is_supposed else step)
         for unit in self.units:
             unit.supports = [other for other in self.named(unit.rows) if other is not unit]
 
@@ -87,6 +89,20 @@ class Outline:
         self.by_name[step.name] = self.units[-1]
 
 
+def _given(steps: Sequence[Step]) -> Iterator[Step]:
+    """A document's hypotheses that are no steps of it.
+
+    Two on one letter that no proof takes together may belong to different cases, and are not assumed throughout.
+    """
+    names = {step.name for step in steps}
+    taken = [{premise for premise in step.verdict.premises if premise.name not in names} for step in steps]
+    premises = dict.fromkeys(p for step in steps for p in step.verdict.premises if p.name not in names)
+    for one in premises:
+        rivals = set(premises).difference(*(together for together in taken if one in together))
+        is_local = any(one.fact.free & rival.fact.free for rival in rivals)
+        yield Step(one.name, Verdict(Status.ASSUMED, one.fact), "", 0, "", kind="hypothesis", local=is_local)
+
+
 def beneath(unit: Unit) -> set[Unit]:
     found, stack = set(unit.supports), list(unit.supports)
     while stack:
@@ -104,6 +120,7 @@ def _parted(name: str) -> tuple[str, int]:
 def _goes_on(step: Step, before: Step) -> bool:
     name, part = _parted(step.name)
     is_part = step.authored and step.kind != "step" and _parted(before.name) == (name, part - 1) and part > 1
+    is_part = is_part or (not step.file and step.name == before.name)  # such as 0 < δ < 1, given to a document
     return step.kind == before.kind and (is_part or continues(step, before))
 
 

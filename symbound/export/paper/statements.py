@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from symbound.export.latex_rows import fitted
-from symbound.kernel.terms import Fact, literal
+from symbound.kernel.terms import SCALAR, Fact, Term, literal
 from symbound.printing.boxes import Box, row
 from symbound.printing.breaking import broken
 from symbound.printing.layout import fact_box, fact_boxes
@@ -15,7 +15,7 @@ from symbound.verdict import Status
 INLINE = 15.0  # ems of a formula in a sentence, between two places where the line may break
 _REMARK = re.compile(r"(?:^|(?<=[.?!])\s+)\[[^\[\]]*\.\]$")
 _STRICT = {">=": ">", "<=": "<"}  # beside which the weak one goes without saying
-_TURNED = {">": "<", ">=": "<="}
+_TURNED = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
 _GAPS = {
     Status.REFUTED: "is false",
     Status.MALFORMED: "has shapes that do not fit",
@@ -34,16 +34,32 @@ def inline(box: Box) -> str:
 
 def conditions(facts: Sequence[Fact]) -> list[str]:
     """Each as a formula in a sentence. A lower and an upper bound on one term become one, as in 0 < δ < 1."""
-    facts = [fact for fact in facts if fact._replace(relation=_STRICT.get(fact.relation, "")) not in facts]
+    facts = [_turned(fact) if literal(fact.left) is not None and fact.relation in _TURNED else fact for fact in facts]
+    facts = [f for f in dict.fromkeys(facts) if f._replace(relation=_STRICT.get(f.relation, "")) not in facts]
     formulas: list[Box] = []
     for before, fact in zip([None, *facts], facts, strict=False):
-        is_pair = before and before.left is fact.left and before.relation in _TURNED and fact.relation in ("<", "<=")
-        if before and is_pair and literal(before.right) is not None:
-            low = fact_boxes(Fact(_TURNED[before.relation], before.right, before.left))
+        is_pair = before and before.left is fact.left and before.relation in (">", ">=")
+        if before and is_pair and fact.relation in ("<", "<=") and literal(before.right) is not None:
+            low = fact_boxes(_turned(before))
             formulas[-1] = row(*low, *fact_boxes(fact)[1:])
         else:
             formulas.append(fact_box(fact))
     return list(map(inline, formulas))
+
+
+def _turned(fact: Fact) -> Fact:
+    return Fact(_TURNED[fact.relation], fact.right, fact.left)
+
+
+def is_bounded(letter: Term, facts: Sequence[Fact]) -> bool:
+    """Whether one of these compares it with something, as λ > 0 does, and so says that it is a real number."""
+    return letter.shape == SCALAR and any(f.relation in _TURNED and letter in (f.left, f.right) for f in facts)
+
+
+def joined(parts: Sequence[str]) -> str:
+    """Clauses as one sentence, with semicolons if they have commas of their own."""
+    sign = ";" if any("," in re.sub(r"\$[^$]*\$", "", part) for part in parts) else ","
+    return f"{sign} ".join([*parts[:-1], "and " * (len(parts) > 1) + parts[-1]]) if parts else ""
 
 
 def clauses(parts: Sequence[str]) -> str:

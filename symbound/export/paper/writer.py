@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from symbound.export.latex_rows import capitalised
 from symbound.export.prose import prose, text
-from symbound.kernel.terms import Fact
+from symbound.kernel.terms import SCALAR, Fact
 from symbound.letters import Letter, letters_of
 from symbound.printing.breaking import width
 from symbound.report.glossary import explained, qualified
@@ -21,9 +21,11 @@ from symbound.verdict import Qualifier
 from .bibliography import Bibliography
 from .displays import Row, display
 from .outline import NUMBERED, Outline, Unit, beneath
+from .reasons import Reason, read, without_stop
 from .references import References
-from .statements import argument, clauses, conditions, gap, inline
+from .statements import argument, clauses, conditions, gap, inline, is_bounded, joined
 
+MARK = "(0000)"  # stands in for "(a)", which could be taken for the label of an equation
 SHORT = 7.0  # ems of a formula that needs no display
 LONGEST_TITLE = 24  # characters. Without amsthm, the heading of a theorem cannot break
 
@@ -33,6 +35,13 @@ class Context(NamedTuple):
 
     hypotheses: Sequence[Unit] = ()
     qualifiers: Sequence[Qualifier] = ()
+
+
+class Openings(NamedTuple):
+    """Words to open a step with, taken in turn."""
+
+    consequence: Iterator[str]
+    fresh: Iterator[str]
 
 
 class Writer:
@@ -52,9 +61,12 @@ class Writer:
     def _body(self) -> str:
         parts = [self._setting()]
         for title, units in self.outline.sections():
-            if title and not NUMBERED.fullmatch(title):  # LaTeX numbers the results, and might contradict it
+            # LaTeX numbers the results, and might contradict a title such as "Lemma 2".
+            if title and not NUMBERED.fullmatch(title) and not re.fullmatch("cell [0-9]+", title):
                 title += " (ours)" * all(unit.first.ours for unit in units)
-                parts.append(f"\\{'sub' * self.fragment}section{{{self.references.prose(harmless(title, 200))}}}")
+                heading = self.references.prose(harmless(title, 200))
+                ragged = "\\protect\\raggedright " * ("\\allowbreak" in heading)  # a long word has no space to stretch
+                parts.append(f"\\{'sub' * self.fragment}section{{{ragged}{heading}}}")
             parts.append("".join(self._run(units, Context())).strip())
         unfollowed = [said for title, said in remarks_on(self.checked, folders=False) if title == "not checked"]
         parts += [_flagged(f"Gap: not checked: {said}") for said in unfollowed]
@@ -75,32 +87,36 @@ class Writer:
         ]
         letters.sort(key=lambda letter: list(meanings).index(letter.term.data) if letter.meaning else 0)
         self.in_setting, self.introduced = set(letters), set(map(_said, letters))
-        standing = [unit.first for unit in self.outline.units if unit.is_standing and unit.first.verdict.claim]
-        supposed = [f"{conditions(_claims([s]))[0]} ({self._aside(s)})" for s in standing if argument(s)]
-        supposed += conditions([*_claims([s for s in standing if not argument(s)]), *self._given(steps)])
+        calls: list[list[Step]] = []  # the statements of one `assume` share its reason, which the first one has
+        for row in (row for unit in self.outline.units if unit.is_standing for row in unit.rows if row.verdict.claim):
+            if calls and not row.reason and (row.file, row.line) == (calls[-1][0].file, calls[-1][0].line):
+                calls[-1].append(row)
+            else:
+                calls.append([row])
+        supposed = [f"{listed(conditions(_claims(one)))} ({self._aside(one[0])})" for one in calls if argument(one[0])]
+        supposed += conditions(_claims([row for one in calls if not argument(one[0]) for row in one]))
         said = [f"Throughout, {prose(words)}." for words in [explained(letters)] if words]
         return "\n".join(said + [f"We assume that {listed(supposed)}."] * bool(supposed))
 
-    def _given(self, steps: Sequence[Step]) -> list[Fact]:
-        """The hypotheses that a document was given, or states in its prose."""
-        premises = [p for step in steps for p in step.verdict.premises if p.name not in self.outline.by_name]
-        return list(dict.fromkeys(premise.fact for premise in premises))
-
     def _aside(self, step: Step) -> str:
         words = re.sub(r"^(The|An|It|This)\b", lambda word: word[0].lower(), argument(step))
-        return self.references.prose(words.rstrip("."))
+        return self.references.prose(without_stop(words))
 
     def _run(self, units: Sequence[Unit], context: Context) -> Iterator[str]:
-        results = cycle(("This gives", "We obtain", "We get"))
-        afresh = cycle(("We have", "Next,", "Moreover,"))
+        openings = Openings(cycle(("Hence", "Thus")), cycle(("We have", "Next,", "Moreover,")))
         for before, unit in zip([None, *units], units, strict=False):
             if unit.kind == "definition":
-                reason = self._reason(unit.first)
-                yield f"{reason} {'Let' if reason else 'Define'}".strip() + self._formula(unit) + "\n"
+                yield self._definition(unit) + "\n"
             elif unit.kind == "step":
-                yield self._step(unit, before, context, results, afresh) + "\n"
+                yield self._step(unit, before, context, openings) + "\n"
             else:
                 yield f"\n{self._result(unit)}\n" + "\n" * (unit.kind != "cited")
+
+    def _definition(self, unit: Unit) -> str:
+        reason = read(argument(unit.first))
+        if reason.is_a_thing:
+            return f"Define {self.references.prose(reason.words)}{self._formula(unit)}"
+        return (f"{self._reason(unit.first)} Let" if reason.words else "Define") + self._formula(unit)
 
     def _result(self, unit: Unit) -> str:
         """An assumption, a cited result or a theorem in its environment, and what follows it."""
@@ -108,7 +124,7 @@ class Writer:
         length = len(self.references.titles[unit])
         if unit.kind == "cited":
             cite = self.bibliography.cite(unit.first, self.references.prefix)
-            title, length = "~".join(filter(None, [title, cite])), length + LONGEST_TITLE // 2
+            title, length = ", ".join(filter(None, [title, cite])), length + LONGEST_TITLE // 2
         title = re.sub(r"^[a-z](?=[a-z]+ )", lambda letter: letter[0].upper(), title)
         is_in_head = title and (length <= LONGEST_TITLE or not self.fragment)
         context = Context(self._hypotheses(unit), self._qualifiers(unit))
@@ -125,7 +141,7 @@ class Writer:
         if unit.kind == "theorem":
             proof = "".join(self._run(unit.proof, context)) + ("" if failed else self._conclusion(unit))
             lines += [r"\begin{proof}", proof.strip(), r"\end{proof}"] if proof else []
-        elif unit.kind == "cited":
+        elif unit.kind == "cited" and not _only_qualifies(unit.first):
             lines.append(self._reason(unit.first))
         return "\n".join(filter(None, lines))
 
@@ -147,87 +163,110 @@ class Writer:
         plain = [
             x for x in letters if not _has_words(x) and x.term.op != "dimension" and (own or _said(x) not in known)
         ]
+        bounds = _claims([row for one in context.hypotheses if not one.is_assumption for row in one.rows])
+        plain = [x for x in plain if not is_bounded(x.term, bounds)]
         self.introduced.update(map(_said, letters))
         opening = f"Let {prose(let)}" if (let := explained(plain)) else ""
         if supposed:
             opening = f"{opening}, and suppose {supposed}" if opening else f"Suppose {supposed}"
         if unit.kind == "hypothesis":
-            lead = f"{opening}. " * bool(opening) + (f"We assume that, {held}," if held else "We assume that")
+            lead = f"{_ended(opening)} " * bool(opening) + (f"We assume that, {held}," if held else "We assume that")
         elif opening:
-            lead = f"{opening}. " + (f"Then, {held}," if held else "Then")
+            lead = _ended(opening) + (f" Then, {held}," if held else " Then")
         else:
             lead = f"{capitalised(held)}," if held else "We have"
         return lead + self._formula(unit, told, is_displayed=unit.kind != "hypothesis")
 
-    def _step(
-        self, unit: Unit, before: Unit | None, context: Context, results: Iterator[str], afresh: Iterator[str]
-    ) -> str:
+    def _step(self, unit: Unit, before: Unit | None, context: Context, openings: Openings) -> str:
         rows = unit.rows
         is_marked = any(argument(row) or row.is_gap or self._sources([row], unit) for row in rows[1:])
-        self.references.mentioned.clear()
-        reason = "" if is_marked else self._reason(rows[0])
+        reason = read("" if is_marked else argument(rows[0]))
         sources = [] if is_marked else self._sources(rows, unit)
-        named = [self.references.to(one) for one in sources if one not in (*self.references.mentioned, before)]
+        named = self._unmentioned(reason, [one for one in sources if one is not before])
         hypotheses = [one for one in self._hypotheses(unit) if not one.is_standing and one not in context.hypotheses]
         held = self._held([] if set(self._qualifiers(unit)) <= set(context.qualifiers) else self._qualifiers(unit))
-        lead = f"By~{listed(named)}," if named else ""
-        if hypotheses:
-            lead = f"Suppose {self._supposed(hypotheses)}. {lead or 'Then' + ',' * bool(held)}"
-        if held:
-            lead = f"{lead} {held}," if lead else f"{capitalised(held)},"
-        if not lead:
+        said = [_ended(f"Suppose {supposed}") for supposed in [self._supposed(hypotheses)] if supposed]
+        if lead := reason.before(named):
             exists = any(fact.relation == "exists" for fact in _claims(rows))
-            lead = (
-                "Thus"
-                if exists
-                else next(results)
-                if reason
-                else "Hence"
-                if before and before in sources
-                else next(afresh)
-            )
-        marks, notes = self._marks(unit) if is_marked else (["?" * row.is_gap for row in rows], [])
-        notes += [_flagged(gap(rows[0], "this step"))] if rows[0].is_gap and not is_marked else []
-        return "\n".join([f"{reason} {lead}".strip() + self._formula(unit, marks=marks), *notes]) + "\n" * is_marked
+            lead = self._sentence(re.sub("obtain$", "see that", lead) if exists else lead)
+        elif reason.words:
+            said.append(self._reason(rows[0]))
+            lead = self._sentence(f"by {named},") if named else next(openings.consequence)
+        elif named:
+            lead = self._sentence(f"by {named},")
+        else:
+            lead = "Then" if said else next(openings.consequence if before in sources else openings.fresh)
+        lead = f"{lead.rstrip(',')}, {held}," if held else lead
+        if is_marked:
+            marks, why, notes = self._marks(unit)
+        else:
+            marks, why = ["?" * row.is_gap for row in rows], ""
+            notes = [_flagged(gap(rows[0], "this step"))] * rows[0].is_gap
+        formula = self._formula(unit, marks=marks, why=why)
+        return "\n".join([" ".join([*said, lead]) + formula, *notes]) + "\n" * (sum(map(bool, marks)) > 4)
 
-    def _marks(self, unit: Unit) -> tuple[list[str], list[str]]:
-        """A letter above each relation that has something to be said, and the sentences that say it."""
-        marks, notes = list[str](), list[str]()
+    def _marks(self, unit: Unit) -> tuple[list[str], str, list[str]]:
+        """A letter above each relation that has a reason; the clauses that give the reasons; and further sentences."""
+        marks, why, notes = list[str](), list[str](), list[str]()
         for row in unit.rows:
-            self.references.mentioned.clear()
-            reason = self._reason(row)
-            named = [self.references.to(s) for s in self._sources([row], unit) if s not in self.references.mentioned]
-            said = [reason, f"This uses~{listed(named)}." * bool(named), _flagged(gap(row, "it")) if row.is_gap else ""]
-            mark = f"({ascii_lowercase[len(notes) % 26] * (1 + len(notes) // 26)})"
-            marks.append(mark + "?" * row.is_gap if any(said) else "")
-            notes += [f"Step~{mark}: {' '.join(filter(None, said))}"] * any(said)
-        return marks, notes
+            reason = read(argument(row))
+            named = self._unmentioned(reason, self._sources([row], unit))
+            count = sum(map(bool, marks))
+            mark = f"({ascii_lowercase[count % 26] * (1 + count // 26)})"
+            marks.append(mark + "?" * row.is_gap if reason.words or named or row.is_gap else "")
+            clause = "" if row.is_gap else reason.of(MARK, named)
+            if clause and not notes:
+                why.append(self.references.prose(clause).replace(text(MARK), mark, 1))
+            elif clause:
+                sentence = self._sentence("step " * clause.startswith(MARK) + clause)
+                notes.append(_ended(sentence.replace(text(MARK), mark, 1)))
+            elif reason.words or named:
+                using = self._sentence(f"this uses {named}.") if named else ""
+                notes.append(" ".join(filter(None, [f"Step~{mark}:", self._reason(row), using])))
+            notes += [_flagged(gap(row, f"step {MARK}")).replace(text(MARK), mark, 1)] * row.is_gap
+        return marks, joined(why), notes
 
     def _conclusion(self, theorem: Unit) -> str:
-        self.references.mentioned.clear()
-        reason = self._reason(theorem.first)
+        reason = read(argument(theorem.first))
         sources = [one for one in self._sources(theorem.rows, theorem) if one.kind != "hypothesis"]
         # A theorem's `uses` also lists what lies further down.
         indirect = {deeper for one in sources for deeper in beneath(one) if deeper.first.name not in theorem.first.by}
         sources = [one for one in sources if one not in indirect]
-        if theorem.proof and sources == theorem.proof[-1:] and not self.references.mentioned:
+        is_just_shown = bool(theorem.proof) and sources == theorem.proof[-1:]
+        named = "" if is_just_shown else self._unmentioned(reason, sources)
+        if closing := reason.of("the claim", named):
+            return _ended(self._sentence(closing))
+        if named:
+            closing = self._sentence(f"the claim follows from {named}.")
+        elif is_just_shown and not (reason.words and not reason.is_comment):
             closing = "This proves the claim."
-        elif named := [self.references.to(one) for one in sources if one not in self.references.mentioned]:
-            closing = f"{'With' if self.references.mentioned else 'From'}~{listed(named)}, the claim follows."
         else:
-            closing = "The claim follows." if reason or theorem.proof else "This is a direct calculation."
-        is_comment = argument(theorem.first).startswith("So ")  # on the result, so it comes after it
-        return " ".join([closing, reason] if is_comment else [reason, closing]).strip()
+            closing = "The claim follows." if reason.words or theorem.proof else "This is a direct calculation."
+        said = [closing, self._reason(theorem.first)]
+        return " ".join(said if reason.is_comment else reversed(said)).strip()
+
+    def _unmentioned(self, reason: Reason, sources: Sequence[Unit]) -> str:
+        """References to those that the author's words do not name."""
+        self.references.mentioned.clear()
+        self.references.prose(reason.words)
+        return listed([self.references.place(one) for one in sources if one not in self.references.mentioned])
+
+    def _sentence(self, words: str) -> str:
+        return self.references.prose(words[0].upper() + words[1:])
 
     def _formula(
-        self, unit: Unit, letters: Sequence[Letter] | None = None, marks: Sequence[str] = (), is_displayed: bool = False
+        self,
+        unit: Unit,
+        letters: Sequence[Letter] | None = None,
+        marks: Sequence[str] = (),
+        why: str = "",
+        is_displayed: bool = False,
     ) -> str:
-        """The end of a sentence: the rows, and what their letters are."""
+        """The end of a sentence: the rows, what their letters are, and why the marked relations hold."""
         if letters is None:
             found = letters_of(_claims(unit.rows), unit.first.meanings)
-            letters = [
-                one for one in found if one.meaning and _said(one) not in self.introduced and one.term.op != "named"
-            ]
+            letters = [one for one in found if _said(one) not in self.introduced and one.term.op != "named"]
+            letters = [one for one in letters if one.meaning or (one.term.op == "symbol" and one.term.shape != SCALAR)]
             self.introduced.update(map(_said, letters))
         where = self.references.prose(explained(letters, lambda name: self._defined_at(name, unit)))
         rows = [
@@ -235,7 +274,8 @@ class Writer:
             for before, row, mark in zip([None, *unit.rows], unit.rows, marks or cycle([""]), strict=False)
             if (shown := statement(row))
         ]
-        stop, rest = (",", f"\nwhere {where}.") if where else (".", "")
+        where = ". Here ".join(filter(None, [where, why]))
+        stop, rest = (",", f"\nwhere {_ended(where)}") if where else (".", "")
         label = self.references.label(unit, of_equation=True) if unit in self.references.numbered else ""
         if not rows:
             typed = rf"\texttt{{{text(unit.first.latex or unit.first.source)}}}"
@@ -273,7 +313,9 @@ class Writer:
             and (
                 any(row.name in listed_by_proof for row in one.rows)
                 if is_exact
-                else one in under or (has_gap and one.first.section in ("", unit.first.section))
+                else one in under
+                or (has_gap and one.first.section in ("", unit.first.section))
+                or (unit.kind == "cited" and _is_setting_of(one, unit))
             )
         ]
 
@@ -292,7 +334,7 @@ class Writer:
     def _supposed(self, hypotheses: Sequence[Unit]) -> str:
         formulas = conditions(_claims([row for one in hypotheses if not one.is_assumption for row in one.rows]))
         words = [
-            self.references.prose(one.name.rstrip("."))
+            self.references.prose(without_stop(one.name))
             for one in hypotheses
             if is_in_words(one.first) and [q.words.lower() for q in one.first.verdict.qualifiers] != [one.name.lower()]
         ]
@@ -312,6 +354,22 @@ def _said(letter: Letter) -> tuple[str, str]:
 
 def _has_words(letter: Letter) -> bool:
     return bool(letter.meaning) or letter.term.op == "named"
+
+
+def _is_setting_of(hypothesis: Unit, cited: Unit) -> bool:
+    """A result that is cited under a section's hypothesis on its letters may be false without it."""
+    own, shown = ({one.term for row in unit.rows for one in row.letters} for unit in (hypothesis, cited))
+    is_in_force = any(row.name in cited.first.in_force for row in hypothesis.rows)
+    return is_in_force and not hypothesis.is_standing and any(term.op != "dimension" for term in own & shown)
+
+
+def _only_qualifies(step: Step) -> bool:
+    """Whether its reason says no more than the statement does."""
+    return without_stop(argument(step)).lower() in [one.words.lower() for one in step.verdict.qualifiers]
+
+
+def _ended(sentence: str) -> str:
+    return sentence + "." * (not sentence.endswith("."))
 
 
 def _flagged(words: str) -> str:
