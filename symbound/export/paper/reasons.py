@@ -19,7 +19,8 @@ _DOUBLING = ("cancel", "drop", "plug", "put", "set", "split", "sum", "swap")
 _GERUNDS = {verb: verb.removesuffix("e") + verb[-1] * (verb in _DOUBLING) + "ing" for verb in _VERBS.split()}
 _FINITE = re.compile(
     r"\b(?:is|are|was|were|has|have|does|do|can|cannot|may|must|will|we|^it|they|(?:add|bound|come|follow|give|hold|"
-    r"lie|make|need|rise|say|show|yield)s|(?:cancel|commute|decay|depend|equal|exist|vanishe?)s?|implies|multiply|add up)\b"
+    r"lie|make|need|rise|say|show|yield)s|(?:cancel|commute|decay|depend|equal|exist|vanishe?)s?|"
+    r"implies|multiply|add up)\b"
 )
 _NOUN = (
     r"(?:[a-z]+(?:ity|tion|ness|ence)|algebra|argument|bound|expansion|formula|hypothesis|law|lemma|principle|property|"
