@@ -68,13 +68,16 @@ def _on_delta(bound: Bound) -> Iterator[str]:
 
 
 def _on_damping(bound: Bound) -> Iterator[str]:
+    outweighed = []
     for role, weights in bound.damping_weight.items():
         if weights is not None and np.any(heavy := np.ma.filled(np.ma.asarray(weights) > 0.5, False)):
-            amount = "" if bound.is_sweep else f" ({min(weights, 1):.0%} of an eigenvalue, on average)"
-            yield (
-                f"The damping outweighs {_MATRICES[role]}{share(bound, heavy)}{amount}. The bound holds for the Q "
-                "that it makes, which is far from where SGD settles, and may predict much worse than the model."
-            )
+            amount = share(bound, heavy) or f" (it makes up {min(weights, 1):.0%} of an eigenvalue, on average)"
+            outweighed.append(_MATRICES[role] + amount)
+    if outweighed:
+        yield (
+            f"The damping outweighs {' and '.join(outweighed)}. The bound holds for the Q that it makes, which is far "
+            "from where SGD settles, and may predict much worse than the model."
+        )
 
 
 def share(bound: Bound, flags: Any) -> str:

@@ -95,6 +95,9 @@ def profiles_figure(bound: Bound) -> Figure:
             axes.set_xscale("log")
         else:
             axes.set_xscale("symlog", linthresh=places[1])
+        if len(places) <= 8:  # a logarithmic axis of a short range has hardly a label
+            axes.set_xticks(places, [f"{place:.3g}" for place in places], rotation=45 * (len(places) > 4))
+            axes.set_xticks([], minor=True)
         axes.set_xlabel(label)
         axes.tick_params(axis="x", which="minor", labelbottom=False)
     all_axes[0].set_ylabel("bound on Q's risk" if bound.risk else _GAP)

@@ -6,20 +6,27 @@ from contextlib import contextmanager
 
 from symbound.bounds.files import Progress
 
+_EMPTY = {"text/plain": ""}
+
 
 @contextmanager
 def bar(title: str) -> Iterator[Progress | None]:
-    if "ipykernel" in sys.modules:
-        from IPython.display import ProgressBar
+    if "IPython" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel"):
+        from IPython.display import display
 
-        shown = ProgressBar(100)
-        shown.display()
+        # It starts as it ends, since nbval compares the first state with the stored one.
+        handle, shown = display(_EMPTY, raw=True, display_id=True), 0
 
         def update(done: int, total: int) -> None:
-            if (percent := 100 * done // total) != shown.progress:
-                shown.progress = percent
+            nonlocal shown
+            if (percent := 100 * done // total) != shown:
+                shown, html = percent, f'{title} <progress max="100" value="{percent}"></progress>'
+                handle.update({"text/plain": f"{title}: {percent}%", "text/html": html}, raw=True)
 
-        yield update
+        try:
+            yield update
+        finally:
+            handle.update(_EMPTY, raw=True)
     elif sys.stderr and sys.stderr.isatty():
         import rich.console
         import rich.progress

@@ -3,8 +3,11 @@
 import csv
 import io
 import json
+import re
 import sys
 from fractions import Fraction
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -170,7 +173,7 @@ def test_damping_is_shown_and_a_heavy_one_is_warned_of():
     light, heavy = (bound([1, 1, 4], [9, 9, 9], **RUN, damping=amount) for amount in (1e-3, 2))
     assert "damping of A = 0.001, damping of C = 0.001" in str(light) and "outweighs" not in str(light)
     assert heavy.damping_weight == pytest.approx({"hessian": (2 / 3 + 2 / 3 + 1 / 3) / 3, "noise": 2 / 11})
-    assert "outweighs the Hessian" in str(heavy) and "outweighs the noise" not in str(heavy)
+    assert "outweighs the Hessian" in str(heavy) and "noise covariance" not in " ".join(heavy.notices)
     one = bound(A, C, **RUN, damping=0.5, damping_on="noise")
     assert one.to_json()["damping"] == {"hessian": "0.0", "noise": "0.5"} and one.columns()["damping_noise"] == [0.5]
 
@@ -217,10 +220,18 @@ def test_the_draws_show_a_bar_on_a_terminal(monkeypatch):
             return True
 
     monkeypatch.setattr(sys, "stderr", Terminal())
-    monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
     monkeypatch.setenv("TERM", "xterm")
     bound(A, C, **RUN, minimum=THETA, empirical_risk=error_of, draws=10)
     assert "Drawing from Q" in sys.stderr.getvalue() and "100%" in sys.stderr.getvalue()
+
+
+def test_the_draws_show_a_bar_in_jupyter_and_clear_it(monkeypatch):
+    shown = []
+    handle = SimpleNamespace(update=lambda data, raw: shown.append(data["text/plain"]))
+    monkeypatch.setattr("IPython.display.display", lambda *_, **__: handle)
+    monkeypatch.setattr("IPython.get_ipython", lambda: SimpleNamespace(kernel=None))
+    bound(A, C, **RUN, minimum=THETA, empirical_risk=error_of, draws=2)
+    assert shown == ["Drawing from Q: 50%", "Drawing from Q: 100%", ""]
 
 
 def test_a_linear_operator_is_its_matrix():
@@ -255,3 +266,22 @@ def test_tensors_are_taken_as_they_come():
     assert bound(factors, C, **RUN).gap == bound(Kronecker([[2, 1], [1, 2]], definite(3, 0)).damped(0.5), C, **RUN).gap
     with pytest.raises(InputError, match="Hessian A: the entries of this tensor cannot be read"):
         bound(torch.empty(6, 6, device="meta"), C, **RUN)
+
+
+def test_the_manuals_lines_for_pytorch():
+    torch = pytest.importorskip("torch")
+    page, names = Path(__file__).parents[2] / "docs" / "classifier.md", {}
+    exec(re.search(r"^```py\n(.*?)^```$", page.read_text(encoding="utf-8"), re.M | re.S)[1], names)
+    best, theta, test = names["best"], names["theta"].detach(), names["test"]
+    held_out = [
+        names["error_of"](theta.numpy() + x, names["inputs"][test], names["labels"][test]) for x in best.sample(50)
+    ]
+    assert np.mean(held_out) < best.kl["theorem1_prior"] < 0.5
+
+    # The Gauss–Newton matrix is the Hessian of the loss with the logits linearised.
+    start, J = names["net"](names["X"]).detach().double(), names["J"].detach()
+    direction = torch.randn(len(theta), dtype=torch.float64)
+    _, product = torch.autograd.functional.hvp(
+        lambda step: torch.nn.functional.cross_entropy(start + J @ step, names["y"]), 0 * direction, direction
+    )
+    assert torch.allclose(names["gauss_newton"] @ direction, product)

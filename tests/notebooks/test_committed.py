@@ -73,7 +73,7 @@ def test_the_index_lists_them_in_order():
 
 
 def test_the_whole_paper_shows_every_equation():
-    assert set(map(str, range(20, 47))) <= set(re.findall(r"\((\d+)\)", typeset(NOTEBOOKS[-1])))
+    assert set(map(str, range(20, 47))) <= set(re.findall(r"\((\d+)\)", typeset(NOTEBOOKS[9])))
 
 
 @pytest.mark.parametrize("path", [path for path in NOTEBOOKS if "your_own" not in path.name], ids=lambda p: p.stem)
