@@ -13,6 +13,7 @@ from symbound.elaborate.unknown_functions import UnknownFunctions
 from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
+from symbound.operators.sets import set_of
 from symbound.syntax.formulas import Formula
 
 
@@ -73,6 +74,9 @@ def finish(builder: Builder, facts: Sequence[Fact], doubts: dict[str, str]) -> R
     named = [term for term in present if term.op == "named" and len(term.args) == 1 and term.data in context.defined]
     doubts = doubts | {term.data: "" for term in named if term.data in context.guessed}
     doubts |= _doubtful_sizes(present, [term for term in symbols.values() if term.data in context.unsized])
+    for integral in (term for term in present if t.kind(term) == "set_integral" and term.shape != t.MISFIT):
+        if integral.args[1] in free or not any(part.op == "apply" for part in t.subterms(integral)):
+            doubts[f"the domain {integral.args[2].data}"] = ""  # which may be a support, or an interval up to x
     presumed = dict.fromkeys([*builder.presumed.values(), context.presumed_size])
     identities = [term for term in present if term.op == "identity" and term.shape[0] in builder.presumed.values()]
     doubts |= _doubtful_sizes(present, identities)
@@ -83,6 +87,7 @@ def finish(builder: Builder, facts: Sequence[Fact], doubts: dict[str, str]) -> R
             *(declaration(name, term.shape) for name, term in inferred.items()),
             *(declaration("I", (size, size)) for size in presumed if size),
             *filter(None, doubts.values()),
+            *(rf"|{name}| < \infty" for name in dict.fromkeys(map(set_of, present)) if name),
         ),
         (*_suggestions(inferred, builder, present), *filter(None, doubts.values())),
         tuple(name for name in dependence.changed if any(term.data == name for term in undeclared.values())),

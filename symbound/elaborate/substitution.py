@@ -2,6 +2,7 @@
 
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Shape, Term
+from symbound.operators.sets import element
 
 
 def replace(term: Term, old: Term, new: Term) -> Term:
@@ -24,7 +25,10 @@ def unused_symbol(letter: str, shape: Shape, *beside: Term) -> Term:
     return t.symbol("{" + letter + "}", shape)
 
 
-def indexed_by(body: Term, index: Term) -> Term:
-    """A name or a hypothesis that mentions the letter of a sum's index moves with it."""
+def indexed_by(body: Term, index: Term, over: str | None = None) -> Term:
+    """A name or a hypothesis that mentions the letter of a sum's index moves with it, or with the element of a set."""
+    if over:
+        twins = [v for v in body.free if v.op == "symbol" and v.data == index.data]
+        return t.substitute(body, {twin: element(over, index, twin.shape) for twin in twins})
     twins = [v for v in body.free if v.op in ("symbol", "dimension") and v.data == index.data and v.shape == t.SCALAR]
     return t.substitute(body, dict.fromkeys(twins, index))

@@ -14,6 +14,7 @@ from symbound.elaborate.substitution import indexed_by
 from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.kernel.terms import BINDERS, Term
+from symbound.operators.sets import set_of
 from symbound.syntax.alphabet import core, subscript_letters
 from symbound.syntax.operators import HOLE, Template, operator_named
 
@@ -28,6 +29,8 @@ class UnknownFunctions:
         self.changed: dict[str, None] = {}
         binders = [term for term in t.subterms(*roots) if term.op in BINDERS and term.shape != t.MISFIT]
         derivatives = [term for term in binders if term.op == "diff"]
+        domains = {term.args[2].data for term in binders if t.kind(term) == "set_integral"}
+        self._sets = domains | set(map(set_of, binders))
         self._has_binders = bool(binders)
         shows_all = all(term.args[1] in term.args[0].free for term in binders)
         entries = tuple(
@@ -70,7 +73,7 @@ class UnknownFunctions:
     def _rewrite(self, term: Term, binders: tuple[Term, ...]) -> Term:
         if term.op in BINDERS and term.shape != t.MISFIT:
             body = self._visit(term.args[0], binders if term.op == "diff" else (*binders, term))
-            body = indexed_by(body, term.args[1]) if t.counts(term) else body
+            body = indexed_by(body, term.args[1], set_of(term)) if t.counts(term) else body
             rest = term.args[2:] if term.op == "diff" else [self._visit(arg, binders) for arg in term.args[2:]]
             return t.with_args(term, body, term.args[1], *rest)
         args = tuple(self._visit(arg, binders) for arg in term.args)
@@ -102,7 +105,7 @@ class UnknownFunctions:
     def _variables(self, term: Term, binders: tuple[Term, ...]) -> list[Term]:
         """The variables that a symbol, a member of a family or an opaque term may depend on."""
         name, bound = term.data, [binder.args[1] for binder in binders]
-        if term in bound or term in self._everywhere:
+        if term in bound or term in self._everywhere or name in self._sets:
             return []
         is_open = term.op == "apply" or name in self.undeclared
         shown = [name, *subscript_letters(name)] if term.op != "apply" else []

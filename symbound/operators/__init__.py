@@ -7,6 +7,7 @@ from .record import Record
 NAMES = (
     "gamma",
     "products",
+    "sets",
 )
 RECORDS: dict[str, Record] = {
     operator: record for name in NAMES for operator, record in import_module(f"{__name__}.{name}").RECORDS.items()

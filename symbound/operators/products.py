@@ -1,5 +1,5 @@
 """Finite products."""
 
-from .record import Record
+from .sets import ranging
 
-RECORDS = {"product": Record(r"\prod_{□=□}^{□} □", (1, 2, 3, 0), runs_on=True, sympy="Product")}
+RECORDS = {"product": ranging(r"\prod", "Product")}

@@ -10,7 +10,7 @@ class Record(NamedTuple):
     # LaTeX with a □ for each argument; or a function from the term to such LaTeX and the terms for its holes.
     latex: str | Callable[[Term], tuple[str, tuple[Term, ...]]]
     order: tuple[int, ...] = ()  # the positions of the arguments in the holes, unless they come as they are
-    runs_on: bool = False  # its last hole is an operand with no brackets, as that of a sum is
+    runs_on: bool = False  # its first argument stands with no brackets, as the operand of a sum does
     sympy: str = ""  # the SymPy class with the same operands, or for a binding with a body and limits
     formula: Callable[..., Term] | None = None  # an equal term that `lambdify` can compute, from the arguments
 

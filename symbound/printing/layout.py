@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from symbound.kernel.terms import MISFIT, SCALAR, THEORY_OPS, ZERO, Fact, Shape, Term, kind, subterms
-from symbound.operators import RECORDS
+from symbound.operators import RECORDS, sets
 
 from .boxes import (
     COMMA,
@@ -195,11 +195,11 @@ class Layout:
         record = RECORDS[term.data]
         latex, shown = record.shown(term)
         boxes = []
-        for position, (before, part) in enumerate(zip(accumulate(latex.split(HOLE)), shown, strict=False), 1):
-            if record.runs_on and position == len(shown):
-                boxes.append(self._summand(part))
+        for before, part in zip(accumulate(latex.split(HOLE)), shown, strict=False):
+            if _OPEN_SCRIPT.search(before):
+                boxes.append(self._small(part))
             else:
-                boxes.append(self._small(part) if _OPEN_SCRIPT.search(before) else self.box(part))
+                boxes.append(self._summand(part) if record.runs_on else self.box(part))
         return parse(latex, boxes, spaced=True) or row(words(term.data), Fence(self._list(term.args)))
 
     def _binder(self, term: Term) -> Box:
@@ -221,6 +221,9 @@ class Layout:
                 reals = Glyph(r"\mathbb{R}", "ℝ")
                 space = reals if variable.shape[0] == 1 else Script(reals, None, _size(variable.shape[0]))
                 return row(Script(_INTEGRAL, space), self._summand(body), THIN, differential, self.box(variable))
+            case "sum", _ if written := sets.as_written(term):
+                below = row(self.box(written[0]), Glyph(r"\in", "∈", "relation"), self.box(written[1]))
+                return row(Script(_SUM, below), self._summand(written[2]))
             case "sum", [body, variable, low, high]:
                 start = row(self.box(variable), RELATIONS["="], self._small(low))
                 return row(Script(_SUM, start, self._small(high)), self._summand(body))

@@ -17,6 +17,16 @@ from .workspace import Node, Part, Reduction, Workspace, within
 MAX_UNROLLED = 20
 
 
+def law(name: str, binder: Term) -> str:
+    """The integral over a set has the laws of the others under names of its own."""
+    return f"set_{name.removeprefix('binder_')}" if t.kind(binder) == "set_integral" else name
+
+
+def is_core(binder: Term) -> bool:
+    """Whether this module can work on it."""
+    return binder.op != "binding" or binder.data == "set_integral"
+
+
 def simplify(ws: Workspace, binder: Term) -> Node | None:
     """binder = something simpler, or None where it is a canonical leaf."""
     return _parameters(ws, binder) or _evaluate(ws, binder)
@@ -41,7 +51,11 @@ def existence(ws: Workspace, binder: Term) -> Node | None:
 
 
 def _with_body(ws: Workspace, binder: Term, body: Term, parts: list[Part]) -> Node:
-    return ws.derive("congruence", [binder, body], ws.equation(opened(binder)[1], body, body.shape, parts))
+    return ws.derive(law("congruence", binder), [binder, body], ws.equation(opened(binder)[1], body, body.shape, parts))
+
+
+def congruent(ws: Workspace, binder: Term, body: Term) -> Node | None:
+    return ws.apply(law("congruence", binder), binder, body)
 
 
 def _differentiate(ws: Workspace, binder: Term) -> Node | None:
@@ -122,7 +136,7 @@ def _linear(ws: Workspace, binder: Term) -> Node | None:
         poly, parts = _constants_outward(ws, atom, poly, parts, body.shape)
     arranged = [_arranged(ws, binder, atom, scalars, word, value) for (scalars, word), value in sorted(poly.items())]
     grouped = t.add(*arranged) if arranged else t.zero(body.shape)
-    spread = ws.derive("linearity", [closed(binder, grouped)])
+    spread = ws.derive(law("linearity", binder), [closed(binder, grouped)])
     if grouped is body and not spread.poly:
         return None
     if binder.op != "sum" and any(term.op == "apply" and variable in term.free for term in t.subterms(body)):
@@ -204,7 +218,8 @@ def _arranged(ws: Workspace, binder: Term, atom: int, scalars: Monomial, word: W
 
 def _one(binder: Term) -> Term:
     """1, written so that it depends on the bound variable and constants can be taken out before it."""
-    return t.power(opened(binder)[0], t.ZERO) if binder.op == "integral" else t.ONE
+    variable = opened(binder)[0]
+    return t.power(variable, t.ZERO) if binder.op != "volume" and variable.shape == SCALAR else t.ONE
 
 
 def _core_order(ws: Workspace, core: Word) -> tuple[object, ...]:
@@ -282,7 +297,7 @@ def equations(ws: Workspace, binder: Term) -> Iterator[Node]:
     """What ties a leaf to simpler ones: the integral of a derivative, or a sum that telescopes."""
     variable, body = opened(binder)
     if body.shape != SCALAR and ws.transposed(ws.normal(body)) == ws.normal(body):
-        yield ws.derive("linearity", [closed(binder, t.transpose(body))])
+        yield ws.derive(law("linearity", binder), [closed(binder, t.transpose(body))])
     primitive = t.mul(variable, body) if is_polynomial(body, variable) else body
     try:
         if binder.op == "integral":

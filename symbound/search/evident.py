@@ -137,7 +137,9 @@ class Evident:
 
     def _of_operation(self, term: Term) -> Node | None:
         ws = self.ws
-        match term.op:
+        match t.kind(term):
+            case "set_integral":
+                return None if ws.literal else ws.attempt("set_nonneg", term)
             case "det":
                 return ws.apply("det_pos", *term.args) or ws.apply("det_nonneg", *term.args)
             case "log":

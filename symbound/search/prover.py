@@ -158,12 +158,12 @@ class Prover(Workspace):
         )
 
     def _existence(self, binder: Term) -> Node | None:
-        if binder.op in t.THEORY_OPS:
+        if binder.op == "operator" or not binders.is_core(binder):
             return theories.first("existence", self, binder)
         is_smooth = binder.op == "diff" and not any(term.op == "apply" for term in t.subterms(binder))
         for relation, other in () if is_smooth else list(self._given):
-            alike = (other.op, other.args[1:], other.shape) == (binder.op, binder.args[1:], binder.shape)
-            if relation == "exists" and alike and (node := self.apply("congruence", binder, opened(other)[1])):
+            alike = (t.kind(other), other.args[1:], other.shape) == (t.kind(binder), binder.args[1:], binder.shape)
+            if relation == "exists" and alike and (node := binders.congruent(self, binder, opened(other)[1])):
                 return node
         return binders.existence(self, binder) or theories.first("existence", self, binder)
 

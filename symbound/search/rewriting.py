@@ -137,7 +137,7 @@ class Rewriter:
             return (functions.power_of_sum if key[0] in ws.wholes else functions.exponential)(ws, *key)
         op = ws.atoms[key].op
         if op == "term":
-            own = binders.simplify(ws, binder) if (binder := ws.binder(key)) and binder.op != "binding" else None
+            own = binders.simplify(ws, binder) if (binder := ws.binder(key)) and binders.is_core(binder) else None
             return own or next(theories.of_atom("step", ws, key), None)
         if op == "trace":
             return self._rewrite_trace(key)
@@ -148,7 +148,7 @@ class Rewriter:
         if len(self._introduced) >= MAX_LETTERS:
             return False
         if binder := ws.binder(atom):
-            equations = binders.equations(ws, binder) if binder.op != "binding" else iter([])
+            equations = binders.equations(ws, binder) if binders.is_core(binder) else iter([])
         elif entry.op in ("operator", "apply") and theories.has_hook("equations", ws, atom):
             equations = iter([])
         elif entry.op in ("inv", "sqrt", "exp"):

@@ -181,8 +181,18 @@ class Usage:
                 before = [lexeme.kind for lexeme in script.inner].index("RELATION") if _has_relation(script) else None
                 variables = {lexeme.text for lexeme in script.inner[:before] if lexeme.kind == "NAME"}
             self.indices |= variables
-            if node.text == r"\sum" and node.script("SUP") and _is_whole_number(script):
+            if script.kind == "SUB":
+                self.sizes.update(f"|{name}|" for name in _sets_in(script))
+            if node.script("SUP") and _is_whole_number(script):
                 self.sizes |= (inner.bare | {name for name in inner.mentioned if name[0] == "|"}) - variables
+
+
+def _sets_in(script: Lexeme) -> list[str]:
+    """The names that follow an ∈."""
+    with suppress(Unread):
+        chains = [member for member in tree_of(script.inner).members if member.kind == "chain"]
+        return [name for one in chains if one.marks[-1].text == r"\in" and (name := plain_name(one.children[-1]))]
+    return []
 
 
 def _is_whole_number(script: Lexeme) -> bool:

@@ -46,6 +46,8 @@ def _describe(claim: Fact, relevant: Point, scope: Scope, facts: tuple[Fact, ...
     for node in t.subterms(claim.left, claim.right):
         if node.op == "named" and len(node.args) == 1 and node in scope.known:
             values.setdefault(node.data, _text(scope.known[node], node, DIGITS))
+    for label in (node.args[2] for node in t.subterms(*claim[1:]) if t.kind(node) == "set_integral"):
+        values |= {label.data: f"[0, {_text(scope.value(label), label, DIGITS)}]"} if label.op == "symbol" else {}
     if claim.relation == "exists":
         return Counterexample(values, "diverges", "diverges")
     left, right = scope.value(claim.left), scope.value(claim.right)

@@ -94,7 +94,6 @@ def test_no_clause_of_a_hypothesis_is_dropped(hypothesis):
         (r"g(y) = \int y^2 \, dy", [REALS, r"g(x) := \int x y \, dy"]),
         (r"g(1) = \mathbb{E}_{q(y)}[1]", [REALS, r"g(y) := \mathbb{E}_{q(y)}[y]"]),
         (r"\max_y g(y) = \max_y \max_y y^2", [REALS, r"g(x) := \max_y x y"]),
-        (r"\sum_{i=1}^1 \prod_{i=1}^n i = \prod_{i=1}^n 1", []),
         (r"\sum_{i=-\infty}^\infty 2^{-i^2} |i| = \sum_{i=-\infty}^\infty 2^{-i^2} i", []),
         (r"\prod_{i=0}^n |x_i| = \prod_{i=0}^n x_i", ["x_i > 0"]),
         (r"\prod_{i=1}^n |x_i| = \prod_{i=1}^n x_i", [r"x_i > 0, i = 1, \dots, k"]),
@@ -158,6 +157,7 @@ def test_neither_a_proof_nor_an_alarm(claim, given):
         ("proved", r"\Delta x^\top \Delta x \geq 0", MATRICES),
         ("proved", r"\Omega(w) + \Omega(w) = 2 \Omega(w)", []),
         ("proved", r"\mathrm{KL}(\mathcal{N}(0, 1) \| q) - \mathrm{KL}(\mathcal{N}(0, 1) \| q) = 0", []),
+        ("refuted", r"\sum_{i=1}^1 \prod_{i=1}^n i = \prod_{i=1}^n 1", []),
         ("refuted", "e > 2", [REALS, "y = a x + e"]),
         ("refuted", "I^{-1} = I", [r"I \in \mathbb{S}^d_{++}"]),
         ("proved", r"d \log a + d \log b = d \log(ab)", [*MATRICES, "a, b > 0"]),
@@ -171,7 +171,7 @@ def test_what_is_still_decided(status, claim, given):
 
 
 @pytest.mark.parametrize(
-    "term", [r"\Gamma(0)", r"\sum_{k=1}^\infty k", r"\lim_{t \to \infty} t", r"\sup_t t", r"\tan a", "E[a]", "a!"]
+    "term", [r"\zeta(1)", r"\sum_{k=1}^\infty k", r"\lim_{t \to \infty} t", r"\sup_t t", r"\tan a", "E[a]", "a!"]
 )
 def test_a_term_that_may_have_no_value_is_a_condition(term):
     verdict = check(rf"({term})^2 \geq 0", [REALS])

@@ -2,16 +2,18 @@
 
 from contextlib import suppress
 from itertools import product
+from types import SimpleNamespace
 
 import pytest
 from witness.shorthand import term
 
 import symbound
-from symbound.certificates.storage import _proofs, _TermTable
+from symbound.certificates.storage import load, save
 from symbound.checking.decision import decide
 from symbound.errors import InputError
 from symbound.kernel import calculus, rules
 from symbound.kernel import terms as t
+from symbound.kernel.replay import Certificate
 from symbound.kernel.terms import Fact
 from symbound.kernel.theories import LAWS, RULES, THEORIES
 from symbound.notation.from_terms import Builder
@@ -42,7 +44,7 @@ def test_no_name_is_taken_twice():
 
 
 @pytest.mark.parametrize("name", t.SIGNATURES)
-def test_each_stage_handles_or_refuses_an_operator(name):
+def test_each_stage_handles_or_refuses_an_operator(name, tmp_path):
     one = example(name)
     assert "□" not in term_text(one) + term_latex(one)
     assert rf"\text{{{name}}}" not in term_latex(one), "its layout is not read"
@@ -51,16 +53,10 @@ def test_each_stage_handles_or_refuses_an_operator(name):
     verdict = decide(Fact("=", t.diff(twice, term("a")), twice))
     assert "broke off" not in verdict.message
     assert "rejected" not in verdict.message
-    table = _TermTable()
-    proof = {
-        "name": "",
-        "file": "",
-        "goal": table.fact(Fact("=", one, one)),
-        "hypotheses": [],
-        "needs": [],
-        "steps": [],
-    }
-    assert next(_proofs({"terms": table.rows, "proofs": [proof]})).certificate.goal.left is one
+    saved = Certificate(Fact("=", one, one), (), (), ())
+    step = SimpleNamespace(name="", file="", verdict=SimpleNamespace(certificate=saved, premises=()))
+    save([SimpleNamespace(steps=[step])], tmp_path / "proofs.json")
+    assert load(tmp_path / "proofs.json")[0].certificate == saved
     expression = Builder().build(one)
     with suppress(InputError):
         symbound.lambdify([Builder().build(v) for v in sorted(one.free, key=repr)], expression)

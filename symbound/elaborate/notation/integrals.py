@@ -1,9 +1,9 @@
-"""Integrals over an interval, over a whole space, and over any other domain, which are opaque."""
+"""Integrals over an interval, over a whole space, over a named set, and over any other domain, which are opaque."""
 
 from symbound.elaborate.builder import Builder
 from symbound.elaborate.draft import Construct, Draft, Value, known, parts
 from symbound.elaborate.factors import Run
-from symbound.elaborate.notation import letters
+from symbound.elaborate.notation import letters, sets
 from symbound.elaborate.notation.binders import BINDING, Binder, Binding, bound_symbol
 from symbound.elaborate.notation.gaussians import DENSITY
 from symbound.elaborate.resolver import Resolver
@@ -41,6 +41,8 @@ def integral(r: Resolver, node: Node, run: Run) -> Draft | None:
         draft = Draft(VOLUME, body, variable, place=node.lexeme)
     elif list(ends) == ["SUB"] and (size := _space(r, ends["SUB"], name, variable)) != 0:
         draft = Draft(VOLUME, body, variable, data=size, place=ends["SUB"])
+    elif domain := _domain(r, scripts, name, body):
+        draft = Draft(sets.SET_INTEGRAL, body, variable, known(t.symbol(domain)), place=node.lexeme)
     else:
         limits, inner = letters.template(r, *scripts)[0], Binder(r, scripts).parameters
         # With no limits, it may be an antiderivative, which depends on the variable.
@@ -49,6 +51,19 @@ def integral(r: Resolver, node: Node, run: Run) -> Draft | None:
         value = Value(Template(text, operators.INTEGRAL), text, "operand")
         draft = Draft("apply", bound, *inner, *[variable] * (not scripts), data=value)
     return r.raised(draft, node.scripts)
+
+
+def _domain(r: Resolver, scripts: list[Lexeme], name: str, body: Draft) -> str | None:
+    """The set that is named, or with no limits that of all values, unless an antiderivative may be meant."""
+    if not scripts:
+        may_be_antiderivative = r.has_derivative or name in r.bound or all(part.op != "apply" for part in parts(body))
+        return None if may_be_antiderivative else sets.implied_set(r, name)
+    if [script.kind for script in scripts] != ["SUB"]:
+        return None
+    node = tree_of(scripts[0].inner)
+    if node.kind == "chain" and [mark.text for mark in node.marks] == [r"\in"] and plain_name(node.children[0]) == name:
+        node = node.children[1]
+    return sets.implied_set(r, name) if plain_name(node) == name else sets.named_set(r, node)
 
 
 def _is_over_everything(body: Draft, variable: Draft) -> bool:

@@ -52,7 +52,7 @@ def _meaning(r: Resolver, node: Node, name: Name) -> Draft:
 def is_barred_name(r: Resolver, node: Node) -> bool:
     """Bars round a capital that has no other use are part of a name, such as the size of a set."""
     name = barred_name(node)
-    if name is None or name in r.context.values:
+    if name is None or name in r.context.values or (name in r.usage.sizes and not r.is_taken(name[1:-1])):
         return name is not None
     inner, written = name[1:-1], name_of(node.children[0]) if node.children[0].kind == "NAME" else None
     if written is None or (written.subscript and any(r.is_index(lexeme.text) for lexeme in written.subscript.inner)):

@@ -10,10 +10,12 @@ from symbound.elaborate.draft import Construct, Draft, Value, known
 from symbound.elaborate.factors import Run
 from symbound.elaborate.notation import letters
 from symbound.elaborate.notation.binders import Binder, Binding, closed
+from symbound.elaborate.notation.sets import COUNTING_LETTERS, over_sets
 from symbound.elaborate.resolver import Resolver
 from symbound.elaborate.substitution import indexed_by
 from symbound.kernel import terms as t
 from symbound.kernel.terms import MISFIT, Term
+from symbound.kernel.theories.products import product
 from symbound.syntax import operators
 from symbound.syntax.lexemes import Lexeme, descendants, spell, unread
 from symbound.syntax.operators import HOLE, Template, operator_named
@@ -26,7 +28,7 @@ def sum_or_extremum(r: Resolver, node: Node, run: Run) -> Draft | None:
     if node.kind != "OPERATOR":
         return None
     if node.text in (r"\sum", r"\prod"):
-        return _finite_sum(r, node, run)
+        return over_sets(r, node, run, t.total if node.text == r"\sum" else product) or _finite_sum(r, node, run)
     if node.text == r"\arg" and following and following.text in (r"\max", r"\min"):
         node = run.take()._replace(lexeme=node.lexeme._replace(text=r"\arg" + following.text[1:]))
         return opaque_binder(r, node, run)
@@ -45,7 +47,7 @@ def _sum(builder: Builder, draft: Draft, body: Term, index: Term, *limits: Term)
 def _product(builder: Builder, draft: Draft, body: Term, index: Term, *limits: Term) -> Term:
     body = indexed_by(body, index)
     if (all(map(t.is_integer, limits)) and body.shape == t.SCALAR) or body.shape == MISFIT:
-        return t.binding("product", body, index, *limits)
+        return product(body, index, *limits)
     name = Template(rf"\prod_{{{index.data}={HOLE}}}^{{{HOLE}}} \left[{HOLE}\right]", operators.PRODUCT)
     return t.apply(name, (*limits, closed(body, [index], Binding(counts=False))), body.shape)
 
@@ -62,7 +64,7 @@ def _finite_sum(r: Resolver, node: Node, run: Run) -> Draft:
     if variables[-1].kind == "chain":
         variables, low = (*variables[:-1], variables[-1].children[0]), variables[-1].children[1]
     names = [name for variable in variables if (name := plain_name(variable))]
-    is_bare = low is None and above is None and all(name in ("i", "j", "k", "l", "n", "t") for name in names)
+    is_bare = low is None and above is None and all(name in COUNTING_LETTERS for name in names)
     if len(names) != len(variables) or not (is_bare or (above and r"\infty" not in spell(above.inner))):
         return opaque_binder(r, node, run)
     if above:

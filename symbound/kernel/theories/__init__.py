@@ -10,6 +10,7 @@ NAMES = (
     "functions",
     "gamma",
     "products",
+    "sets",
 )
 THEORIES: dict[str, Theory] = {name: import_module(f"{__name__}.{name}").THEORY for name in NAMES}
 

@@ -19,7 +19,7 @@ def _step(ws: Workspace, binder: Term) -> Node | None:
     if i not in body.free:
         return ws.derive("product_constant", [binder])
     poly, parts = ws.reduce(ws.normal(body), SCALAR)
-    if ws.positive(poly):
+    if poly == ws.normal(body) and ws.positive(poly):
         return ws.derive("product_eq_exp", [binder])
     if (reduced := ws.term(poly)) is not body:
         return ws.derive("product_congruence", [binder, reduced], ws.equation(body, reduced, SCALAR, parts))
@@ -29,6 +29,9 @@ def _step(ws: Workspace, binder: Term) -> Node | None:
     if len(factors) > 1:
         first, rest = (ws.term(multiplied(ws, 1, some)) for some in (factors[:1], factors[1:]))
         return ws.apply("product_mul", binder, first, rest)
+    [(base, exponent)] = factors
+    if exponent.denominator == 1 and 1 < exponent <= MAX_UNROLLED:
+        return ws.apply("product_mul", binder, ws.term(base), ws.term(multiplied(ws, 1, [(base, exponent - 1)])))
     return None
 
 

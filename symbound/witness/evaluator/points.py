@@ -126,6 +126,7 @@ class Scope:
             case "item":
                 subscripts = tuple(map(self.integer, args))
                 letter = self.members[term.data, subscripts] = member(term, subscripts, self.point.period)
+                self._require_distinct(term)
                 return self._letter(letter)
             case "sum":
                 return self._sum(*args)
@@ -158,6 +159,14 @@ class Scope:
         if not matrices.is_exact(value) or value[0, 0].q != 1:
             raise Unknown
         return int(value[0, 0].p)
+
+    def _require_distinct(self, item: Term) -> None:
+        """A family S with a size |S| lists the elements of a set."""
+        if size := self.point.sizes.get(f"|{item.data}|"):
+            self.meter.charge(size // 4)
+            values = [self.point.values.get(member(item, (k + 1,), self.point.period)) for k in range(size)]
+            if len({repr(value) for value in values if matrices.is_exact(value)}) < size:
+                raise Unknown
 
     def _squared_norm(self, term: Term) -> Value:
         operand = self.value(term)

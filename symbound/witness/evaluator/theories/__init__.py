@@ -7,6 +7,7 @@ from ..meaning import Meaning
 NAMES = (
     "gamma",
     "products",
+    "sets",
 )
 MEANINGS: dict[str, Meaning] = {
     operator: meaning for name in NAMES for operator, meaning in import_module(f"{__name__}.{name}").MEANINGS.items()
