@@ -1,46 +1,43 @@
-"""Functions of scalars that the kernel does not have, written in terms of those that it has."""
+"""The meaning of a known function whose operands turn out to be scalars."""
 
-from collections.abc import Callable
 from math import factorial
 
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Term
+from symbound.operators.formulas import FORMULAS, call, extreme
 from symbound.syntax.operators import COMMANDS, EXTREME_MEMBER, FACTORIAL, HOLE, Template
 
 MAX_FACTORIAL = 100
+MAX_MEMBERS = 4
 
-
-def _odd(x: Term) -> Term:
-    return t.sub(t.exp(x), t.exp(t.neg(x)))
-
-
-def _even(x: Term) -> Term:
-    return t.add(t.exp(x), t.exp(t.neg(x)))
-
-
-_FORMULAS: dict[tuple[str, int], Callable[..., Term]] = {
-    (r"\sinh", 1): lambda x: t.div(_odd(x), t.TWO),
-    (r"\cosh", 1): lambda x: t.div(_even(x), t.TWO),
-    (r"\tanh", 1): lambda x: t.div(_odd(x), _even(x)),
-    (r"\max", 2): lambda a, b: t.div(t.add(a, b, t.absolute(t.sub(a, b))), t.TWO),
-    (r"\min", 2): lambda a, b: t.div(t.add(a, b, t.neg(t.absolute(t.sub(a, b)))), t.TWO),
+_OPERATORS = {rf"\{name}": name for name in ("sin", "cos", "arctan", "arcsin")}
+_COMMANDS: dict[str, str] = {
+    Template(rf"{name}\left({HOLE}\right)", COMMANDS[name]): name
+    for name in (*FORMULAS, *_OPERATORS)
+    if name in COMMANDS
 }
-_BY_TEMPLATE: dict[str, tuple[str, int]] = {
-    Template(rf"{name}\left({', '.join(HOLE * count)}\right)", EXTREME_MEMBER if count > 1 else COMMANDS[name]): (
-        name,
-        count,
-    )
-    for name, count in _FORMULAS
+_EXTREMES: dict[str, str] = {
+    Template(rf"{name}\left({', '.join(HOLE * count)}\right)", EXTREME_MEMBER): name
+    for name in (r"\max", r"\min")
+    for count in range(2, MAX_MEMBERS + 1)
 }
+_NAMES = {(r"\Gamma", 1): "gamma", (r"\mathrm{binom}", 2): "binomial"}
 
 
 def written_out(name: str, arguments: tuple[Term, ...]) -> Term | None:
     if any(argument.shape != SCALAR for argument in arguments):
         return None
-    if name == r"\Gamma" and len(arguments) == 1:
-        return t.operator("gamma", *arguments)
-    if (key := _BY_TEMPLATE.get(name)) and key[1] == len(arguments):
-        return t.named(key[0], _FORMULAS[key](*arguments), *arguments)
-    if name == Template(rf"\left({HOLE}\right)!", FACTORIAL) and t.literal(arguments[0]) in range(MAX_FACTORIAL):
-        return t.number(factorial(int(t.literal(arguments[0]) or 0)))
+    if operator := _NAMES.get((name, len(arguments))):
+        return t.operator(operator, *arguments)
+    if (command := _COMMANDS.get(name)) and len(arguments) == 1:
+        return t.operator(_OPERATORS[command], *arguments) if command in _OPERATORS else call(command, *arguments)
+    if name in _EXTREMES and len(arguments) == name.count(HOLE):
+        return extreme(_EXTREMES[name], *arguments)
+    if name == Template(rf"\left({HOLE}\right)!", FACTORIAL):
+        value = t.literal(arguments[0])
+        return (
+            t.number(factorial(int(value or 0)))
+            if value in range(MAX_FACTORIAL)
+            else t.operator("factorial", *arguments)
+        )
     return None

@@ -5,7 +5,9 @@ from importlib import import_module
 from .record import Record
 
 NAMES = (
+    "error_function",
     "gamma",
+    "trigonometry",
     "products",
     "sets",
 )

@@ -160,7 +160,11 @@ class Rewriter:
         self._introduced.add(atom)
         self._canonical[atom] = (len(self.solved), ws.thorough)
         for node in chain(equations, theories.of_atom("equations", ws, atom)):
-            self.add(node)
+            if node.relation == "=":
+                self.add(node)
+            else:
+                ws.known.append(ws.remember(node))
+                ws.version += 1
         return True
 
     def _rewrite_words(self, poly: Poly, shape: Shape) -> Reduction | None:

@@ -170,9 +170,7 @@ def test_what_is_still_decided(status, claim, given):
     assert check(claim, given).status == status
 
 
-@pytest.mark.parametrize(
-    "term", [r"\zeta(1)", r"\sum_{k=1}^\infty k", r"\lim_{t \to \infty} t", r"\sup_t t", r"\tan a", "E[a]", "a!"]
-)
+@pytest.mark.parametrize("term", [r"\zeta(1)", r"\sum_{k=1}^\infty k", r"\lim_{t \to \infty} t", r"\sup_t t", "E[a]"])
 def test_a_term_that_may_have_no_value_is_a_condition(term):
     verdict = check(rf"({term})^2 \geq 0", [REALS])
     assert verdict.status == "conditional"

@@ -15,6 +15,7 @@ from symbound.elaborate.notation import (
     means,
     numbers,
     operator_scope,
+    special_functions,
     sums,
 )
 from symbound.elaborate.resolver import Notations, Resolver
@@ -27,6 +28,7 @@ NOTATIONS = Notations(
         gaussians.density_or_divergence,
         sums.sum_or_extremum,
         functions.function,
+        special_functions.special_function,
         calls.increment,
         calls.call,
         letters.letter,

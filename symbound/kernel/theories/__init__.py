@@ -8,7 +8,9 @@ from ..theory import Theory
 
 NAMES = (
     "functions",
+    "error_function",
     "gamma",
+    "trigonometry",
     "products",
     "sets",
 )

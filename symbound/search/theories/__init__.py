@@ -12,7 +12,9 @@ from symbound.search.hooks import Hooks
 from symbound.search.workspace import Node, Workspace
 
 NAMES = (
+    "error_function",
     "gamma",
+    "trigonometry",
     "products",
 )
 _HOOKS: dict[str, list[Hooks]] = {}

@@ -5,7 +5,9 @@ from importlib import import_module
 from ..meaning import Meaning
 
 NAMES = (
+    "error_function",
     "gamma",
+    "trigonometry",
     "products",
     "sets",
 )
