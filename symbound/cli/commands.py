@@ -33,7 +33,7 @@ def check(args: Namespace) -> int:
             if str(error) not in errors:
                 complain(str(error))
                 errors.append(str(error))
-    if not results:
+    if not (results or failures):
         return 2
     if args.json:
         steps = [step.to_json() for checked in results for step in checked.steps]
@@ -79,9 +79,11 @@ def export(args: Namespace) -> int:
     results = _checked(args.file, _hypotheses(args, files), args, failures)
     steps = [step for checked in results for step in checked.steps]
     if not steps:
-        raise InputError(_nothing_to_export(args, results))
+        raise InputError("\n".join([_nothing_to_export(args, results), *failures]))
     check_output(args.output, _sources(results))  # a file that the document includes is an input too
     try:
+        if failures and args.style == "paper" and not args.mark_gaps:
+            raise NotProved("\n".join(failures))
         texts = options.files(results, args.output)
     except NotProved as error:
         complain(f"{error}\nNothing was written. --mark-gaps writes the paper with these marked.")
@@ -97,7 +99,11 @@ def export(args: Namespace) -> int:
 
 def _nothing_to_export(args: Namespace, results: Sequence[Checked]) -> str:
     advice = r"Write the equations as displays, such as $$..$$ or \begin{align}"
-    if _is_notebook(args.file or ""):
+    if _is_derivation(args.file or ""):
+        advice = "Write the steps in a symbound.Derivation"
+    elif _is_notebook(args.file or "") and not args.execute and _unfollowed(results):
+        advice = "Add --execute to run the notebook's code"
+    elif _is_notebook(args.file or ""):
         advice += ", in a Markdown or %%symbound cell"
         advice += (
             ", or build a symbound.Derivation" if args.execute else ", or add --execute to run the notebook's code"
@@ -121,7 +127,7 @@ def replay(args: Namespace) -> int:
 
 
 def _checked(file: str | None, given: list[str], args: Namespace, failures: list[str]) -> list[Checked]:
-    """A notebook's failed calls of `require()` are added to `failures`."""
+    """The file's failed calls of `require()` are added to `failures`."""
     with stdout_to_stderr(), progress_bar(f"Checking {harmless(file or 'the paper')}") as progress:
         if file is not None and _is_notebook(file):
             from symbound.jupyter.notebooks import check_notebook
@@ -139,7 +145,7 @@ def _checked(file: str | None, given: list[str], args: Namespace, failures: list
 
         if file is None:
             return [bundled_paper(without=args.without, progress=progress)]
-        return run_file(file, progress, args.without)
+        return run_file(file, progress, args.without, failures)
 
 
 def _is_derivation(file: str) -> bool:

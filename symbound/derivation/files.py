@@ -15,7 +15,7 @@ from typing import Any
 from symbound.derivation.entries import Entry
 from symbound.derivation.ledger import BUNDLED, Ledger, Progress, bundled_file, recordings
 from symbound.derivation.writing import Derivation
-from symbound.errors import InputError
+from symbound.errors import InputError, NotProved
 from symbound.steps import Checked
 
 MAX_BYTES = 16_000_000
@@ -26,20 +26,36 @@ _ADVICE = {  # for the errors that SymPy raises where mathematics is written as 
 }
 
 
-def run_file(path: str | os.PathLike[str], progress: Progress = None, without: Collection[str] = ()) -> list[Checked]:
-    """Run a Python file as a script, and check each derivation that it writes. What it prints goes to stderr."""
+def run_file(
+    path: str | os.PathLike[str],
+    progress: Progress = None,
+    without: Collection[str] = (),
+    failures: list[str] | None = None,
+) -> list[Checked]:
+    """Run a Python file as a script, and check each derivation that it writes. What it prints goes to stderr.
+
+    A `require()` that fails ends the run. It is added to `failures`, or without those raised.
+    """
     name = os.fspath(path)
     ledgers: dict[Ledger, None] = {}
+    stop = ""
     if module := _bundled_module(Path(name)):  # it may have been imported already, and must not be written twice
         namespace, file = vars(import_module(module)), bundled_file(module)
     else:
         recordings.append(ledgers)
         try:
             namespace, file = _run(name), name
+        except NotProved as error:
+            if failures is None:
+                raise
+            failures.append(f"{_place(error, name)}: require() failed: {error}")
+            namespace, file, stop = {}, name, _place(error, name)
         finally:
             recordings.pop()
-    if not (results := checked_in(name, file, ledgers, namespace, without, progress)):
+    if not (results := checked_in(name, file, ledgers, namespace, without, progress)) and not stop:
         raise InputError(f"{name}: the file holds no symbound.Derivation with anything in it")
+    for checked in results[-1:] if stop else ():
+        checked.unfollowed.append(f"{stop}: the file was run no further than this require()")
     return results
 
 
@@ -106,6 +122,8 @@ def _run(name: str) -> dict[str, Any]:
             raise InputError(f"{_place(stop, name)}: the file ended with exit({stop.code!r})") from None
     except SyntaxError as error:
         raise InputError(f"{error.filename or name}:{error.lineno or 1}: {type(error).__name__}: {error.msg}") from None
+    except NotProved:
+        raise
     except InputError as error:
         raise InputError(str(error) if str(error).startswith(name) else f"{_place(error, name)}: {error}") from None
     except Exception as error:

@@ -24,7 +24,7 @@ def run_notebook(
         import ipykernel  # noqa: F401
         from nbclient.exceptions import DeadKernelError
     except ImportError:
-        raise InputError("--execute needs nbclient and ipykernel: pip install 'symbound[notebooks]'") from None
+        raise InputError("--execute needs nbclient and ipykernel: pip install nbclient ipykernel") from None
     failures: list[str] = []
     with tempfile.TemporaryDirectory(prefix="symbound-") as folder:
         saved = os.path.join(folder, "results")
