@@ -14,7 +14,7 @@ from symbound.kernel import domain
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.numerics.compiler.derivatives import NoRule, derivative
-from symbound.numerics.compiler.rewriting import Rewriter, whole_number
+from symbound.numerics.compiler.rewriting import EFFORT, Rewriter, whole_number
 from symbound.printing import term_text
 
 CALCULUS = {"diff": "derivative", "integral": "integral", "volume": "integral", "expect": "expectation"}
@@ -51,8 +51,10 @@ class ClosedForms:
                 raise InputError(f"no closed form is proved for the {CALCULUS[term.op]} {term_text(term)}{hint}")
             self._rewriter.proves(Fact("=", term, closed), effort=1.0)  # for the record: `closed_form` has proved it
         kept = {*domain.conditions(closed), *[premise.fact for premise in self._rewriter.premises]}
-        needs = domain.necessary(Fact("=", term, term))
-        self.needs |= dict.fromkeys(need for need in needs if need.relation != "exists" and need not in kept)
+        for need in domain.necessary(Fact("=", term, term)):
+            # One that always holds is not evaluated: 1 + eᵃ > 0 would overflow.
+            if need.relation != "exists" and need not in kept and not self._rewriter.proves(need, effort=EFFORT / 5):
+                self.needs[need] = None
         return closed
 
     def _factored(self, term: Term) -> Term:

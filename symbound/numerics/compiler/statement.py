@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copyreg
+import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -128,7 +129,7 @@ def _resolved(
     for number, label in enumerate(labels):
         if label in labels[:number]:
             raise InputError(f"args holds {name_text(label)} twice")
-    done: dict[Term, Term] = {}
+    done = _members(labels, outputs, [premise.fact for premise in premises])
 
     def plain(term: Term) -> Term:
         """A defined name is its body, unless it is an argument, as the value of an unknown function may be too."""
@@ -166,6 +167,21 @@ def _resolved(
     ]
     solvable = tuple(Fact("=", plain(left), plain(right)) for _, left, right in equations)
     return Statement(arguments, outputs, list(stated.values()), solvable)
+
+
+def _members(labels: list[str], outputs: list[Term], facts: list[Fact]) -> dict[Term, Term]:
+    """Where no sum runs over x, x₁ is read as a letter. If x or xᵢ is an argument, it is an entry of that array."""
+    roots = outputs + [side for fact in facts for side in fact[1:]]
+    letters = [part for part in t.subterms(*roots) if part.op == "symbol"]
+    solved = {letter for fact in facts if fact.relation == "=" for letter in fact.free}
+    spare = set(labels) - {letter.data for letter in letters} - set(sizes_in(*roots))
+    families = {re.sub(r"_\{[a-z]\}$", "", label) for label in spare} - {letter.data for letter in letters}
+    members = {}
+    for letter in letters:
+        found = re.fullmatch(r"(.+)_\{([0-9]{1,9})\}", letter.data)
+        if found and found[1] in families and letter.data not in labels and letter not in solved:
+            members[letter] = t.item(found[1], (t.number(int(found[2])),), letter.shape)
+    return members
 
 
 def _label(name: Any, letter: Term | None) -> str:

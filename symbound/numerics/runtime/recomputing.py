@@ -44,9 +44,9 @@ def watched(
         results.require_finite(values)
     except (FloatingPointError, Failure) as error:
         kind = error.kind if isinstance(error, Failure) else "overflow"
-        # An underflow shows as a division by zero, or as the logarithm of 0.
-        is_range = kind == "overflow" or (kind == "domain" and ("underflow" in causes or _has_extreme_scale(binding)))
-        if is_checked and is_range and (mended := _recomputed(in_balls, {"range"})):
+        # An underflow shows as a division by zero, as the logarithm of 0, or as a² > 0 failing.
+        is_zero = kind in ("domain", "hypothesis") and ("underflow" in causes or _has_extreme_scale(binding))
+        if is_affordable and (kind == "overflow" or is_zero) and (mended := _recomputed(in_balls, {"range"})):
             return mended
         raise
     finally:
