@@ -7,7 +7,9 @@ large a bound, its caller computes the value another way.
 from __future__ import annotations
 
 import operator
+import re
 import sys
+from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial, reduce
@@ -66,7 +68,10 @@ class Writer:
 
     def function(self, parameters: list[str], namespace: dict[str, Any], number: Callable[[float], Any]) -> Any:
         scope = namespace | {name: number(value) for name, value in self.constants.items()}
-        source = "\n    ".join([f"def code({', '.join(parameters)}):", *self.lines])
+        uses = Counter(re.findall(r"\bv\d+", "\n".join(self.lines)))
+        unused = {f"{name} = {code}" for code, name in self._names.items() if code[:4] == "abs(" and uses[name] == 1}
+        lines = [line for line in self.lines if line not in unused]  # sizes that no bound came to need
+        source = "\n    ".join([f"def code({', '.join(parameters)}):", *lines])
         exec(compile(source, "<symbound>", "exec"), scope)  # no name or text of a user's is in it
         return scope["code"]
 
@@ -139,7 +144,10 @@ class Writer:
 
     def _negative(self, a: Value) -> Value:
         constant = None if a.constant is None else -a.constant
-        return a._replace(name=self.let(f"-{a.name}"), is_nonnegative=False, constant=constant)
+        name = self.let(f"-{a.name}")
+        if a.is_nonnegative:
+            self._names.setdefault(f"abs({name})", a.name)
+        return a._replace(name=name, is_nonnegative=False, constant=constant)
 
     def _abs(self, a: Value) -> Value:
         return a._replace(name=self._size(a), is_nonnegative=True, constant=None)

@@ -17,7 +17,7 @@ from symbound.kernel.terms import Fact, Term
 from symbound.numerics.compiler.theorems import right_side
 from symbound.printing import fact_text, misfit_message, name_text, term_latex
 from symbound.syntax.names import canonical
-from symbound.verdict import Premise
+from symbound.verdict import Premise, Verdict
 
 NESTS = (list, tuple, sympy.Tuple, sympy.MatrixBase)
 
@@ -53,6 +53,8 @@ def without_derivations(expr: Any) -> Any:
         return members if isinstance(expr, list) else tuple(members)
     if isinstance(expr, Derivation):
         raise InputError(f"{expr!r} is no formula: pass one of its theorems, steps or chains")
+    if isinstance(expr, Verdict | sympy.Rel):
+        raise InputError("a relation or a verdict is no formula: pass one side, or a theorem of a Derivation")
     return Formula(expr) if isinstance(expr, Result | Chain) else expr
 
 

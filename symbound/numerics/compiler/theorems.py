@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from typing import NamedTuple
+from warnings import warn
 
 from symbound.derivation import Chain, Result
 from symbound.errors import InputError
@@ -26,6 +27,11 @@ def right_side(stated: Result | Chain) -> RightSide:
     if not own or (claim := own[-1].verdict.claim) is None:
         why = own[-1].verdict.message if own and own[-1].verdict.status is Status.UNREAD else "it is said in words"
         raise InputError(f"{stated!r} has no right side: {why}")
+
+    for step in own:
+        if step.verdict.status not in (Status.PROVED, Status.CONDITIONAL, Status.ASSUMED):
+            warn(f"{step.name} is {step.verdict.status}, so its right side is not known to hold", stacklevel=5)
+            break
 
     steps = {step.name: step for step in ledger.checked("", entries).steps}
     beneath = dict.fromkeys(name for step in own for name in step.verdict.uses)
