@@ -2,18 +2,19 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from symbound.errors import InputError
 from symbound.source.blocks import Document, Math
 from symbound.source.files import PathLike, read_text, tidy
-from symbound.source.lexer import PARAGRAPH, Source
+from symbound.source.lexer import PARAGRAPH, Source, Token
 from symbound.source.limits import MAX_NOTEBOOK_BYTES, MAX_TEXT_BYTES
 from symbound.source.markdown import MarkdownReader
 from symbound.source.notebook import markdown_cells
-from symbound.source.numbering import DISPLAYS
 from symbound.source.page import Page
-from symbound.source.tex import TexReader, read_macro_file
+from symbound.source.standard import DISPLAYS
+from symbound.source.tex import TexReader
 
 TEX = (".tex", ".ltx", ".latex")
 MARKDOWN = (".md", ".markdown", ".qmd", ".rmd", ".mdx", ".txt")
@@ -27,31 +28,47 @@ def read_file(path: PathLike, macros: Sequence[PathLike] = ()) -> Document:
     if extension not in EXTENSIONS:
         raise InputError(f"{name}: a document is a .tex, .md or .ipynb file")
     text = read_text(name, MAX_NOTEBOOK_BYTES if extension == ".ipynb" else MAX_TEXT_BYTES)
-    document = Page()
-    for macro_file in macros:
-        read_macro_file(document, macro_file)
-    if extension in TEX:
-        TexReader(document, os.path.dirname(name)).read(Source(name, text))
-    else:
-        for source in markdown_cells(name, text) if extension == ".ipynb" else [Source(name, text)]:
-            MarkdownReader(document, source).read()
-    return document.document()
+    page = Page()
+    with _nesting_limited(name):
+        for file in macros:
+            TexReader(page).read(Source(os.fspath(file), read_text(file)), definitions_only=True)
+        if extension in TEX:
+            TexReader(page).read(Source(name, text))
+        else:
+            page.files.start(name)
+            for source in markdown_cells(name, text) if extension == ".ipynb" else [Source(name, text)]:
+                MarkdownReader(page, source).read()
+        return page.document()
 
 
 def read_snippet(text: str, name: str) -> Document:
     """Text with delimiters is read as Markdown, with TeX's comments. Without any, it is the rows of one display."""
     if len(text) > MAX_TEXT_BYTES:
         raise InputError(f"{name}: the text is larger than the limit of {MAX_TEXT_BYTES // 10**6} MB")
-    document, source = Page(), Source(name, tidy(text))
-    if _DELIMITED.search(re.sub(r"(?<!\\)%.*|\\text\{[^{}]*\}", "", source.text)):
-        MarkdownReader(document, source).read()
-    else:
-        tokens = document.tokens(source)
-        by_lines = not any(token.text == r"\\" for token in tokens)
-        rows = tokens[:0]
-        for token in tokens:
-            if token.text == PARAGRAPH or (by_lines and rows and token.place.line != rows[-1].place.line):
-                rows.append(token._replace(text=r"\\"))
-            rows.append(token)
-        document.add(Math(rows, environment="gather"))
-    return document.document()
+    page, source = Page(), Source(name, tidy(text))
+    with _nesting_limited(name):
+        if _DELIMITED.search(re.sub(r"(?<!\\)%.*|\\text\{[^{}]*\}", "", source.text)):
+            MarkdownReader(page, source, is_snippet=True).read()
+        else:
+            tokens = page.tokens(source)
+            page.take_directives()
+            page.add(Math(_in_rows(tokens), environment="gather"))
+        return page.document()
+
+
+def _in_rows(tokens: list[Token]) -> list[Token]:
+    by_lines = not any(token.text == r"\\" for token in tokens)
+    rows: list[Token] = []
+    for token in tokens:
+        if token.text == PARAGRAPH or (by_lines and rows and token.place.line != rows[-1].place.line):
+            rows.append(token._replace(text=r"\\"))
+        rows.append(token)
+    return rows
+
+
+@contextmanager
+def _nesting_limited(name: str) -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise InputError(f"{name}: its macros are nested too deeply") from None

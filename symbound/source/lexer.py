@@ -27,11 +27,11 @@ class Source:
 
     def __init__(self, file: str, text: str, cell: int = 0, lines: Sequence[int] = ()) -> None:
         self.file, self.text, self._cell, self._lines = file, text, cell, lines
-        self._starts = [0, *(match.end() for match in re.finditer("\n", text))]
+        self.line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
 
     def place(self, offset: int) -> Place:
-        line = bisect_right(self._starts, offset)
-        column = offset - self._starts[line - 1] + 1
+        line = bisect_right(self.line_starts, offset)
+        column = offset - self.line_starts[line - 1] + 1
         if self._cell:
             return Place(self.file, self._lines[line - 1], f"cell {self._cell}, line {line}", column)
         return Place(self.file, line, "", column)

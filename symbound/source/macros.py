@@ -1,299 +1,298 @@
-"""An author's macros: reading their definitions and expanding their uses. TeX is never run."""
+"""The meanings in force, and their expansion. TeX is never run."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from symbound.source.lexer import Token
 from symbound.source.limits import MAX_EXPANSION
-from symbound.source.stream import Stream
+from symbound.source.parameters import Parameter, read_arguments
+from symbound.source.standard import BUILT_IN, is_kept
+from symbound.source.stream import Stream, is_word, text_of
 
-_COMMANDS = {r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand", r"\newrobustcmd"}
-_DOCUMENT_COMMANDS = {rf"\{verb}DocumentCommand" for verb in ("New", "Renew", "Provide", "Declare")}
-_DEFS = {r"\def", r"\gdef", r"\edef", r"\xdef"}
-# A style's version of these is typesetting, and their usual meaning is the one that counts.
-_KEPT = re.compile(
-    r"\\(begin|end|\[|\]|\(|\)|\\|label|tag|nonumber|notag|input|include|appendix|chapter|(sub)*section|left|right"
-    r"|frac|text|eqref|ref|(end)?(document|equation|align|gather|multline|eqnarray|split|aligned|comment|proof)\*?)"
-)
-_STRUCTURE = {r"\begin", r"\end", r"\[", r"\]", "$", r"\input", r"\iffalse", r"\fi", *_COMMANDS, *_DEFS}
-_TEX_CONDITIONALS = re.compile(r"\\if(|x|num|dim|odd|case|cat|defined|csname|[hvm]mode|inner|void|eof|pdf|true|false)")
+UNKNOWN = r"\if?"  # a conditional whose outcome is not known. The token's `fault` says why
+CONDITIONAL = re.compile(r"\\(if(?!f$)|If(?=[A-Z])|@if)[A-Za-z@]*$|\\if\?")
+_NOTHING = (r"\undefined", r"\@undefined", r"\UnDeFiNeD")
+
+Command = Callable[[Token], object]
+
+
+@dataclass(eq=False)
+class Doubt:
+    """A branch that may or may not be taken."""
+
+    reason: str
+    number: int  # in the order in which they were opened
+    is_open: bool = False
 
 
 @dataclass(frozen=True)
 class Macro:
     body: tuple[str, ...]
-    delimiters: tuple[tuple[str, ...], ...] = ()  # for each parameter, the tokens that end it: mostly none
-    prefix: tuple[str, ...] = ()  # tokens that must follow the name
-    default: tuple[str, ...] | None = None  # of the first parameter, which is then optional
-    sized: bool = False  # a star or a size in brackets may come first
-    final: bool = False  # the body is a built-in command, under another name
+    parameters: tuple[Parameter, ...] = ()
+    final: bool = False  # the body is a built-in command or a character, under another name
     fault: str = ""
+    is_presumed: bool = field(default=False, compare=False)  # it may not be defined, but has no other meaning
+    is_default: bool = field(default=False, compare=False)  # from a package that may not be loaded
+    doubt: Doubt | None = field(default=None, compare=False)  # the branch outside which it may mean something else
+    other: "Macro | None" = field(default=None, compare=False)  # that other meaning
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.doubt is not None and not self.doubt.is_open
+
+
+@dataclass
+class Branch:
+    """An open conditional."""
+
+    doubt: Doubt | None  # its own, or that of one round it
+    is_known: bool
+
+
+@dataclass
+class Group:
+    kind: str
+    hidden: dict[str, Macro | None] = field(default_factory=dict)  # the meanings to put back
+    argument_of: Token | None = None  # an unknown command, which may make no group of it
 
 
 class Macros:
-    """The macros in force, on one stream of tokens."""
-
     def __init__(self, stream: Stream) -> None:
         self.stream = stream
-        self.warnings: list[str] = []
-        self._table: dict[str, Macro] = {}
-        self._switches = {r"\iftrue": True, r"\iffalse": False, r"\ifmmode": True}
-        self._conditionals: list[bool] = []  # for each open one, whether its \else is to be skipped
-        self._groups: list[dict[str, Macro | None]] = []  # for each open group, the meanings that it hides
-        self._is_global = False  # of the definition that is being read
-
-    def __contains__(self, name: str) -> bool:
-        return name in self._table
+        self.table: dict[str, Macro] = {}
+        self.commands: dict[str, Command] = {}  # those that do something
+        self.expandable: dict[str, Command] = {}  # those that stand for other tokens
+        self.conditionals: dict[str, Command] = {}  # with \else and \fi
+        self.branches: list[Branch] = []
+        self.groups: list[Group] = []
+        self.unfollowed: list[str] = []
+        self.packages: set[str] = set()
+        self.sees_all = True  # no file has been loaded whose definitions are not known
+        self.is_global = False  # of the definition that comes next
+        self.mode = ""  # "inline" or "display" in a formula
+        self.doubts = 0  # so far
+        self.named: Token | None = None  # the latest that \csname made
+        self._open: Counter[str] = Counter()
+        self._outermost: Token | None = None  # the latest use of a macro that was written in the source
+        self._growth = self._depth = 0  # tokens made since then, and conditionals open then
 
     def next(self) -> Token | None:
-        """The next token that is neither a macro, a definition nor a conditional."""
-        while token := self.stream.take():
-            if token.text[:1] != "\\" or not (self.obey(token) or self.expand(token)):
+        """The next token that is printed, or that the reader of the document must see to."""
+        stream = self.stream
+        while True:
+            if (token := stream.take()) is None:
+                if not stream.readers[-1].is_included:
+                    return None
+                self.close_branches(stream.readers.pop().branches)
+            elif token.text[:1] != "\\":
+                if token.text == "{":
+                    self.enter_group("{")
+                elif token.text == "}":
+                    self.leave_group("{")
                 return token
-        return None
-
-    def enter_group(self) -> None:
-        self._groups.append({})
-
-    def leave_group(self) -> None:
-        for name, macro in self._groups.pop().items() if self._groups else ():
-            if macro is None:
-                self._table.pop(name, None)
-            else:
-                self._table[name] = macro
-
-    @contextmanager
-    def group(self) -> Iterator[None]:
-        """A group that also closes those left open inside it."""
-        depth = len(self._groups)
-        self.enter_group()
-        yield
-        while len(self._groups) > depth:
-            self.leave_group()
-
-    def shapes_document(self, name: str) -> bool:
-        """Whether a macro may open a display, read a file or define another. In prose only those matter."""
-        seen, waiting = {name}, [name]
-        while waiting:
-            macro = self._table.get(waiting.pop())
-            body = macro.body if macro else ()
-            self.stream.spend(len(body) // 10)
-            if not _STRUCTURE.isdisjoint(body):
-                return True
-            waiting += [text for text in body if text in self._table and text not in seen]
-            seen.update(body)
-        return False
-
-    def discards_arguments(self, name: str) -> bool:
-        macro = self._table.get(name)
-        return macro is not None and bool(macro.delimiters) and "#" not in macro.body
+            elif not (self.expand(token) or self.branch(token)):
+                if token.text not in self.commands:
+                    return token
+                self.commands[token.text](token)
+                self.is_global &= token.text in (r"\global", r"\long", r"\protected")
 
     def expand(self, use: Token) -> bool:
-        """Replace a macro by its body. False if the token is no macro."""
-        macro, stream = self._table.get(use.text), self.stream
-        if macro is None or use.final:
+        """Replace a macro or an expandable command by what it stands for. False if the token is neither."""
+        if not use.final and (macro := self.table.get(use.text)):
+            self._substitute(use, macro)
+        elif command := self.expandable.get(use.text):
+            command(use)
+        else:
             return False
+        return True
+
+    def branch(self, token: Token) -> bool:
+        """Carry out a conditional, an \\else or a \\fi. False if the token is none."""
+        command = self.conditionals.get(token.text) or (CONDITIONAL.match(token.text) and self.conditionals[UNKNOWN])
+        if command:
+            command(token)
+        return bool(command)
+
+    def put(self, use: Token, texts: Sequence[str]) -> None:
+        self.stream.push([Token(text, use.source, use.start, use.end) for text in texts])
+
+    def put_in_doubt(self, use: Token, reason: str, tokens: Sequence[Token]) -> None:
+        self.stream.push([use._replace(text=UNKNOWN, fault=reason), *tokens, use._replace(text=r"\fi")])
+
+    def _substitute(self, use: Token, macro: Macro) -> None:
+        stream, doubt = self.stream, macro.doubt if macro.is_doubtful else None
+        if doubt and macro.other and len(macro.other.body) > len(macro.body):
+            macro = macro.other  # the one that hides less
         if macro.fault:
-            stream.push([use._replace(final=True, fault=macro.fault)])
-            return True
-        pushed = stream.pushed
-        arguments = self._arguments(use, macro)
-        reader = stream.readers[-1]
-        end = max(use.end, reader.pending[-1].start if reader.pending else reader.position)
+            stream.push([use._replace(text="", fault=macro.fault)])
+            return
+        if doubt and macro.final and CONDITIONAL.match(macro.body[0]):
+            stream.push([use._replace(text=UNKNOWN, fault=doubt.reason)])
+            return
+        arguments = read_arguments(stream, use, macro.parameters) if macro.parameters else []
+        end = max(use.end, stream.position) if arguments else use.end
+        last = self._outermost
+        if last is None or use.source is not last.source or use.start > last.start:
+            last = self._outermost = use._replace(end=end)
+            self._growth, self._depth = 0, len(self.branches)
         result: list[Token] = []
+        unused, given = dict(enumerate(arguments)), sum(len(tokens) for tokens, _, _ in arguments)
         body = iter(macro.body)
         for text in body:
             if text == "#" and (text := next(body, "#")) in "123456789" and 0 < int(text or 0) <= len(arguments):
-                result += arguments[int(text) - 1]
+                result += arguments[int(text) - 1][0]
+                unused.pop(int(text) - 1, None)
             else:
                 result.append(Token(text, use.source, use.start, end, macro.final))
-            if len(result) > MAX_EXPANSION:
+            if len(result) > MAX_EXPANSION + given:
                 break
+        for tokens, start, stop in unused.values():
+            stream.forget(start, stop)
+            result += [token for token in tokens if token.fault and not token.text]
         stream.spend(len(result) + 1)
-        stream.pushed = pushed + len(result) + 1
-        if stream.pushed > MAX_EXPANSION:
-            fault = f"the macro {use.text} expands without end, or to more than the limit of {MAX_EXPANSION:,} tokens"
-            self._table[use.text] = Macro((), fault=fault)
-            reader.pending[:] = [token for token in reader.pending if token.start >= end]
-            result, stream.pushed = [use._replace(final=True, fault=fault)], 0
-        stream.push(result)
-        return True
+        self._growth += max(len(result) - given, 0) + 1
+        if self._growth > MAX_EXPANSION:
+            self._abandon(last)
+        elif doubt:
+            self.put_in_doubt(use, f"the meaning of {use.text} is not known: {doubt.reason}", result)
+        else:
+            stream.push(result)
 
-    def _arguments(self, use: Token, macro: Macro) -> list[list[Token]]:
-        if macro.sized and not self.stream.accept("*"):
-            self.stream.option()
-        for text in macro.prefix:
-            self.stream.accept(text)
-        arguments: list[list[Token]] = []
-        for delimiter in macro.delimiters:
-            if not arguments and macro.default is not None:
-                option = self.stream.option()
-                arguments.append([use._replace(text=text) for text in macro.default] if option is None else option)
-            else:
-                arguments.append(self._delimited(use, delimiter) if delimiter else self.stream.argument())
-        return arguments
+    def _abandon(self, use: Token) -> None:
+        fault = f"the macro {use.text} expands without end, or to more than the limit of {MAX_EXPANSION:,} tokens"
+        self.table[use.text] = Macro((), fault=fault)
+        pending = self.stream.readers[-1].pending
+        while pending and pending[-1].start < use.end:
+            pending.pop()
+        self.close_branches(self._depth)
+        self.stream.push([use._replace(text="", fault=fault)])
 
-    def _delimited(self, use: Token, delimiter: tuple[str, ...]) -> list[Token]:
-        tokens: list[Token] = []
-        depth = 0
+    def operand(self, expands: bool = True) -> Token | None:
+        """The next token as TeX sees it, with no space after a command. Conditionals and counters stay as they are."""
         while token := self.stream.take():
-            tokens.append(token)
-            depth += (token.text == "{") - (token.text == "}")
-            if depth <= 0 and tuple(last.text for last in tokens[-len(delimiter) :]) == delimiter:
-                return tokens[: -len(delimiter)]
-        self.stream.spend(len(tokens))
-        self.stream.push(tokens)
-        return [use._replace(final=True, fault=f"the argument of {use.text} never ends")]
+            if is_word(token.text):
+                self.stream.accept(" ")
+            if not expands or token.text.startswith(r"\c@") or not self.expand(token):
+                break
+        return token
 
-    def obey(self, token: Token) -> bool:
-        """Carry out a definition or a conditional. False if the token is neither."""
-        name = token.text
-        if name == r"\global":
-            self._is_global = True
+    def expanded(self, tokens: Sequence[Token]) -> list[Token] | None:
+        """What \\edef makes of these tokens, or None if that is not known."""
+        result, depth, doubts, stream = list[Token](), len(self.branches), self.doubts, self.stream
+        with stream.only(tokens):
+            while token := self.operand(expands=False):
+                macro = self.table.get(token.text)
+                if token.text in (r"\noexpand", r"\protect", r"\unexpanded"):
+                    result += stream.argument()
+                elif (macro and macro.final and not CONDITIONAL.match(macro.body[0])) or not (
+                    token.text[:1] == "\\" and (self.expand(token) or self.branch(token))
+                ):
+                    result.append(token)
+        self.close_branches(depth)
+        return result if self.doubts == doubts and not any(token.fault for token in result) else None
+
+    def text(self, tokens: Sequence[Token]) -> str:
+        """Tokens as a name, with their macros expanded. It is `?` if that is not known."""
+        if not any(token.text[:1] == "\\" for token in tokens):
+            return text_of(tokens)
+        return "?" if (expanded := self.expanded(tokens)) is None else text_of(expanded)
+
+    def word(self) -> str:
+        return self.text(self.stream.argument())
+
+    def is_defined(self, name: str) -> bool | None:
+        """None if that is not known."""
+        if macro := self.table.get(name):
+            if (
+                macro.is_presumed
+                or macro.is_default
+                or (macro.is_doubtful and macro.other is None and name not in BUILT_IN)
+            ):
+                return None
+            return not (macro.final and macro.body[0] in _NOTHING)
+        if name in BUILT_IN or not is_word(name) or any(name in own for own in self._own):
             return True
-        self._is_global |= name in (r"\gdef", r"\xdef")
-        is_obeyed = self._obey(name)
-        self._is_global = False
-        return is_obeyed
+        is_internal = re.search(r"@|pdf|TeX|version|chapter", name) is not None
+        return False if name in _NOTHING or (self.sees_all and not is_internal) else None
 
-    def _obey(self, name: str) -> bool:
-        if name in _COMMANDS:
-            self._command(keep=name == r"\providecommand")
-        elif name in _DEFS:
-            self._def(at_once=name in (r"\edef", r"\xdef"))
-        elif name in _DOCUMENT_COMMANDS:
-            self._document_command(keep=name == r"\ProvideDocumentCommand")
-        elif name == r"\let":
-            self._let()
-        elif name == r"\DeclareMathOperator":
-            self.stream.accept("*")
-            defined = self.stream.word()
-            self._set(defined, Macro((r"\operatorname", "{", *self._texts(), "}")))
-        elif name == r"\DeclarePairedDelimiter":
-            defined, left, right = self.stream.word(), self._texts(), self._texts()
-            self._set(defined, Macro((r"\left", *left, "#", "1", r"\right", *right), ((),), sized=True))
-        elif name in (r"\newenvironment", r"\renewenvironment"):
-            self.stream.accept("*")
-            defined = self.stream.word()
-            self._set(rf"\begin:{defined}", self._signature_and_body())
-            self._set(rf"\end:{defined}", Macro(self._texts()))
-        elif name in (r"\makeatletter", r"\makeatother"):
-            self.stream.readers[-1].in_package = name == r"\makeatletter"
-        else:
-            return self._conditional(name)
-        return True
+    @property
+    def _own(self) -> tuple[dict[str, Command], ...]:
+        return self.commands, self.expandable, self.conditionals
 
-    def _texts(self) -> tuple[str, ...]:
-        return tuple(token.text for token in self.stream.argument())
+    def define(self, name: str, macro: Macro, is_global: bool = False) -> None:
+        if name[:1] != "\\":
+            if len(name) == 1 and (name.isalnum() or name in "+-*/=<>|") and not self.stream.readers[-1].is_silent:
+                reader = self.stream.readers[-1]
+                self.unfollowed.append(f"{reader.source.place(reader.position)}: the new meaning of {name} is not read")
+            return
+        if is_kept(name, lambda: self.is_low_level(macro)):
+            return
+        if doubt := self.doubt:
+            macro = self._either(name, self.table.get(name), macro, doubt)
+        if is_global or self.is_global:
+            self.stream.spend(len(self.groups) // 10)
+            for group in self.groups:
+                group.hidden.pop(name, None)
+        elif self.groups:
+            self.groups[-1].hidden.setdefault(name, self.table.get(name))
+        self.table[name] = macro
 
-    def _set(self, name: str, macro: Macro) -> None:
-        if name.startswith("\\") and not _KEPT.fullmatch(re.sub(r"begin:|(?<=end):", "", name)):
-            if self._is_global:
-                for group in self._groups:
-                    group.pop(name, None)
-            elif self._groups:
-                self._groups[-1].setdefault(name, self._table.get(name))
-            self._table[name] = macro
+    def is_low_level(self, macro: Macro) -> bool:
+        """Whether it is made of TeX's or LaTeX's internals, as the typesetting of a class is."""
+        texts = [text for text in macro.body if "@" in text or text in (r"\halign", r"\ialign", r"\hbox", r"\vbox")]
+        return any(text not in self.table and not any(text in own for own in self._own) for text in texts)
 
-    def _command(self, keep: bool) -> None:
-        self.stream.accept("*")
-        name, macro = self.stream.word(), self._signature_and_body()
-        if not (keep and name in self._table):
-            self._set(name, macro)
+    def _either(self, name: str, old: Macro | None, new: Macro, doubt: Doubt) -> Macro:
+        """The meaning after a definition that may not be made."""
+        if (old is None or old.is_default) and name not in BUILT_IN:
+            return replace(new, is_presumed=True)
+        if old and old.doubt is None and same_meaning(old, new):
+            return old
+        return replace(new, doubt=doubt, other=old and replace(old, other=None))
 
-    def _signature_and_body(self) -> Macro:
-        digit = "".join(token.text for token in self.stream.option() or ()).strip()
-        default = self.stream.option()
-        count = int(digit) if re.fullmatch("[0-9]", digit) else 0
-        return Macro(self._texts(), ((),) * count, default=None if default is None else tuple(t.text for t in default))
+    @property
+    def doubt(self) -> Doubt | None:
+        return self.branches[-1].doubt if self.branches else None
 
-    def _document_command(self, keep: bool) -> None:
-        name, signature, body = self.stream.word(), "".join(self._texts()).replace(" ", ""), self._texts()
-        if match := re.fullmatch(r"(?:O\{(\\[A-Za-z]+|\w?)\})?(m*)", signature):
-            default = None if match[1] is None else (match[1],)
-            macro = Macro(body, ((),) * (len(match[2]) + (default is not None)), default=default)
-        else:
-            macro = Macro((), fault=f"the macro {name} has arguments of a kind that is not read: {signature}")
-        if not (keep and name in self._table):
-            self._set(name, macro)
+    def open_branch(self, reason: str = "") -> None:
+        """With a reason, it is one that may not be taken."""
+        self.doubts += bool(reason)
+        self.branches.append(Branch(Doubt(reason, self.doubts, True) if reason else self.doubt, not reason))
 
-    def _def(self, at_once: bool) -> None:
-        name = self.stream.word()
-        parts: list[list[str]] = [[]]
-        self.stream.accept(" ")
-        while (token := self.stream.take()) and token.text != "{":
-            if token.text == "#":
-                self.stream.take()
-                parts.append([])
-            else:
-                parts[-1].append(token.text)
-        if token:
-            self.stream.push([token])
-            body = self._expanded(self._texts()) if at_once else self._texts()
-            if name != r"\csname":
-                self._set(name, Macro(body, tuple(map(tuple, parts[1:])), tuple(parts[0])))
+    def close_branches(self, depth: int) -> None:
+        while len(self.branches) > depth:
+            if not (branch := self.branches.pop()).is_known and branch.doubt:
+                branch.doubt.is_open = False
 
-    def _expanded(self, body: tuple[str, ...]) -> tuple[str, ...]:
-        """The macros without arguments, as they are now. A loop is left for the use to report."""
-        result, waiting = list[str](), list(reversed(body))
-        for _ in range(MAX_EXPANSION):
-            if not waiting:
-                return tuple(result)
-            macro = self._table.get(text := waiting.pop())
-            if macro and not (macro.delimiters or macro.prefix or macro.final or macro.fault):
-                self.stream.spend(len(macro.body))
-                waiting += reversed(macro.body)
-            else:
-                result.append(text)
-        return body
+    def enter_group(self, kind: str) -> None:
+        self.groups.append(Group(kind))
+        self._open[kind] += 1
 
-    def _let(self) -> None:
-        name = self.stream.word()
-        self.stream.accept("=")
-        meaning = self.stream.word()
-        if meaning in self._switches:
-            self._switches[name] = self._switches[meaning]
-        elif meaning in (r"\relax", r"\undefined"):
-            self._table.pop(name, None)
-        else:
-            self._set(name, self._table.get(meaning) or Macro((meaning,), final=True))
+    def leave_group(self, kind: str) -> None:
+        """Close the innermost group of a kind, with those that were left open inside it."""
+        count = self._open[kind]
+        while count and self._open[kind] == count:
+            self.close_groups(len(self.groups) - 1)
 
-    def _conditional(self, name: str) -> bool:
-        """Follow \\iffalse and the author's own switches. Of any other conditional, both branches are read."""
-        if name == r"\newif":
-            self._switches[self.stream.word()] = False
-        elif (setting := re.fullmatch(r"\\(.+)(true|false)", name)) and rf"\if{setting[1]}" in self._switches:
-            self._switches[rf"\if{setting[1]}"] = setting[2] == "true"
-        elif self._switches.get(name):
-            self._conditionals.append(True)
-        elif name in self._switches or (name == r"\if" and self.stream.accept("0")):
-            if self._skip_branch() == r"\else":
-                self._conditionals.append(False)
-        elif _TEX_CONDITIONALS.fullmatch(name):
-            self._conditionals.append(False)
-            return False
-        elif name in (r"\else", r"\fi"):
-            if self._conditionals and (name == r"\fi" or self._conditionals[-1]):
-                self._conditionals.pop()
-                if name == r"\else":
-                    self._skip_branch()
-        else:
-            return False
-        return True
+    def close_groups(self, depth: int) -> None:
+        while len(self.groups) > depth:
+            group = self.groups.pop()
+            self._open[group.kind] -= 1
+            for name, old in group.hidden.items():
+                new = self.table.pop(name, None)
+                if old is not None:
+                    self.table[name] = old
+                if new and (command := group.argument_of):
+                    reason = f"it is defined in an argument of {command.text} ({command.place})"
+                    self.define(name, self._either(name, old, new, Doubt(reason, 0)))
 
-    def _skip_branch(self) -> str:
-        """Pass over a branch that is not taken, with the hypotheses in it. Returns what ends it."""
-        stream, depth, kept = self.stream, 0, len(self.stream.directives)
-        start = stream.readers[-1].source.place(stream.readers[-1].position)
-        while token := stream.take():
-            if depth == 0 and token.text in (r"\else", r"\fi"):
-                del stream.directives[kept:]
-                return token.text
-            opens = token.text in self._switches or _TEX_CONDITIONALS.fullmatch(token.text) is not None
-            depth += opens - (token.text == r"\fi")
-            stream.prose()
-        del stream.directives[kept:]
-        self.warnings.append(f"{start}: this conditional has no \\fi, so the rest of the file is not checked")
-        return ""
+
+def same_meaning(one: Macro, other: Macro) -> bool:
+    return replace(one, body=_tight(one.body)) == replace(other, body=_tight(other.body))
+
+
+def _tight(body: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(text for last, text in pairwise(("", *body)) if text != " " or not is_word(last))

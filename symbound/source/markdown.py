@@ -1,149 +1,323 @@
-"""Finding the formulas of Markdown, as MathJax, GitHub, Quarto and MyST write them."""
+"""Finding the formulas of Markdown, as GitHub, Jupyter, MyST, Quarto, bookdown, Pandoc and kramdown write them.
 
+A formula that has started goes on to its closer whatever its lines look like, since renderers take mathematics out
+before they look for lists and quotations.
+"""
+
+import os
 import re
+from bisect import bisect_right
 
-from symbound.source.blocks import Fault, Heading, Math
-from symbound.source.lexer import Place, Source
-from symbound.source.numbering import LAYOUTS
+from symbound.source.blocks import Boundary, Fault, Heading, Math
+from symbound.source.lexer import PARAGRAPH, Place, Source, Token
+from symbound.source.limits import MAX_DIRECTIVES
+from symbound.source.markdown_blocks import Lines, special_lines
 from symbound.source.page import Page
+from symbound.source.standard import DISPLAYS, INNER_LAYOUTS, NUMBERED_ROWS
+from symbound.source.stream import text_of
 
 _FRONT_MATTER = re.compile(
     r"\s*(---|\+\+\+)[ \t]*\n(?=[\w#\"'-]+.*[:=])(.*?\n)??(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL
 )
+_DEFINITION = (
+    r"\\(?:(?:re)?new(?:command|environment)|providecommand|DeclareMathOperator|DeclarePairedDelimiterX?|def|let"
+    r"|usepackage)(?=[*\\{[])"
+)
+# What opens a stretch, with what closes it.
+_DISPLAYS = {
+    r"\$\$": r"\$\$",
+    r"\\\\\[": r"\\\\\]",
+    r"\\\[": r"\\\]",
+    r"<script type=.math/tex; ?mode=display.>": "</script>",
+    r"<d-math block[^>\n]{0,9}>": "</d-math>",
+    r"\{% ?(?:katex display|math) ?%\}": r"\{% ?end(?:katex|math) ?%\}",
+}
+_UNPRINTED = {
+    **{rf"<{element}\b": f"</{element}>" for element in ("pre", "code", "script", "style")},
+    **{rf"\{{%-? ?{tag}\b": rf"\{{%-? ?end{tag}" for tag in ("comment", "highlight")},
+    r"\{::comment\}": r"\{:/(?:comment)?\}",
+    r"\{/\*": r"\*/\}",
+}
 _START = re.compile(
-    r"^[ \t>]{0,40}(?:[-*+] +|\d+[.)] +)?(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})[ \t]*(?P<language>[^\n]*)"
-    r"|^ {0,3}#{1,6}[ \t]+(?P<heading>[^\n]*)"
-    r"|(?<=\n\n)(?P<indented>(?: {4}|\t)(?=[ \t]*\S))"
+    r"^[ \t>]{0,40}:{3,}[ \t]*(?P<colons>[^\n]*)"
+    r"|\$`(?P<quoted>[^`]{1,2000})`\$|\{math\}`(?P<role>[^`]{1,2000})`"
     r"|(?P<ticks>`+)"
     r"|(?P<comment><!--)"
-    r"|^[ \t]*%+[ \t]*symbound[ \t]*:(?P<directive>[^\n]*)"
+    r"|^[ \t]{0,40}%+[ \t]*symbound[ \t]*:(?P<directive>[^\n]*)"
     r"|^%[^\n]*"
-    r"|<(?P<element>pre|code|script|style)\b"
-    r"|(?P<display>\$\$|\\\\\[|\\\[)"
-    rf"|\\begin\{{(?P<environment>(?:{'|'.join(sorted(LAYOUTS - {'subequations'}))})\*?)\}}"
-    r"|(?P<definition>\\(?:(?:re)?newcommand|providecommand|DeclareMathOperator|DeclarePairedDelimiter|def)\b)"
+    rf"|(?P<display>{'|'.join(_DISPLAYS)})"
+    rf"|(?P<unprinted>{'|'.join(_UNPRINTED)})"
+    r"|(?:\{\{< ?include |\\input\{)(?P<file>[^\n>}]{1,500})(?:>\})?\}"
+    r"|\\begin\{(?P<environment>[A-Za-z]{1,50}\*?)\}"
+    rf"|(?P<definition>{_DEFINITION})"
     r"|\$(?P<inline>(?:[^$\n\\]|\\.|\n(?!\n)){1,2000})\$(?!\d)"
-    r"|\\\((?P<bracketed>[^\n]{1,2000}?)\\\)"
+    r"|\\?\\\((?P<bracketed>(?:(?!\\\().){1,2000}?)\\?\\\)"
     r"|\\.",
     re.MULTILINE,
 )
-_HOLDS_INDENTED_TEXT = re.compile(r"[ \t]*([-*+] |\d+[.)] |!!!|\?\?\?|:::|: |<|\[\^)")
-_LABEL_AFTER = re.compile(r"[ \t]*(?:\{#([^}\s]+)[^}\n]*\}|\(([\w:.-]+)\)[ \t]*$)", re.MULTILINE)
-_SENTENCE_AFTER_BLANK = re.compile(r"\n[ \t]*\n[ \t]*(?:#+ |\**[A-Za-z]{2,}\b[*:,.]*\s)")
-_ESCAPES = re.compile(r"&lt;|&gt;|&amp;|\\_|<br ?/?>")
-_UNESCAPED = {"&lt;": "<", "&gt;": ">", "&amp;": "&", r"\_": "_"}
+_FORMULAS = re.compile(rf"({'|'.join(DISPLAYS | INNER_LAYOUTS)}|array|cases|[bpvB]?matrix)\*?")
+_ROWS = re.compile(rf"\\begin\{{({'|'.join(NUMBERED_ROWS)}|multline)\*?\}}")
+_LABEL_AFTER = re.compile(r"[ \t]*(?:\{#([^}\s]{1,200})[^}\n]{0,200}\}|\(([\w:.-]+)\)[ \t]*$)", re.MULTILINE)
+_NO_FORMULA = r"\n[ \t>]*\n[ \t>]*(?:#+ |\**[A-Za-z]{2,}\b[*:,.]*\s)|^[ \t>]*```"  # a sentence after a blank line
+_OPTIONS = re.compile(r"[ \t>]*---[ \t]*\n(?:.*\n){0,20}?[ \t>]*---[ \t]*\n|(?:[ \t>]*:[\w-]+:.*\n)*")
+_SETTING = re.compile(
+    r"\s*(\\?[A-Za-z]+|\\[a-z]+\{\\?\w+\})(_\w|_\{\w+\})?\s*([<>=]|\\(in|[lg]eq?|neq?|succ(eq)?)\b)[^=]*"
+)
+_CODE = re.compile(r"\{(code|literalinclude|raw|mermaid|tikz|r|python|julia|bash|ojs|\.|=)|[^{]|$")
+_ESCAPES = re.compile(r"&lt;|&gt;|&amp;|&nbsp;|\\\\|\\[_*]|<br ?/?>|\{% ?(?:end)?raw ?%\}")
+_UNESCAPED = {"&lt;": "<", "&gt;": ">", "&amp;": "&", r"\_": "_", r"\*": "*", "\\\\": "\\\\"}
+_DOUBLED = re.compile(r"(?<!\\)\\\\(?:[,;!}]|\|.{1,200}\\\\\|)")
+_THEOREMS = {"thm": "theorem", "lem": "lemma", "cor": "corollary", "prp": "proposition", "def": "definition"}
 
 
 class MarkdownReader:
-    def __init__(self, document: Page, source: Source) -> None:
-        self.document, self.source, self.text = document, source, source.text
-        self._absent: set[str] = set()  # closers that the rest of the text lacks, so that none is sought twice
-        self._list_seen_at, self._in_list = 0, False
+    def __init__(self, page: Page, source: Source, around: tuple[Source, ...] = (), is_snippet: bool = False) -> None:
+        self.page, self.source, self.text = page, source, source.text
+        self._around, self._is_snippet = (*around, source), is_snippet
+        self._starts = [*source.line_starts, len(source.text)]
+        self._found: dict[
+            str, re.Match[str] | None
+        ] = {}  # the latest search for each pattern, so that none is repeated
+        self._divisions: list[str] = []
+        self._is_kramdown = False
 
     def read(self) -> None:
         position = self._front_matter()
-        while match := _START.search(self.text, position):
-            self.document.add_prose(self.text[position : match.start()])
-            self.document.macros.stream.open(self.source, match.start())
-            self.document.macros.stream.spend(1)
+        first = self.text.count("\n", 0, position)
+        for lines in special_lines(self.text[position:], first):
+            if lines.kind == "code" and self._is_snippet:  # as a string in a program is indented
+                continue
+            start = self._starts[lines.first]
+            if (position := self._text(position, start)) == start:
+                position = self._block(lines)
+        self._text(position, len(self.text))
+        self.page.add_prose(PARAGRAPH)
+
+    def _text(self, position: int, stop: int) -> int:
+        """Read all that starts before a stop, and return where it ends."""
+        while position < stop and (match := self._next(_START, position)) and match.start() < stop:
+            self.page.add_prose(self.text[position : match.start()])
             position = self._handle(match)
-            self.document.macros.stream.readers.pop()
-        self.document.add_prose(self.text[position:] + "\n\n")
+            self.page.take_directives()
+        self.page.add_prose(self.text[position:stop])
+        return max(position, stop)
+
+    def _next(self, pattern: str | re.Pattern[str], start: int) -> re.Match[str] | None:
+        pattern = re.compile(pattern, re.MULTILINE) if isinstance(pattern, str) else pattern
+        match = self._found.get(pattern.pattern)
+        if pattern.pattern not in self._found or (match and match.start() < start):
+            match = self._found[pattern.pattern] = pattern.search(self.text, start)
+        return match
 
     def _front_matter(self) -> int:
-        match = _FRONT_MATTER.match(self.text, 0, 20_000)
-        if match and (title := re.search(r"^title\s*[:=](.*)", match[0], re.MULTILINE)):
-            self.document.title = title[1].strip(" \"'")
-        return match.end() if match else 0
+        if not (match := _FRONT_MATTER.match(self.text, 0, 20_000)):
+            return 0
+        if title := re.search(r"^title\s*[:=](.*)", match[0], re.MULTILINE):
+            self.page.title = title[1].strip(" \"'")
+        self._is_kramdown = re.search(r"^layout:", match[0], re.MULTILINE) is not None  # a page of Jekyll's
+        for definition in re.finditer(rf"(?<![\\\"]){_DEFINITION}", match[0]):
+            self._define(definition.start())
+        for name, body in re.findall(r"^ +'?(\\[A-Za-z]+)'?: *'(.*)' *$", match[0], re.MULTILINE):  # MyST's `math:`
+            count = max(re.findall(r"#(\d)", body), default=0)
+            self.page.tokens(Source(self.source.file, rf"\newcommand{name}[{count}]{{{body}}}"))
+        return match.end()
 
-    def _find(self, pattern: str, start: int) -> re.Match[str] | None:
-        match = None if pattern in self._absent else re.compile(pattern, re.MULTILINE).search(self.text, start)
-        if match is None:
-            self._absent.add(pattern)
-        return match
+    def _define(self, start: int) -> int:
+        """Carry out the definition that starts here, and return where it ends."""
+        end = blank.start() if (blank := self._next(r"\n[ \t]*\n(?![ \t}])", start)) else len(self.text)
+        macros = self.page.macros
+        with macros.stream.opened(self.source, start, end) as reader:
+            while (token := macros.stream.take()) and macros.expand(token):
+                pass
+            if token and token.text in macros.commands:
+                macros.commands[token.text](token)
+            end = reader.pending[0].start if reader.pending and reader.pending[0].start > start else reader.position
+            reader.end = reader.position
+            list(iter(macros.next, None))
+        return max(end, start + 1)
+
+    def _block(self, lines: Lines) -> int:
+        start, end = self._starts[lines.first], self._starts[lines.end]
+        if lines.kind == "heading":
+            self.page.add(Heading(re.sub(r"\s*\{[#.-][^{}]*\}$", "", lines.info)))
+        elif lines.kind == "start":
+            self._open(lines.info)
+            return _end_of_options(self.text, end)
+        elif lines.kind == "end":
+            self._close()
+        elif lines.kind == "fence":
+            self._fence(lines.info, start, self._starts[lines.end - lines.is_closed], lines.is_closed)
+        self.page.add_prose(PARAGRAPH if lines.kind == "code" else "")
+        return end
+
+    def _open(self, info: str) -> None:
+        name = re.search(r"(?:prf:)?([A-Za-z]+)", info)
+        self._divisions.append(_THEOREMS.get(name[1], name[1].lower()) if name else "div")
+        self.page.add(Boundary(self._divisions[-1], True))
+
+    def _close(self) -> None:
+        if self._divisions:
+            self.page.add(Boundary(self._divisions.pop(), False))
+
+    def _fence(self, info: str, start: int, end: int, is_closed: bool) -> None:
+        """One that holds no Markdown, from the start of its first line to that of its last."""
+        place, body = self.source.place(start), min(self._starts[bisect_right(self._starts, start)], end)
+        if name := re.match(r"(\{math\}|\{\.math\}|math$)[ \t]*", info):
+            argument = self.text.find(info, start) + name.end()
+            content = min(_end_of_options(self.text, body), end)
+            label = re.search(r"(?:label|name):\s*(\S+)", self.text[body:content])
+            for span in [(argument, body)] * bool(info[name.end() :]) + self._equations(content, end, info[0] == "{"):
+                self._add(start, *span, label and label[1])
+        elif info.startswith("{include}"):
+            self._include(info.removeprefix("{include}"), place, "{include}")
+        elif not is_closed:
+            self.page.unfollowed.append(f"{place}: this code fence is never closed, so what follows is not checked")
+        elif re.search(r"\bchild\s*=", info) or (
+            not _CODE.match(info) and re.search(r"\$\$|\\begin\{|\\\[|\{math\}|math::", self.text[body:end])
+        ):
+            self.page.unfollowed.append(f"{place}: what {info[:40]} holds is not read")
+
+    def _equations(self, start: int, end: int, are_apart: bool) -> list[tuple[int, int]]:
+        """In MyST a blank line parts two equations, unless it is in an environment."""
+        spans, depth = [], 0
+        for mark in re.compile(r"\\begin\b|\\end\b|\n[ \t>]*\n").finditer(self.text, start, end) if are_apart else ():
+            depth += (mark[0] == r"\begin") - (mark[0] == r"\end")
+            if mark[0][0] == "\n" and depth <= 0:
+                spans.append((start, mark.start()))
+                start = mark.end() - 1
+        return [(first, last) for first, last in (*spans, (start, end)) if self.text[first:last].strip(" \t\n>")]
+
+    def _include(self, name: str, place: Place, command: str) -> None:
+        name, files = name.strip("\"' "), self.page.files
+        folders = [] if files.folder is None else [os.path.dirname(self.source.file), files.folder]
+        path, cause = files.find(name, folders, ("", ".tex"))
+        if path and len(self._around) <= MAX_DIRECTIVES:
+            MarkdownReader(self.page, files.read(path, place, command, self._around), self._around).read()
+        else:
+            self.page.add(Fault(place, f"{command} {name}", cause or f"{name} is included too deeply to be checked"))
 
     def _handle(self, match: re.Match[str]) -> int:
         """Deal with what starts here, and return where it ends."""
-        document, end = self.document, match.end()
-        if match["fence"]:
-            return self._fence(match)
-        if match["heading"] is not None:
-            document.add(Heading(match["heading"].strip("# ")))
-            return match.start("heading")
-        if match["indented"] and not self._is_in_list(match.start()):
-            closer = self._find(r"^ {0,3}\S", end)
-            return closer.start() if closer else len(self.text)
-        if match["ticks"]:
-            code = re.compile(rf"(?<!`){match['ticks'][:20]}(?!`)|\n\n").search(self.text, end, end + 2000)
+        page, kind, (start, end) = self.page, match.lastgroup or "", match.span()
+        if kind == "colons":
+            return self._colons(match)
+        if kind == "ticks":
+            code = re.compile(rf"(?<!`){match[0][:20]}(?!`)|\n\n").search(self.text, end, end + 2000)
             return code.end() if code and code[0] != "\n\n" else end
-        if match["comment"] and (closer := self._find("-->", end)):
+        if kind == "comment" and (closer := self._next("-->", end)):
             if directive := re.match(r"-*\s*symbound\s*:(.*)", self.text[end : closer.start()], re.DOTALL | re.I):
-                document.add_directive(directive[1].rstrip("-"), self.source.place(match.start()))
+                page.add_directive(directive[1].rstrip("-"), self.source.place(start))
             return closer.end()
-        if match["directive"] is not None:
-            document.add_directive(match["directive"], self.source.place(match.start()))
-        if match["element"] and (closer := self._find(f"</{match['element']}>", end)):
+        if kind == "unprinted" and (closer := self._next(_closer(_UNPRINTED, match[0]), end)):
             return closer.end()
-        if match["display"] or match["environment"]:
+        if kind == "display" or (kind == "environment" and self._is_formula(match[kind])):
             return self._display(match)
-        if match["definition"]:
-            stream = document.macros.stream
-            if token := stream.take():
-                document.macros.obey(token)
-            return max(end, stream.readers[-1].position)
-        if match["inline"] or match["bracketed"]:
-            group = "inline" if match["inline"] else "bracketed"
-            if "`" in match[group].strip("`") or "<!--" in match[group]:  # a price, and not a formula
-                return match.start() + 1
-            document.add(Math(document.tokens(self.source, *match.span(group)), is_inline=True))
+        if kind == "definition":
+            return self._define(start)
+        if kind == "inline" and _is_price(match[kind], self.text[end : end + 1]):
+            return start + 1
+        if kind == "directive":
+            page.add_directive(match[kind], self.source.place(start))
+        elif kind == "file":
+            self._include(match[kind], self.source.place(start), "include")
+        elif kind in ("inline", "bracketed", "quoted", "role"):
+            self._add(start, *match.span(kind), is_inline=True)
         return end
 
-    def _is_in_list(self, position: int) -> bool:
-        """Whether indented text belongs to a list or a box, and so is no code."""
-        for line in self.text[self._list_seen_at : position].split("\n"):
-            if line.strip() and not line.startswith(("  ", "\t")) or re.match(r" {2,3}([-*+]|\d+\.) ", line):
-                self._in_list = _HOLDS_INDENTED_TEXT.match(line) is not None
-        self._list_seen_at = position
-        return self._in_list or not self.text[:1].strip()
+    def _is_formula(self, environment: str) -> bool:
+        return bool(_FORMULAS.fullmatch(environment)) or (
+            rf"\end{environment}" in self.page.macros.table and environment not in ("subequations", "appendices")
+        )
 
-    def _fence(self, match: re.Match[str]) -> int:
-        language = match["language"].strip()
-        closer = self._find(rf"^[ \t>]*{match['fence']}{match['fence'][0]}*[ \t]*$", match.end())
-        if language in ("math", "{math}") and closer:
-            options = re.compile(r"(?:\s*:[\w-]+:.*)*").match(self.text, match.end(), closer.start())
-            label = re.search(r":label:\s*(\S+)", options[0]) if options else None
-            self._add(options.end() if options else match.end(), closer.start(), "", label[1] if label else None)
-        elif closer is None:
-            self.document.warnings.append(
-                f"{self.source.place(match.start())}: this code fence is never closed, so what follows is not checked"
-            )
-        return closer.end() if closer else len(self.text)
+    def _colons(self, match: re.Match[str]) -> int:
+        info = match["colons"].strip(": \t")
+        if re.match(r"\{(math|include|code[\w-]*)\}", info):
+            closer = self._next(r"^[ \t>]*:{3,}[ \t]*$", match.end())
+            self._fence(info, match.start(), closer.start() if closer else len(self.text), closer is not None)
+            return closer.end() if closer else len(self.text)
+        if not info:
+            self._close()
+            return match.end()
+        self._open(info)
+        return _end_of_options(self.text, match.end() + 1)
 
     def _display(self, match: re.Match[str]) -> int:
         name = match["environment"]
-        ending = rf"\end{{{name}}}" if name else match["display"].replace("[", "]")
-        closer = self._find(re.escape(ending), match.end())
-        limit = closer.start() if closer else 0
-        if closer is None or _SENTENCE_AFTER_BLANK.search(self.text, match.end(), limit):
-            if name or match[0] == "$$":  # a lone \[ is an escaped bracket
-                self.document.add(Fault(self.source.place(match.start()), match[0], "this display is never closed"))
-            return match.end()
+        closer = self._next(re.escape(rf"\end{{{name}}}") if name else _closer(_DISPLAYS, match[0]), match.end())
+        prose = self._next(_NO_FORMULA, match.end())
+        if closer is None or (prose and prose.start() < closer.start()):
+            if match[0] != r"\[" or re.match(r"[^]]{0,200}=", self.text[match.end() : match.end() + 201]):
+                self.page.add(Fault(self.source.place(match.start()), match[0], "this display is never closed"))
+            return match.end()  # a lone \[ is an escaped bracket
         label = _LABEL_AFTER.match(self.text, closer.end())
-        start, end = (match.start(), closer.end()) if name else (match.end(), limit)
-        inner = re.compile(r"\\begin\{(align|eqnarray|gather|multline|flalign)(?:at)?\*?\}").search(
-            self.text, start, end
-        )
-        self._add(start, end, inner[1] if inner else "", label and (label[1] or label[2]))
+        start, end = (match.start(), closer.end()) if name else (match.end(), closer.start())
+        is_inline = match[0] == "$$" and not label and self._is_in_sentence(match.start(), closer.end())
+        self._add(match.start(), start, end, label and (label[1] or label[2]), is_inline)
         return (label or closer).end()
 
-    def _add(self, start: int, end: int, environment: str, label: str | None) -> None:
+    def _is_in_sentence(self, start: int, end: int) -> bool:
+        """kramdown sets $$ in a line of words inline. Where the dialect is not known, so is a value or a range."""
+        before = self.text[max(self._starts[bisect_right(self._starts, start) - 1], start - 200) : start]
+        after, formula = self.text[end : end + 200].partition("\n")[0], self.text[start + 2 : end - 2]
+        if (
+            self._is_snippet
+            or "\n" in formula
+            or not re.search(r"[A-Za-z]{2}", re.sub(r"<[^<>]*>|\$\$.*\$\$", "", before))
+        ):
+            return False
+        is_setting = len(formula) < 200 and _SETTING.fullmatch(formula) is not None
+        return bool(after.strip()) and (is_setting or (self._is_kramdown and r"\\" not in formula))
+
+    def _add(self, opener: int, start: int, end: int, label: str | None = None, is_inline: bool = False) -> None:
         text = written = self.text[start:end]
-        if re.search(r"^[ \t]*>[^\n]*\Z", self.text[max(0, start - 500) : start], re.MULTILINE):
-            text = re.sub(r"(?<=\n)[ \t]*>(?: ?>)*", lambda quote: " " * len(quote[0]), text)
+        line = self._starts[bisect_right(self._starts, opener) - 1]
+        prefix = re.match(r"(?:[ \t>]|[-*+] |\d+[.)] )*", self.text[line : line + 100])
+        if prefix and (quotes := prefix[0].count(">")):
+            text = re.sub(rf"(?m)^(?:[ \t]*>){{1,{quotes}}}", lambda mark: " " * len(mark[0]), text)
+            text = written[:1] + text[1:] if self.text[start - 1] != "\n" else text
+        doubt = ""
+        if (is_escaped := self.text.startswith("\\\\", opener)) or _DOUBLED.search(text):
+            text = re.sub(
+                r"\\\\\\\\|\\\\(?=[^\s&[])", lambda pair: pair[0][len(pair[0]) // 2 :].rjust(len(pair[0])), text
+            )
+            doubt = "" if is_escaped else "some renderers read its doubled backslashes as single ones, and some do not"
         text = _ESCAPES.sub(lambda escape: _UNESCAPED.get(escape[0], "").rjust(len(escape[0])), text)
-        source = self.source if text == written else _Excerpt(self.source, start, text)
-        tokens = self.document.tokens(source, start, end) if text == written else self.document.tokens(source)
-        self.document.add(Math(tokens, False, environment, label=label))
+        if text == written:
+            tokens = self.page.tokens(self.source, start, end)
+        else:
+            tokens = self.page.tokens(_Excerpt(self.source, start, text))
+        self.page.take_directives()
+        rows = _ROWS.search(text_of(tokens)) if r"\begin" in text else None
+        is_inline = is_inline and not rows and r"\begin{aligned}" not in text
+        self.page.add(Math(_with_labels(tokens), is_inline, rows[1] if rows else "", (), label, doubt))
+
+
+def _closer(closers: dict[str, str], opener: str) -> str:
+    return next(closer for pattern, closer in closers.items() if re.match(pattern, opener))
+
+
+def _end_of_options(text: str, start: int) -> int:
+    match = _OPTIONS.match(text, start)
+    return match.end() if match else start
+
+
+def _is_price(inside: str, following: str) -> bool:
+    """Whether the dollar sign before this text opens no formula."""
+    is_amount = inside[0].isdigit() and (following == "$" or bool(re.fullmatch(r"[^\\=]* [a-z]{2}[^\\=]*", inside)))
+    return is_amount or (following == "$" and inside[-1].isspace()) or "`" in inside or "<!--" in inside
+
+
+def _with_labels(tokens: list[Token]) -> list[Token]:
+    """bookdown writes a label as `(\\#eq:name)`."""
+    result: list[Token] = []
+    in_label = False
+    for token in tokens:
+        if token.text == r"\#" and result and result[-1].text == "(":
+            result[-1], token, in_label = result[-1]._replace(text=r"\label"), token._replace(text="{"), True
+        elif token.text == ")" and in_label:
+            token, in_label = token._replace(text="}"), False
+        result.append(token)
+    return result
 
 
 class _Excerpt(Source):

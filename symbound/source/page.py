@@ -1,43 +1,65 @@
 """The blocks of a document, as its reader finds them."""
 
 import re
+from dataclasses import replace
+from functools import cache
 
 from symbound.errors import InputError
 from symbound.source.blocks import Block, Document, Fault, Given, Math, Words
+from symbound.source.conditionals import Conditionals
+from symbound.source.counters import Counters
+from symbound.source.definitions import Definitions
+from symbound.source.formulas import FormulaReader
+from symbound.source.includes import Files, Includes, package
 from symbound.source.lexer import Place, Source, Token
 from symbound.source.limits import MAX_DISPLAY
-from symbound.source.macros import Macros
-from symbound.source.stream import Stream
+from symbound.source.macros import Macro, Macros
+from symbound.source.stream import IN_PACKAGE, Stream
+
+
+@cache
+def _standard_macros() -> dict[str, Macro]:
+    page = Page({})
+    for name in ("latex", "common"):
+        known = dict(page.macros.table)
+        with page.macros.stream.opened(package(name) or Source(name, "")) as reader:
+            reader.pattern = IN_PACKAGE
+            list(iter(page.macros.next, None))
+    table = page.macros.table
+    return {name: replace(table[name], is_default=name not in known and "@" not in name) for name in table}
 
 
 class Page:
-    def __init__(self) -> None:
+    def __init__(self, table: dict[str, Macro] | None = None) -> None:
         self.title = ""
-        self.macros = Macros(Stream())
-        self.warnings = self.macros.warnings
-        self._blocks: list[Block] = []
+        self.blocks: list[Block] = []
+        self.macros, self.files = Macros(Stream()), Files()
+        self.macros.table.update(_standard_macros() if table is None else table)
+        self.unfollowed = self.macros.unfollowed
+        self.counters, self.includes = Counters(self.macros), Includes(self.macros, self.files)
+        Definitions(self.macros)
+        Conditionals(self.macros).add_test(r"\if@found", self.includes.exists)
         self._words: list[str] = []
 
     def document(self) -> Document:
         self.take_directives()
-        self._end_words()
-        return Document(self.title, self._blocks, self.warnings, self.expand)
+        self.end_words()
+        return Document(self.title, self.blocks, list(dict.fromkeys(self.unfollowed)), self.expand)
 
     def add_prose(self, text: str) -> None:
         if text:
             self._words.append(text)
 
-    def _end_words(self) -> None:
+    def end_words(self) -> None:
         if self._words:
-            self._blocks.append(Words("".join(self._words)))
+            self.blocks.append(Words("".join(self._words)))
             self._words = []
 
     def add(self, block: Block) -> None:
-        self.take_directives()
-        self._end_words()
+        self.end_words()
         if isinstance(block, Math) and len(block.tokens) > MAX_DISPLAY:
             block = Fault(block.tokens[0].place, "", f"this display has more than the limit of {MAX_DISPLAY:,} tokens")
-        self._blocks.append(block)
+        self.blocks.append(block)
 
     def add_directive(self, text: str, place: Place) -> None:
         match = re.match(r"\s*given\b:?(.*)", text, re.DOTALL | re.IGNORECASE)
@@ -47,19 +69,27 @@ class Page:
             if hypothesis := re.sub(r"^\s*(symbound\s*:\s*)?given\b", "", line).strip():
                 self.add(Given(self.expand(hypothesis, str(place)), place))
 
-    def take_directives(self) -> None:
-        directives, self.macros.stream.directives = self.macros.stream.directives, []
-        for text, place in directives:
-            self.add_directive(text, place)
+    def take_directives(self, before: Token | None = None) -> None:
+        """Those that have been read, but for the ones that stand after a token."""
+        directives = self.macros.stream.directives
+        while directives and not (
+            before and directives[0].source is before.source and directives[0].start > before.start
+        ):
+            text, source, start = directives.popleft()
+            self.add_directive(text, source.place(start))
 
     def tokens(self, source: Source, start: int = 0, end: int | None = None) -> list[Token]:
-        self.macros.stream.open(source, start, end)
-        tokens = list(iter(self.macros.next, None))
-        self.macros.stream.readers.pop()
+        depth = len(self.macros.branches)
+        with self.macros.stream.opened(source, start, end):
+            tokens = FormulaReader(self.macros, self.counters).read().tokens
+        self.macros.close_branches(depth)
         return tokens
 
     def expand(self, hypothesis: str, place: str) -> list[Token]:
-        tokens = self.tokens(Source(place, hypothesis.strip().strip("$")))
+        try:
+            tokens = self.tokens(Source(place, hypothesis.strip().strip("$")))
+        except RecursionError:
+            raise InputError(f"{place}: its macros are nested too deeply") from None
         for token in tokens:
             if token.fault:
                 raise InputError(f"{place}: {token.fault}")

@@ -1,16 +1,28 @@
-"""TeX's tokens, each with the place where it was written."""
+"""TeX's tokens from a stack of sources, and the arguments that they make up."""
 
 import re
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from symbound.errors import InputError
-from symbound.source.lexer import PARAGRAPH, TOKEN, Place, Source, Token
+from symbound.source.lexer import PARAGRAPH, TOKEN, Source, Token, token_of
 from symbound.source.limits import MAX_TOKENS
 
-_TOKEN_IN_PACKAGE = re.compile(r"\\[A-Za-z@]+|" + TOKEN.pattern, re.DOTALL)
+IN_PACKAGE = re.compile(r"\\[A-Za-z@]+|" + TOKEN.pattern, re.DOTALL)
+IN_EXPL3 = re.compile(r"\\[A-Za-z@_:]+|" + TOKEN.pattern, re.DOTALL)
 _PROSE = re.compile(r"[^\\%${}]+")
 _GIVEN = re.compile(r"%+\s*symbound\s*:(.*)", re.IGNORECASE)
+
+
+class Directive(NamedTuple):
+    """A comment that is addressed to symbound."""
+
+    text: str
+    source: Source
+    start: int
 
 
 @dataclass
@@ -20,39 +32,57 @@ class Reader:
     source: Source
     position: int
     end: int
-    in_package: bool = False  # @ is a letter
+    pattern: re.Pattern[str] = TOKEN
     pending: list[Token] = field(default_factory=list)
+    is_included: bool = False  # what includes it goes on at its end
+    is_silent: bool = False  # only its definitions count
+    folders: tuple[str, ...] = ()  # of the \import commands round it, the innermost first
+    options: Sequence[str] | None = None  # of a package, where they are known
+    branches: int = 0  # conditionals that were open at its start
+
+
+def text_of(tokens: Sequence[Token]) -> str:
+    return "".join(token.text for token in tokens).strip()
+
+
+def is_word(text: str) -> bool:
+    """Whether this is a command after which TeX skips spaces."""
+    return text[:1] == "\\" and (text[-1].isalpha() or len(text) > 2)
 
 
 class Stream:
-    """The tokens of a stack of sources. Comments are dropped, but for those addressed to symbound."""
-
     def __init__(self) -> None:
         self.readers: list[Reader] = []
-        self.directives: list[tuple[str, Place]] = []
-        self.pushed = 0  # tokens produced since one last came from a source
+        self.directives: deque[Directive] = deque()
         self._spent = 0
 
-    def open(self, source: Source, start: int = 0, end: int | None = None, in_package: bool = False) -> None:
-        self.readers.append(Reader(source, start, len(source.text) if end is None else end, in_package))
+    @contextmanager
+    def opened(self, source: Source, start: int = 0, end: int | None = None) -> Iterator[Reader]:
+        depth = len(self.readers)
+        self.readers.append(Reader(source, start, len(source.text) if end is None else end))
+        yield self.readers[-1]
+        del self.readers[depth:]
+
+    @contextmanager
+    def only(self, tokens: Sequence[Token]) -> Iterator[None]:
+        """Read these tokens with nothing after them."""
+        reader = self.readers[-1]
+        with self.opened(reader.source, reader.position, reader.position):
+            self.push(tokens)
+            yield
 
     def take(self) -> Token | None:
         """The next token of the innermost source, or None at its end."""
         reader = self.readers[-1]
         if reader.pending:
             return reader.pending.pop()
-        self.pushed = 0
-        pattern = _TOKEN_IN_PACKAGE if reader.in_package else TOKEN
-        while match := pattern.match(reader.source.text, reader.position, reader.end):
-            text, reader.position = match[0], match.end()
+        while match := reader.pattern.match(reader.source.text, reader.position, reader.end):
+            reader.position = match.end()
             self.spend(1)
-            if text[0] == "%":
-                if directive := _GIVEN.match(text):
-                    self.directives.append((directive[1], reader.source.place(match.start())))
-                continue
-            if text.isspace():
-                text = PARAGRAPH if text.count("\n") > 1 else " "
-            return Token("\\ " if text == "\\\n" else text, reader.source, match.start(), match.end())
+            if match[0][0] != "%":
+                return token_of(match, reader.source)
+            if directive := _GIVEN.match(match[0]):
+                self.directives.append(Directive(directive[1], reader.source, match.start()))
         return None
 
     def push(self, tokens: Sequence[Token]) -> None:
@@ -67,6 +97,21 @@ class Stream:
                 f"the limit of {MAX_TOKENS:,} tokens"
             )
 
+    @property
+    def position(self) -> int:
+        reader = self.readers[-1]
+        return reader.pending[-1].start if reader.pending else reader.position
+
+    def forget(self, start: int, end: int) -> None:
+        """Drop the hypotheses in a stretch that is not printed."""
+        if self.directives and self.directives[-1].start >= start:
+            source = self.readers[-1].source
+            later = []
+            while self.directives and self.directives[-1].source is source and self.directives[-1].start >= start:
+                later.append(self.directives.pop())
+            self.spend(len(later))
+            self.directives.extend(directive for directive in reversed(later) if directive.start >= end)
+
     def prose(self) -> str:
         """The plain text that comes next, in one piece."""
         reader = self.readers[-1]
@@ -75,49 +120,95 @@ class Stream:
         reader.position = match.end()
         return match[0]
 
-    def skip_past(self, pattern: str) -> bool:
-        """Pass over raw text, as `verbatim` does. False if the pattern never comes."""
+    def skip_to_end(self, names: Sequence[str]) -> bool:
+        """Pass over raw text, as `verbatim` does, up to the \\end of one of these. False if none comes."""
         reader = self.readers[-1]
-        match = re.compile(pattern).search(reader.source.text, reader.position, reader.end)
-        reader.position = match.end() if match else reader.end
+        ending = re.compile(rf"\\end\s*\{{({'|'.join(map(re.escape, names))})\}}")
+        while reader.pending:
+            if reader.pending[-1].text == r"\end" and ending.match(text_of(reader.pending[:-50:-1])):
+                return True
+            reader.pending.pop()
+        match = ending.search(reader.source.text, reader.position, reader.end)
+        reader.position = match.start() if match else reader.end
         return match is not None
+
+    def peek(self) -> Token | None:
+        """The token that comes next, after any spaces. Nothing is taken."""
+        seen = []
+        while token := self.take():
+            seen.append(token)
+            if token.text != " ":
+                break
+        self.push(seen)
+        return token
+
+    def visible(self) -> Token | None:
+        while (token := self.take()) and token.text == " ":
+            pass
+        return token
 
     def accept(self, text: str, spaces: bool = True) -> Token | None:
         """Take the next token, after any spaces, if it is this one."""
-        seen = []
-        while token := self.take():
-            if token.text == text:
-                return token
-            seen.append(token)
-            if token.text != " " or not spaces:
-                break
-        self.push(seen)
-        return None
+        if spaces and text != " ":
+            return self.visible() if (token := self.peek()) and token.text == text else None
+        if (token := self.take()) and token.text != text:
+            self.push([token])
+            return None
+        return token
 
     def argument(self) -> list[Token]:
         """One token, or a group without its braces."""
-        while (token := self.take()) and token.text == " ":
-            pass
-        if token is None:
-            return []
-        return self._enclosed(token, "}") if token.text == "{" else [token]
+        token = self.visible()
+        if token and token.text == "}":
+            self.push([token])
+        return (
+            [] if token is None or token.text == "}" else self._enclosed(token, "}") if token.text == "{" else [token]
+        )
 
-    def option(self) -> list[Token] | None:
-        opener = self.accept("[")
-        return self._enclosed(opener, "]") if opener else None
+    def option(self, opener: str = "[", closer: str = "]", spaces: bool = True) -> list[Token] | None:
+        token = self.accept(opener, spaces)
+        return self._enclosed(token, closer) if token else None
 
     def _enclosed(self, opener: Token, closer: str) -> list[Token]:
         tokens: list[Token] = []
-        depth = 0
+        braces = brackets = 0
+        nests = opener.text not in ("{", closer)
         while token := self.take():
-            if depth <= 0 and token.text == closer:
+            if braces == 0 and token.text == closer and brackets == 0:
                 return tokens
             tokens.append(token)
-            depth += (token.text == "{") - (token.text == "}")
+            if braces == 0 and nests:
+                brackets += (token.text == opener.text) - (token.text == closer)
+            braces += (token.text == "{") - (token.text == "}")
+            if closer != "}" and (braces < 0 or (braces == 0 and token.text == PARAGRAPH and len(tokens) > 2000)):
+                break
+        return self._unclosed(tokens, opener, f"this {opener.text} is never closed")
+
+    def until(self, use: Token, ending: Sequence[str], opening: Sequence[str] = ()) -> list[Token]:
+        """The tokens up to and with an ending outside braces. Each `opening` on the way takes an ending of its own."""
+        tokens: list[Token] = []
+        texts: list[str] = []
+        braces = depth = 0
+        while braces >= 0 and (token := self.take()):
+            tokens.append(token)
+            if token.text != " " or " " in ending:
+                texts.append(token.text)
+            outside = min(braces, braces := braces + (token.text == "{") - (token.text == "}")) == 0
+            if outside and opening and texts[-len(opening) :] == list(opening):
+                depth += 1
+            elif outside and texts[-len(ending) :] == list(ending) and (depth := depth - 1) < 0:
+                return tokens
+        return self._unclosed(tokens, use, f"the argument of {use.text} never ends")
+
+    def _unclosed(self, tokens: list[Token], opener: Token, fault: str) -> list[Token]:
         self.spend(len(tokens))
         self.push(tokens)
-        return [opener._replace(text="", fault=f"this {opener.text} is never closed")]
+        return [opener._replace(text="", fault=fault)]
 
     def word(self) -> str:
         """An argument as text."""
-        return "".join(token.text for token in self.argument()).strip()
+        return text_of(self.argument())
+
+    def texts(self) -> tuple[str, ...]:
+        """An argument without its places."""
+        return tuple(token.text for token in self.argument())

@@ -1,256 +1,249 @@
-"""Finding the formulas of a LaTeX document, through the files that it includes."""
+"""Finding the formulas of a LaTeX document, and the prose between them."""
 
-import os
 import re
-from pathlib import Path
+from typing import NamedTuple
 
-from symbound.errors import InputError
-from symbound.source.blocks import Boundary, Fault, Heading, Math
-from symbound.source.files import PathLike, read_text
+from symbound.source.blocks import Boundary, Fault, Heading, Math, Words
+from symbound.source.formulas import CLOSERS, HEADINGS, OPENERS, FormulaReader
 from symbound.source.lexer import PARAGRAPH, Source, Token
-from symbound.source.limits import MAX_INPUTS, MAX_TEXT_BYTES
-from symbound.source.numbering import DISPLAYS, Numbering
 from symbound.source.page import Page
+from symbound.source.standard import BUILT_IN, INNER_LAYOUTS, MATH_ONLY, VERBATIM
+from symbound.source.stream import IN_PACKAGE, is_word, text_of
 
-_VERBATIM = re.compile(r"([BL]?[Vv]erbatim|lstlisting|minted|comment|filecontents|alltt|tikzpicture)\*?")
-_HEADINGS = {r"\part", r"\chapter", r"\section", r"\subsection", r"\subsubsection"}
-_INPUTS = {r"\input", r"\include", r"\subfile", r"\import", r"\subimport"}
-_OPENS_GROUP, _CLOSES_GROUP = ("{", r"\begingroup", r"\bgroup"), ("}", r"\endgroup", r"\egroup")
 _OPTIONS = re.compile(r"[ \t]*\n?[ \t]*(\*|\[[^]]*\]\s*)*")  # what may stand between a command and its argument
-_NOT_PROSE = {r"\label", r"\ref", r"\eqref", r"\cref", r"\Cref", r"\cite", r"\citep", r"\citet"}
-_ENDS_WITH_ITS_ARGUMENT = {r"\begin", r"\end", r"\documentclass", *_HEADINGS, *_NOT_PROSE}
+_NOT_PROSE = {r"\label", r"\ref", r"\eqref", r"\cref", r"\Cref", r"\cite", r"\citep", r"\citet", r"\phantom"}
+_WITH_VERBATIM = {r"\verb", r"\lstinline", r"\url", r"\href"}
+_VERBATIM_ARGUMENT = re.compile(r"\*?(?:\[[^]\n]{0,200}\])?(?:\{[^}\n]{0,2000}\}|(\S).{0,2000}?\1)")
+_DELIMITERS = {r"\[": r"\]", r"\(": r"\)", r"\begin{math}": r"\end{math}"}
+_DELIMITERS |= {rf"\begin{{{name}}}": rf"\end{{{name}}}" for name in INNER_LAYOUTS}
+_RELATIONS = {"=", "<", ">", r"\le", r"\leq", r"\ge", r"\geq"}
+_ARITHMETIC = re.compile(r"\^|&\s?=|(?<![\w.-])[A-Za-z] ?[-+] ?[A-Za-z0-9](?![\w-])")
+_LAYOUT = re.compile(rf"\\begin\{{({'|'.join(INNER_LAYOUTS)})\}}")
 
 
-def read_macro_file(document: Page, path: PathLike) -> None:
-    """Take the definitions from a file, and from those that it includes, and nothing else."""
-    reader = TexReader(document, os.path.dirname(path))
-    reader.read(Source(os.fspath(path), read_text(path)), definitions_only=True)
+class _Environment(NamedTuple):
+    name: str
+    kind: str  # of its boundaries. A box has none
+    start: int  # among the blocks
+    is_defined: bool
 
 
 class TexReader:
-    def __init__(self, document: Page, folder: str) -> None:
-        self.document, self.folder = document, folder
-        self.macros, self.stream = document.macros, document.macros.stream
-        self.numbering = Numbering()
-        self._open_files: list[tuple[str, bool]] = []  # the real path, and whether only definitions count
-        self._packages: set[str] = set()
-        self._inputs = self._size = 0
-        self._braces: list[bool] = []  # for each open one in prose, whether it is a group and no argument
-        self._after_command = False
+    def __init__(self, page: Page) -> None:
+        self.page, self.macros, self.stream = page, page.macros, page.macros.stream
+        self._environments: list[_Environment] = []
+        self._command: Token | None = None  # an unknown one, whose arguments may come next
+        self._owners: list[Token | None] = []  # for each open brace, the command whose argument it is
+        self._in_preamble = self._has_begun = False
+        self._sign: Token | None = None  # of mathematics in this paragraph's prose
+        self._has_relation = False
 
     def read(self, source: Source, definitions_only: bool = False) -> None:
-        self._open(source, definitions_only)
-        while self._open_files:
-            prose = self.stream.prose()
-            self.document.add_prose("" if self._open_files[-1][1] else prose.replace("~", " "))
-            self._after_command &= _OPTIONS.fullmatch(prose) is not None
-            token = self.stream.take()
-            if token is None:
-                self.stream.readers.pop()
-                self._open_files.pop()
-            elif token.text[:1] == "\\" and self.macros.obey(token):
-                self.numbering.known &= r"\theequation" not in self.macros
-                self._after_command = False
-            elif token.text in _INPUTS or token.text in (r"\usepackage", r"\RequirePackage"):
-                self._include(token)
-            elif token.text == r"\endinput":
-                self._end_file()
-            elif not self._open_files[-1][1]:
-                self._in_prose(token)
-            self.document.take_directives()
+        page, stream = self.page, self.stream
+        page.files.start(source.file)
+        with stream.opened(page.files.counted(source)) as reader:
+            reader.is_silent = definitions_only
+            if source.file.endswith((".sty", ".cls")):
+                reader.pattern = IN_PACKAGE
+            while True:
+                start = stream.position
+                if prose := stream.prose():
+                    self._prose(Token(prose, stream.readers[-1].source, start, start + len(prose)))
+                if (token := self.macros.next()) is None:
+                    if not self._run_hook(Token("", source, reader.end, reader.end)):
+                        break
+                    continue
+                if stream.directives:
+                    page.take_directives(token)
+                self._take(token)
+            page.take_directives()
+        self._end_paragraph()
+        self.macros.close_branches(0)
+        for counter in ("equation", "chapter", "section", "subsection") if definitions_only else ():
+            page.counters.set(counter, 0)
 
-    def _open(self, source: Source, definitions_only: bool) -> None:
-        self._size += len(source.text)
-        if self._size > MAX_TEXT_BYTES:
-            raise InputError(f"{source.file}: the document is larger than the limit of {MAX_TEXT_BYTES // 10**6} MB")
-        self._open_files.append((os.path.realpath(source.file), definitions_only))
-        self.stream.open(source, in_package=source.file.endswith((".sty", ".cls")))
+    def _run_hook(self, token: Token) -> bool:
+        hook = self.macros.table[r"\@begindocumenthook"].body
+        self.macros.put(token, [r"\gdef", r"\@begindocumenthook", "{", "}", *hook] if hook else [])
+        return bool(hook)
 
-    def _end_file(self) -> None:
-        reader = self.stream.readers[-1]
-        reader.pending.clear()
-        reader.position = reader.end
-
-    def _in_prose(self, token: Token) -> None:
-        text, stream = token.text, self.stream
-        is_argument, self._after_command = (
-            self._after_command,
-            text[:1] == "\\" and text[1:].isalpha() and text not in _ENDS_WITH_ITS_ARGUMENT,
-        )
+    def _take(self, token: Token) -> None:
+        text, is_silent = token.text, self.stream.readers[-1].is_silent
+        command, self._command = self._command, None
         if token.fault:
-            self.document.add(Fault(token.place, text, token.fault))
-        elif text in self.macros and not token.final:
-            if self.macros.discards_arguments(text) or self.macros.shapes_document(text):
-                self.macros.expand(token)
-        elif text == "$":
+            if not is_silent or (text and not self._has_begun):
+                self.page.add(Fault(token.place, text.strip() or _written(token), token.fault))
+        elif text == "{":
+            self._owners.append(command)
+            self.macros.groups[-1].argument_of = command
+        elif text == "}":
+            self._command = self._owners.pop() if self._owners else None
+        elif text[:1] != "\\" and text != "$":
+            self._command = command
+            self._prose(token)
+        elif not self._structure(token) and not is_silent and not self._mathematics(token):
+            self._other(token)
+        if is_word(text) and text not in BUILT_IN and re.fullmatch(r"\\[A-Za-z@]+", text):
+            self._command = token
+
+    def _structure(self, token: Token) -> bool:
+        """See to what counts even where nothing is printed. False if the token is something else."""
+        text, stream = token.text, self.stream
+        name = text[7:-1] if text.startswith(r"\begin{") else ""
+        if text == r"\@preamble":
+            self._in_preamble = True
+        elif text == r"\begin{document}":
+            self._in_preamble, self._has_begun = False, True
+            self._run_hook(token)
+        elif text == r"\end{document}":
+            if not self.macros.doubt:
+                self.page.includes.end_file()
+        elif text == r"\newtheorem":
+            self.macros.put(token, [r"\@newtheorem"])
+        elif text in _WITH_VERBATIM:
+            reader = stream.readers[-1]
+            if not reader.pending and (match := _VERBATIM_ARGUMENT.match(reader.source.text, reader.position)):
+                reader.position = match.end()
+        elif text.startswith(r"\begin:") or (name and text not in OPENERS and text not in _DELIMITERS):
+            self._begin(token, name or text[7:], is_defined=not name)
+        elif text.startswith((r"\end:", r"\end{")) and text not in CLOSERS:
+            self._end(text[5:].removesuffix("}"))
+        elif text in (r"\comment", r"\verbatim") and self._environments and self._environments[-1].is_defined:
+            self._skip(token, [self._environments[-1].name])
+        else:
+            return False
+        return True
+
+    def _mathematics(self, token: Token) -> bool:
+        text, stream = token.text, self.stream
+        if text == "$":
             self._formula(token, "$$" if stream.accept("$", spaces=False) else "$")
-        elif text in (r"\[", r"\("):
-            self._formula(token, r"\]" if text == r"\[" else r"\)")
-        elif text == r"\begin":
-            self._begin(token, stream.word())
-        elif text == r"\end":
-            self._end(token, stream.word())
-        elif text in _OPENS_GROUP:
-            self._braces.append(text != "{" or not is_argument)
-            if self._braces[-1]:
-                self.macros.enter_group()
-        elif text in _CLOSES_GROUP:
-            if self._braces and self._braces.pop():
-                self.macros.leave_group()
-            else:
-                self._after_command = True
-        elif text in (r"\verb", r"\lstinline", r"\url", r"\href"):
-            self._skip_verbatim_argument()
-        elif text in _HEADINGS or text == r"\title":
+        elif text in _DELIMITERS:
+            self._formula(token, _DELIMITERS[text], layout[1] if (layout := _LAYOUT.match(text)) else "")
+        elif environment := OPENERS.get(text):
+            if environment.startswith(("IEEE", "dmath")):
+                stream.option(spaces=False)
+            if environment.startswith("IEEE") or "alignat" in environment:
+                stream.argument()
+            self._formula(token, rf"\end{{{environment}}}", environment)
+        elif text == r"\ensuremath":
+            stream.push([token._replace(text=r"\(", final=True), *stream.argument(), token._replace(text=r"\)")])
+        elif text in CLOSERS and not self._in_preamble:
+            self.page.unfollowed.append(f"{token.place}: a display ends here whose start was not found")
+        else:
+            return False
+        return True
+
+    def _other(self, token: Token) -> None:
+        text = token.text
+        if text in HEADINGS or text == r"\title":
             self._heading(text[1:])
         elif text in _NOT_PROSE:
-            stream.argument()
-        elif text[0] == "\\":
-            self._count(text)
-        else:
-            self.document.add_prose(text)
+            self.stream.argument()
+        elif text in MATH_ONLY:
+            self._sign, self._has_relation = self._sign or token, self._has_relation or text in _RELATIONS
 
-    def _skip_verbatim_argument(self) -> None:
-        reader = self.stream.readers[-1]
-        argument = re.compile(r"\*?(?:\[[^]\n]{0,200}\])?(?:\{[^}\n]{0,2000}\}|(\S).{0,2000}?\1)")
-        if not reader.pending and (match := argument.match(reader.source.text, reader.position)):
-            reader.position = match.end()
+    def _prose(self, token: Token) -> None:
+        if self._command and not _OPTIONS.fullmatch(token.text):
+            self._command = None
+        if self.stream.readers[-1].is_silent:
+            return
+        self.page.add_prose(token.text.replace("~", " "))
+        start = token.start
+        for at, paragraph in enumerate(token.text.split(PARAGRAPH)):
+            if at:
+                self._end_paragraph()
+            self._has_relation |= "=" in paragraph
+            if not self._sign and (match := _ARITHMETIC.search(paragraph)):
+                self._sign = token._replace(start=start + match.start())
+            start += len(paragraph) + len(PARAGRAPH)
+
+    def _end_paragraph(self) -> None:
+        """A relation with a sign that only formulas have shows a display whose commands were not known."""
+        if self._sign and self._has_relation and not self._in_preamble:
+            cause = "this looks like mathematics, but stands in no display that is known"
+            self.page.unfollowed.append(f"{self._sign.place}: {cause}")
+        self._sign, self._has_relation = None, False
 
     def _heading(self, level: str) -> None:
         starred = self.stream.accept("*")
         self.stream.option()
         words = re.sub(r"\\(label|thanks)\{[^{}]*\}|\\[A-Za-z]+|[\\{}$~]", " ", self.stream.word())
         if level == "title":
-            self.document.title = " ".join(words.split())
+            self.page.title = " ".join(words.split())
             return
-        self.document.add(Heading(" ".join(words.split())))
+        self.page.add(Heading(" ".join(words.split())))
         if not starred:
-            self.numbering.start(level)
+            self.page.counters.step(level)
 
-    def _count(self, command: str) -> None:
-        """The commands that bear on equation numbers."""
-        stream, numbering = self.stream, self.numbering
-        if command == r"\appendix":
-            numbering.start_appendix()
-        elif command == r"\documentclass":
-            stream.option()
-            if stream.word() in ("book", "report", "memoir", "scrbook", "scrreprt"):
-                numbering.within = "chapter"
-        elif command in (r"\numberwithin", r"\counterwithin"):
-            counter, within = stream.word(), stream.word()
-            if counter == "equation":
-                numbering.within = within
-        elif command in (r"\setcounter", r"\addtocounter"):
-            counter, value = stream.word(), stream.word()
-            if counter in numbering.counters and re.fullmatch(r"-?[0-9]{1,9}", value):
-                numbering.counters[counter] = int(value) + (numbering.counters[counter] if "add" in command else 0)
+    def _begin(self, token: Token, name: str, is_defined: bool) -> None:
+        self._end_paragraph()
+        kind = name.lower().rstrip("*")
+        if rf"\name@{name}" in self.macros.table:
+            printed = self.macros.text([token._replace(text=rf"\name@{name}")]).replace(r"\protect", "")
+            printed = self.macros.table.get(printed) and self.macros.text([token._replace(text=printed)]) or printed
+            kind = " ".join(re.sub(r"\\[A-Za-z]+|[{}?]", "", printed).lower().split()) or kind
+            self.macros.put(token, [rf"\step@{name}"] if rf"\step@{name}" in self.macros.table else [])
+        is_verbatim = not is_defined and VERBATIM.fullmatch(name)
+        if is_verbatim or name == "@box" or self.stream.readers[-1].is_silent:
+            kind = ""
+        if is_verbatim:
+            self._skip(token, [name, *(outer.name for outer in self._environments[-1:] if outer.is_defined)])
+        self.page.end_words()
+        self._environments.append(_Environment(name, kind, len(self.page.blocks), is_defined))
+        if kind:
+            self.page.add(Boundary(kind, True))
 
-    def _begin(self, token: Token, name: str) -> None:
-        if self.macros.expand(token._replace(text=rf"\begin:{name}", final=False)):
+    def _skip(self, token: Token, names: list[str]) -> None:
+        start = self.stream.position
+        if not self.stream.skip_to_end(names):
+            self.page.add(Fault(token.place, rf"\begin{{{names[0]}}}", "this environment is never closed"))
+        self.stream.forget(start, self.stream.position)
+
+    def _end(self, name: str) -> None:
+        self._end_paragraph()
+        if all(environment.name != name for environment in self._environments[-20:]):
             return
-        if _VERBATIM.fullmatch(name):
-            if not self.stream.skip_past(rf"\\end\s*\{{{re.escape(name)}\}}"):
-                self.document.add(Fault(token.place, rf"\begin{{{name}}}", "this environment is never closed"))
-        elif name.rstrip("*") in DISPLAYS or name in ("aligned", "split", "gathered"):
-            self._formula(token, name)
-        elif name != "document":
-            self.macros.enter_group()
-            self.document.add(Boundary(name.lower().rstrip("*"), True))
-            if name == "subequations":
-                self.numbering.start_subequations()
+        while True:
+            environment = self._environments.pop()
+            if not self._is_one_display(environment) and environment.kind:
+                self.page.add(Boundary(environment.kind, False))
+            if environment.name == name:
+                return
 
-    def _end(self, token: Token, name: str) -> None:
-        if self.macros.expand(token._replace(text=rf"\end:{name}", final=False)):
-            return
-        self.macros.leave_group()
-        if name != "document":
-            self.document.add(Boundary(name.lower().rstrip("*"), False))
-        if name == "subequations":
-            self.numbering.end_subequations()
-        elif name == "document":
-            self._end_file()
+    def _is_one_display(self, environment: _Environment) -> bool:
+        """An environment that only sets one formula apart is no block of prose, and that formula is a display."""
+        is_box, blocks = environment.name in ("@box", "center"), self.page.blocks
+        self.page.end_words()
+        if not (is_box or environment.is_defined) or len(blocks) - environment.start > 8:
+            return False
+        inside = blocks[environment.start + bool(environment.kind) :]
+        own = [block for block in inside if not (isinstance(block, Words) and not block.text.strip(" \n.,;"))]
+        if len(own) != 1 or not isinstance(math := own[0], Math):
+            return False
+        if math.is_inline and not (is_box and any(token.text in _RELATIONS for token in math.tokens)):
+            return False
+        blocks[environment.start :] = [math._replace(is_inline=False) if block is math else block for block in inside]
+        return True
 
-    def _formula(self, opener: Token, closer: str) -> None:
-        """Read mathematics up to its closer, which is a delimiter or the name of an environment."""
-        environment = closer if closer[0].isalpha() else ""
-        if environment.rstrip("*") in ("alignat", "IEEEeqnarray"):
-            self.stream.argument()
-        with self.macros.group():
-            tokens, closed = self._mathematics(closer)
-        if closer in ("$", r"\)"):
-            if closed:
-                self.document.add(Math(tokens, is_inline=True))
-        elif closed:
-            self.document.add(Math(tokens, False, environment.rstrip("*"), self.numbering.assign(environment, tokens)))
-        else:
+    def _formula(self, opener: Token, closer: str, environment: str = "") -> None:
+        doubt = self.macros.doubt
+        reader = FormulaReader(self.macros, self.page.counters, closer, environment)
+        tokens, numbers, is_closed = reader.read()
+        if self.stream.directives and tokens:
+            self.page.take_directives(max(tokens, key=lambda token: token.start))
+        if is_closed:
+            is_inline = reader.is_inline and not _LAYOUT.search(text_of(tokens))
+            self.page.add(
+                Math(tokens, is_inline, environment.rstrip("*"), numbers, None, doubt.reason if doubt else "")
+            )
+        elif not reader.is_inline:
             shown = rf"\begin{{{environment}}}" if environment else closer.replace("]", "[")
             faults = [token.fault for token in tokens if token.fault]
-            self.document.add(Fault(opener.place, shown, faults[0] if faults else "this display is never closed"))
+            self.page.add(Fault(opener.place, shown, faults[0] if faults else "this display is never closed"))
+        elif any(token.text in _RELATIONS for token in tokens):
+            self.page.unfollowed.append(f"{opener.place}: this formula is never closed")
 
-    def _mathematics(self, closer: str) -> tuple[list[Token], bool]:
-        tokens: list[Token] = []
-        depth = 0
-        while token := self.macros.next():
-            text = token.text
-            if text == "{":
-                self.macros.enter_group()
-            elif text == "}" and depth > 0:
-                self.macros.leave_group()
-            depth += (text == "{") - (text == "}")
-            if text == closer and not closer[0].isalpha() and (text != "$" or depth <= 0):
-                return tokens, True
-            if text == "$" and closer == "$$" and self.stream.accept("$", spaces=False):
-                return tokens, True
-            written = [token]
-            if text in (r"\begin", r"\end"):
-                name = self.stream.word()
-                if self.macros.expand(token._replace(text=f"{text}:{name}", final=False)):
-                    continue
-                if text == r"\end" and name == closer:
-                    return tokens, True
-                written += [token._replace(text=letter) for letter in f"{{{name}}}"]
-                nested = text == r"\begin" and name.rstrip("*") in DISPLAYS and closer not in ("$$", r"\]")
-                text = r"\[" if nested or name == "document" else text
-            if text == r"\[" or text in _HEADINGS or (text == PARAGRAPH and closer in ("$", "$$", r"\)")):
-                self.stream.push(written)
-                break
-            tokens += written
-        return tokens, False
 
-    def _include(self, token: Token) -> None:
-        if token.text not in _INPUTS:
-            self.stream.option()
-            for package in reversed(self.stream.word().split(",")):
-                path = os.path.join(self.folder, package.strip() + ".sty")
-                if path not in self._packages and os.path.isfile(path) and self._is_inside(path):
-                    self._packages.add(path)
-                    self._open(Source(path, read_text(path)), definitions_only=True)
-            return
-        name = self._file_name()
-        if token.text in (r"\import", r"\subimport"):
-            name = os.path.join(name, self._file_name())
-        folders = (self.folder, os.path.dirname(token.source.file))
-        paths = [os.path.normpath(os.path.join(folder, name + end)) for folder in folders for end in (".tex", "")]
-        inside = [path for path in paths if self._is_inside(path)]
-        found = next((path for path in inside if os.path.isfile(path)), None)
-        if found is None:
-            cause = "was not found" if paths[0] in inside else "lies outside the document's folder"
-            self.document.add(Fault(token.place, rf"{token.text}{{{name}}}", f"{name} {cause}, so it is not checked"))
-            return
-        if any(os.path.realpath(found) == path for path, _ in self._open_files):
-            raise InputError(f"{token.place}: {token.text} loop: {found} includes itself")
-        self._inputs += 1
-        if self._inputs > MAX_INPUTS:
-            raise InputError(f"{token.place}: more than the limit of {MAX_INPUTS:,} included files")
-        self._open(Source(found, read_text(found)), self._open_files[-1][1])
-
-    def _file_name(self) -> str:
-        closers = ("}",) if self.stream.accept("{") else (" ", PARAGRAPH)
-        self.stream.accept(" ")
-        name = ""
-        while len(name) < 1000 and (token := self.macros.next()) and token.text not in closers:
-            name += token.text
-        return name.strip('" ')
-
-    def _is_inside(self, path: str) -> bool:
-        return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self.folder))
+def _written(token: Token) -> str:
+    return " ".join(token.source.text[token.start : min(token.end, token.start + 80)].split())
