@@ -47,6 +47,7 @@ class Conditionals:
             r"\if@switch": self._is_on,
             r"\if@undefined": self._is_undefined,
             r"\if@loaded": lambda: macros.word() in macros.packages or (False if macros.sees_all else None),
+            r"\if@package": lambda: stream.readers[-1].is_package,
             r"\if@then": self._ifthen,
         }
         macros.conditionals |= {
@@ -219,7 +220,7 @@ class Conditionals:
             if token is None or (is_word(token.text) and token.text not in BUILT_IN):
                 self.stream.push([token] if token else [])
                 return None
-            codes.append(token.text[0])
+            codes.append(token.text[:1])
         return codes[0] == codes[1]
 
     def _are_in_order(self) -> bool | None:

@@ -132,7 +132,7 @@ class Definitions:
 
     def _letters(self, token: Token) -> None:
         reader = self.stream.readers[-1]
-        is_package = reader.source.file.endswith((".sty", ".cls")) and token.text == r"\ExplSyntaxOff"
+        is_package = reader.is_package and token.text == r"\ExplSyntaxOff"
         reader.pattern = IN_PACKAGE if is_package else _LETTERS[token.text]
 
     def _environment(self, token: Token) -> None:
@@ -158,6 +158,8 @@ class Definitions:
     def _begin_or_end(self, token: Token) -> None:
         name, table = self.macros.word(), self.macros.table
         is_defined = all(table.get(f"\\{side}{name}", RELAX) != RELAX for side in ("", "end"))
+        if is_defined and not self.macros.mode and table[f"\\{name}"].in_package:
+            is_defined = not self.macros.is_typesetting(Macro(table[f"\\{name}"].body + table[rf"\end{name}"].body))
         mark = f"{token.text}:{name}" if is_defined else f"{token.text}{{{name}}}"
         if name == "document":
             texts = [mark]

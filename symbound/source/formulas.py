@@ -1,5 +1,6 @@
 """One formula's tokens, up to what closes it, with the numbers of its rows and without its boxes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -18,7 +19,14 @@ OPENERS = {
     for form in (rf"\begin{{{name}{star}}}", f"\\{name}{star}")
 }
 CLOSERS = {r"\]", *(form for name in OPENERS.values() for form in (rf"\end{{{name}}}", rf"\end{name}"))}
+RELATIONS = {"=", "<", ">", r"\le", r"\leq", r"\ge", r"\geq"}
 
+_ARGUMENTS = {
+    **{rf"\{size}{name}": 2 for size in ("", "d", "t") for name in ("frac", "binom")},
+    **dict.fromkeys((r"\cfrac", r"\nicefrac", r"\sfrac", r"\overset", r"\underset", r"\stackrel"), 2),
+    **{f"\\{name}": 1 for name in ("mathbf", "mathrm", "mathcal", "mathbb", "mathsf", "boldsymbol", "bm", "text")},
+    **{f"\\{name}": 1 for name in ("hat", "tilde", "bar", "vec", "dot", "underline", "underbrace", "boxed", "phantom")},
+}
 _BOXES = {r"\mbox", r"\hbox", r"\text", r"\textrm", r"\textnormal"}
 _NO_WORDS_IN = {r"\ensuremath", r"\color", r"\textcolor", r"\hspace", r"\vspace", r"\label"}
 _NO_WORDS = {" ", "~", ",", ".", ";", r"\,", r"\;", "\\ ", r"\quad", r"\centering", r"\displaystyle", *_NO_WORDS_IN}
@@ -41,6 +49,7 @@ class FormulaReader:
         self._numbers_all = self._is_numbered = environment in NUMBERED
         self._tokens: list[Token] = []
         self._numbers: list[Number] = []
+        self._wanted: list[int] = []  # for each argument still to come, how many braces are round it
         self._row = self._braces = self._environments = 0
 
     def read(self) -> Formula:
@@ -50,7 +59,7 @@ class FormulaReader:
         if self.closer:
             macros.enter_group("$")
         is_closed = not self.closer
-        while token := macros.next():
+        while token := self._next():
             if self.closer and (end := self._ends(token)) is not None:
                 if is_closed := end:
                     self._end_row(token)
@@ -62,6 +71,23 @@ class FormulaReader:
         macros.close_groups(depth)
         macros.mode = mode
         return Formula(_without_boxes(self._tokens), self._numbers, is_closed)
+
+    def _next(self) -> Token | None:
+        """A macro that is the argument of a command such as \\frac is all of it, though it has no braces."""
+        stream, wanted = self.macros.stream, self._wanted
+        while wanted and wanted[-1] > self._braces:
+            wanted.pop()
+        if wanted and wanted[-1] == self._braces and (following := stream.peek()):
+            wanted.pop()
+            stream.visible()
+            macro = None if following.final else self.macros.table.get(following.text)
+            is_whole = macro and len(macro.body) > 1 and not macro.parameters
+            stream.push(
+                [following._replace(text=text) for text in ("{", following.text, "}")] if is_whole else [following]
+            )
+        if (token := self.macros.next()) and token.text in _ARGUMENTS:
+            wanted += [self._braces] * _ARGUMENTS[token.text]
+        return token
 
     def _ends(self, token: Token) -> bool | None:
         """True for the closer, and False for what shows that there is none."""
@@ -117,6 +143,20 @@ class _Box:
     in_formula: bool = False
     has_formula: bool = False
     has_words: bool = False
+
+
+def is_all_words(tokens: Sequence[Token]) -> bool:
+    """Whether boxes with words are all that a display has, with a relation inside one of them."""
+    braces, last, has_relation = 0, "", False
+    for token in tokens:
+        text = token.text
+        if braces:
+            has_relation |= text in RELATIONS
+        elif text not in _NO_WORDS and text not in _BOXES and text not in "{}":
+            return False
+        braces += (text == "{" and (braces > 0 or last in (*_BOXES, r"\label"))) - (text == "}" and braces > 0)
+        last = last if text == " " else text
+    return has_relation
 
 
 def _without_boxes(tokens: list[Token]) -> list[Token]:

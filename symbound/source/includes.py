@@ -128,6 +128,8 @@ class Includes:
         path, cause = self.files.find(name, folders, (".tex", ""))
         if path:
             self._open(self._read(path, token)).folders = imported
+        elif self.stream.readers[-1].is_package:  # TeX has such files of its own
+            self.macros.sees_all = False
         elif name.removesuffix(".tex") not in _OF_TEX_ITSELF:
             self.macros.sees_all = False
             written = f"{token.text}{{{os.path.join(folder, name)}}}"
@@ -152,8 +154,8 @@ class Includes:
         outer = self.stream.readers[-1]
         reader = Reader(source, 0, len(source.text), is_included=True, folders=outer.folders, options=outer.options)
         reader.is_silent, reader.branches = is_silent or outer.is_silent, len(self.macros.branches)
-        is_package = source.file.endswith((".sty", ".cls"))
-        reader.pattern = IN_PACKAGE if is_package or outer.pattern is IN_PACKAGE else TOKEN
+        reader.is_package = outer.is_package or source.file.endswith((".sty", ".cls"))
+        reader.pattern = IN_PACKAGE if reader.is_package or outer.pattern is IN_PACKAGE else TOKEN
         self.stream.readers.append(reader)
         return reader
 

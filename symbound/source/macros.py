@@ -9,7 +9,7 @@ from itertools import pairwise
 from symbound.source.lexer import Token
 from symbound.source.limits import MAX_EXPANSION
 from symbound.source.parameters import Parameter, read_arguments
-from symbound.source.standard import BUILT_IN, is_kept
+from symbound.source.standard import BUILT_IN, MATH_ONLY, is_internal, is_kept, shows_display
 from symbound.source.stream import Stream, is_word, text_of
 
 UNKNOWN = r"\if?"  # a conditional whose outcome is not known. The token's `fault` says why
@@ -36,6 +36,7 @@ class Macro:
     fault: str = ""
     is_presumed: bool = field(default=False, compare=False)  # it may not be defined, but has no other meaning
     is_default: bool = field(default=False, compare=False)  # from a package that may not be loaded
+    in_package: bool = field(default=False, compare=False)
     doubt: Doubt | None = field(default=None, compare=False)  # the branch outside which it may mean something else
     other: "Macro | None" = field(default=None, compare=False)  # that other meaning
 
@@ -102,6 +103,8 @@ class Macros:
     def expand(self, use: Token) -> bool:
         """Replace a macro or an expandable command by what it stands for. False if the token is neither."""
         if not use.final and (macro := self.table.get(use.text)):
+            if macro.in_package and not self.mode and not use.text.startswith(r"\ds@") and self.is_typesetting(macro):
+                return False
             self._substitute(use, macro)
         elif command := self.expandable.get(use.text):
             command(use)
@@ -163,7 +166,7 @@ class Macros:
 
     def _abandon(self, use: Token) -> None:
         fault = f"the macro {use.text} expands without end, or to more than the limit of {MAX_EXPANSION:,} tokens"
-        self.table[use.text] = Macro((), fault=fault)
+        self.table[use.text] = Macro((), fault=fault, in_package=self.stream.readers[-1].is_package)
         pending = self.stream.readers[-1].pending
         while pending and pending[-1].start < use.end:
             pending.pop()
@@ -215,8 +218,8 @@ class Macros:
             return not (macro.final and macro.body[0] in _NOTHING)
         if name in BUILT_IN or not is_word(name) or any(name in own for own in self._own):
             return True
-        is_internal = re.search(r"@|pdf|TeX|version|chapter", name) is not None
-        return False if name in _NOTHING or (self.sees_all and not is_internal) else None
+        is_of_tex = re.search(r"@|pdf|TeX|version|chapter", name) is not None
+        return False if name in _NOTHING or (self.sees_all and not is_of_tex) else None
 
     @property
     def _own(self) -> tuple[dict[str, Command], ...]:
@@ -230,6 +233,8 @@ class Macros:
             return
         if is_kept(name, lambda: self.is_low_level(macro)):
             return
+        if self.stream.readers[-1].is_package:
+            macro = replace(macro, in_package=True)
         if doubt := self.doubt:
             macro = self._either(name, self.table.get(name), macro, doubt)
         if is_global or self.is_global:
@@ -241,13 +246,32 @@ class Macros:
         self.table[name] = macro
 
     def is_low_level(self, macro: Macro) -> bool:
-        """Whether it is made of TeX's or LaTeX's internals, as the typesetting of a class is."""
-        texts = [text for text in macro.body if "@" in text or text in (r"\halign", r"\ialign", r"\hbox", r"\vbox")]
-        return any(text not in self.table and not any(text in own for own in self._own) for text in texts)
+        """Whether it comes down to TeX's or LaTeX's internals, which are not followed."""
+        waiting, seen = [macro], set[str]()
+        while waiting:
+            body = waiting.pop().body
+            self.stream.spend(len(body) // 10)
+            for last, text in pairwise(("", *body)):
+                if text[:1] != "\\" or text in seen:
+                    continue
+                seen.add(text)
+                if inner := self.table.get(text):
+                    waiting.append(inner)
+                elif (
+                    is_internal(text)
+                    and not last.endswith(("def", "let"))
+                    and not any(text in own for own in self._own)
+                ):
+                    return True
+        return False
+
+    def is_typesetting(self, macro: Macro) -> bool:
+        """Outside a formula, such a macro of a package is passed over like a command that is not known."""
+        return bool(macro.fault) or (self.is_low_level(macro) and not shows_display(macro.body))
 
     def _either(self, name: str, old: Macro | None, new: Macro, doubt: Doubt) -> Macro:
         """The meaning after a definition that may not be made."""
-        if (old is None or old.is_default) and name not in BUILT_IN:
+        if (old is None or old.is_default) and name not in MATH_ONLY:
             return replace(new, is_presumed=True)
         if old and old.doubt is None and same_meaning(old, new):
             return old

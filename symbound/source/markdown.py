@@ -58,7 +58,9 @@ _START = re.compile(
 _FORMULAS = re.compile(rf"({'|'.join(DISPLAYS | INNER_LAYOUTS)}|array|cases|[bpvB]?matrix)\*?")
 _ROWS = re.compile(rf"\\begin\{{({'|'.join(NUMBERED_ROWS)}|multline)\*?\}}")
 _LABEL_AFTER = re.compile(r"[ \t]*(?:\{#([^}\s]{1,200})[^}\n]{0,200}\}|\(([\w:.-]+)\)[ \t]*$)", re.MULTILINE)
-_NO_FORMULA = r"\n[ \t>]*\n[ \t>]*(?:#+ |\**[A-Za-z]{2,}\b[*:,.]*\s)|^[ \t>]*```"  # a sentence after a blank line
+_NO_FORMULA = (
+    r"\n[ \t>]*\n[ \t>]*(?:#+ |\**[A-Za-z]{2,}\b[*:,.]*\s(?![-+=<>&]))|^[ \t>]*```"  # a sentence after a blank line
+)
 _OPTIONS = re.compile(r"[ \t>]*---[ \t]*\n(?:.*\n){0,20}?[ \t>]*---[ \t]*\n|(?:[ \t>]*:[\w-]+:.*\n)*")
 _SETTING = re.compile(
     r"\s*(\\?[A-Za-z]+|\\[a-z]+\{\\?\w+\})(_\w|_\{\w+\})?\s*([<>=]|\\(in|[lg]eq?|neq?|succ(eq)?)\b)[^=]*"

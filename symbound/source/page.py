@@ -9,7 +9,7 @@ from symbound.source.blocks import Block, Document, Fault, Given, Math, Words
 from symbound.source.conditionals import Conditionals
 from symbound.source.counters import Counters
 from symbound.source.definitions import Definitions
-from symbound.source.formulas import FormulaReader
+from symbound.source.formulas import FormulaReader, is_all_words
 from symbound.source.includes import Files, Includes, package
 from symbound.source.lexer import Place, Source, Token
 from symbound.source.limits import MAX_DISPLAY
@@ -59,6 +59,8 @@ class Page:
         self.end_words()
         if isinstance(block, Math) and len(block.tokens) > MAX_DISPLAY:
             block = Fault(block.tokens[0].place, "", f"this display has more than the limit of {MAX_DISPLAY:,} tokens")
+        elif isinstance(block, Math) and not block.is_inline and is_all_words(block.tokens):
+            self.unfollowed.append(f"{block.tokens[0].place}: a formula among the words of a box is not checked")
         self.blocks.append(block)
 
     def add_directive(self, text: str, place: Place) -> None:

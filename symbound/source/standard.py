@@ -1,7 +1,7 @@
 """What LaTeX and its usual packages provide."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 
 def _names(words: str) -> frozenset[str]:
@@ -63,8 +63,19 @@ _TYPESET = re.compile(
     rf"\\([][()]|frac|mbox|appendix|(end)?({'|'.join(sorted(DISPLAYS | INNER_LAYOUTS))}|subequations|array|cases"
     r"|[bpv]?matrix|comment)\*?)"
 )
+_INTERNAL = re.compile(r"[@:]\w|\w[@:]|^\\([hi]align|[hv]box|setbox|catcode|futurelet|advance|afterassignment|toks)$")
+_MARKS = (r"\@numbered", r"\@undefined")
+_DISPLAY = re.compile(rf"(?<!\\)\\[][]|\\(begin\{{|end\{{?)?({'|'.join(sorted(DISPLAYS))})\b")
 
 
 def is_kept(name: str, is_low_level: Callable[[], bool]) -> bool:
     """Whether a new definition of this is typesetting, so that its usual meaning is the one that counts."""
     return bool(_KEPT.fullmatch(name) or (_TYPESET.fullmatch(name) and is_low_level()))
+
+
+def is_internal(command: str) -> bool:
+    return _INTERNAL.search(command) is not None and command not in _MARKS
+
+
+def shows_display(body: Iterable[str]) -> bool:
+    return _DISPLAY.search("".join(body)) is not None

@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from symbound.errors import InputError
-from symbound.source.lexer import PARAGRAPH, TOKEN, Source, Token, token_of
+from symbound.source.lexer import TOKEN, Source, Token, token_of
 from symbound.source.limits import MAX_TOKENS
 
 IN_PACKAGE = re.compile(r"\\[A-Za-z@]+|" + TOKEN.pattern, re.DOTALL)
 IN_EXPL3 = re.compile(r"\\[A-Za-z@_:]+|" + TOKEN.pattern, re.DOTALL)
+_SHORT = 2000  # tokens
 _PROSE = re.compile(r"[^\\%${}]+")
 _GIVEN = re.compile(r"%+\s*symbound\s*:(.*)", re.IGNORECASE)
 
@@ -36,6 +37,7 @@ class Reader:
     pending: list[Token] = field(default_factory=list)
     is_included: bool = False  # what includes it goes on at its end
     is_silent: bool = False  # only its definitions count
+    is_package: bool = False  # a style or a class, or a file that one includes
     folders: tuple[str, ...] = ()  # of the \import commands round it, the innermost first
     options: Sequence[str] | None = None  # of a package, where they are known
     branches: int = 0  # conditionals that were open at its start
@@ -55,11 +57,13 @@ class Stream:
         self.readers: list[Reader] = []
         self.directives: deque[Directive] = deque()
         self._spent = 0
+        self._reach: dict[str, int] = {}  # a closer that was once sought far in vain is sought only nearby
 
     @contextmanager
     def opened(self, source: Source, start: int = 0, end: int | None = None) -> Iterator[Reader]:
         depth = len(self.readers)
-        self.readers.append(Reader(source, start, len(source.text) if end is None else end))
+        is_package = bool(depth) and self.readers[-1].is_package
+        self.readers.append(Reader(source, start, len(source.text) if end is None else end, is_package=is_package))
         yield self.readers[-1]
         del self.readers[depth:]
 
@@ -173,23 +177,23 @@ class Stream:
         tokens: list[Token] = []
         braces = brackets = 0
         nests = opener.text not in ("{", closer)
-        while token := self.take():
+        while len(tokens) < self._reach.get(closer, MAX_TOKENS) and (token := self.take()):
             if braces == 0 and token.text == closer and brackets == 0:
                 return tokens
             tokens.append(token)
             if braces == 0 and nests:
                 brackets += (token.text == opener.text) - (token.text == closer)
             braces += (token.text == "{") - (token.text == "}")
-            if closer != "}" and (braces < 0 or (braces == 0 and token.text == PARAGRAPH and len(tokens) > 2000)):
+            if braces < 0:
                 break
-        return self._unclosed(tokens, opener, f"this {opener.text} is never closed")
+        return self._unclosed(tokens, closer, opener, f"this {opener.text} is never closed")
 
     def until(self, use: Token, ending: Sequence[str], opening: Sequence[str] = ()) -> list[Token]:
         """The tokens up to and with an ending outside braces. Each `opening` on the way takes an ending of its own."""
         tokens: list[Token] = []
         texts: list[str] = []
         braces = depth = 0
-        while braces >= 0 and (token := self.take()):
+        while braces >= 0 and len(tokens) < self._reach.get(ending[-1], MAX_TOKENS) and (token := self.take()):
             tokens.append(token)
             if token.text != " " or " " in ending:
                 texts.append(token.text)
@@ -198,9 +202,11 @@ class Stream:
                 depth += 1
             elif outside and texts[-len(ending) :] == list(ending) and (depth := depth - 1) < 0:
                 return tokens
-        return self._unclosed(tokens, use, f"the argument of {use.text} never ends")
+        return self._unclosed(tokens, ending[-1], use, f"the argument of {use.text} never ends")
 
-    def _unclosed(self, tokens: list[Token], opener: Token, fault: str) -> list[Token]:
+    def _unclosed(self, tokens: list[Token], closer: str, opener: Token, fault: str) -> list[Token]:
+        if len(tokens) > _SHORT:
+            self._reach[closer] = _SHORT
         self.spend(len(tokens))
         self.push(tokens)
         return [opener._replace(text="", fault=fault)]

@@ -4,8 +4,9 @@ import re
 from typing import NamedTuple
 
 from symbound.source.blocks import Boundary, Fault, Heading, Math, Words
-from symbound.source.formulas import CLOSERS, HEADINGS, OPENERS, FormulaReader
+from symbound.source.formulas import CLOSERS, HEADINGS, OPENERS, RELATIONS, FormulaReader
 from symbound.source.lexer import PARAGRAPH, Source, Token
+from symbound.source.macros import Macro
 from symbound.source.page import Page
 from symbound.source.standard import BUILT_IN, INNER_LAYOUTS, MATH_ONLY, VERBATIM
 from symbound.source.stream import IN_PACKAGE, is_word, text_of
@@ -16,7 +17,7 @@ _WITH_VERBATIM = {r"\verb", r"\lstinline", r"\url", r"\href"}
 _VERBATIM_ARGUMENT = re.compile(r"\*?(?:\[[^]\n]{0,200}\])?(?:\{[^}\n]{0,2000}\}|(\S).{0,2000}?\1)")
 _DELIMITERS = {r"\[": r"\]", r"\(": r"\)", r"\begin{math}": r"\end{math}"}
 _DELIMITERS |= {rf"\begin{{{name}}}": rf"\end{{{name}}}" for name in INNER_LAYOUTS}
-_RELATIONS = {"=", "<", ">", r"\le", r"\leq", r"\ge", r"\geq"}
+_HOOK = r"\@begindocumenthook"
 _ARITHMETIC = re.compile(r"\^|&\s?=|(?<![\w.-])[A-Za-z] ?[-+] ?[A-Za-z0-9](?![\w-])")
 _LAYOUT = re.compile(rf"\\begin\{{({'|'.join(INNER_LAYOUTS)})\}}")
 
@@ -44,7 +45,7 @@ class TexReader:
         with stream.opened(page.files.counted(source)) as reader:
             reader.is_silent = definitions_only
             if source.file.endswith((".sty", ".cls")):
-                reader.pattern = IN_PACKAGE
+                reader.pattern, reader.is_package = IN_PACKAGE, True
             while True:
                 start = stream.position
                 if prose := stream.prose():
@@ -57,14 +58,19 @@ class TexReader:
                     page.take_directives(token)
                 self._take(token)
             page.take_directives()
-        self._end_paragraph()
-        self.macros.close_branches(0)
-        for counter in ("equation", "chapter", "section", "subsection") if definitions_only else ():
-            page.counters.set(counter, 0)
+            self._end_paragraph()
+            self.macros.close_branches(0)
+            for counter in ("equation", "chapter", "section", "subsection") if definitions_only else ():
+                page.counters.set(counter, 0)
+
+    @property
+    def _hook(self) -> tuple[str, ...]:
+        return self.macros.table[_HOOK].body
 
     def _run_hook(self, token: Token) -> bool:
-        hook = self.macros.table[r"\@begindocumenthook"].body
-        self.macros.put(token, [r"\gdef", r"\@begindocumenthook", "{", "}", *hook] if hook else [])
+        if hook := self._hook:
+            self.macros.table[_HOOK] = Macro(())
+            self.macros.put(token, hook)
         return bool(hook)
 
     def _take(self, token: Token) -> None:
@@ -116,7 +122,10 @@ class TexReader:
 
     def _mathematics(self, token: Token) -> bool:
         text, stream = token.text, self.stream
-        if text == "$":
+        if (text in _DELIMITERS or text in OPENERS or text == "$") and self._hook and not self._in_preamble:
+            stream.push([token])  # a part of a document has no \begin{document}
+            self._run_hook(token)
+        elif text == "$":
             self._formula(token, "$$" if stream.accept("$", spaces=False) else "$")
         elif text in _DELIMITERS:
             self._formula(token, _DELIMITERS[text], layout[1] if (layout := _LAYOUT.match(text)) else "")
@@ -138,10 +147,12 @@ class TexReader:
         text = token.text
         if text in HEADINGS or text == r"\title":
             self._heading(text[1:])
+        elif text in (r"\footnote", r"\item", r"\\", "\\ ", r"\par", r"\newline"):
+            self.page.add_prose(" ")
         elif text in _NOT_PROSE:
             self.stream.argument()
         elif text in MATH_ONLY:
-            self._sign, self._has_relation = self._sign or token, self._has_relation or text in _RELATIONS
+            self._sign, self._has_relation = self._sign or token, self._has_relation or text in RELATIONS
 
     def _prose(self, token: Token) -> None:
         if self._command and not _OPTIONS.fullmatch(token.text):
@@ -180,8 +191,8 @@ class TexReader:
         self._end_paragraph()
         kind = name.lower().rstrip("*")
         if rf"\name@{name}" in self.macros.table:
-            printed = self.macros.text([token._replace(text=rf"\name@{name}")]).replace(r"\protect", "")
-            printed = self.macros.table.get(printed) and self.macros.text([token._replace(text=printed)]) or printed
+            parts = [text for text in self.macros.table[rf"\name@{name}"].body if text != r"\protect"]
+            printed = self.macros.text([token._replace(text=text) for text in parts])
             kind = " ".join(re.sub(r"\\[A-Za-z]+|[{}?]", "", printed).lower().split()) or kind
             self.macros.put(token, [rf"\step@{name}"] if rf"\step@{name}" in self.macros.table else [])
         is_verbatim = not is_defined and VERBATIM.fullmatch(name)
@@ -221,7 +232,7 @@ class TexReader:
         own = [block for block in inside if not (isinstance(block, Words) and not block.text.strip(" \n.,;"))]
         if len(own) != 1 or not isinstance(math := own[0], Math):
             return False
-        if math.is_inline and not (is_box and any(token.text in _RELATIONS for token in math.tokens)):
+        if math.is_inline and not (is_box and any(token.text in RELATIONS for token in math.tokens)):
             return False
         blocks[environment.start :] = [math._replace(is_inline=False) if block is math else block for block in inside]
         return True
@@ -241,7 +252,7 @@ class TexReader:
             shown = rf"\begin{{{environment}}}" if environment else closer.replace("]", "[")
             faults = [token.fault for token in tokens if token.fault]
             self.page.add(Fault(opener.place, shown, faults[0] if faults else "this display is never closed"))
-        elif any(token.text in _RELATIONS for token in tokens):
+        elif any(token.text in RELATIONS for token in tokens):
             self.page.unfollowed.append(f"{opener.place}: this formula is never closed")
 
 

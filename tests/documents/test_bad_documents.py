@@ -75,7 +75,7 @@ def test_a_file_that_cannot_be_used_is_named_with_the_cause(tmp_path, name, cont
     [
         ("source.stream.MAX_TOKENS", r"\def\a{1+1+1+1+1} \[ \a = \a \]"),
         ("outline.document.MAX_STEPS", r"\[ 1" + " = 1" * 21 + r"\]"),
-        ("source.tex.MAX_INPUTS", r"\input{empty}" * 21),
+        ("source.includes.MAX_INPUTS", r"\input{empty}" * 21),
     ],
 )
 def test_the_limits_on_a_whole_document(tmp_path, monkeypatch, limit, text):

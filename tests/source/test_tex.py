@@ -173,6 +173,8 @@ def test_a_number_in_doubt_is_not_given(read):
         ),
         (r"\[ \resizebox{.9\linewidth}{!}{$a = b$} \]", "{a=b}"),
         (r"\[ \scalebox{2}{\small\fbox{\(a = b\)}.} \]", r"{\small{a=b}.}"),
+        (r"\def\s{a+b} \[ \frac\s2 \frac{\hat\s} \s \sqrt\s \]", r"\frac{a+b}2\frac{\hat{a+b}}{a+b}\sqrta+b"),
+        (r"\[ \fbox{so $a = b$}. \]", r"\mbox{so$a=b$}. UNFOLLOWED"),
         (r"\[ a \mbox{ if $b$} \]", r"a\mbox{if$b$}"),
         (r"\resizebox{\linewidth}{!}{$a = b$} and \fbox{$c = d$} \scalebox{2}{$e$}", "a=b $c=d$ $e$"),
         (r"\begin{center} $a = b$. \end{center}", "a=b"),
