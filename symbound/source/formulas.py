@@ -1,5 +1,6 @@
 """One formula's tokens, up to what closes it, with the numbers of its rows and without its boxes."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -25,8 +26,24 @@ _ARGUMENTS = {
     **{rf"\{size}{name}": 2 for size in ("", "d", "t") for name in ("frac", "binom")},
     **dict.fromkeys((r"\cfrac", r"\nicefrac", r"\sfrac", r"\overset", r"\underset", r"\stackrel"), 2),
     **{f"\\{name}": 1 for name in ("mathbf", "mathrm", "mathcal", "mathbb", "mathsf", "boldsymbol", "bm", "text")},
-    **{f"\\{name}": 1 for name in ("hat", "tilde", "bar", "vec", "dot", "underline", "underbrace", "boxed", "phantom")},
+    **{
+        f"\\{name}": 1
+        for name in (
+            "hat",
+            "tilde",
+            "widehat",
+            "widetilde",
+            "bar",
+            "vec",
+            "dot",
+            "underline",
+            "underbrace",
+            "boxed",
+            "phantom",
+        )
+    },
 }
+_EMPTY_ROW = re.compile(r"\*?(\[[^]]*\]|\\displaybreak|\\(short)?intertext)*")
 _BOXES = {r"\mbox", r"\hbox", r"\text", r"\textrm", r"\textnormal"}
 _NO_WORDS_IN = {r"\ensuremath", r"\color", r"\textcolor", r"\hspace", r"\vspace", r"\label"}
 _NO_WORDS = {" ", "~", ",", ".", ";", r"\,", r"\;", "\\ ", r"\quad", r"\centering", r"\displaystyle", *_NO_WORDS_IN}
@@ -50,6 +67,7 @@ class FormulaReader:
         self._tokens: list[Token] = []
         self._numbers: list[Number] = []
         self._wanted: list[int] = []  # for each argument still to come, how many braces are round it
+        self._start = ""  # of the row, without what is in braces
         self._row = self._braces = self._environments = 0
 
     def read(self) -> Formula:
@@ -108,6 +126,8 @@ class FormulaReader:
 
     def _add(self, token: Token) -> None:
         text, tokens = token.text, self._tokens
+        if self._braces <= 0 and len(self._start) < 200 and text not in ("{", " ", PARAGRAPH):
+            self._start += text
         if len(text) <= 1:
             self._braces += (text == "{") - (text == "}")
             tokens.append(token._replace(fault="") if token.fault and text == " " else token)
@@ -120,7 +140,7 @@ class FormulaReader:
         elif text == r"\@numbered":
             self._is_numbered = True
         elif text in (r"\intertext", r"\shortintertext"):
-            if any(not one.text.isspace() for one in tokens[self._row :]) and self._has_rows and is_outside:
+            if not _EMPTY_ROW.fullmatch(self._start) and self._has_rows and is_outside:
                 self._add(token._replace(text=r"\\"))
             tokens.append(token)
         elif not text.startswith((r"\begin:", r"\end:")):
@@ -133,7 +153,7 @@ class FormulaReader:
     def _end_row(self, token: Token) -> None:
         if self._is_numbered and (number := self.counters.next_equation(token)):
             self._numbers.append(Number(self._row, len(self._tokens), number))
-        self._row, self._is_numbered = len(self._tokens), self._numbers_all
+        self._row, self._start, self._is_numbered = len(self._tokens), "", self._numbers_all
 
 
 @dataclass

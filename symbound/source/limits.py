@@ -6,4 +6,4 @@ MAX_INPUTS = 2_000  # uses of \input
 MAX_EXPANSION = 50_000  # tokens that one use of a macro may produce
 MAX_DISPLAY = 200_000  # tokens in one display
 MAX_TOKENS = 4_000_000  # tokens of mathematics, markup and expansions in a document
-MAX_DIRECTIVES = 20  # MyST directives, and included Markdown files, within one another
+MAX_DEPTH = 20  # MyST directives, and included Markdown files, within one another

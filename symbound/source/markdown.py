@@ -10,7 +10,7 @@ from bisect import bisect_right
 
 from symbound.source.blocks import Boundary, Fault, Heading, Math
 from symbound.source.lexer import PARAGRAPH, Place, Source, Token
-from symbound.source.limits import MAX_DIRECTIVES
+from symbound.source.limits import MAX_DEPTH
 from symbound.source.markdown_blocks import Lines, special_lines
 from symbound.source.page import Page
 from symbound.source.standard import DISPLAYS, INNER_LAYOUTS, NUMBERED_ROWS
@@ -193,7 +193,7 @@ class MarkdownReader:
         name, files = name.strip("\"' "), self.page.files
         folders = [] if files.folder is None else [os.path.dirname(self.source.file), files.folder]
         path, cause = files.find(name, folders, ("", ".tex"))
-        if path and len(self._around) <= MAX_DIRECTIVES:
+        if path and len(self._around) <= MAX_DEPTH:
             MarkdownReader(self.page, files.read(path, place, command, self._around), self._around).read()
         else:
             self.page.add(Fault(place, f"{command} {name}", cause or f"{name} is included too deeply to be checked"))

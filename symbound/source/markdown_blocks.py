@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from symbound.source.limits import MAX_DIRECTIVES
+from symbound.source.limits import MAX_DEPTH
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -58,7 +58,7 @@ def special_lines(text: str, offset: int = 0, depth: int = 0) -> Iterator[Lines]
         elif token.type == "fence":
             content = token.content
             is_closed = end - first - 1 > content.count("\n") + (content[-1:] not in ("", "\n"))
-            if _HOLDS_TEXT.match(info := token.info.strip()) and depth < MAX_DIRECTIVES:
+            if _HOLDS_TEXT.match(info := token.info.strip()) and depth < MAX_DEPTH:
                 yield Lines("start", first, first + 1, info)
                 yield from special_lines(content, first + 1, depth + 1)
                 yield Lines("end", end - is_closed, end, info)

@@ -1,5 +1,7 @@
 """What a LaTeX document prints. Where pdflatex is installed, it is asked too."""
 
+import contextlib
+import random
 import re
 import shutil
 import subprocess
@@ -63,6 +65,7 @@ ONES = [
 NUMBERS = [
     (r"\begin{align}\begin{split} a \\ b \end{split}\end{align}", "1 2"),
     (r"\begin{align} a \intertext{so} b \\ \intertext{so} c \end{align}", "1 2 3 4"),
+    (r"\begin{align} a \\[2pt] \intertext{so} \intertext{and} {b} c \end{align}", "1 2 3"),
     (r"\begin{align} a \nonumber \\ b \tag{A} \\ c \\ \end{align}", "1 2 3"),
     (r"\begin{gather} a \\ b \notag \end{gather} \begin{multline} a \\ b \end{multline}", "1 2 3"),
     (r"\begin{subequations}\begin{align} a \\ b \end{align}\end{subequations}", "1a 1b 2"),
@@ -194,6 +197,7 @@ def test_a_number_in_doubt_is_not_given(read):
         (r"\usepackage{physics} \[ \dv{a} \qty(b) \]", r"\frac{\mathrm{d}}{\mathrm{d}a}(b)"),
         (r"\usepackage{physics} \[ \pdv[2]{f}{x} \abs*{a} \]", r"\frac{\partial^{2}f}{\partialx^{2}}\left|a\right|"),
         (r"\usepackage{physics} \[ \exp{a + b} \sin[2](c) \]", r"\exp\left\{a+b\right\}\sin^{2}(c)"),
+        (r"\usepackage{physics} \[ \mqty[a](b) \]", r"\begin{bmatrix}a\end{bmatrix}(b)"),
         (r"\usepackage[notrig]{physics} \[ \exp{a} \]", r"\exp{a}"),
         (r"\usepackage{commath} \[ \od{f}{x} \del{a} \]", r"\frac{\mathrm{d}f}{\mathrm{d}x}\left(a\right)"),
         (r"\usepackage{changes} \[ \replaced{a}{b} \deleted{+ c} \]", "a"),
@@ -322,3 +326,27 @@ def test_macros_that_nest_without_end_are_refused(read):
 def test_many_sentences_with_formulas(read, name):
     blocks = read("Let $x_i > 0$ hold.\n" * 20_000, name).blocks
     assert sum(isinstance(block, Math) for block in blocks) == 20_000
+
+
+def test_the_typesetting_of_a_bundled_style_is_passed_over(printed):
+    style = r"""\input{size10.clo} \def\small{\@setfontsize\small\@ixpt} \AtBeginDocument{\if@twoside \small}
+        \renewenvironment{figure}{\@float{figure}$}{$\end@float} \def\be{\@nobreak\begin{equation}}"""
+    text = r"\usepackage{own} \begin{document} \small \begin{figure} \be a \end{equation} \end{figure}"
+    assert printed(text, files={"own.sty": style}) == "a"
+
+
+@pytest.mark.parametrize("name", ["main.tex", "main.md"])
+def test_damaged_documents_give_blocks_or_a_clear_error(read, name):
+    rng, count = random.Random(name), 0
+    pieces = re.findall(r"\\[A-Za-z@]+|\\.|\s+|.", " ".join([*ONES, *(body for body, _ in NUMBERS)]))
+    strays = [*"{}[]$#", "$$", "\n\n", "\n```{math}\n", "\n```\n", "\n::: a\n", "\n> ", r"\ifpdf", r"\makeatletter"]
+    for _ in range(300):
+        start = rng.randrange(len(pieces))
+        own = pieces[start : start + 150]
+        for _ in range(5):
+            own.insert(rng.randrange(len(own)), rng.choice(rng.choice((pieces, strays))))
+        with contextlib.suppress(InputError):
+            formulas = [block for block in read("".join(own), name).blocks if isinstance(block, Math)]
+            count += len(formulas)
+            assert all(token.place.line <= "".join(own).count("\n") + 1 for math in formulas for token in math.tokens)
+    assert count > 300
