@@ -131,7 +131,7 @@ def _given(step: Step, room: float, reference: int | None) -> Iterator[str]:
 
 def capitalised(words: str) -> str:
     """Unless it starts with a symbol or a label."""
-    return words[0].upper() + words[1:] if re.match("[a-z]{3,} ", words) else words
+    return words[0].upper() + words[1:] if re.match("(?:[a-z]{3,}|a[nst]|by|i[fnt]|no|on|so|to|we) ", words) else words
 
 
 def sentence(words: str) -> str:

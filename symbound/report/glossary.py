@@ -1,5 +1,6 @@
 """What a statement's letters are, and in what sense it holds, as sentences with $mathematics$."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from symbound.kernel.terms import MISFIT, SCALAR, Shape
@@ -11,6 +12,7 @@ from symbound.verdict import Qualifier
 
 from .prose import LONGEST_FORMULA, listed
 
+_ARTICLE = re.compile(r"^(?:The|An|A(?= [a-z]{2})(?! (?:times|plus|minus|inverse|transposed?|squared)\b))(?= )")
 MOST_LETTERS = 40
 WIDEST = 9.0  # ems of a name, or of a definition that is repeated
 
@@ -41,6 +43,7 @@ def explained(letters: Sequence[Letter], defined_at: Callable[[str], str] = lamb
             continue
         elif term.shape != SCALAR and term.op != "apply":
             name += rf" \in {space(term.shape)}"
+        meaning = _ARTICLE.sub(lambda article: article[0].lower(), meaning)
         has_article = meaning.startswith(("the ", "a ", "an "))
         phrases.append(f"${name}$ {verb if has_article else 'is '}{meaning}" if meaning else f"${name}$")
         verb = "" if has_article and len(letters) > 2 else "is "

@@ -135,6 +135,26 @@ def test_a_cited_result_keeps_the_hypotheses_of_its_section():
     assert "Suppose that $x > 0$, and that the draws are i.i.d. Then □" in words(paper.to_latex())
 
 
+def test_a_result_is_referred_to_however_its_name_is_spelled():
+    paper = Derivation()
+    paper.describe({x: "The step size."})
+    paper.assume(x > 0, name="Assumption A1")
+    half = paper.define("h", x / 2, reason="half step")
+    first = paper.theorem("lemma 4", half > 0, reason="Assumption A1")
+    paper.theorem("Theorem 2", half + d > 1, by=first, reason="By Lemma 4.")
+    said = words(paper.to_latex())
+    assert (
+        r"follows from Assumption \ref{asm:proof:assumption-a1}" in said and r"by Lemma \ref{lem:proof:lemma-4}" in said
+    )
+    assert "$x$ is the step size" in said and "Define the half step $h" in said and "$d$ is a positive integer" in said
+
+
+def test_a_documents_own_references_are_kept(tmp_path):
+    rows = r"2a &= a + a \label{eq:two} \end{align} \begin{align} 4a &= 2a + 2a && \text{by \eqref{eq:two}}"
+    (tmp_path / "a.tex").write_text(rf"\begin{{align}} {rows} \end{{align}}")
+    assert r"By \eqref{eq:a-tex:eq-two}," in words(Paper([check_document(tmp_path / "a.tex")]).latex())
+
+
 def test_the_cases_of_a_document_are_not_assumed_together(tmp_path):
     (tmp_path / "a.tex").write_text("% symbound: given x > 0\n$$|x| = x$$\n% symbound: given y < 0\n$$|y| = -y$$")
     checked = check_document(tmp_path / "a.tex")

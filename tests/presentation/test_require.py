@@ -5,6 +5,7 @@ from presentation_samples import document
 
 import symbound
 from symbound import Derivation, NotProved
+from symbound.export import Paper
 from symbound.export.latex import latex_document
 from symbound.export.page import html_page
 from symbound.notation import Eq, dimension, matrix, tr
@@ -66,3 +67,6 @@ def test_mathematics_that_was_not_followed_is_in_every_output():
         assert "notes.tex:7: an unknown box" in output and "Mathematics in 1 place was not checked" in output
     with pytest.raises(NotProved, match="notes.tex:7"):
         partial.require()
+    with pytest.raises(NotProved, match="notes.tex:7"):
+        Paper([partial])
+    assert "Gap: not checked: notes.tex:7: an unknown box" in Paper([partial], mark_gaps=True).latex()

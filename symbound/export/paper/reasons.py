@@ -8,6 +8,8 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
+from .outline import NUMBERED
+
 LONGEST = 200  # characters of a reason that is fitted in
 _OWN_SENTENCE = re.compile(r"(?:^|, (?:and )?)(?:so|hence|thus|then|now|therefore|but)\b(?<!, then)", re.IGNORECASE)
 _VERBS = """absorb add apply bound cancel choose collect combine compare complete compute conjugate consider cycle
@@ -97,10 +99,18 @@ class Reason(NamedTuple):
         return self.words.lower().startswith("so ")
 
     @property
-    def is_a_thing(self) -> bool:
-        """Whether it can follow "Define", as "the ridge objective" can."""
-        is_phrase = self.form in (Form.NAME, Form.OTHER) and not re.search(r"[.?!:;]\s", self.words)
-        return is_phrase and bool(re.fullmatch(r"(?:the|an?)(?: \S+){1,5}", self.words))
+    def thing(self) -> str:
+        """The words as they can follow "Define", such as "the ridge objective", if they can."""
+        if (
+            self.form not in (Form.NAME, Form.OTHER)
+            or re.search(r"[.?!:;,]\s", self.words)
+            or _FINITE.search(self.words)
+        ):
+            return ""
+        if re.fullmatch(r"(?:the|an?)(?: \S+){1,5}", self.words):
+            return self.words
+        is_bare = re.fullmatch(r"[a-z-]{4,}(?<!ly)(?: [a-z-]{4,}){0,2}", self.words)
+        return f"the {self.words}" if is_bare and not _COMMON.fullmatch(self.words.split()[0]) else ""
 
     def _doing(self) -> str:
         if self.form is Form.GERUND:
@@ -122,7 +132,9 @@ def read(reason: str) -> Reason:
     first = words.split()[0].lower()
     is_common = first in _GERUNDS or first in _GERUNDS.values() or _COMMON.fullmatch(first)
     is_symbol = first == "a" and not re.match(rf"A (?!and |or |{_FINITE.pattern})[a-z]{{2}}", words)
-    if is_common and not is_symbol and not re.match(r"\w+ [0-9]", words):  # not the matrix A, nor Lemma 2
+    if (
+        is_common and not is_symbol and not NUMBERED.match(words) and not re.match(r"\w+ [0-9]", words)
+    ):  # not the matrix A, nor Lemma 2
         words = first + words[len(first) :]
     return Reason(_form(words), words)
 
@@ -135,7 +147,7 @@ def without_stop(sentence: str) -> str:
 def _form(words: str) -> Form:
     text = re.sub(r"\$[^$]*\$|`[^`]*`", "X", words)
     first, is_clause = text.split()[0], bool(_FINITE.search(text))
-    if len(words) > LONGEST or re.search(r"(?<!\.[a-z])[.?!](?:\s|$)|[:;]", text) or _OWN_SENTENCE.search(text):
+    if len(words) > LONGEST or re.search(r"(?<!\.[a-z])[.?!](?:\s|$)|[:;]\s", text) or _OWN_SENTENCE.search(text):
         return Form.OTHER
     if first.lower() in _GERUNDS and not re.fullmatch(r"\S+ rule", text):
         main = re.split(r" (?:that|which|since|because|where|as) ", text)[0]

@@ -37,6 +37,7 @@ class References:
         self._labels: dict[tuple[str, Unit], str] = {}
         self._taken: set[str] = set()
         self._equations = {f"({n})": unit for unit in units for n in (unit.first.equation, unit.first.number) if n}
+        self._equations |= {rf"\eqref {u.first.equation}": u for u in units if u.first.equation}  # in a document
         self._results: dict[str, Unit] = {}
         self._name_results([unit for unit in units if unit.kind in ("theorem", "cited") or unit.is_assumption])
         names = "|".join(map(re.escape, sorted({*self._equations, *self._results}, key=len, reverse=True))) or "(?!)"
@@ -50,7 +51,7 @@ class References:
             kind, title = default or ("proposition" if has_numbers else "theorem"), unit.name
             if heading := _HEADING.fullmatch(unit.name):
                 kind, title = (heading[1] or heading[3]).lower(), heading[4] or heading[5] or ""
-                self._results |= {f"{heading[1]} {heading[2]}": unit} if heading[1] else {}
+                self._results |= {f"{word} {heading[2]}": unit for word in (kind, kind.title()) if heading[1]}
             elif NUMBERED.match(unit.name) or (unit.kind == "cited" and " " in unit.name):
                 self._results[unit.name] = unit
             self.environments[unit], self.titles[unit] = kind, "" if title == f"({unit.first.equation})" else title

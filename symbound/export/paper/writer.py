@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from symbound.export.latex_rows import capitalised
 from symbound.export.prose import prose, text
-from symbound.kernel.terms import SCALAR, Fact
+from symbound.kernel.terms import SCALAR, Fact, subterms
 from symbound.letters import Letter, letters_of
 from symbound.printing.breaking import width
 from symbound.report.glossary import explained, qualified
@@ -114,8 +114,8 @@ class Writer:
 
     def _definition(self, unit: Unit) -> str:
         reason = read(argument(unit.first))
-        if reason.is_a_thing:
-            return f"Define {self.references.prose(reason.words)}{self._formula(unit)}"
+        if reason.thing:
+            return f"Define {self.references.prose(reason.thing)}{self._formula(unit)}"
         return (f"{self._reason(unit.first)} Let" if reason.words else "Define") + self._formula(unit)
 
     def _result(self, unit: Unit) -> str:
@@ -160,6 +160,8 @@ class Writer:
         own = {letter.term.data for row in unit.rows for letter in row.letters} if unit.kind == "theorem" else set()
         known = set(map(_said, self.in_setting)) if unit.kind == "theorem" else self.introduced
         told = [x for x in letters if _has_words(x) and (x.term.data in own or (x.meaning and _said(x) not in known))]
+        shown = {term for fact in _claims(unit.rows) for term in subterms(fact.left, fact.right)} if own else set()
+        told += [x for x in letters if x.term.op == "dimension" and x.term in shown and x not in told]
         plain = [
             x for x in letters if not _has_words(x) and x.term.op != "dimension" and (own or _said(x) not in known)
         ]
@@ -182,8 +184,13 @@ class Writer:
         is_marked = any(argument(row) or row.is_gap or self._sources([row], unit) for row in rows[1:])
         reason = read("" if is_marked else argument(rows[0]))
         sources = [] if is_marked else self._sources(rows, unit)
-        named = self._unmentioned(reason, [one for one in sources if one is not before])
-        hypotheses = [one for one in self._hypotheses(unit) if not one.is_standing and one not in context.hypotheses]
+        hypotheses = [
+            one
+            for one in self._hypotheses(unit)
+            if (one.first.local or is_in_words(one.first)) and one not in context.hypotheses
+        ]
+        is_after_step = before is not None and before.kind == "step"
+        named = self._unmentioned(reason, [s for s in sources if s not in (*hypotheses, *[before] * is_after_step)])
         held = self._held([] if set(self._qualifiers(unit)) <= set(context.qualifiers) else self._qualifiers(unit))
         said = [_ended(f"Suppose {supposed}") for supposed in [self._supposed(hypotheses)] if supposed]
         if lead := reason.before(named):
@@ -266,7 +273,7 @@ class Writer:
         if letters is None:
             found = letters_of(_claims(unit.rows), unit.first.meanings)
             letters = [one for one in found if _said(one) not in self.introduced and one.term.op != "named"]
-            letters = [one for one in letters if one.meaning or (one.term.op == "symbol" and one.term.shape != SCALAR)]
+            letters = [one for one in letters if one.meaning or one.term.op == "dimension" or one.term.shape != SCALAR]
             self.introduced.update(map(_said, letters))
         where = self.references.prose(explained(letters, lambda name: self._defined_at(name, unit)))
         rows = [
@@ -290,7 +297,7 @@ class Writer:
         return self.references.place(next((u for u in found if u in user.supports), found[-1])) if found else ""
 
     def _reason(self, step: Step) -> str:
-        words = capitalised(argument(step))
+        words = capitalised(argument(step) + " ").rstrip()
         return self.references.prose(words) + "." * (words[-1:] not in ".?!")
 
     def _sources(self, rows: Sequence[Step], unit: Unit) -> list[Unit]:
