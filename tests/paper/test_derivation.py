@@ -231,7 +231,7 @@ def test_latex_and_sympy_share_their_names():
     [
         (x > 0.5, "float"),
         (sympy.Eq(1, 2), "turned the relation into False"),
-        (sympy.sin(x) < 2, "sin"),
+        (sympy.besselj(0, x) < 2, "besselj"),
         (r"x = \frac{1}", ""),
     ],
 )

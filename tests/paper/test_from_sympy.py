@@ -74,7 +74,7 @@ def test_a_relation_becomes_facts(relation, facts):
     [
         (0.1 * x, "float 0.1"),
         (0.25, "float 0.25"),
-        (sympy.sin(x), "sin"),
+        (sympy.besselj(0, x), "besselj"),
         (sympy.I * x, "ImaginaryUnit"),
         (x + sympy.oo, "Infinity"),
         (sympy.HadamardProduct(A, B), "HadamardProduct"),
