@@ -66,7 +66,7 @@ def _untidiness(term: Term) -> int:
         return 0
     inner = term.args[0]
     parts = inner.args if inner.op in ("mul", "div") else (inner,)
-    has_scalar = inner.shape != SCALAR and any(part.shape == SCALAR for part in parts)
+    has_scalar = _has_scalar_factor(inner)
     match term.op:
         case "trace":
             return 25 * len(inner.args) if inner.op == "add" else 10 * (has_scalar or inner.op == "neg")
@@ -97,6 +97,11 @@ def _untidiness(term: Term) -> int:
         case "sqrt" if inner.op == "pow":
             return 3
     return 0
+
+
+def _has_scalar_factor(term: Term) -> bool:
+    is_product = term.shape != SCALAR and term.op in ("mul", "div")
+    return is_product and any(_is_scalar(part) or _has_scalar_factor(part) for part in term.args)
 
 
 def _is_density(term: Term) -> bool:

@@ -200,6 +200,9 @@ class Products(Forms, ABC):
         for base, exponent in exponents.items():
             same = [atom for atom in powers if frozen(self.wholes.get(atom) or self.of_atom(atom)) == base]
             exponent = plus(exponent, *(single(value=powers.pop(atom)) for atom in same))
+            number = constant(dict(base)) or 0
+            while number > 1 and product.value.denominator % number == 0 and exponent.get(((), ()), 0) > 0:
+                product.value, exponent = product.value * number, plus(exponent, single(value=-1))  # 2ᵏ⁺¹/2 is 2ᵏ
             sign = -1 if exponent and exponent[max(exponent)] < 0 else 1
             bases.setdefault(frozen(scaled(exponent, sign)), Product()).put(self.express(dict(base)), sign)
         for key, base_parts in bases.items():

@@ -47,11 +47,12 @@ def expanded(term: Term, premises: Sequence[Premise]) -> Derived:
 def _derived(term: Term, premises: Sequence[Premise], everywhere: bool) -> Derived:
     term = as_meant(Fact("=", term, term), premises).left
     hypotheses, conditions = hypotheses_of(premises), list[Fact]()
-    simplifier = Simplifier(term, hypotheses, everywhere)
+    start = term.args[0] if everywhere and term.op == "named" and term.args[1:] else term  # f(a) asks for its value
+    simplifier = Simplifier(start, hypotheses, everywhere)
     plain = candidates = simplifier.candidates()
     while _binders(candidates[0]):
         for condition in simplifier.wanted():
-            hopeful = Simplifier(term, [*hypotheses, *conditions, condition], everywhere)
+            hopeful = Simplifier(start, [*hypotheses, *conditions, condition], everywhere)
             found = hopeful.candidates()
             if _binders(found[0]) < _binders(candidates[0]) and can_hold([*conditions, condition], premises):
                 simplifier, candidates, conditions = hopeful, found, [*conditions, condition]

@@ -1,5 +1,6 @@
 """What nbval does not see: it passes a cell that was never run, and does not read prose or metadata."""
 
+import ast
 import json
 import re
 from pathlib import Path
@@ -20,12 +21,19 @@ def typeset(path):
     return "".join("".join(out.get("data", {}).get("text/markdown", "")) for out in outputs)
 
 
+def has_a_value(cell):
+    source = "".join(cell["source"])
+    if source.startswith("%"):
+        return source.startswith("%%")
+    return isinstance(ast.parse(source).body[-1], ast.Expr) and not source.endswith(".require()")
+
+
 def faults(code_cells):
-    """Cells must have run once, in order, and shown something other than an error or a warning."""
+    """Cells must have run once, in order, and shown their value, with no error or warning."""
     for number, cell in enumerate(code_cells, 1):
         if cell["execution_count"] != number:
             yield f"cell {number} was not run in its turn"
-        elif not cell["outputs"] and not "".join(cell["source"]).startswith("%load_ext"):
+        elif not cell["outputs"] and has_a_value(cell):
             yield f"cell {number} shows nothing"
         elif any(out["output_type"] == "error" or out.get("name") == "stderr" for out in cell["outputs"]):
             yield f"cell {number} failed or warned"
@@ -46,6 +54,16 @@ def test_every_cell_was_run(path):
 def test_a_cell_that_was_never_run_is_refused(damage):
     first, *rest = cells(NOTEBOOKS[0], "code")
     assert len(list(faults([first | damage, *rest]))) == 1
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS[:10], ids=lambda path: path.stem)  # the rest only compute
+def test_the_last_cell_requires_the_proofs(path):
+    assert "".join(cells(path, "code")[-1]["source"]).endswith(".require()")
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS[:5], ids=lambda path: path.stem)
+def test_a_first_reading_meets_no_slip(path):
+    assert not re.findall("slip|as printed", typeset(path))
 
 
 @each_notebook
