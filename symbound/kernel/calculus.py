@@ -2,7 +2,8 @@
 
 Each takes the operation that it speaks of, then terms that the certificate supplies, written in the variable of
 `opened`. It returns its guards and then its conclusion, as a row of the rule table does. A guard on that fresh
-variable can only be met for all its values. Integrals over a line are improper Riemann integrals.
+variable can only be met for all its values. Integrals over a line are improper Riemann integrals, and one
+exists only if its integrand is defined strictly between its limits.
 """
 
 from collections.abc import Callable
@@ -133,7 +134,7 @@ def _decay_at_ends(algebra: Algebra, binder: Term, term: Term) -> list[Fact]:
 
 def converges(algebra: Algebra, binder: Term) -> list[Fact]:
     variable, body = opened(binder)
-    smooth = defined(derivative(body, variable, ONE, algebra))
+    smooth = defined(add(body, derivative(body, variable, ONE, algebra)))
     return [smooth, *_decay_at_ends(algebra, binder, body), Fact("exists", binder, binder)]
 
 

@@ -59,6 +59,9 @@ def conditions(term: Term) -> tuple[Fact, ...]:
     """Facts that make the term defined, inner ones first. One with a fresh variable is meant for all its values."""
     if term.conditions is None:
         inner = [condition for part in _parts(term) for condition in conditions(part)]
+        if term.op == "integral" or (term.op == "binding" and term.shape != MISFIT and SIGNATURES[term.data].is_local):
+            variable = fresh(term.args[1], term)  # whoever shows that it exists shows that the body is defined
+            inner = [condition for condition in inner if variable not in condition.free]
         term.conditions = tuple(dict.fromkeys(inner + _own(term)))
     spend(1 + len(term.conditions))
     return term.conditions

@@ -78,6 +78,7 @@ class Signature(NamedTuple):
     derivative: Callable[[Term, Callable[[Term], Term]], Term | None] = lambda *_: None
     binds: bool = False  # it is a `binding`
     counts: bool = False  # it binds an index, and its parameters are the first value and, if there is one, the last
+    is_local: bool = False  # its body need not be defined everywhere: its `exists` says that it is where it matters
     is_exact: bool = False  # by no convention has it a value where its conditions fail
 
 

@@ -7,6 +7,8 @@ from .record import Record
 NAMES = (
     "error_function",
     "gamma",
+    "intervals",
+    "limits",
     "trigonometry",
     "products",
     "sets",

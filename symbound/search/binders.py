@@ -1,17 +1,20 @@
 """Evaluating derivatives, integrals, expectations and sums."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from symbound.dependence.graph import is_opaque
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import TRANSPOSED, Monomial, Poly, Rational, Word, constant, merged, minus, plus, scaled
 from symbound.kernel.calculus import Rejected, is_polynomial
 from symbound.kernel.derivative import NoDerivative, derivative
-from symbound.kernel.domain import INFINITE, canonical, closed, conditions, length, opened
+from symbound.kernel.domain import INFINITE, canonical, closed, conditions, fact_conditions, length, opened
+from symbound.kernel.replay import instance
 from symbound.kernel.terms import SCALAR, Shape, Term
+from symbound.kernel.theories.intervals import inside
 
 from .factoring import factor, tidy
-from .forms import raised, single
+from .forms import raised, ratio, single
 from .workspace import Node, Part, Reduction, Workspace, within
 
 MAX_UNROLLED = 20
@@ -23,8 +26,80 @@ def law(name: str, binder: Term) -> str:
 
 
 def is_core(binder: Term) -> bool:
-    """Whether this module can work on it."""
-    return binder.op != "binding" or binder.data == "set_integral"
+    """Whether this module leads the work on it. An integral of a log, a root or a sine is a theory's."""
+    if binder.op != "integral":
+        return binder.op != "binding" or binder.data == "set_integral"
+    body, x = binder.args[:2]
+
+    def is_plain(part: Term) -> bool:
+        if part.op == "pow":
+            return (t.literal(part.args[1]) or 0) in range(1, 1000)
+        if part.op == "integral":
+            return is_core(part)
+        if part.op == "div":
+            return x not in part.args[1].free
+        return part.op not in ("log", "sqrt", "abs", "inv", "operator")
+
+    moving = [part for part in t.subterms(body) if x in part.free]
+    return all(is_plain(part) or part is t.power(x, t.ZERO) for part in moving) or not is_scalar_formula(body, x)
+
+
+def is_scalar_formula(body: Term, x: Term) -> bool:
+    moving = (part for part in t.subterms(body) if x in part.free)
+    is_known = (
+        part.shape == SCALAR and (part.op == "integral" or part.op not in ("apply", *t.BINDERS)) for part in moving
+    )
+    return body.shape == SCALAR and all(is_known)
+
+
+def without_names(term: Term) -> Term:
+    """A product with its factors side by side."""
+    if term.op == "named":
+        return without_names(term.args[0])
+    if term.op in ("mul", "div", "neg"):
+        sign = [t.number(-1)] * (term.op == "neg")
+        parts = (
+            [without_names(term.args[0]), t.inv(term.args[1])] if term.op == "div" else map(without_names, term.args)
+        )
+        return t.make("mul", (*sign, *(f for part in parts for f in (part.args if part.op == "mul" else [part]))))
+    return term
+
+
+def _is_partial(ws: Workspace, binder: Term) -> bool:
+    """Whether it is an integral whose integrand is not shown to be defined on the whole line."""
+    variable, body = opened(binder)
+    return binder.op == "integral" and not all(ws.establish(c) for c in conditions(body) if variable in c.free)
+
+
+def as_multiple(ws: Workspace, binder: Term) -> Node | None:
+    """A step that shows it to exist, where a constant multiple of it is given to."""
+    variable, body = opened(binder)
+    for other in ws.existing():
+        if (t.kind(other), other.args[1:], other.shape) == (t.kind(binder), binder.args[1:], binder.shape):
+            scale = constant_ratio(ws, body, opened(other)[1], variable)
+            multiple = closed(binder, t.mul(scale or t.ONE, opened(other)[1]))
+            if scale and (node := congruent(ws, binder, multiple.args[0])):
+                ws.evaluated[canonical(multiple)] = ws.derive(law("linearity", binder), [multiple])
+                return node
+    return None
+
+
+def constant_ratio(ws: Workspace, above: Term, below: Term, variable: Term) -> Term | None:
+    """A guess at the constant c with above = c · below."""
+    tops, bottoms = (ws.reduce(ws.normal(term), term.shape).poly for term in (above, below))
+    for ((scalars, word), value), ((others, letters), divisor) in product(sorted(tops.items())[:1], bottoms.items()):
+        quotient = merged(scalars, raised(others, -1))
+        scale = ws.term(single(quotient, (), ratio(value, divisor)))
+        if word == letters and variable not in scale.free and all(map(ws.establish, conditions(scale))):
+            return scale
+    return None
+
+
+def spread(ws: Workspace, binder: Term) -> Node | None:
+    try:
+        return _linear(ws, binder)
+    except (NoDerivative, Rejected):
+        return None
 
 
 def simplify(ws: Workspace, binder: Term) -> Node | None:
@@ -45,7 +120,9 @@ def existence(ws: Workspace, binder: Term) -> Node | None:
     """A step after which the kernel knows that the operation converges, or is differentiable."""
     node = ws.evaluated[binder] if binder in ws.evaluated else _evaluate(ws, binder)
     try:
-        return node or (ws.apply("converges", binder) if binder.op == "integral" else _evaluate(ws, binder))
+        if binder.op == "integral":
+            return node or (None if _is_partial(ws, binder) else ws.apply("converges", binder))
+        return node or _evaluate(ws, binder)
     except (NoDerivative, Rejected):
         return None
 
@@ -55,7 +132,15 @@ def _with_body(ws: Workspace, binder: Term, body: Term, parts: list[Part]) -> No
 
 
 def congruent(ws: Workspace, binder: Term, body: Term) -> Node | None:
+    if _is_partial(ws, binder):
+        return _congruent_inside(ws, binder, body)
     return ws.apply(law("congruence", binder), binder, body)
+
+
+def _congruent_inside(ws: Workspace, binder: Term, body: Term) -> Node | None:
+    guard, _ = instance("interval_congruence", (binder, body), ws)
+    ws.reduce(ws.normal(inside(opened(binder)[0], *binder.args[2:])), SCALAR)  # which makes the point's bounds known
+    return ws.apply("interval_congruence", binder, body) if all(map(ws.establish, fact_conditions(guard))) else None
 
 
 def _differentiate(ws: Workspace, binder: Term) -> Node | None:
@@ -131,19 +216,23 @@ def _parameters(ws: Workspace, binder: Term) -> Node | None:
 def _linear(ws: Workspace, binder: Term) -> Node | None:
     variable, body = opened(binder)
     [atom] = ws.atoms_in(ws.normal(variable))
-    poly, parts = ws.reduce(ws.normal(body), body.shape)
-    if binder.op == "integral":
+    is_partial = _is_partial(ws, binder)
+    poly, parts = Reduction(ws.normal(body), []) if is_partial else ws.reduce(ws.normal(body), body.shape)
+    if binder.op == "integral" and not is_partial:
         poly, parts = _constants_outward(ws, atom, poly, parts, body.shape)
     arranged = [_arranged(ws, binder, atom, scalars, word, value) for (scalars, word), value in sorted(poly.items())]
     grouped = t.add(*arranged) if arranged else t.zero(body.shape)
     spread = ws.derive(law("linearity", binder), [closed(binder, grouped)])
     if grouped is body and not spread.poly:
         return None
-    if binder.op != "sum" and any(term.op == "apply" and variable in term.free for term in t.subterms(body)):
+    is_unknown = any(term.op == "apply" and variable in term.free for term in t.subterms(body))
+    if binder.op != "sum" and (is_unknown or is_partial or not is_core(binder)):
         # That the whole converges says nothing of its parts.
         leaves = [c for c in conditions(spread.right) if c.relation == "exists" and c.free <= binder.free]
         if not all(map(ws.establish, leaves)):
             return None
+    if is_partial and grouped is not body:
+        return _congruent_inside(ws, binder, grouped)
     return spread if grouped is body else _with_body(ws, binder, grouped, parts)
 
 
@@ -296,6 +385,8 @@ def _gaussian(ws: Workspace, binder: Term) -> Node | None:
 def equations(ws: Workspace, binder: Term) -> Iterator[Node]:
     """What ties a leaf to simpler ones: the integral of a derivative, or a sum that telescopes."""
     variable, body = opened(binder)
+    if _is_partial(ws, binder):
+        return
     if body.shape != SCALAR and ws.transposed(ws.normal(body)) == ws.normal(body):
         yield ws.derive(law("linearity", binder), [closed(binder, t.transpose(body))])
     primitive = t.mul(variable, body) if is_polynomial(body, variable) else body

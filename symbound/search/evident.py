@@ -6,7 +6,7 @@ from symbound.kernel import terms as t
 from symbound.kernel.algebra import INVERTED, TRANSPOSED, UNIT, Monomial, Poly, Rational, Word, scaled
 from symbound.kernel.terms import SCALAR, Shape, Term
 
-from . import theories
+from . import binders, theories
 from .forms import Key, single
 from .order import added, nonzero_product, sandwiched, scaled_by, traced
 from .workspace import Node, Spelled, Workspace
@@ -152,7 +152,7 @@ class Evident:
             case "exp":
                 return ws.apply("exp_posdef", *term.args)
             case "integral" | "volume" | "expect" | "sum":
-                weak = None if ws.literal else ws.attempt("binder_nonneg", term)
+                weak = None if ws.literal or not binders.is_core(term) else ws.attempt("binder_nonneg", term)
                 if weak:
                     return ws.attempt("binder_pos", term) or weak
         return theories.first("sign", ws, term)

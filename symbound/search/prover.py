@@ -116,6 +116,16 @@ class Prover(Workspace):
             self._samples = Samples(self, in_use, [*self.written, *(side for fact in in_use for side in fact[1:])])
         return self._samples.refute(poly, shape, strict)
 
+    def existing(self) -> list[Term]:
+        return [binder for relation, binder in self._given if relation == "exists"]
+
+    def pursue(self, fact: Fact) -> Node | None:
+        self.written += fact[1:]
+        try:
+            return self.establish(fact) or self._attempt(fact)
+        finally:
+            del self.written[-2:]
+
     def bearing_on(self, goal: Poly) -> list[Node]:
         reached = self.all_inside(goal)
         for equation in self.rewriter.equations:
@@ -165,7 +175,8 @@ class Prover(Workspace):
             alike = (t.kind(other), other.args[1:], other.shape) == (t.kind(binder), binder.args[1:], binder.shape)
             if relation == "exists" and alike and (node := binders.congruent(self, binder, opened(other)[1])):
                 return node
-        return binders.existence(self, binder) or theories.first("existence", self, binder)
+        node = binders.existence(self, binder) or theories.first("existence", self, binder)
+        return node or (binders.as_multiple(self, binder) if binder.op == "binding" else None)
 
     def prove(self, fact: Fact, exhaustive: bool = True) -> Node | None:
         """A goal, with all the means there are. A condition gets only the cheaper ones, unless `exhaustive`."""

@@ -79,6 +79,8 @@ class Workspace(Forms, ABC):
         self.known: list[Node] = []  # signs that were given, or that belong to a domain
         self._signs: dict[tuple[frozenset[Key], Shape], list[Node]] = {}  # all that were proved, by their terms
         self.evaluated: dict[Term, Node | None] = {}  # the first step on each binder, which shows that it exists
+        self.attempted: dict[Term, object] = {}  # with what was given when such a step was last looked for
+        self.nesting = 0  # of such searches
         self.written: list[Term] = []  # the sides of the goal, whose grouping hints at lemmas
         self.given: list[Term] = []  # the sides of the hypotheses
         self.has_equations = False  # whether any equation rewrites words
@@ -122,6 +124,14 @@ class Workspace(Forms, ABC):
     @abstractmethod
     def bearing_on(self, goal: Poly) -> list[Node]:
         """The known signs that can share an atom with the goal once they are reduced."""
+
+    @abstractmethod
+    def existing(self) -> list[Term]:
+        """The binders that are given or assumed to exist."""
+
+    @abstractmethod
+    def pursue(self, fact: Fact) -> Node | None:
+        """A lemma for the goal, with more means than a side condition gets. A sign is remembered."""
 
     def positive(self, poly: Poly, shape: Shape = SCALAR) -> Node | None:
         return self.nonneg(poly, shape, True)

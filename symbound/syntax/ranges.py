@@ -60,6 +60,31 @@ def with_plain_limits(lexemes: Sequence[Lexeme]) -> Iterator[Lexeme]:
             yield lexeme
 
 
+def with_bracketed_ends(lexemes: list[Lexeme]) -> list[Lexeme]:
+    """F|_a^b is [F]_a^b, where F is all since the last relation and has no + or − to leave its start in doubt."""
+    bars = [k for k, lexeme in enumerate(lexemes) if lexeme.text == "|"]
+    marked = [k for k in bars if sorted(script.kind for script in lexemes[k + 1 : k + 3]) == ["SUB", "SUP"]]
+    if not marked or len(bars) != len(marked):
+        return lexemes
+    for end in reversed(marked):
+        start, depth = end, 0
+        while start and (depth or lexemes[start - 1].kind not in ("OPEN", "RELATION", "SEPARATOR")):
+            start -= 1
+            depth += {"CLOSE": 1, "OPEN": -1}.get(lexemes[start].kind, 0)
+            is_inner_sign = lexemes[start].kind == "SIGN" and start and lexemes[start - 1].kind != "RELATION"
+            if lexemes[start].text == "|" or (is_inner_sign and not depth):
+                return lexemes
+        bar = lexemes[end]
+        lexemes = [
+            *lexemes[:start],
+            bar.like("OPEN", "["),
+            *lexemes[start:end],
+            bar.like("CLOSE", "]"),
+            *lexemes[end + 1 :],
+        ]
+    return lexemes
+
+
 def _limits(owner: str, below: Lexemes) -> tuple[Lexemes, Lexemes] | None:
     if owner in (r"\sum", r"\prod") and (found := index_range(below)):
         is_counted = found.is_plain and found.start.isdigit() and len(found.indices) == 1

@@ -15,7 +15,7 @@ from symbound.errors import Unread
 from symbound.syntax.lexemes import TRANSPOSES, Lexeme, descendants, spell, unread
 from symbound.syntax.limits import MAX_SCRIPTS
 from symbound.syntax.pairing import paired
-from symbound.syntax.ranges import with_plain_limits
+from symbound.syntax.ranges import with_bracketed_ends, with_plain_limits
 
 GRAMMAR = """
 ?list: chain (SEPARATOR chain)*
@@ -84,7 +84,7 @@ def tree_of(lexemes: tuple[Lexeme, ...]) -> Node:
     from lark import UnexpectedToken
 
     try:
-        return _parser().parse(paired(list(with_plain_limits(lexemes))))
+        return _parser().parse(paired(with_bracketed_ends(list(with_plain_limits(lexemes)))))
     except UnexpectedToken as error:
         if error.token.type == "$END":
             raise unread(lexemes[-1], "something is missing after it") from None

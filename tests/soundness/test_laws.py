@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from soundness.forgeries import law_terms
 from soundness.random_terms import random_binder
-from soundness.theories import gathered
+from soundness.theories import Diverges, gathered
 from witness.shorthand import facts, term
 
 from symbound.checking.edits import small_edits
@@ -136,10 +136,12 @@ def test_a_law_holds_on_exact_instances(name):
         assert find_counterexample(conclusion, given, effort=0.2) is None
 
 
-@pytest.mark.parametrize("name", [name for name in LAWS if name != "converges"])
+@pytest.mark.parametrize("name", [name for name in LAWS if not name.endswith("converges")])
 def test_the_evaluator_catches_a_slip_put_into_a_law(name):
     given, _, conclusion = stated(name, *RIGHT[name][0])
-    assert any(find_counterexample(edit.fact, given, effort=0.1) for edit in small_edits(conclusion))
+    slips = [edit.fact for edit in small_edits(conclusion)]
+    slips += [conclusion._replace(right=t.ONE)] * (conclusion.right is t.ZERO)
+    assert any(find_counterexample(slip, given, effort=0.1) for slip in slips)
 
 
 @pytest.mark.parametrize("name", LAWS)
@@ -149,7 +151,9 @@ def test_without_a_guard_a_law_is_false(name):
     for k, example in enumerate(WRONG.get(name, ())):
         given, guards, conclusion = stated(name, *example)
         assert fails(guards[k], given)
-        if name in ("converges", "antiderivative") and conclusion.left.args[3] is not t.symbol("b"):
+        if isinstance(example, Diverges):
+            assert not evaluated_at(conclusion, given)
+        elif name in ("converges", "antiderivative") and conclusion.left.args[3] is not t.symbol("b"):
             assert not evaluated_at(conclusion, given)  # the integral diverges
         else:
             assert find_counterexample(conclusion, given)

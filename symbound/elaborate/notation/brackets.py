@@ -2,7 +2,7 @@
 
 from symbound.elaborate.draft import Draft, Value, known, product, scalar_function
 from symbound.elaborate.factors import Run
-from symbound.elaborate.notation import calls, letters
+from symbound.elaborate.notation import calls, letters, limits
 from symbound.elaborate.notation.binders import over_all_letters
 from symbound.elaborate.resolver import Resolver
 from symbound.kernel import terms as t
@@ -76,7 +76,7 @@ def _group(r: Resolver, node: Node) -> Draft:
             raise unread(node.lexeme, f"it is closed by `{node.marks[0].text}`")
     if subscript := node.script("SUB"):
         if node.text == "[" and node.script("SUP") and not letters.template(r, subscript)[1]:
-            return _between_limits(r, node)
+            return limits.between_ends(r, node) or _between_limits(r, node)
         draft = letters.entry(r, draft, subscript, written(node))
     return r.raised(draft, node.without(node.script("SUB")).scripts)
 

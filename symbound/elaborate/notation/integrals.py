@@ -6,13 +6,14 @@ from symbound.elaborate.factors import Run
 from symbound.elaborate.notation import letters, sets
 from symbound.elaborate.notation.binders import BINDING, Binder, Binding, bound_symbol
 from symbound.elaborate.notation.gaussians import DENSITY
+from symbound.elaborate.notation.limits import end
 from symbound.elaborate.resolver import Resolver
 from symbound.elaborate.shapes.unification import Form, Unifier, Unknown, find
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Term
 from symbound.printing import term_text
 from symbound.syntax import operators
-from symbound.syntax.lexemes import Lexeme, spell
+from symbound.syntax.lexemes import Lexeme
 from symbound.syntax.operators import HOLE, Template
 from symbound.syntax.trees import Node, tree_of
 from symbound.syntax.usage import plain_name
@@ -35,7 +36,7 @@ def integral(r: Resolver, node: Node, run: Run) -> Draft | None:
             body = known(t.ONE)
     ends = {script.kind: script for script in scripts}
     if sorted(ends) == ["SUB", "SUP"] and len(scripts) == 2:
-        low, high = _end(r, ends["SUB"], name), _end(r, ends["SUP"], name)
+        low, high = end(r, ends["SUB"], name), end(r, ends["SUP"], name)
         draft = Draft(INTEGRAL, body, variable, low, high, place=node.lexeme)
     elif not scripts and _is_over_everything(body, variable):
         draft = Draft(VOLUME, body, variable, place=node.lexeme)
@@ -72,15 +73,6 @@ def _is_over_everything(body: Draft, variable: Draft) -> bool:
         return False
     is_vector = variable.op == "term" and variable.data.shape[1] == 1 != variable.data.shape[0]
     return is_vector or any(part.op is DENSITY and part.args[0] is variable for part in parts(body))
-
-
-def _end(r: Resolver, script: Lexeme, variable: str) -> Draft:
-    if len(script.inner) > 2 and spell(script.inner[:2]) == variable + "=":
-        script = script._replace(inner=script.inner[2:])
-    text = spell(script.inner)
-    if text in (r"\infty", r"+\infty", r"-\infty"):
-        return known(t.neg(t.INFINITY) if text[0] == "-" else t.INFINITY)
-    return r.script(script)
 
 
 def _space(r: Resolver, script: Lexeme, name: str, variable: Draft) -> t.Size | None:

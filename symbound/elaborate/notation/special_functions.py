@@ -40,7 +40,7 @@ def _is_suggested(r: Resolver, letter: str, operands: list[Draft]) -> bool:
         return False
     if (r"\mathrm{erf}" if letter == r"\Phi" else r"\Gamma") in r.usage.mentioned or letter == r"\mathrm{B}":
         return True
-    if any(part.op in ("unknown", "apply") for part in parts(*operands)):
+    if any(part.op in ("unknown", "apply") and part not in r.bound.values() for part in parts(*operands)):
         return False
     return letter == r"\Phi" or all(term.op != "symbol" or term in r.context.unsigned for term in terms)
 

@@ -14,6 +14,9 @@ from symbound.search.workspace import Node, Workspace
 NAMES = (
     "error_function",
     "gamma",
+    "integrals",
+    "intervals",
+    "limits",
     "trigonometry",
     "products",
 )

@@ -15,6 +15,7 @@ from . import expansions as x
 from . import integrals, matrices
 from .expansions import Value, plain
 from .matrices import Matrix, Meter, Unknown, scalar
+from .quadrature import improper_integral
 from .tangents import INFINITE, directional
 from .theories import MEANINGS
 
@@ -133,7 +134,12 @@ class Scope:
             case "diff":
                 return self._derivative(*args)
             case "integral":
-                return self._integral(*args)
+                try:
+                    return self._integral(*args)
+                except Unknown:
+                    if self.differentiating or args[2] is INFINITE[0] or args[3] is INFINITE[1]:
+                        raise
+                    return improper_integral(self, *args)
             case "volume" | "expect":
                 return self._gaussian(*args)
             case "operator" | "binding" if term.data in MEANINGS:

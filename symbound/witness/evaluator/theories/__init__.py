@@ -7,6 +7,8 @@ from ..meaning import Meaning
 NAMES = (
     "error_function",
     "gamma",
+    "intervals",
+    "limits",
     "trigonometry",
     "products",
     "sets",

@@ -1,0 +1,8 @@
+"""The points of an interval, which occur only inside proofs."""
+
+from .record import Record
+
+RECORDS = {
+    "between": Record(r"\operatorname{between}\left(□, □, □\right)"),
+    "above": Record(r"\operatorname{above}\left(□, □\right)"),
+}
