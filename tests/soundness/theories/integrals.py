@@ -32,7 +32,7 @@ WRONG = {
     "interval_congruence": [("", "integral(abs(s), s, -1, 1)", "s")],
     "interval_converges": [Diverges(("", f"integral(1/s, s, {ends})")) for ends in ("-1, 1", "0, 1", "-1, 0")],
     "fundamental_theorem": [
-        Diverges(("", "integral(1/s, s, -2, 1)", "log(s*s)/2", "log((-2)*(-2))/2", "log(1*1)/2")),
+        Diverges(("", "integral(1/s, s, -2, 1)", "log(s)", "log(-2)", "log(1)")),
         ("", "integral(s, s, a, b)", "s*s", "a*a", "b*b"),
         ("", "integral(0, s, 0, -1)", "abs(s)/s", "limit_above(abs(s)/s, s, 0)", "abs(-1)/(-1)"),
     ],
