@@ -15,7 +15,7 @@ from symbound.source.parameters import (
     xparse_parameters,
 )
 from symbound.source.standard import is_kept
-from symbound.source.stream import IN_EXPL3, IN_PACKAGE
+from symbound.source.stream import IN_EXPL3, IN_PACKAGE, text_of
 
 RELAX = Macro((r"\relax",), final=True)
 _SCRIPTS = tuple(Parameter("E", (sign,), ()) for sign in "'_^")
@@ -35,6 +35,7 @@ class Definitions:
             **dict.fromkeys((r"\begin", r"\end"), self._begin_or_end),
             **dict.fromkeys((r"\long", r"\protected"), lambda _: None),
             **dict.fromkeys(_LETTERS, self._letters),
+            **dict.fromkeys((r"\newcommandx", r"\renewcommandx"), self._command_with_defaults),
             r"\global": lambda _: setattr(macros, "is_global", True),
             r"\begingroup": lambda _: macros.enter_group(r"\begingroup"),
             r"\endgroup": lambda _: macros.leave_group(r"\begingroup"),
@@ -119,16 +120,32 @@ class Definitions:
 
     def _key(self, token: Token) -> None:
         """`\\@key\\name{key}{a=1, key=2}` defines the name as the key's value."""
-        name, key, value = self.stream.word(), self.stream.word(), list[Token]()
-        with self.stream.only([*self.stream.argument(), token._replace(text=",")]):
-            while self.stream.peek() and not (item := self.stream.until(token, (",",)))[-1].fault:
+        name, key = self.stream.word(), self.stream.word()
+        self.macros.define(name, Macro(self._values(token, self.stream.argument()).get(key, ())))
+
+    def _values(self, token: Token, options: list[Token]) -> dict[str, tuple[str, ...]]:
+        stream, values = self.stream, {}
+        with stream.only([*options, token._replace(text=",")]):
+            while stream.peek() and not (item := stream.until(token, (",",)))[-1].fault:
                 texts = [part.text for part in item]
-                if "=" in texts and "".join(texts[: texts.index("=")]).strip() == key:
-                    value = [part for part in item[texts.index("=") + 1 : -1] if not part.text.isspace()]
-        with self.stream.only(value):
-            inside = self.stream.argument()
-            value = value if self.stream.peek() else inside
-        self.macros.define(name, Macro(tuple(part.text for part in value)))
+                at = texts.index("=") if "=" in texts else len(texts)
+                value = [part for part in item[at + 1 : -1] if not part.text.isspace()]
+                with stream.only(value):
+                    inside = stream.texts()
+                    values["".join(texts[:at]).strip()] = (
+                        tuple(part.text for part in value) if stream.peek() else inside
+                    )
+        return values
+
+    def _command_with_defaults(self, token: Token) -> None:
+        """That of xargs, which LyX writes: `\\newcommandx\\name[2][1=a]{body}`."""
+        self.stream.accept("*")
+        name, count = self.stream.word(), text_of(self.stream.option() or [])
+        defaults = self._values(token, self.stream.option() or [])
+        numbers = "123456789"[: "123456789".find(count or "0") + 1]
+        own = [OPTION._replace(default=defaults[number]) if number in defaults else Parameter() for number in numbers]
+        self.macros.is_global |= defaults.get("addprefix") == (r"\global",)
+        self.macros.define(name, Macro(self.stream.texts(), tuple(own)))
 
     def _letters(self, token: Token) -> None:
         reader = self.stream.readers[-1]

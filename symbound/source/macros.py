@@ -9,7 +9,7 @@ from itertools import pairwise
 from symbound.source.lexer import Token
 from symbound.source.limits import MAX_EXPANSION
 from symbound.source.parameters import Parameter, read_arguments
-from symbound.source.standard import BUILT_IN, MATH_ONLY, is_internal, is_kept, shows_display
+from symbound.source.standard import BUILT_IN, MATH_ONLY, OF_THEIR_PACKAGES, is_internal, is_kept, shows_display
 from symbound.source.stream import Stream, is_word, text_of
 
 UNKNOWN = r"\if?"  # a conditional whose outcome is not known. The token's `fault` says why
@@ -208,6 +208,8 @@ class Macros:
 
     def is_defined(self, name: str) -> bool | None:
         """None if that is not known."""
+        if name in OF_THEIR_PACKAGES and name[1:] in self.packages:
+            return True
         if macro := self.table.get(name):
             if (
                 macro.is_presumed
@@ -244,6 +246,15 @@ class Macros:
         elif self.groups:
             self.groups[-1].hidden.setdefault(name, self.table.get(name))
         self.table[name] = macro
+
+    def distrust(self, command: Token) -> None:
+        """Put in doubt the macro that comes next, which a command that is not followed may change."""
+        brace = self.stream.accept("{")
+        target = self.stream.peek()
+        self.stream.push([brace] if brace else [])
+        if target and (macro := self.table.get(target.text)):
+            doubt = Doubt(f"{command.text} ({command.place}) may change it", 0)
+            self.define(target.text, replace(macro, doubt=doubt), is_global=True)
 
     def is_low_level(self, macro: Macro) -> bool:
         """Whether it comes down to TeX's or LaTeX's internals, which are not followed."""

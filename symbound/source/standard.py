@@ -49,6 +49,7 @@ BUILT_IN = MATH_ONLY | {
         title author date maketitle relax protect ensuremath verb align endalign equation endequation"""
     )
 }
+OF_THEIR_PACKAGES = (r"\bm", r"\cancel", r"\nicefrac", r"\url")  # each has the name of its package
 # They define no command that a document would test for, or are among the packages that are read.
 PLAIN_PACKAGES = _names(
     """article amsart report book minimal amsmath amssymb amsfonts amsthm mathtools empheq etoolbox ifthen xifthen

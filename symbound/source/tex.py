@@ -8,7 +8,7 @@ from symbound.source.formulas import CLOSERS, HEADINGS, OPENERS, RELATIONS, Form
 from symbound.source.lexer import PARAGRAPH, Source, Token
 from symbound.source.macros import Macro
 from symbound.source.page import Page
-from symbound.source.standard import BUILT_IN, INNER_LAYOUTS, MATH_ONLY, VERBATIM
+from symbound.source.standard import BUILT_IN, INNER_LAYOUTS, MATH_ONLY, VERBATIM, shows_display
 from symbound.source.stream import IN_PACKAGE, is_word, text_of
 
 _OPTIONS = re.compile(r"[ \t]*\n?[ \t]*(\*|\[[^]]*\]\s*)*")  # what may stand between a command and its argument
@@ -17,6 +17,7 @@ _WITH_VERBATIM = {r"\verb", r"\lstinline", r"\url", r"\href"}
 _VERBATIM_ARGUMENT = re.compile(r"\*?(?:\[[^]\n]{0,200}\])?(?:\{[^}\n]{0,2000}\}|(\S).{0,2000}?\1)")
 _DELIMITERS = {r"\[": r"\]", r"\(": r"\)", r"\begin{math}": r"\end{math}"}
 _DELIMITERS |= {rf"\begin{{{name}}}": rf"\end{{{name}}}" for name in INNER_LAYOUTS}
+_CHANGES_MACRO = re.compile(r"macro$|def$|let$|[cC]md$|(app|pre)to|^\\(foreach|read|renew|Renew)")
 _HOOK = r"\@begindocumenthook"
 _ARITHMETIC = re.compile(r"\^|&\s?=|(?<![\w.-])[A-Za-z] ?[-+] ?[A-Za-z0-9](?![\w-])")
 _LAYOUT = re.compile(rf"\\begin\{{({'|'.join(INNER_LAYOUTS)})\}}")
@@ -91,6 +92,8 @@ class TexReader:
             self._other(token)
         if is_word(text) and text not in BUILT_IN and re.fullmatch(r"\\[A-Za-z@]+", text):
             self._command = token
+            if _CHANGES_MACRO.search(text):
+                self.macros.distrust(token)
 
     def _structure(self, token: Token) -> bool:
         """See to what counts even where nothing is printed. False if the token is something else."""
@@ -209,6 +212,8 @@ class TexReader:
         start = self.stream.position
         if not self.stream.skip_to_end(names):
             self.page.add(Fault(token.place, rf"\begin{{{names[0]}}}", "this environment is never closed"))
+        elif names[0] == "tikzpicture" and shows_display([token.source.text[start : self.stream.position]]):
+            self.page.unfollowed.append(f"{token.place}: a display in this picture is not checked")
         self.stream.forget(start, self.stream.position)
 
     def _end(self, name: str) -> None:

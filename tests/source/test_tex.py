@@ -53,6 +53,7 @@ ONES = [
     r"\def\make#1#2{\expandafter\newcommand\csname v#1\endcsname{#2}} \make{x}{1} \[ \vx \]",
     r"\NewDocumentCommand\K{s o m}{\IfBooleanTF{#1}{\IfNoValueTF{#2}{#3}{2}}{3}} \[ \K*{1} \]",
     r"\NewDocumentCommand\K{e{_^} D(){4}}{#1} \[ \K^2_1(3) \]",
+    r"\def\K{2} \def\m{1} \csletcs{n}{m} \csedef{K}{\n} \[ \K \]",
     r"\def\K#1/#2.{#2} \[ \K 2/1. \]",
     r"\newenvironment{al}{\let\displaystyle\textstyle\csname align*\endcsname}{\endalign} \begin{al}1\end{al}",
     r"\NewDocumentEnvironment{eqs}{+b}{\begin{align*}#1\end{align*}}{} \begin{eqs} 1 \end{eqs}",
@@ -142,6 +143,8 @@ def test_pdflatex_has_each_built_in_command(tmp_path):
         (r"\usepackage{unheard} \ifdefined\foo \[ a \] \fi", "maybe:a"),
         (r"\input{absent} \ifx\foo\undefined \[ a \] \fi", "FAULT maybe:a"),
         (r"\def\m{2} \unheard{\def\m{3}} \[ \m \]", "?"),
+        (r"\def\m{2} \pgfmathsetmacro{\m}{3} \[ \m \] \def\m{2} \appto\m{3} \[ \m \]", "? ?"),
+        (r"\def\m{2} \foreach \m in {3, 4} {\[ \m \]}", "?"),
         (r"\[ \only<1>{a} = b \]", "?=b"),
         (
             r"\makeatletter \ifpdf\expandafter\@firstoftwo\else\expandafter\@secondoftwo\fi{\[a\]}{\[b\]}",
@@ -164,6 +167,8 @@ def test_a_number_in_doubt_is_not_given(read):
     [
         (r"\providecommand{\ln}{\log_2} \providecommand{\m}{2} \[ \ln \m \]", r"\ln2"),
         (r"\let\ln\relax \providecommand{\ln}{x} \providecommand{\cancel}{y} \[ \ln \cancel \]", "xy"),
+        (r"\usepackage{bm} \providecommand{\bm}{2} \[ \bm a \]", r"\bma"),
+        (r"{\newcommandx\m[2][usedefault, addprefix=\global, 1={x}]{#1#2}} \[ \m a \m[y]b \]", "xayb"),
         (r"\let\old\log \renewcommand\log{\old_2} \[ \log a \]", r"\log_2a"),
         (r"\NewEnviron{eqs}{\begin{align}\BODY\end{align}} \begin{eqs} a = b \end{eqs}", "a=b"),
         (r"\NewEnviron{hide}{} \begin{hide} \begin{hide} \[ a \] \end{hide} \[ b \] \end{hide} \[ c \]", "c"),
@@ -218,6 +223,7 @@ def test_packages_and_boxes(printed, text, shown):
         (r"\beq \alpha = \beta \eeq", "UNFOLLOWED"),
         (r"\beq a = b \end{equation}", "UNFOLLOWED"),
         ("$a = b\n\n\\[ c \\]", "c UNFOLLOWED"),
+        (r"\begin{tikzpicture} \node{\parbox{3cm}{\[ a \]}}; \end{tikzpicture}", "UNFOLLOWED"),
         (r"\iffalse \[ a \]", "UNFOLLOWED"),
         (r"\begin{proof} \[ a = b \end{proof} \[ c \]", "FAULT c"),
         (r"\def\m#1;{} \m \[ a \]", "FAULT a"),
