@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from symbound.kernel.sizes import names
 from symbound.kernel.terms import Fact, Term, dimension
 
 
@@ -20,7 +21,7 @@ def letters_of(facts: Iterable[Fact], meanings: Mapping[str, str]) -> list[Lette
     shown: dict[str, Term] = {}
     for term in (term for fact in facts for term in _shown(fact)):
         shown.setdefault(term.data, term)
-    for size in [size for term in shown.values() for size in term.shape if isinstance(size, str)]:
+    for size in names(*(size for term in shown.values() for size in term.shape)):
         shown.setdefault(size, dimension(size))
     return [Letter(term, meanings.get(name, "")) for name, term in shown.items()]
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from symbound.kernel import terms as t
 from symbound.kernel.budget import spend
+from symbound.kernel.sizes import is_name, names, of_summands, summands
 from symbound.kernel.terms import SCALAR, Fact, Shape, Size, Term
 from symbound.printing import fact_text, name_text, term_text
 from symbound.printing.layout import DEEPEST, MOST_DIGITS, MOST_NODES
@@ -91,9 +92,9 @@ class _Writer:
                 dots = "" if not part.args else "(⋅)" if part.op == "apply" else "_(⋅)"
                 groups.setdefault(self._space(part.shape), {})[name_text(self._name(part)) + dots] = None
         sizes = [size for part in self.parts for size in (*part.shape, *[part.data] * (part.op == "dimension"))]
-        if counts := [name_text(str(self._size(size))) for size in dict.fromkeys(sizes) if isinstance(size, str)]:
+        if counts := [name_text(str(self._size(size))) for size in names(*sizes)]:
             groups["{1, 2, …}"] = dict.fromkeys(counts)
-        return (f"{', '.join(names)} ∈ {space}" for space, names in groups.items())
+        return (f"{', '.join(letters)} ∈ {space}" for space, letters in groups.items())
 
     def _name(self, part: Term) -> str:
         if part.op == "dimension":
@@ -102,13 +103,21 @@ class _Writer:
         return self.labels.label(thing, part.data, takes_subscript=part.op == "item")
 
     def _size(self, size: Size) -> Size:
-        return self._name(t.dimension(size)) if isinstance(size, str) else size
+        if is_name(size):
+            return self._name(t.dimension(size))
+        return (
+            of_summands((n, tuple(self._name(t.dimension(x)) for x in factors)) for n, factors in summands(size))
+            or size
+        )
 
     def _shape(self, shape: Shape) -> Shape:
         return self._size(shape[0]), self._size(shape[1])
 
     def _sizes(self, shape: Shape) -> str:
-        return "×".join(term_text(t.dimension(size)) for size in self._shape(shape))
+        return "×".join(
+            term_text(count) if count.op != "add" else f"({term_text(count)})"
+            for count in map(t.dimension, self._shape(shape))
+        )
 
     def _space(self, shape: Shape) -> str:
         return "ℝ" if shape == SCALAR else f"ℝ^({self._sizes(shape)})"
@@ -129,8 +138,8 @@ class _Writer:
         while part.op in ("add", "mul") and len(operands) > LONGEST // 2:  # both are taken from left to right
             spend(len(operands) // 8)
             operands[: LONGEST // 2] = [self._short(self._joined(part.op, operands[: LONGEST // 2], None, shape))]
-        is_name = isinstance(part.data, str) and part.op not in t.THEORY_OPS
-        return self._joined(part.op, operands, self._name(part) if is_name else part.data, shape)
+        is_label = isinstance(part.data, str) and part.op not in t.THEORY_OPS
+        return self._joined(part.op, operands, self._name(part) if is_label else part.data, shape)
 
     def _named(self, part: Term, shape: Shape) -> _Shown:
         """The kernel sees through a name. A bound variable that it would hide becomes one more argument."""

@@ -10,7 +10,7 @@ from symbound.elaborate.closed_forms import written_out
 from symbound.elaborate.context import Context
 from symbound.elaborate.draft import Construct, Draft
 from symbound.elaborate.shapes.inference import Shapes
-from symbound.elaborate.shapes.unification import Unifier, Unknown, current, is_dot_product
+from symbound.elaborate.shapes.unification import Unifier, Unknown, current, is_dot_product, unknowns_in
 from symbound.elaborate.substitution import replace
 from symbound.errors import Unread
 from symbound.kernel import terms as t
@@ -46,11 +46,12 @@ class Builder:
             rows, columns = current(self.shapes.value_forms[value.key])
             owner = value.name if HOLE not in value.name and len(value.name) < 24 else str(count)
             for letter, slot in (("n" if columns in (1, rows) else "m", rows), ("n", columns)):
-                size = f"{letter}_{{{owner}}}"
-                while size in self._sizes or size in self.invented:
-                    size += "'"
-                if self.shapes.name_size(slot, size):
-                    self.invented.append(size)
+                for unknown in [part for part in unknowns_in(slot) if not part.parts]:
+                    size = f"{letter}_{{{owner}}}"
+                    while size in self._sizes or size in self.invented:
+                        size += "'"
+                    if self.shapes.name_size(unknown, size):
+                        self.invented.append(size)
 
     def letter_shapes(self) -> dict[str, t.Shape]:
         """Of the undeclared symbols and families, by key."""
@@ -120,6 +121,10 @@ class Builder:
 
     def _value(self, draft: Draft, args: tuple[Term, ...]) -> Term:
         value, shape = draft.data, self._shape(draft)
+        if value.meaning:
+            args, operands = args[: len(args) - value.meaning.count], args[len(args) - value.meaning.count :]
+            if meant := value.meaning.build(shape, *operands):
+                return meant
         if draft.op == "apply":
             if (
                 shape == SCALAR
@@ -145,7 +150,8 @@ class Builder:
             case "bars":
                 return t.absolute(operand) if operand.shape == SCALAR else t.det(operand)
             case "norm" if is_matrix and draft.data != "F":
-                raise draft.unread(r"the norm of a matrix is the spectral one or Frobenius's: only `\|A\|_F` is read")
+                is_bare = callable(draft.data)  # then it says which norm is meant
+                return t.norm(operand) if is_bare and draft.data() else t.operator("spectral_norm", operand)
             case "inner":
                 if columns == 1 or is_scalar:
                     return t.mul(t.transpose(operand), other)

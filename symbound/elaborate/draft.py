@@ -8,9 +8,20 @@ from typing import Any, Literal, NamedTuple
 
 from symbound.elaborate.shapes.unification import Form, Unifier
 from symbound.errors import Unread
-from symbound.kernel.terms import SCALAR, Fact, Shape, Term, subterms
+from symbound.kernel.terms import SCALAR, Fact, Shape, Size, Term, subterms
 from symbound.syntax.lexemes import Lexeme, unread
 from symbound.syntax.limits import MAX_DEPTH
+
+
+class Meaning(NamedTuple):
+    """What an opaque value stands for, if the shapes allow it. It takes the last `count` arguments of the draft."""
+
+    build: Callable[..., Term | None]  # from the value's shape and those arguments
+    count: int = 0  # type: ignore[assignment]
+    is_scalar: bool = False  # unless the formula says otherwise, though it is taken of a matrix
+    of_array: bool = False  # its argument is presumed to be a vector or a matrix
+    of_square: bool = False
+    extents: tuple[Size | None, ...] = ()  # the sizes of its first argument, if it is a scalar and nothing else says
 
 
 class Value(NamedTuple):
@@ -21,6 +32,7 @@ class Value(NamedTuple):
     shape: Shape | Literal["operand", "square", "free"] = "free"  # the first two: from the first argument
     is_general: bool = False  # it counts as a matrix unless the formula makes it a scalar
     wide: tuple[bool, bool] = (False, False)  # it has several rows, and several columns
+    meaning: Meaning | None = None
 
 
 @dataclass(frozen=True, eq=False)

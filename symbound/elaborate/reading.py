@@ -9,6 +9,7 @@ from typing import NamedTuple
 from symbound.elaborate.builder import FREE_SIZE, Builder
 from symbound.elaborate.context import Context
 from symbound.elaborate.senses import Fork
+from symbound.elaborate.sizes import spelled
 from symbound.elaborate.unknown_functions import UnknownFunctions
 from symbound.errors import Unread
 from symbound.kernel import terms as t
@@ -53,8 +54,8 @@ class Reading:
 
 
 def declaration(name: str, shape: t.Shape) -> str:
-    rows, columns = shape
-    size = "" if shape == t.SCALAR else f"^{{{rows}}}" if columns == 1 else rf"^{{{rows} \times {columns}}}"
+    rows, columns = map(spelled, shape)
+    size = "" if shape == t.SCALAR else f"^{{{rows}}}" if shape[1] == 1 else rf"^{{{rows} \times {columns}}}"
     return rf"{name} \in \mathbb{{R}}{size}"
 
 

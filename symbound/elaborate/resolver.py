@@ -27,6 +27,7 @@ class Notations(NamedTuple):
     factors: Sequence[Callable[[Resolver, Node, Run], Draft | None]]  # for what starts at a node of a run
     wholes: Sequence[Callable[[Resolver, Node], Draft | None]]  # for a whole sum or run
     juxtaposed: Callable[[Resolver, Node, Node, bool], None]  # sees two factors that stand side by side
+    joined: Callable[[Resolver, Lexeme, Draft, Draft], Draft | None]  # for two products round a sign such as ⊗
 
 
 class Resolver:
@@ -141,6 +142,8 @@ class Resolver:
                     raise unread(node.lexeme, r"`a/bc` is `a/(bc)` or `(a/b)c`: add brackets, or write `\frac`")
             else:
                 left, right = product(*factors, signs=signs), self.product(run)
+                if draft := self.notations.joined(self, node.lexeme, left, right):
+                    return draft
                 value = Value(Template(rf"\left({HOLE} {node.text} {HOLE}\right)"), run.written(), is_general=True)
                 return Draft("apply", left, right, data=value, place=node.lexeme)
         return product(*factors, signs=signs)

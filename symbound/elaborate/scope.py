@@ -22,6 +22,7 @@ from symbound.elaborate.senses import Choices, Fork
 from symbound.elaborate.shapes.inference import infer
 from symbound.errors import Unread
 from symbound.kernel import terms as t
+from symbound.kernel.sizes import names
 from symbound.kernel.terms import Fact, Shape, Term
 from symbound.syntax.formulas import Formula
 from symbound.syntax.usage import IDENTITIES, Usage
@@ -191,7 +192,7 @@ class Scope:
             context.dependence = context.dependence.assuming(fact)
         free = frozenset[Term]().union(*(term.free for term in terms))
         for part in t.subterms(*terms):
-            sizes = [size for size in part.shape if isinstance(size, str)]
+            sizes = names(*part.shape)
             context.matrix_sizes.update(dict.fromkeys(sizes))
             context.values.update({size: known(t.dimension(size)) for size in sizes})
             context.counts.update(sizes, [part.data] if part.op == "dimension" else [])

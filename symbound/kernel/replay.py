@@ -13,6 +13,7 @@ from .calculus import Rejected, citations, require
 from .derivative import NoDerivative
 from .domain import assumable, canonical, conditions, necessary
 from .rules import eq, ge
+from .sizes import names
 from .terms import (
     EVERY,
     MISFIT,
@@ -83,7 +84,7 @@ def at(fact: Fact, variable: Term, value: Term) -> Fact:
 
 def _mentions_counter(*facts: Fact) -> bool:
     parts = subterms(*(side for fact in facts for side in fact[1:]))
-    return any(part is COUNTER or COUNTER.data in part.shape for part in parts)
+    return any(part is COUNTER or COUNTER.data in names(*part.shape) for part in parts)
 
 
 def symmetric_symbol(fact: Fact) -> Term | None:
@@ -146,7 +147,7 @@ class _Replay:
         relation = oriented(fact).relation
         if relation not in IMPLIES:
             self.known.add((relation, canonical(fact.left)))
-        elif relation != "=":
+        elif relation != "=" or fact.right.op == "transpose":  # only symmetry is ever a condition
             difference = self.difference(fact)
             self.known.update((implied, fact.left.shape, frozen(difference)) for implied in IMPLIES[relation])
             if "!=" in IMPLIES[relation]:

@@ -15,8 +15,9 @@ from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from .budget import arithmetic, meters, spend
+from .sizes import Size as Size
+from .sizes import is_name, summands
 
-Size = int | str  # a positive integer, or the name of a dimension
 Shape = tuple[Size, Size]
 
 SCALAR: Shape = (1, 1)
@@ -180,7 +181,9 @@ def symbol(name: str, shape: Shape = SCALAR) -> Term:
 
 def dimension(size: Size) -> Term:
     """A size as a scalar. A named one is an integer of 1 or more."""
-    return make("dimension", (), size) if isinstance(size, str) else number(size)
+    if isinstance(size, int) or is_name(size):
+        return number(size) if isinstance(size, int) else make("dimension", (), size)
+    return add(*(mul(*[number(n)] * (n > 1 or not names), *map(dimension, names)) for n, names in summands(size)))
 
 
 def index(name: str) -> Term:

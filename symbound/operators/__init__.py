@@ -9,9 +9,10 @@ NAMES = (
     "gamma",
     "intervals",
     "limits",
-    "trigonometry",
+    "linear_algebra",
     "products",
     "sets",
+    "trigonometry",
 )
 RECORDS: dict[str, Record] = {
     operator: record for name in NAMES for operator, record in import_module(f"{__name__}.{name}").RECORDS.items()

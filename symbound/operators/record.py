@@ -11,6 +11,7 @@ class Record(NamedTuple):
     latex: str | Callable[[Term], tuple[str, tuple[Term, ...]]]
     order: tuple[int, ...] = ()  # the positions of the arguments in the holes, unless they come as they are
     runs_on: bool = False  # its first argument stands with no brackets, as the operand of a sum does
+    is_infix: bool = False  # it stands between its two operands, and binds more loosely than a product
     sympy: str = ""  # the SymPy class with the same operands, or for a binding with a body and limits
     formula: Callable[..., Term] | None = None  # an equal term that `lambdify` can compute, from the arguments
 

@@ -1,6 +1,6 @@
 """Terms and facts as LaTeX and as one line of Unicode. Ill-shaped ones print too."""
 
-from symbound.kernel.terms import MISFIT, SCALAR, ZERO, Fact, Shape, Term, mul, subterms
+from symbound.kernel.terms import MISFIT, SCALAR, ZERO, Fact, Shape, Term, dimension, mul, subterms
 
 from .latex import to_latex
 from .layout import fact_box, term_box
@@ -41,7 +41,7 @@ def fact_text(fact: Fact) -> str:
 def shape_text(shape: Shape) -> str:
     if shape == SCALAR:
         return "a scalar"
-    return "×".join(name_text(size) if isinstance(size, str) else str(size) for size in shape)
+    return "×".join(f"({text})" if " " in text else text for text in (term_text(dimension(size)) for size in shape))
 
 
 def misfit_message(fact: Fact) -> str:

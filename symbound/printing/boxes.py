@@ -54,7 +54,13 @@ class Name(NamedTuple):
     body: Box
 
 
-Box = Glyph | Row | Quotient | Root | Script | Fence | Styled | Name
+class Table(NamedTuple):
+    """A matrix that is written out, in square brackets."""
+
+    rows: tuple[tuple[Box, ...], ...]
+
+
+Box = Glyph | Row | Quotient | Root | Script | Fence | Styled | Name | Table
 
 PLUS, MINUS, NEGATIVE = Glyph("+", "+", "binary"), Glyph("-", "−", "binary"), Glyph("-", "−", "sign")
 DOT, SLASH, COMMA = Glyph(r"\cdot", "·", "binary"), Glyph("/", "/", "sign"), Glyph(",", ",", "comma")
@@ -91,6 +97,8 @@ def is_tall(box: Box) -> bool:
     match box:
         case Quotient():
             return True
+        case Table(rows):
+            return len(rows) > 1
         case Row(items):
             return any(map(is_tall, items))
         case Root(body) | Fence(body) | Script(body):

@@ -17,6 +17,7 @@ from .boxes import (
     Row,
     Script,
     Styled,
+    Table,
     is_kind,
     is_tall,
     items_of,
@@ -58,6 +59,8 @@ def width(box: Box, small: bool = False) -> float:
             return max(_width_in_fraction(top, small), _width_in_fraction(bottom, small)) + 0.25
         case Root(body):
             return width(body, small) + 1.05
+        case Table(rows):
+            return sum(max(map(width, column)) + 1 for column in zip(*rows, strict=True)) + 0.5
         case Fence():
             return _width_of_fence(box, small)
         case Script(base, below, above):

@@ -15,6 +15,7 @@ from .boxes import (
     Row,
     Script,
     Styled,
+    Table,
     has_subscript,
     has_superscript,
     head_of,
@@ -35,6 +36,12 @@ def to_latex(box: Box) -> str:
             return rf"\frac{{{to_latex(top)}}}{{{to_latex(bottom)}}}"
         case Root(body):
             return rf"\sqrt{{{to_latex(body)}}}"
+        case Table(rows):
+            lines = (" & ".join(map(to_latex, cells)) for cells in rows)
+            # After a line break TeX would take a bracket or a star for an option of the break.
+            return (
+                r"\begin{bmatrix} " + r" \\ ".join(re.sub(r"^[\[*]", r"{}\g<0>", x) for x in lines) + r" \end{bmatrix}"
+            )
         case Styled(command, body):
             return f"{command}{{{to_latex(body)}}}"
         case Script(base, below, above):

@@ -7,8 +7,9 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
 
-from symbound.kernel.terms import MISFIT, SCALAR, THEORY_OPS, ZERO, Fact, Shape, Term, kind, subterms
+from symbound.kernel.terms import MISFIT, SCALAR, THEORY_OPS, ZERO, Fact, Shape, Term, dimension, kind, subterms
 from symbound.operators import RECORDS, sets
+from symbound.operators.linear_algebra import cells
 
 from .boxes import (
     COMMA,
@@ -27,6 +28,7 @@ from .boxes import (
     Quotient,
     Root,
     Script,
+    Table,
     has_superscript,
     head_of,
     is_kind,
@@ -193,11 +195,16 @@ class Layout:
 
     def _operator(self, term: Term) -> Box:
         record = RECORDS[term.data]
+        if term.data in ("above", "beside"):
+            return Table(tuple(tuple(map(self.box, line)) for line in cells(term)))
         latex, shown = record.shown(term)
         boxes = []
         for before, part in zip(accumulate(latex.split(HOLE)), shown, strict=False):
             if _OPEN_SCRIPT.search(before):
                 boxes.append(self._small(part))
+            elif record.is_infix:
+                is_loose = part.op == "mul" or _is_infix(part) or _runs_on(part)
+                boxes.append(Fence(self.box(part)) if is_loose else self._summand(part))
             else:
                 boxes.append(self._summand(part) if record.runs_on else self.box(part))
         return parse(latex, boxes, spaced=True) or row(words(term.data), Fence(self._list(term.args)))
@@ -270,7 +277,7 @@ class Layout:
                 box = self.box(factor)
             last, items = position == len(factors) - 1, items_of(box)
             runs_on = not last and _runs_on(factor) and not isinstance(box, Quotient)
-            if factor.op in ("add", "mul") or items[0] == NEGATIVE or SLASH in items or runs_on:
+            if factor.op in ("add", "mul") or items[0] == NEGATIVE or SLASH in items or runs_on or _is_infix(factor):
                 box = Fence(box)
             elif not last and factor.op == "log" and not all(isinstance(item, Fence) for item in items[1:]):
                 box = row(items[0], Fence(row(*items[1:])))
@@ -289,7 +296,8 @@ class Layout:
             return Fence(box)
         if term.op == "apply" and HOLE in term.data and not term.data.endswith((")", "]")):
             return Fence(box)
-        if term.op == "operator" and not _runs_on(term) and isinstance(items_of(box)[-1], Fence):
+        is_closed = isinstance(items_of(box)[-1], Fence | Table) or (isinstance(box, Script) and box.above is None)
+        if term.op == "operator" and is_closed and not _runs_on(term) and not _is_infix(term):
             return box
         return box if term.op in _BRACKETED or _is_natural(term) else Fence(box)
 
@@ -309,6 +317,10 @@ def _has_layout(term: Term) -> bool:
     return isinstance(latex, str) and latex.count(HOLE) == len(term.args)
 
 
+def _is_infix(term: Term) -> bool:
+    return term.op == "operator" and term.data in RECORDS and RECORDS[term.data].is_infix
+
+
 def _runs_on(term: Term) -> bool:
     return term.op in _OPEN_ENDED or (term.op in THEORY_OPS and term.data in RECORDS and RECORDS[term.data].runs_on)
 
@@ -323,7 +335,7 @@ def _raised(base: Box, above: Box) -> Box:
 
 
 def _size(size: int | str) -> Box:
-    return name_box(size) if isinstance(size, str) else _digits(size)
+    return term_box(dimension(size))
 
 
 def _digits(value: int) -> Box:

@@ -16,6 +16,7 @@ from .boxes import (
     Row,
     Script,
     Styled,
+    Table,
     head_of,
     is_kind,
     is_tall,
@@ -41,6 +42,11 @@ def to_mathml(box: Box) -> str:
             return f"<mfrac>{to_mathml(top)}{to_mathml(bottom)}</mfrac>"
         case Root(body):
             return f"<msqrt>{to_mathml(body)}</msqrt>"
+        case Table(rows):
+            lines = "".join(
+                f"<mtr>{''.join(f'<mtd>{to_mathml(cell)}</mtd>' for cell in cells)}</mtr>" for cells in rows
+            )
+            return f"<mrow>{_fence('[', True)}<mtable>{lines}</mtable>{_fence(']', True)}</mrow>"
         case Styled(command, body) if command in ACCENTS:
             accent = f'<mo stretchy="false">{_ACCENT_MARKS.get(command, ACCENTS[command][1])}</mo>'
             return f'<mover accent="true">{to_mathml(body)}{accent}</mover>'

@@ -16,6 +16,7 @@ from .boxes import (
     Row,
     Script,
     Styled,
+    Table,
     head_of,
     is_kind,
     items_of,
@@ -41,6 +42,8 @@ def to_text(box: Box) -> str:
             return _VULGAR.get(text, text)
         case Root(body):
             return "√" + _grouped(body)
+        case Table(rows):
+            return "[" + "; ".join(", ".join(map(to_text, cells)) for cells in rows) + "]"
         case Styled(command, body):
             text = _spelled(body)
             if command in ACCENTS:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from symbound.kernel.terms import MISFIT, SCALAR, Shape
+from symbound.kernel.terms import MISFIT, SCALAR, Shape, dimension
 from symbound.letters import Letter
 from symbound.printing import name_latex, term_latex
 from symbound.printing.breaking import width
@@ -19,7 +19,9 @@ WIDEST = 9.0  # ems of a name, or of a definition that is repeated
 
 def space(shape: Shape) -> str:
     sizes = () if shape == SCALAR else shape[:1] if shape[1] == 1 else shape
-    exponent = r" \times ".join(name_latex(size) if isinstance(size, str) else str(size) for size in sizes)
+    exponent = r" \times ".join(
+        f"({x})" if " + " in x and sizes[1:] else x for x in map(term_latex, map(dimension, sizes))
+    )
     return r"\mathbb{R}" + f"^{{{exponent}}}" * bool(exponent)
 
 

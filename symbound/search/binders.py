@@ -274,7 +274,8 @@ def _arranged(ws: Workspace, binder: Term, atom: int, scalars: Monomial, word: W
     before, core, after = ends(word)
     outside: Word = () if core else word
     before, traced = before if core else (), False
-    for inner, exponent in moving if binder.op != "integral" or not core else ():
+    is_whole = (binder.op == "integral" and core) or _is_entrywise(ws, atom, moving, core)
+    for inner, exponent in () if is_whole else moving:
         if ws.atoms[inner].op != "trace" or exponent.denominator > 1 or (core and binder.op != "sum"):
             continue
         for _ in range(int(exponent)):
@@ -303,6 +304,17 @@ def _arranged(ws: Workspace, binder: Term, atom: int, scalars: Monomial, word: W
         return result
     constants = ws.term(single(fixed, outside, value), SCALAR if word and not outside else binder.shape)
     return t.mul(constants, result) if factors or binder.op in ("expect", "sum") else t.mul(constants, _one(binder))
+
+
+def _is_entrywise(ws: Workspace, atom: int, moving: Monomial, core: Word) -> bool:
+    """Whether the index picks entries otherwise than a matrix product does, as in Σ xᵢyᵢzᵢ or Σ xᵢ log xᵢ."""
+    inside = ws.all_inside(single(moving))
+    if not any(ws.atoms[a].data == "unit" and atom in ws.inside(a) for a in inside):
+        return False
+    if any(ws.atoms[a].op != "trace" or k < 0 or k.denominator > 1 for a, k in moving):
+        return True
+    letters = [*core, *(letter for a, k in moving for letter in ws.atoms[a].data * min(int(k), 3))]
+    return sum(atom in ws.inside(letter >> 2) for letter in letters) > 2
 
 
 def _one(binder: Term) -> Term:

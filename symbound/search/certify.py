@@ -60,9 +60,9 @@ class _Writer:
     def learn(self, relation: str, poly: Poly, fact: Fact) -> None:
         if relation not in IMPLIES:
             self.learned.add((relation, canonical(fact.left)))
-        elif relation != "=":
+        elif relation != "=" or fact.right.op == "transpose":
             self.learned.update((implied, fact.left.shape, frozen(poly)) for implied in IMPLIES[relation])
-            if relation != ">=":
+            if "!=" in IMPLIES[relation]:
                 self.learned.add(("!=", fact.left.shape, frozen(scaled(poly, -1))))
 
     def cover(self, *terms: Term) -> None:

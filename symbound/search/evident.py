@@ -124,7 +124,10 @@ class Evident:
     def _of_function(self, atom: int) -> Node | None:
         ws, entry = self.ws, self.ws.atoms[atom]
         if entry.op == "trace":
-            return self._of_trace(entry.data)
+            weak = self._of_trace(entry.data)
+            if (weak and weak.strict) or ws.literal or not ws.stated_parts("entry", "unit"):
+                return weak
+            return theories.first("sign", ws, ws.atom_term(atom)) or weak
         if entry.op == "whole":
             return None
         term = ws.atom_term(atom)

@@ -7,6 +7,7 @@ from symbound.kernel import terms as t
 from symbound.kernel.algebra import constant, minus, plus, scaled
 from symbound.kernel.terms import SCALAR, Term
 
+from . import theories
 from .evident import Evident
 from .factoring import tidy
 from .lemmas import MAX_ALIKE
@@ -21,6 +22,8 @@ def as_written(evident: Evident) -> Iterator[Node | None]:
     yield from _inner_products(evident, parts)
     yield from triangles(ws, parts)
     yield from _definite_forms(ws)
+    for term in t.subterms(*ws.written, *ws.given):
+        yield from theories.nodes("hints", ws, term)
     for term in parts:
         if term.op in ("sum", "expect") and term.shape[0] == term.shape[1]:
             yield ws.attempt("binder_nonneg", term)

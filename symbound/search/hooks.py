@@ -9,7 +9,7 @@ from symbound.kernel.calculus import Rejected
 from symbound.kernel.derivative import NoDerivative
 from symbound.kernel.domain import canonical, conditions
 from symbound.kernel.replay import instance
-from symbound.kernel.terms import Fact, Term
+from symbound.kernel.terms import Fact, Shape, Term
 
 from .forms import by_word, raised
 from .workspace import Node, Workspace
@@ -28,6 +28,14 @@ class Hooks(NamedTuple):
     bounds: Callable[[Workspace, Term, Poly], Iterable[Node | None]] | None = None  # for a sum whose sign is wanted
     existence: Hook | None = None  # a law that evaluates the atom, or a proof that it exists
     goal: Callable[[Workspace, Term, Fact], Node | None] | None = None  # a last resort for a goal that holds the atom
+    expansion: Hook | None = None  # a step on a determinant or an inverse that comes before the core's
+    # An equation that rewrites one letter of a word, or two neighbours. They are terms, transposed or inverted or not.
+    letter: Callable[[Workspace, Term, Term], Node | None] | None = None
+    pair: Callable[[Workspace, Term, Term, Term], Node | None] | None = None
+    vanishes: Callable[[Workspace, Term, Poly, Shape], Node | None] | None = None  # a reduced matrix with the atom = 0
+    hints: Callable[[Workspace, Term], Iterable[Node | None]] | None = None  # for a term as the problem states it
+    # What follows from a hypothesis that holds the atom.
+    consequences: Callable[[Workspace, Term, Node], Iterable[Node | None]] | None = None
 
 
 def arguments_of(ws: Workspace, *names: str) -> list[Poly]:

@@ -23,7 +23,7 @@ def is_invertible(ws: Workspace, letter: int) -> bool:
     return ws.atoms[letter >> 2].op == "exp" or bool(letter & INVERTED or ws.invertible(ws.atom_term(letter >> 2)))
 
 
-def _scalar_part(ws: Workspace, poly: Poly) -> tuple[Poly, Poly]:
+def scalar_part(ws: Workspace, poly: Poly) -> tuple[Poly, Poly]:
     """poly = scalar · rest."""
     common = tuple(factor for factor in common_scalars(poly) if factor[0] not in ws.wholes or factor[1] < 0)
     size = content(poly) * (-1 if max(poly.values()) < 0 else 1)
@@ -112,7 +112,7 @@ def determinant(ws: Workspace, atom: int) -> Node | None:
             return node
     if node := congruent(ws, t.det, poly, shape):
         return node
-    scalar, rest = _scalar_part(ws, poly)
+    scalar, rest = scalar_part(ws, poly)
     opposite = ((frozen(scaled(poly, -1)), shape),)
     if scalar == UNIT and min(poly.values()) < 0 and any(e.op == "det" and e.args == opposite for e in ws.atoms[:atom]):
         scalar, rest = single(value=-1), scaled(poly, -1)
@@ -160,7 +160,7 @@ def inverse(ws: Workspace, atom: int) -> Node | None:
 
     if known := ws.invertible(matrix):
         ws.known.append(known)  # its factors are the determinants that the new inverses need
-    scalar, rest = _scalar_part(ws, poly)
+    scalar, rest = scalar_part(ws, poly)
     factors = (ws.product(scalar, UNIT), rest, UNIT) if scalar != UNIT else _outer_factors(ws, poly)
     if factors:
         left, core, right = (ws.term(part, shape) for part in factors)
@@ -213,7 +213,7 @@ def root(ws: Workspace, atom: int) -> Node | None:
     if (matrix := ws.term(poly, shape)).op == "inv" and ws.positive(ws.normal(matrix.args[0]), shape):
         law = ws.derive("pow_mul", [matrix.args[0], t.number(-1), t.HALF])
         return ws.equation(ws.atom_term(atom), t.inv(t.sqrt(matrix.args[0])), shape, [itself(law)])
-    scalar, rest = _scalar_part(ws, poly)
+    scalar, rest = scalar_part(ws, poly)
     if scalar == UNIT or not (ws.nonneg(scalar) and ws.nonneg(rest, shape)):
         return None
     return ws.derive("mul_pow", [ws.term(scalar), ws.term(rest, shape), t.HALF])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 
 from symbound.kernel import terms as t
-from symbound.kernel.algebra import UNIT, Poly, minus, scaled
+from symbound.kernel.algebra import UNIT, Atom, Poly, minus, scaled
 from symbound.kernel.domain import canonical, necessary, opened
 from symbound.kernel.replay import IMPLIES, oriented, symmetric_symbol
 from symbound.kernel.terms import SCALAR, Fact, Shape, Term
@@ -70,6 +70,9 @@ class Prover(Workspace):
             self.known.append(self.remember(node))
             if node.relation != "!=" and self.transposed(node.poly) != node.poly:
                 self._hold(self.derive("symmetric_of_nonneg", [self.term(node.poly, node.shape)], node))
+        atoms = [atom for atom in self.atoms_of(node) if theories.has_hook("consequences", self, atom)]
+        for other in theories.of_atom("consequences", self, atoms[0], node) if atoms else ():
+            self._take(other, False)
         indices = [variable for variable in fact.free if variable.op == "index"]
         if instantiable and len(indices) == 1 and _only_as_subscript(fact, indices[0]):
             self._families.append((node, indices[0]))
@@ -93,13 +96,18 @@ class Prover(Workspace):
         while self._families and self._seen_atoms < len(self.atoms):
             entry = self.atoms[self._seen_atoms]
             self._seen_atoms += 1
-            for subscript in self.atom_term(self._seen_atoms - 1).args if entry.op == "item" else ():
+            for subscript in self._subscripts(self._seen_atoms - 1):
                 for node, index in self._families if t.is_integer(subscript, positive=True) else ():
                     relation, *sides = node.spelled.fact
-                    if subscript is not index and any(s.data == entry.data for s in t.subterms(*sides)):
+                    if subscript is not index and any(_may_meet(s, entry) for s in t.subterms(*sides)):
                         fact = Fact(relation, *(t.substitute(side, {index: subscript}) for side in sides))
                         self._take(self.stated(Spelled("rename", (index, subscript), (node,), fact)), False)
                         self.version += 1
+
+    def _subscripts(self, atom: int) -> tuple[Term, ...]:
+        entry = self.atoms[atom]
+        is_unit = entry.op == "operator" and entry.data == "unit"
+        return self.atom_term(atom).args[is_unit:] if entry.op == "item" or is_unit else ()
 
     def reduce(self, poly: Poly, shape: Shape) -> Reduction:
         self._instantiate()
@@ -137,6 +145,10 @@ class Prover(Workspace):
         if self.is_zero(poly):
             return []
         rest, parts = self.reduce(poly, shape)
+        if rest and shape != SCALAR and not self.literal:
+            atom = next((atom for atom in self.atoms_in(rest) if theories.has_hook("vanishes", self, atom)), None)
+            for node in () if atom is None else theories.of_atom("vanishes", self, atom, rest, shape):
+                return [*parts, itself(node)]
         return None if rest else parts
 
     def nonneg(self, poly: Poly, shape: Shape = SCALAR, strict: bool = False) -> Node | None:
@@ -287,8 +299,10 @@ class Prover(Workspace):
     def _clearing_inverses(self, poly: Poly, shape: Shape, depth: int) -> list[Part] | None:
         """G = 0, from M G = 0 where M⁻¹ opens a word of G, or likewise on the right."""
         rest, parts = self.reduce(poly, shape)
-        if not rest:
-            return parts
+        if (
+            more := self.equal(rest, shape) if self.stated_parts(*theories.BY_ENTRIES) or not rest else None
+        ) is not None:
+            return parts + more
         goal = self.term(rest, shape)
         for end in (0, -1) if depth else ():
             for letter in sorted({w[end] for _, w in rest if w and self.atoms[w[end] >> 2].op == "inv"}):
@@ -327,5 +341,19 @@ class Prover(Workspace):
 
 def _only_as_subscript(fact: Fact, index: Term) -> bool:
     """x_i > 0 is meant for every i, and i ≤ n is not."""
-    holders = (term for term in t.subterms(fact.left, fact.right) if index in term.args)
-    return index not in (fact.left, fact.right) and all(term.op == "item" for term in holders)
+    holders = [term for term in t.subterms(fact.left, fact.right) if index in term.args]
+    if index in (fact.left, fact.right):
+        return False
+    if all(term.op == "item" for term in holders):
+        return True
+    # A hypothesis on entries says nothing beyond their size, so it must speak of nothing that goes on there.
+    entries = [term for term in holders if t.kind(term) == "entry"]
+    sizes = {n for term in entries for n, k in zip(term.args[0].shape, term.args[1:], strict=False) if k is index}
+    return entries == holders and len(sizes) == 1
+
+
+def _may_meet(part: Term, atom: Atom) -> bool:
+    """Whether a hypothesis with this part bears on a member of a family, or on the entries that a unit vector picks."""
+    if atom.op == "item":
+        return bool(part.data == atom.data)
+    return t.kind(part) == "entry" and atom.shape[0] in part.args[0].shape

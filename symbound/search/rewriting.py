@@ -15,6 +15,7 @@ from symbound.kernel.terms import SCALAR, Shape, Term
 from . import binders, functions, matrices, theories
 from .factoring import factor, multiplied
 from .forms import Factor, by_word, common_scalars, raised, ratio, single
+from .words import Words
 from .workspace import Holes, Node, Part, Reduction, Workspace, itself
 
 MAX_LETTERS = 40  # inverses, exponentials and integrals that bring equations, which may bring more of them
@@ -40,6 +41,7 @@ class Rewriter:
     def __init__(self, ws: Workspace) -> None:
         self.ws = ws
         self.rewrites: list[Rewrite] = []
+        self.words = Words(ws, self.multiple)
         self.solved: dict[int, Node] = {}
         self.equations: list[Node] = []  # every equation that was taken up, as it stood then
         self._pending: deque[Node] = deque()
@@ -53,9 +55,9 @@ class Rewriter:
         """New equations may split an exponential, or let more letters past it or past a root."""
         for atom in sorted(self._introduced):
             op = self.ws.atoms[atom].op
-            if op == "exp" and atom not in self._steps and (node := self._find_step(atom)):
+            if op in ("exp", "pow", "operator") and atom not in self._steps and (node := self._find_step(atom)):
                 self._steps[atom] = node
-            elif op in ("exp", "sqrt") and atom not in self.solved:
+            elif op in ("exp", "sqrt", "pow") and atom not in self.solved:
                 self._introduce(atom)
 
     def worked_out(self, poly: Poly, shape: Shape) -> Reduction:
@@ -77,7 +79,11 @@ class Rewriter:
         while poly:
             self.ws.spend(len(poly))
             version = self.ws.version
-            if step := self._replace_atoms(poly, shape) or self._rewrite_words(poly, shape):
+            if (
+                step := self._replace_atoms(poly, shape)
+                or self._rewrite_words(poly, shape)
+                or self.words.step(poly, shape)
+            ):
                 poly = step.poly
                 parts += step.parts
             elif version == self.ws.version:
@@ -140,7 +146,9 @@ class Rewriter:
             own = binders.simplify(ws, binder) if (binder := ws.binder(key)) and binders.is_core(binder) else None
             return own or next(theories.of_atom("step", ws, key), None)
         if op == "trace":
-            return self._rewrite_trace(key)
+            return self._rewrite_trace(key) or self.words.in_trace(key) or self.words.of_trace(key)
+        if node := next(theories.of_atom("expansion", ws, key), None):
+            return node
         return _STEPS.get(op, functions.arguments)(ws, key) or next(theories.of_atom("step", ws, key), None)
 
     def _introduce(self, atom: int) -> bool:

@@ -83,6 +83,8 @@ class Workspace(Forms, ABC):
         self.nesting = 0  # of such searches
         self.written: list[Term] = []  # the sides of the goal, whose grouping hints at lemmas
         self.given: list[Term] = []  # the sides of the hypotheses
+        self.listed_sizes: set[t.Size] = set()  # those at which all is to be written out in entries
+        self._stated: dict[tuple[Term, ...], dict[str, list[Term]]] = {}
         self.has_equations = False  # whether any equation rewrites words
         self.literal = False  # whether terms are left as they are written, with no rewriting at all
         self.thorough = False  # whether to use the costly rewrites too
@@ -152,6 +154,15 @@ class Workspace(Forms, ABC):
     def is_written_free(self, part: Term) -> bool:
         """Whether a part of the goal stands outside every integral and sum."""
         return all(any(variable in side.free for side in self.written) for variable in part.free)
+
+    def stated_parts(self, *kinds: str, among: Sequence[Term] = ()) -> list[Term]:
+        """The terms of these kinds in the goal and the hypotheses."""
+        sides = tuple(among or (*self.written, *self.given))
+        if sides not in self._stated:
+            self._stated[sides] = {}
+            for part in t.subterms(*sides):
+                self._stated[sides].setdefault(t.kind(part), []).append(part)
+        return [part for kind in kinds for part in self._stated[sides].get(kind, ())]
 
     def difference(self, fact: Fact) -> Poly:
         _, left, right = oriented(fact)

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 from flint import fmpq
 
 from symbound.kernel import terms as t
+from symbound.kernel.sizes import names
 from symbound.kernel.terms import Fact, Term
 
 from .evaluator.points import member
@@ -40,7 +41,7 @@ def unique(things: Iterable[T]) -> tuple[T, ...]:
 def survey(fact: Fact) -> Survey:
     nodes, free = list(t.subterms(fact.left, fact.right)), fact.free
     shapes = unique(node.shape for node in nodes)
-    sizes = [size for shape in shapes for size in shape if isinstance(size, str)]
+    sizes = names(*(size for shape in shapes for size in shape))
     return Survey(
         tuple(node for node in nodes if node in free and node.op != "dimension"),
         tuple(node for node in nodes if node.op == "item"),

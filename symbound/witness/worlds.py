@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from symbound.kernel import terms as t
 from symbound.kernel.domain import assumable, fact_conditions
+from symbound.kernel.sizes import names as size_names
 from symbound.kernel.terms import Fact, Term
 from symbound.syntax.operators import COUNT, operator_named
 
@@ -268,7 +269,7 @@ def size_schedule(
     rng, refused = Random(0), 0
     for choice in _size_choices(names, near, rng):
         point = Point({**fixed, **choice}, {})
-        usable = [shape for shape in shapes if known.issuperset(size for size in shape if isinstance(size, str))]
+        usable = [shape for shape in shapes if known.issuperset(size_names(*shape))]
         too_large = max(choice.values()) > 5 and any(
             rows * columns > MAX_MATRIX_ENTRIES for rows, columns in map(point.shape, usable)
         )

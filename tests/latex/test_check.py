@@ -116,7 +116,6 @@ def test_what_a_careless_reading_would_prove(claim, given):
 @pytest.mark.parametrize(
     ("claim", "given"),
     [
-        (r"\sum_{i=1}^d x_i^2 = \|x\|^2", M),
         (r"\sqrt[3]{a^3} = a", M),
         (r"\sum_{i=0}^n w_i > 0", ["w_i > 0"]),
         (r"\sum_{i=1}^n w_i = 1", [r"\sum_i w_i = 1"]),
@@ -126,7 +125,6 @@ def test_what_a_careless_reading_would_prove(claim, given):
         ("e = a - b", M),
         ("A x(0) = x(1)", M),
         ("a(t) = 2t", M),
-        (r"\mathbf{1}^T \mathbf{1} = d", [r"\mathbf{1} \in \mathbb{R}^d"]),
         (r"\det A \neq 0", [*M, r"\lambda_{\min}(A) > 0"]),
         (r"\operatorname{tr}(I) = d", [r"d \in \mathbb{N}"]),
         (r"\det(2A) = 2^d \det A", [r"d \in \mathbb{N}", r"A \succ 0"]),

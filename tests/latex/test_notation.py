@@ -95,8 +95,6 @@ def test_one_spelling_for_a_name(name, spellings):
         (r"\frac{d}{dt}(t + 1)(t - 1)", "inside or outside"),
         (r"\frac{d a}{d b}", "a derivative or a quotient"),
         (r"\sum_{i=1}^d z_i + w_i", "outside the sum"),
-        (r"\|A\|", "spectral"),
-        (r"\|A\|_2", "spectral"),
         ("|x|", "length"),
         (r"x \times y", "cross"),
         (r"\log A", "each entry"),
@@ -151,4 +149,4 @@ def test_zero_and_identity_take_their_size_from_where_they_stand():
 
 def test_an_entry_of_a_vector_is_a_function_of_it():
     entry = SCOPE.term(parse("x_1"))
-    assert (entry.op, entry.args) == ("apply", (SCOPE.term(parse("x")),))
+    assert (entry.data, entry.args[0]) == ("entry", SCOPE.term(parse("x")))

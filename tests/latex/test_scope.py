@@ -44,7 +44,7 @@ def test_hypotheses(text, facts):
         (["a"], "a hypothesis is a relation"),
         ([r"a \approx 1"], "states no fact"),
         ([r"x \in \mathbb{C}"], "not read as a set"),
-        ([r"x \in \mathbb{R}^{n+1}"], "a size is one name"),
+        ([r"x \in \mathbb{R}^{n-1}"], "a size is a name"),
         ([r"x \in \mathbb{S}^d"], "not read as a set"),
         (["0 < a, b < 1"], "split it"),
         (["x_i < x_j"], "two indices"),

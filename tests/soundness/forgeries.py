@@ -27,7 +27,7 @@ def step(rule, *terms, by=()):
 def law_terms(name, binder, *supplied):
     """What is supplied is written in the binder's own variable. A gradient is a value at the point, and stays so."""
     binder = term(binder)
-    renaming = {} if name == "gradient" else {binder.args[1]: opened(binder)[0]}
+    renaming = {} if name == "gradient" or binder.op not in t.BINDERS else {binder.args[1]: opened(binder)[0]}
     return binder, *(t.substitute(term(text), renaming) for text in supplied)
 
 

@@ -16,6 +16,7 @@ SHAPES = dict.fromkeys("ABCDEFGHSPQ", ("d", "d")) | dict.fromkeys("xyzuv", ("d",
 SHAPES |= {"X": ("n", "p"), "Y": ("p", "n"), "w": ("p", 1), "q": ("n", 1), "r": ("n", 1)}
 NAMES = {"I": t.identity("d"), "In": t.identity("n"), "Ip": t.identity("p"), "pi": t.PI, "oo": t.INFINITY}
 NAMES |= {name: t.dimension(name) for name in "dnp"} | {name: t.index(name) for name in "ij"}
+NAMES["identity3"] = t.identity(3)
 CALLS = {"tr": t.trace, "abs": t.absolute, "sum": t.total, "mean": t.expect, "name": lambda body: t.named("K", body)}
 CALLS |= {name: partial(t.binding if one.binds else t.operator, name) for name, one in t.SIGNATURES.items()}
 RELATIONS = {ast.Eq: "=", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}

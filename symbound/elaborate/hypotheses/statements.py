@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from symbound.elaborate.hypotheses.quantifiers import without_clauses
+from symbound.elaborate.sizes import sizes_in
 from symbound.errors import Unread
-from symbound.kernel.terms import SCALAR, Shape, Size
+from symbound.kernel.sizes import names as names_in
+from symbound.kernel.terms import SCALAR, Shape
 from symbound.prose.properties import Property, property_in_words
 from symbound.syntax.formulas import FOR_ALL, Formula
 from symbound.syntax.lexemes import Lexeme, spell, unread
-from symbound.syntax.trees import Node, tree_of, written
+from symbound.syntax.trees import Node, written
 from symbound.syntax.usage import plain_name, value_name
 
 _SIGNS = {
@@ -132,7 +133,7 @@ def space_of(node: Node, is_membership: bool = False) -> Space | None:
     if label:
         is_positive = spell(label.inner) == "+" or letter + spell(label.inner) == "N*"
         restriction = ">0" if is_positive and not below else "?"
-    sizes = list(_sizes(power)) if power else []
+    sizes = sizes_in(power) if power else []
     match letter, sizes:
         case "R", [] if restriction in _SIGNS:
             return Space(SCALAR, _SIGNS[restriction])
@@ -147,19 +148,6 @@ def space_of(node: Node, is_membership: bool = False) -> Space | None:
     raise unread(node.lexeme, f"the set `{written(node)}` is not read")
 
 
-def _sizes(power: Lexeme) -> Iterator[Size]:
-    factors = tree_of(power.inner).factors
-    if len(factors) % 2 == 0 or any(node.text != r"\times" for node in factors[1::2]):
-        raise unread(power, r"a size is one name or a positive integer, with `\times` between two")
-    for node in factors[::2]:
-        if node.kind == "NUMBER" and node.text.isdigit() and int(node.text) and not node.scripts:
-            yield int(node.text)
-        elif name := value_name(node):
-            yield name
-        else:
-            raise unread(power, "a size is one name or a positive integer")
-
-
 @lru_cache(maxsize=1024)
 def size_names(hypothesis: Formula) -> set[str]:
     """The letters that a hypothesis makes dimensions. One that cannot be read makes none."""
@@ -167,7 +155,7 @@ def size_names(hypothesis: Formula) -> set[str]:
     try:
         for statement in statements(hypothesis):
             if space := statement.space:
-                names |= {size for size in space.shape if isinstance(size, str)}
+                names.update(names_in(*space.shape))
                 names |= {value_name(statement.left) or ""} if space.kind == "dimension" else set()
     except Unread:
         return set()

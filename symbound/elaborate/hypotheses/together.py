@@ -27,7 +27,9 @@ from symbound.elaborate.shapes.inference import COUNT_LETTERS, Shapes, infer
 from symbound.elaborate.unknown_functions import UnknownFunctions
 from symbound.errors import Unread
 from symbound.kernel import terms as t
+from symbound.kernel.sizes import names
 from symbound.kernel.terms import SCALAR, Fact, Term
+from symbound.kernel.theories.entries import ones
 from symbound.printing import misfit_message
 from symbound.syntax.alphabet import core, is_bold, is_capital
 from symbound.syntax.formulas import Formula
@@ -203,14 +205,14 @@ class Hypotheses:
 
     def _declare_name(self, node: Node, name: str, space: Space) -> None:
         context, shape = self.context, space.shape
-        context.matrix_sizes.update({size: None for size in shape if isinstance(size, str)})
+        context.matrix_sizes.update(dict.fromkeys(names(*shape)))
         if name in IDENTITIES and name not in context.values and shape[0] == shape[1] != 1 and not space.sign:
             context.identity_size = shape[0]
             return
         if node.text == r"\mathbf{0}":
             return
         if node.text == r"\mathbf{1}":  # it is not any vector of that shape
-            context.values[name] = known(t.apply(name, (), shape))
+            context.values[name] = known(ones(shape[0]) if shape[1] == 1 != shape[0] else t.apply(name, (), shape))
             return
         subscript = node.script("SUB") if node.kind == "NAME" else None
         places = letters.subscripts(self.resolver, subscript) if subscript else None

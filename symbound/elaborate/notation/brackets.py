@@ -1,16 +1,21 @@
 """Brackets, bars, norms, inner products, fractions, roots and accents."""
 
+from functools import partial
+
 from symbound.elaborate.draft import Draft, Value, known, product, scalar_function
 from symbound.elaborate.factors import Run
-from symbound.elaborate.notation import calls, letters, limits
+from symbound.elaborate.notation import arrays, calls, letters, limits, linear_algebra
 from symbound.elaborate.notation.binders import over_all_letters
 from symbound.elaborate.resolver import Resolver
+from symbound.elaborate.senses import Fork
 from symbound.kernel import terms as t
 from symbound.syntax.lexemes import spell, unread
 from symbound.syntax.operators import EVALUATION, HOLE, Template
 from symbound.syntax.trees import Node, written
 from symbound.syntax.usage import barred_name, plain_name, usage_in
 from symbound.syntax.vocabulary import FROBENIUS
+
+_WHICH_NORM = Fork("for the spectral norm", "for Frobenius's norm", r"write `\|A\|_2` or `\|A\|_F`")
 
 
 def enclosed(r: Resolver, node: Node, run: Run) -> Draft | None:
@@ -56,6 +61,8 @@ def _root(r: Resolver, node: Node) -> Draft:
 def _group(r: Resolver, node: Node) -> Draft:
     inside = node.children[0]
     match node.text + node.marks[0].text:
+        case "()" | "[]" if arrays.is_listed_row(node):
+            draft = arrays.listed_row(r, node)
         case "()" | "[]" | r"\{\}":
             draft = r.expression(inside)
         case "{}":
@@ -115,12 +122,16 @@ def _norm(r: Resolver, node: Node) -> Draft:
     operand, subscript = r.expression(node.children[0]), node.script("SUB")
     scripts = node.without(subscript).scripts
     kind = spell(subscript.inner) if subscript else ""
-    if subscript is None or kind in ("2", r"\ell_{2}", *FROBENIUS):
+    if subscript is None:  # only its shape will tell whether there is a choice
+        is_frobenius = partial(r.choices.takes_second, _WHICH_NORM, node.lexeme, leans=True)
+        return r.raised(Draft("norm", operand, data=is_frobenius, place=node.lexeme), scripts)
+    if kind in ("2", r"\ell_{2}", *linear_algebra.SPECTRAL, *FROBENIUS):
         return r.raised(Draft("norm", operand, data="F" if kind in FROBENIUS else None, place=node.lexeme), scripts)
     weight = letters.lookup(r, subscript)
     if weight is None or (weight.op == "term" and weight.data.shape == t.SCALAR):
         template, varying = letters.template(r, subscript)
-        return r.raised(scalar_function(Template(rf"\|{HOLE}\|{template}"), operand, *varying), scripts)
+        opaque = scalar_function(Template(rf"\|{HOLE}\|{template}"), operand, *varying)
+        return r.raised(linear_algebra.other_norm(opaque, kind), scripts)
     square = product(Draft("transpose", operand), r.script(subscript), operand)
     if scripts and [lexeme.text for lexeme in scripts[0].inner] == ["2"]:
         return r.raised(square, scripts[1:])

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import re
+
 from symbound.elaborate.builder import Builder
 from symbound.elaborate.draft import Construct, Draft, Value, known, parts
 from symbound.elaborate.factors import Run
+from symbound.elaborate.notation import entries
 from symbound.elaborate.resolver import Resolver
+from symbound.elaborate.sizes import sizes_in
 from symbound.errors import Unread
 from symbound.kernel import terms as t
+from symbound.kernel.sizes import names
 from symbound.kernel.terms import Term
 from symbound.syntax.alphabet import core, is_capital, subscript_letters
 from symbound.syntax.lexemes import TRANSPOSES, Lexeme, spell, unread
@@ -44,9 +49,25 @@ def _meaning(r: Resolver, node: Node, name: Name) -> Draft:
         return _ones(r, name)
     if node.text in NUMBER_SETS or node.text == r"\mathrm{d}":
         raise unread(node.lexeme, "a set or a differential is not a value")
+    if place := _place_of_unit(r, node, name):
+        other = _member(r, node, name) or r.named_value(name.text, node.lexeme)
+        return entries.as_unit(other, place) if isinstance(other.data, Value) else other
     if (name.subscript or name.labels) and (member := _member(r, node, name)):
         return member
     return r.named_value(name.text, node.lexeme)
+
+
+def _place_of_unit(r: Resolver, node: Node, name: Name) -> Draft | None:
+    """The i of an undeclared e_i. Beside e, e_0 or e_{k+1} it is an error or a residual, and no unit vector."""
+    if core(node.text) != "e" or name.labels or not name.subscript or len(name.subscript.inner) > 1:
+        return None
+    context = r.context
+    kin = {other for other in (*r.usage.mentioned, *context.values) if other.partition("_")[0] == name.base}
+    is_plain = all(re.fullmatch(r"[^_]*_\{([1-9]|[a-su-z])\}", other) and not r.is_taken(other) for other in kin)
+    if not is_plain or (name.base, 1) in (*context.families, *context.defined_families):
+        return None
+    places = subscripts(r, name.subscript)
+    return places[0] if places else None
 
 
 def is_barred_name(r: Resolver, node: Node) -> bool:
@@ -84,13 +105,12 @@ def size(r: Resolver, node: Node) -> t.Size:
 
 
 def _size_of_script(r: Resolver, script: Lexeme) -> t.Size:
-    nodes = [node for node in tree_of(script.inner).factors if node.text != r"\times"]
-    sizes = {size(r, node) for node in nodes}
-    if len(sizes) > 1 or len(nodes) > 2 or (len(nodes) == 2 and r"\times" not in spell(script.inner)):
-        raise unread(script, "a size is one name or a positive integer")
-    found = sizes.pop()
-    if isinstance(found, str) and found in r.context.values and r.context.term(found) is not t.dimension(found):
-        raise unread(script, rf"{found} is a size here, and is declared otherwise: give `{found} \in \mathbb{{N}}`")
+    found, *others = sizes_in(script)
+    if others not in ([], [found]) or not r.bound.keys().isdisjoint(names(found)):
+        raise unread(script, "one size is expected here")
+    for name in names(found):
+        if name in r.context.values and r.context.term(name) is not t.dimension(name):
+            raise unread(script, rf"{name} is a size here, and is declared otherwise: give `{name} \in \mathbb{{N}}`")
     return found
 
 
@@ -116,7 +136,7 @@ def _ones(r: Resolver, name: Name) -> Draft:
     except Unread:  # an indicator, such as 1_{x > 0}
         text, varying = template(r, name.subscript)
         return Draft("apply", *varying, data=Value(Template(r"\mathbf{1}" + text), name.text, t.SCALAR))
-    return Draft("apply", data=Value(name.text, name.text, (rows, 1) if rows else "free"))
+    return Draft("apply", data=Value(name.text, name.text, (rows, 1) if rows else "free", meaning=entries.ONES))
 
 
 def _euler(r: Resolver, node: Node, name: Name) -> Draft:
@@ -141,11 +161,15 @@ def template(r: Resolver, *scripts: Lexeme | None) -> tuple[str, list[Draft]]:
 
 
 def entry(r: Resolver, whole: Draft, subscript: Lexeme, key: str, letter: str = "") -> Draft:
-    """Something that is picked out of a vector or a matrix. Nothing is known of it, not even its shape."""
+    """Something that is picked out of a vector or a matrix: an entry, a row or a column, or something unknown."""
+    line = entries.sliced(subscript) if whole.op == "term" and 1 not in whole.data.shape else None
+    if line and (place := subscripts(r, line[1])):
+        return entries.line_of(whole.data, line[0], place[0])
     text, varying = template(r, subscript)
     name = f"{{{HOLE}}}{text}" if letter else rf"\left({HOLE}\right){text}"
     is_general = len(varying) < 2 and (not letter or is_capital(letter))
-    return Draft("apply", whole, *varying, data=Value(Template(name), key, is_general=is_general), place=subscript)
+    opaque = Draft("apply", whole, *varying, data=Value(Template(name), key, is_general=is_general), place=subscript)
+    return entries.with_places(r, opaque, whole, subscripts(r, subscript), subscript)
 
 
 def subscripts(r: Resolver, subscript: Lexeme, base: str = "") -> list[Draft] | None:

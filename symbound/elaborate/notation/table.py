@@ -13,6 +13,7 @@ from symbound.elaborate.notation import (
     integrals,
     letters,
     limits,
+    linear_algebra,
     means,
     numbers,
     operator_scope,
@@ -31,6 +32,7 @@ NOTATIONS = Notations(
         sums.sum_or_extremum,
         functions.function,
         special_functions.special_function,
+        linear_algebra.matrix_function,
         calls.increment,
         calls.call,
         letters.letter,
@@ -41,6 +43,7 @@ NOTATIONS = Notations(
     ),
     wholes=(sums.require_indices_inside, dots.dotted, operator_scope.running_on),
     juxtaposed=differentials.note,
+    joined=linear_algebra.joined,
 )
 
 

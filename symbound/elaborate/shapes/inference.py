@@ -22,6 +22,7 @@ from symbound.elaborate.shapes.unification import (
     is_open,
     is_scalar,
     is_wide,
+    unknowns_in,
 )
 from symbound.errors import Unread
 from symbound.kernel.terms import MISFIT, SCALAR, Shape, Size
@@ -74,6 +75,7 @@ class Shapes(Unifier):
         self.columns: list[str] = []  # those that were guessed to be columns
         self._likely_columns: dict[str, None] = {}
         self._squares: list[Form] = []
+        self._extents: list[tuple[Form, Form, tuple[Size | None, ...]]] = []  # of an entry and of its whole
         self._pending: list[Draft] = []  # products and derivatives, inner ones first
         for root in roots:
             self._visit(root)
@@ -84,6 +86,10 @@ class Shapes(Unifier):
         self.exact = {key for key, form in self.value_forms.items() if _is_known(form)}
         self.forced = self.exact | {key for key, form in self.value_forms.items() if current(form) in squares}
         self._guess()
+        for form, whole, extents in self._extents:
+            for slot, extent in zip(whole, extents, strict=False):
+                if extent and is_scalar(form) and isinstance(find(slot), Unknown):
+                    self.same_size(slot, extent)
         self.flattened = [self.values[key].name for key in self.arrays if is_scalar(self.value_forms[key])]
         self.fits &= not self.flattened
 
@@ -94,10 +100,15 @@ class Shapes(Unifier):
         return current(self.forms[draft])  # type: ignore[return-value]
 
     def name_size(self, slot: Slot, size: Size) -> bool:
-        slot = find(slot)
-        if isinstance(slot, Unknown):
-            slot.meaning = size
-        return isinstance(slot, Unknown)
+        """Whether it was still to be named. A sum or a product of sizes follows its parts."""
+        waiting = [unknown for unknown in unknowns_in(slot) if not unknown.parts]
+        for unknown in waiting:
+            unknown.meaning = size
+        return bool(waiting)
+
+    def presume_arrays(self, *drafts: Draft) -> None:
+        for draft in drafts:
+            self._vector_evidence(draft, is_firm=False)
 
     def _visit(self, draft: Draft) -> Form:
         if draft not in self.forms:
@@ -110,6 +121,8 @@ class Shapes(Unifier):
                 return shape(self, draft, forms)
             case "term":
                 return draft.data.shape if draft.data.shape != MISFIT else (Unknown(), Unknown())
+            case "unknown" | "item" | "apply" if draft.data.meaning:
+                return self._meant(draft, forms)
             case "unknown" | "item" | "apply":
                 return self._value(draft.data, forms)
             case "zero":
@@ -153,6 +166,17 @@ class Shapes(Unifier):
                     self._vector_evidence(draft.args[0], is_firm=False)
                 return SCALAR
         return forms[0]
+
+    def _meant(self, draft: Draft, forms: list[Form]) -> Form:
+        meaning = draft.data.meaning
+        form = self._value(draft.data, [] if meaning.is_scalar else forms[: len(forms) - meaning.count])
+        if meaning.of_square:
+            self._square(draft.args[-1])
+        elif meaning.of_array:
+            self.presume_arrays(draft.args[-1])
+        if meaning.extents:
+            self._extents.append((form, forms[-meaning.count], meaning.extents))
+        return form
 
     def _value(self, value: Value, arguments: list[Form]) -> Form:
         if value.shape == "operand":

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
+from symbound.kernel import sizes
 from symbound.kernel.terms import SCALAR, Size
 
 
 class Unknown:
     """A size to be found. It may come to stand for another one."""
 
-    __slots__ = ("meaning", "is_general", "is_wide")
+    __slots__ = ("meaning", "is_general", "is_wide", "parts", "join")
 
     def __init__(self, is_general: bool = False) -> None:
         self.meaning: Size | Unknown | None = None
         self.is_general = is_general  # it is 1 only where the formula forces that
         self.is_wide = False  # it is never 1
+        self.parts: tuple[Slot, ...] = ()  # it is their sum or their product
+        self.join: Callable[..., Size] = sizes.plus
 
 
 Slot = Size | Unknown
@@ -28,7 +32,29 @@ def find(slot: Slot) -> Slot:
         root = root.meaning
     if isinstance(slot, Unknown) and slot is not root:
         slot.meaning = root
+    if isinstance(root, Unknown) and root.parts:
+        found = [find(part) for part in root.parts]
+        if not any(isinstance(part, Unknown) for part in found):
+            root.meaning = root.join(*found)
+            return root.meaning
     return root
+
+
+def compound(join: Callable[..., Size], *parts: Slot) -> Slot:
+    """The sum or the product of sizes."""
+    if len(parts) == 1:
+        return parts[0]
+    result = Unknown(is_general=True)
+    result.parts, result.join, result.is_wide = parts, join, join is sizes.plus
+    return find(result)
+
+
+def unknowns_in(slot: Slot) -> Iterator[Unknown]:
+    """The sizes that it waits for, and last itself."""
+    if isinstance(slot := find(slot), Unknown):
+        for part in slot.parts:
+            yield from unknowns_in(part)
+        yield slot
 
 
 def current(form: Form) -> Form:
@@ -64,8 +90,14 @@ class Unifier:
         first, second = find(first), find(second)
         if first == second:
             return
-        if not isinstance(first, Unknown):
+        if not isinstance(first, Unknown) or (first.parts and isinstance(second, Unknown) and not second.parts):
             first, second = second, first
+        if isinstance(first, Unknown) and (first.parts or (isinstance(second, Unknown) and second.parts)):
+            if first in unknowns_in(second) or (isinstance(second, Unknown) and second in unknowns_in(first)):
+                self.fits &= sizes.plus not in [s.join for s in (first, second) if isinstance(s, Unknown) and s.parts]
+                return
+            if self._same_parts(first, second):
+                return
         if not isinstance(first, Unknown) or (first.is_wide and second == 1):
             self.fits = False
             return
@@ -73,6 +105,37 @@ class Unifier:
         if isinstance(second, Unknown):
             second.is_general |= first.is_general
             second.is_wide |= first.is_wide
+
+    def _same_parts(self, first: Unknown, second: Slot) -> bool:
+        """Blocks that meet are presumed to be cut alike. Says whether that has settled it."""
+        if isinstance(second, Unknown):
+            is_alike = first.join is second.join and len(first.parts) == len(second.parts)
+            pairs = [(find(a), find(b)) for a, b in zip(first.parts, second.parts, strict=True)] if is_alike else []
+        else:
+            waiting = list(dict.fromkeys(part for part in map(find, first.parts) if isinstance(part, Unknown)))
+            settled = [part for part in map(find, first.parts) if not isinstance(part, Unknown)]
+            pairs = []
+            if first.join is sizes.plus:
+                taken = [(-count, names) for part in settled for count, names in sizes.summands(part)]
+                rest = sizes.of_summands([*sizes.summands(second), *taken])
+                shares = [
+                    sizes.of_summands([(1, names)]) for n, names in sizes.summands(rest) for _ in range(min(n, 99))
+                ]
+                if rest and len(waiting) == len(first.parts) - len(settled) == 1:
+                    pairs = [(waiting[0], rest)]
+                elif len(set(shares)) == 1 and len(shares) == len(first.parts) - len(settled):
+                    pairs = [(part, shares[0]) for part in waiting]
+        if not all(a == b or isinstance(a, Unknown) or isinstance(b, Unknown) for a, b in pairs):
+            return False
+        for a, b in pairs:
+            self.same_size(a, b)
+        if find(first) is not first or find(second) is not second:
+            self.same_size(first, second)
+            return True
+        return False
+
+    def presume_arrays(self, *drafts: Any) -> None:
+        """Take these operands for vectors or matrices, unless the formula says otherwise."""
 
     def same(self, first: Form, second: Form) -> None:
         self.same_size(first[0], second[0])

@@ -7,15 +7,19 @@ from ..terms import SIGNATURES
 from ..theory import Theory
 
 NAMES = (
-    "functions",
+    "blocks",
+    "entries",
     "error_function",
+    "functions",
     "gamma",
     "integrals",
     "intervals",
+    "kronecker",
     "limits",
-    "trigonometry",
     "products",
     "sets",
+    "spectra",
+    "trigonometry",
 )
 THEORIES: dict[str, Theory] = {name: import_module(f"{__name__}.{name}").THEORY for name in NAMES}
 

@@ -12,13 +12,19 @@ from symbound.search.hooks import Hooks
 from symbound.search.workspace import Node, Workspace
 
 NAMES = (
+    "blocks",
+    "eigenvalues",
+    "entries",
     "error_function",
     "gamma",
+    "induced_norms",
     "integrals",
     "intervals",
+    "kronecker",
     "limits",
-    "trigonometry",
+    "matrix_powers",
     "products",
+    "trigonometry",
 )
 _HOOKS: dict[str, list[Hooks]] = {}
 for _name in NAMES:
@@ -31,7 +37,7 @@ def nodes(hook: str, ws: Workspace, term: Term, *more: Any) -> Iterator[Node]:
     for function in filter(None, (getattr(hooks, hook) for hooks in _HOOKS.get(t.kind(term), ()))):
         try:
             found = function(ws, term, *more)
-            yield from filter(None, found if hook in ("equations", "bounds") else [found])
+            yield from filter(None, found if hook in ("equations", "bounds", "hints", "consequences") else [found])
         except (NoDerivative, Rejected):
             continue
 
@@ -50,3 +56,11 @@ def of_atom(hook: str, ws: Workspace, atom: int, *more: Any) -> Iterator[Node]:
     """Like `nodes`, without the cost of a term for an atom that no theory knows."""
     if has_hook(hook, ws, atom):
         yield from nodes(hook, ws, ws.atom_term(atom), *more)
+
+
+BY_ENTRIES = (
+    "entry",
+    "above",
+    "beside",
+    *(kind for kind, all_hooks in _HOOKS.items() if any(h.vanishes for h in all_hooks)),
+)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import reduce
+from math import prod
 from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
 from symbound.kernel import terms as t
+from symbound.kernel.sizes import is_name, summands
 from symbound.kernel.terms import Shape, Term
 
 from . import expansions as x
@@ -31,8 +33,13 @@ class Point(NamedTuple):
     integers: frozenset[Term] = frozenset()  # exponents that a hypothesis makes integers
 
     def shape(self, shape: Shape) -> tuple[int, int]:
-        rows, columns = (self.sizes[size] if isinstance(size, str) else size for size in shape)
+        rows, columns = (self._size(size) if isinstance(size, str) else size for size in shape)
         return rows, columns
+
+    def _size(self, size: str) -> int:
+        if is_name(size):
+            return self.sizes[size]
+        return sum(count * prod(self.sizes[name] for name in names) for count, names in summands(size))
 
 
 def member(family: Term, subscripts: tuple[int, ...], period: int) -> Term:

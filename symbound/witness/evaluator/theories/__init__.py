@@ -9,9 +9,10 @@ NAMES = (
     "gamma",
     "intervals",
     "limits",
-    "trigonometry",
+    "linear_algebra",
     "products",
     "sets",
+    "trigonometry",
 )
 MEANINGS: dict[str, Meaning] = {
     operator: meaning for name in NAMES for operator, meaning in import_module(f"{__name__}.{name}").MEANINGS.items()

@@ -1,0 +1,40 @@
+from soundness.forgeries import NOT_DEFINED, forged, identity, one_law, step
+
+PAIR, SQUARE = "above(a, b)", "above(beside(a, b), beside(c, a*b))"
+SYMMETRIC = "above(beside(a, b), beside(b, c))"
+
+RIGHT = {
+    "entry_eq": [("", "entry(A*B, 1, d)"), ("d >= 2", "entry(A*x, 2)")],
+    "multilinearity": [
+        ("", "diag(a*x - A*y + z)"),
+        ("", "diagonal(-(a*b*A*B + C))"),
+        ("", "hadamard(A, x.T*y*B - C)"),
+        ("", "kron(X - 2*Y.T, A + B)"),
+        ("", "vec(X + a*q*w.T)"),
+    ],
+    "unit_orthogonal": [("d >= 2", "unit(I, 1)", "d")],
+    "units_complete": [("", "identity3")],
+    "det_expansion": [("", f"det({SQUARE})"), ("", f"det(kron({SQUARE}, {SYMMETRIC}) + kron({SYMMETRIC}, {SQUARE}))")],
+    "above_by_rows": [("", f"above({SQUARE}, {PAIR}.T)"), ("", "above(x.T, y.T)")],
+    "kron_by_blocks": [("", f"kron({SQUARE}, X)"), ("", f"kron({PAIR}.T, x)")],
+    "vec_by_columns": [("", "vec(beside(x, y))")],
+    "one_norm_le": [("", "one_norm(X)", "n*norm(X)")],
+    "one_norm_by_columns": [("", f"one_norm({SQUARE})"), ("", "one_norm(beside(x, beside(y, z)))")],
+    "eigenvalue_of_two": [("", f"max_eigenvalue({SYMMETRIC})"), ("", f"min_eigenvalue({SYMMETRIC})")],
+}
+WRONG = {
+    "unit_orthogonal": [("", "unit(I, 1)", "d")],
+    "one_norm_le": [("", "one_norm(X)", "max_norm(X)")],
+}
+FORGERIES = [
+    identity(NOT_DEFINED, "", "entry(x, 2) == entry(x, 2)"),
+    identity(NOT_DEFINED, "", "entry(A, 1, d - 1) == entry(A, 1, d - 1)"),
+    identity(NOT_DEFINED, "", "unit(I, d + 1) == unit(I, d + 1)"),
+    identity(NOT_DEFINED, "", "max_eigenvalue(A) == max_eigenvalue(A)"),
+    forged("no such condition", "min_eigenvalue(A) > 0", "A == A.T", step("domain", "0", by=[0])),  # [1 1; 0 1] has one
+    one_law("may be out of range", "", "unit_orthogonal", "unit(I, i)", "i + 1"),
+    one_law("may be out of range", "", "unit_orthogonal", "unit(I, 1)", "3/2"),
+    one_law("not a small number", "", "units_complete", "I"),
+    one_law("not a small number", "", "det_expansion", "det(kron(identity3, identity3))"),
+    one_law("not 2×2", "", "eigenvalue_of_two", "max_eigenvalue(identity3)"),
+]
