@@ -10,7 +10,7 @@ from symbound.dependence.ties import Ambiguous, settle_ties, written_into
 from symbound.kernel import terms as t
 from symbound.kernel.calculus import require
 from symbound.kernel.derivative import NoDerivative
-from symbound.kernel.domain import assumable, necessary
+from symbound.kernel.domain import assumable, for_each_member, necessary
 from symbound.kernel.replay import Certificate, Rejected, Theorem, replay, symmetric_symbol
 from symbound.kernel.terms import Fact, Term
 from symbound.printing import fact_text, misfit_message, term_latex
@@ -76,7 +76,7 @@ def _prove(claim: Fact, premises: Sequence[Premise], effort: float, doubt: certi
         Status.CONDITIONAL if certificate.needs else Status.PROVED,
         claim,
         uses=tuple(dict.fromkeys([*names, *theorem.cited])),
-        needs=tuple(map(fact_text, certificate.needs)),
+        needs=tuple(fact_text(Fact(sign, *_lettered(*sides))) for sign, *sides in certificate.needs),
         certificate=certificate,
         premises=used,
     )
@@ -194,7 +194,7 @@ def decide(
     except _Refuted as early:
         return early.args[0]
     # A witness can stand beside a proof only if that assumed more than every value needs, as a > 0 for aᵏ.
-    is_settled = verdict.certificate and set(verdict.certificate.needs) <= set(necessary(claim))
+    is_settled = verdict.certificate and set(verdict.certificate.needs) <= {*necessary(claim), *for_each_member(claim)}
     if not is_settled and (refuted := refutation(1.0)) is not None:
         return refuted
     if verdict.status != Status.PROVED and (lack := witness.impossible_condition(claim, world)):

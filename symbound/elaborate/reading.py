@@ -16,6 +16,7 @@ from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.operators.sets import set_of
 from symbound.syntax.formulas import Formula
+from symbound.syntax.operators import is_deterministic
 
 
 class NoClaim(Unread):
@@ -51,6 +52,13 @@ class Reading:
     reshaped: tuple[str, ...] = ()  # the letters that have other shapes than in the rest of its chain
     ranges: tuple[Fact, ...] = field(default=(), repr=False)  # such as i ≤ n, for the members that it names
     counts: frozenset[str] | None = field(default=None, repr=False)  # the sizes that are declared; None for all
+    declared: frozenset[str] | None = field(default=None, repr=False)  # letters, families and functions; None for all
+    drawn: frozenset[str] = field(default=frozenset(), repr=False)  # the letters that have a law
+
+    def is_fixed(self, letter: Term) -> bool:
+        """Whether a letter is constant unless something makes it random. An operator such as sin is no letter."""
+        is_operator = letter.op == "apply" and (not letter.data.strip() or is_deterministic(letter.data))
+        return is_operator or self.declared is None or letter.data in self.declared
 
 
 def declaration(name: str, shape: t.Shape) -> str:
@@ -98,6 +106,8 @@ def finish(builder: Builder, facts: Sequence[Fact], doubts: dict[str, str]) -> R
         {key: term.shape for key, term in builder.undeclared.items() if key in builder.shapes.values},
         ranges=tuple(_ranges(context, present, free)),
         counts=frozenset(context.counts),
+        declared=frozenset([*context.values, *context.signatures, *dict(context.families.keys())]) - context.guessed,
+        drawn=frozenset(context.drawn),
     )
 
 

@@ -3,6 +3,7 @@
 from .budget import spend
 from .terms import (
     BINDERS,
+    EVERY,
     INFINITY,
     MISFIT,
     ONE,
@@ -16,11 +17,13 @@ from .terms import (
     fresh,
     invertible,
     is_integer,
+    kind,
     literal,
     neg,
     sign,
     sub,
     substitute,
+    subterms,
     with_args,
 )
 
@@ -76,6 +79,18 @@ def assumable(fact: Fact) -> tuple[Fact, ...]:
     free, found = fact.free, fact_conditions(fact)
     spend(len(free) * (1 + len(found) // 8))
     return tuple(c for c in found if c.free <= free and c != NEVER)
+
+
+def for_each_member(fact: Fact) -> tuple[Fact, ...]:
+    """Further conditions that it may list: that a mean of members of families is finite, whichever members they are."""
+
+    def is_on_members(term: Term) -> bool:
+        indices = {variable for variable in term.free if variable.op in EVERY}
+        holders = (part for part in subterms(term) if not indices.isdisjoint(part.args))
+        return all(part.op == "item" and all(k.op != "generic" for k in part.args) for part in holders)
+
+    means = (c for c in fact_conditions(fact) if c.relation == "exists" and kind(c.left) == "mean")
+    return tuple(c for c in means if is_on_members(c.left))
 
 
 def necessary(fact: Fact) -> tuple[Fact, ...]:

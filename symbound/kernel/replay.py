@@ -11,7 +11,7 @@ from .algebra import Algebra, MeteredAlgebra, Poly, Rational, constant, frozen, 
 from .budget import Exhausted, limited, meters, spend
 from .calculus import Rejected, citations, require
 from .derivative import NoDerivative
-from .domain import assumable, canonical, conditions, necessary
+from .domain import assumable, canonical, conditions, for_each_member, necessary
 from .rules import eq, ge
 from .sizes import names
 from .terms import (
@@ -189,6 +189,8 @@ class _Replay:
         require(all(term.shape != MISFIT for term in step.terms), "a term is ill-shaped")
         fact = self.conclusion(step.rule, step.terms, [self.facts[k] for k in step.premises])
         require(fact.fits, "its conclusion is ill-shaped")
+        if fact.relation == "exists" and step.rule in ("rename", "instantiate"):
+            self.learn(fact)  # which is its own last condition; the others are checked next
         self.check_defined(fact.left, fact.right)
         self.learn(fact)
         self.facts.append(fact)
@@ -284,9 +286,12 @@ def _replay(certificate: Certificate, algebra: type[Algebra]) -> Theorem:
         require(goal.fits, "the goal is ill-shaped")
         for variable in goal.free.union(*(fact.free for fact in hypotheses)):
             require(variable.data[:1] != "#", "it speaks of a fresh variable")
-        require(set(needs) <= set(assumable(goal)), "it assumes more than its own domain")
+        needs_of_one = set(needs) - set(for_each_member(goal))
+        require(needs_of_one <= set(assumable(goal)), "it assumes more than its own domain")
         # As a premise it would count for every index, and the claim may be defined at only some.
-        require(all(v.op not in EVERY for need in needs for v in need.free), "a need has a free index or generic")
+        require(
+            all(v.op not in EVERY for need in needs_of_one for v in need.free), "a need has a free index or generic"
+        )
         state = _Replay(hypotheses + needs, algebra)
         for position, step in enumerate(steps, 1):
             place = f"step {position} ({step.rule})"

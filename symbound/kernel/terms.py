@@ -81,6 +81,7 @@ class Signature(NamedTuple):
     counts: bool = False  # it binds an index, and its parameters are the first value and, if there is one, the last
     is_local: bool = False  # its body need not be defined everywhere: its `exists` says that it is where it matters
     is_exact: bool = False  # by no convention has it a value where its conditions fail
+    averages: bool = False  # its value depends on its operands at every outcome, as a mean does
 
 
 SIGNATURES: dict[str, Signature] = {}  # `theories` fills it as the kernel is imported
@@ -353,6 +354,14 @@ def fresh(like: Term, *avoid: Term) -> Term:
     return index(name) if like.op == "index" else generic(name, like.shape)
 
 
+def _held(variable: Term, value: Term) -> Term:
+    """A bound variable is constant under a mean, so what takes its place there is defined only if it is constant."""
+    if variable.op != "generic" or variable.data[0] == "@" or (kind(value) == "known" and len(value.args) == 1):
+        return value
+    may_be_random = any(part.op in ("symbol", "item", "apply") for part in subterms(value))
+    return operator("known", value) if may_be_random else value
+
+
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     """Put values for free variables, all at once, renaming a bound variable that would capture one."""
     done = dict(values)
@@ -368,6 +377,9 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
                 if any(bound in value.free for value in inner.values()):
                     inner[bound] = fresh(bound, body, *inner.values())
                 done[node] = with_args(node, substitute(body, inner), inner.get(bound, bound), *map(visit, parameters))
+            elif node.op == "operator" and node.shape != MISFIT and SIGNATURES[node.data].averages:
+                held = {variable: _held(variable, values[variable]) for variable in node.free if variable in values}
+                done[node] = with_args(node, *(substitute(arg, held) for arg in node.args))
             else:
                 done[node] = with_args(node, *map(visit, node.args))
         return done[node]

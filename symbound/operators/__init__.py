@@ -10,6 +10,7 @@ NAMES = (
     "intervals",
     "limits",
     "linear_algebra",
+    "probability",
     "products",
     "sets",
     "trigonometry",

@@ -14,6 +14,7 @@ class Record(NamedTuple):
     is_infix: bool = False  # it stands between its two operands, and binds more loosely than a product
     sympy: str = ""  # the SymPy class with the same operands, or for a binding with a body and limits
     formula: Callable[..., Term] | None = None  # an equal term that `lambdify` can compute, from the arguments
+    statement: Callable[[Term], tuple[str, tuple[Term, ...]]] | None = None  # the layout of the fact that it exists
 
     def shown(self, term: Term) -> tuple[str, tuple[Term, ...]]:
         if callable(self.latex):

@@ -105,11 +105,22 @@ def _sides(fact: Fact) -> tuple[Box, Box, Box]:
     left = layout.box(fact.left)
     if fact.relation == "integer":
         return left, _MEMBER, Glyph(r"\mathbb{Z}", "ℤ")
+    if fact.relation == "exists" and fact.left.op == "operator" and (said := _statement(layout, fact.left)):
+        return said, row(), row()
     if fact.relation == "exists":
         return left, row(), words(" exists")
     between_matrices = any(side.shape not in (SCALAR, MISFIT) for side in (fact.left, fact.right))
     relation = (RELATIONS | _MATRIX_ORDERS if between_matrices else RELATIONS)[fact.relation]
     return left, relation, layout.box(fact.right)
+
+
+def _statement(layout: Layout, term: Term) -> Box | None:
+    """Of some operators, that they exist is said in other words."""
+    record = RECORDS.get(term.data)
+    if not record or not record.statement or term.shape == MISFIT:
+        return None
+    latex, shown = record.statement(term)
+    return parse(latex, [*map(layout.box, shown)])
 
 
 class Layout:
@@ -152,6 +163,8 @@ class Layout:
                 shown = args[: term.data.count(HOLE)]
                 filled = parse(term.data, [self.box(arg) for arg in shown], spaced=True)
                 return filled or row(words(term.data), Fence(self._list(shown)))
+            case "named", [_, *operands] if term.data.count(HOLE) == len(operands):
+                return parse(term.data, [*map(self.box, operands)], spaced=True) or self.box(args[0])
             case "named" | "apply", _:
                 return row(name_box(term.data), Fence(self._list(args[1:] if op == "named" else args)))
             case "item", _:

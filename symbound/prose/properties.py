@@ -15,6 +15,11 @@ class Property(Enum):
     INVERTIBLE = "invertible|nonsingular"
     DEFINITE = "(symmetric)?positivedefinite"
     SEMIDEFINITE = "(symmetric)?positivesemidefinite"
+    RANDOM = "a?random(variable|vector|matrix|matrice)?s?"
+    CONSTANT = "a?(constants?|deterministic|fixed|no[nt]random)"
+    INDEPENDENT = "(mutually|jointly)?independent(random(variable|vector)s)?"
+    IDENTICAL = "identicallydistributed"
+    IID = r"(i\.?i\.?d\.?|independent(and|,)?identicallydistributed)(random(variable|vector)s|samples)?"
 
 
 class Said(NamedTuple):

@@ -8,7 +8,7 @@ from symbound.elaborate.substitution import replace
 from symbound.goal import Goal
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact
-from symbound.review import guesses, hints
+from symbound.review import constants, guesses, hints
 from symbound.verdict import Status, Verdict
 
 Rule = Callable[[Verdict, Goal, Reading], Verdict]
@@ -22,6 +22,7 @@ GUESSES: tuple[Rule, ...] = (
     guesses.one_shape_in_a_chain,
     guesses.undeclared_letters,
     guesses.presumed_constants,
+    constants.presumed_under_means,
 )
 HINTS: tuple[Rule, ...] = (
     hints.unsaid_symmetry_or_size,
@@ -41,7 +42,7 @@ def judge(goal: Goal, reading: Reading, *, own_layout: bool = True) -> Verdict:
         if own_layout:
             return review(Verdict(Status.MALFORMED, goal.claim, message=_OTHER_LAYOUT), goal, reading)
         return Verdict(Status.OPEN, goal.claim, message=_OTHER_LAYOUT, inferred=reading.inferred)
-    goal = guesses.with_presumed_limits(goal, reading)
+    goal = constants.with_constants(guesses.with_presumed_limits(goal, reading), reading)
     outcome = check(goal._replace(effort=hints.LONG_SHOT) if _is_hopeless(goal) else goal)
     return review(outcome, goal, reading, GUESSES + HINTS)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import Exhausted, Poly, constant, frozen, scaled
-from symbound.kernel.domain import assumable, canonical, conditions, fact_conditions, necessary
+from symbound.kernel.domain import assumable, canonical, conditions, fact_conditions, for_each_member, necessary
 from symbound.kernel.replay import IMPLIES, Certificate, ProofStep, evident, symmetric_symbol
 from symbound.kernel.terms import Fact, Term
 from symbound.kernel.theories import LAWS
@@ -49,6 +49,8 @@ class _Writer:
                 self.learn(condition.relation, self.prover.difference(condition), condition)
         else:
             self.cover(*mentioned)
+            if fact.relation == "exists" and rule in ("rename", "instantiate"):
+                self.learn(fact.relation, {}, fact)
             if rule in LAWS and LAWS[rule].evaluates:
                 self.cover(*[fact.right] * (fact.relation == "="))
                 self.learned.add(("exists", canonical(terms[0])))
@@ -133,6 +135,7 @@ def _domain(
     prover = Prover(hypotheses, goal[1:], budget, doubt)
     needs: list[Fact] = []
     allowed = [c for c in assumable(goal) if all(variable.op not in t.EVERY for variable in c.free)]
+    allowed += for_each_member(goal)
     covariances = {t.sign(">=", part.args[3]) for part in t.subterms(*goal[1:]) if part.op == "expect"}
     for condition in sorted(fact_conditions(goal), key=_size):
         node = prover.literally(condition) or prover.establish(condition) or prover.prove(condition, exhaustive=False)

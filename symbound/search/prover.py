@@ -35,7 +35,6 @@ class Prover(Workspace):
         self.completion = Completion(self, self.rewriter)
         self._nonzero = Nonzero(self, self.rewriter.equations)
         self.assumptions: dict[Fact, Node] = {}
-        self._given: dict[tuple[str, Term], Node] = {}  # what exists, and what is an integer
         self._held_back: list[Node] | None = []  # equations, which are used only once the rest has failed
         self._families: list[tuple[Node, Term]] = []  # hypotheses for every value of an index
         self._seen_atoms = 0
@@ -60,7 +59,7 @@ class Prover(Workspace):
     def _take(self, node: Node, instantiable: bool = True) -> None:
         fact = node.spelled.fact
         if node.relation in ("exists", "integer"):
-            self._given[node.relation, canonical(fact.left)] = node
+            self.granted[node.relation, canonical(fact.left)] = node
         elif node.relation == "=":
             self._given_equations += [node] if node.poly else []
             self._hold(node)
@@ -125,7 +124,7 @@ class Prover(Workspace):
         return self._samples.refute(poly, shape, strict)
 
     def existing(self) -> list[Term]:
-        return [binder for relation, binder in self._given if relation == "exists"]
+        return [binder for relation, binder in self.granted if relation == "exists"]
 
     def pursue(self, fact: Fact) -> Node | None:
         self.written += fact[1:]
@@ -162,10 +161,10 @@ class Prover(Workspace):
     def establish(self, fact: Fact) -> Node | None:
         relation, left, right = oriented(fact)
         if relation == "exists":
-            return self._given.get((relation, canonical(left))) or self._existence(canonical(left))
+            return self.granted.get((relation, canonical(left))) or self._existence(canonical(left))
         if relation == "integer":
             own = self.stated(Spelled("integer", (left,), (), fact)) if t.is_integer(left) else None
-            return self._given.get((relation, left), own)
+            return self.granted.get((relation, left), own)
         poly, shape = self.difference(fact), left.shape
         if relation == "=":
             parts = self.equal(poly, shape)
@@ -183,7 +182,7 @@ class Prover(Workspace):
         if binder.op == "operator" or not binders.is_core(binder):
             return theories.first("existence", self, binder)
         is_smooth = binder.op == "diff" and not any(term.op == "apply" for term in t.subterms(binder))
-        for relation, other in () if is_smooth else list(self._given):
+        for relation, other in () if is_smooth else list(self.granted):
             alike = (t.kind(other), other.args[1:], other.shape) == (t.kind(binder), binder.args[1:], binder.shape)
             if relation == "exists" and alike and (node := binders.congruent(self, binder, opened(other)[1])):
                 return node

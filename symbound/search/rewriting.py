@@ -15,6 +15,7 @@ from symbound.kernel.terms import SCALAR, Shape, Term
 from . import binders, functions, matrices, theories
 from .factoring import factor, multiplied
 from .forms import Factor, by_word, common_scalars, raised, ratio, single
+from .theories.chance.knowledge import is_constant_letter
 from .words import Words
 from .workspace import Holes, Node, Part, Reduction, Workspace, itself
 
@@ -149,6 +150,8 @@ class Rewriter:
             return self._rewrite_trace(key) or self.words.in_trace(key) or self.words.of_trace(key)
         if node := next(theories.of_atom("expansion", ws, key), None):
             return node
+        if op == "operator" and t.SIGNATURES[ws.atoms[key].data].averages:  # it may not exist once they are reduced
+            return next(theories.of_atom("step", ws, key), None)
         return _STEPS.get(op, functions.arguments)(ws, key) or next(theories.of_atom("step", ws, key), None)
 
     def _introduce(self, atom: int) -> bool:
@@ -280,13 +283,9 @@ class Rewriter:
             coefficient: Poly = {(merged(s, raised(scalars, -1)), ()): value for (s, _), value in own.items()}
             rest = minus(node.poly, own)
             if own and atom not in ws.all_inside(rest) | ws.all_inside(coefficient):
-                options.append(
-                    (
-                        (_PREFERENCE[kind] + 4 * (constant(coefficient) is None and kind not in t.BINDERS), -atom),
-                        coefficient,
-                        rest,
-                    )
-                )
+                rank = _PREFERENCE[kind] + 4 * (constant(coefficient) is None and kind not in t.BINDERS)
+                rank += 8 * is_constant_letter(ws, atom) - 2 * (entry[:2] == ("operator", "mean"))
+                options.append(((rank, -atom), coefficient, rest))
         for (*_, negated_atom), coefficient, rest in sorted(options, key=lambda option: option[0]):
             if ws.nonzero(coefficient):
                 scale = ws.inverse(coefficient, SCALAR)

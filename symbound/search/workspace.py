@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import UNIT, Exhausted, Monomial, Poly, Rational, constant, minus, scaled
@@ -78,6 +78,8 @@ class Workspace(Forms, ABC):
         self._alarm = max(0, budget - EASY) if doubt else 0
         self.known: list[Node] = []  # signs that were given, or that belong to a domain
         self._signs: dict[tuple[frozenset[Key], Shape], list[Node]] = {}  # all that were proved, by their terms
+        self.granted: dict[tuple[str, Term], Node] = {}  # what the hypotheses say exists, or is an integer
+        self.memory: dict[str, Any] = {}  # what a theory keeps from one question to the next
         self.evaluated: dict[Term, Node | None] = {}  # the first step on each binder, which shows that it exists
         self.attempted: dict[Term, object] = {}  # with what was given when such a step was last looked for
         self.nesting = 0  # of such searches
@@ -118,6 +120,9 @@ class Workspace(Forms, ABC):
 
     @abstractmethod
     def establish(self, fact: Fact) -> Node | None: ...
+
+    @abstractmethod
+    def prove(self, fact: Fact, exhaustive: bool = True) -> Node | None: ...
 
     @abstractmethod
     def is_implausible(self, poly: Poly, shape: Shape, strict: bool) -> bool:

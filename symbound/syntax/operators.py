@@ -112,3 +112,9 @@ def operator_named(name: str) -> Operator:
     if isinstance(name, Template):
         return name.operator
     return _BY_SPELLING.get(name) or _BY_SPELLING.get(name.partition("_")[0], FUNCTION)
+
+
+def is_deterministic(name: str) -> bool:
+    """Whether an opaque term is a known function of its arguments, and so is random only through them."""
+    operator = operator_named(name)
+    return name == HOLE or not (operator is FUNCTION or operator.is_statistic or operator.hides_letters)

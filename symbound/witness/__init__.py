@@ -9,9 +9,11 @@ from symbound.kernel.terms import Fact, Term
 from symbound.precision import working_precision
 from symbound.verdict import Counterexample
 
+from .chance import problems, without_statements
 from .display import describe
 from .evaluator.matrices import Matrix, Meter, Unknown
 from .evaluator.points import Point, Scope
+from .evaluator.spaces import is_about_chance
 from .evaluator.truth import MAX_WORK, PRECISIONS, holds
 from .search import Search
 from .survey import survey
@@ -22,6 +24,11 @@ __all__ = ["draw_models", "find_counterexample", "has_model", "impossible_condit
 
 def find_counterexample(claim: Fact, hypotheses: Sequence[Fact], *, effort: float = 1.0) -> Counterexample | None:
     """Small values at which every hypothesis holds, and the claim is defined and false."""
+    if is_about_chance(claim, *hypotheses):
+        for turn, problem in enumerate(problems(claim, hypotheses) if claim.fits else ()):
+            if plain := find_counterexample(problem.claim, problem.hypotheses, effort=effort / (1 + turn)):
+                return problem.shown(plain)
+        return None
     with working_precision(PRECISIONS[0]):
         try:
             search = Search(claim, world_of(tuple(hypotheses)))
@@ -33,6 +40,9 @@ def find_counterexample(claim: Fact, hypotheses: Sequence[Fact], *, effort: floa
 
 def has_model(hypotheses: Sequence[Fact]) -> bool | None:
     """True if values were found that satisfy them all, False if none were, None if they cannot be evaluated."""
+    if is_about_chance(*hypotheses):  # a space that is too small shows nothing
+        plain = has_model([fact for fact in hypotheses if not is_about_chance(fact)])
+        return False if plain is False else None
     with working_precision(PRECISIONS[0]):
         try:
             return world_of(tuple(hypotheses)).has_model
@@ -53,6 +63,9 @@ def draw_models(hypotheses: Sequence[Fact], about: Sequence[Term], count: int = 
 
     Where it can, the sampler keeps the terms defined.
     """
+    hypotheses = without_statements(hypotheses)
+    if is_about_chance(*hypotheses):
+        return []
     bundle = t.apply("", tuple(about))
     with working_precision(PRECISIONS[0]):
         return Search(Fact("=", bundle, bundle), world_of(tuple(hypotheses))).points(count)

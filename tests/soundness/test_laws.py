@@ -16,9 +16,11 @@ from symbound.kernel.derivative import NoDerivative
 from symbound.kernel.domain import canonical, fact_conditions
 from symbound.kernel.replay import instance
 from symbound.kernel.terms import Fact
-from symbound.kernel.theories import LAWS
+from symbound.kernel.theories import LAWS as ALL_LAWS
+from symbound.kernel.theories import THEORIES
 from symbound.witness import draw_models, find_counterexample, truth_at, value_at
 
+LAWS = {name: law for name, law in ALL_LAWS.items() if name not in THEORIES["probability"].laws}  # see test_means.py
 BELL = "exp(-(x - u).T*A*(x - u)/2)"
 
 # For each law: hypotheses, the operation, and the terms that a certificate supplies.

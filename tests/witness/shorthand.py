@@ -2,7 +2,7 @@
 
 A to H and S, P, Q are d×d; x, y, z, u, v are columns of length d; X is n×p, Y is p×n, w has length p, and q, r have
 length n; i and j are indices; d, n, p are dimensions. Other names are scalars, `f(..)` is opaque, `a[i]` is an item.
-A theory's operator is called by its name.
+A theory's operator is called by its name, but `mean` is the Gaussian one and `Ex` the general one.
 """
 
 import ast
@@ -19,6 +19,7 @@ NAMES |= {name: t.dimension(name) for name in "dnp"} | {name: t.index(name) for 
 NAMES["identity3"] = t.identity(3)
 CALLS = {"tr": t.trace, "abs": t.absolute, "sum": t.total, "mean": t.expect, "name": lambda body: t.named("K", body)}
 CALLS |= {name: partial(t.binding if one.binds else t.operator, name) for name, one in t.SIGNATURES.items()}
+CALLS |= {"mean": t.expect, "Ex": partial(t.operator, "mean"), "every": lambda x: t.item(x.data, (), x.shape)}
 RELATIONS = {ast.Eq: "=", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 
 

@@ -6,6 +6,7 @@ Besides relations and laws there are `random (x)`, `integer (x)`, and `scalar (x
 from collections.abc import Iterator
 
 from symbound.elaborate.draft import Draft, known, product
+from symbound.elaborate.hypotheses import chance
 from symbound.elaborate.hypotheses.statements import Statement
 from symbound.elaborate.notation.gaussians import LAW, law_of
 from symbound.elaborate.resolver import Resolver
@@ -24,6 +25,12 @@ def relations(r: Resolver, statement: Statement) -> Iterator[Draft]:
     if text in FACTS:
         stated = Draft("relation", r.side(left), r.side(right), data=text, place=sign)
         yield _full_rank(stated) or stated
+        return
+    if statement.property in chance.PROPERTIES:
+        yield from chance.in_words(r, list(left.members), statement.property, sign)
+        return
+    if text == r"\perp":
+        yield chance.independence(r, left, right, sign)
         return
     member = r.expression(left)
     if statement.property:

@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from symbound.elaborate.hypotheses import chance
 from symbound.elaborate.hypotheses.quantifiers import without_clauses
 from symbound.elaborate.sizes import sizes_in
 from symbound.errors import Unread
@@ -52,7 +53,13 @@ class Space(NamedTuple):
 @lru_cache(maxsize=1024)
 def statements(hypothesis: Formula) -> tuple[Statement, ...]:
     """`a, b > 0` is two statements, and so is `0 < δ < 1`."""
-    if (said := property_in_words(hypothesis)) and all(map(plain_name, said.subject.tree.members)):
+    if (said := property_in_words(hypothesis)) and said.property in chance.PROPERTIES:
+        tree, sign = said.subject.tree, hypothesis.lexemes[-1].like("PROSE", "is")
+        *earlier, final = tree.members
+        subjects = _without_dots([*earlier, final])
+        subject = tree._replace(children=tuple(subjects), marks=tree.marks[: len(subjects) - 1]) if earlier else tree
+        return (Statement(subject, sign, subject, hypothesis, _last_member(earlier, final), property=said.property),)
+    if said and all(map(plain_name, said.subject.tree.members)):
         sign = hypothesis.lexemes[-1].like("PROSE", "is")
         return tuple(
             Statement(name, sign, name, hypothesis, property=said.property) for name in said.subject.tree.members

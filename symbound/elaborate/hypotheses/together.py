@@ -10,7 +10,7 @@ from symbound.elaborate import definitions
 from symbound.elaborate.builder import Builder
 from symbound.elaborate.context import Context
 from symbound.elaborate.draft import Draft, Value, known, parts
-from symbound.elaborate.hypotheses import randomness
+from symbound.elaborate.hypotheses import chance, randomness
 from symbound.elaborate.hypotheses.quantifiers import CONDITION, is_quantified
 from symbound.elaborate.hypotheses.relations import not_a_set, relations
 from symbound.elaborate.hypotheses.statements import Space, Statement, size_names, statements
@@ -30,6 +30,7 @@ from symbound.kernel import terms as t
 from symbound.kernel.sizes import names
 from symbound.kernel.terms import SCALAR, Fact, Term
 from symbound.kernel.theories.entries import ones
+from symbound.kernel.theories.probability import holds
 from symbound.printing import misfit_message
 from symbound.syntax.alphabet import core, is_bold, is_capital
 from symbound.syntax.formulas import Formula
@@ -359,7 +360,10 @@ class Hypotheses:
             definitions.settle(builder, draft)
             return [Premise(self._checked(builder, fact), term.data, "definition")]
         terms = [builder.term(arg) for arg in draft.args]
+        if draft.op is chance.STATEMENT:
+            return [Premise(self._checked(builder, holds(builder.term(draft))), name)]
         if draft.op in (LAW, "random"):
+            context.drawn.add(terms[0].data)
             is_gaussian = draft.op is LAW and terms[0].op == "symbol"
             law = (terms[0], terms[1], terms[2]) if is_gaussian else None
             context.dependence = context.dependence.with_laws({terms[0].data: law})

@@ -1,6 +1,9 @@
-"""Means, variances and covariances: over a given Gaussian they are the kernel's, and otherwise opaque."""
+"""Means, variances and covariances: over a given Gaussian, over whatever is random, or under a named law."""
 
 from __future__ import annotations
+
+import re
+from collections.abc import Sequence
 
 from symbound.elaborate.builder import Builder
 from symbound.elaborate.draft import Construct, Draft, Value, known
@@ -12,7 +15,9 @@ from symbound.elaborate.resolver import Resolver
 from symbound.elaborate.shapes.unification import Form, Unifier
 from symbound.kernel import terms as t
 from symbound.kernel.terms import MISFIT, SCALAR, Term
+from symbound.kernel.theories.probability import mean
 from symbound.syntax import operators
+from symbound.syntax.formulas import parse
 from symbound.syntax.lexemes import Lexeme, spell, unread
 from symbound.syntax.operators import HOLE, Template
 from symbound.syntax.trees import Node, tree_of, written
@@ -42,6 +47,13 @@ def statistic(r: Resolver, node: Node, run: Run) -> Draft | None:
         return _expectation(r, node, run) if is_bracketed or is_sign else None
     if node.text in (*_VARIANCES, *_COVARIANCES) and is_bracketed and not node.scripts:
         inside = following.children[0]
+        marks = [mark.text for mark in inside.marks] if inside.kind == "list" else []
+        count = marks.index(r"\mid") + 1 if r"\mid" in marks else 0
+        are_values = all(member.kind != "chain" and member.text != r"\dots" for member in inside.members)
+        if count in (1, 2) and are_values and set(marks[: count - 1] + marks[count:]) <= {","}:
+            operands = [r.expression(member) for member in run.take().children[0].members]
+            spread = Draft(COVARIANCE, operands[0], operands[count - 1], *operands[count:], data=node.text)
+            return r.raised(spread, following.scripts)
         if inside.kind != "chain" and (inside.kind != "list" or [mark.text for mark in inside.marks] == [","]):
             operands = [r.expression(member) for member in run.take().children[0].members]
             return r.raised(Draft(COVARIANCE, operands[0], operands[-1], data=node.text), following.scripts)
@@ -51,8 +63,13 @@ def statistic(r: Resolver, node: Node, run: Run) -> Draft | None:
 def _expectation(r: Resolver, node: Node, run: Run) -> Draft:
     subscript, group = node.script("SUB"), run.peek()
     outer = node.without(subscript).scripts
-    law, binder = _law(r, subscript), Binder(r, [subscript] if subscript else [])
+    law, past = _law(r, subscript), _past(r, subscript)
+    subscript = None if past and not law and not (group and has_several_arguments(group)) else subscript
+    binder = Binder(r, [subscript] if subscript else [])
     with r.binding({law[0]: law[1]} if law else binder.variables):
+        if group and group.is_group("(", "[", r"\{") and not law and (found := condition_of(group)):
+            body, given = r.expression(found[0]), _given(r, binder, subscript, run.take().children[0])
+            return r.raised(Draft(GIVEN, binder.over(body) if subscript else body, *given), outer + group.scripts)
         if group and group.is_group("(", "[", r"\{") and has_several_arguments(group):
             inside, arguments = calls.hollowed(r, run.take().children[0])
             return r.raised(_unknown_mean(binder, arguments, subscript, inside), outer + group.scripts)
@@ -70,7 +87,37 @@ def _expectation(r: Resolver, node: Node, run: Run) -> Draft:
             run.position += end
         else:
             body = derivatives.operand(r, node, run, [law[1]] if law else None)
-    return r.raised(_mean(binder, body, subscript, law), outer)
+    return r.raised(Draft(GIVEN, body, past) if past and not subscript else _mean(binder, body, subscript, law), outer)
+
+
+def _past(r: Resolver, subscript: Lexeme | None) -> Draft | None:
+    """ℱₜ, for the subscript of 𝔼ₜ."""
+    if subscript is None or not re.fullmatch(r"[tk]([+-]\d)?", spell(subscript.inner)):
+        return None
+    return r.expression(parse(rf"\mathcal{{F}}{spell([subscript])}").tree)
+
+
+def condition_of(group: Node) -> tuple[Node, ...] | None:
+    """What stands before a bar, and then each condition after it."""
+    inside = group.children[0]
+    marks = [mark.text for mark in inside.marks] if inside.kind == "list" else []
+    is_conditional = marks[:1] == [r"\mid"] and set(marks[1:]) <= {",", ";"}
+    return inside.children if is_conditional and inside.children[0].kind != "chain" else None
+
+
+def _given(r: Resolver, binder: Binder, subscript: Lexeme | None, inside: Node) -> list[Draft]:
+    """Variables are conditioned on. An event, or a subscript, makes it another law."""
+    after = inside._replace(children=inside.children[1:], marks=inside.marks[1:])
+    text, values = calls.hollowed(r, after)
+    if not subscript and text == ", ".join([HOLE] * len(values)) and all(n.text != r"\dots" for n in after.children):
+        return values
+    return [_named_law(binder, subscript, rf"\mid {text}", [*map(binder.over, values)])]
+
+
+def _named_law(binder: Binder, subscript: Lexeme | None, condition: str = "", values: Sequence[Draft] = ()) -> Draft:
+    text = rf"\mathbb{{E}}{spell([subscript]) if subscript else ''}\left[{HOLE} {condition}\right]"
+    name = Template(text, operators.MEAN)
+    return Draft(NAMED_LAW, Draft("apply", *values, *binder.parameters, data=Value(name, text, SCALAR)))
 
 
 def _is_squared_difference(group: Node) -> bool:
@@ -113,7 +160,7 @@ def _law(r: Resolver, subscript: Lexeme | None) -> tuple[str, Draft, Draft, Draf
 def _mean(binder: Binder, body: Draft, subscript: Lexeme | None, law: tuple[str, Draft, Draft, Draft] | None) -> Draft:
     if law:
         return Draft(MEAN_UNDER_LAW, body, *law[1:], data=subscript, place=subscript)
-    return _unknown_mean(binder, [body], subscript, HOLE) if subscript else Draft(MEAN, body)
+    return Draft(GIVEN, binder.over(body), _named_law(binder, subscript)) if subscript else Draft(MEAN, body)
 
 
 def _unknown_mean(binder: Binder, arguments: list[Draft], subscript: Lexeme | None, inside: str) -> Draft:
@@ -149,8 +196,7 @@ def _over_gaussians(builder: Builder, body: Term, *beside: Term) -> Term:
     is_known = len(laws) == len(names) > 0 and not any(graph.random_in(part) for law in laws for part in law[1:])
     is_known = is_known and not any(graph.has_random_sibling(term) for term in (body, *beside))
     if not is_known or not (len(laws) == 1 or _separates(builder, body)):
-        builder.is_guesswork = True
-        return t.apply(Template(rf"\mathbb{{E}}\left[{HOLE}\right]", operators.MEAN), (body,), body.shape)
+        return mean(body)
     for law in laws:
         body = t.expect(body, *law)
     return body
@@ -163,14 +209,28 @@ def _separates(builder: Builder, term: Term) -> bool:
     return len(builder.context.dependence.random_in(term)) <= 1
 
 
-def _covariance(builder: Builder, draft: Draft, first: Term, second: Term) -> Term:
+def _conditional(builder: Builder, body: Term, *given: Term) -> Term:
+    if body.op == "apply" and body.data == Template(HOLE):  # its variables are hidden already
+        body = body.args[0]
+    return mean(builder.with_random_arguments(body), *map(builder.with_random_arguments, given))
+
+
+def _covariance(builder: Builder, draft: Draft, first: Term, second: Term, *given: Term) -> Term:
     first, second = builder.with_random_arguments(first), builder.with_random_arguments(second)
-    left, right = (t.sub(operand, _over_gaussians(builder, operand, first, second)) for operand in (first, second))
-    mean = _over_gaussians(builder, t.mul(left, right if right.shape == SCALAR else t.transpose(right)))
+
+    def average(body: Term) -> Term:
+        return _conditional(builder, body, *given) if given else _over_gaussians(builder, body, first, second)
+
+    left, right = (t.sub(operand, average(operand)) for operand in (first, second))
+    product = t.mul(left, right if right.shape == SCALAR else t.transpose(right))
+    if left is right and t.kind(left.args[1].args[0]) == "mean" and left.shape == SCALAR:
+        product = t.power(left, t.TWO)
+    spread = average(product) if given else _over_gaussians(builder, product)
     shown = (first,) if first is second else (first, second)
-    if mean.op == "expect":
-        return t.named(draft.data, mean, *shown)
-    return t.apply(draft.data, shown, mean.shape) if mean.shape != MISFIT else mean
+    if not given or spread.shape == MISFIT:
+        return t.named(draft.data, spread, *shown) if spread.shape != MISFIT else spread
+    holes = [", ".join(HOLE * len(terms)) for terms in (shown, given)]
+    return t.named(rf"{draft.data}\left({holes[0]} \mid {holes[1]}\right)", spread, *shown, *given)
 
 
 def _covariance_shape(sizes: Unifier, draft: Draft, forms: list[Form]) -> Form:
@@ -179,5 +239,7 @@ def _covariance_shape(sizes: Unifier, draft: Draft, forms: list[Form]) -> Form:
 
 
 MEAN = Construct(lambda builder, _, body: _over_gaussians(builder, body), is_linear=True, averages=True)
+GIVEN = Construct(lambda builder, _, *args: _conditional(builder, *args), is_linear=True, averages=True)
+NAMED_LAW = Construct(lambda _, __, name: t.operator("law", name))
 MEAN_UNDER_LAW = Construct(_under_law, law_shape, averages=True)  # (body, variable, mean, covariance)
 COVARIANCE = Construct(_covariance, _covariance_shape, averages=True)

@@ -16,6 +16,7 @@ NAMES = (
     "intervals",
     "kronecker",
     "limits",
+    "probability",
     "products",
     "sets",
     "spectra",

@@ -23,6 +23,7 @@ NAMES = (
     "kronecker",
     "limits",
     "matrix_powers",
+    "probability",
     "products",
     "trigonometry",
 )

@@ -1,0 +1,146 @@
+"""Which letters are constant under a mean. To the kernel each may be random, until a premise says otherwise."""
+
+from collections.abc import Iterable, Iterator
+
+from symbound.elaborate.reading import Reading
+from symbound.goal import Goal
+from symbound.kernel import terms as t
+from symbound.kernel.terms import Fact, Term
+from symbound.kernel.theories.probability import family, holds, is_conditioning, known, sources
+from symbound.printing import fact_latex, name_text
+from symbound.review.verdicts import warn
+from symbound.verdict import Premise, Verdict
+
+_STATEMENTS = ("random", "independent", "members_independent", "members_identical")
+
+
+def _letters(*terms: Term) -> set[Term]:
+    """Symbols, families and unknown functions, under means too."""
+    free = frozenset[Term]().union(*(term.free for term in terms))
+    found = {v for v in free if v.op == "symbol"}
+    parts = list(t.subterms(*terms))
+    tags = {part.args[0] for part in parts if t.kind(part) == "law"}
+    return found | {family(part) for part in parts if part.op in ("item", "apply") and part not in tags}
+
+
+def _outside(term: Term) -> set[Term]:
+    """The letters that stand outside every mean."""
+    found = set[Term]()
+    for part in sources(term):
+        if part.op in ("symbol", "item", "apply"):
+            found |= {family(part)}.union(*map(_outside, part.args))
+    return found
+
+
+def _values(letters: Iterable[Term]) -> set[Term]:
+    return {letter for letter in letters if letter.op != "apply"}
+
+
+def _means(facts: Iterable[Fact]) -> list[Term]:
+    return [part for part in t.subterms(*(side for fact in facts for side in fact[1:])) if t.kind(part) == "mean"]
+
+
+class _Roles:
+    """What the hypotheses make random, and what they leave in doubt."""
+
+    def __init__(self, goal: Goal, reading: Reading) -> None:
+        given = [*goal.constraints, *(premise.fact for premise in (*goal.premises, *goal.reserve))]
+        self.letters = _letters(*(side for fact in (goal.claim, *given) for side in fact[1:]))
+        stated = [fact.left for fact in given if fact.relation == "exists" and fact.left.op == "operator"]
+        self.stated = {term.args[0] for term in stated if term.data == "known" and len(term.args) == 1}
+        self.drawn = {letter for letter in self.letters if letter.data in reading.drawn}
+        self.undeclared = {x for x in self.letters - self.stated if not reading.is_fixed(x)} - self.drawn
+        self.random = _values(_letters(*(term for term in stated if term.data in _STATEMENTS))) | self.drawn
+        self.random |= _letters(
+            *(arg for term in stated if term.data == "known" and term.args[1:] for arg in term.args)
+        )
+        self.doubtful = set[Term]()
+        is_explicit = any(term.data == "random" for term in stated)
+        means = _means(given)
+        for term in _means([goal.claim, *given]):
+            self.random |= _values(_letters(*term.args[1:])) if is_conditioning(term.args[1:]) else set()
+        for own in (self._varying(term) for term in means):
+            self.random |= own if len(own) == 1 else set()
+        named = set[Term]().union(*(_outside(side) for fact in given if _means([fact]) for side in fact[1:]))
+        for own in map(self._varying, means):
+            if not own & self.random:
+                self.doubtful |= own - named or own
+            elif not is_explicit:
+                self.doubtful |= own - self.random - named
+        self._follow([fact for fact in given if fact.relation == "=" and fact.left.op != "named"])
+        averaged = set[Term]().union(*map(self._varying, means))
+        for own in map(self._varying, _means([goal.claim])):
+            if not own & (self.random | self.undeclared):
+                self.doubtful |= own & averaged - named if is_explicit else own
+        self.random -= self.stated
+        self.doubtful -= self.random | self.stated
+
+    def _varying(self, mean: Term) -> set[Term]:
+        return _values(_outside(mean.args[0])) - self.stated
+
+    def _follow(self, equations: list[Fact]) -> None:
+        """What equals something random is not constant."""
+        for _ in equations:
+            before = len(self.random), len(self.doubtful)
+            for side, other in (pair for fact in equations for pair in (fact[1:], fact[:0:-1])):
+                own, others = _values(_outside(side)), _outside(other)
+                if not own & self.random and others & (self.random | self.doubtful):
+                    is_alone = side.op in ("symbol", "item") and others & self.random
+                    (self.random if is_alone else self.doubtful).update(own)
+            if before == (len(self.random), len(self.doubtful)):
+                return
+
+    def constants(self) -> set[Term]:
+        return self.letters - self.random - self.doubtful - self.undeclared - self.stated
+
+
+def _presumed(claim: Fact, roles: _Roles) -> Iterator[Term]:
+    """A letter that the claim shows both under a mean and outside it, beside another that stays under it."""
+    means, unsure = _means([claim]), roles.undeclared | roles.doubtful
+    top = _outside(claim.left) | _outside(claim.right)
+    for given in dict.fromkeys(term.args[1:] for term in means):
+        insides = [_outside(term.args[0]) - roles.constants() for term in means if term.args[1:] == given]
+        beside = [_outside(term.args[0]) for term in means if term.args[1:] != given and given]
+        candidates = unsure if not given else unsure | (roles.random - _letters(*given)) & roles.undeclared
+        out = top.union(*(_outside(term.args[0]) for term in means if beside and _holds_mean(term, given)))
+        held = out & candidates & set[Term]().union(*insides)
+        held -= set[Term]().union(*(own for own in insides if _values(own) <= held and _values(own)))
+        yield from (known(letter, *given) for letter in sorted(held, key=repr))
+
+
+def _holds_mean(term: Term, given: tuple[Term, ...]) -> bool:
+    return any(t.kind(part) == "mean" and part.args[1:] == given for part in t.subterms(term.args[0]))
+
+
+def _premise(term: Term) -> Premise:
+    return Premise(holds(term), fact_latex(holds(term)))
+
+
+def with_constants(goal: Goal, reading: Reading) -> Goal:
+    """A witness keeps constant all that may be so, and none is sought where a law is given."""
+    if not _means([goal.claim, *goal.constraints, *(premise.fact for premise in (*goal.premises, *goal.reserve))]):
+        return goal
+    roles = _Roles(goal, reading)
+    facts = [*map(known, sorted(roles.constants(), key=repr)), *_presumed(goal.claim, roles)]
+    averaged = [roles._varying(term) - roles.constants() for term in _means([goal.claim])]
+    free = set[Term]().union(*(own for own in averaged if len(own) == 1 or not own & roles.random))
+    steady = (roles.doubtful | roles.undeclared) - roles.random - (free & roles.undeclared)
+    world = [holds(term) for term in (*facts, *map(known, sorted(steady, key=repr)))]
+    world += [Fact("=", letter, t.apply("a draw", (), letter.shape)) for letter in roles.drawn if not letter.args]
+    return goal._replace(premises=(*goal.premises, *map(_premise, facts)), world=(*goal.constraints, *world))
+
+
+def presumed_under_means(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:
+    """A constant that is declared needs no mention, and one that is presumed gets a warning."""
+    added = list(filter(_is_added, verdict.premises))
+    if not added:
+        return verdict
+    own = goal._replace(premises=tuple(p for p in goal.premises if not _is_added(p)), world=())
+    constants = _Roles(own, reading).constants()
+    presumed = [p.fact.left.args[0] for p in added if p.fact.left.args[0] not in constants]
+    names = ", ".join(dict.fromkeys(name_text(letter.data.replace("□", "·")) for letter in presumed))
+    return warn(verdict, f"{names}: not declared, and taken to be constant under the mean") if names else verdict
+
+
+def _is_added(premise: Premise) -> bool:
+    return t.kind(premise.fact.left) == "known" and premise.name == fact_latex(premise.fact)

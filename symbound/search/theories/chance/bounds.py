@@ -1,0 +1,189 @@
+"""Inequalities between means: those that hold at each outcome, Cauchy–Schwarz, and Jensen's by a tangent."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+
+from symbound.kernel import terms as t
+from symbound.kernel.algebra import Poly, Rational, minus, plus
+from symbound.kernel.derivative import NoDerivative, derivative
+from symbound.kernel.domain import conditions
+from symbound.kernel.terms import SCALAR, Term
+from symbound.kernel.theories.probability import is_conditioning, mean, sources, squared_norm
+from symbound.search import theories
+from symbound.search.forms import Key
+from symbound.search.workspace import Node, Workspace
+
+from .knowledge import is_known
+from .means import means_of
+from .pieces import Splitter, square_root
+
+MAX_ROOTS = 6
+
+
+def means_in(ws: Workspace, poly: Poly) -> list[int]:
+    return [atom for atom in sorted(ws.all_inside(poly)) if ws.atoms[atom][:2] == ("operator", "mean")]
+
+
+def averaged(ws: Workspace, fact: Node, given: tuple[Term, ...]) -> Node | None:
+    """The mean of an inequality."""
+    term = mean(ws.term(fact.poly, fact.shape), *given)
+    if fact.relation not in (">", ">=") or not means_of(ws).exists(term):
+        return None
+    return ws.derive("mean_pos" if fact.strict else "mean_nonneg", [term], fact)
+
+
+def sign(ws: Workspace, term: Term) -> Node | None:
+    body = term.args[0]
+    if body.shape[0] != body.shape[1] or ws.literal or not (weak := ws.nonneg(ws.normal(body), body.shape)):
+        return None
+    strict = ws.positive(ws.normal(body), body.shape)
+    return ws.derive("mean_pos" if strict else "mean_nonneg", [term], strict or weak)
+
+
+def bounds(ws: Workspace, term: Term, poly: Poly) -> Iterator[Node | None]:
+    """All that bears on the means of a sum. It is found once, when the first of them is asked about."""
+    atoms = means_in(ws, poly)
+    if means_of(ws).atom(term) != next((a for a in atoms if a in ws.atoms_in(poly)), None):
+        return
+    yield from on_means(ws, [ws.atom_term(atom) for atom in atoms])
+
+
+def on_means(ws: Workspace, terms: list[Term]) -> Iterator[Node | None]:
+    for given in dict.fromkeys(term.args[1:] for term in terms):
+        bodies = [term.args[0] for term in terms if term.args[1:] == given]
+        splitter = Splitter(ws, given)
+        pointwise = [*_at_each_outcome(ws, bodies), *(n for body in bodies for n in _tangents(ws, body, given))]
+        for fact in dict.fromkeys(filter(None, pointwise)):
+            if splitter.is_random(fact.poly):
+                yield averaged(ws, fact, given)
+        yield from _spreads(ws, bodies, given)
+
+
+def _at_each_outcome(ws: Workspace, bodies: list[Term]) -> Iterator[Node | None]:
+    scalars = plus(*(ws.normal(body) for body in bodies if body.shape == SCALAR))
+    for atom in ws.atoms_in(scalars):
+        if ws.atoms[atom][:2] != ("operator", "mean"):
+            yield from theories.of_atom("bounds", ws, atom, scalars)
+    yield from ws.known[:]
+    yield from _products(ws, bodies)
+
+
+def _products(ws: Workspace, bodies: list[Term]) -> Iterator[Node | None]:
+    """(X − a)(b − X) ≥ 0 bounds a second moment."""
+    wanted = {key for body in bodies for key in ws.normal(body) if sum(k for _, k in key[0]) > 1}
+    facts = [fact for fact in ws.known if fact.shape == SCALAR and fact.relation != "!="][:12] if wanted else []
+    for first, second in combinations(facts, 2):
+        if wanted & ws.product(first.poly, second.poly).keys():
+            yield ws.times(first, second)
+
+
+def _tangents(ws: Workspace, body: Term, given: tuple[Term, ...]) -> Iterator[Node | None]:
+    """A convex function lies above its tangent at the mean, and a concave one below it."""
+    means = means_of(ws)
+    inner = body.args[0] if body.op in ("exp", "log") and body.shape == SCALAR else None
+    if inner and means.exists(centre := mean(inner, *given)):
+        if body.op == "exp":
+            yield ws.times(ws.derive("exp_pos", [centre]), ws.derive("add_one_le_exp", [t.sub(inner, centre)]))
+        else:
+            yield ws.apply("log_det_le", inner, centre)
+    random = [part for part in sources(body, given) if not is_known(ws, part, given)]
+    if len(random) != 1 or random[0].op != "symbol" or body.shape != SCALAR or body is random[0] or inner is random[0]:
+        return
+    [x] = random
+    if x.shape == SCALAR and means.exists(centre := mean(x, *given)) and square_root(ws, body) is not x:
+        try:
+            slope = t.substitute(derivative(body, x, t.ONE, ws), {x: centre})
+        except NoDerivative:
+            return
+        gap = t.sub(body, t.add(t.substitute(body, {x: centre}), t.mul(slope, t.sub(x, centre))))
+        if all(map(ws.establish, conditions(gap))):
+            yield ws.nonneg(ws.normal(gap)) or ws.nonneg(ws.normal(t.neg(gap)))
+
+
+def _spreads(ws: Workspace, bodies: list[Term], given: tuple[Term, ...]) -> Iterator[Node | None]:
+    """A variance is not negative, and the inequalities of Cauchy and Schwarz and of the triangle."""
+    means = means_of(ws)
+    own = [root for body in bodies if (root := square_root(ws, body) or _any_root(ws, body))]
+    written = [root for root, other in means.roots if other == given]
+    roots = _distinct(ws, [*own, *written])[:MAX_ROOTS]
+    for root in roots:
+        yield means.law("mean_cauchy_schwarz", mean(root, *given), root, t.ONE)
+        yield _square(ws, root, given)
+        if root.shape[1] == 1 and means.exists(mean(root, *given)):
+            yield _square(ws, t.sub(root, mean(root, *given)), given)
+    for a, b in combinations(roots, 2):
+        if a.shape == b.shape and a.shape[1] == 1:
+            yield means.law("mean_cauchy_schwarz", mean(t.mul(t.transpose(a), b), *given), t.transpose(a), b)
+            yield from (_square(ws, combined, given) for combined in (t.add(a, b), t.sub(a, b)))
+    for body in bodies:
+        if means.exists(mean(t.norm(body), *given)) if _has_norm(ws, bodies) else False:
+            yield ws.derive("mean_norm", [mean(body, *given)])
+    for other, _ in list(means.existing.values()) if is_conditioning(given) and not given else ():
+        if len(other.args) > 1 and is_conditioning(other.args[1:]) and other.shape[1] == 1:
+            yield _square(ws, t.sub(other.args[0], other), given)
+
+
+def _has_norm(ws: Workspace, bodies: list[Term]) -> bool:
+    return any(atom in ws.wholes for body in bodies for atom in ws.atoms_in(ws.normal(body)))
+
+
+def _any_root(ws: Workspace, body: Term) -> Term | None:
+    return t.sqrt(body) if body.shape == SCALAR and body.op == "symbol" and ws.nonneg(ws.normal(body)) else None
+
+
+def _square(ws: Workspace, root: Term, given: tuple[Term, ...]) -> Node | None:
+    """𝔼[uuᵀ] ⪰ 0 would say more, but linear arithmetic takes its trace."""
+    fact = ws.derive("form_nonneg", [root, t.identity(root.shape[0])], ws.of_constant({((), ()): 1}, _square_of(root)))
+    return averaged(ws, fact, given) if ws.normal(squared_norm(root)) else None
+
+
+def _square_of(root: Term) -> t.Shape:
+    return root.shape[0], root.shape[0]
+
+
+def _distinct(ws: Workspace, terms: Iterable[Term]) -> list[Term]:
+    return list({frozenset(ws.normal(term).items()): term for term in terms}.values())
+
+
+def as_one_mean(ws: Workspace, term: Term, fact: t.Fact) -> Node | None:
+    """A sum of means is not negative if the sum of their bodies is not, by any means."""
+    shape, given = fact.left.shape, term.args[1:]
+    if fact.relation in ("=", "!=") or shape[0] != shape[1]:
+        return None
+    poly, parts = ws.reduce(ws.difference(fact), shape)
+    alike = {atom: one.args[0] for atom in means_in(ws, poly) if (one := ws.atom_term(atom)).args[1:] == given}
+    if means_of(ws).atom(term) != next((atom for atom in alike if atom in ws.atoms_in(poly)), None):
+        return None
+    for body in _bodies(ws, poly, shape, alike, given):
+        whole = mean(body, *given)
+        if not all(map(ws.establish, conditions(whole))):
+            continue
+        same = ws.equal(plus(ws.normal(t.neg(whole)), poly), shape)
+        if same is not None and (node := ws.prove(t.sign(">" if "=" not in fact.relation else ">=", body))):
+            lifted = ws.derive("mean_pos" if node.strict else "mean_nonneg", [whole], node)
+            return ws.transport(ws.transport(lifted, poly, same), ws.difference(fact), parts)
+    return None
+
+
+def _bodies(ws: Workspace, poly: Poly, shape: t.Shape, alike: dict[int, Term], given: tuple[Term, ...]) -> list[Term]:
+    """Terms whose mean may be the sum: with each lone mean opened, or each letter as its deviation from its mean."""
+    linear = {key: value for key, value in poly.items() if _degree(ws, key, alike) == 1}
+    rest = minus(poly, linear)
+    bodies = [t.add(ws.term(linear, shape, dict(alike.items())), ws.term(rest, shape))]
+    centred = {
+        body: t.sub(body, ws.atom_term(a)) for a, body in alike.items() if a in ws.atoms_in(rest) and not body.args
+    }
+    if centred:
+        values = {atom: t.substitute(body, centred) for atom, body in alike.items()}
+        bodies.append(ws.term(linear, shape, dict(values.items())))
+    return [body for body in bodies if Splitter(ws, given).is_random(ws.normal(body))]
+
+
+def _degree(ws: Workspace, key: Key, alike: dict[int, Term]) -> Rational:
+    """Of one term, in the means."""
+    scalars, word = key
+    degree: Rational = sum(letter >> 2 in alike for letter in word)
+    for atom, exponent in scalars:
+        letters = [letter >> 2 for letter in ws.atoms[atom].data] if ws.atoms[atom].op == "trace" else [atom]
+        degree += sum(letter in alike for letter in letters) * (1 if exponent == 1 else 2)
+    return degree

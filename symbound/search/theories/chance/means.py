@@ -1,0 +1,333 @@
+"""Splitting a mean by linearity, as far as its parts can be shown to exist.
+
+A mean is canonical if it is that of one product of random factors, or of a lump: a sum whose parts may have no mean.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from symbound.kernel import terms as t
+from symbound.kernel.algebra import Poly, merged, minus, plus
+from symbound.kernel.calculus import Rejected
+from symbound.kernel.domain import conditions, opened
+from symbound.kernel.replay import instance
+from symbound.kernel.terms import SCALAR, Term
+from symbound.kernel.theories.probability import (
+    is_conditioning,
+    known,
+    mean,
+    sources,
+    squared_norm,
+    subscripts,
+)
+from symbound.search.forms import raised, ratio, single
+from symbound.search.workspace import Node, Part, Spelled, Workspace
+
+from .knowledge import independences, is_known, stated
+from .pieces import Splitter, halves, parted, square_root
+
+MAX_DEPTH = 5  # of one question of existence within another
+
+
+class Split(NamedTuple):
+    """The body is the rest and the bodies of the summands, by the parts."""
+
+    summands: list[Term]  # as `mean_linear` takes them
+    rest: Poly
+    parts: list[Part]
+
+
+def means_of(ws: Workspace) -> Means:
+    if "means" not in ws.memory:
+        ws.memory["means"] = Means(ws)
+    return ws.memory["means"]
+
+
+class Means:
+    def __init__(self, ws: Workspace) -> None:
+        self.ws = ws
+        self.existing: dict[int, tuple[Term, Node]] = {}  # for an atom, one way to write it and why that exists
+        self.roots: list[tuple[Term, tuple[Term, ...]]] = []  # terms whose squares have a mean, with its given
+        self.lumps: list[Term] = []
+        self._noted: set[Term] = set()
+        self._spellings: dict[Term, Node] = {}
+        self._failed: dict[int, object] = {}
+        self._depth = 0
+        self._settled: object = None
+
+    def atom(self, term: Term) -> int:
+        return self.ws.atoms_in(self.ws.normal(term))[0]
+
+    def _state(self) -> object:
+        return len(self.ws.granted), len(self.existing), self.ws.version
+
+    def settle(self) -> None:
+        """Take in the means that the hypotheses say exist, and what follows from them."""
+        ws = self.ws
+        ws.reduce({}, SCALAR)  # states the hypotheses on families for the members that have come up
+        if self._settled == len(ws.granted):
+            return
+        self._settled = len(ws.granted)
+        new = [term for term in stated(ws, "mean") if term not in self._noted]
+        self._noted.update(new)
+        for term in new:
+            self.existing.setdefault(self.atom(term), (term, ws.granted["exists", term]))
+        for term in new:
+            self.lumps.append(term)
+            if root := square_root(ws, term.args[0]):
+                self._take_root(root, term)
+        for _ in range(4 if new else 0):
+            count = len(self.existing)
+            for lump in sorted(self.lumps, key=lambda lump: len(ws.normal(lump.args[0]))):
+                self._take_apart(lump)
+            if count == len(self.existing):
+                break
+
+    def _take_root(self, root: Term, square: Term) -> None:
+        given = square.args[1:]
+        norm, outer = mean(squared_norm(root), *given), t.mul(root, t.transpose(root))
+        if self.atom(norm) not in self.existing:
+            self.note(norm, self.law("mean_linear", norm, t.trace(square)))
+        self.roots.append((root, given))
+        for body, other in [(root, t.ONE), *[(outer, t.transpose(root))] * (root.shape != SCALAR)]:
+            term = mean(body, *given)
+            if self.atom(term) not in self.existing and self.note(
+                term, self.law("mean_cauchy_schwarz", term, root, other)
+            ):
+                self.lumps.append(term)
+
+    def note(self, term: Term, node: Node | None) -> Node | None:
+        if node:
+            self.existing.setdefault(self.atom(term), (term, node))
+        return node
+
+    def law(self, name: str, *terms: Term) -> Node | None:
+        """A law whose guards hold, and whose other means exist."""
+        ws = self.ws
+        with suppress(Rejected):
+            *guards, fact = instance(name, terms, ws)
+            sides = [side for guard in guards if guard.relation != "exists" for side in guard[1:]]
+            if all(side.shape != t.MISFIT for side in (*sides, *fact[1:])) and all(map(self.is_defined, sides)):
+                node = ws.apply(name, *terms)
+                return node if node and (fact.relation != "=" or self.is_defined(fact.right)) else None
+        return None
+
+    def is_defined(self, term: Term) -> bool:
+        return all(self.ws.establish(c) for c in conditions(term) if c.relation == "exists")
+
+    def exists(self, term: Term) -> Node | None:
+        """A step after which the kernel knows that this mean exists."""
+        atom = self.atom(term)
+        self.settle()
+        if atom in self.existing:
+            first, node = self.existing[atom]
+            return node if first is term else self._respelled(term, first)
+        if self._failed.get(atom) == self._state() or self._failed.get(atom) is True or self._depth >= MAX_DEPTH:
+            return None
+        self._failed[atom] = True  # stops a search that comes back here
+        self._depth += 1
+        try:
+            return self.note(term, next(filter(None, self._reasons(term)), None))
+        finally:
+            self._depth -= 1
+            self._failed[atom] = self._state()
+
+    def _respelled(self, term: Term, first: Term) -> Node:
+        if term not in self._spellings:
+            same = [self.ws.equation(a, b, a.shape, []) for a, b in zip(term.args, first.args, strict=True)]
+            self._spellings[term] = self.ws.derive("mean_congr", [term, first], *same)
+        return self._spellings[term]
+
+    def _reasons(self, term: Term) -> Iterator[Node | None]:
+        ws, (body, *given) = self.ws, term.args
+        ws.spend(5)
+        if not self.is_core(term):
+            split = self.split(term)
+            yield None if split.rest else self._linear(term, self._sum(split.summands, term), split.parts)
+        yield self.worked_out(term)
+        for other, _ in list(self.existing.values()):
+            if given and len(other.args) == 1 and ws.normal(other.args[0]) == ws.normal(body):
+                yield self.law("mean_refined", term, mean(body))
+        for bound in self._bounds(body):
+            if self.exists(mean(bound, *given)):
+                yield self.law("mean_dominated", term, bound)
+        factors = [*halves(ws, body), (body, t.ONE)]
+        if body.op == "mul" and len(body.args) == 2:
+            factors.insert(0, (body.args[0], body.args[1]))
+        if body.shape == SCALAR and body.op == "trace":
+            inner = mean(body.args[0], *given)
+            yield self.exists(inner) and self.law("mean_linear", term, t.trace(inner))
+        for a, b in factors if self._depth < MAX_DEPTH - 1 else ():
+            if all(self._has_square(factor, tuple(given)) for factor in (a, b)):
+                yield self.law("mean_cauchy_schwarz", term, a, b)
+        if given and is_conditioning(given) and self.exists(mean(body)):
+            yield self.law("mean_refined", term, mean(body))
+
+    def _has_square(self, factor: Term, given: tuple[Term, ...]) -> bool:
+        """Powers rise without end, so only a square whose degree some hypothesis reaches is looked into."""
+        square = mean(squared_norm(factor), *given)
+        if self.atom(square) in self.existing or not sources(factor, given):
+            return bool(self.exists(square))
+        return self._depth <= 2 and bool(self.exists(square))
+
+    def _bounds(self, body: Term) -> Iterator[Term]:
+        """Terms that may be at least as large in norm."""
+        ws, poly = self.ws, self.ws.normal(body)
+        if len(poly) != 1:
+            return
+        [(scalars, word)] = poly
+        steps = tuple(part for part in scalars if ws.atoms[part[0]].data == "step" and part[1] > 0)
+        if steps:
+            yield ws.term(single(merged(scalars, raised(steps[:1], -1)), word, poly[scalars, word]), body.shape)
+        square = ws.normal(squared_norm(body))
+        for other, _ in list(self.existing.values()):
+            is_norm = any(atom in ws.wholes for atom in ws.atoms_in(plus(poly, ws.normal(other.args[0]))))
+            if is_norm and ws.normal(squared_norm(other.args[0])) == square:
+                yield other.args[0]
+
+    def is_core(self, term: Term) -> bool:
+        """Whether linearity has nothing to take out."""
+        ws, body = self.ws, term.args[0]
+        poly = ws.reduce(ws.normal(body), body.shape).poly
+        if len(poly) != 1 or poly != ws.normal(body):
+            return False
+        [((scalars, word), value)] = poly.items()
+        piece = next(Splitter(ws, term.args[1:]).pieces(scalars, word, value, body.shape))
+        return piece.core is not None and ws.normal(piece.core) == poly and piece.core.shape == body.shape
+
+    def split(self, term: Term) -> Split:
+        """Take out each part that has a mean, other than the whole."""
+        ws, body, given = self.ws, term.args[0], term.args[1:]
+        poly, parts = ws.reduce(ws.normal(body), body.shape)
+        splitter, summands, rest, whole = Splitter(ws, given), [], {}, self.atom(term)
+        for (scalars, word), value in sorted(poly.items()):
+            for piece in splitter.pieces(scalars, word, value, body.shape):
+                if piece.core is None:
+                    summands.append(known(piece.scale, *given))
+                    break
+                if self.atom(inner := mean(piece.core, *given)) != whole and self.exists(inner):
+                    summands.append(piece.round(inner, given))
+                    break
+            else:
+                rest[scalars, word] = value
+        for lump in self.lumps[: self._rank(whole)] if len(rest) > 1 else ():
+            if lump.args[1:] == given and lump.shape == term.shape and (scale := self._share(splitter, lump, rest)):
+                summands.append(t.mul(known(ws.term(scale), *given), lump))
+                rest = minus(rest, ws.product(scale, ws.normal(lump.args[0])))
+        return Split(summands, rest, parts)
+
+    def _rank(self, atom: int) -> int:
+        return next((k for k, lump in enumerate(self.lumps) if self.atom(lump) == atom), len(self.lumps))
+
+    def _share(self, splitter: Splitter, lump: Term, rest: Poly) -> Poly:
+        """The known multiple of a lump that a sum holds, by the lump's first term."""
+        own = self.ws.normal(lump.args[0])
+        pivots = [key for key in sorted(own) if all(splitter.moves(atom) for atom, _ in key[0])]
+        if not pivots or any(not splitter.is_random({key: 1}) for key in own):
+            return {}
+        (pivot, word), found = pivots[0], Poly()
+        for (scalars, other), value in rest.items():
+            if other == word and tuple(part for part in scalars if splitter.moves(part[0])) == pivot:
+                found[merged(scalars, raised(pivot, -1)), ()] = ratio(value, own[pivot, word])
+        return found
+
+    def _sum(self, summands: list[Term], term: Term) -> Term:
+        return t.add(*summands) if summands else known(t.zero(term.shape), *term.args[1:])
+
+    def _linear(self, term: Term, result: Term, parts: list[Part]) -> Node:
+        """`mean_linear`, where the parts show that the bodies are equal and the coefficients are known to be known."""
+        ws = self.ws
+        same, *guards, fact = instance("mean_linear", (term, result), ws)
+        premises = [ws.equation(same.left, same.right, same.left.shape, parts), *map(ws.establish, guards)]
+        if None in premises:
+            raise Rejected("a coefficient is random")
+        return ws.stated(Spelled("mean_linear", (term, result), tuple(filter(None, premises)), fact, same[1:]))
+
+    def _remainder(self, term: Term, split: Split) -> Term:
+        """What is left of a mean that exists has a mean too. This is it, with the coefficient that it has there."""
+        ws, given = self.ws, term.args[1:]
+        key = min(split.rest)
+        scale: Poly = single(value=split.rest[key])
+        if len(split.rest) == 1:
+            fixed = tuple(part for part in key[0] if not Splitter(ws, given).moves(part[0]))
+            if fixed and all(ws.nonzero(ws.of_atom(atom)) for atom, _ in fixed):
+                scale = single(fixed, (), split.rest[key])
+        inverse = ws.inverse(scale, SCALAR)
+        lump = mean(ws.term(ws.product(inverse, split.rest), term.shape), *given)
+        if self.atom(lump) not in self.existing:
+            difference = t.add(term, *map(t.neg, split.summands))
+            undone = [lambda holes: t.mul(ws.term(inverse), t.add(*(part(holes) for part in split.parts)))]
+            result = t.mul(known(ws.term(inverse), *given), difference)
+            self.note(lump, self._linear(lump, result, list(undone) if split.parts else []))
+            self.lumps += [lump] * (len(split.rest) > 1)
+            if len(split.rest) == 1:
+                self._take_traced(lump)
+        return lump if scale == single() else t.mul(known(ws.term(scale), *given), lump)
+
+    def _take_traced(self, term: Term) -> None:
+        if (root := square_root(self.ws, term.args[0])) and all(root is not old for old, _ in self.roots):
+            self.roots.append((root, term.args[1:]))
+
+    def _take_apart(self, term: Term) -> Node | None:
+        """A mean that exists, as a sum of simpler ones."""
+        atom, node = self.atom(term), None
+        if not self.is_core(term):
+            split = self.split(term)
+            result = self._sum([*split.summands, *([self._remainder(term, split)] if split.rest else [])], term)
+            if t.kind(result) == "mean" and self.atom(result) == atom:
+                return None
+            node = self._linear(term, result, split.parts)
+        self.lumps = [lump for lump in self.lumps if self.atom(lump) != atom]
+        return node
+
+    def step(self, term: Term) -> Node | None:
+        return (self._take_apart(term) or self.worked_out(term)) if self.exists(term) else None
+
+    def worked_out(self, term: Term) -> Node | None:
+        """The mean of one product, by what is known of its factors."""
+        return next(filter(None, self._ways(term)), None)
+
+    def _ways(self, term: Term) -> Iterator[Node | None]:
+        ws, (body, *given) = self.ws, term.args
+        if body.op == "sum":
+            yield self.law("mean_sum", term)
+        if t.kind(body) == "mean" and is_conditioning([*given, *body.args[1:]]):
+            yield self.law("mean_tower", term)
+        if not is_conditioning(given):
+            return
+        for statement in independences(ws, body, *given):
+            if given:
+                yield self.law("mean_independent", term, statement)
+                continue
+            for group in statement.args:
+                own = group.args if t.kind(group) == "joint" else (group,)
+                if found := parted(ws, body, lambda factor, own=own: is_known(ws, factor, own)):  # type: ignore[misc]
+                    yield self.law("mean_mul", term, statement, *found)
+        if given:
+            return
+        for statement in stated(ws, "members_identical"):
+            if len(places := subscripts(statement, body)) == 1 and places[0] is not t.ONE:
+                yield self.law("mean_identical", term, statement, places[0], t.ONE)
+                yield self._first_member(term, statement, places[0])
+        for statement in stated(ws, "members_independent"):
+            for a, b in halves(ws, body):
+                yield self._of_sums(term, statement, a, b)
+
+    def _first_member(self, term: Term, statement: Term, place: Term) -> Node | None:
+        """A mean exists for the first member if it does for any."""
+        if self.atom(term) not in self.existing:
+            return None
+        with suppress(Rejected):
+            first = instance("mean_identical", (term, statement, place, t.ONE), self.ws)[-1].right
+            if self.note(first, self.law("mean_identical", first, statement, t.ONE, place)):
+                return self.law("mean_identical", term, statement, place, t.ONE)
+        return None
+
+    def _of_sums(self, term: Term, statement: Term, a: Term, b: Term) -> Node | None:
+        b = b.args[0] if b.op == "transpose" else b
+        if a.op != "sum" or b.op != "sum" or len(places := subscripts(statement, opened(a)[1])) != 1:
+            return None
+        return self.law("mean_sum_mul", term, statement, a, b, places[0])
