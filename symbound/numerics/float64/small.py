@@ -22,6 +22,7 @@ ENTRIES = 10**4  # of any one array
 CANCELLED = 2.0**-11  # a sum this much smaller than its terms
 _FLOAT = np.dtype(float)
 _NUMBERS = frozenset((int, Fraction, np.float64, np.float32, np.int64, np.int32))
+_LISTED = frozenset((list, float, int))  # a masked array, say, would lose its mask
 
 
 class Declined(ArithmeticError):
@@ -36,7 +37,11 @@ def number(value: Any) -> float:
 
 def argument(array: Any) -> np.ndarray:
     """A finite float64 array of a scale at which products stay in range."""
-    if type(array) is not np.ndarray or not 0 < array.size <= ENTRIES:
+    if type(array) is not np.ndarray:
+        if type(array) is not list or len(array) > ENTRIES or not _LISTED.issuperset(map(type, array)):
+            raise Declined
+        array = np.array(array)
+    if not 0 < array.size <= ENTRIES:
         raise Declined
     if array.dtype is not _FLOAT:
         if array.dtype.kind not in "iuf" or array.itemsize > 8:
