@@ -15,6 +15,8 @@ from symbound.kernel.replay import Certificate, Rejected, Theorem, replay, symme
 from symbound.kernel.terms import Fact, Term
 from symbound.printing import fact_text, misfit_message, term_latex
 from symbound.search import certify
+from symbound.search.induction import certify_with_induction
+from symbound.syntax.derivative_names import differentiated
 from symbound.verdict import CERTIFIED, Premise, Repair, Status, Verdict
 
 BUDGET = 60_000  # units of work, each about one product of two terms
@@ -59,7 +61,9 @@ def _as_meant(claim: Fact, ties: Sequence[Premise], world: Sequence[Fact]) -> Fa
 def _prove(claim: Fact, premises: Sequence[Premise], effort: float, doubt: certify.Doubt = None) -> Verdict:
     by_fact = {premise.fact: premise for premise in reversed(premises)}
     try:
-        found = certify.certify(claim, _connected(claim, [p.fact for p in premises]), int(BUDGET * effort), doubt)
+        found = certify_with_induction(
+            claim, _connected(claim, [p.fact for p in premises]), int(BUDGET * effort), doubt
+        )
     except SEARCH_FAULTS as error:
         return Verdict(Status.OPEN, claim, message=f"{SEARCH_FAILED} ({type(error).__name__}: {error})")
     if isinstance(found, certify.Failure):
@@ -88,8 +92,9 @@ def _is_proved(claim: Fact, hypotheses: Sequence[Fact]) -> bool:
 
 
 def _letters(fact: Fact) -> set[object]:
-    families = {term.data for term in t.subterms(fact.left, fact.right) if term.op in ("item", "apply")}
-    return {*fact.free, *families}
+    parts = t.subterms(fact.left, fact.right)
+    families = {differentiated(term.data)[0] for term in parts if term.op in ("item", "apply")}
+    return {*(variable for variable in fact.free if variable.op != "generic"), *families}
 
 
 def _connected(claim: Fact, facts: Sequence[Fact]) -> list[Fact]:

@@ -43,6 +43,7 @@ class Context:
     linked: set[frozenset[str]] = field(default_factory=set)  # the families that share an index in one statement
     functions: dict[str, Function] = field(default_factory=dict)
     signatures: dict[str, Shape] = field(default_factory=dict)  # the shape of the value of an unknown function
+    domains: dict[str, tuple[Draft, ...]] = field(default_factory=dict)  # a stand-in for each of its arguments
     indices: set[str] = field(default_factory=lambda: {"i", "j"})
     sets: dict[str, Size] = field(default_factory=dict)  # Θ = R^d
     distributions: dict[str, Node] = field(default_factory=dict)  # Q = N(0, Σ), as its brackets

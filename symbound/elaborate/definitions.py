@@ -144,7 +144,7 @@ def keep_for_functions(context: Context, name: str) -> None:
 def forget(context: Context, name: str) -> None:
     if name in context.defined:
         keep_for_functions(context, name)
-    for table in (context.values, context.functions, context.signatures):
+    for table in (context.values, context.functions, context.signatures, context.domains):
         table.pop(name, None)
     context.dependence = context.dependence.without(name)
     for names in (context.defined, context.guessed, context.inferred):

@@ -16,6 +16,7 @@ from symbound.kernel import terms as t
 from symbound.kernel.terms import BINDERS, Term
 from symbound.operators.sets import set_of
 from symbound.syntax.alphabet import core, subscript_letters
+from symbound.syntax.derivative_names import differentiated
 from symbound.syntax.operators import HOLE, Template, operator_named
 
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "J", "L", r"\ell")
@@ -106,6 +107,8 @@ class UnknownFunctions:
         """The variables that a symbol, a member of a family or an opaque term may depend on."""
         name, bound = term.data, [binder.args[1] for binder in binders]
         if term in bound or term in self._everywhere or name in self._sets:
+            return []
+        if term.op == "apply" and differentiated(name)[0] in self.context.domains:
             return []
         is_open = term.op == "apply" or name in self.undeclared
         shown = [name, *subscript_letters(name)] if term.op != "apply" else []

@@ -231,8 +231,8 @@ class _Replay:
             case "instantiate", [old, new], [premise]:
                 require(old.op == "generic" and old.shape == new.shape, "only a generic variable takes any value")
                 return at(premise, old, new)
-            case "suppose", [index, left, right], [base]:
-                return self.suppose(Fact(base.relation, left, right), index, base)
+            case (("suppose =" | "suppose >" | "suppose >="), [index, left, right], [base]):
+                return self.suppose(Fact(rule.removeprefix("suppose "), left, right), index, base)
             case "induction", [], [successor]:
                 return self.discharge(successor)
         *guards, fact = instance(rule, terms, self.algebra)

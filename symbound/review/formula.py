@@ -57,7 +57,8 @@ def _is_hopeless(goal: Goal) -> bool:
     """Whether the sides differ in opaque terms, of which no premise speaks."""
     lone = hints.lone_unknowns(goal.claim)
     sides = [side for premise in (*goal.premises, *goal.reserve) for side in premise.fact[1:]] if lone else []
-    return bool(lone) and set(t.subterms(*sides)).isdisjoint(lone)
+    is_general = any(variable.op in t.EVERY for side in sides for variable in side.free)
+    return bool(lone) and not is_general and set(t.subterms(*sides)).isdisjoint(lone)
 
 
 def _fits_with_row_gradients(fact: Fact) -> bool:

@@ -54,6 +54,8 @@ class _Writer:
             if rule in LAWS and LAWS[rule].evaluates:
                 self.cover(*[fact.right] * (fact.relation == "="))
                 self.learned.add(("exists", canonical(terms[0])))
+            if fact.relation == "exists" and rule in ("rename", "instantiate"):
+                self.learn(fact.relation, {}, fact)
             self.cover(fact.left, fact.right)
         self.active.discard(node)
         self.order[node] = None

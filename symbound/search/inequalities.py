@@ -1,10 +1,10 @@
 """The search for a sign: subtract multiples of known inequalities until what is left is evidently not negative."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from symbound.kernel.algebra import Frozen, Poly, constant, frozen, minus, scaled
-from symbound.kernel.terms import SCALAR, Shape
+from symbound.kernel.terms import SCALAR, Shape, Term
 
 from . import averages, hints, lemmas, squares, theories, transforms
 from .enclosures import enclosures
@@ -57,6 +57,11 @@ class Inequalities:
             if len(rest) == 2 and (node := transforms.squaring(self.evident, rest, linearly)):
                 return added(ws, bound, node)
         return None
+
+    def suggest(self, terms: Iterable[Term]) -> None:
+        """Let more terms hint at lemmas, as those of the hypotheses do."""
+        self.ws.given[:0] = terms
+        self._hints = None
 
     def at_a_glance(self, poly: Poly, shape: Shape, strict: bool) -> Node | None:
         return self._search(poly, shape, strict, 0, False)

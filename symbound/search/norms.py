@@ -24,14 +24,14 @@ def triangles(ws: Workspace, parts: list[Term]) -> Iterator[Node]:
     present = {(frozen(scaled(poly, sign)), shape) for poly, shape in sizes for sign in (1, -1)}
     for (a, shape), (b, other) in combinations(sizes, 2):
         for sign in (1, -1) if shape == other and a and b else ():
-            yield (cross := _cross(ws, a, scaled(b, sign), shape))
+            yield (cross := inner_le_sizes(ws, a, scaled(b, sign), shape))
             if (frozen(plus(a, scaled(b, sign))), shape) in present:
                 yield _triangle(ws, a, scaled(b, sign), shape, cross)
     for operand, (poly, shape) in zip(operands, sizes, strict=True):
         summands = operand.args if operand.op == "add" and len(operand.args) <= MAX_SUMMANDS else ()
         for first in map(ws.normal, summands[:-1]):
             if first and (poly := minus(poly, first)):
-                yield _triangle(ws, first, poly, shape, _cross(ws, first, poly, shape))
+                yield _triangle(ws, first, poly, shape, inner_le_sizes(ws, first, poly, shape))
         for total in (term for term in t.subterms(operand) if term.op == "sum" and term.free <= operand.free):
             yield from _termwise(ws, total)
 
@@ -41,11 +41,11 @@ def _termwise(ws: Workspace, total: Term) -> Iterator[Node]:
     whole, body = ws.normal(total), opened(total)[1]
     if not (term := ws.normal(body)):
         return
-    own = ws.remember(_size(ws, term, body.shape))
-    cross = ws.remember(_cross(ws, whole, term, body.shape))
+    own = ws.remember(size_of(ws, term, body.shape))
+    cross = ws.remember(inner_le_sizes(ws, whole, term, body.shape))
     bound, gap = (ws.attempt("binder_nonneg", closed(total, ws.term(node.poly))) for node in (own, cross))
     if bound and gap:
-        size = _size(ws, whole, total.shape)
+        size = size_of(ws, whole, total.shape)
         square = sandwiched(ws, minus(bound.poly, size.poly), SCALAR, ws.of_constant(UNIT))
         squares = ws.expanded(minus(ws.product(bound.poly, bound.poly), ws.product(size.poly, size.poly)))
         proof = added(ws, square, scaled_by(ws, 2, gap))
@@ -61,22 +61,22 @@ def _norms(sides: list[Term]) -> list[Term]:
     return [term.args[0] for term in norms]
 
 
-def _size(ws: Workspace, poly: Poly, shape: Shape) -> Node:
+def size_of(ws: Workspace, poly: Poly, shape: Shape) -> Node:
     """‖a‖ ≥ 0."""
     square = ws.remember(traced(ws, sandwiched(ws, poly, shape, ws.of_constant(UNIT, (shape[0], shape[0])))))
     return ws.derive("pow_nonneg", [ws.term(square.poly), t.HALF], square)
 
 
-def _cross(ws: Workspace, a: Poly, b: Poly, shape: Shape) -> Node:
+def inner_le_sizes(ws: Workspace, a: Poly, b: Poly, shape: Shape) -> Node:
     """‖a‖ ‖b‖ ≥ aᵀb."""
     left, right, square = ws.term(a, shape), ws.term(b, shape), (shape[0], shape[0])
     squares = ws.derive("cauchy_schwarz", [left, t.identity(shape[0]), right], ws.of_constant(UNIT, square))
-    product = ws.times(_size(ws, a, shape), _size(ws, b, shape))
+    product = ws.times(size_of(ws, a, shape), size_of(ws, b, shape))
     inner = t.trace(t.mul(t.transpose(left), right))
     return ws.derive("le_of_mul_self_le", [ws.term(product.poly), inner], product, squares)
 
 
 def _triangle(ws: Workspace, a: Poly, b: Poly, shape: Shape, cross: Node) -> Node:
     """‖a‖ + ‖b‖ ≥ ‖a + b‖."""
-    both, whole = added(ws, _size(ws, a, shape), _size(ws, b, shape)), _size(ws, plus(a, b), shape)
+    both, whole = added(ws, size_of(ws, a, shape), size_of(ws, b, shape)), size_of(ws, plus(a, b), shape)
     return ws.derive("le_of_mul_self_le", [ws.term(both.poly), ws.term(whole.poly)], both, scaled_by(ws, 2, cross))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 
+from symbound.function_classes import universals
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import UNIT, Atom, Poly, minus, scaled
 from symbound.kernel.domain import canonical, necessary, opened
@@ -11,6 +12,7 @@ from symbound.kernel.terms import SCALAR, Fact, Shape, Term
 
 from . import binders, theories
 from .completion import Completion
+from .general_facts import GeneralFacts, is_general
 from .inequalities import Inequalities
 from .nonzero import Nonzero
 from .rewriting import Rewriter
@@ -38,17 +40,19 @@ class Prover(Workspace):
         self._held_back: list[Node] | None = []  # equations, which are used only once the rest has failed
         self._families: list[tuple[Node, Term]] = []  # hypotheses for every value of an index
         self._seen_atoms = 0
-        self._given_equations: list[Node] = []
         self._patience = PATIENCE
         self._samples: Samples | None = None
         self._doubts = 0
+        self._general_facts = GeneralFacts(self.inequalities, self._take_instance)
         for fact in assumptions:
             self.assume(fact)
+        if self.general:
+            self._general_facts.specialise([side for fact in assumptions if not is_general(fact) for side in fact[1:]])
 
     def assume(self, fact: Fact) -> None:
         if fact in self.assumptions:
             return
-        self.given += fact[1:]
+        self.given += () if universals(fact) else fact[1:]
         node = self.assumptions[fact] = self.stated(Spelled(ASSUMED, (), (), fact))
         for position, condition in enumerate(necessary(fact)):
             self._take(self.stated(Spelled("domain", (t.number(position),), (node,), condition)))
@@ -56,12 +60,22 @@ class Prover(Workspace):
         self._samples = None
         self.version += 1
 
+    def _take_instance(self, node: Node) -> None:
+        self._take(node, False)
+        self.version += 1
+
     def _take(self, node: Node, instantiable: bool = True) -> None:
         fact = node.spelled.fact
+        indices = [variable for variable in fact.free if variable.op in t.EVERY]
+        is_family = len(indices) == 1 and indices[0].op == "index" and _only_as_subscript(fact, indices[0])
+        if instantiable and indices and not is_family and is_general(fact):
+            self.general += [node] if node.poly or node.relation == "exists" else []
+            if universals(fact) or not all(any(index in side.free for side in self.written) for index in indices):
+                return
         if node.relation in ("exists", "integer"):
             self.granted[node.relation, canonical(fact.left)] = node
         elif node.relation == "=":
-            self._given_equations += [node] if node.poly else []
+            self.given_equations += [node] if node.poly else []
             self._hold(node)
         elif all(
             node.poly != old.poly or node.relation != old.relation or node.shape != old.shape for old in self.known
@@ -72,8 +86,7 @@ class Prover(Workspace):
         atoms = [atom for atom in self.atoms_of(node) if theories.has_hook("consequences", self, atom)]
         for other in theories.of_atom("consequences", self, atoms[0], node) if atoms else ():
             self._take(other, False)
-        indices = [variable for variable in fact.free if variable.op == "index"]
-        if instantiable and len(indices) == 1 and _only_as_subscript(fact, indices[0]):
+        if instantiable and is_family:
             self._families.append((node, indices[0]))
 
     def _hold(self, node: Node) -> None:
@@ -195,6 +208,10 @@ class Prover(Workspace):
             return node
         if exhaustive and fact.relation != "=":
             self.hesitate()
+        if exhaustive and self.general:
+            self.use_equations()
+            if node := self._general_facts.prove(fact):
+                return node
         for _ in self._stages(fact, exhaustive):
             if node := self._attempt(fact):
                 return node
@@ -218,7 +235,7 @@ class Prover(Workspace):
         self._instantiate()
         self.literal = True
         try:
-            return self.inequalities.literally(poly, left.shape, relation == ">", self._given_equations)
+            return self.inequalities.literally(poly, left.shape, relation == ">", self.given_equations)
         finally:
             self.literal = False
             self.version += 1  # what failed just now may succeed with rewriting
@@ -231,10 +248,10 @@ class Prover(Workspace):
         poly, shape = self.difference(fact), left.shape
         if relation in (">", ">=") and (node := self.inequalities.at_a_glance(poly, shape, relation == ">")):
             return node
-        if node := by_adding_up(self, fact, self._given_equations):
+        if node := by_adding_up(self, fact, self.given_equations):
             return node
         forms = [Reduction(poly, [])]
-        for rest, parts in chain(forms[:], substitutions(self, t.sub(left, right), self._given_equations)):
+        for rest, parts in chain(forms[:], substitutions(self, t.sub(left, right), self.given_equations)):
             forms += [Reduction(rest, parts)] if parts else []
             if relation == "=" and (more := self.equal(rest, shape)) is not None:
                 return self.equation(left, right, shape, parts + more)
@@ -247,7 +264,7 @@ class Prover(Workspace):
         for rest, parts in forms[-1:] if self._held_back else ():
             reduced = self.reduce(rest, shape)
             goal = t.sign(relation, self.term(reduced.poly, shape))
-            for facts in (self._given_equations, map(self.reduced, self._given_equations)):
+            for facts in (self.given_equations, map(self.reduced, self.given_equations)):
                 if node := by_adding_up(self, goal, list(facts)):
                     if relation == "=":
                         return self.equation(left, right, shape, [*parts, *reduced.parts, itself(node)])

@@ -77,6 +77,8 @@ class Workspace(Forms, ABC):
         self._doubt = doubt
         self._alarm = max(0, budget - EASY) if doubt else 0
         self.known: list[Node] = []  # signs that were given, or that belong to a domain
+        self.general: list[Node] = []  # facts for all points, and for each value of an index
+        self.given_equations: list[Node] = []
         self._signs: dict[tuple[frozenset[Key], Shape], list[Node]] = {}  # all that were proved, by their terms
         self.granted: dict[tuple[str, Term], Node] = {}  # what the hypotheses say exists, or is an integer
         self.memory: dict[str, Any] = {}  # what a theory keeps from one question to the next

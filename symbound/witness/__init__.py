@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
 
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
@@ -17,16 +19,45 @@ from .evaluator.spaces import is_about_chance
 from .evaluator.truth import MAX_WORK, PRECISIONS, holds
 from .search import Search
 from .survey import survey
+from .unknowns import cases, explained
 from .worlds import domain_of, world_of
 
-__all__ = ["draw_models", "find_counterexample", "has_model", "impossible_condition", "truth_at", "value_at"]
+__all__ = [
+    "draw_models",
+    "find_counterexample",
+    "find_failing_start",
+    "has_model",
+    "impossible_condition",
+    "truth_at",
+    "value_at",
+]
+
+CASE_EFFORT = 0.5
 
 
 def find_counterexample(claim: Fact, hypotheses: Sequence[Fact], *, effort: float = 1.0) -> Counterexample | None:
     """Small values at which every hypothesis holds, and the claim is defined and false."""
+    return _in_some_case(claim, hypotheses, effort, True) or _sampled(claim, hypotheses, effort)
+
+
+def find_failing_start(claim: Fact, hypotheses: Sequence[Fact]) -> Counterexample | None:
+    """The same where the hypotheses for each t are only shown to hold for the first steps. It refutes nothing."""
+    return _in_some_case(claim, hypotheses, 1.0, False)
+
+
+def _in_some_case(claim: Fact, hypotheses: Sequence[Fact], effort: float, goes_on: bool) -> Counterexample | None:
+    with suppress(RecursionError):
+        wanted = (case for case in cases(claim, hypotheses) if case.goes_on == goes_on)
+        for case in islice(wanted, 2 + int(10 * effort)):
+            if found := _sampled(case.claim, case.hypotheses, min(effort, CASE_EFFORT)):
+                return explained(found, case)
+    return None
+
+
+def _sampled(claim: Fact, hypotheses: Sequence[Fact], effort: float) -> Counterexample | None:
     if is_about_chance(claim, *hypotheses):
         for turn, problem in enumerate(problems(claim, hypotheses) if claim.fits else ()):
-            if plain := find_counterexample(problem.claim, problem.hypotheses, effort=effort / (1 + turn)):
+            if plain := _sampled(problem.claim, problem.hypotheses, effort / (1 + turn)):
                 return problem.shown(plain)
         return None
     with working_precision(PRECISIONS[0]):

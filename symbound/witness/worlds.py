@@ -12,6 +12,7 @@ from itertools import count, islice
 from random import Random
 from typing import NamedTuple
 
+from symbound.function_classes import universals
 from symbound.kernel import terms as t
 from symbound.kernel.domain import assumable, fact_conditions
 from symbound.kernel.sizes import names as size_names
@@ -23,6 +24,7 @@ from .equations import Recipe
 from .evaluator.matrices import Meter, Unknown, plus
 from .evaluator.points import Point, Scope, is_whole
 from .evaluator.truth import holds, instances, known_integers, meaning
+from .probes import probes
 from .recall import RecallingMeter
 from .solver import Model, Solver, solver_for
 from .survey import connected, letters, survey, unique
@@ -160,6 +162,8 @@ def _is_opaque(term: Term) -> bool:
 @lru_cache(maxsize=4096)
 def _goals(fact: Fact) -> tuple[Fact, ...]:
     """What the sampler aims at to make a hypothesis true: its domain, and itself unless the domain is all it says."""
+    if universals(fact):
+        return tuple(goal for probe in probes(fact) for goal in _goals(probe))
     domain = domain_of(fact)
     if fact.relation == "=" and meaning(fact.left) is meaning(fact.right) and domain == fact_conditions(fact):
         return domain
@@ -195,7 +199,7 @@ class World:
 
     @cached_property
     def has_model(self) -> bool | None:
-        answer = True if self.is_finite and not self.has_opaque else None
+        answer = True if self.is_finite and not self.has_opaque and not any(map(universals, self.facts)) else None
         for group in connected((part, part.dimensions) for part in self.parts):
             models, doubt = find_models(group, {}, period_for(self.items, {}), RecallingMeter(MODEL_WORK), MODEL_ROUNDS)
             if models is None and not doubt:
@@ -214,7 +218,8 @@ class World:
                 sizes |= model.point.sizes
                 values |= model.point.values
         whole = Point(dict.fromkeys(self.dimensions, 1) | sizes, values, point.period)
-        spare = unique(v for fact in self.facts for v in letters(fact, point.period) if v not in values)
+        mentioned = (v for fact in self.facts for v in letters(fact, point.period) if v.op != "generic")
+        spare = unique(v for v in mentioned if v not in values)
         return whole._replace(values=values | solver_for((), 1).draw(spare, whole, Drawer(Random(0), "one")))
 
 

@@ -38,7 +38,7 @@ NOISE = [r"x \sim \mathcal{N}(0, 1)", r"a, b, y \in \mathbb{R}"]
         r"f(i) = 0, i = 1, \dots, k",
         r"x_1, x_3, \dots, x_n > 0",
         r"a > 0 \text{ for } b > 0",
-        r"a > b^2 \quad \forall b \in \mathbb{R}",
+        r"a > b^2 \quad \forall b \in S",
         "a > 0 if b > 0",
         "a > 1 or b > 1",
         "if b > 0, a > 0",

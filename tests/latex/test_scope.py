@@ -48,7 +48,7 @@ def test_hypotheses(text, facts):
         ([r"x \in \mathbb{S}^d"], "not read as a set"),
         (["0 < a, b < 1"], "split it"),
         (["x_i < x_j"], "two indices"),
-        ([r"x^2 > 0 \quad \forall x"], "values at hand"),
+        ([r"x^2 > 0 \quad \forall x \in S"], "values at hand"),
         (["a := b", "b := a"], "in terms of itself"),
         ([r"x \in \mathbb{R}^n", r"x \in \mathbb{R}^m"], "two symbols have the name x"),
         ([r"x \in \mathbb{R}^d", r"d \in \mathbb{R}^n"], "two symbols have the name d"),

@@ -7,16 +7,19 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from symbound.elaborate.hypotheses import chance
+from symbound.elaborate.hypotheses.for_all import Quantified, quantified
 from symbound.elaborate.hypotheses.quantifiers import without_clauses
 from symbound.elaborate.sizes import sizes_in
 from symbound.errors import Unread
 from symbound.kernel.sizes import names as names_in
 from symbound.kernel.terms import SCALAR, Shape
+from symbound.prose.function_classes import Membership, classes_in_words
 from symbound.prose.properties import Property, property_in_words
 from symbound.syntax.formulas import FOR_ALL, Formula
 from symbound.syntax.lexemes import Lexeme, spell, unread
 from symbound.syntax.trees import Node, written
 from symbound.syntax.usage import plain_name, value_name
+from symbound.syntax.vocabulary import FACTS
 
 _SIGNS = {
     "": "",
@@ -42,6 +45,10 @@ class Statement(NamedTuple):
     space: Space | None = None  # if its right side is a set such as R^d
     is_partial: bool = False  # a function that is declared on a part of the space only
     property: Property | None = None  # if it is said in words
+    classes: tuple[Membership, ...] = ()  # of a function
+    domain: tuple[Shape, ...] = ()  # of each argument of a function that is declared on the whole space
+    points: tuple[tuple[str, Shape | None], ...] = ()  # the real variables for all whose values it is stated
+    indices: tuple[tuple[str, int | None], ...] = ()  # and the subscripts, each with its first value
 
 
 class Space(NamedTuple):
@@ -64,12 +71,22 @@ def statements(hypothesis: Formula) -> tuple[Statement, ...]:
         return tuple(
             Statement(name, sign, name, hypothesis, property=said.property) for name in said.subject.tree.members
         )
+    if (told := classes_in_words(hypothesis)) and all(map(plain_name, told.subject.tree.members)):
+        sign = hypothesis.lexemes[-1].like("PROSE", "is")
+        return tuple(
+            Statement(name, sign, name, hypothesis, classes=told.classes) for name in told.subject.tree.members
+        )
+    if (found_for_all := quantified(hypothesis)) and (general := _for_all(found_for_all, hypothesis)):
+        return general
+    if hypothesis.lexemes[:1] and hypothesis.lexemes[0].text == FOR_ALL:
+        raise unread(hypothesis.lexemes[0], r"it is read over a whole space, as in `\forall u, v \in \mathbb{R}^d: ..`")
     tree = hypothesis.tree
     members, marks = list(tree.members), [mark.text for mark in tree.marks] if tree.kind == "list" else []
     if marks == [":"] and [mark.text for mark in members[1].marks] == [r"\to"]:
         domain, target = members[1].children
         is_partial = not _WHOLE_SPACES.fullmatch(written(domain))
-        return (Statement(members[0], members[1].marks[0], target, hypothesis, "", space_of(target), is_partial),)
+        declared = Statement(members[0], members[1].marks[0], target, hypothesis, "", space_of(target), is_partial)
+        return (declared if is_partial else declared._replace(domain=_domain(domain)),)
     if others := set(marks) - {",", ";", FOR_ALL}:
         raise unread(next(mark for mark in tree.marks if mark.text in others), "it cannot stand here")
     members, last = without_clauses(hypothesis)
@@ -92,6 +109,26 @@ def statements(hypothesis: Formula) -> tuple[Statement, ...]:
     if waiting:
         raise unread(waiting[0].lexeme, "a hypothesis is a relation, such as `a > 0`, and holds for the values at hand")
     return tuple(s._replace(space=space_of(s.right, s.sign.text == r"\in")) for s in found)
+
+
+def _for_all(found: Quantified, hypothesis: Formula) -> tuple[Statement, ...]:
+    """Nothing if a variable runs through a part of the space only, or if a clause that is not read may restrict it."""
+    spaces = {name: space_of(node, True) for name, node in found.points.items() if node}
+    if not all(space and space == Space(space.shape) for space in spaces.values()):
+        return ()
+    own = statements(found.body)
+    if found.points and (found.body.tree.kind != "chain" or any(s.sign.text not in (*FACTS, ":=") for s in own)):
+        return ()
+    points = tuple((name, space.shape if (space := spaces.get(name)) else None) for name in found.points)
+    return tuple(s._replace(source=hypothesis, points=points, indices=tuple(found.indices.items())) for s in own)
+
+
+def _domain(product: Node) -> tuple[Shape, ...]:
+    try:
+        spaces = [space_of(node) for node in product.factors[::2]]
+    except Unread:
+        return ()
+    return tuple(space.shape for space in spaces if space) if all(spaces) else ()
 
 
 def _is_shared_bound(before: Statement, chain: Node) -> bool:
@@ -161,6 +198,8 @@ def size_names(hypothesis: Formula) -> set[str]:
     names = set[str]()
     try:
         for statement in statements(hypothesis):
+            shapes = (*statement.domain, *(shape for _, shape in statement.points if shape))
+            names.update(names_in(*(size for shape in shapes for size in shape)))
             if space := statement.space:
                 names.update(names_in(*space.shape))
                 names |= {value_name(statement.left) or ""} if space.kind == "dimension" else set()

@@ -10,7 +10,7 @@ from symbound.elaborate import definitions
 from symbound.elaborate.builder import Builder
 from symbound.elaborate.context import Context
 from symbound.elaborate.draft import Draft, Value, known, parts
-from symbound.elaborate.hypotheses import chance, randomness
+from symbound.elaborate.hypotheses import chance, functions, randomness, sequences
 from symbound.elaborate.hypotheses.quantifiers import CONDITION, is_quantified
 from symbound.elaborate.hypotheses.relations import not_a_set, relations
 from symbound.elaborate.hypotheses.statements import Space, Statement, size_names, statements
@@ -71,6 +71,23 @@ def dimension_names(hypotheses: Sequence[Formula], ahead: Sequence[Formula] = ()
     return set[str]().union(*map(size_names, hypotheses), *limits)
 
 
+def _is_quantified(statement: Statement) -> bool:
+    return bool(statement.indices) or is_quantified(statement.source)
+
+
+def _usage(found: Sequence[Statement]) -> Usage:
+    """That of a hypothesis, without its words and its quantifier."""
+    first = found[0]
+    if first.property or first.classes:
+        constants = [one.constant.tree for one in first.classes if one.constant]
+        usage = usage_in(*(statement.left for statement in found), *constants)
+        usage.bare -= {value_name(statement.left) for statement in found if first.classes}
+        return usage
+    if first.points or first.indices:
+        return usage_in(*(side for statement in found for side in (statement.left, statement.right)))
+    return first.source.usage
+
+
 def _looks_like_a_matrix(name: str) -> bool:
     return is_capital(name) and name[0] != "|" and core(name) not in COUNT_LETTERS
 
@@ -85,18 +102,22 @@ class Hypotheses:
         for hypothesis in hypotheses:
             with _blaming(hypothesis):
                 found = statements(hypothesis)
-            usage = usage_in(*(statement.left for statement in found)) if found[0].property else hypothesis.usage
+            usage = _usage(found)
             self.usage.add(usage)
             self.usage.subscripted |= usage_in(*(statement.left for statement in found)).subscripted
             self.statements += [s._replace(left=s.right, right=s.left) if s.sign.text == "=:" else s for s in found]
-            if not any(statement.last for statement in found) and not is_quantified(hypothesis):
+            context.indices |= {name for name, _ in found[0].indices}
+            if not any(statement.last for statement in found) and not _is_quantified(found[0]):
                 # A hypothesis on i itself, such as i ≠ j, makes it one number: the others are not for each i.
                 context.indices -= usage.bare - usage.indices - {letter for _, letter in usage.subscripted}
             else:
                 context.indices |= {letter for _, letter in usage.subscripted if letter in usage.bare} - {found[0].last}
         # A hypothesis on x_s is for each s if another sums over s, and a claim on x_s must name the same member.
         context.indices |= self.usage.indices & {letter for _, letter in self.usage.subscripted}
-        self.sizes = {name for hypothesis in hypotheses for name in size_names(hypothesis)}
+        self.sequences = sequences.sequences(self.statements, self.ahead, context.indices)
+        self.statements = [s for s in self.statements if not sequences.is_range(s, self.sequences.indices)]
+        context.indices |= self.sequences.indices
+        self.sizes = {name for hypothesis in hypotheses for name in size_names(hypothesis)} - self.sequences.indices
         context.counts |= self.sizes
         self.resolver = resolver_for(context, self.usage, in_hypotheses=True)
         self.drafts: list[tuple[Statement, Draft]] = []
@@ -115,9 +136,14 @@ class Hypotheses:
             self.context.link_families(usage_in(statement.left, statement.right))
         if len(self.ahead) == 1:
             self._free_entries(others, self.ahead[0].usage)
+        for statement, subject in functions.scalar_functions(others, self.ahead):
+            if not any(self._defines(other, value_name(subject)) for other in others):
+                with _blaming(statement.source):
+                    functions.presume(self.resolver, statement, subject)
         for statement in self._define(others):
-            with _blaming(statement.source):
-                self.drafts += [(statement, draft) for draft in relations(self.resolver, statement)]
+            with _blaming(statement.source), self.resolver.binding(functions.variables(self.context, statement)):
+                read = functions.memberships if statement.classes or statement.domain else relations
+                self.drafts += [(statement, draft) for draft in read(self.resolver, statement)]
                 differentials.require_none(self.resolver)
         return self._build() if self.drafts else []
 
@@ -130,6 +156,8 @@ class Hypotheses:
             if s.space and (s.space.shape != SCALAR or s.space.kind == "integer")
         }
         self.sizes |= self.usage.sizes - self.usage.indices - others - defined
+        summed = {name for formula in self.ahead for name in formula.usage.indices}
+        self.sizes |= self.sequences.counters - self.usage.indices - summed - self.context.indices - others - defined
         for usage in (formula.usage for formula in self.ahead):
             self.context.indices |= usage.indices - self.usage.bare
             sizes = {name for name in usage.sizes - usage.indices - defined - others if name in self.usage.mentioned}
@@ -186,7 +214,8 @@ class Hypotheses:
             if not space or space.sign:
                 raise not_a_set(statement)
             context.signatures[name] = space.shape
-            return True
+            functions.declare(self.resolver, statement)
+            return not statement.domain
         if sign.text in ("=", ":=") and name and (space or gaussian(context, right)):
             if space and (space.shape[1] != 1 or space.sign):
                 raise not_a_set(statement)
@@ -240,7 +269,10 @@ class Hypotheses:
         chosen, others = dict[str, Statement](), []
         for statement in undecided:
             head = head_of(statement.left)
-            if head and head.name not in chosen and self._is_definition(statement, head):
+            is_definition = head and head.name not in chosen and self._is_definition(statement, head)
+            if head and is_definition and functions.is_derivative(self.context, head.name):
+                others.append(statement._replace(points=statement.points or tuple((p, None) for p in head.parameters)))
+            elif head and is_definition:
                 chosen[head.name] = statement
             else:
                 others.append(statement)
@@ -258,9 +290,15 @@ class Hypotheses:
             self.drafts.append((statement, draft))
         return others
 
+    def _defines(self, statement: Statement, name: str | None) -> bool:
+        head = head_of(statement.left)
+        return bool(head and head.name == name and self._is_definition(statement, head))
+
     def _is_definition(self, statement: Statement, head: Head) -> bool:
         """Any other statement with `:=` is an equation, such as one on a symbol that is already in use."""
         context, sign = self.context, statement.sign.text
+        if any(name not in head.parameters for name, _ in statement.points):
+            return False
         if context.knows(head.name) and head.name not in self.stated and head.name not in context.signatures:
             return False
         if sign != "=":
@@ -303,9 +341,11 @@ class Hypotheses:
         bound = {part.args[1] for part in parts(*roots) if part.op in (INTEGRAL, VOLUME, MEAN_UNDER_LAW)}
         local = {part for d in roots if d.op is CALL for arg in d.args[1:] for part in parts(arg)}
         local |= {arg for part in parts(*roots) if part.op is BINDING for arg in part.args[1:]}
+        local |= set(filter(functions.is_local, parts(*roots)))
         for part in parts(*roots):
             if part.op in ("unknown", "item") and part.data.key in shapes.values and part not in bound | local:
                 self._adopt(builder.term(part), part.data.key in forced)
+        functions.settle_domains(builder)
         self.context.draws = self.resolver.draws
         premises = self._in_order(builder)
         if "I" in builder.undeclared and "I" not in context.values:  # it fitted only as a scalar
@@ -315,6 +355,7 @@ class Hypotheses:
             low, high = (fact.left, fact.right) if "<" in fact.relation else (fact.right, fact.left)
             if fact.relation in ("<", "<=", ">", ">=") and low.op == "number":
                 context.unsigned.add(high)
+        context.constrained -= self.sequences.bases if self.sequences.from_zero else set()
         context.doubts = self.resolver.doubts
         stated = parts(*(draft for draft in roots if draft.op not in ("named", CALL)))
         context.presumed_size = next(filter(None, map(builder.presumed.get, stated)), context.presumed_size)
@@ -338,6 +379,10 @@ class Hypotheses:
         for k, (statement, _) in numbered:
             with _blaming(statement.source):
                 _require_one_index(statement, built[k], first)
+            earlier = [(p, sequences.from_zero(p.fact, statement, self.sequences)) for p in built[k]]
+            built[k] += [
+                premise._replace(fact=fact) for premise, fact in earlier if fact and premise.kind != "definition"
+            ]
         return [premise for k, _ in numbered for premise in built[k]]
 
     def _adopt(self, term: Term, is_forced: bool) -> None:
@@ -359,6 +404,8 @@ class Hypotheses:
                 fact = Fact("=", t.symbol(term.data, stated), term.args[0])
             definitions.settle(builder, draft)
             return [Premise(self._checked(builder, fact), term.data, "definition")]
+        if draft.op is functions.MEMBERSHIP:
+            return [Premise(self._checked(builder, fact), name) for fact in functions.facts_of(builder, draft)]
         terms = [builder.term(arg) for arg in draft.args]
         if draft.op is chance.STATEMENT:
             return [Premise(self._checked(builder, holds(builder.term(draft))), name)]
@@ -382,7 +429,10 @@ class Hypotheses:
             facts = [builder.fact(draft) if draft.op == "relation" else Fact("integer", terms[0], terms[0])]
             if facts[0].relation == "=" and terms[0].op == "identity" and plain_name(statement.left) in IDENTITIES:
                 raise unread(statement.sign, "I is the identity or a matrix of that name: write `.. = I`, or `I := ..`")
-        return [Premise(self._checked(builder, kept_apart(context, fact)), name) for fact in facts]
+        facts = [self._checked(builder, kept_apart(context, fact)) for fact in facts]
+        if statement.points:
+            facts = [general for fact in facts for general in functions.generalised(fact, context)]
+        return [Premise(fact, name) for fact in facts]
 
     def _checked(self, builder: Builder, fact: Fact) -> Fact:
         if not fact.fits or builder.mismatch:
@@ -393,7 +443,7 @@ class Hypotheses:
 
 def _require_one_index(statement: Statement, premises: list[Premise], first: dict[str, Term]) -> None:
     """`x_i < x_j` speaks of two members, and would be absurd if it were read for every i and j."""
-    if statement.last or is_quantified(statement.source):
+    if statement.last or _is_quantified(statement):
         return
     for fact in (premise.fact for premise in premises if premise.kind != "definition"):
         for part in t.subterms(fact.left, fact.right):

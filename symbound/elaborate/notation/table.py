@@ -5,6 +5,7 @@ from symbound.elaborate.notation import (
     arrays,
     brackets,
     calls,
+    declared_functions,
     derivatives,
     differentials,
     dots,
@@ -25,6 +26,7 @@ from symbound.syntax.usage import Usage
 
 NOTATIONS = Notations(
     factors=(
+        declared_functions.call,
         derivatives.derivative,
         means.statistic,
         gaussians.density_or_divergence,

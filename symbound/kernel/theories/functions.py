@@ -73,12 +73,19 @@ def descent_lemma(_: Algebra, binder: Term, g: Term, L: Term) -> list[Fact]:
     return [eq(diff(p.f, p.u), g), lipschitz, ge(mul(L, half_square(p.step)), absolute(p.above_tangent()))]
 
 
+def _between_quadratics(p: _Points, mu: Term, L: Term) -> list[Fact]:
+    return [ge(p.above_tangent(), mul(mu, half_square(p.step))), ge(mul(L, half_square(p.step)), p.above_tangent())]
+
+
+def convexity_le_smoothness(_: Algebra, binder: Term, g: Term, mu: Term, L: Term) -> list[Fact]:
+    return [*_between_quadratics(_Points(binder, mu, L, g=g), mu, L), ge(L, mu)]
+
+
 def cocoercivity(_: Algebra, binder: Term, g: Term, mu: Term, L: Term) -> list[Fact]:
     """For f between two quadratics. With μ = 0 it is the usual inequality for a smooth convex function."""
     p = _Points(binder, mu, L, g=g)
-    gap, lower, upper = p.above_tangent(), mul(mu, half_square(p.step)), mul(L, half_square(p.step))
-    bound = ge(mul(sub(L, mu), sub(gap, lower)), half_square(sub(p.change(g), mul(mu, p.step))))
-    return [ge(gap, lower), ge(upper, gap), bound]
+    excess = mul(sub(L, mu), sub(p.above_tangent(), mul(mu, half_square(p.step))))
+    return [*_between_quadratics(p, mu, L), ge(excess, half_square(sub(p.change(g), mul(mu, p.step))))]
 
 
 THEORY = Theory(
@@ -89,6 +96,7 @@ THEORY = Theory(
             (norm_gradient_le, ""),
             (mean_value_inequality, "the mean value theorem"),
             (descent_lemma, "the descent lemma"),
+            (convexity_le_smoothness, ""),
             (cocoercivity, "co-coercivity of the gradient"),
         )
     }

@@ -16,6 +16,7 @@ NAMES = (
     "eigenvalues",
     "entries",
     "error_function",
+    "functions",
     "gamma",
     "induced_norms",
     "integrals",

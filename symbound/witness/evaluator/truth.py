@@ -11,6 +11,7 @@ from symbound.kernel.terms import Fact, Term
 from symbound.precision import working_precision
 
 from . import matrices
+from .for_all import conditions_for, holds_everywhere
 from .matrices import Meter, Unknown
 from .points import Point, Scope
 from .tangents import INFINITE
@@ -31,9 +32,19 @@ def refutes(point: Point, claim: Fact, hypotheses: Sequence[Fact]) -> bool:
     for bits in PRECISIONS:
         with working_precision(bits):
             scope = Scope(point, Meter(MAX_WORK))
-            if holds(claim, scope) is False and all(holds(fact, scope) for facts in cases for fact in facts or ()):
+            if holds(claim, scope) is False and all(_is_met(fact, scope) for facts in cases for fact in facts or ()):
                 return True
     return False
+
+
+def _is_met(hypothesis: Fact, scope: Scope) -> bool:
+    if all(variable.op != "generic" for variable in hypothesis.free):
+        return bool(holds(hypothesis, scope))
+    parts = conditions_for(hypothesis)
+    return parts is not None and all(
+        holds_everywhere(part, scope) if any(v.op == "generic" for v in part.free) else holds(part, scope)
+        for part in parts
+    )
 
 
 def known_integers(hypotheses: Sequence[Fact]) -> frozenset[Term]:
@@ -141,7 +152,7 @@ def _undo(term: Term, target: Term) -> Iterator[tuple[Term, Term]]:
 @lru_cache(maxsize=4096)
 def instances(hypothesis: Fact, period: int) -> tuple[Fact, ...] | None:
     """Finitely many facts that say all that a hypothesis says of every value of its free indices, if there are such."""
-    indices = sorted((v for v in hypothesis.free if v.op in ("index", "generic")), key=lambda v: str(v.data))
+    indices = sorted((v for v in hypothesis.free if v.op == "index"), key=lambda v: str(v.data))
 
     @cache
     def repeats(term: Term) -> bool:

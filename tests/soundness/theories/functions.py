@@ -26,11 +26,13 @@ WRONG = {
     "descent_lemma": [("", "diff(s, s)", "0", "1"), ("", "diff(s*s, s)", "2*s", "1")],
     "cocoercivity": [("", "diff(s*s, s)", "2*s", "3", "4"), ("", "diff(s*s, s)", "2*s", "0", "1")],
 }
+RIGHT["convexity_le_smoothness"] = RIGHT["cocoercivity"]
+WRONG["convexity_le_smoothness"] = [("", "diff(s*s, s)", "2*s", "4", "3"), ("", "diff(s*s, s)", "2*s", "1", "0")]
 
 U = t.generic("u")
 ALL_POSITIVE = t.sign(">", t.apply("f", (U,)))
 AT_COUNTER = t.item("a", (COUNTER,))
-START = step("suppose", "i", "a[i]", "0", by=[0])
+START = step("suppose >", "i", "a[i]", "0", by=[0])
 FROM_ONE = [fact("a[1] > 0"), fact("a[i + 1] > 0")]
 SUCCESSOR = step("rename", "i", COUNTER, by=[1])
 INDUCTION = (START, SUCCESSOR, step("induction", by=[3]))
@@ -57,9 +59,9 @@ FORGERIES = [
     forged(DOES_NOT_FOLLOW, "a[1] > 0", "a[i] > 0", START, step("induction", by=[1])),
     forged("no induction is under way", "a[1] > 0", "a[1] > 0", step("induction", by=[0])),
     forged("was not finished", "a[1] > 0", "a[1] > 0", START, step("rename", "i", "1", by=[0])),
-    forged("on an index", "a[1] > 0", "a[1] > 0", step("suppose", "b", "a[1]", "0", by=[0])),
+    forged("on an index", "a[1] > 0", "a[1] > 0", step("suppose >", "b", "a[1]", "0", by=[0])),
     forged("none inside it", "a[1] > 0", "a[1] > 0", START, START),
-    forged("counter of an induction is in use", "a[1] > 0", "1 == 1", step("suppose", "i", AT_COUNTER, "0", by=[0])),
+    forged("counter of an induction is in use", "a[1] > 0", "1 == 1", step("suppose >", "i", AT_COUNTER, "0", by=[0])),
     forged(
         "counter of an induction is in use",
         [fact("a[1] > 0"), Fact("=", t.trace(t.identity(COUNTER.data)), t.ONE)],

@@ -1,0 +1,194 @@
+"""What follows for all points from facts for all points: the descent lemma, co-coercivity, and the like.
+
+A fact is recognised by its normal form, so it does not matter whether it was said in words or written out.
+"""
+
+from collections.abc import Iterator
+from itertools import permutations
+from typing import NamedTuple
+
+from symbound.kernel import terms as t
+from symbound.kernel.algebra import UNIT, Poly, minus, plus, scaled
+from symbound.kernel.domain import opened
+from symbound.kernel.replay import oriented
+from symbound.kernel.terms import SCALAR, Term
+from symbound.kernel.theories.functions import half_square
+from symbound.syntax.derivative_names import derivative_of, differentiated
+
+from .instances import calls, instance, variables_of
+from .norms import size_of
+from .order import added, sandwiched, scaled_by, traced
+from .transforms import has_root
+from .workspace import Node, Workspace, itself
+
+
+class Bound(NamedTuple):
+    constant: Term
+    node: Node  # at the points u and v of its function
+
+
+def consequences(ws: Workspace, ground: list[Term]) -> Iterator[Node]:
+    found: dict[tuple[str, tuple[Term, ...], t.Shape], Term] = {}
+    for node in ws.general:
+        for call in calls(*node.spelled.fact[1:]):
+            point, (name, order) = call.args[-1], differentiated(call.data)
+            if call.op == "apply" and point.op == "generic" and call.shape == (point.shape if order else SCALAR):
+                for own in {name if order == 1 else call.data, *[call.data] * (call.shape == SCALAR)}:
+                    found.setdefault((own, call.args[:-1], point.shape), t.apply(own, call.args))
+    for _, call in sorted(found.items(), key=repr):
+        yield from filter(None, _Function(ws, call).lemmas(ground))
+
+
+def _written_as(ws: Workspace, node: Node, term: Term) -> Node:
+    """The same sign of a shorter term, whose instances are cheaper to work out."""
+    own = ws.term(node.poly)
+    return ws.derive(
+        "pos_congr" if node.strict else "nonneg_congr", [own, term], node, ws.equation(term, own, SCALAR, [])
+    )
+
+
+def both_signs(ws: Workspace, node: Node, operand: Term, bound: Term | None = None) -> list[Node]:
+    """B ∓ a ≥ 0, from B − |a| ≥ 0."""
+    size, square, found = size_of(ws, ws.normal(operand), SCALAR), ws.of_constant({}), []
+    for side in (operand, t.neg(operand)):
+        signed = added(ws, node, ws.derive("le_of_mul_self_le", [t.absolute(operand), side], size, square))
+        found.append(_written_as(ws, signed, t.sub(bound, side)) if bound else signed)
+    return found
+
+
+def size_bound(ws: Workspace, node: Node) -> tuple[Term, Term] | None:
+    """a and B, if the fact is written ‖a‖ ≤ B."""
+    if node.relation in (">", ">=") and node.shape == SCALAR and any(has_root(ws, key) for key in node.poly):
+        _, bound, small = oriented(node.spelled.fact)
+        return (small.args[0], bound) if small.op in ("abs", "norm") and ws.normal(small.args[0]) else None
+    return None
+
+
+def without_roots(ws: Workspace, node: Node) -> Iterator[Node]:
+    """From ‖a‖ ≤ B follows ‖a‖² ≤ B², and for a scalar ±a ≤ B."""
+    if found := size_bound(ws, node):
+        operand, bound = found
+        squares = ws.times(node, added(ws, node, scaled_by(ws, 2, size_of(ws, ws.normal(operand), operand.shape))))
+        yield _written_as(ws, squares, t.sub(t.power(bound, t.TWO), t.power(t.norm(operand), t.TWO)))
+        yield from both_signs(ws, node, operand, bound) if operand.shape == SCALAR else ()
+
+
+class _Function:
+    """A scalar function, at the two fresh points of which the kernel's laws speak."""
+
+    def __init__(self, ws: Workspace, call: Term) -> None:
+        self.ws, self.binder = ws, t.diff(call, call.args[-1])
+        self.u, self.f = opened(self.binder)
+        self.g = derivative_of(self.f)
+        self.v = t.fresh(self.u, self.binder, self.u)
+        self.step = t.sub(self.v, self.u)
+        self.gap = t.sub(self.change(self.f), t.trace(t.mul(t.transpose(self.g), self.step)))
+        self.facts = [node for general in ws.general for node in self._at_points(general)]
+        link = minus(ws.normal(t.diff(self.f, self.u)), ws.normal(self.g))
+        self.link = next((n for n in self.facts if n.relation == "=" and n.poly in (link, scaled(link, -1))), None)
+
+    def change(self, term: Term) -> Term:
+        return t.sub(t.substitute(term, {self.u: self.v}), term)
+
+    def _at_points(self, node: Node) -> Iterator[Node]:
+        fact = node.spelled.fact
+        points = [variable for variable in variables_of(fact) if variable.op == "generic"]
+        names = {call.data for call in calls(*fact[1:])}
+        if 0 < len(points) <= 2 and {p.shape for p in points} == {self.u.shape} and names & {self.f.data, self.g.data}:
+            for order in permutations(points):
+                yield from filter(None, [instance(self.ws, node, dict(zip(order, (self.u, self.v), strict=False)))])
+
+    def bounds(self, fixed: Term, measure: Term) -> list[Bound]:
+        """The facts `fixed + c · measure ≥ 0`, with c a constant."""
+        ws, found = self.ws, []
+        unit = ws.normal(measure)
+        (key, _), weight = next(iter(unit.items()))
+        for node in self.facts:
+            if node.relation in (">", ">=") and node.shape == SCALAR:
+                rest = minus(node.poly, ws.normal(fixed))
+                own = {(s, w): value for (s, w), value in rest.items() if set(key) <= set(s)}
+                factor = ws.product(own, ws.inverse({(key, ()): weight}, SCALAR))
+                constant = ws.term(factor)
+                if ws.product(factor, unit) == rest and constant.free.isdisjoint((self.u, self.v)):
+                    found.append(Bound(constant, node))
+        return found[:3]
+
+    def lemmas(self, ground: list[Term]) -> Iterator[Node | None]:
+        ws, square, distance = self.ws, half_square(self.step), t.norm(self.step)
+        lower = [Bound(ws.term(ws.normal(t.neg(c))), node) for c, node in self.bounds(self.gap, square)]
+        upper = self.bounds(t.neg(self.gap), square)
+        for L, lipschitz in self.bounds(t.neg(t.norm(self.change(self.g))), distance) if self.link else ():
+            assert self.link
+            descent = ws.derive("descent_lemma", [self.binder, self.g, L], self.link, lipschitz)
+            above, below = both_signs(ws, descent, self.gap, t.mul(L, square))
+            upper.append(Bound(L, above))
+            yield from (above, None if lower else below)
+        if not any(not ws.normal(mu) for mu, _ in lower):
+            lower += [Bound(t.ZERO, node) for bound in lower[:1] if (node := self._convex(bound))]
+        for L, above in upper:
+            for mu, below in lower:
+                laws = ("cocoercivity", "convexity_le_smoothness") if ws.normal(mu) else ("cocoercivity",)
+                yield from (ws.derive(law, [self.binder, self.g, mu, L], below, above) for law in laws)
+        for G, lipschitz in self.bounds(t.neg(t.absolute(self.change(self.f))), distance):
+            if self.link:
+                yield ws.derive("norm_gradient_le", [self.binder, G], lipschitz)
+            elif convex := next((node for mu, node in lower if not ws.normal(mu)), None):
+                yield self._subgradient_bound(G, lipschitz, convex)
+        for G, bounded in self.bounds(t.neg(t.norm(self.g)), t.ONE) if self.link else ():
+            yield self._lipschitz(G, bounded)
+        for least, floor in self.bounds(self.f, t.ONE):
+            yield from (self._gradient_step(L, above, floor) for L, above in upper)
+            yield from (self._stationary(call, least, floor) for call in ground if self.link)
+
+    def _convex(self, strongly: Bound) -> Node | None:
+        ws, size = self.ws, self.u.shape[0]
+        square = traced(ws, sandwiched(ws, ws.normal(self.step), self.u.shape, ws.of_constant(UNIT, (size, size))))
+        weight = ws.nonneg(ws.normal(t.mul(t.HALF, strongly.constant)))
+        return weight and added(ws, strongly.node, ws.times(weight, square))
+
+    def _subgradient_bound(self, G: Term, lipschitz: Node, convex: Node) -> Node | None:
+        """At v = u + g both give G‖g‖ ≥ ‖g‖², and G² − ‖g‖² = (G − ‖g‖)² + 2 (G‖g‖ − ‖g‖²)."""
+        ws = self.ws
+        rise = added(ws, both_signs(ws, lipschitz, self.change(self.f))[0], convex)
+        along, sign = instance(ws, rise, {self.v: t.add(self.u, self.g)}), ws.nonneg(ws.normal(G))
+        if not (along and sign):
+            return None
+        square = sandwiched(ws, ws.normal(t.sub(G, t.norm(self.g))), SCALAR, ws.of_constant(UNIT))
+        return ws.derive("le_of_mul_self_le", [G, t.norm(self.g)], sign, added(ws, square, scaled_by(ws, 2, along)))
+
+    def _lipschitz(self, G: Term, bounded: Node) -> Node | None:
+        ws, link = self.ws, self.link
+        assert link
+        wanted: Poly = ws.normal(t.sub(G, t.norm(t.diff(self.f, self.u))))
+        guard = ws.transport(bounded, wanted, [lambda holes: t.norm(holes(link))])
+        return ws.derive("mean_value_inequality", [self.binder, G], guard)
+
+    def _gradient_step(self, L: Term, above: Node, floor: Node) -> Node | None:
+        """A lower bound on f holds after a step of length 1/L too."""
+        ws = self.ws
+        if not ws.positive(ws.normal(L)):
+            return None
+        point = t.sub(self.u, t.div(self.g, L))
+        first, second = instance(ws, above, {self.v: point}), instance(ws, floor, {self.u: point})
+        return first and second and added(ws, first, second)
+
+    def _stationary(self, call: Term, least: Term, floor: Node) -> Node | None:
+        ws = self.ws
+        point = call.args[-1]
+        if (
+            call.data not in (self.f.data, self.g.data)
+            or point.shape != self.u.shape
+            or variables_of(t.sign("=", point))
+        ):
+            return None
+        value = t.substitute(self.f, {self.u: point})
+        excess = plus(ws.normal(value), ws.normal(least))
+        known = [node for node in ws.given_equations if node.poly in (excess, scaled(excess, -1))]
+        if excess and not known:
+            return None
+        guard = ws.transport(floor, ws.normal(t.sub(self.f, value)), [itself(node) for node in known[:1]])
+        zero = ws.derive("fermat", [t.diff(self.f, self.u, point)], guard)
+        link = self.link and instance(ws, self.link, {self.u: point})
+        slope = t.substitute(self.g, {self.u: point})
+        sign = 1 if link and link.poly == minus(zero.poly, ws.normal(slope)) else -1
+        return link and ws.equation(slope, t.zero(slope.shape), slope.shape, [itself(zero), link.times(-sign)])

@@ -1,0 +1,175 @@
+"""A claim on unknown functions or on sequences, as claims on finitely many letters."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import islice, product
+from typing import Any, NamedTuple
+
+from symbound.function_classes import POINTS, universals
+from symbound.kernel import terms as t
+from symbound.kernel.terms import Fact, Term
+from symbound.syntax.derivative_names import differentiated
+from symbound.verdict import Counterexample
+
+from .evaluator.for_all import conditions_for
+from .evaluator.polynomials import HIDDEN, Degree, coefficient, free_functions, split, with_polynomials
+from .evaluator.sequences import unrolled
+from .survey import connected, survey, unique
+
+COUNTS = (1, 2, 3, 4)
+MAX_CASES = 12
+
+
+class Case(NamedTuple):
+    claim: Fact
+    hypotheses: list[Fact]
+    functions: dict[str, Term]
+    counts: dict[Term, int]
+    goes_on: bool = True  # the hypotheses for each t can be met beyond the members that are named
+
+
+def _names(fact: Fact) -> list[Hashable]:
+    return [*survey(fact).names, *(("call", differentiated(name)[0]) for name in survey(fact).opaque)]
+
+
+def is_recurrence(fact: Fact) -> bool:
+    """Whether a hypothesis for each t cannot be met by families that repeat, or hardly."""
+    indices = {variable for variable in fact.free if variable.op == "index"}
+    holders = (part for part in t.subterms(*fact[1:]) if not indices.isdisjoint(part.args))
+    return bool(indices) and any(part.op not in ("item", "apply") for part in holders)
+
+
+def cases(claim: Fact, hypotheses: Sequence[Fact]) -> Iterator[Case]:
+    """The likeliest first. There are none unless a free function or a recurrence bears on the claim."""
+    if not any(universals(fact) or is_recurrence(fact) for fact in hypotheses):
+        return
+    _, *linked = connected((fact, _names(fact)) for fact in (claim, *hypotheses))[0]
+    rest, functions = [fact for fact in hypotheses if fact not in linked], free_functions(linked)
+    has_sequence = any(map(is_recurrence, linked))
+    if not functions and not has_sequence:
+        return
+    found = (
+        case
+        for counts in (_counts(claim, linked) if has_sequence else [{}])
+        for plain, facts in _polynomial_cases(claim, linked, functions)
+        for case in _finite(Case(plain, facts, functions, counts), has_sequence)
+    )
+    for case in islice(found, MAX_CASES):
+        yield case._replace(hypotheses=[*case.hypotheses, *rest])
+
+
+def _polynomial_cases(claim: Fact, facts: list[Fact], functions: dict[str, Term]) -> Iterator[tuple[Fact, list[Fact]]]:
+    """Each function is a quadratic, or else linear, or a cubic, as far as the facts on it can then be decided."""
+    allowed: dict[str, list[Degree]] = {}
+    for name, model in functions.items():
+        own = [fact for fact in facts if universals(fact) and ("call", name) in _names(fact)]
+        for degree in (Degree.QUADRATIC, Degree.LINEAR, Degree.CUBIC):
+            degrees = dict.fromkeys(functions, Degree.LINEAR) | {name: degree}
+            plain = (with_polynomials(fact, functions, degrees) for fact in own)
+            if all(fact and conditions_for(fact) for fact in plain) and (
+                model.shape == t.SCALAR or name not in allowed
+            ):
+                allowed.setdefault(name, []).append(degree)
+    if len(allowed) < len(functions):
+        return
+    for turn in range(max(map(len, allowed.values()), default=1)):
+        degrees = {name: own[min(turn, len(own) - 1)] for name, own in allowed.items()}
+        first, *others = (with_polynomials(fact, functions, degrees) for fact in (claim, *facts))
+        if first and all(others):
+            kept = [fact for fact in others if fact and (fact.left is not fact.right or not universals(fact))]
+            yield from ((first, [*kept, *plain]) for plain in _plain_quadratics(facts, functions, degrees))
+            yield first, kept
+
+
+def _plain_quadratics(
+    facts: list[Fact], functions: dict[str, Term], degrees: dict[str, Degree]
+) -> Iterator[list[Fact]]:
+    """K‖u‖²/2 for each constant K of a function, which is where most bounds are attained, or else ‖u‖²."""
+    [(name, model), *others] = functions.items() or [("", t.ZERO)]
+    if others or degrees.get(name) is not Degree.QUADRATIC or len(model.args) != 1 or model.shape != t.SCALAR:
+        return
+    own = [fact for fact in facts if len(universals(fact)) == 2 and ("call", name) in _names(fact)]
+    constants = [v for fact in own for v in survey(fact).variables if v.op == "symbol" and v.shape == t.SCALAR]
+    rest = [t.sign("=", coefficient(model, *part, ())) for part in (("b0", model.args[0].shape), ("c", t.SCALAR))]
+    for value in [t.div(constant, t.TWO) for constant in unique(constants)[:2]] or [t.ONE]:
+        yield [Fact("=", coefficient(model, "a0", t.SCALAR, ()), value), *rest]
+
+
+def _counts(claim: Fact, facts: list[Fact]) -> Iterator[dict[Term, int]]:
+    """Values for the claim's indices, and for the sizes that stand in a subscript or a limit."""
+    parts = list(t.subterms(*(side for fact in (claim, *facts) for side in fact[1:])))
+    places = [arg for part in parts if part.op == "item" for arg in part.args]
+    places += [limit for part in parts if part.op == "sum" for limit in part.args[2:]]
+    places += [place for part in parts if part.op == "apply" for place in split(part)[0]]
+    sizes = {v for place in places for v in place.free if v.op == "dimension"}
+    letters = sorted(sizes | {v for v in claim.free if v.op == "index"}, key=repr)
+    for values in sorted(
+        product(COUNTS, repeat=min(len(letters), 2)), key=lambda values: (max(values, default=0), values)
+    ):
+        yield dict(zip(letters, (*values, *values[-1:] * len(letters)), strict=False))
+
+
+def _finite(case: Case, has_sequence: bool) -> Iterator[Case]:
+    if not has_sequence:
+        yield case
+    elif found := unrolled(case.claim, case.hypotheses, case.counts):
+        yield case._replace(claim=found.claim, hypotheses=found.facts, goes_on=found.goes_on)
+
+
+def explained(found: Counterexample, case: Case) -> Counterexample:
+    """With a formula for each function in place of its coefficients."""
+    values: dict[str, Any] = {letter.data: str(value) for letter, value in case.counts.items()}
+    values |= {name: value for name, value in found.values.items() if not name.startswith(HIDDEN)}
+    for name, model in case.functions.items():
+        members: dict[str, dict[str, Any]] = {}
+        for key, value in found.values.items():
+            letter, _, owner = key.removeprefix(HIDDEN).partition(" ")
+            if key.startswith(HIDDEN) and (owner == name or (split(model)[0] and owner.startswith(name))):
+                members.setdefault(owner.removeprefix(name), {})[letter] = value
+        points = POINTS[: len(split(model)[1])]
+        for subscript, coefficients in members.items():
+            shown = name.partition("_")[0] + subscript if subscript else name
+            values[f"{shown}({', '.join(points)})"] = _formula(coefficients, points)
+    return replace(found, values=values)
+
+
+def _formula(coefficients: dict[str, Any], points: str) -> str:
+    own = {
+        letter: x[0][0] if not isinstance(x, str) and len(x) == len(x[0]) == 1 else x
+        for letter, x in coefficients.items()
+    }
+    is_flat, terms = all(isinstance(value, str) for value in own.values()), list[tuple[Any, str]]()
+    for n, u in enumerate(points):
+        if (k := own.get(f"k{n}")) is not None:
+            terms.append(
+                (str(Fraction(k) ** 3), f"{u}³")
+                if _is_rational(k)
+                else ("1", f"⟨{_text(k)}, {u}⟩³")
+                if _text(k)
+                else ("0", "")
+            )
+        terms += [(own.get(f"a{n}", "0"), f"{u}²" if is_flat else f"‖{u}‖²"), (own.get(f"b{n}", "0"), u)]
+    terms += [(own.get("m", "0"), " ".join(points) if is_flat else f"⟨{', '.join(points)}⟩"), (own.get("c", "0"), "")]
+    pieces = []
+    is_scalar = isinstance(own.get("c", ""), str)
+    for value, monomial in terms:
+        if text := _text(value):
+            is_inner = is_scalar and not isinstance(value, str)
+            text = text.removesuffix("1") if monomial and text in ("1", "-1") else text + " " * bool(monomial)
+            pieces.append(f"⟨{text.strip()}, {monomial}⟩" if is_inner else text + monomial)
+    return " + ".join(pieces).replace("+ -", "− ").replace("-", "−") or "0"
+
+
+def _is_rational(value: Any) -> bool:
+    return isinstance(value, str) and not value.startswith("[")
+
+
+def _text(value: Any) -> str:
+    """Empty for 0."""
+    if isinstance(value, str):
+        return "" if value == "0" else value
+    rows = "; ".join(" ".join(row) for row in value)
+    return f"[{rows}]" if any(entry != "0" for row in value for entry in row) else ""
