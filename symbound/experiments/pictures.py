@@ -62,7 +62,7 @@ def posteriors(A: np.ndarray, C: np.ndarray, ratios: Sequence[float]) -> Figure:
     _plane(left, "95% of the prior and of three posteriors", 1.05 * abs(ellipse(predicted(A, C, 1, min(ratios)))).max())
     _legend(left, loc="center left", bbox_to_anchor=(1, 0.5))
     right.set(xscale="log", xlabel=_RATIO, ylabel=r"$\mathcal{D}(Q\,\Vert\,P)$", ylim=(0, None))
-    title(right, "Too wide costs, and so does too narrow")
+    title(right, "The divergence against the ratio")
     return figure
 
 

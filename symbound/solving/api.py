@@ -88,7 +88,7 @@ def solve(equation: Any, unknown: Any, given: Any = ()) -> Any:
     if len(facts) != 1:
         raise InputError(f"solve takes one equation, and got {len(facts)}")
     value, verdict = solved(facts[0], target, problem.premises)
-    return _result(problem, value, verdict)
+    return _result(problem, value, verdict, source=equation)
 
 
 def follows(equation: Any, earlier: Sequence[Any], given: Any) -> Verdict:
@@ -96,8 +96,19 @@ def follows(equation: Any, earlier: Sequence[Any], given: Any) -> Verdict:
     problem = read([equation.func(*equation.args), *earlier], given)
     claim, *used = (facts[0] for facts in problem.formulas if not isinstance(facts, Term))
     steps = [Premise(fact, fact_text(fact), "step") for fact in used]
-    inherited = [*(need for one in earlier for need in getattr(one, "needs", ())), *equation._origin.needs]
-    return with_needs(verdict_on(claim, [*problem.premises, *steps]), inherited)
+    return _inheriting(with_needs(verdict_on(claim, [*problem.premises, *steps]), equation._origin.needs), earlier)
+
+
+def _inheriting(verdict: Verdict, sources: Sequence[Any]) -> Verdict:
+    """A result is no better than the steps and the derived equations that it came from."""
+    for source in sources if verdict.status in CERTIFIED else ():
+        if (earlier := getattr(source, "verdict", None)) is None:
+            continue
+        if earlier.status not in (*CERTIFIED, Status.ASSUMED):
+            message = f"it comes from {stated(source)}, which is {earlier.status}"
+            return Verdict(Status.OPEN, verdict.claim, message=message)
+        verdict = with_needs(verdict, earlier.needs)
+    return verdict
 
 
 def _derived(expr: Any, given: Any, method: Method) -> Any:
@@ -117,11 +128,13 @@ def _derived(expr: Any, given: Any, method: Method) -> Any:
     verdict = resting_on(worst_first[0].verdict, [worst_first[1].verdict])
     found = Fact(formula[0].relation, left.term, right.term)
     stuck = _stuck(method, right.term) if is_statement_about_name else _stuck(method, left.term, right.term)
-    return _result(problem, found, verdict, stuck)
+    return _result(problem, found, verdict, stuck, source=expr)
 
 
-def _result(problem: Problem, found: Term | Fact, verdict: Verdict | None = None, stuck: Sequence[Term] = ()) -> Any:
-    """`stuck` are the parts that were to be worked out, and are still there."""
+def _result(
+    problem: Problem, found: Term | Fact, verdict: Verdict | None = None, stuck: Sequence[Term] = (), source: Any = None
+) -> Any:
+    """`stuck` are the parts that were to be worked out, and are still there. `source` is the relation it came from."""
     result = problem.builder.build(found)
     if not isinstance(result, nodes.Expression | Equality):
         return result
@@ -136,6 +149,8 @@ def _result(problem: Problem, found: Term | Fact, verdict: Verdict | None = None
         if final.status not in CERTIFIED:
             is_open = stuck and final.status is Status.OPEN
             shortfall = f"{shortfall}, nor a proof that it exists" if is_open else f"left as it is: {final.message}"
+        elif (final := _inheriting(final, [source])).status not in CERTIFIED:
+            shortfall = f"not proved: {final.message}"
         own._origin = problem.origin._replace(verdict=lambda: final, needs=final.needs, shortfall=shortfall)
     return own
 

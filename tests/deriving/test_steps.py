@@ -100,6 +100,15 @@ def test_what_is_derived_from_a_false_step_is_not_proved():
     assert paper.step(Eq(tr(A * C), solve(wrong, tr(A * C)))).verdict.status == "refuted"
 
 
+def test_a_later_operation_does_not_hide_an_invalid_one():
+    wrong_step = Derivation().step(Eq(a + a, 3 * a))
+    for source in (Eq(a**2, 4).diff(a), wrong_step):
+        for result in (source / 2, source.simplify(), (source / 2).expand(), solve(source, a)):
+            assert result.verdict.status == "open" and "comes from" in result.verdict.message
+    assert repr(solve(wrong_step, a)) == "0   not proved: it comes from Eq(a + a, 3 a), which is refuted"
+    assert (2 * Derivation().step(Eq(a / a, 1))).needs == ("a ≠ 0",)
+
+
 def test_steps_and_chains_in_latex_are_operated_on_too():
     paper = Derivation(given=[r"A, C, \Sigma \in \mathbb{R}^{d \times d}", r"A \succ 0"])
     start = paper.assume(r"A \Sigma + \Sigma A = C")

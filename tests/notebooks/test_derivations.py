@@ -5,10 +5,12 @@ import json
 import re
 import subprocess
 import sys
+from fractions import Fraction
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from symbound import NotProved, check
@@ -118,6 +120,14 @@ def test_a_notebook_takes_on_trust_only_what_the_paper_does_or_an_earlier_one_pr
             assert step.verdict.qualifiers or not same_name[0].verdict.qualifiers
         elif step.kind in ("hypothesis", "cited"):
             assert step.verdict.claim in [other.verdict.claim for other in reference() if other.kind == step.kind], step
+
+
+def test_the_witness_against_46_agrees_with_lemma_2():
+    names = run(cells(5, "code"))
+    values = names["eq46"].without("Assumption 2").counterexample.values
+    A, C, Sigma, eta, S = (np.array(values[name], dtype=object) for name in ("A", "C", r"\Sigma", r"\eta", "|S|"))
+    A, C, Sigma, eta, S = map(np.vectorize(lambda entry: float(Fraction(entry))), (A, C, Sigma, eta, S))
+    assert np.allclose(np.dot(A, Sigma) + np.dot(Sigma, A), eta / S * C)
 
 
 def test_another_formula_under_the_same_number_is_noticed():
