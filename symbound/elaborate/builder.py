@@ -160,7 +160,7 @@ class Builder:
                 raise draft.unread("this is the logarithm of each entry or of the matrix, and neither is read")
             case "exp" | "sqrt" if rows != columns:
                 raise draft.unread("a function of each entry of a vector or a matrix is not read")
-            case "root" if operand.shape == SCALAR and not self._is_positive(operand):
+            case "root" if operand.shape == SCALAR and not self.is_positive(operand):
                 return t.apply(Template(rf"\operatorname{{root}}_{{{HOLE}}}\left({HOLE}\right)"), (other, operand))
             case "root":
                 return t.power(operand, t.div(t.ONE, other))
@@ -184,10 +184,10 @@ class Builder:
         exponent = horizon.data if horizon.op == "term" else self.undeclared.setdefault("T", t.symbol("T"))
         return t.power(operand, exponent)
 
-    def _is_positive(self, term: Term) -> bool:
+    def is_positive(self, term: Term) -> bool:
         """Whether the form of a scalar and the signs that are given show it to be 0 or more."""
         if term.op in ("add", "mul", "div", "pow", "named"):
-            return all(map(self._is_positive, term.args if term.op in ("add", "mul", "div") else term.args[:1]))
+            return all(map(self.is_positive, term.args if term.op in ("add", "mul", "div") else term.args[:1]))
         is_unsigned = term.op in ("number", "dimension", "pi", "abs", "norm", "exp", "sqrt") and term.shape == SCALAR
         return is_unsigned or term in self.context.unsigned
 

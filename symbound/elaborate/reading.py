@@ -18,6 +18,8 @@ from symbound.operators.sets import set_of
 from symbound.syntax.formulas import Formula
 from symbound.syntax.operators import is_deterministic
 
+_EXTREMA = ("supremum", "infimum", "limit", "limit_above", "limit_below")
+
 
 class NoClaim(Unread):
     """A statement that is no equation or inequality, such as one with ≈, ∝ or ∼."""
@@ -86,6 +88,9 @@ def finish(builder: Builder, facts: Sequence[Fact], doubts: dict[str, str]) -> R
     for integral in (term for term in present if t.kind(term) == "set_integral" and term.shape != t.MISFIT):
         if integral.args[1] in free or not any(part.op == "apply" for part in t.subterms(integral)):
             doubts[f"the domain {integral.args[2].data}"] = ""  # which may be a support, or an interval up to x
+    for binder in (term for term in present if t.kind(term) in _EXTREMA and term.shape != t.MISFIT):
+        if binder.args[1] in free and binder.args[1].op != "index":  # the operator may reach past a + or a −
+            doubts[f"how far the operator over {binder.args[1].data} reaches"] = ""
     presumed = dict.fromkeys([*builder.presumed.values(), context.presumed_size])
     identities = [term for term in present if term.op == "identity" and term.shape[0] in builder.presumed.values()]
     doubts |= _doubtful_sizes(present, identities)

@@ -14,7 +14,7 @@ from symbound.elaborate.substitution import indexed_by
 from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.kernel.terms import BINDERS, Term
-from symbound.operators.sets import set_of
+from symbound.operators.sets import is_over_named_set, set_of
 from symbound.syntax.alphabet import core, subscript_letters
 from symbound.syntax.derivative_names import differentiated
 from symbound.syntax.operators import HOLE, Template, operator_named
@@ -30,7 +30,7 @@ class UnknownFunctions:
         self.changed: dict[str, None] = {}
         binders = [term for term in t.subterms(*roots) if term.op in BINDERS and term.shape != t.MISFIT]
         derivatives = [term for term in binders if term.op == "diff"]
-        domains = {term.args[2].data for term in binders if t.kind(term) == "set_integral"}
+        domains = {term.args[2].data for term in binders if is_over_named_set(term)}
         self._sets = domains | set(map(set_of, binders))
         self._has_binders = bool(binders)
         shows_all = all(term.args[1] in term.args[0].free for term in binders)

@@ -6,12 +6,14 @@ from .record import Record
 
 NAMES = (
     "error_function",
+    "extrema",
     "gamma",
     "intervals",
     "limits",
     "linear_algebra",
     "probability",
     "products",
+    "series",
     "sets",
     "trigonometry",
 )

@@ -26,6 +26,11 @@ def set_of(term: Term) -> str | None:
     return size[1:-1] if len(size) > 2 and size[0] == size[-1] == "|" else None
 
 
+def is_over_named_set(term: Term) -> bool:
+    """Whether its one parameter labels a set."""
+    return t.kind(term) in ("set_integral", "supremum", "infimum") and len(term.args) == 3
+
+
 def as_written(term: Term) -> tuple[Term, Term, Term] | None:
     """The variable, the set and the body of such an operation, unless the body also counts the elements."""
     name, (body, index, *_) = set_of(term), term.args

@@ -21,12 +21,14 @@ MAX_UNROLLED = 20
 
 
 def law(name: str, binder: Term) -> str:
-    """The integral over a set has the laws of the others under names of its own."""
-    return f"set_{name.removeprefix('binder_')}" if t.kind(binder) == "set_integral" else name
+    """A series and an integral over a set have the laws of the others under names of their own."""
+    return {"set_integral": "set_", "series": "series_"}.get(t.kind(binder), "") + name
 
 
 def is_core(binder: Term) -> bool:
-    """Whether this module leads the work on it. An integral of a log, a root or a sine is a theory's."""
+    """Whether this module leads the work on it. A binomial sum, or an integral of a log or a sine, is a theory's."""
+    if binder.op == "sum":
+        return not any(t.kind(part) == "binomial" and part.args[1].free for part in t.subterms(binder.args[0]))
     if binder.op != "integral":
         return binder.op != "binding" or binder.data == "set_integral"
     body, x = binder.args[:2]

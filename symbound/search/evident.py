@@ -155,7 +155,11 @@ class Evident:
             case "exp":
                 return ws.apply("exp_posdef", *term.args)
             case "integral" | "volume" | "expect" | "sum":
-                weak = None if ws.literal or not binders.is_core(term) else ws.attempt("binder_nonneg", term)
+                weak = (
+                    None
+                    if ws.literal or (term.op == "integral" and not binders.is_core(term))
+                    else ws.attempt("binder_nonneg", term)
+                )
                 if weak:
                     return ws.attempt("binder_pos", term) or weak
         return theories.first("sign", ws, term)

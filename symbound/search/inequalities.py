@@ -133,6 +133,7 @@ class Inequalities:
         if more := [node for node in map(self._reduce, ws.bearing_on(poly)) if node not in facts]:
             yield self.linear.prove(poly, shape, strict, facts := facts + more, 1)
         if shape == SCALAR:
+            yield lemmas.between_exponentials(ws, poly)
             yield transforms.by_factors(self.evident, poly, strict, again)
         elif ws.transposed(poly) != poly:
             yield transforms.commuting(ws, poly, shape)

@@ -10,7 +10,7 @@ from symbound.kernel.terms import SCALAR, Shape, Term
 from .evident import Evident, counting
 from .factoring import factor, multiplied
 from .forms import Key, by_word, magnitude, raised, ratio, single
-from .order import added
+from .order import added, scaled_by
 from .squares import cauchy_schwarz, inverse_letters, minimum
 from .workspace import Node, Workspace
 
@@ -125,6 +125,22 @@ def _exponentials(ws: Workspace, poly: Poly) -> Iterator[Node | None]:
             exponents.append(exponent)
     for u, v in permutations(exponents[:MAX_ALIKE] + [{}] * ({} not in exponents), 2):
         yield ws.apply("add_one_lt_exp", ws.term(minus(u, v))) or ws.derive("add_one_le_exp", [ws.term(minus(u, v))])
+
+
+def between_exponentials(ws: Workspace, poly: Poly) -> Node | None:
+    """c eᵘ − c eᵛ > 0 where u > v."""
+    if (
+        len(poly) != 2
+        or min(poly.values()) != -max(poly.values())
+        or any(ws.atoms[a].op != "exp" for scalars, _ in poly for a, _ in scalars)
+    ):
+        return None
+    v, u = ({(ws.atoms[atom].data, ()): k for atom, k in key[0]} for key in sorted(poly, key=poly.__getitem__))
+    gap = ws.positive(minus(u, v))  # type: ignore[arg-type]
+    if not gap or not (tangent := ws.apply("add_one_lt_exp", ws.term(gap.poly))):
+        return None
+    scale = scaled_by(ws, max(poly.values()), ws.derive("exp_pos", [ws.term(v)]))  # type: ignore[arg-type]
+    return ws.times(scale, added(ws, tangent, gap))
 
 
 def _roots(ws: Workspace, poly: Poly) -> Iterator[Node | None]:

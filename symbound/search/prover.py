@@ -57,6 +57,9 @@ class Prover(Workspace):
         for position, condition in enumerate(necessary(fact)):
             self._take(self.stated(Spelled("domain", (t.number(position),), (node,), condition)))
         self._take(node)
+        for size in (side for side in fact[1:] if side.op == "abs" and side.args[0].op == "symbol"):
+            for side in (size.args[0], t.neg(size.args[0])):  # so that |r| < 1 bounds r
+                self.known += filter(None, [self.apply("le_of_mul_self_le", size, side)])
         self._samples = None
         self.version += 1
 

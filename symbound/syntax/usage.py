@@ -143,7 +143,9 @@ class Usage:
             for child, following in zip(node.children, (*node.children[1:], None), strict=False):
                 self.visit(child, following if node.kind == "run" else None)
         for script in (*node.scripts, *node.marks):
-            if script.inner and (node.text in (r"\sum", r"\prod", r"\int") or not is_transpose(script)):
+            if script.inner and (
+                node.text in (r"\sum", r"\prod", r"\int", r"\max", r"\min") or not is_transpose(script)
+            ):
                 self._script(node, script)
 
     def _name(self, node: Node, after: Node | None) -> None:
@@ -175,7 +177,7 @@ class Usage:
             return
         inner = script_usage(script)
         self.add(inner)
-        if node.kind == "OPERATOR" and node.text in (r"\sum", r"\prod"):
+        if node.kind == "OPERATOR" and (node.text in (r"\sum", r"\prod") or _is_over_indices(node)):
             variables = set()
             if script.kind == "SUB":
                 before = [lexeme.kind for lexeme in script.inner].index("RELATION") if _has_relation(script) else None
@@ -183,8 +185,17 @@ class Usage:
             self.indices |= variables
             if script.kind == "SUB":
                 self.sizes.update(f"|{name}|" for name in _sets_in(script))
+            if script.kind == "SUB" and [x.text for x in script.inner[:2]] == ["1", r"\leq"] and len(script.inner) == 7:
+                self.indices |= {script.inner[2].text, script.inner[4].text}  # 1 ≤ i < j ≤ n
+                self.sizes.update(last.text for last in script.inner[6:] if last.kind == "NAME")
             if node.script("SUP") and _is_whole_number(script):
                 self.sizes |= (inner.bare | {name for name in inner.mentioned if name[0] == "|"}) - variables
+
+
+def _is_over_indices(node: Node) -> bool:
+    below = node.script("SUB")
+    is_counted = below is not None and (node.script("SUP") is not None or below.inner[0].text in ("i", "j", "k"))
+    return node.text in (r"\max", r"\min") and is_counted
 
 
 def _sets_in(script: Lexeme) -> list[str]:

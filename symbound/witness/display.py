@@ -8,6 +8,7 @@ from flint import arb
 
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
+from symbound.operators.sets import is_over_named_set
 from symbound.precision import working_precision
 from symbound.verdict import Counterexample
 
@@ -46,7 +47,7 @@ def _describe(claim: Fact, relevant: Point, scope: Scope, facts: tuple[Fact, ...
     for node in t.subterms(claim.left, claim.right):
         if node.op == "named" and len(node.args) == 1 and node in scope.known:
             values.setdefault(node.data, _text(scope.known[node], node, DIGITS))
-    for label in (node.args[2] for node in t.subterms(*claim[1:]) if t.kind(node) == "set_integral"):
+    for label in (node.args[2] for node in t.subterms(*claim[1:]) if is_over_named_set(node)):
         values |= {label.data: f"[0, {_text(scope.value(label), label, DIGITS)}]"} if label.op == "symbol" else {}
     if claim.relation == "exists":
         return Counterexample(values, "diverges", "diverges")

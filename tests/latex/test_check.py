@@ -183,7 +183,7 @@ def test_sympy_and_latex_mix():
     ("claim", "given", "words"),
     [
         (a > 0.5, [], "0.5"),
-        (sympy.sin(a) > 0, [], "sin"),
+        (sympy.zeta(a) > 0, [], "zeta"),
         (a > Symbol("a", positive=True), [], "two symbols"),
         (a > 0, [r"a \in \mathbb{R}^d"], "two symbols have the name a"),
         (Eq(a, a), [], "True"),

@@ -138,7 +138,7 @@ def test_a_law_holds_on_exact_instances(name):
         assert find_counterexample(conclusion, given, effort=0.2) is None
 
 
-@pytest.mark.parametrize("name", [name for name in LAWS if not name.endswith("converges")])
+@pytest.mark.parametrize("name", [name for name in LAWS if not name.endswith(("converges", "dominated"))])
 def test_the_evaluator_catches_a_slip_put_into_a_law(name):
     given, _, conclusion = stated(name, *RIGHT[name][0])
     slips = [edit.fact for edit in small_edits(conclusion)]

@@ -174,7 +174,7 @@ def test_no_value_is_made_up(text):
         ("integer(b)", True),
         ("exists(integral(a, s, 0, oo))", False),
         ("exists(integral(c, s, 0, oo))", True),
-        ("exists(integral(1/(1 + s**2), s, 0, oo))", None),
+        ("exists(integral(1/(1 + s), s, 0, oo))", None),
     ],
 )
 def test_truth_has_three_values(text, expected):

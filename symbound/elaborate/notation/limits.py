@@ -32,7 +32,7 @@ def end(r: Resolver, script: Lexeme, variable: str = "") -> Draft:
     return r.script(script)
 
 
-def _real(r: Resolver, name: str) -> Draft:
+def real_variable(r: Resolver, name: str) -> Draft:
     term = r.context.term(name)
     return r.context.values[name] if term and term.op == "symbol" else Draft("unknown", data=Value(name, name))
 
@@ -51,7 +51,7 @@ def limit(r: Resolver, node: Node, run: Run) -> Draft | None:
     point = end(r, below._replace(inner=target if kind == "limit" else target[:-1]))
     term = r.context.term(name)
     counts = term.op == "dimension" if term else name in (*_COUNTERS, *r.usage.sizes) or r.is_index(name)
-    variable = known(t.index(name)) if counts and point.data is t.INFINITY else _real(r, name)
+    variable = known(t.index(name)) if counts and point.data is t.INFINITY else real_variable(r, name)
     outer, r.limits = r.limits, r.limits | {name: ("?", "")}
     with r.binding({name: variable}):
         body = r.product(run)
@@ -95,7 +95,7 @@ def between_ends(r: Resolver, node: Node) -> Draft | None:
         names = [name for name in names if not r.is_taken(name)] if len(names) > 1 else names
     if len(names) != 1 or names[0] in r.context.defined or r.context.dependence.followers(names[0]):
         return None
-    variable = _real(r, names[0])
+    variable = real_variable(r, names[0])
     with r.binding({names[0]: variable}):
         body = r.expression(node.children[0])
     return Draft(BETWEEN_ENDS, body, variable, end(r, below, names[0]), end(r, above, names[0]), place=node.lexeme)

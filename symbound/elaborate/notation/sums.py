@@ -1,4 +1,4 @@
-"""Sums, and the opaque operators that bind a variable as a sum does: products, limits and extrema."""
+"""Sums, series and products, and as an opaque term any other operator that binds a variable as they do."""
 
 from __future__ import annotations
 
@@ -10,12 +10,14 @@ from symbound.elaborate.draft import Construct, Draft, Value, known
 from symbound.elaborate.factors import Run
 from symbound.elaborate.notation import letters
 from symbound.elaborate.notation.binders import Binder, Binding, closed
+from symbound.elaborate.notation.limits import end
 from symbound.elaborate.notation.sets import COUNTING_LETTERS, over_sets
 from symbound.elaborate.resolver import Resolver
-from symbound.elaborate.substitution import indexed_by
+from symbound.elaborate.substitution import indexed_by, replace
 from symbound.kernel import terms as t
 from symbound.kernel.terms import MISFIT, Term
 from symbound.kernel.theories.products import product
+from symbound.kernel.theories.series import series
 from symbound.syntax import operators
 from symbound.syntax.lexemes import Lexeme, descendants, spell, unread
 from symbound.syntax.operators import HOLE, Template, operator_named
@@ -28,7 +30,8 @@ def sum_or_extremum(r: Resolver, node: Node, run: Run) -> Draft | None:
     if node.kind != "OPERATOR":
         return None
     if node.text in (r"\sum", r"\prod"):
-        return over_sets(r, node, run, t.total if node.text == r"\sum" else product) or _finite_sum(r, node, run)
+        found = over_sets(r, node, run, t.total if node.text == r"\sum" else product) or _over_pairs(r, node, run)
+        return found or _finite_sum(r, node, run)
     if node.text == r"\arg" and following and following.text in (r"\max", r"\min"):
         node = run.take()._replace(lexeme=node.lexeme._replace(text=r"\arg" + following.text[1:]))
         return opaque_binder(r, node, run)
@@ -37,11 +40,41 @@ def sum_or_extremum(r: Resolver, node: Node, run: Run) -> Draft | None:
 
 
 def _sum(builder: Builder, draft: Draft, body: Term, index: Term, *limits: Term) -> Term:
-    body = indexed_by(body, index)
-    if all(map(t.is_integer, limits)) or body.shape == MISFIT:
-        return t.total(body, index, *limits)
+    body, (low, high) = indexed_by(body, index), limits
+    body = _with_binomials(body, index, high) if low in (t.ZERO, t.ONE) else body
+    if t.is_integer(low) and (high is t.INFINITY or t.is_integer(high)) or body.shape == MISFIT:
+        if low is t.ZERO and _may_start_with_zero_to_the_zero(builder, body, index, high):
+            return t.add(t.substitute(body, {index: low}), _sum(builder, draft, body, index, t.ONE, high))
+        if draft.data:
+            return t.sub(t.total(body, index, draft.data, high), t.total(body, index, draft.data, t.sub(low, t.ONE)))
+        return series(body, index, low) if high is t.INFINITY else t.total(body, index, low, high)
+    if high is t.INFINITY:
+        name = Template(rf"\sum_{{{index.data}={HOLE}}}^{{\infty}} \left[{HOLE}\right]", operators.SERIES)
+        return t.apply(name, (low, closed(body, [index], Binding())), body.shape)
     name = Template(rf"\sum_{{{index.data}={HOLE}}}^{{{HOLE}}} \left[{HOLE}\right]", operators.SUM)
     return t.apply(name, (*limits, closed(body, [index], Binding())), body.shape)
+
+
+def _may_start_with_zero_to_the_zero(builder: Builder, body: Term, index: Term, high: Term) -> bool:
+    """The kernel gives x⁰ a value for x = 0 only where the 0 is written, so that term is set apart."""
+    powers = [part for part in t.subterms(body) if part.op == "pow" and index in part.args[1].free]
+    dependence = builder.context.dependence
+    if (
+        any(part.args[1] is not index for part in powers)
+        or dependence.followers(index.data)
+        or dependence.bounds(index.data)
+    ):
+        return False
+    bases = (part.args[0] for part in powers if part.args[0].free and part.shape == t.SCALAR)
+    return any(high is t.INFINITY or not builder.is_positive(base) for base in bases)
+
+
+def _with_binomials(body: Term, k: Term, n: Term) -> Term:
+    """n!/(k! (n − k)!), for k up to n. The kernel would ask for (n − k)! at every k."""
+    above, first, second = (t.operator("factorial", part) for part in (n, k, t.sub(n, k)))
+    for below in (t.mul(first, second), t.mul(second, first)):
+        body = replace(body, t.div(above, below), t.operator("binomial", n, k))
+    return body
 
 
 def _product(builder: Builder, draft: Draft, body: Term, index: Term, *limits: Term) -> Term:
@@ -65,10 +98,13 @@ def _finite_sum(r: Resolver, node: Node, run: Run) -> Draft:
         variables, low = (*variables[:-1], variables[-1].children[0]), variables[-1].children[1]
     names = [name for variable in variables if (name := plain_name(variable))]
     is_bare = low is None and above is None and all(name in COUNTING_LETTERS for name in names)
-    if len(names) != len(variables) or not (is_bare or (above and r"\infty" not in spell(above.inner))):
+    is_series = above and node.text == r"\sum" and spell(above.inner).removeprefix("+") == r"\infty" and len(names) == 1
+    is_series = is_series and low is not None and r"\infty" not in written(low)
+    if len(names) != len(variables) or not (is_bare or is_series or (above and r"\infty" not in spell(above.inner))):
         return opaque_binder(r, node, run)
+    origin = _origin(r, low, above) if low and above and node.text == r"\sum" else None
     if above:
-        limits = [(r.expression(low) if low else known(t.ONE), r.script(above))] * len(names)
+        limits = [(r.expression(low) if low else known(t.ONE), end(r, above))] * len(names)
     else:  # over some range that is not named
         limits = [(known(t.ONE), known(t.dimension(f"n_{{{name}}}"))) for name in names]
         r.doubts.update({rf"the range of {name}": "" for name in names})
@@ -79,8 +115,58 @@ def _finite_sum(r: Resolver, node: Node, run: Run) -> Draft:
         draft = r.product(run)
     r.limits = outer
     for name, (first, last) in reversed(list(zip(names, limits, strict=True))):
-        draft = Draft(SUM if node.text == r"\sum" else PRODUCT, draft, indices[name], first, last, place=node.lexeme)
+        draft = Draft(
+            SUM if node.text == r"\sum" else PRODUCT, draft, indices[name], first, last, data=origin, place=node.lexeme
+        )
     return draft
+
+
+def _origin(r: Resolver, low: Node, above: Lexeme) -> Term | None:
+    """For a sum from i or i + 1 to n, within a sum over i up to the same n: the number at which that one starts.
+
+    It is read as the difference of two sums from there, since the kernel's i is not known to stop at n.
+    """
+    first, last = r.limits.get(written(low).replace(" ", "").removesuffix("+1"), ("", ""))
+    return t.number(int(first)) if first in ("0", "1") and last == spell(above.inner) != r"\infty" else None
+
+
+def _over_pairs(r: Resolver, node: Node, run: Run) -> Draft | None:
+    """A sum over i < j, i ≤ j or i ≠ j, where both are new, or over j ≠ i within a sum over i."""
+    below, above = node.script("SUB"), node.script("SUP")
+    texts = [lexeme.text for lexeme in below.inner] if below else []
+    sizes = sorted(r.usage.sizes)
+    if below is None or node.text != r"\sum" or len(node.scripts) > 1 + bool(above):
+        return None
+    if texts[:2] == ["1", r"\leq"] and texts[5:6] == [r"\leq"] and len(texts) == 7 and not above:
+        above, texts = below._replace(inner=below.inner[6:]), texts[2:5]
+    if len(texts) != 3 or texts[1] not in ("<", r"\leq", r"\neq") or not {texts[0], texts[2]} < set("ijkl"):
+        return None
+    i, sign, j = texts
+    fixed = [name for name in (i, j) if name in r.bound]
+    last = spell(above.inner) if above else sizes[0] if len(sizes) == 1 else ""
+    if i == j or (fixed and (sign != r"\neq" or fixed != [j] or r.limits.get(j) != ("1", last))):
+        return None
+    count = r.script(above) if above else known(t.dimension(last or f"n_{{{j if fixed else i}}}"))
+    r.doubts.update({} if above else {f"the range of {i}": ""})
+    indices, outer = {name: known(t.index(name)) for name in (i, j)}, r.limits
+    r.limits = outer | dict.fromkeys((i, j), ("1", last))
+    with r.binding(indices):
+        body = r.product(run)
+    r.limits = outer
+    inner = Draft(PAIRS, body, indices[i], indices[j], count, data=sign, place=node.lexeme)
+    return inner if fixed else Draft(SUM, inner, indices[j], known(t.ONE), count, place=node.lexeme)
+
+
+def _pairs(builder: Builder, draft: Draft, body: Term, i: Term, j: Term, count: Term) -> Term:
+    body = indexed_by(indexed_by(body, i), j)
+    if not t.is_integer(count):
+        raise draft.unread("its limit is not known to be an integer")
+    if draft.data == r"\neq":
+        return t.sub(t.total(body, i, t.ONE, count), t.substitute(body, {i: j}))
+    return t.total(body, i, t.ONE, t.sub(j, t.ONE) if draft.data == "<" else j)
+
+
+PAIRS = Construct(_pairs)  # (body, i, j, n): the sum over i; `data` is the relation
 
 
 def _implied_index(r: Resolver, node: Node, run: Run) -> Lexeme | None:

@@ -17,6 +17,7 @@ NAMES = (
     "entries",
     "error_function",
     "functions",
+    "extrema",
     "gamma",
     "induced_norms",
     "integrals",
@@ -27,6 +28,8 @@ NAMES = (
     "probability",
     "products",
     "trigonometry",
+    "series",
+    "sums",
 )
 _HOOKS: dict[str, list[Hooks]] = {}
 for _name in NAMES:

@@ -16,7 +16,7 @@ class Place:
     def __init__(self, ws: Workspace, variable: Term, point: Term) -> None:
         self.ws, self.variable, self.point = ws, variable, point
         [self.atom] = ws.atoms_in(ws.normal(variable))
-        self.poly = ws.reduce(ws.normal(point), SCALAR).poly  # which makes its bounds known
+        self.poly = ws.reduce(ws.normal(point), point.shape).poly  # which makes its bounds known
 
     def at(self, term: Term) -> Term:
         return t.substitute(term, {self.variable: self.point})

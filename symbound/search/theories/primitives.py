@@ -33,7 +33,7 @@ def primitive(place: Place, integrand: Poly) -> Term | None:
                     slopes[guess] = place.reduced(slope)
         if not (newest := list(slopes.values())[count:]):
             break
-        if (weights := _solve(place, list(slopes.values()), integrand)) is not None:
+        if (weights := solve(place, list(slopes.values()), integrand)) is not None:
             guesses = list(slopes)
             return t.add(*(t.mul(ws.term(weight), guesses[k]) for k, weight in weights.items())) if weights else t.ZERO
     return None
@@ -130,7 +130,7 @@ def _cleared(place: Place, polys: list[Poly]) -> list[Poly]:
     return [ws.reduce(poly, SCALAR).poly for poly in polys]
 
 
-def _solve(place: Place, slopes: list[Poly], target: Poly) -> dict[int, Poly] | None:
+def solve(place: Place, slopes: list[Poly], target: Poly) -> dict[int, Poly] | None:
     """Constant weights with which the slopes add up to the target, by elimination."""
     ws = place.ws
     *rows, wanted = (place.by_moving_part(poly) for poly in _cleared(place, [*slopes, target]))

@@ -38,7 +38,7 @@ def gaussian(body: Value, level: int, size: int, covariance: Matrix | None) -> V
         if covariance is not None and not exponents:
             return _moments(scalar(1), zeros(size, 1), covariance)
         # Completing the square turns the weight e^{bᵀz - zᵀQz/2} into another Gaussian, times a mass.
-        q, b = _quadratic(exponents, size)
+        q, b = quadratic(exponents, size)
         precision = q if covariance is None else plus(eye(size), times(covariance, q))
         if not matrices.has_positive_spectrum(precision, strictly=True):
             raise Unknown
@@ -57,7 +57,7 @@ def gaussian(body: Value, level: int, size: int, covariance: Matrix | None) -> V
     return reduce(plus, [times(value, weighted(m.exponents)(m.coordinates)) for m, value in parts.items()])
 
 
-def _quadratic(exponents: tuple[Expansion, ...], size: int) -> tuple[Matrix, Value]:
+def quadratic(exponents: tuple[Expansion, ...], size: int) -> tuple[Matrix, Value]:
     """The symmetric Q and the b for which the exponents add up to bᵀz - zᵀQz/2."""
     q, b = zeros(size, size), zeros(size, 1)
     for exponent in exponents:
@@ -93,7 +93,7 @@ def from_zero(body: Value, level: int, end: Value | None, meter: Meter) -> Value
     def integrals(degree: int, exponents: tuple[Expansion, ...], flows: tuple[Flow, ...]) -> Value:
         if end is not None and not exponents and not flows:
             return scaled(integer_power(end, degree + 1), fmpq(1, degree + 1))
-        q, rate = _quadratic(exponents, 1)
+        q, rate = quadratic(exponents, 1)
         if any(len(monomial.coordinates) > 1 for exponent in exponents for monomial in exponent.parts):
             if end is not None or flows or not matrices.is_zero(plain(rate)) or not q[0, 0] > 0:
                 raise Unknown

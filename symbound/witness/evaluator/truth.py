@@ -91,7 +91,9 @@ def holds(fact: Fact, scope: Scope) -> bool | None:
 
 
 def _diverges(term: Term, scope: Scope) -> bool:
-    """Whether it is the integral of a constant other than 0 between a finite and an infinite limit."""
+    """Whether it is the series of a constant other than 0, or its integral over a half-line."""
+    if t.kind(term) == "series" and term.args[1] not in term.args[0].free:
+        return matrices.is_nonzero(scope.value(term.args[0]))
     if term.op != "integral" or term.args[1] in term.args[0].free:
         return False
     return (term.args[2] in INFINITE) != (term.args[3] in INFINITE) and matrices.is_nonzero(scope.value(term.args[0]))

@@ -6,11 +6,13 @@ from ..meaning import Meaning
 
 NAMES = (
     "error_function",
+    "extrema",
     "gamma",
     "intervals",
     "limits",
     "linear_algebra",
     "products",
+    "series",
     "sets",
     "trigonometry",
 )
