@@ -4,5 +4,5 @@ from .record import Record
 
 RECORDS = {
     "between": Record(r"\operatorname{between}\left(□, □, □\right)"),
-    "above": Record(r"\operatorname{above}\left(□, □\right)"),
+    "beyond": Record(r"\operatorname{beyond}\left(□, □\right)"),
 }

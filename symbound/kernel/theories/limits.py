@@ -39,7 +39,7 @@ from ..terms import (
     with_args,
 )
 from ..theory import Theory
-from .intervals import above, between
+from .intervals import between, beyond
 
 KINDS = ("limit", "limit_above", "limit_below")
 LHOPITAL = "l'Hôpital's rule"
@@ -65,7 +65,7 @@ def near(binder: Term, r: Term) -> Term:
         require(is_integer(r), "a sequence is shifted by an integer")
         return v if r is ZERO else add(v, r)
     if point in INFINITE:
-        return above(v, r) if point is INFINITY else neg(above(v, r))
+        return beyond(v, r) if point is INFINITY else neg(beyond(v, r))
     require(binder.data != "limit", "it is a limit from both sides")
     return between(v, point, add(point, r) if binder.data == "limit_above" else sub(point, r))
 

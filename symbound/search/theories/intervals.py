@@ -34,7 +34,7 @@ class Place:
 
         def visit(node: Term) -> Term:
             if node not in done and self.variable in node.free and node.args:
-                if t.kind(node) in ("between", "above") and node.args[0] is self.variable:
+                if t.kind(node) in ("between", "beyond") and node.args[0] is self.variable:
                     done[node] = t.neg(self.variable) if self.point.op == "neg" else self.variable
                 else:
                     done[node] = t.with_args(node, *map(visit, node.args))
@@ -66,5 +66,5 @@ def _between(ws: Workspace, term: Term) -> Iterator[Node | None]:
 
 HOOKS = {
     "between": Hooks(equations=_between),
-    "above": Hooks(equations=lambda ws, term: [ws.derive("above_gt", term.args)]),
+    "beyond": Hooks(equations=lambda ws, term: [ws.derive("beyond_gt", term.args)]),
 }

@@ -110,7 +110,7 @@ class _Limit:
         ws, term = self.ws, self.ws.term(base)
         if len(base) > 1:
             return self.of(base)
-        if t.kind(term) in ("between", "above") or term is self.x:
+        if t.kind(term) in ("between", "beyond") or term is self.x:
             return None if self.binder.args[2] in INFINITE else Tending(self.x, ws.normal(self.binder.args[2]))
         if t.kind(term) in CONTINUOUS:
             parts = [self.of(ws.normal(arg)) for arg in term.args]
@@ -126,7 +126,7 @@ class _Limit:
     def reciprocal(self, base: Poly) -> Tending | None:
         """1/base, for an atom that grows without bound."""
         term = self.ws.term(base)
-        if t.kind(term) == "above" or (term is self.x and self.x.op == "index"):
+        if t.kind(term) == "beyond" or (term is self.x and self.x.op == "index"):
             if term is self.x:  # which is the variable less the radius
                 return self.by_law(t.div(t.ONE, self.place.term(base)), ("limit_sequence",))
             part = self.by_law(t.div(t.ONE, self.x), ("limit_reciprocal",))
