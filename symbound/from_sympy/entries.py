@@ -30,10 +30,7 @@ class _Entry(NamedTuple):
 
 def entry(expr: Any, translate: Callable[[Any], Term]) -> Term:
     """The scalar that a MatrixElement, or a sum over them, stands for."""
-    refusal = Unread(
-        f"single entries of a matrix are not read, in {shown(expr)}: a 1×1 matrix is a scalar, so write Trace(M) "
-        "for M[0, 0]"
-    )
+    refusal = Unread(f"{shown(expr)} is not the one entry of a 1×1 product")
 
     def read(node: Any, sizes: dict[Any, Any]) -> _Entry:
         """`sizes` holds the summed indices in scope, each with the number of its values."""

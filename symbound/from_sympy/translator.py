@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from fractions import Fraction
+from functools import reduce
 from itertools import product
 from numbers import Integral, Real
 from typing import Any
@@ -12,9 +14,11 @@ from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from symbound.errors import Unread
+from symbound.from_sympy import matrices
 from symbound.from_sympy.assumptions import implied_by, require_plain_index, require_real
 from symbound.from_sympy.entries import entry
 from symbound.from_sympy.relations import shown, stated_by
+from symbound.kernel import sizes
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.kernel.theories.products import product as finite_product
@@ -50,6 +54,9 @@ class Verbatim(sympy.Expr):
         """The arguments that are dimensions."""
         return ()
 
+    def subscripts(self) -> tuple[sympy.Basic, ...]:
+        return ()
+
 
 class Translator:
     """Translates the expressions of one problem, so that a name means one thing throughout.
@@ -82,10 +89,11 @@ class Translator:
             if isinstance(node, sympy.Sum | sympy.Product):
                 bound |= {_label(limit[0]) for limit in node.limits}
                 self._mark(self._dimensions, [end for limit in node.limits for end in limit[1:]], bound)
-            elif isinstance(node, sympy.MatrixSymbol | sympy.Identity | sympy.ZeroMatrix):
+            elif isinstance(node, sympy.MatrixSymbol | sympy.Identity | sympy.ZeroMatrix | sympy.OneMatrix):
                 self._mark(self._dimensions, node.shape, bound)
             elif isinstance(node, Verbatim):
                 self._mark(self._dimensions, node.sizes(), bound)
+                self._mark(self._indices, node.subscripts(), bound)
             elif isinstance(node, sympy.Indexed):
                 self._mark(self._indices, node.indices, bound)
             stack.extend((arg, bound) for arg in node.args)
@@ -168,14 +176,16 @@ class Translator:
                 return t.mul(t.transpose(left), right)
             case sympy.UnevaluatedExpr():
                 return self.part(expr.args[0])
-            case sympy.ImmutableMatrix() if expr.shape == (1, 1):
-                return self.part(expr[0, 0])
+            case _ if isinstance(expr, matrices.KINDS):
+                return matrices.matrix(expr, self.part, self.size)
             case MatrixElement():
-                return entry(expr, self.part)
+                return self._element(expr)
             case sympy.Sum() if all(isinstance(limit[0], sympy.Dummy) for limit in expr.limits) and expr.has(
                 MatrixElement
             ):
-                return entry(expr, self.part)
+                with suppress(Unread):
+                    return entry(expr, self.part)
+                return self._sum(expr.function, list(expr.limits))
             case sympy.Idx():
                 if len(expr.args) > 1 and expr.label in self._indices:
                     raise Unread(f"the range of {expr} is not read: a free subscript stands for each of 1, 2, 3, ...")
@@ -219,7 +229,47 @@ class Translator:
             return int(size)
         if isinstance(size, sympy.Symbol) and size not in self._bound:
             return self._symbol(size, shared).data
-        raise Unread(f"the size {shown(size)} is not read: a size is a positive integer or one symbol")
+        if isinstance(size, sympy.Add | sympy.Mul | sympy.Pow):
+            is_power = isinstance(size, sympy.Pow)
+            parts = (
+                ([size.base] * int(size.exp) if size.exp in (2, 3, 4) else [sympy.S.Zero]) if is_power else size.args
+            )
+            if not any(part.is_Number and part < 1 for part in parts):
+                join: Any = sizes.plus if size.is_Add else sizes.times
+                if found := reduce(join, (self.size(part, shared) for part in parts)):
+                    return found
+        raise Unread(f"the size {shown(size)} is not read: write positive integers and symbols, and sums and products")
+
+    def subscripts(self, places: Any) -> tuple[Term, ...]:
+        """Integers that count from 1. A symbol that no sum binds stands for each place."""
+        for symbol in sorted(sympy.Tuple(*places).atoms(sympy.Symbol) & self._indices - self._dimensions, key=str):
+            require_plain_index(symbol)
+        outer = self._bound
+        self._bound = dict.fromkeys(self._indices - self._dimensions, True) | outer
+        try:
+            found = tuple(map(self.part, places))
+        finally:
+            self._bound = outer
+        if not all(map(t.is_integer, found)):
+            raise Unread(f"the subscripts {', '.join(map(shown, places))} must be integers")
+        return found
+
+    def from_zero(self, whole: Term, places: Any) -> Term:
+        """An entry whose places count from 0. A negative number counts from the end."""
+        if any(s not in self._bound and s not in self._dimensions for s in sympy.Tuple(*places).atoms(sympy.Symbol)):
+            raise Unread("a subscript that counts from 0 must be a number or lie under a sum: write entry(A, i, j)")
+        found = [
+            t.add(t.dimension(size), *[self.part(place + 1)] * (place != -1))
+            if place.is_Integer and place < 0
+            else self.subscripts([place + 1])[0]
+            for place, size in zip(places, whole.shape, strict=False)
+        ]
+        return t.operator("entry", whole, *found[: 1 if whole.shape[1] == 1 and found[1:] == [t.ONE] else 2])
+
+    def _element(self, expr: Any) -> Term:
+        if expr.parent.shape == (1, 1):
+            return entry(expr, self.part)
+        return self.from_zero(self.part(expr.parent), expr.args[1:])
 
     def _symbol(self, symbol: Any, shared: bool = False) -> Term:
         if symbol in self._bound:

@@ -33,10 +33,23 @@ from symbound.notation.functions import (
 )
 from symbound.notation.functions import named as named
 from symbound.notation.functions import relation as relation
+from symbound.notation.linear_algebra import (
+    block,
+    diag,
+    entry,
+    hadamard,
+    kron,
+    max_eigenvalue,
+    min_eigenvalue,
+    ones,
+    unit,
+    vec,
+)
 from symbound.notation.plain import ordinary
 
 __all__ = [
     "dimension", "scalar", "vector", "matrix", "identity", "function", "written", "ordinary",
     "tr", "det", "log", "exp", "sqrt", "norm", "derivative", "integral", "expectation",
     "Eq", "Ne", "converges", "half", "pi", "oo",
+    "entry", "ones", "unit", "diag", "block", "kron", "hadamard", "vec", "max_eigenvalue", "min_eigenvalue",
 ]  # fmt: skip

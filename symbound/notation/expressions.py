@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from typing import Any, ClassVar, NoReturn
+from typing import Any, ClassVar
 
 import sympy
+from sympy.core.symbol import Str
 from sympy.multipledispatch import dispatch
 
 from symbound.errors import InputError, Unread
-from symbound.from_sympy import Translator, Verbatim
+from symbound.from_sympy import Translator, Verbatim, matrices
 from symbound.from_sympy.relations import shown
 from symbound.from_sympy.translator import MAX_DERIVATIVE_ORDER, decimal_text
 from symbound.kernel import terms as t
+from symbound.kernel.sizes import summands
 from symbound.kernel.terms import Term
 from symbound.notation.derivable import Derivable, equation_in, has_equation, origin_of, stated, substitutions
 from symbound.syntax.names import canonical
@@ -72,8 +74,12 @@ class Expression(Derivable, Verbatim):
     def __abs__(self) -> Expression:
         return AbsoluteNode(self)
 
-    def __getitem__(self, key: Any) -> NoReturn:
-        raise InputError(f"single entries of {self} are not read; a 1×1 matrix is a scalar as it stands")
+    def __getitem__(self, key: Any) -> Expression:
+        """An entry, counted from 0."""
+        places = key if isinstance(key, tuple) else (key,)
+        if not 0 < len(places) <= 2 or any(isinstance(place, slice) for place in places):
+            raise InputError(f"an entry of {self} has one or two integer subscripts; slices are not read")
+        return build(MatrixNode, Str("element"), self, *map(as_size, places))
 
     __iter__ = None
 
@@ -141,7 +147,7 @@ class Expression(Derivable, Verbatim):
         except Unread:  # the check will say why
             sizes = t.MISFIT
         symbols = {term.data: symbol for symbol, term in translator.symbols.items()}
-        return tuple(symbols[size] if isinstance(size, str) else sympy.Integer(size) for size in sizes)
+        return tuple(sympy_size(size, symbols.__getitem__) for size in sizes)
 
     @property
     def rows(self) -> Any:
@@ -370,6 +376,35 @@ class TermNode(Expression):
         return t.make(op.name, tuple(map(translator.part, operands)), name.name or None, shape)
 
 
+class MatrixNode(Expression):
+    """An operation of linear algebra whose term depends on the shapes: its name, then its operands."""
+
+    __slots__ = ()
+
+    def subscripts(self) -> tuple[sympy.Basic, ...]:
+        return self.args[2:] if self.args[0].name in ("entry", "unit") else ()
+
+    def translated(self, translator: Translator) -> Term:
+        name, (first, *rest) = self.args[0].name, self.args[1:]
+        if name == "block":
+            cells = list(map(translator.part, rest))
+            return matrices.of_blocks([cells[k : k + first] for k in range(0, len(cells), int(first))])
+        whole = translator.part(first)
+        if name == "diag":
+            return matrices.diag(whole)
+        if whole.shape[0] == 1 != whole.shape[1] and (
+            name.endswith("norm") or (name in ("entry", "element") and len(rest) == 1)
+        ):
+            whole = t.transpose(whole)  # a row has the norms and the entries of a column
+        if name == "element":
+            return translator.from_zero(whole, rest)
+        if name == "spectral_norm" and whole.shape[1] == 1:
+            return t.norm(whole)
+        return t.operator(
+            name, whole, *(translator.subscripts(rest) if self.subscripts() else map(translator.part, rest))
+        )
+
+
 class _Display(Translator):
     """Shows a float as the decimal that it is, so that it does not pass for an exact fraction."""
 
@@ -424,7 +459,14 @@ def _joined(kind: Any, left: Any, right: Any) -> Any:
     return build(kind, *(left.args if type(left) is kind else (left,)), right)
 
 
+def sympy_size(size: t.Size, symbol: Callable[[str], Any]) -> sympy.Basic:
+    return sympy.Add(*(sympy.Mul(count, *map(symbol, names)) for count, names in summands(size)))
+
+
 def as_size(size: Any) -> sympy.Basic:
+    if type(size) in (SumNode, ProductNode, NegativeNode):
+        parts = list(map(as_size, size.args))
+        return -parts[0] if type(size) is NegativeNode else (sympy.Add if type(size) is SumNode else sympy.Mul)(*parts)
     return size.args[0] if isinstance(size, Leaf) else as_operand(size)
 
 

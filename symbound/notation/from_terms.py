@@ -101,7 +101,7 @@ class Builder:
         )
 
     def _size(self, size: Size) -> Any:
-        return self._letter(t.dimension(size)).args[0] if isinstance(size, str) else sympy.Integer(size)
+        return nodes.sympy_size(size, lambda name: self._letter(t.dimension(name)).args[0])
 
 
 _INFINITE = {t.INFINITY: sympy.oo, t.neg(t.INFINITY): -sympy.oo}

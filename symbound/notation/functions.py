@@ -13,6 +13,7 @@ from symbound.notation import expressions as nodes
 from symbound.notation.equations import Equality
 from symbound.notation.expressions import Expression, Leaf, Named, as_operand, as_size, build
 from symbound.notation.from_terms import Builder
+from symbound.notation.linear_algebra import induced_norm
 
 
 def written(expr: Any) -> Any:
@@ -79,9 +80,9 @@ def sqrt(radicand: Any) -> Expression:
     return build(nodes.RootNode, radicand)
 
 
-def norm(operand: Any) -> Expression:
-    """Euclid's norm of a vector, Frobenius's of a matrix."""
-    return build(nodes.NormNode, operand)
+def norm(operand: Any, order: Any = None) -> Expression:
+    """Euclid's norm of a vector, Frobenius's of a matrix. With the order 1, 2 or `oo`, that norm or the induced one."""
+    return build(nodes.NormNode, operand) if order is None else induced_norm(operand, order)
 
 
 def derivative(body: Any, variable: Any) -> Expression:

@@ -7,6 +7,7 @@ from operator import add
 from typing import Any
 
 import sympy
+from sympy.matrices.expressions.diagonal import DiagMatrix, DiagonalOf
 
 from symbound.errors import InputError, Unread
 from symbound.from_sympy import Converges, Translator
@@ -17,6 +18,7 @@ from symbound.notation.derivable import Derivable, stated
 from symbound.notation.expressions import Expression, Leaf, Named, as_operand
 from symbound.notation.from_terms import Builder, sympy_name
 from symbound.operators import RECORDS
+from symbound.operators.linear_algebra import RECORDS as MATRIX_OPERATORS
 from symbound.printing import misfit_message
 
 
@@ -138,6 +140,8 @@ def _converted(expr: Any) -> Any:
         return _OPERATIONS[expr.op](*_operands(expr, expr.op))
     if isinstance(expr, nodes.FunctionNode):
         return _call(expr, args[0].name, args[1:3], args[3:])
+    if isinstance(expr, nodes.MatrixNode):
+        return _of_matrices(expr, args[0].name, args[1:])
     if isinstance(expr, nodes.TermNode):
         return _other(expr)
     return _binder(expr)
@@ -171,6 +175,8 @@ def _other(expr: Any) -> Any:
     if op == "sum":
         body, *limits = (_scalar(ordinary(operand)) for operand in operands)
         return sympy.Sum(body, tuple(limits))
+    if op == "operator" and name in MATRIX_OPERATORS:
+        return _of_matrices(expr, name, operands)
     if op in t.THEORY_OPS and (twin := RECORDS[name].sympy):
         first, *rest = (_scalar(ordinary(operand)) for operand in operands)
         endless = [sympy.oo] * (len(rest) == 2 and t.SIGNATURES[name].counts)
@@ -181,6 +187,44 @@ def _other(expr: Any) -> Any:
         return _call(expr, name, sizes, operands)
     what = ", a member of a family of vectors or matrices" if op == "item" else ""
     raise _NoForm(f"SymPy has no ordinary form for {shown(expr)}{what}")
+
+
+def _of_matrices(expr: Any, name: str, operands: Any) -> Any:
+    values = list(map(ordinary, operands))
+    first, *rest = values
+    if name in ("block", "stack", "beside"):
+        width, cells = (int(first), rest) if name == "block" else (1 if name == "stack" else 2, values)
+        return _block_matrix([cells[k : k + width] for k in range(0, len(cells), width)])
+    if name in ("entry", "element") and _is_matrix(first):
+        places = [place - (name == "entry") for place in rest]
+        return first[tuple(places) if rest[1:] else (0, *places) if first.rows == 1 else (*places, 0)]
+    if name == "ones":
+        return sympy.OneMatrix(first.rows, 1)
+    if name == "unit":
+        return first[:, rest[0] - 1]
+    if name in ("diag", "diagonal") and _is_matrix(first):
+        return (DiagMatrix if 1 in first.shape else DiagonalOf)(first)
+    if name in ("kron", "hadamard") and all(map(_is_matrix, values)):
+        return (sympy.KroneckerProduct if name == "kron" else sympy.HadamardProduct)(*values)
+    raise _NoForm(f"SymPy has no ordinary form for {shown(expr)}")
+
+
+def _block_matrix(rows: list[list[Any]]) -> Any:
+    heights = [next((cell.rows for cell in row if _is_matrix(cell)), 1) for row in rows]
+    widths = [next((cell.cols for cell in column if _is_matrix(cell)), 1) for column in zip(*rows, strict=True)]
+
+    def as_block(cell: Any, *shape: Any) -> Any:
+        if _is_matrix(cell):
+            return cell
+        return sympy.ImmutableMatrix([cell]) if shape == (1, 1) else sympy.ZeroMatrix(*shape)
+
+    blocks = [
+        [as_block(cell, height, width) for cell, width in zip(row, widths, strict=True)]
+        for row, height in zip(rows, heights, strict=True)
+    ]
+    if all(isinstance(cell, sympy.MatrixBase) for row in blocks for cell in row):
+        return sympy.ImmutableMatrix.vstack(*(sympy.ImmutableMatrix.hstack(*row) for row in blocks))
+    return sympy.BlockMatrix(blocks)
 
 
 def _call(expr: Any, name: str, sizes: Any, operands: Any) -> Any:

@@ -29,7 +29,7 @@ RECORDS = {
     "hadamard": Record(r"□ \odot □", is_infix=True),
     "kron": Record(r"□ \otimes □", is_infix=True),
     "vec": Record(r"\operatorname{vec}(□)"),
-    "above": Record("[□; □]"),
+    "stack": Record("[□; □]"),
     "beside": Record("[□, □]"),
     "max_eigenvalue": Record(r"\lambda_{\max}(□)"),
     "min_eigenvalue": Record(r"\lambda_{\min}(□)"),
@@ -49,7 +49,7 @@ def cells(term: Term) -> list[list[Term]]:
             part = part.args[1]
         return [*found, part]
 
-    lines = listed(term, "above")
+    lines = listed(term, "stack")
     rows = [listed(line, "beside") for line in lines]
     is_grid = len({tuple(cell.shape[1] for cell in row) for row in rows}) == 1
     return rows if is_grid or len(set(map(len, rows))) == 1 else [[line] for line in lines]

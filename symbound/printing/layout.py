@@ -208,7 +208,7 @@ class Layout:
 
     def _operator(self, term: Term) -> Box:
         record = RECORDS[term.data]
-        if term.data in ("above", "beside"):
+        if term.data in ("stack", "beside"):
             return Table(tuple(tuple(map(self.box, line)) for line in cells(term)))
         latex, shown = record.shown(term)
         boxes = []

@@ -134,6 +134,8 @@ class Usage:
     def visit(self, node: Node, after: Node | None = None) -> None:
         if node.kind == "NAME":
             self._name(node, after)
+        elif node.kind == "NUMBER" and node.text == "1" and (below := node.script("SUB")) and len(below.inner) == 1:
+            self.sizes.update(size for size in script_usage(below).bare if core(size) in SIZE_LETTERS)
         elif node.kind == "ARRAY":
             for cell in (cell for row in cells_of(node) for cell in row):
                 self.add(script_usage(node.lexeme._replace(inner=cell)))
@@ -169,7 +171,8 @@ class Usage:
         self.subscripted.update((name.base, letter) for letter in letters)
         if name.subscript and (len(name.subscript.inner) == 1 or len(split(name.subscript.inner, "SEPARATOR")) > 1):
             self.listed.add((name.base, len(split(name.subscript.inner, "SEPARATOR"))))
-        if node.text in IDENTITIES and name.subscript:
+        is_ones = node.text == r"\mathbf{1}" and name.subscript and len(name.subscript.inner) == 1
+        if (node.text in IDENTITIES or is_ones) and name.subscript:
             self.sizes.update(size for size in script_usage(name.subscript).bare if core(size) in SIZE_LETTERS)
 
     def _script(self, node: Node, script: Lexeme) -> None:

@@ -77,9 +77,9 @@ def test_a_relation_becomes_facts(relation, facts):
         (sympy.besselj(0, x), "besselj"),
         (sympy.I * x, "ImaginaryUnit"),
         (x + sympy.oo, "Infinity"),
-        (sympy.HadamardProduct(A, B), "HadamardProduct"),
+        (sympy.HadamardPower(A, 2), "HadamardPower"),
         (sympy.log(A), "scalar only"),
-        (A[0, 0], "single entries"),
+        (A[sympy.Symbol("k"), 0], "counts from 0"),
         (Symbol("z", complex=True), "z is not real"),
         (Symbol("z", imaginary=True), "z is not real"),
         (Symbol("X", commutative=False), "X is noncommutative"),
@@ -87,7 +87,7 @@ def test_a_relation_becomes_facts(relation, facts):
         (x + Symbol("x", positive=True), "two symbols have the name x"),
         (Symbol("eta") + Symbol("η"), r"two symbols have the name \\eta"),
         (Trace(A) + Trace(MatrixSymbol("A", n, n)), "two symbols have the name A"),
-        (MatrixSymbol("M", n + 1, n), r"size n \+ 1"),
+        (MatrixSymbol("M", n - 1, n), "size n - 1"),
         (sympy.Integral(x, x), "both its limits"),
         (sympy.Derivative(d * Trace(A), d), "d is no free real symbol"),
         (sympy.Derivative(x, (x, 10**9)), "order"),
@@ -209,5 +209,4 @@ def test_a_sum_over_some_entries_is_not_taken_for_a_product():
         Sum(v[k, 0] * w[k, 0], (k, 0, d - 2)),
         Sum(v[k, 0], (k, 0, d - 1)),
     ):
-        with pytest.raises(Unread, match="single entries"):
-            Translator().term(expr)
+        assert Translator().term(expr).op == "sum"

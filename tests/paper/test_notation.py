@@ -132,8 +132,3 @@ def test_a_float_does_not_pass_for_a_fraction():
 
 def test_pythons_sum_adds_no_scalar_zero_to_a_matrix():
     assert term(sum([A, C])) is t.add(tA, tC)
-
-
-def test_an_entry_is_refused_with_a_message():
-    with pytest.raises(InputError, match="single entries of A"):
-        A[0, 0]

@@ -118,12 +118,19 @@ def _inner_product(r: Resolver, node: Node) -> Draft:
     )
 
 
+def _is_frobenius(r: Resolver, norm: Node) -> bool:
+    """A bare norm of a matrix is the spectral one, but what is false only for that raises no alarm."""
+    if r.in_hypotheses:
+        r.doubts["which norm of a matrix is meant"] = ""
+    return r.choices.takes_second(_WHICH_NORM, norm.lexeme, leans=True)
+
+
 def _norm(r: Resolver, node: Node) -> Draft:
     operand, subscript = r.expression(node.children[0]), node.script("SUB")
     scripts = node.without(subscript).scripts
     kind = spell(subscript.inner) if subscript else ""
     if subscript is None:  # only its shape will tell whether there is a choice
-        is_frobenius = partial(r.choices.takes_second, _WHICH_NORM, node.lexeme, leans=True)
+        is_frobenius = partial(_is_frobenius, r, node)
         return r.raised(Draft("norm", operand, data=is_frobenius, place=node.lexeme), scripts)
     if kind in ("2", r"\ell_{2}", *linear_algebra.SPECTRAL, *FROBENIUS):
         return r.raised(Draft("norm", operand, data="F" if kind in FROBENIUS else None, place=node.lexeme), scripts)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from symbound.elaborate.draft import Draft, Value, known, parts
 from symbound.elaborate.factors import Run
-from symbound.elaborate.notation import calls, letters, partial_by_argument
+from symbound.elaborate.notation import calls, entries, letters, partial_by_argument
 from symbound.elaborate.notation.binders import BINDING, Binding
 from symbound.elaborate.notation.defined_functions import PARAMETER, defined_call
 from symbound.elaborate.notation.jacobians import JACOBIAN
@@ -170,7 +170,9 @@ def _differentiated(body: Draft, variables: list[Draft], place: Lexeme) -> Draft
             # By σ², through the chain rule.
             rate = Draft("diff", body, variable.args[0], place=place)
             body = Draft("div", rate, known(t.mul(t.TWO, base)), place=place)
-        else:  # by an entry, for instance: nothing is known of it
+        elif is_closed and (partial := entries.partial_by(body, variable)):
+            body = partial
+        else:  # nothing is known of it
             name = Template(rf"\frac{{\partial \left[{HOLE}\right]}}{{\partial {HOLE}}}", DERIVATIVE)
             moving = [part for part in parts(variable) if part.op in ("unknown", PARAMETER) or _symbol(part)]
             operand, value = Draft(BINDING, body, *moving, data=Binding()), Value(name, f"{name} {place.span.first}")

@@ -7,12 +7,13 @@ from __future__ import annotations
 
 from functools import partial
 
-from symbound.elaborate.draft import Draft, Meaning, Value, known
+from symbound.elaborate.builder import Builder
+from symbound.elaborate.draft import Construct, Draft, Meaning, Value, known
 from symbound.elaborate.resolver import Resolver
 from symbound.kernel import sizes
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Shape, Term
-from symbound.kernel.theories.entries import ones, unit
+from symbound.kernel.theories.entries import ones, picked, unit
 from symbound.syntax.lexemes import Lexeme, spell, split, unread
 
 MAX_NAMED = 12  # a sum up to a larger number is not taken to run over the entries of a vector in R^d
@@ -24,14 +25,18 @@ def with_places(r: Resolver, draft: Draft, whole: Draft, places: list[Draft] | N
     if not places or len(places) > 2 or any(place.op == "zero" for place in places):
         return draft
     ranges = tuple(r.limits.get(lexeme.text) for lexeme in subscript.inner if lexeme.kind == "NAME")
-    is_pair = len(places) == 2 or spell(subscript.inner).isdigit() and len(spell(subscript.inner)) == 2
-    value = draft.data._replace(
-        meaning=Meaning(partial(_entry, subscript, ranges), 1 + len(places), is_scalar=is_pair),
-        is_general=draft.data.is_general and not is_pair and whole.op in ("term", "unknown"),
-    )
-    if whole.op == "term" and whole.data.shape[1] == 1:
-        value = value._replace(is_general=False)
+    is_pair = len(places) == 2 or (spell(subscript.inner).isdigit() and len(spell(subscript.inner)) == 2)
+    extents = tuple(_extent(r, limits) for limits in ranges) if len(ranges) == len(places) else ()
+    meaning = Meaning(partial(_entry, subscript, ranges), 1 + len(places), is_scalar=is_pair, extents=extents)
+    is_of_column = whole.op == "term" and whole.data.shape[1] == 1
+    is_general = draft.data.is_general and whole.op in ("term", "unknown") and not (is_pair or is_of_column)
+    value = draft.data._replace(meaning=meaning, is_general=is_general)
     return Draft(draft.op, *draft.args, whole, *places, data=value, place=draft.place)
+
+
+def _extent(r: Resolver, limits: tuple[str, str] | None) -> t.Size | None:
+    """The size over which a sum runs, if it runs over the whole of one."""
+    return limits[1] if limits and limits[0] == "1" and limits[1] in r.usage.sizes - r.usage.indices else None
 
 
 def _entry(
@@ -103,3 +108,31 @@ def _ones(shape: Shape) -> Term | None:
 
 
 ONES = Meaning(_ones)
+
+
+def partial_by(body: Draft, variable: Draft) -> Draft | None:
+    """The derivative by an entry of a declared letter, with its other entries held fixed."""
+    meaning = variable.data.meaning if variable.op == "apply" else None
+    whole = variable.args[-meaning.count] if meaning and meaning.count > 1 else variable
+    if whole.op != "term" or whole.data.op != "symbol":
+        return None
+    return Draft(_PARTIAL, body, variable, place=variable.place)
+
+
+def _partial(builder: Builder, draft: Draft, body: Term, entry: Term) -> Term:
+    if t.kind(entry) != "entry" or entry.args[0].op != "symbol":
+        raise draft.unread("a derivative is read by a symbol or by one of its entries")
+    whole, *places = entry.args
+    if body.shape == SCALAR:
+        return t.operator("entry", builder.derivative(draft, body, whole), *places)
+    # One entry after another, so that each derivative is by the letter itself and sees what is tied to it.
+    i = t.fresh(t.index(""), body, entry)
+    j = t.fresh(i, body, entry, i)
+    rate = builder.derivative(draft, picked(body, i, j), whole)
+    result = t.mul(t.operator("entry", rate, *places), unit(body.shape[0], i), t.transpose(unit(body.shape[1], j)))
+    for index, size in zip((i, j), body.shape, strict=True):
+        result = result if size == 1 else t.total(result, index, t.ONE, t.dimension(size))
+    return result
+
+
+_PARTIAL = Construct(_partial)

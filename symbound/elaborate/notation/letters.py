@@ -67,6 +67,8 @@ def _place_of_unit(r: Resolver, node: Node, name: Name) -> Draft | None:
     if not is_plain or (name.base, 1) in (*context.families, *context.defined_families):
         return None
     places = subscripts(r, name.subscript)
+    if places and name.subscript.inner[0].kind == "NAME" and name.subscript.inner[0].text not in "ij":
+        r.doubts[name.text] = ""
     return places[0] if places else None
 
 
@@ -243,11 +245,19 @@ def _member(r: Resolver, node: Node, name: Name) -> Draft | None:
     if places and is_family:
         _require_range(r, name)
         key = name.base + "_{" + ",".join("ijkl"[: len(places)]) + "}"
-        return Draft("item", *places, data=Value(name.base, key, is_general=is_capital(name.base) and len(places) < 2))
-    if varying:
+        member = Draft(
+            "item", *places, data=Value(name.base, key, is_general=is_capital(name.base) and len(places) < 2)
+        )
+    elif varying:
         key = Template(node.text + text)
-        return Draft("apply", *varying, data=Value(key, key, is_general=is_capital(core(node.text))), place=node.lexeme)
-    return None
+        value = Value(key, key, is_general=is_capital(core(node.text)))
+        member = Draft("apply", *varying, data=value, place=node.lexeme)
+    else:
+        return None
+    # Where a formula holds an undeclared x as well, x_i may be its entry.
+    if name.subscript and name.base in r.usage.bare and not (whole or r.in_hypotheses or context.knows(name.base)):
+        return entries.with_places(r, member, r.named_value(name.base, node.lexeme), places, name.subscript)
+    return member
 
 
 def _defined_member(builder: Builder, draft: Draft, body: Term, *places: Term) -> Term:

@@ -14,8 +14,8 @@ from ..theory import Theory
 from .entries import ones, units
 
 
-def above(A: Term, B: Term) -> Term:
-    return operator("above", A, B)
+def stack(A: Term, B: Term) -> Term:
+    return operator("stack", A, B)
 
 
 def beside(A: Term, B: Term) -> Term:
@@ -24,12 +24,12 @@ def beside(A: Term, B: Term) -> Term:
 
 def block(*rows: Sequence[Term]) -> Term:
     lines = [reduce(lambda rest, first: beside(first, rest), row[::-1]) for row in rows]
-    return reduce(lambda rest, first: above(first, rest), lines[::-1])
+    return reduce(lambda rest, first: stack(first, rest), lines[::-1])
 
 
 def selectors(n: Size, m: Size) -> tuple[Term, Term]:
     """The first n columns of an identity, and the other m."""
-    return above(identity(n), zero((m, n))), above(zero((n, m)), identity(m))
+    return stack(identity(n), zero((m, n))), stack(zero((n, m)), identity(m))
 
 
 def _stacked(*shapes: Shape) -> Shape:
@@ -39,16 +39,16 @@ def _stacked(*shapes: Shape) -> Shape:
     return MISFIT
 
 
-def above_split(A: Term, B: Term) -> list[Fact]:
+def stack_split(A: Term, B: Term) -> list[Fact]:
     top, bottom = selectors(A.shape[0], B.shape[0])
-    return [eq(above(A, B), add(mul(top, A), mul(bottom, B)))]
+    return [eq(stack(A, B), add(mul(top, A), mul(bottom, B)))]
 
 
 def selectors_complete(x: Term, y: Term) -> list[Fact]:
-    return [eq(eye(above(x, y)), add(*(mul(E, T(E)) for E in selectors(x.shape[0], y.shape[0]))))]
+    return [eq(eye(stack(x, y)), add(*(mul(E, T(E)) for E in selectors(x.shape[0], y.shape[0]))))]
 
 
-def above_by_rows(_: Algebra, term: Term) -> list[Fact]:
+def stack_by_rows(_: Algebra, term: Term) -> list[Fact]:
     rows = [mul(T(e), part) for part in term.args for e in units(part.shape[0])]
     return [eq(term, add(*map(mul, units(term.shape[0]), rows)))]
 
@@ -57,18 +57,18 @@ THEORY = Theory(
     {
         name: Signature(shape, derivative=lambda term, rate: with_args(term, *map(rate, term.args)), is_exact=True)
         for name, shape in (
-            ("above", lambda *args: _stacked(*(arg.shape for arg in args))),
+            ("stack", lambda *args: _stacked(*(arg.shape for arg in args))),
             ("beside", lambda *args: _stacked(*(arg.shape[::-1] for arg in args))[::-1]),
         )
     },
     {
-        "beside_eq": Rule("kn km", lambda A, B: [eq(beside(A, B), T(above(T(A), T(B))))]),
-        "above_split": Rule("nk mk", above_split),
-        "above_mul": Rule(
-            "nk mk nl ml", lambda A, B, C, D: [eq(mul(T(above(A, B)), above(C, D)), add(mul(T(A), C), mul(T(B), D)))]
+        "beside_eq": Rule("kn km", lambda A, B: [eq(beside(A, B), T(stack(T(A), T(B))))]),
+        "stack_split": Rule("nk mk", stack_split),
+        "stack_mul": Rule(
+            "nk mk nl ml", lambda A, B, C, D: [eq(mul(T(stack(A, B)), stack(C, D)), add(mul(T(A), C), mul(T(B), D)))]
         ),
-        "above_ones": Rule(
-            "n1 m1", lambda x, y: [eq(ones(above(x, y).shape[0]), above(ones(x.shape[0]), ones(y.shape[0])))]
+        "stack_ones": Rule(
+            "n1 m1", lambda x, y: [eq(ones(stack(x, y).shape[0]), stack(ones(x.shape[0]), ones(y.shape[0])))]
         ),
         "selectors_complete": Rule("n1 m1", selectors_complete),
         "det_block": Rule(
@@ -82,5 +82,5 @@ THEORY = Theory(
             "nn nm mm", lambda A, B, D: [eq(det(block([A, B], [zero(B.shape[::-1]), D])), mul(det(A), det(D)))]
         ),
     },
-    {"above_by_rows": Law(("above",), above_by_rows, evaluates=False)},
+    {"stack_by_rows": Law(("stack",), stack_by_rows, evaluates=False)},
 )

@@ -11,6 +11,7 @@ from typing import Any
 from symbound.errors import InputError
 from symbound.kernel import terms as t
 from symbound.kernel.terms import ONE, SCALAR, Fact, Size, Term
+from symbound.numerics.compiler import linear_algebra
 from symbound.numerics.compiler.batching import Batch, NotBatched
 from symbound.numerics.compiler.graph import BROADCASTING, Block, Graph, Kind, Node, captured, in_order, is_arithmetic
 from symbound.numerics.compiler.principal_powers import as_congruence
@@ -81,6 +82,8 @@ class Lowering:
     def value(self, term: Term) -> Node:
         if term.op in t.THEORY_OPS and (formula := RECORDS[term.data].formula):
             return self.value(formula(*term.args))
+        if term not in self.known and term.op == "operator" and term.data in linear_algebra.OPERATORS:
+            self.known[term] = linear_algebra.lowered(self, term)
         if term not in self.known:
             self.known[term] = self._scalar(term) if term.shape == SCALAR else self._matrix(term)
         return self.known[term]

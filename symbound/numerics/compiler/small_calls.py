@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from symbound.kernel.sizes import is_name
 from symbound.kernel.terms import SCALAR, Size, Term
 from symbound.numerics.compiler.error_bounds import Logarithmic, Range, Value, Writer
 from symbound.numerics.compiler.graph import Block, Node, in_order, is_arithmetic
@@ -108,6 +109,8 @@ class Translator:
             self.lines.append(line)
 
     def match(self, size: Size, length: str) -> str:
+        if isinstance(size, str) and not is_name(size):
+            raise NotCovered
         expected = str(size) if isinstance(size, int) else self.sizes.setdefault(size, length)
         self.require(f"{length} == {expected}" * (length != expected))
         return expected

@@ -13,6 +13,7 @@ from symbound.derivation import Chain, Derivation, Result
 from symbound.errors import InputError
 from symbound.from_sympy import Translator
 from symbound.kernel import terms as t
+from symbound.kernel.sizes import names as size_names
 from symbound.kernel.terms import Fact, Term
 from symbound.numerics.compiler.theorems import right_side
 from symbound.printing import fact_text, misfit_message, name_text, term_latex
@@ -198,4 +199,4 @@ def _label(name: Any, letter: Term | None) -> str:
 
 def sizes_in(*roots: Term) -> list[str]:
     found = [size for part in t.subterms(*roots) for size in (part.shape if part.op != "dimension" else [part.data])]
-    return list(dict.fromkeys(size for size in found if isinstance(size, str)))
+    return size_names(*found)

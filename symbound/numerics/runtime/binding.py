@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from math import prod
 from typing import Any
 
 import numpy as np
 import sympy
 
 from symbound.errors import InputError
-from symbound.kernel.terms import SCALAR, Size, Term
+from symbound.kernel.sizes import is_name, names, summands
+from symbound.kernel.terms import SCALAR, Size, Term, dimension
 from symbound.numerics import inputs
 from symbound.numerics.compiler.program import Program
 from symbound.numerics.compiler.statement import Argument
@@ -18,7 +21,7 @@ from symbound.numerics.failures import Failure, require_room
 from symbound.numerics.matrices.basic import Arithmetic, Matrix
 from symbound.numerics.runtime.families import Family
 from symbound.numerics.structured import Structured, read_matrix
-from symbound.printing import name_text
+from symbound.printing import name_text, term_text
 
 
 def flattened(args: Sequence[Any], values: Sequence[Any]) -> Iterator[Any]:
@@ -52,14 +55,37 @@ class Binding:
             try:
                 self._bind(term, value, argument.is_matrix_symbol)
             except Failure as failure:
-                names = (*failure.others, argument.name)
-                raise failure.at(f"the argument {name_text(argument.name)}", names) from None
-        sizes = {size: length for size, (length, _) in self._sizes.items()}
+                involved = (*failure.others, argument.name)
+                raise failure.at(f"the argument {name_text(argument.name)}", involved) from None
+        sizes = self._solved_sizes()
         for place, axes in self._families:
             entries = self.parameters[place]
             firsts = [axis.first(length, sizes) for axis, length in zip(axes, entries.shape, strict=False)]
             self.parameters[place] = Family(entries, firsts)
         self.parameters += [sizes[size] for size in program.sizes]
+
+    def _solved_sizes(self) -> dict[str, int]:
+        """A length of n + m must agree with n and m, and gives one of them if the other is known."""
+        sizes = {size: length for size, (length, _) in self._sizes.items()}
+        waiting = [size for size in sizes if not is_name(size)]
+        while waiting:
+            size = min(waiting, key=lambda size: len(set(names(size)) - set(sizes)))
+            waiting.remove(size)
+            (length, source), unknown = self._sizes[size], [name for name in names(size) if name not in sizes]
+
+            def value(guess: int, size: str = size) -> int:
+                return sum(
+                    count * prod(sizes.get(name, guess) for name in factors) for count, factors in summands(size)
+                )
+
+            guess = bisect_left(range(length + 1), length, lo=1, key=value)
+            if len(unknown) > 1 or value(guess) != length:
+                cause = "its parts are not the sizes of other arguments" if unknown[1:] else f"it has {length} there"
+                known = "".join(f", {name_text(name)} = {sizes[name]}" for name in names(size) if name in sizes)
+                failure = Failure("shape", f"it must have the size {term_text(dimension(size))}{known}, but {cause}")
+                raise failure.at(f"the argument {name_text(source)}", (source,))
+            sizes.update(dict.fromkeys(unknown, guess))
+        return sizes
 
     def _bind(self, term: Term, value: Any, is_matrix_symbol: bool) -> None:
         if term.op == "dimension":
@@ -96,8 +122,8 @@ class Binding:
                 (size, "") if isinstance(size, int) else self._sizes.setdefault(size, (length, self._name))
             )
             if length != expected:
-                stated = "×".join(name_text(str(size)) for size in sizes)
-                origin = f", with {name_text(str(size))} = {expected} from {name_text(source)}" * (
+                stated = "×".join(term_text(dimension(size)) for size in sizes)
+                origin = f", with {term_text(dimension(size))} = {expected} from {name_text(source)}" * (
                     source not in ("", self._name)
                 )
                 failure = Failure("shape", f"it is {'×'.join(map(str, shape))}, and must be {stated}{origin}")

@@ -19,6 +19,7 @@ from symbound.numerics.matrices import algebra, equations
 from symbound.numerics.matrices.basic import Arithmetic, Dense, Diag, Matrix, Scalar
 from symbound.numerics.runtime.accurate import doubt
 from symbound.numerics.runtime.families import Family
+from symbound.numerics.runtime.linear_algebra import LinearAlgebra
 
 TOLERANCE = 10**6  # an equation among the hypotheses holds to one part in this many, as float32 data can
 CHUNK = 2**16
@@ -28,6 +29,7 @@ BATCH_BYTES = 2**23  # of the vectors that a sum takes at once
 def namespace(arithmetic: Arithmetic, watched_entries: float = 0) -> dict[str, Any]:
     runtime = Runtime(arithmetic, watched_entries)
     own = {name: getattr(runtime, name) for name in vars(Runtime) if not name.startswith("_")}
+    own |= {name: getattr(LinearAlgebra(arithmetic), name) for name in vars(LinearAlgebra) if not name.startswith("_")}
     return {name: getattr(arithmetic, name) for name in ("number", "pi", *NUMBER_FUNCTIONS)} | own
 
 

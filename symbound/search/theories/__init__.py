@@ -65,7 +65,7 @@ def of_atom(hook: str, ws: Workspace, atom: int, *more: Any) -> Iterator[Node]:
 
 BY_ENTRIES = (
     "entry",
-    "above",
+    "stack",
     "beside",
     *(kind for kind, all_hooks in _HOOKS.items() if any(h.vanishes for h in all_hooks)),
 )

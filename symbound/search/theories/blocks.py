@@ -23,24 +23,24 @@ Blocks = tuple[Term, Term, Term, Term]
 
 def _family(term: Term) -> tuple[Term, Term] | None:
     """The two selectors of which this is one."""
-    if t.kind(term) != "above":
+    if t.kind(term) != "stack":
         return None
     pair = selectors(term.args[0].shape[0], term.args[1].shape[0])
     return pair if term in pair else None
 
 
-def _above(ws: Workspace, term: Term) -> Node | None:
+def _stack(ws: Workspace, term: Term) -> Node | None:
     if isinstance(term.shape[0], int) and term.shape[0] <= MAX_LISTED:
-        return ws.derive("above_by_rows", [term])
-    return None if _family(term) else ws.derive("above_split", term.args)
+        return ws.derive("stack_by_rows", [term])
+    return None if _family(term) else ws.derive("stack_split", term.args)
 
 
 def _pair(ws: Workspace, _: Term, left: Term, right: Term) -> Node | None:
     if left.op == "transpose" and (family := _family(bare(left))):
         if right in family:
-            return ws.derive("above_mul", [*bare(left).args, *right.args])
+            return ws.derive("stack_mul", [*bare(left).args, *right.args])
         if t.kind(right) == "ones":
-            law = ws.derive("above_ones", [t.zero((E.shape[1], 1)) for E in family])
+            law = ws.derive("stack_ones", [t.zero((E.shape[1], 1)) for E in family])
             return ws.equation(
                 t.mul(left, right), t.mul(left, law.right), (left.shape[0], 1), [lambda holes: t.mul(left, holes(law))]
             )
@@ -51,7 +51,7 @@ def _pair(ws: Workspace, _: Term, left: Term, right: Term) -> Node | None:
 
 def _cut(ws: Workspace, poly: Poly, size: Size) -> tuple[Term, Term] | None:
     """The selectors that a normal form holds for this size."""
-    letters = (ws.atom_term(atom) for atom in ws.atoms_in(poly) if ws.atoms[atom].data == "above")
+    letters = (ws.atom_term(atom) for atom in ws.atoms_in(poly) if ws.atoms[atom].data == "stack")
     return next((family for letter in letters if letter.shape[0] == size and (family := _family(letter))), None)
 
 
@@ -66,7 +66,7 @@ def _blocks(ws: Workspace, matrix: Term, family: tuple[Term, Term]) -> Blocks:
 
 def _determinant(ws: Workspace, term: Term) -> Node | None:
     [matrix], poly = term.args, ws.normal(term.args[0])
-    if not any(ws.atoms[atom].data in ("above", "beside") for atom in ws.atoms_in(poly)):
+    if not any(ws.atoms[atom].data in ("stack", "beside") for atom in ws.atoms_in(poly)):
         return None
     if (node := congruent(ws, t.det, poly, matrix.shape)) or not (family := _cut(ws, poly, matrix.shape[0])):
         return node
@@ -89,7 +89,7 @@ def _determinant(ws: Workspace, term: Term) -> Node | None:
 
 def _inverse(ws: Workspace, term: Term) -> Node | None:
     [matrix], poly = term.args, ws.normal(term.args[0])
-    if not any(ws.atoms[atom].data in ("above", "beside") for atom in ws.atoms_in(poly)):
+    if not any(ws.atoms[atom].data in ("stack", "beside") for atom in ws.atoms_in(poly)):
         return None
     if (node := congruent(ws, t.inv, poly, matrix.shape)) or not (family := _cut(ws, poly, matrix.shape[0])):
         return node
@@ -105,7 +105,7 @@ def _inverse(ws: Workspace, term: Term) -> Node | None:
 
 
 def _pickers(ws: Workspace, poly: Poly, size: Size) -> list[Term]:
-    if not any(ws.atoms[atom].data in ("above", "unit") for atom in ws.atoms_in(poly)):
+    if not any(ws.atoms[atom].data in ("stack", "unit") for atom in ws.atoms_in(poly)):
         return []
     return units(size) if is_listed(ws, size) else list(_cut(ws, poly, size) or ())
 
@@ -166,7 +166,7 @@ def _consequences(ws: Workspace, _: Term, node: Node) -> Iterator[Node | None]:
 
 
 HOOKS = {
-    "above": Hooks(step=_above, pair=_pair, bounds=_by_elimination, consequences=_consequences),
+    "stack": Hooks(step=_stack, pair=_pair, bounds=_by_elimination, consequences=_consequences),
     "beside": Hooks(step=lambda ws, term: ws.derive("beside_eq", term.args), consequences=_consequences),
     "unit": Hooks(bounds=_by_elimination),
     "det": Hooks(expansion=_determinant),

@@ -21,7 +21,7 @@ from .linear_maps import bare, flipped, inverted_by, learn, spread
 
 MAX_INVERTED = 4
 _ENTRYWISE = ("diag", "diagonal", "hadamard")
-_BY_PLACE = ("entry", "unit", "above", "beside")
+_BY_PLACE = ("entry", "unit", "stack", "beside")
 
 
 def is_listed(ws: Workspace, size: Size) -> bool:

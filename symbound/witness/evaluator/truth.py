@@ -19,6 +19,7 @@ from .tangents import INFINITE
 PRECISIONS = (192, 4096)  # in bits
 MAX_WORK = 200_000
 MAX_INSTANCES = 1000
+MAX_ENTRIES = 4  # the size up to which a hypothesis on each entry is checked
 
 
 def refutes(point: Point, claim: Fact, hypotheses: Sequence[Fact]) -> bool:
@@ -166,9 +167,33 @@ def instances(hypothesis: Fact, period: int) -> tuple[Fact, ...] | None:
 
     if not indices:
         return (hypothesis,)
+    if by_entries := _entry_by_entry(hypothesis, indices):
+        return by_entries
     relation, left, right = hypothesis
     if period ** len(indices) > MAX_INSTANCES or not repeats(left) or not repeats(right):
         return None
     numbers = [t.number(k) for k in range(1, period + 1)]
     cases = [dict(zip(indices, case, strict=True)) for case in product(numbers, repeat=len(indices))]
     return tuple(Fact(relation, t.substitute(left, case), t.substitute(right, case)) for case in cases)
+
+
+def _entry_by_entry(hypothesis: Fact, indices: list[Term]) -> tuple[Fact, ...]:
+    """For indices that only pick entries: the sizes are small, and it holds at each place, the last one repeated."""
+    sizes: dict[Term, set[t.Size]] = {index: set() for index in indices}
+    for part in t.subterms(*hypothesis[1:]):
+        for position, index in enumerate(part.args):
+            if index in sizes:
+                sizes[index].add(part.args[0].shape[position - 1] if t.kind(part) == "entry" and position else 0)
+    if len(indices) > 2 or any(len(found) != 1 or 0 in found for found in sizes.values()):
+        return ()
+    if any(index.op != "index" or index in hypothesis[1:] for index in indices):
+        return ()
+
+    def least(k: int, last: Term) -> Term:
+        return t.div(t.sub(t.add(t.number(k), last), t.absolute(t.sub(t.number(k), last))), t.TWO) if k > 1 else t.ONE
+
+    ends = [t.dimension(size) for [size] in sizes.values()]
+    cases = product(*([least(k + 1, last) for k in range(MAX_ENTRIES)] for last in ends))
+    places = [dict(zip(indices, case, strict=True)) for case in cases]
+    each = (Fact(hypothesis.relation, *(t.substitute(side, at) for side in hypothesis[1:])) for at in places)
+    return *(Fact("<=", last, t.number(MAX_ENTRIES)) for last in ends), *each

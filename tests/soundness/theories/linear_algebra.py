@@ -1,7 +1,7 @@
 from soundness.forgeries import NOT_DEFINED, forged, identity, one_law, step
 
-PAIR, SQUARE = "above(a, b)", "above(beside(a, b), beside(c, a*b))"
-SYMMETRIC = "above(beside(a, b), beside(b, c))"
+PAIR, SQUARE = "stack(a, b)", "stack(beside(a, b), beside(c, a*b))"
+SYMMETRIC = "stack(beside(a, b), beside(b, c))"
 
 RIGHT = {
     "entry_eq": [("", "entry(A*B, 1, d)"), ("d >= 2", "entry(A*x, 2)")],
@@ -15,7 +15,7 @@ RIGHT = {
     "unit_orthogonal": [("d >= 2", "unit(I, 1)", "d")],
     "units_complete": [("", "identity3")],
     "det_expansion": [("", f"det({SQUARE})"), ("", f"det(kron({SQUARE}, {SYMMETRIC}) + kron({SYMMETRIC}, {SQUARE}))")],
-    "above_by_rows": [("", f"above({SQUARE}, {PAIR}.T)"), ("", "above(x.T, y.T)")],
+    "stack_by_rows": [("", f"stack({SQUARE}, {PAIR}.T)"), ("", "stack(x.T, y.T)")],
     "kron_by_blocks": [("", f"kron({SQUARE}, X)"), ("", f"kron({PAIR}.T, x)")],
     "vec_by_columns": [("", "vec(beside(x, y))")],
     "one_norm_le": [("", "one_norm(X)", "n*norm(X)")],

@@ -67,7 +67,7 @@ def _joined(scope: Values, term: Term) -> Value:
 
     rows, columns = scope.point.shape(term.args[0].shape)
     return x.plus(
-        placed(term.args[0], 0, 0), placed(term.args[1], *((rows, 0) if term.data == "above" else (0, columns)))
+        placed(term.args[0], 0, 0), placed(term.args[1], *((rows, 0) if term.data == "stack" else (0, columns)))
     )
 
 
@@ -117,7 +117,7 @@ MEANINGS = {
     "kron": Meaning(
         _bilinear(lambda a, b, i, j: a[i // b.nrows(), j // b.ncols()] * b[i % b.nrows(), j % b.ncols()]), _leibniz
     ),
-    **dict.fromkeys(("above", "beside"), Meaning(_joined, lambda term, d: t.with_args(term, *map(d, term.args)))),
+    **dict.fromkeys(("stack", "beside"), Meaning(_joined, lambda term, d: t.with_args(term, *map(d, term.args)))),
     "max_eigenvalue": _of_matrix(_largest_eigenvalue),
     "min_eigenvalue": _of_matrix(lambda scope, a: -_largest_eigenvalue(scope, -a)),
     "spectral_norm": _of_matrix(_spectral_norm),
