@@ -48,6 +48,7 @@ class Context:
     sets: dict[str, Size] = field(default_factory=dict)  # Θ = R^d
     distributions: dict[str, Node] = field(default_factory=dict)  # Q = N(0, Σ), as its brackets
     dependence: Dependence = field(default_factory=Dependence)
+    reals: set[str] = field(default_factory=set)  # the letters that are declared as numbers, and so are no events
     drawn: set[str] = field(default_factory=set)  # the letters that are given a law
     unsigned: set[Term] = field(default_factory=set)  # given as > 0 or ≥ 0
     constrained: set[str] = field(default_factory=set)  # the families of which more than the shape is given

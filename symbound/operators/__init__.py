@@ -7,6 +7,7 @@ from .record import Record
 NAMES = (
     "error_function",
     "extrema",
+    "events",
     "gamma",
     "intervals",
     "limits",

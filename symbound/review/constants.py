@@ -32,6 +32,10 @@ def _outside(term: Term) -> set[Term]:
     return found
 
 
+def _meaning(term: Term) -> Term:
+    return _meaning(term.args[0]) if term.op == "named" else term
+
+
 def _values(letters: Iterable[Term]) -> set[Term]:
     return {letter for letter in letters if letter.op != "apply"}
 
@@ -79,14 +83,15 @@ class _Roles:
         return _values(_outside(mean.args[0])) - self.stated
 
     def _follow(self, equations: list[Fact]) -> None:
-        """What equals something random is not constant."""
+        """What equals something random is not constant, but for the a of 𝔼[X | Y] = a."""
         for _ in equations:
             before = len(self.random), len(self.doubtful)
-            for side, other in (pair for fact in equations for pair in (fact[1:], fact[:0:-1])):
-                own, others = _values(_outside(side)), _outside(other)
-                if not own & self.random and others & (self.random | self.doubtful):
-                    is_alone = side.op in ("symbol", "item") and others & self.random
-                    (self.random if is_alone else self.doubtful).update(own)
+            for _, left, right in equations:
+                for side, other in [(left, right), *[(right, left)] * (t.kind(_meaning(left)) != "mean")]:
+                    own, others = _values(_outside(side)), _outside(other)
+                    if not own & self.random and others & (self.random | self.doubtful):
+                        is_defined = side is left and side.op in ("symbol", "item") and others & self.random
+                        (self.random if is_defined else self.doubtful).update(own)
             if before == (len(self.random), len(self.doubtful)):
                 return
 

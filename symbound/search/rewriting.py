@@ -15,7 +15,7 @@ from symbound.kernel.terms import SCALAR, Shape, Term
 from . import binders, functions, matrices, theories
 from .factoring import factor, multiplied
 from .forms import Factor, by_word, common_scalars, raised, ratio, single
-from .theories.chance.knowledge import is_constant_letter
+from .theories.chance.knowledge import is_kept
 from .words import Words
 from .workspace import Holes, Node, Part, Reduction, Workspace, itself
 
@@ -284,7 +284,7 @@ class Rewriter:
             rest = minus(node.poly, own)
             if own and atom not in ws.all_inside(rest) | ws.all_inside(coefficient):
                 rank = _PREFERENCE[kind] + 4 * (constant(coefficient) is None and kind not in t.BINDERS)
-                rank += 8 * is_constant_letter(ws, atom) - 2 * (entry[:2] == ("operator", "mean"))
+                rank += 8 * is_kept(ws, atom) - 2 * (entry[:2] == ("operator", "mean"))
                 options.append(((rank, -atom), coefficient, rest))
         for (*_, negated_atom), coefficient, rest in sorted(options, key=lambda option: option[0]):
             if ws.nonzero(coefficient):

@@ -47,6 +47,7 @@ EXTREME_EIGENVALUE = Operator(
     is_standard=True,
 )
 PRODUCT = Operator("product", (r"\prod",), binds=True)
+UNION = Operator("union or intersection", _spelled(r"\bigcup \bigcap"), binds=True)
 SUM = Operator("sum over a set", binds=True)
 SERIES = Operator("infinite sum or product", binds=True, is_partial=True)
 LIMIT = Operator("limit", _spelled(r"\lim \limsup \liminf"), binds=True, is_partial=True)

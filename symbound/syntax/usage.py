@@ -180,7 +180,9 @@ class Usage:
             return
         inner = script_usage(script)
         self.add(inner)
-        if node.kind == "OPERATOR" and (node.text in (r"\sum", r"\prod") or _is_over_indices(node)):
+        if node.kind == "OPERATOR" and (
+            node.text in (r"\sum", r"\prod", r"\bigcup", r"\bigcap") or _is_over_indices(node)
+        ):
             variables = set()
             if script.kind == "SUB":
                 before = [lexeme.kind for lexeme in script.inner].index("RELATION") if _has_relation(script) else None

@@ -59,7 +59,7 @@ def problems(claim: Fact, hypotheses: Sequence[Fact]) -> Iterator[Problem]:
 
 def _numberings(claim: Fact, hypotheses: Sequence[Fact]) -> Iterator[dict[Term, Term]]:
     parts = list(t.subterms(*(side for fact in (claim, *hypotheses) for side in fact[1:])))
-    limits = {v for part in parts if part.op == "sum" for limit in part.args[2:] for v in limit.free}
+    limits = {v for part in parts if t.counts(part) for limit in part.args[2:] for v in limit.free}
     below = {v for part in parts if part.op == "item" for v in part.free} - limits
     counts = [v for v in limits if v.op == "dimension"]
     places = sorted({v for v in below if v.op == "dimension"} | {v for v in claim.free if v.op == "index"}, key=repr)
@@ -93,6 +93,9 @@ def _on_coins(
             written = [case for fact in facts for case in writer.everywhere(fact)]
             stated = unique([*written, *defined, *writer.provisos, *_tie(first, *writer.provisos)])
             yield Problem(first, list(stated), writer.space, numbers)
+            edges = [part.args[0] for part in t.subterms(*first[1:]) if t.kind(part) == "step"]
+            if edges and coins is choices[0]:  # a bound on a tail is tightest where an event only just holds
+                yield Problem(first, [*stated, t.sign("=", edges[0])], writer.space, numbers)
 
 
 def _tie(claim: Fact, *provisos: Fact) -> list[Fact]:

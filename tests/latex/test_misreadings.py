@@ -77,7 +77,6 @@ def test_no_clause_of_a_hypothesis_is_dropped(hypothesis):
         # A letter with a mean or a law is no constant.
         ("E[xy] = 0", [*NOISE, "E[x^2 y] = 1"]),
         (r"\mathrm{Var}(y) = 0", [*NOISE, r"\mathrm{Cov}(x, y) = 1"]),
-        (r"\mathrm{Var}(y) = 0", [*NOISE, "P(y > 0) = 1/2"]),
         (r"\mathrm{Var}(y) = 0", [*NOISE, "E_q[y] = 1"]),
         (r"\mathrm{Var}(a) = 0", [*NOISE, "y = a + b", r"\mathrm{Var}(y) = 1"]),
         ("y = 1", [*NOISE, "y = a x + b", "E[y] = 1"]),
@@ -136,6 +135,7 @@ def test_neither_a_proof_nor_an_alarm(claim, given):
 @pytest.mark.parametrize(
     ("status", "claim", "given"),
     [
+        ("refuted", r"\mathrm{Var}(y) = 0", [*NOISE, "P(y > 0) = 1/2"]),
         ("refuted", "y = 0", [*NOISE, "E[y] = 0"]),
         ("refuted", "E[y^2] = 0", [*NOISE, "E[y] = 0"]),
         ("refuted", "E[y^2] = m^2", [*NOISE, "m := E[y]"]),

@@ -20,7 +20,7 @@ from symbound.witness.chance import problems
 
 APART, SAMPLE = "independent(a, b)", "members_independent(every(a))"
 ALIKE = "members_identical(every(a))"
-TOTAL = "sum(a[i], i, 1, n)"
+TOTAL, PRODUCT = "sum(a[i], i, 1, n)", "product(1 + a[i]**2, i, 1, n)"
 # The terms of an instance, and hypotheses beside its guards.
 INSTANCES = {
     "known_parts": [("known(a*b + Ex(c), a)", "")],
@@ -44,6 +44,7 @@ INSTANCES = {
     "mean_independent": [(f"Ex(a*c, e), {APART}", "")],
     "independent_members": [(f"independent(joint(a[1]), joint(a[2])), {SAMPLE}", "")],
     "mean_identical": [(f"Ex(b*a[2]**2), {ALIKE}, 2, 1", "")],
+    "mean_product": [(f"Ex({PRODUCT}), {SAMPLE}, {PRODUCT}, i", "")],
     "mean_sum_mul": [
         (f"Ex({TOTAL}*sum(b*a[i]**2, i, 1, n)), {SAMPLE}, {TOTAL}, sum(b*a[i]**2, i, 1, n), i", "exists(known(b))")
     ],
@@ -53,10 +54,11 @@ ONLY_EXISTENCE = ("mean_dominated", "mean_refined")  # on a finite space every m
 
 def stated(name, text):
     terms = term(f"joint({text})").args
-    if name == "mean_sum_mul":
+    if name in ("mean_sum_mul", "mean_product"):
         terms = (*terms[:-1], opened(terms[2])[0])
     *guards, conclusion = instance(name, terms, Algebra([], 10_000))
     guards = [guard for guard in guards if guard.left is not guard.right or guard.relation == "exists"]
+    guards = [guard for guard in guards if guard.relation != "=" or t.is_integer(guard.left) is False]
     named = {v: t.index("i") for fact in guards for v in fact.free if v.data == "#0"}
     return [Fact(sign, *(t.substitute(side, named) for side in sides)) for sign, *sides in guards], checkable(
         conclusion

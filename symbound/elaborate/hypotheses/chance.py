@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from symbound.elaborate.builder import Builder
-from symbound.elaborate.draft import Construct, Draft
+from symbound.elaborate.draft import Construct, Draft, known
 from symbound.elaborate.resolver import Resolver
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Term
@@ -14,11 +14,15 @@ from symbound.prose.properties import Property
 from symbound.syntax.lexemes import Lexeme
 from symbound.syntax.trees import Node
 
-PROPERTIES = (Property.RANDOM, Property.CONSTANT, Property.INDEPENDENT, Property.IDENTICAL, Property.IID)
+_EVENTS = (Property.EVENT, Property.INDEPENDENT_EVENTS)
+PROPERTIES = (*_EVENTS, Property.RANDOM, Property.CONSTANT, Property.INDEPENDENT, Property.IDENTICAL, Property.IID)
 
 
 def in_words(r: Resolver, subjects: list[Node], said: Property, place: Lexeme) -> Iterator[Draft]:
     members = [_grouped(r, subject) for subject in subjects]
+    if said in _EVENTS:
+        yield from (Draft("scalar", Draft("add", member, known(t.ONE))) for member in members)
+        said = Property.RANDOM if said is Property.EVENT else Property.INDEPENDENT
     if said in (Property.RANDOM, Property.CONSTANT):
         name = "random" if said is Property.RANDOM else "known"
         yield from (Draft(STATEMENT, member, data=name, place=place) for member in members)
@@ -46,6 +50,8 @@ def _is_any_member(term: Term) -> bool:
 def _statement(builder: Builder, draft: Draft, *terms: Term) -> Term:
     name, groups = draft.data, [term.args if t.kind(term) == "joint" else (term,) for term in terms]
     members = [one for group in groups for one in group]
+    if name == "known" and len(terms) > 1:
+        return t.operator(name, *terms)
     if name in ("random", "known"):
         return t.operator(name, *(family(one) if _is_any_member(one) else one for one in members[:1]), *members[1:])
     if name == "orthogonal or independent":

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from symbound.elaborate.draft import Draft, known, product
 from symbound.elaborate.hypotheses import chance
 from symbound.elaborate.hypotheses.statements import Statement
+from symbound.elaborate.notation import events, means
 from symbound.elaborate.notation.gaussians import LAW, law_of
 from symbound.elaborate.resolver import Resolver
 from symbound.errors import Unread
@@ -22,9 +23,15 @@ from symbound.syntax.vocabulary import FACTS
 def relations(r: Resolver, statement: Statement) -> Iterator[Draft]:
     left, sign, right, space = statement.left, statement.sign, statement.right, statement.space
     text = "=" if sign.text in (":=", "=:") else sign.text
+    if inclusion := events.between_events(r, left, sign, right):
+        yield inclusion
+        return
     if text in FACTS:
         stated = Draft("relation", r.side(left), r.side(right), data=text, place=sign)
         yield _full_rank(stated) or stated
+        return
+    if statement.property is Property.MEASURABLE:
+        yield Draft(chance.STATEMENT, r.expression(left), Draft(means.FIELD, r.expression(right)), data="known")
         return
     if statement.property in chance.PROPERTIES:
         yield from chance.in_words(r, list(left.members), statement.property, sign)

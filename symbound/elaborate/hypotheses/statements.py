@@ -14,7 +14,7 @@ from symbound.errors import Unread
 from symbound.kernel.sizes import names as names_in
 from symbound.kernel.terms import SCALAR, Shape
 from symbound.prose.function_classes import Membership, classes_in_words
-from symbound.prose.properties import Property, property_in_words
+from symbound.prose.properties import Property, measurable, property_in_words
 from symbound.syntax.formulas import FOR_ALL, Formula
 from symbound.syntax.lexemes import Lexeme, spell, unread
 from symbound.syntax.trees import Node, written
@@ -60,6 +60,11 @@ class Space(NamedTuple):
 @lru_cache(maxsize=1024)
 def statements(hypothesis: Formula) -> tuple[Statement, ...]:
     """`a, b > 0` is two statements, and so is `0 < δ < 1`."""
+    if found_in := measurable(hypothesis):
+        sign, field = hypothesis.lexemes[-1].like("PROSE", "is"), found_in[1].tree
+        return tuple(
+            Statement(x, sign, field, hypothesis, property=Property.MEASURABLE) for x in found_in[0].tree.members
+        )
     if (said := property_in_words(hypothesis)) and said.property in chance.PROPERTIES:
         tree, sign = said.subject.tree, hypothesis.lexemes[-1].like("PROSE", "is")
         *earlier, final = tree.members

@@ -259,6 +259,7 @@ class Hypotheses:
             context.inferred.discard(name)
             context.unsized.discard(name)
             self.stated[name] = shape
+            context.reals.add(name)
         if before != shape:
             raise Unread(
                 f"two symbols have the name {name}: `{declaration(name, before)}` and `{declaration(name, shape)}`"

@@ -94,7 +94,18 @@ def _past(r: Resolver, subscript: Lexeme | None) -> Draft | None:
     """ℱₜ, for the subscript of 𝔼ₜ."""
     if subscript is None or not re.fullmatch(r"[tk]([+-]\d)?", spell(subscript.inner)):
         return None
-    return r.expression(parse(rf"\mathcal{{F}}{spell([subscript])}").tree)
+    return Draft(FIELD, r.expression(parse(rf"\mathcal{{F}}{spell([subscript])}").tree))
+
+
+def _field(builder: Builder, draft: Draft, field: Term) -> Term:
+    """The notation itself declares it."""
+    builder.undeclared = {key: term for key, term in builder.undeclared.items() if term.data != field.data}
+    return field
+
+
+def scalar_shape(sizes: Unifier, draft: Draft, forms: list[Form]) -> Form:
+    sizes.same(forms[0], SCALAR)
+    return SCALAR
 
 
 def condition_of(group: Node) -> tuple[Node, ...] | None:
@@ -111,10 +122,10 @@ def _given(r: Resolver, binder: Binder, subscript: Lexeme | None, inside: Node) 
     text, values = calls.hollowed(r, after)
     if not subscript and text == ", ".join([HOLE] * len(values)) and all(n.text != r"\dots" for n in after.children):
         return values
-    return [_named_law(binder, subscript, rf"\mid {text}", [*map(binder.over, values)])]
+    return [named_law(binder, subscript, rf"\mid {text}", [*map(binder.over, values)])]
 
 
-def _named_law(binder: Binder, subscript: Lexeme | None, condition: str = "", values: Sequence[Draft] = ()) -> Draft:
+def named_law(binder: Binder, subscript: Lexeme | None, condition: str = "", values: Sequence[Draft] = ()) -> Draft:
     text = rf"\mathbb{{E}}{spell([subscript]) if subscript else ''}\left[{HOLE} {condition}\right]"
     name = Template(text, operators.MEAN)
     return Draft(NAMED_LAW, Draft("apply", *values, *binder.parameters, data=Value(name, text, SCALAR)))
@@ -160,7 +171,7 @@ def _law(r: Resolver, subscript: Lexeme | None) -> tuple[str, Draft, Draft, Draf
 def _mean(binder: Binder, body: Draft, subscript: Lexeme | None, law: tuple[str, Draft, Draft, Draft] | None) -> Draft:
     if law:
         return Draft(MEAN_UNDER_LAW, body, *law[1:], data=subscript, place=subscript)
-    return Draft(GIVEN, binder.over(body), _named_law(binder, subscript)) if subscript else Draft(MEAN, body)
+    return Draft(GIVEN, binder.over(body), named_law(binder, subscript)) if subscript else Draft(MEAN, body)
 
 
 def _unknown_mean(binder: Binder, arguments: list[Draft], subscript: Lexeme | None, inside: str) -> Draft:
@@ -240,6 +251,7 @@ def _covariance_shape(sizes: Unifier, draft: Draft, forms: list[Form]) -> Form:
 
 MEAN = Construct(lambda builder, _, body: _over_gaussians(builder, body), is_linear=True, averages=True)
 GIVEN = Construct(lambda builder, _, *args: _conditional(builder, *args), is_linear=True, averages=True)
+FIELD = Construct(_field, scalar_shape)
 NAMED_LAW = Construct(lambda _, __, name: t.operator("law", name))
 MEAN_UNDER_LAW = Construct(_under_law, law_shape, averages=True)  # (body, variable, mean, covariance)
 COVARIANCE = Construct(_covariance, _covariance_shape, averages=True)

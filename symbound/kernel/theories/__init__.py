@@ -10,6 +10,7 @@ NAMES = (
     "blocks",
     "entries",
     "error_function",
+    "events",
     "functions",
     "extrema",
     "gamma",

@@ -253,16 +253,28 @@ def mean_identical(_: Algebra, term: Term, statement: Term, old: Term, new: Term
     return [holds(statement), *_all_known(fixed, ()), eq(term, result)]
 
 
-def mean_sum_mul(_: Algebra, term: Term, statement: Term, first: Term, second: Term, place: Term) -> list[Fact]:
-    """𝔼[Σ aᵢ Σ bᵢᵀ] = Σ 𝔼aᵢ Σ 𝔼bᵢᵀ + Σ Cov(aᵢ, bᵢ), where aᵢ and bᵢ depend on one member alone, the next for each i."""
+def _in_turn(term: Term, statement: Term, i: Term, place: Term, *bodies: Term) -> list[Fact]:
+    """Guards under which the bodies depend on one member alone, the next for each i, and so are independent."""
     require(kind(statement) == "members_independent" and len(term.args) == 1, "it does not state independence")
+    is_next = eq(substitute(place, {i: add(i, ONE)}), add(place, ONE))
+    return [holds(statement), is_next, *_all_known(bodies, members(statement, place))]
+
+
+def mean_sum_mul(_: Algebra, term: Term, statement: Term, first: Term, second: Term, place: Term) -> list[Fact]:
+    """𝔼[Σ aᵢ Σ bᵢᵀ] = Σ 𝔼aᵢ Σ 𝔼bᵢᵀ + Σ Cov(aᵢ, bᵢ)."""
     require(first.op == second.op == "sum" and first.args[1:] == second.args[1:], "the sums differ in their ranges")
     (i, a), (j, b) = opened(first), opened(second)
     require(i is j, "the variable of one sum is free in the other")
     apart = mul(closed(first, mean(a)), transpose(closed(first, mean(b))))
     spread = closed(first, sub(mean(mul(a, transpose(b))), mul(mean(a), transpose(mean(b)))))
-    own = [eq(substitute(place, {i: add(i, ONE)}), add(place, ONE)), *_all_known([a, b], members(statement, place))]
-    return [eq(term.args[0], mul(first, transpose(second))), holds(statement), *own, eq(term, add(apart, spread))]
+    own = _in_turn(term, statement, i, place, a, b)
+    return [eq(term.args[0], mul(first, transpose(second))), *own, eq(term, add(apart, spread))]
+
+
+def mean_product(_: Algebra, term: Term, statement: Term, product: Term, place: Term) -> list[Fact]:
+    require(kind(product) == "product", "it is not a product")
+    i, a = opened(product)
+    return [eq(term.args[0], product), *_in_turn(term, statement, i, place, a), eq(term, closed(product, mean(a)))]
 
 
 def _first_shape(first: Term, *given: Term) -> Shape:
@@ -300,6 +312,7 @@ THEORY = Theory(
         "mean_independent": Law(("mean",), mean_independent, INDEPENDENCE),
         "independent_members": Law(("independent",), independent_members),
         "mean_identical": Law(("mean",), mean_identical),
+        "mean_product": Law(("mean",), mean_product, INDEPENDENCE),
         "mean_sum_mul": Law(("mean",), mean_sum_mul, INDEPENDENCE),
     },
 )

@@ -18,6 +18,7 @@ NAMES = (
     "error_function",
     "functions",
     "extrema",
+    "events",
     "gamma",
     "induced_norms",
     "integrals",

@@ -49,12 +49,13 @@ class Members:
                 raise Unknown
             self.letters[member(term, place)] = t.item(term.data, (), term.shape), place
             return member(term, place)
-        if term.op == "sum":
+        if t.kind(term) in ("sum", "product"):
             body, index, low, high = term.args
             if not -1 <= _whole(high) - _whole(low) <= MAX_MEMBER:
                 raise Unknown
             places = map(t.number, range(_whole(low), _whole(high) + 1))
-            return t.add(*[self._term(t.substitute(body, {index: k})) for k in places] or [t.zero(body.shape)])
+            parts = [self._term(t.substitute(body, {index: k})) for k in places]
+            return t.add(*parts or [t.zero(body.shape)]) if term.op == "sum" else t.mul(*parts or [t.ONE])
         if term.op == "named":
             return t.named(term.data, body) if (body := self._term(term.args[0])) is not term.args[0] else term
         return t.with_args(term, *map(self._term, term.args)) if term.args else term
@@ -86,9 +87,9 @@ class Members:
         """How many members a hypothesis needs beyond those that are named. Its indices must be bare subscripts."""
         indices = _indices(fact)
         parts = list(t.subterms(*fact[1:]))
-        if any(part.op != "item" and not set(indices).isdisjoint(part.args) for part in parts if part.op != "sum"):
+        if any(part.op != "item" and not set(indices).isdisjoint(part.args) for part in parts if not t.counts(part)):
             raise Unknown
-        if any(not set(indices).isdisjoint(part.args[2:]) for part in parts if part.op == "sum") or len(indices) > 2:
+        if any(not set(indices).isdisjoint(part.args[2:]) for part in parts if t.counts(part)) or len(indices) > 2:
             raise Unknown
         if not set(indices).isdisjoint(fact[1:]):
             raise Unknown

@@ -58,6 +58,7 @@ FORGERIES = [
     misapplied("does not state independence", "independent_members", "independent(joint(a[1]), joint(a[2]))", ALIKE),
     misapplied("not its members", "independent_members", "independent(joint(a[1]), joint(b[2]))", SAMPLE),
     misapplied("does not state independence", "mean_sum_mul", f"Ex({TOTAL}**2)", ALIKE, TOTAL, TOTAL, FRESH),
+    misapplied("not a product", "mean_product", f"Ex({TOTAL})", SAMPLE, TOTAL, FRESH),
     misapplied("differ in their ranges", "mean_sum_mul", "Ex(a)", SAMPLE, TOTAL, "sum(a[i], i, 2, n)", FRESH),
     misapplied(
         "free in the other", "mean_sum_mul", "Ex(a)", SAMPLE, TOTAL, t.total(FRESH, *term(TOTAL).args[1:]), FRESH

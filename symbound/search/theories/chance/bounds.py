@@ -86,6 +86,11 @@ def _tangents(ws: Workspace, body: Term, given: tuple[Term, ...]) -> Iterator[No
             yield ws.times(ws.derive("exp_pos", [centre]), ws.derive("add_one_le_exp", [t.sub(inner, centre)]))
         else:
             yield ws.apply("log_det_le", inner, centre)
+    for atom in ws.atoms_in(ws.normal(body)) if body.shape == SCALAR else ():
+        x = ws.atom_term(atom).args[0] if ws.atoms[atom].op == "log" else None
+        if x and ws.normal(body) == ws.normal(t.mul(x, t.log(x))) and means.exists(centre := mean(x, *given)):
+            tangent, weight = ws.apply("log_det_le", centre, x), ws.positive(ws.normal(x))
+            yield tangent and weight and ws.times(weight, tangent)
     random = [part for part in sources(body, given) if not is_known(ws, part, given)]
     if len(random) != 1 or random[0].op != "symbol" or body.shape != SCALAR or body is random[0] or inner is random[0]:
         return
@@ -124,10 +129,12 @@ def _spreads(ws: Workspace, bodies: list[Term], given: tuple[Term, ...]) -> Iter
 
 
 def _has_norm(ws: Workspace, bodies: list[Term]) -> bool:
-    return any(atom in ws.wholes for body in bodies for atom in ws.atoms_in(ws.normal(body)))
+    return any(k.denominator > 1 for body in bodies for scalars, _ in ws.normal(body) for _, k in scalars)
 
 
 def _any_root(ws: Workspace, body: Term) -> Term | None:
+    if _has_norm(ws, [body]) and body.shape == SCALAR:
+        return body
     return t.sqrt(body) if body.shape == SCALAR and body.op == "symbol" and ws.nonneg(ws.normal(body)) else None
 
 

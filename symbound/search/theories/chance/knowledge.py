@@ -39,10 +39,13 @@ def is_known(ws: Workspace, value: Term, given: Sequence[Term]) -> bool:
     return bool(ws.establish(holds(known(value, *given))))
 
 
-def is_constant_letter(ws: Workspace, atom: int) -> bool:
-    """Solving for one would write a constant in terms of what is random."""
+def is_kept(ws: Workspace, atom: int) -> bool:
+    """Whether a letter is said to be constant or independent. That would be lost if an equation were solved for it."""
     entry = ws.atoms[atom]
-    return bool(ws.granted) and entry.op == "term" and ("exists", known(entry.data)) in ws.granted
+    if not ws.granted or entry.op != "term":
+        return False
+    is_apart = any(entry.data in statement.free for statement in stated(ws, "independent"))
+    return is_apart or any(entry.data is statement.args[0] for statement in stated(ws, "known"))
 
 
 def independences(ws: Workspace, *terms: Term) -> Iterator[Term]:

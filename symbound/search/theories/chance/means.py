@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from symbound.kernel import terms as t
-from symbound.kernel.algebra import Poly, merged, minus, plus
+from symbound.kernel.algebra import Poly, merged, minus
 from symbound.kernel.calculus import Rejected
 from symbound.kernel.domain import conditions, opened
 from symbound.kernel.replay import instance
@@ -23,7 +23,9 @@ from symbound.kernel.theories.probability import (
     squared_norm,
     subscripts,
 )
+from symbound.kernel.theories.products import product
 from symbound.search.forms import raised, ratio, single
+from symbound.search.order import added
 from symbound.search.workspace import Node, Part, Spelled, Workspace
 
 from .knowledge import independences, is_known, stated
@@ -151,6 +153,7 @@ class Means:
         for other, _ in list(self.existing.values()):
             if given and len(other.args) == 1 and ws.normal(other.args[0]) == ws.normal(body):
                 yield self.law("mean_refined", term, mean(body))
+        yield self._truncated(term)
         for bound in self._bounds(body):
             if self.exists(mean(bound, *given)):
                 yield self.law("mean_dominated", term, bound)
@@ -173,18 +176,32 @@ class Means:
             return bool(self.exists(square))
         return self._depth <= 2 and bool(self.exists(square))
 
+    def _truncated(self, term: Term) -> Node | None:
+        """An indicator times X is no larger than X."""
+        ws, (body, *given) = self.ws, term.args
+        poly = ws.normal(body)
+        steps = [part for scalars, _ in poly for part in scalars if ws.atoms[part[0]].data == "step" and part[1] == 1]
+        if len(poly) != 1 or not steps:
+            return None
+        bound, [u] = (
+            ws.term(ws.product(single(raised((steps[0],), -1)), poly), body.shape),
+            ws.atom_term(steps[0][0]).args,
+        )
+        whole = mean(bound, *given)
+        if not self.exists(whole) or not (size := ws.nonneg(ws.normal(squared_norm(bound)))):
+            return None
+        above = added(ws, ws.of_constant(single()), ws.derive("step_nonneg", [u]))
+        gap = ws.times(size, ws.times(ws.derive("step_le_one", [u]), above))
+        return ws.derive("mean_dominated", [term, bound], gap, ws.equation(whole, whole, whole.shape, []))
+
     def _bounds(self, body: Term) -> Iterator[Term]:
-        """Terms that may be at least as large in norm."""
+        """Terms that are as large in norm."""
         ws, poly = self.ws, self.ws.normal(body)
         if len(poly) != 1:
             return
-        [(scalars, word)] = poly
-        steps = tuple(part for part in scalars if ws.atoms[part[0]].data == "step" and part[1] > 0)
-        if steps:
-            yield ws.term(single(merged(scalars, raised(steps[:1], -1)), word, poly[scalars, word]), body.shape)
         square = ws.normal(squared_norm(body))
         for other, _ in list(self.existing.values()):
-            is_norm = any(atom in ws.wholes for atom in ws.atoms_in(plus(poly, ws.normal(other.args[0]))))
+            is_norm = any(k.denominator > 1 for key in (*poly, *ws.normal(other.args[0])) for _, k in key[0])
             if is_norm and ws.normal(squared_norm(other.args[0])) == square:
                 yield other.args[0]
 
@@ -284,7 +301,43 @@ class Means:
         return node
 
     def step(self, term: Term) -> Node | None:
-        return (self._take_apart(term) or self.worked_out(term)) if self.exists(term) else None
+        if not self.exists(term):
+            return None
+        return self._take_apart(term) or self.worked_out(term) or next(filter(None, self._by_tower(term)), None)
+
+    def _by_tower(self, term: Term) -> Iterator[Node | None]:
+        """𝔼[W 𝔼[X | Y]] is 𝔼[WX]; and 𝔼[X] is the mean of 𝔼[X | Y], where that can be worked out."""
+        ws, (body, *given) = self.ws, term.args
+        poly = ws.normal(body)
+        inner = [ws.atom_term(a) for a in ws.atoms_in(poly) if ws.atoms[a][:2] == ("operator", "mean")]
+        conditions = dict.fromkeys(one.args[1:] for one in (*inner, *stated(ws, "mean")))
+        for finer in (one for one in conditions if one and list(one) != given and is_conditioning([*one, *given])):
+            own = [one for one in inner if one.args[1:] == finer]
+            if is_known(ws, body, finer):
+                whole = ws.term(poly, body.shape, {self.atom(one): one.args[0] for one in own})
+                is_linear = len(own) == len(poly) == 1 and Splitter(ws, finer).is_random(ws.normal(whole))
+                if is_linear and self.exists(target := mean(whole, *given)):
+                    yield (found := self._averaged(target, finer, poly)) and self._joined(term, target, *found)
+            elif self.exists(conditional := mean(body, *finer)):
+                value = ws.reduce(ws.normal(conditional), body.shape).poly
+                left = {ws.atom_term(a) for a in ws.all_inside(value) if ws.atoms[a][:2] == ("operator", "mean")}
+                if all(one in own or one.args[1:] != finer for one in left):
+                    target = mean(ws.term(value, body.shape), *given)
+                    yield (found := self._averaged(term, finer, value)) and self._joined(term, target, *found)
+
+    def _averaged(self, term: Term, finer: tuple[Term, ...], value: Poly) -> tuple[Node, Node] | None:
+        """The two steps from a mean to the mean of `value`, if that is its conditional mean."""
+        ws, (body, *given) = self.ws, term.args
+        inner = mean(body, *finer)
+        outer, written = mean(inner, *given), mean(ws.term(value, body.shape), *given)
+        parts = ws.equal(minus(ws.normal(inner), value), body.shape) if self.exists(inner) else None
+        if parts is None or not (tower := self.note(outer, self.law("mean_tower", outer))):
+            return None
+        self.note(written, same := self._linear(written, outer, parts))
+        return tower, same
+
+    def _joined(self, term: Term, target: Term, tower: Node, same: Node) -> Node:
+        return self.ws.equation(term, target, term.shape, [tower.times(1), same.times(1)])
 
     def worked_out(self, term: Term) -> Node | None:
         """The mean of one product, by what is known of its factors."""
@@ -313,6 +366,7 @@ class Means:
                 yield self.law("mean_identical", term, statement, places[0], t.ONE)
                 yield self._first_member(term, statement, places[0])
         for statement in stated(ws, "members_independent"):
+            yield self._of_product(term, statement)
             for a, b in halves(ws, body):
                 yield self._of_sums(term, statement, a, b)
 
@@ -325,6 +379,17 @@ class Means:
             if self.note(first, self.law("mean_identical", first, statement, t.ONE, place)):
                 return self.law("mean_identical", term, statement, place, t.ONE)
         return None
+
+    def _of_product(self, term: Term, statement: Term) -> Node | None:
+        """Of a product, or of the exponential of a sum."""
+        ws, body = self.ws, term.args[0]
+        if body.op == "exp" and body.shape == SCALAR and len(exponent := ws.normal(body.args[0])) == 1:
+            sums = {a: series for a in ws.atoms_in(exponent) if (series := ws.binder(a)) and series.op == "sum"}
+            for atom, series in list(sums.items())[:1]:
+                body = product(t.exp(ws.term(exponent, SCALAR, {atom: series.args[0]})), *series.args[1:])
+        if t.kind(body) != "product" or len(places := subscripts(statement, opened(body)[1])) != 1:
+            return None
+        return self.law("mean_product", term, statement, body, places[0])
 
     def _of_sums(self, term: Term, statement: Term, a: Term, b: Term) -> Node | None:
         b = b.args[0] if b.op == "transpose" else b

@@ -7,6 +7,7 @@ from ..meaning import Meaning
 NAMES = (
     "error_function",
     "extrema",
+    "events",
     "gamma",
     "intervals",
     "limits",
