@@ -25,6 +25,7 @@ class Origin(NamedTuple):
     needs: tuple[str, ...] = ()
     shortfall: str = ""  # what could not be done
     sources: tuple[Any, ...] = ()  # the equations that it was made from, which must not be used to simplify it away
+    conditions: tuple[Any, ...] = ()  # needs as facts, so that a later hypothesis can settle them
     steps: tuple[Any, ...] = ()  # those of a derivation that it was made from
 
     @property
@@ -58,6 +59,14 @@ def origin_of(thing: Any) -> Origin:
     return getattr(thing, "_origin", None) or Origin()
 
 
+def conditions_within(*things: Any) -> Origin:
+    """The conditions of the results that stand in these expressions. Their hypotheses do not pass on."""
+    trees = [thing for thing in things if isinstance(thing, sympy.Basic)]
+    origins = [origin_of(node) for tree in trees for node in sympy.preorder_traversal(tree)]
+    needs = tuple(dict.fromkeys(need for origin in origins for need in origin.needs))
+    return Origin(needs=needs, conditions=tuple(dict.fromkeys(c for origin in origins for c in origin.conditions)))
+
+
 def steps_under(origins: Iterable[Origin]) -> tuple[Any, ...]:
     return tuple(dict.fromkeys(step for origin in origins for step in origin.steps))
 
@@ -82,7 +91,7 @@ class Derivable:
     @property
     def needs(self) -> tuple[str, ...]:
         """The conditions of a result, beyond the hypotheses that were given."""
-        return self.verdict.needs if origin_of(self).verdict else ()
+        return self.verdict.needs if origin_of(self).verdict else conditions_within(self).needs
 
     def doit(self, given: Any = (), **hints: Any) -> Any:
         """With derivatives, integrals, Gaussian means and sums worked out. What has no closed form stays."""

@@ -39,7 +39,8 @@ def on_both_sides(operation: Callable[..., Any], *operands: Any, also: tuple[Any
     verdict = cache(lambda: _methods["follows"](result, earlier, given))
     needs = tuple(dict.fromkeys(need for origin in origins for need in origin.needs))
     sources = (*(one for origin in origins for one in origin.sources), *(one for one in equations if one is not None))
-    result._origin = Origin(verdict, given, needs, sources=sources, steps=steps_under(origins))
+    conditions = tuple(fact for origin in origins for fact in origin.conditions)
+    result._origin = Origin(verdict, given, needs, sources=sources, conditions=conditions, steps=steps_under(origins))
     return result
 
 

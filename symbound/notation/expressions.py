@@ -17,7 +17,7 @@ from symbound.from_sympy.translator import MAX_DERIVATIVE_ORDER, decimal_text
 from symbound.kernel import terms as t
 from symbound.kernel.sizes import summands
 from symbound.kernel.terms import Term
-from symbound.notation.derivable import Derivable, equation_in, has_equation, origin_of, stated, substitutions
+from symbound.notation.derivable import Derivable, Origin, equation_in, has_equation, origin_of, stated, substitutions
 from symbound.syntax.names import canonical
 
 
@@ -46,7 +46,7 @@ class Expression(Derivable, Verbatim):
         if has_equation(other):
             return Expression.on_both_sides(operator.mul, self, other)
         if type(self) is NegativeNode:  # Python reads -a*b as (-a)*b, and a reader as -(ab)
-            return NegativeNode(_joined(ProductNode, self.args[0], other))
+            return _instead_of(self, NegativeNode(_joined(ProductNode, self.args[0], other)))
         return _joined(ProductNode, self, other)
 
     def __rmul__(self, other: Any) -> Expression:
@@ -56,7 +56,7 @@ class Expression(Derivable, Verbatim):
 
     def __truediv__(self, other: Any) -> Expression:
         if type(self) is NegativeNode and not has_equation(other):
-            return NegativeNode(build(QuotientNode, self.args[0], other))
+            return _instead_of(self, NegativeNode(build(QuotientNode, self.args[0], other)))
         return build(QuotientNode, self, other)
 
     def __rtruediv__(self, other: Any) -> Expression:
@@ -133,7 +133,10 @@ class Expression(Derivable, Verbatim):
         """As SymPy's. An equation, or a step that states one, puts its right side for its left."""
         if equations := substitutions(arguments):
             arguments = ([equation_in(one).args for one in equations],)
-        return super().subs(*arguments, **options)
+        result = super().subs(*arguments, **options)
+        if result == self:  # SymPy's cache may give an equal tree that was derived under other hypotheses
+            return self
+        return result.func(*result.args) if isinstance(result, Operation) else result
 
     # What SymPy's own Trace, Determinant, Inverse and Transpose ask of their operand.
 
@@ -456,7 +459,14 @@ def _ordered(left: Any, sign: str, right: Any) -> sympy.Rel:
 def _joined(kind: Any, left: Any, right: Any) -> Any:
     if has_equation(left, right):
         return Expression.on_both_sides(lambda *sides: _joined(kind, *sides), left, right)
-    return build(kind, *(left.args if type(left) is kind else (left,)), right)
+    return _instead_of(left, build(kind, *left.args, right)) if type(left) is kind else build(kind, left, right)
+
+
+def _instead_of(node: Expression, result: Expression) -> Expression:
+    """The result holds the node's operands and not the node, so it takes over the node's conditions."""
+    if (origin := origin_of(node)).needs:
+        result._origin = Origin(needs=origin.needs, conditions=origin.conditions)
+    return result
 
 
 def sympy_size(size: t.Size, symbol: Callable[[str], Any]) -> sympy.Basic:

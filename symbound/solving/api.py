@@ -1,6 +1,6 @@
 """`symbound.parse`, `symbound.simplify` and `symbound.solve`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import sympy
@@ -15,7 +15,7 @@ from symbound.printing import fact_text, term_text
 from symbound.solving.jacobian import is_jacobian, jacobian
 from symbound.solving.length import CALCULUS
 from symbound.solving.linear import solved
-from symbound.solving.proof import Derived, as_meant, resting_on, verdict_on, with_needs
+from symbound.solving.proof import Derived, as_meant, resting_on, unproved, verdict_on, with_needs
 from symbound.solving.reading import Problem, read
 from symbound.solving.simplification import expanded, simplified, unchanged, worked_out
 from symbound.verdict import CERTIFIED, Premise, Status, Verdict
@@ -99,7 +99,7 @@ def follows(equation: Any, earlier: Sequence[Any], given: Any) -> Verdict:
     return _inheriting(with_needs(verdict_on(claim, [*problem.premises, *steps]), equation._origin.needs), earlier)
 
 
-def _inheriting(verdict: Verdict, sources: Sequence[Any]) -> Verdict:
+def _inheriting(verdict: Verdict, sources: Sequence[Any], met: Collection[str] = ()) -> Verdict:
     """A result is no better than the steps and the derived equations that it came from."""
     for source in sources if verdict.status in CERTIFIED else ():
         if (earlier := getattr(source, "verdict", None)) is None:
@@ -107,7 +107,7 @@ def _inheriting(verdict: Verdict, sources: Sequence[Any]) -> Verdict:
         if earlier.status not in (*CERTIFIED, Status.ASSUMED):
             message = f"it comes from {stated(source)}, which is {earlier.status}"
             return Verdict(Status.OPEN, verdict.claim, message=message)
-        verdict = with_needs(verdict, earlier.needs)
+        verdict = with_needs(verdict, [need for need in earlier.needs if need not in met])
     return verdict
 
 
@@ -143,16 +143,29 @@ def _result(
         own.is_shared = getattr(result, "is_shared", False)
     own._origin = problem.origin
     if verdict is not None:
-        final = with_needs(verdict, problem.origin.needs)
+        inherited = [*problem.origin.conditions, *_conditions(getattr(source, "verdict", None))]
+        unmet = unproved(inherited, problem.premises)
+        met = set(map(fact_text, inherited)) - set(map(fact_text, unmet))
+        final = with_needs(verdict, [need for need in problem.origin.needs if need not in met])
         shortfall = f"no closed form was found for {', '.join(map(term_text, stuck))}" if stuck else ""
         shortfall = "no closed form was found" if found in stuck else shortfall
         if final.status not in CERTIFIED:
             is_open = stuck and final.status is Status.OPEN
             shortfall = f"{shortfall}, nor a proof that it exists" if is_open else f"left as it is: {final.message}"
-        elif (final := _inheriting(final, [source])).status not in CERTIFIED:
+        elif (final := _inheriting(final, [source], met)).status not in CERTIFIED:
             shortfall = f"not proved: {final.message}"
-        own._origin = problem.origin._replace(verdict=lambda: final, needs=final.needs, shortfall=shortfall)
+        own._origin = problem.origin._replace(
+            verdict=lambda: final, needs=final.needs, shortfall=shortfall, conditions=(*unmet, *_conditions(verdict))
+        )
     return own
+
+
+def _conditions(verdict: Verdict | None) -> list[Fact]:
+    """Those of its needs that its certificate states."""
+    if verdict is None or verdict.certificate is None:
+        return []
+    facts = (*verdict.certificate.needs, *verdict.certificate.hypotheses)
+    return [fact for fact in facts if fact_text(fact) in verdict.needs]
 
 
 def _stuck(method: Method, *terms: Term) -> list[Term]:

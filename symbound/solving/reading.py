@@ -14,7 +14,7 @@ from symbound.from_sympy import Translator
 from symbound.from_sympy.relations import shown
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
-from symbound.notation.derivable import Origin, origin_of, stated, steps_under
+from symbound.notation.derivable import Origin, conditions_within, origin_of, stated, steps_under
 from symbound.notation.expressions import Named, as_operand
 from symbound.notation.from_terms import Builder
 from symbound.syntax.formulas import parse
@@ -44,7 +44,7 @@ def listed(given: Any) -> list[Any]:
 
 def read(formulas: Sequence[Any], given: Any) -> Problem:
     """A formula brings with it the hypotheses that it was parsed or derived under."""
-    origins = list(map(origin_of, formulas))
+    typed, origins = formulas, list(map(origin_of, formulas))
     formulas = [_formula(stated(formula)) for formula in formulas]
     sources = [one for origin in origins for one in origin.sources]
     hypotheses = [*(one for origin in origins for one in origin.given), *listed(given)]
@@ -81,8 +81,9 @@ def read(formulas: Sequence[Any], given: Any) -> Problem:
 
     known = {meant.get(term, term): symbol for symbol, term in reversed(translator.symbols.items())}
     known |= _own_objects(objects, translator)
-    needs = tuple(dict.fromkeys(need for origin in origins for need in origin.needs))
-    origin = Origin(given=tuple(hypotheses), needs=needs, sources=tuple(sources), steps=steps_under(origins))
+    origin = conditions_within(*typed)._replace(
+        given=tuple(hypotheses), sources=tuple(sources), steps=steps_under(origins)
+    )
     return Problem(list(map(terms_of, formulas)), premises, Builder(known), origin)
 
 

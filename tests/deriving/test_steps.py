@@ -163,6 +163,27 @@ def test_conditions_pass_to_what_is_derived_next():
     assert simplify(derivative(a + b / b, a).doit()).needs == ("b ≠ 0",)
 
 
+def test_a_later_hypothesis_settles_a_condition():
+    slope = (y.T * X * w + w.T * Sigma.I * w / eta).diff(w)
+    assert set(slope.needs) == {"Σ is invertible", "η ≠ 0"}
+    assert solve(slope, w, [Sigma > 0]).needs == ("η ≠ 0",)
+    assert solve(Eq(slope, 0), w, [Sigma > 0, eta > 0]).verdict.status == "proved"
+    assert "Σ is invertible" in simplify(slope, [Sigma >= 0, eta > 0]).needs
+    assert (Eq(a * b, a) / a).simplify([a > 0]).needs == () and (Eq(a * b, a) / a).simplify([a >= 0]).needs
+
+
+def test_conditions_survive_in_a_larger_expression():
+    for result in (derivative(a * eta * S + b / b, a).doit(), derivative(-a * eta + b / b, a).doit()):
+        for larger in (result * 2, result / 2, result + 1, log(result**2)):
+            assert "b ≠ 0" in simplify(larger).needs and "b ≠ 0" not in simplify(larger, [b > 0]).needs
+        assert solve(Eq(result, lam), lam).needs == ("b ≠ 0",)
+
+
+def test_an_equal_expression_does_not_get_the_hypotheses_of_another():
+    assert simplify(a / b, [b > 0]).subs(lam, 1).needs == ()
+    assert simplify((a / b).subs(lam, 1)).needs == ("b ≠ 0",)
+
+
 def test_a_second_moment_needs_only_a_covariance():
     assert repr(expectation(w * w.T, w, 0, Sigma).doit()) == "Σ   if Σ ⪰ 0"
     assert check(Eq(expectation(a**2, a, 0, b), b)).needs == ("b ≥ 0",)
