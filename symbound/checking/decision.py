@@ -207,13 +207,17 @@ def decide(
     if (
         verdict.certificate
         and verdict.needs
-        and witness.has_model([*world, *(need for need in assumable(claim) if need.relation != "exists")]) is False
+        and witness.has_model([*world, *(need for need in _listable(claim) if need.relation != "exists")]) is False
     ):
         return Verdict(Status.OPEN, claim, message=NO_VALUE)
     if verdict.certificate:
         verdict = replace(verdict, uses=(*(premise.name for premise in written_into(claim, ties)), *verdict.uses))
     verdict = with_low_limits(verdict, premises, world, at_zero, _is_proved)
     return replace(verdict, warnings=(NO_MODEL,)) if world and witness.has_model(world) is False else verdict
+
+
+def _listable(claim: Fact) -> tuple[Fact, ...]:
+    return *assumable(claim), *for_each_member(claim)
 
 
 def _repair(claim: Fact, premises: Sequence[Premise], world: Sequence[Fact]) -> Repair | None:

@@ -82,7 +82,8 @@ def assumable(fact: Fact) -> tuple[Fact, ...]:
 
 
 def for_each_member(fact: Fact) -> tuple[Fact, ...]:
-    """Further conditions that it may list: that a mean of members of families is finite, whichever members they are."""
+    """Further conditions that it may list, for all members of a family: that a mean of them is finite, or that a
+    term under a sum or an integral is defined, as log pᵢ is for pᵢ > 0."""
 
     def is_on_members(term: Term) -> bool:
         indices = {variable for variable in term.free if variable.op in EVERY}
@@ -90,7 +91,24 @@ def for_each_member(fact: Fact) -> tuple[Fact, ...]:
         return all(part.op == "item" and all(k.op != "generic" for k in part.args) for part in holders)
 
     means = (c for c in fact_conditions(fact) if c.relation == "exists" and kind(c.left) == "mean")
-    return tuple(c for c in means if is_on_members(c.left))
+    signs = (c for c in fact_conditions(fact) if c.relation != "exists" and _is_on_one_member(c, c.free - fact.free))
+    return *(c for c in means if is_on_members(c.left)), *signs
+
+
+def _is_on_one_member(condition: Fact, bound: frozenset[Term]) -> bool:
+    """One bound variable stands in it, and only as an argument. xᵢ ≠ x₁ could not hold for all its values."""
+    if len(bound) != 1 or any(variable.op in EVERY for variable in condition.free - bound):
+        return False
+    parts = list(subterms(*condition[1:]))
+    names = [part.data for part in parts if part.op in ("item", "apply") and part.args]
+    if len(names) != len(set(names)):
+        return False
+    seen, waiting = set[Term](), [condition.left, condition.right]
+    while waiting:
+        if (part := waiting.pop()) not in seen and part.op not in ("item", "apply"):
+            seen.add(part)
+            waiting += part.args
+    return seen.isdisjoint(bound)
 
 
 def necessary(fact: Fact) -> tuple[Fact, ...]:

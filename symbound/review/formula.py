@@ -17,6 +17,7 @@ GUESSES: tuple[Rule, ...] = (
     guesses.hidden_mismatch,
     guesses.inferred_shapes,
     guesses.equal_sizes,
+    guesses.proof_in_range,
     guesses.witness_in_range,
     guesses.missing_values,
     guesses.one_shape_in_a_chain,

@@ -5,15 +5,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from symbound import witness
+from symbound.checking.decision import prove
 from symbound.dependence.graph import is_definition
 from symbound.elaborate.reading import Reading
 from symbound.goal import Goal
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
-from symbound.printing import fact_text, name_text, term_text
+from symbound.printing import fact_latex, fact_text, name_text, term_text
 from symbound.review.verdicts import explain, soften, warn, withhold
 from symbound.syntax.operators import FACTORIAL, GAMMA, operator_named
-from symbound.verdict import Status, Verdict
+from symbound.verdict import Premise, Status, Verdict
 
 
 def with_presumed_limits(goal: Goal, reading: Reading) -> Goal:
@@ -73,6 +74,21 @@ def witness_in_range(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:
         return replace(verdict, counterexample=found)
     bounds = " and ".join(map(fact_text, dict.fromkeys(reading.ranges)))
     return withhold(verdict, f"neither a proof nor a witness with {bounds} was found")
+
+
+def proof_in_range(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:
+    """A maximum over x_1, ..., x_n bounds x_j only because j ≤ n."""
+    claim = verdict.claim
+    whole = {v: t.dimension(v.data) for fact in reading.ranges for v in fact.free if v.op == "index"}
+    if verdict.status is not Status.OPEN or claim is None or not whole:
+        return verdict
+    if not any(t.kind(part) in ("maximum", "minimum") for part in t.subterms(*claim[1:])):
+        return verdict
+    claim, *ranges = (
+        Fact(f.relation, *(t.substitute(side, whole) for side in f[1:])) for f in (claim, *reading.ranges)
+    )
+    found = prove(claim, [*goal.premises, *(Premise(fact, fact_latex(fact)) for fact in ranges)], effort=goal.effort)
+    return replace(found, inferred=(*verdict.inferred, *map(fact_latex, ranges))) if found.certificate else verdict
 
 
 def missing_values(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:

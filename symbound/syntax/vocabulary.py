@@ -44,6 +44,8 @@ LEXEMES = {
     **_each("RELATION", r"=: \eqqcolon \eqcolon", "=:"),
     **_each("RELATION", r"\indep \Perp", r"\perp"),
     **_each("RELATION", r"\to \rightarrow \longrightarrow", r"\to"),
+    **_each("RELATION", r"\downarrow \searrow", r"\downarrow"),
+    **_each("RELATION", r"\uparrow \nearrow", r"\uparrow"),
     **_each("RELATION", r"\gets \leftarrow \longleftarrow += -=", r"\leftarrow"),
     **_each("RELATION", r"\approx \approxeq \simeq \cong \propto \ll \gg \lesssim \gtrsim \asymp \doteq \mapsto"),
     **_each("RELATION", r"\notin \subset \subseteq \supset \supseteq \perp \nleq \ngeq \nless \ngtr"),

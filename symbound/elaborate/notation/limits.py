@@ -19,6 +19,7 @@ from symbound.syntax.usage import plain_name, script_usage, usage_in
 
 _COUNTERS = ("n", "k", "m", "i", "j", "N")
 _VARIABLES = ("x", "y", "z", "t", "u", "v", "s", "w", "r", r"\theta", r"\tau")
+_ARROWS = {r"\to": "limit", r"\downarrow": "limit_above", r"\uparrow": "limit_below"}
 _SIDES = {"^{+}": "limit_above", "^{-}": "limit_below", "+": "limit_above", "-": "limit_below"}
 
 
@@ -42,13 +43,16 @@ def limit(r: Resolver, node: Node, run: Run) -> Draft | None:
     if node.kind != "OPERATOR" or node.text != r"\lim" or below is None or len(node.scripts) > 1:
         return None
     arrows = [k for k, lexeme in enumerate(below.inner) if lexeme.kind in ("RELATION", "SEPARATOR")]
-    if len(arrows) != 1 or below.inner[arrows[0]].text != r"\to" or not 0 < arrows[0] < len(below.inner) - 1:
+    if len(arrows) != 1 or below.inner[arrows[0]].text not in _ARROWS or not 0 < arrows[0] < len(below.inner) - 1:
         return None
     name, target = plain_name(tree_of(below.inner[: arrows[0]])), below.inner[arrows[0] + 1 :]
     if name is None or name in r.context.defined:
         return None
     kind = _SIDES.get(spell(target[-1:]), "limit") if len(target) > 1 else "limit"
     point = end(r, below._replace(inner=target if kind == "limit" else target[:-1]))
+    kind = (
+        kind if kind != "limit" or any(point.data is one for one in INFINITE) else _ARROWS[below.inner[arrows[0]].text]
+    )
     term = r.context.term(name)
     counts = term.op == "dimension" if term else name in (*_COUNTERS, *r.usage.sizes) or r.is_index(name)
     variable = known(t.index(name)) if counts and point.data is t.INFINITY else real_variable(r, name)

@@ -15,11 +15,13 @@ from symbound.elaborate.notation.sets import COUNTING_LETTERS, over_sets
 from symbound.elaborate.resolver import Resolver
 from symbound.elaborate.substitution import indexed_by, replace
 from symbound.kernel import terms as t
+from symbound.kernel.algebra import Algebra, constant
 from symbound.kernel.terms import MISFIT, Term
 from symbound.kernel.theories.products import product
 from symbound.kernel.theories.series import series
 from symbound.syntax import operators
 from symbound.syntax.lexemes import Lexeme, descendants, spell, unread
+from symbound.syntax.limits import MAX_OPERATIONS
 from symbound.syntax.operators import HOLE, Template, operator_named
 from symbound.syntax.trees import Node, tree_of, written
 from symbound.syntax.usage import plain_name, usage_in
@@ -44,7 +46,7 @@ def _sum(builder: Builder, draft: Draft, body: Term, index: Term, *limits: Term)
     body = _with_binomials(body, index, high) if low in (t.ZERO, t.ONE) else body
     if t.is_integer(low) and (high is t.INFINITY or t.is_integer(high)) or body.shape == MISFIT:
         if low is t.ZERO and _may_start_with_zero_to_the_zero(builder, body, index, high):
-            return t.add(t.substitute(body, {index: low}), _sum(builder, draft, body, index, t.ONE, high))
+            return t.add(_first_term(body, index), _sum(builder, draft, body, index, t.ONE, high))
         if draft.data:
             return t.sub(t.total(body, index, draft.data, high), t.total(body, index, draft.data, t.sub(low, t.ONE)))
         return series(body, index, low) if high is t.INFINITY else t.total(body, index, low, high)
@@ -60,13 +62,23 @@ def _may_start_with_zero_to_the_zero(builder: Builder, body: Term, index: Term, 
     powers = [part for part in t.subterms(body) if part.op == "pow" and index in part.args[1].free]
     dependence = builder.context.dependence
     if (
-        any(part.args[1] is not index for part in powers)
+        any(not t.is_integer(part.args[1], positive=True) for part in powers)
         or dependence.followers(index.data)
         or dependence.bounds(index.data)
     ):
         return False
+    if any(part.op in t.BINDERS and index in part.free for part in t.subterms(body)):
+        return False
     bases = (part.args[0] for part in powers if part.args[0].free and part.shape == t.SCALAR)
     return any(high is t.INFINITY or not builder.is_positive(base) for base in bases)
+
+
+def _first_term(body: Term, index: Term) -> Term:
+    """At 0, with each exponent that is then a number written as one."""
+    for part in [part for part in t.subterms(body) if part.op == "pow" and part.args[1].free == {index}]:
+        value = constant(Algebra((), MAX_OPERATIONS * 10).normal(t.substitute(part.args[1], {index: t.ZERO})))
+        body = replace(body, part, t.power(part.args[0], t.number(value or 0)))
+    return t.substitute(body, {index: t.ZERO})
 
 
 def _with_binomials(body: Term, k: Term, n: Term) -> Term:

@@ -10,6 +10,7 @@ from ..calculus import Law, constant_in, require
 from ..domain import INFINITE, closed, length, opened
 from ..rules import eq, ge, gt
 from ..terms import (
+    HALF,
     MISFIT,
     ONE,
     SCALAR,
@@ -17,13 +18,16 @@ from ..terms import (
     Shape,
     Signature,
     Term,
+    absolute,
     add,
+    binding,
     exp,
     is_integer,
     kind,
     literal,
     mul,
     neg,
+    sub,
     substitute,
     total,
 )
@@ -116,6 +120,31 @@ def extremum_attained(_: Algebra, binder: Term, point: Term) -> list[Fact]:
     return [*_member(binder, point), *everywhere(binder, ge(peak, body)), eq(binder, peak)]
 
 
+def extremum_approached(_: Algebra, binder: Term, end: Term) -> list[Fact]:
+    v, body = opened(binder)
+    require(len(binder.args) == 5 and end in binder.args[2:4], "it is no end of an interval")
+    low, high = binder.args[2:4]
+    side = "limit" if end in INFINITE else "limit_above" if end is low else "limit_below"
+    peak, ordered = binding(side, body, v, end), [] if low in INFINITE or high in INFINITE else [gt(high, low)]
+    return [*ordered, *everywhere(binder, ge(peak, body)), eq(binder, peak)]
+
+
+def maximum_last(_: Algebra, binder: Term) -> list[Fact]:
+    (i, body), count = opened(binder), length(binder)
+    a, b = binding("maximum", body, i, ONE, sub(count, ONE)), substitute(body, {i: count})
+    return [eq(binder, mul(HALF, add(a, b, absolute(sub(a, b)))))]
+
+
+def maximum_single(_: Algebra, binder: Term) -> list[Fact]:
+    i, body = opened(binder)
+    return [eq(length(binder), ONE), eq(binder, substitute(body, {i: ONE}))]
+
+
+def maximum_length(_: Algebra, binder: Term, count: Term) -> list[Fact]:
+    i, body = opened(binder)
+    return [eq(length(binder), count), eq(binder, binding("maximum", body, i, ONE, count))]
+
+
 def maximum_lt(_: Algebra, binder: Term, bound: Term) -> list[Fact]:
     i, body = opened(binder)
     constant_in(i, bound)
@@ -141,6 +170,8 @@ _GENERAL = Signature(_shape, lambda term: [Fact("exists", term, term)], binds=Tr
 THEORY = Theory(
     {"maximum": _FINITE, "minimum": _FINITE, "supremum": _GENERAL, "infimum": _GENERAL},
     laws={"extremum_affine": Law((*UPPER, *LOWER), extremum_affine)}
+    | {"extremum_approached": Law(UPPER[1:], extremum_approached)}
+    | {law.__name__: Law(UPPER[:1], law) for law in (maximum_last, maximum_single, maximum_length)}
     | {law.__name__: Law(UPPER, law) for law in (extremum_exp, extremum_attained)}
     | {law.__name__: Law(UPPER, law, evaluates=False) for law in (le_extremum, extremum_le, extremum_ge, extremum_add)}
     | {law.__name__: Law(UPPER[:1], law, evaluates=False) for law in (maximum_lt, sum_le_maximum, maximum_le_sum)},

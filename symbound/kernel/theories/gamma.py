@@ -3,7 +3,7 @@
 `reciprocal_gamma` is 1/Γ, continued to all real numbers. Through it a binomial coefficient is 0 outside its range.
 """
 
-from ..rules import Rule, eq, gt
+from ..rules import Rule, eq, ge, gt
 from ..terms import HALF, ONE, PI, TWO, Fact, Signature, Term, add, div, log, mul, operator, power, sqrt, sub
 from ..theory import Theory, scalars
 
@@ -56,6 +56,7 @@ THEORY = Theory(
         "gamma_one": Rule("", lambda: [eq(gamma(ONE), ONE)], GAMMA),
         "gamma_half": Rule("", lambda: [eq(gamma(HALF), sqrt(PI))], GAMMA),
         "gamma_pos": Rule("11", lambda a: [gt(gamma(a))], GAMMA),
+        "one_le_gamma": Rule("11", lambda a: [ge(mul(sub(a, ONE), sub(a, TWO))), ge(gamma(a), ONE)], GAMMA),
         "gamma_double": Rule("11", lambda a: [eq(gamma(add(a, a)), _doubled(a))], GAMMA),
         "digamma_add_one": Rule("11", lambda a: [eq(digamma(add(a, ONE)), add(digamma(a), div(ONE, a)))], GAMMA),
         "digamma_lt_log": Rule("11", lambda a: [gt(sub(log(a), div(HALF, a)), digamma(a))], GAMMA),

@@ -146,6 +146,11 @@ def leibniz(algebra: Algebra, binder: Term) -> list[Fact]:
     return [smooth, defined(substitute(inner, place)), eq(binder, substitute(sub(rates[1], rates[0]), place))]
 
 
+def volume_line(_: Algebra, binder: Term) -> list[Fact]:
+    x, body = opened(binder)
+    return [ge(body), eq(binder, integral(body, x, neg(INFINITY), INFINITY))]
+
+
 def interval_nonneg(_: Algebra, binder: Term) -> list[Fact]:
     return [*within(binder, ge(opened(binder)[1])), *_ordered(binder, ">="), ge(binder)]
 
@@ -183,7 +188,7 @@ _PLAIN = (interval_congruence, interval_converges, integral_split, integral_limi
 THEORY = Theory(
     laws={law.__name__: Law(_KINDS, law) for law in _PLAIN}
     | {law.__name__: Law(_KINDS, law, FUNDAMENTAL_THEOREM) for law in (fundamental_theorem, integral_substitution)}
-    | {"leibniz": Law(("diff",), leibniz, FUNDAMENTAL_THEOREM)}
+    | {"volume_line": Law(("volume",), volume_line), "leibniz": Law(("diff",), leibniz, FUNDAMENTAL_THEOREM)}
     | {law.__name__: Law(_KINDS, law, GAMMA) for law in (gamma_integral, beta_integral)}
     | {law.__name__: Law(_KINDS, law, evaluates=False) for law in (interval_nonneg, interval_pos)}
 )

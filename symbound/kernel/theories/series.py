@@ -7,6 +7,7 @@ from ..calculus import Law, binder_nonneg, congruence, constant_in, defined, lin
 from ..domain import closed, opened
 from ..rules import eq, ge, gt
 from ..terms import (
+    HALF,
     INFINITY,
     MISFIT,
     ONE,
@@ -31,6 +32,7 @@ from ..terms import (
 )
 from ..theory import Theory
 from .gamma import gamma
+from .trigonometry import cos, sin
 
 STANDARD_SERIES = "a standard series"
 _KINDS = ("series",)
@@ -44,8 +46,8 @@ def _inside_unit_circle(x: Term) -> list[Fact]:
     return [gt(ONE, mul(x, x))]
 
 
-def _poisson(k: Term, x: Term, degree: int) -> Term:
-    return div(mul(power(k, number(degree)), power(x, k)), gamma(add(k, ONE)))
+def _taylor(k: Term, x: Term) -> Term:
+    return div(power(x, k), gamma(add(k, ONE)))
 
 
 # For k = 1, 2, ...: the term, the guards, and the sum.
@@ -57,9 +59,13 @@ TABLE: dict[str, Callable[[Term, Term], tuple[Term, list[Fact], Term]]] = {
         _inside_unit_circle(x),
         div(mul(x, add(ONE, x)), power(sub(ONE, x), number(3))),
     ),
-    "exponential": lambda k, x: (_poisson(k, x, 0), [], sub(exp(x), ONE)),
-    "exponential_1": lambda k, x: (_poisson(k, x, 1), [], mul(x, exp(x))),
-    "exponential_2": lambda k, x: (_poisson(k, x, 2), [], mul(x, add(ONE, x), exp(x))),
+    "exponential": lambda k, x: (_taylor(k, x), [], sub(exp(x), ONE)),
+    "exponential_1": lambda k, x: (mul(k, _taylor(k, x)), [], mul(x, exp(x))),
+    "exponential_2": lambda k, x: (mul(k, k, _taylor(k, x)), [], mul(x, add(ONE, x), exp(x))),
+    "cosh": lambda k, x: (_taylor(add(k, k), x), [], sub(mul(HALF, add(exp(x), exp(neg(x)))), ONE)),
+    "sinh": lambda k, x: (_taylor(add(k, k, ONE), x), [], sub(mul(HALF, sub(exp(x), exp(neg(x)))), x)),
+    "cos": lambda k, x: (mul(power(neg(ONE), k), _taylor(add(k, k), x)), [], sub(cos(x), ONE)),
+    "sin": lambda k, x: (mul(power(neg(ONE), k), _taylor(add(k, k, ONE), x)), [], sub(sin(x), x)),
     "logarithmic": lambda k, x: (div(power(x, k), k), [ge(add(ONE, x))], neg(log(sub(ONE, x)))),
     "basel": lambda k, x: (div(x, mul(k, k)), [], div(mul(x, PI, PI), number(6))),
 }

@@ -1,7 +1,7 @@
 """sin, cos, arctan and arcsin. The other trigonometric functions are formulas in these."""
 
 from ..rules import Rule, eq, ge, gt
-from ..terms import HALF, ONE, PI, TWO, ZERO, Signature, Term, add, div, mul, neg, number, operator, sqrt, sub
+from ..terms import HALF, ONE, PI, TWO, ZERO, Signature, Term, add, div, mul, neg, number, operator, power, sqrt, sub
 from ..theory import Theory, scalars
 
 TRIGONOMETRY = "properties of the trigonometric functions"
@@ -36,6 +36,7 @@ _ONE_ANGLE = {
     "sin_neg": lambda a: [eq(sin(neg(a)), neg(sin(a)))],
     "cos_neg": lambda a: [eq(cos(neg(a)), cos(a))],
     "sin_sq_add_cos_sq": lambda a: [eq(add(mul(sin(a), sin(a)), mul(cos(a), cos(a))), ONE)],
+    "cos_mul_pi": lambda k: [eq(cos(mul(k, PI)), power(neg(ONE), k))],  # which is defined for an integer only
     "sin_pos": lambda a: [gt(a), gt(PI, a), gt(sin(a))],
     "sin_nonneg": lambda a: [ge(a), ge(PI, a), ge(sin(a))],
     "sin_sq_le": lambda a: [ge(mul(a, a), mul(sin(a), sin(a)))],

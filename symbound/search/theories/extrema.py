@@ -1,7 +1,7 @@
 """Every extremum becomes a maximum or a supremum, with constants and positive factors outside."""
 
 from collections.abc import Iterator
-from itertools import combinations_with_replacement
+from itertools import chain, combinations_with_replacement, permutations
 
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import UNIT, Poly, content, minus, scaled
@@ -31,10 +31,14 @@ def _place(ws: Workspace, binder: Term) -> Place:
 def _pursued(ws: Workspace, law: str, *terms: Term) -> Node | None:
     """A law whose guards may take a search of their own."""
     *guards, conclusion = instance(law, terms, ws)
-    fits = all(fact.fits for fact in (*guards, conclusion))
-    if fits and all(is_defined(ws, *guard[1:]) and ws.pursue(guard) for guard in guards):
-        return apply_defined(ws, law, *terms)
-    return None
+    key, state = t.apply(law, terms), (len(ws.given), ws.has_equations)
+    if ws.attempted.get(key) == state or not all(fact.fits for fact in (*guards, conclusion)):
+        return None
+    ws.attempted[key] = state
+    if not all(is_defined(ws, *guard[1:]) and ws.pursue(guard) for guard in guards):
+        return None
+    del ws.attempted[key]
+    return apply_defined(ws, law, *terms)
 
 
 def _parts(ws: Workspace, binder: Term) -> tuple[Poly, Poly, Poly]:
@@ -60,6 +64,14 @@ def _step(ws: Workspace, binder: Term) -> Node | None:
     v, body = opened(binder)
     if binder.data in ("supremum", "infimum") and (node := _evaluate(ws, binder)):
         return node
+    if binder.data == "maximum":
+        count = ws.normal(length(binder))
+        if count == UNIT:
+            return ws.apply("maximum_single", binder)
+        if ws.term(count) is not length(binder):
+            return apply_defined(ws, "maximum_length", binder, ws.term(count))
+        if 0 < count.get(((), ()), 0) <= MAX_ALIKE and (node := apply_defined(ws, "maximum_last", binder)):
+            return node
     if not is_defined(ws, _place(ws, binder).at(body)):
         return None
     c, g, d = _parts(ws, binder)
@@ -88,7 +100,9 @@ def _evaluate(ws: Workspace, binder: Term) -> Node | None:
         return apply_defined(ws, "extremum_affine", binder, _upper(binder, t.neg(body)), t.neg(t.ONE), t.ZERO)
     _place(ws, binder)
     points = (point for point in _candidates(ws, binder) if is_defined(ws, point))
-    return next(filter(None, (_pursued(ws, "extremum_attained", binder, point) for point in points)), None)
+    attained = (_pursued(ws, "extremum_attained", binder, point) for point in points)
+    approached = (_pursued(ws, "extremum_approached", binder, end) for end in binder.args[2:4])
+    return next(filter(None, chain(attained, approached)), None)
 
 
 def _candidates(ws: Workspace, binder: Term) -> Iterator[Term]:
@@ -168,8 +182,12 @@ def _bounds(ws: Workspace, binder: Term, poly: Poly) -> Iterator[Node | None]:
     if v.op == "index":
         yield ws.derive("sum_le_maximum", [binder, t.ONE], ws.of_constant(UNIT))
         yield apply_defined(ws, "extremum_add", closed(binder, t.ZERO), body, t.neg(body))
-        for g in list(_alike(ws, binder, poly, "sum").values())[:MAX_ALIKE]:
-            yield from _against_sum(ws, binder, g) if g.shape == SCALAR else ()
+        summed = [g for g in _alike(ws, binder, poly, "sum").values() if g.shape == SCALAR][:MAX_ALIKE]
+        for g in summed:
+            yield from _against_sum(ws, binder, g)
+        for w, g in permutations(summed, 2):  # Hölder's inequality
+            if ws.nonneg(ws.normal(w)):
+                yield _pursued(ws, "binder_nonneg", t.total(t.sub(t.mul(w, body), g), *binder.args[1:]))
 
 
 def _against_sum(ws: Workspace, binder: Term, g: Term) -> Iterator[Node | None]:

@@ -51,6 +51,10 @@ def _reciprocal(ws: Workspace, term: Term) -> Node | None:
     return None
 
 
+def _at_least_one(ws: Workspace, term: Term, _: Poly) -> Iterator[Node | None]:
+    yield from (ws.apply("one_le_gamma", a) for a in (term.args[0], t.add(term.args[0], t.ONE)))
+
+
 def _digamma_bounds(ws: Workspace, term: Term, _: Poly) -> Iterator[Node]:
     yield from (ws.derive(rule, term.args) for rule in ("digamma_lt_log", "log_lt_digamma"))
 
@@ -66,7 +70,7 @@ def _sign_by_definition(ws: Workspace, term: Term) -> Node | None:
 
 
 HOOKS = {
-    "gamma": Hooks(step=_gamma, sign=lambda ws, term: ws.derive("gamma_pos", term.args)),
+    "gamma": Hooks(step=_gamma, sign=lambda ws, term: ws.derive("gamma_pos", term.args), bounds=_at_least_one),
     "digamma": Hooks(step=_shifted, bounds=_digamma_bounds),
     "reciprocal_gamma": Hooks(step=_reciprocal),
     **dict.fromkeys(("beta", "factorial", "binomial"), Hooks(step=_by_definition, sign=_sign_by_definition)),

@@ -208,7 +208,13 @@ def _leibniz(ws: Workspace, binder: Term) -> Node | None:
     return apply_defined(ws, "leibniz", binder) if binder.args[0].op == "integral" else None
 
 
+def _on_the_line(ws: Workspace, binder: Term) -> Node | None:
+    line = t.integral(binder.args[0], binder.args[1], t.neg(t.INFINITY), t.INFINITY)
+    return None if line.shape != SCALAR or binders.is_core(line) else apply_defined(ws, "volume_line", binder)
+
+
 HOOKS = {
+    "volume": Hooks(step=_on_the_line, existence=_on_the_line),
     "integral": Hooks(step=_step, existence=_existence, equations=_equations, sign=_sign, goal=_goal),
     "diff": Hooks(step=_leibniz, existence=_leibniz),
 }

@@ -1,6 +1,7 @@
 """A point that runs through an interval: its bounds, and the way from terms in it back to terms in the variable."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import Monomial, Poly, plus
@@ -61,7 +62,7 @@ class Place:
 def _between(ws: Workspace, term: Term) -> Iterator[Node | None]:
     _, a, b = term.args
     for rule, levels in (("between_gt", (a, b, t.ONE, t.ZERO, t.number(-1))), ("between_lt", (b, a, t.ZERO, t.ONE))):
-        yield next(filter(None, (ws.apply(rule, *term.args, level) for level in levels)), None)
+        yield from islice(filter(None, (ws.apply(rule, *term.args, level) for level in dict.fromkeys(levels))), 2)
 
 
 HOOKS = {

@@ -82,7 +82,11 @@ class _Limit:
         scale, factors = factor(ws, poly)
         moving = [(len(base) > 1, k) for base, k in factors if place.moves(base)]
         if moving == [(True, 1)]:  # a sum whose terms have no limits, and which does not factor
-            return self.of(tidy(ws, poly)) if ws.denominator(poly) else self.of_logarithms(poly) or self.given(poly)
+            return (
+                self.of(tidy(ws, poly))
+                if ws.denominator(poly)
+                else self.of_logarithms(poly) or self.given(poly) or self.of_difference(poly)
+            )
         return self.of_product(scale, factors)
 
     def of_logarithms(self, poly: Poly) -> Tending | None:
@@ -95,6 +99,15 @@ class _Limit:
         part = self.of(tidy(ws, ws.normal(t.exp(ws.term(scaled(logs, ratio(1, unit)))))))
         rest = part and self.of(minus(poly, logs))
         return part and rest and self.tending(t.add(t.mul(t.number(unit), t.log(part.form)), rest.form))
+
+    def of_difference(self, poly: Poly) -> Tending | None:
+        """∞ − ∞, as one of its terms times something that vanishes."""
+        ws, groups = self.ws, self.place.by_moving_part(poly)
+        if self.x.op == "index" or len(groups) != 2 or () in groups or not ws.nonzero(leader := single(min(groups))):
+            return None
+        rest = self.place.term(ws.expanded(ws.product(poly, ws.inverse(leader, SCALAR))))
+        below = t.inv(self.place.term(leader))
+        return self.by_law(t.div(rest, below), ("lhopital_zero", self.radius, rest, below))
 
     def given(self, poly: Poly) -> Tending | None:
         """A limit that is known to exist, though it has no value."""
@@ -195,7 +208,7 @@ class _Limit:
             rest = multiplied(ws, 1, [*large, *((base, k) for base, k, _ in small)])
             core = self.of_bounded(wild, ws.product(rest, ws.normal(t.exp(ws.term(exponent)))))
         elif exponent:
-            core = self.of_exponential(exponent, large)
+            core = self.of_exponential(exponent, large) or self.against_exponential(exponent, large)
             forms += [form for *_, form in small]
         elif large:
             core = self.by_lhopital([(base, k) for base, k, _ in small], large)
@@ -226,6 +239,10 @@ class _Limit:
                 tries += [("limit_exp", self.radius, t.div(u, place.term(g)), place.term(g))] if ws.positive(g) else []
         part = self.by_law(t.exp(u), *tries)
         return part and Tending(t.mul(t.number(sign), part.form), {})
+
+    def against_exponential(self, exponent: Poly, large: Factors) -> Tending | None:
+        f, g = self.place.term(multiplied(self.ws, 1, large)), t.exp(t.neg(self.place.term(exponent)))
+        return self.by_law(t.div(f, g), ("lhopital_infinity", self.radius, f, g)) if large else None
 
     def by_lhopital(self, small: Factors, large: Factors) -> Tending | None:
         def product(factors: Factors, direction: int) -> Term:

@@ -73,6 +73,7 @@ def _guesses(place: Place, scalars: Monomial) -> Iterator[Term]:
         yield times(_powers(place)[0])
         yield from [times(UNIT)] * bool(exponent)
     roots = [ws.wholes[atom] for atom, k in scalars if atom in ws.wholes and k.denominator == 2]
+    yield from [x] * any(k < 0 and atom in ws.wholes for atom, k in scalars)
     if len(roots) == 2:  # the root of a quadratic has been split
         yield from _transcendental(place, ws.product(*roots), True)
     for atom, k in scalars:

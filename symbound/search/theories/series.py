@@ -35,6 +35,11 @@ def _offset(ws: Workspace, body: Term, k: Term) -> Term | None:
 
 def _standard(ws: Workspace, binder: Term) -> Iterator[Node | None]:
     k, body = opened(binder)
+    if any(
+        t.kind(part) == "factorial" and ws.normal(part.args[0]).get(min(ws.normal(k))) == 2 for part in t.subterms(body)
+    ):
+        for x in (part.args[0] for part in t.subterms(body) if part.op == "pow" and k not in part.args[0].free):
+            yield from (apply_defined(ws, f"series_{name}", binder, x) for name in ("cosh", "sinh", "cos", "sin"))
     poly = ws.normal(body)
     if len(poly) == 1 and ws.reduce(poly, SCALAR).poly == poly:
         powers = tuple(part for part in min(poly)[0] if ws.atoms[part[0]].op in ("exp", "pow"))
@@ -51,7 +56,10 @@ def _evaluate(ws: Workspace, binder: Term) -> Node | None:
         return node
     if (F := antidifference(ws, k, body)) and (node := apply_defined(ws, "series_telescope", binder, F)):
         return node
-    if ws.denominator(ws.normal(body)) and is_defined(ws, g := t.substitute(body, {k: t.sub(k, t.ONE)})):
+    has_factorial = any(t.kind(part) in ("factorial", "gamma") and k in part.free for part in t.subterms(body))
+    if (has_factorial or ws.denominator(ws.normal(body))) and is_defined(
+        ws, g := t.substitute(body, {k: t.sub(k, t.ONE)})
+    ):
         return _moved(ws, binder, g, t.ONE)
     return None
 
@@ -137,8 +145,17 @@ def _goal(ws: Workspace, binder: Term, goal: Fact) -> Node | None:
     return None
 
 
+def _equations(ws: Workspace, binder: Term) -> Iterator[Node | None]:
+    """A geometric series that is given to converge is its first term plus a multiple of itself."""
+    k, body = opened(binder)
+    if is_formula(body, k) and (scale := binders.constant_ratio(ws, t.substitute(body, {k: t.add(k, t.ONE)}), body, k)):
+        multiple = closed(binder, t.mul(scale, body))
+        ws.evaluated[canonical(multiple)] = ws.derive("series_linearity", [multiple])
+        yield apply_defined(ws, "series_drop", binder, multiple.args[0], t.ONE)
+
+
 def _sign(ws: Workspace, binder: Term) -> Node | None:
     return None if ws.literal else ws.apply("series_nonneg", binder)
 
 
-HOOKS = {"series": Hooks(step=_step, existence=_existence, sign=_sign, goal=_goal)}
+HOOKS = {"series": Hooks(step=_step, existence=_existence, equations=_equations, sign=_sign, goal=_goal)}

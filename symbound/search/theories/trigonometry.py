@@ -36,6 +36,8 @@ def _step(ws: Workspace, term: Term) -> Node | None:
         return _split(ws, term, single(scalars, (), value))
     if single(scalars) == ws.normal(t.PI):
         return _of_multiple_of_pi(ws, term, Fraction(value))
+    if term.data == "cos" and t.is_integer(turns := ws.term(ws.normal(t.div(a, t.PI)))):
+        return ws.derive("cos_mul_pi", [turns])
     alike = [other[scalars, ()] for other in arguments_of(ws, "sin", "cos") if (scalars, ()) in other]
     unit = content({((), (k,)): multiple for k, multiple in enumerate([1, *alike])})
     if 1 < value / unit <= MAX_MULTIPLE:

@@ -20,6 +20,7 @@ RIGHT = {
         ("a > 0", "integral(exp(-s), s, a, oo)", "a*s", "1", "oo"),
     ],
     "leibniz": [("", "diff(integral(exp(a*s), s, t, t*t), t)")],
+    "volume_line": [("c > 0", "volume(s*s*exp(-c*s*s), s)")],
     "interval_nonneg": [("a >= 0", "integral(s, s, 0, a)")],
     "interval_pos": [("a > 1", "integral(log(s), s, 1, a)")],
     "gamma_integral": [
@@ -50,6 +51,7 @@ WRONG = {
         Diverges(("t == 0", "diff(integral(1/s, s, -1, t), t)")),
         Diverges(("t < 0", "diff(integral(1, s, 0, log(t)), t)")),
     ],
+    "volume_line": [Diverges(("", "volume(sin(s*s), s)"))],
     "interval_nonneg": [("", "integral(s, s, -1, 0)"), ("", "integral(1, s, a, b)")],
     "interval_pos": [("", "integral(c*c, s, 0, 1)"), ("a <= b", "integral(1, s, a, b)")],
     "gamma_integral": [("", "integral(s*s*exp(-s), s, 0, oo)", "2", "1", "1", "1", "0")],

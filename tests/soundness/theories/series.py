@@ -10,6 +10,10 @@ STANDARD = {
     "exponential": "a**i/factorial(i)",
     "exponential_1": "i*a**i/factorial(i)",
     "exponential_2": "i*i*a**i/factorial(i)",
+    "cosh": "a**(2*i)/factorial(2*i)",
+    "sinh": "a**(2*i + 1)/factorial(2*i + 1)",
+    "cos": "(-1)**i*a**(2*i)/factorial(2*i)",
+    "sin": "(-1)**i*a**(2*i + 1)/factorial(2*i + 1)",
     "logarithmic": "a**i/i",
     "basel": "a/i**2",
 }

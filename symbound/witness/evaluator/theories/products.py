@@ -1,5 +1,8 @@
 """Finite products."""
 
+from collections.abc import Callable
+
+from symbound.kernel import terms as t
 from symbound.kernel.terms import Term
 
 from .. import expansions as x
@@ -18,4 +21,8 @@ def _product(scope: Values, term: Term) -> x.Value:
     return result
 
 
-MEANINGS = {"product": Meaning(_product)}
+def _tangent(term: Term, d: Callable[[Term], Term]) -> Term:
+    return t.mul(t.total(t.div(d(term.args[0]), term.args[0]), *term.args[1:]), term)
+
+
+MEANINGS = {"product": Meaning(_product, _tangent)}
