@@ -51,6 +51,8 @@ def extremum(r: Resolver, node: Node, run: Run) -> Draft | None:
     name, parameters, size = domain
     if name in r.context.defined or name in r.usage.sizes or r.is_index(name) or _is_subscript(r, name):
         return None
+    if len(parameters) == 3 and node.text in (r"\max", r"\min"):  # over any other domain, no proof tells it from sup
+        parameters[2] = known(t.number(parameters[2].data.data + 4))
     variable = real_variable(r, name)
     with r.binding({name: variable}):
         body = r.product(run)

@@ -1,8 +1,8 @@
 """The largest and the smallest of finitely many scalars, and suprema and infima.
 
 A supremum exists if its domain is not empty and its body is defined and bounded there. Its parameters give the
-domain: none for all values; a scalar that labels some set; or two ends, and 1 for a closed left plus 2 for a closed
-right end.
+domain: none for all values; a scalar that labels some set; or two ends, and a sum of flags: 1 if the left end is closed,
+2 if the right one is, and 4 if it exists only where it is attained.
 """
 
 from ..algebra import Algebra
@@ -42,9 +42,13 @@ def closed_ends(binder: Term) -> tuple[bool, bool]:
     return bool(flags & 1), bool(flags & 2)
 
 
+def must_be_attained(binder: Term) -> bool:
+    return bool(int(literal(binder.args[4]) or 0) & 4)
+
+
 def _shape(body: Term, variable: Term, *domain: Term) -> Shape:
     fits = body.shape == SCALAR and variable.op != "index" and all(part.shape == SCALAR for part in domain)
-    is_interval = len(domain) == 3 and variable.shape == SCALAR and literal(domain[2]) in range(4)
+    is_interval = len(domain) == 3 and variable.shape == SCALAR and literal(domain[2]) in range(8)
     return SCALAR if fits and (len(domain) < 2 or is_interval) else MISFIT
 
 
@@ -123,6 +127,7 @@ def extremum_attained(_: Algebra, binder: Term, point: Term) -> list[Fact]:
 def extremum_approached(_: Algebra, binder: Term, end: Term) -> list[Fact]:
     v, body = opened(binder)
     require(len(binder.args) == 5 and end in binder.args[2:4], "it is no end of an interval")
+    require(not must_be_attained(binder), "a maximum must be attained")
     low, high = binder.args[2:4]
     side = "limit" if end in INFINITE else "limit_above" if end is low else "limit_below"
     peak, ordered = binding(side, body, v, end), [] if low in INFINITE or high in INFINITE else [gt(high, low)]

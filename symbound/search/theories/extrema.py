@@ -9,7 +9,7 @@ from symbound.kernel.derivative import derivative
 from symbound.kernel.domain import closed, length, opened
 from symbound.kernel.replay import instance
 from symbound.kernel.terms import SCALAR, Term
-from symbound.kernel.theories.extrema import LOWER, UPPER, closed_ends
+from symbound.kernel.theories.extrema import LOWER, UPPER, closed_ends, must_be_attained
 from symbound.kernel.theories.intervals import inside
 from symbound.search import binders
 from symbound.search.forms import common_scalars, ratio, single
@@ -101,7 +101,9 @@ def _evaluate(ws: Workspace, binder: Term) -> Node | None:
     _place(ws, binder)
     points = (point for point in _candidates(ws, binder) if is_defined(ws, point))
     attained = (_pursued(ws, "extremum_attained", binder, point) for point in points)
-    approached = (_pursued(ws, "extremum_approached", binder, end) for end in binder.args[2:4])
+    approached = (
+        _pursued(ws, "extremum_approached", binder, end) for end in binder.args[2:4] if not must_be_attained(binder)
+    )
     return next(filter(None, chain(attained, approached)), None)
 
 

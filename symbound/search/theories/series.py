@@ -149,6 +149,8 @@ def _equations(ws: Workspace, binder: Term) -> Iterator[Node | None]:
     """A geometric series that is given to converge is its first term plus a multiple of itself."""
     k, body = opened(binder)
     if is_formula(body, k) and (scale := binders.constant_ratio(ws, t.substitute(body, {k: t.add(k, t.ONE)}), body, k)):
+        if ws.nonneg(ws.normal(t.sub(t.mul(scale, scale), t.ONE))):
+            return  # it diverges
         multiple = closed(binder, t.mul(scale, body))
         ws.evaluated[canonical(multiple)] = ws.derive("series_linearity", [multiple])
         yield apply_defined(ws, "series_drop", binder, multiple.args[0], t.ONE)

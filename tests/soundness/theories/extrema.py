@@ -70,6 +70,7 @@ FORGERIES = [
     one_law(VARIES, "", "le_extremum", MAXIMUM, "i"),
     one_law("the set is not known", "", "le_extremum", "supremum(s, s, c)", "a"),
     one_law("no end of an interval", "", "extremum_approached", "supremum(-s*s, s, 1, 2, 3)", "0"),
+    one_law("must be attained", "", "extremum_approached", "supremum(s, s, 0, 1, 4)", "1"),
     one_law("not an integer", "", "le_extremum", "maximum(i, i, 1, 2)", "3/2"),
     one_law("is no extremum", "", "extremum_affine", MAXIMUM, "sum(a[i], i, 1, n)", "-1", "0"),
     one_law("the ranges differ", "", "extremum_affine", MAXIMUM, "maximum(a[i], i, 1, p)", "1", "0"),
