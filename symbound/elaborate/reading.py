@@ -15,6 +15,7 @@ from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.operators.sets import set_of
+from symbound.syntax.derivative_names import differentiated
 from symbound.syntax.formulas import Formula
 from symbound.syntax.operators import is_deterministic
 
@@ -60,7 +61,8 @@ class Reading:
     def is_fixed(self, letter: Term) -> bool:
         """Whether a letter is constant unless something makes it random. An operator such as sin is no letter."""
         is_operator = letter.op == "apply" and (not letter.data.strip() or is_deterministic(letter.data))
-        return is_operator or self.declared is None or letter.data in self.declared
+        name = differentiated(letter.data)[0] if letter.op == "apply" else letter.data
+        return is_operator or self.declared is None or not self.declared.isdisjoint((name, letter.data))
 
 
 def declaration(name: str, shape: t.Shape) -> str:

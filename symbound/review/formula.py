@@ -8,7 +8,7 @@ from symbound.elaborate.substitution import replace
 from symbound.goal import Goal
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact
-from symbound.review import constants, guesses, hints
+from symbound.review import constants, functions, guesses, hints
 from symbound.verdict import Status, Verdict
 
 Rule = Callable[[Verdict, Goal, Reading], Verdict]
@@ -20,6 +20,7 @@ GUESSES: tuple[Rule, ...] = (
     guesses.witness_in_range,
     guesses.proof_in_range,
     guesses.missing_values,
+    functions.missing_derivatives,
     guesses.one_shape_in_a_chain,
     guesses.undeclared_letters,
     guesses.presumed_constants,
@@ -28,6 +29,7 @@ GUESSES: tuple[Rule, ...] = (
 HINTS: tuple[Rule, ...] = (
     hints.unsaid_symmetry_or_size,
     hints.other_member_of_a_sequence,
+    functions.failing_start,
     hints.unknown_terms,
     hints.slip_round_unknown_terms,
 )
@@ -43,6 +45,7 @@ def judge(goal: Goal, reading: Reading, *, own_layout: bool = True) -> Verdict:
         if own_layout:
             return review(Verdict(Status.MALFORMED, goal.claim, message=_OTHER_LAYOUT), goal, reading)
         return Verdict(Status.OPEN, goal.claim, message=_OTHER_LAYOUT, inferred=reading.inferred)
+    goal = functions.with_presumed_derivatives(goal)
     goal = constants.with_constants(guesses.with_presumed_limits(goal, reading), reading)
     outcome = check(goal._replace(effort=hints.LONG_SHOT) if _is_hopeless(goal) else goal)
     return review(outcome, goal, reading, GUESSES + HINTS)

@@ -18,6 +18,8 @@ from .inequalities import Inequalities
 from .instances import calls, instances, is_carried_along, letters_of, variables_of
 from .norms import inner_le_sizes, size_of
 from .order import added
+from .theories.chance.bounds import averaged, means_in
+from .theories.chance.pieces import Splitter
 from .workspace import Node, itself
 
 ROUNDS = 3  # an instance can bring in members and points at which more is known
@@ -157,7 +159,23 @@ class GeneralFacts:
         given = [*known, *(node for one in known for node in without_roots(ws, one)), *self._inner_products(known)]
         facts = [ws.reduced(node) for node in (*given, *pairs) if node.shape == SCALAR and node.relation != "!="]
         facts = [node for node in facts if node.poly]
-        return facts + [ws.reduced(node) for node in self._summed(goal, facts)]
+        return facts + [ws.reduced(node) for node in (*self._summed(goal, facts), *self._averaged(goal, facts))]
+
+    def _averaged(self, goal: Poly, facts: list[Node]) -> Iterator[Node]:
+        """The means of those facts that speak of a call under a mean in the goal, and of no call that is new."""
+        ws = self.ws
+        means = [ws.atom_term(atom) for atom in means_in(ws, goal)]
+        if not means:
+            return
+        reduced = (ws.reduce(ws.normal(call), call.shape).poly for call in self.ground)
+        mentioned = ws.all_inside(goal).union(*map(ws.all_inside, reduced))
+        for given in dict.fromkeys(term.args[1:] for term in means):
+            splitter, bodies = Splitter(ws, given), [term.args[0] for term in means if term.args[1:] == given]
+            wanted = frozenset[int]().union(*(ws.atoms_in(ws.normal(body)) for body in bodies))
+            for node in facts:
+                moving = {atom for atom in ws.atoms_of(node) if ws.atoms[atom].op != "trace" and splitter.moves(atom)}
+                if moving & wanted and moving <= mentioned:
+                    yield from filter(None, [averaged(ws, node, given)])
 
     def _inner_products(self, facts: list[Node]) -> Iterator[Node]:
         """From ‖a‖ ≤ A and ‖b‖ ≤ B follows ±aᵀb ≤ AB."""

@@ -45,10 +45,9 @@ def find_failing_start(claim: Fact, hypotheses: Sequence[Fact]) -> Counterexampl
     return _in_some_case(claim, hypotheses, 1.0, False)
 
 
-def _in_some_case(claim: Fact, hypotheses: Sequence[Fact], effort: float, goes_on: bool) -> Counterexample | None:
+def _in_some_case(claim: Fact, hypotheses: Sequence[Fact], effort: float, for_ever: bool) -> Counterexample | None:
     with suppress(RecursionError):
-        wanted = (case for case in cases(claim, hypotheses) if case.goes_on == goes_on)
-        for case in islice(wanted, 2 + int(10 * effort)):
+        for case in islice(cases(claim, hypotheses, for_ever), 2 + int(10 * effort)):
             if found := _sampled(case.claim, case.hypotheses, min(effort, CASE_EFFORT)):
                 return explained(found, case)
     return None

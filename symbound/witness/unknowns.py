@@ -11,12 +11,14 @@ from typing import Any, NamedTuple
 from symbound.function_classes import POINTS, universals
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
+from symbound.kernel.theories.probability import family, holds, known
 from symbound.syntax.derivative_names import differentiated
 from symbound.verdict import Counterexample
 
 from .evaluator.for_all import conditions_for
 from .evaluator.polynomials import HIDDEN, Degree, coefficient, free_functions, split, with_polynomials
 from .evaluator.sequences import unrolled
+from .evaluator.spaces import is_about_chance, is_statement
 from .survey import connected, survey, unique
 
 COUNTS = (1, 2, 3, 4)
@@ -28,7 +30,6 @@ class Case(NamedTuple):
     hypotheses: list[Fact]
     functions: dict[str, Term]
     counts: dict[Term, int]
-    goes_on: bool = True  # the hypotheses for each t can be met beyond the members that are named
 
 
 def _names(fact: Fact) -> list[Hashable]:
@@ -42,20 +43,23 @@ def is_recurrence(fact: Fact) -> bool:
     return bool(indices) and any(part.op not in ("item", "apply") for part in holders)
 
 
-def cases(claim: Fact, hypotheses: Sequence[Fact]) -> Iterator[Case]:
-    """The likeliest first. There are none unless a free function or a recurrence bears on the claim."""
+def cases(claim: Fact, hypotheses: Sequence[Fact], for_ever: bool = True) -> Iterator[Case]:
+    """The likeliest first. There are none unless a free function or a recurrence bears on the claim.
+
+    Unless `for_ever`, the hypotheses for each t are only met for the first steps.
+    """
     if not any(universals(fact) or is_recurrence(fact) for fact in hypotheses):
         return
     _, *linked = connected((fact, _names(fact)) for fact in (claim, *hypotheses))[0]
     rest, functions = [fact for fact in hypotheses if fact not in linked], free_functions(linked)
     has_sequence = any(map(is_recurrence, linked))
-    if not functions and not has_sequence:
+    if not has_sequence and not (functions and for_ever):
         return
     found = (
         case
         for counts in (_counts(claim, linked) if has_sequence else [{}])
         for plain, facts in _polynomial_cases(claim, linked, functions)
-        for case in _finite(Case(plain, facts, functions, counts), has_sequence)
+        for case in _finite(Case(plain, facts, functions, counts), has_sequence, for_ever)
     )
     for case in islice(found, MAX_CASES):
         yield case._replace(hypotheses=[*case.hypotheses, *rest])
@@ -77,11 +81,29 @@ def _polynomial_cases(claim: Fact, facts: list[Fact], functions: dict[str, Term]
         return
     for turn in range(max(map(len, allowed.values()), default=1)):
         degrees = {name: own[min(turn, len(own) - 1)] for name, own in allowed.items()}
-        first, *others = (with_polynomials(fact, functions, degrees) for fact in (claim, *facts))
+        stated = [fact for fact in facts if not _holds_of_constants(fact, functions)]
+        first, *others = (with_polynomials(fact, functions, degrees) for fact in (claim, *stated))
         if first and all(others):
             kept = [fact for fact in others if fact and (fact.left is not fact.right or not universals(fact))]
+            kept += _constant_coefficients(first, *kept) if is_about_chance(claim, *facts) else []
             yield from ((first, [*kept, *plain]) for plain in _plain_quadratics(facts, functions, degrees))
             yield first, kept
+
+
+def _holds_of_constants(fact: Fact, functions: dict[str, Term]) -> bool:
+    """Whether it says that one of the functions is not random, as their polynomials are not."""
+    subject = fact.left.args[0] if is_statement(fact) and fact.left.data == "known" else t.ZERO
+    return (
+        subject.op == "apply"
+        and not subject.args
+        and not functions.keys().isdisjoint((subject.data, differentiated(subject.data)[0]))
+    )
+
+
+def _constant_coefficients(*facts: Fact) -> list[Fact]:
+    parts = t.subterms(*(side for fact in facts for side in fact[1:]))
+    hidden = (part for part in parts if part.op in ("symbol", "item") and part.data.startswith(HIDDEN))
+    return list(unique(holds(known(family(part))) for part in hidden))
 
 
 def _plain_quadratics(
@@ -112,11 +134,11 @@ def _counts(claim: Fact, facts: list[Fact]) -> Iterator[dict[Term, int]]:
         yield dict(zip(letters, (*values, *values[-1:] * len(letters)), strict=False))
 
 
-def _finite(case: Case, has_sequence: bool) -> Iterator[Case]:
+def _finite(case: Case, has_sequence: bool, for_ever: bool) -> Iterator[Case]:
     if not has_sequence:
         yield case
-    elif found := unrolled(case.claim, case.hypotheses, case.counts):
-        yield case._replace(claim=found.claim, hypotheses=found.facts, goes_on=found.goes_on)
+    elif found := unrolled(case.claim, case.hypotheses, case.counts, for_ever):
+        yield case._replace(claim=found[0], hypotheses=found[1])
 
 
 def explained(found: Counterexample, case: Case) -> Counterexample:

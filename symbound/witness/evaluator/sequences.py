@@ -9,19 +9,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from math import prod
-from typing import NamedTuple
 
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Fact, Term
 
+from .spaces import is_statement
+
 MAX_MEMBER = 7
 _TOTAL = ("add", "mul", "neg", "transpose", "trace", "norm", "abs", "exp", "named")
-
-
-class Unrolled(NamedTuple):
-    claim: Fact
-    facts: list[Fact]
-    goes_on: bool  # or else the hypotheses are only known to hold for the members that are named
 
 
 class _TooLong(Exception):
@@ -156,32 +151,46 @@ def _first_steps(fact: Fact, horizon: int) -> Iterator[Fact]:
         yield case
 
 
-def unrolled(claim: Fact, hypotheses: Sequence[Fact], counts: Mapping[Term, int], spare: int = 1) -> Unrolled | None:
-    """At these values of some sizes, and of the claim's indices. `spare` more members come before a constant tail."""
+def unrolled(
+    claim: Fact, hypotheses: Sequence[Fact], counts: Mapping[Term, int], for_ever: bool = True
+) -> tuple[Fact, list[Fact]] | None:
+    """At these values of some sizes, and of the claim's indices. Unless `for_ever`, a model need not go on."""
     numbers = {letter: t.number(value) for letter, value in counts.items()}
     sizes = {letter: value for letter, value in numbers.items() if letter.op == "dimension"}
-    facts = [_at(fact, sizes) for fact in hypotheses]
+    wholes = [fact for fact in hypotheses if is_statement(fact) and any(not item.args for item in _items(fact.left))]
+    facts = [_at(fact, sizes) for fact in hypotheses if fact not in wholes]
     # A fact for t − 1 says all that the same for t does.
     general = [f for f in facts if _indices(f) and _at(f, {i: t.sub(i, t.ONE) for i in _indices(f)}) not in facts]
     try:
         claim = _written_out(_at(claim, numbers))
         found = [_written_out(fact) for fact in facts if not _indices(fact)]
         formulas = _formulas(general)
+        if for_ever and not all(_stays_true(fact.left, formulas, hypotheses) for fact in wholes):
+            return None
         fixed = [_whole(item.args[0]) for fact in general for item in _items(*fact[1:]) if item.args and not item.free]
-        firsts = [next(_first_steps(fact, 0)) for fact in general]
-        horizon = max([1, *fixed, *_subscripts(claim, *found, *firsts)])
-        goes_on, last = True, horizon + spare
+        horizon = max([1, *fixed, *_subscripts(claim, *found, *(next(_first_steps(fact, 0)) for fact in general))])
         for fact in general:
             offsets, index = _offsets(fact), _indices(fact)[0]
-            if fact not in formulas and offsets and all(_only_in_subscripts(side, index) for side in fact[1:]):
-                steps = range(1, last - min(offsets.values()) + 1)
-                found += [_written_out(_at(fact, {index: t.number(k)}), lambda k: min(k, last)) for k in steps]
-            else:
-                goes_on &= fact in formulas
+            if fact in formulas or not for_ever:
                 found += _first_steps(fact, horizon)
+            elif offsets and all(_only_in_subscripts(side, index) for side in fact[1:]):
+                steps = map(t.number, range(1, horizon + 2 - min(offsets.values())))
+                found += [_written_out(_at(fact, {index: k}), lambda k: min(k, horizon + 1)) for k in steps]
+            else:
+                return None
     except _TooLong:
         return None
     named = _subscripts(claim, *found)
     if min(named, default=0) < 0 or max(named, default=0) > MAX_MEMBER + 1:
         return None
-    return Unrolled(claim, list(dict.fromkeys([*(Fact("=", *pair) for pair in sizes.items()), *found])), goes_on)
+    return claim, list(dict.fromkeys([*(Fact("=", *pair) for pair in sizes.items()), *found, *wholes]))
+
+
+def _stays_true(statement: Term, formulas: Mapping[Fact, Term], hypotheses: Sequence[Fact]) -> bool:
+    """Of what is said of a whole family, only that it is random or constant does. A constant's formula must be so."""
+    if statement.data != "known" or len(statement.args) > 1:
+        return statement.data == "random"
+    stated = (fact.left for fact in hypotheses if is_statement(fact))
+    constants = {term.args[0].data for term in stated if term.data == "known" and len(term.args) == 1}
+    own = [side for fact, member in formulas.items() if member.data == statement.args[0].data for side in fact[1:]]
+    return all(part.data in constants for part in t.subterms(*own) if part.op in ("symbol", "item"))
