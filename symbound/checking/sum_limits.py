@@ -70,6 +70,8 @@ def _bounded_below(world: Sequence[Fact]) -> list[Term]:
             continue
         if fact.relation in (">", ">="):
             found += fact.left.args if fact.left.op == "add" else [fact.left]
-        elif fact.relation in ("=", "integer") and len(fact.free) == 1:
+        elif (
+            fact.relation in ("=", "integer") and len(fact.free) == 1 and not any(map(t.counts, t.subterms(*fact[1:])))
+        ):
             found += fact.free
     return found

@@ -34,14 +34,21 @@ def outermost(parts: list[Term]) -> list[Term]:
     return [part for part in parts if part not in inner]
 
 
+def _symbols(fact: Fact) -> set[str]:
+    return {variable.data for variable in fact.free if variable.op == "symbol"}
+
+
 def other_member_of_a_sequence(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:
     """Hypotheses that bound β_t are most likely meant for β_{t−1} too."""
     if verdict.status is not Status.REFUTED:
         return verdict
-    bounded = {v.data for fact in goal.constraints if fact.relation != "=" for v in fact.free if v.op == "symbol"}
-    stems = {name[:-4] for name in bounded if name.endswith(("_{t}", "_{k}"))}
-    for name in sorted(v.data for v in goal.claim.free if v.op == "symbol" and v.data not in bounded):
-        if "_" in name and name.partition("_")[0] in stems:
+    bounds = [_symbols(fact) for fact in goal.constraints if fact.relation not in ("=", "exists")]
+    present = _symbols(goal.claim).union(*map(_symbols, goal.constraints))
+    timed = [{name[:-4] for name in own if name.endswith(("_{t}", "_{k}"))} for own in bounds]
+    for name in sorted(_symbols(goal.claim).difference(*bounds)):
+        stem, mark, step = name.partition("_")
+        # At another step, a bound that ties x_t to g_t says nothing unless that g is named too.
+        if mark and any(stem in stems and {f"{other}_{step}" for other in stems} <= present for stems in timed):
             return soften(verdict, f"a hypothesis on the same sequence may be meant for {name_text(name)}")
     return verdict
 

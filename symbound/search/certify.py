@@ -13,6 +13,7 @@ from symbound.kernel.theories import LAWS
 from .prover import ASSUMED, Prover
 from .workspace import Node
 
+DOUBTFUL_SHARE = 0.12  # of the budget
 MAX_RESIDUE = 40  # terms
 Doubt = Callable[[], None] | None
 
@@ -130,6 +131,21 @@ def _size(fact: Fact) -> int:
     return sum(1 for _ in t.subterms(fact.left)) + (fact.relation == "exists")
 
 
+def _condition(prover: Prover, condition: Fact) -> Node | None:
+    return prover.literally(condition) or prover.establish(condition) or prover.prove(condition, exhaustive=False)
+
+
+def _within(prover: Prover, condition: Fact, share: float) -> Node | None:
+    kept = int(prover.budget * (1 - share))
+    prover.budget -= kept
+    try:
+        return _condition(prover, condition)
+    except Exhausted:
+        return None
+    finally:
+        prover.budget += kept
+
+
 def _domain(
     goal: Fact, hypotheses: Sequence[Fact], budget: int, doubt: Doubt = None
 ) -> tuple[Prover, list[Fact], list[Fact]]:
@@ -140,7 +156,9 @@ def _domain(
     allowed += for_each_member(goal)
     covariances = {t.sign(">=", part.args[3]) for part in t.subterms(*goal[1:]) if part.op == "expect"}
     for condition in sorted(fact_conditions(goal), key=_size):
-        node = prover.literally(condition) or prover.establish(condition) or prover.prove(condition, exhaustive=False)
+        # That a mean of an unknown function is finite seldom follows, and the goal needs most of the budget.
+        is_doubtful = bool(prover.general) and condition in allowed and t.kind(condition.left) == "mean"
+        node = _within(prover, condition, DOUBTFUL_SHARE) if is_doubtful else _condition(prover, condition)
         # The proof may go in a circle, as that of Σ ⪰ 0 does which starts from 𝔼[xxᵀ] = Σ.
         if node and (condition.relation == "exists" or condition in covariances):
             try:

@@ -5,20 +5,23 @@ from itertools import combinations
 
 from symbound.function_classes import universals
 from symbound.kernel import terms as t
-from symbound.kernel.algebra import UNIT, Poly, frozen, scaled
+from symbound.kernel.algebra import UNIT, Poly, frozen, minus, scaled
 from symbound.kernel.domain import closed, opened
 from symbound.kernel.replay import COUNTER, oriented
 from symbound.kernel.terms import SCALAR, Fact, Shape, Term
+from symbound.kernel.theories.probability import is_conditioning, mean
 
 from . import transforms
 from .elimination import Elimination
 from .forms import single
 from .function_lemmas import consequences, size_bound, without_roots
 from .inequalities import Inequalities
-from .instances import calls, instances, is_carried_along, letters_of, variables_of
+from .instances import calls, instances, is_carried_along, letters_of, replaced, variables_of
 from .norms import inner_le_sizes, size_of
 from .order import added
 from .theories.chance.bounds import averaged, means_in
+from .theories.chance.knowledge import stated
+from .theories.chance.means import means_of
 from .theories.chance.pieces import Splitter
 from .workspace import Node, itself
 
@@ -93,6 +96,8 @@ class GeneralFacts:
     def prove(self, fact: Fact) -> Node | None:
         """An inequality between scalars. If that fails, the likeliest instances are left to the rest of the search."""
         ws, (relation, left, _) = self.ws, oriented(fact)
+        if node := self._by_conditioning(fact):
+            return node
         goal = ws.difference(fact)
         poly, parts = ws.reduce(goal, left.shape)
         pairs = self._at_pairs(ws.term(poly, left.shape))
@@ -125,6 +130,21 @@ class GeneralFacts:
         for node in sorted(pairs, key=lambda node: len(ws.all_inside(ws.reduced(node).poly) - wanted))[:MAX_KEPT]:
             self.inequalities.suggest(node.spelled.fact[1:])
             self.take(node)
+        return None
+
+    def _by_conditioning(self, fact: Fact) -> Node | None:
+        """An inequality between means, as the mean of the same between the conditional means that are known."""
+        ws, (relation, left, right) = self.ws, oriented(fact)
+        means = [part for part in t.subterms(left, right) if t.kind(part) == "mean"]
+        if relation != ">=" or left.shape != SCALAR or not means or any(term.args[1:] for term in means):
+            return None
+        conditions = (term.args[1:] for term in stated(ws, "mean") if term.args[1:] and is_conditioning(term.args[1:]))
+        for given in list(dict.fromkeys(conditions))[:1]:
+            body = replaced(t.sub(left, right), {term: mean(term.args[0], *given) for term in means})
+            if means_of(ws).is_defined(body) and (inner := self.prove(t.sign(">=", body))):
+                whole = averaged(ws, inner, ())
+                same = whole and ws.equal(minus(ws.difference(fact), whole.poly), SCALAR)
+                return ws.transport(whole, ws.difference(fact), same) if whole and same is not None else None
         return None
 
     def _vanishing(self, poly: Poly, shape: Shape, pairs: list[Node]) -> Node | None:

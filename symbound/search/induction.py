@@ -11,7 +11,7 @@ from . import certify
 from .certify import Doubt, Failure
 from .forms import Forms, single
 from .general_facts import is_general
-from .instances import calls
+from .instances import calls, replaced
 
 FIRST_TRY, EACH_CASE = 0.1, 0.3  # shares of the budget
 MAX_STATEMENTS = 4
@@ -80,7 +80,7 @@ def _statements(goal: Fact, hypotheses: Sequence[Fact], counter: Term, index: Te
         moving: Poly = {key: value for key, value in poly.items() if counter in forms.term({key: value}).free}
         first = forms.term({key: x for key, x in minus(poly, moving).items() if _first_members(forms.term({key: x}))})
         if relation != "=" and (members := _first_members(first)):
-            last = _replaced(first, {m: t.with_args(m, t.add(counter, m.args[0])) for m in members})
+            last = replaced(first, {m: t.with_args(m, t.add(counter, m.args[0])) for m in members})
             telescoped = forms.term(plus(moving, forms.normal(t.sub(first, last))))
             yield at(t.sign(">=", telescoped), counter, index)
         if sums and gap is t.sub(left, right):
@@ -99,18 +99,7 @@ def _with_first_members(gap: Term, hypotheses: Sequence[Fact]) -> Iterator[Term]
         if relation in (">", ">=") and letter.op == "symbol" and letter in gap.free and _first_members(small):
             recurring = {call.data for fact in filter(_is_recurrence, hypotheses) for call in calls(fact.left)}
             if any(member.data in recurring for member in _first_members(small)):
-                yield _replaced(gap, {large: small})
-
-
-def _replaced(term: Term, values: dict[Term, Term]) -> Term:
-    done = dict(values)
-
-    def visit(node: Term) -> Term:
-        if node not in done:
-            done[node] = t.with_args(node, *map(visit, node.args)) if node.args else node
-        return done[node]
-
-    return visit(term)
+                yield replaced(gap, {large: small})
 
 
 class _Induction:

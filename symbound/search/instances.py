@@ -142,3 +142,15 @@ def letters_of(*terms: Term) -> list[Term]:
     sums = [part for part in t.subterms(*terms) if part.op == "add" and part.shape != SCALAR and part.free <= free]
     pairs = [t.sub(a, b) for a, b in combinations(letters[:MAX_POINTS], 2) if a.shape == b.shape]
     return letters + sums + pairs
+
+
+def replaced(term: Term, values: dict[Term, Term]) -> Term:
+    """With other terms for some subterms."""
+    done = dict(values)
+
+    def visit(node: Term) -> Term:
+        if node not in done:
+            done[node] = t.with_args(node, *map(visit, node.args)) if node.args else node
+        return done[node]
+
+    return visit(term)

@@ -272,7 +272,7 @@ class Prover(Workspace):
                     if relation == "=":
                         return self.equation(left, right, shape, [*parts, *reduced.parts, itself(node)])
                     return self.transport(node, poly, parts + reduced.parts)
-        for rest, parts in forms[:3] if self._held_back and relation in (">", ">=") else ():
+        for rest, parts in forms[:3] if self._held_back and relation in (">", ">=") and not self.general else ():
             self.hesitate()
             if node := self.inequalities.prove_goal(rest, shape, relation == ">", 0.08):
                 return self.transport(node, poly, parts)

@@ -32,7 +32,8 @@ __all__ = [
     "value_at",
 ]
 
-CASE_EFFORT = 0.5
+CASE_EFFORT = 0.5  # for each way to give unknown functions and sequences finitely many letters
+CASES_WORK = 200_000  # for all of them, at effort 1
 
 
 def find_counterexample(claim: Fact, hypotheses: Sequence[Fact], *, effort: float = 1.0) -> Counterexample | None:
@@ -47,22 +48,30 @@ def find_failing_start(claim: Fact, hypotheses: Sequence[Fact]) -> Counterexampl
 
 def _in_some_case(claim: Fact, hypotheses: Sequence[Fact], effort: float, for_ever: bool) -> Counterexample | None:
     with suppress(RecursionError):
+        meter = Meter(int(CASES_WORK * effort))
         for case in islice(cases(claim, hypotheses, for_ever), 2 + int(10 * effort)):
-            if found := _sampled(case.claim, case.hypotheses, min(effort, CASE_EFFORT)):
+            if found := _sampled(case.claim, case.hypotheses, min(effort, CASE_EFFORT), meter):
                 return explained(found, case)
     return None
 
 
-def _sampled(claim: Fact, hypotheses: Sequence[Fact], effort: float) -> Counterexample | None:
+def _sampled(
+    claim: Fact, hypotheses: Sequence[Fact], effort: float, meter: Meter | None = None
+) -> Counterexample | None:
+    """A meter holds the work of several searches, and none starts once it is spent."""
+    if meter and meter.used > meter.limit:
+        return None
     if is_about_chance(claim, *hypotheses):
         for turn, problem in enumerate(problems(claim, hypotheses) if claim.fits else ()):
-            if plain := _sampled(problem.claim, problem.hypotheses, effort / (1 + turn)):
+            if plain := _sampled(problem.claim, problem.hypotheses, effort / (1 + turn), meter):
                 return problem.shown(plain)
         return None
     with working_precision(PRECISIONS[0]):
         try:
             search = Search(claim, world_of(tuple(hypotheses)))
             found = search.witness(effort) if search.is_possible else None
+            if meter:
+                meter.used += search.work
             return describe(claim, *found, search.facts) if found else None
         except (Unknown, RecursionError):
             return None

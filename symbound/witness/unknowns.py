@@ -62,7 +62,16 @@ def cases(claim: Fact, hypotheses: Sequence[Fact], for_ever: bool = True) -> Ite
         for case in _finite(Case(plain, facts, functions, counts), has_sequence, for_ever)
     )
     for case in islice(found, MAX_CASES):
-        yield case._replace(hypotheses=[*case.hypotheses, *rest])
+        is_large = has_sequence or is_about_chance(case.claim, *case.hypotheses)
+        yield case._replace(hypotheses=[*case.hypotheses, *rest, *(_on_a_line(case) if is_large else ())])
+
+
+def _on_a_line(case: Case) -> list[Fact]:
+    """Many letters are hard to sample, and to check by hand, unless each is one number."""
+    parts = t.subterms(*(side for fact in (case.claim, *case.hypotheses) for side in fact[1:]))
+    shapes = {part.shape for part in parts if part.op in ("symbol", "item")} - {t.SCALAR}
+    columns = [rows for rows, columns in shapes if columns == 1 and isinstance(rows, str)]
+    return [Fact("=", t.dimension(columns[0]), t.ONE)] if len(shapes) == len(columns) == 1 else []
 
 
 def _polynomial_cases(claim: Fact, facts: list[Fact], functions: dict[str, Term]) -> Iterator[tuple[Fact, list[Fact]]]:
@@ -86,7 +95,12 @@ def _polynomial_cases(claim: Fact, facts: list[Fact], functions: dict[str, Term]
         if first and all(others):
             kept = [fact for fact in others if fact and (fact.left is not fact.right or not universals(fact))]
             kept += _constant_coefficients(first, *kept) if is_about_chance(claim, *facts) else []
-            yield from ((first, [*kept, *plain]) for plain in _plain_quadratics(facts, functions, degrees))
+            for values in _plain_quadratics(facts, functions, degrees):
+                plain, *given = (
+                    Fact(sign, *(t.substitute(x, values) for x in sides)) for sign, *sides in (first, *kept)
+                )
+                shown = [Fact("=", *pair) for pair in values.items()]
+                yield plain, [*given, *shown, *(_constant_coefficients(*shown) if is_about_chance(*given) else ())]
             yield first, kept
 
 
@@ -108,16 +122,16 @@ def _constant_coefficients(*facts: Fact) -> list[Fact]:
 
 def _plain_quadratics(
     facts: list[Fact], functions: dict[str, Term], degrees: dict[str, Degree]
-) -> Iterator[list[Fact]]:
+) -> Iterator[dict[Term, Term]]:
     """K‖u‖²/2 for each constant K of a function, which is where most bounds are attained, or else ‖u‖²."""
     [(name, model), *others] = functions.items() or [("", t.ZERO)]
     if others or degrees.get(name) is not Degree.QUADRATIC or len(model.args) != 1 or model.shape != t.SCALAR:
         return
     own = [fact for fact in facts if len(universals(fact)) == 2 and ("call", name) in _names(fact)]
     constants = [v for fact in own for v in survey(fact).variables if v.op == "symbol" and v.shape == t.SCALAR]
-    rest = [t.sign("=", coefficient(model, *part, ())) for part in (("b0", model.args[0].shape), ("c", t.SCALAR))]
-    for value in [t.div(constant, t.TWO) for constant in unique(constants)[:2]] or [t.ONE]:
-        yield [Fact("=", coefficient(model, "a0", t.SCALAR, ()), value), *rest]
+    linear, constant = coefficient(model, "b0", model.args[0].shape, ()), coefficient(model, "c", t.SCALAR, ())
+    for value in [t.div(K, t.TWO) for K in unique(constants)[:2]] or [t.ONE]:
+        yield {coefficient(model, "a0", t.SCALAR, ()): value, linear: t.zero(linear.shape), constant: t.ZERO}
 
 
 def _counts(claim: Fact, facts: list[Fact]) -> Iterator[dict[Term, int]]:
