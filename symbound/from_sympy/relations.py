@@ -9,6 +9,7 @@ from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from symbound.errors import Unread
 from symbound.from_sympy.assumptions import SIGNS, is_whole
+from symbound.from_sympy.general import ForAll, InClass, general_facts
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 
@@ -40,6 +41,8 @@ def stated_by(relation: Any, read: Reader) -> Iterator[Fact]:
             if integral.op not in ("integral", "volume", "expect"):
                 raise Unread(f"{shown(relation.args[0])} is no integral, so it is not said to converge")
             yield Fact("exists", integral, integral)
+        case ForAll() | InClass():
+            yield from general_facts(relation, read.part, lambda inner: stated_by(inner, read))
         case sympy.And():
             for part in relation.args:
                 yield from stated_by(part, read)

@@ -16,7 +16,6 @@ from symbound.notation.functions import (
     dimension,
     exp,
     expectation,
-    function,
     half,
     identity,
     integral,
@@ -46,10 +45,23 @@ from symbound.notation.linear_algebra import (
     vec,
 )
 from symbound.notation.plain import ordinary
+from symbound.notation.unknowns import (
+    convex,
+    differentiable,
+    for_all,
+    function,
+    gradient,
+    index,
+    lipschitz,
+    sequence,
+    smooth,
+    strongly_convex,
+)
 
 __all__ = [
     "dimension", "scalar", "vector", "matrix", "identity", "function", "written", "ordinary",
     "tr", "det", "log", "exp", "sqrt", "norm", "derivative", "integral", "expectation",
     "Eq", "Ne", "converges", "half", "pi", "oo",
     "entry", "ones", "unit", "diag", "block", "kron", "hadamard", "vec", "max_eigenvalue", "min_eigenvalue",
+    "gradient", "differentiable", "convex", "strongly_convex", "smooth", "lipschitz", "for_all", "sequence", "index",
 ]  # fmt: skip

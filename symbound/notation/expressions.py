@@ -18,6 +18,7 @@ from symbound.kernel import terms as t
 from symbound.kernel.sizes import summands
 from symbound.kernel.terms import Term
 from symbound.notation.derivable import Derivable, Origin, equation_in, has_equation, origin_of, stated, substitutions
+from symbound.syntax.derivative_names import derivative_of
 from symbound.syntax.names import canonical
 
 
@@ -277,6 +278,15 @@ class FunctionNode(Expression):
         name, rows, columns, *operands = self.args
         shape = translator.size(rows), translator.size(columns)
         return t.apply(canonical(name.name), tuple(map(translator.part, operands)), shape)
+
+
+class GradientNode(Expression):
+    """Its argument is a call of an unknown function."""
+
+    __slots__ = ()
+
+    def translated(self, translator: Translator) -> Term:
+        return derivative_of(translator.part(self.args[0]))
 
 
 class Named(Expression):

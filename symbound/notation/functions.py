@@ -1,6 +1,5 @@
 """What a user calls to make symbols, expressions and relations."""
 
-from collections.abc import Callable
 from typing import Any
 
 import sympy
@@ -47,11 +46,6 @@ def vector(name: str, rows: Any) -> Expression:
 
 def identity(size: Any) -> Expression:
     return Leaf(sympy.Identity(as_size(size)))
-
-
-def function(name: str, rows: Any = 1, columns: Any = 1) -> Callable[..., Expression]:
-    """A function of which nothing is known but the shape of its value."""
-    return lambda *arguments: build(nodes.FunctionNode, Str(name), as_size(rows), as_size(columns), *arguments)
 
 
 def named(name: str, body: Any, *parameters: Any) -> Named:

@@ -140,6 +140,11 @@ def _converted(expr: Any) -> Any:
         return _OPERATIONS[expr.op](*_operands(expr, expr.op))
     if isinstance(expr, nodes.FunctionNode):
         return _call(expr, args[0].name, args[1:3], args[3:])
+    if isinstance(expr, nodes.GradientNode):
+        call, variable = ordinary(expr.args[0]), sympy.Dummy("u")
+        if _is_matrix(call.args[0]):
+            raise _NoForm(f"SymPy has no ordinary form for {shown(expr)}, a gradient by a vector")
+        return call.func(variable).diff(variable).subs(variable, call.args[0])
     if isinstance(expr, nodes.MatrixNode):
         return _of_matrices(expr, args[0].name, args[1:])
     if isinstance(expr, nodes.TermNode):

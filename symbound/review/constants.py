@@ -113,6 +113,21 @@ def _presumed(claim: Fact, roles: _Roles) -> Iterator[Term]:
         yield from (known(letter, *given) for letter in sorted(held, key=repr))
 
 
+def _adapted(goal: Goal, roles: _Roles) -> Iterator[Term]:
+    """To write 𝔼ₜ[gₜ] = ∇f(xₜ) is to take xₜ for known at time t."""
+    for fact in dict.fromkeys(premise.fact for premise in goal.premises if premise.fact.relation == "="):
+        given = fact.left.args[1:] if t.kind(fact.left) == "mean" else ()
+        if (
+            len(given) == 1
+            and str(given[0].data).startswith(r"\mathcal{F}")
+            and not _means([Fact("=", fact.right, fact.right)])
+        ):
+            letters = (part for part in t.subterms(fact.right) if part.op == "item" or part in fact.right.free)
+            yield from (
+                known(x, *given) for x in letters if x.op in ("symbol", "item") and family(x) not in roles.constants()
+            )
+
+
 def _holds_mean(term: Term, given: tuple[Term, ...]) -> bool:
     return any(t.kind(part) == "mean" and part.args[1:] == given for part in t.subterms(term.args[0]))
 
@@ -126,7 +141,7 @@ def with_constants(goal: Goal, reading: Reading) -> Goal:
     if not _means([goal.claim, *goal.constraints, *(premise.fact for premise in (*goal.premises, *goal.reserve))]):
         return goal
     roles = _Roles(goal, reading)
-    facts = [*map(known, sorted(roles.constants(), key=repr)), *_presumed(goal.claim, roles)]
+    facts = [*map(known, sorted(roles.constants(), key=repr)), *_presumed(goal.claim, roles), *_adapted(goal, roles)]
     averaged = [roles._varying(term) - roles.constants() for term in _means([goal.claim])]
     free = set[Term]().union(*(own for own in averaged if len(own) == 1 or not own & roles.random))
     steady = (roles.doubtful | roles.undeclared) - roles.random - (free & roles.undeclared)

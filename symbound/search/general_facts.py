@@ -143,7 +143,7 @@ class GeneralFacts:
             body = replaced(t.sub(left, right), {term: mean(term.args[0], *given) for term in means})
             if means_of(ws).is_defined(body) and (inner := self.prove(t.sign(">=", body))):
                 whole = averaged(ws, inner, ())
-                same = whole and ws.equal(minus(ws.difference(fact), whole.poly), SCALAR)
+                same = ws.equal(minus(ws.difference(fact), whole.poly), SCALAR) if whole else None
                 return ws.transport(whole, ws.difference(fact), same) if whole and same is not None else None
         return None
 

@@ -96,11 +96,9 @@ def _polynomial_cases(claim: Fact, facts: list[Fact], functions: dict[str, Term]
             kept = [fact for fact in others if fact and (fact.left is not fact.right or not universals(fact))]
             kept += _constant_coefficients(first, *kept) if is_about_chance(claim, *facts) else []
             for values in _plain_quadratics(facts, functions, degrees):
-                plain, *given = (
-                    Fact(sign, *(t.substitute(x, values) for x in sides)) for sign, *sides in (first, *kept)
-                )
+                given = [Fact(sign, *(t.substitute(side, values) for side in sides)) for sign, *sides in kept]
                 shown = [Fact("=", *pair) for pair in values.items()]
-                yield plain, [*given, *shown, *(_constant_coefficients(*shown) if is_about_chance(*given) else ())]
+                yield first, [*given, *shown, *(_constant_coefficients(*shown) if is_about_chance(*given) else ())]
             yield first, kept
 
 
@@ -193,9 +191,10 @@ def _formula(coefficients: dict[str, Any], points: str) -> str:
     is_scalar = isinstance(own.get("c", ""), str)
     for value, monomial in terms:
         if text := _text(value):
+            top, bar, bottom = text.partition("/") if monomial and _is_rational(value) else (text, "", "")
+            top = top.removesuffix("1") if monomial and top in ("1", "-1") else top
             is_inner = is_scalar and not isinstance(value, str)
-            text = text.removesuffix("1") if monomial and text in ("1", "-1") else text + " " * bool(monomial)
-            pieces.append(f"⟨{text.strip()}, {monomial}⟩" if is_inner else text + monomial)
+            pieces.append(f"⟨{text}, {monomial}⟩" if is_inner else top + monomial + bar + bottom)
     return " + ".join(pieces).replace("+ -", "− ").replace("-", "−") or "0"
 
 

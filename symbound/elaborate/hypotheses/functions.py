@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from symbound.elaborate.builder import Builder
 from symbound.elaborate.context import Context
 from symbound.elaborate.draft import Construct, Draft, Value, known
+from symbound.elaborate.for_all_values import for_all_values
 from symbound.elaborate.hypotheses.statements import Statement
 from symbound.elaborate.notation import declared_functions
 from symbound.elaborate.notation.defined_functions import defined_call
@@ -14,12 +15,10 @@ from symbound.elaborate.resolver import Resolver
 from symbound.elaborate.shapes.unification import Form, Unifier
 from symbound.elaborate.substitution import replace
 from symbound.errors import Unread
-from symbound.function_classes import POINTS, FunctionClass, defining_facts, universals
+from symbound.function_classes import POINTS, FunctionClass, defining_facts
 from symbound.kernel import terms as t
-from symbound.kernel.domain import fact_conditions
-from symbound.kernel.terms import SCALAR, Fact, Term
-from symbound.printing import fact_text
-from symbound.syntax.derivative_names import derivative_of, differentiated, member_name
+from symbound.kernel.terms import SCALAR, Fact
+from symbound.syntax.derivative_names import member_name
 from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import spell, unread
 from symbound.syntax.trees import Node, tree_of
@@ -155,48 +154,5 @@ def is_local(draft: Draft) -> bool:
 
 
 def generalised(fact: Fact, context: Context) -> list[Fact]:
-    """With generic variables for the stand-ins. To speak of ∇f at every point is to say that f is differentiable."""
-    relation, *sides = fact
-    for part in t.subterms(*sides):
-        if part.op == "symbol" and part.data.endswith(_MARK):
-            sides = [replace(side, part, t.generic(part.data.removesuffix(_MARK), part.shape)) for side in sides]
-    fact = Fact(relation, *sides)
-    if not universals(fact):
-        return [fact]
-    for condition in fact_conditions(fact):
-        if condition.relation != "exists" and set(universals(condition)) & fact.free and not _is_evident(condition):
-            raise Unread(f"it is stated for all values, but is defined only where {fact_text(condition)}")
-    calls = (part for part in t.subterms(*sides) if part.op == "apply" and part.data not in context.signatures)
-    return list(dict.fromkeys([fact, *_derivatives(calls, fact.free)]))
-
-
-def _derivatives(parts: Iterable[Term], free: frozenset[Term]) -> Iterator[Fact]:
-    for part in parts:
-        if part.args and part.args[-1].op == "generic" and part.args[-1] in free:
-            name, order = differentiated(part.data)
-            u = t.generic(POINTS[0], part.args[-1].shape)
-            value = t.apply(name, (*part.args[:-1], u))
-            if order == 1 and part.shape == u.shape and derivative_of(value).data == part.data:
-                yield from defining_facts(FunctionClass.DIFFERENTIABLE, u, value, derivative_of(value))
-
-
-def _is_evident(condition: Fact) -> bool:
-    return condition.left.shape == SCALAR and _sign(condition.left) >= (1 if condition.relation == ">=" else 2)
-
-
-def _sign(term: Term) -> int:
-    """2 if the form of a term makes it positive, 1 if it makes it not negative, and otherwise 0."""
-    match term.op:
-        case "number":
-            return 2 * (term.data > 0)
-        case "exp" | "dimension":
-            return 2
-        case "abs" | "norm":
-            return 1
-        case "pow" if t.literal(term.args[1]) in (2, 4, 6):
-            return max(1, _sign(term.args[0]))
-        case "sqrt" | "mul" | "div":
-            return min(map(_sign, term.args))
-        case "add":
-            return max(signs) if min(signs := [_sign(arg) for arg in term.args]) else 0
-    return 0
+    stand_ins = (part for part in t.subterms(*fact[1:]) if part.op == "symbol" and part.data.endswith(_MARK))
+    return for_all_values(fact, {part: part.data.removesuffix(_MARK) for part in stand_ins}, context.signatures)
