@@ -1,15 +1,24 @@
 """A checked derivation or document, as reports and exports see it."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from symbound.display import Displayed, renderers
-from symbound.errors import NotProved
+from symbound.errors import InputError, NotProved
 from symbound.letters import Letter, letters_of
 from symbound.verdict import ALARMS, Status, Verdict
 
 MOST_REPORTED = 10  # steps, in the message of NotProved
+UNKNOWN_COMMAND = re.compile(r"cannot read `([^`]+)` at column [0-9]+: the command is not known")
+CODES = {
+    "false-step": "Exact values satisfy the hypotheses and violate the step.",
+    "shape-mismatch": "The declared shapes do not fit.",
+    "likely-slip": "The step is false as written, and one small edit makes it hold.",
+    "odd-row-out": "The rows before and after this one agree with each other, and not with it.",
+    "proof-mismatch": "A proof ends on another formula than its theorem states.",
+}
 
 
 class Citation(NamedTuple):
@@ -47,6 +56,9 @@ class Step(_Shown):
     column: int | None = None
     end_line: int | None = None
     end_column: int | None = None
+    excerpt: tuple[str, ...] = ()  # the lines of the file from `line` to `end_line`
+    block: str = ""  # the theorem or proof of a document that it stands in, such as "Proof, line 12"
+    ignored: bool = False  # its author has silenced its error or warning
     # What only a Derivation knows.
     authored: bool = False  # it was written in one, and not read from a document
     by: tuple[str, ...] = ()  # the steps that its author named, whether or not the proof needed them
@@ -61,7 +73,12 @@ class Step(_Shown):
 
     @property
     def is_alarm(self) -> bool:
-        return self.verdict.status in ALARMS and not self.erratum
+        return self.verdict.status in ALARMS and not (self.erratum or self.ignored)
+
+    @property
+    def is_finding(self) -> bool:
+        """Whether it is an error or a warning for its author to look at."""
+        return self.verdict.severity is not None and not (self.erratum or self.ignored)
 
     @property
     def is_gap(self) -> bool:
@@ -100,13 +117,20 @@ class Step(_Shown):
             "inferred": list(verdict.inferred),
             "repair": verdict.repair,
             "repaired": verdict.repaired,
-            "severity": verdict.severity,
-            "code": verdict.code,
+            "severity": None if self.ignored else verdict.severity,
+            "code": None if self.ignored else verdict.code,
+            "ignored": verdict.code if self.ignored else None,
             "follows_from": list(verdict.follows_from),
             "qualifiers": [qualifier._asdict() for qualifier in verdict.qualifiers],
             "letters": [letter.to_json() for letter in self.letters] if self.kind == "theorem" else [],
             "warnings": list(verdict.warnings),
         }
+
+
+def check_codes(codes: Iterable[str], place: str) -> None:
+    for code in codes:
+        if code not in CODES:
+            raise InputError(f"{place}: there is no code `{code[:40]}` to ignore; the codes are {', '.join(CODES)}")
 
 
 @dataclass(repr=False)

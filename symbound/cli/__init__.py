@@ -92,8 +92,9 @@ def _parser(with_bound: bool) -> argparse.ArgumentParser:
     _add_hypotheses(check)
     strict = "also exit 1 on a warning, on mathematics that was not followed, and on a derivation's unproved step"
     check.add_argument("--strict", action="store_true", help=strict)
+    check.add_argument("--all", action="store_true", help="list every step of a document, not only what is wrong")
     check.add_argument("--json", action="store_true", help="print JSON in place of the report")
-    check.add_argument("-q", "--quiet", action="store_true", help="report only what is wrong, and the summary")
+    check.add_argument("-q", "--quiet", action="store_true", help="report only errors and warnings, and the summary")
     check.add_argument("--certificates", metavar="OUT.json", help="save the proofs, for `symbound replay`")
 
     replay = commands.add_parser(

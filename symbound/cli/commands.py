@@ -8,7 +8,7 @@ from pathlib import Path
 from symbound.errors import InputError, NotProved
 from symbound.files import check_output, write_atomically
 from symbound.report.terminal import Report
-from symbound.report.words import counted, harmless, summary
+from symbound.report.words import counted, harmless, is_document, outcome, summary
 from symbound.steps import Checked
 
 from .streams import complain, progress_bar, reader_may_leave, show, stdout_to_stderr, terminal_width
@@ -42,7 +42,7 @@ def check(args: Namespace) -> int:
         with reader_may_leave():
             print(json.dumps({"format": JSON_FORMAT, **report}, indent=1))
     else:
-        show(Report(terminal_width(), args.quiet).everything(results))
+        show(Report(terminal_width(), args.quiet, args.all).everything(results))
     if args.certificates is not None and not errors:
         from symbound.certificates import save
 
@@ -57,9 +57,14 @@ def check(args: Namespace) -> int:
 
 def _objections(results: Sequence[Checked]) -> str:
     """What fails only a strict check. A derivation's own warning says no more than what `--without` withdrew."""
+    from symbound.checking.decision import NO_MODEL
+
     steps = [step for checked in results for step in checked.steps if not step.erratum]
-    documents = [checked for checked in results if not any(step.authored for step in checked.steps)]
-    warnings = sum(step.verdict.severity == "warning" or bool(step.verdict.warnings) for step in steps)
+    documents = filter(is_document, results)
+    warnings = sum(
+        outcome(step) == "warning" or any(step.authored or one == NO_MODEL for one in step.verdict.warnings)
+        for step in steps
+    )
     counts = {
         ("step", " not proved"): sum(step.authored and step.is_gap for step in steps),
         ("warning", ""): warnings + sum(len(checked.warnings) for checked in documents),

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 PATIENCE = 0.8  # seconds before a progress bar appears
 
-_ASCII = dict(zip("✓◐✗⊘•≡§─−–—·×′’‘“”⎡⎢⎣⎤⎥⎦∣∼⁄", "+~x#*=$----*x''''\"[[[]]]|~/", strict=True)) | {
+_ASCII = dict(zip("↳△✓◐✗⊘•≡§─−–—·×′’‘“”⎡⎢⎣⎤⎥⎦∣∼⁄", ">!+~x#*=$----*x''''\"[[[]]]|~/", strict=True)) | {
     "≤": "<=",
     "≥": ">=",
     "≠": "!=",

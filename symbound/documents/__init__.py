@@ -6,6 +6,7 @@ source → syntax → prose → outline → elaborate → checking → review
 import os
 from collections.abc import Callable, Sequence
 
+from symbound.source.blocks import Document
 from symbound.source.files import PathLike, read_given_file
 from symbound.source.formats import read_file, read_snippet
 from symbound.steps import Checked
@@ -21,13 +22,22 @@ def check_document(
 ) -> Checked:
     """One step for each link of each display. `progress` is called with the steps done and their total."""
     document = read_file(path, [macros] if isinstance(macros, str | os.PathLike) else macros)
-    from symbound.documents.checking import check
-
-    return check(document, os.fspath(path), [given] if isinstance(given, str) else given, progress)
+    return _checked(document, os.fspath(path), given, progress)
 
 
 def check_text(text: str, given: Sequence[str] = (), name: str = "<cell>") -> Checked:
     """The same for Markdown with formulas, or for the bare rows of one display."""
-    from symbound.documents.checking import check
+    return _checked(read_snippet(text, name), name, given)
 
-    return check(read_snippet(text, name), name, [given] if isinstance(given, str) else given)
+
+def _checked(
+    document: Document, name: str, given: Sequence[str], progress: Callable[[int, int], None] | None = None
+) -> Checked:
+    from symbound.documents.checking import check
+    from symbound.documents.places import Places
+    from symbound.documents.suggestions import fitted
+
+    given, places = [given] if isinstance(given, str) else given, Places(document)
+    checked = check(document, name, given, progress)
+    checked.steps = fitted(list(map(places.placed, checked.steps)), document, given)
+    return checked

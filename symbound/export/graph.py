@@ -17,7 +17,8 @@ CROWD, MOST_NODES = 20, 150
 WIDTH, GAP, LINE, PADDING, SPACING = 178, 36, 15, 8, 10
 MARGIN, WIDEST = 8, 880  # of an image that stands alone
 _TINTS = {"proved": "#17693a", "refuted": "#b3261e", "malformed": "#b3261e", "slip": "#8a2b8f", "unread": "#5d6675"}
-_TINTS |= dict.fromkeys(("open", "conditional"), "#8a5a00") | dict.fromkeys(("assumed", "defined", "cited"), "#3c5a8c")
+_TINTS |= dict.fromkeys(("open", "conditional", "follows", "warning"), "#8a5a00")
+_TINTS |= dict.fromkeys(("assumed", "defined", "cited"), "#3c5a8c")
 _TIP = (
     '<defs><marker id="tip" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="7" markerHeight="7" orient="auto">'
     '<path d="M0 0L8 4L0 8z"/></marker></defs>'

@@ -34,7 +34,8 @@ from .prose import prose, text
 # The ems left for a formula beside its reason: on our own page, and on the narrowest usual page of someone else's.
 ROOM, FRAGMENT_ROOM = 30.0, 19.0
 _COLOURS = {"proved": "good", "refuted": "bad", "malformed": "bad", "slip": "violet", "unread": "gray"}
-_COLOURS |= dict.fromkeys(("conditional", "open"), "unsure") | dict.fromkeys(("assumed", "defined", "cited"), "taken")
+_COLOURS |= dict.fromkeys(("conditional", "follows", "warning", "open"), "unsure")
+_COLOURS |= dict.fromkeys(("assumed", "defined", "cited"), "taken")
 _KINDS = ("theorem", "lemma", "corollary", "proposition")
 
 _PREAMBLE = r"""\documentclass[10pt,a4paper]{article}

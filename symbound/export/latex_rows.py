@@ -23,6 +23,8 @@ MARKS = {
     "malformed": r"\oslash",
     "slip": "!",
     "open": "?",
+    "follows": r"$\Rightarrow$",
+    "warning": r"$\triangle$",
     "unread": r"\cdots",
     "assumed": r"\bullet",
     "defined": r"\equiv",

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 from importlib.resources import files
+from itertools import groupby
 
 from symbound import __version__
 from symbound.kernel.replay import replay
 from symbound.printing import fact_text
 from symbound.report.basis import Dependencies, Support
-from symbound.report.html import badge, formula_html, notes_html, prose, step_html, text
+from symbound.report.html import badge, formula_html, notes_html, prose, source_html, step_html, text
 from symbound.report.notes import Note, formula
 from symbound.report.shapes import shapes
 from symbound.report.words import (
@@ -16,6 +17,7 @@ from symbound.report.words import (
     counted,
     file_name,
     harmless,
+    is_document,
     outcome,
     remarks_on,
     sections,
@@ -56,6 +58,10 @@ def html_page(results: Sequence[Checked]) -> str:
 """
 
 
+def _place(step: Step) -> str:
+    return f"{file_name(step.file)}:{step.line}" if step.file else ""
+
+
 class _Article:
     def __init__(self, checked: Checked, prefix: str) -> None:
         self.checked, self.prefix = checked, prefix
@@ -67,11 +73,13 @@ class _Article:
         title, byline = title_and_byline(self.checked)
         yield f"<h1>{text(title)}</h1>" + f'<p class="byline">{text(byline)}</p>' * bool(byline)
         yield f'<p class="summary">{summary(steps, self.checked.unfollowed)}</p>'
+        if is_document(self.checked):
+            yield self.findings()
         legend = (f"<dt>{badge(kind)}</dt><dd>{MEANINGS[kind]}</dd>" for kind in tally(steps))
         yield f'<dl class="legend">{"".join(legend)}</dl>'
         yield notes_html(shapes(steps) + self.given())
         for title, remark in remarks_on(self.checked, folders=False):
-            yield f'<p class="warning">{title.capitalize()}: {text(remark)}</p>'
+            yield f'<p class="remark">{title.capitalize()}: {text(remark)}</p>'
         chapters = [(title, body) for title, body in self.chapters() if body]
         if len(chapters) > 2:
             links = (f'<a href="#{self.prefix}-s{n}">{text(title)}</a>' for n, (title, _) in enumerate(chapters))
@@ -86,12 +94,36 @@ class _Article:
 
     def chapters(self) -> Iterator[tuple[str, str]]:
         steps = self.checked.steps
+        graph = "What rests on what", pictures(self.dependencies, self.anchors)
+        if is_document(self.checked):
+            yield from ((title or "Steps", "".join(self.blocks(run))) for title, run in sections(steps))
+            yield graph
+            return
         alarms = "".join(self.alarm(step) for step in steps if step.is_alarm)
         yield "What is wrong", f'<div class="alarms">{alarms}</div>' if alarms else ""
-        yield "What rests on what", pictures(self.dependencies, self.anchors)
+        yield graph
         yield "Slips and repairs", "".join(self.slip(*pair) for pair in self.dependencies.slips())
         for title, run in sections(steps):
             yield title or "Steps", "".join(map(self.step, run, [None, *run]))
+
+    def findings(self) -> str:
+        cards = "".join(self.finding(step) for step in self.checked.steps if step.is_finding)
+        if not cards:
+            return "<p>There is no error and no warning.</p>"
+        return f'<section class="findings"><h2>Errors and warnings</h2>\n{cards}</section><h2>All steps</h2>'
+
+    def finding(self, step: Step) -> str:
+        link = f'<a href="#{self.anchors[step.name]}">Show it among its rows</a>'
+        more = f'{source_html(step)}<p class="aside"><code>{step.verdict.code}</code> {link}</p>'
+        return step_html(step, place=_place(step), more=more)
+
+    def blocks(self, steps: list[Step]) -> Iterator[str]:
+        """Each theorem and each proof is set in a frame."""
+        for title, group in groupby(steps, key=lambda step: step.block):
+            run = list(group)
+            rows = "".join(map(self.step, run, [None, *run]))
+            head = f'<h3>{text(title)} <span class="aside">{summary(run)}</span></h3>'
+            yield f'<div class="block">{head}{rows}</div>' if title else rows
 
     def alarm(self, step: Step) -> str:
         return f"<div>{badge(outcome(step))}</div><div>{self.link(step.name)}</div><div>{formula_html(step)}</div>"
@@ -106,8 +138,7 @@ class _Article:
             basis = self.dependencies.beneath(step).titled()
             rows = "".join(f"<dt>{title}</dt><dd>{self.links(supports)}</dd>" for title, supports in basis)
             more = f'<dl class="notes">{rows}</dl>' if rows else ""
-        place = f"{file_name(step.file)}:{step.line}" if step.file else ""
-        return step_html(step, before, self.anchors[step.name], place, more + self.proof(step))
+        return step_html(step, before, self.anchors[step.name], _place(step), more + self.proof(step))
 
     def link(self, name: str) -> str:
         return f'<a href="#{self.anchors[name]}">{text(name)}</a>' if name in self.anchors else text(name)

@@ -7,6 +7,7 @@ from symbound.printing.breaking import broken, width
 from symbound.printing.mathml import to_mathml
 from symbound.steps import Step
 
+from .excerpt import excerpt
 from .notes import LONGEST_TEXT, WITNESS, Note, Part, Value, continues, entry_box, notes, statement
 from .prose import Code, Formula, spans
 from .words import MARKS, harmless, label, outcome
@@ -54,6 +55,14 @@ def formula_html(step: Step, before: Step | None = None) -> str:
     return f'<div class="formula">{rows}</div>'
 
 
+def source_html(step: Step) -> str:
+    lines = (
+        f'<span class="number">{number}</span>{text(before)}<mark>{text(marked)}</mark>{text(after)}'
+        for number, before, marked, after in excerpt(step, LONGEST_TEXT)
+    )
+    return f'<div class="source">{"".join(f"<div>{line}</div>" for line in lines)}</div>'
+
+
 def step_html(step: Step, before: Step | None = None, anchor: str = "", place: str = "", more: str = "") -> str:
     """`more` is HTML to put below the notes."""
     kind, found = outcome(step), notes(step)
@@ -63,10 +72,10 @@ def step_html(step: Step, before: Step | None = None, anchor: str = "", place: s
         body += f'<p class="reason">{prose(step.reason)}</p>'
     body += notes_html([note for note in found if note.title not in WITNESS])
     if witness:
-        title = "Witness" if step.verdict.counterexample else "Values under suspicion"
-        opened = " open" if step.is_alarm else ""
+        title = "Witness" if step.verdict.severity else "Values under suspicion"
+        opened = " open" if step.is_finding else ""
         body += f'<details class="witness"{opened}><summary>{title}</summary>{notes_html(witness)}</details>'
-    classes = f"step {kind}{' theorem' * (step.kind == 'theorem')}{' follows' * continues(step, before)}"
+    classes = f"step {kind}{' theorem' * (step.kind == 'theorem')}{' continues' * continues(step, before)}"
     identity = f' id="{anchor}"' if anchor else ""
     is_labelled = step.number and step.number != step.equation
     name, *places = [f"({step.number})", step.equation, place] if is_labelled else [label(step), place]

@@ -19,6 +19,8 @@ FIGURE_SPACE = "\u2007"  # as wide as a digit, and no place for a line break
 _EMOJI = {
     "proved": "✅",
     "conditional": "🟡",
+    "follows": "🔗",
+    "warning": "⚠️",
     "refuted": "❌",
     "malformed": "⛔",
     "slip": "🩹",

@@ -88,23 +88,31 @@ def notes(step: Step) -> list[Note]:
         found.append(Note("holds", [_text(qualified(verdict.qualifiers))]))
     if step.kind == "theorem" and not verdict.inferred and (letters := explained(step.letters)):
         found.append(Note("where", [_text(letters)]))
-    if verdict.message and (verdict.status is not Status.ASSUMED or step.kind == "cited"):
+    if verdict.follows_from:
+        found.append(Note("from", [_text("; ".join(verdict.follows_from))]))
+    elif verdict.message and (verdict.status is not Status.ASSUMED or step.kind == "cited"):
         found.append(Note("source" if verdict.status is Status.ASSUMED else "why", [_text(verdict.message)]))
     if verdict.needs:
         found.append(Note("needs", [_text("; ".join(verdict.needs))]))
     if verdict.counterexample:
         found += _witness("witness", verdict.counterexample)
-    if verdict.repair:
+    if verdict.suspicion and verdict.severity:
+        found += _witness("witness", verdict.suspicion)
+    if verdict.repair and verdict.repair not in verdict.message:
         found.append(Note("repair", [_text(verdict.repair)]))
+    if verdict.repaired_claim and not step.authored and step.file:
+        found.append(Note("repaired", [Formula(row(*fact_boxes(verdict.repaired_claim)))]))
     if verdict.residue:
         found.append(Note("residue", [formula(verdict.residue)]))
-    if verdict.suspicion:
+    if verdict.suspicion and not verdict.severity:
         found += _witness("suspicion", verdict.suspicion)
     if verdict.inferred:
         found.append(Note("inferred", [formula(latex) for latex in verdict.inferred]))
     if verdict.suggested_givens:
         lines: list[Part] = [Code(f"--given {shlex.quote(harmless(given))}") for given in verdict.suggested_givens]
         found.append(Note("to settle", lines))
+    if step.ignored:
+        found.append(Note("ignored", [str(verdict.code)]))
     return found + [Note("warning", [_text(warning)]) for warning in verdict.warnings]
 
 

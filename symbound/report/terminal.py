@@ -7,8 +7,10 @@ from symbound.printing.text import to_text
 from symbound.steps import Checked, Step
 from symbound.verdict import Verdict
 
+from .advice import additions, caveats, missing_files
 from .basis import Dependencies, Support
 from .columns import cells, side_by_side, wrap
+from .excerpt import excerpt
 from .glossary import qualified
 from .notes import LONGEST_TEXT, Note, Value, continues, notes, statement
 from .prose import Code, Formula, as_text
@@ -19,6 +21,7 @@ from .words import (
     brief,
     counted,
     harmless,
+    is_document,
     label,
     not_checked,
     outcome,
@@ -36,6 +39,8 @@ Line = list[tuple[str, str]]
 STYLES = {
     "proved": "green",
     "conditional": "yellow",
+    "follows": "green",
+    "warning": "bold yellow",
     "refuted": "bold red",
     "malformed": "bold red",
     "slip": "bold magenta",
@@ -79,11 +84,16 @@ def unstyled(line: Line) -> str:
 
 
 class Report:
-    """`width` is a terminal's; with None no line is wrapped. `quiet` leaves out all but what is wrong."""
+    """`width` is a terminal's; with None no line is wrapped.
 
-    def __init__(self, width: int | None = None, quiet: bool = False) -> None:
+    Without `every_step`, a document shows only its errors and warnings. `quiet` does that for a derivation too, and
+    leaves out the advice.
+    """
+
+    def __init__(self, width: int | None = None, quiet: bool = False, every_step: bool = True) -> None:
         self.width = width
         self.quiet = quiet
+        self.every_step = every_step and not quiet
 
     def everything(self, results: Sequence[Checked]) -> Iterator[Line]:
         """Each part asks for its own blank lines, and neighbours share one."""
@@ -92,16 +102,39 @@ class Report:
 
     def parts(self, results: Sequence[Checked]) -> Iterator[Line]:
         for checked in results:
-            if self.quiet:
-                yield from (line for step in checked.steps if step.is_alarm for line in self.diagnostic(step))
-            elif any(step.authored or step.kind == "theorem" for step in checked.steps):
+            if not (is_document(checked) or self.quiet):
                 yield from self.derivation(checked)
-            else:
+            elif self.every_step:
                 yield from (line for step in checked.steps for line in self.diagnostic(step))
+            else:
+                yield from self.findings(checked)
             for title, remark in remarks_on(checked):
                 yield from self.wrapped([(f"{title}: ", "bold yellow")], harmless(remark, LONGEST_TEXT), indent=4)
         unfollowed = [place for checked in results for place in checked.unfollowed]
-        yield from self.totals([step for checked in results for step in checked.steps], unfollowed)
+        is_long = not self.quiet and (self.every_step or not all(map(is_document, results)))
+        yield from self.totals([step for checked in results for step in checked.steps], unfollowed, is_long)
+        if not self.quiet:
+            yield from self.advice([step for checked in filter(is_document, results) for step in checked.steps])
+
+    def findings(self, checked: Checked) -> Iterator[Line]:
+        for step in checked.steps:
+            if step.is_finding:
+                yield from self.diagnostic(step)
+                yield []
+        for step in missing_files(checked.steps):
+            remark = harmless(f"{step.file}:{step.line}: {step.verdict.message}", LONGEST_TEXT)
+            yield from self.wrapped([("not checked: ", "bold yellow")], remark, indent=4)
+
+    def advice(self, steps: Sequence[Step]) -> Iterator[Line]:
+        for caveat in () if self.every_step else caveats(steps):
+            yield from self.wrapped([], harmless(caveat, LONGEST_TEXT), indent=4)
+        if found := additions(steps):
+            yield from ([], [("To check more:", "bold")])
+        for words, line in found:
+            yield from self.wrapped([("  ", "")], harmless(words, LONGEST_TEXT))
+            yield from [[("      ", ""), (harmless(line), "cyan")]] if line else ()  # never wrapped, to be pasted
+        if not self.every_step and any(outcome(step) not in _SETTLED and not step.is_finding for step in steps):
+            yield [("--all lists every step.", "dim")]
 
     def diagnostic(self, step: Step, indent: int = 0) -> Iterator[Line]:
         """One step as a compiler would report it."""
@@ -110,20 +143,25 @@ class Report:
         head = [(" " * indent, ""), *place, (status, STYLES[status]), (": ", "")]
         cell = step.section if step.file.endswith(".ipynb") else ""
         name, found = harmless(f"{cell} {label(step)}".strip(), 200), notes(step)
-        if outcome(step) in _SETTLED or not step.file:
+        code = [(f" [{step.verdict.code}]", "dim")] if step.is_finding and step.file else []
+        if outcome(step) in (*_SETTLED, "follows") or not step.file:
             yield from self.wrapped(head, f"{name}  {_formula(step)}".strip(), indent=indent + 4)
         else:
-            if step.verdict.claim is None and found and found[0].title == "why":  # there is no more to it than that
+            if not (step.verdict.claim or code) and found and found[0].title == "why":  # there is no more to it
                 yield from self.wrapped(head, f"{name}  {found.pop(0).parts[0]}".strip(), indent=indent + 4)
             else:
-                yield [*head, (name, "")] if name else head[:-1]
-            source = step.source or ("" if step.verdict.claim else step.latex)
-            for offset, text in enumerate(source.strip("\r\n").split("\n")[:8] if source else []):
-                yield [(f"{step.line + offset:>{indent + 8}} | ", "dim"), (harmless(text.rstrip(), 400), "")]
+                yield [*head, (name, ""), *code] if name else [*head[:-1], *code]
+            yield from self.source(step, indent + 8, STYLES[status])
             if step.verdict.claim:
                 yield from self.note(Note("read as", [_formula(step)]), indent + 4)
         for note in found:
             yield from self.note(note, indent + 4)
+
+    def source(self, step: Step, margin: int, style: str) -> Iterator[Line]:
+        for number, before, marked, after in excerpt(step, (self.width or 160) - margin - 3):
+            yield [(f"{number:>{margin}} | ", "dim"), (before + marked + after, "")]
+            if marked and step.is_finding:
+                yield [(f"{'':>{margin}} | ", "dim"), (" " * cells(before) + "^" * cells(marked), style)]
 
     def derivation(self, checked: Checked) -> Iterator[Line]:
         """A derivation as its author told it, then its slips and its theorems in short."""
@@ -226,13 +264,13 @@ class Report:
             yield []
             yield from self.wrapped([("  ", "")], "Above, each one lists every hypothesis and cited result beneath it.")
 
-    def totals(self, steps: Sequence[Step], unfollowed: Sequence[str] = ()) -> Iterator[Line]:
+    def totals(self, steps: Sequence[Step], unfollowed: Sequence[str], is_long: bool) -> Iterator[Line]:
         if not steps:
             yield [(summary(steps, unfollowed), "bold")]
             return
         counts = tally(steps)
-        alarms = [step for step in steps if step.is_alarm]
-        if alarms and len(steps) > _SCREENFUL and not self.quiet:  # they have scrolled away by now
+        alarms = [step for step in steps if step.is_finding]
+        if alarms and len(steps) > _SCREENFUL and is_long:  # they have scrolled away by now
             yield from self.heading("What is wrong")
             for step in alarms:
                 place = f"{harmless(step.file)}:{step.line}  {harmless(label(step), 200)}"
@@ -258,10 +296,9 @@ class Report:
         yield [*line[:-1], (".", "")]
         if unfollowed:
             yield from self.wrapped([], not_checked(unfollowed), "bold yellow")
-        if suspected := sum(step.verdict.suspicion is not None for step in steps):
-            advice = "the --given lines above would settle " + ("it" if suspected == 1 else "them")
-            yield from self.wrapped([], f"{counted(suspected, 'open step')} under suspicion: {advice}.")
-        elif _all_hold(counts) and not unfollowed:
+        if ignored := sum(step.ignored for step in steps):
+            yield [(f"{counted(ignored, 'finding')} {'is' if ignored == 1 else 'are'} ignored.", "")]
+        if _all_hold(counts) and not unfollowed:
             yield [("Every step that is not assumed is proved.", "green")]
 
     def heading(self, title: str, place: str = "") -> Iterator[Line]:
@@ -273,7 +310,7 @@ class Report:
         style = (
             "yellow"
             if note.title in ("warning", "suspicion", "needs", "unproved")
-            else "green" * (note.title == "repair")
+            else "green" * (note.title in ("repair", "repaired"))
         )
         head = [(" " * indent + f"{note.title:<{_TITLE_WIDTH}}", style or "dim")]
         blank = [(" " * (indent + _TITLE_WIDTH), "")]

@@ -15,8 +15,10 @@ Shown = Verdict | Step | Sequence[Step] | Checked
 MARKS = {
     "proved": "✓",
     "conditional": "◐",
+    "follows": "↳",
     "refuted": "✗",
     "malformed": "⊘",
+    "warning": "△",
     "slip": "!",
     "open": "?",
     "unread": "…",
@@ -27,8 +29,10 @@ MARKS = {
 MEANINGS = {
     "proved": "holds for every dimension and all values that the hypotheses allow",
     "conditional": "holds wherever its terms are defined, which the hypotheses do not ensure",
+    "follows": "proved from statements of the document that are not proved themselves",
     "refuted": "exact values satisfy the hypotheses and violate it",
     "malformed": "the shapes do not fit",
+    "warning": "not proved, and there is evidence of a slip",
     "slip": "wrong as printed, caught by the checker, and repaired by a step that is proved",
     "open": "neither proved nor refuted",
     "unread": "the notation is not known",
@@ -40,12 +44,19 @@ _HIDDEN = ("Cc", "Cf", "Cs", "Zl", "Zp")
 
 
 def outcome(step: Step) -> str:
-    """The status, with recorded slips and the kinds of assumption told apart."""
+    """The status, with recorded slips and the kinds of assumption and of open step told apart."""
     if step.erratum:
         return "slip"
     if step.verdict.status is Status.ASSUMED:
         return {"definition": "defined", "cited": "cited"}.get(step.kind, "assumed")
-    return str(step.verdict.status)
+    if step.is_finding and step.file and not step.is_alarm:
+        return "warning"
+    is_following = step.verdict.status is Status.OPEN and step.verdict.follows_from
+    return "follows" if is_following else str(step.verdict.status)
+
+
+def is_document(checked: Checked) -> bool:
+    return not any(step.authored or step.kind == "theorem" for step in checked.steps)
 
 
 def steps_of(shown: Shown) -> list[Step]:
@@ -119,7 +130,9 @@ def tally(steps: Iterable[Step]) -> dict[str, int]:
 
 
 def tally_phrase(name: str, count: int) -> str:
-    return f"{counted(count, 'slip')} caught and repaired" if name == "slip" else f"{count} {name}"
+    if name == "slip":
+        return f"{counted(count, 'slip')} caught and repaired"
+    return counted(count, name) if name == "warning" else f"{count} {name.removesuffix('s' * (count > 1))}"
 
 
 def summary(steps: Sequence[Step], unfollowed: Sequence[str] = ()) -> str:

@@ -1,9 +1,9 @@
 """What a document prints, in reading order, whatever its dialect."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from symbound.source.lexer import Place, Token
+from symbound.source.lexer import Place, Source, Token
 
 
 class Words(NamedTuple):
@@ -60,8 +60,18 @@ class Fault(NamedTuple):
 Block = Words | Math | Heading | Boundary | Given | Fault
 
 
+class Ignore(NamedTuple):
+    """A comment `symbound: ignore ..`."""
+
+    place: Place
+    line: int  # the one that it is about: its own, or the next if it stands alone
+    codes: tuple[str, ...]
+
+
 class Document(NamedTuple):
     title: str
     blocks: Sequence[Block]
     unfollowed: Sequence[str]  # "file:line: cause", for each stretch that may hold mathematics and was passed over
     expand: Callable[[str, str], list[Token]]  # a hypothesis, given its place, with the document's macros expanded
+    sources: Mapping[str, Source]  # each file that was read, by its path
+    ignores: Sequence[Ignore]

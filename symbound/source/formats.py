@@ -36,7 +36,9 @@ def read_file(path: PathLike, macros: Sequence[PathLike] = ()) -> Document:
             TexReader(page).read(Source(name, text))
         else:
             page.files.start(name)
-            for source in markdown_cells(name, text) if extension == ".ipynb" else [Source(name, text)]:
+            for source in (
+                markdown_cells(name, text) if extension == ".ipynb" else [page.files.counted(Source(name, text))]
+            ):
                 MarkdownReader(page, source).read()
         return page.document()
 
@@ -46,6 +48,7 @@ def read_snippet(text: str, name: str) -> Document:
     if len(text) > MAX_TEXT_BYTES:
         raise InputError(f"{name}: the text is larger than the limit of {MAX_TEXT_BYTES // 10**6} MB")
     page, source = Page(), Source(name, tidy(text))
+    page.files.sources[name] = source
     with _nesting_limited(name):
         if _DELIMITED.search(re.sub(r"(?<!\\)%.*|\\text\{[^{}]*\}", "", source.text)):
             MarkdownReader(page, source, is_snippet=True).read()

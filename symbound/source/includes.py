@@ -15,6 +15,7 @@ from symbound.source.macros import Macros
 from symbound.source.standard import PLAIN_PACKAGES
 from symbound.source.stream import IN_PACKAGE, Reader
 
+NOT_CHECKED = ", so it is not checked"
 _IMPORTS = [rf"\{sub}{name}" for sub in ("", "sub") for name in ("import", "inputfrom", "includefrom")]
 _WITH_CHAPTERS = re.compile(r"book|report|memoir|scrreprt|thesis", re.IGNORECASE)
 _OF_TEX_ITSELF = ("glyphtounicode", "xy", "xypic", "epsf", "amssym", "amssym.def", "pdfcolor")
@@ -32,6 +33,7 @@ class Files:
 
     def __init__(self) -> None:
         self.folder: str | None = None  # of the document. Text that is in no file includes none
+        self.sources: dict[str, Source] = {}
         self._roots: list[Path] = []
         self._limit = ""
         self._count = self._size = 0
@@ -50,7 +52,7 @@ class Files:
         if found := next((path for path in inside if os.path.isfile(path)), ""):
             return found, ""
         cause = "was not found" if inside or not self._roots else f"lies outside the document's {self._limit}"
-        return "", f"{name} {cause}, so it is not checked"
+        return "", f"{name} {cause}{NOT_CHECKED}"
 
     def _is_inside(self, path: str) -> bool:
         real = Path(os.path.realpath(path))
@@ -65,6 +67,7 @@ class Files:
         return self.counted(Source(path, read_text(path)))
 
     def counted(self, source: Source) -> Source:
+        self.sources[source.file] = source
         self._size += len(source.text)
         if self._size > MAX_TEXT_BYTES:
             raise InputError(f"{source.file}: the document is larger than the limit of {MAX_TEXT_BYTES // 10**6} MB")

@@ -29,6 +29,10 @@ class Source:
         self.file, self.text, self._cell, self._lines = file, text, cell, lines
         self.line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
 
+    def line(self, number: int) -> str:
+        starts = self.line_starts
+        return self.text[starts[number - 1] : starts[number] - 1 if number < len(starts) else None]
+
     def place(self, offset: int) -> Place:
         line = bisect_right(self.line_starts, offset)
         column = offset - self.line_starts[line - 1] + 1

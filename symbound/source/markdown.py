@@ -208,7 +208,7 @@ class MarkdownReader:
             return code.end() if code and code[0] != "\n\n" else end
         if kind == "comment" and (closer := self._next("-->", end)):
             if directive := re.match(r"-*\s*symbound\s*:(.*)", self.text[end : closer.start()], re.DOTALL | re.I):
-                page.add_directive(directive[1].rstrip("-"), self.source.place(start))
+                page.add_directive(directive[1].rstrip("-"), self.source, start)
             return closer.end()
         if kind == "unprinted" and (closer := self._next(_closer(_UNPRINTED, match[0]), end)):
             return closer.end()
@@ -219,7 +219,7 @@ class MarkdownReader:
         if kind == "inline" and _is_price(match[kind], self.text[end : end + 1]):
             return start + 1
         if kind == "directive":
-            page.add_directive(match[kind], self.source.place(start))
+            page.add_directive(match[kind], self.source, start)
         elif kind == "file":
             self._include(match[kind], self.source.place(start), "include")
         elif kind in ("inline", "bracketed", "quoted", "role"):

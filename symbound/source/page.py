@@ -5,16 +5,19 @@ from dataclasses import replace
 from functools import cache
 
 from symbound.errors import InputError
-from symbound.source.blocks import Block, Document, Fault, Given, Math, Words
+from symbound.source.blocks import Block, Document, Fault, Given, Ignore, Math, Words
 from symbound.source.conditionals import Conditionals
 from symbound.source.counters import Counters
 from symbound.source.definitions import Definitions
 from symbound.source.formulas import FormulaReader, is_all_words
 from symbound.source.includes import Files, Includes, package
-from symbound.source.lexer import Place, Source, Token
+from symbound.source.lexer import Source, Token
 from symbound.source.limits import MAX_DISPLAY
 from symbound.source.macros import Macro, Macros
 from symbound.source.stream import IN_PACKAGE, Stream
+
+_IGNORE = re.compile(r"\s*ignore(?![\w-]):?((?:(?!\s--\s).)*)", re.DOTALL | re.IGNORECASE)  # a reason may follow " -- "
+_COMMENTS = re.compile(r"(?:\s|%[^\n]*|<!--.*?-->)*+", re.DOTALL)
 
 
 @cache
@@ -33,6 +36,7 @@ class Page:
     def __init__(self, table: dict[str, Macro] | None = None) -> None:
         self.title = ""
         self.blocks: list[Block] = []
+        self._ignores: list[Ignore] = []
         self.macros, self.files = Macros(Stream()), Files()
         self.macros.table.update(_standard_macros() if table is None else table)
         self.unfollowed = self.macros.unfollowed
@@ -44,7 +48,8 @@ class Page:
     def document(self) -> Document:
         self.take_directives()
         self.end_words()
-        return Document(self.title, self.blocks, list(dict.fromkeys(self.unfollowed)), self.expand)
+        unfollowed = list(dict.fromkeys(self.unfollowed))
+        return Document(self.title, self.blocks, unfollowed, self.expand, self.files.sources, self._ignores)
 
     def add_prose(self, text: str) -> None:
         if text:
@@ -63,10 +68,17 @@ class Page:
             self.unfollowed.append(f"{block.tokens[0].place}: a formula among the words of a box is not checked")
         self.blocks.append(block)
 
-    def add_directive(self, text: str, place: Place) -> None:
+    def add_directive(self, text: str, source: Source, start: int) -> None:
+        place = source.place(start)
+        if ignore := _IGNORE.match(text):
+            is_alone = not source.text[start - place.column + 1 : start].strip(" \t>")
+            comments = _COMMENTS.match(source.text, start) if is_alone else None
+            about = source.place(comments.end()) if comments else place
+            self._ignores.append(Ignore(place, about.line, tuple(re.findall(r"[^\s,()\[\]]+", ignore[1]))))
+            return
         match = re.match(r"\s*given\b:?(.*)", text, re.DOTALL | re.IGNORECASE)
         if not match or not match[1].strip():
-            raise InputError(f"{place}: a comment for symbound reads `symbound: given RELATION`")
+            raise InputError(f"{place}: a comment for symbound reads `symbound: given RELATION` or `symbound: ignore`")
         for line in match[1].strip().split("\n"):
             if hypothesis := re.sub(r"^\s*(symbound\s*:\s*)?given\b", "", line).strip():
                 self.add(Given(self.expand(hypothesis, str(place)), place))
@@ -77,8 +89,7 @@ class Page:
         while directives and not (
             before and directives[0].source is before.source and directives[0].start > before.start
         ):
-            text, source, start = directives.popleft()
-            self.add_directive(text, source.place(start))
+            self.add_directive(*directives.popleft())
 
     def tokens(self, source: Source, start: int = 0, end: int | None = None) -> list[Token]:
         depth = len(self.macros.branches)

@@ -52,7 +52,7 @@ def test_version(run):
 
 def test_the_exit_code_tells_right_from_wrong(run):
     assert run("check", "right.md", *GIVEN)[0] == 0
-    code, out, err = run("check", "right.md", *GIVEN, "wrong.md")
+    code, out, err = run("check", "right.md", *GIVEN, "wrong.md", "--all")
     assert (code, err) == (1, "")
     assert "right.md:3: proved" in out and "wrong.md:5: refuted" in out and "\x1b" not in out
 
@@ -154,7 +154,7 @@ def test_a_rejected_proof_exits_1(run, folder):
 
 def test_an_ascii_terminal_gets_the_signs_spelled_out():
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}
-    done = subprocess.run([*COMMAND, "check", "right.md", *GIVEN], capture_output=True, env=environment)
+    done = subprocess.run([*COMMAND, "check", "right.md", "--all", *GIVEN], capture_output=True, env=environment)
     assert (done.returncode, done.stderr) == (0, b"") and b"(A B)^T = B^T A^T" in done.stdout
 
 
@@ -189,8 +189,8 @@ def on_terminal(argv, interrupt_at=None, **environment):
 
 @posix_only
 def test_a_terminal_gets_colour_unless_it_declines():
-    assert b"\x1b[32mproved" in on_terminal(["check", "right.md", *GIVEN])[1]
-    assert b"right.md:3: proved" in on_terminal(["check", "right.md", *GIVEN], NO_COLOR="1")[1]
+    assert b"\x1b[32mproved" in on_terminal(["check", "right.md", "--all", *GIVEN])[1]
+    assert b"right.md:3: proved" in on_terminal(["check", "right.md", "--all", *GIVEN], NO_COLOR="1")[1]
 
 
 @posix_only

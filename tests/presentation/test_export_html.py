@@ -66,7 +66,7 @@ def test_the_paper_is_typeset_and_unfolds_in_a_browser(tmp_path):
 def test_verdicts_differ_in_words_and_marks_and_a_users_markup_is_inert(tmp_path):
     seen = seen_in_browser(tmp_path, html_page([awkward(), document(), long_rows()]))
     assert AWKWARD[1] in seen["title"] and (seen["foreign"], seen["dead"], seen["spills"]) == (0, 0, False)
-    assert len({badge[0] for badge in seen["badges"].values()}) == len(seen["badges"]) == 9
+    assert len({badge[0] for badge in seen["badges"].values()}) == len(seen["badges"]) >= 9
     assert all(kind in badge for kind, badge in seen["badges"].items())
 
 

@@ -17,13 +17,14 @@ def lines(checked, **options):
 
 def test_a_refuted_row_reads_like_a_compilers_error():
     assert str(document().steps[1]).split("\n") == [
-        "notes.tex:20: refuted: (eq:swap)",
+        "notes.tex:20: refuted: (eq:swap) [false-step]",
         "      20 | row 2",
         "    read as    A B = B A",
         "    witness    d = 2    A = ⎡0     1⎤    Σ = ⎡1  0⎤",
         "                            ⎣0  -2/3⎦        ⎣0  0⎦",
         "    gives      left = 1/2    right = 0.693 ± 2e-7",
         "    repair     swap them",
+        "    repaired   A B = B A",
     ]
 
 
@@ -39,9 +40,11 @@ def test_a_suggestion_survives_a_shell_even_on_a_narrow_terminal():
     assert shlex.split(line[line.index("--given") :]) == ["--given", r"A' \in \mathbb{R}^{d \times d}"]
 
 
-def test_quiet_keeps_only_alarms():
-    places = [line.split(": ")[:2] for line in lines(document(), quiet=True) if line.startswith("notes.tex")]
-    assert places == [["notes.tex:20", "refuted"], ["notes.tex:40", "malformed"]]
+def test_quiet_keeps_only_what_is_wrong():
+    checked = document()
+    del checked.steps[4]
+    places = [line.split(": ")[:2] for line in lines(checked, quiet=True) if line.startswith("notes.tex")]
+    assert places == [["notes.tex:20", "refuted"], ["notes.tex:40", "malformed [shape-mismatch]"]]
 
 
 def test_a_theorem_lists_what_lies_beneath_it_through_other_steps():
