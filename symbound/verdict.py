@@ -86,6 +86,7 @@ class Verdict(Displayed):
     premises: tuple[Premise, ...] = field(default=(), repr=False, compare=False)  # the certificate's hypotheses
     qualifiers: tuple[Qualifier, ...] = ()  # of the results beneath it
     follows_from: tuple[str, ...] = ()  # unproved statements from which the kernel proved this open step
+    _warning: str = field(default="", repr=False)  # the code of the evidence against an open step
     _find_repair: Callable[[], Repair | None] | None = field(default=None, repr=False, compare=False)
 
     def __bool__(self) -> bool:
@@ -99,16 +100,16 @@ class Verdict(Displayed):
     @property
     def severity(self) -> Literal["error", "warning"] | None:
         """An error is wrong for certain. A warning is where the author should look."""
-        return "error" if self.status in ALARMS else "warning" if self.suspicion else None
+        return "error" if self.status in ALARMS else "warning" if self._warning else None
 
     @property
     def code(self) -> str | None:
         """A stable name for the kind of error or warning."""
-        return "suspect-step" if self.severity == "warning" else _ERROR_CODES.get(self.status)
+        return self._warning if self.severity == "warning" else _ERROR_CODES.get(self.status)
 
     @cached_property
     def _repair(self) -> Repair | None:
-        return self._find_repair() if self._find_repair and self.status is Status.REFUTED else None
+        return self._find_repair() if self._find_repair and (self.status is Status.REFUTED or self._warning) else None
 
     @property
     def repair(self) -> str:

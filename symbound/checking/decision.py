@@ -59,6 +59,8 @@ def _as_meant(claim: Fact, ties: Sequence[Premise], world: Sequence[Fact]) -> Fa
 
 
 def _prove(claim: Fact, premises: Sequence[Premise], effort: float, doubt: certify.Doubt = None) -> Verdict:
+    if not effort:
+        return _open(claim, certify.Failure("goal"))
     by_fact = {premise.fact: premise for premise in reversed(premises)}
     try:
         found = certify_with_induction(

@@ -9,6 +9,7 @@ from functools import partial
 from itertools import islice, product
 from typing import NamedTuple
 
+from symbound.checking.rewriting import as_written
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Fact, Term
 from symbound.printing import term_text
@@ -55,6 +56,11 @@ def single_slips(fact: Fact) -> Iterator[Fact]:
     return (edited for edited, _ in _edits(fact, _SLIPS))
 
 
+def common_edits(fact: Fact) -> Iterator[tuple[Fact, Callable[[], str]]]:
+    """The edits that undo the slips that people make most, each with a way to describe it."""
+    return _edits(fact, _COMMON, into_calls=True)
+
+
 def likely_repairs(claim: Fact, hypotheses: Sequence[Fact]) -> Iterator[Edit]:
     """The edits that no sample refutes. That proves nothing: they are worth an attempt at a proof."""
     edits = dict(_edits(claim, _EVERY_KIND)) if claim.relation != "!=" else {}
@@ -68,11 +74,13 @@ def _letters_to_keep(claim: Fact) -> set[Term]:
     return {letter for letter in claim.free if letter.shape != SCALAR and claim.relation != "="}
 
 
-def _edits(fact: Fact, kinds: Sequence[_Kind]) -> Iterator[tuple[Fact, Callable[[], str]]]:
+def _edits(fact: Fact, kinds: Sequence[_Kind], into_calls: bool = False) -> Iterator[tuple[Fact, Callable[[], str]]]:
     if not fact.fits or fact.relation in ("integer", "exists"):
         return
     places = list(
-        islice((place for side in (1, 0) for place in _places(side, (), fact[1:][side], None)), MAX_NODES + 1)
+        islice(
+            (place for side in (1, 0) for place in _places(side, (), fact[1:][side], None, into_calls)), MAX_NODES + 1
+        )
     )
     if len(places) > MAX_NODES:
         return
@@ -97,12 +105,12 @@ def _with_relation(fact: Fact, relation: str) -> Iterator[tuple[Fact, Callable[[
     yield fact._replace(relation=relation), lambda: f"holds with {signs[relation]} in place of {signs[fact.relation]}"
 
 
-def _places(side: int, path: tuple[int, ...], node: Term, parent: Term | None) -> Iterator[_Place]:
+def _places(side: int, path: tuple[int, ...], node: Term, parent: Term | None, into_calls: bool) -> Iterator[_Place]:
     """A name, a subscript, a limit and a distribution are left as they are."""
     yield _Place(side, path, node, parent)
-    if node.op not in ("named", "item", "apply"):
+    if node.op not in ("named", "item", "apply") or (into_calls and node.op == "apply"):
         for k, arg in enumerate(node.args[:1] if node.op in t.BINDERS else node.args):
-            yield from _places(side, (*path, k), arg, node)
+            yield from _places(side, (*path, k), arg, node, into_calls)
 
 
 def _replaced(term: Term, path: tuple[int, ...], replacement: Term) -> Term:
@@ -116,7 +124,7 @@ def _is_summand(place: _Place) -> bool:
     """Whether a sign or a factor may stand before it: it is a side, a term of a sum, or an exponent."""
     if place.node.op == "zero" or place.node is t.ZERO:
         return False
-    return place.parent is None or place.parent.op in ("add", "exp", "log", "sqrt")
+    return place.parent is None or place.parent.op in ("add", "exp", "log", "sqrt", "apply", "operator", *t.BINDERS)
 
 
 def _takes_factor(place: _Place) -> bool:
@@ -217,6 +225,20 @@ def _missing_factors(place: _Place, fact: Fact) -> Iterator[_Change]:
             yield _scaled(factor, node), f"with {_literally(factor)} before {{}}"
 
 
+def _lost_squares(place: _Place, fact: Fact) -> Iterator[_Change]:
+    if place.node.shape == SCALAR and place.node.op not in ("number", "neg", "mul", "pow", "div") and place.parent:
+        yield t.power(place.node, t.TWO), "with {} squared"
+
+
+def _other_letters(place: _Place, fact: Fact) -> Iterator[_Change]:
+    """Another member of the same family, as σ₁ for σ₂."""
+    if place.node.op == "symbol" and (stem := place.node.data.partition("_"))[1]:
+        for other in sorted(fact.free - {place.node}, key=repr):
+            if other.op == "symbol" and other.shape == place.node.shape and other.data.partition("_")[:2] == stem[:2]:
+                yield other, f"with {_literally(other)} in place of {{}}"
+
+
+_COMMON = (_signs, _lost_squares, _constants, _factors, _lost_operations, _orders, _other_letters)
 _SLIPS = (_signs, _lost_operations, _constants, _orders)
 _EVERY_KIND = (_signs, _lost_operations, _constants, _factors, _orders, _added_operations, _missing_factors)
 
@@ -243,7 +265,7 @@ def _literally(term: Term) -> str:
 
 
 def _quoted(term: Term) -> str:
-    text = term_text(term)
+    text = term_text(as_written(term))
     return text if len(text) <= MAX_QUOTED else text[: MAX_QUOTED - 1] + "…"
 
 

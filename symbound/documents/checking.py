@@ -6,6 +6,7 @@ from itertools import groupby
 
 from symbound.checking.goals import prove
 from symbound.elaborate.document import definitions, endings, given
+from symbound.elaborate.document.context import Context
 from symbound.elaborate.document.definitions import Proposal
 from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.spaces import Spaces
@@ -20,9 +21,10 @@ from symbound.outline.statements import Note, Statement
 from symbound.prose.conventions import Signs
 from symbound.prose.cues import Cue
 from symbound.prose.log_bases import log_bases
+from symbound.prose.structure import structured
 from symbound.review.document.case import Background
 from symbound.review.document.history import History
-from symbound.review.document.step import judge_step
+from symbound.review.document.step import LAID_DOWN, judge_step
 from symbound.review.senses import agreed
 from symbound.review.verdicts import warn
 from symbound.source.blocks import Document, Given
@@ -39,9 +41,11 @@ _SAY_THE_BASE = r"give the base, or write `\log_b` or `\ln`"
 
 
 def check(document: Document, title: str, hypotheses: Sequence[str], progress: Progress | None = None) -> Checked:
-    text = running_text(document.blocks)
+    text = running_text(structured(document.blocks))
     outline = outline_of(text)
-    background = Background(Survey(outline), Signs(text.wording), Spaces(outline), StatedTies(outline))
+    background = Background(
+        Survey(outline), Signs(text.wording), Spaces(outline), StatedTies(outline), Context(outline)
+    )
     conventions = {
         rf"\log = \log_{{{base}}}": f"with the base {base} (the text says “{words}”)"
         for base, words in log_bases(text.wording).items()
@@ -86,7 +90,11 @@ def _step(statement: Statement, verdict: Verdict) -> Step:
         place.line,
         statement.written or link.row.source,
         link.equation,
-        "step" if verdict.status != Status.ASSUMED else "hypothesis" if statement.is_supposed else "definition",
+        "step"
+        if verdict.status != Status.ASSUMED
+        else "hypothesis"
+        if statement.is_supposed or verdict.message == LAID_DOWN
+        else "definition",
         section=place.cell.partition(",")[0] or statement.display.setting.section,
         source=link.row.source,
         reason=link.reason,

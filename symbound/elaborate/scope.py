@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import wraps
@@ -19,7 +19,7 @@ from symbound.elaborate.hypotheses.together import Hypotheses
 from symbound.elaborate.notation.table import resolver_for
 from symbound.elaborate.reading import IllShaped, Reading, Senses, finish
 from symbound.elaborate.senses import Choices, Fork
-from symbound.elaborate.shapes.inference import infer
+from symbound.elaborate.shapes.inference import Shapes, infer
 from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.kernel.sizes import names
@@ -125,6 +125,43 @@ class Scope:
                 roots, shapes = roots + more, found
         return shapes
 
+    @_bounded
+    def together(self, formulas: Sequence[Formula], factors: Set[str] = frozenset()) -> list[Reading | None]:
+        """With one shape for each letter. None for one that cannot be read, or does not fit with those before it.
+
+        The names in `factors` multiply a bracket after them.
+        """
+        drafts: dict[int, tuple[list[Draft], dict[str, str]]] = {}
+        for k, formula in enumerate(formulas):
+            usage = replace(formula.usage, bare=formula.usage.bare | factors, factors=set(factors))
+            with suppress(Unread):
+                resolver = resolver_for(self._context, usage)
+                resolver.choices = Choices(() if k else None)
+                drafts[k] = definitions.links(resolver, formula.tree), resolver.doubts
+        if 0 not in drafts:
+            return [None] * len(formulas)
+        kept, shapes = list(drafts), _inferred(root for roots, _ in drafts.values() for root in roots)
+        if shapes is None:
+            kept = []
+            for k in drafts:
+                if (kept or not k) and (found := _inferred(root for j in (*kept, k) for root in drafts[j][0])):
+                    kept, shapes = [*kept, k], found
+        readings: dict[int, Reading] = {}
+        builder = shapes and Builder(self._context, shapes)
+        for k in kept:
+            with suppress(Unread):
+                assert builder
+                readings[k] = finish(builder, [builder.fact(root) for root in drafts[k][0]], drafts[k][1])
+        return [readings.get(k) for k in range(len(formulas))]
+
+    def without(self, names: Iterable[str]) -> Scope:
+        """With these names undefined again."""
+        context = self._context.copy()
+        context.defined.difference_update(names := list(names))
+        for name in names:
+            definitions.forget(context, name)
+        return Scope(context)
+
     def _fitting(self, roots: list[Draft]) -> dict[str, Shape] | None:
         with suppress(Unread, RecursionError):
             if (shapes := infer(*roots)).fits:
@@ -206,6 +243,12 @@ class Scope:
             elif part.op in ("symbol", "dimension") and (part in free or part.data not in context.values):
                 context.values[part.data] = known(part)
         return Scope(context)
+
+
+def _inferred(roots: Iterable[Draft]) -> Shapes | None:
+    with suppress(Unread):
+        return shapes if (shapes := infer(*roots)).fits else None
+    return None
 
 
 def _kind(shape: Shape) -> tuple[bool, bool, bool]:

@@ -11,6 +11,7 @@ from symbound.errors import InputError
 from symbound.outline.cases import mark_pieces, mark_provisos
 from symbound.outline.chains import NOTHING, find_chains
 from symbound.outline.passages import find_passages
+from symbound.outline.scopes import mark_theorems
 from symbound.outline.statements import Note, Placed, Statement, statements_of
 from symbound.prose.cues import is_proof
 from symbound.prose.letters import annotate
@@ -27,6 +28,7 @@ class Outline(NamedTuple):
     items: list[Statement | Note | Given]
     statements: list[Statement]
     notes: list[Note]
+    labels: dict[str, int]  # the number of the theorem or other block that each labels
 
 
 def outline_of(text: Text) -> Outline:
@@ -35,7 +37,7 @@ def outline_of(text: Text) -> Outline:
     said = defaultdict(list)
     for annotation in annotate(displays):
         said[annotation.display].append(annotation)
-    outline, last_side = Outline([], [], []), NOTHING
+    outline, last_side = Outline([], [], [], text.labels), NOTHING
     at, taken, number, steps, last = -1, 0, 0, 0, None
     for item in text.items:
         if isinstance(item, Given):
@@ -67,6 +69,7 @@ def outline_of(text: Text) -> Outline:
             number,
             parts[item.setting.headings],
         )
+    mark_theorems(outline.statements)
     mark_pieces(outline.statements)
     _name(outline)
     # Hypotheses after the last formula can only be meant for the whole document.

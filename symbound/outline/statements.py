@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from symbound.outline.chains import Chain, Link
 from symbound.outline.passages import Passage, is_calculation
+from symbound.prose.assumptions import is_asserted, is_in_a_case, lays_down
 from symbound.prose.caveats import is_loose
 from symbound.prose.cues import Cue, cue, inline_cue, is_turned
 from symbound.prose.letters import Annotation
@@ -16,6 +19,9 @@ from symbound.syntax.usage import Head, plain_name
 from symbound.syntax.vocabulary import ASSIGNS, DEFINED_BY, DEFINES, DEMANDS
 
 EQUALS = ("=", r"\equiv")
+_LAYING_DOWN = (Cue.DEFINE, Cue.LET, Cue.WHERE, Cue.MODEL, Cue.ASSUME)
+_REFERENCE = re.compile(r"ref ?\{([^{}]*)\}|(?:overset|stackrel) ?\{[^{}(]*\{?\((\d[\d.]*)\)")
+_NUMBER = re.compile(r"(?<![\w$])\((\d[\d.]*[a-z]?)\)")
 _ZEROS = ("0", r"\mathbf{0}", r"\vec{0}")
 
 
@@ -46,6 +52,8 @@ class Statement(Placed):
     is_condition: bool = False
     is_one_case: bool = False  # its sentence states it under a condition
     is_one_value: bool = False  # that condition is on its argument
+    is_assumed: bool = False  # it stands among the hypotheses of a theorem
+    is_conclusion: bool = False  # it is what a proof is to show, and so no premise of that proof
 
     @property
     def formula(self) -> Formula:
@@ -60,13 +68,48 @@ class Statement(Placed):
         """Whether it stands in a sentence that does not introduce it."""
         return self.is_inline and self.cue in (Cue.ASSUME, Cue.CASE, Cue.NONE)
 
+    @cached_property
+    def is_premise(self) -> bool:
+        """Whether the document plainly lays it down: as an assumption, a model, a constraint or a definition."""
+        link, display = self.link, self.display
+        is_worked_out = link.continues and link.relation in EQUALS
+        is_listed = (
+            self.is_inline and self.cue is Cue.CASE and lays_down(display.lead) and not is_in_a_case(display.lead)
+        )
+        is_bound = (
+            link.continues
+            and self.is_condition
+            and not (self.is_inline or self.chain is None or is_calculation(self.chain))
+        )
+        is_laid_down = (cue(display) if is_bound else self.cue) in _LAYING_DOWN or self.is_assumed or is_listed
+        is_unsure = (
+            link.doubt or link.ambiguity or link.is_piece or self.suppositions or self.is_conclusion or is_worked_out
+        )
+        return is_laid_down and not is_unsure and is_asserted(display.lead, display.tail)
+
+    @cached_property
+    def references(self) -> tuple[str, ...]:
+        """The labels and numbers that its row cites, or else the words before its display."""
+        row = self.link.row
+        own = [label.strip() for found in _REFERENCE.findall(row.source) for label in "".join(found).split(",")]
+        return (*own, *self.display.references, *_NUMBER.findall(self.display.lead))
+
+    @property
+    def next_link(self) -> Link | None:
+        """The equation after it in its chain."""
+        links = self.chain.links if self.chain else []
+        following = links[links.index(self.link) + 1 :][:1] if self.link in links else []
+        return next((link for link in following if link.relation == "=" and link.right), None)
+
     @property
     def is_assignment(self) -> bool:
         """As `w ← v`, `w := 2w` and `w = w − ηg` are."""
         link, head = self.link, self.link.left.head
         if head is None or link.continues or link.relation not in (ASSIGNS, "="):
             return False
-        if link.relation == ASSIGNS or (self.cue in (Cue.DEFINE, Cue.LET) and head.name in link.right.mentions):
+        may_be_unprinted = bool(getattr(self.display.math, "doubt", ""))  # so the name has one of two meanings
+        is_anew = self.cue in (Cue.DEFINE, Cue.LET) and (head.name in link.right.mentions or may_be_unprinted)
+        if link.relation == ASSIGNS or is_anew:
             return True
         is_sum = len(link.right.mentions) > 1 and link.right.tree.kind == "sum"
         return is_sum and plain_name(link.right.tree.children[0]) == head.name
@@ -78,6 +121,7 @@ class Statement(Placed):
         is_local = self.suppositions or self.is_supposed or (self.chain and self.chain.is_titled)
         is_first = not link.continues or self.cue is Cue.DEFINE
         is_barred = is_local or self.is_passing or link.fault or link.doubt or link.ambiguity or link.is_piece
+        is_barred = is_barred or self.is_conclusion
         return link.left.head if link.relation in EQUALS and is_first and not is_barred else None
 
 

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from symbound.prose.sentences import last_sentence, rest_of_sentence, unmarked
-from symbound.syntax.sentences import FORMULA, Display
+from symbound.syntax.sentences import FORMULA, REACH, Display
 
 
 class Cue(Enum):
@@ -142,12 +142,11 @@ def proviso(display: Display) -> Proviso:
     return Proviso(formulas, _SUPPOSES.search(before) is not None)
 
 
-def leaves_the_case(case: Display, words: str) -> bool:
-    """Whether the words after a formula may turn from its case to another, or to all."""
-    words = unmarked(_OWN_PROVISO.sub("", words))
-    return bool(
-        _LEAVES.search(words) or (_NEXT_CASE.search(words) and not _SETS_THE_SCENE.match(last_sentence(case.lead)))
-    )
+def has_left_the_case(case: Display, last: Display, display: Display) -> bool:
+    """Whether the words between two formulas may turn from a case to another, or to all."""
+    words = unmarked(_OWN_PROVISO.sub("", last.tail) + " " + display.lead * (len(last.tail) == REACH))
+    is_scene = _SETS_THE_SCENE.match(last_sentence(case.lead))
+    return bool(_LEAVES.search(words) or (_NEXT_CASE.search(words) and not is_scene))
 
 
 def rewrites(lead: str) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from symbound.prose.assumptions import is_asserted, measured_property, properties
 from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import split
 from symbound.syntax.sentences import FORMULA, Display
@@ -22,6 +23,7 @@ class Said(Enum):
     MATRIX = auto()  # of the size in `others`, if there is one
     VECTOR = auto()
     SCALAR = auto()
+    PROPERTY = auto()  # those in `hypotheses`
 
 
 class Annotation(NamedTuple):
@@ -29,6 +31,7 @@ class Annotation(NamedTuple):
     said: Said
     name: str
     others: tuple[Formula, ...] = ()
+    hypotheses: tuple[str, ...] = ()  # what it says, as a user would write that
 
 
 class _Mention(NamedTuple):
@@ -56,6 +59,7 @@ _DEPENDS = re.compile(
     r"|depends? (\w+ly )?(up)?on|var(y|ies) with|(is|are) computed from)"
     r"( (?!(not|but|while|whereas|when|if|dimension)\b)\w+){0,3} ?$"
 )
+_IS_JUST_BEFORE = re.compile(r"(\b(is|be|and)|,)( an?)?( [a-z]+,)* \$$")
 _WITH_RESPECT = re.compile(r"(respect to|w\.r\.t\.?)\W*$")
 _LISTED = r"\s*(\$,?\s*(and\s*)?)+$"
 _KINDS = {
@@ -82,6 +86,7 @@ _ANY_WORD = re.compile(
 
 def annotate(displays: Sequence[Display]) -> Iterator[Annotation]:
     earlier: _Mention | None = None
+    subject: _Mention | None = None
     listed, placed = list[Formula](), set[str]()
     for display, following in zip(displays, (*displays[1:], None), strict=False):
         if not display.is_inline:
@@ -98,6 +103,8 @@ def annotate(displays: Sequence[Display]) -> Iterator[Annotation]:
         mention = _Mention(display, listed, placed, before, after)
         if _ANY_WORD.search(before + after):
             yield from _about(mention)
+        yield from _properties(subject, mention)
+        subject = subject if measured_property(after) else mention
         yield from _between(earlier, mention) if earlier else ()
         earlier, listed, placed = mention, [], set()
 
@@ -109,6 +116,7 @@ def _subjects(display: Display) -> tuple[list[Formula], str]:
     row = display.rows[0]
     sign = next((lexeme.text for lexeme in row.lexemes if lexeme.kind == "RELATION"), "")
     left = split(row.lexemes, "RELATION")[0]
+    left = split(left, "SEPARATOR", ":")[0] if sign == r"\to" else left
     return list(map(row.formula, split(left, "SEPARATOR", ","))) if len(left) <= _MAX_LEXEMES else [], sign
 
 
@@ -127,6 +135,23 @@ def _about(mention: _Mention) -> Iterator[Annotation]:
         yield Annotation(display, Said.DEPENDS, calls[0].mentions[0], (calls[0],))
     for some, said in _kinds(names, before, after) if not calls else ():
         yield from (Annotation(display, said, name) for name in some if name not in (*placed, *IDENTITIES))
+
+
+def _properties(subject: _Mention | None, mention: _Mention) -> Iterator[Annotation]:
+    """As in "$A$ is symmetric", and after the subject "$f$ is" in "$L$-smooth"."""
+    display, names = mention.display, mention.names
+    if not is_asserted(display.lead, ""):
+        return
+    patterns = list(properties(mention.before, mention.after))
+    if (measure := measured_property(mention.after)) and subject and _IS_JUST_BEFORE.search(mention.before):
+        constant = mention.listed[-1].written.replace("{", "{{").replace("}", "}}") if mention.listed else ""
+        names = subject.names[-1:] if subject.display.sentence == display.sentence and constant else []
+        patterns = [rf"{{}} \text{{{{ is }}}} {constant}\text{{{{-{measure}}}}}"]
+        patterns += properties("", " is " + mention.after.partition(" and ")[2])
+    elif re.match(r" (is|denotes|be an?) ", mention.after):
+        names = names[-1:]
+    for name in names if patterns else ():
+        yield Annotation(display, Said.PROPERTY, name, (), tuple(pattern.format(name) for pattern in patterns))
 
 
 def _kinds(names: Sequence[str], before: str, after: str) -> Iterator[tuple[Sequence[str], Said]]:

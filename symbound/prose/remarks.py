@@ -94,6 +94,10 @@ def weigh(remark: str) -> Remark:
     return Remark.HARMLESS if is_reason or _CITATION.fullmatch(remark) else Remark.UNKNOWN
 
 
+def is_constant_term(name: str) -> bool:
+    return re.fullmatch(r"\\mathrm\{(const|constants?|cst)\.?\}(_.*)?", name, re.IGNORECASE) is not None
+
+
 def starts_constraint(text: str) -> bool:
     return _CONSTRAINT.match(plain(text)) is not None
 

@@ -45,10 +45,15 @@ def judge(goal: Goal, reading: Reading, *, own_layout: bool = True) -> Verdict:
         if own_layout:
             return review(Verdict(Status.MALFORMED, goal.claim, message=_OTHER_LAYOUT), goal, reading)
         return Verdict(Status.OPEN, goal.claim, message=_OTHER_LAYOUT, inferred=reading.inferred)
-    goal = functions.with_presumed_derivatives(goal)
-    goal = constants.with_constants(guesses.with_presumed_limits(goal, reading), reading)
-    outcome = check(goal._replace(effort=hints.LONG_SHOT) if _is_hopeless(goal) else goal)
+    goal = prepared(goal, reading)
+    outcome = check(goal._replace(effort=min(goal.effort, hints.LONG_SHOT)) if _is_hopeless(goal) else goal)
     return review(outcome, goal, reading, GUESSES + HINTS)
+
+
+def prepared(goal: Goal, reading: Reading) -> Goal:
+    """With what the reading presumes."""
+    goal = functions.with_presumed_derivatives(goal)
+    return constants.with_constants(guesses.with_presumed_limits(goal, reading), reading)
 
 
 def review(verdict: Verdict, goal: Goal, reading: Reading, rules: Sequence[Rule] = GUESSES) -> Verdict:

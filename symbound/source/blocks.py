@@ -10,6 +10,8 @@ class Words(NamedTuple):
     """Prose without its markup. A blank line in it ends a paragraph."""
 
     text: str
+    references: tuple[str, ...] = ()  # the labels that it cites
+    labels: tuple[str, ...] = ()  # those that it sets
 
 
 class Number(NamedTuple):
@@ -33,6 +35,7 @@ class Math(NamedTuple):
 
 class Heading(NamedTuple):
     title: str
+    references: tuple[str, ...] = ()
 
 
 class Boundary(NamedTuple):
@@ -40,6 +43,8 @@ class Boundary(NamedTuple):
 
     kind: str  # in lower case: its printed name if that is known, such as "assumption", and otherwise its own
     opens: bool
+    number: int = 0  # which tells it from the others, once the blocks are known
+    names: tuple[str, ...] = ()  # such as "theorem 2"; for a proof, those of what it proves
 
 
 class Given(NamedTuple):

@@ -44,6 +44,8 @@ class Page:
         Definitions(self.macros)
         Conditionals(self.macros).add_test(r"\if@found", self.includes.exists)
         self._words: list[str] = []
+        self.references: list[str] = []  # in the words so far
+        self.labels: list[str] = []
 
     def document(self) -> Document:
         self.take_directives()
@@ -57,8 +59,8 @@ class Page:
 
     def end_words(self) -> None:
         if self._words:
-            self.blocks.append(Words("".join(self._words)))
-            self._words = []
+            self.blocks.append(Words("".join(self._words), tuple(self.references), tuple(self.labels)))
+            self._words, self.references, self.labels = [], [], []
 
     def add(self, block: Block) -> None:
         self.end_words()

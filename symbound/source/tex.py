@@ -12,7 +12,8 @@ from symbound.source.standard import BUILT_IN, INNER_LAYOUTS, MATH_ONLY, VERBATI
 from symbound.source.stream import IN_PACKAGE, is_word, text_of
 
 _OPTIONS = re.compile(r"[ \t]*\n?[ \t]*(\*|\[[^]]*\]\s*)*")  # what may stand between a command and its argument
-_NOT_PROSE = {r"\label", r"\ref", r"\eqref", r"\cref", r"\Cref", r"\cite", r"\citep", r"\citet", r"\phantom"}
+_REFERENCES = {r"\ref", r"\eqref", r"\cref", r"\Cref", r"\autoref"}
+_NOT_PROSE = {r"\cite", r"\citep", r"\citet", r"\phantom"}
 _WITH_VERBATIM = {r"\verb", r"\lstinline", r"\url", r"\href"}
 _VERBATIM_ARGUMENT = re.compile(r"\*?(?:\[[^]\n]{0,200}\])?(?:\{[^}\n]{0,2000}\}|(\S).{0,2000}?\1)")
 _DELIMITERS = {r"\[": r"\]", r"\(": r"\)", r"\begin{math}": r"\end{math}"}
@@ -152,6 +153,9 @@ class TexReader:
             self._heading(text[1:])
         elif text in (r"\footnote", r"\item", r"\\", "\\ ", r"\par", r"\newline"):
             self.page.add_prose(" ")
+        elif text == r"\label" or text in _REFERENCES:
+            labels = "".join(token.text for token in self.stream.argument()).split(",")
+            (self.page.labels if text == r"\label" else self.page.references).extend(map(str.strip, labels))
         elif text in _NOT_PROSE:
             self.stream.argument()
         elif text in MATH_ONLY:
@@ -182,11 +186,12 @@ class TexReader:
     def _heading(self, level: str) -> None:
         starred = self.stream.accept("*")
         self.stream.option()
-        words = re.sub(r"\\(label|thanks)\{[^{}]*\}|\\[A-Za-z]+|[\\{}$~]", " ", self.stream.word())
+        title = self.stream.word()
+        words = re.sub(r"\\(label|thanks|[a-zC]*ref)\{[^{}]*\}|\\[A-Za-z]+|[\\{}$~]", " ", title)
         if level == "title":
             self.page.title = " ".join(words.split())
             return
-        self.page.add(Heading(" ".join(words.split())))
+        self.page.add(Heading(" ".join(words.split()), tuple(re.findall(r"ref\{([^{}]*)\}", title))))
         if not starred:
             self.page.counters.step(level)
 

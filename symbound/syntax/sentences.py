@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,6 +12,8 @@ from symbound.syntax.rows import Row, rows_of
 
 REACH = 300  # letters of prose on each side of a formula
 FORMULA = "$"  # in prose, the place of a formula
+_MAX_REFERENCES = 6
+_FULL_STOP = re.compile(r"(?<!\beq)(?<!\bEq)(?<!\.[a-z])[.!?](\s|$)")
 _MARKUP = re.compile(r"\\(?:text|math|operatorname|emph)[a-z]*|\\[,;! ]|[${}*~]")
 
 
@@ -32,6 +34,8 @@ class Display:
     lead: str  # the prose before it, back to the last display or heading
     tail: str  # the prose after it
     until_next: int  # how much of the tail comes before the next formula
+    sentence: int = 0  # the same for all the formulas of one sentence
+    references: tuple[str, ...] = ()  # the labels that are cited in the words before it
 
     @property
     def is_inline(self) -> bool:
@@ -48,29 +52,54 @@ class Text(NamedTuple):
     items: list[Display | Given]
     headings: list[str]
     wording: str  # all the prose with the formulas in it, and without markup
+    labels: dict[str, int]  # the number of the block that each labels
 
 
 def running_text(blocks: Sequence[Block]) -> Text:
     prose, length, start, setting = list[str](), 0, 0, Setting()
     found: list[tuple[Math | Fault | Given, Setting, int, int]] = []  # with where its lead starts, and where it stands
     headings, breaks = list[str](), list[int]()
+    labels, cited, sentence, places = dict[str, int](), tuple[str, ...](), 0, list[tuple[int, tuple[str, ...]]]()
     for number, block in enumerate(blocks):
         text = block.text if isinstance(block, Words) else ". " if isinstance(block, Boundary) else ""
         if isinstance(block, Boundary):
-            inner = (*setting.blocks[-20:], (block.kind, number)) if block.opens else setting.blocks[:-1]
+            inner = (
+                (*setting.blocks[-20:], (block.kind, block.number or -number)) if block.opens else setting.blocks[:-1]
+            )
             setting = setting._replace(blocks=inner)
         elif isinstance(block, Heading):
             headings.append(block.title)
             setting = Setting(len(headings), block.title, setting.blocks)
-        elif not isinstance(block, Words):
+        elif isinstance(block, Words):
+            labels |= dict.fromkeys(
+                block.labels if setting.blocks else (), setting.blocks[-1][1] if setting.blocks else 0
+            )
+            cited = (*cited, *block.references)[-_MAX_REFERENCES:]
+        else:
             found.append((block, setting, start, length))
+            places.append((sentence, cited))
+        sentence += _ends_a_sentence(block, blocks[number - 1])
         if isinstance(block, Math) and block.is_inline:
             text = "0" if [token.text for token in block.tokens] == ["0"] else FORMULA
         elif isinstance(block, Math | Heading):
             breaks.append(start := length)
+            cited = ()
         prose.append(text)
         length += len(text)
-    return Text(_placed(found, "".join(prose), breaks), headings, _wording(blocks))
+    items = [
+        replace(item, sentence=sentence, references=cited) if isinstance(item, Display) else item
+        for item, (sentence, cited) in zip(_placed(found, "".join(prose), breaks), places, strict=True)
+    ]
+    return Text(items, headings, _wording(blocks), labels)
+
+
+def _ends_a_sentence(block: Block, before: Block) -> bool:
+    if isinstance(block, Words):
+        follows_a_display = isinstance(before, Math) and not before.is_inline
+        return bool(_FULL_STOP.search(block.text)) or (follows_a_display and block.text.lstrip(" \n*_")[:1].isupper())
+    if isinstance(block, Math):
+        return "." in [token.text for token in block.tokens if token.text.strip()][-1:]
+    return isinstance(block, Boundary | Heading)
 
 
 def _placed(

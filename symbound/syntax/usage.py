@@ -127,6 +127,8 @@ class Usage:
     differentials: set[str] = field(default_factory=set)  # the names with a `d` close before them
     increments: set[tuple[str, str]] = field(default_factory=set)  # (Δ, x) for Δx, and (Δ, "") for a Δ as a value
 
+    factors: set[str] = field(default_factory=set)  # to be read as factors before a bracket, whatever their letter
+
     def add(self, other: Usage) -> None:
         for name, names in vars(other).items():
             getattr(self, name).update(names)

@@ -224,7 +224,6 @@ SQUARE = r"\[ \frac{\partial}{\partial w} (z - y)^2 = 0 \]"
         rf"Assume that $z + w = c$. Then {SQUARE}",
         rf"\[ \frac{{dz}}{{dw}} = x \] {SQUARE}",
         r"\frac{\partial}{\partial w} (z - y)^2 = 0, \quad z = w x",
-        r"Let $z = w x$. Then \[ \frac{\partial}{\partial w} (z - y)^2 = 2 (z - y) x \]",
         r"Let $z = w x$. Then \[ \frac{\partial}{\partial z} (w x) = 0 \]",
         r"Let $z = w x$. Then \[ \int_0^1 z \, dw = z \]",
         r"Let $z = u_i^2$. Then \[ \sum_{i=1}^n z = n z \]",

@@ -55,7 +55,8 @@ def test_the_example_has_one_wrong_step_and_its_repair(run):
 )
 def test_statistical_proofs(run, name, proved, refuted):
     steps = run(SHARED / "documents" / f"{name}.md", SHARED / "documents" / f"{name}.given")
-    assert statuses(steps, *proved) <= {"proved"}
+    own = [step for step in steps if not step["follows_from"]]  # from the display before, which the chain goes on from
+    assert statuses(own, *proved) == ({"proved"} if proved else set())
     assert alarms(steps) == refuted
 
 

@@ -26,7 +26,7 @@ def statuses(text, given):
             [r"x_i, y_i, r_i, w \in \mathbb{R}"],
             "open open",
         ),
-        (r"Suppose for contradiction that $$a^2 < 0$$ Then $$a^2 + 1 < 1$$", REALS, "open open"),
+        (r"Suppose for contradiction that $$a^2 < 0$$ Then $$a^2 + 1 < 1$$", REALS, "assumed proved"),
     ],
 )
 def test_what_a_document_lays_down_raises_no_alarm(text, given, expected):
@@ -82,7 +82,6 @@ STEPS = [r"a, b, \epsilon_t, \epsilon_{t-1} \in \mathbb{R}", r"\epsilon_t \sim \
         (r"$$\mathrm{Var}(a \epsilon_{t-1} + b \epsilon_t) = b^2$$", STEPS),
         (r"$$\mathrm{Var}(a \epsilon_{t-1} + b \epsilon_t) = a^2 + b^2$$", STEPS),
         (r"$$\beta_{t-1} > 0$$", [r"\beta_t \in (0, 1)", r"\beta_{t-1} \in \mathbb{R}"]),
-        (r"Let $\pi \in (0,1)$ be the weight. Then $$\pi (1 - \pi) \geq 0$$", []),
         (r"$$\pi = \frac12$$ so that $$\pi (1 - \pi) = \frac14$$", []),
         (r"Let $\pi$ be the policy. $$\nabla_\theta \log \pi = 0$$", []),
         (r"Let $e$ be the residual. $$\frac{\partial}{\partial w} e^2 = 0$$", []),

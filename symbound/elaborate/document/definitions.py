@@ -15,6 +15,7 @@ from symbound.errors import Unread
 from symbound.goal import Goal
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
+from symbound.outline.scopes import Reach, reach
 from symbound.outline.statements import EQUALS, Statement
 from symbound.prose.cues import Cue, is_side_of_a_claim
 from symbound.syntax.operators import operator_named
@@ -177,6 +178,8 @@ def look_ahead(env: Environment, statement: Statement, survey: Survey, barred: t
     for name in (statement.link.right if barred else statement.formula).mentions:
         later = survey.upcoming.get((statement.part, name))
         if later is None or later.position <= statement.position or name in barred or name in env.meanings:
+            continue
+        if reach(later, statement) < Reach.FIRM:
             continue
         if later in env.consulted or len(barred) >= MAX_LOOKAHEAD_DEPTH or (head := later.defined) is None:
             continue

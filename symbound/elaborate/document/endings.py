@@ -1,11 +1,13 @@
 """Where a definition ends: with its case, at an assignment, or where the text takes its letter up afresh."""
 
+from dataclasses import replace
+
 from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.survey import Survey
+from symbound.outline.scopes import Reach, reach, scoping
 from symbound.outline.statements import Note, Statement
-from symbound.prose.cues import leaves_the_case
+from symbound.prose.cues import has_left_the_case
 from symbound.prose.letters import Said
-from symbound.syntax.sentences import REACH
 
 
 def before(env: Environment, statement: Statement, previous: Statement | None) -> Environment:
@@ -13,6 +15,10 @@ def before(env: Environment, statement: Statement, previous: Statement | None) -
     for name in env.in_a_case if not statement.is_inline else ():
         if name in env.meanings and _has_left(env.meanings[name].statement, statement, previous):
             env = env.ending(name)
+    if (place := (statement.part, scoping(statement))) != env.place:
+        env = replace(env, place=place).without(
+            [name for name, one in env.meanings.items() if reach(one.statement, statement) < Reach.FIRM]
+        )
     return env
 
 
@@ -23,8 +29,7 @@ def _has_left(case: Statement, statement: Statement, previous: Statement | None)
     if statement.part != case.part or statement.display.setting.blocks[: len(blocks)] != blocks:
         return True
     last = case if previous is None or previous.position < case.position else previous
-    words, lead = last.display.tail, statement.display.lead
-    return leaves_the_case(case.display, words) or (len(words) == REACH and leaves_the_case(case.display, lead))
+    return has_left_the_case(case.display, last.display, statement.display)
 
 
 def after(env: Environment, statement: Statement, survey: Survey) -> Environment:

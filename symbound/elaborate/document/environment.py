@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from typing import NamedTuple
 
 from symbound.dependence.graph import letters
@@ -41,6 +42,8 @@ class Environment:
     retired: frozenset[Term] = frozenset()  # declared symbols that the document went on to define
     stated: frozenset[str] = frozenset()  # the names that the user's hypotheses mention
     consulted: frozenset[Statement] = frozenset()  # later rows that were tried as definitions
+
+    place: object = None  # the section and the blocks for which the meanings were last held against their scopes
 
     def read(self, formula: Formula, scope: Scope | None = None) -> Reading:
         return self.with_values((scope or self.scope).read(formula))
@@ -82,6 +85,10 @@ class Environment:
             values={term: value for term, value in self.values.items() if value.data != name},
             in_a_case=tuple(key for key in self.in_a_case if key != name),
         )
+
+    def without(self, names: Sequence[str]) -> Environment:
+        """Without definitions whose scope has ended."""
+        return reduce(Environment.forgetting, names, self)
 
     def ending(self, name: str) -> Environment:
         """Without all that is known of a name but its shape, and without the definitions that rest on it."""

@@ -92,7 +92,7 @@ def _is_group(space: Formula) -> bool:
 
 
 def _in_words(note: Note) -> _Stated | None:
-    _, said, _, others = note.annotation
+    said, others = note.annotation.said, note.annotation.others
     sizes = [lexeme.text for size in others for lexeme in size.lexemes[::2] if len(size.lexemes) == 3]
     if said is Said.MATRIX and sizes:
         rows, columns = (int(size) if size.isdigit() and len(size) < 9 else size for size in sizes)

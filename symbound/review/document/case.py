@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from symbound.elaborate.document.context import Context, Source
 from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.spaces import Spaces
 from symbound.elaborate.document.suppositions import Supposed
@@ -11,6 +12,7 @@ from symbound.elaborate.reading import Reading
 from symbound.goal import Goal
 from symbound.kernel.terms import Fact
 from symbound.outline.statements import Statement
+from symbound.prose.caveats import approximation, qualifier
 from symbound.prose.conventions import Signs
 from symbound.review.document.history import History
 from symbound.verdict import Premise
@@ -23,6 +25,7 @@ class Background(NamedTuple):
     signs: Signs
     spaces: Spaces
     ties: StatedTies
+    context: Context
 
 
 class Case(NamedTuple):
@@ -36,6 +39,25 @@ class Case(NamedTuple):
     env: Environment
     history: History
     background: Background
+    is_folded: bool = False  # the document's definitions are not written out in the fact, but for those in `used`
+    used: tuple[Source, ...] = ()
+
+    @property
+    def is_doubted(self) -> bool:
+        """Whether the row or the words round it leave it open that it claims what it was read to."""
+        link, display = self.statement.link, self.statement.display
+        words = qualifier(display.lead, display.tail, 0) or approximation(display.lead, display.tail)
+        return bool(self.row.doubt or (link.doubt and not link.continues) or words or self.statement.is_assignment)
+
+    @property
+    def conclusion(self) -> Statement | None:
+        """The equation of the theorem whose left side is that of the chain which this step ends."""
+        chain, link = self.statement.chain, self.statement.link
+        if not chain or chain.links[-1] is not link or any(other.relation != "=" for other in chain.links):
+            return None
+        goals = (goal for goal in self.background.context.conclusions(self.statement) if goal.link.relation == "=")
+        found = [goal for goal in goals if goal.link.left.spelling == chain.links[0].left.spelling]
+        return found[0] if len(found) == 1 else None
 
     @property
     def supposed(self) -> tuple[Premise, ...]:

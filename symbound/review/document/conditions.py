@@ -5,7 +5,7 @@ Such a row is recognised by a guess, so it never becomes a hypothesis. It only w
 
 from collections.abc import Sequence
 
-from symbound.checking.goals import check, prove
+from symbound.checking.goals import check
 from symbound.dependence.graph import is_opaque, letters
 from symbound.elaborate.document.environment import Environment
 from symbound.errors import Unread
@@ -30,6 +30,8 @@ def laid_down(verdict: Verdict, case: Case) -> Verdict:
     if statement in history.conditions[middle - 1 : middle] or history.is_a_setting(statement, verdict, case.env):
         why = "the document seems to lay it down as a condition; if so, give it as a hypothesis"
         return _explained(verdict, why, [statement.formula.written])
+    if verdict.status is Status.OPEN:
+        return verdict
     given = set(case.goal.constraints)
     bearing = _bearing_on(claim, middle, case).items()
     conditions = {other: facts for other, facts in bearing if facts is None or not given.issuperset(facts)}
@@ -37,7 +39,7 @@ def laid_down(verdict: Verdict, case: Case) -> Verdict:
         return verdict
     premises = [Premise(fact, other.name) for other, facts in conditions.items() for fact in facts or ()]
     known = dict.fromkeys([*case.goal.premises, *case.env.knowledge.bearing_on(*(p.fact for p in premises))])
-    second = (check if verdict.status is Status.REFUTED else prove)(Goal(claim, (*known, *premises), SECOND_EFFORT))
+    second = check(Goal(claim, (*known, *premises), SECOND_EFFORT))
     if second.status in CERTIFIED and not second.warnings:
         used = [other for other in conditions if other.name in second.uses] or list(conditions)
         why = f"it follows from {_listed(used)}, which is not among the hypotheses"
@@ -45,11 +47,11 @@ def laid_down(verdict: Verdict, case: Case) -> Verdict:
         used = [other for other in conditions if _is_near(other, case)]
         read = [conditions[other] for other in used]
         is_unknown = any(facts is None or any(is_opaque(*fact[1:]) for fact in facts) for facts in read)
-        if not used or verdict.status is Status.OPEN or (second.status is Status.REFUTED and not is_unknown):
+        if not used or (second.status is Status.REFUTED and not is_unknown):
             return second if used and second.status is Status.REFUTED and not second.warnings else verdict
         why = f"it may rest on {_listed(used)}, which is not among the hypotheses"
     givens = [other.formula.written for other in used if conditions[other] is not None or other.cue is Cue.SOLVE]
-    return _explained(verdict, why, givens)
+    return soften(verdict, why, givens)
 
 
 def _explained(verdict: Verdict, why: str, givens: Sequence[str]) -> Verdict:

@@ -1,22 +1,19 @@
 """Reasons to downgrade a refutation to a suspicion. Each gives the reason, and the hypotheses that would remove it."""
 
-import re
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 
 from symbound import witness
 from symbound.dependence.graph import letters
 from symbound.kernel import terms as t
-from symbound.kernel.terms import Fact, Term
+from symbound.kernel.terms import Term
 from symbound.printing import name_text
 from symbound.prose.caveats import approximation, condition_in_words, qualifier
 from symbound.prose.cues import Cue
 from symbound.review.document.case import Case
+from symbound.review.document.conventions import within_last_digit
 from symbound.syntax.alphabet import core
 
 Doubt = tuple[str, Sequence[str]] | None
-
-_DECIMAL = re.compile(r"-?\d*(?:\.(\d+))?(?:\\(?:times|cdot)10\^\{(-?\d{1,3})\})?")
 
 
 def _parts(case: Case) -> list[Term]:
@@ -112,17 +109,14 @@ def range_in_the_row(case: Case) -> Doubt:
 
 
 def rounded_number(case: Case) -> Doubt:
-    fact, decimal = case.fact, _DECIMAL.fullmatch(case.statement.link.right.spelling)
-    if decimal is None or fact.relation != "=" or fact.left.shape != t.SCALAR:
-        return None
-    is_irrational = not fact.free and any(part.op in ("exp", "log", "pi") for part in t.subterms(fact.left))
-    unit = t.number(Fraction(10) ** (int(decimal[2] or 0) - len(decimal[1] or "")))
-    is_close = Fact("<", t.absolute(t.sub(fact.left, fact.right)), unit)
-    if (decimal[1] or is_irrational) and witness.find_counterexample(is_close, []) is None:
-        return "it holds to the digits that are shown", []
-    return None
+    close = within_last_digit(case.fact, case.statement)
+    return (
+        ("it holds to the digits that are shown", []) if close and not witness.find_counterexample(close, []) else None
+    )
 
 
+# These say that the row may claim something else than was read, and so they withhold a warning too.
+OTHER_SENSES = (constant_on_the_left, superscript_as_index, function_in_new_variables, new_notation, rounded_number)
 DOUBTS: tuple[Callable[[Case], Doubt], ...] = (
     undeclared_size,
     identity_of_unknown_size,

@@ -88,7 +88,10 @@ def _made_random(letter: str, case: Case) -> Placed | None:
 
 def _is_settled(other: Placed, case: Case) -> bool:
     is_local = isinstance(other, Statement) and (other.is_supposed or other.suppositions)
-    return other in case.history.settled and not is_local
+    if any(source.place is other for source in case.used):
+        return True
+    is_folded = case.is_folded and isinstance(other, Statement) and other.defined
+    return other in case.history.settled and not is_local and not is_folded
 
 
 def _is_unused(other: Placed, name: str, case: Case) -> bool:

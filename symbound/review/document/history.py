@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from symbound.elaborate.document.environment import Environment
 from symbound.kernel.terms import SCALAR, TWO, Fact, Term, subterms
-from symbound.outline.statements import Statement
+from symbound.outline.statements import Placed, Statement
 from symbound.prose.cues import Cue
 from symbound.syntax.sentences import Display
 from symbound.verdict import Premise, Status, Verdict
@@ -26,14 +26,25 @@ class History:
         self._by_side: dict[Term, Premise] = {}
         self._recent: deque[Premise] = deque(maxlen=MAX_LEMMAS)
         self._retirements = 0
+        self._beneath: dict[str, tuple[str, ...]] = {}  # what each step follows from, by name
 
     def record(self, statement: Statement, verdict: Verdict, env: Environment) -> None:
+        is_definition = (
+            verdict.status is Status.ASSUMED and any(one.statement is statement for one in env.behind(verdict.claim))
+            if verdict.claim
+            else False
+        )
         if self.chain and self.chain[0][0].chain is not statement.chain:
             self.chain = []
         self.chain.append((statement, verdict))
         self.last_displayed = self.last_displayed if statement.is_inline else statement
-        if verdict.status in (Status.PROVED, Status.ASSUMED):
+        if (
+            verdict.status is Status.PROVED
+            or is_definition
+            or (statement.is_supposed and verdict.status is Status.ASSUMED)
+        ):
             self.settled.add(statement)
+        self._beneath[statement.name] = verdict.follows_from
         if (claim := verdict.claim) is None:
             return
         if verdict.status is Status.PROVED and not statement.suppositions and not verdict.warnings:
@@ -44,7 +55,7 @@ class History:
             if not _may_be_a_condition(statement):
                 self.settings.add(statement)
                 insort(self.conditions, statement, key=lambda other: other.position)
-        elif verdict.counterexample or verdict.suspicion or statement.is_supposed:
+        elif verdict.counterexample or verdict.suspicion or statement.is_supposed or statement.cue is Cue.SOLVE:
             self._solving = statement.display
 
     def _learn(self, lemma: Premise, premises: Sequence[Premise], env: Environment) -> None:
@@ -61,6 +72,14 @@ class History:
         by_side = [self._by_side[part] for part in subterms(*claim[1:]) if part in self._by_side]
         recent = [lemma for lemma in reversed(self._recent) if not lemma.fact.free.isdisjoint(claim.free)]
         return tuple(dict.fromkeys(by_side[:MAX_LEMMAS] + recent))
+
+    def rests_on(self, result: Placed, statement: Statement) -> bool:
+        """Whether a result was found to follow from a statement, which must then not follow from it."""
+        seen, waiting = {result.name}, [result.name]
+        while waiting and statement.name not in seen:
+            waiting += (new := set(self._beneath.get(waiting.pop(), ())) - seen)
+            seen |= new
+        return statement.name in seen and result.name in self._beneath
 
     def link_before(self, statement: Statement) -> tuple[Statement, Verdict] | None:
         return self.chain[-1] if self.chain and self.chain[-1][0].chain is statement.chain else None

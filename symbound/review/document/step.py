@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+from symbound.checking.probe import worth_trying
 from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.suppositions import suppose
 from symbound.elaborate.reading import NoClaim, Reading
@@ -10,10 +11,11 @@ from symbound.errors import Unread
 from symbound.kernel.terms import Shape
 from symbound.outline.chains import Link
 from symbound.outline.statements import Statement
-from symbound.review.document import conditions, held_letters, misreadings, support
+from symbound.review.document import conditions, conventions, held_letters, misreadings, support
 from symbound.review.document.case import Background, Case
 from symbound.review.document.doubts import DOUBTS
 from symbound.review.document.history import History
+from symbound.review.document.referee import in_context
 from symbound.review.formula import judge
 from symbound.review.senses import in_each_sense
 from symbound.review.verdicts import soften, worst_of
@@ -28,7 +30,7 @@ def _first_doubt(verdict: Verdict, case: Case) -> Verdict:
     return soften(verdict, *doubt) if (doubt := next(filter(None, doubts), None)) else verdict
 
 
-RETRIES: tuple[Rule, ...] = (support.supposition_on_one_member, support.earlier_steps)
+RETRIES: tuple[Rule, ...] = (support.supposition_on_one_member, support.earlier_steps, conventions.to_the_digits_shown)
 # The first of these that applies to a proof or an alarm ends the review.
 MISREADINGS: tuple[Callable[[Verdict, Case], Verdict | None], ...] = (
     misreadings.ambiguous_row,
@@ -48,6 +50,7 @@ REVISIONS: tuple[Rule, ...] = (
     support.doubt_on_the_row,
     support.slip_in_the_link_before,
 )
+LAID_DOWN = "the document lays it down"
 _SUPPOSED = "supposed for this row only"
 
 
@@ -73,19 +76,32 @@ def judge_step(
     verdict = in_each_sense(senses, in_one_sense)
     if statement.is_supposed and verdict.status not in (Status.PROVED, Status.MALFORMED):
         return Verdict(Status.ASSUMED, verdict.claim, message=_SUPPOSED)
+    if statement.is_premise and verdict.status is Status.OPEN and not verdict.follows_from:
+        return Verdict(Status.ASSUMED, verdict.claim, message=LAID_DOWN)
     return verdict
 
 
 def _reviewed(case: Case) -> Verdict:
-    verdict = judge(case.goal, case.reading, own_layout=False)
+    verdict = judge(case.goal._replace(effort=worth_trying(case.goal)), case.reading, own_layout=False)
     for rule in RETRIES:
         verdict = rule(verdict, case)
     for misreading in MISREADINGS if verdict.status in (*CERTIFIED, *ALARMS) else ():
         if (withheld := misreading(verdict, case)) is not None:
-            return withheld
+            return (
+                withheld if withheld.message == case.statement.link.ambiguity else in_context(withheld, case, _accepted)
+            )
     for rule in REVISIONS:
         verdict = rule(verdict, case)
-    return verdict
+    is_settled = (
+        verdict.certificate or verdict.follows_from or (case.statement.is_premise and verdict.status is Status.OPEN)
+    )
+    return verdict if is_settled else in_context(verdict, case, _accepted)
+
+
+def _accepted(proof: Verdict, case: Case) -> Verdict:
+    """A proof that was found in context passes the same rules as any other."""
+    withheld = (misreading(proof, case) for misreading in MISREADINGS)
+    return next((verdict for verdict in withheld if verdict is not None), held_letters.held_letter(proof, case))
 
 
 def _without_claim(statement: Statement, env: Environment) -> Verdict:
@@ -99,8 +115,8 @@ def _without_claim(statement: Statement, env: Environment) -> Verdict:
             _read_sides(link, env.scope)
         except Unread as error:
             return Verdict(Status.UNREAD, message=str(error))
-    if statement.is_supposed:
-        return Verdict(Status.ASSUMED, message=_SUPPOSED)
+    if statement.is_supposed or statement.is_premise:
+        return Verdict(Status.ASSUMED, message=_SUPPOSED if statement.is_supposed else LAID_DOWN)
     message = f"a statement with `{link.relation}` is neither checked nor assumed"
     return Verdict(Status.OPEN, message=message, suggested_givens=tuple(suggested))
 

@@ -7,9 +7,8 @@ from symbound.checking.goals import check, prove
 from symbound.errors import Unread
 from symbound.goal import SECOND_EFFORT, Goal
 from symbound.review.document.case import Case
-from symbound.review.formula import review
-from symbound.review.guesses import with_presumed_limits
-from symbound.review.verdicts import explain, soften, warn
+from symbound.review.formula import prepared, review
+from symbound.review.verdicts import explain, soften, warn, withhold
 from symbound.syntax.formulas import related
 from symbound.verdict import ALARMS, CERTIFIED, Premise, Status, Verdict
 
@@ -27,7 +26,7 @@ def earlier_steps(verdict: Verdict, case: Case) -> Verdict:
     if not is_open or not (lemmas := case.history.lemmas(case.fact, case.env)):
         return verdict
     premises = case.known + case.row.usable(case.fact, case.known + lemmas)
-    goal = with_presumed_limits(Goal(case.fact, premises + lemmas, SECOND_EFFORT), case.reading)
+    goal = prepared(Goal(case.fact, premises + lemmas, SECOND_EFFORT), case.reading)
     second = prove(goal)
     return review(replace(second, warnings=verdict.warnings), goal, case.reading) if second.certificate else verdict
 
@@ -73,7 +72,9 @@ def row_above(verdict: Verdict, case: Case) -> Verdict:
     if not prove(Goal(case.fact, (*case.goal.premises, Premise(fact, above.name, "step")), SECOND_EFFORT)).certificate:
         return verdict
     note = f"it follows from {above.name}, which is not proved"
-    return (explain if verdict.status is Status.OPEN else warn)(verdict, note)
+    if verdict.status is Status.REFUTED:
+        return warn(verdict, note)
+    return replace(withhold(verdict, f"it follows from {above.name}"), follows_from=(above.name,))
 
 
 def doubt_on_the_row(verdict: Verdict, case: Case) -> Verdict:

@@ -1,0 +1,166 @@
+"""Equations put into a claim, as an author does who writes "by (3)": also under binders, and at other arguments."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Iterator, Sequence
+from itertools import count, islice, product
+from typing import NamedTuple
+
+from symbound.kernel import terms as t
+from symbound.kernel.terms import Fact, Term
+from symbound.syntax.alphabet import core
+from symbound.syntax.operators import Template
+
+MAX_CLAIMS = 40
+MAX_DEPTH = 7
+MAX_NODES = 1500
+_PUT_IN = "{substituted}"  # names a term that took the place of another, which it keeps as its second argument
+_WHOLES = ("symbol", "item", "apply", "named", "dimension", *t.THEORY_OPS, *t.BINDERS)
+
+
+class Rewrite(NamedTuple):
+    pattern: Term
+    value: Term
+    variables: frozenset[Term]  # of the pattern, which may stand for other terms
+    source: int
+
+
+class Rewritten(NamedTuple):
+    claim: Fact
+    sources: tuple[int, ...] = ()
+    strangers: int = 0  # letters and functions that stand on one side only
+    is_general: bool = False  # an equation was used at other arguments than its own
+
+
+def _is_whole(term: Term) -> bool:
+    """Whether it is one quantity, as x, σ², A⁻¹ and log p(x) are, and no sum or product."""
+    is_wrapped = term.op in ("pow", "inv", "det", "abs", "norm", "log", "exp", "sqrt", "trace", "transpose")
+    return term.op in _WHOLES or (is_wrapped and bool(term.free))
+
+
+def _is_general(variable: Term) -> bool:
+    """A letter with a subscript, an accent or a star is one particular value."""
+    return variable.op == "index" or (
+        variable.op == "symbol" and variable.data.removeprefix(r"\mathbf").strip("{}") == core(variable.data)
+    )
+
+
+def rewrites_of(fact: Fact, source: int) -> Iterator[Rewrite]:
+    for pattern, value in (fact[1:], fact[:0:-1]) if fact.relation == "=" and fact.fits else ():
+        if _is_whole(pattern) and pattern not in t.subterms(value):
+            variables = frozenset(filter(_is_general, pattern.free & value.free)) if pattern.args else frozenset()
+            indices = frozenset(variable for variable in pattern.free if variable.op == "index")
+            yield Rewrite(pattern, value, variables | indices, source)
+
+
+def _matches(pattern: Term, term: Term, variables: frozenset[Term], found: dict[Term, Term]) -> bool:
+    if pattern in variables:
+        fits = pattern.shape == term.shape and (pattern.op != "index" or t.is_integer(term))
+        return fits and found.setdefault(pattern, term) is term
+    if pattern is term and pattern.free.isdisjoint(variables):
+        return True
+    if term.op == "named" and term.data == _PUT_IN:
+        return _matches(pattern, term.args[1], variables, found)
+    if pattern.op == "symbol" and term.op == "apply":  # a letter that was taken for a function of a bound variable
+        letter = term.data.letter if isinstance(term.data, Template) else term.data
+        return (
+            letter == pattern.data and term.shape == pattern.shape and all(arg.op in t.VARIABLES for arg in term.args)
+        )
+    if (pattern.op, pattern.data, len(pattern.args), pattern.shape) != (term.op, term.data, len(term.args), term.shape):
+        return False
+    if pattern.op in t.BINDERS:
+        inner = variables | {pattern.args[1]}
+        is_alike = all(_matches(one, other, inner, found) for one, other in zip(pattern.args, term.args, strict=True))
+        bound = found.pop(pattern.args[1], None) if pattern.args[1] not in variables else None
+        return is_alike and (term.op == "diff" or not any(bound in value.free for value in found.values()))
+    return all(_matches(one, other, variables, found) for one, other in zip(pattern.args, term.args, strict=True))
+
+
+def _applied(rewrite: Rewrite, claim: Fact) -> tuple[Fact, bool]:
+    done, is_general = dict[Term, Term](), False
+
+    def visit(term: Term) -> Term:
+        nonlocal is_general
+        if term in done:
+            return done[term]
+        found: dict[Term, Term] = {}
+        if term.op == "named":
+            result = t.with_args(term, visit(term.args[0]), *term.args[1:])
+        elif (term.op == rewrite.pattern.op or term.op == "apply") and _matches(
+            rewrite.pattern, term, rewrite.variables, found
+        ):
+            is_general |= any(key is not value and key.op != "index" for key, value in found.items())
+            result = t.named(_PUT_IN, t.substitute(rewrite.value, found), term)
+        elif term.op in t.BINDERS and term.args[1] is rewrite.pattern:
+            result = term
+        else:
+            result = t.with_args(term, *map(visit, term.args)) if term.args else term
+        done[term] = result
+        return result
+
+    return Fact(claim.relation, visit(claim.left), visit(claim.right)), is_general
+
+
+def as_written(term: Term) -> Term:
+    """Without what was put in."""
+    if term.op == "named":
+        return term.args[1] if term.data == _PUT_IN else term
+    return t.with_args(term, *map(as_written, term.args)) if term.args else term
+
+
+def _parts(term: Term) -> set[Term]:
+    seen, stack = set[Term](), [term]
+    while stack:
+        if (part := stack.pop()) not in seen:
+            seen.add(part)
+            stack += part.args[:1] if part.op == "named" else part.args
+    return seen
+
+
+def measured(claim: Fact, sources: tuple[int, ...] = (), is_general: bool = False) -> Rewritten | None:
+    sides = [_parts(side) for side in claim[1:]]
+    if not claim.fits or sum(map(len, sides)) > MAX_NODES:
+        return None
+    names = ({part.data.strip() for part in side if part.op in ("symbol", "item", "apply")} for side in sides)
+    return Rewritten(claim, sources, len(set.symmetric_difference(*names)), is_general)
+
+
+def rewritten(claim: Fact, rewrites: Sequence[Rewrite]) -> Iterator[Rewritten]:
+    """The claim, and then those that the rewrites make of it. Those whose sides are most alike are taken further."""
+    if (start := measured(claim)) is None:
+        return
+    order, seen = count(), {claim}
+    waiting = [(0.0, next(order), start)]
+    yield start
+    while waiting and len(seen) < MAX_CLAIMS:
+        last = heapq.heappop(waiting)[2]
+        for rewrite in rewrites if len(last.sources) < MAX_DEPTH else ():
+            if rewrite.source in last.sources:
+                continue
+            fact, is_general = _applied(rewrite, last.claim)
+            if fact not in seen and (
+                new := measured(fact, (*last.sources, rewrite.source), last.is_general or is_general)
+            ):
+                seen.add(fact)
+                heapq.heappush(waiting, (new.strangers + len(new.sources) / 4, next(order), new))
+                yield new
+
+
+def instances(fact: Fact, claim: Fact, most: int = 6) -> Iterator[Fact]:
+    """A fact about f(x) and f(y), at the arguments that f has in the claim."""
+    calls = [part for part in t.subterms(*fact[1:]) if part.op == "apply"]
+    variables = list(
+        dict.fromkeys(arg for call in calls for arg in call.args if arg.op == "symbol" and _is_general(arg))
+    )
+    names = {call.data for call in calls}
+    points = dict.fromkeys(
+        arg for part in t.subterms(*claim[1:]) if part.op == "apply" and part.data in names for arg in part.args
+    )
+    choices = [
+        [point for point in points if point.shape == v.shape and point.free <= claim.free][:3] for v in variables
+    ]
+    distinct = (values for values in product(*choices) if len(set(values)) == len(values) and list(values) != variables)
+    for values in islice(distinct, most) if 0 < len(variables) <= 2 else ():
+        at = dict(zip(variables, values, strict=True))
+        yield Fact(fact.relation, t.substitute(fact.left, at), t.substitute(fact.right, at))

@@ -1,0 +1,346 @@
+"""What a document has said that bears on a step: its hypotheses, and the results that it may rest on."""
+
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from symbound.elaborate.document.environment import Environment
+from symbound.elaborate.shapes.inference import COUNT_LETTERS
+from symbound.outline.document import Outline
+from symbound.outline.scopes import Reach, reach, scoping
+from symbound.outline.statements import EQUALS, Note, Placed, Statement
+from symbound.prose.assumptions import announces, is_asserted, is_in_a_case, lays_down, supposes, trails
+from symbound.prose.cues import Cue, has_left_the_case
+from symbound.prose.letters import Said
+from symbound.prose.structure import Role
+from symbound.syntax.alphabet import core, is_bold, is_capital
+from symbound.syntax.formulas import Formula, parse, related
+from symbound.syntax.lexemes import SCRIPTS, Lexeme, descendants, split
+from symbound.syntax.vocabulary import FACTS, SCALAR_ORDERS
+
+MAX_HYPOTHESES = 12
+MAX_RESULTS = 10
+_RECENT = 24  # statements on one letter that are looked at
+_LONGEST_CASE = 12  # displays
+
+
+class Source(NamedTuple):
+    place: Placed
+    formula: Formula
+    is_firm: bool = (
+        False  # it is assumed or defined, and in force: what rests on it is proved, and does not just follow
+    )
+    is_cited: bool = False
+
+
+class Context:
+    def __init__(self, outline: Outline) -> None:
+        self._outline = outline
+        self._hypotheses: defaultdict[str, list[Source]] = defaultdict(list)  # by each letter, without its scripts
+        self._results: defaultdict[str, list[Source]] = defaultdict(list)  # by the first letter of each side
+        self._labelled: defaultdict[str | int, list[Source]] = defaultdict(list)  # by label, number or block
+        self._renewals: defaultdict[str, list[Placed]] = defaultdict(list)  # where a name gets a new value
+        self._displayed = [statement for statement in outline.statements if not statement.is_inline]
+        self._proofs: dict[int, int] = {}  # the last position in the proof of each theorem
+        self._case_ends: dict[Placed, int] = {}
+        for item in outline.items:
+            if isinstance(item, Statement):
+                self._add_statement(item)
+            elif isinstance(item, Note):
+                self._add_note(item)
+
+    def _add_note(self, note: Note) -> None:
+        if note.annotation.said is Said.ARBITRARY:
+            self._renewals[note.annotation.name].append(note)
+        for hypothesis in note.annotation.hypotheses:
+            self._add_hypothesis(Source(note, parse(hypothesis), lays_down(note.display.lead)))
+
+    def _add_hypothesis(self, source: Source) -> None:
+        for letter in _letters(source.formula.lexemes):
+            self._hypotheses[letter].append(source)
+
+    def _add_statement(self, one: Statement) -> None:
+        link, blocks = one.link, scoping(one)
+        if blocks[1:] and blocks[-1][0] is Role.PROOF:
+            self._proofs[blocks[-2][1]] = one.position
+        if link.left.head and (one.is_assignment or (one.cue in (Cue.DEFINE, Cue.LET) and not link.continues)):
+            self._renewals[link.left.head.name].append(one)
+        if (
+            link.fault
+            or link.ambiguity
+            or one.formula.fault
+            or one.is_supposed
+            or one.suppositions
+            or one.is_assignment
+        ):
+            return
+        if one.is_inline and (
+            link.doubt or announces(one.display.lead) or not is_asserted(one.display.lead, one.display.tail)
+        ):
+            return
+        for covariance in _covariances(one.formula):
+            self._add_hypothesis(Source(one, parse(rf"{covariance} = {covariance}^\top")))
+        is_hypothesis = one.is_premise or (one.is_inline and one.cue is not Cue.NONE)
+        if link.relation not in EQUALS and (is_hypothesis or link.relation == r"\in"):
+            if not _may_order_matrices(one):
+                self._add_hypothesis(Source(one, one.formula, one.is_premise or link.right.is_whole_space))
+        elif link.relation in FACTS and link.relation != r"\neq":
+            for formula in (one.formula, *_from_start_of_chain(one)):
+                self._add_result(Source(one, formula))
+
+    def _add_result(self, source: Source) -> None:
+        one, (left, _, right) = source.place, source.formula.sides or (source.formula,) * 3
+        assert isinstance(one, Statement)
+        for letter in {next(iter(_letters(side.lexemes)), "") for side in (left, right)}:
+            self._results[letter].append(source)
+        theorem = [number for _, number in scoping(one)[-1:] if one.is_conclusion]
+        for key in {one.link.equation, one.link.row.number, *theorem} - {None}:
+            self._labelled[key or ""].append(source)
+
+    def hypotheses(self, at: Statement, formulas: Iterable[Formula]) -> list[Source]:
+        """Those on the letters of the formulas, the latest first."""
+        names = {name for formula in formulas for name in formula.mentions}
+        letters, found = {letter for formula in formulas for letter in _letters(formula.lexemes)}, set[Source]()
+        for letter in letters:
+            found.update(_near(self._hypotheses.get(letter, []), at))
+        chosen, subjects = list[Source](), dict[tuple[str, str], Placed]()
+        for source in sorted(found, key=lambda source: (-source.place.position, source.formula.written)):
+            if not _is_about(source.formula, names) or not (extent := self._reach_of_hypothesis(source, at)):
+                continue
+            # A later sentence on the same letter takes the place of an earlier one.
+            latest = subjects.get(_subject(source.formula), source.place)
+            if source.is_firm or extent is Reach.FIRM:
+                subjects[_subject(source.formula)] = latest
+            is_alongside = (latest.display.sentence, latest.display_number) == (
+                source.place.display.sentence,
+                source.place.display_number,
+            )
+            if is_alongside or (_is_in_a_theorem(latest) and scoping(at) != scoping(latest)):
+                chosen.append(source._replace(is_firm=extent is Reach.FIRM))
+        return sorted(chosen, key=lambda source: not source.is_firm)[:MAX_HYPOTHESES]
+
+    def _reach_of_hypothesis(self, source: Source, at: Statement) -> Reach:
+        place = source.place
+        is_beside = place.display.sentence == at.display.sentence and place.display_number <= at.display_number
+        if place is at or (place.position > at.position and not is_beside) or self._is_renewed(source, at):
+            return Reach.NONE
+        extent = reach(place, at, is_hypothesis=True)
+        if (in_case := self._reach_in_a_case(place, at)) is None:
+            return extent if source.is_firm else min(extent, Reach.WEAK)
+        return min(extent, in_case, Reach.FIRM if source.is_firm or is_in_a_case(place.display.lead) else Reach.WEAK)
+
+    def _reach_in_a_case(self, place: Placed, at: Statement) -> Reach | None:
+        """How far it reaches if it holds in one case only, and otherwise None."""
+        display = place.display
+        is_condition = is_in_a_case(display.lead) and (display.is_inline or getattr(place, "cue", None) is Cue.ASSUME)
+        if not (is_condition or supposes(display.lead) or (isinstance(place, Statement) and place.is_one_case)):
+            return None
+        is_beside, distance = display.sentence == at.display.sentence, at.display_number - place.display_number
+        is_trailing = display.is_inline and trails(display.lead) and self._follows_a_display(place)
+        if is_beside and distance == (not is_trailing):
+            return Reach.FIRM
+        if place.position > at.position:
+            return Reach.NONE if is_condition else Reach.WEAK
+        if _is_in_a_theorem(place) and scoping(at) != scoping(place):
+            return Reach.FIRM
+        if at.position >= self._end_of_case(place):
+            return Reach.NONE
+        return Reach.WEAK if is_condition and not is_beside else Reach.FIRM
+
+    def _follows_a_display(self, place: Placed) -> bool:
+        before = bisect(self._displayed, place.position - 1, key=lambda one: one.position)
+        return before > 0 and self._displayed[before - 1].display.sentence == place.display.sentence
+
+    def _end_of_case(self, place: Placed) -> int:
+        """The position at which the text leaves the case that holds here."""
+        if place not in self._case_ends:
+            start = bisect(self._displayed, place.position - 1, key=lambda one: one.position)
+            last, following = place.display, self._displayed[start : start + 20 * _LONGEST_CASE]
+            self._case_ends[place] = following[-1].position + 1 if following else place.position
+            for one in following:
+                is_far = one.part != place.part or one.display_number > place.display_number + _LONGEST_CASE
+                is_next = one.display is not last and (
+                    last is not place.display or one.display.sentence != last.sentence
+                )
+                if is_far or (is_next and has_left_the_case(place.display, last, one.display)):
+                    self._case_ends[place] = one.position
+                    break
+                last = one.display
+        return self._case_ends[place]
+
+    def _is_renewed(self, source: Source, at: Statement) -> bool:
+        """Whether a letter of it was assigned to since, or the one that it is about was introduced afresh."""
+        for k, name in enumerate(source.formula.mentions):
+            renewals = self._renewals.get(name, [])
+            start, end = (
+                bisect(renewals, one.position, key=lambda other: other.position) for one in (source.place, at)
+            )
+            for other in renewals[start:end][-_RECENT:]:
+                is_later = other.display.sentence != source.place.display.sentence and other is not at
+                is_assigned = isinstance(other, Statement) and other.is_assignment
+                if is_later and (is_assigned or (k == 0 and reach(other, at, is_hypothesis=True))):
+                    return True
+        return False
+
+    def results(self, at: Statement, env: Environment, formula: Formula) -> list[Source]:
+        """The likeliest first: what the step cites, then what stands on one side of it only, then the latest."""
+        references = [self._outline.labels.get(label, label) for label in at.references]
+        cited = [source for key in references for source in self._labelled.get(key, [])[-_RECENT:]]
+        scores = {source._replace(is_cited=True): 4.0 * bool(_match(source, formula)) for source in cited}
+        frontier, weight = [formula], 1.0
+        for _ in range(3):  # a result's other side may call for a further one
+            letters = {letter for one in frontier for letter in _letters(one.lexemes)}
+            near = {source for letter in letters for source in _near(self._results.get(letter, []), at, ahead=2)}
+            fits = {source: max(_match(source, one) for one in frontier) for source in near - set(cited)}
+            new = {s: weight * fit for s, fit in fits.items() if fit and s not in scores and self._usable(s, at, env)}
+            scores |= new
+            best = sorted(scores if weight == 1 else new, key=lambda s: (-scores[s], -s.place.position))[:4]
+            frontier, weight = [s.formula.sides[2] for s in best if s.formula.sides and scores[s]], weight * 0.6
+        ranked = sorted(scores, key=lambda s: (-scores[s], abs(s.place.position - at.position), s.formula.written))
+        usable = ((source, self._usable(source, at, env)) for source in ranked if scores[source] or source.is_cited)
+        return [source._replace(is_firm=extent is Reach.FIRM) for source, extent in usable if extent][:MAX_RESULTS]
+
+    def _usable(self, source: Source, at: Statement, env: Environment) -> Reach:
+        one = source.place
+        assert isinstance(one, Statement)
+        head = one.link.left.head
+        meaning = env.meanings.get(head.name) if head else None
+        if meaning and meaning.statement is one and source.formula is one.formula and not meaning.caveat:
+            return Reach.FIRM
+        extent = reach(one, at, is_hypothesis=one.is_premise and not head)
+        if one is at or (one.chain is at.chain and one.chain) or (one.is_conclusion and not self._is_done(source, at)):
+            return Reach.NONE
+        if source.is_cited:
+            return max(Reach.WEAK, extent if one.is_premise and source.formula is one.formula else Reach.NONE)
+        is_beside = one.display.sentence == at.display.sentence
+        explains = is_beside and (
+            one.is_inline or one.cue is Cue.WHERE or bool(head and head.name in at.link.right.mentions)
+        )
+        if (one.position > at.position and not explains) or one.link.is_piece or self._is_renewed(source, at):
+            return Reach.NONE
+        is_value = head is not None and not head.is_call and not one.link.right.mentions and not one.is_premise
+        if (is_value or one.cue is Cue.SOLVE) and at.display_number - one.display_number > 1 + (not is_value):
+            return Reach.NONE
+        in_case = self._reach_in_a_case(one, at) if one.is_inline or one.is_premise or one.is_one_case else None
+        is_condition = in_case is Reach.FIRM and one.is_inline and is_in_a_case(one.display.lead)
+        is_assumed = (one.is_premise or is_condition) and source.formula is one.formula
+        is_outdated = meaning and one.position < meaning.statement.position
+        return min(
+            extent,
+            Reach.FIRM if in_case is None else in_case,
+            Reach.FIRM if is_assumed and not is_outdated else Reach.WEAK,
+        )
+
+    def _is_done(self, conclusion: Source, at: Statement) -> bool:
+        """Whether a step may rest on a theorem without its proof resting on the step."""
+        own, there = scoping(conclusion.place), scoping(at)
+        if not reach(conclusion.place, at):
+            return False
+        proof = self._proofs.get(own[-1][1]) if own else None
+        is_in_unknown_proof = bool(there) and there[0][0] is Role.PROOF
+        if conclusion.is_cited:
+            return proof is not None or not is_in_unknown_proof
+        return proof < at.position if proof is not None else not is_in_unknown_proof and bool(own)
+
+    def conclusions(self, at: Statement) -> list[Statement]:
+        """What the proof that a step stands in is to show."""
+        blocks = scoping(at)
+        sources = self._labelled.get(blocks[-2][1], []) if blocks[1:] and blocks[-1][0] is Role.PROOF else []
+        return list(dict.fromkeys(source.place for source in sources if isinstance(source.place, Statement)))
+
+
+def _letters(lexemes: Sequence[Lexeme]) -> list[str]:
+    return list(dict.fromkeys(lexeme.text for lexeme in descendants(lexemes) if lexeme.kind == "NAME"))
+
+
+def _near(sources: list[Source], at: Statement, ahead: int = 0) -> list[Source]:
+    end = bisect(sources, at.display_number + ahead, key=lambda source: source.place.display_number)
+    here = bisect(sources, at.position, key=lambda source: source.place.position)
+    return sources[max(0, here - _RECENT) : min(end, here + _RECENT)]
+
+
+def _is_in_a_theorem(place: Placed) -> bool:
+    return [kind for kind, _ in scoping(place)[-1:]] == [Role.THEOREM]
+
+
+def _stem(name: str) -> str:
+    return name.partition("_")[0]
+
+
+def _is_about(hypothesis: Formula, names: set[str]) -> bool:
+    """A hypothesis on x_i is about x_j too."""
+    stems = {_stem(name) for name in names if "_" in name}
+    own = hypothesis.mentions or _letters(hypothesis.lexemes[:1])
+    return any(name in names or ("_" in name and _stem(name) in stems) for name in own)
+
+
+def _subject(hypothesis: Formula) -> tuple[str, str]:
+    """What it is about, and whether it gives a set, a sign or some other property."""
+    signs = {lexeme.text for lexeme in hypothesis.lexemes if lexeme.kind == "RELATION"}
+    kind = "sign" if signs & SCALAR_ORDERS.keys() else " ".join(signs) or hypothesis.written
+    return next(iter(hypothesis.mentions), ""), kind
+
+
+def _may_order_matrices(one: Statement) -> bool:
+    """`A > 0` may mean that A is definite, and must not make it a scalar."""
+    names = (side.head.name for side in (one.link.left, one.link.right) if side.head and not side.head.is_call)
+    is_array = (is_bold(name) or (is_capital(name) and core(name) not in (*COUNT_LETTERS, "G", "R")) for name in names)
+    return one.link.relation in SCALAR_ORDERS and any(is_array)
+
+
+def _covariances(formula: Formula) -> Iterator[str]:
+    """The one matrix in the covariance of each 𝒩(.., ..), which is therefore symmetric."""
+    lexemes = formula.lexemes
+    for start in (k + 2 for k, lexeme in enumerate(lexemes) if lexeme.text == r"\mathcal{N}"):
+        depths, end = 1, start
+        while end < len(lexemes) and (
+            depths := depths + (lexemes[end].kind == "OPEN") - (lexemes[end].kind == "CLOSE")
+        ):
+            end += 1
+        covariance = split(lexemes[start:end], "SEPARATOR", ",")[-1]
+        matrices = [name for name in formula.part(covariance).mentions if is_capital(name) and core(name) != "I"]
+        is_plain = not any(lexeme.kind == "SIGN" for lexeme in covariance)
+        yield from (
+            matrices
+            if len(matrices) == 1 and is_plain and sum(x.kind == "NAME" and is_capital(x.text) for x in covariance) == 1
+            else ()
+        )
+
+
+def _from_start_of_chain(one: Statement) -> Iterator[Formula]:
+    """What the chain has shown so far of its first side."""
+    links = one.chain.links if one.chain and one.link.continues and one.link in one.chain.links else []
+    so_far = links[: links.index(one.link) + 1] if links else []
+    signs = [link.sign for link in so_far if link.relation not in (*EQUALS, ":=")] or [one.link.sign]
+    directions = {FACTS.get(sign.text, "?")[0] for sign in signs if sign}
+    if so_far[1:] and len(directions) == 1 and directions <= set("=<>") and signs[0] and not so_far[0].left.fault:
+        yield related(so_far[0].left, signs[0], one.link.right)
+
+
+def _match(source: Source, formula: Formula) -> float:
+    """How well a side of a result fits into a formula: best if it stands there as written, and on one side only."""
+    left, _, right = source.formula.sides or (source.formula,) * 3
+    sides = [formula] if formula.sides is None else [formula.sides[0], formula.sides[2]]
+    best = 0.0
+    for side, weight in ((left, 1.0), (right, 0.8)):
+        if not side.mentions:
+            continue
+        is_whole = side.head is None or side.head.is_call
+        holds = [side.spelling in one.spelling if is_whole else side.mentions[0] in one.mentions for one in sides]
+        if any(holds):
+            best = max(best, weight * (3 if holds.count(True) < len(holds) or len(holds) == 1 else 1.5))
+        elif is_whole:
+            alike = [_is_like(side, one) for one in sides]
+            best = max(
+                best,
+                weight * any(alike) * (2 if alike.count(True) < len(alike) else 1) * (0.8 if side is left else 0.4),
+            )
+    return best
+
+
+def _is_like(side: Formula, formula: Formula) -> bool:
+    """Whether the formula has the function that a side calls, or else all the side's letters."""
+    first, *rest = (lexeme for lexeme in side.lexemes if lexeme.kind not in SCRIPTS)
+    is_call = first.kind == "NAME" and bool(rest) and rest[0].kind == "OPEN" and len(side.tree.factors) == 2
+    return side.mentions[0] in formula.mentions if is_call else set(side.mentions) <= set(formula.mentions)

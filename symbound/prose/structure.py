@@ -1,0 +1,145 @@
+"""Theorems, proofs and examples, whether an environment, a heading or a run-in head sets them off.
+
+Each proof is put inside the theorem that it proves, wherever it stands, so that a scope is a matter of nesting.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum
+from functools import lru_cache
+
+from symbound.source.blocks import Block, Boundary, Heading, Math, Words
+
+
+class Role(Enum):
+    THEOREM = r"th(eore)?m|lem|prop(osition)?$|cor(ollary)?$|claim|fact$|conjecture|observation|restatable"
+    PROOF = r"proof|pf$|sol(ution|n)?s?$|answer"
+    EXAMPLE = r"example|exercise|problem$|exmp|exa?$|question"
+    SETTING = r"assum|asm|ass$|condition|hypothes|axiom|postulat|constraint|def|notation"
+    OTHER = ""
+
+
+_KINDS = (
+    "Theorem|Lemma|Proposition|Corollary|Claim|Proof|Example|Exercise|Problem|Solution|Assumption|Definition|Remark"
+)
+_NAME = rf"(?P<kind>{_KINDS})(?P<of> of [^.:\n]{{0,40}}?)?(?P<number> [A-Z]?[\d.]*\d)?(?: \([^)\n]{{0,80}}\))?"
+_RUN_IN = re.compile(rf"(?:\A|\n[ \t]*\n)[\s>*_]*{_NAME}[*_ ]*[.:](?!\d)[*_]*")
+_TITLE = re.compile(rf"\W*{_NAME}\s*(?:[.:].*)?")
+_NEW_PARAGRAPH = re.compile(r"\n[ \t]*\n\s*(?!Then\b)(?=[A-Z])")
+_END_OF_PROOF = re.compile(r"[∎□]|\\(?:black)?square\b|\\qed\b|\bQ\.?E\.?D\b")
+_REFERENCE = re.compile(r"\\(?:eq|[cC]|auto)?ref ?\{([^{}]{1,200})\}|(?:@|\{eq\}`|\\@ref\()((?:eq|thm|lem)[-:][\w:-]+)")
+_NAMES_A_THEOREM = re.compile(r"\s*\[\s*(?:proof|of)\b", re.IGNORECASE)
+
+
+@lru_cache(maxsize=256)
+def role(kind: str) -> Role:
+    return next(one for one in Role if re.match(one.value, kind))
+
+
+def structured(blocks: Sequence[Block]) -> list[Block]:
+    return _with_proofs_inside(list(_with_run_in_blocks(list(_cut(blocks)))))
+
+
+class _Head(Boundary):
+    """The start of a block whose end is not marked."""
+
+
+def _head(match: re.Match[str], references: tuple[str, ...] = ()) -> _Head:
+    name = f"{(match['of'] or match['kind']).removeprefix(' of ')}{match['number'] or ''}".lower().strip()
+    return _Head(match["kind"].lower(), True, 0, (*references, name) if match["of"] or match["number"] else references)
+
+
+def _cut(blocks: Sequence[Block]) -> Iterator[Block]:
+    for before, block in zip((None, *blocks), blocks, strict=False):
+        if not isinstance(block, Words):
+            yield block
+            if isinstance(block, Heading) and (title := _TITLE.fullmatch(block.title)):
+                yield _head(title, block.references)
+            continue
+        start = 0
+        for match in _RUN_IN.finditer(block.text):
+            if match.start() or match[0].count("\n") > 1 or not (isinstance(before, Math) and before.is_inline):
+                yield from (_words(block.text[start : match.start()]), _head(match))
+                start = match.end()
+        rest = _words(block.text[start:])
+        yield block._replace(text=rest.text, references=block.references + rest.references)
+
+
+def _words(text: str) -> Words:
+    found = (match[1] or match[2] for match in _REFERENCE.finditer(text))
+    return Words(text, tuple(label.strip() for labels in found for label in labels.split(",")))
+
+
+def _with_run_in_blocks(blocks: list[Block]) -> Iterator[Block]:
+    """A proof ends with its sign, and a statement with its paragraph unless its proof comes next."""
+    kind, ending, depth = "", None, 0
+    for at, block in enumerate(blocks):
+        is_marked = type(block) is Boundary and role(block.kind) is not Role.OTHER
+        is_outside = type(block) is Boundary and not block.opens and not depth
+        if kind and not depth and (is_marked or is_outside or isinstance(block, _Head | Heading)):
+            yield Boundary(kind, False)
+            kind = ""
+        if isinstance(block, _Head):
+            if not kind:
+                kind, depth, ending = block.kind, 0, _ending(blocks, at)
+                yield Boundary(*block)
+        elif kind and not depth and isinstance(block, Words) and ending and (end := ending.search(block.text, 1)):
+            yield from (block._replace(text=block.text[: end.start()]), Boundary(kind, False))
+            yield _words(block.text[end.start() :])
+            kind = ""
+        else:
+            depth += (1 if block.opens else -1) if kind and isinstance(block, Boundary) else 0
+            yield block
+
+
+def _ending(blocks: list[Block], at: int) -> re.Pattern[str] | None:
+    own = role(blocks[at].kind)  # type: ignore[union-attr]
+    if own is Role.PROOF:
+        return _END_OF_PROOF
+    following = next((block for block in blocks[at + 1 : at + 400] if isinstance(block, _Head)), None)
+    has_proof = own is Role.THEOREM and following and role(following.kind) is Role.PROOF
+    return None if has_proof or own is Role.EXAMPLE or (at and isinstance(blocks[at - 1], Heading)) else _NEW_PARAGRAPH
+
+
+def _with_proofs_inside(blocks: list[Block]) -> list[Block]:
+    named: dict[str, Boundary] = {}
+    stack: list[Boundary] = []
+    for at, block in enumerate(blocks):
+        if isinstance(block, Boundary) and block.opens:
+            blocks[at] = opened = block._replace(number=at + 1)
+            stack.append(opened)
+            named |= dict.fromkeys(block.names if role(block.kind) is not Role.PROOF else (), opened)
+        elif isinstance(block, Boundary):
+            del stack[-1:]
+        elif isinstance(block, Words) and stack:
+            named |= dict.fromkeys(block.labels, stack[-1])
+    result, last, opened_with = list[Block](), None, list[tuple[Boundary, Boundary | None]]()
+    for block, following in zip(blocks, (*blocks[1:], None), strict=False):
+        if isinstance(block, Boundary) and block.opens:
+            theorem = _theorem(block, following, last, named) if role(block.kind) is Role.PROOF else None
+            opened_with.append((block, theorem))
+            result += [theorem, block] if theorem else [block]
+        elif isinstance(block, Boundary) and opened_with:
+            closed, theorem = opened_with.pop()
+            result += [block, block] if theorem else [block]
+            last = (
+                closed
+                if role(closed.kind) in (Role.THEOREM, Role.EXAMPLE)
+                else None
+                if role(closed.kind) is Role.PROOF
+                else last
+            )
+        else:
+            result.append(block)
+            last = None if isinstance(block, Heading) and not isinstance(following, Boundary) else last
+    return result
+
+
+def _theorem(
+    proof: Boundary, first: Block | None, last: Boundary | None, named: dict[str, Boundary]
+) -> Boundary | None:
+    """The one that its title names, or else the one just before it."""
+    names = proof.names
+    if isinstance(first, Words) and _NAMES_A_THEOREM.match(first.text) and "of" in first.text.partition("]")[0].lower():
+        names = (*first.references[:1], "")
+    return next((named[name] for name in names if name in named), None) if names else last

@@ -1,0 +1,60 @@
+"""A step that its own row does not settle, read as a referee would: in the light of what the document has said."""
+
+from collections.abc import Callable
+
+from symbound.elaborate.document.together import readings_in_context
+from symbound.review.document import evidence, following
+from symbound.review.document.case import Case
+from symbound.review.document.conventions import has_constant_term
+from symbound.review.document.doubts import OTHER_SENSES
+from symbound.review.document.following import Attempt
+from symbound.syntax.formulas import Formula, related
+from symbound.verdict import ALARMS, Verdict
+
+Accept = Callable[[Verdict, Case], Verdict]  # the rules that may withhold a proof
+
+
+def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
+    statement, context = case.statement, case.background.context
+    results = context.results(statement, case.env, statement.formula)
+    results = [source for source in results if not case.history.rests_on(source.place, statement)]
+    hypotheses = context.hypotheses(statement, [statement.formula, *(source.formula for source in results[:3])])
+    scope = case.row.scope.without(case.env.meanings)
+    attempts: list[Attempt] = []
+    for together in readings_in_context(scope, statement.formula, _beside(case), hypotheses, results):
+        attempts.append(one := following.attempt(case, together))
+        for proof, proved in (
+            following.proofs(one) if len(together.reading.facts) == 1 and not case.reading.reshaped else ()
+        ):
+            is_enough = verdict.status not in ALARMS or not proof.follows_from  # a gap excuses no error
+            if is_enough and (accepted := accept(proof, proved)).certificate:
+                return following.as_following(accepted, one.case.fact)
+    return verdict if verdict.status in ALARMS else _with_warning(verdict, case, attempts)
+
+
+def _beside(case: Case) -> list[Formula]:
+    """What a warning may compare the step with: the chain without this row, and the theorem that it ends on."""
+    link, following_link, conclusion = case.statement.link, case.statement.next_link, case.conclusion
+    formulas = [related(link.left, link.sign, following_link.right)] if following_link and link.sign else []
+    return formulas + ([related(conclusion.link.right, link.sign, link.right)] if conclusion and link.sign else [])
+
+
+def _with_warning(verdict: Verdict, case: Case, attempts: list[Attempt]) -> Verdict:
+    """One slip gives one warning, though it spoils the link after it too."""
+    statement, before = case.statement, case.history.link_before(case.statement)
+    is_excused = (
+        statement.link.ambiguity
+        or statement.is_supposed
+        or statement.is_premise
+        or case.is_doubted
+        or has_constant_term(statement)
+    )
+    if is_excused or (before and before[1].severity) or statement.link.relation != "=":
+        return verdict
+    if any(doubt(case) for doubt in OTHER_SENSES):
+        return verdict
+    for rule in evidence.RULES if not any(one.agreeing for one in attempts) else ():
+        for one in attempts:
+            if found := rule(one, verdict):
+                return evidence.with_evidence(verdict, found, one.case.fact)
+    return verdict
