@@ -1,15 +1,20 @@
 """All that a reader should know before quoting a number."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from symbound.bounds.decimals import as_text, rounded
-from symbound.bounds.result import BOUNDS, Bound
+from symbound.bounds.fields import BOUNDS
 from symbound.bounds.spelling import is_command_line, option
+
+if TYPE_CHECKING:
+    from symbound.bounds.result import Bound
 
 _FLOAT_DIGITS = 6
 _MATRICES = {"hessian": "the Hessian", "noise": "the noise covariance"}

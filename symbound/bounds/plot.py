@@ -9,8 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from symbound.bounds.result import BOUNDS, Bound
+from symbound.bounds.fields import BOUNDS
 from symbound.errors import InputError
+
+if TYPE_CHECKING:
+    from symbound.bounds.result import Bound
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

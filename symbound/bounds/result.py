@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 
 from symbound.bounds.decimals import as_text
+from symbound.bounds.fields import BOUNDS
 from symbound.bounds.limits import require_room_for_draws
 from symbound.bounds.posterior import Posterior
 from symbound.bounds.settings import DRAWS, SEED
 from symbound.errors import InputError
 from symbound.numerics import damped
 
-BOUNDS = {
     "theorem1": "Theorem 1",
     "theorem2": "Theorem 2",
     "discrete": "discrete time",

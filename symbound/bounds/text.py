@@ -1,13 +1,18 @@
 """A `Bound` in words and columns."""
 
+from __future__ import annotations
+
 import textwrap
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from symbound.bounds.fields import BOUNDS
 from symbound.bounds.notices import notices, number, share, span
-from symbound.bounds.result import BOUNDS, Bound
+
+if TYPE_CHECKING:
+    from symbound.bounds.result import Bound
 
 _WIDTH = 100
 _MOST_ROWS = 400

@@ -45,7 +45,8 @@ _PREDICATE = re.compile(
     r" (?:each |both )?(?:is|be|are|denotes?) ((?:(?!(?:of|in|on|for|to|if|when|with|that|which)\b)[\w.-]+,? ?){1,8})"
 )
 _APPOSITION = re.compile(
-    r"\b(?:an?|the|and|any|every|all|for|with) ((?:(?!(?:of|in|on|for|to|if|is|are|that|and)\b)[\w-]+,? ){1,4})(?:\$,? ?(?:and )?)+$"
+    r"\b(?:an?|the|and|any|every|all|for|with) "
+    r"((?:(?!(?:of|in|on|for|to|if|is|are|that|and)\b)[\w-]+,? ){1,4})(?:\$,? ?(?:and )?)+$"
 )
 _MEASURES = {"smooth": "smooth", "strongly convex": "strongly convex", "lipschitz": "Lipschitz"}
 _MEASURED = re.compile(rf" ?-({'|'.join(_MEASURES)})(?! (grad|hess))")

@@ -19,6 +19,7 @@ GUESSES: tuple[Rule, ...] = (
     guesses.equal_sizes,
     guesses.witness_in_range,
     guesses.proof_in_range,
+    guesses.whole_domain_of_gamma,
     guesses.missing_values,
     functions.missing_derivatives,
     guesses.one_shape_in_a_chain,

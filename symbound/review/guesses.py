@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from symbound import witness
-from symbound.checking.decision import prove
+from symbound.checking.goals import prove
 from symbound.dependence.graph import is_definition
+from symbound.elaborate import substitution
 from symbound.elaborate.reading import Reading
-from symbound.goal import Goal
+from symbound.goal import SECOND_EFFORT, Goal
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.printing import fact_latex, fact_text, name_text, term_text
@@ -87,8 +88,20 @@ def proof_in_range(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:
     claim, *ranges = (
         Fact(f.relation, *(t.substitute(side, whole) for side in f[1:])) for f in (claim, *reading.ranges)
     )
-    found = prove(claim, [*goal.premises, *(Premise(fact, fact_latex(fact)) for fact in ranges)], effort=goal.effort)
+    found = prove(Goal(claim, (*goal.premises, *(Premise(fact, fact_latex(fact)) for fact in ranges)), goal.effort))
     return replace(found, inferred=(*verdict.inferred, *map(fact_latex, ranges))) if found.certificate else verdict
+
+
+def whole_domain_of_gamma(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:
+    """The kernel knows Γ for a > 0 only. What holds of any function holds wherever Γ exists."""
+    calls = [part for part in t.subterms(*goal.claim[1:]) if t.kind(part) == "gamma"] if verdict.needs else []
+    if not any(fact_text(t.sign(">", call.args[0])) in verdict.needs for call in calls):
+        return verdict
+    relation, *sides = goal.claim
+    for call in calls:
+        sides = [substitution.replace(side, call, t.apply(r"\Gamma", call.args)) for side in sides]
+    general = prove(goal._replace(claim=Fact(relation, *sides), effort=SECOND_EFFORT))
+    return replace(general, inferred=verdict.inferred) if general.certificate else verdict
 
 
 def missing_values(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:

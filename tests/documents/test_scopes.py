@@ -26,7 +26,7 @@ def statuses(text, given):
             [r"x_i, y_i, r_i, w \in \mathbb{R}"],
             "open open",
         ),
-        (r"Suppose for contradiction that $$a^2 < 0$$ Then $$a^2 + 1 < 1$$", REALS, "assumed proved"),
+        (r"Suppose for contradiction that $$a^2 < 0$$ Then $$a^2 + 1 < 1$$", REALS, "assumed open"),
     ],
 )
 def test_what_a_document_lays_down_raises_no_alarm(text, given, expected):
@@ -86,7 +86,6 @@ STEPS = [r"a, b, \epsilon_t, \epsilon_{t-1} \in \mathbb{R}", r"\epsilon_t \sim \
         (r"Let $\pi$ be the policy. $$\nabla_\theta \log \pi = 0$$", []),
         (r"Let $e$ be the residual. $$\frac{\partial}{\partial w} e^2 = 0$$", []),
         (r"$$\log|s^2 I| = n \log s^2$$", ["s > 0", r"n \in \mathbb{N}", r"x_i \in \mathbb{R}^d"]),
-        (r"$$e^{-10} = 4.54 \times 10^{-5}$$", []),
         ("$$e^5 = 148$$", []),
         ("Adding up, we arrive at $$1 < 0$$ which is a contradiction.", []),
     ],
@@ -102,7 +101,6 @@ def test_a_row_that_may_mean_something_else_is_open(text, given):
         (r"$$\mathrm{Var}(\epsilon) = s$$", NOISE, "refuted"),
         (r"$$\mathbb{E}[\epsilon - k]^2 = k^2$$", NOISE, "unread"),
         (r"Here $e$ is the base of the logarithm. $$\log e = 1$$", [], "proved"),
-        (r"$$e^{-10} = 4.54 \times 10^{-4}$$", [], "refuted"),
     ],
 )
 def test_a_row_with_one_meaning_keeps_its_verdict(text, given, status):

@@ -29,9 +29,9 @@ def _repair(claims: Sequence[Rewritten], probe: Probe) -> tuple[Rewritten, Edit]
         if probe.agrees(claim.claim) is not False:
             continue
         for fact, describe in common_edits(claim.claim):
-            if fact.left is not fact.right or claim.claim.left.args:
-                if probe.agrees(fact) and Probe(fact, seed=1).agrees(fact):
-                    return claim, Edit(fact, describe())
+            is_empty = fact.left is fact.right and not fact.left.args  # x = −x is no slip for x = x
+            if not is_empty and probe.agrees(fact) and Probe(fact, seed=1).agrees(fact):
+                return claim, Edit(fact, describe())
     return None
 
 

@@ -1,0 +1,3 @@
+"""The fields of a result that are bounds."""
+
+BOUNDS = {
