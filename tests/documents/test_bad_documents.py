@@ -8,6 +8,7 @@ import pytest
 
 from symbound import InputError
 from symbound.documents import check_document, check_text
+from symbound.report.words import outcome
 from symbound.source import limits
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "ridge"
@@ -108,5 +109,5 @@ def test_fuzz_gives_no_crash_and_with_nothing_declared_no_alarm(tmp_path, suffix
             seen.add(step.verdict.status)
             assert not (step.is_alarm and step.verdict.claim.free), path.read_text()
             assert 1 <= step.line <= path.read_text().count("\n") + 1
-            assert step.to_json()["status"] in str(step) or step.kind != "step"
+            assert step.to_json()["status"] == step.verdict.status and outcome(step) in str(step)
     assert {"proved", "open", "unread"} <= seen
