@@ -14,8 +14,10 @@ from symbound.errors import InputError
 from .streams import complain, prepare_streams
 
 INTERRUPTED = 130
+FORMATS = ("text", "concise", "json", "github", "sarif")
 _EXAMPLES = r"""examples:
   symbound check                        the bundled paper, step by step
+  symbound check paper.zip              a paper's errors and warnings
   symbound check notes.tex --given 'A \succ 0'
   symbound check notes.ipynb --execute --strict
   symbound export notes.tex -o checked.html
@@ -81,19 +83,23 @@ def _parser(with_bound: bool) -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"symbound {__version__}")
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
-    kinds = "a derivation (.py, which is run) or a document (.tex, .md, .ipynb); without one, the bundled paper"
+    kinds = (
+        "a document (.tex, .md, .ipynb), a folder, a .zip, a .tar.gz, or a derivation (.py, which is run); "
+        "without one, the main file of symbound.toml, or else the bundled paper"
+    )
 
     check = commands.add_parser(
         "check",
         help="check each step of a document or a derivation",
         description="Check each step. Exits 1 if one is refuted or malformed, and 2 if a file cannot be used.",
     )
-    check.add_argument("files", nargs="*", metavar="FILE", help=kinds)
+    check.add_argument("files", nargs="*", metavar="PATH", help=kinds)
     _add_hypotheses(check)
     strict = "also exit 1 on a warning, on mathematics that was not followed, and on a derivation's unproved step"
     check.add_argument("--strict", action="store_true", help=strict)
     check.add_argument("--all", action="store_true", help="list every step of a document, not only what is wrong")
-    check.add_argument("--json", action="store_true", help="print JSON in place of the report")
+    check.add_argument("--format", choices=FORMATS, default="text", help="of the report (default: text)")
+    check.add_argument("--json", action="store_const", const="json", dest="format", help="the same as --format json")
     check.add_argument("-q", "--quiet", action="store_true", help="report only errors and warnings, and the summary")
     check.add_argument("--certificates", metavar="OUT.json", help="save the proofs, for `symbound replay`")
 

@@ -1,14 +1,19 @@
 """check, export and replay. Each imports only what it runs."""
 
 import json
+import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from symbound.errors import InputError, NotProved
 from symbound.files import check_output, write_atomically
+from symbound.projects.papers import Finder, Paper, merged
+from symbound.projects.settings import settings_for
 from symbound.report.terminal import Report
 from symbound.report.words import counted, harmless, is_document, outcome, summary
+from symbound.source.store import DISK
 from symbound.steps import Checked
 
 from .streams import complain, progress_bar, reader_may_leave, show, stdout_to_stderr, terminal_width
@@ -17,42 +22,89 @@ JSON_FORMAT = 1
 
 
 def check(args: Namespace) -> int:
-    files = list(dict.fromkeys(args.files))
+    files = list(dict.fromkeys(args.files)) or _project(args)
     given = _hypotheses(args, files)
     if args.certificates is not None:
         check_output(args.certificates, _inputs(args, files))
         if Path(args.certificates).suffix.lower() in (".py", ".tex", ".md", ".ipynb"):
             raise InputError(f"{args.certificates}: --certificates names the file to write, such as proofs.json")
+    papers: list[Paper] = []
+    whole: list[Checked] = []
     results: list[Checked] = []
     errors: list[str] = []
     failures: list[str] = []
-    for file in files or [None]:
-        try:
-            results += _checked(file, given, args, failures)
-        except InputError as error:  # the other files are still checked
-            if str(error) not in errors:
-                complain(str(error))
-                errors.append(str(error))
+    finder = Finder(guess=not args.macros)
+    for file in files:
+        with _noted(errors):
+            papers += _papers(file, finder)
+    for paper in merged(papers) if files else [None]:
+        with _noted(errors):
+            _tell_choice(paper, is_in_report=args.format == "text")
+            whole += (found := _checked(paper, given, args, failures))
+            results += map(paper.asked_for, found) if paper else found
     if not (results or failures):
         return 2
-    if args.json:
-        steps = [step.to_json() for checked in results for step in checked.steps]
-        warnings = [warning for checked in results for warning in checked.warnings]
-        report = {"steps": steps, "warnings": warnings, "unfollowed": _unfollowed(results), "errors": errors}
-        with reader_may_leave():
-            print(json.dumps({"format": JSON_FORMAT, **report}, indent=1))
-    else:
+    if args.format == "text":
         show(Report(terminal_width(), args.quiet, args.all).everything(results))
+    else:
+        with reader_may_leave():
+            sys.stdout.writelines(f"{line}\n" for line in _formatted(args.format, results, errors))
     if args.certificates is not None and not errors:
         from symbound.certificates import save
 
-        check_output(args.certificates, _sources(results))
-        save(results, args.certificates)
+        check_output(args.certificates, _sources(whole))
+        save(whole, args.certificates)
     if args.strict and (objections := _objections(results)):
         failures.append(f"--strict: {objections}")
     for failure in failures:
         complain(failure)
     return 2 if errors else int(bool(failures) or any(step.is_alarm for checked in results for step in checked.steps))
+
+
+@contextmanager
+def _noted(errors: list[str]) -> Iterator[None]:
+    """After a file that cannot be used, the others are still checked."""
+    try:
+        yield
+    except InputError as error:
+        if str(error) not in errors:
+            complain(str(error))
+            errors.append(str(error))
+
+
+def _project(args: Namespace) -> list[str]:
+    """With no path, the settings of the current folder stand for their project."""
+    settings = None if args.without else settings_for("", DISK)
+    return [settings.file] if settings and settings.main else []
+
+
+def _papers(file: str, finder: Finder) -> list[Paper]:
+    return [Paper(file)] if _is_derivation(file) and not Path(file).is_dir() else finder.papers(file)
+
+
+def _tell_choice(paper: Paper | None, is_in_report: bool) -> None:
+    if paper and paper.choice and is_in_report:
+        show([[(f"{harmless(paper.choice)}.", "dim")]])
+    elif paper and paper.choice:
+        complain(harmless(paper.choice))
+
+
+def _formatted(form: str, results: Sequence[Checked], errors: list[str]) -> list[str]:
+    steps = [step for checked in results for step in checked.steps]
+    warnings = [warning for checked in results for warning in checked.warnings]
+    if form == "json":
+        report = {"warnings": warnings, "unfollowed": _unfollowed(results), "errors": errors}
+        return [json.dumps({"format": JSON_FORMAT, "steps": [step.to_json() for step in steps], **report}, indent=1)]
+    from symbound.report.diagnostics import concise, diagnostics, github, sarif
+
+    for warning in warnings:
+        complain(harmless(warning))
+    found = list(diagnostics(results))
+    if form == "sarif":
+        return [sarif(found, errors)]
+    return (
+        list(map(github, found)) if form == "github" else [*map(concise, found), summary(steps, _unfollowed(results))]
+    )
 
 
 def _objections(results: Sequence[Checked]) -> str:
@@ -76,16 +128,20 @@ def _objections(results: Sequence[Checked]) -> str:
 def export(args: Namespace) -> int:
     from symbound.export import Options
 
-    files = [args.file] if args.file is not None else []
+    files = [args.file] if args.file is not None else _project(args)
     check_output(args.output, _inputs(args, files))
     options = Options(args.style, args.fragment, args.columns, args.mark_gaps)
     options.check_name(args.output)
     failures: list[str] = []
-    results = _checked(args.file, _hypotheses(args, files), args, failures)
+    given, whole, results = _hypotheses(args, files), list[Checked](), list[Checked]()
+    for paper in _papers(files[0], Finder(guess=not args.macros)) if files else [None]:
+        _tell_choice(paper, is_in_report=True)
+        whole += (found := _checked(paper, given, args, failures))
+        results += map(paper.asked_for, found) if paper else found
     steps = [step for checked in results for step in checked.steps]
     if not steps:
         raise InputError("\n".join([_nothing_to_export(args, results), *failures]))
-    check_output(args.output, _sources(results))  # a file that the document includes is an input too
+    check_output(args.output, _sources(whole))  # a file that the document includes is an input too
     try:
         if failures and args.style == "paper" and not args.mark_gaps:
             raise NotProved("\n".join(failures))
@@ -131,26 +187,31 @@ def replay(args: Namespace) -> int:
     return 0
 
 
-def _checked(file: str | None, given: list[str], args: Namespace, failures: list[str]) -> list[Checked]:
-    """The file's failed calls of `require()` are added to `failures`."""
-    with stdout_to_stderr(), progress_bar(f"Checking {harmless(file or 'the paper')}") as progress:
-        if file is not None and _is_notebook(file):
+def _checked(paper: Paper | None, given: list[str], args: Namespace, failures: list[str]) -> list[Checked]:
+    """The failed calls of `require()` are added to `failures`."""
+    if paper is None or _is_derivation(paper.main):
+        from symbound.derivation import bundled_paper, run_file
+
+        with stdout_to_stderr(), progress_bar(f"Checking {harmless(paper.main if paper else 'the paper')}") as progress:
+            if paper is None:
+                return [bundled_paper(without=args.without, progress=progress)]
+            return run_file(paper.main, progress, args.without, failures)
+    file, given, macros = paper.main, [*paper.settings.given, *given], [*paper.settings.macros, *args.macros]
+    with stdout_to_stderr(), progress_bar(f"Checking {harmless(file)}") as progress:
+        if _is_notebook(file) and paper.store is DISK:
             from symbound.jupyter.notebooks import check_notebook
 
             is_paper = getattr(args, "style", "") == "paper"
             options = {"execute": args.execute, "without": args.without, "always_markdown": not is_paper}
-            results, failed = check_notebook(file, given, args.macros, progress, **options)
+            results, failed = check_notebook(file, given, macros, progress, **options)
             failures += failed
-            return results
-        if file is not None and not _is_derivation(file):
+        else:
             from symbound.documents import check_document
 
-            return [check_document(file, given, args.macros, progress)]
-        from symbound.derivation import bundled_paper, run_file
-
-        if file is None:
-            return [bundled_paper(without=args.without, progress=progress)]
-        return run_file(file, progress, args.without, failures)
+            results = [check_document(file, given, macros, progress, store=paper.store)]
+    for checked in filter(is_document, results):
+        checked.steps = list(map(paper.silenced, checked.steps))
+    return results
 
 
 def _is_derivation(file: str) -> bool:

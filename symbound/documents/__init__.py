@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from symbound.source.blocks import Document
 from symbound.source.files import PathLike, read_given_file
 from symbound.source.formats import read_file, read_snippet
+from symbound.source.store import DISK, Store
 from symbound.steps import Checked
 
 __all__ = ["check_document", "check_text", "read_given_file"]
@@ -19,9 +20,11 @@ def check_document(
     given: Sequence[str] = (),
     macros: Sequence[PathLike] = (),
     progress: Callable[[int, int], None] | None = None,
+    *,
+    store: Store = DISK,
 ) -> Checked:
     """One step for each link of each display. `progress` is called with the steps done and their total."""
-    document = read_file(path, [macros] if isinstance(macros, str | os.PathLike) else macros)
+    document = read_file(path, [macros] if isinstance(macros, str | os.PathLike) else macros, store)
     return _checked(document, os.fspath(path), given, progress)
 
 

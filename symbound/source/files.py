@@ -25,6 +25,11 @@ def read_text(path: PathLike, limit: int = MAX_TEXT_BYTES) -> str:
             data = file.read(limit + 1) if os.fstat(file.fileno()).st_size <= limit else None
     except (OSError, ValueError) as error:
         raise InputError(f"{os.fspath(path)}: {getattr(error, 'strerror', None) or error}") from None
+    return text_of_bytes(path, data, limit)
+
+
+def text_of_bytes(path: PathLike, data: bytes | None, limit: int) -> str:
+    """`data` is None for a file that was too large to read."""
     if data is None or len(data) > limit:
         raise InputError(f"{os.fspath(path)}: the file is larger than the limit of {limit // 10**6} MB")
     if (text := decode(data)) is None:
@@ -39,8 +44,12 @@ def tidy(text: str) -> str:
 
 def read_given_file(path: PathLike) -> list[str]:
     """The hypotheses in a file: one a line, with `%` or `#` before a comment."""
+    return given_lines(read_text(path), path)
+
+
+def given_lines(content: str, path: PathLike) -> list[str]:
     hypotheses: list[str] = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(content.split("\n"), 1):
         line = re.sub(r"^\s*%+\s*symbound:\s*given\b", "", line)
         if text := re.split(r"(?<!\\)[%#]", line, maxsplit=1)[0].strip():
             hypothesis = Located(text)

@@ -7,13 +7,14 @@ from contextlib import contextmanager
 
 from symbound.errors import InputError
 from symbound.source.blocks import Document, Math
-from symbound.source.files import PathLike, read_text, tidy
+from symbound.source.files import PathLike, tidy
 from symbound.source.lexer import PARAGRAPH, Source, Token
 from symbound.source.limits import MAX_NOTEBOOK_BYTES, MAX_TEXT_BYTES
 from symbound.source.markdown import MarkdownReader
 from symbound.source.notebook import markdown_cells
 from symbound.source.page import Page
 from symbound.source.standard import DISPLAYS
+from symbound.source.store import DISK, Store
 from symbound.source.tex import TexReader
 
 TEX = (".tex", ".ltx", ".latex")
@@ -22,16 +23,16 @@ EXTENSIONS = (*TEX, *MARKDOWN, ".ipynb")
 _DELIMITED = re.compile(rf"\$|(?<!\\)\\\[|\\begin\{{({'|'.join(sorted(DISPLAYS))})\*?\}}")
 
 
-def read_file(path: PathLike, macros: Sequence[PathLike] = ()) -> Document:
+def read_file(path: PathLike, macros: Sequence[PathLike] = (), store: Store = DISK) -> Document:
     name = os.fspath(path)
     extension = os.path.splitext(name)[1].lower()
     if extension not in EXTENSIONS:
         raise InputError(f"{name}: a document is a .tex, .md or .ipynb file")
-    text = read_text(name, MAX_NOTEBOOK_BYTES if extension == ".ipynb" else MAX_TEXT_BYTES)
-    page = Page()
+    text = store.read(name, MAX_NOTEBOOK_BYTES if extension == ".ipynb" else MAX_TEXT_BYTES)
+    page = Page(store=store)
     with _nesting_limited(name):
         for file in macros:
-            TexReader(page).read(Source(os.fspath(file), read_text(file)), definitions_only=True)
+            TexReader(page).read(Source(os.fspath(file), store.read(os.fspath(file))), definitions_only=True)
         if extension in TEX:
             TexReader(page).read(Source(name, text))
         else:

@@ -8,11 +8,11 @@ from importlib.resources import files
 from pathlib import Path
 
 from symbound.errors import InputError
-from symbound.source.files import read_text
 from symbound.source.lexer import PARAGRAPH, TOKEN, Place, Source, Token
 from symbound.source.limits import MAX_INPUTS, MAX_TEXT_BYTES
 from symbound.source.macros import Macros
 from symbound.source.standard import PLAIN_PACKAGES
+from symbound.source.store import Store
 from symbound.source.stream import IN_PACKAGE, Reader
 
 NOT_CHECKED = ", so it is not checked"
@@ -31,7 +31,8 @@ def package(name: str) -> Source | None:
 class Files:
     """Those that a document may read: the ones in its repository or else its folder, and those that the user named."""
 
-    def __init__(self) -> None:
+    def __init__(self, store: Store) -> None:
+        self._store = store
         self.folder: str | None = None  # of the document. Text that is in no file includes none
         self.sources: dict[str, Source] = {}
         self._roots: list[Path] = []
@@ -40,31 +41,31 @@ class Files:
 
     def start(self, path: str) -> None:
         self.folder = os.path.dirname(path)
-        folder = Path(os.path.realpath(self.folder))
-        root = next((one for one in (folder, *folder.parents) if _is_repository(one)), None)
-        self._roots += [root or folder, Path(os.path.realpath(path))]
+        folder = self._store.real(self.folder)
+        root = next((one for one in (folder, *folder.parents) if self._store.is_root(one)), None)
+        self._roots += [root or folder, self._store.real(path)]
         self._limit = "repository" if root else "folder"
 
     def find(self, name: str, folders: Iterable[str], endings: Sequence[str] = ("",)) -> tuple[str, str]:
         """The path, or else why there is none."""
         paths = [os.path.normpath(os.path.join(folder, name + end)) for folder in folders for end in endings]
         inside = [path for path in paths if "\0" not in path and self._is_inside(path)]
-        if found := next((path for path in inside if os.path.isfile(path)), ""):
+        if found := next((path for path in inside if self._store.is_file(path)), ""):
             return found, ""
         cause = "was not found" if inside or not self._roots else f"lies outside the document's {self._limit}"
         return "", f"{name} {cause}{NOT_CHECKED}"
 
     def _is_inside(self, path: str) -> bool:
-        real = Path(os.path.realpath(path))
+        real = self._store.real(path)
         return any(real.is_relative_to(root) and ".git" not in real.relative_to(root).parts for root in self._roots)
 
     def read(self, path: str, place: Place, command: str, around: Iterable[Source]) -> Source:
-        if any(os.path.realpath(path) == os.path.realpath(source.file) for source in around):
+        if any(self._store.real(path) == self._store.real(source.file) for source in around):
             raise InputError(f"{place}: {command} loop: {path} includes itself")
         self._count += 1
         if self._count > MAX_INPUTS:
             raise InputError(f"{place}: more than the limit of {MAX_INPUTS:,} included files")
-        return self.counted(Source(path, read_text(path)))
+        return self.counted(Source(path, self._store.read(path)))
 
     def counted(self, source: Source) -> Source:
         self.sources[source.file] = source
@@ -72,10 +73,6 @@ class Files:
         if self._size > MAX_TEXT_BYTES:
             raise InputError(f"{source.file}: the document is larger than the limit of {MAX_TEXT_BYTES // 10**6} MB")
         return source
-
-
-def _is_repository(folder: Path) -> bool:
-    return any(os.path.exists(folder / mark) for mark in (".git", ".hg", ".jj"))
 
 
 class Includes:

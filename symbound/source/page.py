@@ -14,6 +14,7 @@ from symbound.source.includes import Files, Includes, package
 from symbound.source.lexer import Source, Token
 from symbound.source.limits import MAX_DISPLAY
 from symbound.source.macros import Macro, Macros
+from symbound.source.store import DISK, Store
 from symbound.source.stream import IN_PACKAGE, Stream
 
 _IGNORE = re.compile(r"\s*ignore(?![\w-]):?((?:(?!\s--\s).)*)", re.DOTALL | re.IGNORECASE)  # a reason may follow " -- "
@@ -33,11 +34,11 @@ def _standard_macros() -> dict[str, Macro]:
 
 
 class Page:
-    def __init__(self, table: dict[str, Macro] | None = None) -> None:
+    def __init__(self, table: dict[str, Macro] | None = None, store: Store = DISK) -> None:
         self.title = ""
         self.blocks: list[Block] = []
         self._ignores: list[Ignore] = []
-        self.macros, self.files = Macros(Stream()), Files()
+        self.macros, self.files = Macros(Stream()), Files(store)
         self.macros.table.update(_standard_macros() if table is None else table)
         self.unfollowed = self.macros.unfollowed
         self.counters, self.includes = Counters(self.macros), Includes(self.macros, self.files)

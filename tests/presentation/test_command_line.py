@@ -113,7 +113,7 @@ def test_a_missing_file_does_not_stop_the_others(run):
 
 
 def test_a_fault_of_our_own_is_not_taken_for_a_wrong_step(run, monkeypatch):
-    monkeypatch.setattr("symbound.documents.check_document", lambda *args: 1 / 0)
+    monkeypatch.setattr("symbound.documents.check_document", lambda *args, **options: 1 / 0)
     code, _, err = run("check", "right.md")
     assert code == 2 and "internal error, ZeroDivisionError" in err and "Traceback" not in err
 
