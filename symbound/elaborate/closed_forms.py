@@ -4,11 +4,10 @@ from math import factorial
 
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Term
-from symbound.operators.formulas import FORMULAS, call, extreme
+from symbound.operators.formulas import FORMULAS, MAX_MEMBERS, call, extreme
 from symbound.syntax.operators import COMMANDS, EXTREME_MEMBER, FACTORIAL, HOLE, Template
 
 MAX_FACTORIAL = 100
-MAX_MEMBERS = 4
 
 _OPERATORS = {rf"\{name}": name for name in ("sin", "cos", "arctan", "arcsin")}
 _COMMANDS: dict[str, str] = {

@@ -91,6 +91,11 @@ def _matched(
                 (k for k in range(1, len(after)) if not gives(t.add(place, t.number(k)), after[k])), len(after)
             )
             high = (t.add(place, t.number(extra - 1)) if extra > 1 else place) if after else None
+            apart = {
+                part.data for part in t.subterms(*before[: len(before) - count], *after[extra:]) if part.op == "item"
+            }
+            if any(part.op == "item" and part.data in apart for part in t.subterms(general)):
+                continue  # x_1 + x_3 + ... is not x_1 beside x_3, x_4, ...
             if high is None or (value := t.literal(high)) is None or value > next_to_dots:
                 return t.number(next_to_dots - count + 1), high, len(before) - count, extra
     return None

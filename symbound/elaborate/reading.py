@@ -19,7 +19,7 @@ from symbound.syntax.derivative_names import differentiated
 from symbound.syntax.formulas import Formula
 from symbound.syntax.operators import is_deterministic
 
-_EXTREMA = ("supremum", "infimum", "limit", "limit_above", "limit_below")
+_EXTREMA = ("maximum", "minimum", "supremum", "infimum", "limit", "limit_above", "limit_below")
 
 
 class NoClaim(Unread):
@@ -91,7 +91,7 @@ def finish(builder: Builder, facts: Sequence[Fact], doubts: dict[str, str]) -> R
         if integral.args[1] in free or not any(part.op == "apply" for part in t.subterms(integral)):
             doubts[f"the domain {integral.args[2].data}"] = ""  # which may be a support, or an interval up to x
     for binder in (term for term in present if t.kind(term) in _EXTREMA and term.shape != t.MISFIT):
-        if binder.args[1] in free and binder.args[1].op != "index":  # the operator may reach past a + or a −
+        if binder.args[1] in free:  # the operator may reach past a + or a −
             doubts[f"how far the operator over {binder.args[1].data} reaches"] = ""
     presumed = dict.fromkeys([*builder.presumed.values(), context.presumed_size])
     identities = [term for term in present if term.op == "identity" and term.shape[0] in builder.presumed.values()]

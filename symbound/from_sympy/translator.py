@@ -22,7 +22,8 @@ from symbound.kernel import sizes
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.kernel.theories.products import product as finite_product
-from symbound.operators import RECORDS
+from symbound.kernel.theories.series import series
+from symbound.operators import RECORDS, formulas
 from symbound.syntax.names import canonical
 from symbound.verdict import Premise
 
@@ -40,6 +41,8 @@ _UNARY = {
 _OPERATORS = {
     getattr(sympy, one.sympy): name for name, one in RECORDS.items() if one.sympy and not t.SIGNATURES[name].binds
 }
+_FORMULAS = {getattr(sympy, name): "\\" + name for name in ("sinh", "cosh", "tanh", "coth", "tan", "cot", "sec", "csc")}
+_FORMULAS |= {sympy.acos: r"\arccos", sympy.erfc: r"\mathrm{erfc}"}
 
 
 class Verbatim(sympy.Expr):
@@ -147,7 +150,18 @@ class Translator:
             return _UNARY[type(expr)](self.part(expr.args[0]))
         if type(expr) in _OPERATORS:
             return t.operator(_OPERATORS[type(expr)], *map(self.part, expr.args))
+        if type(expr) in _FORMULAS:
+            return formulas.call(_FORMULAS[type(expr)], self.scalar(expr.args[0], expr))
         match expr:
+            case sympy.polygamma() if expr.args[0] == 0:
+                return t.operator("digamma", self.part(expr.args[1]))
+            case sympy.loggamma():
+                return t.log(t.operator("gamma", self.part(expr.args[0])))
+            case sympy.Max() | sympy.Min() if len(expr.args) <= formulas.MAX_MEMBERS:
+                members = (self.scalar(member, expr) for member in expr.args)
+                return formulas.extreme(rf"\{type(expr).__name__.lower()}", *members)
+            case sympy.Limit():
+                return self._limit(*expr.args)
             case sympy.Symbol() | sympy.MatrixSymbol():
                 return self._symbol(expr)
             case sympy.Rational():
@@ -366,6 +380,12 @@ class Translator:
             return t.INFINITY if end is sympy.oo else t.neg(t.INFINITY)
         return self.part(end)
 
+    def _limit(self, body: Any, symbol: Any, point: Any, direction: Any) -> Term:
+        side = {"+": "limit_above", "-": "limit_below"}.get(str(direction), "limit")
+        return t.binding(
+            "limit" if point.is_infinite else side, self.part(body), self.variable(symbol), self.limit(point)
+        )
+
     def _derivative(self, expr: Any) -> Term:
         term = self.part(expr.expr)
         for symbol, order in expr.variable_count:
@@ -398,13 +418,15 @@ class Translator:
         if not limits:
             return self._under_limits(body)
         symbol, ends = _label(limits[-1][0]), limits[-1][1:]
-        low, high = map(self.part, ends)
+        is_series = ends[1] is sympy.oo and build is t.total
+        low, high = self.part(ends[0]), t.ONE if is_series else self.part(ends[1])
         if not (t.is_integer(low) and t.is_integer(high)):
             raise Unread(f"the limits of a sum must be integers, and are {ends[0]} and {ends[1]}")
         outer = self._bound
         self._bound = {**outer, symbol: self._counts_from_one(low, ends[0])}
         try:
-            return build(self._sum(body, limits[:-1], build), self._symbol(symbol), low, high)
+            parts = self._sum(body, limits[:-1], build), self._symbol(symbol), low
+            return series(*parts) if is_series else build(*parts, high)
         finally:
             self._bound = outer
 

@@ -7,6 +7,8 @@ from symbound.kernel.terms import Term
 from symbound.kernel.theories.error_function import erf
 from symbound.kernel.theories.trigonometry import RIGHT_ANGLE, arcsin, cos, sin
 
+MAX_MEMBERS = 4  # of a list whose largest is written out
+
 
 def _odd(x: Term) -> Term:
     return t.sub(t.exp(x), t.exp(t.neg(x)))

@@ -1,5 +1,6 @@
 """The Gamma function and its relatives."""
 
+from symbound.kernel import terms as t
 from symbound.kernel.terms import Term
 
 from .record import Record
@@ -15,6 +16,6 @@ RECORDS = {
     "digamma": Record(r"\psi\left(□\right)", sympy="digamma"),
     "reciprocal_gamma": Record(r"\frac{1}{\Gamma\left(□\right)}"),
     "beta": Record(r"\mathrm{B}\left(□, □\right)", sympy="beta"),
-    "factorial": Record(_factorial, sympy="factorial"),
+    "factorial": Record(_factorial, sympy="factorial", formula=lambda n: t.operator("gamma", t.add(n, t.ONE))),
     "binomial": Record(r"\mathrm{binom}\left(□, □\right)", sympy="binomial"),
 }

@@ -91,7 +91,7 @@ def test_a_relation_becomes_facts(relation, facts):
         (sympy.Integral(x, x), "both its limits"),
         (sympy.Derivative(d * Trace(A), d), "d is no free real symbol"),
         (sympy.Derivative(x, (x, 10**9)), "order"),
-        (Sum(y[i], (i, 1, sympy.oo)), "Infinity"),
+        (Sum(y[i], (i, -sympy.oo, 1)), "Infinity"),
         (i * y[i], "i is a subscript"),
         (y[Symbol("e", even=True)], "cannot be even"),
         ("x + 1", "is a str"),

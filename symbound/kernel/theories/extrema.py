@@ -1,8 +1,8 @@
 """The largest and the smallest of finitely many scalars, and suprema and infima.
 
 A supremum exists if its domain is not empty and its body is defined and bounded there. Its parameters give the
-domain: none for all values; a scalar that labels some set; or two ends, and a sum of flags: 1 if the left end is closed,
-2 if the right one is, and 4 if it exists only where it is attained.
+domain: none for all values; a scalar that labels some set; or two ends and a sum of flags. These are 1 if the left end
+is closed, 2 if the right one is, and 4 if it exists only where it is attained.
 """
 
 from ..algebra import Algebra

@@ -18,11 +18,14 @@ from symbound.numerics.compiler.rewriting import EFFORT, Rewriter, whole_number
 from symbound.printing import term_text
 
 CALCULUS = {"diff": "derivative", "integral": "integral", "volume": "integral", "expect": "expectation"}
+CALCULUS |= {
+    name: name.partition("_")[0] for name in ("series", "supremum", "infimum", "limit", "limit_above", "limit_below")
+}
 POLYNOMIAL = ("add", "neg", "mul", "transpose", "trace", "norm", "abs", "sum")
 
 
 def has_calculus(*terms: Term) -> bool:
-    return any(part.op in CALCULUS for part in t.subterms(*terms))
+    return any(t.kind(part) in CALCULUS for part in t.subterms(*terms))
 
 
 class ClosedForms:
@@ -36,7 +39,7 @@ class ClosedForms:
         if not has_calculus(term):
             return term
         if term not in self._done:
-            is_calculus = term.op in CALCULUS
+            is_calculus = t.kind(term) in CALCULUS
             self._done[term] = self._proved(term) if is_calculus else t.with_args(term, *map(self.of, term.args))
         return self._done[term]
 
@@ -48,7 +51,7 @@ class ClosedForms:
             closed = decision.closed_form(term, self._rewriter.premises)
             if closed is None or has_calculus(closed):
                 hint = "; it may need a hypothesis, such as that a letter is positive" * (term.op != "diff")
-                raise InputError(f"no closed form is proved for the {CALCULUS[term.op]} {term_text(term)}{hint}")
+                raise InputError(f"no closed form is proved for the {CALCULUS[t.kind(term)]} {term_text(term)}{hint}")
             self._rewriter.proves(Fact("=", term, closed), effort=1.0)  # for the record: `closed_form` has proved it
         kept = {*domain.conditions(closed), *[premise.fact for premise in self._rewriter.premises]}
         for need in domain.necessary(Fact("=", term, term)):
@@ -64,8 +67,10 @@ class ClosedForms:
         if term.op == "diff":
             body, variable, point = term.args
             return t.substitute(derivative(body, variable), {variable: point})
-        if term.op not in CALCULUS:
+        if t.kind(term) not in CALCULUS:
             return term
+        if term.op == "binding":
+            raise NoRule
         centred = _Centred(term)
         closed = decision.closed_form(centred.term, self._rewriter.premises)
         if closed is None or has_calculus(closed):

@@ -13,7 +13,17 @@ from symbound.kernel import terms as t
 from symbound.kernel.terms import ONE, SCALAR, Fact, Size, Term
 from symbound.numerics.compiler import linear_algebra
 from symbound.numerics.compiler.batching import Batch, NotBatched
-from symbound.numerics.compiler.graph import BROADCASTING, Block, Graph, Kind, Node, captured, in_order, is_arithmetic
+from symbound.numerics.compiler.graph import (
+    BROADCASTING,
+    SPECIAL_FUNCTIONS,
+    Block,
+    Graph,
+    Kind,
+    Node,
+    captured,
+    in_order,
+    is_arithmetic,
+)
 from symbound.numerics.compiler.principal_powers import as_congruence
 from symbound.numerics.compiler.rewriting import Rewriter, grouped, is_inner_product, whole_number
 from symbound.numerics.compiler.unknowns import Equation
@@ -110,6 +120,14 @@ class Lowering:
                 return self.op("pi")
             case (("dimension" | "index"), _):
                 return self.op("real", self.integer(term), of=term)
+            case "log", [operand] if t.kind(operand) == "factorial":
+                return self.op("log_gamma", self.value(t.add(operand.args[0], ONE)), of=term)
+            case "log", [operand] if t.kind(operand) in ("gamma", "beta"):  # which may be beyond float64
+                return self.op(f"log_{operand.data}", *map(self.value, operand.args), of=term)
+            case "operator", operands if term.data in SPECIAL_FUNCTIONS:
+                return self.op(term.data, *map(self.value, operands), of=term)
+            case "binding", _ if term.data in ("product", "maximum", "minimum"):
+                return self._combined(term)
             case "log", [operand] if _holds_a_giant(operand, under_log=True):
                 return self.op("log", self.wide(operand, nonzero=True), of=term)
             case "log", [operand] if rest := _without(operand, 1):
@@ -249,6 +267,13 @@ class Lowering:
         body, index, low, high = term.args
         zero = lower(t.zero(term.shape))
         return self.repeated(lower(body), index, self.integer(low), self.integer(high), term, zero)
+
+    def _combined(self, term: Term) -> Node:
+        body, counter = self.value(term.args[0]), self.integer(term.args[1])
+        taken = captured([body], lambda node: counter in node.leaves or is_arithmetic(node))
+        operands = (*map(self.integer, term.args[2:]), self.value(ONE), *taken)
+        block = Block((counter, *taken), (), (body,))
+        return self.graph.node("combined", *operands, kind="scalar", constants=(term.data,), place=term, block=block)
 
     def repeated(
         self, body: Node, index: Term, low: Node, high: Node, place: Term | Fact, zero: Node | None = None

@@ -123,7 +123,7 @@ class Compiler:
         return (
             all(map(self._is_known, letters_in(fact.left, fact.right)))
             and set(sizes_in(fact.left, fact.right)) <= set(self.sizes)
-            and not any(part.op in CALCULUS or part.op == "apply" for part in parts)
+            and not any(t.kind(part) in CALCULUS or part.op == "apply" for part in parts)
             and all(self._places_of(index, fact) for index in fact.free if index.op == "index")
         )
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import prod
 from typing import NamedTuple
 
+from symbound.kernel import terms as t
 from symbound.kernel.terms import Term, is_integer
 
 Limits = Mapping[Term, tuple[Term, ...]]
@@ -54,7 +55,7 @@ def _uses(term: Term, name: str, limits: Limits) -> Iterator[tuple[Term, Limits]
     while stack:
         if (part := stack.pop()) not in seen:
             seen.add(part)
-            if part.op == "sum":
+            if t.counts(part) and len(part.args) == 4:
                 yield from _uses(part.args[0], name, {**limits, part.args[1]: part.args[2:]})
             elif part.op == "item" and part.data == name:
                 yield part, limits

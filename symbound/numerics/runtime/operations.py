@@ -17,6 +17,7 @@ from symbound.numerics.float64.small import CANCELLED
 from symbound.numerics.float64.wide_numbers import Wide
 from symbound.numerics.matrices import algebra, equations
 from symbound.numerics.matrices.basic import Arithmetic, Dense, Diag, Matrix, Scalar
+from symbound.numerics.runtime import special_functions
 from symbound.numerics.runtime.accurate import doubt
 from symbound.numerics.runtime.families import Family
 from symbound.numerics.runtime.linear_algebra import LinearAlgebra
@@ -30,6 +31,7 @@ def namespace(arithmetic: Arithmetic, watched_entries: float = 0) -> dict[str, A
     runtime = Runtime(arithmetic, watched_entries)
     own = {name: getattr(runtime, name) for name in vars(Runtime) if not name.startswith("_")}
     own |= {name: getattr(LinearAlgebra(arithmetic), name) for name in vars(LinearAlgebra) if not name.startswith("_")}
+    own |= special_functions.namespace(arithmetic)
     return {name: getattr(arithmetic, name) for name in ("number", "pi", *NUMBER_FUNCTIONS)} | own
 
 
