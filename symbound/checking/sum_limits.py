@@ -7,6 +7,7 @@ from symbound.dependence.graph import is_definition
 from symbound.dependence.ties import Oracle
 from symbound.kernel import terms as t
 from symbound.kernel.replay import oriented
+from symbound.kernel.sizes import names
 from symbound.kernel.terms import Fact, Term
 from symbound.printing import fact_latex, term_text
 from symbound.verdict import Premise, Status, Verdict
@@ -58,7 +59,7 @@ def _substituted(fact: Fact, values: dict[Term, Term]) -> Fact:
 def _counters(claim: Fact, world: Sequence[Fact]) -> list[Term]:
     """The letters that the kernel takes for dimensions, though they are no matrix's size."""
     parts = list(t.subterms(*(side for fact in (claim, *world) for side in fact[1:])))
-    sizes = {size for part in parts for size in part.shape}
+    sizes = names(*{size for part in parts for size in part.shape})
     return [part for part in parts if part.op == "dimension" and part.data not in sizes]
 
 

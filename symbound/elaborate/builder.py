@@ -74,6 +74,9 @@ class Builder:
         shapes = {side.shape for side in (left, right) if side is not t.ZERO}
         if relation.data in SCALAR_ORDERS and len(shapes) == 1 and shapes.isdisjoint((SCALAR, MISFIT)):
             rows, columns = shapes.pop()
+            if columns == 1 and "zero" in (left.op, right.op) and (i := t.index("i")) not in left.free | right.free:
+                sides = (t.ZERO if side.op == "zero" else t.operator("entry", side, i) for side in (left, right))
+                return Fact(FACTS[relation.data], *sides)  # x ≥ 0 speaks of each entry
             order = r"the semidefinite order (write `\succ` or `\succeq`)" if rows == columns else "a slip"
             raise relation.unread(f"between vectors or matrices this is an order entry by entry, or {order}")
         return Fact(FACTS[relation.data], left, right)

@@ -158,7 +158,10 @@ def _differentiate(ws: Workspace, binder: Term) -> Node | None:
         poly, parts = ws.reduce(ws.normal(body), body.shape)
         return _with_body(ws, binder, ws.term(poly, body.shape), parts) if parts else None
     poly, parts = ws.normal(rate), []
-    if any(ws.binder(atom) for atom in ws.all_inside(poly)):
+    if any(
+        ws.binder(atom) or ws.atoms[atom].shape != SCALAR and ws.atoms[atom].op == "operator"
+        for atom in ws.all_inside(poly)
+    ):
         poly, parts = ws.reduce(poly, SCALAR)
     row = coefficient_of(ws, poly, direction)
     if row is None:
@@ -276,8 +279,8 @@ def _arranged(ws: Workspace, binder: Term, atom: int, scalars: Monomial, word: W
     before, core, after = ends(word)
     outside: Word = () if core else word
     before, traced = before if core else (), False
-    is_whole = (binder.op == "integral" and core) or _is_entrywise(ws, atom, moving, core)
-    for inner, exponent in () if is_whole else moving:
+    cuts = () if binder.op == "integral" and core else _cuts(ws, atom, moving, core)
+    for inner, exponent in cuts:
         if ws.atoms[inner].op != "trace" or exponent.denominator > 1 or (core and binder.op != "sum"):
             continue
         for _ in range(int(exponent)):
@@ -308,15 +311,22 @@ def _arranged(ws: Workspace, binder: Term, atom: int, scalars: Monomial, word: W
     return t.mul(constants, result) if factors or binder.op in ("expect", "sum") else t.mul(constants, _one(binder))
 
 
-def _is_entrywise(ws: Workspace, atom: int, moving: Monomial, core: Word) -> bool:
-    """Whether the index picks entries otherwise than a matrix product does, as in Σ xᵢyᵢzᵢ or Σ xᵢ log xᵢ."""
-    inside = ws.all_inside(single(moving))
-    if not any(ws.atoms[a].data == "unit" and atom in ws.inside(a) for a in inside):
-        return False
-    if any(ws.atoms[a].op != "trace" or k < 0 or k.denominator > 1 for a, k in moving):
-        return True
-    letters = [*core, *(letter for a, k in moving for letter in ws.atoms[a].data * min(int(k), 3))]
-    return sum(atom in ws.inside(letter >> 2) for letter in letters) > 2
+def _cuts(ws: Workspace, atom: int, moving: Monomial, core: Word) -> Monomial:
+    """The factors that may be cut open. Σ xᵢyᵢzᵢ and Σ xᵢ log xᵢ are no matrix products, and stay whole.
+
+    Out of those come only another unit vector, which picks one term, and the direction of a derivative.
+    """
+    if not any(ws.atoms[a].data == "unit" and atom in ws.inside(a) for a in ws.all_inside(single(moving))):
+        return moving
+    traces = [(a, k) for a, k in moving if ws.atoms[a].op == "trace" and k > 0 and k.denominator == 1]
+    letters = [*core, *(letter for a, k in traces for letter in ws.atoms[a].data * min(int(k), 3))]
+    if len(traces) == len(moving) and sum(atom in ws.inside(letter >> 2) for letter in letters) <= 2:
+        return moving
+    for a, _ in traces if not core else ():
+        parts = [ws.atom_term(letter >> 2) for letter in ws.atoms[a].data]
+        if [t.kind(part) for part in parts] == ["unit"] * 2 or any(part.op == "generic" for part in parts):
+            return ((a, 1),)
+    return ()
 
 
 def _one(binder: Term) -> Term:

@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from symbound.kernel import terms as t
-from symbound.kernel.algebra import Exhausted, Poly, constant, frozen, scaled
+from symbound.kernel.algebra import UNIT, Exhausted, Poly, constant, frozen, scaled
 from symbound.kernel.domain import assumable, canonical, conditions, fact_conditions, for_each_member, necessary
 from symbound.kernel.replay import IMPLIES, Certificate, ProofStep, evident, symmetric_symbol
 from symbound.kernel.terms import Fact, Term
 from symbound.kernel.theories import LAWS
 
+from .order import sandwiched, traced
 from .prover import ASSUMED, Prover
 from .workspace import Node
 
@@ -91,7 +92,21 @@ class _Writer:
                 node = self.prover.prove(condition)
             if not node:
                 raise _Gap(condition)
-            self.write(node)
+            self.write(self._plainly(condition) or node)
+
+    def _plainly(self, condition: Fact) -> Node | None:
+        """xᵀx ≥ 0 from its form. The sign that is known may rest on ‖x‖ = 1, which needs this very condition."""
+        ws = self.prover
+        poly = ws.difference(condition) if condition.relation == ">=" and condition.left.shape == t.SCALAR else {}
+        for atom in [atom for atom in ws.atoms_in(poly) if ws.atoms[atom].op == "trace" and poly == ws.of_atom(atom)]:
+            for turn in ws.turns(ws.atoms[atom].data):
+                outer = turn[len(turn) // 2 :]
+                if turn == ws.flipped(outer) + outer:
+                    shape = ws.word_shape(outer)
+                    return traced(
+                        ws, sandwiched(ws, ws.of_word(outer), shape, ws.of_constant(UNIT, (shape[0], shape[0])))
+                    )
+        return None
 
     def certificate(self, goal: Fact, last: Node, needs: Sequence[Fact]) -> Certificate:
         """With every hypothesis that is used, and those that make one of its letters symmetric."""

@@ -102,6 +102,10 @@ def is_call(r: Resolver, name: Name, group: Node) -> bool:
         if name.rest:  # xᵀ(t), where xᵀ(y) is a product
             return argument is None or argument.shape == t.SCALAR
         return argument is None or argument.shape == t.SCALAR or argument.shape[0] != draft.data.shape[1]
+    whole = context.term(name.base) if name.subscript else None
+    below = name.subscript.inner if name.subscript else ()
+    if whole and whole.shape != t.SCALAR and not is_lone and any(r.is_index(lexeme.text) for lexeme in below):
+        return False  # an entry before a bracket
     if name.text in r.usage.called or core(name.text) in _FUNCTION_LETTERS or is_word(name.text):
         return name.text not in r.usage.sizes
     if name.rest:  # σ²(a + b), where f²(x) and F⁻¹(p) are calls

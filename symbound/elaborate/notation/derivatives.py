@@ -161,7 +161,9 @@ def _differentiated(body: Draft, variables: list[Draft], place: Lexeme) -> Draft
         return Draft(JACOBIAN, gradient, known(column), data="hessian", place=place)
     for variable in variables:
         base = _symbol(variable.args[0]) if variable.args else None
-        is_closed = base and not any(part.op in ("unknown", "apply") for part in parts(body))
+        is_closed = base and not any(
+            part.op == "unknown" or (part.op == "apply" and not part.data.meaning) for part in parts(body)
+        )
         if variable.op in ("term", "unknown", "named", PARAMETER):
             body = Draft("diff", body, variable, place=place)
         elif is_closed and variable.op in ("T", "transpose") and _column(variable):

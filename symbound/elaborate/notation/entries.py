@@ -66,8 +66,15 @@ def _stay_inside(
     names = (*sizes.names(*counts), "i", "j")
     most = max(count if isinstance(count, int) else MAX_NAMED for count in counts)
     ends = [last for _, last in filter(None, ranges)]
-    is_inside = all(last.startswith(names) or (last.isdigit() and int(last[:9]) <= most) for last in ends)
+    is_inside = all(not last or last.startswith(names) or (last.isdigit() and int(last[:9]) <= most) for last in ends)
     return is_inside and all(first != "0" for first, _ in filter(None, ranges))
+
+
+def last_place(body: Term, index: Term, high: Term) -> Term:
+    """A range that is not named is that of the entries which its index picks."""
+    picked_from = (part for part in t.subterms(body) if t.kind(part) == "entry" and part.shape == SCALAR)
+    found = {n for part in picked_from for n, k in zip(part.args[0].shape, part.args[1:], strict=False) if k is index}
+    return t.dimension(found.pop()) if len(found) == 1 and high is t.dimension(f"n_{{{index.data}}}") else high
 
 
 def sliced(subscript: Lexeme) -> tuple[int, Lexeme] | None:

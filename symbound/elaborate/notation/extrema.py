@@ -9,6 +9,7 @@ from symbound.elaborate.builder import Builder
 from symbound.elaborate.draft import Construct, Draft, known
 from symbound.elaborate.factors import Run
 from symbound.elaborate.notation import letters, sets
+from symbound.elaborate.notation.entries import last_place
 from symbound.elaborate.notation.limits import real_variable
 from symbound.elaborate.resolver import Resolver
 from symbound.elaborate.shapes.unification import Form, Unifier
@@ -138,7 +139,9 @@ def _general(builder: Builder, draft: Draft, body: Term, variable: Term, *domain
     return _built(draft, draft.data[0], body, variable, *domain)
 
 
-FINITE = Construct(
-    lambda _, draft, body, i, *limits: _built(draft, draft.data, indexed_by(body, i), i, *limits), _shape
-)
+def _finite(_: Builder, draft: Draft, body: Term, i: Term, low: Term, high: Term) -> Term:
+    return _built(draft, draft.data, indexed_by(body, i), i, low, last_place(body, i, high))
+
+
+FINITE = Construct(_finite, _shape)
 GENERAL = Construct(_general, _shape)  # (body, variable, *domain); `data` is the operator and the size of the space

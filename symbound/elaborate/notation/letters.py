@@ -21,6 +21,7 @@ from symbound.syntax.trees import Node, tree_of
 from symbound.syntax.usage import IDENTITIES, SIZE_LETTERS, Name, barred_name, name_of, value_name
 
 _TIMES = {"t", "k"}  # θ_t is a symbol of its own, where θ_1 may be an entry of θ
+_PLACES = ("k", "l", r"\ell", "p", "q", "r", "s")
 NUMBER_SETS = tuple(rf"\mathbb{{{letter}}}" for letter in "RNZSQC")
 
 
@@ -167,6 +168,11 @@ def entry(r: Resolver, whole: Draft, subscript: Lexeme, key: str, letter: str = 
     line = entries.sliced(subscript) if whole.op == "term" and 1 not in whole.data.shape else None
     if line and (place := subscripts(r, line[1])):
         return entries.line_of(whole.data, line[0], place[0])
+    names = [lexeme.text for lexeme in subscript.inner if lexeme.kind == "NAME"]
+    free = [name for name in names if name in _PLACES and not r.is_taken(name) and name not in r.usage.sizes]
+    if free and (not letter or len(names) == 2) and not all(map(r.is_index, free)):  # as in A_{kl} and (Ax)_k
+        with r.binding({name: known(t.index(name)) for name in free}):
+            return entry(r, whole, subscript, key, letter)
     text, varying = template(r, subscript)
     name = f"{{{HOLE}}}{text}" if letter else rf"\left({HOLE}\right){text}"
     is_general = len(varying) < 2 and (not letter or is_capital(letter))

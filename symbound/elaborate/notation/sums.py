@@ -10,6 +10,7 @@ from symbound.elaborate.draft import Construct, Draft, Value, known
 from symbound.elaborate.factors import Run
 from symbound.elaborate.notation import letters
 from symbound.elaborate.notation.binders import Binder, Binding, closed
+from symbound.elaborate.notation.entries import last_place
 from symbound.elaborate.notation.limits import end
 from symbound.elaborate.notation.sets import COUNTING_LETTERS, over_sets
 from symbound.elaborate.resolver import Resolver
@@ -42,7 +43,7 @@ def sum_or_extremum(r: Resolver, node: Node, run: Run) -> Draft | None:
 
 
 def _sum(builder: Builder, draft: Draft, body: Term, index: Term, *limits: Term) -> Term:
-    body, (low, high) = indexed_by(body, index), limits
+    body, low, high = indexed_by(body, index), limits[0], last_place(body, index, limits[1])
     body = _with_binomials(body, index, high) if low in (t.ZERO, t.ONE) else body
     if t.is_integer(low) and (high is t.INFINITY or t.is_integer(high)) or body.shape == MISFIT:
         if low is t.ZERO and _may_start_with_zero_to_the_zero(builder, body, index, high):
@@ -69,8 +70,8 @@ def _may_start_with_zero_to_the_zero(builder: Builder, body: Term, index: Term, 
         return False
     if any(part.op in t.BINDERS and index in part.free for part in t.subterms(body)):
         return False
-    bases = (part.args[0] for part in powers if part.args[0].free and part.shape == t.SCALAR)
-    return any(high is t.INFINITY or not builder.is_positive(base) for base in bases)
+    bases = (part.args[0] for part in powers if part.args[0].free)
+    return any(high is t.INFINITY or base.shape != t.SCALAR or not builder.is_positive(base) for base in bases)
 
 
 def _first_term(body: Term, index: Term) -> Term:
@@ -90,7 +91,7 @@ def _with_binomials(body: Term, k: Term, n: Term) -> Term:
 
 
 def _product(builder: Builder, draft: Draft, body: Term, index: Term, *limits: Term) -> Term:
-    body = indexed_by(body, index)
+    body, limits = indexed_by(body, index), (limits[0], last_place(body, index, limits[1]))
     if (all(map(t.is_integer, limits)) and body.shape == t.SCALAR) or body.shape == MISFIT:
         return product(body, index, *limits)
     name = Template(rf"\prod_{{{index.data}={HOLE}}}^{{{HOLE}}} \left[{HOLE}\right]", operators.PRODUCT)

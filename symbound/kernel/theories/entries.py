@@ -7,7 +7,8 @@ for the first place. No rule depends on that choice, so what is proved holds whe
 from collections.abc import Callable
 
 from ..algebra import Algebra
-from ..calculus import Law, require
+from ..calculus import Law, constant_in, require
+from ..domain import length, opened
 from ..rules import Rule, eq, eye, ge, gt, ne, size
 from ..sizes import Size
 from ..terms import (
@@ -30,6 +31,7 @@ from ..terms import (
     number,
     operator,
     sub,
+    substitute,
     total,
     trace,
     transpose,
@@ -125,6 +127,16 @@ def unit_orthogonal(_: Algebra, e: Term, j: Term) -> list[Fact]:
     return [ne(sub(i, j)), eq(mul(transpose(e), with_args(e, e.args[0], j)), ZERO)]
 
 
+def unit_picks_term(_: Algebra, binder: Term, f: Term, u: Term, j: Term) -> list[Fact]:
+    """eⱼᵀ Σ eᵢ f(eᵢ) = f(eⱼ), where the row f is written in the variable u."""
+    (i, body), rows = opened(binder), binder.shape[0]
+    require(u.op == "generic" and (u.shape, f.shape) == ((rows, 1), (1, binder.shape[1])), "f and u do not fit the sum")
+    constant_in(i, f)
+    each, one = (substitute(f, {u: unit(rows, place)}) for place in (i, j))
+    guards = [eq(length(binder), size(binder)), eq(body, mul(unit(rows, i), each))]
+    return [*guards, eq(mul(transpose(unit(rows, j)), binder), one)]
+
+
 def units_complete(_: Algebra, one: Term) -> list[Fact]:
     return [eq(one, add(*(mul(e, transpose(e)) for e in units(one.shape[0]))))]
 
@@ -189,6 +201,7 @@ THEORY = Theory(
         "entry_eq": Law(("entry",), lambda _, term: [eq(term, picked(*term.args))], evaluates=False),
         "multilinearity": Law(("diag", "diagonal", "hadamard", "kron", "vec"), multilinearity, evaluates=False),
         "unit_orthogonal": Law(("unit",), unit_orthogonal, evaluates=False),
+        "unit_picks_term": Law(("sum",), unit_picks_term, evaluates=False),
         "units_complete": Law(("identity",), units_complete, evaluates=False),
         "det_expansion": Law(("det",), det_expansion, evaluates=False),
     },

@@ -45,6 +45,7 @@ THEORY = Theory(
         ),
         "kron_transpose": Rule("nk ml", lambda A, B: [eq(T(kron(A, B)), kron(T(A), T(B)))]),
         "kron_inv": Rule("nn mm", lambda A, B: [eq(inv(kron(A, B)), kron(inv(A), inv(B)))]),
+        "kron_pow": Rule("nn mm 11", lambda A, B, k: [eq(power(kron(A, B), k), kron(power(A, k), power(B, k)))]),
         "kron_assoc": Rule("nk ml pq", lambda A, B, C: [eq(kron(kron(A, B), C), kron(A, kron(B, C)))]),
         "kron_one": Rule("n1 m1", lambda x, y: [eq(kron(eye(x), eye(y)), eye(kron(x, y)))]),
         "kron_column_row": Rule("n1 1m", lambda x, y: [eq(kron(x, y), mul(x, y))]),

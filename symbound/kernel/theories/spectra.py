@@ -22,14 +22,13 @@ from ..terms import (
     Term,
     absolute,
     add,
-    det,
+    binding,
     fresh,
     index,
     inv,
     mul,
     neg,
     norm,
-    number,
     operator,
     power,
     sqrt,
@@ -38,7 +37,8 @@ from ..terms import (
 )
 from ..terms import transpose as T
 from ..theory import Theory
-from .entries import diag, ones, over_rows, unit, units
+from .blocks import stack
+from .entries import diag, ones, over_rows, picked, unit, units
 from .kronecker import kron
 
 top, bottom = partial(operator, "max_eigenvalue"), partial(operator, "min_eigenvalue")
@@ -103,7 +103,8 @@ def one_norm_by_columns(_: Algebra, term: Term) -> list[Fact]:
 def eigenvalue_of_two(_: Algebra, term: Term) -> list[Fact]:
     [A] = term.args
     require(A.shape == (2, 2), "the matrix is not 2×2")
-    gap = sqrt(sub(power(trace(A), TWO), mul(number(4), det(A))))
+    a, b, d = (picked(A, i, j) for i, j in ((ONE, ONE), (ONE, TWO), (TWO, TWO)))
+    gap = norm(stack(sub(a, d), mul(TWO, b)))
     return [eq(term, mul(HALF, add(trace(A), gap if term.data == "max_eigenvalue" else neg(gap))))]
 
 
@@ -127,12 +128,16 @@ THEORY = Theory(
         "spectral_norm_le": Rule(
             "nn 11", lambda A, c: [ge(mul(c, eye(A)), A), ge(A, neg(mul(c, eye(A)))), ge(c, spectral(A))]
         ),
-        "le_spectral_norm": Rule("nn", lambda A: [eq(T(A), A), ge(mul(spectral(A), eye(A)), A)]),
+        "le_spectral_norm": Rule("nn", lambda A: [ge(mul(TWO, spectral(A), eye(A)), add(A, T(A)))]),
         "spectral_norm_le_norm": Rule("nk", lambda A: [ge(norm(A), spectral(A))]),
         "spectral_norm_pow_le": Rule("nn 11", lambda A, k: [gt(k), ge(power(spectral(A), k), spectral(power(A, k)))]),
         "norm_mul_le": Rule("nk km", lambda A, B: [ge(mul(spectral(A), norm(B)), norm(mul(A, B)))]),
         "max_norm_eq": Rule("nk", lambda A: [eq(max_norm(A), one_norm(T(A)))]),
         "one_norm_eq_sum": Rule("n1", lambda x: [eq(one_norm(x), over_rows(x, lambda e: absolute(mul(T(e), x))))]),
+        "one_norm_eq_maximum": Rule(
+            "nk",
+            lambda A: [eq(one_norm(A), over_rows(T(A), lambda e: one_norm(mul(A, e)), partial(binding, "maximum")))],
+        ),
         "one_norm_unit": Rule("n1 11", lambda x, i: [eq(one_norm(unit(x.shape[0], i)), ONE)]),
         "max_norm_unit": Rule("n1 11", lambda x, i: [eq(one_norm(T(unit(x.shape[0], i))), ONE)]),
         "max_norm_ones": Rule("n1", lambda x: [eq(one_norm(T(ones(x.shape[0]))), ONE)]),

@@ -129,7 +129,9 @@ def _by_elimination(ws: Workspace, _: Term, poly: Poly) -> Iterator[Node]:
         else:
             total = added(ws, *squares)
             if (parts := ws.equal(minus(poly, total.poly), total.shape)) is not None:
-                yield ws.transport(total, poly, parts)
+                weak, matrix = ws.transport(total, poly, parts), ws.term(poly, total.shape)
+                invertible = ws.invertible(matrix)
+                yield ws.derive("pos_of_invertible", [matrix], weak, invertible) if invertible else weak
                 return
 
 

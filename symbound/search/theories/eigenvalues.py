@@ -8,11 +8,10 @@ from symbound.kernel.terms import SCALAR, Term
 from symbound.kernel.theories.spectra import spectral
 from symbound.search.forms import by_word, magnitude, single
 from symbound.search.hooks import Hooks
-from symbound.search.matrices import scalar_part
 from symbound.search.workspace import Node, Workspace, itself
 
 from .entries import is_listed
-from .linear_maps import learn
+from .linear_maps import common_factor, learn
 
 
 def _step(ws: Workspace, term: Term) -> Node | None:
@@ -22,14 +21,18 @@ def _step(ws: Workspace, term: Term) -> Node | None:
         return ws.apply(f"{name}_smul", t.ZERO, one)
     if shift := by_word(poly).get(()):
         return ws.derive(f"{name}_shift", [ws.term(minus(poly, shift), A.shape), ws.term(shift)])
-    scalar, rest = scalar_part(ws, poly)
+    scalar, rest = common_factor(ws, poly)
     if scalar != UNIT and (node := ws.apply(f"{name}_smul", ws.term(scalar), ws.term(rest, A.shape))):
         return node
     if (scalar != UNIT and ws.nonneg(scaled(scalar, -1))) or (scalar == UNIT and poly[min(poly)] < 0):
         return ws.derive(f"{name}_neg", [t.neg(A)])
     if scalar == UNIT and len(poly) == 1 and (node := _of_word(ws, term, min(poly)[1])):
         return node
-    return ws.derive("eigenvalue_of_two", [term]) if A.shape == (2, 2) and is_listed(ws, 2) else None
+    are_related = bool(ws.stated_parts("det", "trace")) and len(ws.stated_parts("max_eigenvalue", "min_eigenvalue")) > 1
+    if A.shape != (2, 2) or not (is_listed(ws, 2) or are_related):
+        return None
+    ws.listed_sizes.add(2)
+    return ws.derive("eigenvalue_of_two", [term])
 
 
 def _of_word(ws: Workspace, term: Term, word: tuple[int, ...]) -> Node | None:

@@ -5,10 +5,10 @@ hold them are compared entry by entry. Once entries of a size such as 2 or 3 are
 """
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 
 from symbound.kernel import terms as t
-from symbound.kernel.algebra import Poly, Rational, minus, plus
+from symbound.kernel.algebra import Poly, Rational, minus, plus, scaled
 from symbound.kernel.domain import canonical, closed, length, opened
 from symbound.kernel.terms import SCALAR, Fact, Shape, Size, Term
 from symbound.kernel.theories.entries import MAX_EXPANDED, MAX_LISTED, diag, minor, ones, unit, units
@@ -36,6 +36,8 @@ def is_in_play(ws: Workspace) -> bool:
 
 
 def _beside_unit(ws: Workspace, _: Term, left: Term, e: Term) -> Node | None:
+    if e.op == "sum" and left.op == "transpose" and t.kind(bare(left)) == "unit":
+        return _picked_term(ws, bare(left), e)
     if t.kind(e) != "unit":
         return None
     inner, place, is_turned = bare(left), e.args[1], left.op == "transpose"
@@ -59,6 +61,27 @@ def _beside_unit(ws: Workspace, _: Term, left: Term, e: Term) -> Node | None:
         case "inv":
             return _inverse_beside_unit(ws, left, e)
     return None
+
+
+def _row_of_term(ws: Workspace, total: Term) -> tuple[Term, Term] | None:
+    """f and u, where the sum is that of eᵢ f(eᵢ)."""
+    i, body = opened(total)
+    e, u = unit(total.shape[0], i), t.fresh(t.zero((total.shape[0], 1)), total, i)
+    poly = ws.normal(body)
+    if total.shape[0] == 1 or any(not (s and word) or ws.letter_term(word[0]) is not e for s, word in poly):
+        return None
+    row = ws.term({(scalars, word[1:]): value for (scalars, word), value in poly.items()}, (1, total.shape[1]))
+
+    @cache
+    def general(part: Term) -> Term:
+        return u if part is e else t.with_args(part, *map(general, part.args)) if part.args and i in part.free else part
+
+    return (f, u) if i not in (f := general(row)).free and u not in t.subterms(row) else None
+
+
+def _picked_term(ws: Workspace, e: Term, total: Term) -> Node | None:
+    found = _row_of_term(ws, total)
+    return ws.apply("unit_picks_term", total, *found, e.args[1]) if found else None
 
 
 def _inverse_beside_unit(ws: Workspace, left: Term, e: Term) -> Node | None:
@@ -149,7 +172,9 @@ def _trace(ws: Workspace, term: Term) -> Node | None:
             return ws.equation(term, t.trace(t.mul(word, law.right)), SCALAR, parts)
         is_inverse = bare(last).op == "inv" and t.kind(bare(last).args[0]) == "diag" and _has_no_zero(ws, bare(last))
         is_count = len(turn) == 2 and t.kind(first) == t.kind(bare(last)) == "ones"
-        if (t.kind(bare(last)) in _ENTRYWISE or is_inverse or is_count) and t.kind(first) != "unit":
+        is_gradient = any(v.op == "generic" for v in term.free)  # its direction has just been taken out of the sum
+        is_sum = last.op == "transpose" and bare(last).op == "sum" and not is_gradient and _row_of_term(ws, bare(last))
+        if (t.kind(bare(last)) in _ENTRYWISE or is_inverse or is_count or is_sum) and t.kind(first) != "unit":
             return ws.derive("trace_eq_sum", [word])
     return None
 
@@ -177,7 +202,7 @@ def _indices(term: Term) -> frozenset[Term]:
     return frozenset(variable for variable in term.free if variable.op == "index")
 
 
-def _termwise(ws: Workspace, poly: Poly, strict: bool = True) -> Node | None:
+def _termwise(ws: Workspace, poly: Poly) -> Node | None:
     """Write the whole as one sum over the entries, and find the sign of its term."""
     shapes = (ws.atoms[atom].shape for atom in sorted(ws.all_inside(poly)))
     for size in dict.fromkeys(rows for rows, _ in shapes if rows != 1):
@@ -186,44 +211,54 @@ def _termwise(ws: Workspace, poly: Poly, strict: bool = True) -> Node | None:
             return None
         i, count = t.fresh(t.index(""), whole), t.dimension(size)
         shares = [_share(ws, key, value, unit(size, i), count) for key, value in poly.items()]
-        total = canonical(t.total(ws.term(ws.reduce(plus(*shares), SCALAR).poly), i, t.ONE, count))
-        weak = ws.attempt("binder_nonneg", total)
-        if (node := weak and (strict and ws.attempt("binder_pos", total) or weak)) and (
-            parts := ws.equal(minus(poly, node.poly), SCALAR)
-        ) is not None:
-            return ws.transport(node, poly, parts)
+        body = ws.reduce(plus(*(share for share, _ in shares)), SCALAR).poly
+        if weak := ws.attempt("binder_nonneg", total := canonical(t.total(ws.term(body), i, t.ONE, count))):
+            node, laws = ws.attempt("binder_pos", total) or weak, [law for _, law in shares if law]
+            if (parts := ws.equal(minus(poly, plus(node.poly, *(law.poly for law in laws))), SCALAR)) is not None:
+                return ws.transport(node, poly, [*parts, *map(itself, laws)])
     return None
 
 
-def _share(ws: Workspace, key: Key, value: Rational, e: Term, count: Term) -> Poly:
-    """What a monomial gives to each entry."""
-    monomial = {key: value}
-    for atom, exponent in key[0]:
-        binder, entry = ws.binder(atom), ws.atoms[atom]
-        turns = ws.turns(entry.data) if entry.op == "trace" else []
-        words = [ws.word_term(turn) for turn in turns if ws.letter_shape(turn[0])[0] == e.shape[0]]
-        if exponent == 1 and (words or (binder and binder.op == "sum" and length(binder) is count)):
-            inner = t.mul(t.transpose(e), words[0], e) if words else opened(binder or e)[1]
-            return ws.product(monomial, {(((atom, -1),), ()): 1}, ws.normal(inner))
-    return ws.product(monomial, ws.normal(t.inv(count)))
+def _share(ws: Workspace, key: Key, value: Rational, e: Term, count: Term) -> tuple[Poly, Node | None]:
+    """What a monomial gives to each entry, and for a trace the equation that makes it a sum."""
+    for atom in (atom for atom, exponent in key[0] if exponent == 1):
+        factor = ws.product({key: value}, {(((atom, -1),), ()): 1})
+        if (binder := ws.binder(atom)) and binder.op == "sum" and length(binder) is count:
+            return ws.product(factor, ws.normal(opened(binder)[1])), None
+        for turn in ws.turns(ws.atoms[atom].data) if ws.atoms[atom].op == "trace" else ():
+            if ws.letter_shape(turn[0])[0] == e.shape[0]:
+                word = ws.word_term(turn)
+                law = ws.mapped(ws.derive("trace_eq_sum", [word]), partial(t.mul, ws.term(factor)))
+                return ws.product(factor, ws.normal(t.mul(t.transpose(e), word, e))), law
+    return ws.product({key: value}, ws.normal(t.inv(count))), None
 
 
 def _goal(ws: Workspace, _: Term, fact: Fact) -> Node | None:
+    """An equation, with its small sizes written out, or from the signs of its terms."""
     poly, shape = ws.difference(fact), fact.left.shape
-    if fact.relation == "=":
-        sizes = {size for atom in ws.all_inside(poly) for size in ws.atoms[atom].shape}
-        small = {size for size in sizes if isinstance(size, int) and 1 < size <= 3}
-        if small <= ws.listed_sizes:
-            return None
+    if fact.relation != "=":
+        return None
+    sizes = {size for atom in ws.all_inside(poly) for size in ws.atoms[atom].shape}
+    if small := {size for size in sizes if isinstance(size, int) and 1 < size <= 3} - ws.listed_sizes:
         ws.listed_sizes |= small
         ws.version += 1
-        parts = ws.equal(poly, shape)
-        return None if parts is None else ws.equation(fact.left, fact.right, shape, parts)
-    if fact.relation == "!=" or shape != SCALAR or not is_in_play(ws):
+        if (parts := ws.equal(poly, shape)) is not None:
+            return ws.equation(fact.left, fact.right, shape, parts)
+    if shape != SCALAR or not _has_entry_hypothesis(ws):
         return None
     rest, parts = ws.reduce(poly, shape)
-    node = _termwise(ws, rest, "=" not in fact.relation)
-    return ws.transport(node, poly, parts) if node and (node.strict or "=" in fact.relation) else None
+    if (above := _termwise(ws, rest)) and (below := _termwise(ws, scaled(rest, -1))):
+        zero = ws.derive("le_antisymm", [ws.term(rest)], above, below)
+        return ws.equation(fact.left, fact.right, shape, [*parts, itself(zero)])
+    return None
+
+
+def _bounds(ws: Workspace, term: Term, poly: Poly) -> Iterator[Node | None]:
+    """Once for each sum whose sign is wanted."""
+    if is_in_play(ws) and not any(word for _, word in poly):
+        kinds = [a for a in ws.atoms_in(poly) if ws.atoms[a].op == "trace" or ((b := ws.binder(a)) and b.op == "sum")]
+        if ws.normal(term) == ws.of_atom(kinds[0]) and (_has_entry_hypothesis(ws) or any(map(ws.binder, kinds))):
+            yield _termwise(ws, poly)
 
 
 def _vanishes(ws: Workspace, _: Term, poly: Poly, shape: Shape) -> Node | None:
@@ -263,8 +298,12 @@ def _column_parts(ws: Workspace, column: Term) -> list[Part] | None:
 
 def _determinant(ws: Workspace, term: Term) -> Node | None:
     [matrix] = term.args
-    if t.kind(matrix) == "diag" and not is_listed(ws, matrix.shape[0]):
-        return ws.derive("det_diag", matrix.args)
+    poly = ws.normal(matrix)
+    letters = {ws.atoms[letter >> 2].data if letter % 4 == 0 else None for _, word in poly for letter in word}
+    if letters == {"diag"} and not is_listed(ws, matrix.shape[0]):
+        x = matrix.args[0] if t.kind(matrix) == "diag" else t.mul(matrix, ones(matrix.shape[0]))
+        law, same = ws.derive("det_diag", [x]), ws.establish(Fact("=", matrix, diag(x)))
+        return same and ws.equation(term, law.right, SCALAR, [lambda holes: t.det(holes(same)), itself(law)])
     if is_listed(ws, matrix.shape[0]) and int(matrix.shape[0]) <= MAX_EXPANDED:
         return congruent(ws, t.det, ws.normal(matrix), matrix.shape) or ws.derive("det_expansion", [term])
     return None
@@ -324,8 +363,8 @@ HOOKS = {
         sign=lambda ws, term: ws.apply("hadamard_pos", *term.args) or ws.apply("hadamard_nonneg", *term.args),
         vanishes=_vanishes,
     ),
-    "sum": Hooks(step=_sum, goal=_goal),
-    "trace": Hooks(step=_trace, sign=_trace_sign, goal=_goal),
+    "sum": Hooks(step=_sum, bounds=_bounds, goal=_goal),
+    "trace": Hooks(step=_trace, sign=_trace_sign, bounds=_bounds, goal=_goal),
     "det": Hooks(expansion=_determinant, goal=_goal),
     "inv": Hooks(expansion=_inverse),
     "symbol": Hooks(goal=_goal),

@@ -1,20 +1,20 @@
 """The spectral norm and the 1-norm. The ∞-norm of A is the 1-norm of Aᵀ, so Hölder's inequality is ‖xᵀy‖ ≤ ‖xᵀ‖ ‖y‖."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, pairwise, permutations
 
 from symbound.kernel import terms as t
-from symbound.kernel.algebra import UNIT, Poly, frozen, scaled
+from symbound.kernel.algebra import UNIT, Poly, frozen, plus, scaled
 from symbound.kernel.terms import SCALAR, Term
-from symbound.kernel.theories.entries import picked
+from symbound.kernel.theories.entries import diag, picked
 from symbound.kernel.theories.spectra import spectral
 from symbound.search.hooks import Hooks
-from symbound.search.matrices import scalar_part
+from symbound.search.order import added
 from symbound.search.workspace import Node, Part, Workspace, itself
 
 from .eigenvalues import bound_in
 from .entries import is_in_play, is_listed
-from .linear_maps import bare, learn
+from .linear_maps import bare, common_factor, learn
 
 MAX_OPERANDS = 6
 
@@ -23,7 +23,7 @@ def _common_step(ws: Workspace, term: Term) -> Node | None:
     name, [A] = term.data, term.args
     if not (poly := ws.normal(A)):
         return ws.derive(f"{name}_smul", [t.ZERO, A])
-    scalar, rest = scalar_part(ws, poly)
+    scalar, rest = common_factor(ws, poly)
     if rest[min(rest)] < 0:
         scalar, rest = scaled(scalar, -1), scaled(rest, -1)
     if scalar != UNIT:
@@ -59,7 +59,7 @@ def _spectral(ws: Workspace, term: Term) -> Node | None:
 def _as_root(ws: Workspace, A: Term, X: Term) -> Node:
     """‖A‖ = √λmax(XᵀX), where X is A or its transpose."""
     law, size = ws.derive("spectral_norm_sq", [X]), ws.derive("spectral_norm_nonneg", [X])
-    learn(ws, ws.transport(ws.times(size, size), ws.normal(law.right), [itself(law)]))
+    learn(ws, square := ws.times(size, size), ws.transport(square, ws.normal(law.right), [itself(law)]))
     parts: list[Part] = [lambda holes: t.sqrt(holes(law)), ws.derive("sqrt_mul_self", [spectral(X)], size).times(-1)]
     parts += [] if X is A else [ws.derive("spectral_norm_transpose", [A]).times(-1)]
     return ws.equation(spectral(A), t.sqrt(law.right), SCALAR, parts)
@@ -77,6 +77,8 @@ def _one_norm(ws: Workspace, term: Term) -> Node | None:
         return ws.derive("one_norm_unit", [A, A.args[1]])
     if node := _common_step(ws, term):
         return node
+    if A.shape[1] != 1 and ws.stated_parts("maximum") and is_in_play(ws):
+        return ws.derive("one_norm_eq_maximum", [A])
     if A.shape[1] == 1 and (is_in_play(ws) or is_listed(ws, A.shape[0])):
         return ws.derive("one_norm_eq_sum", [A])
     if t.kind(bare(A)) in ("unit", "ones") and A.shape[0] == 1:
@@ -91,15 +93,28 @@ def _spectral_facts(ws: Workspace, term: Term) -> list[Node]:
     one, square = t.identity(A.shape[0]), t.power(term, t.TWO)
     mirrored = ws.normal(t.sub(t.mul(square, one), t.mul(A, t.transpose(A))))
     learn(ws, ws.derive("spectral_norm_bound", [A]))
-    learn(ws, ws.transport(other, mirrored, [lambda holes: t.mul(t.power(holes(turn), t.TWO), one)]))
-    if A.shape[0] == A.shape[1] and ws.transposed(ws.normal(A)) == ws.normal(A):
-        scale = ws.derive("spectral_norm_smul", [t.number(-1), A])
-        below = ws.apply("le_spectral_norm", t.neg(A))
-        lower = ws.normal(t.add(t.mul(term, one), A))
-        learn(
-            ws, ws.apply("le_spectral_norm", A), below and ws.transport(below, lower, [lambda h: t.mul(h(scale), one)])
-        )
+    learn(ws, mirror := ws.transport(other, mirrored, [lambda holes: t.mul(t.power(holes(turn), t.TWO), one)]))
+    if A.shape[0] == A.shape[1]:
+        scale, below = ws.derive("spectral_norm_smul", [t.number(-1), A]), ws.derive("le_spectral_norm", [t.neg(A)])
+        lower = ws.normal(t.add(t.mul(t.TWO, term, one), A, t.transpose(A)))
+        learn(ws, ws.derive("le_spectral_norm", [A]))
+        learn(ws, ws.transport(below, lower, [lambda holes: t.mul(t.TWO, holes(scale), one)]))
+    for larger, gap in _given_bounds(ws, term):  # ‖A‖ ≤ c says that AᵀA ⪯ c²I
+        squares = ws.derive("pow_le_pow", [larger, term, t.TWO], gap, ws.derive("spectral_norm_nonneg", [A]), _two(ws))
+        for fact in (ws.derive("spectral_norm_bound", [A]), mirror):
+            learn(ws, added(ws, fact, ws.times(squares, ws.of_constant(UNIT, fact.shape))))
     return []
+
+
+def _two(ws: Workspace) -> Node:
+    return ws.of_constant(scaled(UNIT, 2))
+
+
+def _given_bounds(ws: Workspace, term: Term) -> list[tuple[Term, Node]]:
+    """Each c with a hypothesis term ≤ c."""
+    [own] = ws.normal(term)
+    facts = [fact for fact in ws.known if fact.shape == SCALAR and fact.relation != "!=" and fact.poly.get(own) == -1]
+    return [(ws.term(plus(fact.poly, {own: 1})), fact) for fact in facts]
 
 
 def _spectral_bounds(ws: Workspace, term: Term, poly: Poly) -> Iterator[Node | None]:
@@ -140,6 +155,8 @@ def _splits(ws: Workspace, A: Term, op: str) -> Iterator[tuple[Term, Term]]:
             a, b = (t.add(*part) if op == "add" else t.mul(*part) for part in (A.args[:cut], A.args[cut:]))
             if t.make(op, (a, b)).shape == A.shape and t.MISFIT not in (a.shape, b.shape):
                 yield a, b
+    elif t.kind(A) == "hadamard" and A.shape[1] == 1 and op == "mul":
+        yield from ((diag(x), y) for x, y in permutations(A.args))
     elif A.op == "pow" and op == "mul" and t.literal(A.args[1]) in (2, 3, 4):
         yield A.args[0], t.power(A.args[0], t.number(A.args[1].data - 1))
     elif op == "add" and len(poly := ws.normal(A)) == 2:
@@ -154,6 +171,8 @@ def _structural(ws: Workspace, name: str, A: Term, seen: set[Term]) -> Iterator[
     seen.add(A)
     if A.op == "pow" and name == "spectral_norm":
         yield ws.apply("spectral_norm_pow_le", *A.args)
+        size = spectral(A.args[0])
+        yield from (ws.apply("pow_le_pow", larger, size, A.args[1]) for larger, _ in _given_bounds(ws, size))
     for op in ("add", "mul"):
         for a, b in _splits(ws, A, op):
             if op == "add" or (a.shape[1] == b.shape[0] and SCALAR not in (a.shape, b.shape)):
@@ -170,9 +189,12 @@ def _inequalities(ws: Workspace, name: str, operands: list[Term]) -> Iterator[No
         for other in (B, t.neg(B)) if A.shape == B.shape else ():
             if (frozen(ws.normal(t.add(A, other))), A.shape) in present:
                 yield ws.derive(f"{name}_add_le", [A, other])
-        for first, second in ((A, B), (B, A)):
-            if first.shape[1] == second.shape[0] != 1 and ws.normal(t.mul(first, second)) == UNIT:
-                yield ws.derive(f"{name}_mul_le", [first, second])
+    for factors in (*permutations(operands, 2), *permutations(operands[:4], 3)):
+        product = t.mul(*factors)
+        if all(a.shape[1] == b.shape[0] != 1 for a, b in pairwise(factors)):
+            poly = ws.normal(product)
+            if poly == UNIT or (frozen(poly), product.shape) in present:
+                yield from _structural(ws, name, product, seen)
 
 
 def _inner_products(ws: Workspace) -> Iterator[tuple[Term, Term]]:
@@ -202,6 +224,8 @@ def _one_norm_hints(ws: Workspace) -> Iterator[Node | None]:
             yield ws.derive("one_norm_mul_le", [t.transpose(column), t.transpose(row)])
             yield from _with_both_signs(ws, t.mul(row, column))
             yield from (node for part in (row, column) for node in _structural(ws, "one_norm", part, set()))
+    for A in _operands(ws, "norm") if operands else ():
+        yield from _structural(ws, "spectral_norm", A, set()) if t.kind(A) == "hadamard" else ()
     for A in operands:
         for rule in ("one_norm_le_spectral", "spectral_le_one_norm", "spectral_sq_le"):
             yield ws.derive(rule, [A])
@@ -213,6 +237,9 @@ def _spectral_hints(ws: Workspace) -> Iterator[Node | None]:
     yield from _inequalities(ws, "spectral_norm", [*operands, *(A for A in _operands(ws, "norm") if 1 in A.shape)])
     for A in operands:
         yield ws.derive("spectral_norm_le_norm", [A])
+    for A in _operands(ws, "max_eigenvalue") if any(1 not in X.shape for X in _operands(ws, "norm")) else ():
+        ws.reduce(ws.normal(spectral(A)), SCALAR)  # which makes its facts known
+        yield from (ws.apply("max_eigenvalue_best", A, spectral(A)), ws.derive("spectral_norm_le_norm", [A]))
     for A in _operands(ws, "norm"):
         for a, b in _splits(ws, A, "mul") if 1 not in A.shape else ():
             if a.shape[1] == b.shape[0]:
@@ -234,7 +261,7 @@ def _hints(ws: Workspace, term: Term) -> Iterator[Node | None]:
         yield node
         _, larger, smaller = node.spelled.fact
         if has_squares and (sign := ws.nonneg(ws.normal(smaller))):
-            yield ws.derive("pow_le_pow", [larger, smaller, t.TWO], node, sign, ws.of_constant(scaled(UNIT, 2)))
+            yield ws.derive("pow_le_pow", [larger, smaller, t.TWO], node, sign, _two(ws))
 
 
 _SPECTRAL = ("spectral_norm", "max_eigenvalue")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import UNIT
 from symbound.kernel.terms import SCALAR, Term
-from symbound.search.hooks import Hooks
+from symbound.search.hooks import Hooks, apply_defined
 from symbound.search.workspace import Node, Part, Workspace, itself
 
 from .entries import is_listed
@@ -104,7 +104,16 @@ def _sign(ws: Workspace, term: Term) -> Node | None:
     return (ws.apply("kron_pos", *term.args) or ws.apply("kron_nonneg", *term.args)) if is_square else None
 
 
+def _power(ws: Workspace, term: Term) -> Node | None:
+    base, k = term.args[0], t.HALF if term.op == "sqrt" else term.args[1]
+    if t.kind(base) != "kron" or any(part.shape[0] != part.shape[1] for part in base.args):
+        return None
+    return apply_defined(ws, "kron_pow", *base.args, k)
+
+
 HOOKS = {
+    "pow": Hooks(step=_power),
+    "sqrt": Hooks(step=_power),
     "kron": Hooks(step=_kron, equations=_symmetry, letter=_inverse, pair=_pair, sign=_sign),
     "vec": Hooks(step=_vec, pair=_pair),
     "trace": Hooks(step=_of_product),

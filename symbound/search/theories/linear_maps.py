@@ -1,8 +1,10 @@
 """What the theories of entries, blocks and Kronecker products share."""
 
 from symbound.kernel import terms as t
-from symbound.kernel.algebra import UNIT, minus
+from symbound.kernel.algebra import UNIT, Poly, minus, scaled
 from symbound.kernel.terms import Term
+from symbound.search.forms import by_word, ratio
+from symbound.search.matrices import scalar_part
 from symbound.search.workspace import Node, Workspace, within
 
 
@@ -27,6 +29,16 @@ def inverted_by(ws: Workspace, matrix: Term, result: Term) -> Node | None:
     inverse, cancel = t.inv(matrix), ws.derive("inv_mul", [matrix])
     parts = [*within(lambda x: t.mul(inverse, x), parts), lambda holes: t.neg(t.mul(holes(cancel), result))]
     return ws.equation(inverse, result, matrix.shape, parts)
+
+
+def common_factor(ws: Workspace, poly: Poly) -> tuple[Poly, Poly]:
+    """poly = scalar · rest. The scalar may be a sum, as in (1 − c) x."""
+    groups = by_word(poly)
+    first = groups[min(groups)]
+    shares = {word: ratio(group.get(min(first), 0), first[min(first)]) for word, group in groups.items()}
+    if len(first) > 1 and all(scaled(first, shares[word]) == group for word, group in groups.items()):
+        return first, {((), word): share for word, share in shares.items()}
+    return scalar_part(ws, poly)
 
 
 def bare(letter: Term) -> Term:

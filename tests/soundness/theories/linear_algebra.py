@@ -13,6 +13,10 @@ RIGHT = {
         ("", "vec(X + a*q*w.T)"),
     ],
     "unit_orthogonal": [("d >= 2", "unit(I, 1)", "d")],
+    "unit_picks_term": [
+        ("", "sum(unit(I, i)*(unit(I, i).T*x)**3*y.T, i, 1, d)", "(U.T*x)**3*y.T", "U", "d"),
+        ("", "sum(unit(I, i + 1)*exp(x.T*unit(I, i + 1)), i, 0, d - 1)", "exp(x.T*U)", "U", "1"),
+    ],
     "units_complete": [("", "identity3")],
     "det_expansion": [("", f"det({SQUARE})"), ("", f"det(kron({SQUARE}, {SYMMETRIC}) + kron({SYMMETRIC}, {SQUARE}))")],
     "stack_by_rows": [("", f"stack({SQUARE}, {PAIR}.T)"), ("", "stack(x.T, y.T)")],
@@ -23,10 +27,16 @@ RIGHT = {
     "eigenvalue_of_two": [("", f"max_eigenvalue({SYMMETRIC})"), ("", f"min_eigenvalue({SYMMETRIC})")],
 }
 WRONG = {
+    "unit_picks_term": [
+        ("", "sum(unit(I, i)*(unit(I, i).T*x), i, 1, d - 1)", "U.T*x", "U", "d"),
+        ("", "sum(unit(I, i)*(unit(I, i).T*x), i, 1, d)", "U.T*y", "U", "d"),
+    ],
     "unit_orthogonal": [("", "unit(I, 1)", "d")],
     "one_norm_le": [("", "one_norm(X)", "max_norm(X)")],
 }
 FORGERIES = [
+    one_law("do not fit the sum", "", "unit_picks_term", "sum(unit(I, i), i, 1, d)", "1", "x", "1"),
+    one_law("depends on the bound variable", "", "unit_picks_term", "sum(i*unit(I, i), i, 1, d)", "i", "U", "1"),
     identity(NOT_DEFINED, "", "entry(x, 2) == entry(x, 2)"),
     identity(NOT_DEFINED, "", "entry(A, 1, d - 1) == entry(A, 1, d - 1)"),
     identity(NOT_DEFINED, "", "unit(I, d + 1) == unit(I, d + 1)"),
