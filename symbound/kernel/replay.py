@@ -35,6 +35,7 @@ from .terms import (
     transpose,
 )
 from .theories import LAWS, RULES
+from .theories.entries import outrunning
 
 __all__ = ["Certificate", "ProofStep", "Rejected", "Theorem", "replay"]
 
@@ -131,6 +132,7 @@ class _Replay:
         self.defined: set[Fact] = set()  # conditions that were found to hold
         self.cited: list[str] = []
         self.assumed = assumed
+        self.fixed = frozenset[Term]().union(*(outrunning(fact) for fact in assumed if fact.fits))
         self.induction: _Induction | None = None
         for fact in assumed:
             require(fact.fits, "a hypothesis is ill-shaped")
@@ -196,6 +198,8 @@ class _Replay:
         self.facts.append(fact)
 
     def conclusion(self, rule: str, terms: tuple[Term, ...], premises: list[Fact]) -> Fact:
+        if rule == "rename" or rule.startswith("suppose"):
+            require(self.fixed.isdisjoint(terms[:1]), "a hypothesis on entries holds only within their size")
         match rule, terms, premises:
             case "algebra", [left, right, template], _:
                 # Equal things give equal values in any template: this is congruence and linear combination at once.

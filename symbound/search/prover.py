@@ -9,6 +9,7 @@ from symbound.kernel.algebra import UNIT, Atom, Poly, minus, scaled
 from symbound.kernel.domain import canonical, necessary, opened
 from symbound.kernel.replay import IMPLIES, oriented, symmetric_symbol
 from symbound.kernel.terms import SCALAR, Fact, Shape, Term
+from symbound.kernel.theories.entries import outrunning
 
 from . import binders, theories
 from .completion import Completion
@@ -363,12 +364,7 @@ def _only_as_subscript(fact: Fact, index: Term) -> bool:
     holders = [term for term in t.subterms(fact.left, fact.right) if index in term.args]
     if index in (fact.left, fact.right):
         return False
-    if all(term.op == "item" for term in holders):
-        return True
-    # A hypothesis on entries says nothing beyond their size, so it must speak of nothing that goes on there.
-    entries = [term for term in holders if t.kind(term) == "entry"]
-    sizes = {n for term in entries for n, k in zip(term.args[0].shape, term.args[1:], strict=False) if k is index}
-    return entries == holders and len(sizes) == 1
+    return all(t.kind(term) in ("item", "entry") for term in holders) and index not in outrunning(fact)
 
 
 def _may_meet(part: Term, atom: Atom) -> bool:

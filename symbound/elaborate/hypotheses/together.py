@@ -31,7 +31,7 @@ from symbound.kernel.sizes import names
 from symbound.kernel.terms import SCALAR, Fact, Term
 from symbound.kernel.theories.entries import ones
 from symbound.kernel.theories.probability import holds
-from symbound.printing import misfit_message
+from symbound.printing import misfit_message, term_text
 from symbound.syntax.alphabet import core, is_bold, is_capital
 from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import unread
@@ -380,6 +380,7 @@ class Hypotheses:
         for k, (statement, _) in numbered:
             with _blaming(statement.source):
                 _require_one_index(statement, built[k], first)
+                _require_all_entries(statement, built[k])
             earlier = [(p, sequences.from_zero(p.fact, statement, self.sequences)) for p in built[k]]
             built[k] += [
                 premise._replace(fact=fact) for premise, fact in earlier if fact and premise.kind != "definition"
@@ -448,9 +449,20 @@ def _require_one_index(statement: Statement, premises: list[Premise], first: dic
         return
     for fact in (premise.fact for premise in premises if premise.kind != "definition"):
         for part in t.subterms(fact.left, fact.right):
-            is_member = part.op == "item" and len(part.args) == 1 and part.args[0] in fact.free
-            if is_member and part.args[0].op == "index" and first.setdefault(part.data, part) is not part:
+            is_entry = t.kind(part) == "entry"
+            family, places = (term_text(part.args[0]), part.args[1:]) if is_entry else (part.data, part.args)
+            is_member = (is_entry or part.op == "item") and len(places) == 1 and places[0] in fact.free
+            if is_member and places[0].op == "index" and first.setdefault(family, part) is not part:
                 raise Unread(
-                    f"{part.data} has two indices, which are two particular members or all pairs: "
+                    f"{family} has two indices, which are two particular members or all pairs: "
                     r"number the members, or add `\forall i, j`"
                 )
+
+
+def _require_all_entries(statement: Statement, premises: list[Premise]) -> None:
+    """A hypothesis on entries is used for all of them, so its range must be their size."""
+    for fact in (premise.fact for premise in premises if statement.last):
+        for part in (part for part in t.subterms(*fact[1:]) if t.kind(part) == "entry"):
+            for size, place in zip(part.args[0].shape, part.args[1:], strict=False):
+                if str(size) != statement.last and any(v.op == "index" for v in place.free & fact.free):
+                    raise Unread(f"it is for 1, ..., {statement.last}, and a hypothesis on entries is read for all")

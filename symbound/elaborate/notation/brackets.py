@@ -138,7 +138,7 @@ def _norm(r: Resolver, node: Node) -> Draft:
     if weight is None or (weight.op == "term" and weight.data.shape == t.SCALAR):
         template, varying = letters.template(r, subscript)
         opaque = scalar_function(Template(rf"\|{HOLE}\|{template}"), operand, *varying)
-        return r.raised(linear_algebra.other_norm(opaque, kind), scripts)
+        return r.raised(linear_algebra.other_norm(r, opaque, kind), scripts)
     square = product(Draft("transpose", operand), r.script(subscript), operand)
     if scripts and [lexeme.text for lexeme in scripts[0].inner] == ["2"]:
         return r.raised(square, scripts[1:])

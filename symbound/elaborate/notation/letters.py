@@ -60,7 +60,7 @@ def _meaning(r: Resolver, node: Node, name: Name) -> Draft:
 
 def _place_of_unit(r: Resolver, node: Node, name: Name) -> Draft | None:
     """The i of an undeclared e_i. Beside e, e_0 or e_{k+1} it is an error or a residual, and no unit vector."""
-    if core(node.text) != "e" or name.labels or not name.subscript or len(name.subscript.inner) > 1:
+    if core(node.text) != "e" or r.in_hypotheses or name.labels or not name.subscript or len(name.subscript.inner) > 1:
         return None
     context = r.context
     kin = {other for other in (*r.usage.mentioned, *context.values) if other.partition("_")[0] == name.base}
@@ -177,6 +177,9 @@ def entry(r: Resolver, whole: Draft, subscript: Lexeme, key: str, letter: str = 
     name = f"{{{HOLE}}}{text}" if letter else rf"\left({HOLE}\right){text}"
     is_general = len(varying) < 2 and (not letter or is_capital(letter))
     opaque = Draft("apply", whole, *varying, data=Value(Template(name), key, is_general=is_general), place=subscript)
+    sizes = set(map(str, whole.data.shape)) - {"1"} if whole.op == "term" else set()
+    if letter and any({last} != sizes for last in r.context.ends(letter)):
+        return opaque  # a hypothesis on some of the entries must not be taken for one on all
     return entries.with_places(r, opaque, whole, subscripts(r, subscript), subscript)
 
 

@@ -77,9 +77,10 @@ _HADAMARD = Construct(_hadamard, _hadamard_form, is_linear=True)
 _KRONECKER = Construct(_kronecker, _kronecker_form)
 
 
-def other_norm(opaque: Draft, kind: str) -> Draft:
+def other_norm(r: Resolver, opaque: Draft, kind: str) -> Draft:
     """A norm with this subscript. Of a scalar, such as a function or a random variable, nothing is known."""
-    if kind not in _NORMS:
+    letters = (part.data.name for part in parts(opaque) if part.op == "unknown")
+    if kind not in _NORMS or any(name in ("f", "h") or r.context.knows(name) for name in letters):
         return opaque
     value = opaque.data._replace(meaning=Meaning(partial(_norm, _NORMS[kind]), 1, of_array=True))
     return Draft("apply", *opaque.args, opaque.args[0], data=value)

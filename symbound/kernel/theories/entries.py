@@ -27,11 +27,13 @@ from ..terms import (
     identity,
     index,
     is_integer,
+    kind,
     mul,
     number,
     operator,
     sub,
     substitute,
+    subterms,
     total,
     trace,
     transpose,
@@ -99,6 +101,20 @@ def _in_range(term: Term) -> list[Fact]:
             found += [] if is_integer(place, positive=True) else [ge(place, ONE)]
             found += [] if place is last else [ge(last, place)]
     return found
+
+
+def outrunning(hypothesis: Fact) -> frozenset[Term]:
+    """Its indices that pick entries and do more, as in xᵢ = i. Past the size it would speak of the first entry."""
+    ranges: dict[Term, set[Size | None]] = {variable: set() for variable in hypothesis.free if variable.op == "index"}
+    picking = set[Term]()
+    for part in subterms(*hypothesis[1:]) if ranges else ():
+        for k, arg in enumerate(part.args):
+            is_place = k > 0 and kind(part) in ("entry", "unit")
+            picking.update(arg.free if is_place else ())
+            ranges.get(arg, set()).add(part.args[0].shape[k - 1] if is_place else None)
+    return frozenset(
+        i for i, found in ranges.items() if i in picking and (len(found) > 1 or None in found or i in hypothesis[1:])
+    )
 
 
 def product_rule(term: Term, rate: Rate) -> Term:

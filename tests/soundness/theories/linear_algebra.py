@@ -35,6 +35,8 @@ WRONG = {
     "one_norm_le": [("", "one_norm(X)", "max_norm(X)")],
 }
 FORGERIES = [
+    # Past the size d, the hypothesis would make the first entry equal to a[i].
+    forged("within their size", "entry(x, i) == a[i]", "entry(x, j) == a[j]", step("rename", "i", "j", by=[0])),
     one_law("do not fit the sum", "", "unit_picks_term", "sum(unit(I, i), i, 1, d)", "1", "x", "1"),
     one_law("depends on the bound variable", "", "unit_picks_term", "sum(i*unit(I, i), i, 1, d)", "i", "U", "1"),
     identity(NOT_DEFINED, "", "entry(x, 2) == entry(x, 2)"),
