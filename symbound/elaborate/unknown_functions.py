@@ -7,7 +7,7 @@ does not, as in ∂L/∂θ, the undeclared letters become unknown functions of t
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from symbound.elaborate.context import Context
 from symbound.elaborate.substitution import indexed_by
@@ -33,7 +33,11 @@ class UnknownFunctions:
         domains = {term.args[2].data for term in binders if is_over_named_set(term)}
         self._sets = domains | set(map(set_of, binders))
         self._has_binders = bool(binders)
-        shows_all = all(term.args[1] in term.args[0].free for term in binders)
+        outside = _outside(roots, lambda term: term.op == "integral") if binders else set()
+        shows_all = all(
+            term.args[1] in term.args[0].free or (term.op == "integral" and _is_constant(term.args[0], outside))
+            for term in binders
+        )
         entries = tuple(
             f"{term.args[1].data}_" for term in binders if term.args[1].shape != t.SCALAR
         )  # x_k moves with x
@@ -59,7 +63,7 @@ class UnknownFunctions:
         for term in derivatives:
             if term.args[0] in self._everywhere and term.args[0] is not term.args[1]:
                 raise Unread(f"{term.args[0].data} is both a variable and a function of {term.args[1].data}")
-        self._constants = _outside_sums(roots) if binders else set()
+        self._constants = _outside(roots, t.counts) if binders else set()
         self._done: dict[tuple[Term, tuple[Term, ...]], Term] = {}
 
     def apply(self, term: Term) -> Term:
@@ -137,12 +141,17 @@ class UnknownFunctions:
         return term in self._constants or term.op == "item" or total.args[1] in total.args[0].free
 
 
-def _outside_sums(roots: Sequence[Term]) -> set[Term]:
-    """A symbol that also stands outside every sum cannot depend on an index."""
+def _is_constant(integrand: Term, outside: set[Term]) -> bool:
+    """Whether it is a number, or a formula in letters that stand outside the integral too."""
+    return bool(integrand.args or not integrand.free) and integrand.free <= outside
+
+
+def _outside(roots: Sequence[Term], binds: Callable[[Term], bool]) -> set[Term]:
+    """A symbol that also stands outside every sum cannot depend on an index. The same goes for an integral."""
     seen, stack = set[Term](), list(roots)
     while stack:
         term = stack.pop()
         if term not in seen:
             seen.add(term)
-            stack += term.args[2:] if t.counts(term) else term.args
+            stack += term.args[2:] if binds(term) else term.args
     return seen

@@ -67,7 +67,7 @@ def without_names(term: Term) -> Term:
     return term
 
 
-def _is_partial(ws: Workspace, binder: Term) -> bool:
+def is_partial(ws: Workspace, binder: Term) -> bool:
     """Whether it is an integral whose integrand is not shown to be defined on the whole line."""
     variable, body = opened(binder)
     return binder.op == "integral" and not all(ws.establish(c) for c in conditions(body) if variable in c.free)
@@ -78,7 +78,8 @@ def as_multiple(ws: Workspace, binder: Term) -> Node | None:
     variable, body = opened(binder)
     for other in ws.existing():
         if (t.kind(other), other.args[1:], other.shape) == (t.kind(binder), binder.args[1:], binder.shape):
-            scale = constant_ratio(ws, body, opened(other)[1], variable)
+            place = {variable: inside(variable, *binder.args[2:])} if is_partial(ws, binder) else {}
+            scale = constant_ratio(ws, t.substitute(body, place), t.substitute(opened(other)[1], place), variable)
             multiple = closed(binder, t.mul(scale or t.ONE, opened(other)[1]))
             if scale and (node := congruent(ws, binder, multiple.args[0])):
                 ws.evaluated[canonical(multiple)] = ws.derive(law("linearity", binder), [multiple])
@@ -123,7 +124,7 @@ def existence(ws: Workspace, binder: Term) -> Node | None:
     node = ws.evaluated[binder] if binder in ws.evaluated else _evaluate(ws, binder)
     try:
         if binder.op == "integral":
-            return node or (None if _is_partial(ws, binder) else ws.apply("converges", binder))
+            return node or (None if is_partial(ws, binder) else ws.apply("converges", binder))
         return node or _evaluate(ws, binder)
     except (NoDerivative, Rejected):
         return None
@@ -134,7 +135,7 @@ def _with_body(ws: Workspace, binder: Term, body: Term, parts: list[Part]) -> No
 
 
 def congruent(ws: Workspace, binder: Term, body: Term) -> Node | None:
-    if _is_partial(ws, binder):
+    if is_partial(ws, binder):
         return _congruent_inside(ws, binder, body)
     return ws.apply(law("congruence", binder), binder, body)
 
@@ -221,9 +222,9 @@ def _parameters(ws: Workspace, binder: Term) -> Node | None:
 def _linear(ws: Workspace, binder: Term) -> Node | None:
     variable, body = opened(binder)
     [atom] = ws.atoms_in(ws.normal(variable))
-    is_partial = _is_partial(ws, binder)
-    poly, parts = Reduction(ws.normal(body), []) if is_partial else ws.reduce(ws.normal(body), body.shape)
-    if binder.op == "integral" and not is_partial:
+    partly = is_partial(ws, binder)
+    poly, parts = Reduction(ws.normal(body), []) if partly else ws.reduce(ws.normal(body), body.shape)
+    if binder.op == "integral" and not partly:
         poly, parts = _constants_outward(ws, atom, poly, parts, body.shape)
     arranged = [_arranged(ws, binder, atom, scalars, word, value) for (scalars, word), value in sorted(poly.items())]
     grouped = t.add(*arranged) if arranged else t.zero(body.shape)
@@ -231,12 +232,12 @@ def _linear(ws: Workspace, binder: Term) -> Node | None:
     if grouped is body and not spread.poly:
         return None
     is_unknown = any(term.op == "apply" and variable in term.free for term in t.subterms(body))
-    if binder.op != "sum" and (is_unknown or is_partial or not is_core(binder)):
+    if binder.op != "sum" and (is_unknown or partly or not is_core(binder)):
         # That the whole converges says nothing of its parts.
         leaves = [c for c in conditions(spread.right) if c.relation == "exists" and c.free <= binder.free]
         if not all(map(ws.establish, leaves)):
             return None
-    if is_partial and grouped is not body:
+    if partly and grouped is not body:
         return _congruent_inside(ws, binder, grouped)
     return spread if grouped is body else _with_body(ws, binder, grouped, parts)
 
@@ -409,7 +410,7 @@ def _gaussian(ws: Workspace, binder: Term) -> Node | None:
 def equations(ws: Workspace, binder: Term) -> Iterator[Node]:
     """What ties a leaf to simpler ones: the integral of a derivative, or a sum that telescopes."""
     variable, body = opened(binder)
-    if _is_partial(ws, binder):
+    if is_partial(ws, binder):
         return
     if body.shape != SCALAR and ws.transposed(ws.normal(body)) == ws.normal(body):
         yield ws.derive(law("linearity", binder), [closed(binder, t.transpose(body))])

@@ -74,7 +74,9 @@ class Prover(Workspace):
         is_family = len(indices) == 1 and indices[0].op == "index" and _only_as_subscript(fact, indices[0])
         if instantiable and indices and not is_family and is_general(fact):
             self.general += [node] if node.poly or node.relation == "exists" else []
-            if universals(fact) or not all(any(index in side.free for side in self.written) for index in indices):
+            is_written = all(any(index in side.free for side in self.written) for index in indices)
+            is_on_bound_variable = node.relation != "exists" and all(index.data[0] == "#" for index in indices)
+            if (universals(fact) or not is_written) and not is_on_bound_variable:
                 return
         if node.relation in ("exists", "integer"):
             self.granted[node.relation, canonical(fact.left)] = node

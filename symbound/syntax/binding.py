@@ -29,6 +29,13 @@ def names_in(formula: Formula) -> Names:
     return found
 
 
+def free_in(nodes: Sequence[Node]) -> set[str]:
+    """The letters that are free in some factors of a run."""
+    found = set[str]()
+    _visit(Node("run", nodes[0].lexeme, tuple(nodes)), frozenset(), found, found)
+    return found
+
+
 def _visit(node: Node, bound: frozenset[str], free: set[str], averaged: set[str]) -> None:
     if node.kind == "integral":
         bound |= {lexeme.text for lexeme in node.marks[-1].inner if lexeme.kind == "NAME"}

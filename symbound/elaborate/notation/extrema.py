@@ -11,6 +11,7 @@ from symbound.elaborate.factors import Run
 from symbound.elaborate.notation import letters, sets
 from symbound.elaborate.notation.entries import last_place
 from symbound.elaborate.notation.limits import real_variable
+from symbound.elaborate.notation.product_scope import operand
 from symbound.elaborate.resolver import Resolver
 from symbound.elaborate.shapes.unification import Form, Unifier
 from symbound.elaborate.substitution import indexed_by
@@ -56,7 +57,7 @@ def extremum(r: Resolver, node: Node, run: Run) -> Draft | None:
         parameters[2] = known(t.number(parameters[2].data.data + 4))
     variable = real_variable(r, name)
     with r.binding({name: variable}):
-        body = r.product(run)
+        body = operand(r, run, [name])
     if not marks and (r.context.term(name) in r.context.unsigned or name in r.context.dependence.ties):
         parameters = [known(t.symbol(sets.implied_set(r, name)))]  # what is given of the letter may be its domain
         r.doubts[f"the domain of {name}"] = ""
@@ -81,7 +82,7 @@ def _over_range(r: Resolver, node: Node, run: Run, name: str, low: Node | None, 
     index, outer = known(t.index(name)), r.limits
     r.limits = outer | {name: (written(low) if low else "1", last)}
     with r.binding({name: index}):
-        body = r.product(run)
+        body = operand(r, run, [name])
     r.limits = outer
     return Draft(FINITE, body, index, *limits, data=_FINITE[node.text], place=node.lexeme)
 

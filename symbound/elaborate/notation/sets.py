@@ -10,6 +10,7 @@ from symbound.elaborate.builder import Builder
 from symbound.elaborate.draft import Construct, Draft, Value, known
 from symbound.elaborate.factors import Run
 from symbound.elaborate.notation.letters import NUMBER_SETS
+from symbound.elaborate.notation.product_scope import operand
 from symbound.elaborate.resolver import Resolver
 from symbound.errors import Unread
 from symbound.kernel import terms as t
@@ -72,7 +73,7 @@ def over_sets(r: Resolver, node: Node, run: Run, build: Build) -> Draft | None:
     outer = r.limits
     r.limits = outer | dict.fromkeys(ranges, ("?", ""))
     with r.binding(variables):
-        draft = r.product(run)
+        draft = r.product(run) if node.text == r"\sum" else operand(r, run, ranges)
     r.limits = outer
     for letter, name in reversed(ranges.items()):
         draft = Draft(OVER_SET, draft, variables[letter], data=(name, build), place=node.lexeme)

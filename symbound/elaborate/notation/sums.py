@@ -6,14 +6,16 @@ from collections.abc import Sequence
 from itertools import dropwhile
 
 from symbound.elaborate.builder import Builder
-from symbound.elaborate.draft import Construct, Draft, Value, known
+from symbound.elaborate.draft import Construct, Draft, Value, known, parts
 from symbound.elaborate.factors import Run
 from symbound.elaborate.notation import letters
 from symbound.elaborate.notation.binders import Binder, Binding, closed
 from symbound.elaborate.notation.entries import last_place
 from symbound.elaborate.notation.limits import end
+from symbound.elaborate.notation.product_scope import operand
 from symbound.elaborate.notation.sets import COUNTING_LETTERS, over_sets
 from symbound.elaborate.resolver import Resolver
+from symbound.elaborate.shapes.unification import Form, Unifier
 from symbound.elaborate.substitution import indexed_by, replace
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import Algebra, constant
@@ -90,6 +92,15 @@ def _with_binomials(body: Term, k: Term, n: Term) -> Term:
     return body
 
 
+def _product_shape(sizes: Unifier, draft: Draft, forms: list[Form]) -> Form:
+    """Exponentials in a product are scalars, even of a capital letter, unless that is declared otherwise."""
+    if draft.args[0].op == "exp" and not any(
+        part.op == "term" and part.data.shape != t.SCALAR for part in parts(draft)
+    ):
+        sizes.same(forms[0], t.SCALAR)
+    return forms[0]
+
+
 def _product(builder: Builder, draft: Draft, body: Term, index: Term, *limits: Term) -> Term:
     body, limits = indexed_by(body, index), (limits[0], last_place(body, index, limits[1]))
     if (all(map(t.is_integer, limits)) and body.shape == t.SCALAR) or body.shape == MISFIT:
@@ -98,7 +109,7 @@ def _product(builder: Builder, draft: Draft, body: Term, index: Term, *limits: T
     return t.apply(name, (*limits, closed(body, [index], Binding(counts=False))), body.shape)
 
 
-SUM, PRODUCT = Construct(_sum), Construct(_product)  # (body, index, low, high)
+SUM, PRODUCT = Construct(_sum), Construct(_product, _product_shape)  # (body, index, low, high)
 
 
 def _finite_sum(r: Resolver, node: Node, run: Run) -> Draft:
@@ -125,7 +136,7 @@ def _finite_sum(r: Resolver, node: Node, run: Run) -> Draft:
     outer = r.limits
     r.limits = outer | dict.fromkeys(names, (written(low) if low else "1", spell(above.inner) if above else ""))
     with r.binding(indices):
-        draft = r.product(run)
+        draft = r.product(run) if node.text == r"\sum" else operand(r, run, names)
     r.limits = outer
     for name, (first, last) in reversed(list(zip(names, limits, strict=True))):
         draft = Draft(

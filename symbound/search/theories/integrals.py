@@ -24,10 +24,20 @@ def _step(ws: Workspace, binder: Term) -> Node | None:
     if binder.args[2] is binder.args[3]:
         return ws.apply("integral_empty", binder)
     if not binders.is_core(binder):
-        return _evaluate(ws, binder) or binders.simplify(ws, binder)
+        return _evaluate(ws, binder) or _reduced_inside(ws, binder) or binders.simplify(ws, binder)
     exponents = [part.args[0] for part in t.subterms(body) if part.op == "exp" and x in part.free]
     is_affine = all(x not in ws.term(ws.normal(derivative(u, x, t.ONE, ws)), u.shape).free for u in exponents)
     return None if is_affine or not binders.is_scalar_formula(body, x) else _evaluate(ws, binder)
+
+
+def _reduced_inside(ws: Workspace, binder: Term) -> Node | None:
+    """The integrand in the form that it has between the limits, where xᵃ xᵇ is xᵃ⁺ᵇ."""
+    x, body = opened(binder)
+    place = Place(ws, x, inside(x, *binder.args[2:]))
+    if not binders.is_partial(ws, binder) or not is_defined(ws, place.at(body)):
+        return None
+    form = place.term(place.reduced(body))
+    return apply_defined(ws, "interval_congruence", binder, form) if ws.normal(form) != ws.normal(body) else None
 
 
 def _existence(ws: Workspace, binder: Term) -> Node | None:

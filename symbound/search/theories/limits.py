@@ -209,7 +209,11 @@ class _Limit:
             core = self.of_bounded(wild, ws.product(rest, ws.normal(t.exp(ws.term(exponent)))))
         elif exponent:
             core = self.of_exponential(exponent, large) or self.against_exponential(exponent, large)
-            forms += [form for *_, form in small]
+            if core:
+                forms += [form for *_, form in small]
+            else:
+                whole = multiplied(ws, 1, [*large, *((base, k) for base, k, _ in small)])
+                core = self.given(ws.product(whole, ws.normal(t.exp(ws.term(exponent)))))
         elif large:
             core = self.by_lhopital([(base, k) for base, k, _ in small], large)
         else:

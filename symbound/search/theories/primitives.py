@@ -19,6 +19,8 @@ Row = dict[Monomial, Poly]
 
 def primitive(place: Place, integrand: Poly) -> Term | None:
     ws = place.ws
+    if any(_is_eulerian(place, scalars) for scalars in place.by_moving_part(integrand)):
+        return None
     slopes: dict[Term, Poly] = {}
     seen: set[Monomial] = set()
     newest = [integrand]
@@ -37,6 +39,14 @@ def primitive(place: Place, integrand: Poly) -> Term | None:
             guesses = list(slopes)
             return t.add(*(t.mul(ws.term(weight), guesses[k]) for k, weight in weights.items())) if weights else t.ZERO
     return None
+
+
+def _is_eulerian(place: Place, scalars: Monomial) -> bool:
+    """Whether it holds xᵃ(1 − x)ᵇ, xᵃeˣ or the like, which have no elementary antiderivative."""
+    ws = place.ws
+    exponent: Poly = {(ws.atoms[atom].data, ()): k for atom, k in scalars if ws.atoms[atom].op == "exp"}
+    parts = [ws.term(single(key)) for key in place.by_moving_part(exponent)]
+    return sum(part.op == "log" for part in parts) > (0 if place.point in parts and len(parts) > 1 else 1)
 
 
 def _polynomial(place: Place, poly: Poly) -> list[Term] | None:
