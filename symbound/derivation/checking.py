@@ -12,6 +12,7 @@ from symbound.derivation.entries import Entry, closure
 from symbound.derivation.qualifiers import qualifiers
 from symbound.derivation.reading import Claim, Reader
 from symbound.derivation.witnesses import agreeing
+from symbound.function_classes import universals
 from symbound.goal import Goal
 from symbound.kernel.terms import Fact, subterms
 from symbound.printing import fact_latex
@@ -123,6 +124,7 @@ class Run:
                     continue
                 kind = owner.kind if owner.kind in ("hypothesis", "cited") else "step"
                 is_wanted = owner in named or (kind == "hypothesis" and claim.fact.relation != "=")
+                is_wanted |= kind == "hypothesis" and bool(universals(claim.fact))  # a smooth f is differentiable
                 (problem.premises if is_wanted else problem.reserve).append(Premise(claim.fact, claim.name, kind))
         return problem
 

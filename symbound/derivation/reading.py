@@ -16,6 +16,7 @@ from symbound.syntax.formulas import Formula, parse
 from symbound.syntax.names import canonical
 
 if TYPE_CHECKING:
+    from symbound.elaborate.context import Sequences
     from symbound.elaborate.reading import Reading
     from symbound.elaborate.scope import Scope
 
@@ -49,6 +50,7 @@ class Reader:
         self.translator = Translator()
         self.implied: dict[str, list[Entry]] = {}  # by a symbol's name, its SymPy assumptions as hypotheses
         self._ahead: list[Formula] = []
+        self._sequences: Sequences | None = None
         self._scanned = 0
         self._read = 0
         self._implied_so_far = 0
@@ -61,13 +63,14 @@ class Reader:
         new = [statement for entry in self.entries[self._scanned :] for statement in entry.statements]
         self._scanned = len(self.entries)
         self.translator.scan(new)
+        before = self._sequences
         if new and any(_is_latex(statement) for entry in self.entries for statement in entry.statements):
             self._scan_latex()
-        return not self.translator.is_stale
+        return not self.translator.is_stale and not (self._scopes and before != self._sequences)
 
     def _scan_latex(self) -> None:
         """Collect the formulas that settle the sizes of hypotheses, and make SymPy's symbols of those names sizes."""
-        from symbound.elaborate.hypotheses.together import dimension_names
+        from symbound.elaborate.hypotheses.together import dimension_names, sequences_among
 
         given, self._ahead, symbols = list[Formula](), [], set[sympy.Symbol]()
         for entry in self.entries:
@@ -76,6 +79,7 @@ class Reader:
                 symbols.update(s for part in parts if isinstance(part, sympy.Basic) for s in part.atoms(sympy.Symbol))
                 if texts := [part for part in parts if isinstance(part, str)]:
                     (given if entry.kind == "hypothesis" else self._ahead).append(parse(" = ".join(texts)))
+        self._sequences = found if (found := sequences_among(given, self._ahead)).indices else None
         sizes = dimension_names(given, self._ahead) if symbols else ()
         self.translator.scan([dimension(symbol) for symbol in symbols if canonical(symbol.name) in sizes])
 
@@ -167,7 +171,8 @@ class Reader:
         from symbound.elaborate.scope import Scope  # loaded only for a derivation that holds LaTeX
 
         known = next(n for n in range(len(in_force), -1, -1) if not n or in_force[:n] in self._scopes)
-        scope = self._scopes[in_force[:known]] if known else Scope()
+        first = Scope.with_sequences(self._sequences) if self._sequences else Scope()
+        scope = self._scopes[in_force[:known]] if known else first
         for n, entry in enumerate(in_force[known:], known + 1):
             if texts := self._texts(entry):
                 scope = self._with_sympy(scope).given(texts, self._ahead)[0]

@@ -28,6 +28,15 @@ class Family(NamedTuple):
     body: Draft
 
 
+class Sequences(NamedTuple):
+    """What the recurrences among the hypotheses settle."""
+
+    indices: frozenset[str] = frozenset()
+    counters: frozenset[str] = frozenset()  # the T of x_T
+    from_zero: frozenset[str] = frozenset()  # the indices whose recurrence starts at 0
+    bases: frozenset[str] = frozenset()
+
+
 @dataclass
 class Context:
     values: dict[str, Draft] = field(default_factory=dict)  # symbols, dimensions and defined names
@@ -45,6 +54,7 @@ class Context:
     signatures: dict[str, Shape] = field(default_factory=dict)  # the shape of the value of an unknown function
     domains: dict[str, tuple[Draft, ...]] = field(default_factory=dict)  # a stand-in for each of its arguments
     indices: set[str] = field(default_factory=lambda: {"i", "j"})
+    sequences: Sequences = Sequences()
     sets: dict[str, Size] = field(default_factory=dict)  # Θ = R^d
     distributions: dict[str, Node] = field(default_factory=dict)  # Q = N(0, Σ), as its brackets
     dependence: Dependence = field(default_factory=Dependence)

@@ -12,7 +12,7 @@ from typing import ParamSpec, TypeVar
 from symbound.dependence.graph import Dependence
 from symbound.elaborate import definitions
 from symbound.elaborate.builder import Builder
-from symbound.elaborate.context import Context
+from symbound.elaborate.context import Context, Sequences
 from symbound.elaborate.draft import Draft, known
 from symbound.elaborate.hypotheses import randomness
 from symbound.elaborate.hypotheses.together import Hypotheses
@@ -51,6 +51,10 @@ class Scope:
     """It never changes: what adds to it gives a new one. A formula that cannot be read raises `Unread`."""
 
     _context: Context = field(default_factory=Context)
+
+    @classmethod
+    def with_sequences(cls, sequences: Sequences) -> Scope:
+        return cls(Context(sequences=sequences))
 
     @property
     def dependence(self) -> Dependence:

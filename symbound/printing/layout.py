@@ -87,6 +87,8 @@ def fact_box(fact: Fact) -> Box:
 def fact_boxes(fact: Fact) -> tuple[Box, Box, Box]:
     """The left side, the relation, and the right side with the variables for all whose values it is stated."""
     left, relation, right = _sides(fact)
+    if fact.relation == "=" and fact.left is fact.right and any(v.op == "generic" for v in fact.free):
+        relation, right = _MEMBER, _space(fact.left.shape)  # which is all that it says
     variables = sorted((v for v in fact.free if v.op == "generic" and v.data[:1] not in "#@"), key=lambda v: v.data)
     for shape in dict.fromkeys(variable.shape for variable in variables):
         names = [part for v in variables if v.shape == shape for part in (COMMA, name_box(v.data))]

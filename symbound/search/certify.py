@@ -14,7 +14,7 @@ from .order import sandwiched, traced
 from .prover import ASSUMED, Prover
 from .workspace import Node
 
-DOUBTFUL_SHARE = 0.12  # of the budget
+DOUBTFUL_WORK = 6_000
 MAX_RESIDUE = 40  # terms
 Doubt = Callable[[], None] | None
 
@@ -150,8 +150,9 @@ def _condition(prover: Prover, condition: Fact) -> Node | None:
     return prover.literally(condition) or prover.establish(condition) or prover.prove(condition, exhaustive=False)
 
 
-def _within(prover: Prover, condition: Fact, share: float) -> Node | None:
-    kept = int(prover.budget * (1 - share))
+def _briefly(prover: Prover, condition: Fact) -> Node | None:
+    if (kept := prover.budget - DOUBTFUL_WORK) <= 0:
+        return _condition(prover, condition)
     prover.budget -= kept
     try:
         return _condition(prover, condition)
@@ -173,7 +174,7 @@ def _domain(
     for condition in sorted(fact_conditions(goal), key=_size):
         # That a mean of an unknown function is finite seldom follows, and the goal needs most of the budget.
         is_doubtful = bool(prover.general) and condition in allowed and t.kind(condition.left) == "mean"
-        node = _within(prover, condition, DOUBTFUL_SHARE) if is_doubtful else _condition(prover, condition)
+        node = _briefly(prover, condition) if is_doubtful else _condition(prover, condition)
         # The proof may go in a circle, as that of Σ ⪰ 0 does which starts from 𝔼[xxᵀ] = Σ.
         if node and (condition.relation == "exists" or condition in covariances):
             try:

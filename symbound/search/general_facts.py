@@ -139,7 +139,7 @@ class GeneralFacts:
         if relation != ">=" or left.shape != SCALAR or not means or any(term.args[1:] for term in means):
             return None
         conditions = (term.args[1:] for term in stated(ws, "mean") if term.args[1:] and is_conditioning(term.args[1:]))
-        for given in list(dict.fromkeys(conditions))[:1]:
+        for given in [one for one in dict.fromkeys(conditions) if all(map(ws.is_written_free, one))][:1]:
             body = replaced(t.sub(left, right), {term: mean(term.args[0], *given) for term in means})
             if means_of(ws).is_defined(body) and (inner := self.prove(t.sign(">=", body))):
                 whole = averaged(ws, inner, ())

@@ -22,6 +22,24 @@ def certify_with_induction(goal: Fact, hypotheses: Sequence[Fact], budget: int, 
     counter = _counter(goal, hypotheses)
     if counter is None:
         return certify.certify(goal, hypotheses, budget, doubt)
+    # A recurrence on the goal's own sequences, such as a row above, is used best without the update rule behind it.
+    own = {call.data for call in calls(*goal[1:])}
+    fewer = [fact for fact in hypotheses if not _has_index(fact) or {call.data for call in calls(*fact[1:])} <= own]
+    if len(fewer) < len(hypotheses) and any(map(_is_recurrence, fewer)):
+        found = _either_way(goal, fewer, counter, budget, doubt, retry=False)
+        if isinstance(found, Certificate):
+            return found
+        doubt = None
+    return _either_way(goal, hypotheses, counter, budget, doubt)
+
+
+def _has_index(fact: Fact) -> bool:
+    return any(variable.op == "index" for variable in fact.free)
+
+
+def _either_way(
+    goal: Fact, hypotheses: Sequence[Fact], counter: Term, budget: int, doubt: Doubt, retry: bool = True
+) -> Certificate | Failure:
     is_likely = any(map(_is_recurrence, hypotheses))
     found = certify.certify(goal, hypotheses, int(budget * FIRST_TRY) if is_likely else budget, doubt)
     if isinstance(found, Certificate) or found.reason == "domain":
@@ -31,12 +49,13 @@ def certify_with_induction(goal: Fact, hypotheses: Sequence[Fact], budget: int, 
         statements = list(dict.fromkeys(_statements(goal, hypotheses, counter, index, budget)))[:MAX_STATEMENTS]
     except (Exhausted, ZeroDivisionError):
         statements = []
-    for statement in statements:
-        if proof := _Induction(hypotheses, found.missing, int(budget * EACH_CASE)).prove(
-            goal, statement, index, counter
-        ):
-            return proof
-    return certify.certify(goal, hypotheses, budget) if is_likely else found
+    share, gap = int(budget * EACH_CASE), t.sub(goal.left, goal.right)
+    domain = certify.certify(Fact("=", gap, gap), hypotheses, share)
+    if isinstance(domain, Certificate):
+        for statement in statements:
+            if proof := _Induction(hypotheses, domain.needs, share).prove(goal, statement, index, counter):
+                return proof
+    return certify.certify(goal, hypotheses, budget) if is_likely and retry else found
 
 
 def _is_recurrence(fact: Fact) -> bool:

@@ -55,6 +55,8 @@ def cases(claim: Fact, hypotheses: Sequence[Fact], for_ever: bool = True) -> Ite
     has_sequence = any(map(is_recurrence, linked))
     if not has_sequence and not (functions and for_ever):
         return
+    if has_sequence and _names_a_member(claim, *hypotheses):
+        return
     found = (
         case
         for counts in (_counts(claim, linked) if has_sequence else [{}])
@@ -64,6 +66,12 @@ def cases(claim: Fact, hypotheses: Sequence[Fact], for_ever: bool = True) -> Ite
     for case in islice(found, MAX_CASES):
         is_large = has_sequence or is_about_chance(case.claim, *case.hypotheses)
         yield case._replace(hypotheses=[*case.hypotheses, *rest, *(_on_a_line(case) if is_large else ())])
+
+
+def _names_a_member(*facts: Fact) -> bool:
+    """Whether a symbol such as x_t stands beside a family x, of which it may be meant as a member."""
+    families = {item.data for fact in facts for item in survey(fact).items}
+    return any(v.op == "symbol" and v.data.partition("_")[0] in families for f in facts for v in survey(f).variables)
 
 
 def _on_a_line(case: Case) -> list[Fact]:

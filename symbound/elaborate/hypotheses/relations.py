@@ -26,6 +26,9 @@ def relations(r: Resolver, statement: Statement) -> Iterator[Draft]:
     if inclusion := events.between_events(r, left, sign, right):
         yield inclusion
         return
+    if text == "<" and written(right) in (r"\infty", r"+\infty"):  # says that it has a value
+        yield Draft("relation", finite := r.expression(left), finite, data="=", place=sign)
+        return
     if text in FACTS:
         stated = Draft("relation", r.side(left), r.side(right), data=text, place=sign)
         yield _full_rank(stated) or stated

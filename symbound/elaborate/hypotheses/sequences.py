@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from symbound.elaborate.context import Context, Sequences
 from symbound.elaborate.hypotheses.statements import Statement
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import Algebra, Exhausted, constant
@@ -31,13 +32,6 @@ class Member(NamedTuple):
     offset: int
 
 
-class Sequences(NamedTuple):
-    indices: frozenset[str] = frozenset()
-    counters: frozenset[str] = frozenset()  # the T of x_T
-    from_zero: frozenset[str] = frozenset()  # the indices whose recurrence starts at 0
-    bases: frozenset[str] = frozenset()
-
-
 def _members(lexemes: Iterable[Lexeme]) -> Iterator[Member]:
     lexemes = list(descendants(lexemes))
     for name, below in zip(lexemes, lexemes[1:], strict=False):
@@ -54,8 +48,8 @@ def is_range(statement: Statement, indices: Iterable[str]) -> bool:
     return written(statement.left) in indices and statement.sign.text + written(statement.right) in _FROM_ONE
 
 
-def sequences(statements: Sequence[Statement], ahead: Sequence[Formula], indices: set[str]) -> Sequences:
-    """`indices` are the letters that are known to be such."""
+def sequences(statements: Sequence[Statement], ahead: Sequence[Formula], context: Context) -> Sequences:
+    """Those of the context, and those that these hypotheses add."""
     own = [(statement, _of(statement)) for statement in statements]
     steps = {
         a
@@ -64,21 +58,22 @@ def sequences(statements: Sequence[Statement], ahead: Sequence[Formula], indices
         if statement.sign.text in FACTS and a.letter and any(b[:2] == a[:2] and b != a for b in members)
     }
     if not steps:
-        return Sequences()
+        return context.sequences
     given = set[Member]().union(*(members for _, members in own))
     asked = {member for formula in ahead for member in _members(formula.lexemes)}
     signed = {m for s, members in own for m in members if s.right.kind == "NUMBER" and s.sign.text != "="}
-    found = Sequences()
+    found = context.sequences
     for letter in sorted({member.letter for member in steps}):
         stepping = {member.base for member in steps if member.letter == letter}
         bases = {member.base for member in given if member.letter == letter}
         others = {member for member in given | asked if member.base in bases and member.letter != letter}
-        is_wanted = bool(others) or any(m.base in bases for m in asked - given) or letter in indices
+        is_wanted = bool(others) or any(m.base in bases for m in asked - given) or letter in context.indices
         is_wanted |= any(letter in formula.usage.bare for formula in ahead)
         is_wanted |= any(letter in dict(statement.indices) for statement in statements)
         is_wanted |= any(m.base in stepping and m.letter == letter for m in signed if m.base in {a.base for a in asked})
         bounds = [s for s, members in own if letter in (written(s.left), written(s.right)) and not members]
-        if is_wanted and all(is_range(statement, [letter]) for statement in bounds):
+        is_taken = any(name.endswith(f"_{{{letter}}}") for name in context.values)  # as symbols, by earlier hypotheses
+        if is_wanted and not is_taken and all(is_range(statement, [letter]) for statement in bounds):
             is_zero = any(m.base in stepping and m[1:] == ("", 0) for m in others) or any(map(_sums_from_zero, ahead))
             found = Sequences(
                 found.indices | {letter},

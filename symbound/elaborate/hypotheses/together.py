@@ -8,7 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from symbound.elaborate import definitions
 from symbound.elaborate.builder import Builder
-from symbound.elaborate.context import Context
+from symbound.elaborate.context import Context, Sequences
 from symbound.elaborate.draft import Draft, Value, known, parts
 from symbound.elaborate.hypotheses import chance, functions, randomness, sequences
 from symbound.elaborate.hypotheses.quantifiers import CONDITION, is_quantified
@@ -27,6 +27,7 @@ from symbound.elaborate.shapes.inference import COUNT_LETTERS, Shapes, infer
 from symbound.elaborate.unknown_functions import UnknownFunctions
 from symbound.errors import Unread
 from symbound.kernel import terms as t
+from symbound.kernel.domain import conditions
 from symbound.kernel.sizes import names
 from symbound.kernel.terms import SCALAR, Fact, Term
 from symbound.kernel.theories.entries import ones
@@ -69,6 +70,15 @@ def dimension_names(hypotheses: Sequence[Formula], ahead: Sequence[Formula] = ()
     """The letters that these hypotheses and formulas use as sizes or as limits of sums."""
     limits = (formula.usage.sizes - formula.usage.indices for formula in (*hypotheses, *ahead))
     return set[str]().union(*map(size_names, hypotheses), *limits)
+
+
+def sequences_among(hypotheses: Sequence[Formula], ahead: Sequence[Formula]) -> Sequences:
+    """For hypotheses that will be given one by one. One that cannot be read is reported then."""
+    found: list[Statement] = []
+    for hypothesis in hypotheses:
+        with suppress(Unread):
+            found += statements(hypothesis)
+    return sequences.sequences(found, [formula for formula in ahead if not formula.fault], Context())
 
 
 def _is_quantified(statement: Statement) -> bool:
@@ -114,7 +124,7 @@ class Hypotheses:
                 context.indices |= {letter for _, letter in usage.subscripted if letter in usage.bare} - {found[0].last}
         # A hypothesis on x_s is for each s if another sums over s, and a claim on x_s must name the same member.
         context.indices |= self.usage.indices & {letter for _, letter in self.usage.subscripted}
-        self.sequences = sequences.sequences(self.statements, self.ahead, context.indices)
+        self.sequences = context.sequences = sequences.sequences(self.statements, self.ahead, context)
         self.statements = [s for s in self.statements if not sequences.is_range(s, self.sequences.indices)]
         context.indices |= self.sequences.indices
         self.sizes = {name for hypothesis in hypotheses for name in size_names(hypothesis)} - self.sequences.indices
@@ -432,6 +442,8 @@ class Hypotheses:
             if facts[0].relation == "=" and terms[0].op == "identity" and plain_name(statement.left) in IDENTITIES:
                 raise unread(statement.sign, "I is the identity or a matrix of that name: write `.. = I`, or `I := ..`")
         facts = [self._checked(builder, kept_apart(context, fact)) for fact in facts]
+        if statement.sign.text == "<":  # of a mean or a series, `< ∞` says that it exists
+            facts = [holds(f.left) if f.relation == "=" and holds(f.left) in conditions(f.left) else f for f in facts]
         if statement.points:
             facts = [general for fact in facts for general in functions.generalised(fact, context)]
         return [Premise(fact, name) for fact in facts]
