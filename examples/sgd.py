@@ -49,9 +49,3 @@ rate = paper.theorem(
     by=[recurrence, shrinks],
     reason="By induction on T.",
 )
-paper.theorem(
-    "Corollary 1",
-    r"\mathbb{E}[f(x_{T+1})] - f(x^*) \leq \frac{L}{2} (1 - \eta\mu)^T \mathbb{E}\|x_1 - x^*\|^2 + \frac{L \eta \sigma^2}{2\mu}",
-    by=[rate, minimum],
-    reason="A smooth function lies below a quadratic about its minimum.",
-)

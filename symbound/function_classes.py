@@ -6,6 +6,7 @@ gradient where f has one, and a subgradient elsewhere. Only `DIFFERENTIABLE` tie
 
 from enum import Enum
 
+from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 
@@ -21,6 +22,10 @@ class FunctionClass(Enum):
     STRONGLY_CONVEX = "strongly convex"
     STRONGLY_CONCAVE = "strongly concave"
     LIPSCHITZ = "Lipschitz"
+    NONDECREASING = "nondecreasing"
+    NONINCREASING = "nonincreasing"
+    INCREASING = "strictly increasing"
+    DECREASING = "strictly decreasing"
 
 
 def size(x: Term) -> Term:
@@ -60,9 +65,22 @@ def defining_facts(kind: FunctionClass, u: Term, value: Term, gradient: Term, co
             return [Fact("=", t.diff(value, u), gradient), *lipschitz(gradient)]
         case FunctionClass.LIPSCHITZ:
             return lipschitz(value)
-    return [Fact("=", value, value)]
+        case FunctionClass.ANY:
+            return [Fact("=", value, value)]
+    is_strict = kind in (FunctionClass.INCREASING, FunctionClass.DECREASING)
+    relation = ">" if kind in (FunctionClass.INCREASING, FunctionClass.NONDECREASING) else "<"
+    if u.shape != t.SCALAR:
+        raise Unread(f"only a function of a scalar is read as {kind.value}")
+    further = t.substitute(value, {u: t.add(u, t.exp(v))})
+    weakly = Fact(relation + "=", t.substitute(value, {u: t.add(u, t.absolute(v))}), value)
+    return [weakly, Fact(relation, further, value)] if is_strict else [weakly]
 
 
 def universals(fact: Fact) -> list[Term]:
     """The generic variables for all whose values a fact is stated."""
     return sorted((variable for variable in fact.free if variable.op == "generic"), key=lambda v: v.data)
+
+
+def unit_interval(u: Term) -> Term:
+    """It is u on [0, 1], and takes no other values."""
+    return t.div(t.add(t.absolute(u), t.neg(t.absolute(t.sub(u, t.ONE))), t.ONE), t.TWO)

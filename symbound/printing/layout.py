@@ -151,6 +151,8 @@ class Layout:
     def _box(self, term: Term) -> Box:
         op, args = term.op, term.args
         match op, args:
+            case "apply", [] if HOLE in term.data:  # all the values of a function
+                return name_box(term.data.replace(HOLE, r"\cdot "))
             case (("symbol" | "dimension" | "index" | "generic"), _) | ("named", [_]) | (("apply" | "item"), []):
                 return name_box(term.data)
             case (("pi" | "infinity" | "zero"), _):

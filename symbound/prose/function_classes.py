@@ -17,6 +17,10 @@ _PLAIN = {
     "(?:continuously)?differentiable": FunctionClass.DIFFERENTIABLE,
     "convex": FunctionClass.CONVEX,
     "concave": FunctionClass.CONCAVE,
+    "non-?decreasing": FunctionClass.NONDECREASING,
+    "non-?increasing": FunctionClass.NONINCREASING,
+    "strictlyincreasing": FunctionClass.INCREASING,
+    "strictlydecreasing": FunctionClass.DECREASING,
 }
 _MEASURED = {
     f"(?:{_LIPSCHITZ}-?)?smooth|{_LIPSCHITZ}gradients?": FunctionClass.SMOOTH,

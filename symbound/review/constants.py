@@ -1,6 +1,7 @@
 """Which letters are constant under a mean. To the kernel each may be random, until a premise says otherwise."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from symbound.elaborate.reading import Reading
 from symbound.goal import Goal
@@ -158,6 +159,8 @@ def presumed_under_means(verdict: Verdict, goal: Goal, reading: Reading) -> Verd
     own = goal._replace(premises=tuple(p for p in goal.premises if not _is_added(p)), world=())
     constants = _Roles(own, reading).constants()
     presumed = [p.fact.left.args[0] for p in added if p.fact.left.args[0] not in constants]
+    declared = {p.name for p in added if p.fact.left.args[0] in constants}
+    verdict = replace(verdict, uses=tuple(name for name in verdict.uses if name not in declared))
     names = ", ".join(dict.fromkeys(name_text(letter.data.replace("□", "·")) for letter in presumed))
     return warn(verdict, f"{names}: not declared, and taken to be constant under the mean") if names else verdict
 

@@ -1,8 +1,9 @@
 """Facts for all values, put to use at the points and subscripts that a goal speaks of."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import combinations, islice, product
+from itertools import combinations, islice, permutations, product
 
+from symbound.function_classes import unit_interval
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import constant, frozen, minus
 from symbound.kernel.domain import opened
@@ -69,11 +70,55 @@ def instances(ws: Workspace, node: Node, ground: list[Term], letters: list[Term]
     """At the arguments of the `ground` calls. A variable that is no argument takes the `letters` of its shape."""
     fact = node.spelled.fact
     variables = variables_of(fact)
+    if restricted := _restricted(fact):
+        yield from _restricted_instances(ws, node, restricted, ground, letters)
+        return
     choices = [_candidates(ws, variable, fact, ground, letters) for variable in variables]
     for values in islice(product(*choices), MAX_INSTANCES):
         found = instance(ws, node, dict(zip(variables, values, strict=True)))
         if found and (found.poly or found.relation == "exists"):
             yield found
+
+
+def _restricted(fact: Fact) -> dict[Term, Term]:
+    """The forms |u|, eᵘ and (|u| − |u − 1| + 1)/2 in which a variable with a range stands, each with the variable."""
+    found, parts = {}, list(t.subterms(*fact[1:]))
+    for u in (variable for variable in variables_of(fact) if variable.op == "generic" and variable.shape == SCALAR):
+        for form in (unit_interval(u), t.absolute(u), t.exp(u)):
+            if form in parts and all(u not in replaced(side, {form: t.ONE}).free for side in fact[1:]):
+                found[form] = u
+                break
+    return found
+
+
+def _restricted_instances(
+    ws: Workspace, node: Node, restricted: dict[Term, Term], ground: list[Term], letters: list[Term]
+) -> Iterator[Node]:
+    """The values are chosen as if each form were the variable, and kept where they are known to lie in its range."""
+    fact = node.spelled.fact
+    plain = Fact(fact.relation, *(replaced(side, restricted) for side in fact[1:]))
+    variables, forms = variables_of(fact), {u: form for form, u in restricted.items()}
+    points = [call.args[-1] for call in ground if call.op == "apply" and call.args[-1].shape == SCALAR][:MAX_POINTS]
+    gaps = [t.sub(a, b) for a, b in permutations(_distinct(ws, points), 2)]
+    choices = []
+    for u in variables:
+        values = _candidates(ws, u, plain, ground, letters)
+        if u in forms:
+            more = [*gaps, *(x for x in letters if x.shape == SCALAR), *[t.HALF] * (forms[u] is unit_interval(u))]
+            values = [
+                t.log(x) if forms[u].op == "exp" else x
+                for x in _distinct(ws, values + more)
+                if _is_within(ws, x, forms[u])
+            ]
+        choices.append(values[:MAX_POINTS] if len(variables) > 1 else values)
+    for chosen in islice(product(*choices), 2 * MAX_INSTANCES):
+        if (found := instance(ws, node, dict(zip(variables, chosen, strict=True)))) and found.poly:
+            yield found
+
+
+def _is_within(ws: Workspace, value: Term, form: Term) -> bool:
+    is_below_one = form.op != "div" or ws.nonneg(ws.normal(t.sub(t.ONE, value)))
+    return bool(is_below_one and ws.nonneg(ws.normal(value), strict=form.op == "exp"))
 
 
 def _name(call: Term) -> tuple[str, str, int]:

@@ -285,7 +285,11 @@ class Rewriter:
             if own and atom not in ws.all_inside(rest) | ws.all_inside(coefficient):
                 rank = _PREFERENCE[kind] + 4 * (constant(coefficient) is None and kind not in t.BINDERS)
                 rank += 8 * is_kept(ws, atom) - 2 * (entry[:2] == ("operator", "mean"))
-                options.append(((rank, -atom), coefficient, rest))
+                # An update rule gives the next iterate, and is of no use the other way round.
+                is_given = bool(ws.general) and any(
+                    ws.normal(e.spelled.fact.left) == ws.of_atom(atom) for e in ws.given_equations
+                )
+                options.append(((rank, not is_given, -atom), coefficient, rest))
         for (*_, negated_atom), coefficient, rest in sorted(options, key=lambda option: option[0]):
             if ws.nonzero(coefficient):
                 scale = ws.inverse(coefficient, SCALAR)

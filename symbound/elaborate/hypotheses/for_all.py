@@ -19,7 +19,7 @@ _ENDLESS = re.compile(r",([a-z])=(0|1)(?:,1)?(?:,2)?(?:,3)?,\\dots")
 
 class Quantified(NamedTuple):
     body: Formula
-    points: dict[str, Node | None]  # each real variable, with the set that it runs through
+    points: dict[str, tuple[str, Node] | None]  # each real variable, with a relation to a set or to a number
     indices: dict[str, int | None]  # each subscript, with its first value
 
 
@@ -92,6 +92,7 @@ def _group(lexemes: Sequence[Lexeme], position: int) -> _Group | None:
             position = end + 1
             continue
         last = _after_atom(lexemes, end + 1) if lexemes[end:] and lexemes[end].kind == "RELATION" else 0
+        last = end + 6 if spell(lexemes[end : end + 6]) == r"\in[0,1]" else last
         return _Group(names, tuple(lexemes[end:last]), last or end)
     return None
 
@@ -112,8 +113,8 @@ def _sorted(body: Formula, groups: list[_Group]) -> Quantified | None:
         for name in names:
             if name in subscripts and spell(bound) in _FIRST:
                 found.indices[name] = _FIRST[spell(bound)]
-            elif name not in subscripts and (not bound or bound[0].text == r"\in"):
-                found.points[name] = tree_of(bound[1:]) if bound else None
+            elif name not in subscripts and (not bound or bound[0].text in (r"\in", ">", r"\geq")):
+                found.points[name] = (bound[0].text, tree_of(bound[1:])) if bound else None
             else:
                 return None
     return found

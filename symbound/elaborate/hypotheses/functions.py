@@ -15,12 +15,13 @@ from symbound.elaborate.resolver import Resolver
 from symbound.elaborate.shapes.unification import Form, Unifier
 from symbound.elaborate.substitution import replace
 from symbound.errors import Unread
-from symbound.function_classes import POINTS, FunctionClass, defining_facts
+from symbound.function_classes import POINTS, FunctionClass, defining_facts, unit_interval
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Fact
 from symbound.syntax.derivative_names import member_name
 from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import spell, unread
+from symbound.syntax.operators import HOLE, Template
 from symbound.syntax.trees import Node, tree_of
 from symbound.syntax.usage import name_of, usage_in
 
@@ -97,6 +98,10 @@ def memberships(r: Resolver, statement: Statement) -> Iterator[Draft]:
 
     for kind, constant, order in statement.classes:
         gradient = derivative(order if kind in (FunctionClass.ANY, FunctionClass.LIPSCHITZ) else order + 1)
+        if not function and kind not in (FunctionClass.DIFFERENTIABLE, FunctionClass.SMOOTH):
+            # The formula may have a kink, as |x| has, and to name its derivative would be to deny that.
+            subgradient = Template(rf"\partial {name}\left({HOLE}\right)")
+            gradient = Draft("apply", point, data=Value(subgradient, subgradient, "operand"))
         yield _membership(kind, point, derivative(order), gradient, r.expression(constant.tree) if constant else None)
 
 
@@ -140,7 +145,7 @@ def _variable(context: Context, name: str, shape: t.Shape | None, place: object)
 
 def variables(context: Context, statement: Statement) -> dict[str, Draft]:
     """Stand-ins for the quantified variables."""
-    return {name: _variable(context, name, shape, id(statement.source)) for name, shape in statement.points}
+    return {name: _variable(context, name, shape, id(statement.source)) for name, shape, _ in statement.points}
 
 
 def is_derivative(context: Context, name: str) -> bool:
@@ -153,6 +158,11 @@ def is_local(draft: Draft) -> bool:
     return draft.op == "unknown" and (draft.data.name.endswith(_MARK) or draft.data.key.startswith("the argument of"))
 
 
-def generalised(fact: Fact, context: Context) -> list[Fact]:
+def generalised(fact: Fact, statement: Statement, context: Context) -> list[Fact]:
+    """A variable with a restricted range is written as a function of a real one that takes just those values."""
+    for name, _, span in (point for point in statement.points if point.span):
+        u = t.symbol(name + _MARK)
+        value = {">0": t.exp(u), r"\geq0": t.absolute(u)}.get(span, unit_interval(u))
+        fact = Fact(fact.relation, *(t.substitute(side, {u: value}) for side in fact[1:]))
     stand_ins = (part for part in t.subterms(*fact[1:]) if part.op == "symbol" and part.data.endswith(_MARK))
     return for_all_values(fact, {part: part.data.removesuffix(_MARK) for part in stand_ins}, context.signatures)

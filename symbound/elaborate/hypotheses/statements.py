@@ -36,6 +36,12 @@ _WHOLE_SPACES = re.compile(r"(?:\\mathbb\{R\}(?:\^\{[^+*^_-]+?\})?(?:\\times)?)+
 _LESS, _GREATER = ("<", r"\leq"), (">", r"\geq")
 
 
+class Point(NamedTuple):
+    name: str
+    shape: Shape | None = None
+    span: str = ""  # `>0`, `\geq0` or `\in[0,1]`, for a scalar that does not run through all of ℝ
+
+
 class Statement(NamedTuple):
     left: Node
     sign: Lexeme
@@ -47,7 +53,7 @@ class Statement(NamedTuple):
     property: Property | None = None  # if it is said in words
     classes: tuple[Membership, ...] = ()  # of a function
     domain: tuple[Shape, ...] = ()  # of each argument of a function that is declared on the whole space
-    points: tuple[tuple[str, Shape | None], ...] = ()  # the real variables for all whose values it is stated
+    points: tuple[Point, ...] = ()  # the real variables for all whose values it is stated
     indices: tuple[tuple[str, int | None], ...] = ()  # and the subscripts, each with its first value
 
 
@@ -84,7 +90,10 @@ def statements(hypothesis: Formula) -> tuple[Statement, ...]:
     if (found_for_all := quantified(hypothesis)) and (general := _for_all(found_for_all, hypothesis)):
         return general
     if hypothesis.lexemes[:1] and hypothesis.lexemes[0].text == FOR_ALL:
-        raise unread(hypothesis.lexemes[0], r"it is read over a whole space, as in `\forall u, v \in \mathbb{R}^d: ..`")
+        raise unread(
+            hypothesis.lexemes[0],
+            r"it is read over ℝᵈ, [0, 1], `> 0` or `\geq 0`, as in `\forall u \in \mathbb{R}: ..`",
+        )
     tree = hypothesis.tree
     members, marks = list(tree.members), [mark.text for mark in tree.marks] if tree.kind == "list" else []
     if marks == [":"] and [mark.text for mark in members[1].marks] == [r"\to"]:
@@ -117,15 +126,24 @@ def statements(hypothesis: Formula) -> tuple[Statement, ...]:
 
 
 def _for_all(found: Quantified, hypothesis: Formula) -> tuple[Statement, ...]:
-    """Nothing if a variable runs through a part of the space only, or if a clause that is not read may restrict it."""
-    spaces = {name: space_of(node, True) for name, node in found.points.items() if node}
-    if not all(space and space == Space(space.shape) for space in spaces.values()):
+    """Nothing if a variable runs through a set that is not read, or if a clause that is not read may restrict it."""
+    points = tuple(filter(None, (_point(name, bound) for name, bound in found.points.items())))
+    if len(points) < len(found.points):
         return ()
-    own = statements(found.body)
-    if found.points and (found.body.tree.kind != "chain" or any(s.sign.text not in (*FACTS, ":=") for s in own)):
+    own, signs = statements(found.body), FACTS if any(point.span for point in points) else (*FACTS, ":=")
+    if found.points and (found.body.tree.kind != "chain" or any(s.sign.text not in signs for s in own)):
         return ()
-    points = tuple((name, space.shape if (space := spaces.get(name)) else None) for name in found.points)
     return tuple(s._replace(source=hypothesis, points=points, indices=tuple(found.indices.items())) for s in own)
+
+
+def _point(name: str, bound: tuple[str, Node] | None) -> Point | None:
+    if bound is None:
+        return Point(name)
+    if (span := bound[0] + written(bound[1])) in (">0", r"\geq0", r"\in[0,1]"):
+        return Point(name, SCALAR, span)
+    space = space_of(bound[1], True) if bound[0] == r"\in" else None
+    is_read = space and space.kind == "real" and space.sign in ("", ">", r"\geq")
+    return Point(name, space.shape, space.sign and space.sign + "0") if space and is_read else None
 
 
 def _domain(product: Node) -> tuple[Shape, ...]:
@@ -203,7 +221,7 @@ def size_names(hypothesis: Formula) -> set[str]:
     names = set[str]()
     try:
         for statement in statements(hypothesis):
-            shapes = (*statement.domain, *(shape for _, shape in statement.points if shape))
+            shapes = (*statement.domain, *(shape for _, shape, _ in statement.points if shape))
             names.update(names_in(*(size for shape in shapes for size in shape)))
             if space := statement.space:
                 names.update(names_in(*space.shape))

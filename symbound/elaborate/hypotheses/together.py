@@ -13,7 +13,7 @@ from symbound.elaborate.draft import Draft, Value, known, parts
 from symbound.elaborate.hypotheses import chance, functions, randomness, sequences
 from symbound.elaborate.hypotheses.quantifiers import CONDITION, is_quantified
 from symbound.elaborate.hypotheses.relations import not_a_set, relations
-from symbound.elaborate.hypotheses.statements import Space, Statement, size_names, statements
+from symbound.elaborate.hypotheses.statements import Point, Space, Statement, size_names, statements
 from symbound.elaborate.notation import differentials, letters
 from symbound.elaborate.notation.binders import BINDING, kept_apart
 from symbound.elaborate.notation.defined_functions import CALL
@@ -282,7 +282,7 @@ class Hypotheses:
             head = head_of(statement.left)
             is_definition = head and head.name not in chosen and self._is_definition(statement, head)
             if head and is_definition and functions.is_derivative(self.context, head.name):
-                others.append(statement._replace(points=statement.points or tuple((p, None) for p in head.parameters)))
+                others.append(statement._replace(points=statement.points or tuple(map(Point, head.parameters))))
             elif head and is_definition:
                 chosen[head.name] = statement
             else:
@@ -308,7 +308,7 @@ class Hypotheses:
     def _is_definition(self, statement: Statement, head: Head) -> bool:
         """Any other statement with `:=` is an equation, such as one on a symbol that is already in use."""
         context, sign = self.context, statement.sign.text
-        if any(name not in head.parameters for name, _ in statement.points):
+        if any(name not in head.parameters or span for name, _, span in statement.points):
             return False
         if context.knows(head.name) and head.name not in self.stated and head.name not in context.signatures:
             return False
@@ -445,7 +445,7 @@ class Hypotheses:
         if statement.sign.text == "<":  # of a mean or a series, `< ∞` says that it exists
             facts = [holds(f.left) if f.relation == "=" and holds(f.left) in conditions(f.left) else f for f in facts]
         if statement.points:
-            facts = [general for fact in facts for general in functions.generalised(fact, context)]
+            facts = [general for fact in facts for general in functions.generalised(fact, statement, context)]
         return [Premise(fact, name) for fact in facts]
 
     def _checked(self, builder: Builder, fact: Fact) -> Fact:

@@ -48,9 +48,26 @@ def degree(term: Term, variables: frozenset[Term]) -> int:
     return of(term)
 
 
+def _with_squares(fact: Fact, variables: frozenset[Term]) -> Fact:
+    """Where a scalar u stands only as |u|, or only as eᵘ, u² takes all those values."""
+    done: dict[Term, Term] = {}
+    for u in (variable for variable in variables if variable.shape == SCALAR):
+        holders = {part for part in t.subterms(*fact[1:]) if u in part.args}
+        if u not in fact[1:] and holders in ({t.absolute(u)}, {t.exp(u)}):
+            done[holders.pop()] = t.power(u, t.TWO)
+
+    def visit(term: Term) -> Term:
+        if term not in done:
+            done[term] = t.with_args(term, *map(visit, term.args)) if term.args else term
+        return done[term]
+
+    return Fact(fact.relation, visit(fact.left), visit(fact.right)) if done else fact
+
+
 def conditions_for(fact: Fact) -> list[Fact] | None:
     """Facts that imply it, each free of generic variables or a polynomial that can be decided, or None."""
     variables = frozenset(variable for variable in fact.free if variable.op == "generic")
+    fact = _with_squares(fact, variables)
     relation, large, small = fact if "<" not in fact.relation else (fact.relation.replace("<", ">"), *fact[:0:-1])
     most = degree(t.sub(large, small), variables)
     if not most or (most < NO_DEGREE and relation in ("=", "exists")):
