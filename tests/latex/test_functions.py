@@ -124,3 +124,16 @@ def test_the_rate_of_sgd_is_proved_from_its_hypotheses():
     example["paper"].require()
     uses = example["rate"].verdict.uses
     assert {"Update", "Unbiased gradients", "Bounded noise", "Minimum", "the descent lemma"} <= set(uses)
+    assert example["contraction"].without(example["minimum"]).status == "refuted"
+
+
+@pytest.mark.parametrize("mean", [r"\mathbb{E}[# \mid x_t]", r"\mathbb{E}_t[#]"])
+def test_the_rate_of_sgd_without_its_noise_term_is_refuted(mean):
+    given = [
+        *(F[0], r"x_t, g_t, x^* \in \mathbb{R}^d", r"x_t, g_t \text{ are random}", r"\sigma > 0", r"T \in \mathbb{N}"),
+        *(r"f \text{ is } L\text{-smooth and } \mu\text{-strongly convex}", r"\nabla f(x^*) = 0"),
+        *(r"0 < \eta \leq 1/L", r"x_{t+1} = x_t - \eta g_t", mean.replace("#", "g_t") + r" = \nabla f(x_t)"),
+        mean.replace("#", r"\|g_t - \nabla f(x_t)\|^2") + r" \leq \sigma^2",
+    ]
+    claim = r"\mathbb{E}\|x_{T+1} - x^*\|^2 \leq (1 - \eta\mu)^T \mathbb{E}\|x_1 - x^*\|^2"
+    assert symbound.check(claim, given).status == "refuted"

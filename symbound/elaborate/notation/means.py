@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from symbound.elaborate.builder import Builder
 from symbound.elaborate.draft import Construct, Draft, Value, known
 from symbound.elaborate.factors import Run
-from symbound.elaborate.notation import calls, derivatives
+from symbound.elaborate.notation import calls, derivatives, letters
 from symbound.elaborate.notation.binders import Binder, Binding, bound_symbol, closed
 from symbound.elaborate.notation.gaussians import density_at, law_of, law_shape
 from symbound.elaborate.resolver import Resolver
@@ -94,6 +94,8 @@ def _past(r: Resolver, subscript: Lexeme | None) -> Draft | None:
     """ℱₜ, for the subscript of 𝔼ₜ."""
     if subscript is None or not re.fullmatch(r"[tk]([+-]\d)?", spell(subscript.inner)):
         return None
+    if r.is_index(subscript.inner[0].text) and (places := letters.subscripts(r, subscript)):
+        return Draft("item", *places, data=Value(r"\mathcal{F}", r"\mathcal{F}", SCALAR))
     return Draft(FIELD, r.expression(parse(rf"\mathcal{{F}}{spell([subscript])}").tree))
 
 

@@ -1,7 +1,7 @@
 """Finitely many facts on the first members of some sequences, whose models go on to models of hypotheses for each t.
 
 A family that one fact gives in terms of earlier members, and that no other restricts, goes on by that formula. Every
-other family stays constant from some member on.
+other family stays constant from some member on. A random g with a given mean goes on as that mean, with no noise.
 """
 
 from __future__ import annotations
@@ -134,6 +134,58 @@ def _formulas(facts: Sequence[Fact]) -> dict[Fact, Term]:
     return found
 
 
+def _constants(hypotheses: Sequence[Fact]) -> set[str]:
+    stated = (fact.left for fact in hypotheses if is_statement(fact))
+    return {term.args[0].data for term in stated if term.data == "known" and len(term.args) == 1}
+
+
+def _without_noise(facts: Sequence[Fact], constants: set[str]) -> dict[Fact, Term]:
+    """The same where 𝔼[gₜ | given] = m goes on as gₜ = m, with the facts that then hold by themselves.
+
+    Those are a bound on 𝔼‖gₜ − m‖², that a mean is finite, and that xₜ is known given ℱₜ, which may tell everything.
+    """
+    for fact in facts:
+        (member, *given), value = fact.left.args or (t.ZERO,), fact.right
+        if (
+            fact.relation != "="
+            or t.kind(fact.left) != "mean"
+            or member.op != "item"
+            or any(x.op != "item" for x in given)
+        ):
+            continue
+        told = [
+            f
+            for f in facts
+            if is_statement(f)
+            and f.left.data == "known"
+            and given
+            and f.left.args[1:] == tuple(given)
+            and f.left.args[0].args == member.args
+        ]
+        known = {*given, *(f.left.args[0] for f in told)}
+        letters = [part for part in t.subterms(value) if part.op in ("symbol", "item")]
+        is_in_step = all(item.args == member.args for item in _items(*fact[1:]))
+        if not is_in_step or not all(part in known or part.data in constants for part in letters):
+            continue
+        noise = t.power(t.norm(t.sub(member, value)), t.TWO)
+        idle = [f for f in facts if f in told or _is_idle(f, noise)]
+        others = [f for f in facts if f is not fact and f not in idle]
+        mentioned = {item.data for f in others for item in _items(*f[1:])}
+        plain = Fact("=", member, value)
+        found = _formulas([plain, *others]) if not told or mentioned.isdisjoint(x.data for x in given) else {}
+        if found.pop(plain, None) is member:
+            return found | dict.fromkeys((fact, *idle), member)
+    return {}
+
+
+def _is_idle(fact: Fact, noise: Term) -> bool:
+    if t.kind(fact.left) != "mean" or len(_indices(fact)) != 1:
+        return False
+    if fact.relation == "exists":
+        return _is_total(fact.left.args[0], _indices(fact)[0])
+    return fact.relation == "<=" and fact.left.args[0] is noise and not set(_indices(fact)) & fact.right.free
+
+
 def _only_in_subscripts(term: Term, index: Term) -> bool:
     return (
         index not in term.free
@@ -164,12 +216,13 @@ def unrolled(
     try:
         claim = _written_out(_at(claim, numbers))
         found = [_written_out(fact) for fact in facts if not _indices(fact)]
-        formulas = _formulas(general)
+        formulas = _without_noise(general, _constants(hypotheses)) or _formulas(general)
+        on_noise = [fact for fact in formulas if t.kind(fact.left) in ("mean", "known")]
         if for_ever and not all(_stays_true(fact.left, formulas, hypotheses) for fact in wholes):
             return None
         fixed = [_whole(item.args[0]) for fact in general for item in _items(*fact[1:]) if item.args and not item.free]
         horizon = max([1, *fixed, *_subscripts(claim, *found, *(next(_first_steps(fact, 0)) for fact in general))])
-        for fact in general:
+        for fact in (fact for fact in general if fact not in on_noise):
             offsets, index = _offsets(fact), _indices(fact)[0]
             if fact in formulas or not for_ever:
                 found += _first_steps(fact, horizon)
@@ -178,6 +231,11 @@ def unrolled(
                 found += [_written_out(_at(fact, {index: k}), lambda k: min(k, horizon + 1)) for k in steps]
             else:
                 return None
+        # The noise ends after the last g that is named, or the last ℱ.
+        fields = {x.data for fact in on_noise if t.kind(fact.left) == "known" for x in fact.left.args[1:]}
+        names = fields | {formulas[fact].data for fact in on_noise}
+        noisy = [_whole(item.args[0]) for fact in (claim, *found) for item in _items(*fact[1:]) if item.data in names]
+        found += [case for fact in on_noise for case in _first_steps(fact, max([1, *noisy]))]
     except _TooLong:
         return None
     named = _subscripts(claim, *found)
@@ -190,7 +248,6 @@ def _stays_true(statement: Term, formulas: Mapping[Fact, Term], hypotheses: Sequ
     """Of what is said of a whole family, only that it is random or constant does. A constant's formula must be so."""
     if statement.data != "known" or len(statement.args) > 1:
         return statement.data == "random"
-    stated = (fact.left for fact in hypotheses if is_statement(fact))
-    constants = {term.args[0].data for term in stated if term.data == "known" and len(term.args) == 1}
+    constants = _constants(hypotheses)
     own = [side for fact, member in formulas.items() if member.data == statement.args[0].data for side in fact[1:]]
     return all(part.data in constants for part in t.subterms(*own) if part.op in ("symbol", "item"))
