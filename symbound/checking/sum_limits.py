@@ -69,6 +69,8 @@ def _bounded_below(world: Sequence[Fact]) -> list[Term]:
     for fact in map(oriented, world):
         if is_definition(fact):  # which bounds nothing
             continue
+        if fact.relation == "=" and fact.left.op == "sum" and t.literal(fact.right):  # so the sum is not empty
+            continue
         if fact.relation in (">", ">="):
             found += fact.left.args if fact.left.op == "add" else [fact.left]
         elif (

@@ -38,7 +38,7 @@ def stated_by(relation: Any, read: Reader) -> Iterator[Fact]:
             )
         case Converges():
             integral = read.part(relation.args[0])
-            if integral.op not in ("integral", "volume", "expect"):
+            if integral.op not in ("integral", "volume", "expect", "operator"):
                 raise Unread(f"{shown(relation.args[0])} is no integral, so it is not said to converge")
             yield Fact("exists", integral, integral)
         case ForAll() | InClass():

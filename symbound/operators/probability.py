@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Term
+from symbound.kernel.theories.probability import mean
 
 from .record import Record
 
@@ -12,6 +13,16 @@ Layout = tuple[str, tuple[Term, ...]]
 
 def _holes(count: int, between: str = ", ") -> str:
     return between.join("□" * count)
+
+
+def spread(name: str, first: Term, second: Term, *given: Term) -> Term:
+    """A variance or a covariance, under its name."""
+    left, right = (t.sub(operand, mean(operand, *given)) for operand in (first, second))
+    is_scalar = right.shape == t.SCALAR
+    body = t.power(left, t.TWO) if is_scalar and left is right else t.mul(left, right if is_scalar else t.transpose(right))
+    shown = (first,) if first is second else (first, second)
+    name += rf"\left({_holes(len(shown))} \mid {_holes(len(given))}\right)" * bool(given)
+    return t.named(name, mean(body, *given), *shown, *given)
 
 
 def _mean(term: Term) -> Layout:

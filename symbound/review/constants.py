@@ -59,6 +59,7 @@ class _Roles:
         self.random |= _letters(
             *(arg for term in stated if term.data == "known" and term.args[1:] for arg in term.args)
         )
+        self.random |= {one for term in stated if term.data == "random" for one in term.args if not one.args}
         self.doubtful = set[Term]()
         is_explicit = any(term.data == "random" for term in stated)
         means = _means(given)

@@ -8,7 +8,7 @@ from symbound.elaborate.substitution import replace
 from symbound.goal import Goal
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact
-from symbound.review import constants, functions, guesses, hints
+from symbound.review import constants, densities, functions, guesses, hints
 from symbound.verdict import Status, Verdict
 
 Rule = Callable[[Verdict, Goal, Reading], Verdict]
@@ -48,6 +48,8 @@ def judge(goal: Goal, reading: Reading, *, own_layout: bool = True) -> Verdict:
         return Verdict(Status.OPEN, goal.claim, message=_OTHER_LAYOUT, inferred=reading.inferred)
     goal = prepared(goal, reading)
     outcome = check(goal._replace(effort=min(goal.effort, hints.LONG_SHOT)) if _is_hopeless(goal) else goal)
+    outcome = densities.one_joint_law(outcome, goal, reading)
+    outcome = outcome if own_layout else densities.table_in_a_document(outcome, goal)
     return review(outcome, goal, reading, GUESSES + HINTS)
 
 

@@ -11,7 +11,7 @@ from symbound.kernel.terms import Fact, Term
 from symbound.precision import working_precision
 from symbound.verdict import Counterexample
 
-from .chance import problems, without_statements
+from .chance import on_small_sets, problems, without_statements
 from .display import describe
 from .evaluator.matrices import Matrix, Meter, Unknown
 from .evaluator.points import Point, Scope
@@ -66,6 +66,9 @@ def _sampled(
             if plain := _sampled(problem.claim, problem.hypotheses, effort / (1 + turn), meter):
                 return problem.shown(plain)
         return None
+    for problem in on_small_sets(claim, hypotheses) if claim.fits else ():
+        if plain := _sampled(problem.claim, problem.hypotheses, effort / 2):
+            return problem.shown(plain)
     with working_precision(PRECISIONS[0]):
         try:
             search = Search(claim, world_of(tuple(hypotheses)))

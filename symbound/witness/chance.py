@@ -11,11 +11,14 @@ from typing import NamedTuple
 
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
+from symbound.operators.sets import set_of
+from symbound.syntax.operators import FUNCTION, operator_named
 from symbound.verdict import Counterexample
 
 from .evaluator.matrices import Unknown
 from .evaluator.members import Members
 from .evaluator.spaces import Space, Writer, is_statement, side_name
+from .evaluator.tables import tabulated
 from .survey import connected, unique
 
 _FAIR = (t.HALF, t.HALF)
@@ -144,3 +147,15 @@ def _arranged(claim: Fact, facts: list[Fact], conditions_apart: bool) -> tuple[R
 def without_statements(hypotheses: Sequence[Fact]) -> list[Fact]:
     """Each of these statements is true of constants, but for identical laws."""
     return [fact for fact in hypotheses if not is_statement(fact) or fact.left.data == "members_identical"]
+
+
+def on_small_sets(claim: Fact, hypotheses: Sequence[Fact]) -> Iterator[Problem]:
+    """For a claim on mass functions, each of which a hypothesis says adds up to 1."""
+    totals = [fact.left for fact in hypotheses if fact.relation == "=" and fact.right is t.ONE and set_of(fact.left)]
+    masses = {total.args[0].data for total in totals if total.args[0].op == "apply"}
+    calls = {part.data for part in t.subterms(*claim[1:]) if part.op == "apply" and part.args}
+    if not calls & masses or any(operator_named(name) is not FUNCTION for name in calls - masses):
+        return
+    for numbers in _numberings(claim, hypotheses):
+        with suppress(Unknown, RecursionError):
+            yield Problem(*tabulated(*Members(numbers).written(claim, hypotheses)), Space((), {}), numbers)

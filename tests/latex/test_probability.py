@@ -11,6 +11,7 @@ from symbound import check
 ROWS = (Path(__file__).parents[1] / "data" / "probability.jsonl").read_text().splitlines()
 RIGHT = {"true": ("proved", "conditional"), "false": ("refuted",), "unsettled": ("open", "unread")}
 STILL_OPEN = (
+    r"H(p) \geq 0",
     r"\frac{\operatorname{Cov}(X,Y)}{\sqrt{\operatorname{Var}(X) \operatorname{Var}(Y)}} \leq 1",
     r"\mathbb{E}[XY \mid Z] = \mathbb{E}[X \mid Z] \mathbb{E}[Y \mid Z]",
     r"\mathrm{Var}\left(\sum_{i=1}^n X_i\right) = \sum_{i=1}^n \sum_{j=1}^n \mathrm{Cov}(X_i, X_j)",

@@ -10,7 +10,7 @@ from symbound.elaborate import definitions
 from symbound.elaborate.builder import Builder
 from symbound.elaborate.context import Context, Sequences
 from symbound.elaborate.draft import Draft, Value, known, parts
-from symbound.elaborate.hypotheses import chance, functions, randomness, sequences
+from symbound.elaborate.hypotheses import chance, functions, masses, randomness, sequences
 from symbound.elaborate.hypotheses.quantifiers import CONDITION, is_quantified
 from symbound.elaborate.hypotheses.relations import not_a_set, relations
 from symbound.elaborate.hypotheses.statements import Point, Space, Statement, size_names, statements
@@ -137,6 +137,7 @@ class Hypotheses:
     def read(self) -> list[Premise]:
         self._look_ahead()
         self._claim_constants()
+        masses.note(self.context, self.statements)
         others = []
         for statement in self.statements:
             with _blaming(statement.source):
@@ -155,7 +156,7 @@ class Hypotheses:
                 read = functions.memberships if statement.classes or statement.domain else relations
                 self.drafts += [(statement, draft) for draft in read(self.resolver, statement)]
                 differentials.require_none(self.resolver)
-        return self._build() if self.drafts else []
+        return list(masses.for_every_point(self.context, self._build(), self.ahead)) if self.drafts else []
 
     def _look_ahead(self) -> None:
         defined = {value_name(statement.left) for statement in self.statements if statement.sign.text in (":=", "=:")}

@@ -82,6 +82,8 @@ def is_call(r: Resolver, name: Name, group: Node) -> bool:
     context = r.context
     if has_several_arguments(group) or name.text in context.functions or name.text in context.signatures:
         return True
+    if name.text in context.masses and not name.rest:
+        return True
     if name.text in r.usage.factors:
         return False
     is_lone = has_lone_argument(group)

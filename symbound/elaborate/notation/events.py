@@ -13,15 +13,17 @@ from symbound.elaborate.notation import means
 from symbound.elaborate.notation.binders import Binder
 from symbound.elaborate.notation.sums import SUM
 from symbound.elaborate.resolver import Resolver
+from symbound.elaborate.shapes.unification import Form, Unifier
 from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.kernel.terms import MISFIT, SCALAR, Term
-from symbound.kernel.theories.events import step
+from symbound.operators.events import indicator
 from symbound.syntax.alphabet import is_capital
 from symbound.syntax.lexemes import Lexeme, spell
 from symbound.syntax.operators import HOLE
 from symbound.syntax.trees import Node, tree_of, written
 from symbound.syntax.usage import plain_name
+from symbound.syntax.vocabulary import FACTS
 
 _PROBABILITIES = (r"\Pr", r"\mathrm{Pr}", r"\mathbb{P}", r"\mathrm{P}", r"\mathsf{P}", r"\mathrm{Prob}", "P")
 _INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", r"\mathds{1}", "1")
@@ -45,17 +47,12 @@ def _minus(left: Draft, right: Draft) -> Draft:
     return Draft("add", left, Draft("neg", right))
 
 
-def _at_least(left: Draft, right: Draft) -> Draft:
-    return Draft(_STEP, _minus(left, right))
-
-
 def _compared(left: Draft, sign: str, right: Draft) -> Draft:
-    above, below = _at_least(left, right), _at_least(right, left)
-    equal = _minus(Draft("add", above, below), _ONE)
-    found = {r"\geq": above, r"\leq": below, ">": _minus(_ONE, below), "<": _minus(_ONE, above), "=": equal}
-    if sign not in (*found, r"\neq"):
-        raise NoEvent
-    return found.get(sign) or _minus(_ONE, equal)
+    return Draft(_INDICATOR, left, right, data=FACTS[sign])
+
+
+def _at_least(left: Draft, right: Draft) -> Draft:
+    return _compared(left, r"\geq", right)
 
 
 def _joined(events: Sequence[Event], sign: str) -> Event:
@@ -139,8 +136,7 @@ def _of_family(r: Resolver, sign: Node, member: Node) -> Event:
         inner = event(r, member)
     is_union = sign.text == r"\bigcup"
     count = Draft(SUM, inner.indicator if is_union else _minus(_ONE, inner.indicator), index, low, high)
-    indicator = _at_least(count, _ONE) if is_union else _minus(_ONE, _at_least(count, _ONE))
-    return Event(indicator, "", ())
+    return Event(_compared(count, r"\geq" if is_union else "<", _ONE), "", ())
 
 
 def _named(meaning: Draft, latex: str, *events: Event) -> Draft:
@@ -211,11 +207,17 @@ def between_events(r: Resolver, left: Node, sign: Lexeme, right: Node) -> Draft 
     return None
 
 
-def _step(builder: Builder, draft: Draft, gap: Term) -> Term:
-    if gap.shape not in (SCALAR, MISFIT):
+def _shape(sizes: Unifier, draft: Draft, forms: list[Form]) -> Form:
+    for form in forms:
+        sizes.same(form, SCALAR)
+    return SCALAR
+
+
+def _indicator(builder: Builder, draft: Draft, left: Term, right: Term) -> Term:
+    if not {left.shape, right.shape} <= {SCALAR, MISFIT}:
         raise draft.unread("an event compares scalars")
-    return step(gap)
+    return indicator(draft.data, left, right)
 
 
-_STEP = Construct(_step, means.scalar_shape)
+_INDICATOR = Construct(_indicator, _shape)
 _SHOWN = Construct(lambda _, draft, meaning, *shown: t.named(draft.data, meaning, *shown))

@@ -14,14 +14,14 @@ from symbound.syntax.trees import Node
 from symbound.syntax.usage import IDENTITIES, SIZE_LETTERS, call_name, plain_name
 
 _NORMALS = (r"\mathcal{N}", r"\mathrm{N}", "N", r"\mathrm{Normal}", r"\mathscr{N}", r"\mathsf{N}")
-_DIVERGENCES = (r"\mathrm{KL}", r"D_{KL}", r"D_{\mathrm{KL}}", r"\mathrm{D}_{\mathrm{KL}}", r"\mathbb{D}_{\mathrm{KL}}")
+DIVERGENCES = (r"\mathrm{KL}", r"D_{KL}", r"D_{\mathrm{KL}}", r"\mathrm{D}_{\mathrm{KL}}", r"\mathbb{D}_{\mathrm{KL}}")
 
 
 def density_or_divergence(r: Resolver, node: Node, run: Run) -> Draft | None:
     group = run.peek()
     if node.kind != "NAME" or group is None or not group.is_group("(", "[", r"\{"):
         return None
-    if plain_name(node) in _DIVERGENCES and (divergence := _divergence(r, node, group)):
+    if plain_name(node) in DIVERGENCES and (divergence := _divergence(r, node, group)):
         return r.raised(divergence, run.take().scripts)
     if found := density_at(node, group):
         point, mean, covariance = found

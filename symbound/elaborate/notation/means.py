@@ -16,6 +16,7 @@ from symbound.elaborate.shapes.unification import Form, Unifier
 from symbound.kernel import terms as t
 from symbound.kernel.terms import MISFIT, SCALAR, Term
 from symbound.kernel.theories.probability import mean
+from symbound.operators.probability import spread
 from symbound.syntax import operators
 from symbound.syntax.formulas import parse
 from symbound.syntax.lexemes import Lexeme, spell, unread
@@ -52,8 +53,8 @@ def statistic(r: Resolver, node: Node, run: Run) -> Draft | None:
         are_values = all(member.kind != "chain" and member.text != r"\dots" for member in inside.members)
         if count in (1, 2) and are_values and set(marks[: count - 1] + marks[count:]) <= {","}:
             operands = [r.expression(member) for member in run.take().children[0].members]
-            spread = Draft(COVARIANCE, operands[0], operands[count - 1], *operands[count:], data=node.text)
-            return r.raised(spread, following.scripts)
+            draft = Draft(COVARIANCE, operands[0], operands[count - 1], *operands[count:], data=node.text)
+            return r.raised(draft, following.scripts)
         if inside.kind != "chain" and (inside.kind != "list" or [mark.text for mark in inside.marks] == [","]):
             operands = [r.expression(member) for member in run.take().children[0].members]
             return r.raised(Draft(COVARIANCE, operands[0], operands[-1], data=node.text), following.scripts)
@@ -228,22 +229,13 @@ def _conditional(builder: Builder, body: Term, *given: Term) -> Term:
     return mean(builder.with_random_arguments(body), *map(builder.with_random_arguments, given))
 
 
-def _covariance(builder: Builder, draft: Draft, first: Term, second: Term, *given: Term) -> Term:
-    first, second = builder.with_random_arguments(first), builder.with_random_arguments(second)
-
-    def average(body: Term) -> Term:
-        return _conditional(builder, body, *given) if given else _over_gaussians(builder, body, first, second)
-
-    left, right = (t.sub(operand, average(operand)) for operand in (first, second))
-    product = t.mul(left, right if right.shape == SCALAR else t.transpose(right))
-    if left is right and t.kind(left.args[1].args[0]) == "mean" and left.shape == SCALAR:
-        product = t.power(left, t.TWO)
-    spread = average(product) if given else _over_gaussians(builder, product)
-    shown = (first,) if first is second else (first, second)
-    if not given or spread.shape == MISFIT:
-        return t.named(draft.data, spread, *shown) if spread.shape != MISFIT else spread
-    holes = [", ".join(HOLE * len(terms)) for terms in (shown, given)]
-    return t.named(rf"{draft.data}\left({holes[0]} \mid {holes[1]}\right)", spread, *shown, *given)
+def _covariance(builder: Builder, draft: Draft, *operands: Term) -> Term:
+    first, second, *given = map(builder.with_random_arguments, operands)
+    left, right = (t.sub(operand, _over_gaussians(builder, operand, first, second)) for operand in (first, second))
+    average = _over_gaussians(builder, t.mul(left, right if right.shape == SCALAR else t.transpose(right)))
+    if average.op == "expect" and not given:
+        return t.named(draft.data, average, *((first,) if first is second else (first, second)))
+    return spread(draft.data, first, second, *given) if average.shape != MISFIT else average
 
 
 def _covariance_shape(sizes: Unifier, draft: Draft, forms: list[Form]) -> Form:

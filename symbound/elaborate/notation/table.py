@@ -13,6 +13,7 @@ from symbound.elaborate.notation import (
     extrema,
     functions,
     gaussians,
+    information,
     integrals,
     letters,
     limits,
@@ -30,6 +31,7 @@ NOTATIONS = Notations(
     factors=(
         declared_functions.call,
         derivatives.derivative,
+        information.under_masses,
         means.statistic,
         events.probability_or_indicator,
         gaussians.density_or_divergence,

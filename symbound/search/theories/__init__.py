@@ -29,6 +29,7 @@ NAMES = (
     "probability",
     "products",
     "trigonometry",
+    "weights",
     "series",
     "sums",
 )

@@ -1,0 +1,117 @@
+"""Jensen's inequality for weighted sums and integrals: Gibbs's inequality, the change of measure and their kin."""
+
+from collections.abc import Iterator
+
+from symbound.kernel import terms as t
+from symbound.kernel.algebra import Monomial, Poly, constant, minus, scaled
+from symbound.kernel.domain import canonical, closed, conditions, opened
+from symbound.kernel.terms import SCALAR, Fact, Term
+from symbound.search.forms import common_scalars, raised, ratio, single
+from symbound.search.hooks import Hooks
+from symbound.search.workspace import Node, Workspace
+
+_LAWS = {"sum": "binder_nonneg", "set_integral": "set_nonneg", "volume": "binder_nonneg"}
+_LINEARITY = {"set_integral": "set_linearity", "volume": "linearity"}
+
+
+def _alike(ws: Workspace, binder: Term, poly: Poly) -> dict[int, Term]:
+    """The bodies of the totals over the same range, unless this is not the first of them."""
+    totals = {atom: one for atom in ws.atoms_in(poly) if (one := ws.binder(atom)) and one.shape == SCALAR}
+    alike = {a: one for a, one in totals.items() if t.kind(one) == t.kind(binder) and one.args[1:] == binder.args[1:]}
+    is_first = next(iter(alike.values()), None) is binder and opened(binder)[0] not in ws.term(poly).free
+    return {atom: opened(one)[1] for atom, one in alike.items()} if is_first else {}
+
+
+def _linear(poly: Poly, bodies: dict[int, Term]) -> Poly:
+    return {key: value for key, value in poly.items() if [k for atom, k in key[0] if atom in bodies] == [1]}
+
+
+def _value(ws: Workspace, binder: Term, body: Term) -> Poly | None:
+    total = closed(binder, body)
+    return ws.reduce(ws.normal(total), SCALAR).poly if all(map(ws.establish, conditions(total))) else None
+
+
+def _summed(ws: Workspace, binder: Term, fact: Node) -> Node | None:
+    total = closed(binder, ws.term(ws.remember(fact).poly))
+    return ws.apply(_LAWS[t.kind(binder)], total) if all(map(ws.establish, conditions(total))) else None
+
+
+def _weight(ws: Workspace, binder: Term, body: Poly) -> Monomial:
+    variable = opened(binder)[0]
+    shared = (part for part in common_scalars(body) if part[1] > 0 and ws.atoms[part[0]].op != "log")
+    return tuple(
+        (atom, min(k, 1)) for atom, k in shared if variable in ws.atom_term(atom).free and ws.positive(ws.of_atom(atom))
+    )
+
+
+def _bounds(ws: Workspace, binder: Term, poly: Poly) -> Iterator[Node | None]:
+    if any(word for _, word in poly) or not (bodies := _alike(ws, binder, poly)):
+        return
+    written = ws.term(_linear(poly, bodies), SCALAR, dict(bodies.items()))
+    gathered = ws.reduce(ws.normal(written), SCALAR).poly
+    logarithmic = {key: v for key, v in gathered.items() if any(ws.atoms[atom].op == "log" for atom, _ in key[0])}
+    if any(ws.atoms[atom].op in ("log", "exp") for atom in ws.atoms_in(poly) + ws.atoms_in(gathered)):
+        for part in [gathered, *[logarithmic] * (logarithmic != gathered)]:
+            if part and (weight := _weight(ws, binder, part)):
+                yield _by_exponential(ws, binder, weight, part, written if part is gathered else ws.term(part))
+    for body in bodies.values() if any(k == 2 for scalars, _ in poly for a, k in scalars if a in bodies) else ():
+        yield _spread(ws, binder, ws.normal(body))
+
+
+def _by_exponential(ws: Workspace, binder: Term, weight: Monomial, body: Poly, written: Term) -> Node | None:
+    """Σ w u ≤ W log(Σ w eᵘ / W) with W = Σ w, from eᵛ ≥ 1 + v. The body is −w u."""
+    w, u = ws.term(single(weight)), ws.term(ws.product(single(raised(weight, -1), (), -1), body))
+    tilted = ws.term(ws.normal(t.mul(w, t.exp(u))))
+    mass, total = _value(ws, binder, w), _value(ws, binder, tilted)
+    if not (mass and total and ws.positive(mass) and ws.positive(total) and (sign := ws.positive(single(weight)))):
+        return None
+    shift = t.sub(t.log(ws.term(total)), t.log(ws.term(mass)))
+    each = ws.times(sign, ws.derive("add_one_le_exp", [t.sub(u, shift)]))
+    grouped = t.add(t.mul(t.exp(t.neg(shift)), tilted), t.mul(t.sub(shift, t.ONE), w), written)
+    return _summed(ws, binder, each) if binder.op == "sum" else _integrated(ws, binder, each, grouped)
+
+
+def _integrated(ws: Workspace, binder: Term, fact: Node, grouped: Term) -> Node | None:
+    """Like `_summed`, in groups of terms whose integrals exist, as those of single terms may not."""
+    total = closed(binder, grouped)
+    split = ws.derive(_LINEARITY[t.kind(binder)], [total])
+    same = ws.equal(minus(ws.normal(grouped), fact.poly), SCALAR)
+    if same is None or not all(map(ws.establish, conditions(split.right))):
+        return None
+    ws.evaluated[canonical(total)] = split
+    whole = ws.derive(_LAWS[t.kind(binder)], [total], ws.transport(fact, ws.normal(grouped), same))
+    return ws.transport(whole, ws.normal(split.right), [split.times(1)])
+
+
+def _spread(ws: Workspace, binder: Term, body: Poly) -> Node | None:
+    """Σ w (u − m)² ≥ 0, where the body is w u and m is the mean of u."""
+    weight = _weight(ws, binder, body)[:1]
+    mass, total = (_value(ws, binder, ws.term(one)) for one in (single(weight), body)) if weight else (None, None)
+    if not (mass and total and constant(mass) and (sign := ws.positive(single(weight)))):
+        return None
+    gap = t.sub(ws.term(ws.product(single(raised(weight, -1)), body)), t.div(ws.term(total), ws.term(mass)))
+    return _summed(ws, binder, ws.times(sign, ws.derive("form_nonneg", [gap, t.ONE], ws.of_constant(single()))))
+
+
+def _termwise(ws: Workspace, binder: Term, fact: Fact) -> Node | None:
+    """With a number spread over the terms in proportion to the masses that add up to 1."""
+    if fact.relation not in ("<=", ">=") or fact.left.shape != SCALAR:
+        return None
+    poly, parts = ws.reduce(ws.difference(fact), SCALAR)
+    bodies = _alike(ws, binder, poly)
+    linear = _linear(poly, bodies)
+    if not linear or not (number := constant(minus(poly, linear))):
+        return None
+    body = ws.term(linear, SCALAR, dict(bodies.items()))
+    calls = [part for part in t.subterms(body) if part.op in ("apply", "item") and opened(binder)[0] in part.free]
+    masses = [call for call in calls if call.shape == SCALAR and _value(ws, binder, call) == single()]
+    if not masses:
+        return None
+    spread = t.add(body, ws.term(scaled(ws.normal(t.add(*masses)), ratio(number, len(masses)))))
+    if (each := ws.prove(t.sign(">=", spread))) and (node := _summed(ws, binder, each)):
+        same = ws.equal(minus(poly, node.poly), SCALAR)
+        return None if same is None else ws.transport(ws.transport(node, poly, same), ws.difference(fact), parts)
+    return None
+
+
+HOOKS = dict.fromkeys(_LAWS, Hooks(bounds=_bounds, goal=_termwise))
