@@ -19,7 +19,9 @@ def spread(name: str, first: Term, second: Term, *given: Term) -> Term:
     """A variance or a covariance, under its name."""
     left, right = (t.sub(operand, mean(operand, *given)) for operand in (first, second))
     is_scalar = right.shape == t.SCALAR
-    body = t.power(left, t.TWO) if is_scalar and left is right else t.mul(left, right if is_scalar else t.transpose(right))
+    body = (
+        t.power(left, t.TWO) if is_scalar and left is right else t.mul(left, right if is_scalar else t.transpose(right))
+    )
     shown = (first,) if first is second else (first, second)
     name += rf"\left({_holes(len(shown))} \mid {_holes(len(given))}\right)" * bool(given)
     return t.named(name, mean(body, *given), *shown, *given)

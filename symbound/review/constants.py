@@ -82,7 +82,8 @@ class _Roles:
         self.doubtful -= self.random | self.stated
 
     def _varying(self, mean: Term) -> set[Term]:
-        return _values(_outside(mean.args[0])) - self.stated
+        letters = _outside(mean.args[0])
+        return (_values(letters) | letters & self.random) - self.stated
 
     def _follow(self, equations: list[Fact]) -> None:
         """What equals something random is not constant, but for the a of 𝔼[X | Y] = a."""

@@ -28,6 +28,7 @@ class Hooks(NamedTuple):
     bounds: Callable[[Workspace, Term, Poly], Iterable[Node | None]] | None = None  # for a sum whose sign is wanted
     existence: Hook | None = None  # a law that evaluates the atom, or a proof that it exists
     goal: Callable[[Workspace, Term, Fact], Node | None] | None = None  # a last resort for a goal that holds the atom
+    glance: Callable[[Workspace, Term, Fact], Node | None] | None = None  # a first try, if the atom is a whole side
     expansion: Hook | None = None  # a step on a determinant or an inverse that comes before the core's
     # An equation that rewrites one letter of a word, or two neighbours. They are terms, transposed or inverted or not.
     letter: Callable[[Workspace, Term, Term], Node | None] | None = None

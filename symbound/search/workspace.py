@@ -127,6 +127,9 @@ class Workspace(Forms, ABC):
     def prove(self, fact: Fact, exhaustive: bool = True) -> Node | None: ...
 
     @abstractmethod
+    def literally(self, fact: Fact) -> Node | None: ...
+
+    @abstractmethod
     def is_implausible(self, poly: Poly, shape: Shape, strict: bool) -> bool:
         """Whether samples show that a search for this sign would be in vain."""
 

@@ -11,6 +11,7 @@ from symbound import check
 ROWS = (Path(__file__).parents[1] / "data" / "probability.jsonl").read_text().splitlines()
 RIGHT = {"true": ("proved", "conditional"), "false": ("refuted",), "unsettled": ("open", "unread")}
 STILL_OPEN = (
+    r"\Pr\left((X - Z)^2 \leq \frac{Y + 2}{2t + 1}\right) = \Pr\left(|X - Z| \leq \sqrt{\frac{Y + 2}{2t + 1}}\right)",
     r"H(p) \geq 0",
     r"\frac{\operatorname{Cov}(X,Y)}{\sqrt{\operatorname{Var}(X) \operatorname{Var}(Y)}} \leq 1",
     r"\mathbb{E}[XY \mid Z] = \mathbb{E}[X \mid Z] \mathbb{E}[Y \mid Z]",

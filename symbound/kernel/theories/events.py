@@ -4,7 +4,7 @@ The rules say at each outcome what Markov's inequality and the algebra of events
 """
 
 from ..rules import Rule, eq, ge, gt
-from ..terms import ONE, ZERO, Signature, Term, absolute, add, exp, mul, neg, operator, sub
+from ..terms import ONE, ZERO, Signature, Term, absolute, add, exp, mul, neg, operator, sqrt, sub
 from ..theory import Theory, scalars
 
 
@@ -31,6 +31,7 @@ THEORY = Theory(
         "step_smul": Rule("11 11", lambda c, u: [gt(c), eq(step(mul(c, u)), step(u))]),
         "step_exp": Rule("11 11", lambda a, b: [eq(step(sub(exp(a), exp(b))), step(sub(a, b)))]),
         "step_square": Rule("11 11", lambda a, b: [ge(a), ge(b), eq(step(sub(a, b)), step(sub(mul(a, a), mul(b, b))))]),
+        "step_sqrt": Rule("11 11", lambda a, b: [ge(step(sub(sqrt(b), a)), step(sub(b, mul(a, a))))]),
         "step_abs": Rule(
             "11 11", lambda a, b: [eq(_not(sub(absolute(a), b)), mul(_not(sub(a, b)), _not(sub(neg(a), b))))]
         ),

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from itertools import combinations, product
 
 from symbound.kernel import terms as t
-from symbound.kernel.algebra import Poly, content, merged, minus, plus, scaled
-from symbound.kernel.terms import SCALAR, Term
+from symbound.kernel.algebra import Monomial, Poly, constant, content, merged, minus, plus, scaled
+from symbound.kernel.replay import oriented
+from symbound.kernel.terms import SCALAR, Fact, Term
 from symbound.kernel.theories.events import step
-from symbound.search.forms import raised, ratio, single
+from symbound.kernel.theories.probability import mean
+from symbound.search.forms import magnitude, raised, ratio, single
 from symbound.search.hooks import Hooks
+from symbound.search.order import added
 from symbound.search.theories.chance.means import means_of
 from symbound.search.theories.chance.pieces import Splitter
 from symbound.search.workspace import Node, Workspace
@@ -24,11 +27,25 @@ def _events(ws: Workspace) -> list[Term]:
     return [ws.atom_term(atom).args[0] for atom in atoms]
 
 
+def _written(ws: Workspace) -> list[Term]:
+    parts = t.subterms(*ws.written)
+    return [part.args[0] for part in parts if t.kind(part) == "step" and ws.is_written_free(part)]
+
+
 def _sides(ws: Workspace, poly: Poly) -> tuple[Poly, Poly]:
     """a and b, where the sum is a − b and a holds all that is random."""
     splitter = Splitter(ws, ())
     random = {key: value for key, value in poly.items() if splitter.is_random({key: value})}
     return random, minus(random, poly)
+
+
+def _by_random_part(ws: Workspace, poly: Poly) -> dict[Monomial, Poly]:
+    """The constant coefficient of each product of random factors."""
+    splitter, found = Splitter(ws, ()), dict[Monomial, Poly]()
+    for (scalars, _), value in poly.items():
+        moving = tuple(part for part in scalars if splitter.moves(part[0]))
+        found.setdefault(moving, {})[merged(scalars, raised(moving, -1)), ()] = value
+    return found
 
 
 def _step(ws: Workspace, term: Term) -> Node | None:
@@ -38,19 +55,26 @@ def _step(ws: Workspace, term: Term) -> Node | None:
         return node
     if (size := content(poly)) != 1:
         return ws.apply("step_smul", t.number(size), ws.term(scaled(poly, ratio(1, size))))
-    random, _ = _sides(ws, poly)
-    fixed = tuple(part for part in min(random)[0] if not Splitter(ws, ()).moves(part[0])) if random else ()
-    if len(poly) == 2 and sorted(poly.values()) == [-1, 1] and (node := _of_exponentials(ws, poly)):
+    if len(poly) == 2 and min(poly.values()) < 0 < max(poly.values()) and (node := _of_exponentials(ws, poly)):
         return node
-    if fixed and ws.positive(single(fixed)):
+    parts = _by_random_part(ws, poly)
+    first = parts[max(parts)] if parts and max(parts) else {}
+    fixed = next(iter(first))[0] if len(first) == 1 else ()
+    if (
+        fixed
+        and not any(atom in ws.wholes for scalars, _ in poly for atom, k in scalars if k < 0)
+        and ws.positive(single(fixed))
+    ):
         return ws.apply("step_smul", ws.term(single(fixed)), ws.term(ws.product(single(raised(fixed, -1)), poly)))
     return _of_norm(ws, poly)
 
 
 def _of_exponentials(ws: Workspace, poly: Poly) -> Node | None:
     """eᵃ ≥ eᵇ is a ≥ b."""
-    sides = [ws.term(single(scalars)) for (scalars, _), _value in sorted(poly.items(), key=lambda item: -item[1])]
-    if any(side.op == "exp" for side in sides) and all(ws.positive(ws.normal(side)) for side in sides):
+    sides = [ws.term({key: magnitude(value)}) for key, value in sorted(poly.items(), key=lambda item: -item[1])]
+    has_logarithms = any(ws.atoms[atom].op == "log" for u in _events(ws) for atom in ws.atoms_in(ws.normal(u)))
+    is_wanted = has_logarithms and all(ws.atoms[atom].op != "log" for atom in ws.atoms_in(poly))
+    if (is_wanted or any(side.op == "exp" for side in sides)) and all(ws.positive(ws.normal(side)) for side in sides):
         exponents = [side.args[0] if side.op == "exp" else t.ZERO if side is t.ONE else t.log(side) for side in sides]
         return ws.derive("step_exp", exponents)
     return None
@@ -62,7 +86,7 @@ def _of_norm(ws: Workspace, poly: Poly) -> Node | None:
     if len(roots) != 1:
         return None
     [key] = roots
-    root, is_large = ws.term({key: abs(poly[key])}), poly[key] > 0  # type: ignore[dict-item]
+    root, is_large = ws.term({key: magnitude(poly[key])}), poly[key] > 0
     bound = ws.term(scaled(minus(poly, {key: poly[key]}), -1 if is_large else 1))
     a, b = (root, bound) if is_large else (bound, root)
     others = [ws.normal(u) for u in _events(ws)]
@@ -86,10 +110,30 @@ def _equations(ws: Workspace, term: Term) -> Iterator[Node | None]:
     [u] = term.args
     ws.remember(ws.derive("step_le_one", [u]))
     yield ws.apply("step_subset", u, u)
+    if not ws.memory.setdefault("events as written", []):  # their canonical forms may be scaled differently
+        ws.memory["events as written"].append(True)
+        for v, w in combinations(_written(ws)[:4], 2):
+            yield _proportional(ws, v, w) or ws.apply("step_subset", v, w) or ws.apply("step_subset", w, v)
     for v in [v for v in _events(ws) if v is not u][:MAX_EVENTS]:
-        if not set(ws.normal(u)).isdisjoint(ws.normal(v)) or ws.known:
+        if not set(ws.atoms_in(ws.normal(u))).isdisjoint(ws.atoms_in(ws.normal(v))) or ws.known:
+            yield _proportional(ws, u, v)
             yield ws.apply("step_subset", u, v) or ws.apply("step_subset", v, u)
             yield ws.apply("step_disjoint", u, v) or ws.apply("step_cover", u, v)
+
+
+def _proportional(ws: Workspace, u: Term, v: Term) -> Node | None:
+    """One event, where u is a positive multiple of v."""
+    coefficients = [_by_random_part(ws, ws.normal(one)) for one in (u, v)]
+    if coefficients[0].keys() != coefficients[1].keys() or not (key := max(coefficients[0])):
+        return None
+    above, below = (own[key] for own in coefficients)
+    if not ws.nonzero(below):
+        return None
+    scale = t.div(ws.term(above), ws.term(below))
+    if constant(ws.normal(scale)) is not None or not ws.is_zero(ws.normal(t.sub(u, t.mul(scale, v)))):
+        return None
+    same, node = ws.equation(u, t.mul(scale, v), SCALAR, []), ws.apply("step_smul", scale, v)
+    return node and ws.equation(step(u), step(v), SCALAR, [lambda holes: step(holes(same)), node.times(1)])
 
 
 def _bounds(ws: Workspace, term: Term, poly: Poly) -> Iterator[Node | None]:
@@ -102,12 +146,26 @@ def _bounds(ws: Workspace, term: Term, poly: Poly) -> Iterator[Node | None]:
     for v, w in combinations(events, 2):
         if u is v:
             yield from _sums(ws, v, w, events)
+    for root in (part for part in t.subterms(*ws.written) if part.op == "sqrt" and part.shape == SCALAR):
+        if ws.is_written_free(root):
+            yield _under_root(ws, root, u)
     yield from _truncations(ws, u, poly)
-    for node in filter(None, _markov(ws, u, poly)):
+    opposite = ws.term(ws.normal(t.neg(u)))
+    below = [*filter(None, _markov(ws, opposite, poly))]
+    yield from [ws.derive("step_add_le", [u, opposite])] * bool(below)
+    for node in filter(None, [*_markov(ws, u, poly), *below]):
         yield node
         level = node.spelled.terms[1]
         if level.free and (scale := ws.positive(ws.normal(level)) and ws.positive(ws.normal(t.inv(level)))):
             yield ws.times(scale, node)
+
+
+def _under_root(ws: Workspace, root: Term, u: Term) -> Node | None:
+    """a² ≤ b implies a ≤ √b, where u is a positive multiple of √b − a."""
+    for event in _written(ws):
+        if root in t.subterms(event) and ws.reduce(ws.normal(step(event)), SCALAR).poly == ws.normal(step(u)):
+            return ws.derive("step_sqrt", [ws.term(ws.normal(t.sub(root, event))), root.args[0]])
+    return None
 
 
 def _cases(ws: Workspace, events: list[Term]) -> Iterator[Node]:
@@ -196,8 +254,45 @@ def _by_powers(ws: Workspace, x: Term, b: Term, u: Term, poly: Poly) -> Iterator
         yield ws.apply("markov", power, level, slope, u)
 
 
+def _implied(ws: Workspace, u: Term, v: Term, depth: int = 2) -> Node | None:
+    """1[v ≥ 0] ≥ 1[u ≥ 0], with nothing worked out that need not be."""
+    wanted = ws.normal(t.sub(step(v), step(u)))
+    if same := _proportional(ws, u, v):
+        return ws.transport(ws.of_constant({}), wanted, [same.times(1)])
+    if gap := ws.literally(Fact(">=", v, u)):
+        return ws.remember(gap) and _monotone(ws, u, v)
+    roots = [part for part in t.subterms(v) if part.op == "sqrt" and part.shape == SCALAR and ws.is_written_free(part)]
+    roots = [root for root in roots if ws.normal(root).items() <= ws.normal(v).items()]
+    if roots and depth:
+        last = ws.derive("step_sqrt", [ws.term(ws.normal(t.sub(roots[0], v))), roots[0].args[0]])
+        if first := _implied(ws, u, last.right.args[0], depth - 1):
+            return added(ws, first, last)
+    if u.op == "add" and len(u.args) == 2 and u.args[1].op == "neg":
+        a, b = u.args[0], u.args[1].args[0]
+        if v is t.sub(t.log(a), t.log(b)):
+            same = ws.derive("step_exp", [t.log(a), t.log(b)])
+            return ws.transport(ws.of_constant({}), wanted, [same.times(1)])
+    return _monotone(ws, u, v)
+
+
+def _compared(ws: Workspace, term: Term, fact: Fact) -> Node | None:
+    """Pr(A) ≤ Pr(B), where A implies B."""
+    relation, *sides = oriented(fact)
+    large, small = (side.args[0] if side.op == "named" else side for side in sides)
+    if relation != ">=" or term is not large or t.kind(small) != "mean" or large.args[1:] != small.args[1:]:
+        return None
+    if any(t.kind(side.args[0]) != "step" for side in (large, small)):
+        return None
+    if not (each := _implied(ws, small.args[0].args[0], large.args[0].args[0])):
+        return None
+    whole, parts = mean(t.sub(large.args[0], small.args[0]), *large.args[1:]), t.sub(large, small)
+    split = means_of(ws).note(whole, means_of(ws).law("mean_linear", whole, parts))
+    return split and ws.transport(ws.derive("mean_nonneg", [whole], each), ws.normal(parts), [split.times(1)])
+
+
 HOOKS = {
+    "mean": Hooks(glance=_compared),
     "step": Hooks(
         step=_step, equations=_equations, sign=lambda ws, term: ws.derive("step_nonneg", term.args), bounds=_bounds
-    )
+    ),
 }

@@ -54,6 +54,11 @@ def _bounds(ws: Workspace, binder: Term, poly: Poly) -> Iterator[Node | None]:
         for part in [gathered, *[logarithmic] * (logarithmic != gathered)]:
             if part and (weight := _weight(ws, binder, part)):
                 yield _by_exponential(ws, binder, weight, part, written if part is gathered else ws.term(part))
+    variable = opened(binder)[0]
+    factors = _weight(ws, binder, gathered) if binder.op != "sum" and gathered else ()
+    for sign in filter(None, (ws.positive(single((factor,))) for factor in factors)):
+        facts = [fact for fact in ws.known if fact.shape == SCALAR and fact.relation != "!=" and len(fact.poly) > 1]
+        yield from (_summed(ws, binder, ws.times(sign, one)) for one in facts if variable in ws.term(one.poly).free)
     for body in bodies.values() if any(k == 2 for scalars, _ in poly for a, k in scalars if a in bodies) else ():
         yield _spread(ws, binder, ws.normal(body))
 

@@ -146,6 +146,7 @@ class Means:
     def _reasons(self, term: Term) -> Iterator[Node | None]:
         ws, (body, *given) = self.ws, term.args
         ws.spend(5)
+        yield self._truncated(term)
         if not self.is_core(term):
             split = self.split(term)
             yield None if split.rest else self._linear(term, self._sum(split.summands, term), split.parts)
@@ -153,7 +154,6 @@ class Means:
         for other, _ in list(self.existing.values()):
             if given and len(other.args) == 1 and ws.normal(other.args[0]) == ws.normal(body):
                 yield self.law("mean_refined", term, mean(body))
-        yield self._truncated(term)
         for bound in self._bounds(body):
             if self.exists(mean(bound, *given)):
                 yield self.law("mean_dominated", term, bound)
