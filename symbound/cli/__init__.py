@@ -69,9 +69,21 @@ def _run(argv: list[str]) -> int:
         from .bound import run
 
         return run(args)
+    if args.command == "lsp":
+        return _serve()
     from . import commands
 
     return {"check": commands.check, "export": commands.export, "replay": commands.replay}[args.command](args)
+
+
+def _serve() -> int:
+    from importlib.util import find_spec
+
+    if not find_spec("pygls"):
+        raise InputError("the language server needs pygls: install symbound with its extra, symbound[lsp]")
+    from symbound.server.protocol import serve
+
+    return serve()
 
 
 def _parser(with_bound: bool) -> argparse.ArgumentParser:
@@ -123,6 +135,9 @@ def _parser(with_bound: bool) -> argparse.ArgumentParser:
     export.add_argument("--mark-gaps", action="store_true", help="write a paper although not all is proved")
     export.add_argument("--columns", type=int, choices=(1, 2), help="set a paper for only this many columns")
     export.add_argument("--fragment", action="store_true", help=r"LaTeX with no preamble, to \input")
+
+    lsp = commands.add_parser("lsp", help="run the language server, for an editor")
+    lsp.add_argument("--stdio", action="store_true", help=argparse.SUPPRESS)  # some editors always pass it
 
     bound = commands.add_parser("bound", help="evaluate the proved generalization bounds for your model")
     if with_bound:

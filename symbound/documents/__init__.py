@@ -10,7 +10,7 @@ from symbound.source.blocks import Document
 from symbound.source.files import PathLike, read_given_file
 from symbound.source.formats import read_file, read_snippet
 from symbound.source.store import DISK, Store
-from symbound.steps import Checked
+from symbound.steps import Checked, Step
 
 __all__ = ["check_document", "check_text", "read_given_file"]
 
@@ -22,10 +22,14 @@ def check_document(
     progress: Callable[[int, int], None] | None = None,
     *,
     store: Store = DISK,
+    each: Callable[[Step], None] | None = None,
 ) -> Checked:
-    """One step for each link of each display. `progress` is called with the steps done and their total."""
+    """One step for each link of each display.
+
+    `progress` is called with the steps done and their total, and `each` with each step as soon as it is decided.
+    """
     document = read_file(path, [macros] if isinstance(macros, str | os.PathLike) else macros, store)
-    return _checked(document, os.fspath(path), given, progress)
+    return _checked(document, os.fspath(path), given, progress, each)
 
 
 def check_text(text: str, given: Sequence[str] = (), name: str = "<cell>") -> Checked:
@@ -34,7 +38,11 @@ def check_text(text: str, given: Sequence[str] = (), name: str = "<cell>") -> Ch
 
 
 def _checked(
-    document: Document, name: str, given: Sequence[str], progress: Callable[[int, int], None] | None = None
+    document: Document,
+    name: str,
+    given: Sequence[str],
+    progress: Callable[[int, int], None] | None = None,
+    each: Callable[[Step], None] | None = None,
 ) -> Checked:
     from symbound.documents.checking import check
     from symbound.documents.places import Places

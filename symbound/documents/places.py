@@ -1,17 +1,16 @@
 """What a step takes from the text round it: its lines, its theorem or proof, and a comment that silences it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from symbound.prose.structure import Role, role, structured
 from symbound.source.blocks import Block, Boundary, Document, Ignore, Math
 from symbound.steps import UNKNOWN_COMMAND, Step, check_codes
 
 MOST_LINES = 200  # of an excerpt
 _DELIMITER_LINES = 2  # between a display's tokens and its first or last delimiter
-_FRAMED = re.compile(r"th(eore)?m|lem|prop|cor|claim|fact|proof|sol|example|exercise|assum|def|remark")
 _MACROS = r"; if it is a macro, define it with \newcommand in the document, or give its file with --macros"
 
 
@@ -30,7 +29,7 @@ class Places:
         self._sources = document.sources
         self._blocks: dict[tuple[str, int], str] = {}
         displays: dict[str, list[_Display]] = defaultdict(list)
-        for display in _displays(document.blocks):
+        for display in _displays(structured(document.blocks)):
             displays[display.file].append(display)
             self._blocks |= {(display.file, line): display.block for line in range(display.first, display.last + 1)}
         self._ignores: dict[tuple[str, int], list[Ignore]] = defaultdict(list)
@@ -64,13 +63,13 @@ def _lines_meant(line: int, displays: Sequence[_Display]) -> range:
 
 
 def _displays(blocks: Sequence[Block]) -> Iterator[_Display]:
-    titles, counts = [""], defaultdict[str, int](int)
+    titles, seen = [""], defaultdict[str, dict[int, int]](dict)
     for block in blocks:
         if isinstance(block, Boundary) and block.opens:
-            counts[block.kind] += 1
+            count = seen[block.kind].setdefault(block.number, len(seen[block.kind]) + 1)
             # The count tells one proof from the next. It is not LaTeX's number, so it is not written as one.
-            title = f"{block.kind.capitalize()} #{counts[block.kind]}"
-            titles.append(title if _FRAMED.match(block.kind) else titles[-1])
+            title = f"{block.kind.capitalize()} #{count}"
+            titles.append(titles[-1] if role(block.kind) is Role.OTHER else title)
         elif isinstance(block, Boundary):
             del titles[max(1, len(titles) - 1) :]
         elif isinstance(block, Math) and not block.is_inline:

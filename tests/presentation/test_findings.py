@@ -37,7 +37,7 @@ def codes(run, text, *options, name="p.tex"):
     return [step["code"] for step in json.loads(run(text, "--json", *options, name=name)[1])["steps"] if step["code"]]
 
 
-@pytest.mark.parametrize("code", list(CODES)[:2])
+@pytest.mark.parametrize("code", CODES)
 def test_each_code_has_an_example_that_gives_it(run, code):
     assert codes(run, EXAMPLES[code]) == [code]
     assert f"| {CODES[code]} |" in PAGE
@@ -45,7 +45,7 @@ def test_each_code_has_an_example_that_gives_it(run, code):
 
 def test_the_example_of_silencing_is_silent(run):
     assert len(codes(run, EXAMPLES["Silencing one"].replace("symbound:", ""))) == 2
-    status, report = run(EXAMPLES["Silencing one"].replace(" likely-slip", ""), "--strict")
+    status, report = run(EXAMPLES["Silencing one"], "--strict")
     assert status == 0 and "2 findings are ignored" in report and "warning" not in report
 
 

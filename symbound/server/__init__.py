@@ -1,0 +1,1 @@
+"""The language server. It reads documents, and never runs their code."""
