@@ -1,8 +1,9 @@
 """The hypotheses that a document's steps suggest, made to fit together so that all of them can be pasted."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from symbound.elaborate.document.environment import Environment
@@ -12,7 +13,7 @@ from symbound.errors import InputError
 from symbound.source.blocks import Document, Given, Math
 from symbound.source.lexer import Token, join
 from symbound.steps import Step
-from symbound.syntax.formulas import Formula, standing_alone
+from symbound.syntax.formulas import Formula, parse, standing_alone
 from symbound.verdict import Status
 from symbound.witness import has_model
 
@@ -24,7 +25,7 @@ _Size = tuple[int, str]  # the step that made up its name, or -1 for one that th
 
 
 def fitted(steps: list[Step], document: Document, given: Sequence[str]) -> list[Step]:
-    """A step whose suggestions clash with those before it loses them."""
+    """A step loses its suggestions if they clash with others, or would spoil another step."""
     if not any(step.verdict.suggested_givens for step in steps):
         return steps
     claimed = {_outline(step.latex) for step in steps if step.verdict.status is Status.OPEN}
@@ -34,10 +35,12 @@ def fitted(steps: list[Step], document: Document, given: Sequence[str]) -> list[
         lines = step.verdict.suggested_givens
         is_assumed = not claimed.isdisjoint(_outline(line) for line in lines if not _declared(line))
         hides_bars = any(line.startswith("|") for line in filter(_declared, lines))  # |B| would stop being det B
-        if lines and shapes.agree(number) and not (is_assumed or hides_bars):
+        if number in shapes.agreeing and not (is_assumed or hides_bars):
             wanted[number] = list(map(shapes.respelled, lines))
-    groups = list(dict.fromkeys(map(tuple, wanted.values())))
-    kept = set(_Trial(document, given).accepted([], groups))
+    trial = _Trial(document, given)
+    groups = trial.accepted([], list(dict.fromkeys(map(tuple, wanted.values()))))
+    others = [step for n, step in enumerate(steps) if tuple(wanted.get(n, ())) not in groups]
+    kept = set(trial.harmless_to(others, groups))
     return [
         _suggesting(step, lines if (lines := tuple(wanted.get(number, ()))) in kept else ())
         for number, step in enumerate(steps)
@@ -68,18 +71,17 @@ class _Shapes:
         self._same: dict[_Size, _Size] = {}
         self._of: dict[str, list[_Size]] = {}
         self._names: dict[_Size, str] = {}
-        ranks = defaultdict(set)
-        for number in range(len(steps)):
-            for letter, sizes in self._declarations(number):
-                ranks[letter].add(bool(sizes))
-        self._reused = {letter for letter, found in ranks.items() if len(found) > 1}  # a number here, an array there
-        self._unified = {n for n, step in enumerate(steps) if step.verdict.suggested_givens and self._unify(n)}
-        for number, step in enumerate(steps):  # the others must stay well-formed
+        waiting = [number for number, step in enumerate(steps) if step.verdict.suggested_givens]
+        votes = Counter((letter, len(sizes)) for number in waiting for letter, sizes in self._declarations(number))
+
+        def least_support(number: int) -> int:
+            return min((votes[letter, len(sizes)] for letter, sizes in self._declarations(number)), default=0)
+
+        # Where steps disagree on a letter, the shape that most of them guess goes first.
+        self.agreeing = set(filter(self._unify, sorted(waiting, key=least_support, reverse=True)))
+        for number, step in enumerate(steps):  # what is proved should stay well-formed
             if step.verdict.certificate:
                 self._unify(number)
-
-    def agree(self, number: int) -> bool:
-        return number in self._unified and self._reused.isdisjoint(dict(self._declarations(number)))
 
     def respelled(self, line: str) -> str:
         if not (declared := _declared(line)):
@@ -101,8 +103,6 @@ class _Shapes:
         """Nothing changes if it fails."""
         before = dict(self._same), dict(self._of)
         for letter, sizes in self._declarations(number):
-            if letter in self._reused:
-                continue
             known = self._of.setdefault(letter, sizes)
             if len(known) != len(sizes) or not all(map(self._equate, known, sizes)):
                 self._same, self._of = before
@@ -135,6 +135,7 @@ class _Trial:
             elif isinstance(block, Math) and not block.is_inline and (runs[-1] or len(runs) == 1):
                 runs.append([])
         self._opening, self._later = runs[0], list(filter(None, runs[1:]))
+        self._scopes: dict[tuple[str, ...], Scope] = {}
         self._formulas: dict[str, Formula] = {}
 
     def accepted(self, before: list[tuple[str, ...]], groups: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
@@ -145,6 +146,37 @@ class _Trial:
             return before
         middle = len(groups) // 2
         return self.accepted(self.accepted(before, groups[:middle]), groups[middle:])
+
+    def harmless_to(self, steps: Sequence[Step], groups: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+        """Without those that declare a letter so that one of these steps cannot be read, or its shapes do not fit."""
+        lines = dict.fromkeys(line for group in groups for line in group if _declared(line))
+        for step in steps if lines else ():
+            if step.verdict.status in (Status.UNREAD, Status.MALFORMED):
+                continue
+            formula = parse(step.latex)
+            with suppress(InputError):
+                own = [line for line in lines if not self._letters(line).isdisjoint(formula.mentions)]
+                if not own or self._reads(formula, lines) or not self._reads(formula, []):
+                    continue
+                own.sort(key=lambda line: sum(line in group for group in groups))
+                kept = [line for line in lines if line not in own]
+                for line in reversed(own):  # the one that most steps ask for first
+                    kept += [line] * self._reads(formula, [*kept, line])
+                groups = [group for group in groups if all(x in kept for x in group if x in own)]
+                lines = dict.fromkeys(line for group in groups for line in group if line in lines)
+        return groups
+
+    def _letters(self, line: str) -> frozenset[str]:
+        return frozenset(self._read(line.partition(r" \in ")[0]).mentions)
+
+    def _reads(self, formula: Formula, lines: Iterable[str]) -> bool:
+        try:
+            if (key := tuple(lines)) not in self._scopes:
+                self._scopes[key] = Scope().given([*map(self._read, (*self._given, *key)), *self._opening])[0]
+            readings = self._scopes[key].senses(formula, {}).readings.values()
+        except (InputError, RecursionError):
+            return False
+        return all(not one.mismatch and all(fact.fits for fact in one.facts) for one in readings)
 
     def _fit(self, lines: list[str]) -> bool:
         try:

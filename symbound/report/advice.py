@@ -8,7 +8,7 @@ from symbound.source.includes import NOT_CHECKED
 from symbound.steps import UNKNOWN_COMMAND, Step
 
 from .prose import listed
-from .words import counted
+from .words import counted, outcome
 
 MOST_ADDITIONS = 3
 MOST_CAVEATS = 2
@@ -34,7 +34,7 @@ def caveats(steps: Sequence[Step]) -> Iterator[str]:
 
 def additions(steps: Sequence[Step]) -> list[Addition]:
     found = list(_macros(steps))
-    waiting = [step for step in steps if step.verdict.suggested_givens and not step.verdict.follows_from]
+    waiting = [step for step in steps if step.verdict.suggested_givens and outcome(step) == "open" and not step.ignored]
     added: set[str] = set()
     while waiting and len(found) < MOST_ADDITIONS:
         lacking = Counter(frozenset(step.verdict.suggested_givens) - added for step in waiting)

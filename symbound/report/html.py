@@ -1,5 +1,7 @@
 """Steps as HTML with MathML. Every piece of a user's text passes through `text`."""
 
+import re
+from dataclasses import replace
 from html import escape
 
 from symbound.printing.boxes import Box, row
@@ -56,11 +58,17 @@ def formula_html(step: Step, before: Step | None = None) -> str:
 
 
 def source_html(step: Step) -> str:
+    """Without its comments, which an export's readers are not meant to see."""
+    step = replace(step, excerpt=tuple(map(_uncommented, step.excerpt)), source=_uncommented(step.source))
     lines = (
         f'<span class="number">{number}</span>{text(before)}<mark>{text(marked)}</mark>{text(after)}'
         for number, before, marked, after in excerpt(step, LONGEST_TEXT)
     )
     return f'<div class="source">{"".join(f"<div>{line}</div>" for line in lines)}</div>'
+
+
+def _uncommented(source: str) -> str:
+    return re.sub(r"(?<!\\)%.*|<!--.*?(?:-->|$)", lambda comment: " " * len(comment[0]), source, flags=re.M)
 
 
 def step_html(step: Step, before: Step | None = None, anchor: str = "", place: str = "", more: str = "") -> str:

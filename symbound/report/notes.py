@@ -13,7 +13,7 @@ from symbound.verdict import Counterexample, Status
 
 from .glossary import explained, qualified
 from .prose import Code, Formula
-from .words import harmless, is_in_words
+from .words import harmless, is_in_words, outcome
 
 LONGEST_TEXT = 2000
 WITNESS = ("witness", "suspicion", "gives")  # the titles of the notes that show one
@@ -102,13 +102,14 @@ def notes(step: Step) -> list[Note]:
         found.append(Note("repair", [_text(verdict.repair)]))
     if verdict.repaired_claim and not step.authored and step.file:
         found.append(Note("repaired", [Formula(row(*fact_boxes(verdict.repaired_claim)))]))
-    if verdict.residue:
+    has_evidence = outcome(step) == "warning"  # it says more than the residue or a hypothesis would
+    if verdict.residue and not has_evidence:
         found.append(Note("residue", [formula(verdict.residue)]))
     if verdict.suspicion and not verdict.severity:
         found += _witness("suspicion", verdict.suspicion)
     if verdict.inferred:
         found.append(Note("inferred", [formula(latex) for latex in verdict.inferred]))
-    if verdict.suggested_givens:
+    if verdict.suggested_givens and not has_evidence:
         lines: list[Part] = [Code(f"--given {shlex.quote(harmless(given))}") for given in verdict.suggested_givens]
         found.append(Note("to settle", lines))
     if step.ignored:
@@ -123,10 +124,10 @@ def _text(text: str) -> str:
 def _witness(title: str, witness: Counterexample) -> list[Note]:
     values: list[Part] = [Value(name_box(name), _rows(value)) for name, value in witness.values.items()]
     sides = [(name, side) for name, side in (("left", witness.left), ("right", witness.right)) if side is not None]
-    outcome: list[Part] = [Value(words(name), _rows(side)) for name, side in sides]
+    gives: list[Part] = [Value(words(name), _rows(side)) for name, side in sides]
     if witness.left == witness.right == "diverges":
-        outcome = ["the integral diverges"]
-    return [note for note in (Note(title, values), Note("gives", outcome)) if note.parts]
+        gives = ["the integral diverges"]
+    return [note for note in (Note(title, values), Note("gives", gives)) if note.parts]
 
 
 def _rows(value: Any) -> list[list[str]]:

@@ -129,7 +129,15 @@ def test_a_long_line_is_cut_round_its_step():
 
 
 def test_the_page_opens_on_its_warnings_and_frames_each_proof(tmp_path):
-    (tmp_path / "p.tex").write_text(f"\\begin{{proof}}\n\\[ {RIGHT} \\]\n<b> \\[ {SLIP} \\]\n\\end{{proof}}")
+    (tmp_path / "p.tex").write_text(f"\\begin{{proof}}\n\\[ {RIGHT} \\]\n<b> \\[ {SLIP} \\] % ask Jo\n\\end{{proof}}")
     body = html_page([check_document(tmp_path / "p.tex")]).partition("<body>")[2]
     order = ["Errors and warnings", f"&lt;b&gt; \\[ <mark>{SLIP}</mark>", "<h3>Proof", "step proved", "step warning"]
-    assert re.search(".*".join(map(re.escape, order)), body, re.S)
+    assert re.search(".*".join(map(re.escape, order)), body, re.S) and "ask Jo" not in body
+
+
+def test_no_suggestion_spoils_another_step():
+    rows = "u v = 1", r"\det(A) = \operatorname{tr}(A)", r"w := u + \begin{pmatrix} 1 \\ 2 \end{pmatrix}"
+    text = "\n\n".join(f"$${row}$$" for row in rows)
+    assert check_text(f"$${rows[0]}$$").steps[0].verdict.suggested_givens
+    lines = [line for step in check_text(text).steps for line in step.verdict.suggested_givens]
+    assert [line.split()[0] for line in lines] == ["A"]
