@@ -153,7 +153,7 @@ class _Trial:
         for step in steps if lines else ():
             if step.verdict.status in (Status.UNREAD, Status.MALFORMED):
                 continue
-            formula = parse(step.latex)
+            formula = parse(step.latex.replace(":=", "=").replace("=:", "="))
             with suppress(InputError):
                 own = [line for line in lines if not self._letters(line).isdisjoint(formula.mentions)]
                 if not own or self._reads(formula, lines) or not self._reads(formula, []):

@@ -17,7 +17,6 @@ from symbound.source.files import text_of_bytes
 from symbound.source.limits import MAX_TEXT_BYTES
 from symbound.source.store import Store
 
-ENDINGS = (".zip", ".tar.gz", ".tgz", ".tar", ".gz")
 MAX_MEMBERS = 10_000
 MAX_UNPACKED_BYTES = 1_000_000_000  # with the pictures
 MAX_KEPT_BYTES = 100_000_000  # without them
@@ -29,10 +28,6 @@ class _Member(NamedTuple):
     name: str
     size: int
     open: Callable[[], IO[bytes] | None] | None  # None for a folder, a link or a device
-
-
-def is_archive(path: str) -> bool:
-    return path.lower().endswith(ENDINGS) and not os.path.isdir(path)
 
 
 class Archive(Store):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 
 from symbound.errors import InputError
-from symbound.source.formats import EXTENSIONS, TEX
+from symbound.source.files import EXTENSIONS, TEX
 from symbound.source.store import Store
 
 MAX_FILES = 20_000  # in a folder and below it

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from symbound.errors import InputError
-from symbound.source.formats import TEX, read_file
+from symbound.source.files import TEX
 from symbound.source.lexer import Source
 from symbound.source.store import DISK, Store
 from symbound.steps import Checked, Step
 
-from .archives import Archive, is_archive
 from .main_files import class_of, documents_in, is_main, may_include, usual_first
 from .settings import NAMES, Settings, settings_for
 
+ARCHIVES = (".zip", ".tar.gz", ".tgz", ".tar", ".gz")
 MOST_COMPARED = 20  # main files of one folder
 _MOST_NAMED = 5
 
@@ -58,7 +58,9 @@ class Finder:
         self._read: dict[str, Mapping[Path, Source]] = {}
 
     def papers(self, path: str) -> list[Paper]:
-        if is_archive(path):
+        if path.lower().endswith(ARCHIVES) and not os.path.isdir(path):
+            from .archives import Archive
+
             return Finder(Archive(path))._in_folder(path, with_notebooks=False)
         if os.path.basename(path) in NAMES and self._store.is_file(path):
             return self._in_folder(os.path.dirname(path) or ".")
@@ -85,6 +87,8 @@ class Finder:
 
     def _sources(self, main: str, settings: Settings) -> Mapping[Path, Source]:
         """A main file that cannot be read is an error only if the settings name it."""
+        from symbound.source.formats import read_file
+
         if main not in self._read:
             try:
                 sources = read_file(main, settings.macros, self._store).sources

@@ -5,8 +5,7 @@ import re
 from typing import Any, NamedTuple
 
 from symbound.errors import InputError
-from symbound.source.files import Located, given_lines
-from symbound.source.formats import EXTENSIONS
+from symbound.source.files import EXTENSIONS, Located, given_lines
 from symbound.source.store import Store
 from symbound.steps import check_codes
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from symbound.source.includes import NOT_CHECKED
+from symbound.source.files import NOT_CHECKED, TEX
 from symbound.steps import UNKNOWN_COMMAND, Step
 
 from .prose import listed
@@ -51,7 +51,7 @@ def additions(steps: Sequence[Step]) -> list[Addition]:
 
 def comment(text: str, file: str) -> str:
     """A comment for symbound, in the language of the file."""
-    is_tex = file.lower().endswith((".tex", ".ltx", ".latex", ">"))
+    is_tex = file.lower().endswith((*TEX, ">"))
     return f"% symbound: {text}" if is_tex else f"<!-- symbound: {text} -->"
 
 

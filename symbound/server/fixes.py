@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symbound.printing import fact_latex, term_latex
 from symbound.report.words import harmless
-from symbound.source.formats import TEX
+from symbound.source.files import TEX
 from symbound.steps import Step
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|%.*|\S")

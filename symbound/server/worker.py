@@ -11,7 +11,7 @@ from symbound.projects.papers import Finder, Paper
 from symbound.projects.settings import settings_for
 from symbound.report.diagnostics import NOT_CHECKED, Diagnostic, diagnostics, placed
 from symbound.report.words import harmless
-from symbound.source.formats import EXTENSIONS
+from symbound.source.files import EXTENSIONS
 from symbound.source.store import Store
 from symbound.steps import Step
 

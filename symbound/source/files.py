@@ -9,6 +9,10 @@ from symbound.source.limits import MAX_TEXT_BYTES
 
 PathLike = str | os.PathLike[str]
 
+TEX = (".tex", ".ltx", ".latex")
+MARKDOWN = (".md", ".markdown", ".qmd", ".rmd", ".mdx", ".txt")
+EXTENSIONS = (*TEX, *MARKDOWN, ".ipynb")
+NOT_CHECKED = ", so it is not checked"  # ends the message on a file that is not found
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\u00ad\x1a]")
 _BLANK = re.compile("[\u00a0\u2000-\u200a\u202f\u3000\f\v]")
 

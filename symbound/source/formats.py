@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from symbound.errors import InputError
 from symbound.source.blocks import Document, Math
-from symbound.source.files import PathLike, tidy
+from symbound.source.files import EXTENSIONS, TEX, PathLike, tidy
 from symbound.source.lexer import PARAGRAPH, Source, Token
 from symbound.source.limits import MAX_NOTEBOOK_BYTES, MAX_TEXT_BYTES
 from symbound.source.markdown import MarkdownReader
@@ -17,9 +17,6 @@ from symbound.source.standard import DISPLAYS
 from symbound.source.store import DISK, Store
 from symbound.source.tex import TexReader
 
-TEX = (".tex", ".ltx", ".latex")
-MARKDOWN = (".md", ".markdown", ".qmd", ".rmd", ".mdx", ".txt")
-EXTENSIONS = (*TEX, *MARKDOWN, ".ipynb")
 _DELIMITED = re.compile(rf"\$|(?<!\\)\\\[|\\begin\{{({'|'.join(sorted(DISPLAYS))})\*?\}}")
 
 

@@ -8,6 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from symbound.errors import InputError
+from symbound.source.files import NOT_CHECKED
 from symbound.source.lexer import PARAGRAPH, TOKEN, Place, Source, Token
 from symbound.source.limits import MAX_INPUTS, MAX_TEXT_BYTES
 from symbound.source.macros import Macros
@@ -15,7 +16,6 @@ from symbound.source.standard import PLAIN_PACKAGES
 from symbound.source.store import Store
 from symbound.source.stream import IN_PACKAGE, Reader
 
-NOT_CHECKED = ", so it is not checked"
 _IMPORTS = [rf"\{sub}{name}" for sub in ("", "sub") for name in ("import", "inputfrom", "includefrom")]
 _WITH_CHAPTERS = re.compile(r"book|report|memoir|scrreprt|thesis", re.IGNORECASE)
 _OF_TEX_ITSELF = ("glyphtounicode", "xy", "xypic", "epsf", "amssym", "amssym.def", "pdfcolor")
