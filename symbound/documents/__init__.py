@@ -49,6 +49,6 @@ def _checked(
     from symbound.documents.suggestions import fitted
 
     given, places = [given] if isinstance(given, str) else given, Places(document)
-    checked = check(document, name, given, progress)
+    checked = check(document, name, given, progress, (lambda step: each(places.placed(step))) if each else None)
     checked.steps = fitted(list(map(places.placed, checked.steps)), document, given)
     return checked

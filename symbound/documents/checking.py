@@ -40,7 +40,13 @@ _FORMULAS_AHEAD = 30  # that a comment in mid-document consults on the shapes wh
 _SAY_THE_BASE = r"give the base, or write `\log_b` or `\ln`"
 
 
-def check(document: Document, title: str, hypotheses: Sequence[str], progress: Progress | None = None) -> Checked:
+def check(
+    document: Document,
+    title: str,
+    hypotheses: Sequence[str],
+    progress: Progress | None = None,
+    each: Callable[[Step], None] | None = None,
+) -> Checked:
     text = running_text(structured(document.blocks))
     outline = outline_of(text)
     background = Background(
@@ -68,6 +74,8 @@ def check(document: Document, title: str, hypotheses: Sequence[str], progress: P
             elif isinstance(item, Statement):
                 if verdicts := {words: v for words, one in passes.items() if (v := one.verdict(item)) is not None}:
                     checked.steps.append(_step(item, agreed(verdicts, _SAY_THE_BASE, list(conventions)[:1])))
+                    if each:
+                        each(checked.steps[-1])
                 done += 1
                 if progress:
                     progress(done, len(outline.statements))

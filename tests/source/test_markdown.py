@@ -7,7 +7,7 @@ import pytest
 
 from symbound import InputError
 from symbound.source.blocks import Boundary, Heading, Math
-from symbound.source.formats import EXTENSIONS
+from symbound.source.files import EXTENSIONS
 
 
 @pytest.mark.parametrize(
