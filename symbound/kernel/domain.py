@@ -78,7 +78,7 @@ def assumable(fact: Fact) -> tuple[Fact, ...]:
     """The conditions that a conditional verdict may list. Those on a bound variable ask for too much."""
     free, found = fact.free, fact_conditions(fact)
     spend(len(free) * (1 + len(found) // 8))
-    return tuple(c for c in found if c.free <= free and c != NEVER)
+    return tuple(c for c in found if all(v in free or v.op == "dimension" for v in c.free) and c != NEVER)
 
 
 def for_each_member(fact: Fact) -> tuple[Fact, ...]:

@@ -61,7 +61,7 @@ _SIGNS = (
         rf"{_LET}{_SOME_NORM}(?:{_IS}{_OTHER_NORM}|{_DEFINED}(?:{_WEIGHTED}|\\max|\\sup|{_NORM} ?_ ?(?![2F])))"
         rf"|\b{_OTHER_NORM} {_NORM}(?!_)|{_ANY_PRODUCT}[^.]{{0,60}}(?:induced|associated) norm",
         _WITHOUT_SUBSCRIPT,
-        _is("norm"),
+        lambda term: term.op == "norm" or (term.op, term.data) == ("operator", "spectral_norm"),
         r"the Euclidean norm, which is plainly `\|x\|_2`",
     ),
     Sign(

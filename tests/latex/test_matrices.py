@@ -11,8 +11,9 @@ LINES = (Path(__file__).parents[1] / "data" / "matrices.jsonl").read_text(encodi
 CLAIMS = [json.loads(line) for line in LINES]
 RIGHT = {"true": "proved", "false": "refuted", "true where defined": "conditional"}
 UNDECIDED = {
-    *["m194", "m247", "m277", "m323", "m325", "m331", "m332", "m333", "m334", "m341", "m345", "m362", "m371", "m372", "m389", "m411", "m416", "m457", "m458", "m464"],
-    *["m470", "m477", "m488", "m499", "m500", "m501", "m516", "m518", "m521", "m523"],
+    f"m{k}"
+    for k in (194, 247, 277, 323, 325, 331, 332, 333, 334, 341, 345, 362, 371, 372, 389)
+    + (411, 416, 457, 458, 464, 470, 477, 488, 499, 500, 501, 516, 518, 521, 523)
 }
 GIVEN = [r"x, y \in \mathbb{R}^d", r"w \in \mathbb{R}^n", r"A, B \in \mathbb{R}^{d \times d}", r"c \in \mathbb{R}"]
 
