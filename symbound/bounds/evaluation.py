@@ -12,9 +12,10 @@ from symbound.bounds import quantities
 from symbound.bounds.arithmetic import Balls, Floats
 from symbound.bounds.curvature import sharpness
 from symbound.bounds.decimals import exact
+from symbound.bounds.fields import BOUNDS
 from symbound.bounds.model import Model
 from symbound.bounds.monte_carlo import Estimate
-from symbound.bounds.result import BOUNDS, Bound
+from symbound.bounds.result import Bound
 from symbound.bounds.settings import Settings
 from symbound.numerics import ArgumentError, TooLarge
 

@@ -12,20 +12,12 @@ from typing import Any
 import numpy as np
 
 from symbound.bounds.decimals import as_text
-from symbound.bounds.fields import BOUNDS
 from symbound.bounds.limits import require_room_for_draws
 from symbound.bounds.posterior import Posterior
 from symbound.bounds.settings import DRAWS, SEED
 from symbound.errors import InputError
 from symbound.numerics import damped
 
-    "theorem1": "Theorem 1",
-    "theorem2": "Theorem 2",
-    "discrete": "discrete time",
-    "theorem1_prior": "Theorem 1, fixed prior",
-    "theorem2_prior": "Theorem 2, fixed prior",
-    "discrete_prior": "discrete time, fixed prior",
-}
 BY_SETTING = (
     "batch_size",
     "lr",

@@ -18,6 +18,7 @@ from symbound.witness.variants import surviving
 MAX_NODES = 400  # a larger formula is not edited
 MAX_QUOTED = 40  # characters
 
+_MADE_UP = ("n_{", "m_{")  # the sizes of undeclared letters
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _NOUNS = {"trace": "trace", "det": "determinant", "log": "logarithm", "sqrt": "square root", "exp": "exponential"}
 _NOUNS |= {"sum": "sum", "integral": "integral", "volume": "integral", "expect": "expectation", "diff": "derivative"}
@@ -56,9 +57,26 @@ def single_slips(fact: Fact) -> Iterator[Fact]:
     return (edited for edited, _ in _edits(fact, _SLIPS))
 
 
-def common_edits(fact: Fact) -> Iterator[tuple[Fact, Callable[[], str]]]:
+def common_edits(fact: Fact, thorough: bool = False) -> Iterator[tuple[Fact, Callable[[], str]]]:
     """The edits that undo the slips that people make most, each with a way to describe it."""
-    return _edits(fact, _COMMON, into_calls=True)
+    yield from _edits(fact, _COMMON, into_calls=True)
+    repeated = Counter(
+        arg for part in t.subterms(fact.right) if part.op != "named" for arg in part.args if arg.op == "add"
+    )
+    for total in (total for total, count in repeated.items() if count > 1):
+        last = total.args[-1]
+        turned = t.add(*total.args[:-1], last.args[0] if last.op == "neg" else t.neg(last))
+        yield (
+            fact._replace(right=_everywhere(fact.right, total, turned)),
+            partial("holds with {} in place of each {}".format, _quoted(turned), _quoted(total)),
+        )
+    yield from _edits(fact, (_added_operations, _lost_matrices)) if thorough else ()
+
+
+def _everywhere(term: Term, old: Term, new: Term) -> Term:
+    if term is old or not term.args or term.op == "named":
+        return new if term is old else term
+    return t.with_args(term, *(_everywhere(arg, old, new) for arg in term.args))
 
 
 def likely_repairs(claim: Fact, hypotheses: Sequence[Fact]) -> Iterator[Edit]:
@@ -215,14 +233,19 @@ def _missing_factors(place: _Place, fact: Fact) -> Iterator[_Change]:
                 yield shorter, f"without the {kind} {_literally(arg)} in {{}}"
     elif node.op == "div":
         yield args[0], "without the denominator of {}"
+    yield from _lost_matrices(place, fact)
+    if _takes_factor(place):
+        for factor in (*_dimensions(fact), t.number(Fraction(1, 4)), t.number(4)):
+            yield _scaled(factor, node), f"with {_literally(factor)} before {{}}"
+
+
+def _lost_matrices(place: _Place, fact: Fact) -> Iterator[_Change]:
+    node = place.node
     if place.parent and place.parent.op == "mul" and node.shape != SCALAR:
         for factor in _square_factors(fact):
             yield t.mul(factor, node), f"with {_literally(factor)} before {{}}"
             if place.path[-1] == len(place.parent.args) - 1:
                 yield t.mul(node, factor), f"with {_literally(factor)} after {{}}"
-    if _takes_factor(place):
-        for factor in (*_dimensions(fact), t.number(Fraction(1, 4)), t.number(4)):
-            yield _scaled(factor, node), f"with {_literally(factor)} before {{}}"
 
 
 def _lost_squares(place: _Place, fact: Fact) -> Iterator[_Change]:
@@ -231,11 +254,12 @@ def _lost_squares(place: _Place, fact: Fact) -> Iterator[_Change]:
 
 
 def _other_letters(place: _Place, fact: Fact) -> Iterator[_Change]:
-    """Another member of the same family, as σ₁ for σ₂."""
-    if place.node.op == "symbol" and (stem := place.node.data.partition("_"))[1]:
-        for other in sorted(fact.free - {place.node}, key=repr):
-            if other.op == "symbol" and other.shape == place.node.shape and other.data.partition("_")[:2] == stem[:2]:
-                yield other, f"with {_literally(other)} in place of {{}}"
+    """Another member of the same family, as σ₁ for σ₂, or any other letter where both sides have the same."""
+    node, is_balanced = place.node, fact.left.free == fact.right.free
+    for other in sorted(fact.free - {node}, key=repr) if node.op == "symbol" else ():
+        is_kin = "_" in node.data and other.data.partition("_")[:2] == node.data.partition("_")[:2]
+        if other.op == "symbol" and other.shape == node.shape and (is_kin or is_balanced):
+            yield other, f"with {_literally(other)} in place of {{}}"
 
 
 _COMMON = (_signs, _lost_squares, _constants, _factors, _lost_operations, _orders, _other_letters)
@@ -250,7 +274,9 @@ def _scaled(factor: Term, term: Term) -> Term:
 def _dimensions(fact: Fact) -> list[Term]:
     nodes = t.subterms(fact.left, fact.right)
     names = [size for node in nodes for size in ((node.data,) if node.op == "dimension" else node.shape)]
-    return [t.dimension(name) for name in dict.fromkeys(names) if isinstance(name, str)][:3]
+    return [t.dimension(name) for name in dict.fromkeys(names) if isinstance(name, str) and name[:3] not in _MADE_UP][
+        :3
+    ]
 
 
 def _square_factors(fact: Fact) -> list[Term]:

@@ -30,6 +30,7 @@ Bindings = tuple[tuple[Term, Any], ...]
 TOLERANCE = 1e-6
 MAX_WORK = 60_000  # values of terms
 _UNLIKELY = 0.15  # of the work budget
+_NOISE = 1e-13  # two sides as small as this may both be 0
 _STEP = 1e-4
 _WEIGHTS = (0.35, 0.65)
 _NODES = list(zip(*np.polynomial.legendre.leggauss(5), strict=True))
@@ -100,10 +101,27 @@ def _outside_means(terms: Iterable[Term]) -> set[str]:
     return {term.data for term in seen if term.op in ("symbol", "item")}
 
 
+def _sizes(terms: Sequence[Term]) -> dict[str, int]:
+    """The X of (XᵀX)⁻¹ has more rows than columns. Were it square, too much would agree."""
+    sizes: dict[str, int] = {}
+    inverted = [
+        part.args[0] for part in t.subterms(*terms) if part.op in ("inv", "det", "pow") and part.args[0].shape != SCALAR
+    ]
+    for matrix in inverted * 2:
+        own = matrix.shape[0]
+        for size in {
+            size for part in t.subterms(matrix) if part.op == "symbol" and own in part.shape for size in part.shape
+        } - {own}:
+            if isinstance(size, str) and isinstance(own, str):
+                sizes[size] = min(max(sizes.get(size, 3), sizes.setdefault(own, 2) + 2), 6)
+    return sizes
+
+
 class Probe:
     """A letter that stands outside every mean of the claim is taken for a constant, and any other for random."""
 
-    def __init__(self, claim: Fact, seed: int = 0) -> None:
+    def __init__(self, claim: Fact, seed: int = 0, beside: Sequence[Fact] = ()) -> None:
+        self._sizes = _sizes([side for fact in (claim, *beside) for side in fact[1:]])
         self._seed, self._constants, self._work = seed, _outside_means(claim[1:]), 0
         self._known: dict[tuple[Bindings, int], dict[Term, Value]] = {}
         self._points: dict[tuple[Term, int], Value] = {}
@@ -119,10 +137,12 @@ class Probe:
         except _FAILURES:
             return None
         is_zero = t.zero(fact.left.shape) in fact[1:] or not np.any(left) or not np.any(right)
-        return gap <= TOLERANCE * size + 1e-9 * is_zero if math.isfinite(size) else None
+        if gap <= TOLERANCE * size + 1e-9 * is_zero:
+            return True
+        return False if _NOISE < size < math.inf else None
 
     def _size(self, size: t.Size) -> int:
-        return size if isinstance(size, int) else 3
+        return size if isinstance(size, int) else self._sizes.get(size, 3)
 
     def _drawn(self, key: str, shape: Shape) -> Value:
         return _draw(f"{self._seed}{key}", self._size(shape[0]), self._size(shape[1]))
@@ -173,7 +193,7 @@ class Probe:
                 return np.eye(self._size(term.shape[0]), self._size(term.shape[1])) * (op == "identity")
             case "apply" if args and operator_named(term.data) in _LINEAR and term.args[0].shape == term.shape:
                 return args[0] * self._drawn(operator_named(term.data).name, SCALAR)
-            case "operator" if (exact := _exact_value(term, args)) is not None:
+            case "operator" if (exact := _exact_value(term, args, self._size)) is not None:
                 return exact
             case "item" | "apply" | "operator":
                 is_random = op == "item" and term.data not in self._constants
@@ -185,7 +205,7 @@ class Probe:
             value = bound[0][1]
             return np.array(value).reshape([self._size(size) for size in term.shape]) if type(value) is tuple else value
         if term.op in ("dimension", "index"):
-            return 3.0 if term.op == "dimension" else 1.0 + zlib.crc32(term.data.encode()) % 3
+            return float(self._size(term.data)) if term.op == "dimension" else 1.0 + zlib.crc32(term.data.encode()) % 3
         return self._drawn(f"{term.data}{outcome * (term.data not in self._constants)}", term.shape)
 
     def _unknown(self, name: str, args: list[Value], shape: Shape) -> Value:
@@ -265,7 +285,7 @@ def worth_trying(goal: Goal, probe: Probe | None = None) -> float:
     return 0.0 if is_algebra and (is_plain or (left != right and "mean" not in kinds)) else min(goal.effort, _UNLIKELY)
 
 
-def _exact_value(term: Term, args: list[Value]) -> Value | None:
+def _exact_value(term: Term, args: list[Value], size_of: Callable[[t.Size], int]) -> Value | None:
     """The evaluator's value for an operator of a theory."""
     operands, values = list[Term](), dict[Term, Any]()
     for k, (arg, value) in enumerate(zip(term.args, args, strict=True)):
@@ -276,7 +296,7 @@ def _exact_value(term: Term, args: list[Value]) -> Value | None:
         entries = [fmpq(*Fraction(float(x)).as_integer_ratio()) for x in array.flat]
         operands.append(t.symbol(str(k), arg.shape))
         values[operands[-1]] = fmpq_mat(array.shape[0], array.shape[1], entries)
-    sizes = {size: 3 for part in (term, *term.args) for size in part.shape if isinstance(size, str)}
+    sizes = {size: size_of(size) for part in (term, *term.args) for size in part.shape if isinstance(size, str)}
     found = witness.value_at(t.with_args(term, *operands), Point(sizes, values))
     if found is None:
         return None

@@ -109,6 +109,11 @@ def as_written(term: Term) -> Term:
     return t.with_args(term, *map(as_written, term.args)) if term.args else term
 
 
+def put_in(fact: Fact) -> list[Term]:
+    """The formulas that stand in for something in a claim."""
+    return [part.args[0] for part in t.subterms(*fact[1:]) if part.op == "named" and part.data == _PUT_IN]
+
+
 def _parts(term: Term) -> set[Term]:
     seen, stack = set[Term](), [term]
     while stack:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import wraps
@@ -130,14 +130,14 @@ class Scope:
         return shapes
 
     @_bounded
-    def together(self, formulas: Sequence[Formula], factors: Set[str] = frozenset()) -> list[Reading | None]:
+    def together(self, formulas: Sequence[Formula], senses: Usage) -> list[Reading | None]:
         """With one shape for each letter. None for one that cannot be read, or does not fit with those before it.
 
-        The names in `factors` multiply a bracket after them.
+        `senses` says which names are factors before a bracket, and which are functions.
         """
         drafts: dict[int, tuple[list[Draft], dict[str, str]]] = {}
         for k, formula in enumerate(formulas):
-            usage = replace(formula.usage, bare=formula.usage.bare | factors, factors=set(factors))
+            usage = replace(formula.usage, factors=senses.factors, functions=senses.functions)
             with suppress(Unread):
                 resolver = resolver_for(self._context, usage)
                 resolver.choices = Choices(() if k else None)

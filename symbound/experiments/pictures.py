@@ -7,9 +7,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 import symbound.derivations.formulas as F
+from symbound.bounds.fields import BOUNDS
 from symbound.bounds.kl import kl_inverse
 from symbound.bounds.plot import BLUE, GREEN, GREY, ORANGE, RED, draw_map, new_figure, title
-from symbound.bounds.result import BOUNDS, Bound
+from symbound.bounds.result import Bound
 from symbound.experiments.process import paths, predicted
 from symbound.experiments.study import Run
 from symbound.numerics import lambdify

@@ -142,7 +142,7 @@ def _drafts(column: _Column, environment: str) -> list[_Draft]:
         inside = depth > 0
         items, depth = classify(row, lexemes, depth)
         content = [item for item in items if item.kind not in ("tab", "gap")]
-        if not content:
+        if all(item.text == r"\dots" for item in content):  # a row of dots stands for rows that are left out
             continue
         previous = _to_continue(drafts, content[0])
         has_relation = any(item.kind == "relation" for item in content)

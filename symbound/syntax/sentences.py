@@ -60,6 +60,7 @@ def running_text(blocks: Sequence[Block]) -> Text:
     found: list[tuple[Math | Fault | Given, Setting, int, int]] = []  # with where its lead starts, and where it stands
     headings, breaks = list[str](), list[int]()
     labels, cited, sentence, places = dict[str, int](), tuple[str, ...](), 0, list[tuple[int, tuple[str, ...]]]()
+    last_display: int | None = None
     for number, block in enumerate(blocks):
         text = block.text if isinstance(block, Words) else ". " if isinstance(block, Boundary) else ""
         if isinstance(block, Boundary):
@@ -75,6 +76,8 @@ def running_text(blocks: Sequence[Block]) -> Text:
                 block.labels if setting.blocks else (), setting.blocks[-1][1] if setting.blocks else 0
             )
             cited = (*cited, *block.references)[-_MAX_REFERENCES:]
+            if last_display is not None and places[last_display][0] == sentence:  # "where A is given by (3)"
+                places[last_display] = (sentence, (*places[last_display][1], *block.references[:2]))
         else:
             found.append((block, setting, start, length))
             places.append((sentence, cited))
@@ -83,7 +86,7 @@ def running_text(blocks: Sequence[Block]) -> Text:
             text = "0" if [token.text for token in block.tokens] == ["0"] else FORMULA
         elif isinstance(block, Math | Heading):
             breaks.append(start := length)
-            cited = ()
+            cited, last_display = (), len(places) - 1 if isinstance(block, Math) else None
         prose.append(text)
         length += len(text)
     items = [

@@ -129,6 +129,8 @@ class Usage:
 
     factors: set[str] = field(default_factory=set)  # to be read as factors before a bracket, whatever their letter
 
+    functions: set[str] = field(default_factory=set)  # to be read as unknown functions, though one is called E
+
     def add(self, other: Usage) -> None:
         for name, names in vars(other).items():
             getattr(self, name).update(names)

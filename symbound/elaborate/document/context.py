@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from symbound.elaborate.document.environment import Environment
@@ -16,11 +17,13 @@ from symbound.prose.letters import Said
 from symbound.prose.structure import Role
 from symbound.syntax.alphabet import core, is_bold, is_capital
 from symbound.syntax.formulas import Formula, parse, related
+from symbound.syntax.indices import Time, at_time, timed
 from symbound.syntax.lexemes import SCRIPTS, Lexeme, descendants, split
 from symbound.syntax.vocabulary import FACTS, SCALAR_ORDERS
 
 MAX_HYPOTHESES = 12
 MAX_RESULTS = 10
+MAX_OTHER_TIMES = 5
 _RECENT = 24  # statements on one letter that are looked at
 _LONGEST_CASE = 12  # displays
 
@@ -41,6 +44,7 @@ class Context:
         self._results: defaultdict[str, list[Source]] = defaultdict(list)  # by the first letter of each side
         self._labelled: defaultdict[str | int, list[Source]] = defaultdict(list)  # by label, number or block
         self._renewals: defaultdict[str, list[Placed]] = defaultdict(list)  # where a name gets a new value
+        self._recurrences: defaultdict[str, list[Source]] = defaultdict(list)  # for x_t, by the name without its time
         self._displayed = [statement for statement in outline.statements if not statement.is_inline]
         self._proofs: dict[int, int] = {}  # the last position in the proof of each theorem
         self._case_ends: dict[Placed, int] = {}
@@ -92,6 +96,8 @@ class Context:
     def _add_result(self, source: Source) -> None:
         one, (left, _, right) = source.place, source.formula.sides or (source.formula,) * 3
         assert isinstance(one, Statement)
+        if left.head and not left.head.is_call and (time := timed(left.head.name)) and time[1].letter:
+            self._recurrences[time[0]].append(source)
         for letter in {next(iter(_letters(side.lexemes)), "") for side in (left, right)}:
             self._results[letter].append(source)
         theorem = [number for _, number in scoping(one)[-1:] if one.is_conclusion]
@@ -125,7 +131,8 @@ class Context:
         is_beside = place.display.sentence == at.display.sentence and place.display_number <= at.display_number
         if place is at or (place.position > at.position and not is_beside) or self._is_renewed(source, at):
             return Reach.NONE
-        extent = reach(place, at, is_hypothesis=True)
+        is_stated = isinstance(place, Note) or (isinstance(place, Statement) and source.formula is place.formula)
+        extent = reach(place, at, is_hypothesis=is_stated)
         if (in_case := self._reach_in_a_case(place, at)) is None:
             return extent if source.is_firm else min(extent, Reach.WEAK)
         return min(extent, in_case, Reach.FIRM if source.is_firm or is_in_a_case(place.display.lead) else Reach.WEAK)
@@ -200,6 +207,22 @@ class Context:
         ranked = sorted(scores, key=lambda s: (-scores[s], abs(s.place.position - at.position), s.formula.written))
         usable = ((source, self._usable(source, at, env)) for source in ranked if scores[source] or source.is_cited)
         return [source._replace(is_firm=extent is Reach.FIRM) for source, extent in usable if extent][:MAX_RESULTS]
+
+    def at_other_times(self, at: Statement, env: Environment, formulas: Sequence[Formula]) -> list[Source]:
+        """The latest formulas for x_t, at the times at which x stands in these."""
+        found: list[Source] = []
+        for rest, time in filter(None, map(timed, dict.fromkeys(name for one in formulas for name in one.mentions))):
+            usable = (one for one in reversed(_near(self._recurrences.get(rest, []), at)) if self._usable(one, at, env))
+            for source in islice(usable, 2):
+                letter, shift = timed(source.formula.mentions[0])[1]  # type: ignore[index]
+                new = Time(time.letter, time.shift - shift)
+                if (
+                    new != (letter, 0)
+                    and (time.letter or new.shift >= 0)
+                    and (formula := at_time(source.formula, letter, new))
+                ):
+                    found.append(Source(source.place, formula))
+        return found[:MAX_OTHER_TIMES]
 
     def _usable(self, source: Source, at: Statement, env: Environment) -> Reach:
         one = source.place

@@ -43,7 +43,7 @@ def statistic(r: Resolver, node: Node, run: Run) -> Draft | None:
     if node.kind != "NAME" or following is None:
         return None
     is_bracketed = following.is_group("(", "[", r"\{")
-    if node.text in _EXPECTATIONS and not r.is_taken(node.text):
+    if node.text in _EXPECTATIONS and not r.is_taken(node.text) and node.text not in r.usage.functions:
         is_sign = node.text in _EXPECTATIONS[:2] or r"\sim" in spell(node.scripts)
         return _expectation(r, node, run) if is_bracketed or is_sign else None
     if node.text in (*_VARIANCES, *_COVARIANCES) and is_bracketed and not node.scripts:

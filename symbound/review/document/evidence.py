@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from symbound.checking import rewriting
+from symbound.checking.copies import near_copies
 from symbound.checking.edits import Edit, common_edits
 from symbound.checking.probe import Probe, is_faithful
 from symbound.checking.rewriting import Rewritten
@@ -12,9 +13,12 @@ from symbound.dependence.graph import letters
 from symbound.goal import SECOND_EFFORT
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact
+from symbound.printing import term_text
+from symbound.review.document.conventions import has_constant_term
 from symbound.review.document.following import Attempt, proof_of
 from symbound.verdict import Repair, Verdict
 
+_LARGE_TERM, _LARGE_PART = 5, 8  # nodes: a smaller one may change for a good reason
 _MAX_CLAIMS = 3  # that are edited
 
 
@@ -28,19 +32,32 @@ def _repair(claims: Sequence[Rewritten], probe: Probe) -> tuple[Rewritten, Edit]
     for claim in claims:
         if probe.agrees(claim.claim) is not False:
             continue
-        for fact, describe in common_edits(claim.claim):
-            is_empty = fact.left is fact.right and not fact.left.args  # x = −x is no slip for x = x
-            if not is_empty and probe.agrees(fact) and Probe(fact, seed=1).agrees(fact):
+        for fact, describe in common_edits(claim.claim, thorough=claim is claims[0] and not claim.strangers):
+            # x² = x is no slip for x = x.
+            is_empty = fact.left is fact.right and (
+                len(list(t.subterms(fact.left))) < 4 or not is_faithful(claim.claim)
+            )
+            if not is_empty and probe.agrees(fact) and Probe(fact, 1).agrees(fact):
                 return claim, Edit(fact, describe())
     return None
 
 
 def small_edit(one: Attempt, verdict: Verdict) -> Evidence | None:
     """One small edit makes the step hold."""
-    claims = [claim for claim in one.closest if claim.strangers <= 1][:_MAX_CLAIMS]
+    statement = one.case.statement
+    is_new_formula = statement.link.left.head is not None and not statement.link.continues
+    elsewhere = {
+        k
+        for k, (source, _) in enumerate(one.together.results)
+        if not source.is_cited and source.place.part != statement.part
+    }
+    claims = [claim for claim in one.closest if claim.strangers <= 1]
+    claims = [claim for claim in claims if not is_new_formula or elsewhere.isdisjoint(claim.sources)][:_MAX_CLAIMS]
     if not (found := _repair(claims, one.probe)):
         return None
     claim, edit = found
+    if has_constant_term(statement) and (edit.fact.free != claim.claim.free or "const" in edit.description):
+        return None
     is_proved = next(proof_of(one, claim._replace(claim=edit.fact), (), SECOND_EFFORT), None) is not None
     places = " and ".join(dict.fromkeys(one.together.results[k][0].place.name for k in claim.sources))
     description = edit.description if is_proved else edit.description.replace("holds", "agrees at sample points", 1)
@@ -55,7 +72,7 @@ def odd_row_out(one: Attempt, verdict: Verdict) -> Evidence | None:
         return None
     fact = bridge.facts[0]
     is_expanded = one.claims[0].strangers or len(list(t.subterms(fact.left))) < 4
-    if is_expanded or fact.relation != "=" or not (one.probe.agrees(fact) and Probe(fact, seed=1).agrees(fact)):
+    if is_expanded or fact.relation != "=" or not (one.probe.agrees(fact) and Probe(fact, 1).agrees(fact)):
         return None
     return Evidence("odd-row-out", "the rows before and after this one agree with each other, and not with it")
 
@@ -90,6 +107,29 @@ def all_accounted_for(one: Attempt, verdict: Verdict) -> Evidence | None:
     )
 
 
+def miscopied(one: Attempt, verdict: Verdict) -> Evidence | None:
+    """Whatever else the step does, it copies a part with one sign, square or half changed."""
+    fact, link = one.case.fact, one.case.statement.link
+    bridge = one.together.beside[0] if one.case.statement.next_link else None
+    following = set(t.subterms(bridge.facts[0].right)) if bridge else set()
+    sides = [set(t.subterms(side)) for side in fact[1:]]
+    for before, after, is_summand in near_copies(fact.left, fact.right) if fact.fits and link.left.head is None else ():
+        size = len(list(t.subterms(before)))
+        if (
+            (before, after) == fact[1:]
+            or before in sides[1] - set(t.subterms(after))
+            or after in sides[0] - set(t.subterms(before))
+        ):
+            continue
+        is_restored = before in following and after not in following
+        if size >= (3 if is_restored else _LARGE_TERM if is_summand else _LARGE_PART):
+            message = (
+                f"`{term_text(before)}` turns into `{term_text(after)}`" + ", and back in the next row" * is_restored
+            )
+            return Evidence("miscopied-part", message)
+    return None
+
+
 def _is_close(claim: Fact) -> bool:
     """Whether the sides are much of a size, as where one is the other rearranged, and not its value."""
     small, large = sorted(len(list(t.subterms(side))) for side in claim[1:])
@@ -100,6 +140,7 @@ RULES: tuple[Callable[[Attempt, Verdict], Evidence | None], ...] = (
     small_edit,
     odd_row_out,
     other_conclusion,
+    miscopied,
     all_accounted_for,
 )
 

@@ -49,8 +49,10 @@ class Attempt(NamedTuple):
 def attempt(case: Case, together: Together) -> Attempt:
     fact, results = together.reading.facts[-1], together.results
     rewrites = [one for k, (_, reading) in enumerate(results) for one in rewriting.rewrites_of(reading.facts[0], k)]
-    probe, claims = Probe(fact), list[Rewritten]()
+    probe, claims = Probe(fact, beside=[reading.facts[0] for _, reading in results]), list[Rewritten]()
     for claim in rewriting.rewritten(fact, rewrites):
+        if any(value.op == "add" and probe.agrees(t.sign("=", value)) for value in rewriting.put_in(claim.claim)):
+            continue  # a formula that vanishes shows that shapes were guessed wrong, and would support too much
         claims.append(claim)
         if fact.relation == "=" and probe.agrees(claim.claim) and (claim.sources or not rewrites):
             break

@@ -17,11 +17,15 @@ Accept = Callable[[Verdict, Case], Verdict]  # the rules that may withhold a pro
 def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
     statement, context = case.statement, case.background.context
     results = context.results(statement, case.env, statement.formula)
+    results += context.at_other_times(statement, case.env, [statement.formula])
     results = [source for source in results if not case.history.rests_on(source.place, statement)]
     hypotheses = context.hypotheses(statement, [statement.formula, *(source.formula for source in results[:3])])
     scope = case.row.scope.without(case.env.meanings)
+    functions = {name for name in case.env.meanings if case.env.scope.parameters(name)} & set(
+        statement.formula.mentions
+    )
     attempts: list[Attempt] = []
-    for together in readings_in_context(scope, statement.formula, _beside(case), hypotheses, results):
+    for together in readings_in_context(scope, statement.formula, _beside(case), hypotheses, results, functions):
         attempts.append(one := following.attempt(case, together))
         for proof, proved in (
             following.proofs(one) if len(together.reading.facts) == 1 and not case.reading.reshaped else ()
@@ -42,18 +46,13 @@ def _beside(case: Case) -> list[Formula]:
 def _with_warning(verdict: Verdict, case: Case, attempts: list[Attempt]) -> Verdict:
     """One slip gives one warning, though it spoils the link after it too."""
     statement, before = case.statement, case.history.link_before(case.statement)
-    is_excused = (
-        statement.link.ambiguity
-        or statement.is_supposed
-        or statement.is_premise
-        or case.is_doubted
-        or has_constant_term(statement)
-    )
+    is_excused = statement.link.ambiguity or statement.is_supposed or statement.is_premise or case.is_doubted
     if is_excused or (before and before[1].severity) or statement.link.relation != "=":
         return verdict
     if any(doubt(case) for doubt in OTHER_SENSES):
         return verdict
-    for rule in evidence.RULES if not any(one.agreeing for one in attempts) else ():
+    rules = (evidence.small_edit,) if has_constant_term(statement) else evidence.RULES
+    for rule in rules if not any(one.agreeing for one in attempts) else ():
         for one in attempts:
             if found := rule(one, verdict):
                 return evidence.with_evidence(verdict, found, one.case.fact)

@@ -1,0 +1,66 @@
+"""A formula on x_t at another time: x_{t+1}, x_k or x_0."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from symbound.syntax.formulas import Formula, related
+from symbound.syntax.lexemes import SCRIPTS, Lexeme, spell
+
+_TIME = re.compile(r"_\{(?P<below>[^{}]*)\}|\^\{[(\[](?P<above>[^{}]*)[)\]]\}")
+_SHIFTED = re.compile(r"(?P<letter>[A-Za-z]|\\[a-z]+)?(?P<shift>(?(letter)[-+]|)\d{1,3})?")
+
+
+class Time(NamedTuple):
+    """`letter + shift`. The letter is empty for a number."""
+
+    letter: str
+    shift: int
+
+
+def timed(name: str) -> tuple[str, Time] | None:
+    """A name such as x_{t+1} or w^{(k)}, as the rest of it and its time."""
+    for script in reversed(list(_TIME.finditer(name))):
+        if (time := _SHIFTED.fullmatch(script["below"] or script["above"] or "?")) is not None:
+            rest = name[: script.start()] + script[0][0] + name[script.end() :]
+            return rest, Time(time["letter"] or "", int(time["shift"] or 0))
+    return None
+
+
+def at_time(formula: Formula, letter: str, time: Time) -> Formula | None:
+    """With a time in place of a letter. None if the formula binds that letter, or the time's."""
+    if formula.sides is None or {letter, time.letter} & formula.usage.indices:
+        return None
+    left, sign, right = formula.sides
+    sides = [tuple(_shifted(side.lexemes, letter, time, False)) for side in (left, right)]
+    return related(Formula(sides[0], spell(sides[0])), sign, Formula(sides[1], spell(sides[1])))
+
+
+def _shifted(lexemes: Sequence[Lexeme], letter: str, time: Time, in_script: bool) -> Iterator[Lexeme]:
+    skip = 0
+    for k, lexeme in enumerate(lexemes):
+        before, after = lexemes[max(0, k - 1) : k], lexemes[k + 1 : k + 4]
+        if skip:
+            skip -= 1
+        elif not lexeme.is_("NAME", letter) or (after and after[0].kind == "SUB"):
+            yield lexeme._replace(inner=tuple(_shifted(lexeme.inner, letter, time, lexeme.kind in SCRIPTS)))
+        elif in_script and all(one.kind in ("OPEN", "SEPARATOR") or one.text == "+" for one in before) and _ends(after):
+            is_offset = (
+                [one.kind for one in after[:2]] == ["SIGN", "NUMBER"] and after[1].text.isdigit() and _ends(after[2:])
+            )
+            skip, shift = 2 * is_offset, int(after[0].text + after[1].text[:6]) if is_offset else 0
+            yield from _spelled(time._replace(shift=time.shift + shift), lexeme)
+        else:
+            yield from (lexeme.like("OPEN", "("), *_spelled(time, lexeme), lexeme.like("CLOSE", ")"))
+
+
+def _ends(after: Sequence[Lexeme]) -> bool:
+    return not after or after[0].kind in ("SIGN", "CLOSE", "SEPARATOR")
+
+
+def _spelled(time: Time, place: Lexeme) -> Iterator[Lexeme]:
+    yield from [place.like("NAME", time.letter)] * bool(time.letter)
+    yield from [place.like("SIGN", "-" if time.shift < 0 else "+")] * (
+        time.shift < 0 or bool(time.letter and time.shift)
+    )
+    yield from [place.like("NUMBER", str(abs(time.shift)))] * bool(time.shift or not time.letter)
