@@ -5,18 +5,22 @@ from itertools import pairwise
 
 from symbound.outline.chains import Link
 from symbound.outline.passages import arguments_of
-from symbound.outline.statements import Statement
+from symbound.outline.statements import EQUALS, Statement
 from symbound.prose.caveats import approximation, is_one_case
-from symbound.prose.cues import Cue, proviso
+from symbound.prose.cues import Cue, is_quantified, proviso
 from symbound.syntax.ranges import index_range
 from symbound.syntax.sentences import Display
 from symbound.syntax.vocabulary import FACTS
+
+_NEAR = 4  # formulas on each side in a sentence
 
 
 def mark_provisos(found: Sequence[Statement], displays: Sequence[Display], at: int) -> None:
     """Note what the sentence round `displays[at]` makes of the definitions in it."""
     for statement in found:
         statement.link.is_piece |= len(found) == 1 and is_one_case(statement.display.tail)
+        if statement.is_inline and statement.link.relation not in EQUALS:
+            statement.link.is_piece |= _is_of_some(statement, displays, at)
     if not (defining := [statement for statement in found if statement.defined]):
         return
     display = found[0].display
@@ -30,6 +34,21 @@ def mark_provisos(found: Sequence[Statement], displays: Sequence[Display], at: i
         statement.is_one_case = is_supposed or bool(limited)
         statement.is_one_value = is_on_argument and is_call
         statement.link.is_piece |= (is_on_argument and not is_call) or (is_rough and statement.cue is not Cue.DEFINE)
+
+
+def _is_of_some(statement: Statement, displays: Sequence[Display], at: int) -> bool:
+    """As $x_i > 0$ is in "for $i \\geq 2$" and in "fix $i$ such that"."""
+    own, indices = statement.display, arguments_of(statement.link.left)
+    for k in range(max(0, at - _NEAR), min(len(displays), at + _NEAR + 1)):
+        other = displays[k]
+        if k == at or not other.is_inline or other.sentence != own.sentence or not other.rows:
+            continue
+        first, *rest = other.rows[0].lexemes or [None]
+        is_on_index = first is not None and first.text in indices
+        is_next = k == at + 1 and is_quantified(other.gap) and len(other.gap.split()) <= 3
+        if (is_on_index or is_next) and (_limited(other, False) if rest else not is_quantified(other.lead)):
+            return True
+    return False
 
 
 def _limited(formula: Display, is_worded: bool) -> set[str]:

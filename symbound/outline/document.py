@@ -13,6 +13,7 @@ from symbound.outline.chains import NOTHING, find_chains
 from symbound.outline.passages import find_passages
 from symbound.outline.scopes import mark_theorems
 from symbound.outline.statements import Note, Placed, Statement, statements_of
+from symbound.prose.assumptions import Turns
 from symbound.prose.cues import is_proof
 from symbound.prose.letters import annotate
 from symbound.source.blocks import Given, Math
@@ -38,14 +39,14 @@ def outline_of(text: Text) -> Outline:
     for annotation in annotate(displays):
         said[annotation.display].append(annotation)
     outline, last_side = Outline([], [], [], text.labels), NOTHING
-    at, taken, number, steps, last = -1, 0, 0, 0, None
+    at, taken, number, steps, last, turns = -1, 0, 0, 0, None, Turns()
     for item in text.items:
         if isinstance(item, Given):
             outline.items.append(item)
             continue
         if (at := at + 1) < taken:
             continue
-        taken = at + 1
+        taken, turns = at + 1, turns.after(item.gap)
         while taken < len(displays) and _goes_on(displays[taken - 1], displays[taken]):
             taken += 1
         rows = [row for display in displays[at:taken] for row in display.rows]
@@ -68,8 +69,9 @@ def outline_of(text: Text) -> Outline:
             [*found, *(Note(item, annotation) for annotation in said[item])],
             number,
             parts[item.setting.headings],
+            turns,
         )
-    mark_theorems(outline.statements)
+    mark_theorems(outline.statements, outline.notes)
     mark_pieces(outline.statements)
     _name(outline)
     # Hypotheses after the last formula can only be meant for the whole document.
@@ -77,9 +79,9 @@ def outline_of(text: Text) -> Outline:
     return outline._replace(items=outline.items[end:] + outline.items[:end])
 
 
-def _add(outline: Outline, found: Sequence[Statement | Note], number: int, part: int) -> None:
+def _add(outline: Outline, found: Sequence[Statement | Note], number: int, part: int, turns: Turns) -> None:
     for one in found:
-        one.position, one.display_number, one.part = len(outline.statements), number, part
+        one.position, one.display_number, one.part, one.turns = len(outline.statements), number, part, turns
         outline.items.append(one)
         if isinstance(one, Note):
             outline.notes.append(one)

@@ -1,16 +1,26 @@
 """How far what a document says reaches."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from enum import IntEnum
-from itertools import groupby
+from itertools import groupby, islice
 
-from symbound.outline.statements import Placed, Statement
-from symbound.prose.assumptions import announces, concludes, is_asserted
+from symbound.outline.statements import Note, Placed, Statement
+from symbound.prose.assumptions import (
+    announces,
+    concludes,
+    is_asserted,
+    is_in_an_item,
+    lasts,
+    opens_hypotheses,
+    supposes,
+)
 from symbound.prose.cues import Cue
 from symbound.prose.structure import Role, role
 
 _NAMING = (Cue.DEFINE, Cue.LET, Cue.WHERE)
 _SCOPING = (Role.THEOREM, Role.PROOF, Role.EXAMPLE)
+_NEAR = 2  # displays: a turn of the text further on is likely to be about something else
 
 
 class Reach(IntEnum):
@@ -33,17 +43,49 @@ def reach(source: Placed, at: Statement, is_hypothesis: bool = False) -> Reach:
     is_near = bool(own) or source.part == at.part
     if isinstance(source, Statement) and source.is_conclusion and is_near:
         return Reach.NONE
+    left = [kind for kind, number in source.display.setting.blocks if (kind, number) not in at.display.setting.blocks]
     is_setting = any(role(kind) is Role.SETTING for kind, _ in source.display.setting.blocks)
-    is_lasting = is_setting or (isinstance(source, Statement) and source.cue is Cue.DEFINE)
-    return Reach.FIRM if is_near or is_lasting else Reach.WEAK
+    is_set_off = is_setting or _is_in_a_statement(own)
+    if is_hypothesis and any(kind.startswith("def") for kind in left):
+        return Reach.WEAK if _gives_a_set(source) else Reach.NONE
+    if source.is_partial and (source.turns != at.turns or own != there):
+        return Reach.NONE if own == there else Reach.WEAK
+    if is_hypothesis and _may_have_ended(source, at, is_set_off):
+        return Reach.NONE if at.display_number - source.display_number <= _NEAR else Reach.WEAK
+    if asides := [kind for kind in left if role(kind) is Role.OTHER and not is_set_off]:
+        is_list = all(kind.endswith(("itemize", "enumerate", "description", "list")) for kind in asides)
+        return Reach.NONE if is_hypothesis and not is_list else Reach.WEAK
+    is_defined = isinstance(source, Statement) and source.cue is Cue.DEFINE
+    return Reach.FIRM if is_near or is_setting or is_defined or lasts(source.display.lead) else Reach.WEAK
 
 
-def mark_theorems(statements: Sequence[Statement]) -> None:
+def _is_in_a_statement(blocks: Sequence[tuple[Role, int]]) -> bool:
+    return bool(blocks) and blocks[-1][0] is Role.THEOREM
+
+
+def _gives_a_set(source: Placed) -> bool:
+    return not isinstance(source, Statement) or source.link.right.is_whole_space
+
+
+def _may_have_ended(source: Placed, at: Statement, is_set_off: bool) -> bool:
+    """The hypotheses of a theorem and numbered assumptions outlast a change of subject."""
+    then, now = source.turns, at.turns
+    if then.withdrawals < now.withdrawals:
+        return True
+    has_left_its_item = then.items < now.items and is_in_an_item(source.display.lead)
+    return not is_set_off and (then.changes < now.changes or has_left_its_item)
+
+
+def mark_theorems(statements: Sequence[Statement], notes: Sequence[Note]) -> None:
     """Tell what a theorem assumes from what it concludes, and note what the text says that it will prove."""
+    noted = defaultdict(list)
+    for note in notes:
+        noted[scoping(note)].append(note)
     for blocks, group in groupby(statements, key=scoping):
         own = list(group)
-        if blocks and blocks[-1][0] is Role.THEOREM:
+        if _is_in_a_statement(blocks):
             _mark_theorem(own)
+            _mark_parts(own, noted[blocks])
         for statement in own:
             is_claimed = not statement.is_inline and statement.cue is Cue.NONE and not statement.link.continues
             is_single = statement.chain is not None and len(statement.chain.links) == 1
@@ -52,7 +94,9 @@ def mark_theorems(statements: Sequence[Statement]) -> None:
 
 def _mark_theorem(statements: list[Statement]) -> None:
     displayed = [one for one in statements if not one.is_inline] or statements[-1:]
-    first = next((one for one in statements if concludes(one.display.lead)), None)
+    claimed = (one for one in displayed if one.cue is Cue.NONE and not opens_hypotheses(one.display.lead))
+    concluded = (one for one in statements if concludes(one.display.lead))
+    first = min((*islice(claimed, 1), *islice(concluded, 1)), key=lambda one: one.position, default=None)
     first = first or next((one for one in displayed if one.cue is Cue.NONE), displayed[-1])
     start = next(k for k, one in enumerate(statements) if one.display is first.display)
     known, awaited = {name for one in statements[:start] for name in one.formula.mentions}, set[str]()
@@ -65,3 +109,17 @@ def _mark_theorem(statements: list[Statement]) -> None:
         one.is_conclusion = not explains and one.cue not in (Cue.ASSUME, Cue.CASE) and not one.is_supposed
         known |= {head.name} if head and one.is_conclusion else set()
         awaited.update(one.link.right.mentions)
+
+
+def _mark_parts(statements: Sequence[Statement], notes: Sequence[Note]) -> None:
+    """What is supposed after the first conclusion, or within the first of several items, is not supposed for all."""
+    first = next((one for one in statements if one.is_conclusion), None)
+    for one in (*statements, *notes) if first else ():
+        assert first
+        is_later = one.position > first.position and (
+            one.display.sentence != first.display.sentence or "equality" in one.display.lead
+        )
+        is_itemised = (
+            is_in_an_item(one.display.lead) and one.turns.items == first.turns.items < statements[-1].turns.items
+        )
+        one.is_partial = is_itemised or (is_later and (supposes(one.display.lead) or one.turns != first.turns))

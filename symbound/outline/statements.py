@@ -8,10 +8,10 @@ from functools import cached_property
 
 from symbound.outline.chains import Chain, Link
 from symbound.outline.passages import Passage, is_calculation
-from symbound.prose.assumptions import is_asserted, is_in_a_case, lays_down
+from symbound.prose.assumptions import Turns, is_asserted, is_in_a_case, lays_down
 from symbound.prose.caveats import is_loose
 from symbound.prose.cues import Cue, cue, inline_cue, is_turned
-from symbound.prose.letters import Annotation
+from symbound.prose.letters import Annotation, Said
 from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import UPRIGHT_D, Lexeme
 from symbound.syntax.sentences import Display
@@ -34,11 +34,18 @@ class Placed:
     position: int = field(default=0, kw_only=True)  # among the statements
     display_number: int = field(default=0, kw_only=True)  # of the latest display that is not in a sentence
     part: int = field(default=0, kw_only=True)  # counts the headings so far, but for those of proofs
+    turns: Turns = field(default=Turns(), kw_only=True)
+    is_partial: bool = field(default=False, kw_only=True)  # a hypothesis of only one part of a theorem
 
 
 @dataclass(eq=False)
 class Note(Placed):
     annotation: Annotation
+
+    @property
+    def introduces(self) -> bool:
+        """As "let $u$ denote the velocity" does."""
+        return self.annotation.said is Said.EXPLAINED and inline_cue(self.display) is Cue.LET
 
 
 @dataclass(eq=False)
@@ -85,7 +92,7 @@ class Statement(Placed):
         is_unsure = (
             link.doubt or link.ambiguity or link.is_piece or self.suppositions or self.is_conclusion or is_worked_out
         )
-        return is_laid_down and not is_unsure and is_asserted(display.lead, display.tail)
+        return is_laid_down and not (is_unsure or self.is_assignment) and is_asserted(display.lead, display.tail)
 
     @cached_property
     def references(self) -> tuple[str, ...]:
@@ -111,7 +118,7 @@ class Statement(Placed):
         is_anew = self.cue in (Cue.DEFINE, Cue.LET) and (head.name in link.right.mentions or may_be_unprinted)
         if link.relation == ASSIGNS or is_anew:
             return True
-        is_sum = len(link.right.mentions) > 1 and link.right.tree.kind == "sum"
+        is_sum = bool(link.right.mentions) and link.right.tree.kind == "sum"
         return is_sum and plain_name(link.right.tree.children[0]) == head.name
 
     @property

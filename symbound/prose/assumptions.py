@@ -1,22 +1,55 @@
 """The words by which a document assumes something, and those by which it concludes."""
 
 import re
-from collections.abc import Iterator
+from typing import NamedTuple
 
 from symbound.prose.sentences import last_sentence, unmarked
+from symbound.source.blocks import ITEM, TOPIC
 
 _CONCLUDES = re.compile(r"(^|[.,;:] ?|\$ )then\b|\b(it holds|we have|there holds|the following holds?)\b")
+_ASSUMES = re.compile(
+    r"\b(let|assum\w+|suppose|if|consider|define|given)\b(?!.*, [^,]*\b(is|satisf|ha[sv]))|^(and|with|where)\b"
+)
 _ANNOUNCES = re.compile(r"\b(show|prove|verify|claim|derive|demonstrate)( that| the following( \w+)?)?[^.]{0,80}$")
 _SHOWN = re.compile(r"\b(can|easy to|to|this|which|one|simple|readily|may) (\w+ )?(show|prove|verify|derive)")
 _AIMS = re.compile(r"\b(want|need|wish|remains|suffices|going|goal is|have) to (show|prove|verify)")
 _DENIED = re.compile(
     r"\b(unless|except|not|no|never|nor|or|either|neither|some|exists?|only|whether|iff|cannot|without|might|would"
-    r"|were|drop\w*|relax\w*|remove\w*|often|usually|sometimes|many|others?|prior work|e\.g)\b|n't\b"
+    r"|were|drop\w*|relax\w*|remove\w*|often|usually|sometimes|many|others?|prior work|e\.g|avoid\w*|tempting"
+    r"|instead of|rather than|one of|resp|event|probability that|test|called|said to|false|previous|earlier work)\b"
+    r"|n't\b"
+    r"|\b(set|number|fraction) of\b.*\b(where|with|which|that)\b|\bif\b.*\bthen\b"
 )
 _DENIED_AFTER = re.compile(
-    r"[\s,)]*(or\b|((is|are|does|do|need|may|can) ?not|is (false|wrong|violated|impossible|too)|fails?|never|for some"
-    r"|with (high )?probability|only|except|unless)\b)"
+    r"[\s,)]*(or\b|((is|are|does|do|need|may|can) ?not|is (false|wrong|violated|impossible|too)|fails?|breaks|never"
+    r"|for some"
+    r"|with (high )?probability|only|except|unless|if|when|whenever|resp|on average"
+    r"|in expectation)\b|\(resp\b|[^.?]*\?)"
 )
+# A hypothesis is taken at its word only in a sentence of a known form. Any other may mean something else by it.
+_OPENS = re.compile(
+    r"(.*[$,(] ?(?=where|with)|\W*(\(?\w{1,3}\) )?((now|next|first|further|furthermore|moreover|also|here|then|and"
+    r"|finally|in addition|additionally|again|so|thus|hence|we|will|shall|always|throughout( the| this)?( \w+)?"
+    r"|for simplicity"
+    r"|in (this \w+|what follows|the following|particular)|to this end|as before|formally|specifically|valid|holds"
+    r"|which|case \w+):?,? )*)"
+    r"(let|assum(e|ing)|suppose|fix|consider|given|where|with|if|for(?! (example|instance))|when|whenever|define|denote"
+    r"|take|taking|choose|choosing|set|setting|put|provided|as long as|subject to|at|\$|$)(?!\w)"
+)
+_CLOSES = re.compile(
+    r"\s*([.,;:)(•$]|$|(and|be|is|are|denotes?|with|such that|where|holds?[.,]|then|we|it|the|this|to be|satisf\w+|so"
+    r"|has|have|gives|yields|for( all| any| each| every)? \$)(?!\w))"
+)
+_GOAL = re.compile(r"\b(false that|whether|not (true|hold)|goal is|aim is|claim that|conjecture)\b")
+_ALTERNATIVES = re.compile(r"\b(one of|either|at least one)\b")
+_WITHDRAWS = re.compile(
+    r"\b(drop\w*|relax\w*|remov\w+|without|no longer)\b( [\w-]+){0,3} (assum|condition|hypothes|restrict)|\bwe do not\."
+)
+_TURNS = re.compile(
+    rf"\b(in general|general case|conversely|otherwise|complement|remaining|induct\w+ step)\b|{TOPIC}|~~|^\$\)"
+    r"|</(del|s|details|div|aside|blockquote)>"
+)
+_ITEM = re.compile(rf"{ITEM}|(?<![\w$])\((i{{1,3}}|iv|[a-e])\)|\n *(\d+\.|[-*+]) ")
 _LAYS_DOWN = re.compile(r"\b(let|assum\w+|suppose|where|given|consider|fix|throughout|here|denotes?)\b")
 _IN_A_CASE = re.compile(r"\b(if|for|when|whenever|provided|at|case|as long as|setting|taking|choosing)\b[^.,]*$")
 _SUPPOSES = re.compile(r"\b(if|when|suppos(e|ing)|case|contradiction|contrary|first|for now|moment)\b")
@@ -24,37 +57,16 @@ _TRAILS = re.compile(
     r"[\s,(]*((which )?holds |valid )?(if|for|when|whenever|provided|as long as)\b((?!\b(if|while|but|then)\b)[^.;])*"
 )
 
-# What an adjective says of a letter, as the hypothesis that a user would write.
-_ADJECTIVES = {
-    r"positive[ -]definite|spd|pd": r"{} \text{{ is positive definite}}",
-    r"positive[ -]semi-?definite|psd|covariance|precision": r"{} \text{{ is positive semidefinite}}",
-    r"symmetric|hessian|correlation": r"{} \text{{ is symmetric}}",
-    r"invertible|non-?singular": r"{} \text{{ is invertible}}",
-    r"orthogonal(?= matri)": r"{0}^\top {0} = I",
-    r"positive(?![ -](semi|def))|standard deviation|learning rate|step[ -]?size": "{} > 0",
-    r"non-?negative(?! def)": r"{} \geq 0",
-    r"negative(?![ -](semi|def))": "{} < 0",
-    r"(?<!strongly )(?<!strongly-)convex(?! (set|comb|hull|sub|cone|body|domain))": r"{} \text{{ is convex}}",
-    r"(?<!strongly )(?<!strongly-)concave": r"{} \text{{ is concave}}",
-    r"differentiable": r"{} \text{{ is differentiable}}",
-    r"constants?|deterministic": r"{} \text{{ is constant}}",
-    r"i\.?i\.?d\.?|independent and identically distributed": r"{} \text{{ are i.i.d.}}",
-}
-_ANY = re.compile("|".join(rf"(?<![\w-])(?P<a{k}>{words})(?![\w-])" for k, words in enumerate(_ADJECTIVES)))
-_PREDICATE = re.compile(
-    r" (?:each |both )?(?:is|be|are|denotes?) ((?:(?!(?:of|in|on|for|to|if|when|with|that|which)\b)[\w.-]+,? ?){1,8})"
-)
-_APPOSITION = re.compile(
-    r"\b(?:an?|the|and|any|every|all|for|with) "
-    r"((?:(?!(?:of|in|on|for|to|if|is|are|that|and)\b)[\w-]+,? ){1,4})(?:\$,? ?(?:and )?)+$"
-)
-_MEASURES = {"smooth": "smooth", "strongly convex": "strongly convex", "lipschitz": "Lipschitz"}
-_MEASURED = re.compile(rf" ?-({'|'.join(_MEASURES)})(?! (grad|hess))")
-
 
 def concludes(lead: str) -> bool:
     """Whether the hypotheses of a theorem end in these words."""
     return _CONCLUDES.search(" ".join(unmarked(lead).split())) is not None
+
+
+def opens_hypotheses(lead: str) -> bool:
+    """Whether a display in a theorem is part of a sentence that only assumes, or that goes on from one."""
+    sentence = last_sentence(lead)
+    return not concludes(sentence) and _ASSUMES.search(sentence) is not None
 
 
 def announces(lead: str) -> bool:
@@ -67,6 +79,41 @@ def is_asserted(lead: str, tail: str) -> bool:
     """Whether nothing in its sentence denies a formula, or makes it one of several alternatives."""
     sentence = last_sentence(lead)
     return not ((_DENIED.search(sentence) and not sentence.endswith(".")) or _DENIED_AFTER.match(unmarked(tail)))
+
+
+def is_plain(lead: str, tail: str) -> bool:
+    """Whether its sentence has a form that is known to assume it."""
+    sentence = last_sentence(lead)
+    return bool((sentence.endswith(".") or _OPENS.match(sentence)) and _CLOSES.match(unmarked(tail)))
+
+
+def is_doubted(lead: str) -> bool:
+    """Whether a display is only aimed at, asked about or denied."""
+    return _GOAL.search(last_sentence(lead)) is not None
+
+
+def offers_alternatives(lead: str) -> bool:
+    return _ALTERNATIVES.search(unmarked(lead)) is not None
+
+
+def lasts(lead: str) -> bool:
+    return re.search(r"\bthroughout\b(?! th\w+ (\w*section|proof|example|chapter))", last_sentence(lead)) is not None
+
+
+class Turns(NamedTuple):
+    """How often the text has so far done something after which an assumption may no longer hold."""
+
+    withdrawals: int = 0  # "we now drop this assumption"
+    changes: int = 0  # "in general", "conversely"
+    items: int = 0
+
+    def after(self, words: str) -> "Turns":
+        found = (pattern.search(words.lower()) is not None for pattern in (_WITHDRAWS, _TURNS, _ITEM))
+        return Turns(*(count + more for count, more in zip(self, found, strict=True)))
+
+
+def is_in_an_item(lead: str) -> bool:
+    return _ITEM.search("\n" + lead.rpartition("\n\n")[2]) is not None
 
 
 def lays_down(lead: str) -> bool:
@@ -86,20 +133,3 @@ def supposes(lead: str) -> bool:
 def trails(lead: str) -> bool:
     """Whether the words between a display and a formula make that a condition of the display."""
     return _TRAILS.fullmatch(unmarked(lead)) is not None
-
-
-def properties(before: str, after: str) -> Iterator[str]:
-    """Patterns for the hypotheses that "a positive definite matrix $" and "$ is positive definite" state."""
-    phrases = (_APPOSITION.search(unmarked(before)), _PREDICATE.match(unmarked(after)))
-    for phrase in (match[1].partition(". ")[0] for match in phrases if match):
-        if not _DENIED.search(phrase) and not re.search(
-            r"\b(non|skew|anti|locally|almost|quasi|log)\b(?!-(neg|sing))", phrase
-        ):
-            hypotheses = list(_ADJECTIVES.values())
-            yield from (hypotheses[int(str(match.lastgroup)[1:])] for match in _ANY.finditer(phrase))
-
-
-def measured_property(after: str) -> str:
-    """The "smooth" of "$L$-smooth"."""
-    match = _MEASURED.match(unmarked(after).replace("strongly-", "strongly "))
-    return _MEASURES[match[1]] if match else ""

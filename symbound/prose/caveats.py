@@ -22,7 +22,8 @@ _OF_MATRICES = r"symmetr(ic|y)|commute|diagonal|idempotent|(semi)?definite|eigen
 _OF_ARRAYS = r"orthogonal(ity)?|orthonormal|projection|unit (vector|norm|length)"
 _OF_ANY = (
     r"whitened|cent(e?red)|binary(?! (classif|cross|entropy|logistic))|nonnegative|probabilities|sums? to (one|1)"
-    r"|minimi[sz]er|solution|sample mean"
+    r"|minimi[sz]er|solution|sample mean|(greater|less|larger|smaller) than|at (least|most)|same sign"
+    r"|unit interval|a probability"
 )
 _PROPERTY = rf"\b(?P<word>(?P<of_matrices>{_OF_MATRICES})|(?P<of_arrays>{_OF_ARRAYS})|{_OF_ANY})\b"
 _LAID_DOWN = re.compile(rf"\b(let|assume|suppose)\b[^.]{{0,60}}?{_PROPERTY}")
@@ -33,7 +34,8 @@ _REASONS = (
 )
 _ONE_CASE = re.compile(
     r"[\s,]*((if|for|when|whenever)\b((?!\b(unless|as|since|because)( \w+ed)? otherwise)[^.]){0,60}\b(otherwise|else)\b"
-    r"|with probability\b|or \$|initially\b)"
+    r"|with probability\b|or \$|initially\b|(plus|minus|times)\b|(if|when|whenever|on) the [a-z]"
+    r"|for (non-?)?(positive|negative|even|odd|small|large)\b|and extend)"
 )
 _ROUGHLY = re.compile(
     r"\b((dropp|ignor|neglect|omitt|discard)(ing|ed)|we (drop|ignore|neglect|omit|discard))\b"
@@ -41,7 +43,7 @@ _ROUGHLY = re.compile(
     r"|\bup to (an? )?(\w+ )?(constant|factor|term|sign|scal|normali)\w*"
     r"|\b(to|a) (first|second|leading)[ -]order\b(?! (method|algorithm|optimi|oracle|stationary))"
     r"|\b(we|can) approximate|\bapproximat(ing|ely)(?! (distribution|famil|posterior))|\blineari[sz](e|ing)"
-    r"|\bin the limit|\basymptotically(?! (normal|unbiased|efficient|optimal))"
+    r"|\bin the limit|^in expectation|\basymptotically(?! (normal|unbiased|efficient|optimal))"
     r"|\babsorb(ing|ed)?\b(?! the (bias|intercept))|\babus(e of|ing) notation"
 )
 _GOES_ON = re.compile(

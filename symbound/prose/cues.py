@@ -68,9 +68,13 @@ _SOME = (
     r"invertible|definite|some|certain)"
 )
 _OF_SOME = re.compile(rf"\b{_SOME}( [\w-]+){{0,2}} \$|\$ (is |are )?(\w+ )?{_SOME}\b")
-_SUPPOSES = re.compile(r"\b(if|when|suppos(e|ing)|case|contradiction|contrary)\b")
+_SUPPOSES = re.compile(
+    r"\b(if|when|suppos(e|ing)|case|contradiction|contrary|for (instance|example)|our experiments)\b"
+    r"|^(on the event|initially|at (initiali|the start)|for the [\w-]+ (loss|kernel|model|prior),)"
+)
 _LEAVES = re.compile(
-    r"\b(general(ly)?|otherwise|else|impossible|absurd|contradict\w*|cases?|conversely|other hand|instead|now)\b"
+    r"\b(general(ly)?|otherwise|else|impossible|absurd|contradict\w*|cases?|conversely|other hand|instead|now"
+    r"|complement|after training|for the [\w-]+ (loss|kernel|model|prior)|for the theory)\b"
 )
 _NEXT_CASE = re.compile(
     r"\b(always|arbitrary|if|when(ever)?|suppose|assume|for( all| any| every)?( \w+){0,2} \$)(?!\w)"

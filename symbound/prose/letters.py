@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from symbound.prose.assumptions import is_asserted, measured_property, properties
+from symbound.prose.adjectives import measured_property, properties
+from symbound.prose.assumptions import is_asserted
 from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import split
 from symbound.syntax.sentences import FORMULA, Display
@@ -72,14 +73,17 @@ _JOINS = r"(of|in|into|on|with|for|to|that|which|whose|such|and|or|from|by|as|at
 _BEFORE_KIND = rf" (each )?(is|be|are|denotes?) (an? |the )?((?!{_JOINS}|an? |the )[\w-]+,? ){{0,4}}?"
 _AFTER_KIND = rf"(?= ?[^\w -]| ?$| ({_JOINS}|\w+(ing|ed)\b))"  # and no noun, as in "the matrix rank"
 _MEASURE = re.compile(r"\b(number|dimension|size|rank|length|norm)s? of [^.,$]*[$, and]*$")
-_EVERY = re.compile(rf"\b(for (all|any|every|each)|(an|any) arbitrary|take any|given any)( [\w-]+){{0,4}}{_LISTED}")
+_EVERY = re.compile(
+    rf"\b(for (all|any|every|each)|(an|any) arbitrary|take any|given any|replace|redefine"
+    rf"|rescale)( [\w-]+){{0,4}}{_LISTED}"
+)
 _LET = re.compile(rf"\blet{_LISTED}")
 _ANY = re.compile(r"\s+be (an?|any|some|arbitrary|two|real)\b")
 _EXPLAINS = re.compile(r"\s+(is|be|denotes?)\s+(the|an?)\b")
 _CONSTANT = re.compile(r"[^.]{0,60}\b(constant|base|Euler|circle|number)")
 _ANY_WORD = re.compile(
     r"\b(random|noise|depends?|functions?|var(y|ies)|computed|complex|matri|vector|scalar|real|let"
-    r"|is|be|are|denotes?|all|any|every|each|arbitrary|identity)",
+    r"|is|be|are|denotes?|all|any|every|each|arbitrary|identity|re(place|define|scale))",
     re.IGNORECASE,
 )
 
@@ -142,7 +146,7 @@ def _properties(subject: _Mention | None, mention: _Mention) -> Iterator[Annotat
     display, names = mention.display, mention.names
     if not is_asserted(display.lead, ""):
         return
-    patterns = list(properties(mention.before, mention.after))
+    patterns = list(properties(mention.before, mention.after, len(names)))
     if (measure := measured_property(mention.after)) and subject and _IS_JUST_BEFORE.search(mention.before):
         constant = mention.listed[-1].written.replace("{", "{{").replace("}", "}}") if mention.listed else ""
         names = subject.names[-1:] if subject.display.sentence == display.sentence and constant else []

@@ -12,23 +12,30 @@ from symbound.source.blocks import Block, Boundary, Heading, Math, Words
 
 
 class Role(Enum):
-    THEOREM = r"th(eore)?m|lem|prop(osition)?$|cor(ollary)?$|claim|fact$|conjecture|observation|restatable"
-    PROOF = r"proof|pf$|sol(ution|n)?s?$|answer"
-    EXAMPLE = r"example|exercise|problem$|exmp|exa?$|question"
+    THEOREM = (
+        r"(my)?(th(eo|m)|lem|prop(o|osition)?$|cor(o|ollary)?$|claim|fact$|conjecture|observation|restatable|result)"
+    )
+    PROOF = r"(ieee|my)?proof|pf$|sol(ution|n)?s?$|answer"
+    EXAMPLE = r"(counter)?example|exercise|problem$|exmp|exa?$|question"
     SETTING = r"assum|asm|ass$|condition|hypothes|axiom|postulat|constraint|def|notation"
-    OTHER = ""
+    LAYOUT = (
+        r"document|center|flush|minipage|frame$|block$|column|multicol|subequations|appendi|small|footnotesize"
+        r"|sloppy|spacing|adjustwidth|widetext|strip|div$|(tcolor|empheq|colou?r)?box|mdframed|framed|shaded"
+    )
+    OTHER = ""  # a remark, a list, a figure or the like, which speaks for itself alone
 
 
 _KINDS = (
     "Theorem|Lemma|Proposition|Corollary|Claim|Proof|Example|Exercise|Problem|Solution|Assumption|Definition|Remark"
 )
 _NAME = rf"(?P<kind>{_KINDS})(?P<of> of [^.:\n]{{0,40}}?)?(?P<number> [A-Z]?[\d.]*\d)?(?: \([^)\n]{{0,80}}\))?"
-_RUN_IN = re.compile(rf"(?:\A|\n[ \t]*\n)[\s>*_]*{_NAME}[*_ ]*[.:](?!\d)[*_]*")
+_RUN_IN = re.compile(rf"(?:\A|\n[ \t]*\n)[\s>*_]*{_NAME}(?:[*_ ]*[.:](?!\d)|(?<=\d)\*\*)[*_]*")
 _TITLE = re.compile(rf"\W*{_NAME}\s*(?:[.:].*)?")
 _NEW_PARAGRAPH = re.compile(r"\n[ \t]*\n\s*(?!Then\b)(?=[A-Z])")
 _END_OF_PROOF = re.compile(r"[∎□]|\\(?:black)?square\b|\\qed\b|\bQ\.?E\.?D\b")
 _REFERENCE = re.compile(r"\\(?:eq|[cC]|auto)?ref ?\{([^{}]{1,200})\}|(?:@|\{eq\}`|\\@ref\()((?:eq|thm|lem)[-:][\w:-]+)")
-_NAMES_A_THEOREM = re.compile(r"\s*\[\s*(?:proof|of)\b", re.IGNORECASE)
+_NAMES_A_THEOREM = re.compile(r"\s*\[\s*(?:proof of|of|theorem|lemma|proposition|corollary)\b", re.IGNORECASE)
+_PROVES_ANOTHER = re.compile(r"\b(prove|proof of) (Theorem|Lemma|Proposition|Corollary)\b[^.]{0,40}[.:]?\s*$")
 
 
 @lru_cache(maxsize=256)
@@ -74,7 +81,7 @@ def _with_run_in_blocks(blocks: list[Block]) -> Iterator[Block]:
     """A proof ends with its sign, and a statement with its paragraph unless its proof comes next."""
     kind, ending, depth = "", None, 0
     for at, block in enumerate(blocks):
-        is_marked = type(block) is Boundary and role(block.kind) is not Role.OTHER
+        is_marked = type(block) is Boundary and role(block.kind) not in (Role.LAYOUT, Role.OTHER)
         is_outside = type(block) is Boundary and not block.opens and not depth
         if kind and not depth and (is_marked or is_outside or isinstance(block, _Head | Heading)):
             yield Boundary(kind, False)
@@ -131,6 +138,8 @@ def _with_proofs_inside(blocks: list[Block]) -> list[Block]:
             )
         else:
             result.append(block)
+            if last and isinstance(block, Words) and _PROVES_ANOTHER.search(block.text):
+                last = next((named[name] for name in block.references[-1:] if name in named), None)
             last = None if isinstance(block, Heading) and not isinstance(following, Boundary) else last
     return result
 
@@ -140,6 +149,6 @@ def _theorem(
 ) -> Boundary | None:
     """The one that its title names, or else the one just before it."""
     names = proof.names
-    if isinstance(first, Words) and _NAMES_A_THEOREM.match(first.text) and "of" in first.text.partition("]")[0].lower():
+    if isinstance(first, Words) and _NAMES_A_THEOREM.match(first.text):
         names = (*first.references[:1], "")
     return next((named[name] for name in names if name in named), None) if names else last

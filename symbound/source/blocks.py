@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from symbound.source.lexer import Place, Source, Token
 
+ITEM, TOPIC = "•", "¶"  # in prose, the start of an item of a list and of a paragraph with a title
+
 
 class Words(NamedTuple):
     """Prose without its markup. A blank line in it ends a paragraph."""

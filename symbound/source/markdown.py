@@ -70,6 +70,7 @@ _ESCAPES = re.compile(r"&lt;|&gt;|&amp;|&nbsp;|\\\\|\\[_*]|<br ?/?>|\{% ?(?:end)
 _UNESCAPED = {"&lt;": "<", "&gt;": ">", "&amp;": "&", r"\_": "_", r"\*": "*", "\\\\": "\\\\"}
 _DOUBLED = re.compile(r"(?<!\\)\\\\(?:[,;!}]|\|.{1,200}\\\\\|)")
 _THEOREMS = {"thm": "theorem", "lem": "lemma", "cor": "corollary", "prp": "proposition", "def": "definition"}
+_THEOREMS |= {"exm": "example", "exr": "exercise"}
 
 
 class MarkdownReader:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from symbound.source.blocks import Boundary, Fault, Heading, Math, Words
+from symbound.source.blocks import ITEM, TOPIC, Boundary, Fault, Heading, Math, Words
 from symbound.source.formulas import CLOSERS, HEADINGS, OPENERS, RELATIONS, FormulaReader
 from symbound.source.lexer import PARAGRAPH, Source, Token
 from symbound.source.macros import Macro
@@ -14,6 +14,8 @@ from symbound.source.stream import IN_PACKAGE, is_word, text_of
 _OPTIONS = re.compile(r"[ \t]*\n?[ \t]*(\*|\[[^]]*\]\s*)*")  # what may stand between a command and its argument
 _REFERENCES = {r"\ref", r"\eqref", r"\cref", r"\Cref", r"\autoref"}
 _NOT_PROSE = {r"\cite", r"\citep", r"\citet", r"\phantom"}
+_ASIDES = {r"\footnote", r"\footnotetext", r"\caption", r"\marginpar", r"\todo", r"\sout", r"\st", r"\deleted"}
+_MARKS = {r"\item": f" {ITEM} ", r"\paragraph": f" {TOPIC} ", r"\subparagraph": f" {TOPIC} "}
 _WITH_VERBATIM = {r"\verb", r"\lstinline", r"\url", r"\href"}
 _VERBATIM_ARGUMENT = re.compile(r"\*?(?:\[[^]\n]{0,200}\])?(?:\{[^}\n]{0,2000}\}|(\S).{0,2000}?\1)")
 _DELIMITERS = {r"\[": r"\]", r"\(": r"\)", r"\begin{math}": r"\end{math}"}
@@ -84,17 +86,23 @@ class TexReader:
         elif text == "{":
             self._owners.append(command)
             self.macros.groups[-1].argument_of = command
+            self._aside(command, opens=True)
         elif text == "}":
             self._command = self._owners.pop() if self._owners else None
+            self._aside(self._command, opens=False)
         elif text[:1] != "\\" and text != "$":
             self._command = command
             self._prose(token)
         elif not self._structure(token) and not is_silent and not self._mathematics(token):
             self._other(token)
-        if is_word(text) and text not in BUILT_IN and re.fullmatch(r"\\[A-Za-z@]+", text):
+        if text in _ASIDES or (is_word(text) and text not in BUILT_IN and re.fullmatch(r"\\[A-Za-z@]+", text)):
             self._command = token
             if _CHANGES_MACRO.search(text):
                 self.macros.distrust(token)
+
+    def _aside(self, command: Token | None, opens: bool) -> None:
+        if command and command.text in _ASIDES and not self.stream.readers[-1].is_silent:
+            self.page.add(Boundary("aside", opens))
 
     def _structure(self, token: Token) -> bool:
         """See to what counts even where nothing is printed. False if the token is something else."""
@@ -151,8 +159,8 @@ class TexReader:
         text = token.text
         if text in HEADINGS or text == r"\title":
             self._heading(text[1:])
-        elif text in (r"\footnote", r"\item", r"\\", "\\ ", r"\par", r"\newline"):
-            self.page.add_prose(" ")
+        elif text in (*_MARKS, r"\\", "\\ ", r"\par", r"\newline"):
+            self.page.add_prose(_MARKS.get(text, " "))
         elif text == r"\label" or text in _REFERENCES:
             labels = "".join(token.text for token in self.stream.argument()).split(",")
             (self.page.labels if text == r"\label" else self.page.references).extend(map(str.strip, labels))

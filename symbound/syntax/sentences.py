@@ -36,6 +36,7 @@ class Display:
     until_next: int  # how much of the tail comes before the next formula
     sentence: int = 0  # the same for all the formulas of one sentence
     references: tuple[str, ...] = ()  # the labels that are cited in the words before it
+    gap: str = ""  # all the prose since the formula before it
 
     @property
     def is_inline(self) -> bool:
@@ -89,10 +90,11 @@ def running_text(blocks: Sequence[Block]) -> Text:
             cited, last_display = (), len(places) - 1 if isinstance(block, Math) else None
         prose.append(text)
         length += len(text)
-    items = [
-        replace(item, sentence=sentence, references=cited) if isinstance(item, Display) else item
-        for item, (sentence, cited) in zip(_placed(found, "".join(prose), breaks), places, strict=True)
-    ]
+    items, whole, start = list[Display | Given](), "".join(prose), 0
+    for item, (*_, at), (sentence, cited) in zip(_placed(found, whole, breaks), found, places, strict=True):
+        if isinstance(item, Display):
+            item, start = replace(item, sentence=sentence, references=cited, gap=whole[start:at]), at
+        items.append(item)
     return Text(items, headings, _wording(blocks), labels)
 
 

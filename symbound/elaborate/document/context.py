@@ -11,10 +11,20 @@ from symbound.elaborate.shapes.inference import COUNT_LETTERS
 from symbound.outline.document import Outline
 from symbound.outline.scopes import Reach, reach, scoping
 from symbound.outline.statements import EQUALS, Note, Placed, Statement
-from symbound.prose.assumptions import announces, is_asserted, is_in_a_case, lays_down, supposes, trails
+from symbound.prose.assumptions import (
+    announces,
+    is_asserted,
+    is_doubted,
+    is_in_a_case,
+    is_plain,
+    lays_down,
+    offers_alternatives,
+    supposes,
+    trails,
+)
 from symbound.prose.cues import Cue, has_left_the_case
 from symbound.prose.letters import Said
-from symbound.prose.structure import Role
+from symbound.prose.structure import Role, role
 from symbound.syntax.alphabet import core, is_bold, is_capital
 from symbound.syntax.formulas import Formula, parse, related
 from symbound.syntax.indices import Time, at_time, timed
@@ -48,6 +58,7 @@ class Context:
         self._displayed = [statement for statement in outline.statements if not statement.is_inline]
         self._proofs: dict[int, int] = {}  # the last position in the proof of each theorem
         self._case_ends: dict[Placed, int] = {}
+        self._bounds: dict[Statement, set[str]] = {}  # under which each result was stated
         for item in outline.items:
             if isinstance(item, Statement):
                 self._add_statement(item)
@@ -55,7 +66,7 @@ class Context:
                 self._add_note(item)
 
     def _add_note(self, note: Note) -> None:
-        if note.annotation.said is Said.ARBITRARY:
+        if note.annotation.said is Said.ARBITRARY or note.introduces:
             self._renewals[note.annotation.name].append(note)
         for hypothesis in note.annotation.hypotheses:
             self._add_hypothesis(Source(note, parse(hypothesis), lays_down(note.display.lead)))
@@ -79,9 +90,12 @@ class Context:
             or one.is_assignment
         ):
             return
-        if one.is_inline and (
-            link.doubt or announces(one.display.lead) or not is_asserted(one.display.lead, one.display.tail)
-        ):
+        lead, tail = one.display.lead, one.display.tail
+        if is_doubted(lead) or (one.is_premise and offers_alternatives(lead)):
+            return
+        if one.is_inline and (link.doubt or announces(lead) or not is_asserted(lead, tail)):
+            return
+        if link.is_piece and link.relation not in EQUALS:
             return
         for covariance in _covariances(one.formula):
             self._add_hypothesis(Source(one, parse(rf"{covariance} = {covariance}^\top")))
@@ -132,7 +146,7 @@ class Context:
         if place is at or (place.position > at.position and not is_beside) or self._is_renewed(source, at):
             return Reach.NONE
         is_stated = isinstance(place, Note) or (isinstance(place, Statement) and source.formula is place.formula)
-        extent = reach(place, at, is_hypothesis=is_stated)
+        extent = min(reach(place, at, is_hypothesis=is_stated), _reach_of_its_words(place))
         if (in_case := self._reach_in_a_case(place, at)) is None:
             return extent if source.is_firm else min(extent, Reach.WEAK)
         return min(extent, in_case, Reach.FIRM if source.is_firm or is_in_a_case(place.display.lead) else Reach.WEAK)
@@ -175,6 +189,19 @@ class Context:
                     break
                 last = one.display
         return self._case_ends[place]
+
+    def _is_under_other_hypotheses(self, result: Statement, at: Statement) -> bool:
+        """Whether its theorem, proof or case assumed a bound of its letters that is not assumed here."""
+        if result not in self._bounds:
+            own = (one for one in self.hypotheses(result, [result.formula]) if one.is_firm)
+            self._bounds[result] = {
+                one.formula.spelling
+                for one in own
+                if one.formula.sides and one.formula.sides[1].text in SCALAR_ORDERS
+                if scoping(one.place) or supposes(one.place.display.lead)
+            }
+        needed = self._bounds[result]
+        return bool(needed) and not needed <= {one.formula.spelling for one in self.hypotheses(at, [result.formula])}
 
     def _is_renewed(self, source: Source, at: Statement) -> bool:
         """Whether a letter of it was assigned to since, or the one that it is about was introduced afresh."""
@@ -231,11 +258,13 @@ class Context:
         meaning = env.meanings.get(head.name) if head else None
         if meaning and meaning.statement is one and source.formula is one.formula and not meaning.caveat:
             return Reach.FIRM
-        extent = reach(one, at, is_hypothesis=one.is_premise and not head)
+        extent = reach(one, at, is_hypothesis=one.is_premise and not (head and one.link.right.mentions))
         if one is at or (one.chain is at.chain and one.chain) or (one.is_conclusion and not self._is_done(source, at)):
             return Reach.NONE
         if source.is_cited:
             return max(Reach.WEAK, extent if one.is_premise and source.formula is one.formula else Reach.NONE)
+        if self._is_under_other_hypotheses(one, at):
+            return Reach.NONE
         is_beside = one.display.sentence == at.display.sentence
         explains = is_beside and (
             one.is_inline or one.cue is Cue.WHERE or bool(head and head.name in at.link.right.mentions)
@@ -251,6 +280,7 @@ class Context:
         is_outdated = meaning and one.position < meaning.statement.position
         return min(
             extent,
+            _reach_of_its_words(one),
             Reach.FIRM if in_case is None else in_case,
             Reach.FIRM if is_assumed and not is_outdated else Reach.WEAK,
         )
@@ -264,13 +294,21 @@ class Context:
         is_in_unknown_proof = bool(there) and there[0][0] is Role.PROOF
         if conclusion.is_cited:
             return proof is not None or not is_in_unknown_proof
-        return proof < at.position if proof is not None else not is_in_unknown_proof and bool(own)
+        return proof is not None and proof < at.position
 
     def conclusions(self, at: Statement) -> list[Statement]:
         """What the proof that a step stands in is to show."""
         blocks = scoping(at)
         sources = self._labelled.get(blocks[-2][1], []) if blocks[1:] and blocks[-1][0] is Role.PROOF else []
         return list(dict.fromkeys(source.place for source in sources if isinstance(source.place, Statement)))
+
+
+def _reach_of_its_words(place: Placed) -> Reach:
+    display = place.display
+    is_set_off = _is_in_a_theorem(place) or any(role(kind) is Role.SETTING for kind, _ in display.setting.blocks)
+    is_known = is_plain("" if is_set_off else display.lead, "" if isinstance(place, Note) else display.tail)
+    gives_a_shape = isinstance(place, Statement) and place.link.right.is_whole_space
+    return Reach.FIRM if is_known or gives_a_shape or not display.is_inline else Reach.WEAK
 
 
 def _letters(lexemes: Sequence[Lexeme]) -> list[str]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.survey import Survey
-from symbound.outline.scopes import Reach, reach, scoping
+from symbound.outline.scopes import Reach, reach
 from symbound.outline.statements import Note, Statement
 from symbound.prose.cues import has_left_the_case
 from symbound.prose.letters import Said
@@ -15,7 +15,7 @@ def before(env: Environment, statement: Statement, previous: Statement | None) -
     for name in env.in_a_case if not statement.is_inline else ():
         if name in env.meanings and _has_left(env.meanings[name].statement, statement, previous):
             env = env.ending(name)
-    if (place := (statement.part, scoping(statement))) != env.place:
+    if (place := (statement.part, statement.display.setting.blocks)) != env.place:
         env = replace(env, place=place).without(
             [name for name, one in env.meanings.items() if reach(one.statement, statement) < Reach.FIRM]
         )
@@ -37,10 +37,14 @@ def after(env: Environment, statement: Statement, survey: Survey) -> Environment
     head = statement.link.left.head
     if head and (statement.is_assignment or survey.changes_variables(statement, env.scope.parameters(head.name))):
         return env.ending(head.name)
-    return env
+    is_update = statement.link.relation == "=" and [one.kind for one in statement.link.left.lexemes[-1:]] == ["SIGN"]
+    return env.ending(statement.link.left.lexemes[0].text) if is_update else env  # u += 1
 
 
 def after_note(env: Environment, note: Note) -> Environment:
     meaning = env.meanings.get(note.annotation.name)
-    is_released = meaning and note.annotation.said is Said.ARBITRARY and meaning.statement.display is not note.display
+    is_anew = note.annotation.said is Said.ARBITRARY or (
+        meaning and note.introduces and meaning.statement.part != note.part
+    )
+    is_released = meaning and is_anew and meaning.statement.display is not note.display
     return env.forgetting(note.annotation.name) if is_released else env

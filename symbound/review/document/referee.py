@@ -24,13 +24,15 @@ def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
     functions = {name for name in case.env.meanings if case.env.scope.parameters(name)} & set(
         statement.formula.mentions
     )
+    assumed = {source.place.name for source in hypotheses} - {source.place.name for source in results}
     attempts: list[Attempt] = []
     for together in readings_in_context(scope, statement.formula, _beside(case), hypotheses, results, functions):
         attempts.append(one := following.attempt(case, together))
         for proof, proved in (
             following.proofs(one) if len(together.reading.facts) == 1 and not case.reading.reshaped else ()
         ):
-            is_enough = verdict.status not in ALARMS or not proof.follows_from  # a gap excuses no error
+            # A gap excuses no error, but a hypothesis that may still be in force does.
+            is_enough = verdict.status not in ALARMS or set(proof.follows_from) <= assumed
             if is_enough and (accepted := accept(proof, proved)).certificate:
                 return following.as_following(accepted, one.case.fact)
     return verdict if verdict.status in ALARMS else _with_warning(verdict, case, attempts)
