@@ -63,7 +63,9 @@ def _listed(given: Any) -> list[Any]:
 
 
 def _is_definition(claim: str) -> bool:
-    tree = parse(claim).tree
+    if (formula := parse(claim)).fault:  # which reading it will report, unless a quantifier opens it
+        return False
+    tree = formula.tree
     return tree.kind == "chain" and [mark.text for mark in tree.marks] in ([":="], ["=:"])
 
 

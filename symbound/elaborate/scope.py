@@ -14,7 +14,7 @@ from symbound.elaborate import definitions
 from symbound.elaborate.builder import Builder
 from symbound.elaborate.context import Context, Sequences
 from symbound.elaborate.draft import Draft, known
-from symbound.elaborate.hypotheses import randomness
+from symbound.elaborate.hypotheses import functions, randomness
 from symbound.elaborate.hypotheses.together import Hypotheses
 from symbound.elaborate.notation.table import resolver_for
 from symbound.elaborate.reading import IllShaped, Reading, Senses, finish
@@ -98,15 +98,17 @@ class Scope:
                 yield fork, self._read(formula, Choices([fork]), shapes)
 
     def _links(self, formula: Formula, choices: Choices) -> tuple[list[Draft], dict[str, str]]:
+        formula, variables = functions.opened_claim(self._context, formula)
         resolver = resolver_for(self._context, formula.usage)
         resolver.choices = choices
-        return definitions.links(resolver, formula.tree), resolver.doubts
+        with resolver.binding(variables):
+            return definitions.links(resolver, formula.tree), resolver.doubts
 
     def _read(self, formula: Formula, choices: Choices, shapes: Mapping[str, Shape]) -> Reading:
         relations, doubts = self._links(formula, choices)
 
         def reading(builder: Builder) -> Reading:
-            return finish(builder, [builder.fact(relation) for relation in relations], doubts)
+            return finish(builder, [functions.closed_claim(builder.fact(relation)) for relation in relations], doubts)
 
         alone = reading(Builder(self._context, infer(*relations)))
         others = tuple(key for key, shape in alone.shapes.items() if _kind(shapes.get(key, shape)) != _kind(shape))

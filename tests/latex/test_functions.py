@@ -79,6 +79,13 @@ def test_a_quantified_variable_is_not_the_letter_of_that_name():
     assert symbound.check(r"h(b) \leq b + 1", given).status == "refuted"
 
 
+def test_a_claim_for_all_values_is_not_about_the_letter_of_that_name():
+    given = [*H, "a > 0", r"h \text{ is convex}"]
+    assert symbound.check(r"\forall a, b: h(a + b) + h(a - b) \geq 2h(a)", given).status == "proved"
+    assert symbound.check(r"|a| = a \quad \forall a \in \mathbb{R}", given).status == "refuted"
+    assert symbound.check(r"a/a = 1 \quad \forall a \in \mathbb{R}", given).status == "unread"
+
+
 def test_a_false_step_of_sgd_gets_a_quadratic_and_a_coin():
     noise = [r"g \in \mathbb{R}^d", r"g \text{ is random}", r"\mathbb{E}[g] = \nabla f(x)"]
     given = [*F, r"f \text{ is } L\text{-smooth}", r"0 < \eta \leq 1/L", *noise]

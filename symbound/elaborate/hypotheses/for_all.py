@@ -109,8 +109,13 @@ def _sorted(body: Formula, groups: list[_Group]) -> Quantified | None:
         return None
     subscripts = {letter for _, letter in body.usage.subscripted}
     found = Quantified(body, {}, {})
+    is_explicit = bool(re.search(r"\\forall|∀|\b(all|each|every|any)\b", body.written))
     for names, bound, _ in groups:
         for name in names:
+            # `a > b for b > 0` is a condition on one b, and so is a bound on a letter that the statement lacks.
+            is_condition = bound and not spell(bound).startswith(r"\in\mathbb{R}") or "_" in spell(bound)
+            if name not in subscripts and (name not in body.usage.mentioned or (is_condition and not is_explicit)):
+                return None
             if name in subscripts and spell(bound) in _FIRST:
                 found.indices[name] = _FIRST[spell(bound)]
             elif name not in subscripts and (not bound or bound[0].text in (r"\in", ">", r"\geq")):

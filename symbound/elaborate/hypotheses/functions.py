@@ -8,7 +8,8 @@ from symbound.elaborate.builder import Builder
 from symbound.elaborate.context import Context
 from symbound.elaborate.draft import Construct, Draft, Value, known
 from symbound.elaborate.for_all_values import for_all_values
-from symbound.elaborate.hypotheses.statements import Statement
+from symbound.elaborate.hypotheses.for_all import quantified
+from symbound.elaborate.hypotheses.statements import Statement, points_of
 from symbound.elaborate.notation import declared_functions
 from symbound.elaborate.notation.defined_functions import defined_call
 from symbound.elaborate.resolver import Resolver
@@ -17,9 +18,9 @@ from symbound.elaborate.substitution import replace
 from symbound.errors import Unread
 from symbound.function_classes import POINTS, FunctionClass, defining_facts, unit_interval
 from symbound.kernel import terms as t
-from symbound.kernel.terms import SCALAR, Fact
+from symbound.kernel.terms import SCALAR, Fact, Term
 from symbound.syntax.derivative_names import member_name
-from symbound.syntax.formulas import Formula
+from symbound.syntax.formulas import FOR_ALL, Formula
 from symbound.syntax.lexemes import spell, unread
 from symbound.syntax.operators import HOLE, Template
 from symbound.syntax.trees import Node, tree_of
@@ -164,5 +165,23 @@ def generalised(fact: Fact, statement: Statement, context: Context) -> list[Fact
         u = t.symbol(name + _MARK)
         value = {">0": t.exp(u), r"\geq0": t.absolute(u)}.get(span, unit_interval(u))
         fact = Fact(fact.relation, *(t.substitute(side, {u: value}) for side in fact[1:]))
-    stand_ins = (part for part in t.subterms(*fact[1:]) if part.op == "symbol" and part.data.endswith(_MARK))
-    return for_all_values(fact, {part: part.data.removesuffix(_MARK) for part in stand_ins}, context.signatures)
+    return for_all_values(fact, _stand_ins(fact), context.signatures)
+
+
+def _stand_ins(fact: Fact) -> dict[Term, str]:
+    symbols = (part for part in t.subterms(*fact[1:]) if part.op == "symbol" and part.data.endswith(_MARK))
+    return {symbol: symbol.data.removesuffix(_MARK) for symbol in symbols}
+
+
+def opened_claim(context: Context, claim: Formula) -> tuple[Formula, dict[str, Draft]]:
+    """Without a quantifier over whole spaces of known shape, and with stand-ins for its variables."""
+    found = quantified(claim) if any(lexeme.text == FOR_ALL for lexeme in claim.lexemes) else None
+    points = points_of(found) if found and not found.indices and found.body.tree.kind == "chain" else None
+    stand_ins = {name: _variable(context, name, shape, "") for name, shape, span in points or () if not span}
+    is_read = points and len(stand_ins) == len(points) and all(draft.op == "term" for draft in stand_ins.values())
+    return (found.body, stand_ins) if found and is_read else (claim, {})
+
+
+def closed_claim(fact: Fact) -> Fact:
+    names = _stand_ins(fact)
+    return for_all_values(fact, names)[0] if names else fact

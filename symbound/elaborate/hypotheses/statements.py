@@ -127,13 +127,17 @@ def statements(hypothesis: Formula) -> tuple[Statement, ...]:
 
 def _for_all(found: Quantified, hypothesis: Formula) -> tuple[Statement, ...]:
     """Nothing if a variable runs through a set that is not read, or if a clause that is not read may restrict it."""
-    points = tuple(filter(None, (_point(name, bound) for name, bound in found.points.items())))
-    if len(points) < len(found.points):
+    if (points := points_of(found)) is None:
         return ()
     own, signs = statements(found.body), FACTS if any(point.span for point in points) else (*FACTS, ":=")
     if found.points and (found.body.tree.kind != "chain" or any(s.sign.text not in signs for s in own)):
         return ()
     return tuple(s._replace(source=hypothesis, points=points, indices=tuple(found.indices.items())) for s in own)
+
+
+def points_of(found: Quantified) -> tuple[Point, ...] | None:
+    points = tuple(filter(None, (_point(name, bound) for name, bound in found.points.items())))
+    return points if len(points) == len(found.points) else None
 
 
 def _point(name: str, bound: tuple[str, Node] | None) -> Point | None:
