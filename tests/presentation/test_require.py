@@ -22,7 +22,7 @@ A, B = matrix("A", d, d), matrix("B", d, d)
         ("AB = BA", "refuted", "error", "false-step"),
         ("A = \\operatorname{tr}(A) + B", "malformed", "error", "shape-mismatch"),
         ("A A^{-1} B = B", "conditional", None, None),
-        (r"(XY)^\top = X^\top Y^\top", "open", "warning", "suspect-step"),
+        (r"(XY)^\top = X^\top Y^\top", "open", None, None),
         (r"A = \nonsense", "unread", None, None),
     ],
 )

@@ -1,4 +1,4 @@
-"""`symbound lsp` as a process, with pytest-lsp as its client."""
+"""`symbound lsp` as a process, with pytest-lsp as its client. It needs the extra `test-lsp`."""
 
 import asyncio
 import sys
@@ -6,6 +6,7 @@ import sys
 import pytest
 
 pytest_lsp = pytest.importorskip("pytest_lsp")
+pytest_asyncio = pytest.importorskip("pytest_asyncio")
 lsp = pytest.importorskip("lsprotocol.types")
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -13,12 +14,14 @@ SLIP = "(a - b)^2 = a^2 + 2ab + b^2"
 CONFIG = pytest_lsp.ClientServerConfig(server_command=[sys.executable, "-m", "symbound", "lsp"])
 
 
-@pytest_lsp.fixture(config=CONFIG, scope="module", loop_scope="module")
-async def client(lsp_client: pytest_lsp.LanguageClient):
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def client():
+    lsp_client = await CONFIG.start()
     capabilities = pytest_lsp.client_capabilities("visual-studio-code")
     await lsp_client.initialize_session(lsp.InitializeParams(capabilities=capabilities))
-    yield
+    yield lsp_client
     await lsp_client.shutdown_session()
+    await lsp_client.stop()
 
 
 class Buffer:
