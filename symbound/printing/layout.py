@@ -311,6 +311,8 @@ class Layout:
         box = self.box(term)
         if term.op == "trace" and not _is_name(term.args[0]):  # papers write tr(XᵀX)⁻¹ for both of its readings
             return Fence(box)
+        if kind(term) in ("sin", "cos", "arctan", "arcsin") and not _is_name(term.args[0]):  # and so sin(2x)²
+            return Fence(box)
         if term.op == "apply" and HOLE in term.data and not term.data.endswith((")", "]")):
             return Fence(box)
         is_closed = isinstance(items_of(box)[-1], Fence | Table) or (isinstance(box, Script) and box.above is None)

@@ -13,7 +13,12 @@ from symbound.operators.formulas import FORMULAS, call
 from symbound.syntax.trees import Node
 from symbound.syntax.usage import name_of
 
-_CERTAIN = {r"\mathrm{erf}": "erf", r"\mathrm{erfc}": r"\mathrm{erfc}", r"\mathrm{digamma}": "digamma"}
+_CERTAIN = {
+    r"\mathrm{binom}": "binomial",
+    r"\mathrm{erf}": "erf",
+    r"\mathrm{erfc}": r"\mathrm{erfc}",
+    r"\mathrm{digamma}": "digamma",
+}
 _LIKELY = {r"\psi": "digamma", r"\Psi": "digamma", "B": "beta", r"\mathrm{B}": "beta", r"\Phi": r"\Phi"}
 
 
@@ -25,7 +30,7 @@ def special_function(r: Resolver, node: Node, run: Run) -> Draft | None:
         return None
     inside = group.children[0]
     marks = [mark.text for mark in inside.marks] if inside.kind in ("list", "chain") else []
-    if marks != [","] * (meaning == "beta") or any(member.kind == "chain" for member in inside.members):
+    if marks != [","] * (meaning in ("beta", "binomial")) or any(member.kind == "chain" for member in inside.members):
         return None
     operands = [r.expression(member) for member in inside.members]
     if node.text in _LIKELY and not _is_suggested(r, node.text, operands):

@@ -25,6 +25,12 @@ class Tending(NamedTuple):
     value: Poly
 
 
+def _note(ws: Workspace, node: Node | None) -> None:
+    if node and all(node.poly != fact.poly for fact in ws.known):
+        ws.known.append(node)
+        ws.version += 1
+
+
 def _radii(ws: Workspace, binder: Term) -> Iterator[Term]:
     """A wide neighbourhood, and a narrow one that avoids a pole or a change of sign at a parameter."""
     body, variable, point = binder.args
@@ -35,9 +41,13 @@ def _radii(ws: Workspace, binder: Term) -> Iterator[Term]:
         return
     yield t.ONE if point in INFINITE else t.HALF
     for margin in (t.sub(reach, side) for v in letters[:2] for side in (v, t.neg(v))):
-        if (node := ws.positive(ws.normal(margin))) and node not in ws.known:
-            ws.known.append(node)
-            ws.version += 1
+        _note(ws, ws.positive(ws.normal(margin)))
+        if point not in INFINITE:  # so that 1 + xv > 0 within 1/reach of 0
+            place = Place(ws, opened(binder)[0], near(binder, t.power(reach, t.number(-1))))
+            distance = t.mul(t.number(1 if binder.data == "limit_above" else -1), t.sub(place.point, point))
+            for a, b in ((distance, margin), (t.sub(t.inv(reach), distance), reach)):
+                if node := ws.apply("smul_pos", a, b):
+                    _note(ws, ws.transport(node, tidy(ws, node.poly)))
     yield t.power(reach if letters else t.number(100), t.number(1 if point in INFINITE else -1))
 
 
