@@ -1,5 +1,6 @@
 """Corollary 1: in a large enough model, the bound rises with the ratio of batch size to learning rate."""
 
+from symbound.derivations.lemma1 import mcallester
 from symbound.derivations.lemma3 import assumption1, eq41, full_rank
 from symbound.derivations.setting import A, C, N, S, Sigma, d, delta, empirical_risk, eta, paper, risk
 from symbound.derivations.theorem1 import eq35
@@ -12,9 +13,11 @@ corollary1.assume(assumption1)
 corollary1.assume(full_rank)
 
 I = corollary1.define("I", complexity, label=42, reason="From here on, I is a scalar and no longer the identity.")
-eq43 = corollary1.step(
-    risk <= empirical_risk + sqrt(I / (4 * N - 2)), by=bound, label=43, reason="Write Theorem 2 in terms of I."
-)
+with corollary1.section() as good_sample:
+    good_sample.assume(mcallester)
+    eq43 = good_sample.step(
+        risk <= empirical_risk + sqrt(I / (4 * N - 2)), by=bound, label=43, reason="Write Theorem 2 in terms of I."
+    )
 
 k = corollary1.define("k", S / eta)
 paper.describe({k: "the ratio of batch size to learning rate"})

@@ -4,7 +4,8 @@ from symbound.derivations.lemma1 import D, P, Q, mcallester
 from symbound.derivations.lemma2 import eq23
 from symbound.derivations.setting import A, C, I, N, S, Sigma, d, delta, empirical_risk, eta, paper, risk, theta
 
-from symbound.notation import Eq, det, exp, expectation, half, integral, log, pi, sqrt, tr, written
+from symbound.derivations import lemma1
+from symbound.notation import Eq, det, exp, expectation, half, integral, log, pi, probability, sqrt, tr, written
 
 theorem1 = paper.section("Theorem 1")
 
@@ -124,9 +125,28 @@ eq37 = theorem1.step(
 
 complexity = eta / S * tr(C * A.I) - 2 * log(det(Sigma)) - 2 * d + 4 * log(1 / delta) + 4 * log(N) + 8
 gap = sqrt(complexity / (8 * N - 4))
-bound = theorem1.theorem(
-    "Theorem 1",
-    risk <= empirical_risk + gap,
-    by=[mcallester, eq37],
-    reason="The bound (20) rises with the divergence, so we may substitute (37). [The statement is reconstructed.]",
+sample = theorem1.section()
+for hypothesis in lemma1.SAMPLE:
+    sample.assume(hypothesis)
+event = probability(risk <= empirical_risk + gap)
+rises = sample.step(
+    lemma1.gap(lemma1.D) <= gap,
+    by=[eq37, lemma1.radicand],
+    reason="The gap in (20) rises with the divergence, so we may substitute (37).",
 )
+implied = sample.step(lemma1.confident.statement.lhs <= event, by=rises, reason="So that event implies this one.")
+confident = sample.theorem(
+    "Theorem 1",
+    event >= 1 - delta,
+    by=[lemma1.confident, implied, rises],
+    reason="Apply Lemma 1. [The statement is reconstructed.]",
+)
+
+with theorem1.section() as good_sample:
+    good_sample.assume(mcallester)
+    bound = good_sample.theorem(
+        "Theorem 1 on the event of Lemma 1",
+        risk <= empirical_risk + gap,
+        by=[mcallester, eq37],
+        reason="The bound (20) rises with the divergence, so we may substitute (37). [The statement is reconstructed.]",
+    )

@@ -100,6 +100,7 @@ with discrete.section() as bounded:
         by=[eq30, trace],
         reason="Equation (30) holds for every Σ.",
     )
+    bounded.assume(mcallester)
     bound = bounded.theorem(
         "Theorem 1 in discrete time",
         risk <= empirical_risk + gap(divergence.statement.rhs),

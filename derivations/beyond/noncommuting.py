@@ -41,6 +41,7 @@ divergence = noncommuting.theorem(
     by=[eq37, volume],
     reason="The divergence falls as log det Σ rises.",
 )
+noncommuting.assume(mcallester)
 bound = noncommuting.theorem(
     "Theorem 2 without Assumption 1",
     theorem2.bound.statement,

@@ -124,7 +124,7 @@ class Run:
                     continue
                 kind = owner.kind if owner.kind in ("hypothesis", "cited") else "step"
                 is_wanted = owner in named or (kind == "hypothesis" and claim.fact.relation != "=")
-                is_wanted |= kind == "hypothesis" and bool(universals(claim.fact))  # a smooth f is differentiable
+                is_wanted |= kind == "hypothesis" and _names_a_gradient(claim.fact)  # a smooth f is differentiable
                 (problem.premises if is_wanted else problem.reserve).append(Premise(claim.fact, claim.name, kind))
         return problem
 
@@ -259,3 +259,7 @@ class Run:
 
 def _warned(verdict: Verdict, warning: str) -> Verdict:
     return replace(verdict, warnings=(*verdict.warnings, warning))
+
+
+def _names_a_gradient(fact: Fact) -> bool:
+    return bool(universals(fact)) and "diff" in (fact.left.op, fact.right.op)

@@ -10,12 +10,13 @@ from symbound.errors import InputError
 from symbound.from_sympy import Translator
 from symbound.from_sympy.relations import Converges
 from symbound.kernel import terms as t
-from symbound.kernel.terms import Term
+from symbound.kernel.terms import Fact, Term
 from symbound.kernel.theories import probability as theory
 from symbound.notation.expressions import Expression, build
 from symbound.notation.unknowns import Function, Sequence
 from symbound.operators.events import SIGNS, indicator
 from symbound.operators.probability import spread
+from symbound.printing import fact_latex, fact_text
 
 
 class ChanceNode(Expression):
@@ -36,10 +37,15 @@ class Statement(Converges):
     """That its argument, such as "X is random", holds."""
 
     def _sympystr(self, printer: Any) -> str:
-        return str(self.args[0])[1:-1]
+        return fact_text(self._fact())
 
     def _latex(self, printer: Any) -> str:
-        return str(printer.doprint(self.args[0]))
+        return fact_latex(self._fact())
+
+    def _fact(self) -> Fact:
+        translator = Translator()
+        translator.scan([], self.args)
+        return theory.holds(translator.term(self.args[0]))
 
 
 def _listed(given: Any) -> Iterable[Any]:
@@ -77,6 +83,11 @@ def _whole(letter: Any) -> Any:
 def random(first: Any, *others: Any) -> Statement:
     """These letters, sequences or functions are random. Any other is constant."""
     return Statement(build(ChanceNode, Str("random"), *map(_whole, (first, *others))))
+
+
+def constant(letter: Any) -> Statement:
+    """It is not random. That holds of any letter that nothing makes random, and this says so by name."""
+    return Statement(build(ChanceNode, Str("known"), _whole(letter)))
 
 
 def independent(*variables: Any) -> Statement:

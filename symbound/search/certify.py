@@ -12,6 +12,7 @@ from symbound.kernel.theories import LAWS
 
 from .order import sandwiched, traced
 from .prover import ASSUMED, Prover
+from .theories.chance.knowledge import keep_probabilities_as_given
 from .workspace import Node
 
 DOUBTFUL_WORK = 6_000
@@ -205,6 +206,7 @@ def certify(goal: Fact, hypotheses: Sequence[Fact], budget: int, doubt: Doubt = 
         if not (node := prover.prove(goal)):
             return Failure("goal", _residue(prover, goal), tuple(needs))
         prover.budget = max(prover.budget, budget)
+        keep_probabilities_as_given(prover)
         return _Writer(prover).certificate(goal, node, needs)
     except (Exhausted, RecursionError):
         return Failure("budget", None, tuple(needs))

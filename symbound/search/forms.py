@@ -59,6 +59,7 @@ class Forms(Algebra):
     def __init__(self, symmetric: Iterable[Term], budget: int) -> None:
         super().__init__(symmetric, budget)
         self._terms: dict[tuple[Frozen, Shape], Term] = {}
+        self.spellings: dict[int, Term] = {}  # atoms as they were written, where rebuilding them would lose the domain
         self._inner: dict[int, frozenset[int]] = {}
 
     def argument(self, atom: int, position: int = 0) -> tuple[Poly, Shape]:
@@ -166,6 +167,8 @@ class Forms(Algebra):
     def atom_term(self, atom: int, values: Values | None = None) -> Term:
         if values and atom in values:
             return values[atom]
+        if atom in self.spellings:
+            return self.spellings[atom]
         op, data, shape, args = self.atoms[atom]
         if op == "term":
             return data

@@ -211,9 +211,8 @@ class Prover(Workspace):
     def prove(self, fact: Fact, exhaustive: bool = True) -> Node | None:
         """A goal, with all the means there are. A condition gets only the cheaper ones, unless `exhaustive`."""
         sides = (side.args[0] if side.op == "named" else side for side in fact[1:])
-        if node := next((node for side in sides for node in theories.nodes("glance", self, side, fact)), None):
-            return node
-        if node := self.literally(fact) or self._as_written(fact):
+        glances = (node for side in sides for node in theories.nodes("glance", self, side, fact))
+        if node := self.literally(fact) or next(glances, None) or self._as_written(fact):
             return node
         if exhaustive and fact.relation != "=":
             self.hesitate()

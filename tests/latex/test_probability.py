@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from symbound import check
+from symbound import check, notation
+from symbound.errors import InputError
 
 ROWS = (Path(__file__).parents[1] / "data" / "probability.jsonl").read_text().splitlines()
 RIGHT = {"true": ("proved", "conditional"), "false": ("refuted",), "unsettled": ("open", "unread")}
@@ -51,3 +52,18 @@ def test_a_witness_can_be_checked_by_hand():
 
 def test_between_vectors_that_are_not_random_perp_is_not_independence():
     assert check(r"x^\top y = 0", [r"x, y \in \mathbb{R}^d", r"x \perp y"]).status == "unread"
+
+
+def test_the_notation_says_the_same():
+    X, Y, a = map(notation.scalar, "XYa")
+    both, sample = notation.random(X, Y), notation.sequence("Z")
+    scaled = notation.Eq(notation.variance(a * X + Y), a**2 * notation.variance(X) + notation.variance(Y))
+    assert check(scaled, [both, notation.independent(X, Y)]).status == "conditional"
+    assert check(scaled, both).status == "refuted"
+    assert check(notation.Eq(notation.mean(notation.mean(X, given=Y)), notation.mean(X)), both).status == "conditional"
+    assert check(notation.probability(a <= X) <= notation.mean(X) / a, [both, X > 0, a > 0]).status == "conditional"
+    assert (
+        check(notation.Eq(notation.covariance(sample[1], sample[2]), 0), notation.iid(sample)).status == "conditional"
+    )
+    with pytest.raises(InputError, match="takes a relation"):
+        notation.probability(X)

@@ -103,8 +103,8 @@ def test_a_numbered_equation_is_that_of_the_bundled_paper(number):
 def test_the_notebooks_reach_every_equation_and_theorem():
     ours = [step for number in ON_THE_PROOF for step in steps(number)]
     assert {str(n) for n in range(20, 47)} <= {step.equation for step in ours}
-    theorems = {step.name: step for step in ours if step.kind == "theorem"}
-    for stated in (step for step in reference() if step.kind == "theorem"):
+    theorems = {step.name: step for step in ours if step.kind == "theorem" and not step.verdict.qualifiers}
+    for stated in (step for step in reference() if step.kind == "theorem" and not step.verdict.qualifiers):
         assert is_among(theorems.pop(stated.name), [stated]), stated
     assert not theorems
 

@@ -5,7 +5,7 @@ import sympy
 from symbound.derivations.beyond import discrete, noncommuting
 
 from symbound.derivation import bundled_paper
-from symbound.derivations import corollary1, formulas, lemma2, lemma3, theorem1, theorem2
+from symbound.derivations import corollary1, formulas, lemma1, lemma2, lemma3, theorem1, theorem2
 from symbound.kernel.replay import replay
 from symbound.notation import ordinary
 
@@ -13,6 +13,7 @@ SGD = {"SGD is an Ornstein–Uhlenbeck process", "the solution of the Ornstein�
 PROVISOS = {"the loss lies in [0, 1]", "the samples are independent", "the prior is chosen before the data"}
 SETTING = {"A ≻ 0", "C ⪰ 0", "Σ ≻ 0", "η > 0", "|S| > 0", "N ≥ 1", "δ > 0", "δ < 1"}
 GAUSSIAN = {"the Gaussian integral", "Gaussian moments"}
+CITED_IN_LEMMA_1, MEANS = {"Hoeffding's inequality", "Fubini's theorem"}, {"properties of the mean"}
 CALCULUS = {"the fundamental theorem of calculus", "properties of the matrix exponential"}
 
 
@@ -68,18 +69,29 @@ def test_each_certificate_proves_its_step_from_what_came_before(steps):
 def test_only_what_is_no_algebra_is_cited(steps):
     cited = {step.name for step in steps.values() if step.kind == "cited"}
     ours = {"McAllester's theorem for P₀", "the discrete-time model of SGD", "the PAC-Bayes-kl theorem"}
-    assert cited == {"McAllester's theorem", *SGD, *ours}
-    assert {name for step in steps.values() for name in step.verdict.uses if name not in steps} == GAUSSIAN | CALCULUS
+    assert cited == {*CITED_IN_LEMMA_1, *SGD, *ours}
+    assert {
+        name for step in steps.values() for name in step.verdict.uses if name not in steps
+    } == GAUSSIAN | CALCULUS | MEANS
 
 
 def test_what_the_theorems_rest_on(steps):
-    first = SETTING | PROVISOS | SGD | GAUSSIAN | CALCULUS | {"McAllester's theorem"}
+    first = SETTING - {"δ > 0", "δ < 1"} | SGD | GAUSSIAN | CALCULUS | {"the event of Lemma 1"}
     assert basis(theorem1.bound, steps) == first
     assert basis(theorem2.bound, steps) == first | {"Assumption 1", "C ≻ 0"}
     assert basis(noncommuting.bound, steps) == first | {"C ≻ 0"}
     assert "Assumption 2" in basis(corollary1.rises, steps)
-    assert not basis(lemma2.eq23, steps) & (PROVISOS | {"McAllester's theorem", "N ≥ 1"})
+    assert not basis(lemma2.eq23, steps) & (PROVISOS | {*CITED_IN_LEMMA_1, "N ≥ 1"})
     assert not basis(discrete.bound, steps) & SGD
+
+
+def test_the_probability_is_part_of_the_statements(steps):
+    for result in (lemma1.confident, theorem1.confident, theorem2.confident):
+        assert result.verdict.status == "proved" and not result.verdict.qualifiers
+        assert result.verdict.latex.startswith(r"\Pr") and result.verdict.latex.endswith(r"\geq 1 - \delta")
+        assert basis(result, steps) >= PROVISOS | CITED_IN_LEMMA_1
+        assert "the event of Lemma 1" not in result.verdict.uses
+    assert not basis(lemma1.confident, steps) & SGD
 
 
 def test_39_needs_assumption_1():
@@ -113,7 +125,8 @@ def test_every_bound_on_the_risk_holds_only_with_a_probability(steps):
     results = [step for step in steps.values() if step.kind in ("theorem", "cited") and step.verdict.claim]
     bounds = [step.name for step in results if r"\mathcal{R}(Q)" in [letter.term.data for letter in step.letters]]
     qualified = [s.name for s in results if "probability at least 1 − δ" in str(s.to_json()["qualifiers"])]
-    assert bounds == qualified and {"Theorem 1", "Theorem 2"} < set(bounds)
+    stated = ["Lemma 1", "Theorem 1", "Theorem 2"]  # their probability is part of the claim
+    assert [name for name in bounds if name not in stated] == qualified and set(stated) < set(bounds)
     assert all(
         letter.meaning or letter.term.op == "named" for s in results if s.kind == "theorem" for letter in s.letters
     )

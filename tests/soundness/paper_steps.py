@@ -7,6 +7,7 @@ from random import Random
 from flint import fmpq, fmpq_mat
 
 from symbound.derivation.files import bundled_entries
+from symbound.derivations import lemma1
 from symbound.kernel import terms as t
 from symbound.witness.evaluator.points import Point
 
@@ -23,6 +24,8 @@ def steps():
     ledger, entries = bundled_entries(beyond=False)
     run = ledger.run()
     wanted = [entry for entry in entries if entry.kind in ("step", "theorem")]
+    # The steps about a random sample have no value at a point: test_means.py tries their laws.
+    wanted = [entry for entry in wanted if lemma1.drawn._entry not in entry.in_force]
     return [(claim, run.problem(entry)) for entry in wanted for claim in run.reader.claims(entry)]
 
 
@@ -78,7 +81,7 @@ def wide_points():
         values |= {
             THETA: random_matrix(rng, size, 1),
             EMPIRICAL_RISK: scalar(0),
-            RISK: cited()["McAllester's theorem"].right,
+            RISK: lemma1.mcallester.verdict.claim.right,
         }
         points.append(Point({"d": size}, values))
     return points

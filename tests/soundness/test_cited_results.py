@@ -9,6 +9,7 @@ from soundness import paper_steps as paper
 from soundness.paper_steps import BATCH, ETA, SIGMA, SQUARE, TIME, A, C, cited, definite, eye, random_matrix, scalar
 
 from symbound.checking.edits import single_slips
+from symbound.elaborate.substitution import replace
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact
 from symbound.witness import truth_at, value_at
@@ -88,11 +89,16 @@ EQUATIONS = {
     "Itô's isometry": isometry_holds,
     "the discrete-time model of SGD": discrete_model_holds,
 }
-BOUNDS = ("McAllester's theorem", "McAllester's theorem for P₀", "the PAC-Bayes-kl theorem")
+BOUNDS = ("McAllester's theorem for P₀", "the PAC-Bayes-kl theorem")
 
 
 def test_no_cited_statement_is_left_out():
-    assert {name for name, fact in cited().items() if fact} == {*EQUATIONS, *BOUNDS}
+    assert {name for name, fact in cited().items() if fact} == {
+        *EQUATIONS,
+        *BOUNDS,
+        "Hoeffding's inequality",
+        "Fubini's theorem",
+    }
 
 
 @pytest.mark.parametrize("name", EQUATIONS)
@@ -112,6 +118,24 @@ def chance_of_failing(bound, samples, risk, delta):
         if truth_at(bound, point) is not True:
             chance += comb(samples, errors) * risk**errors * (1 - risk) ** (samples - errors)
     return chance
+
+
+@pytest.mark.parametrize("samples", [1, 2, 10, 60])
+def test_hoeffdings_bound_holds_for_coins_and_fails_with_a_larger_exponent(samples):
+    fact = cited()["Hoeffding's inequality"]
+    [gap] = [part for part in t.subterms(fact.left) if part.op == "apply"]
+
+    def moment(body, risk):
+        total = 0
+        for errors in range(samples + 1):
+            term = replace(body, gap, t.number(risk - Fraction(errors, samples)))
+            value = value_at(term, Point({"d": 1}, {paper.N: scalar(samples)}))[0, 0]
+            total += comb(samples, errors) * risk**errors * (1 - risk) ** (samples - errors) * Fraction(float(value))
+        return total
+
+    bound = float(value_at(fact.right, Point({}, {paper.N: scalar(samples)}))[0, 0])
+    assert all(moment(fact.left.args[0], Fraction(k, 10)) <= bound for k in range(11))
+    assert samples < 60 or moment(t.power(fact.left.args[0], t.TWO), Fraction(1, 2)) > bound
 
 
 @pytest.mark.parametrize("name", BOUNDS)

@@ -6,7 +6,7 @@ Besides relations and laws there are `random (x)`, `integer (x)`, and `scalar (x
 from collections.abc import Iterator
 
 from symbound.elaborate.draft import Draft, known, product
-from symbound.elaborate.hypotheses import chance
+from symbound.elaborate.hypotheses import chance, laws
 from symbound.elaborate.hypotheses.statements import Statement
 from symbound.elaborate.notation import events, means
 from symbound.elaborate.notation.gaussians import LAW, law_of
@@ -50,6 +50,7 @@ def relations(r: Resolver, statement: Statement) -> Iterator[Draft]:
             raise unread(sign, "a law is read for a plain symbol only")
         law = law_of(r.context, left, right)
         yield Draft(LAW, member, r.side(law[0]), r.expression(law[1])) if law else Draft("random", member)
+        yield from filter(None, [None if law else laws.named(r, member, right)])
     elif text == r"\in" and space:
         other = Draft("transpose", member) if space.sign == "=" else Draft("zero")
         yield from [Draft("relation", member, other, data=space.sign, place=sign)] * bool(space.sign)

@@ -10,7 +10,7 @@ from symbound.elaborate import definitions
 from symbound.elaborate.builder import Builder
 from symbound.elaborate.context import Context, Sequences
 from symbound.elaborate.draft import Draft, Value, known, parts
-from symbound.elaborate.hypotheses import chance, functions, masses, randomness, sequences
+from symbound.elaborate.hypotheses import chance, functions, laws, masses, randomness, sequences
 from symbound.elaborate.hypotheses.quantifiers import CONDITION, is_quantified
 from symbound.elaborate.hypotheses.relations import not_a_set, relations
 from symbound.elaborate.hypotheses.statements import Point, Space, Statement, size_names, statements
@@ -422,6 +422,8 @@ class Hypotheses:
         terms = [builder.term(arg) for arg in draft.args]
         if draft.op is chance.STATEMENT:
             return [Premise(self._checked(builder, holds(builder.term(draft))), name)]
+        if draft.op is laws.NAMED:
+            return [Premise(self._checked(builder, fact), name) for fact in laws.facts(context, draft.data, *terms)]
         if draft.op in (LAW, "random"):
             context.drawn.add(terms[0].data)
             is_gaussian = draft.op is LAW and terms[0].op == "symbol"

@@ -34,6 +34,8 @@ def averaged(ws: Workspace, fact: Node, given: tuple[Term, ...]) -> Node | None:
 
 def sign(ws: Workspace, term: Term) -> Node | None:
     body = term.args[0]
+    if t.kind(body) == "step":
+        return ws.derive("mean_nonneg", [term], ws.derive("step_nonneg", body.args))
     if body.shape[0] != body.shape[1] or ws.literal or not (weak := ws.nonneg(ws.normal(body), body.shape)):
         return None
     strict = ws.positive(ws.normal(body), body.shape)

@@ -48,6 +48,12 @@ def is_kept(ws: Workspace, atom: int) -> bool:
     return is_apart or any(entry.data is statement.args[0] for statement in stated(ws, "known"))
 
 
+def keep_probabilities_as_given(ws: Workspace) -> None:
+    """For the certificate. An event that is rebuilt from its normal form has another domain to be proved."""
+    for term in (term for term in stated(ws, "mean") if t.kind(term.args[0]) == "step"):
+        ws.spellings.setdefault(ws.atoms_in(ws.normal(term))[0], term)
+
+
 def independences(ws: Workspace, *terms: Term) -> Iterator[Term]:
     """The statements of independence that may bear on these terms."""
     yield from stated(ws, "independent")
