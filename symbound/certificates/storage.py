@@ -42,7 +42,7 @@ class Proof(NamedTuple):
     certificate: Certificate
 
 
-class _TermTable:
+class TermTable:
     """Each term once, after its arguments, as [op, arguments, data, shape]."""
 
     def __init__(self) -> None:
@@ -68,7 +68,7 @@ def _is_huge(term: Term) -> bool:
 
 def save(checked: Sequence[Checked], path: str | PathLike[str]) -> None:
     """Write the proof of every step that has one."""
-    table, proofs = _TermTable(), []
+    table, proofs = TermTable(), []
     for step in (step for report in checked for step in report.steps):
         if certificate := step.verdict.certificate:
             hypotheses = zip(step.verdict.premises, certificate.hypotheses, strict=True)
@@ -92,14 +92,14 @@ def load(path: str | PathLike[str]) -> list[Proof]:
         with _reading("the top level"):
             rows, entries = _typed(document["terms"], list), _typed(document["proofs"], list)
         with limited(WORK + _WORK_PER_TERM * len(rows)):
-            return list(_proofs(entries, _terms(rows)))
+            return list(_proofs(entries, read_terms(rows)))
     except Exhausted:
         raise InputError(f"{path}: its terms take more work to read than a replay may") from None
-    except _Damaged as error:
+    except Damaged as error:
         raise InputError(f"{path}: the certificates are damaged at {error}") from None
 
 
-class _Damaged(Exception):
+class Damaged(Exception):
     """The place and the cause."""
 
 
@@ -108,11 +108,11 @@ def _reading(place: str) -> Iterator[None]:
     try:
         yield
     except KeyError as error:
-        raise _Damaged(f"{place}: {error} is missing") from None
+        raise Damaged(f"{place}: {error} is missing") from None
     except ZeroDivisionError:
-        raise _Damaged(f"{place}: a denominator is 0") from None
+        raise Damaged(f"{place}: a denominator is 0") from None
     except (IndexError, TypeError, ValueError) as error:
-        raise _Damaged(f"{place}: {error}") from None
+        raise Damaged(f"{place}: {error}") from None
 
 
 def _document(path: Path) -> dict[str, Any]:
@@ -162,7 +162,7 @@ def _number(text: str) -> Fraction:
     return Fraction(*(int(part, 0) for part in text.split("/")))
 
 
-def _terms(rows: list[Any]) -> list[Term]:
+def read_terms(rows: list[Any]) -> list[Term]:
     terms: list[Term] = []
     for position, row in enumerate(rows):
         with _reading(f"terms[{position}]"):

@@ -1,6 +1,7 @@
 """From a claim to its verdict. Only the kernel's replay gives "proved", and only the evaluator gives "refuted"."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -27,6 +28,8 @@ SEARCH_FAULTS = (ArithmeticError, LookupError, TypeError, ValueError, Rejected, 
 SEARCH_FAILED = "the search for a proof broke off"
 NO_VALUE = "no values were found at which all of its terms are defined"
 NO_MODEL = "no values were found that satisfy all the hypotheses; if they contradict each other, the verdict is empty"
+# A cache may stand in for it, since whatever it returns is replayed.
+SEARCH: ContextVar[Callable[..., Certificate | certify.Failure]] = ContextVar("search", default=certify_with_induction)
 
 
 class _Refuted(Exception):
@@ -63,9 +66,7 @@ def _prove(claim: Fact, premises: Sequence[Premise], effort: float, doubt: certi
         return _open(claim, certify.Failure("goal"))
     by_fact = {premise.fact: premise for premise in reversed(premises)}
     try:
-        found = certify_with_induction(
-            claim, _connected(claim, [p.fact for p in premises]), int(BUDGET * effort), doubt
-        )
+        found = SEARCH.get()(claim, _connected(claim, [p.fact for p in premises]), int(BUDGET * effort), doubt)
     except SEARCH_FAULTS as error:
         return Verdict(Status.OPEN, claim, message=f"{SEARCH_FAILED} ({type(error).__name__}: {error})")
     if isinstance(found, certify.Failure):

@@ -113,6 +113,10 @@ def _parser(with_bound: bool) -> argparse.ArgumentParser:
     check.add_argument("--format", choices=FORMATS, default="text", help="of the report (default: text)")
     check.add_argument("--json", action="store_const", const="json", dest="format", help="the same as --format json")
     check.add_argument("-q", "--quiet", action="store_true", help="report only errors and warnings, and the summary")
+    check.add_argument(
+        "--jobs", type=_count, metavar="N", help="how many processes to use (default: one for each core)"
+    )
+    check.add_argument("--no-cache", action="store_true", help="neither read nor write the cache of proof searches")
     check.add_argument("--certificates", metavar="OUT.json", help="save the proofs, for `symbound replay`")
 
     replay = commands.add_parser(
@@ -145,6 +149,12 @@ def _parser(with_bound: bool) -> argparse.ArgumentParser:
 
         add_arguments(bound)
     return parser
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text[:9]) <= 1024:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to 1024")
+    return int(text)
 
 
 def _add_hypotheses(parser: argparse.ArgumentParser) -> None:

@@ -1,16 +1,18 @@
 """check, export and replay. Each imports only what it runs."""
 
 import json
+import os
+import signal
 import sys
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from symbound.errors import InputError, NotProved
 from symbound.files import check_output, write_atomically
 from symbound.projects.papers import Finder, Paper, merged
-from symbound.projects.settings import settings_for
+from symbound.projects.settings import Settings, settings_for
 from symbound.report.terminal import Report
 from symbound.report.words import counted, harmless, is_document, outcome, summary
 from symbound.source.store import DISK
@@ -37,11 +39,13 @@ def check(args: Namespace) -> int:
     for file in files:
         with _noted(errors):
             papers += _papers(file, finder)
-    for paper in merged(papers) if files else [None]:
-        with _noted(errors):
-            _tell_choice(paper, is_in_report=args.format == "text")
-            whole += (found := _checked(paper, given, args, failures))
-            results += map(paper.asked_for, found) if paper else found
+    with _side_by_side(papers := merged(papers), given, args) as started:
+        for paper in papers if files else [None]:
+            with _noted(errors):
+                _tell_choice(paper, is_in_report=args.format == "text")
+                pending = started.get(paper.main) if paper else None
+                whole += (found := pending() if pending else _checked(paper, given, args, failures))
+                results += map(paper.asked_for, found) if paper else found
     if not (results or failures):
         return 2
     if args.format == "text":
@@ -59,6 +63,43 @@ def check(args: Namespace) -> int:
     for failure in failures:
         complain(failure)
     return 2 if errors else int(bool(failures) or any(step.is_alarm for checked in results for step in checked.steps))
+
+
+def _jobs(args: Namespace) -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return getattr(args, "jobs", None) or cores or 1
+
+
+@contextmanager
+def _side_by_side(
+    papers: Sequence[Paper], given: list[str], args: Namespace
+) -> Iterator[dict[str, Callable[[], list[Checked]]]]:
+    """With several documents, each has a process to itself. Yields what waits for each one's steps."""
+    plain = [one for one in papers if one.store is DISK and not (_is_derivation(one.main) or _is_notebook(one.main))]
+    if min(len(plain), _jobs(args)) < 2:
+        yield {}
+        return
+    from multiprocessing import Pool
+
+    alone = Namespace(macros=args.macros, no_cache=args.no_cache, jobs=1)
+    with Pool(min(len(plain), _jobs(args)), signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        yield {one.main: pool.apply_async(_on_disk, (one.main, one.settings, given, alone)).get for one in plain}
+
+
+def _on_disk(main: str, settings: Settings, given: list[str], args: Namespace) -> list[Checked]:
+    return [_document(Paper(main, settings), given, args)]
+
+
+def _document(
+    paper: Paper, given: list[str], args: Namespace, progress: Callable[[int, int], None] | None = None
+) -> Checked:
+    from symbound.documents import check_document
+
+    given, macros = [*paper.settings.given, *given], [*paper.settings.macros, *args.macros]
+    cache = not getattr(args, "no_cache", False)
+    checked = check_document(paper.main, given, macros, progress, store=paper.store, jobs=_jobs(args), cache=cache)
+    checked.steps = list(map(paper.silenced, checked.steps))
+    return checked
 
 
 @contextmanager
@@ -196,19 +237,16 @@ def _checked(paper: Paper | None, given: list[str], args: Namespace, failures: l
             if paper is None:
                 return [bundled_paper(without=args.without, progress=progress)]
             return run_file(paper.main, progress, args.without, failures)
-    file, given, macros = paper.main, [*paper.settings.given, *given], [*paper.settings.macros, *args.macros]
-    with stdout_to_stderr(), progress_bar(f"Checking {harmless(file)}") as progress:
-        if _is_notebook(file) and paper.store is DISK:
-            from symbound.jupyter.notebooks import check_notebook
+    with stdout_to_stderr(), progress_bar(f"Checking {harmless(paper.main)}") as progress:
+        if not (_is_notebook(paper.main) and paper.store is DISK):
+            return [_document(paper, given, args, progress)]
+        from symbound.jupyter.notebooks import check_notebook
 
-            is_paper = getattr(args, "style", "") == "paper"
-            options = {"execute": args.execute, "without": args.without, "always_markdown": not is_paper}
-            results, failed = check_notebook(file, given, macros, progress, **options)
-            failures += failed
-        else:
-            from symbound.documents import check_document
-
-            results = [check_document(file, given, macros, progress, store=paper.store)]
+        given, macros = [*paper.settings.given, *given], [*paper.settings.macros, *args.macros]
+        is_paper = getattr(args, "style", "") == "paper"
+        options = {"execute": args.execute, "without": args.without, "always_markdown": not is_paper}
+        results, failed = check_notebook(paper.main, given, macros, progress, **options)
+        failures += failed
     for checked in filter(is_document, results):
         checked.steps = list(map(paper.silenced, checked.steps))
     return results

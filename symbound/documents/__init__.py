@@ -23,13 +23,16 @@ def check_document(
     *,
     store: Store = DISK,
     each: Callable[[Step], None] | None = None,
+    jobs: int = 1,
+    cache: bool = False,
 ) -> Checked:
     """One step for each link of each display.
 
     `progress` is called with the steps done and their total, and `each` with each step as soon as it is decided.
+    `jobs` is how many processes may work on it, and `cache` whether the user's cache of searches is used.
     """
     document = read_file(path, [macros] if isinstance(macros, str | os.PathLike) else macros, store)
-    return _checked(document, os.fspath(path), given, progress, each)
+    return _checked(document, os.fspath(path), given, progress, each, jobs, cache)
 
 
 def check_text(text: str, given: Sequence[str] = (), name: str = "<cell>") -> Checked:
@@ -43,12 +46,16 @@ def _checked(
     given: Sequence[str],
     progress: Callable[[int, int], None] | None = None,
     each: Callable[[Step], None] | None = None,
+    jobs: int = 1,
+    cache: bool = False,
 ) -> Checked:
+    from symbound.certificates.cache import usual_file
     from symbound.documents.checking import check
     from symbound.documents.places import Places
     from symbound.documents.suggestions import fitted
 
     given, places = [given] if isinstance(given, str) else given, Places(document)
-    checked = check(document, name, given, progress, (lambda step: each(places.placed(step))) if each else None)
+    placed = (lambda step: each(places.placed(step))) if each else None
+    checked = check(document, name, given, progress, placed, jobs, usual_file() if cache else None)
     checked.steps = fitted(list(map(places.placed, checked.steps)), document, given)
     return checked

@@ -2,9 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import groupby
+from pathlib import Path
 
 from symbound.checking.goals import prove
+from symbound.documents.sharing import working_ahead
 from symbound.elaborate.document import definitions, endings, given
 from symbound.elaborate.document.context import Context
 from symbound.elaborate.document.definitions import Proposal
@@ -31,7 +34,7 @@ from symbound.source.blocks import Document, Given
 from symbound.source.lexer import Token, join
 from symbound.steps import Checked, Step
 from symbound.syntax.formulas import Formula, parse, standing_alone
-from symbound.syntax.sentences import running_text
+from symbound.syntax.sentences import Text, running_text
 from symbound.verdict import CERTIFIED, Status, Verdict
 
 Progress = Callable[[int, int], None]
@@ -46,9 +49,27 @@ def check(
     hypotheses: Sequence[str],
     progress: Progress | None = None,
     each: Callable[[Step], None] | None = None,
+    jobs: int = 1,
+    cache: Path | None = None,
 ) -> Checked:
     text = running_text(structured(document.blocks))
     outline = outline_of(text)
+    in_order = partial(_in_order, document, text, outline, title, hypotheses)
+    with working_ahead(in_order, len(outline.statements), jobs, cache):
+        return in_order(0, progress, each)
+
+
+def _in_order(
+    document: Document,
+    text: Text,
+    outline: Outline,
+    title: str,
+    hypotheses: Sequence[str],
+    start: int,
+    progress: Progress | None = None,
+    each: Callable[[Step], None] | None = None,
+) -> Checked:
+    """The statements before `start` may define, and are not judged."""
     background = Background(
         Survey(outline), Signs(text.wording), Spaces(outline), StatedTies(outline), Context(outline)
     )
@@ -56,7 +77,7 @@ def check(
         rf"\log = \log_{{{base}}}": f"with the base {base} (the text says “{words}”)"
         for base, words in log_bases(text.wording).items()
     } | {r"\log = \ln": "with natural logarithms"}
-    passes = {words: _Pass(outline, background, convention) for convention, words in conventions.items()}
+    passes = {words: _Pass(outline, background, convention, start) for convention, words in conventions.items()}
     places = [getattr(hypothesis, "place", "--given") for hypothesis in hypotheses]
     waiting = {_formula(document.expand(one, place)): place for one, place in zip(hypotheses, places, strict=True)}
     checked, done = Checked(document.title or title, unfollowed=list(document.unfollowed)), 0
@@ -127,7 +148,8 @@ def _accepted(proposals: Iterable[Proposal]) -> Proposal | None:
 class _Pass:
     """The check of a document under one convention for its logarithms, which a hypothesis may overrule."""
 
-    def __init__(self, outline: Outline, background: Background, convention: str) -> None:
+    def __init__(self, outline: Outline, background: Background, convention: str, start: int) -> None:
+        self._start = start
         self.env = Environment(Scope().given([parse(convention)])[0])
         self.history, self.background, self.survey = History(outline.statements), background, background.survey
         self._shapes: tuple[Chain | None, Mapping[str, Shape]] = (None, {})
@@ -165,7 +187,7 @@ class _Pass:
         if definition := _accepted(definitions.proposals(self.env, statement, self.survey)):
             self.env = definition.environment
             return Verdict(Status.ASSUMED, definition.fact, message=f"the definition of `{link.left}`")
-        if statement.is_inline:
+        if statement.is_inline or statement.position < self._start:
             return None
         self.env = definitions.look_ahead(self.env, statement, self.survey)
         return judge_step(statement, self._shapes_along(statement.chain), self.env, self.history, self.background)

@@ -39,6 +39,9 @@ class Term:
     free: frozenset[Term]  # the free variables
     conditions: tuple[Fact, ...] | None  # the cache of `domain.conditions`
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return make, (self.op, self.args, self.data, self.shape)
+
     def __repr__(self) -> str:
         if self.args:
             return f"{self.data or self.op}({', '.join(map(repr, self.args))})"

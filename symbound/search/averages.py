@@ -10,8 +10,7 @@ from symbound.kernel.terms import SCALAR, Shape, Term
 
 from . import lemmas
 from .evident import Evident
-from .forms import Key, raised, ratio, single
-from .lemmas import MAX_ALIKE
+from .forms import MAX_ALIKE, Key, raised, ratio, single
 from .multiples import cancelling
 from .workspace import Node, Workspace
 

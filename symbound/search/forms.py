@@ -21,6 +21,7 @@ from symbound.kernel.terms import BINDERS, SCALAR, Shape, Size, Term
 Key = tuple[Monomial, Word]
 Factor = tuple[int, Rational]  # an atom with its exponent
 Values = Mapping[int | Factor, Term]  # terms to put for atoms, or for particular powers of atoms
+MAX_ALIKE = 4  # how many logarithms, determinants or roots of one sum are paired with each other
 
 
 def single(scalars: Monomial = (), word: Word = (), value: Rational = 1) -> Poly:

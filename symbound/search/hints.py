@@ -10,7 +10,7 @@ from symbound.kernel.terms import SCALAR, Term
 from . import theories
 from .evident import Evident
 from .factoring import tidy
-from .lemmas import MAX_ALIKE
+from .forms import MAX_ALIKE
 from .norms import triangles
 from .order import sandwiched, traced
 from .workspace import Node, Workspace

@@ -9,12 +9,11 @@ from symbound.kernel.terms import SCALAR, Shape, Term
 
 from .evident import Evident, counting
 from .factoring import factor, multiplied
-from .forms import Key, by_word, magnitude, raised, ratio, single
+from .forms import MAX_ALIKE, Key, by_word, magnitude, raised, ratio, single
 from .order import added, scaled_by
 from .squares import cauchy_schwarz, inverse_letters, minimum
 from .workspace import Node, Workspace
 
-MAX_ALIKE = 4  # how many logarithms, determinants or roots of one sum are paired with each other
 MAX_POWER = 6
 
 

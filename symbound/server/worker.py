@@ -97,7 +97,9 @@ class Worker:
             self._report(Outcome(edit, path, paper.main, [row], [], is_whole=False))
 
         settings = paper.settings
-        checked = check_document(paper.main, settings.given, settings.macros, go_on, store=paper.store, each=found)
+        checked = check_document(
+            paper.main, settings.given, settings.macros, go_on, store=paper.store, each=found, cache=True
+        )
         steps = list(map(paper.silenced, checked.steps))
         final = [(rows.get(step.name) or row_of(step))._replace(step=step) for step in steps]
         remarks = [one for one in diagnostics([checked]) if one.code == NOT_CHECKED]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from symbound.checking import rewriting
@@ -145,11 +146,16 @@ RULES: tuple[Callable[[Attempt, Verdict], Evidence | None], ...] = (
 )
 
 
+def _itself(repair: Repair | None) -> Repair | None:
+    """Unlike a lambda, it lets a verdict be sent to another process."""
+    return repair
+
+
 def with_evidence(verdict: Verdict, evidence: Evidence, claim: Fact) -> Verdict:
     return replace(
         verdict,
         claim=verdict.claim or claim,
         message=evidence.message,
         _warning=evidence.code,
-        _find_repair=lambda: evidence.repair,
+        _find_repair=partial(_itself, evidence.repair),
     )

@@ -25,7 +25,7 @@ from symbound.verdict import Premise, Status, Verdict
 
 _MAX_TRIES = 3  # of claims on which the probe agrees
 _MAX_PREMISES = 5
-_GUESSING_EFFORT = 0.08  # of the work budget, where nothing shows that the claim is true
+_GUESSING_EFFORT = 0.06  # of the work budget, where nothing shows that the claim is true
 
 
 class Attempt(NamedTuple):

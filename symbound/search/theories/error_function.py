@@ -6,8 +6,8 @@ from itertools import permutations
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import Poly
 from symbound.kernel.terms import Term
+from symbound.search.forms import MAX_ALIKE
 from symbound.search.hooks import Hooks, arguments_of, by_symmetry
-from symbound.search.lemmas import MAX_ALIKE
 from symbound.search.workspace import Node, Workspace
 
 

@@ -12,9 +12,8 @@ from symbound.kernel.terms import SCALAR, Term
 from symbound.kernel.theories.extrema import LOWER, UPPER, closed_ends, must_be_attained
 from symbound.kernel.theories.intervals import inside
 from symbound.search import binders
-from symbound.search.forms import common_scalars, ratio, single
+from symbound.search.forms import MAX_ALIKE, common_scalars, ratio, single
 from symbound.search.hooks import Hooks, apply_defined, evaluated_once, is_defined
-from symbound.search.lemmas import MAX_ALIKE
 from symbound.search.order import added
 from symbound.search.theories.intervals import Place
 from symbound.search.theories.sums import is_formula
