@@ -149,7 +149,9 @@ def with_constants(goal: Goal, reading: Reading) -> Goal:
     free = set[Term]().union(*(own for own in averaged if len(own) == 1 or not own & roles.random))
     steady = (roles.doubtful | roles.undeclared) - roles.random - (free & roles.undeclared)
     world = [holds(term) for term in (*facts, *map(known, sorted(steady, key=repr)))]
-    world += [Fact("=", letter, t.apply("a draw", (), letter.shape)) for letter in roles.drawn if not letter.args]
+    # A capital under a mean is mostly a scalar, so a witness in a guessed shape shows nothing.
+    unknowable = roles.drawn | {letter for letter in free & roles.undeclared if letter.shape != t.SCALAR}
+    world += [Fact("=", letter, t.apply("a draw", (), letter.shape)) for letter in sorted(unknowable, key=repr)]
     return goal._replace(premises=(*goal.premises, *map(_premise, facts)), world=(*goal.constraints, *world))
 
 

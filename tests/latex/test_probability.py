@@ -67,3 +67,7 @@ def test_the_notation_says_the_same():
     )
     with pytest.raises(InputError, match="takes a relation"):
         notation.probability(X)
+
+
+def test_a_guessed_shape_under_a_mean_raises_no_suspicion():
+    assert check(r"\mathrm{Cov}(X, Y) = \mathrm{Cov}(Y, X)").suspicion is None

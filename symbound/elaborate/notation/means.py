@@ -225,7 +225,9 @@ def _separates(builder: Builder, term: Term) -> bool:
 
 def _conditional(builder: Builder, body: Term, *given: Term) -> Term:
     if body.op == "apply" and body.data == Template(HOLE):  # its variables are hidden already
-        body = body.args[0]
+        # An inner mean over the same letter draws it anew, so the two can share one name.
+        hidden = {v: t.symbol(v.data.rstrip() + " ", v.shape) for v in body.args[1:] if v.data.endswith("  ")}
+        body = t.substitute(body.args[0], {v: w for v, w in hidden.items() if v.op == "symbol"})
     return mean(builder.with_random_arguments(body), *map(builder.with_random_arguments, given))
 
 
