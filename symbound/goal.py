@@ -6,6 +6,7 @@ from symbound.kernel.terms import Fact
 from symbound.verdict import Premise
 
 SECOND_EFFORT = 0.25  # of the work budget, for each try after the first
+GUESSING_EFFORT = 0.06  # where nothing shows that the claim is true
 
 
 class Goal(NamedTuple):

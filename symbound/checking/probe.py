@@ -29,7 +29,7 @@ Bindings = tuple[tuple[Term, Any], ...]
 
 TOLERANCE = 1e-6
 MAX_WORK = 60_000  # values of terms
-_UNLIKELY = 0.15  # of the work budget
+_UNLIKELY = 0.08  # of the work budget
 _NOISE = 1e-13  # two sides as small as this may both be 0
 _STEP = 1e-4
 _WEIGHTS = (0.35, 0.65)

@@ -14,7 +14,7 @@ from symbound.checking.rewriting import Rewritten
 from symbound.dependence.graph import letters
 from symbound.elaborate.document.context import Source
 from symbound.elaborate.document.together import Together
-from symbound.goal import SECOND_EFFORT, Goal
+from symbound.goal import GUESSING_EFFORT, SECOND_EFFORT, Goal
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact
 from symbound.review.document.case import Case
@@ -25,7 +25,6 @@ from symbound.verdict import Premise, Status, Verdict
 
 _MAX_TRIES = 3  # of claims on which the probe agrees
 _MAX_PREMISES = 5
-_GUESSING_EFFORT = 0.06  # of the work budget, where nothing shows that the claim is true
 
 
 class Attempt(NamedTuple):
@@ -76,7 +75,7 @@ def proofs(one: Attempt) -> Iterator[tuple[Verdict, Case]]:
         others = _other_premises(one, claim)
         is_new = claim.sources or one.together.hypotheses or one.is_another_reading
         if others or (is_new and not agreeing and _is_beyond_the_probe(claim.claim, one)):
-            yield from proof_of(one, claim, others, _GUESSING_EFFORT)
+            yield from proof_of(one, claim, others, GUESSING_EFFORT)
 
 
 def _is_beyond_the_probe(claim: Fact, one: Attempt) -> bool:
@@ -144,7 +143,7 @@ def _is_contradictory(verdict: Verdict, goal: Goal, in_force: Sequence[Fact]) ->
     if relation != "=" or left.shape[0] != left.shape[1] or len(verdict.premises) < 2:
         return False
     absurd = Fact("=", left, t.add(right, t.identity(left.shape[0])))
-    return prove(Goal(absurd, verdict.premises, _GUESSING_EFFORT)).certificate is not None
+    return prove(Goal(absurd, verdict.premises, GUESSING_EFFORT)).certificate is not None
 
 
 def as_following(verdict: Verdict, claim: Fact) -> Verdict:

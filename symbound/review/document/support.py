@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from symbound.checking.goals import check, prove
 from symbound.errors import Unread
-from symbound.goal import SECOND_EFFORT, Goal
+from symbound.goal import GUESSING_EFFORT, SECOND_EFFORT, Goal
 from symbound.review.document.case import Case
 from symbound.review.formula import prepared, review
 from symbound.review.verdicts import explain, soften, warn, withhold
@@ -69,7 +69,9 @@ def row_above(verdict: Verdict, case: Case) -> Verdict:
     above, fact = case.history.unproved
     if above.display is not case.statement.display or not fact.fits or above.name in verdict.message:
         return verdict
-    if not prove(Goal(case.fact, (*case.goal.premises, Premise(fact, above.name, "step")), SECOND_EFFORT)).certificate:
+    if not prove(
+        Goal(case.fact, (*case.goal.premises, Premise(fact, above.name, "step")), GUESSING_EFFORT)
+    ).certificate:
         return verdict
     note = f"it follows from {above.name}, which is not proved"
     if verdict.status is Status.REFUTED:
