@@ -65,19 +65,12 @@ proof = lemma1.section()
 Z = proof.define("Z", integral(moment * p(theta), theta), reason="This depends on the sample, and not on Q.")
 drawn = proof.assume(
     random(Delta, q, Sigma, A, C, risk, empirical_risk),
-    name="what depends on the sample",
+    name="a random sample",
     reason="Δ(θ) is the risk of θ less its empirical risk.",
 )
 fixed = [proof.assume(constant(N)), proof.assume(constant(delta))]
-posterior = proof.assume(for_all(theta, Eq(q(theta), Q)), name="the posterior's density")
-prior = proof.assume(for_all(theta, Eq(p(theta), P)), name="the prior's density")
-averaged = proof.assume(Eq(excess, first), name="the risks of Q", reason="They are means over θ.")
-EXISTING = ("the mean of Δ", "the mean of Δ²", "Z", "the integral in Fubini's theorem")
-bounded = [
-    proof.assume(converges(one), name=f"{name} exists", reason="Δ lies between −1 and 1.")
-    for name, one in zip(EXISTING, (first, second, Z.body, swapped), strict=True)
-]
-SAMPLE = (drawn, *fixed, posterior, prior, averaged, *bounded)
+posterior = proof.assume(for_all(theta, Eq(q(theta), Q)), reason="This names the posterior's density.")
+prior = proof.assume(for_all(theta, Eq(p(theta), P)), reason="This names the prior's.")
 
 # All that the proof needs of the two densities.
 
@@ -116,6 +109,10 @@ fubini = proof.cite(
     bib={"author": "Williams, David", "title": "Probability with Martingales", "year": 1991},
     reason="The integrand is not negative.",
 )
+averaged = proof.assume(Eq(excess, first), reason="The risks of Q are means over θ.")
+bounded = [proof.assume(converges(one), reason="Δ lies between −1 and 1.") for one in (first, second, Z.body, swapped)]
+SAMPLE = (drawn, *fixed, posterior, prior, averaged, *bounded)
+
 Z_positive = proof.step(Z > 0, by=p_positive, reason="Its integrand is positive.")
 Z_mean = (
     proof.chain(mean(Z), name="the mean of Z")

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
+from symbound.printing import fact_text
 from symbound.steps import Checked, Step
 from symbound.verdict import Status, Verdict
 
@@ -72,7 +73,10 @@ def label(step: Step) -> str:
         return number
     if number and step.name.startswith(number):
         return step.name
-    if step.kind in ("theorem", "cited") or (step.kind == "hypothesis" and _is_a_title(step.name)):
+    is_titled = step.kind == "hypothesis" and _is_a_title(step.name)
+    if (claim := step.verdict.claim) and claim.relation == "exists":  # such a fact has words of its own
+        is_titled = is_titled and step.name != fact_text(claim)
+    if step.kind in ("theorem", "cited") or is_titled:
         return f"{step.name} {number}".strip()
     return step.name if step.kind in ("step", "conclusion") and (step.authored or not step.source) else number
 

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import select
 import signal
 import subprocess
@@ -78,7 +79,9 @@ def test_json_is_alone_on_stdout_and_a_repaired_slip_is_no_alarm(run):
 def test_the_bundled_paper_is_the_default(run):
     code, out, err = run("check")
     assert (code, err) == (0, "")
-    assert "Slips, and their repairs" in out and "Theorem 2    proved on cited results, with Assumption 1" in out
+    assert "Slips, and their repairs" in out and re.search(
+        r"Theorem 2 +proved on cited results, with a random sample and Assumption 1\n", out
+    )
 
 
 @pytest.mark.parametrize(
