@@ -2,12 +2,13 @@
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from symbound.elaborate.document.environment import Environment
-from symbound.elaborate.shapes.inference import COUNT_LETTERS
+from symbound.elaborate.document.implied import covariances, from_start_of_chain, may_order_matrices
+from symbound.elaborate.document.relevance import is_about, letters_in, match, subject
 from symbound.outline.document import Outline
 from symbound.outline.scopes import Reach, reach, scoping
 from symbound.outline.statements import EQUALS, Note, Placed, Statement
@@ -25,10 +26,8 @@ from symbound.prose.assumptions import (
 from symbound.prose.cues import Cue, has_left_the_case
 from symbound.prose.letters import Said
 from symbound.prose.structure import Role, role
-from symbound.syntax.alphabet import core, is_bold, is_capital
-from symbound.syntax.formulas import Formula, parse, related
+from symbound.syntax.formulas import Formula, parse
 from symbound.syntax.indices import Time, at_time, timed
-from symbound.syntax.lexemes import SCRIPTS, Lexeme, descendants, split
 from symbound.syntax.vocabulary import FACTS, SCALAR_ORDERS
 
 MAX_HYPOTHESES = 12
@@ -72,7 +71,7 @@ class Context:
             self._add_hypothesis(Source(note, parse(hypothesis), lays_down(note.display.lead)))
 
     def _add_hypothesis(self, source: Source) -> None:
-        for letter in _letters(source.formula.lexemes):
+        for letter in letters_in(source.formula.lexemes):
             self._hypotheses[letter].append(source)
 
     def _add_statement(self, one: Statement) -> None:
@@ -97,14 +96,14 @@ class Context:
             return
         if link.is_piece and link.relation not in EQUALS:
             return
-        for covariance in _covariances(one.formula):
+        for covariance in covariances(one.formula):
             self._add_hypothesis(Source(one, parse(rf"{covariance} = {covariance}^\top")))
         is_hypothesis = one.is_premise or (one.is_inline and one.cue is not Cue.NONE)
         if link.relation not in EQUALS and (is_hypothesis or link.relation == r"\in"):
-            if not _may_order_matrices(one):
+            if not may_order_matrices(one):
                 self._add_hypothesis(Source(one, one.formula, one.is_premise or link.right.is_whole_space))
         elif link.relation in FACTS and link.relation != r"\neq":
-            for formula in (one.formula, *_from_start_of_chain(one)):
+            for formula in (one.formula, *from_start_of_chain(one)):
                 self._add_result(Source(one, formula))
 
     def _add_result(self, source: Source) -> None:
@@ -112,7 +111,7 @@ class Context:
         assert isinstance(one, Statement)
         if left.head and not left.head.is_call and (time := timed(left.head.name)) and time[1].letter:
             self._recurrences[time[0]].append(source)
-        for letter in {next(iter(_letters(side.lexemes)), "") for side in (left, right)}:
+        for letter in {next(iter(letters_in(side.lexemes)), "") for side in (left, right)}:
             self._results[letter].append(source)
         theorem = [number for _, number in scoping(one)[-1:] if one.is_conclusion]
         for key in {one.link.equation, one.link.row.number, *theorem} - {None}:
@@ -121,17 +120,17 @@ class Context:
     def hypotheses(self, at: Statement, formulas: Iterable[Formula]) -> list[Source]:
         """Those on the letters of the formulas, the latest first."""
         names = {name for formula in formulas for name in formula.mentions}
-        letters, found = {letter for formula in formulas for letter in _letters(formula.lexemes)}, set[Source]()
+        letters, found = {letter for formula in formulas for letter in letters_in(formula.lexemes)}, set[Source]()
         for letter in letters:
             found.update(_near(self._hypotheses.get(letter, []), at))
         chosen, subjects = list[Source](), dict[tuple[str, str], Placed]()
         for source in sorted(found, key=lambda source: (-source.place.position, source.formula.written)):
-            if not _is_about(source.formula, names) or not (extent := self._reach_of_hypothesis(source, at)):
+            if not is_about(source.formula, names) or not (extent := self._reach_of_hypothesis(source, at)):
                 continue
             # A later sentence on the same letter takes the place of an earlier one.
-            latest = subjects.get(_subject(source.formula), source.place)
+            latest = subjects.get(subject(source.formula), source.place)
             if source.is_firm or extent is Reach.FIRM:
-                subjects[_subject(source.formula)] = latest
+                subjects[subject(source.formula)] = latest
             is_alongside = (latest.display.sentence, latest.display_number) == (
                 source.place.display.sentence,
                 source.place.display_number,
@@ -221,12 +220,12 @@ class Context:
         """The likeliest first: what the step cites, then what stands on one side of it only, then the latest."""
         references = [self._outline.labels.get(label, label) for label in at.references]
         cited = [source for key in references for source in self._labelled.get(key, [])[-_RECENT:]]
-        scores = {source._replace(is_cited=True): 4.0 * bool(_match(source, formula)) for source in cited}
+        scores = {source._replace(is_cited=True): 4.0 * bool(match(source.formula, formula)) for source in cited}
         frontier, weight = [formula], 1.0
         for _ in range(3):  # a result's other side may call for a further one
-            letters = {letter for one in frontier for letter in _letters(one.lexemes)}
+            letters = {letter for one in frontier for letter in letters_in(one.lexemes)}
             near = {source for letter in letters for source in _near(self._results.get(letter, []), at, ahead=2)}
-            fits = {source: max(_match(source, one) for one in frontier) for source in near - set(cited)}
+            fits = {source: max(match(source.formula, one) for one in frontier) for source in near - set(cited)}
             new = {s: weight * fit for s, fit in fits.items() if fit and s not in scores and self._usable(s, at, env)}
             scores |= new
             best = sorted(scores if weight == 1 else new, key=lambda s: (-scores[s], -s.place.position))[:4]
@@ -311,10 +310,6 @@ def _reach_of_its_words(place: Placed) -> Reach:
     return Reach.FIRM if is_known or gives_a_shape or not display.is_inline else Reach.WEAK
 
 
-def _letters(lexemes: Sequence[Lexeme]) -> list[str]:
-    return list(dict.fromkeys(lexeme.text for lexeme in descendants(lexemes) if lexeme.kind == "NAME"))
-
-
 def _near(sources: list[Source], at: Statement, ahead: int = 0) -> list[Source]:
     end = bisect(sources, at.display_number + ahead, key=lambda source: source.place.display_number)
     here = bisect(sources, at.position, key=lambda source: source.place.position)
@@ -323,85 +318,3 @@ def _near(sources: list[Source], at: Statement, ahead: int = 0) -> list[Source]:
 
 def _is_in_a_theorem(place: Placed) -> bool:
     return [kind for kind, _ in scoping(place)[-1:]] == [Role.THEOREM]
-
-
-def _stem(name: str) -> str:
-    return name.partition("_")[0]
-
-
-def _is_about(hypothesis: Formula, names: set[str]) -> bool:
-    """A hypothesis on x_i is about x_j too."""
-    stems = {_stem(name) for name in names if "_" in name}
-    own = hypothesis.mentions or _letters(hypothesis.lexemes[:1])
-    return any(name in names or ("_" in name and _stem(name) in stems) for name in own)
-
-
-def _subject(hypothesis: Formula) -> tuple[str, str]:
-    """What it is about, and whether it gives a set, a sign or some other property."""
-    signs = {lexeme.text for lexeme in hypothesis.lexemes if lexeme.kind == "RELATION"}
-    kind = "sign" if signs & SCALAR_ORDERS.keys() else " ".join(signs) or hypothesis.written
-    return next(iter(hypothesis.mentions), ""), kind
-
-
-def _may_order_matrices(one: Statement) -> bool:
-    """`A > 0` may mean that A is definite, and must not make it a scalar."""
-    names = (side.head.name for side in (one.link.left, one.link.right) if side.head and not side.head.is_call)
-    is_array = (is_bold(name) or (is_capital(name) and core(name) not in (*COUNT_LETTERS, "G", "R")) for name in names)
-    return one.link.relation in SCALAR_ORDERS and any(is_array)
-
-
-def _covariances(formula: Formula) -> Iterator[str]:
-    """The one matrix in the covariance of each 𝒩(.., ..), which is therefore symmetric."""
-    lexemes = formula.lexemes
-    for start in (k + 2 for k, lexeme in enumerate(lexemes) if lexeme.text == r"\mathcal{N}"):
-        depths, end = 1, start
-        while end < len(lexemes) and (
-            depths := depths + (lexemes[end].kind == "OPEN") - (lexemes[end].kind == "CLOSE")
-        ):
-            end += 1
-        covariance = split(lexemes[start:end], "SEPARATOR", ",")[-1]
-        matrices = [name for name in formula.part(covariance).mentions if is_capital(name) and core(name) != "I"]
-        is_plain = not any(lexeme.kind == "SIGN" for lexeme in covariance)
-        yield from (
-            matrices
-            if len(matrices) == 1 and is_plain and sum(x.kind == "NAME" and is_capital(x.text) for x in covariance) == 1
-            else ()
-        )
-
-
-def _from_start_of_chain(one: Statement) -> Iterator[Formula]:
-    """What the chain has shown so far of its first side."""
-    links = one.chain.links if one.chain and one.link.continues and one.link in one.chain.links else []
-    so_far = links[: links.index(one.link) + 1] if links else []
-    signs = [link.sign for link in so_far if link.relation not in (*EQUALS, ":=")] or [one.link.sign]
-    directions = {FACTS.get(sign.text, "?")[0] for sign in signs if sign}
-    if so_far[1:] and len(directions) == 1 and directions <= set("=<>") and signs[0] and not so_far[0].left.fault:
-        yield related(so_far[0].left, signs[0], one.link.right)
-
-
-def _match(source: Source, formula: Formula) -> float:
-    """How well a side of a result fits into a formula: best if it stands there as written, and on one side only."""
-    left, _, right = source.formula.sides or (source.formula,) * 3
-    sides = [formula] if formula.sides is None else [formula.sides[0], formula.sides[2]]
-    best = 0.0
-    for side, weight in ((left, 1.0), (right, 0.8)):
-        if not side.mentions:
-            continue
-        is_whole = side.head is None or side.head.is_call
-        holds = [side.spelling in one.spelling if is_whole else side.mentions[0] in one.mentions for one in sides]
-        if any(holds):
-            best = max(best, weight * (3 if holds.count(True) < len(holds) or len(holds) == 1 else 1.5))
-        elif is_whole:
-            alike = [_is_like(side, one) for one in sides]
-            best = max(
-                best,
-                weight * any(alike) * (2 if alike.count(True) < len(alike) else 1) * (0.8 if side is left else 0.4),
-            )
-    return best
-
-
-def _is_like(side: Formula, formula: Formula) -> bool:
-    """Whether the formula has the function that a side calls, or else all the side's letters."""
-    first, *rest = (lexeme for lexeme in side.lexemes if lexeme.kind not in SCRIPTS)
-    is_call = first.kind == "NAME" and bool(rest) and rest[0].kind == "OPEN" and len(side.tree.factors) == 2
-    return side.mentions[0] in formula.mentions if is_call else set(side.mentions) <= set(formula.mentions)
