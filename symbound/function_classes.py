@@ -8,7 +8,7 @@ from enum import Enum
 
 from symbound.errors import Unread
 from symbound.kernel import terms as t
-from symbound.kernel.terms import Fact, Term
+from symbound.kernel.terms import Fact, Term, inner
 
 POINTS = "uvwyz"  # the names of the arguments
 
@@ -30,12 +30,6 @@ class FunctionClass(Enum):
 
 def size(x: Term) -> Term:
     return t.absolute(x) if x.shape == t.SCALAR else t.norm(x)
-
-
-def inner(a: Term, b: Term) -> Term:
-    if a.shape == t.SCALAR:
-        return t.mul(a, b)
-    return t.mul(t.transpose(a), b) if a.shape[1] == 1 else t.trace(t.mul(t.transpose(a), b))
 
 
 def defining_facts(kind: FunctionClass, u: Term, value: Term, gradient: Term, constant: Term = t.ZERO) -> list[Fact]:

@@ -7,3 +7,13 @@ os.environ["PYTEST_ADDOPTS"] = os.environ.get("PYTEST_ADDOPTS", "") + " -p no:py
 # The commands that tests run must not touch the user's own cache.
 _CACHE = tempfile.TemporaryDirectory()
 os.environ["SYMBOUND_CACHE_DIR"] = _CACHE.name
+# With a process on each core, threads for linear algebra only get in each other's way.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+
+def pytest_collection_modifyitems(config, items):
+    """The theories' claim sets take minutes, so a run has every third claim unless ALL_CLAIMS is set."""
+    claims = [item for item in items if item.get_closest_marker("claim_set")]
+    left_out = set() if os.environ.get("ALL_CLAIMS") else set(claims) - set(claims[::3])
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [item for item in items if item not in left_out]

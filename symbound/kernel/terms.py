@@ -388,3 +388,9 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
         return done[node]
 
     return visit(term)
+
+
+def inner(a: Term, b: Term) -> Term:
+    if a.shape == SCALAR:
+        return mul(a, b)
+    return mul(transpose(a), b) if a.shape[1] == 1 else trace(mul(transpose(a), b))

@@ -173,7 +173,7 @@ def _glyph(token: str) -> Box:
     if text == ":=" or text in _RELATIONS:
         return Glyph(token, text, "relation")
     if token in SIGNS or (len(token) == 1 and token in "|()[]*/.:;!"):
-        return Glyph(token, text, "binary" if text in _OPERATORS else "large" if text in "∑∏∫" else "sign")
+        return Glyph(token, text, "binary" if text in _OPERATORS else "large" if text in "∑∏⋃⋂∫" else "sign")
     raise _NotMathematics
 
 

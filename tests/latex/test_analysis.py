@@ -14,6 +14,7 @@ RIGHT["not refuted"] = ("open", "proved", "conditional", "unread")
 
 
 @pytest.mark.parametrize("claim", CLAIMS, ids=lambda claim: claim["claim"])
+@pytest.mark.claim_set
 def test_a_claim_gets_its_verdict(claim):
     verdict = symbound.check(claim["claim"], claim["given"])
     assert verdict.status in (("open",) if claim.get("missed") else RIGHT[claim["truth"]])

@@ -19,6 +19,7 @@ H = [r"h : \mathbb{R} \to \mathbb{R}", r"a, b \in \mathbb{R}"]
 
 
 @pytest.mark.parametrize("claim", [claim for claim in CLAIMS if claim["id"] not in MISSED], ids=lambda c: c["id"])
+@pytest.mark.claim_set
 def test_each_claim_has_the_right_verdict(claim):
     assert symbound.check(claim["claim"], claim["given"]).status in RIGHT[claim["truth"]]
 

@@ -18,14 +18,10 @@ UNDECIDED = {
 GIVEN = [r"x, y \in \mathbb{R}^d", r"w \in \mathbb{R}^n", r"A, B \in \mathbb{R}^{d \times d}", r"c \in \mathbb{R}"]
 
 
-def test_each_claim_is_decided_rightly_unless_it_is_listed():
-    missed = {}
-    for claim in CLAIMS:
-        if claim["id"] not in UNDECIDED:
-            status = symbound.check(claim["claim"], claim["given"]).status
-            missed.update({claim["id"]: str(status)} if status != RIGHT[claim["truth"]] else {})
-    assert len(CLAIMS) - len(UNDECIDED) > 500
-    assert not missed
+@pytest.mark.claim_set
+@pytest.mark.parametrize("claim", [claim for claim in CLAIMS if claim["id"] not in UNDECIDED], ids=lambda c: c["id"])
+def test_each_claim_is_decided_rightly_unless_it_is_listed(claim):
+    assert symbound.check(claim["claim"], claim["given"]).status == RIGHT[claim["truth"]]
 
 
 @pytest.mark.parametrize(

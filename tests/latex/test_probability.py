@@ -21,7 +21,8 @@ STILL_OPEN = (
 GIVEN = [r"X, Y, a \in \mathbb{R}", r"X, Y \text{ are random}"]
 
 
-@pytest.mark.parametrize("row", map(json.loads, ROWS), ids=lambda row: row["id"])
+@pytest.mark.parametrize("row", [json.loads(row) for row in ROWS], ids=lambda row: row["id"])
+@pytest.mark.claim_set
 def test_a_claim_has_the_right_verdict(row):
     verdict = check(row["claim"], row["given"])
     assert verdict.status in (("open",) if row["claim"] in STILL_OPEN else RIGHT[row["truth"]])

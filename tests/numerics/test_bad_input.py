@@ -176,7 +176,7 @@ def test_a_dense_matrix_too_large_for_memory():
         (([a, a], a), "holds a twice"),
         (({a, b}, a), "no order"),
         (([a + b], a), "is neither"),
-        (([a], sympy.sin(a)), "sin"),
+        (([a], sympy.besselj(0, a)), "besselj"),
         (([a], sympy.Function("f")(a)), "nothing is known"),
         (([a], sympy.Integral(exp(-a * t), (t, 0, sympy.oo))), "no closed form"),
         (([a], a, [], "jax"), "no backend 'jax'"),

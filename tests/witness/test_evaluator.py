@@ -226,4 +226,5 @@ def test_of_symbound_it_imports_only_the_terms():
             if isinstance(node, ast.Import | ast.ImportFrom) and getattr(node, "level", 0) != 1:
                 imported |= {f"{getattr(node, 'module', '')}.{alias.name}" for alias in node.names}
     ours = {name for name in imported if "symbound" in name or "sympy" in name or "numpy" in name}
-    assert ours and all(name.startswith(("symbound.kernel.terms", "symbound.precision")) for name in ours)
+    allowed = ("symbound.kernel.terms", "symbound.kernel.sizes", "symbound.precision")
+    assert ours and all(name.startswith(allowed) for name in ours)

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from enum import IntEnum
 
-from symbound.function_classes import inner
 from symbound.kernel import terms as t
-from symbound.kernel.terms import SCALAR, Fact, Term
+from symbound.kernel.terms import SCALAR, Fact, Term, inner
 from symbound.syntax.derivative_names import differentiated, member_name
 from symbound.syntax.operators import FUNCTION, HOLE, operator_named
 
