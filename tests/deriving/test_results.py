@@ -58,7 +58,7 @@ def test_what_cannot_be_done_is_refused_with_its_cause(task, cause):
         derived(task)
 
 
-@pytest.mark.parametrize(("task", "why"), [(r"\int_{-1}^1 \frac{1}{t} dt", "be defined"), ("(A + B)^{200}", "budget")])
+@pytest.mark.parametrize(("task", "why"), [(r"\sum_{i=1}^n \log(i - a)", "be defined"), ("(A + B)^{200}", "budget")])
 def test_where_nothing_can_be_proved_the_formula_comes_back_and_says_why(task, why):
     result = derived(task)
     assert result == symbound.parse(task, LETTERS) and result.verdict.status == "open"

@@ -227,4 +227,5 @@ def test_of_symbound_it_imports_only_the_terms():
                 imported |= {f"{getattr(node, 'module', '')}.{alias.name}" for alias in node.names}
     ours = {name for name in imported if "symbound" in name or "sympy" in name or "numpy" in name}
     allowed = ("symbound.kernel.terms", "symbound.kernel.sizes", "symbound.precision")
+    allowed += ("symbound.syntax.derivative_names", "symbound.syntax.operators")  # how unknown functions are named
     assert ours and all(name.startswith(allowed) for name in ours)
