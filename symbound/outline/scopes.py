@@ -20,6 +20,7 @@ from symbound.prose.structure import Role, role
 
 _NAMING = (Cue.DEFINE, Cue.LET, Cue.WHERE)
 _SCOPING = (Role.THEOREM, Role.PROOF, Role.EXAMPLE)
+_IN_SIGHT = 12  # displays, for which a row of a finished proof may be used without being cited
 _NEAR = 2  # displays: a turn of the text further on is likely to be about something else
 
 
@@ -39,7 +40,9 @@ def reach(source: Placed, at: Statement, is_hypothesis: bool = False) -> Reach:
     own, there = scoping(source), scoping(at)
     if there[: len(own)] != own:
         is_private = is_hypothesis or any(block not in there for block in own if block[0] is Role.EXAMPLE)
-        return Reach.NONE if is_private else Reach.WEAK
+        is_far = source.part != at.part or abs(at.display_number - source.display_number) > _IN_SIGHT
+        is_in_another_proof = is_far and any(block[0] is Role.PROOF for block in own)
+        return Reach.NONE if is_private or is_in_another_proof else Reach.WEAK
     is_near = bool(own) or source.part == at.part
     if isinstance(source, Statement) and source.is_conclusion and is_near:
         return Reach.NONE

@@ -5,7 +5,7 @@ A product stays a flat run of factors and operators, since only the declarations
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from itertools import pairwise
@@ -70,6 +70,18 @@ class Node(NamedTuple):
         return self._replace(scripts=tuple(script for script in self.scripts if script not in scripts))
 
 
+def _with_signed_operands(lexemes: Iterable[Lexeme]) -> Iterator[Lexeme]:
+    """The minus of `Σ_i −2 a_i` is no subtraction: it is read as the factor (−1)."""
+    is_operand = False
+    for lexeme in lexemes:
+        if is_operand and lexeme.is_("SIGN", "-"):
+            yield from (lexeme.like("OPEN", "("), lexeme, lexeme.like("NUMBER", "1"), lexeme.like("CLOSE", ")"))
+            yield lexeme.like("JOIN", r"\cdot")
+        else:
+            yield lexeme
+        is_operand = lexeme.text in (r"\sum", r"\prod") or (is_operand and lexeme.kind in ("SUB", "SUP"))
+
+
 @lru_cache(maxsize=2048)
 def tree_of(lexemes: tuple[Lexeme, ...]) -> Node:
     if len(lexemes) == 1 and lexemes[0].kind in ("NAME", "NUMBER"):  # most scripts
@@ -84,7 +96,7 @@ def tree_of(lexemes: tuple[Lexeme, ...]) -> Node:
     from lark import UnexpectedToken
 
     try:
-        return _parser().parse(paired(with_bracketed_ends(list(with_plain_limits(lexemes)))))
+        return _parser().parse(paired(with_bracketed_ends(list(_with_signed_operands(with_plain_limits(lexemes))))))
     except UnexpectedToken as error:
         if error.token.type == "$END":
             raise unread(lexemes[-1], "something is missing after it") from None

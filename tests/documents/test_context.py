@@ -132,3 +132,24 @@ def test_a_warning_needs_evidence_and_one_slip_gives_one(tex, text, expected):
 def test_a_warning_has_the_repaired_row(tex):
     verdict = tex(r"\[ V = s + m^2 \] \[ 2 V = 2 s - 2 m^2 \]")[-1].verdict
     assert (verdict.severity, verdict.repaired) == ("warning", "2 V = 2 s + 2 m^{2}")
+
+
+@pytest.mark.parametrize(
+    ("row", "status"),
+    [
+        (r"(a \pm b)^2 = a^2 \pm 2ab + b^2", "proved"),
+        (r"(a \pm b)^2 = a^2 + 2ab + b^2", "open"),
+        (r"(a \pm b)(a \mp b) = a^2 - b^2", "proved"),
+        (r"a + O(h^2) = a + O(h^2)", "open"),
+        (r"a + O(h^2) = \unknown", "unread"),
+        (r"\sum_{i=1}^n -2 (x_i - a) = 2na - 2 \sum_{i=1}^n x_i", "proved"),
+        (r"\sum_{i=1}^n -x_i^2 = \sum_{i=1}^n x_i^2", "open"),
+    ],
+)
+def test_signs_and_orders_of_growth(tex, row, status):
+    assert tex(rf"\[ {row} \]")[-1].verdict.status == status
+
+
+def test_nothing_follows_from_within_a_proof_in_another_section(tex):
+    text = block("proof", r"\[ f(v) + g(v) = 0 \]") + r"\section{Next} \[ 2f(v) = -2g(v) \]"
+    assert outcome(tex(text)[-1]) == "open"

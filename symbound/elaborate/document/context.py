@@ -109,7 +109,13 @@ class Context:
     def _add_result(self, source: Source) -> None:
         one, (left, _, right) = source.place, source.formula.sides or (source.formula,) * 3
         assert isinstance(one, Statement)
-        if left.head and not left.head.is_call and (time := timed(left.head.name)) and time[1].letter:
+        if (
+            left.head
+            and not left.head.is_call
+            and right.mentions
+            and (time := timed(left.head.name))
+            and time[1].letter
+        ):
             self._recurrences[time[0]].append(source)
         for letter in {next(iter(letters_in(side.lexemes)), "") for side in (left, right)}:
             self._results[letter].append(source)

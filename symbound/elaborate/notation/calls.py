@@ -31,7 +31,7 @@ from symbound.syntax.usage import (
 )
 
 _FUNCTION_LETTERS = ("f", "g", "h", r"\ell")
-_ORDERS = ("O", "o", r"\mathcal{O}", r"\mathrm{O}", r"\tilde{O}", r"\tilde{\mathcal{O}}")
+ORDERS = ("O", "o", r"\mathcal{O}", r"\mathrm{O}", r"\tilde{O}", r"\tilde{\mathcal{O}}")
 _BOUNDS = (r"\Theta", r"\Omega", r"\omega", "poly", "polylog")  # orders of growth too, of a size
 _SMALL = (r"\epsilon", r"\varepsilon", r"\delta", r"\eta", "t", "h")
 _LAWS = re.compile(
@@ -138,7 +138,7 @@ def _unknown_call(r: Resolver, node: Node, name: Name, group: Node) -> Draft:
         return r.raised(Draft("apply", whole, *arguments, data=value, place=node.lexeme), name.rest)
     scripts, varying = letters.template(r, name.subscript, *name.labels, *name.rest)
     is_plain = not varying and not name.rest and group.text == "(" and _is_argument_list(group)
-    if node.text in _ORDERS and not r.context.knows(name.text):
+    if node.text in ORDERS and not r.context.knows(name.text):
         raise unread(node.lexeme, "an order of growth is not a value")
     if node.text in DENSITIES and name.text not in r.context.signatures:
         # p(x) and p(y) are two functions. A last argument, which is not printed, tells them apart.

@@ -1,6 +1,7 @@
 """The verdict on a step of a document, and the order of the rules."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
 from symbound.checking.probe import worth_trying
 from symbound.elaborate.document.environment import Environment
@@ -11,7 +12,7 @@ from symbound.errors import Unread
 from symbound.kernel.terms import Shape
 from symbound.outline.chains import Link
 from symbound.outline.statements import Statement
-from symbound.review.document import conditions, conventions, held_letters, misreadings, support
+from symbound.review.document import conditions, conventions, held_letters, misreadings, shorthands, support
 from symbound.review.document.case import Background, Case
 from symbound.review.document.doubts import DOUBTS
 from symbound.review.document.history import History
@@ -64,7 +65,8 @@ def judge_step(
     except Unread as error:
         if isinstance(error, NoClaim) or statement.link.relation == r"\sim":
             return _without_claim(statement, env)
-        return Verdict(Status.UNREAD, message=str(error))
+        either = shorthands.with_either_sign(statement, lambda one: judge_step(one, shapes, env, history, background))
+        return _with_orders(statement.link, env.scope, error) if either is None else either
 
     def in_one_sense(reading: Reading) -> Verdict:
         reading, verdicts = env.with_values(reading), []
@@ -119,6 +121,14 @@ def _without_claim(statement: Statement, env: Environment) -> Verdict:
         return Verdict(Status.ASSUMED, message=_SUPPOSED if statement.is_supposed else LAID_DOWN)
     message = f"a statement with `{link.relation}` is neither checked nor assumed"
     return Verdict(Status.OPEN, message=message, suggested_givens=tuple(suggested))
+
+
+def _with_orders(link: Link, scope: Scope, error: Unread) -> Verdict:
+    if plain := shorthands.with_orders_as_terms(link):
+        with suppress(Unread):
+            _read_sides(plain, scope)
+            return Verdict(Status.OPEN, message="a step with an order of growth is neither checked nor assumed")
+    return Verdict(Status.UNREAD, message=str(error))
 
 
 def _read_sides(link: Link, scope: Scope) -> None:
