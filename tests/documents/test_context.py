@@ -153,3 +153,14 @@ def test_signs_and_orders_of_growth(tex, row, status):
 def test_nothing_follows_from_within_a_proof_in_another_section(tex):
     text = block("proof", r"\[ f(v) + g(v) = 0 \]") + r"\section{Next} \[ 2f(v) = -2g(v) \]"
     assert outcome(tex(text)[-1]) == "open"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $P = X (X^\top X)^{-1} Z$. Then \[ P^2 = P \]",
+        r"\begin{align} S &= \sum_i x_i y_i - n \bar{x} y_1 \\ &= \sum_i x_i (y_i - y_1) + 0\bar x\end{align}",
+    ],
+)
+def test_what_a_property_or_a_custom_explains_is_no_warning(tex, text):
+    assert tex(text)[-1].verdict.severity is None

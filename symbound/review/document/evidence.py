@@ -20,6 +20,7 @@ from symbound.review.document.following import Attempt, proof_of
 from symbound.verdict import Repair, Verdict
 
 _LARGE_TERM, _LARGE_PART = 5, 8  # nodes: a smaller one may change for a good reason
+_STATISTICS = (r"\bar", r"\overline")  # x̄ is related to the xᵢ by custom
 _MAX_CLAIMS = 3  # that are edited
 
 
@@ -36,7 +37,9 @@ def _repair(claims: Sequence[Rewritten], probe: Probe) -> tuple[Rewritten, Edit]
         for fact, describe in common_edits(claim.claim, thorough=claim is claims[0] and not claim.strangers):
             # x² = x is no slip for x = x.
             is_empty = fact.left is fact.right and (
-                len(list(t.subterms(fact.left))) < 4 or not is_faithful(claim.claim)
+                len(list(t.subterms(rewriting.as_written(fact.left)))) < 4
+                or fact.left.op == "named"
+                or not is_faithful(claim.claim)
             )
             if not is_empty and probe.agrees(fact) and Probe(fact, 1).agrees(fact):
                 return claim, Edit(fact, describe())
@@ -60,6 +63,8 @@ def small_edit(one: Attempt, verdict: Verdict) -> Evidence | None:
     if has_constant_term(statement) and (edit.fact.free != claim.claim.free or "const" in edit.description):
         return None
     is_proved = next(proof_of(one, claim._replace(claim=edit.fact), (), SECOND_EFFORT), None) is not None
+    if not is_proved and "inverted" in edit.description:  # as if an orthogonal matrix had been meant
+        return None
     places = " and ".join(dict.fromkeys(one.together.results[k][0].place.name for k in claim.sources))
     description = edit.description if is_proved else edit.description.replace("holds", "agrees at sample points", 1)
     message = f"it is false as written{f', given {places}' * bool(places)}, and {description}"
@@ -100,6 +105,8 @@ def all_accounted_for(one: Attempt, verdict: Verdict) -> Evidence | None:
         one.case.statement.link.reason
     )
     is_related = is_related or any(p.fact.relation == "=" for p in (*one.case.goal.premises, *one.together.hypotheses))
+    names = one.case.statement.formula.mentions
+    is_related = is_related or any(name.startswith(_STATISTICS) for name in names)
     if is_related or one.probe.agrees(claim.claim) is not False or not _is_close(claim.claim):
         return None
     return Evidence(
