@@ -37,9 +37,7 @@ def _repair(claims: Sequence[Rewritten], probe: Probe) -> tuple[Rewritten, Edit]
         for fact, describe in common_edits(claim.claim, thorough=claim is claims[0] and not claim.strangers):
             # x² = x is no slip for x = x.
             is_empty = fact.left is fact.right and (
-                len(list(t.subterms(rewriting.as_written(fact.left)))) < 4
-                or fact.left.op == "named"
-                or not is_faithful(claim.claim)
+                len(list(t.subterms(fact.left))) < 4 or not is_faithful(claim.claim)
             )
             if not is_empty and probe.agrees(fact) and Probe(fact, 1).agrees(fact):
                 return claim, Edit(fact, describe())
@@ -49,6 +47,9 @@ def _repair(claims: Sequence[Rewritten], probe: Probe) -> tuple[Rewritten, Edit]
 def small_edit(one: Attempt, verdict: Verdict) -> Evidence | None:
     """One small edit makes the step hold."""
     statement = one.case.statement
+    _, left, right = one.case.fact
+    if left.op == "pow" and left.args[0] is right:  # P² = P states a property
+        return None
     is_new_formula = statement.link.left.head is not None and not statement.link.continues
     elsewhere = {
         k
