@@ -12,7 +12,7 @@ from soundness.random_terms import SIZES, leaf, random_hypotheses, rewritten
 from soundness.test_random_claims import outcome
 
 import symbound
-from symbound.certificates.storage import _terms, _TermTable
+from symbound.certificates.storage import TermTable, read_terms
 from symbound.kernel import sizes
 from symbound.kernel import terms as t
 from symbound.kernel.replay import Rejected, replay
@@ -111,9 +111,9 @@ def test_equal_polynomials_are_one_size_and_it_is_stored():
     size = sizes.times(sizes.plus("n", 1), sizes.plus("m", "n", "m"))
     assert size == sizes.plus(sizes.times("n", "n"), sizes.times(sizes.times(2, "m"), sizes.plus(1, "n")), "n")
     assert sizes.plus("n", "m") != sizes.times("n", "m") and sizes.plus(2, 3) == 5 and sizes.times(1, "n") == "n"
-    table = _TermTable()
+    table = TermTable()
     table.fact(Fact("=", t.identity(size), t.identity(size)))
-    assert _terms(table.rows) == [t.identity(size)]
+    assert read_terms(table.rows) == [t.identity(size)]
 
 
 def test_a_size_that_keeps_growing_becomes_ill_shaped():
