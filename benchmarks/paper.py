@@ -2,7 +2,7 @@
 
     python benchmarks/paper.py
 
-Exits 1 if a target is missed: 6 times the import, and 200 MB.
+Exits 1 if a target is missed: 5 times the import, and 200 MB.
 """
 
 import os
@@ -13,7 +13,7 @@ import tempfile
 import time
 
 RUNS = 5
-MAX_RATIO = 6
+MAX_RATIO = 5
 MAX_MEGABYTES = 200
 
 

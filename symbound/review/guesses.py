@@ -101,7 +101,13 @@ def whole_domain_of_gamma(verdict: Verdict, goal: Goal, reading: Reading) -> Ver
     for call in calls:
         sides = [substitution.replace(side, call, t.apply(r"\Gamma", call.args)) for side in sides]
     general = prove(goal._replace(claim=Fact(relation, *sides), effort=SECOND_EFFORT))
-    return replace(general, inferred=verdict.inferred) if general.certificate else verdict
+    if general.certificate:
+        return replace(general, inferred=verdict.inferred)
+    kinks = (part for part in t.subterms(*goal.claim[1:]) if part.op in ("abs", "sqrt", "norm"))
+    if relation == "=" and set(calls).isdisjoint(t.subterms(*kinks)):
+        return verdict
+    message = f"it holds if {' and '.join(verdict.needs)}, but Γ has values of both signs below 0"
+    return Verdict(Status.OPEN, verdict.claim, message=message, inferred=verdict.inferred)
 
 
 def missing_values(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:

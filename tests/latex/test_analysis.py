@@ -20,3 +20,9 @@ def test_a_claim_gets_its_verdict(claim):
     assert verdict.status in (("open",) if claim.get("missed") else RIGHT[claim["truth"]])
     assert "broke off" not in verdict.message
     assert "rejected" not in verdict.message
+
+
+@pytest.mark.parametrize("claim", [r"\Gamma(a) > 0", r"|\Gamma(a)| = \Gamma(a)"])
+def test_gamma_may_be_negative_below_zero(claim):
+    assert symbound.check(claim, r"a \in \mathbb{R}").status == "open"
+    assert symbound.check(claim, "a > 0").status == "proved"
