@@ -39,6 +39,7 @@ _HARMLESS = re.compile(
 )
 _OWNED = re.compile(r"\b(of|in|on|for|between|to|at|by) (\$,? ?(and )?)+$")  # the mean of $a$ is positive
 _QUALIFIED = re.compile(r"(on|in|if|when|for (some|small|large))\b")
+_OF_A_PAIR = re.compile(r"\b(covariance|correlation)\b[^.]{0,20}\b(of|between) \$ (and|with) \$")
 _MEASURES = {"smooth": "smooth", "strongly convex": "strongly convex", "lipschitz": "Lipschitz"}
 _MEASURED = re.compile(rf" ?-({'|'.join(_MEASURES)})(?! (grad|hess))")
 
@@ -64,6 +65,11 @@ def _stated(phrase: str, count: int) -> Iterator[str]:
         return
     hypotheses = list(_ADJECTIVES.values())
     yield from (hypotheses[int(str(match.lastgroup)[1:])] for part in known for match in _ANY.finditer(part))
+
+
+def relates_two(words: str) -> bool:
+    """The covariance of two variables has neither a sign nor symmetry."""
+    return _OF_A_PAIR.search(" ".join(unmarked(words).split())) is not None
 
 
 def measured_property(after: str) -> str:

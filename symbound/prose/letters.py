@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from symbound.prose.adjectives import measured_property, properties
+from symbound.prose.adjectives import measured_property, properties, relates_two
 from symbound.prose.assumptions import is_asserted
 from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import split
@@ -144,7 +144,7 @@ def _about(mention: _Mention) -> Iterator[Annotation]:
 def _properties(subject: _Mention | None, mention: _Mention) -> Iterator[Annotation]:
     """As in "$A$ is symmetric", and after the subject "$f$ is" in "$L$-smooth"."""
     display, names = mention.display, mention.names
-    if not is_asserted(display.lead, ""):
+    if not is_asserted(display.lead, "") or relates_two(mention.before[-25:] + display.tail[:70]):
         return
     patterns = list(properties(mention.before, mention.after, len(names)))
     if (measure := measured_property(mention.after)) and subject and _IS_JUST_BEFORE.search(mention.before):

@@ -164,3 +164,17 @@ def test_nothing_follows_from_within_a_proof_in_another_section(tex):
 )
 def test_what_a_property_or_a_custom_explains_is_no_warning(tex, text):
     assert tex(text)[-1].verdict.severity is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $A$ be a nonnegative matrix. Then \[ x^\top A x \geq 0 \]",
+        r"Let $c$ be the covariance of $X$ and $Y$. Then \[ |c| = c \]",
+        r"Consider the covariance $c$ of $X$ and $Y$. Then \[ |c| = c \]",
+        r"Let $A$ be the covariance matrix of $u$ and $v$. Then \[ A = A^\top \]",
+        r"Let $A$ be the correlation of $u$ and $v$. Then \[ A = A^\top \]",
+    ],
+)
+def test_a_word_gives_no_property_that_it_does_not_mean(tex, text):
+    assert outcome(tex(text)[-1]) not in ("proved", "follows")

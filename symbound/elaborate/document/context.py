@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from symbound.elaborate.document.environment import Environment
-from symbound.elaborate.document.implied import covariances, from_start_of_chain, may_order_matrices
+from symbound.elaborate.document.implied import covariances, from_start_of_chain, may_be_an_array, may_order_matrices
 from symbound.elaborate.document.relevance import is_about, letters_in, match, subject
 from symbound.outline.document import Outline
 from symbound.outline.scopes import Reach, reach, scoping
@@ -67,8 +67,10 @@ class Context:
     def _add_note(self, note: Note) -> None:
         if note.annotation.said is Said.ARBITRARY or note.introduces:
             self._renewals[note.annotation.name].append(note)
-        for hypothesis in note.annotation.hypotheses:
-            self._add_hypothesis(Source(note, parse(hypothesis), lays_down(note.display.lead)))
+        for hypothesis in map(parse, note.annotation.hypotheses):
+            is_sign = any(lexeme.text in SCALAR_ORDERS for lexeme in hypothesis.lexemes)
+            if not (is_sign and may_be_an_array(note.annotation.name)):  # a nonnegative matrix need not be semidefinite
+                self._add_hypothesis(Source(note, hypothesis, lays_down(note.display.lead)))
 
     def _add_hypothesis(self, source: Source) -> None:
         for letter in letters_in(source.formula.lexemes):

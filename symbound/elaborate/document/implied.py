@@ -13,8 +13,11 @@ from symbound.syntax.vocabulary import FACTS, SCALAR_ORDERS
 def may_order_matrices(one: Statement) -> bool:
     """`A > 0` may mean that A is definite, and must not make it a scalar."""
     names = (side.head.name for side in (one.link.left, one.link.right) if side.head and not side.head.is_call)
-    is_array = (is_bold(name) or (is_capital(name) and core(name) not in (*COUNT_LETTERS, "G", "R")) for name in names)
-    return one.link.relation in SCALAR_ORDERS and any(is_array)
+    return one.link.relation in SCALAR_ORDERS and any(map(may_be_an_array, names))
+
+
+def may_be_an_array(name: str) -> bool:
+    return is_bold(name) or (is_capital(name) and core(name) not in (*COUNT_LETTERS, "G", "R"))
 
 
 def covariances(formula: Formula) -> Iterator[str]:
