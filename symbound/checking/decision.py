@@ -47,7 +47,18 @@ def prove(
     def at_zero(case: Fact, given: Sequence[Premise], _: Sequence[Fact]) -> Verdict:
         return prove(case, given, effort=effort)
 
+    if 0 < effort < 1 and _looks_false(meant, premises):  # most such tries are of a claim that is false
+        return _open(meant, certify.Failure("goal"))
     return with_low_limits(_prove(meant, premises, effort), premises, world, at_zero, _is_proved)
+
+
+def _looks_false(claim: Fact, premises: Sequence[Premise]) -> bool:
+    from symbound.witness import looks_false
+
+    certain = necessary(claim)
+    may_be_assumed = [need for need in _listable(claim) if need not in certain]
+    facts = _connected(claim, [*(premise.fact for premise in premises), *may_be_assumed])
+    return looks_false(claim, tuple(fact for fact in facts if fact.relation != "exists"))
 
 
 def _as_meant(claim: Fact, ties: Sequence[Premise], world: Sequence[Fact]) -> Fact | Verdict:

@@ -38,7 +38,7 @@ def frozen(poly: Poly) -> Frozen:
 
 
 def rational(value: Rational) -> Rational:
-    return value.numerator if value.denominator == 1 else value
+    return value if type(value) is int or value.denominator != 1 else value.numerator
 
 
 def constant(poly: Poly) -> Rational | None:
@@ -67,8 +67,9 @@ def merged(left: Monomial, right: Monomial) -> Monomial:
         return left or right
     exponents = dict(left)
     for atom, exponent in right:
-        exponents[atom] = exponents.get(atom, 0) + exponent
-    return tuple(sorted((atom, rational(exponent)) for atom, exponent in exponents.items() if exponent))
+        if total := rational(exponents.pop(atom) + exponent) if atom in exponents else exponent:
+            exponents[atom] = total
+    return tuple(sorted(exponents.items()))
 
 
 def content(poly: Poly) -> Rational:
@@ -161,12 +162,15 @@ class Algebra:
             result: Poly = {}
             for (left_scalars, left), a in first.items():
                 for (right_scalars, right), b in factor.items():
-                    scalars, word = self._joined(left, right) if left and right else ((), left or right)
-                    key = merged(merged(left_scalars, right_scalars), scalars), word
-                    result[key] = result[key] + a * b if key in result else a * b
+                    key = merged(left_scalars, right_scalars), left or right
+                    if left and right:
+                        scalars, word = self._joined(left, right)
+                        key = merged(key[0], scalars), word
+                    result[key] = a * b if (before := result.get(key)) is None else before + a * b
             first = {key: rational(value) for key, value in result.items() if value}
-            if any(max(abs(v.numerator), v.denominator).bit_length() > MAX_BITS for v in first.values()):
-                raise Exhausted
+            for value in first.values():
+                if value.numerator.bit_length() > MAX_BITS or value.denominator.bit_length() > MAX_BITS:
+                    raise Exhausted
         return first
 
     def _joined(self, left: Word, right: Word) -> tuple[Monomial, Word]:
@@ -182,7 +186,7 @@ class Algebra:
         return (), left + right
 
     def flipped(self, word: Word) -> Word:
-        return tuple(letter if letter >> 2 in self.symmetric else letter ^ TRANSPOSED for letter in reversed(word))
+        return tuple([letter if letter >> 2 in self.symmetric else letter ^ TRANSPOSED for letter in reversed(word)])
 
     def transposed(self, poly: Poly) -> Poly:
         return {(scalars, self.flipped(word)): value for (scalars, word), value in poly.items()}
@@ -307,7 +311,7 @@ class Algebra:
 
     def denominator(self, poly: Poly) -> Monomial:
         """The power of the outermost `whole` that clears it from the denominators, if one stands there."""
-        below = [(atom, -floor(e)) for scalars, _ in poly for atom, e in scalars if e < 0 and atom in self.wholes]
+        below = [(atom, -floor(e)) for scalars, _ in poly for atom, e in scalars if atom in self.wholes and e < 0]
         return (max(below),) if below else ()
 
     def is_zero(self, poly: Poly) -> bool:

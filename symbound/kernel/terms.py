@@ -6,6 +6,7 @@ and a scalar is a 1×1 matrix. A tree whose shapes do not fit has the shape `MIS
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
@@ -91,6 +92,7 @@ SIGNATURES: dict[str, Signature] = {}  # `theories` fills it as the kernel is im
 
 _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 _interning = Lock()
+_recent: deque[Term] = deque(maxlen=20_000)  # kept alive, since a search builds the same terms again and again
 
 
 def make(op: str, args: tuple[Term, ...] = (), data: Any = None, shape: Shape = SCALAR) -> Term:
@@ -109,6 +111,7 @@ def make(op: str, args: tuple[Term, ...] = (), data: Any = None, shape: Shape = 
             term.free = frozenset([term] if op in VARIABLES else ()).union(*[arg.free for arg in args])
         with _interning:  # another thread may have made the same tree meanwhile
             term = _interned.setdefault(key, term)
+        _recent.append(term)
     return term
 
 
@@ -342,8 +345,9 @@ def subterms(*roots: Term) -> Iterator[Term]:
         if term not in seen:
             seen.add(term)
             yield term
-            spend(2 + len(term.args))
-            stack.extend(reversed(term.args))
+            if meters.get():
+                spend(2 + len(term.args))
+            stack += term.args[::-1]
 
 
 def with_args(term: Term, *args: Term) -> Term:

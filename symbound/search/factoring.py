@@ -1,13 +1,14 @@
 """Scalar normal forms as products of irreducible factors."""
 
 from fractions import Fraction
+from functools import lru_cache
 from math import lcm
 from typing import NamedTuple
 
 from symbound.kernel.algebra import Poly, Rational, content, frozen, merged, rational, scaled
 from symbound.kernel.terms import SCALAR
 
-from .forms import Forms, common_scalars, magnitude, raised, ratio, single
+from .forms import Forms, Key, common_scalars, magnitude, raised, ratio, single
 
 MAX_DEGREE = 64
 
@@ -42,11 +43,13 @@ def _collect(forms: Forms, poly: Poly, times: int, found: dict[object, tuple[Pol
             note(single(((atom, exponent),)), 1)
         else:
             note(single(((atom, 1),)), exponent)
-    rest: Poly = {(merged(scalars, raised(common, -1)), ()): v for (scalars, _), v in poly.items()}
-    size, pieces = _irreducible(forms, rest)
+    divisor = raised(common, -1)
+    rest: Poly = {(merged(scalars, divisor), ()): v for (scalars, _), v in poly.items()}
+    size, pieces, work = _irreducible(tuple(rest.items()))
+    forms.spend(work)
     for piece, exponent in pieces:
         note(piece, exponent)
-    return rational(value * Fraction(size) ** times)
+    return rational(value * (size if times == 1 else Fraction(size) ** times))
 
 
 def _primitive(poly: Poly) -> tuple[Rational, Poly]:
@@ -54,10 +57,12 @@ def _primitive(poly: Poly) -> tuple[Rational, Poly]:
     return size, scaled(poly, ratio(1, size))
 
 
-def _irreducible(forms: Forms, poly: Poly) -> tuple[Rational, list[tuple[Poly, int]]]:
-    size, poly = _primitive(poly)
+@lru_cache(maxsize=2048)
+def _irreducible(terms: tuple[tuple[Key, Rational], ...]) -> tuple[Rational, list[tuple[Poly, int]], int]:
+    """The content, the factors and the work that they cost."""
+    size, poly = _primitive(dict(terms))
     if len(poly) == 1:
-        return size, []
+        return size, [], 0
     monomials = [dict(scalars) for scalars, _ in poly]
     atoms = sorted({atom for monomial in monomials for atom in monomial})
     units = [lcm(*(monomial.get(atom, 0).denominator for monomial in monomials)) for atom in atoms]
@@ -65,14 +70,14 @@ def _irreducible(forms: Forms, poly: Poly) -> tuple[Rational, list[tuple[Poly, i
     columns = list(zip(*rows, strict=True))
     linear_in_one_term = any(sum(column) == 1 for column in columns)
     if linear_in_one_term or max(map(max, rows)) > MAX_DEGREE or len(poly) > 400:
-        return size, [(poly, 1)]
+        return size, [(poly, 1)], 0
 
     from flint import fmpz_mpoly_ctx
 
-    forms.spend(len(poly) * len(atoms))
+    work = len(poly) * len(atoms)
     ring = fmpz_mpoly_ctx.get(("x", len(atoms)), "lex")
     if max(map(magnitude, poly.values())) >= 2**31:  # beyond this, python-flint fails to sort the factors
-        return size, [(poly, 1)]
+        return size, [(poly, 1)], work
     unit_factor, pieces = ring.from_dict({row: int(v) for row, v in zip(rows, poly.values(), strict=True)}).factor()
     size *= int(unit_factor)
     result = []
@@ -84,7 +89,7 @@ def _irreducible(forms: Forms, poly: Poly) -> tuple[Rational, list[tuple[Poly, i
         scale, back = _primitive(back)
         size *= scale ** int(exponent)
         result.append((back, int(exponent)))
-    return size, result
+    return size, result, work
 
 
 def multiplied(forms: Forms, value: Rational, factors: list[tuple[Poly, Rational]]) -> Poly:

@@ -29,7 +29,7 @@ def single(scalars: Monomial = (), word: Word = (), value: Rational = 1) -> Poly
 
 
 def raised(scalars: Monomial, exponent: Rational) -> Monomial:
-    return tuple((atom, rational(inner * exponent)) for atom, inner in scalars)
+    return tuple([(atom, rational(inner * exponent)) for atom, inner in scalars])
 
 
 def magnitude(value: Rational) -> Rational:
@@ -37,7 +37,9 @@ def magnitude(value: Rational) -> Rational:
 
 
 def ratio(a: Rational, b: Rational) -> Rational:
-    return rational(Fraction(a) / b)
+    if type(a) is int and type(b) is int:
+        return Fraction(a, b) if a % b else a // b
+    return rational(a / b)  # type: ignore[arg-type]
 
 
 def by_word(poly: Poly) -> dict[Word, Poly]:
@@ -50,6 +52,8 @@ def by_word(poly: Poly) -> dict[Word, Poly]:
 
 def common_scalars(poly: Poly) -> Monomial:
     """The monomial whose removal leaves every atom with a least exponent of 0."""
+    if len(poly) == 1:
+        return next(iter(poly))[0]
     monomials = [dict(scalars) for scalars, _ in poly]
     atoms = sorted({atom for monomial in monomials for atom in monomial})
     least = ((atom, min(monomial.get(atom, 0) for monomial in monomials)) for atom in atoms)
@@ -60,6 +64,7 @@ class Forms(Algebra):
     def __init__(self, symmetric: Iterable[Term], budget: int) -> None:
         super().__init__(symmetric, budget)
         self._terms: dict[tuple[Frozen, Shape], Term] = {}
+        self._atom_terms: dict[int, Term] = {}
         self.spellings: dict[int, Term] = {}  # atoms as they were written, where rebuilding them would lose the domain
         self._inner: dict[int, frozenset[int]] = {}
 
@@ -87,11 +92,13 @@ class Forms(Algebra):
         """The atoms and letters of a normal form, with the letters inside its traces."""
         found: set[int] = set()
         for scalars, word in poly:
-            found.update(letter >> 2 for letter in word)
+            for letter in word:
+                found.add(letter >> 2)
             for atom, _ in scalars:
-                found.add(atom)
-                if self.atoms[atom].op == "trace":
-                    found.update(letter >> 2 for letter in self.atoms[atom].data)
+                if atom not in found:
+                    found.add(atom)
+                    if (entry := self.atoms[atom]).op == "trace":
+                        found.update([letter >> 2 for letter in entry.data])
         return sorted(found)
 
     def inside(self, atom: int) -> frozenset[int]:
@@ -177,7 +184,8 @@ class Forms(Algebra):
             return t.trace(t.mul(*(self.letter_term(letter, values) for letter in data)))
         if op == "exp" and not args:
             return t.exp(self.term(single(data)))
-        operands = tuple(self.term(dict(key), operand_shape) for key, operand_shape in args)
-        if op == "whole":
-            return operands[0]
-        return t.make(op, operands, data, shape if op in ("apply", "item") else SCALAR)
+        if atom not in self._atom_terms:
+            operands = tuple(self.term(dict(key), operand_shape) for key, operand_shape in args)
+            stated = shape if op in ("apply", "item") else SCALAR
+            self._atom_terms[atom] = operands[0] if op == "whole" else t.make(op, operands, data, stated)
+        return self._atom_terms[atom]

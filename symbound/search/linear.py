@@ -107,13 +107,13 @@ class Linear:
         self, fact: Node, key: Key, shape: Shape, atoms: set[int], tried: set[tuple[Node, Key]]
     ) -> Iterator[Node]:
         ws, (scalars, word) = self.ws, key
+        present = dict(scalars).keys()
         for own, own_word in fact.poly:
-            if own_word != word and fact.shape == shape:
+            if (own_word != word and fact.shape == shape) or not ((own or own_word) and dict(own).keys() <= present):
                 continue
             quotient = merged(scalars, raised(own, -1))
             factor = (quotient, word if fact.shape != shape else ())
-            divides = all(atom in dict(scalars) for atom, _ in own) and bool(own or own_word)
-            if not divides or factor == ((), ()) and fact.shape == shape or (fact, factor) in tried:
+            if factor == ((), ()) and fact.shape == shape or (fact, factor) in tried:
                 continue
             tried.add((fact, factor))
             if not all(atom in atoms for atom, _ in quotient) or not ws.is_defined(quotient):

@@ -216,6 +216,9 @@ class Prover(Workspace):
             return node
         if exhaustive and fact.relation != "=":
             self.hesitate()
+            if self._looks_false(fact):
+                self.use_equations()
+                return None
         if exhaustive and self.general:
             self.use_equations()
             if node := self._general_facts.prove(fact):
@@ -223,10 +226,18 @@ class Prover(Workspace):
         for _ in self._stages(fact, exhaustive):
             if node := self._attempt(fact):
                 return node
+        if fact.relation == "=" and exhaustive and self._looks_false(fact):
+            return None
         if fact.relation == "=" and exhaustive and (node := self._by_order(fact)):
             return node
         atoms = self.atoms_in(self.reduce(self.difference(fact), fact.left.shape).poly) if exhaustive else []
         return next((node for atom in atoms for node in theories.of_atom("goal", self, atom, fact)), None)
+
+    def _looks_false(self, fact: Fact) -> bool:
+        from symbound.witness import looks_false
+
+        is_goal = self.written == [*fact[1:]] and fact.relation in IMPLIES
+        return is_goal and looks_false(fact, tuple(one for one in self.assumptions if one.relation != "exists"))
 
     def simplest(self, poly: Poly, shape: Shape) -> Poly:
         """Reduced, and further if that removes an integral, as A ∫e^{−tA} dt = I does once A is cancelled."""

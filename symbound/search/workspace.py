@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from symbound.kernel import terms as t
@@ -30,21 +29,23 @@ class Spelled(NamedTuple):
 class Node:
     """A proof of `poly relation 0`. Most nodes never reach a certificate, so their terms are built on demand."""
 
+    __slots__ = ("relation", "poly", "shape", "strict", "atoms", "_spell", "_spelled")
+
     def __init__(self, relation: str, poly: Poly, shape: Shape, spell: Callable[[], Spelled]) -> None:
         self.relation, self.poly, self.shape, self._spell = relation, poly, shape, spell
+        self.strict = relation == ">"
         self.atoms: list[int] | None = None
+        self._spelled: Spelled | None = None
 
-    @cached_property
+    @property
     def spelled(self) -> Spelled:
-        return self._spell()
+        if self._spelled is None:
+            self._spelled = self._spell()
+        return self._spelled
 
     @property
     def right(self) -> Term:
         return self.spelled.fact.right
-
-    @property
-    def strict(self) -> bool:
-        return self.relation == ">"
 
     def times(self, value: Rational) -> Part:
         """A multiple of an equation."""

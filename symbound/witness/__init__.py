@@ -17,6 +17,7 @@ from .evaluator.matrices import Matrix, Meter, Unknown
 from .evaluator.points import Point, Scope
 from .evaluator.spaces import is_about_chance
 from .evaluator.truth import MAX_WORK, PRECISIONS, holds
+from .hunch import looks_false
 from .search import Search
 from .survey import survey
 from .unknowns import cases, explained
@@ -28,6 +29,7 @@ __all__ = [
     "find_failing_start",
     "has_model",
     "impossible_condition",
+    "looks_false",
     "truth_at",
     "value_at",
 ]

@@ -77,6 +77,7 @@ class Shapes(Unifier):
         self._squares: list[Form] = []
         self._extents: list[tuple[Form, Form, tuple[Size | None, ...]]] = []  # of an entry and of its whole
         self._pending: list[Draft] = []  # products and derivatives, inner ones first
+        self._awaited: dict[Draft, tuple[Unknown, Unknown]] = {}
         for root in roots:
             self._visit(root)
         self._propagate()
@@ -248,9 +249,12 @@ class Shapes(Unifier):
             self.same(result, arrays[0] if arrays else SCALAR)
         elif len(draft.data) == 1 and is_dot_product(forms, *draft.data):
             self.same(result, SCALAR)
-        elif by_force or all(any(map(is_wide, form)) and _is_known(form) for form in arrays):
+        elif by_force or (all(map(_is_known, arrays)) and all(any(map(is_wide, form)) for form in arrays)):
             self.same(result, self.multiply(arrays))
         else:
+            unknown = [rows if type(rows) is Unknown else columns for rows, columns in map(current, arrays)]
+            if len(waiting := [size for size in unknown if type(size) is Unknown and not size.parts]) > 1:
+                self._awaited[draft] = waiting[0], waiting[-1]
             return False
         return True
 
@@ -260,7 +264,12 @@ class Shapes(Unifier):
             if count == len(self._pending):
                 return
             count = len(self._pending)
-            self._pending = [draft for draft in self._pending if not self._settle(draft, by_force=False)]
+            self._pending = [d for d in self._pending if self._is_stuck(d) or not self._settle(d, by_force=False)]
+
+    def _is_stuck(self, draft: Draft) -> bool:
+        """Whether the two factors for which a product last had to wait are still unknown."""
+        sizes = self._awaited.get(draft)
+        return sizes is not None and sizes[0].meaning is None and sizes[1].meaning is None
 
     def _guess(self) -> None:
         for key in self._likely_columns:
@@ -283,8 +292,9 @@ class Shapes(Unifier):
             if len(self._pending) <= _PATIENCE:
                 self._propagate()
         for form in [*self.value_forms.values(), *self.forms.values()]:
-            self.same_size(form[0], 1 if is_open(form[0]) else form[0])
-            self.same_size(form[1], 1 if is_open(form[1]) else form[1])
+            for slot in form:
+                if slot != 1 and is_open(slot):
+                    self.same_size(slot, 1)
 
     def _guess_first_pending(self) -> None:
         """Take one blank operand for a scalar, or if there is none, settle the operation as it stands."""
@@ -318,7 +328,7 @@ class Shapes(Unifier):
 
 
 def _is_known(form: Form) -> bool:
-    return not any(isinstance(slot, Unknown) for slot in current(form))
+    return type(find(form[0])) is not Unknown and type(find(form[1])) is not Unknown
 
 
 def _is_presumed(slot: Slot) -> bool:

@@ -27,12 +27,14 @@ Form = tuple[Slot, Slot]
 
 
 def find(slot: Slot) -> Slot:
-    root = slot
-    while isinstance(root, Unknown) and root.meaning is not None:
+    if type(slot) is not Unknown:
+        return slot
+    root: Slot = slot
+    while type(root) is Unknown and root.meaning is not None:
         root = root.meaning
-    if isinstance(slot, Unknown) and slot is not root:
+    if slot is not root:
         slot.meaning = root
-    if isinstance(root, Unknown) and root.parts:
+    if type(root) is Unknown and root.parts:
         found = [find(part) for part in root.parts]
         if not any(isinstance(part, Unknown) for part in found):
             root.meaning = root.join(*found)
@@ -62,7 +64,7 @@ def current(form: Form) -> Form:
 
 
 def is_scalar(form: Form) -> bool:
-    return current(form) == SCALAR
+    return find(form[0]) == 1 and find(form[1]) == 1
 
 
 def is_open(slot: Slot) -> bool:
@@ -138,8 +140,9 @@ class Unifier:
         """Take these operands for vectors or matrices, unless the formula says otherwise."""
 
     def same(self, first: Form, second: Form) -> None:
-        self.same_size(first[0], second[0])
-        self.same_size(first[1], second[1])
+        if first != second:
+            self.same_size(first[0], second[0])
+            self.same_size(first[1], second[1])
 
     def widen(self, slot: Slot) -> None:
         slot = find(slot)
