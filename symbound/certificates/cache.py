@@ -1,6 +1,6 @@
-"""What the search for proofs found before, kept in a file that several runs may share.
+"""What was found before or by another process, kept in a file that several runs may share.
 
-Only the search is remembered, and the search is not trusted: the kernel replays what comes from here like any other
+The search is not trusted, and neither is its memory: the kernel replays what comes from here like any other
 proof. So a damaged or planted entry can lose a proof, and never make one.
 """
 
@@ -11,21 +11,34 @@ import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
+from math import inf
 from pathlib import Path
 from typing import Any
 
-from symbound.kernel.budget import Exhausted, limited
-from symbound.kernel.replay import WORK, Certificate, ProofStep, Rejected, replay
+from symbound.kernel.budget import Exhausted
+from symbound.kernel.replay import Certificate, ProofStep, Rejected, replay
 from symbound.kernel.terms import Fact
 from symbound.search.certify import Doubt, Failure
 
-from .storage import Damaged, TermTable, read_terms
+from .exact_terms import ExactTable, exact_terms
+from .jobs import Job
 
 Search = Callable[[Fact, Sequence[Fact], int, Doubt], Certificate | Failure]
 
 MAX_BYTES = 100_000_000
+_SEARCHING = ("kernel", "search", "witness")
 _PATIENCE = 5.0  # seconds to wait for another run's write
-_FAULTS = (sqlite3.Error, Damaged, Exhausted, Rejected, LookupError, TypeError, ValueError, RecursionError)
+_FAULTS = (
+    sqlite3.Error,
+    Exhausted,
+    Rejected,
+    ArithmeticError,
+    LookupError,
+    TypeError,
+    ValueError,
+    RecursionError,
+    AttributeError,
+)
 
 
 def usual_file() -> Path:
@@ -35,11 +48,12 @@ def usual_file() -> Path:
 
 
 @cache
-def _version() -> str:
-    """Any change to the kernel or the search starts a new set of entries."""
+def version(*folders: str) -> str:
+    """Any change to the code in these folders of the package, or by default in any, starts a new set of entries."""
     root, digest = Path(__file__).parents[1], hashlib.sha256()
-    for path in sorted(path for folder in ("kernel", "search") for path in (root / folder).rglob("*.py")):
-        digest.update(path.read_bytes())
+    for path in sorted(path for folder in folders or [""] for path in (root / folder).rglob("*.*")):
+        if path.suffix in (".py", ".lark"):
+            digest.update(path.read_bytes())
     return digest.hexdigest()
 
 
@@ -48,12 +62,12 @@ def _opened(path: Path) -> sqlite3.Connection:
     database = sqlite3.connect(path, _PATIENCE, isolation_level=None)
     database.execute("PRAGMA journal_mode = WAL")
     database.execute("PRAGMA synchronous = OFF")
-    database.execute("CREATE TABLE IF NOT EXISTS searches (key TEXT UNIQUE, entry TEXT, digest TEXT)")
+    database.execute("CREATE TABLE IF NOT EXISTS entries (key TEXT UNIQUE, entry TEXT, digest TEXT)")
     pages, free, size = (
         database.execute(f"PRAGMA {x}").fetchone()[0] for x in ("page_count", "freelist_count", "page_size")
     )
     if (pages - free) * size > MAX_BYTES:  # the older half goes
-        database.execute("DELETE FROM searches WHERE rowid <= (SELECT (min(rowid) + max(rowid)) / 2 FROM searches)")
+        database.execute("DELETE FROM entries WHERE rowid <= (SELECT (min(rowid) + max(rowid)) / 2 FROM entries)")
     return database
 
 
@@ -62,29 +76,89 @@ def _digest(*parts: str) -> str:
 
 
 class Cache:
-    """A search with a memory. A file that cannot be used only makes it slower."""
+    """Entries by key, and a search that uses them. A file that cannot be used only makes it slower."""
 
-    def __init__(self, path: Path, search: Search) -> None:
+    def __init__(self, path: Path | None, search: Search) -> None:
         self._search, self._database = search, None
+        self.jobs: dict[Job, float] = {}  # each with the position that it has reached, which is infinite at its end
+        self.furthest = 0  # of those positions
+        self._received: dict[str, Any] = {}
+        self._send: Callable[[Any], None] | None = None  # within a job
         with suppress(OSError, sqlite3.Error):
             try:
-                self._database = _opened(path)
+                self._database = path and _opened(path)
             except sqlite3.OperationalError:  # it is locked or read-only
                 raise
             except sqlite3.DatabaseError:
+                assert path
                 path.unlink()
                 self._database = _opened(path)
 
     def close(self) -> None:
+        self.end_jobs(behind=inf)
         if self._database:
             self._database.close()
 
+    @property
+    def is_kept(self) -> bool:
+        """Whether what is written can be of use to anybody."""
+        return bool(self._send or self._database)
+
+    def read(self, key: str) -> Any:
+        if self._send:
+            return None
+        self._receive()
+        if key in self._received:
+            return self._received.pop(key)
+        with suppress(*_FAULTS):
+            query = "SELECT entry, digest FROM entries WHERE key = ?"
+            row = self._database.execute(query, (key,)).fetchone() if self._database else None
+            if row and row[1] == _digest(key, row[0]):
+                return json.loads(row[0])
+        return None
+
+    def write(self, key: str, entry: Any) -> None:
+        if self._send:
+            self._send([key, entry])
+        elif self._database:
+            text = json.dumps(entry, separators=(",", ":"))
+            with suppress(sqlite3.Error):
+                self._database.execute("REPLACE INTO entries VALUES (?, ?, ?)", (key, text, _digest(key, text)))
+
+    def start_job(self, work: Callable[[Callable[[int], None]], object], position: int = 0) -> None:
+        """`work` runs in a copy of this process, and reports its position. What it writes comes here."""
+
+        def run(send: Callable[[Any], None]) -> None:
+            self._send = send  # the copy must keep off the open database
+            work(send)
+            send(None)
+
+        self.jobs[Job(run)] = position
+
+    def end_jobs(self, behind: float) -> int:
+        """Those that are done, and those that are no longer ahead of this position. It gives their number."""
+        self._receive()
+        ended = [job for job, position in self.jobs.items() if position <= behind or position == inf]
+        for job in ended:
+            del self.jobs[job]
+            job.end()
+        return len(ended)
+
+    def _receive(self) -> None:
+        for job in self.jobs:
+            for message in job.messages():
+                if isinstance(message, list):
+                    self._received[message[0]] = message[1]
+                    self.write(*message)
+                else:
+                    self.jobs[job] = inf if message is None else message
+                    self.furthest = max(self.furthest, message or 0)
+
     def __call__(self, goal: Fact, hypotheses: Sequence[Fact], budget: int, doubt: Doubt) -> Certificate | Failure:
-        table, doubts = TermTable(), list[bool]()
-        key = _digest(
-            _version(), json.dumps([list(map(table.fact, (goal, *hypotheses))), table.rows, budget, not doubt])
-        )
-        if (known := self._read(key, goal, hypotheses)) is not None:
+        table, doubts = ExactTable(), list[bool]()
+        facts = list(map(table.fact, (goal, *hypotheses)))
+        key = _digest(version(*_SEARCHING), json.dumps([facts, table.rows, budget, not doubt]))
+        if (known := self._recalled(key, goal, hypotheses)) is not None:
             if known[1] and doubt:
                 doubt()
             return known[0]
@@ -95,26 +169,21 @@ class Cache:
             doubt()
 
         found = self._search(goal, hypotheses, budget, noted if doubt else None)
-        with suppress(sqlite3.Error):
-            if self._database:
-                entry = json.dumps(_written(found, bool(doubts)))
-                self._database.execute("REPLACE INTO searches VALUES (?, ?, ?)", (key, entry, _digest(key, entry)))
+        if self.is_kept:
+            self.write(key, _written(found, bool(doubts)))
         return found
 
-    def _read(self, key: str, goal: Fact, hypotheses: Sequence[Fact]) -> tuple[Certificate | Failure, bool] | None:
+    def _recalled(self, key: str, goal: Fact, hypotheses: Sequence[Fact]) -> tuple[Certificate | Failure, bool] | None:
         with suppress(*_FAULTS):
-            query = "SELECT entry, digest FROM searches WHERE key = ?"
-            row = self._database.execute(query, (key,)).fetchone() if self._database else None
-            if row and row[1] == _digest(key, row[0]):
-                with limited(WORK):
-                    found = _found(entry := json.loads(row[0]), goal)
+            if (entry := self.read(key)) is not None:
+                found = _found(entry, goal)
                 if isinstance(found, Failure) or (set(found.hypotheses) <= set(hypotheses) and replay(found)):
                     return found, entry["doubted"]
         return None
 
 
 def _written(found: Certificate | Failure, doubted: bool) -> dict[str, Any]:
-    table = TermTable()
+    table = ExactTable()
     entry: dict[str, Any] = {"terms": table.rows, "doubted": doubted}
     if isinstance(found, Failure):
         residue = None if found.residue is None else table.term(found.residue)
@@ -125,7 +194,7 @@ def _written(found: Certificate | Failure, doubted: bool) -> dict[str, Any]:
 
 
 def _found(entry: dict[str, Any], goal: Fact) -> Certificate | Failure:
-    terms = read_terms(entry["terms"])
+    terms = exact_terms(entry["terms"])
 
     def facts(name: str) -> tuple[Fact, ...]:
         return tuple(Fact(relation, terms[left], terms[right]) for relation, left, right in entry[name])

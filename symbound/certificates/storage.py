@@ -155,7 +155,7 @@ def _term_at(position: Any, terms: Sequence[Term]) -> Term:
     return terms[position]
 
 
-def _number(text: str) -> Fraction:
+def read_number(text: str) -> Fraction:
     if not re.fullmatch(r"-?(0x[0-9a-f]+|[0-9]+)(/(0x[0-9a-f]+|[0-9]+))?", text):
         raise ValueError(f"{text[:20]!r} is not a rational")
     spend(arithmetic(4 * len(text)))
@@ -170,7 +170,7 @@ def read_terms(rows: list[Any]) -> list[Term]:
             data = _typed(data, str if op == "number" or op in _NAMED_OPS else type(None))
             height, width = (_typed(size, int, str) for size in _row(sizes, 2))
             operands = tuple(_term_at(k, terms) for k in _typed(args, list))
-            term = t.make(_typed(op, str), operands, _number(data) if op == "number" else data, (height, width))
+            term = t.make(_typed(op, str), operands, read_number(data) if op == "number" else data, (height, width))
             if term.shape != (height, width) or term.shape == t.MISFIT:
                 raise ValueError(f"{op[:20]!r} is no operation that gives this shape from these arguments")
         terms.append(term)

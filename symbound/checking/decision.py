@@ -1,6 +1,7 @@
 """From a claim to its verdict. Only the kernel's replay gives "proved", and only the evaluator gives "refuted"."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial
@@ -30,6 +31,16 @@ NO_VALUE = "no values were found at which all of its terms are defined"
 NO_MODEL = "no values were found that satisfy all the hypotheses; if they contradict each other, the verdict is empty"
 # A cache may stand in for it, since whatever it returns is replayed.
 SEARCH: ContextVar[Callable[..., Certificate | certify.Failure]] = ContextVar("search", default=certify_with_induction)
+
+
+@contextmanager
+def searching_with(search: Callable[..., Certificate | certify.Failure]) -> Iterator[None]:
+    """Within it, this thread's searches go through that function."""
+    token = SEARCH.set(search)
+    try:
+        yield
+    finally:
+        SEARCH.reset(token)
 
 
 class _Refuted(Exception):

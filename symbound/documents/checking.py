@@ -1,13 +1,14 @@
 """A verdict for each link of a document, in reading order. This is where the stages meet."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextvars import ContextVar
+from functools import lru_cache, partial
 from itertools import groupby
 from pathlib import Path
 
 from symbound.checking.goals import prove
-from symbound.documents.sharing import working_ahead
+from symbound.documents.sharing import Judge, sharing
 from symbound.elaborate.document import definitions, endings, given
 from symbound.elaborate.document.context import Context
 from symbound.elaborate.document.definitions import Proposal
@@ -27,7 +28,7 @@ from symbound.prose.log_bases import log_bases
 from symbound.prose.structure import structured
 from symbound.review.document.case import Background
 from symbound.review.document.history import History
-from symbound.review.document.step import LAID_DOWN, judge_step
+from symbound.review.document.step import LAID_DOWN
 from symbound.review.senses import agreed
 from symbound.review.verdicts import warn
 from symbound.source.blocks import Document, Given
@@ -38,8 +39,11 @@ from symbound.syntax.sentences import Text, running_text
 from symbound.verdict import CERTIFIED, Status, Verdict
 
 Progress = Callable[[int, int], None]
+# A real path and lines of it. `each` first gets a verdict on their steps that is reached without the steps above.
+EDIT: ContextVar[tuple[str, range] | None] = ContextVar("edit", default=None)
 
 _FORMULAS_AHEAD = 30  # that a comment in mid-document consults on the shapes which it leaves open
+_MAX_EARLY = 8  # statements from the first edited one on, which get an early verdict
 _SAY_THE_BASE = r"give the base, or write `\log_b` or `\ln`"
 
 
@@ -54,33 +58,65 @@ def check(
 ) -> Checked:
     text = running_text(structured(document.blocks))
     outline = outline_of(text)
-    in_order = partial(_in_order, document, text, outline, title, hypotheses)
-    with working_ahead(in_order, len(outline.statements), jobs, cache):
-        return in_order(0, progress, each)
+    background = Background(
+        Survey(outline), Signs(text.wording), Spaces(outline), StatedTies(outline), Context(outline)
+    )
+    in_order, total = partial(_in_order, document, text, outline, background, hypotheses), len(outline.statements)
+    checked = Checked(document.title or title, unfollowed=list(document.unfollowed))
+    with sharing(cache, jobs) as judge:
+        if each and (edit := EDIT.get()) and (wanted := _in_lines(outline.statements, *edit)):
+            judge.start = _row_before(outline.statements, wanted[0])
+            for done, step in in_order(judge, wanted[-1] + 1):
+                if step and done - 1 in wanted:
+                    each(step)
+            judge.start = 0
+        for done, step in (walk := in_order(judge, total)):
+            if step:
+                checked.steps.append(step)
+                if each:
+                    each(step)
+            if progress:
+                progress(done, total)
+            judge.work_ahead(walk, done, total)
+    if not checked.steps:
+        checked.warnings.append(f"{title}: no displayed equation was found")
+    return checked
+
+
+def _in_lines(statements: Sequence[Statement], path: str, lines: range) -> list[int]:
+    """The positions of the first few displayed links with a part in these lines."""
+    real, found = lru_cache(os.path.realpath), []
+    for one in (one for one in statements if not one.is_inline):
+        place = one.link.row.place
+        last = one.link.extent[1].line if one.link.extent else place.line
+        if place.line < lines.stop and lines.start <= last and real(place.file) == path:
+            found.append(one.position)
+    return [position for position in found if position < found[0] + _MAX_EARLY]
+
+
+def _row_before(statements: Sequence[Statement], position: int) -> int:
+    """A link is judged in the light of the one before it in its display."""
+    return position - (position > 0 and statements[position - 1].display is statements[position].display)
 
 
 def _in_order(
     document: Document,
     text: Text,
     outline: Outline,
-    title: str,
+    background: Background,
     hypotheses: Sequence[str],
-    start: int,
-    progress: Progress | None = None,
-    each: Callable[[Step], None] | None = None,
-) -> Checked:
-    """The statements before `start` may define, and are not judged."""
-    background = Background(
-        Survey(outline), Signs(text.wording), Spaces(outline), StatedTies(outline), Context(outline)
-    )
+    judge: Judge,
+    stop: int,
+) -> Iterator[tuple[int, Step | None]]:
+    """After each statement up to `stop`, how many are done, and its step if it has one."""
     conventions = {
         rf"\log = \log_{{{base}}}": f"with the base {base} (the text says “{words}”)"
         for base, words in log_bases(text.wording).items()
     } | {r"\log = \ln": "with natural logarithms"}
-    passes = {words: _Pass(outline, background, convention, start) for convention, words in conventions.items()}
+    passes = {words: _Pass(outline, background, convention, judge) for convention, words in conventions.items()}
     places = [getattr(hypothesis, "place", "--given") for hypothesis in hypotheses]
     waiting = {_formula(document.expand(one, place)): place for one, place in zip(hypotheses, places, strict=True)}
-    checked, done = Checked(document.title or title, unfollowed=list(document.unfollowed)), 0
+    done = 0
     for are_given, items in groupby([*outline.items, None], key=lambda item: isinstance(item, Given)):
         if are_given:
             waiting |= {_formula(item.tokens): str(item.place) for item in items if isinstance(item, Given)}
@@ -93,16 +129,11 @@ def _in_order(
                 for one in passes.values():
                     one.env = endings.after_note(one.env, item)
             elif isinstance(item, Statement):
-                if verdicts := {words: v for words, one in passes.items() if (v := one.verdict(item)) is not None}:
-                    checked.steps.append(_step(item, agreed(verdicts, _SAY_THE_BASE, list(conventions)[:1])))
-                    if each:
-                        each(checked.steps[-1])
+                verdicts = {words: v for words, one in passes.items() if (v := one.verdict(item)) is not None}
                 done += 1
-                if progress:
-                    progress(done, len(outline.statements))
-    if not checked.steps:
-        checked.warnings.append(f"{title}: no displayed equation was found")
-    return checked
+                yield done, _step(item, agreed(verdicts, _SAY_THE_BASE, list(conventions)[:1])) if verdicts else None
+                if done == stop < len(outline.statements):
+                    return
 
 
 def _formula(tokens: Sequence[Token]) -> Formula:
@@ -148,8 +179,8 @@ def _accepted(proposals: Iterable[Proposal]) -> Proposal | None:
 class _Pass:
     """The check of a document under one convention for its logarithms, which a hypothesis may overrule."""
 
-    def __init__(self, outline: Outline, background: Background, convention: str, start: int) -> None:
-        self._start = start
+    def __init__(self, outline: Outline, background: Background, convention: str, judge: Judge) -> None:
+        self._convention, self._judge = convention, judge
         self.env = Environment(Scope().given([parse(convention)])[0])
         self.history, self.background, self.survey = History(outline.statements), background, background.survey
         self._shapes: tuple[Chain | None, Mapping[str, Shape]] = (None, {})
@@ -187,10 +218,11 @@ class _Pass:
         if definition := _accepted(definitions.proposals(self.env, statement, self.survey)):
             self.env = definition.environment
             return Verdict(Status.ASSUMED, definition.fact, message=f"the definition of `{link.left}`")
-        if statement.is_inline or statement.position < self._start:
+        if statement.is_inline or statement.position < self._judge.start:
             return None
         self.env = definitions.look_ahead(self.env, statement, self.survey)
-        return judge_step(statement, self._shapes_along(statement.chain), self.env, self.history, self.background)
+        shapes = self._shapes_along(statement.chain)
+        return self._judge(self._convention, statement, shapes, self.env, self.history, self.background)
 
     def _shapes_along(self, chain: Chain | None) -> Mapping[str, Shape]:
         if chain is not self._shapes[0]:

@@ -18,10 +18,10 @@ from symbound.report.diagnostics import Diagnostic
 from symbound.source.files import read_text, tidy
 
 from .fixes import fixes
-from .rows import Row, after_edit
+from .rows import Row, after_edit, changed_lines
 from .worker import Outcome, Worker
 
-GATHER = 0.05  # seconds for which findings are collected into one message
+GATHER = 0.02  # seconds for which findings are collected into one message
 _SEVERITIES = {
     "error": lsp.DiagnosticSeverity.Error,
     "warning": lsp.DiagnosticSeverity.Warning,
@@ -56,6 +56,7 @@ class Server(LanguageServer):
         self._papers: dict[str, _Known] = {}
         self._published: dict[str, str] = {}  # the files that have diagnostics, each with its URI
         self._timer: asyncio.TimerHandle | None = None
+        self._is_outdated = False  # the editor shows a finding on a row that has been edited since
 
     @cached_property
     def _worker(self) -> Worker:
@@ -73,9 +74,11 @@ class Server(LanguageServer):
         old = self._open.get(path)
         new = self._open[path] = _File(uri, self.workspace.get_text_document(uri).source, version)
         for known in self._papers.values() if old else ():
-            rows = after_edit(list(known.rows.get(path, {}).values()), (old or new).lines, new.lines)
+            before = list(known.rows.get(path, {}).values())
+            rows = after_edit(before, (old or new).lines, new.lines)
             known.rows[path] = {row.key: row for row in rows}
-        self._submit([path], has_moved=old is None)
+            self._is_outdated |= sum(bool(row.finding) for row in rows) < sum(bool(row.finding) for row in before)
+        self._submit([path], has_moved=old is None, lines=changed_lines(old.lines, new.lines) if old else None)
 
     def closed(self, uri: str) -> None:
         if (path := _path(uri)) in self._open:
@@ -87,8 +90,8 @@ class Server(LanguageServer):
     def saved(self) -> None:
         self._submit(self._open)
 
-    def _submit(self, paths: Iterable[str], has_moved: bool = True) -> None:
-        self._worker.submit(paths, {path: file.text for path, file in self._open.items()}, has_moved)
+    def _submit(self, paths: Iterable[str], has_moved: bool = True, lines: range | None = None) -> None:
+        self._worker.submit(paths, {path: file.text for path, file in self._open.items()}, has_moved, lines)
 
     def _take(self, outcome: Outcome) -> None:
         if outcome.edit != self._worker.edit:
@@ -97,7 +100,7 @@ class Server(LanguageServer):
         known = self._papers.setdefault(outcome.main, _Known())
         known.rows = {} if outcome.is_whole else known.rows
         real = {file: os.path.realpath(file) for file in {row.step.file for row in outcome.rows}}
-        is_news = False
+        is_news = self._is_outdated
         for row in outcome.rows:
             rows = known.rows.setdefault(real[row.step.file], {})
             if outcome.is_whole and row.key in rows:  # steps that one macro has made share its place
@@ -114,7 +117,7 @@ class Server(LanguageServer):
     def _publish(self, also: list[str]) -> None:
         if self._timer:
             self._timer.cancel()
-        self._timer = None
+        self._timer, self._is_outdated = None, False
         self._papers = {main: known for main, known in self._papers.items() if main in self._mains.values()}
         found: dict[str, list[Diagnostic]] = {path: [] for path in (*self._published, *also)}
         for known in self._papers.values():

@@ -55,13 +55,24 @@ def _hover(step: Step) -> str:
     return f"{MARKS[kind]} **{kind}**: {MEANINGS[kind]}" + f"\n\n```text\n{lines}\n```" * bool(lines)
 
 
+def changed_lines(old: Sequence[str], new: Sequence[str]) -> range:
+    """The numbers of the new lines, or of the line that follows what was deleted."""
+    same, end = _difference(old, new)
+    return range(same + 1, max(end + len(new) - len(old), same + 1) + 1)
+
+
 def after_edit(rows: Sequence[Row], old: Sequence[str], new: Sequence[str]) -> list[Row]:
     """The rows of one file whose lines an edit has not touched, at their new places."""
-    same = _common(old, new)
-    end = len(old) - _common(old[same:][::-1], new[same:][::-1])
+    same, end = _difference(old, new)
     shift = len(new) - len(old)
     kept = [row for row in rows if row.last_line <= same]
     return kept + [row.moved(shift) if shift else row for row in rows if row.step.line > end]
+
+
+def _difference(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
+    """The start and the end of the slice of `old` that has been replaced."""
+    same = _common(old, new)
+    return same, len(old) - _common(old[same:][::-1], new[same:][::-1])
 
 
 def _common(one: Sequence[str], other: Sequence[str]) -> int:

@@ -3,9 +3,11 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from symbound.checking.decision import SEARCH, searching_with
 from symbound.documents import check_document
+from symbound.documents.checking import EDIT
 from symbound.errors import InputError
 from symbound.projects.papers import Finder, Paper
 from symbound.projects.settings import settings_for
@@ -27,8 +29,8 @@ class Outcome(NamedTuple):
     is_whole: bool  # and not one more row of a check that goes on, or a failure
 
 
-class _Stale(Exception):
-    pass
+class _Stale(BaseException):
+    """It is no fault of a step, and must pass the handlers for those."""
 
 
 class Worker:
@@ -39,15 +41,19 @@ class Worker:
         self._texts: Mapping[str, str] = {}
         self._waiting: list[str] = []  # the latest last
         self._papers: dict[str, Paper] = {}
+        self._edited: tuple[str, range] | None = None
         self._latest: Outcome | None = None
         threading.Thread(target=self._run, daemon=True).start()
 
-    def submit(self, paths: Iterable[str], texts: Mapping[str, str], has_moved: bool) -> None:
-        """`has_moved` says that a file may now belong to another paper."""
+    def submit(
+        self, paths: Iterable[str], texts: Mapping[str, str], has_moved: bool, lines: range | None = None
+    ) -> None:
+        """`has_moved` says that a file may now belong to another paper. `lines` of the last path are answered first."""
         with self._changed:
             self.edit += 1
             self._texts, paths = dict(texts), list(paths)
             self._waiting = [path for path in self._waiting if path in texts and path not in paths] + paths
+            self._edited = (paths[-1], lines) if lines else None
             self._papers = {} if has_moved else self._papers
             self._changed.notify()
 
@@ -56,6 +62,7 @@ class Worker:
             with self._changed:
                 self._changed.wait_for(lambda: self._waiting)
                 path, edit, texts, papers = self._waiting[-1], self.edit, self._texts, self._papers
+                EDIT.set(self._edited)
             try:
                 self._report(self._outcome(path, edit, Store(texts), papers))
             except _Stale:
@@ -74,8 +81,6 @@ class Worker:
             if not (self._latest and (self._latest.edit, self._latest.main) == (edit, main)):
                 self._latest = self._check(paper._replace(store=store), path, edit)
             return self._latest._replace(path=path)
-        except _Stale:
-            raise
         except Exception as error:  # the server outlives any document
             message = str(error) if isinstance(error, InputError) else f"internal error: {error!r:.300}"
             fault = placed(message, "error")
@@ -88,7 +93,7 @@ class Worker:
             return Outcome(edit, path, paper.main, [], [], is_whole=True)
         rows: dict[str, Row] = {}
 
-        def go_on(done: int, total: int) -> None:
+        def go_on(*_: int) -> None:
             if edit != self.edit:
                 raise _Stale
 
@@ -96,10 +101,15 @@ class Worker:
             rows[step.name] = row = row_of(paper.silenced(step))
             self._report(Outcome(edit, path, paper.main, [row], [], is_whole=False))
 
-        settings = paper.settings
-        checked = check_document(
-            paper.main, settings.given, settings.macros, go_on, store=paper.store, each=found, cache=True
-        )
+        def search_if_wanted(*question: Any) -> Any:
+            go_on()
+            return search(*question)
+
+        settings, search = paper.settings, SEARCH.get()
+        with searching_with(search_if_wanted):
+            checked = check_document(
+                paper.main, settings.given, settings.macros, go_on, store=paper.store, each=found, cache=True
+            )
         steps = list(map(paper.silenced, checked.steps))
         final = [(rows.get(step.name) or row_of(step))._replace(step=step) for step in steps]
         remarks = [one for one in diagnostics([checked]) if one.code == NOT_CHECKED]

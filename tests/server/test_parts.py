@@ -12,7 +12,7 @@ import pytest
 
 from symbound.documents import check_text
 from symbound.server.fixes import repaired_source
-from symbound.server.rows import after_edit, row_of
+from symbound.server.rows import after_edit, changed_lines, row_of
 from symbound.server.worker import Worker
 
 ROOT = Path(__file__).parents[2]
@@ -55,6 +55,14 @@ def test_findings_come_one_by_one_and_a_stale_check_is_dropped(tmp_path):
     worker = Worker(report)
     worker.submit([path], {path: "$$1 = 3$$\n\n" * 20}, True)
     assert [outcomes.get(timeout=100) for _ in range(4)] == [(1, 1, False), (2, 1, False), (2, 1, False), (2, 2, True)]
+
+
+def test_the_edited_row_is_answered_first(tmp_path):
+    path, outcomes = str(tmp_path / "a.md"), queue.Queue()
+    old, new = (["$$1 = 1$$", "", "$$2 = 2$$", "", f"$$3 = {last}$$", "", "$$4 = 4$$"] for last in (3, 5))
+    Worker(outcomes.put).submit([path], {path: "\n".join(new)}, True, changed_lines(old, new))
+    rows = [outcomes.get(timeout=100).rows[0] for _ in range(5)]
+    assert [(row.step.line, bool(row.finding)) for row in rows] == [(n, n == 5) for n in (5, 1, 3, 5, 7)]
 
 
 SESSION = """

@@ -1,0 +1,130 @@
+"""After any edit, and with any entry planted, the cache of steps gives the report of a check without it."""
+
+import json
+import re
+import sqlite3
+from contextlib import closing
+from random import Random
+from unittest.mock import patch
+
+import pytest
+
+from symbound.certificates import cache
+from symbound.documents import check_document, step_cache
+
+PAPER = r"""\section{Setting}
+% symbound: given a, b \in \mathbb{R}
+Let $\eta > 0$ be a step size, and let $A$ be a symmetric matrix. We define
+\[ s = u + 2 v \]
+A known result is that
+\[ g(u) = h(u) + 2 \]
+Therefore
+\[ 2 g(u) = 2 h(u) + 4 \]
+and also
+\begin{align}
+  s^2 &= u^2 + 4 u v + 4 v^2 \\
+      &= k(u, v) + 1 \\
+      &= k(v, u) - 2
+\end{align}
+\begin{gather}
+  \sin(p) + q = r + 1 \\
+  \sin(p) + q - 1 = r
+\end{gather}
+\section{Further}
+Suppose that $y = 2 x + 1$. Then
+\[ y^2 = 4 x^2 + 4 x + 1 \]
+\[ \eta + \frac{1}{\eta} \geq 2 \]
+\[ (c + d)^2 = c^2 + d^2 \]
+\[ w^\top A z = z^\top A w + m(w) \]
+\[ g(u) - 2 \leq h(u) + 1 \]
+\[ (a + b)^2 = a^2 + 2 a b + b^2 \]"""
+CHANGES = [(r"\+", "-"), ("2", "3"), ("[uxg]", "t"), (">", "<"), ("symmetric", "square"), ("^.*$", ""), ("$", "\n")]
+
+
+@pytest.fixture
+def paper(tmp_path, monkeypatch):
+    monkeypatch.setenv("SYMBOUND_CACHE_DIR", str(tmp_path / "cache"))
+    (tmp_path / "paper.tex").write_text(PAPER)
+    return tmp_path / "paper.tex"
+
+
+def check(paper, cache=True):
+    """The report, and the statements that were judged."""
+    with patch.object(step_cache, "judge_step", wraps=step_cache.judge_step) as judge:
+        steps = check_document(paper, cache=cache).steps
+    return [step.to_json() for step in steps], [call.args[0].name for call in judge.call_args_list]
+
+
+def is_plainly_open(step):
+    return step["status"] == "open" and not step["follows_from"] and not step["severity"]
+
+
+def plant(change):
+    with closing(sqlite3.connect(cache.usual_file(), isolation_level=None)) as database:
+        entries = {key: json.loads(entry) for key, entry in database.execute("SELECT key, entry FROM entries")}
+        steps = {key: entry for key, entry in entries.items() if "asked" in entry}
+        for key, entry in steps.items():
+            change(entry)
+            text = json.dumps(entry)
+            database.execute("REPLACE INTO entries VALUES (?, ?, ?)", (key, text, cache._digest(key, text)))
+    assert len(steps) > 3
+
+
+def test_only_the_plainly_open_steps_are_recalled(paper):
+    steps, all_judged = check(paper)
+    again, judged = check(paper)
+    assert again == steps and sum(map(is_plainly_open, steps)) > 3
+    assert judged == [step["name"] for step in steps if step["name"] in all_judged and not is_plainly_open(step)]
+
+
+def test_an_edit_costs_no_open_step_that_it_has_no_bearing_on(paper):
+    check(paper)
+    _, before = check(paper)
+    paper.write_text(PAPER.replace("c^2 + d^2", "c^2 - d^2"))
+    assert len(set(check(paper)[1]) - set(before)) <= 2
+
+
+def test_random_edits(paper):
+    rng, lines, reports = Random(0), PAPER.split("\n"), set()
+    check(paper)
+    edits = [(at, *change) for at, line in enumerate(lines) for change in CHANGES if re.search(change[0], line)]
+    for at, pattern, new in rng.sample([edit for edit in edits if "begin" not in lines[edit[0]]], 12):
+        paper.write_text("\n".join([*lines[:at], re.sub(pattern, new, lines[at], count=1), *lines[at + 1 :]]))
+        steps, _ = check(paper)
+        assert steps == check(paper, cache=False)[0], (lines[at], pattern)
+        reports.add(json.dumps(steps))
+    assert len(reports) > 6
+
+
+def test_an_edit_reaches_the_open_step_that_now_follows_from_it(paper):
+    paper.write_text(PAPER.replace("q = r + 1", "q = r + 5"))
+    before, _ = check(paper)
+    paper.write_text(PAPER)
+    after, _ = check(paper)
+    assert is_plainly_open(before[7]) and after[7]["follows_from"] and after == check(paper, cache=False)[0]
+
+
+@pytest.mark.parametrize("status", ["proved", "conditional", "refuted", "assumed"])
+def test_a_planted_status_is_not_believed(paper, status):
+    steps, _ = check(paper)
+    plant(lambda entry: entry["verdict"].__setitem__(1, ["Status", status]))
+    assert check(paper)[0] == steps
+
+
+def test_nothing_follows_from_a_planted_claim(paper):
+    paper.write_text(PAPER.replace("q = r + 1", "q = r + 7"))
+    steps, _ = check(paper)
+
+    def seven_for_one(entry):
+        entry["terms"] = [[op, args, "1" if data == "7" else data, *rest] for op, args, data, *rest in entry["terms"]]
+
+    plant(seven_for_one)
+    assert [step["follows_from"] for step in check(paper)[0]] == [step["follows_from"] for step in steps]
+    assert check(paper)[0] == steps
+
+
+@pytest.mark.parametrize("path", [["history", "record"], ["history", "settled", "clear"], ["history", "__init__"]])
+def test_a_planted_question_changes_nothing(paper, path):
+    steps, judged = check(paper)
+    plant(lambda entry: entry["asked"].append([path, ["tuple", ["tuple"], ["dict"]], step_cache.Fingerprints()(None)]))
+    assert check(paper) == (steps, judged)
