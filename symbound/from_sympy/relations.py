@@ -12,6 +12,8 @@ from symbound.from_sympy.assumptions import SIGNS, is_whole
 from symbound.from_sympy.general import ForAll, InClass, general_facts
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
+from symbound.kernel.theories.probability import holds, mean
+from symbound.operators.distributions import SPELLINGS, hypotheses
 
 _RELATIONS = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 _COMPARISONS = {"eq": "=", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
@@ -41,6 +43,7 @@ def stated_by(relation: Any, read: Reader) -> Iterator[Fact]:
             if integral.op not in ("integral", "volume", "expect", "operator"):
                 raise Unread(f"{shown(relation.args[0])} is no integral, so it is not said to converge")
             yield Fact("exists", integral, integral)
+            yield from _with_law(integral) if t.kind(integral) in SPELLINGS and integral.shape != t.MISFIT else ()
         case ForAll() | InClass():
             yield from general_facts(relation, read.part, lambda inner: stated_by(inner, read))
         case sympy.And():
@@ -60,6 +63,13 @@ def stated_by(relation: Any, read: Reader) -> Iterator[Fact]:
             yield from _predicate(read, relation, str(relation.function.name), *relation.arguments)
         case _:
             raise Unread(f"expected a relation such as Eq(a, b) or a < b, and found {_typed(relation)}")
+
+
+def _with_law(statement: Term) -> list[Fact]:
+    """Without the moments: they would say that a parameter is constant, which another hypothesis may deny."""
+    facts = hypotheses(statement.data, *statement.args)
+    plain = [fact for fact in facts if not any(t.kind(part) == "mean" for part in t.subterms(*fact[1:]))]
+    return [*(fact for fact in plain if fact.left is not statement), holds(mean(statement.args[0]))]
 
 
 def _predicate(read: Reader, whole: Any, word: str, *arguments: Any) -> list[Fact]:

@@ -45,7 +45,17 @@ from symbound.notation.linear_algebra import (
     vec,
 )
 from symbound.notation.plain import ordinary
-from symbound.notation.probability import constant, covariance, iid, independent, mean, probability, random, variance
+from symbound.notation.probability import (
+    constant,
+    covariance,
+    distributed,
+    iid,
+    independent,
+    mean,
+    probability,
+    random,
+    variance,
+)
 from symbound.notation.unknowns import (
     convex,
     differentiable,
@@ -64,6 +74,6 @@ __all__ = [
     "tr", "det", "log", "exp", "sqrt", "norm", "derivative", "integral", "expectation",
     "Eq", "Ne", "converges", "half", "pi", "oo",
     "entry", "ones", "unit", "diag", "block", "kron", "hadamard", "vec", "max_eigenvalue", "min_eigenvalue",
-    "mean", "variance", "covariance", "probability", "random", "constant", "independent", "iid",
+    "mean", "variance", "covariance", "probability", "random", "constant", "independent", "iid", "distributed",
     "gradient", "differentiable", "convex", "strongly_convex", "smooth", "lipschitz", "for_all", "sequence", "index",
 ]  # fmt: skip

@@ -14,6 +14,7 @@ from symbound.kernel.terms import Fact, Term
 from symbound.kernel.theories import probability as theory
 from symbound.notation.expressions import Expression, build
 from symbound.notation.unknowns import Function, Sequence
+from symbound.operators.distributions import SPELLINGS, parameter_count
 from symbound.operators.events import SIGNS, indicator
 from symbound.operators.probability import spread
 from symbound.printing import fact_latex, fact_text
@@ -103,3 +104,13 @@ def iid(sequence: Sequence) -> sympy.And:
     if not isinstance(sequence, Sequence):
         raise InputError(f"`iid` takes a `sequence`, and got {sequence!r}")
     return sympy.And(independent(sequence), Statement(build(ChanceNode, Str("members_identical"), _whole(sequence))))
+
+
+def distributed(variable: Any, law: str, *parameters: Any) -> Statement:
+    """A scalar has a named law, such as `distributed(X, "gamma", a, b)`. The exponential and gamma laws take a rate."""
+    if (name := f"{law}_law") not in SPELLINGS:
+        names = ", ".join(known.removesuffix("_law") for known in SPELLINGS)
+        raise InputError(f"{law!r} is not a named law. They are: {names}")
+    if len(parameters) != parameter_count(name):
+        raise InputError(f"the {law} law takes {parameter_count(name)} parameters, and got {len(parameters)}")
+    return Statement(build(ChanceNode, Str(name), variable, *parameters))

@@ -5,6 +5,7 @@ from importlib import import_module
 from .record import Record
 
 NAMES = (
+    "distributions",
     "error_function",
     "extrema",
     "events",

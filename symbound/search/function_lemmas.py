@@ -84,8 +84,16 @@ class _Function:
         self.step = t.sub(self.v, self.u)
         self.gap = t.sub(self.change(self.f), t.trace(t.mul(t.transpose(self.g), self.step)))
         self.facts = [node for general in ws.general for node in self._at_points(general)]
-        link = minus(ws.normal(t.diff(self.f, self.u)), ws.normal(self.g))
-        self.link = next((n for n in self.facts if n.relation == "=" and n.poly in (link, scaled(link, -1))), None)
+        self.link = self._equation(t.diff(self.f, self.u), self.g)
+        self.H = derivative_of(self.f, 2)
+        self.second: Node | None = None
+        if self.link and any(call.data == self.H.data for n in self.facts for call in calls(*n.spelled.fact[1:])):
+            along = t.diff(t.mul(t.transpose(self.v), self.g), self.u), t.mul(self.H, self.v)
+            self.second = self._equation(*((t.diff(self.g, self.u), self.H) if self.u.shape == SCALAR else along))
+
+    def _equation(self, left: Term, right: Term) -> Node | None:
+        gap = minus(self.ws.normal(left), self.ws.normal(right))
+        return next((n for n in self.facts if n.relation == "=" and n.poly in (gap, scaled(gap, -1))), None)
 
     def change(self, term: Term) -> Term:
         return t.sub(t.substitute(term, {self.u: self.v}), term)
@@ -94,7 +102,8 @@ class _Function:
         fact = node.spelled.fact
         points = [variable for variable in variables_of(fact) if variable.op == "generic"]
         names = {call.data for call in calls(*fact[1:])}
-        if 0 < len(points) <= 2 and {p.shape for p in points} == {self.u.shape} and names & {self.f.data, self.g.data}:
+        own = (self.f.data, self.g.data, derivative_of(self.f, 2).data)
+        if 0 < len(points) <= 2 and {p.shape for p in points} == {self.u.shape} and not names.isdisjoint(own):
             for order in permutations(points):
                 yield from filter(None, [instance(self.ws, node, dict(zip(order, (self.u, self.v), strict=False)))])
 
@@ -104,7 +113,7 @@ class _Function:
         unit = ws.normal(measure)
         (key, _), weight = next(iter(unit.items()))
         for node in self.facts:
-            if node.relation in (">", ">=") and node.shape == SCALAR:
+            if node.relation in (">", ">=") and node.shape == fixed.shape:
                 rest = minus(node.poly, ws.normal(fixed))
                 own = {(s, w): value for (s, w), value in rest.items() if set(key) <= set(s)}
                 factor = ws.product(own, ws.inverse({(key, ()): weight}, SCALAR))
@@ -117,12 +126,20 @@ class _Function:
         ws, square, distance = self.ws, half_square(self.step), t.norm(self.step)
         lower = [Bound(ws.term(ws.normal(t.neg(c))), node) for c, node in self.bounds(self.gap, square)]
         upper = self.bounds(t.neg(self.gap), square)
+        for law, bound in [*(("hessian_ge", one) for one in lower), *(("hessian_le", one) for one in upper)]:
+            yield self._curvature(law, bound)
+        for law, side, bounds in (("taylor_ge", 1, lower), ("taylor_le", -1, upper)) if self.second else ():
+            for c, node in self.bounds(t.mul(t.number(side), self.H), t.identity(self.u.shape[0])):
+                constant = ws.term(scaled(ws.normal(c), -side))
+                yield (taylor := self._curvature(law, Bound(constant, node)))
+                bounds += [Bound(constant, taylor)] if taylor else []
         for L, lipschitz in self.bounds(t.neg(t.norm(self.change(self.g))), distance) if self.link else ():
             assert self.link
             descent = ws.derive("descent_lemma", [self.binder, self.g, L], self.link, lipschitz)
             above, below = both_signs(ws, descent, self.gap, t.mul(L, square))
             upper.append(Bound(L, above))
-            yield from (above, None if lower else below)
+            yield from (above, None if lower else below, self._curvature("hessian_le", upper[-1]))
+            yield None if lower else self._curvature("hessian_ge", Bound(t.neg(L), below))
         if not any(not ws.normal(mu) for mu, _ in lower):
             lower += [Bound(t.ZERO, node) for bound in lower[:1] if (node := self._convex(bound))]
         for L, above in upper:
@@ -138,7 +155,16 @@ class _Function:
             yield self._lipschitz(G, bounded)
         for least, floor in self.bounds(self.f, t.ONE):
             yield from (self._gradient_step(L, above, floor) for L, above in upper)
-            yield from (self._stationary(call, least, floor) for call in ground if self.link)
+            yield from (
+                self._stationary(call, least, floor) for call in dict.fromkeys([*ground, *calls(least)]) if self.link
+            )
+
+    def _curvature(self, law: str, bound: Bound) -> Node | None:
+        """From a bound on the gap above the tangents to one on the Hessian, or back."""
+        if not (self.link and self.second):
+            return None
+        premises = [self.link] * law.startswith("taylor") + [self.second, bound.node]
+        return self.ws.derive(law, [self.binder, self.g, self.H, bound.constant], *premises)
 
     def _convex(self, strongly: Bound) -> Node | None:
         ws, size = self.ws, self.u.shape[0]

@@ -11,19 +11,25 @@ from typing import NamedTuple
 
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
+from symbound.kernel.theories.probability import holds, is_conditioning, known
 from symbound.operators.sets import set_of
 from symbound.syntax.operators import FUNCTION, operator_named
 from symbound.verdict import Counterexample
 
+from .evaluator.distributions import without_laws
+from .evaluator.joints import from_one_table, joint_total
 from .evaluator.matrices import Unknown
 from .evaluator.members import Members
-from .evaluator.spaces import Space, Writer, is_statement, side_name
-from .evaluator.tables import tabulated
+from .evaluator.spaces import Space, Writer, is_about_chance, is_statement, side_name
+from .evaluator.subscripts import without_variables
+from .evaluator.tables import in_steps, tabulated
 from .survey import connected, unique
 
 _FAIR = (t.HALF, t.HALF)
 _THREE = (t.number(Fraction(1, 3)),) * 3
 MAX_PROBLEMS = 7
+# Chance seldom gives many masses that add up to 1. In the last table the variables are independent.
+_TABLES = ((1, 2, 3, 4, 4, 1, 2, 3), (6, 1, 1, 2, 1, 3, 5, 1), (1, 2, 3, 6, 4, 8, 12, 24))
 Reach = dict[Term, tuple[int, ...]]
 
 
@@ -74,12 +80,25 @@ def _numberings(claim: Fact, hypotheses: Sequence[Fact]) -> Iterator[dict[Term, 
 def _on_spaces(claim: Fact, hypotheses: Sequence[Fact], numbers: dict[Term, Term]) -> Iterator[Problem]:
     members = Members(numbers)
     try:
-        claim, facts = members.written(claim, hypotheses)
+        claim, facts = without_variables(*without_laws(*members.written(claim, hypotheses)))
     except (Unknown, RecursionError):
         return
+    if in_time := _in_time(claim, facts, members):
+        yield from islice(_on_coins(claim, facts, numbers, *in_time), 1)
+        return
+    if fixed := _with_fixed_condition(claim, facts):
+        yield from islice(_on_coins(claim, facts, numbers, *_arranged(claim, [*facts, *fixed], False)), 1)
     arrangements = [_arranged(claim, facts, conditions_apart) for conditions_apart in (True, False)]
     for arrangement in arrangements[: 1 + (arrangements[0] != arrangements[1])]:
         yield from _on_coins(claim, facts, numbers, *arrangement)
+
+
+def _with_fixed_condition(claim: Fact, facts: list[Fact]) -> list[Fact]:
+    """Where all the claim's means have one condition, a witness is shortest if that is constant."""
+    conditions = {part.args[1:] for part in t.subterms(*claim[1:]) if t.kind(part) == "mean"}
+    given = conditions.pop() if len(conditions) == 1 else ()
+    told = [fact.left.args[0] for fact in facts if t.kind(fact.left) == "known" and fact.left.args[1:] == given]
+    return [holds(known(one)) for one in (*given, *told)] if given and is_conditioning(given) else []
 
 
 def _on_coins(
@@ -116,12 +135,13 @@ def _symbols(*terms: Term) -> tuple[Term, ...]:
 def _arranged(claim: Fact, facts: list[Fact], conditions_apart: bool) -> tuple[Reach, dict[Term, Term], int]:
     """The coins of each letter: one for each independent variable and each condition, and all for any other."""
     stated = [fact.left for fact in facts if is_statement(fact)]
-    constant = set(_symbols(*(term for term in stated if term.data == "known" and len(term.args) == 1)))
+    fixed = (term for term in stated if term.data == "known" and all(t.kind(one) == "law" for one in term.args[1:]))
+    constant = set(_symbols(*(term.args[0] for term in fixed)))
     sides = [side for fact in (claim, *facts) for side in fact[1:]]
     letters = [letter for letter in _symbols(*sides) if letter not in constant]
     groups = [group for term in stated if term.data in ("independent", "members_identical") for group in term.args]
     given = [one for part in t.subterms(*sides) if t.kind(part) in ("mean", "known") for one in part.args[1:]]
-    given = given if conditions_apart else []
+    given = [one for one in given if conditions_apart and t.kind(one) != "law"]
     marked = [(own, own) for group in (*groups, *given) if (own := tuple(x for x in _symbols(group) if x in letters))]
     coins = [unique(x for own in group for x in own) for group in connected(marked)]
     reach: Reach = {letter: (k,) for k, own in enumerate(coins) for letter in own}
@@ -144,18 +164,45 @@ def _arranged(claim: Fact, facts: list[Fact], conditions_apart: bool) -> tuple[R
     return reach, copies, count
 
 
+def _in_time(claim: Fact, facts: list[Fact], members: Members) -> tuple[Reach, dict[Term, Term], int] | None:
+    """For a sequence whose conditional means are given: a coin for each step, on which all that follows depends."""
+    centred = [fact for fact in facts if fact.relation == "=" and t.kind(fact.left) == "mean" and fact.left.args[1:]]
+    noises = {members.letters[x][0] for fact in centred if (x := fact.left.args[0]) in members.letters}
+    plain = [fact for fact in facts if not is_about_chance(fact)]
+    used = _symbols(*(side for fact in (claim, *plain) for side in fact[1:]))
+    steps = sorted({place for x, (family, place) in members.letters.items() if family in noises and x in used})
+    constant = {
+        fact.left.args[0]
+        for fact in facts
+        if is_statement(fact) and fact.left.data == "known" and not fact.left.args[1:]
+    }
+    reach = {
+        x: tuple(coin for coin, step in enumerate(steps) if step < place + (family in noises))
+        for x, (family, place) in members.letters.items()
+        if x not in constant
+    }
+    return (reach, {}, len(steps)) if steps else None
+
+
 def without_statements(hypotheses: Sequence[Fact]) -> list[Fact]:
     """Each of these statements is true of constants, but for identical laws."""
     return [fact for fact in hypotheses if not is_statement(fact) or fact.left.data == "members_identical"]
 
 
 def on_small_sets(claim: Fact, hypotheses: Sequence[Fact]) -> Iterator[Problem]:
-    """For a claim on mass functions, each of which a hypothesis says adds up to 1."""
-    totals = [fact.left for fact in hypotheses if fact.relation == "=" and fact.right is t.ONE and set_of(fact.left)]
+    """For a claim on mass functions or densities, each of which a hypothesis says adds up to 1."""
+    ones = [fact for fact in hypotheses if fact.relation == "=" and fact.right is t.ONE and fact.left.op in t.BINDERS]
+    totals = [fact.left for fact in ones if set_of(fact.left) or t.kind(fact.left) == "set_integral"]
     masses = {total.args[0].data for total in totals if total.args[0].op == "apply"}
-    calls = {part.data for part in t.subterms(*claim[1:]) if part.op == "apply" and part.args}
+    calls = {part.data for part in t.subterms(*claim[1:]) if part.op == "apply" and part.args} if totals else set()
+    if calls and any(map(joint_total, ones)):
+        with suppress(Unknown, RecursionError):
+            plain, facts, cells = from_one_table(claim, hypotheses)
+            for counts in (own[: len(cells)] for own in _TABLES):
+                values = [Fact("=", x, t.number(Fraction(n, sum(counts)))) for x, n in zip(cells, counts, strict=True)]
+                yield Problem(plain, [*values, *facts], Space((), {}), {})
     if not calls & masses or any(operator_named(name) is not FUNCTION for name in calls - masses):
         return
     for numbers in _numberings(claim, hypotheses):
         with suppress(Unknown, RecursionError):
-            yield Problem(*tabulated(*Members(numbers).written(claim, hypotheses)), Space((), {}), numbers)
+            yield Problem(*tabulated(*in_steps(*Members(numbers).written(claim, hypotheses))), Space((), {}), numbers)

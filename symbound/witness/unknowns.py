@@ -136,8 +136,15 @@ def _plain_quadratics(
     own = [fact for fact in facts if len(universals(fact)) == 2 and ("call", name) in _names(fact)]
     constants = [v for fact in own for v in survey(fact).variables if v.op == "symbol" and v.shape == t.SCALAR]
     linear, constant = coefficient(model, "b0", model.args[0].shape, ()), coefficient(model, "c", t.SCALAR, ())
+    lowest = {  # the point of f(x*) ≤ f(u)
+        side.args[0]: t.zero(linear.shape)
+        for fact in facts
+        for side in fact[1:]
+        if universals(fact) and all(one.op == "apply" and one.data == name for one in fact[1:])
+        if side.args[0].op == "symbol"
+    }
     for value in [t.div(K, t.TWO) for K in unique(constants)[:2]] or [t.ONE]:
-        yield {coefficient(model, "a0", t.SCALAR, ()): value, linear: t.zero(linear.shape), constant: t.ZERO}
+        yield lowest | {coefficient(model, "a0", t.SCALAR, ()): value, linear: t.zero(linear.shape), constant: t.ZERO}
 
 
 def _counts(claim: Fact, facts: list[Fact]) -> Iterator[dict[Term, int]]:

@@ -13,7 +13,6 @@ ROWS = (Path(__file__).parents[1] / "data" / "probability.jsonl").read_text().sp
 RIGHT = {"true": ("proved", "conditional"), "false": ("refuted",), "unsettled": ("open", "unread")}
 STILL_OPEN = (
     r"\Pr\left((X - Z)^2 \leq \frac{Y + 2}{2t + 1}\right) = \Pr\left(|X - Z| \leq \sqrt{\frac{Y + 2}{2t + 1}}\right)",
-    r"H(p) \geq 0",
     r"\frac{\operatorname{Cov}(X,Y)}{\sqrt{\operatorname{Var}(X) \operatorname{Var}(Y)}} \leq 1",
     r"\mathbb{E}[XY \mid Z] = \mathbb{E}[X \mid Z] \mathbb{E}[Y \mid Z]",
     r"\mathrm{Var}\left(\sum_{i=1}^n X_i\right) = \sum_{i=1}^n \sum_{j=1}^n \mathrm{Cov}(X_i, X_j)",
@@ -72,3 +71,15 @@ def test_the_notation_says_the_same():
 
 def test_a_guessed_shape_under_a_mean_raises_no_suspicion():
     assert check(r"\mathrm{Cov}(X, Y) = \mathrm{Cov}(Y, X)").suspicion is None
+
+
+def test_a_named_law_in_the_notation():
+    X, a, b = map(notation.scalar, "Xab")
+    law = notation.distributed(X, "gamma", a, b)
+    assert check(notation.Eq(notation.variance(X), a / b**2), law).status == "proved"
+    assert check(notation.Eq(notation.variance(X), a / b), law).status == "refuted"
+    assert check(notation.Eq(notation.mean(X), a / b), [law, notation.random(a)]).certificate is None
+    with pytest.raises(InputError, match="is not a named law"):
+        notation.distributed(X, "cauchy", a)
+    with pytest.raises(InputError, match="takes 2 parameters"):
+        notation.distributed(X, "gamma", a)

@@ -54,3 +54,27 @@ def test_an_argument_outside_the_domain_is_named(expression, backend):
 def test_a_series_with_no_closed_form_is_refused():
     with pytest.raises(InputError, match="no closed form is proved for the series"):
         symbound.lambdify([a], sympy.Sum(a / k**3, (k, 1, sympy.oo)))
+
+
+@pytest.mark.parametrize("backend", ["numpy", "mpmath"])
+@pytest.mark.parametrize(
+    ("formula", "given", "expected"),
+    [
+        (r"\operatorname{Var}(X) + \mathbb{E}[X^3]", [r"X \sim \mathrm{Gam}(a, b)"], 2 / 9 + 24 / 27),
+        (r"\Pr(X > a)", [r"X \sim \mathrm{Laplace}(0, b)", "a > 0"], np.exp(-2 / 3) / 2),
+        (r"a \Pr(X \leq 1)", [r"X \sim \mathrm{Poisson}(b)"], 8 * np.exp(-3)),
+        (r"\mathrm{Gam}(1; a, b)", [], 9 * np.exp(-3)),
+        (r"\mathbb{1}[a < b] + 2 \cdot \mathbb{1}[a \geq 2] + 4 \cdot \mathbb{1}[a > 2]", [], 3),
+    ],
+)
+def test_a_probability_operator_has_its_value(formula, given, expected, backend):
+    assert float(symbound.lambdify(["a", "b"], formula, given, backend)(2, 3)) == pytest.approx(expected, rel=1e-12)
+
+
+def test_a_mean_with_no_value_is_refused():
+    with pytest.raises(InputError, match="no closed form is proved for .*it may need a named law"):
+        symbound.lambdify(["a"], r"\mathbb{E}[a X^2]", [r"X \in \mathbb{R}"])
+    with pytest.raises(InputError, match="a random letter cannot be in args"):
+        symbound.lambdify(["X"], r"\mathbb{E}[X]", [r"X \in \mathbb{R}"])
+    with pytest.raises((InputError, ValueError), match="b > 0"):
+        symbound.lambdify(["b"], r"\mathbb{E}[X]", [r"X \sim \mathrm{Poisson}(b)"])(-1)

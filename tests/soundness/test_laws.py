@@ -20,7 +20,8 @@ from symbound.kernel.theories import LAWS as ALL_LAWS
 from symbound.kernel.theories import THEORIES
 from symbound.witness import draw_models, find_counterexample, truth_at, value_at
 
-LAWS = {name: law for name, law in ALL_LAWS.items() if name not in THEORIES["probability"].laws}  # see test_means.py
+ON_MEANS = (*THEORIES["probability"].laws, *THEORIES["distributions"].laws)  # see test_means.py, test_distributions.py
+LAWS = {name: law for name, law in ALL_LAWS.items() if name not in ON_MEANS}
 BELL = "exp(-(x - u).T*A*(x - u)/2)"
 
 # For each law: hypotheses, the operation, and the terms that a certificate supplies.

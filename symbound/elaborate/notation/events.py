@@ -22,7 +22,7 @@ from symbound.syntax.alphabet import is_capital
 from symbound.syntax.lexemes import Lexeme, spell
 from symbound.syntax.operators import HOLE
 from symbound.syntax.trees import Node, tree_of, written
-from symbound.syntax.usage import plain_name
+from symbound.syntax.usage import plain_name, usage_in
 from symbound.syntax.vocabulary import FACTS
 
 _PROBABILITIES = (r"\Pr", r"\mathrm{Pr}", r"\mathbb{P}", r"\mathrm{P}", r"\mathsf{P}", r"\mathrm{Prob}", "P")
@@ -149,9 +149,11 @@ def probability_or_indicator(r: Resolver, node: Node, run: Run) -> Draft | None:
         return None
     subscript, group = node.script("SUB"), run.peek()
     with suppress(NoEvent, Unread):
-        if node.text in _INDICATORS and subscript and len(node.scripts) == 1 and _shows_event(tree_of(subscript.inner)):
-            inner = event(r, tree_of(subscript.inner))
-            return _named(inner.indicator, rf"\mathbb{{1}}\left[{inner.latex}\right]", inner)
+        if node.text in _INDICATORS and subscript and len(node.scripts) == 1:
+            below = tree_of(subscript.inner)
+            if _shows_event(below) or _names_events(r, below):
+                inner = event(r, below)
+                return _named(inner.indicator, rf"\mathbb{{1}}\left[{inner.latex}\right]", inner)
         if group is None or not group.is_group(*BRACKETS) or node.without(subscript).scripts:
             return None
         if node.text in _INDICATORS:
@@ -172,11 +174,17 @@ def _shows_event(node: Node) -> bool:
     return all(member.kind == "chain" for member in inside.members)
 
 
+def _names_events(r: Resolver, node: Node) -> bool:
+    """The N of 1_N is mostly a size, so the letters must be random already."""
+    capitals = [name for name in usage_in(node).mentioned if is_capital(name) and name not in _COMPLEMENTS]
+    return bool(capitals) and all(map(r.context.dependence.is_random, capitals))
+
+
 def _probability(r: Resolver, subscript: Lexeme | None, inside: Node) -> Draft:
     marks = [mark.text for mark in inside.marks] if inside.kind == "list" else []
     count = marks.index(r"\mid") + 1 if r"\mid" in marks else 0
     binder = Binder(r, [subscript] if subscript else [])
-    law = [means.named_law(binder, subscript)] if subscript else []
+    law = [means.named_law(r, binder, subscript)] if subscript else []
 
     def chance(indicator: Draft, *given: Draft) -> Draft:
         return Draft(means.GIVEN, binder.over(indicator) if subscript else indicator, *law, *given)

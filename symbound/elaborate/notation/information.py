@@ -5,13 +5,16 @@ from __future__ import annotations
 from symbound.elaborate.builder import Builder
 from symbound.elaborate.draft import Construct, Draft
 from symbound.elaborate.factors import BRACKETS, Run
+from symbound.elaborate.notation import calls
 from symbound.elaborate.notation.binders import bound_symbol
 from symbound.elaborate.notation.gaussians import DIVERGENCES
 from symbound.elaborate.notation.logarithms import in_given_base
+from symbound.elaborate.notation.means import scalar_shape
 from symbound.elaborate.resolver import Resolver
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Term
-from symbound.syntax.trees import Node, tree_of
+from symbound.syntax.alphabet import is_capital
+from symbound.syntax.trees import Node, tree_of, written
 from symbound.syntax.usage import call_name, has_lone_argument, has_several_arguments, plain_name
 
 _ENTROPIES = ("H", r"\mathrm{H}", r"\mathbb{H}", r"\mathcal{H}")
@@ -35,6 +38,8 @@ def under_masses(r: Resolver, node: Node, run: Run) -> Draft | None:
     group = run.peek()
     if not r.context.masses or node.kind != "NAME" or group is None or not group.is_group(*BRACKETS):
         return None
+    if plain_name(node) in r.context.masses and has_lone_argument(group) and not is_capital(written(group.children[0])):
+        return (value := calls.call(r, node, run)) and Draft(_SCALAR, value)
     if node.text in _MEANS:
         return _mean(r, node, run)
     name, inside = plain_name(node) or "", group.children[0]
@@ -102,3 +107,4 @@ def _weighted(_: Builder, draft: Draft, body: Term, variable: Term, total: Term)
 
 _DIVERGENCE, _ENTROPY = (Construct(build, lambda *_: SCALAR) for build in (_divergence, _entropy))
 _MEAN = Construct(_weighted)
+_SCALAR = Construct(lambda _, __, value: value, scalar_shape)  # a capital P(h) is no matrix

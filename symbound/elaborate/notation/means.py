@@ -23,6 +23,7 @@ from symbound.syntax.lexemes import Lexeme, spell, unread
 from symbound.syntax.operators import HOLE, Template
 from symbound.syntax.trees import Node, tree_of, written
 from symbound.syntax.usage import (
+    DENSITIES,
     call_name,
     has_lone_argument,
     has_several_arguments,
@@ -32,6 +33,7 @@ from symbound.syntax.usage import (
 
 _EXPECTATIONS = (r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}", r"\mathsf{E}", "E")
 _VARIANCES = (r"\mathrm{Var}", r"\mathrm{var}", r"\mathbb{V}", r"\mathrm{V}")
+_LAW_LETTERS = (*DENSITIES, "D", r"\mathcal{D}", r"\mathbb{Q}", r"\rho", r"\mu", r"\nu")
 _COVARIANCES = (r"\mathrm{Cov}", r"\mathrm{cov}")
 
 
@@ -46,6 +48,8 @@ def statistic(r: Resolver, node: Node, run: Run) -> Draft | None:
     if node.text in _EXPECTATIONS and not r.is_taken(node.text) and node.text not in r.usage.functions:
         is_sign = node.text in _EXPECTATIONS[:2] or r"\sim" in spell(node.scripts)
         return _expectation(r, node, run) if is_bracketed or is_sign else None
+    if node.text in _VARIANCES and is_bracketed and len(node.scripts) == 1 and not has_several_arguments(following):
+        return _variance_under(r, node, run)
     if node.text in (*_VARIANCES, *_COVARIANCES) and is_bracketed and not node.scripts:
         inside = following.children[0]
         marks = [mark.text for mark in inside.marks] if inside.kind == "list" else []
@@ -59,6 +63,19 @@ def statistic(r: Resolver, node: Node, run: Run) -> Draft | None:
             operands = [r.expression(member) for member in run.take().children[0].members]
             return r.raised(Draft(COVARIANCE, operands[0], operands[-1], data=node.text), following.scripts)
     return None
+
+
+def _variance_under(r: Resolver, node: Node, run: Run) -> Draft | None:
+    """Var_Q(X) and Varₜ(X), by the mean with that subscript."""
+    subscript = node.script("SUB")
+    past = _past(r, subscript)
+    if subscript is None or _law(r, subscript) or not (past or _is_free(r, subscript)):
+        return None
+    group, binder = run.take(), Binder(r, [] if past else [subscript])
+    with r.binding(binder.variables):
+        body = r.expression(group.children[0])
+    operands = (body, past) if past else (binder.over(body), named_law(r, binder, subscript))
+    return r.raised(Draft(_VARIANCE_GIVEN, *operands, data=node.text + spell([subscript])), group.scripts)
 
 
 def _expectation(r: Resolver, node: Node, run: Run) -> Draft:
@@ -88,7 +105,9 @@ def _expectation(r: Resolver, node: Node, run: Run) -> Draft:
             run.position += end
         else:
             body = derivatives.operand(r, node, run, [law[1]] if law else None)
-    return r.raised(Draft(GIVEN, body, past) if past and not subscript else _mean(binder, body, subscript, law), outer)
+    return r.raised(
+        Draft(GIVEN, body, past) if past and not subscript else _mean(r, binder, body, subscript, law), outer
+    )
 
 
 def _past(r: Resolver, subscript: Lexeme | None) -> Draft | None:
@@ -125,12 +144,29 @@ def _given(r: Resolver, binder: Binder, subscript: Lexeme | None, inside: Node) 
     text, values = calls.hollowed(r, after)
     if not subscript and text == ", ".join([HOLE] * len(values)) and all(n.text != r"\dots" for n in after.children):
         return values
-    return [named_law(binder, subscript, rf"\mid {text}", [*map(binder.over, values)])]
+    return [named_law(r, binder, subscript, rf"\mid {text}", [*map(binder.over, values)])]
 
 
-def named_law(binder: Binder, subscript: Lexeme | None, condition: str = "", values: Sequence[Draft] = ()) -> Draft:
+def _is_free(r: Resolver, subscript: Lexeme | None) -> bool:
+    """Whether it is `Q`, `q(z)` or `z ∼ Q`, with a letter that has no other meaning. A witness may choose that law."""
+    if subscript is None or any(lexeme.kind in ("PROSE", "LOGIC") for lexeme in subscript.inner):
+        return False
+    law, points = tree_of(subscript.inner), list[Node]()
+    if law.kind == "chain" and [mark.text for mark in law.marks] == [r"\sim"]:
+        law, points = law.children[1], [law.children[0]]
+    head, *groups = law.factors
+    if not all(group.is_group("(") and not group.scripts for group in groups):
+        return False
+    names = {plain_name(point) for point in (*points, *(group.children[0] for group in groups))}
+    is_letter = plain_name(head) in _LAW_LETTERS and not r.is_taken(head.text) and head.text not in r.context.masses
+    return is_letter and len(names) < 2 and None not in names and head.text not in r.context.distributions
+
+
+def named_law(
+    r: Resolver, binder: Binder, subscript: Lexeme | None, condition: str = "", values: Sequence[Draft] = ()
+) -> Draft:
     text = rf"\mathbb{{E}}{spell([subscript]) if subscript else ''}\left[{HOLE} {condition}\right]"
-    name = Template(text, operators.MEAN)
+    name = Template(text, operators.PROBABILITY if not condition and _is_free(r, subscript) else operators.MEAN)
     return Draft(NAMED_LAW, Draft("apply", *values, *binder.parameters, data=Value(name, text, SCALAR)))
 
 
@@ -171,10 +207,12 @@ def _law(r: Resolver, subscript: Lexeme | None) -> tuple[str, Draft, Draft, Draf
     return *bound_symbol(r, point), r.side(parameters[0]), r.expression(parameters[1])
 
 
-def _mean(binder: Binder, body: Draft, subscript: Lexeme | None, law: tuple[str, Draft, Draft, Draft] | None) -> Draft:
+def _mean(
+    r: Resolver, binder: Binder, body: Draft, subscript: Lexeme | None, law: tuple[str, Draft, Draft, Draft] | None
+) -> Draft:
     if law:
         return Draft(MEAN_UNDER_LAW, body, *law[1:], data=subscript, place=subscript)
-    return Draft(GIVEN, binder.over(body), named_law(binder, subscript)) if subscript else Draft(MEAN, body)
+    return Draft(GIVEN, binder.over(body), named_law(r, binder, subscript)) if subscript else Draft(MEAN, body)
 
 
 def _unknown_mean(binder: Binder, arguments: list[Draft], subscript: Lexeme | None, inside: str) -> Draft:
@@ -188,7 +226,7 @@ def _between_angles(r: Resolver, node: Node) -> Draft:
     law, binder = _law(r, subscript), Binder(r, [subscript] if subscript else [])
     with r.binding({law[0]: law[1]} if law else binder.variables):
         body = r.expression(node.children[0])
-    return r.raised(_mean(binder, body, subscript, law), node.without(subscript).scripts)
+    return r.raised(_mean(r, binder, body, subscript, law), node.without(subscript).scripts)
 
 
 def _under_law(builder: Builder, draft: Draft, body: Term, variable: Term, *parameters: Term) -> Term:
@@ -240,6 +278,11 @@ def _covariance(builder: Builder, draft: Draft, *operands: Term) -> Term:
     return spread(draft.data, first, second, *given) if average.shape != MISFIT else average
 
 
+def _variance_given(builder: Builder, draft: Draft, *operands: Term) -> Term:
+    body, given = _conditional(builder, *operands).args
+    return t.named(draft.data, spread(draft.data, body, body, given).args[0], body)
+
+
 def _covariance_shape(sizes: Unifier, draft: Draft, forms: list[Form]) -> Form:
     sizes.same((forms[0][1], forms[1][1]), SCALAR)
     return forms[0][0], forms[1][0]
@@ -251,3 +294,6 @@ FIELD = Construct(_field, scalar_shape)
 NAMED_LAW = Construct(lambda _, __, name: t.operator("law", name))
 MEAN_UNDER_LAW = Construct(_under_law, law_shape, averages=True)  # (body, variable, mean, covariance)
 COVARIANCE = Construct(_covariance, _covariance_shape, averages=True)
+_VARIANCE_GIVEN = Construct(
+    _variance_given, lambda sizes, draft, forms: _covariance_shape(sizes, draft, forms[:1] * 2), averages=True
+)

@@ -1,10 +1,14 @@
-"""erf, and the letters ψ, B and Φ where the formula suggests the digamma, Beta and normal distribution functions."""
+"""erf, and the letters ψ, B and Φ where the formula suggests the digamma, Beta and normal distribution functions.
+
+The densities of the named laws are reached from here too.
+"""
 
 from __future__ import annotations
 
 from symbound.elaborate.draft import Construct, Draft, parts
 from symbound.elaborate.factors import Run
 from symbound.elaborate.notation.calls import is_call
+from symbound.elaborate.notation.distributions import named_density
 from symbound.elaborate.resolver import Resolver
 from symbound.elaborate.shapes.unification import Form, Unifier
 from symbound.kernel import terms as t
@@ -24,7 +28,9 @@ _LIKELY = {r"\psi": "digamma", r"\Psi": "digamma", "B": "beta", r"\mathrm{B}": "
 
 def special_function(r: Resolver, node: Node, run: Run) -> Draft | None:
     group, meaning = run.peek(), (_CERTAIN | _LIKELY).get(node.text)
-    if not meaning or node.kind != "NAME" or node.scripts or r.is_taken(node.text):
+    if not meaning:
+        return named_density(r, node, run)
+    if node.kind != "NAME" or node.scripts or r.is_taken(node.text):
         return None
     if group is None or not group.is_group("(", "[") or group.script("SUB") or not is_call(r, name_of(node), group):
         return None

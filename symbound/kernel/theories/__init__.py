@@ -8,6 +8,7 @@ from ..theory import Theory
 
 NAMES = (
     "blocks",
+    "distributions",
     "entries",
     "error_function",
     "events",

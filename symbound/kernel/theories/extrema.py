@@ -22,6 +22,8 @@ from ..terms import (
     add,
     binding,
     exp,
+    fresh,
+    generic,
     is_integer,
     kind,
     literal,
@@ -166,10 +168,19 @@ def maximum_le_sum(_: Algebra, binder: Term, g: Term) -> list[Fact]:
     return [ge(g), ge(g, body), ge(total(g, i, ONE, length(binder)), binder)]
 
 
+def maximum_attained(_: Algebra, binder: Term, g: Term) -> list[Fact]:
+    """The maximum is one of the members, so g(max) ≤ Σ g. The scalar g is written in a fresh real variable."""
+    u = fresh(generic(""), binder)
+    i = fresh(binder.args[1], binder, g)
+    members = substitute(g, {u: substitute(binder.args[0], {binder.args[1]: i})})
+    return [ge(g), ge(total(members, i, *binder.args[2:]), substitute(g, {u: binder}))]
+
+
 def _not_empty(term: Term) -> list[Fact]:
     return [] if is_integer(length(term), positive=True) else [ge(length(term), ONE)]
 
 
+_ON_MEMBERS = (maximum_lt, sum_le_maximum, maximum_le_sum, maximum_attained)
 _FINITE = Signature(scalars(4), _not_empty, binds=True, counts=True)
 _GENERAL = Signature(_shape, lambda term: [Fact("exists", term, term)], binds=True, is_local=True)
 THEORY = Theory(
@@ -179,5 +190,5 @@ THEORY = Theory(
     | {law.__name__: Law(UPPER[:1], law) for law in (maximum_last, maximum_single, maximum_length)}
     | {law.__name__: Law(UPPER, law) for law in (extremum_exp, extremum_attained)}
     | {law.__name__: Law(UPPER, law, evaluates=False) for law in (le_extremum, extremum_le, extremum_ge, extremum_add)}
-    | {law.__name__: Law(UPPER[:1], law, evaluates=False) for law in (maximum_lt, sum_le_maximum, maximum_le_sum)},
+    | {law.__name__: Law(UPPER[:1], law, evaluates=False) for law in _ON_MEMBERS},
 )

@@ -1,7 +1,7 @@
 """Smooth, Lipschitz and convex functions (Nesterov, Lectures on Convex Optimization, sections 1.2 and 2.1).
 
 Each law takes the derivative of a scalar f. Its guards speak of fresh points u and v, and so hold on the whole space.
-A supplied gradient g is written in u.
+A supplied gradient g or Hessian H is written in u.
 """
 
 from ..algebra import Algebra
@@ -17,6 +17,7 @@ from ..terms import (
     absolute,
     diff,
     fresh,
+    identity,
     mul,
     norm,
     power,
@@ -88,6 +89,35 @@ def cocoercivity(_: Algebra, binder: Term, g: Term, mu: Term, L: Term) -> list[F
     return [*_between_quadratics(p, mu, L), ge(excess, half_square(sub(p.change(g), mul(mu, p.step))))]
 
 
+def _curvature(binder: Term, g: Term, H: Term, c: Term, relation: str) -> list[Fact]:
+    """That H is the Hessian; then the bound c on f's gap above its tangents, and the same bound on H."""
+    p = _Points(binder, c, g=g)
+    v, bound = p.v, mul(c, identity(p.u.shape[0]))
+    require(p.u.shape[1] == 1 and H.shape == bound.shape and p.v not in H.free, "H does not fit a Hessian")
+    second = eq(diff(g, p.u), H) if p.u.shape == SCALAR else eq(diff(mul(transpose(v), g), p.u), mul(H, v))
+    gap = Fact(relation, p.above_tangent(), mul(c, half_square(p.step)))
+    return [eq(diff(p.f, p.u), g), second, gap, Fact(relation, H, bound)]
+
+
+def hessian_le(_: Algebra, binder: Term, g: Term, H: Term, L: Term) -> list[Fact]:
+    """The first guard is spare: a supergradient that is continuous is the gradient."""
+    return _curvature(binder, g, H, L, "<=")[1:]
+
+
+def hessian_ge(_: Algebra, binder: Term, g: Term, H: Term, mu: Term) -> list[Fact]:
+    return _curvature(binder, g, H, mu, ">=")[1:]
+
+
+def taylor_le(_: Algebra, binder: Term, g: Term, H: Term, L: Term) -> list[Fact]:
+    *derivatives, gap, bound = _curvature(binder, g, H, L, "<=")
+    return [*derivatives, bound, gap]
+
+
+def taylor_ge(_: Algebra, binder: Term, g: Term, H: Term, mu: Term) -> list[Fact]:
+    *derivatives, gap, bound = _curvature(binder, g, H, mu, ">=")
+    return [*derivatives, bound, gap]
+
+
 THEORY = Theory(
     laws={
         law.__name__: Law(("diff",), law, cites, evaluates=False)
@@ -99,5 +129,9 @@ THEORY = Theory(
             (convexity_le_smoothness, ""),
             (cocoercivity, "co-coercivity of the gradient"),
         )
+    }
+    | {
+        law.__name__: Law(("diff",), law, "Taylor's theorem", evaluates=False)
+        for law in (hessian_le, hessian_ge, taylor_le, taylor_ge)
     }
 )

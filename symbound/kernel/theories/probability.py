@@ -13,7 +13,7 @@ These are hypotheses, in the form `exists`. Each is defined just where it is tru
     random(X)                 says nothing: it is how a reader learns that X is no constant
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from ..algebra import Algebra
 from ..calculus import Law, defined, require
@@ -24,6 +24,7 @@ from ..terms import (
     MISFIT,
     ONE,
     SCALAR,
+    SIGNATURES,
     Fact,
     Shape,
     Signature,
@@ -236,21 +237,26 @@ def independent_members(_: Algebra, term: Term, statement: Term) -> list[Fact]:
     return [holds(statement), *(ne(sub(j, k)) for n, j in enumerate(places) for k in places[:n]), holds(term)]
 
 
-def mean_identical(_: Algebra, term: Term, statement: Term, old: Term, new: Term) -> list[Fact]:
-    require(kind(statement) == "members_identical" and len(term.args) == 1, "it does not state identical laws")
-    swap = dict(zip(members(statement, old), members(statement, new), strict=True))
-    require(all(part.op not in BINDERS for part in subterms(term)), "a binder may hide which member is meant")
+def replaced(body: Term, swap: Mapping[Term, Term]) -> tuple[Term, list[Fact]]:
+    """The body at other values of some random terms, and guards under which nothing else in it is random."""
     fixed: dict[Term, None] = {}
 
     def moved(part: Term) -> Term:
-        if part in swap or swap.keys().isdisjoint(subterms(part)) or kind(part) in ("mean", "known", "law"):
+        is_whole = kind(part) == "law" or (part.op == "operator" and SIGNATURES[part.data].averages)
+        if part in swap or swap.keys().isdisjoint(subterms(part)) or is_whole:
             fixed.update({} if part in swap else {part: None})
             return swap.get(part, part)
         fixed.update({family(part): None} if part.op in ("item", "apply") else {})
         return with_args(part, *map(moved, part.args))
 
-    result = mean(moved(term.args[0]))
-    return [holds(statement), *_all_known(fixed, ()), eq(term, result)]
+    require(all(part.op not in BINDERS for part in subterms(body)), "a binder may hide which member is meant")
+    return moved(body), _all_known(fixed, ())
+
+
+def mean_identical(_: Algebra, term: Term, statement: Term, old: Term, new: Term) -> list[Fact]:
+    require(kind(statement) == "members_identical" and len(term.args) == 1, "it does not state identical laws")
+    body, constants = replaced(term.args[0], dict(zip(members(statement, old), members(statement, new), strict=True)))
+    return [holds(statement), *constants, eq(term, mean(body))]
 
 
 def _in_turn(term: Term, statement: Term, i: Term, place: Term, *bodies: Term) -> list[Fact]:

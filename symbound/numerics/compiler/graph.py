@@ -25,7 +25,7 @@ NUMBER_FUNCTIONS = (
     "wide_power",
     "sign_of",
 )
-SPECIAL_FUNCTIONS: tuple[str, ...] = ("sin", "cos", "arctan", "arcsin", "erf")
+SPECIAL_FUNCTIONS: tuple[str, ...] = ("sin", "cos", "arctan", "arcsin", "erf", "step")
 SPECIAL_FUNCTIONS += ("gamma", "log_gamma", "digamma", "reciprocal_gamma", "beta", "log_beta", "binomial")
 ARITHMETIC = frozenset(("number", "pi", "+", "*", "negative", "abs", *NUMBER_FUNCTIONS)) - {"sign_of"}
 CHECKS = ("require", "require_integer", "require_definite", "require_semidefinite", "require_close")

@@ -15,6 +15,7 @@ from symbound.from_sympy import Translator
 from symbound.kernel import terms as t
 from symbound.kernel.sizes import names as size_names
 from symbound.kernel.terms import Fact, Term
+from symbound.numerics.compiler.means import without_means
 from symbound.numerics.compiler.theorems import right_side
 from symbound.printing import fact_text, misfit_message, name_text, term_latex
 from symbound.syntax.names import canonical
@@ -146,7 +147,7 @@ def _resolved(
                 done[term] = t.with_args(term, *map(plain, term.args)) if term.args else term
         return done[term]
 
-    outputs = [plain(output) for output in outputs]
+    outputs = [plain(without_means(output, premises, labels)) for output in outputs]
     stated = {}
     for premise in premises:
         fact = Fact(premise.fact.relation, plain(premise.fact.left), plain(premise.fact.right))

@@ -29,7 +29,16 @@ _OF_TWO_BALLS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
+def _step(u: Any) -> Any:
+    """Of a ball. Its power 0 is the ball 1."""
+    if not (u >= 0 or u < 0):
+        raise Undecided("domain", "the two sides of an indicator are too close to compare")
+    return u**0 * int(u >= 0)
+
+
 def _in_floats(name: str, *operands: Any) -> Any:
+    if name == "step":
+        return np.heaviside(operands[0], 1.0)
     from scipy import special
 
     value = (getattr(np, name, None) or getattr(special, _IN_SCIPY.get(name, name)))(*operands)
@@ -39,7 +48,7 @@ def _in_floats(name: str, *operands: Any) -> Any:
 
 
 def _in_balls(name: str, *operands: Any) -> Any:
-    function = _OF_TWO_BALLS.get(name) or methodcaller(_IN_ARB.get(name, name))
+    function = _step if name == "step" else _OF_TWO_BALLS.get(name) or methodcaller(_IN_ARB.get(name, name))
     return np.frompyfunc(function, len(operands), 1)(*operands)
 
 

@@ -69,6 +69,8 @@ def _evaluate(ws: Workspace, binder: Term) -> Node | None:
     if not is_defined(ws, place.at(body)):
         return None
     poly = place.reduced(body)
+    if _has_indicator(body, x) and not _has_indicator(form := place.term(poly), x):
+        return apply_defined(ws, "interval_congruence", binder, form)
     if node := _euler(ws, binder, place, poly):
         return node
     if (found := primitive(place, poly)) is None:
@@ -80,6 +82,10 @@ def _evaluate(ws: Workspace, binder: Term) -> Node | None:
     return apply_defined(ws, "fundamental_theorem", binder, found, *values)
 
 
+def _has_indicator(body: Term, x: Term) -> bool:
+    return any(t.kind(part) == "step" and x in part.free for part in t.subterms(body))
+
+
 def _has_value(ws: Workspace, term: Term) -> bool:
     try:
         return is_defined(ws, term)
@@ -88,9 +94,13 @@ def _has_value(ws: Workspace, term: Term) -> bool:
 
 
 def _at_kinks(ws: Workspace, binder: Term, place: Place) -> Iterator[Node | None]:
-    """Split where the operand of an absolute value changes its sign."""
+    """Split where the operand of an absolute value or of an indicator changes its sign."""
     x, body = opened(binder)
-    for u in (part.args[0] for part in t.subterms(body) if part.op == "abs" and x in part.free):
+    for u in (part.args[0] for part in t.subterms(body) if t.kind(part) in ("abs", "step") and x in part.free):
+        if any(t.kind(part) in ("abs", "sqrt", "pow", "step") and x in part.free for part in t.subterms(u)):
+            u = place.term(place.reduced(u)) if is_defined(ws, place.at(u)) else u
+            if any(t.kind(part) in ("abs", "sqrt", "step") and x in part.free for part in t.subterms(u)):
+                continue
         slope = ws.term(ws.normal(derivative(u, x, t.ONE, ws)))
         if x not in slope.free and ws.nonzero(ws.normal(slope)):
             root = ws.term(ws.normal(t.neg(t.div(t.substitute(u, {x: t.ZERO}), slope))))
@@ -112,7 +122,7 @@ def _euler(ws: Workspace, binder: Term, place: Place, poly: Poly) -> Node | None
     logs = [place.reduced(t.log(base)) for base in bases]
     body = binders.without_names(opened(binder)[1])
     factors = body.args if body.op == "mul" else (body,)
-    plain = [f for f in factors if not any(part.op == "log" and x in part.free for part in t.subterms(f))]
+    plain = [f for f in factors if f.op == "exp" or not any(p.op == "log" and x in p.free for p in t.subterms(f))]
     weight = t.mul(t.ONE, *(f for f in factors if f not in plain))
     shape = place.reduced(t.mul(t.ONE, *plain))
     sign = next((s for s in (1, -1) if ws.positive(scaled(shape, s))), None)

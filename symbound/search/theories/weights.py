@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from symbound.kernel import terms as t
-from symbound.kernel.algebra import Monomial, Poly, constant, minus, scaled
+from symbound.kernel.algebra import Monomial, Poly, constant, minus, plus, scaled
 from symbound.kernel.domain import canonical, closed, conditions, opened
 from symbound.kernel.terms import SCALAR, Fact, Term
+from symbound.search.binders import congruent
 from symbound.search.forms import common_scalars, raised, ratio, single
-from symbound.search.hooks import Hooks
-from symbound.search.workspace import Node, Workspace
+from symbound.search.hooks import Hooks, apply_defined, is_defined
+from symbound.search.workspace import Node, Workspace, within
 
 _LAWS = {"sum": "binder_nonneg", "set_integral": "set_nonneg", "volume": "binder_nonneg"}
 _LINEARITY = {"set_integral": "set_linearity", "volume": "linearity"}
@@ -54,6 +55,7 @@ def _bounds(ws: Workspace, binder: Term, poly: Poly) -> Iterator[Node | None]:
         for part in [gathered, *[logarithmic] * (logarithmic != gathered)]:
             if part and (weight := _weight(ws, binder, part)):
                 yield _by_exponential(ws, binder, weight, part, written if part is gathered else ws.term(part))
+    yield from _below_one(ws, binder, gathered) if binder.op == "sum" else ()
     variable = opened(binder)[0]
     factors = _weight(ws, binder, gathered) if binder.op != "sum" and gathered else ()
     for sign in filter(None, (ws.positive(single((factor,))) for factor in factors)):
@@ -61,6 +63,20 @@ def _bounds(ws: Workspace, binder: Term, poly: Poly) -> Iterator[Node | None]:
         yield from (_summed(ws, binder, ws.times(sign, one)) for one in facts if variable in ws.term(one.poly).free)
     for body in bodies.values() if any(k == 2 for scalars, _ in poly for a, k in scalars if a in bodies) else ():
         yield _spread(ws, binder, ws.normal(body))
+
+
+def _below_one(ws: Workspace, binder: Term, body: Poly) -> Iterator[Node | None]:
+    """No mass is above the total, so Σ w² ≤ (Σ w)². With log w ≤ w − 1, an entropy is not negative."""
+    for atom, _ in _weight(ws, binder, body)[:1]:
+        w = ws.atom_term(atom)
+        has_log = ws.normal(t.mul(w, t.log(w))).keys() <= body.keys()
+        if not (has_log or ws.normal(t.mul(w, w)).keys() <= body.keys()) or _value(ws, binder, w) != single():
+            return
+        peak = t.binding("maximum", *closed(binder, w).args)
+        for law in ("sum_le_maximum", "maximum_le_sum"):
+            yield apply_defined(ws, law, peak, w)
+        if has_log and (sign := ws.positive(ws.normal(w))):
+            yield _summed(ws, binder, ws.times(sign, ws.derive("add_one_le_exp", [t.log(w)])))
 
 
 def _by_exponential(ws: Workspace, binder: Term, weight: Monomial, body: Poly, written: Term) -> Node | None:
@@ -119,4 +135,31 @@ def _termwise(ws: Workspace, binder: Term, fact: Fact) -> Node | None:
     return None
 
 
-HOOKS = dict.fromkeys(_LAWS, Hooks(bounds=_bounds, goal=_termwise))
+def _as_one_integral(ws: Workspace, binder: Term, fact: Fact) -> Node | None:
+    """An equation between integrals whose parts may not exist, though the parts cancel."""
+    poly = ws.difference(fact)
+    if fact.relation != "=" or binder.op == "sum" or fact.left.shape != SCALAR:
+        return None
+    written = (one for one in ws.stated_parts(t.kind(binder), among=fact[1:]) if one.free <= fact.free)
+    alike = [one for one in written if one.shape == SCALAR and canonical(one).args[1:] == binder.args[1:]]
+    bodies = {ws.atoms_in(ws.normal(one))[0]: opened(one)[1] for one in alike}
+    if len(linear := _linear(poly, bodies)) < 2:
+        return None
+    total = closed(binder, ws.term(linear, SCALAR, dict(bodies.items())))
+    split = ws.derive(_LINEARITY[t.kind(binder)], [total])
+    if not is_defined(ws, split.right) or (first := ws.equal(minus(ws.normal(split.right), linear), SCALAR)) is None:
+        return None
+    ws.evaluated[canonical(total)] = split
+    simpler = ws.term(ws.reduce(ws.normal(total.args[0]), SCALAR).poly)
+    same = is_defined(ws, closed(binder, simpler)) and congruent(ws, total, simpler)
+    if not same or (last := ws.equal(plus(minus(poly, linear), ws.normal(same.right)), SCALAR)) is None:
+        return None
+    parts = [*within(t.neg, first), split.times(-1), same.times(1), *last]
+    return ws.equation(fact.left, fact.right, SCALAR, parts)
+
+
+def _goal(ws: Workspace, binder: Term, fact: Fact) -> Node | None:
+    return _termwise(ws, binder, fact) or _as_one_integral(ws, binder, fact)
+
+
+HOOKS = dict.fromkeys(_LAWS, Hooks(bounds=_bounds, goal=_goal))

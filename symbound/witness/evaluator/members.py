@@ -7,11 +7,13 @@ independent. So a hypothesis holds for all indices if it does up to there, given
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from itertools import product
 
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 
+from .distributions import extreme
 from .matrices import Unknown
 from .spaces import is_statement
 
@@ -35,6 +37,12 @@ def _whole(term: Term) -> int:
     raise Unknown
 
 
+def _extreme(parts: list[Term], is_largest: bool) -> Term:
+    if not parts:
+        raise Unknown
+    return reduce(lambda a, b: extreme(a, b, 1 if is_largest else -1), parts)
+
+
 class Members:
     """`numbers` gives values to the sizes in limits and subscripts, and to the indices of the claim."""
 
@@ -49,12 +57,14 @@ class Members:
                 raise Unknown
             self.letters[member(term, place)] = t.item(term.data, (), term.shape), place
             return member(term, place)
-        if t.kind(term) in ("sum", "product"):
+        if t.kind(term) in ("sum", "product", "maximum", "minimum"):
             body, index, low, high = term.args
             if not -1 <= _whole(high) - _whole(low) <= MAX_MEMBER:
                 raise Unknown
             places = map(t.number, range(_whole(low), _whole(high) + 1))
             parts = [self._term(t.substitute(body, {index: k})) for k in places]
+            if term.data in ("maximum", "minimum"):
+                return _extreme(parts, term.data == "maximum")
             return t.add(*parts or [t.zero(body.shape)]) if term.op == "sum" else t.mul(*parts or [t.ONE])
         if term.op == "named":
             return t.named(term.data, body) if (body := self._term(term.args[0])) is not term.args[0] else term

@@ -142,7 +142,8 @@ def _constants(hypotheses: Sequence[Fact]) -> set[str]:
 def _without_noise(facts: Sequence[Fact], constants: set[str]) -> dict[Fact, Term]:
     """The same where 𝔼[gₜ | given] = m goes on as gₜ = m, with the facts that then hold by themselves.
 
-    Those are a bound on 𝔼‖gₜ − m‖², that a mean is finite, and that xₜ is known given ℱₜ, which may tell everything.
+    Those are a bound on 𝔼‖gₜ − m‖², or on 𝔼‖gₜ‖² if m never changes, that a mean is finite, and that xₜ is known given
+    ℱₜ, which may tell everything.
     """
     for fact in facts:
         (member, *given), value = fact.left.args or (t.ZERO,), fact.right
@@ -167,8 +168,9 @@ def _without_noise(facts: Sequence[Fact], constants: set[str]) -> dict[Fact, Ter
         is_in_step = all(item.args == member.args for item in _items(*fact[1:]))
         if not is_in_step or not all(part in known or part.data in constants for part in letters):
             continue
-        noise = t.power(t.norm(t.sub(member, value)), t.TWO)
-        idle = [f for f in facts if f in told or _is_idle(f, noise)]
+        noises = [t.operator("mean", t.power(t.norm(gap), t.TWO), *given) for gap in (t.sub(member, value), member)]
+        noises = noises[: 1 if _indices(Fact("=", value, value)) else 2]
+        idle = [f for f in facts if f in told or _is_idle(f, noises)]
         others = [f for f in facts if f is not fact and f not in idle]
         mentioned = {item.data for f in others for item in _items(*f[1:])}
         plain = Fact("=", member, value)
@@ -178,12 +180,13 @@ def _without_noise(facts: Sequence[Fact], constants: set[str]) -> dict[Fact, Ter
     return {}
 
 
-def _is_idle(fact: Fact, noise: Term) -> bool:
+def _is_idle(fact: Fact, noises: Sequence[Term]) -> bool:
     if t.kind(fact.left) != "mean" or len(_indices(fact)) != 1:
         return False
     if fact.relation == "exists":
         return _is_total(fact.left.args[0], _indices(fact)[0])
-    return fact.relation == "<=" and fact.left.args[0] is noise and not set(_indices(fact)) & fact.right.free
+    is_noise = fact.left.args[0] is noises[0].args[0] or fact.left in noises
+    return fact.relation == "<=" and is_noise and not set(_indices(fact)) & fact.right.free
 
 
 def _only_in_subscripts(term: Term, index: Term) -> bool:

@@ -13,9 +13,11 @@ from typing import NamedTuple
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 
+from .distributions import LAWS
 from .matrices import Unknown
+from .subscripts import free_law
 
-STATEMENTS = ("known", "independent", "members_independent", "members_identical", "random")
+STATEMENTS = ("known", "independent", "members_independent", "members_identical", "random", *LAWS)
 MAX_OUTCOMES = 32
 Outcome = tuple[int, ...]  # the side of each coin
 
@@ -101,6 +103,11 @@ class Writer:
 
     def _mean(self, term: Term, outcome: Outcome, bound: frozenset[Term]) -> Term:
         body, *given = term.args
+        if law := free_law(given):  # other weights on the same two outcomes
+            if [len(sides) for sides in self.space.coins] != [2]:
+                raise Unknown
+            self.provisos.update(dict.fromkeys(t.sign(">", weight) for weight in law.weights))
+            return t.add(*(t.mul(weight, self.at(body, (k,), bound)) for k, weight in enumerate(law.weights)))
         coins = self.coins_of(body) - self._told(given, bound)
         summands = [
             t.mul(*(self.space.coins[k][other[k]] for k in sorted(coins)), self.at(body, other, bound))
@@ -120,6 +127,8 @@ class Writer:
         return [Fact(relation, self.at(left, outcome), self.at(right, outcome)) for outcome in outcomes]
 
     def _is_true(self, statement: Term) -> bool:
+        if statement.data == "known" and free_law(statement.args[1:]):
+            return not self.coins_of(statement.args[0])
         if statement.data == "known":
             return self.coins_of(statement.args[0]) <= self._told(statement.args[1:])
         coins = [self.coins_of(group) for group in statement.args]

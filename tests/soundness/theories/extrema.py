@@ -29,6 +29,7 @@ RIGHT = {
     "maximum_lt": [("", "maximum(c - 1 - a[i]**2, i, 0, n)", "c")],
     "sum_le_maximum": [("", MAXIMUM, "b[i]**2")],
     "maximum_le_sum": [("", MAXIMUM, "abs(a[i])")],
+    "maximum_attained": [("", MAXIMUM, "(fresh - b)**2"), ("", "maximum(i*a[i], i, 0, n)", "step(fresh - b)")],
 }
 # Between two ends a continuous body cannot fail at an end alone, so each guard there is given a body that is undefined.
 HOLES = [
@@ -62,6 +63,7 @@ WRONG = {
     "maximum_lt": [("", "maximum(-a[i]**2, i, 1, n)", "0")],
     "sum_le_maximum": [("", MAXIMUM, "-1")],
     "maximum_le_sum": [("", MAXIMUM, "a[i]"), ("", MAXIMUM, "0")],
+    "maximum_attained": [("", MAXIMUM, "fresh")],
 }
 VARIES = "depends on the bound variable"
 FORGERIES = [

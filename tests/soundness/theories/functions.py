@@ -28,6 +28,17 @@ WRONG = {
 }
 RIGHT["convexity_le_smoothness"] = RIGHT["cocoercivity"]
 WRONG["convexity_le_smoothness"] = [("", "diff(s*s, s)", "2*s", "4", "3"), ("", "diff(s*s, s)", "2*s", "1", "0")]
+for law, inside in (("le", "c >= a"), ("ge", "c <= a")):
+    for name in (f"hessian_{law}", f"taylor_{law}"):
+        RIGHT[name] = [
+            (inside, "diff(a*x.T*x/2 + v.T*x, x)", "a*x + v", "a*I", "c"),
+            ("", "diff(sin(s), s)", "cos(s)", "-sin(s)", "2" if law == "le" else "-2"),
+        ]
+SQUARE = "diff(s*s, s)"
+WRONG["taylor_le"] = [("", SQUARE, "0", "0", "1"), ("", SQUARE, "2*s", "0", "1"), ("", SQUARE, "2*s", "2", "1")]
+WRONG["taylor_ge"] = [("", SQUARE, "4*s", "4", "3"), ("", SQUARE, "2*s", "4", "3"), ("", SQUARE, "2*s", "2", "3")]
+WRONG["hessian_le"] = [("", SQUARE, "2*s", "4", "3"), ("", SQUARE, "2*s", "2", "1")]
+WRONG["hessian_ge"] = [("", SQUARE, "2*s", "0", "1"), ("", SQUARE, "2*s", "2", "3")]
 
 U = t.generic("u")
 ALL_POSITIVE = t.sign(">", t.apply("f", (U,)))
@@ -40,6 +51,7 @@ INDUCTION = (START, SUCCESSOR, step("induction", by=[3]))
 FORGERIES = [
     one_law("f is no scalar", "", "mean_value_inequality", "diff(s*x, s)", "c"),
     one_law("g does not fit", "", "descent_lemma", "diff(x.T*x, x)", "a", "c"),
+    one_law("does not fit a Hessian", "", "hessian_le", "diff(x.T*x, x)", "2*x", "2", "c"),
     one_law("a constant is no scalar", "", "mean_value_inequality", "diff(s*s, s)", "x"),
     one_law("depends on the bound variable", "", "mean_value_inequality", "diff(s*s, s)", "2*abs(s)"),
     # That f has a value says nothing of its derivative, and two partial derivatives give no total one.

@@ -6,6 +6,7 @@ from symbound.kernel.terms import Fact
 
 APART, SAMPLE = "independent(a, b)", "members_independent(every(a))"
 ALIKE, TOTAL = "members_identical(every(a))", "sum(a[i], i, 1, n)"
+WAITING, COUNT = "exponential_law(a, b)", "poisson_law(a, b)"
 ANY = t.make("generic", (), "u")
 FRESH = t.fresh(t.index("i"))
 
@@ -63,4 +64,13 @@ FORGERIES = [
     misapplied(
         "free in the other", "mean_sum_mul", "Ex(a)", SAMPLE, TOTAL, t.total(FRESH, *term(TOTAL).args[1:]), FRESH
     ),
+    misapplied("a condition changes the law", "mean_by_law", "Ex(a, c)", WAITING),
+    misapplied("does not state a named law", "mean_by_law", "Ex(a)", APART),
+    misapplied("does not hold for every count", "mass_at_most", "Ex(step(2 - a))", "bernoulli_law(a, b)", "2"),
+    misapplied("the count is not an integer", "mass_at_most", "Ex(step(c - a))", COUNT, "c"),
+    forged(
+        NOT_DEFINED, f"exists({COUNT}); exists(known(b))", "1 == 1", step("mean_by_law", "Ex(a)", WAITING, by=[0, 1])
+    ),
+    # The integral of a changing sign may converge where the mean does not exist.
+    forged("has 4 guards", f"exists({WAITING})", "1 == 1", step("mean_by_law_exists", "Ex(a)", WAITING, by=[0])),
 ]

@@ -11,6 +11,7 @@ from symbound.kernel.terms import SCALAR, Term
 from symbound.kernel.theories.probability import is_conditioning, mean, sources, squared_norm
 from symbound.search import theories
 from symbound.search.forms import Key
+from symbound.search.hooks import apply_defined
 from symbound.search.workspace import Node, Workspace
 
 from .knowledge import is_known
@@ -66,8 +67,25 @@ def _at_each_outcome(ws: Workspace, bodies: list[Term]) -> Iterator[Node | None]
     for atom in ws.atoms_in(scalars):
         if ws.atoms[atom][:2] != ("operator", "mean"):
             yield from theories.of_atom("bounds", ws, atom, scalars)
+    yield from (node for body in bodies for node in _over_members(ws, body))
     yield from ws.known[:]
     yield from _products(ws, bodies)
+
+
+def _over_members(ws: Workspace, body: Term) -> Iterator[Node | None]:
+    """The union bound and the maximal inequality: what happens to a maximum happens to some member."""
+    for peak in [part for part in t.subterms(body) if t.kind(part) == "maximum" and part.free <= body.free][:1]:
+        u = t.fresh(t.generic(""), peak)
+        g = _put(body, peak, u)
+        if body.shape == SCALAR and body is not peak and u not in body.free:
+            for one in (g, *[t.sub(t.ONE, g)] * (t.kind(g) == "step")):
+                yield apply_defined(ws, "maximum_attained", peak, one)
+
+
+def _put(term: Term, old: Term, new: Term) -> Term:
+    if term is old or not term.args or term.op in t.BINDERS:
+        return new if term is old else term
+    return t.with_args(term, *(_put(arg, old, new) for arg in term.args))
 
 
 def _products(ws: Workspace, bodies: list[Term]) -> Iterator[Node | None]:
@@ -122,7 +140,9 @@ def _spreads(ws: Workspace, bodies: list[Term], given: tuple[Term, ...]) -> Iter
         if a.shape == b.shape and a.shape[1] == 1:
             yield means.law("mean_cauchy_schwarz", mean(t.mul(t.transpose(a), b), *given), t.transpose(a), b)
             yield from (_square(ws, combined, given) for combined in (t.add(a, b), t.sub(a, b)))
-    for body in bodies:
+    sizes = (part for part in ws.stated_parts("abs", among=ws.written) if ws.is_written_free(part))
+    inside = [size.args[0] for size in sizes if any(ws.normal(size) == ws.normal(body) for body in bodies)]
+    for body in dict.fromkeys([*bodies, *(one for one in inside if means.exists(mean(one, *given)))]):
         if means.exists(mean(t.norm(body), *given)) if _has_norm(ws, bodies) else False:
             yield ws.derive("mean_norm", [mean(body, *given)])
     for other, _ in list(means.existing.values()) if is_conditioning(given) and not given else ():

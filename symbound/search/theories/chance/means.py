@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from symbound.kernel import terms as t
@@ -15,6 +17,7 @@ from symbound.kernel.calculus import Rejected
 from symbound.kernel.domain import conditions, opened
 from symbound.kernel.replay import instance
 from symbound.kernel.terms import SCALAR, Term
+from symbound.kernel.theories.distributions import THEORY
 from symbound.kernel.theories.probability import (
     is_conditioning,
     known,
@@ -24,13 +27,16 @@ from symbound.kernel.theories.probability import (
     subscripts,
 )
 from symbound.kernel.theories.products import product
+from symbound.search import hooks
 from symbound.search.forms import raised, ratio, single
 from symbound.search.order import added
 from symbound.search.workspace import Node, Part, Spelled, Workspace
 
+from .distributions import laws_of, tail
 from .knowledge import independences, is_known, stated
 from .pieces import Splitter, halves, parted, square_root
 
+_BY_WEIGHTS = THEORY.laws  # a mass or a density has a domain of its own
 MAX_DEPTH = 5  # of one question of existence within another
 
 
@@ -70,6 +76,10 @@ class Means:
         """Take in the means that the hypotheses say exist, and what follows from them."""
         ws = self.ws
         ws.reduce({}, SCALAR)  # states the hypotheses on families for the members that have come up
+        for node in (node for node in ws.general if node.relation == "exists"):  # such as 𝔼[XᵢXⱼ], under two sums
+            term = node.spelled.fact.left
+            if t.kind(term) == "mean" and all(v.data[0] == "#" for v in term.free if v.op in t.EVERY):
+                ws.granted.setdefault(("exists", term), node)
         if self._settled == len(ws.granted):
             return
         self._settled = len(ws.granted)
@@ -112,9 +122,10 @@ class Means:
         with suppress(Rejected):
             *guards, fact = instance(name, terms, ws)
             sides = [side for guard in guards if guard.relation != "exists" for side in guard[1:]]
-            if all(side.shape != t.MISFIT for side in (*sides, *fact[1:])) and all(map(self.is_defined, sides)):
+            is_defined = partial(hooks.is_defined, ws) if name in _BY_WEIGHTS else self.is_defined
+            if all(side.shape != t.MISFIT for side in (*sides, *fact[1:])) and all(map(is_defined, sides)):
                 node = ws.apply(name, *terms)
-                return node if node and (fact.relation != "=" or self.is_defined(fact.right)) else None
+                return node if node and (fact.relation != "=" or is_defined(fact.right)) else None
         return None
 
     def is_defined(self, term: Term) -> bool:
@@ -151,6 +162,7 @@ class Means:
             split = self.split(term)
             yield None if split.rest else self._linear(term, self._sum(split.summands, term), split.parts)
         yield self.worked_out(term)
+        yield from (self.law("mean_by_law_exists", term, statement) for statement in laws_of(ws, term))
         for other, _ in list(self.existing.values()):
             if given and len(other.args) == 1 and ws.normal(other.args[0]) == ws.normal(body):
                 yield self.law("mean_refined", term, mean(body))
@@ -303,7 +315,15 @@ class Means:
     def step(self, term: Term) -> Node | None:
         if not self.exists(term):
             return None
-        return self._take_apart(term) or self.worked_out(term) or next(filter(None, self._by_tower(term)), None)
+        node = self._take_apart(term) or self.worked_out(term)
+        return node or next(filter(None, chain(self._by_law(term), self._by_tower(term))), None)
+
+    def _by_law(self, term: Term) -> Iterator[Node | None]:
+        for statement in laws_of(self.ws, term):
+            if found := tail(self.ws, term, statement):
+                yield self.law(found[0], *found[1])
+            elif t.kind(statement) != "binomial_law" or t.kind(term.args[0]) != "step":
+                yield self.law("mean_by_law", term, statement)
 
     def _by_tower(self, term: Term) -> Iterator[Node | None]:
         """𝔼[W 𝔼[X | Y]] is 𝔼[WX]; and 𝔼[X] is the mean of 𝔼[X | Y], where that can be worked out."""
@@ -369,6 +389,27 @@ class Means:
             yield self._of_product(term, statement)
             for a, b in halves(ws, body):
                 yield self._of_sums(term, statement, a, b)
+        if body.op == "mul" or body.op == "pow":
+            yield self._termwise(term)
+
+    def _termwise(self, term: Term) -> Node | None:
+        """𝔼[Y Σ aᵢ] is Σ 𝔼[Y aᵢ], so that the variance of a sum is a double sum. It is tried if the goal has such."""
+        ws, poly = self.ws, self.ws.normal(term.args[0])
+        totals = ws.stated_parts("sum", among=ws.written)
+        if len(poly) != 1 or term.shape != SCALAR or stated(ws, "members_independent"):
+            return None
+        if not any(t.kind(part) == "mean" for total in totals for part in t.subterms(total.args[0])):
+            return None
+        sums = [(a, one) for a, k in min(poly)[0] if k >= 1 and (one := ws.binder(a)) and one.op == "sum"]
+        for atom, total in sums[:1]:
+            others = ws.term(ws.product(poly, single(((atom, -1),))))
+            i = t.fresh(total.args[1], term)
+            body = t.mul(t.substitute(total.args[0], {total.args[1]: i}), others)
+            spread = mean(t.total(body, i, *total.args[2:]))
+            inside = self.note(spread, self.law("mean_sum", spread))
+            same = inside and ws.apply("mean_congr", term, spread)
+            return inside and same and self._joined(term, inside.right, inside, same)
+        return None
 
     def _first_member(self, term: Term, statement: Term, place: Term) -> Node | None:
         """A mean exists for the first member if it does for any."""
