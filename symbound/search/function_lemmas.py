@@ -128,11 +128,11 @@ class _Function:
         upper = self.bounds(t.neg(self.gap), square)
         for law, bound in [*(("hessian_ge", one) for one in lower), *(("hessian_le", one) for one in upper)]:
             yield self._curvature(law, bound)
-        for law, side, bounds in (("taylor_ge", 1, lower), ("taylor_le", -1, upper)) if self.second else ():
+        for law, side, own in (("taylor_ge", 1, lower), ("taylor_le", -1, upper)) if self.second else ():
             for c, node in self.bounds(t.mul(t.number(side), self.H), t.identity(self.u.shape[0])):
                 constant = ws.term(scaled(ws.normal(c), -side))
                 yield (taylor := self._curvature(law, Bound(constant, node)))
-                bounds += [Bound(constant, taylor)] if taylor else []
+                own += [Bound(constant, taylor)] if taylor else []
         for L, lipschitz in self.bounds(t.neg(t.norm(self.change(self.g))), distance) if self.link else ():
             assert self.link
             descent = ws.derive("descent_lemma", [self.binder, self.g, L], self.link, lipschitz)
@@ -141,7 +141,7 @@ class _Function:
             yield from (above, None if lower else below, self._curvature("hessian_le", upper[-1]))
             yield None if lower else self._curvature("hessian_ge", Bound(t.neg(L), below))
         if not any(not ws.normal(mu) for mu, _ in lower):
-            lower += [Bound(t.ZERO, node) for bound in lower[:1] if (node := self._convex(bound))]
+            lower += [Bound(t.ZERO, plain) for bound in lower[:1] if (plain := self._convex(bound))]
         for L, above in upper:
             for mu, below in lower:
                 laws = ("cocoercivity", "convexity_le_smoothness") if ws.normal(mu) else ("cocoercivity",)

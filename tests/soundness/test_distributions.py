@@ -54,7 +54,7 @@ def by_evaluator(average, statement):
 
 def test_each_law_is_tried():
     assert {term(text).data for text in LAWS} == set(DISTRIBUTIONS)
-    assert set(THEORIES["distributions"].laws) == {"mean_by_law", "mean_by_law_exists", "mass_at_most", "mass_at_least"}
+    assert set(THEORIES["distributions"].laws) == {"mean_by_law", "mean_by_law_exists", "mean_two_point", *TAILS}
 
 
 @pytest.mark.parametrize("text", LAWS)
@@ -123,3 +123,12 @@ def test_no_random_claim_is_both_proved_and_refuted():
                 assert not (verdict.certificate and witness), claim
                 proved, refuted = proved + bool(verdict.certificate), refuted + bool(witness)
     assert proved > 8 and refuted > 8
+
+
+def test_a_function_of_two_values_is_affine():
+    terms = term("joint(Ex(c*a**3 + a**2, h), a, b, e)").args
+    *guards, conclusion = instance("mean_two_point", terms, Algebra([], 10_000))
+    assert find_counterexample(conclusion, guards, effort=0.2) is None
+    assert find_counterexample(conclusion._replace(relation="<"), guards, effort=0.2)
+    assert find_counterexample(conclusion, guards[1:])
+    assert find_counterexample(conclusion, [guard for guard in guards if term("c") not in guard.free])

@@ -39,7 +39,7 @@ from ..terms import (
 from ..theory import Theory, scalars
 from .events import step
 from .gamma import gamma
-from .probability import holds, known, replaced
+from .probability import holds, known, mean, replaced
 from .series import series
 
 
@@ -116,6 +116,14 @@ def mean_by_law_exists(_: Algebra, term: Term, statement: Term) -> list[Fact]:
     return [*guards, ge(term.args[0]), defined(value), holds(term)]
 
 
+def mean_two_point(_: Algebra, term: Term, x: Term, a: Term, b: Term) -> list[Fact]:
+    """Where x takes two values, as a random sign does, any function of it is affine in it."""
+    (at_a, constants), (at_b, _constants) = (replaced(term.args[0], {x: value}) for value in (a, b))
+    centre = mean(x, *term.args[1:])
+    value = div(add(mul(sub(b, centre), at_a), mul(sub(centre, a), at_b)), sub(b, a))
+    return [eq(mul(sub(x, a), sub(x, b)), ZERO), holds(known(a)), holds(known(b)), *constants, eq(term, value)]
+
+
 def _up_to(term: Term, statement: Term, last: Term) -> Term:
     law, k = _distribution(term, statement), fresh(index(""), term, statement, last)
     require(kind(statement) in ("binomial_law", "poisson_law"), "its mass function does not hold for every count")
@@ -138,6 +146,8 @@ THEORY = Theory(
         name: Signature(scalars(law.weight.__code__.co_argcount), lambda term: [holds(term)], averages=True)
         for name, law in DISTRIBUTIONS.items()
     },
-    laws={law.__name__: Law(("mean",), law) for law in (mean_by_law_exists, mass_at_most, mass_at_least)}
+    laws={
+        law.__name__: Law(("mean",), law) for law in (mean_by_law_exists, mean_two_point, mass_at_most, mass_at_least)
+    }
     | {"mean_by_law": Law(("mean",), mean_by_law, evaluates=False)},
 )

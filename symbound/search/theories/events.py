@@ -178,8 +178,17 @@ def _cases(ws: Workspace, events: list[Term]) -> Iterator[Node]:
             yield ws.reduced(first)
 
 
+def _with_unit_slope(ws: Workspace, u: Term) -> Term:
+    random = _sides(ws, ws.normal(u))[0]
+    return ws.term(scaled(ws.normal(u), ratio(1, content(random)))) if random and content(random) != 1 else u
+
+
 def _sums(ws: Workspace, u: Term, v: Term, events: list[Term]) -> Iterator[Node | None]:
     """Where a sum is large, so is one of its terms."""
+    a, b = _with_unit_slope(ws, u), _with_unit_slope(ws, v)
+    others = (_with_unit_slope(ws, other) for other in events if other not in (u, v)) if (a, b) != (u, v) else ()
+    if any(ws.normal(t.add(a, b)) == ws.normal(other) for other in others):
+        yield from (ws.derive(rule, [a, b]) for rule in ("step_add_le", "step_mul_le"))
     total = ws.normal(t.add(u, v))
     for other in events:
         gap = minus(total, ws.normal(other))
@@ -232,14 +241,21 @@ def _markov(ws: Workspace, u: Term, poly: Poly) -> Iterator[Node | None]:
         if not splitter.is_random(level := ws.normal(t.sub(square, u))):
             yield ws.apply("markov", square, ws.term(level), t.ONE, u)
     key = min(random)
+    if len(random) == len(key[0]) == 1 and ws.atoms[key[0][0][0]].op == "log" and random[key] > 0:  # log Z ≥ b
+        yield _by_exponential(ws, ws.of_constant(single(value=ratio(1, random[key]))), u)
     for scalars, _ in poly:
         exponent = {(ws.atoms[a].data, ()): k for a, k in scalars if ws.atoms[a].op == "exp" and not ws.atoms[a].args}
         for (inner, _), k in exponent.items():
             rate = single(merged(inner, raised(key[0], -1)), (), ratio(k, random[key]))
             if not splitter.is_random(rate) and ws.is_defined(next(iter(rate))[0]) and (sign := ws.nonneg(rate)):
-                tilt = t.mul(ws.term(rate), u)
-                premises = ws.derive("exp_pos", [tilt]), sign, ws.derive("add_one_le_exp", [tilt])
-                yield ws.derive("markov", [t.exp(tilt), t.ONE, ws.term(rate), u], *premises)
+                yield _by_exponential(ws, sign, u)
+
+
+def _by_exponential(ws: Workspace, rate: Node, u: Term) -> Node:
+    """Chernoff's: exp(cu) ≥ 1[u ≥ 0], for c ≥ 0."""
+    tilt = t.mul(ws.term(rate.poly), u)
+    premises = ws.derive("exp_pos", [tilt]), rate, ws.derive("add_one_le_exp", [tilt])
+    return ws.derive("markov", [t.exp(tilt), t.ONE, ws.term(rate.poly), u], *premises)
 
 
 def _by_powers(ws: Workspace, x: Term, b: Term, u: Term, poly: Poly) -> Iterator[Node | None]:

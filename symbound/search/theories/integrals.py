@@ -93,14 +93,18 @@ def _has_value(ws: Workspace, term: Term) -> bool:
         return False
 
 
+def _has_kink(term: Term, x: Term) -> bool:
+    return any(t.kind(part) in ("abs", "sqrt", "step") and x in part.free for part in t.subterms(term))
+
+
 def _at_kinks(ws: Workspace, binder: Term, place: Place) -> Iterator[Node | None]:
     """Split where the operand of an absolute value or of an indicator changes its sign."""
     x, body = opened(binder)
     for u in (part.args[0] for part in t.subterms(body) if t.kind(part) in ("abs", "step") and x in part.free):
-        if any(t.kind(part) in ("abs", "sqrt", "pow", "step") and x in part.free for part in t.subterms(u)):
-            u = place.term(place.reduced(u)) if is_defined(ws, place.at(u)) else u
-            if any(t.kind(part) in ("abs", "sqrt", "step") and x in part.free for part in t.subterms(u)):
-                continue
+        if _has_kink(u, x) and is_defined(ws, place.at(u)):
+            u = place.term(place.reduced(u))
+        if _has_kink(u, x):
+            continue
         slope = ws.term(ws.normal(derivative(u, x, t.ONE, ws)))
         if x not in slope.free and ws.nonzero(ws.normal(slope)):
             root = ws.term(ws.normal(t.neg(t.div(t.substitute(u, {x: t.ZERO}), slope))))

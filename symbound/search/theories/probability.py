@@ -10,6 +10,7 @@ HOOKS = {
         step=lambda ws, term: means_of(ws).step(term),
         sign=bounds.sign,
         bounds=bounds.bounds,
+        consequences=bounds.symmetry,
         existence=lambda ws, term: means_of(ws).exists(term),
         goal=lambda *args: total_expectation.from_conditional(*args) or bounds.as_one_mean(*args),
     ),

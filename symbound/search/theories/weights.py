@@ -56,6 +56,7 @@ def _bounds(ws: Workspace, binder: Term, poly: Poly) -> Iterator[Node | None]:
             if part and (weight := _weight(ws, binder, part)):
                 yield _by_exponential(ws, binder, weight, part, written if part is gathered else ws.term(part))
     yield from _below_one(ws, binder, gathered) if binder.op == "sum" else ()
+    yield from (_by_square(ws, binder, scalars) for scalars, _ in list(gathered)[:2])
     variable = opened(binder)[0]
     factors = _weight(ws, binder, gathered) if binder.op != "sum" and gathered else ()
     for sign in filter(None, (ws.positive(single((factor,))) for factor in factors)):
@@ -79,10 +80,26 @@ def _below_one(ws: Workspace, binder: Term, body: Poly) -> Iterator[Node | None]
             yield _summed(ws, binder, ws.times(sign, ws.derive("add_one_le_exp", [t.log(w)])))
 
 
+def _by_square(ws: Workspace, binder: Term, scalars: Monomial) -> Node | None:
+    """Σ a²/w ≥ (Σ a)² for a weight that adds up to 1, as Σ (a − w Σ a)²/w ≥ 0."""
+    below = tuple((atom, 1) for atom, k in scalars if k == -1)
+    above = tuple((atom, 1) for atom, k in scalars if k == 2)
+    if not below or not above or len(below + above) != len(scalars):
+        return None
+    a, w = ws.term(single(above)), ws.term(single(below))
+    if _value(ws, binder, w) != single() or not (total := _value(ws, binder, a)):
+        return None
+    square = ws.derive("form_nonneg", [t.sub(a, t.mul(ws.term(total), w)), t.ONE], ws.of_constant(single()))
+    sign = ws.positive(single(raised(below, -1)))
+    return sign and _summed(ws, binder, ws.times(sign, square))
+
+
 def _by_exponential(ws: Workspace, binder: Term, weight: Monomial, body: Poly, written: Term) -> Node | None:
     """Σ w u ≤ W log(Σ w eᵘ / W) with W = Σ w, from eᵛ ≥ 1 + v. The body is −w u."""
     w, u = ws.term(single(weight)), ws.term(ws.product(single(raised(weight, -1), (), -1), body))
     tilted = ws.term(ws.normal(t.mul(w, t.exp(u))))
+    stated = (opened(one)[1] for one in ws.stated_parts(t.kind(binder), among=ws.written) if one.shape == SCALAR)
+    tilted = next((one for one in stated if ws.normal(one) == ws.normal(tilted)), tilted)  # whose total has a sign
     mass, total = _value(ws, binder, w), _value(ws, binder, tilted)
     if not (mass and total and ws.positive(mass) and ws.positive(total) and (sign := ws.positive(single(weight)))):
         return None

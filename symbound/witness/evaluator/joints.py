@@ -11,7 +11,6 @@ from itertools import product
 
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
-from symbound.operators.sets import set_of
 from symbound.syntax.operators import PROBABILITY, operator_named
 
 from .matrices import Unknown
@@ -29,7 +28,9 @@ def _variable(argument: Term) -> Term:
 
 
 def _is_total(term: Term) -> bool:
-    return term.op == "sum" and bool(set_of(term)) or t.kind(term) == "set_integral"
+    """Over a set that only has a name. The size of S is the dimension |S|."""
+    is_sum = term.op == "sum" and term.args[2] is t.ONE and str(term.args[3].data).startswith("|")
+    return is_sum or t.kind(term) == "set_integral"
 
 
 def joint_total(fact: Fact) -> Term | None:

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from symbound.kernel import terms as t
-from symbound.kernel.algebra import Poly, Rational, minus, plus
+from symbound.kernel.algebra import Poly, Rational, merged, minus, plus, scaled
 from symbound.kernel.derivative import NoDerivative, derivative
 from symbound.kernel.domain import conditions
 from symbound.kernel.terms import SCALAR, Term
 from symbound.kernel.theories.probability import is_conditioning, mean, sources, squared_norm
 from symbound.search import theories
-from symbound.search.forms import Key
-from symbound.search.hooks import apply_defined
+from symbound.search.forms import Key, raised, ratio, single
+from symbound.search.hooks import apply_defined, as_goal
 from symbound.search.workspace import Node, Workspace
 
 from .knowledge import is_known
@@ -58,8 +58,18 @@ def on_means(ws: Workspace, terms: list[Term]) -> Iterator[Node | None]:
         pointwise = [*_at_each_outcome(ws, bodies), *(n for body in bodies for n in _tangents(ws, body, given))]
         for fact in dict.fromkeys(filter(None, pointwise)):
             if splitter.is_random(fact.poly):
-                yield averaged(ws, fact, given)
+                yield (node := averaged(ws, fact, given))
+                yield from _scaled_bounds(ws, node) if node and fact.spelled.rule == "markov" else ()
         yield from _spreads(ws, bodies, given)
+
+
+def _scaled_bounds(ws: Workspace, node: Node) -> Iterator[Node | None]:
+    """For a term c 𝔼[Z] of Markov's inequality, c times what is given of 𝔼[Z]."""
+    for scalars, _ in ws.reduced(node).poly:
+        own = tuple(part for part in scalars if ws.atoms[part[0]][:2] == ("operator", "mean"))
+        bounds = [fact for fact in ws.known if fact.shape == SCALAR and fact.poly.get((own, ()), 0) < 0]
+        if own and bounds and own != scalars and (sign := ws.positive(single(merged(scalars, raised(own, -1))))):
+            yield from (ws.times(sign, fact) for fact in bounds if fact.relation != "!=")
 
 
 def _at_each_outcome(ws: Workspace, bodies: list[Term]) -> Iterator[Node | None]:
@@ -101,7 +111,8 @@ def _tangents(ws: Workspace, body: Term, given: tuple[Term, ...]) -> Iterator[No
     """A convex function lies above its tangent at the mean, and a concave one below it."""
     means = means_of(ws)
     inner = body.args[0] if body.op in ("exp", "log") and body.shape == SCALAR else None
-    if inner and means.exists(centre := mean(inner, *given)):
+    for centre in _centres(ws, inner, given) if inner else ():
+        assert inner
         if body.op == "exp":
             yield ws.times(ws.derive("exp_pos", [centre]), ws.derive("add_one_le_exp", [t.sub(inner, centre)]))
         else:
@@ -115,7 +126,7 @@ def _tangents(ws: Workspace, body: Term, given: tuple[Term, ...]) -> Iterator[No
     if len(random) != 1 or random[0].op != "symbol" or body.shape != SCALAR or body is random[0] or inner is random[0]:
         return
     [x] = random
-    if x.shape == SCALAR and means.exists(centre := mean(x, *given)) and square_root(ws, body) is not x:
+    for centre in _centres(ws, x, given) if x.shape == SCALAR and square_root(ws, body) is not x else ():
         try:
             slope = t.substitute(derivative(body, x, t.ONE, ws), {x: centre})
         except NoDerivative:
@@ -123,6 +134,16 @@ def _tangents(ws: Workspace, body: Term, given: tuple[Term, ...]) -> Iterator[No
         gap = t.sub(body, t.add(t.substitute(body, {x: centre}), t.mul(slope, t.sub(x, centre))))
         if all(map(ws.establish, conditions(gap))):
             yield ws.nonneg(ws.normal(gap)) or ws.nonneg(ws.normal(t.neg(gap)))
+
+
+def _centres(ws: Workspace, x: Term, given: tuple[Term, ...]) -> list[Term]:
+    """The mean of x, and a bound that a hypothesis gives for it."""
+    if not means_of(ws).exists(centre := mean(x, *given)):
+        return []
+    [key] = ws.normal(centre)
+    facts = [fact.poly for fact in ws.known if key in fact.poly and len(fact.poly) > 1 and fact.shape == SCALAR]
+    bounds = [ws.term(minus({key: 1}, scaled(poly, ratio(1, poly[key])))) for poly in facts[:1]]
+    return [centre, *(bound for bound in bounds if is_known(ws, bound, given))]
 
 
 def _spreads(ws: Workspace, bodies: list[Term], given: tuple[Term, ...]) -> Iterator[Node | None]:
@@ -174,11 +195,36 @@ def _distinct(ws: Workspace, terms: Iterable[Term]) -> list[Term]:
     return list({frozenset(ws.normal(term).items()): term for term in terms}.values())
 
 
+def symmetry(ws: Workspace, term: Term, hypothesis: Node) -> Iterator[Node | None]:
+    """𝔼[xxᵀ] = Σ makes Σ symmetric and semidefinite."""
+    body = ws.normal(term.args[0])
+    is_square = term.shape != SCALAR and term.shape[0] == term.shape[1]
+    if (
+        hypothesis.relation == "="
+        and is_square
+        and ws.transposed(body) == body
+        and hypothesis.spelled.rule != "mean_linear"
+    ):
+        yield ws.apply("mean_linear", term, t.transpose(term))
+        yield sign(ws, term)
+
+
+def _by_covariance(ws: Workspace, fact: t.Fact, given: tuple[Term, ...]) -> Iterator[Node | None]:
+    """A covariance matrix is semidefinite."""
+    for root, other in means_of(ws).roots[:MAX_ROOTS]:
+        if other == given and root.shape == (fact.left.shape[0], 1) and means_of(ws).exists(mean(root, *given)):
+            row = t.transpose(t.sub(root, mean(root, *given)))
+            node = averaged(ws, ws.derive("form_nonneg", [row, t.ONE], ws.of_constant({((), ()): 1})), given)
+            yield node and as_goal(ws, fact, node)
+
+
 def as_one_mean(ws: Workspace, term: Term, fact: t.Fact) -> Node | None:
     """A sum of means is not negative if the sum of their bodies is not, by any means."""
     shape, given = fact.left.shape, term.args[1:]
     if fact.relation in ("=", "!=") or shape[0] != shape[1]:
         return None
+    if shape != SCALAR and (node := next(filter(None, _by_covariance(ws, fact, given)), None)):
+        return node
     poly, parts = ws.reduce(ws.difference(fact), shape)
     alike = {atom: one.args[0] for atom in means_in(ws, poly) if (one := ws.atom_term(atom)).args[1:] == given}
     if means_of(ws).atom(term) != next((atom for atom in alike if atom in ws.atoms_in(poly)), None):

@@ -32,7 +32,7 @@ from symbound.search.forms import raised, ratio, single
 from symbound.search.order import added
 from symbound.search.workspace import Node, Part, Spelled, Workspace
 
-from .distributions import laws_of, tail
+from .distributions import laws_of, tail, two_values, with_bars
 from .knowledge import independences, is_known, stated
 from .pieces import Splitter, halves, parted, square_root
 
@@ -323,7 +323,8 @@ class Means:
             if found := tail(self.ws, term, statement):
                 yield self.law(found[0], *found[1])
             elif t.kind(statement) != "binomial_law" or t.kind(term.args[0]) != "step":
-                yield self.law("mean_by_law", term, statement)
+                written = with_bars(self.ws, term)
+                yield self.exists(written) and self.law("mean_by_law", written, statement)
 
     def _by_tower(self, term: Term) -> Iterator[Node | None]:
         """𝔼[W 𝔼[X | Y]] is 𝔼[WX]; and 𝔼[X] is the mean of 𝔼[X | Y], where that can be worked out."""
@@ -369,6 +370,7 @@ class Means:
             yield self.law("mean_sum", term)
         if t.kind(body) == "mean" and is_conditioning([*given, *body.args[1:]]):
             yield self.law("mean_tower", term)
+        yield from (self.law(law, *terms) for law, terms in two_values(ws, term))
         if not is_conditioning(given):
             return
         for statement in independences(ws, body, *given):
