@@ -175,9 +175,15 @@ class Cache:
 
     def _recalled(self, key: str, goal: Fact, hypotheses: Sequence[Fact]) -> tuple[Certificate | Failure, bool] | None:
         with suppress(*_FAULTS):
+            self._receive()
+            is_fresh = key in self._received  # and so as good as this process's own, which the caller replays
             if (entry := self.read(key)) is not None:
                 found = _found(entry, goal)
-                if isinstance(found, Failure) or (set(found.hypotheses) <= set(hypotheses) and replay(found)):
+                if (
+                    is_fresh
+                    or isinstance(found, Failure)
+                    or (set(found.hypotheses) <= set(hypotheses) and replay(found))
+                ):
                     return found, entry["doubted"]
         return None
 

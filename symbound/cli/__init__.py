@@ -116,7 +116,7 @@ def _parser(with_bound: bool) -> argparse.ArgumentParser:
     check.add_argument(
         "--jobs", type=_count, metavar="N", help="how many processes to use (default: one for each core)"
     )
-    check.add_argument("--no-cache", action="store_true", help="neither read nor write the cache of proof searches")
+    check.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
     check.add_argument("--certificates", metavar="OUT.json", help="save the proofs, for `symbound replay`")
 
     replay = commands.add_parser(

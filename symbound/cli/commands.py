@@ -235,7 +235,7 @@ def _checked(paper: Paper | None, given: list[str], args: Namespace, failures: l
 
         with stdout_to_stderr(), progress_bar(f"Checking {harmless(paper.main if paper else 'the paper')}") as progress:
             if paper is None:
-                return [bundled_paper(without=args.without, progress=progress)]
+                return [bundled_paper(without=args.without, progress=progress, jobs=_jobs(args))]
             return run_file(paper.main, progress, args.without, failures)
     with stdout_to_stderr(), progress_bar(f"Checking {harmless(paper.main)}") as progress:
         if not (_is_notebook(paper.main) and paper.store is DISK):

@@ -74,10 +74,12 @@ def checked_in(
     return [ledger.checked(ledger.title or name, entries, without, progress) for ledger, entries in own.items()]
 
 
-def bundled_paper(beyond: bool = True, without: Iterable[str] = (), progress: Progress = None) -> Checked:
+def bundled_paper(
+    beyond: bool = True, without: Iterable[str] = (), progress: Progress = None, jobs: int = 1
+) -> Checked:
     """The paper in derivations/, with or without our additions to it, and with the named hypotheses withdrawn."""
     ledger, entries = bundled_entries(beyond)
-    checked = ledger.checked(ledger.title, entries, without, progress)
+    checked = ledger.checked(ledger.title, entries, without, progress, jobs)
     files = list(dict.fromkeys(entry.place.file for entry in entries))
     checked.steps.sort(key=lambda step: files.index(step.file))  # whatever order the modules were imported in
     return checked

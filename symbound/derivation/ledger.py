@@ -6,6 +6,7 @@ import linecache
 import sys
 import textwrap
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from pathlib import Path
 
 from symbound.derivation.checking import Run
@@ -37,15 +38,25 @@ class Ledger:
         return Run(self._run.reader, withdrawn) if withdrawn else self._run
 
     def checked(
-        self, title: str, entries: Iterable[Entry], without: Iterable[Entry | str] = (), progress: Progress = None
+        self,
+        title: str,
+        entries: Iterable[Entry],
+        without: Iterable[Entry | str] = (),
+        progress: Progress = None,
+        jobs: int = 1,
     ) -> Checked:
         """A chain's conclusion is among the steps only where something rests on it."""
         wanted, run = [entry for entry in entries if entry.kind != "conclusion"], self.run(without)
-        if progress:
-            for done, entry in enumerate(wanted, 1):
-                run.outcome(entry)
-                progress(done, len(wanted))
-        checked = run.checked(title, wanted)
+        with ExitStack() as stack:
+            if jobs > 1:
+                from symbound.derivation.ahead import searching_ahead
+
+                stack.enter_context(searching_ahead(run, wanted, jobs))
+            if progress:
+                for done, entry in enumerate(wanted, 1):
+                    run.outcome(entry)
+                    progress(done, len(wanted))
+            checked = run.checked(title, wanted)
         checked.warnings += [f"{name} is withdrawn" for name in run.withdrawn_names()]
         return checked
 

@@ -30,6 +30,7 @@ class Fingerprints:
 
     def __init__(self) -> None:
         self._known: dict[int, tuple[object, str]] = {}  # holding the value keeps its id from being used again
+        self._latest: dict[type, tuple[object, str]] = {}
         self._entered: dict[int, int] = {}  # the records that are being looked at, each with its depth
         self._outermost = 0  # the least depth to which the latest has led back
 
@@ -63,6 +64,8 @@ class Fingerprints:
 
     def _of_record(self, value: Any) -> str:
         """A record may lead back to one that holds it. Then its text depends on the way there, and is not kept."""
+        if (latest := self._latest.get(type(value))) and latest[0] is value:
+            return latest[1]
         depth = len(self._entered)
         if (outer := self._entered.setdefault(id(value), depth)) < depth:
             self._outermost = min(self._outermost, outer)
@@ -73,7 +76,9 @@ class Fingerprints:
         finally:
             del self._entered[id(value)]
         is_passing = is_dataclass(value) and type(value).__eq__ is not object.__eq__  # as each scope is
-        if self._outermost == depth and not is_passing:
+        if self._outermost == depth and is_passing:
+            self._latest[type(value)] = value, text
+        elif self._outermost == depth:
             self._known[id(value)] = value, text
         self._outermost = min(before, self._outermost)
         return text

@@ -5,6 +5,7 @@ The rules get stand-ins for the environment, the history and the background. So 
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from typing import Any
@@ -35,10 +36,8 @@ _BUILT_FROM_PARTS: dict[str, Callable[..., Any]] = {
 
 
 class Questions:
-    """`asked` has a path for each, with the arguments if it is a call, and the fingerprint of the answer."""
-
     def __init__(self, fingerprint: Fingerprints, statement: Statement, env: Environment, **roots: object) -> None:
-        self.asked: list[Any] = []
+        self._asked: list[tuple[Path, Any, object]] = []
         self.terms = ExactTable()
         self.is_whole = True  # otherwise something was read that could not be noted
         self.claims: set[Fact] = set()  # those among the answers
@@ -61,6 +60,10 @@ class Questions:
 
         vars(env)["_read"], self._places[id(env)] = read, 0
         return env
+
+    def asked(self) -> list[Any]:
+        """Each as a path, its arguments if it is a call, and the fingerprint of the answer."""
+        return [[path, arguments, self._fingerprint(answer)] for path, arguments, answer in self._asked]
 
     def have_the_same_answers(self, asked: list[Any], terms: list[Term]) -> bool:
         """It raises whatever a damaged question leads to."""
@@ -128,7 +131,7 @@ class Questions:
 
     def _note(self, path: Path, arguments: object, answer: object) -> None:
         try:
-            self.asked.append([path, self.stored(arguments), self._fingerprint(answer)])
+            self._asked.append((path, self.stored(arguments), copy(answer) if type(answer) in _CONTAINERS else answer))
         except NoFingerprint:
             self.is_whole = False
         if path[0] != "env":

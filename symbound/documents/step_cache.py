@@ -57,7 +57,7 @@ class StepCache:
             return verdict if self._are_as_written(asked.claims) else _DAMAGED(verdict.claim)
         if key and asked.is_whole and self._cache.is_kept and (not verdict.claim or _reads_as(verdict.claim, *row)):
             with suppress(NoFingerprint):
-                entry = {"verdict": asked.stored(verdict), "asked": asked.asked, "terms": asked.terms.rows}
+                entry = {"verdict": asked.stored(verdict), "asked": asked.asked(), "terms": asked.terms.rows}
                 stored, rows = json.loads(json.dumps([entry["verdict"], entry["terms"]]))
                 if asked.restored(stored, exact_terms(rows)) == verdict:
                     self._cache.write(key, entry)
