@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextvars import ContextVar
-from functools import lru_cache, partial
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
 from symbound.checking.goals import prove
+from symbound.documents.editing import EDIT, when_first_used
 from symbound.documents.sharing import Judge, sharing
 from symbound.elaborate.document import definitions, endings, given
 from symbound.elaborate.document.context import Context
@@ -39,11 +39,8 @@ from symbound.syntax.sentences import Text, running_text
 from symbound.verdict import CERTIFIED, Status, Verdict
 
 Progress = Callable[[int, int], None]
-# A real path and lines of it. `each` first gets a verdict on their steps that is reached without the steps above.
-EDIT: ContextVar[tuple[str, range] | None] = ContextVar("edit", default=None)
 
 _FORMULAS_AHEAD = 30  # that a comment in mid-document consults on the shapes which it leaves open
-_MAX_EARLY = 8  # statements from the first edited one on, which get an early verdict
 _SAY_THE_BASE = r"give the base, or write `\log_b` or `\ln`"
 
 
@@ -57,14 +54,15 @@ def check(
     cache: Path | None = None,
 ) -> Checked:
     text = running_text(structured(document.blocks))
+    if edit := EDIT.get():
+        edit.reuse_rows(text.items)
     outline = outline_of(text)
-    background = Background(
-        Survey(outline), Signs(text.wording), Spaces(outline), StatedTies(outline), Context(outline)
-    )
+    signs, ties = when_first_used(partial(Signs, text.wording)), when_first_used(partial(StatedTies, outline))
+    background = Background(Survey(outline), signs, Spaces(outline), ties, Context(outline))
     in_order, total = partial(_in_order, document, text, outline, background, hypotheses), len(outline.statements)
     checked = Checked(document.title or title, unfollowed=list(document.unfollowed))
     with sharing(cache, jobs) as judge:
-        if each and (edit := EDIT.get()) and (wanted := _in_lines(outline.statements, *edit)):
+        if each and edit and (wanted := edit.positions(outline.statements)):
             judge.start = _row_before(outline.statements, wanted[0])
             for done, step in in_order(judge, wanted[-1] + 1):
                 if step and done - 1 in wanted:
@@ -81,17 +79,6 @@ def check(
     if not checked.steps:
         checked.warnings.append(f"{title}: no displayed equation was found")
     return checked
-
-
-def _in_lines(statements: Sequence[Statement], path: str, lines: range) -> list[int]:
-    """The positions of the first few displayed links with a part in these lines."""
-    real, found = lru_cache(os.path.realpath), []
-    for one in (one for one in statements if not one.is_inline):
-        place = one.link.row.place
-        last = one.link.extent[1].line if one.link.extent else place.line
-        if place.line < lines.stop and lines.start <= last and real(place.file) == path:
-            found.append(one.position)
-    return [position for position in found if position < found[0] + _MAX_EARLY]
 
 
 def _row_before(statements: Sequence[Statement], position: int) -> int:

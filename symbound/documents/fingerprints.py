@@ -49,7 +49,7 @@ class Fingerprints:
         if kind in (tuple, list, deque):
             if not value or type(value[0]) is not Token:
                 return f"[{','.join(map(self._text, value))}]"
-            text = _of_tokens(value)
+            text = of_tokens(value)
         elif kind is Lexeme:
             inner = self._text((value.inner, value.note)) if value.inner or value.note else ""
             return f"{(value.kind, value.text, value.gap, value.words, *value.span[1:])}{inner}"
@@ -92,7 +92,7 @@ def _parts(value: Any) -> list[Any]:
     if isinstance(value, str):
         return [str(value), vars(value)]
     if isinstance(value, Token):
-        return [_of_tokens([value])]
+        return [of_tokens([value])]
     if isinstance(value, tuple):
         return list(value)
     if isinstance(value, Draft):
@@ -112,7 +112,7 @@ def _parts(value: Any) -> list[Any]:
     raise NoFingerprint
 
 
-def _of_tokens(tokens: Any) -> str:
+def of_tokens(tokens: Any) -> str:
     """With their lines and what stands there, but not with how many characters come before those."""
     found: list[object] = []
     for source in dict.fromkeys([token.source for token in tokens]):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from symbound.checking.decision import SEARCH, searching_with
 from symbound.documents import check_document
-from symbound.documents.checking import EDIT
+from symbound.documents.editing import EDIT, Edit
 from symbound.errors import InputError
 from symbound.projects.papers import Finder, Paper
 from symbound.projects.settings import settings_for
@@ -41,7 +41,7 @@ class Worker:
         self._texts: Mapping[str, str] = {}
         self._waiting: list[str] = []  # the latest last
         self._papers: dict[str, Paper] = {}
-        self._edited: tuple[str, range] | None = None
+        self._edited = Edit("", range(0), {})
         self._latest: Outcome | None = None
         threading.Thread(target=self._run, daemon=True).start()
 
@@ -53,7 +53,7 @@ class Worker:
             self.edit += 1
             self._texts, paths = dict(texts), list(paths)
             self._waiting = [path for path in self._waiting if path in texts and path not in paths] + paths
-            self._edited = (paths[-1], lines) if lines else None
+            self._edited = Edit(paths[-1] if lines else "", lines or range(0), self._edited.scanned)
             self._papers = {} if has_moved else self._papers
             self._changed.notify()
 

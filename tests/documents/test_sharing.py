@@ -11,6 +11,7 @@ from unittest.mock import patch
 
 import pytest
 
+from symbound import Derivation
 from symbound.certificates import cache
 from symbound.checking import decision
 from symbound.cli import main
@@ -127,3 +128,15 @@ def test_documents_are_checked_on_a_dask_cluster(paper):
         with_two_jobs, judged = client.submit(check_with_an_eager_job, paper).result()  # in a daemonic process
     assert list(map(report, found)) == [report(check_document(paper, given)) for given in (GIVEN, [])]
     assert with_two_jobs == report(found[0]) and 0 < judged < len(ROWS)
+
+
+def test_a_derivation_has_the_same_report_with_further_jobs():
+    def checked(jobs):
+        derivation = Derivation("Squares")
+        derivation.assume(r"a, b \in \mathbb{R}")
+        for row in ROWS:
+            derivation.step(row)
+        ledger = derivation._ledger
+        return report(ledger.checked("", ledger.entries, jobs=jobs))
+
+    assert checked(3) == checked(1)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from symbound.documents import check_text
+from symbound.documents import check_document, check_text
 from symbound.server.fixes import repaired_source
 from symbound.server.rows import after_edit, changed_lines, row_of
 from symbound.server.worker import Worker
@@ -63,6 +63,17 @@ def test_the_edited_row_is_answered_first(tmp_path):
     Worker(outcomes.put).submit([path], {path: "\n".join(new)}, True, changed_lines(old, new))
     rows = [outcomes.get(timeout=100).rows[0] for _ in range(5)]
     assert [(row.step.line, bool(row.finding)) for row in rows] == [(n, n == 5) for n in (5, 1, 3, 5, 7)]
+
+
+def test_rows_that_are_scanned_once_keep_their_places_through_edits(tmp_path):
+    path, outcomes = tmp_path / "a.tex", queue.Queue()
+    worker, rest = Worker(outcomes.put), "\n\\[ 2 = 1 + 1\n = 3 \\] \\[ 1 + = ) \\]"
+    for first in ("One \\[ 1 = 1 \\]", "Or two \\[ 1 = 2 \\]", "\nThree \\[ 1 = 2 \\]"):
+        path.write_text(first + rest)
+        worker.submit([str(path)], {str(path): first + rest}, False, range(1, 2))
+        while not (outcome := outcomes.get(timeout=100)).is_whole:
+            pass
+        assert [row.step.to_json() for row in outcome.rows] == [one.to_json() for one in check_document(path).steps]
 
 
 SESSION = """
