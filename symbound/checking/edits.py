@@ -70,7 +70,14 @@ def common_edits(fact: Fact, thorough: bool = False) -> Iterator[tuple[Fact, Cal
             fact._replace(right=_everywhere(fact.right, total, turned)),
             partial("holds with {} in place of each {}".format, _quoted(turned), _quoted(total)),
         )
-    yield from _edits(fact, (_added_operations, _lost_matrices)) if thorough else ()
+    yield from _edits(fact, (_added_operations, _lost_matrices, _stray_factors)) if thorough else ()
+
+
+def without_a_term(fact: Fact) -> Iterator[Fact]:
+    """The fact with one term of a sum on its left side left out."""
+    for place in islice(_places(0, (), fact.left, None, False), MAX_NODES):
+        if place.parent and place.parent.op == "add":
+            yield fact._replace(left=_replaced(fact.left, place.path, t.zero(place.node.shape)))
 
 
 def _everywhere(term: Term, old: Term, new: Term) -> Term:
@@ -239,6 +246,14 @@ def _missing_factors(place: _Place, fact: Fact) -> Iterator[_Change]:
             yield _scaled(factor, node), f"with {_literally(factor)} before {{}}"
 
 
+def _stray_factors(place: _Place, fact: Fact) -> Iterator[_Change]:
+    """A scalar that was taken out of a bracket, and is still in it."""
+    args = place.node.args if place.node.op == "mul" and place.side else ()
+    for k, arg in enumerate(args):
+        if arg.shape == SCALAR and arg.free and arg.op != "add" and len(place.path) > 1:
+            yield t.mul(*args[:k], *args[k + 1 :]), f"without the factor {_literally(arg)} in {{}}"
+
+
 def _lost_matrices(place: _Place, fact: Fact) -> Iterator[_Change]:
     node = place.node
     if place.parent and place.parent.op == "mul" and node.shape != SCALAR:
@@ -254,10 +269,11 @@ def _lost_squares(place: _Place, fact: Fact) -> Iterator[_Change]:
 
 
 def _other_letters(place: _Place, fact: Fact) -> Iterator[_Change]:
-    """Another member of the same family, as σ₁ for σ₂, or any other letter where both sides have the same."""
+    """A related letter, as σ₁ for σ₂ or x for x̄, or any other where both sides have the same."""
     node, is_balanced = place.node, fact.left.free == fact.right.free
     for other in sorted(fact.free - {node}, key=repr) if node.op == "symbol" else ():
         is_kin = "_" in node.data and other.data.partition("_")[:2] == node.data.partition("_")[:2]
+        is_kin = is_kin or (other.op == "symbol" and node.data.endswith(f"{{{other.data}}}") and "_" not in node.data)
         if other.op == "symbol" and other.shape == node.shape and (is_kin or is_balanced):
             yield other, f"with {_literally(other)} in place of {{}}"
 

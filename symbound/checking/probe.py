@@ -21,7 +21,7 @@ from symbound.goal import Goal
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Fact, Shape, Term
 from symbound.syntax import operators
-from symbound.syntax.operators import HOLE, operator_named
+from symbound.syntax.operators import HOLE, Template, operator_named
 from symbound.witness.evaluator.points import Point
 
 Value = Any  # a float, or an array of two dimensions
@@ -31,7 +31,9 @@ TOLERANCE = 1e-6
 MAX_WORK = 60_000  # values of terms
 _UNLIKELY = 0.08  # of the work budget
 _NOISE = 1e-13  # two sides as small as this may both be 0
+_MAX_SEEDS = 8
 _STEP = 1e-4
+_ORDERS = {">": 1, ">=": 1, "<": -1, "<=": -1}
 _WEIGHTS = (0.35, 0.65)
 _NODES = list(zip(*np.polynomial.legendre.leggauss(5), strict=True))
 _LINEAR = (operators.SUM, operators.SERIES, operators.INTEGRAL, operators.DERIVATIVE, operators.EVALUATION)
@@ -114,17 +116,22 @@ def _sizes(terms: Sequence[Term]) -> dict[str, int]:
         } - {own}:
             if isinstance(size, str) and isinstance(own, str):
                 sizes[size] = min(max(sizes.get(size, 3), sizes.setdefault(own, 2) + 2), 6)
+    differences = (part for part in t.subterms(*terms) if part.op == "add" and part.args[0].op == "dimension")
+    for first, *rest in (part.args for part in differences):  # n − p is not 0
+        if any(other.op == "neg" and other.args[0].op == "dimension" for other in rest):
+            sizes.setdefault(first.data, 7)
     return sizes
 
 
 class Probe:
     """A letter that stands outside every mean of the claim is taken for a constant, and any other for random."""
 
-    def __init__(self, claim: Fact, seed: int = 0, beside: Sequence[Fact] = ()) -> None:
+    def __init__(self, claim: Fact, seed: int = 0, beside: Sequence[Fact] = (), is_wide: bool = False) -> None:
+        self._is_wide = is_wide  # values spread over two orders of magnitude
+        self.is_strained = False  # a root or a logarithm was taken of the size of a negative number
         self._sizes = _sizes([side for fact in (claim, *beside) for side in fact[1:]])
         self._seed, self._constants, self._work = seed, _outside_means(claim[1:]), 0
         self._known: dict[tuple[Bindings, int], dict[Term, Value]] = {}
-        self._points: dict[tuple[Term, int], Value] = {}
 
     def agrees(self, fact: Fact) -> bool | None:
         """Whether the two sides have one value. None if either has none."""
@@ -141,11 +148,23 @@ class Probe:
             return True
         return False if _NOISE < size < math.inf else None
 
+    def holds(self, fact: Fact) -> bool | None:
+        """The same for any order between scalars."""
+        if fact.relation == "=" or fact.relation not in _ORDERS or not fact.fits or fact.left.shape != SCALAR:
+            return self.agrees(fact) if fact.relation == "=" else None
+        try:
+            with np.errstate(all="raise", under="ignore"):
+                left, right = (float(self._value(side, (), 0)) for side in fact[1:])
+        except _FAILURES:
+            return None
+        return _ORDERS[fact.relation] * (left - right) >= -TOLERANCE * (abs(left) + abs(right))
+
     def _size(self, size: t.Size) -> int:
-        return size if isinstance(size, int) else self._sizes.get(size, 3)
+        return size if isinstance(size, int) else self._sizes.get(size, 3) + self._seed % 2
 
     def _drawn(self, key: str, shape: Shape) -> Value:
-        return _draw(f"{self._seed}{key}", self._size(shape[0]), self._size(shape[1]))
+        value = _draw(f"{self._seed}{key}", self._size(shape[0]), self._size(shape[1]))
+        return value * 200 ** (_draw(f"{key}{self._seed} scale", 1, 1) - 0.5) if self._is_wide else value
 
     def _value(self, term: Term, bound: Bindings, outcome: int) -> Value:
         own = tuple(pair for pair in bound if pair[0] in term.free) if bound else ()
@@ -171,9 +190,11 @@ class Probe:
             return self._binder(term, bound, outcome)
         if is_mean(term):
             return sum(w * self._value(term.args[0], bound, k) for k, w in enumerate(_WEIGHTS, 1))
-        if op == "apply" and term.data == HOLE:  # the operand of an opaque operator, then its variables
+        if op == "apply" and term.data == Template(HOLE):  # the operand of an opaque operator, then its variables
             return self._average(term.args[0], term.args[1:], bound, outcome)
         args = [self._value(arg, bound, outcome) for arg in term.args]
+        is_partial = op in ("log", "sqrt") or (op == "pow" and args[1] != int(args[1]))
+        self.is_strained |= is_partial and type(args[0]) is not np.ndarray and args[0] < 0
         match op:
             case "number":
                 return float(term.data)
@@ -213,6 +234,10 @@ class Probe:
         for k, arg in enumerate(args):
             weights = _draw(f"{self._seed}{name}{k}", *np.shape(arg) or (1, 1))
             phase += float(np.sum(weights * arg))
+        if self._is_wide:
+            return self._drawn(name, shape) * math.exp(math.sin(7 * phase)) + 0.1 * math.cos(5 * phase) * (
+                shape != SCALAR
+            )
         return self._drawn(name, shape) + 0.15 * math.sin(phase) * self._drawn(f"{name}'", shape)
 
     def _average(self, body: Term, variables: Sequence[Term], bound: Bindings, outcome: int) -> Value:
@@ -257,6 +282,16 @@ class Probe:
         return self._average(body, [variable], bound, outcome) * self._unknown("range", values, SCALAR)
 
 
+def probe_within_domain(claim: Fact, beside: Sequence[Fact] = (), first_seed: int = 0) -> Probe:
+    """One at which the claim's roots and logarithms have real values, if a few tries find that."""
+    probes = [Probe(claim, first_seed, beside)]
+    while probes[-1].agrees(Fact("=", *claim[1:])) is not None and probes[-1].is_strained:
+        if len(probes) == _MAX_SEEDS:
+            return probes[0]
+        probes.append(Probe(claim, first_seed + len(probes), beside, is_wide=True))
+    return probes[-1] if probes[-1].agrees(Fact("=", *claim[1:])) is not None else probes[0]
+
+
 def is_faithful(claim: Fact) -> bool:
     """Whether the probe gives each term its true value, or one that nothing but a hypothesis could rule out."""
     parts = list(t.subterms(*claim[1:]))
@@ -273,7 +308,7 @@ def worth_trying(goal: Goal, probe: Probe | None = None) -> float:
         p.fact.relation != ">" and p.fact.relation != ">=" and p.kind != "definition" for p in goal.premises
     ):
         return goal.effort
-    if (probe or Probe(claim)).agrees(claim) is not False:
+    if (probe or probe_within_domain(claim)).agrees(claim) is not False:
         return goal.effort
     kinds = {t.kind(part) for part in t.subterms(*claim[1:])}
     has_analysis = any(

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Iterator, Sequence
-from itertools import count, islice, product
+from functools import lru_cache
+from itertools import count
 from typing import NamedTuple
 
 from symbound.kernel import terms as t
@@ -31,6 +32,11 @@ class Rewritten(NamedTuple):
     sources: tuple[int, ...] = ()
     strangers: int = 0  # letters and functions that stand on one side only
     is_general: bool = False  # an equation was used at other arguments than its own
+    unshared: int = 0  # parts that stand on one side only
+
+    @property
+    def distance(self) -> float:
+        return self.strangers + len(self.sources) / 4 + self.unshared / 16
 
 
 def _is_whole(term: Term) -> bool:
@@ -39,7 +45,7 @@ def _is_whole(term: Term) -> bool:
     return term.op in _WHOLES or (is_wrapped and bool(term.free))
 
 
-def _is_general(variable: Term) -> bool:
+def is_general(variable: Term) -> bool:
     """A letter with a subscript, an accent or a star is one particular value."""
     return variable.op == "index" or (
         variable.op == "symbol" and variable.data.removeprefix(r"\mathbf").strip("{}") == core(variable.data)
@@ -49,7 +55,7 @@ def _is_general(variable: Term) -> bool:
 def rewrites_of(fact: Fact, source: int) -> Iterator[Rewrite]:
     for pattern, value in (fact[1:], fact[:0:-1]) if fact.relation == "=" and fact.fits else ():
         if _is_whole(pattern) and pattern not in t.subterms(value):
-            variables = frozenset(filter(_is_general, pattern.free & value.free)) if pattern.args else frozenset()
+            variables = frozenset(filter(is_general, pattern.free & value.free)) if pattern.args else frozenset()
             indices = frozenset(variable for variable in pattern.free if variable.op == "index")
             yield Rewrite(pattern, value, variables | indices, source)
 
@@ -77,11 +83,16 @@ def _matches(pattern: Term, term: Term, variables: frozenset[Term], found: dict[
     return all(_matches(one, other, variables, found) for one, other in zip(pattern.args, term.args, strict=True))
 
 
+def matching(pattern: Term, term: Term, variables: frozenset[Term]) -> dict[Term, Term] | None:
+    found: dict[Term, Term] = {}
+    return found if _matches(pattern, term, variables, found) else None
+
+
 def _applied(rewrite: Rewrite, claim: Fact) -> tuple[Fact, bool]:
-    done, is_general = dict[Term, Term](), False
+    done, is_instance = dict[Term, Term](), False
 
     def visit(term: Term) -> Term:
-        nonlocal is_general
+        nonlocal is_instance
         if term in done:
             return done[term]
         found: dict[Term, Term] = {}
@@ -90,7 +101,7 @@ def _applied(rewrite: Rewrite, claim: Fact) -> tuple[Fact, bool]:
         elif (term.op == rewrite.pattern.op or term.op == "apply") and _matches(
             rewrite.pattern, term, rewrite.variables, found
         ):
-            is_general |= any(key is not value and key.op != "index" for key, value in found.items())
+            is_instance |= any(key is not value and key.op != "index" for key, value in found.items())
             result = t.named(_PUT_IN, t.substitute(rewrite.value, found), term)
         elif term.op in t.BINDERS and term.args[1] is rewrite.pattern:
             result = term
@@ -99,7 +110,7 @@ def _applied(rewrite: Rewrite, claim: Fact) -> tuple[Fact, bool]:
         done[term] = result
         return result
 
-    return Fact(claim.relation, visit(claim.left), visit(claim.right)), is_general
+    return Fact(claim.relation, visit(claim.left), visit(claim.right)), is_instance
 
 
 def as_written(term: Term) -> Term:
@@ -123,12 +134,20 @@ def _parts(term: Term) -> set[Term]:
     return seen
 
 
-def measured(claim: Fact, sources: tuple[int, ...] = (), is_general: bool = False) -> Rewritten | None:
+@lru_cache(maxsize=4096)
+def _unnamed(term: Term) -> Term:
+    if term.op == "named":
+        return _unnamed(term.args[0])
+    return t.with_args(term, *map(_unnamed, term.args)) if term.args else term
+
+
+def measured(claim: Fact, sources: tuple[int, ...] = (), is_instance: bool = False) -> Rewritten | None:
     sides = [_parts(side) for side in claim[1:]]
     if not claim.fits or sum(map(len, sides)) > MAX_NODES:
         return None
     names = ({part.data.strip() for part in side if part.op in ("symbol", "item", "apply")} for side in sides)
-    return Rewritten(claim, sources, len(set.symmetric_difference(*names)), is_general)
+    unshared = set.symmetric_difference(*(_parts(_unnamed(side)) for side in claim[1:]))
+    return Rewritten(claim, sources, len(set.symmetric_difference(*names)), is_instance, len(unshared))
 
 
 def rewritten(claim: Fact, rewrites: Sequence[Rewrite]) -> Iterator[Rewritten]:
@@ -143,29 +162,10 @@ def rewritten(claim: Fact, rewrites: Sequence[Rewrite]) -> Iterator[Rewritten]:
         for rewrite in rewrites if len(last.sources) < MAX_DEPTH else ():
             if rewrite.source in last.sources:
                 continue
-            fact, is_general = _applied(rewrite, last.claim)
+            fact, is_instance = _applied(rewrite, last.claim)
             if fact not in seen and (
-                new := measured(fact, (*last.sources, rewrite.source), last.is_general or is_general)
+                new := measured(fact, (*last.sources, rewrite.source), last.is_general or is_instance)
             ):
                 seen.add(fact)
-                heapq.heappush(waiting, (new.strangers + len(new.sources) / 4, next(order), new))
+                heapq.heappush(waiting, (new.distance, next(order), new))
                 yield new
-
-
-def instances(fact: Fact, claim: Fact, most: int = 6) -> Iterator[Fact]:
-    """A fact about f(x) and f(y), at the arguments that f has in the claim."""
-    calls = [part for part in t.subterms(*fact[1:]) if part.op == "apply"]
-    variables = list(
-        dict.fromkeys(arg for call in calls for arg in call.args if arg.op == "symbol" and _is_general(arg))
-    )
-    names = {call.data for call in calls}
-    points = dict.fromkeys(
-        arg for part in t.subterms(*claim[1:]) if part.op == "apply" and part.data in names for arg in part.args
-    )
-    choices = [
-        [point for point in points if point.shape == v.shape and point.free <= claim.free][:3] for v in variables
-    ]
-    distinct = (values for values in product(*choices) if len(set(values)) == len(values) and list(values) != variables)
-    for values in islice(distinct, most) if 0 < len(variables) <= 2 else ():
-        at = dict(zip(variables, values, strict=True))
-        yield Fact(fact.relation, t.substitute(fact.left, at), t.substitute(fact.right, at))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from typing import NamedTuple
 
 from symbound.elaborate.context import Context
@@ -12,6 +13,7 @@ from symbound.elaborate.factors import Run
 from symbound.elaborate.senses import Choices
 from symbound.kernel import terms as t
 from symbound.syntax.alphabet import is_capital
+from symbound.syntax.bracketing import ending_with, taking_in, unclear
 from symbound.syntax.lexemes import Lexeme, is_word, unread
 from symbound.syntax.limits import MAX_NESTING, MAX_OPERATIONS
 from symbound.syntax.operators import FACTORIAL, HOLE, Template
@@ -139,7 +141,9 @@ class Resolver:
                 quotient = Draft("div", product(*factors, signs=signs), self.unit(run), place=node.lexeme)
                 factors, signs = [quotient], {}
                 if (after := run.peek()) and after.kind != "JOIN":
-                    raise unread(node.lexeme, r"`a/bc` is `a/(bc)` or `(a/b)c`: add brackets, or write `\frac`")
+                    last = next((one for one, join in pairwise(run.rest()) if join.kind == "JOIN"), run.nodes[-1])
+                    cause = r"`a/bc` is `a/(bc)` or `(a/b)c`: add brackets, or write `\frac`"
+                    raise unclear(node.lexeme, cause, taking_in(node, last), ending_with(run.previous()))
             else:
                 left, right = product(*factors, signs=signs), self.product(run)
                 if draft := self.notations.joined(self, node.lexeme, left, right):

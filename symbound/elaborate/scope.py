@@ -135,11 +135,28 @@ class Scope:
     def together(self, formulas: Sequence[Formula], senses: Usage) -> list[Reading | None]:
         """With one shape for each letter. None for one that cannot be read, or does not fit with those before it.
 
-        `senses` says which names are factors before a bracket, and which are functions.
+        `senses` says which names are factors before a bracket, which are functions, and which are indices or sizes.
         """
         drafts: dict[int, tuple[list[Draft], dict[str, str]]] = {}
         for k, formula in enumerate(formulas):
-            usage = replace(formula.usage, factors=senses.factors, functions=senses.functions)
+            own = formula.usage
+            usage = replace(
+                own,
+                factors=senses.factors,
+                functions=senses.functions,
+                weighed=senses.weighed,
+                short_products=senses.short_products,
+                indices=own.indices | (senses.indices - own.sizes),
+                sizes=own.sizes | (senses.sizes - own.indices),
+                bare=own.bare
+                | {
+                    name
+                    for name in senses.bare
+                    if f"|{name}|" in own.mentioned or (name, "i") in own.subscripted & senses.subscripted
+                },
+                subscripted=own.subscripted | senses.subscripted,
+                counted=own.counted | senses.counted,
+            )
             with suppress(Unread):
                 resolver = resolver_for(self._context, usage)
                 resolver.choices = Choices(() if k else None)

@@ -18,6 +18,7 @@ from symbound.prose.cues import is_proof
 from symbound.prose.letters import annotate
 from symbound.source.blocks import Given, Math
 from symbound.source.lexer import Place
+from symbound.syntax.iterates import iterates_in, with_iterates
 from symbound.syntax.lexemes import Lexeme
 from symbound.syntax.rows import Row
 from symbound.syntax.sentences import Display, Text
@@ -35,7 +36,7 @@ class Outline(NamedTuple):
 def outline_of(text: Text) -> Outline:
     displays = [item for item in text.items if isinstance(item, Display)]
     parts = [0, *accumulate(not is_proof(heading) for heading in text.headings)]
-    said = defaultdict(list)
+    said, iterates = defaultdict(list), iterates_in(row.lexemes for display in displays for row in display.rows)
     for annotation in annotate(displays):
         said[annotation.display].append(annotation)
     outline, last_side = Outline([], [], [], text.labels), NOTHING
@@ -50,6 +51,7 @@ def outline_of(text: Text) -> Outline:
         while taken < len(displays) and _goes_on(displays[taken - 1], displays[taken]):
             taken += 1
         rows = [row for display in displays[at:taken] for row in display.rows]
+        rows = [replace(row, lexemes=with_iterates(row.lexemes, iterates)) for row in rows] if iterates else rows
         display = item if taken == at + 1 else replace(item, tail=displays[taken - 1].tail)
         chains = find_chains(rows, item.math.environment if isinstance(item.math, Math) else "", last_side)
         found = statements_of(display, passages := find_passages(chains, rows))

@@ -108,7 +108,9 @@ def _mark_theorem(statements: list[Statement]) -> None:
             one.is_assumed = not one.link.continues
     for one in statements[start:]:
         head = one.link.left.head
-        explains = one.cue in _NAMING or (head is not None and head.name in awaited - known)
+        ahead = {name for other in displayed if other.position > one.position for name in other.formula.mentions}
+        is_named = one.is_inline and one.link.relation == "=" and head is not None and head.name in ahead - known
+        explains = one.cue in _NAMING or is_named or (head is not None and head.name in awaited - known)
         one.is_conclusion = not explains and one.cue not in (Cue.ASSUME, Cue.CASE) and not one.is_supposed
         known |= {head.name} if head and one.is_conclusion else set()
         awaited.update(one.link.right.mentions)

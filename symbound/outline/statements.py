@@ -87,6 +87,7 @@ class Statement(Placed):
             link.continues
             and self.is_condition
             and not (self.is_inline or self.chain is None or is_calculation(self.chain))
+            and link.row is self.chain.links[0].row
         )
         is_laid_down = (cue(display) if is_bound else self.cue) in _LAYING_DOWN or self.is_assumed or is_listed
         is_unsure = (
@@ -120,6 +121,13 @@ class Statement(Placed):
             return True
         is_sum = bool(link.right.mentions) and link.right.tree.kind == "sum"
         return is_sum and plain_name(link.right.tree.children[0]) == head.name
+
+    @property
+    def updated(self) -> Head | None:
+        """The w of `w −= ηg`."""
+        left = self.link.left
+        is_compound = self.link.relation == "=" and left.lexemes[1:] and left.lexemes[-1].kind in ("SIGN", "JOIN")
+        return left.part(left.lexemes[:-1]).head if is_compound else None
 
     @property
     def defined(self) -> Head | None:

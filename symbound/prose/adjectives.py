@@ -14,12 +14,12 @@ _ADJECTIVES = {
     r"orthogonal(?= matri)": r"{0}^\top {0} = I",
     r"positive(?![ -](semi|def))|standard deviation|learning rate|step[ -]?size": "{} > 0",
     r"non-?negative(?! def)": r"{} \geq 0",
+    r"radius|diameter|regulari[sz]ation (parameter|strength)": r"{} \geq 0",
     r"negative(?![ -](semi|def))": "{} < 0",
     r"convex(?! (set|comb|hull|sub|cone|body|domain))": r"{} \text{{ is convex}}",
     r"concave": r"{} \text{{ is concave}}",
     r"differentiable": r"{} \text{{ is differentiable}}",
     r"constants?|deterministic": r"{} \text{{ is constant}}",
-    r"i\.?i\.?d\.?|independent and identically distributed": r"{} \text{{ are i.i.d.}}",
 }
 _ANY = re.compile("|".join(rf"(?<![\w-])(?P<a{k}>{words})(?![\w-])" for k, words in enumerate(_ADJECTIVES)))
 _PREDICATE = re.compile(
@@ -29,19 +29,20 @@ _APPOSITION = re.compile(
     r"\b(?:an?|the|and|any|every|all|for|with) "
     r"((?:(?!(?:of|in|on|for|to|if|is|are|that|and)\b)[\w-]+,? ){1,4})(?:\$,? ?(?:and )?)+$"
 )
+_STARTS_ANEW = re.compile(
+    r", ?$|\b(where|with|when|then|let|since|so|while|but|which|as|by|at)\b|(matri\w+|function|vector),"
+)
 _HARMLESS = re.compile(
     r"an?|the|its|their|our|some|any|two|both|also|all|strictly|real(-valued|s)?|square|fixed|given|known|unknown"
     r"|arbitrary"
     r"|random|small|finite|twice|continuous(ly)?|smooth|bounded|proper|closed|diagonal|full-rank|measurable|initial"
     r"|prior|posterior|noise|empirical|population|error|data|matri(x|ces)|numbers?|scalars?|integers?|functions?"
     r"|losse?s?"
-    r"|objective|(hyper-?)?parameters?|variables?|vectors?|weights?|coefficients?|sequence|quantity|values?|\$|0"
+    r"|objective|(hyper-?)?parameters?|variables?|vectors?|weights?|coefficients?|sequence|i\.?i\.?d\.?|independent|quantity|values?|\$|0"
 )
 _OWNED = re.compile(r"\b(of|in|on|for|between|to|at|by) (\$,? ?(and )?)+$")  # the mean of $a$ is positive
 _QUALIFIED = re.compile(r"(on|in|if|when|for (some|small|large))\b")
 _OF_A_PAIR = re.compile(r"\b(covariance|correlation)\b[^.]{0,20}\b(of|between) \$ (and|with) \$")
-_MEASURES = {"smooth": "smooth", "strongly convex": "strongly convex", "lipschitz": "Lipschitz"}
-_MEASURED = re.compile(rf" ?-({'|'.join(_MEASURES)})(?! (grad|hess))")
 
 
 def properties(before: str, after: str, count: int = 1) -> Iterator[str]:
@@ -49,9 +50,9 @@ def properties(before: str, after: str, count: int = 1) -> Iterator[str]:
     before, after = unmarked(before), unmarked(after)
     if "respectively" in after.partition(". ")[0]:
         return
-    if apposition := _APPOSITION.search(before):
+    if (apposition := _APPOSITION.search(before)) and not _STARTS_ANEW.search(apposition[1]):
         yield from _stated(apposition[1], count)
-    if (predicate := _PREDICATE.match(after)) and not _OWNED.search(before):
+    if (predicate := _PREDICATE.match(after)) and not is_owned(before):
         phrase, stop, _ = predicate[1].partition(". ")
         if stop or not _QUALIFIED.match(after, predicate.end()):
             yield from _stated(phrase, count)
@@ -67,12 +68,10 @@ def _stated(phrase: str, count: int) -> Iterator[str]:
     yield from (hypotheses[int(str(match.lastgroup)[1:])] for part in known for match in _ANY.finditer(part))
 
 
+def is_owned(before: str) -> bool:
+    return _OWNED.search(unmarked(before)) is not None
+
+
 def relates_two(words: str) -> bool:
     """The covariance of two variables has neither a sign nor symmetry."""
     return _OF_A_PAIR.search(" ".join(unmarked(words).split())) is not None
-
-
-def measured_property(after: str) -> str:
-    """The "smooth" of "$L$-smooth"."""
-    match = _MEASURED.match(unmarked(after).replace("strongly-", "strongly "))
-    return _MEASURES[match[1]] if match else ""

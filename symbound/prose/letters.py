@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from symbound.prose.adjectives import measured_property, properties, relates_two
+from symbound.prose.adjectives import is_owned, properties, relates_two
 from symbound.prose.assumptions import is_asserted
+from symbound.prose.descriptions import after_subject, before_subject
 from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import split
 from symbound.syntax.sentences import FORMULA, Display
@@ -24,6 +25,7 @@ class Said(Enum):
     MATRIX = auto()  # of the size in `others`, if there is one
     VECTOR = auto()
     SCALAR = auto()
+    AVERAGE = auto()  # x̄ is the mean of the xᵢ
     PROPERTY = auto()  # those in `hypotheses`
 
 
@@ -33,6 +35,7 @@ class Annotation(NamedTuple):
     name: str
     others: tuple[Formula, ...] = ()
     hypotheses: tuple[str, ...] = ()  # what it says, as a user would write that
+    is_loose: bool = False  # they leave out a condition
 
 
 class _Mention(NamedTuple):
@@ -49,7 +52,9 @@ class _Mention(NamedTuple):
         return [head.name for member in self.listed if (head := member.head)]
 
 
+_MAX_AROUND = 8  # formulas in the description of one
 _MAX_LEXEMES = 60  # in a list of names
+_BARS = (r"\bar", r"\overline")
 _BETWEEN_NAMES = ("", ",", "and", ", and")
 _RANDOM_BEFORE = re.compile(r"\b(random (variable|vector|matri)\w*|noise( term| vector)?)\s*(\$,?\s*(and\s*)?)*$")
 _RANDOM_AFTER = re.compile(
@@ -60,7 +65,7 @@ _DEPENDS = re.compile(
     r"|depends? (\w+ly )?(up)?on|var(y|ies) with|(is|are) computed from)"
     r"( (?!(not|but|while|whereas|when|if|dimension)\b)\w+){0,3} ?$"
 )
-_IS_JUST_BEFORE = re.compile(r"(\b(is|be|and)|,)( an?)?( [a-z]+,)* \$$")
+_AVERAGE = re.compile(r"\b(sample (mean|average)|(arithmetic|empirical) mean|average)s?\b")
 _WITH_RESPECT = re.compile(r"(respect to|w\.r\.t\.?)\W*$")
 _LISTED = r"\s*(\$,?\s*(and\s*)?)+$"
 _KINDS = {
@@ -83,16 +88,15 @@ _EXPLAINS = re.compile(r"\s+(is|be|denotes?)\s+(the|an?)\b")
 _CONSTANT = re.compile(r"[^.]{0,60}\b(constant|base|Euler|circle|number)")
 _ANY_WORD = re.compile(
     r"\b(random|noise|depends?|functions?|var(y|ies)|computed|complex|matri|vector|scalar|real|let"
-    r"|is|be|are|denotes?|all|any|every|each|arbitrary|identity|re(place|define|scale))",
+    r"|is|be|are|denotes?|mean|average|all|any|every|each|arbitrary|identity|re(place|define|scale))",
     re.IGNORECASE,
 )
 
 
 def annotate(displays: Sequence[Display]) -> Iterator[Annotation]:
     earlier: _Mention | None = None
-    subject: _Mention | None = None
     listed, placed = list[Formula](), set[str]()
-    for display, following in zip(displays, (*displays[1:], None), strict=False):
+    for k, (display, following) in enumerate(zip(displays, (*displays[1:], None), strict=False)):
         if not display.is_inline:
             earlier = None
             continue
@@ -107,8 +111,7 @@ def annotate(displays: Sequence[Display]) -> Iterator[Annotation]:
         mention = _Mention(display, listed, placed, before, after)
         if _ANY_WORD.search(before + after):
             yield from _about(mention)
-        yield from _properties(subject, mention)
-        subject = subject if measured_property(after) else mention
+        yield from _properties(mention, displays[max(0, k - _MAX_AROUND) : k], displays[k + 1 : k + _MAX_AROUND])
         yield from _between(earlier, mention) if earlier else ()
         earlier, listed, placed = mention, [], set()
 
@@ -134,6 +137,8 @@ def _about(mention: _Mention) -> Iterator[Annotation]:
         (Said.EXPLAINED, is_explained),
     ):
         yield from (Annotation(display, said, name) for name in names if holds)
+    if _AVERAGE.search(before[-40:] + after[:80]):
+        yield from (Annotation(display, Said.AVERAGE, name) for name in names if name.startswith(_BARS))
     calls = [member for member in listed if member.head and member.head.is_call]
     if is_explained and len(listed) == len(calls) == 1:  # "let $b(a)$ be the bias"
         yield Annotation(display, Said.DEPENDS, calls[0].mentions[0], (calls[0],))
@@ -141,21 +146,31 @@ def _about(mention: _Mention) -> Iterator[Annotation]:
         yield from (Annotation(display, said, name) for name in some if name not in (*placed, *IDENTITIES))
 
 
-def _properties(subject: _Mention | None, mention: _Mention) -> Iterator[Annotation]:
-    """As in "$A$ is symmetric", and after the subject "$f$ is" in "$L$-smooth"."""
+def _properties(mention: _Mention, preceding: Sequence[Display], following: Sequence[Display]) -> Iterator[Annotation]:
+    """As in "$A$ is symmetric" and "$f$ is $L$-smooth"."""
     display, names = mention.display, mention.names
     if not is_asserted(display.lead, "") or relates_two(mention.before[-25:] + display.tail[:70]):
         return
-    patterns = list(properties(mention.before, mention.after, len(names)))
-    if (measure := measured_property(mention.after)) and subject and _IS_JUST_BEFORE.search(mention.before):
-        constant = mention.listed[-1].written.replace("{", "{{").replace("}", "}}") if mention.listed else ""
-        names = subject.names[-1:] if subject.display.sentence == display.sentence and constant else []
-        patterns = [rf"{{}} \text{{{{ is }}}} {constant}\text{{{{-{measure}}}}}"]
-        patterns += properties("", " is " + mention.after.partition(" and ")[2])
-    elif re.match(r" (is|denotes|be an?) ", mention.after):
-        names = names[-1:]
-    for name in names if patterns else ():
-        yield Annotation(display, Said.PROPERTY, name, (), tuple(pattern.format(name) for pattern in patterns))
+    is_singular = re.match(r" (is|has|denotes|be an?) ", mention.after) is not None
+    patterns, subjects = list(properties(mention.before, mention.after, len(names))), _described(mention.listed)
+    plain = {
+        name: tuple(pattern.format(name) for pattern in patterns) for name in (names[-1:] if is_singular else names)
+    }
+    yield from (Annotation(display, Said.PROPERTY, name, (), stated) for name, stated in plain.items() if stated)
+    if subjects := subjects[-1:] if is_singular else subjects:
+        after = () if is_owned(mention.before) else after_subject(subjects, display, following)
+        for hypotheses, is_loose in (*before_subject(subjects[:1], display, preceding), *after):
+            new = tuple(one for one in hypotheses if one not in plain.get(subjects[0], ()))
+            yield from [Annotation(display, Said.PROPERTY, subjects[0], (), new, is_loose)] * bool(new)
+
+
+def _described(listed: Sequence[Formula]) -> list[str]:
+    """The names in a list, with X_i for X_1, ..., X_n."""
+    if len(listed) > 2 and listed[-2].spelling == r"\dots" and listed[0].head and listed[0].spelling.endswith("_{1}"):
+        return [listed[0].spelling.removesuffix("_{1}") + "_{i}"]
+    is_gradient = len(listed) == 1 and len(listed[0].lexemes) == 2 and listed[0].lexemes[0].text == r"\nabla"
+    heads = [member.head for member in listed]
+    return [listed[0].spelling] if is_gradient else [head.name for head in heads if head] if all(heads) else []
 
 
 def _kinds(names: Sequence[str], before: str, after: str) -> Iterator[tuple[Sequence[str], Said]]:

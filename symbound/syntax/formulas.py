@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 from symbound.errors import Unread
 from symbound.source.lexer import Token, lex
-from symbound.syntax.lexemes import LAYOUT, WIDE, Lexeme, as_written, spell, with_depths
+from symbound.syntax.lexemes import LAYOUT, WIDE, Lexeme, as_written, spell, split, with_depths
 from symbound.syntax.limits import MAX_LENGTH
 from symbound.syntax.scanner import scan
 from symbound.syntax.trees import Node, chained, tree_of
@@ -98,6 +98,14 @@ def formula_of(lexemes: Sequence[Lexeme], tokens: Sequence[Token]) -> Formula:
 def related(left: Formula, sign: Lexeme, right: Formula, written_sign: str = "") -> Formula:
     written = f"{left} {written_sign or sign.text} {right}".strip()
     return Formula((*left.lexemes, sign, *right.lexemes), written, right.tokens, sides=(left, sign, right))
+
+
+def with_sides(formula: Formula) -> Formula:
+    """The same formula, cut at its relation if it has just one."""
+    sides = [] if formula.sides else split(formula.lexemes, "RELATION")
+    if len(sides) != 2 or not all(sides):
+        return formula
+    return related(formula.part(sides[0]), formula.lexemes[len(sides[0])], formula.part(sides[1]))
 
 
 @lru_cache(maxsize=2048)

@@ -107,7 +107,13 @@ def styled(command: str, lexemes: list[Lexeme], span: Span) -> list[Lexeme]:
         return word(letters, span)
     result = []
     for lexeme in lexemes:
-        if font and (lexeme.kind == "NAME" or lexeme.text in ("0", "1")) and f"\\{font}" not in lexeme.text:
+        is_set = font == "mathrm" and lexeme.text.startswith((r"\mathbb", r"\mathcal"))  # the inner font prints
+        if (
+            font
+            and not is_set
+            and (lexeme.kind == "NAME" or lexeme.text in ("0", "1"))
+            and f"\\{font}" not in lexeme.text
+        ):
             wrapped = re.sub(r"[^{}]+(?=\}*$)", lambda match: f"\\{font}{{{match[0]}}}", lexeme.text, count=1)
             lexeme = lexeme._replace(kind="NAME", text=wrapped)
         result.append(lexeme)

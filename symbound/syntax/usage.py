@@ -83,8 +83,13 @@ def has_lone_argument(group: Node) -> bool:
     return inside.kind == "NUMBER" or plain_name(inside) is not None
 
 
+def _keeps_scripts_apart(group: Node) -> bool:
+    """As the brackets of (x^{(i)})² do."""
+    return group.script("SUP") is not None and any(map(group.children[0].script, ("SUP", "LABEL", "PRIME")))
+
+
 def has_several_arguments(group: Node) -> bool:
-    return group.children[0].kind in ("list", "chain")
+    return group.kind == "group" and group.children[0].kind in ("list", "chain")
 
 
 def call_name(function: Node, group: Node) -> str:
@@ -122,6 +127,7 @@ class Usage:
     sizes: set[str] = field(default_factory=set)  # in the limits of a sum, or under an identity
     indices: set[str] = field(default_factory=set)  # the variables of sums and products
     subscripted: set[tuple[str, str]] = field(default_factory=set)  # (x, i) for x_i
+    counted: set[tuple[str, str]] = field(default_factory=set)  # (x, i) for x^{(i)}
     listed: set[tuple[str, int]] = field(default_factory=set)  # (x, 2) for x_{i,j}, and (x, 1) for x_i
     transposed: set[str] = field(default_factory=set)
     differentials: set[str] = field(default_factory=set)  # the names with a `d` close before them
@@ -131,9 +137,14 @@ class Usage:
 
     functions: set[str] = field(default_factory=set)  # to be read as unknown functions, though one is called E
 
+    short_products: set[str] = field(default_factory=set)  # the operators that end with the last use of their index
+
+    weighed: tuple[Node, ...] = ()  # a step whose sums and integrals are to stand for means too
+
     def add(self, other: Usage) -> None:
         for name, names in vars(other).items():
-            getattr(self, name).update(names)
+            if name != "weighed":
+                getattr(self, name).update(names)
 
     def visit(self, node: Node, after: Node | None = None) -> None:
         if node.kind == "NAME":
@@ -159,7 +170,7 @@ class Usage:
         self.mentioned[name.text] = None
         if after is None or not after.is_group("(", "[") or (name.rest and not is_word(node.text)):
             self.bare.add(name.text)
-        elif has_lone_argument(after) or has_several_arguments(after):
+        elif (has_lone_argument(after) and not _keeps_scripts_apart(after)) or has_several_arguments(after):
             self.called.add(name.text)
             self.mentioned[call_name(node, after)] = None
         if any(map(is_transpose, name.rest)):
@@ -173,6 +184,7 @@ class Usage:
                 self.increments.add((name.text, name_of(after).text if after and is_prefix else ""))
         letters = [lexeme.text for lexeme in name.subscript.inner if lexeme.kind == "NAME"] if name.subscript else []
         self.subscripted.update((name.base, letter) for letter in letters)
+        self.counted.update((node.text, x.text) for label in name.labels if label.kind == "SUP" for x in label.inner)
         if name.subscript and (len(name.subscript.inner) == 1 or len(split(name.subscript.inner, "SEPARATOR")) > 1):
             self.listed.add((name.base, len(split(name.subscript.inner, "SEPARATOR"))))
         is_ones = node.text == r"\mathbf{1}" and name.subscript and len(name.subscript.inner) == 1

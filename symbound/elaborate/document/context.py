@@ -7,8 +7,16 @@ from itertools import islice
 from typing import NamedTuple
 
 from symbound.elaborate.document.environment import Environment
-from symbound.elaborate.document.implied import covariances, from_start_of_chain, may_be_an_array, may_order_matrices
+from symbound.elaborate.document.implied import (
+    from_start_of_chain,
+    may_be_an_array,
+    may_order_matrices,
+    of_parameters,
+    optimality,
+    step_size,
+)
 from symbound.elaborate.document.relevance import is_about, letters_in, match, subject
+from symbound.outline.chains import Link
 from symbound.outline.document import Outline
 from symbound.outline.scopes import Reach, reach, scoping
 from symbound.outline.statements import EQUALS, Note, Placed, Statement
@@ -26,7 +34,7 @@ from symbound.prose.assumptions import (
 from symbound.prose.cues import Cue, has_left_the_case
 from symbound.prose.letters import Said
 from symbound.prose.structure import Role, role
-from symbound.syntax.formulas import Formula, parse
+from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.indices import Time, at_time, timed
 from symbound.syntax.vocabulary import FACTS, SCALAR_ORDERS
 
@@ -34,6 +42,7 @@ MAX_HYPOTHESES = 12
 MAX_RESULTS = 10
 MAX_OTHER_TIMES = 5
 _RECENT = 24  # statements on one letter that are looked at
+_LONGEST_CHAIN = 40  # links
 _LONGEST_CASE = 12  # displays
 
 
@@ -45,6 +54,12 @@ class Source(NamedTuple):
     )
     is_cited: bool = False
 
+    @property
+    def is_lemma(self) -> bool:
+        """Whether it is stated for any values of its letters."""
+        place = self.place
+        return self.is_cited or (isinstance(place, Statement) and (place.is_conclusion or bool(place.link.for_all)))
+
 
 class Context:
     def __init__(self, outline: Outline) -> None:
@@ -54,6 +69,12 @@ class Context:
         self._labelled: defaultdict[str | int, list[Source]] = defaultdict(list)  # by label, number or block
         self._renewals: defaultdict[str, list[Placed]] = defaultdict(list)  # where a name gets a new value
         self._recurrences: defaultdict[str, list[Source]] = defaultdict(list)  # for x_t, by the name without its time
+        self._timed: defaultdict[str, list[Source]] = defaultdict(list)  # the inequalities on x_t, in the same way
+        self.averages: dict[str, Note] = {}  # where each is first called one
+        self.updates: dict[str, Statement] = {}  # the first in which each letter is the step size
+        self._last_chain: list[Link] = []
+        self._carried: list[Link] = []  # the links of earlier displays that it goes on from
+        self.times: dict[tuple[int, str], Statement] = {}  # the first with x_t, by part of the document and by t
         self._displayed = [statement for statement in outline.statements if not statement.is_inline]
         self._proofs: dict[int, int] = {}  # the last position in the proof of each theorem
         self._case_ends: dict[Placed, int] = {}
@@ -67,6 +88,8 @@ class Context:
     def _add_note(self, note: Note) -> None:
         if note.annotation.said is Said.ARBITRARY or note.introduces:
             self._renewals[note.annotation.name].append(note)
+        if note.annotation.said is Said.AVERAGE:
+            self.averages.setdefault(note.annotation.name, note)
         for hypothesis in map(parse, note.annotation.hypotheses):
             is_sign = any(lexeme.text in SCALAR_ORDERS for lexeme in hypothesis.lexemes)
             if not (is_sign and may_be_an_array(note.annotation.name)):  # a nonnegative matrix need not be semidefinite
@@ -75,11 +98,30 @@ class Context:
     def _add_hypothesis(self, source: Source) -> None:
         for letter in letters_in(source.formula.lexemes):
             self._hypotheses[letter].append(source)
+        self._add_timed(source)
+
+    def _add_timed(self, source: Source) -> None:
+        formula = with_sides(source.formula)
+        times = [time for name in formula.mentions if (time := timed(name)) and time[1].letter]
+        if formula.sides and formula.sides[1].text in SCALAR_ORDERS and len({time.letter for _, time in times}) == 1:
+            for rest in dict.fromkeys(rest for rest, _ in times):
+                self._timed[rest].append(source._replace(formula=formula))
 
     def _add_statement(self, one: Statement) -> None:
         link, blocks = one.link, scoping(one)
+        if not one.is_inline and one.chain and link is one.chain.links[0]:
+            goes_on = link.continues and self._last_chain[-1:] and self._last_chain[-1].right is link.left
+            self._carried = [*self._carried, *self._last_chain] if goes_on else []
+            self._carried = self._carried if len(self._carried) < _LONGEST_CHAIN else []
+            self._last_chain = one.chain.links
         if blocks[1:] and blocks[-1][0] is Role.PROOF:
             self._proofs[blocks[-2][1]] = one.position
+        for _, time in filter(None, map(timed, one.formula.mentions)):
+            self.times.setdefault((one.part, time.letter), one)
+        if size := step_size(one):
+            self.updates.setdefault(size, one)
+        if one.updated:
+            self._renewals[one.updated.name].append(one)
         if link.left.head and (one.is_assignment or (one.cue in (Cue.DEFINE, Cue.LET) and not link.continues)):
             self._renewals[link.left.head.name].append(one)
         if (
@@ -98,14 +140,24 @@ class Context:
             return
         if link.is_piece and link.relation not in EQUALS:
             return
-        for covariance in covariances(one.formula):
-            self._add_hypothesis(Source(one, parse(rf"{covariance} = {covariance}^\top")))
+        for condition in dict.fromkeys(of_parameters(one.formula)):
+            law = Placed(
+                one.display,
+                name=f"the law in {one.name}",
+                position=one.position,
+                display_number=one.display_number,
+                part=one.part,
+                turns=one.turns,
+            )
+            self._add_hypothesis(Source(law, parse(condition)))
+        for formula in optimality(one):
+            self._add_result(Source(one, formula))
         is_hypothesis = one.is_premise or (one.is_inline and one.cue is not Cue.NONE)
         if link.relation not in EQUALS and (is_hypothesis or link.relation == r"\in"):
             if not may_order_matrices(one):
                 self._add_hypothesis(Source(one, one.formula, one.is_premise or link.right.is_whole_space))
         elif link.relation in FACTS and link.relation != r"\neq":
-            for formula in (one.formula, *from_start_of_chain(one)):
+            for formula in (one.formula, *from_start_of_chain(one, self._carried)):
                 self._add_result(Source(one, formula))
 
     def _add_result(self, source: Source) -> None:
@@ -119,6 +171,7 @@ class Context:
             and time[1].letter
         ):
             self._recurrences[time[0]].append(source)
+        self._add_timed(source)
         for letter in {next(iter(letters_in(side.lexemes)), "") for side in (left, right)}:
             self._results[letter].append(source)
         theorem = [number for _, number in scoping(one)[-1:] if one.is_conclusion]
@@ -143,7 +196,11 @@ class Context:
                 source.place.display.sentence,
                 source.place.display_number,
             )
-            if is_alongside or (_is_in_a_theorem(latest) and scoping(at) != scoping(latest)):
+            is_repeated = any(
+                source.formula.spelling == other.formula.spelling and other.is_firm >= (extent is Reach.FIRM)
+                for other in chosen
+            )
+            if not is_repeated and (is_alongside or (_is_in_a_theorem(latest) and scoping(at) != scoping(latest))):
                 chosen.append(source._replace(is_firm=extent is Reach.FIRM))
         return sorted(chosen, key=lambda source: not source.is_firm)[:MAX_HYPOTHESES]
 
@@ -219,8 +276,8 @@ class Context:
             )
             for other in renewals[start:end][-_RECENT:]:
                 is_later = other.display.sentence != source.place.display.sentence and other is not at
-                is_assigned = isinstance(other, Statement) and other.is_assignment
-                if is_later and (is_assigned or (k == 0 and reach(other, at, is_hypothesis=True))):
+                is_assigned = isinstance(other, Statement) and (other.is_assignment or other.updated)
+                if (is_assigned and other is not at) or (is_later and k == 0 and reach(other, at, is_hypothesis=True)):
                     return True
         return False
 
@@ -257,6 +314,24 @@ class Context:
                 ):
                     found.append(Source(source.place, formula))
         return found[:MAX_OTHER_TIMES]
+
+    def bounds_at_other_times(self, at: Statement, env: Environment) -> list[Source]:
+        """The inequalities on x_t, for the times at which the step has x: first those that are assumed."""
+        found: dict[str, Source] = {}
+        for rest, time in filter(None, map(timed, at.formula.mentions)):
+            near = reversed(_near(self._timed.get(rest, []), at))
+            usable = list(islice((one for one in near if self._holds(one, at, env)), _RECENT // 3))
+            for source in [one for k, one in enumerate(usable) if k < 2 or _is_assumed(one)]:
+                letter = next(
+                    own[1].letter for name in source.formula.mentions if (own := timed(name)) and own[1].letter
+                )
+                formula = source.formula if time == (letter, 0) else at_time(source.formula, letter, time)
+                if formula and (time.letter or _is_assumed(source)):
+                    found.setdefault(formula.spelling, Source(source.place, formula))
+        return sorted(found.values(), key=lambda source: not _is_assumed(source))[:MAX_OTHER_TIMES]
+
+    def _holds(self, source: Source, at: Statement, env: Environment) -> Reach:
+        return self._reach_of_hypothesis(source, at) if _is_assumed(source) else self._usable(source, at, env)
 
     def _usable(self, source: Source, at: Statement, env: Environment) -> Reach:
         one = source.place
@@ -303,6 +378,21 @@ class Context:
             return proof is not None or not is_in_unknown_proof
         return proof is not None and proof < at.position
 
+    def end_of_proof(self, theorem: Statement) -> list[Source]:
+        """The last formula that its proof gives for its left side."""
+        blocks, left = scoping(theorem), theorem.link.left
+        last = self._proofs.get(blocks[-1][1]) if theorem.is_conclusion and blocks else None
+        sources = self._results.get(next(iter(letters_in(left.lexemes)), ""), []) if last else []
+        end = bisect(sources, last or 0, key=lambda source: source.place.position)
+        return [
+            source
+            for source in reversed(sources[max(0, end - _RECENT) : end])
+            if scoping(source.place)[: len(blocks)] == blocks and scoping(source.place) != blocks
+            if source.formula.sides
+            and source.formula.sides[0].spelling == left.spelling
+            and not source.place.display.is_inline
+        ][:1]
+
     def conclusions(self, at: Statement) -> list[Statement]:
         """What the proof that a step stands in is to show."""
         blocks = scoping(at)
@@ -310,8 +400,15 @@ class Context:
         return list(dict.fromkeys(source.place for source in sources if isinstance(source.place, Statement)))
 
 
+def _is_assumed(source: Source) -> bool:
+    place = source.place
+    return not isinstance(place, Statement) or place.is_premise or (place.is_inline and place.cue is not Cue.NONE)
+
+
 def _reach_of_its_words(place: Placed) -> Reach:
     display = place.display
+    if isinstance(place, Note) and place.annotation.is_loose:
+        return Reach.WEAK
     is_set_off = _is_in_a_theorem(place) or any(role(kind) is Role.SETTING for kind, _ in display.setting.blocks)
     is_known = is_plain("" if is_set_off else display.lead, "" if isinstance(place, Note) else display.tail)
     gives_a_shape = isinstance(place, Statement) and place.link.right.is_whole_space

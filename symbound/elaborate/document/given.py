@@ -10,11 +10,14 @@ from symbound.elaborate.hypotheses.together import dimension_names
 from symbound.elaborate.reading import BadHypothesis
 from symbound.errors import InputError, Unread
 from symbound.syntax.formulas import Formula
+from symbound.syntax.iterates import as_iterates, read_as_iterates
 from symbound.syntax.usage import value_name
 
 
 def assuming(env: Environment, places: Mapping[Formula, str], ahead: Sequence[Formula], part: int) -> Environment:
     """A hypothesis that cannot be read is an error, since every verdict might depend on it."""
+    iterates = read_as_iterates(ahead)
+    places = {as_iterates(hypothesis, iterates): place for hypothesis, place in places.items()}
     hypotheses = list(places)
     for hypothesis in hypotheses:
         with suppress(Unread):

@@ -1,13 +1,26 @@
 """What a statement says besides its own relation."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
 
 from symbound.elaborate.shapes.inference import COUNT_LETTERS
+from symbound.outline.chains import Link
 from symbound.outline.statements import EQUALS, Statement
 from symbound.syntax.alphabet import core, is_bold, is_capital
-from symbound.syntax.formulas import Formula, related
-from symbound.syntax.lexemes import split
+from symbound.syntax.formulas import Formula, parse, related, with_sides
+from symbound.syntax.indices import timed
+from symbound.syntax.lexemes import SCRIPTS, descendants, spell, split, with_depths
 from symbound.syntax.vocabulary import FACTS, SCALAR_ORDERS
+
+_STEP_SIZES = (r"\eta", r"\alpha", r"\gamma", r"\lambda", r"\tau", r"\epsilon", "h", "s", "t")
+_GAUSSIANS = (r"\mathcal{N}", r"\mathrm{Normal}")
+_POSITIVE_LAWS = re.compile(
+    r"\\mathrm\{(Gam(ma)?|Beta?|Exp|Poi(ss?|sson)?|Wald|Weibull|Rayleigh|Pareto|IG|InvGam(ma)?)\}"
+)
+_CONDITION = (";", "|", r"\mid")
+_OPTIMA = {"argmin": r"\leq", "argmax": r"\geq"}
+_NAMING = ("SUB", "LABEL", "PRIME")  # scripts that make another name
 
 
 def may_order_matrices(one: Statement) -> bool:
@@ -20,29 +33,74 @@ def may_be_an_array(name: str) -> bool:
     return is_bold(name) or (is_capital(name) and core(name) not in (*COUNT_LETTERS, "G", "R"))
 
 
-def covariances(formula: Formula) -> Iterator[str]:
-    """The one matrix in the covariance of each 𝒩(.., ..), which is therefore symmetric."""
+def of_parameters(formula: Formula) -> Iterator[str]:
+    """What a law asks of its parameters: a symmetric covariance, a positive σ in σ², a positive shape or rate."""
     lexemes = formula.lexemes
-    for start in (k + 2 for k, lexeme in enumerate(lexemes) if lexeme.text == r"\mathcal{N}"):
-        depths, end = 1, start
-        while end < len(lexemes) and (
-            depths := depths + (lexemes[end].kind == "OPEN") - (lexemes[end].kind == "CLOSE")
-        ):
-            end += 1
-        covariance = split(lexemes[start:end], "SEPARATOR", ",")[-1]
-        matrices = [name for name in formula.part(covariance).mentions if is_capital(name) and core(name) != "I"]
-        is_plain = not any(lexeme.kind == "SIGN" for lexeme in covariance)
-        yield from (
-            matrices
-            if len(matrices) == 1 and is_plain and sum(x.kind == "NAME" and is_capital(x.text) for x in covariance) == 1
-            else ()
-        )
+    for k, (law, opener) in enumerate(pairwise(lexemes)):
+        is_gaussian = law.text in _GAUSSIANS
+        if opener.kind == "OPEN" and (is_gaussian or _POSITIVE_LAWS.fullmatch(law.text)):
+            inside = [lexeme for lexeme, _ in takewhile(lambda pair: pair[1], with_depths(lexemes[k + 2 :], 1))]
+            starts = [n + 1 for n, (x, depth) in enumerate(with_depths(inside)) if x.text in _CONDITION and not depth]
+            parameters = [formula.part(one) for one in split(inside[max(starts, default=0) :], "SEPARATOR", ",")]
+            if is_gaussian and len(parameters) == 2:
+                yield from _of_a_covariance(parameters[1])
+            elif not is_gaussian:
+                names = (one.head.name for one in parameters if one.head and not one.head.is_call)
+                yield from (f"{name} > 0" for name in names if not may_be_an_array(name))
 
 
-def from_start_of_chain(one: Statement) -> Iterator[Formula]:
+def _of_a_covariance(covariance: Formula) -> Iterator[str]:
+    if any(lexeme.kind == "SIGN" for lexeme in covariance.lexemes):
+        return
+    matrices = [name for name in covariance.mentions if is_capital(name) and core(name) != "I"]
+    if (
+        len(matrices)
+        == 1
+        == sum(x.kind == "NAME" and is_capital(x.text) and core(x.text) != "I" for x in covariance.lexemes)
+    ):
+        yield rf"{matrices[0]} = {matrices[0]}^\top"
+    scalars = [name for name in covariance.mentions if not is_capital(name) and not is_bold(name)]
+    if len(scalars) == 1:
+        yield f"{scalars[0]} > 0"
+
+
+def optimality(one: Statement) -> Iterator[Formula]:
+    """From x* = argmin f(x): f(x*) ≤ f(x), and ∇f(x*) = 0 if nothing restricts x."""
+    link, head = one.link, one.link.left.head
+    start = next((k for k, lexeme in enumerate(link.right.lexemes[:3]) if lexeme.kind == "SUB"), 0)
+    if not start or head is None or head.is_call or link.continues or link.relation not in ("=", r"\in"):
+        return
+    sign = _OPTIMA.get(re.sub(r"mathrm|\W", "", spell(link.right.lexemes[:start])))
+    (variable, *domain), body = link.right.lexemes[start].inner, link.right.lexemes[start + 1 :]
+    if not sign or variable.kind != "NAME" or (domain and domain[0].text != r"\in"):
+        return
+    following = [lexeme.kind for lexeme in body[1:]] + [""]
+    is_bare = [x.text == variable.text and after not in _NAMING for x, after in zip(body, following, strict=False)]
+    if not any(is_bare) or any(x.text == variable.text for script in body for x in descendants(script.inner)):
+        return
+    at_point = [new for x, bare in zip(body, is_bare, strict=True) for new in (link.left.lexemes if bare else (x,))]
+    value = Formula(tuple(at_point), spell(at_point))
+    yield related(value, variable.like("RELATION", sign), link.right.part(body))
+    is_free = not domain or link.right.part(domain[1:]).is_whole_space
+    if is_free and [lexeme.kind for lexeme in body] == ["NAME", "OPEN", "NAME", "CLOSE"]:
+        yield with_sides(parse(rf"\nabla {value.spelling} = 0"))
+
+
+def step_size(one: Statement) -> str:
+    """The letter η of an update such as x_{t+1} = x_t − η_t ∇f(x_t), which may stand within a projection."""
+    head, right = one.link.left.head, one.link.right.lexemes
+    is_update = head and not head.is_call and (one.is_assignment or timed(head.name)) and not one.link.continues
+    plain = [lexeme.text for lexeme in right if lexeme.kind not in SCRIPTS] if is_update else []
+    for sign, size, direction in zip(plain, plain[1:], plain[2:], strict=False):
+        if sign == "-" and size in _STEP_SIZES and (direction == r"\nabla" or core(direction) == "g"):
+            return size
+    return ""
+
+
+def from_start_of_chain(one: Statement, carried: Sequence[Link]) -> Iterator[Formula]:
     """What the chain has shown so far of its first side."""
     links = one.chain.links if one.chain and one.link.continues and one.link in one.chain.links else []
-    so_far = links[: links.index(one.link) + 1] if links else []
+    so_far = [*carried, *links[: links.index(one.link) + 1]] if links else []
     signs = [link.sign for link in so_far if link.relation not in (*EQUALS, ":=")] or [one.link.sign]
     directions = {FACTS.get(sign.text, "?")[0] for sign in signs if sign}
     if so_far[1:] and len(directions) == 1 and directions <= set("=<>") and signs[0] and not so_far[0].left.fault:

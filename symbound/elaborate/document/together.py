@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from symbound.elaborate.document.context import Source
+from symbound.elaborate.notation.weighted_means import may_weigh
 from symbound.elaborate.reading import BadHypothesis, Reading
 from symbound.elaborate.scope import Scope
 from symbound.errors import Unread
-from symbound.kernel.terms import Fact, subterms
-from symbound.syntax.alphabet import core, is_bold
+from symbound.kernel.terms import SCALAR, Fact, subterms
+from symbound.syntax.alphabet import core, is_bold, is_capital
 from symbound.syntax.formulas import Formula
+from symbound.syntax.iterates import Iterates, as_iterates, possible_iterates
 from symbound.syntax.lexemes import is_word
 from symbound.syntax.operators import HOLE
 from symbound.syntax.usage import Usage
@@ -27,6 +30,7 @@ class Together(NamedTuple):
     results: list[tuple[Source, Reading]]
     beside: list[Reading | None]  # the further formulas that were asked for
     declarations: list[Source]  # the hypotheses that give only a shape
+    counts: dict[str, Source]  # the letters that are whole numbers only since a result sums up to them
 
 
 def readings_in_context(
@@ -37,23 +41,73 @@ def readings_in_context(
     results: Sequence[Source],
     functions: Set[str],
 ) -> Iterator[Together]:
-    """First as it is usually read. Then with names before brackets as factors, and with the document's own E(..)."""
+    results = [source._replace(is_firm=source.is_firm and not _is_generalised(source, step)) for source in results]
+    counts = {size: source for source in reversed(results) for size in source.formula.usage.sizes}
+    counts = {size: source for size, source in counts.items() if size in step.usage.bare - step.usage.sizes}
     formulas = [step, *beside, *(source.formula for source in results)]
     factors = _may_be_factors([step, *beside]) - functions
     for own in dict.fromkeys((tuple(hypotheses), tuple(source for source in hypotheses if source.is_firm), ())):
         with_hypotheses, premises, declarations = _assuming(scope, own, step)
         seen: list[tuple[Fact, ...]] = []
-        for senses in (Usage(), Usage(factors=set(factors), functions=set(functions))):
-            if seen and "E" not in functions and not _calls_any(seen[0], factors):
-                break
+        for senses, iterates in _senses(with_hypotheses, step, set(counts), factors, functions, seen):
+            respelled = [as_iterates(one, iterates & possible_iterates(one)) if iterates else one for one in formulas]
             with suppress(Unread):
-                first, *others = with_hypotheses.together(formulas, senses)
-                if first and first.facts not in seen:
-                    seen.append(first.facts)
-                    read = [(source, one) for source, one in zip(results, others[len(beside) :], strict=True) if one]
-                    yield Together(first, premises, read, others[: len(beside)], declarations)
+                for first, *others in _with_widest_shapes(with_hypotheses, respelled, senses):
+                    if first and first.facts not in seen:
+                        seen.append(first.facts)
+                        read = [(one, fact) for one, fact in zip(results, others[len(beside) :], strict=True) if fact]
+                        yield Together(first, premises, read, others[: len(beside)], declarations, counts)
         if seen:
             return
+
+
+def _senses(
+    scope: Scope,
+    step: Formula,
+    counts: Set[str],
+    factors: Set[str],
+    functions: Set[str],
+    seen: Sequence[Sequence[Fact]],
+) -> Iterator[tuple[Usage, Iterates]]:
+    """The readings that are worth a try, given those that were `seen`. The letters keep the step's roles in each."""
+    own = step.usage
+    usual = Usage(
+        bare=own.bare, indices=own.indices, sizes=own.sizes | counts, subscripted=own.subscripted, counted=own.counted
+    )
+    yield usual, frozenset()
+    # Names before brackets as factors, the document's own E(..), αᵏ as α⁽ᵏ⁾, and products that end early.
+    iterates = frozenset(one for one in possible_iterates(step) if not scope.is_declared(one[0]))
+    products = {lexeme.text for lexeme in step.lexemes} & {r"\prod"}
+    if not seen or "E" in functions or _calls_any(seen[0], factors) or iterates or products:
+        yield replace(usual, factors=set(factors), functions=set(functions), short_products=products), iterates
+    if may_weigh(step):
+        yield replace(usual, weighed=(step.tree,)), frozenset()
+
+
+def _is_generalised(source: Source, step: Formula) -> bool:
+    """Whether it is taken for all values of a letter that the step sums over."""
+    usage = source.formula.usage
+    free = {letter for _, letter in usage.subscripted | usage.counted} | usage.bare
+    return bool(free & step.usage.indices - usage.indices - usage.sizes - {"i", "j"})
+
+
+def _with_widest_shapes(scope: Scope, formulas: Sequence[Formula], senses: Usage) -> Iterator[list[Reading | None]]:
+    """If results would make a scalar of a letter that looks like a vector in the step, first go without those."""
+    readings = scope.together(formulas, senses)
+    alone = scope.together(formulas[:1], senses)[0] if readings[0] and any(readings[1:]) else None
+    if alone and readings[0] and _is_narrower(readings[0], alone):
+        pairs = {
+            k: scope.together([formulas[0], formulas[k]], senses)[0] for k in range(1, len(formulas)) if readings[k]
+        }
+        kept = [0, *(k for k, reading in pairs.items() if reading and not _is_narrower(reading, alone))]
+        wide = dict(zip(kept, scope.together([formulas[k] for k in kept], senses), strict=True))
+        yield [wide.get(k) for k in range(len(formulas))]
+    yield readings
+
+
+def _is_narrower(reading: Reading, other: Reading) -> bool:
+    vectors = {key for key, shape in other.shapes.items() if shape != SCALAR and not is_capital(key)}
+    return any(reading.shapes.get(key) == SCALAR for key in vectors)
 
 
 def _calls_any(facts: Sequence[Fact], names: Set[str]) -> bool:

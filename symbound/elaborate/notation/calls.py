@@ -149,7 +149,7 @@ def _unknown_call(r: Resolver, node: Node, name: Name, group: Node) -> Draft:
         arguments.append(known(t.number(r.draws)))
         is_plain = False
     operator = operator_named(name.text)
-    is_plain &= not _has_dots(group)
+    is_plain &= not _has_dots(group) and not inside.replace(HOLE, "").strip(" ,")
     text = name.text if is_plain else template_for(node.text + scripts + brackets, group, operator)
     key = text + written(group._replace(scripts=()))
     if name.text in r.context.signatures:
@@ -209,7 +209,7 @@ def template_for(latex: str, arguments: Node, operator: Operator = FUNCTION) -> 
 def hollowed(r: Resolver, node: Node) -> tuple[str, list[Draft]]:
     """A list of arguments or an event as LaTeX with a hole for each value in it, and those values."""
     if node.kind not in ("list", "chain"):
-        if node.kind == "MARK" or node.text in letters.NUMBER_SETS:
+        if node.kind == "MARK" or letters.is_a_set(r, node):
             return written(node), []
         if node.is_group("(", "[", r"\{") and has_several_arguments(node) and not node.scripts:  # a set or a tuple
             inside, members = hollowed(r, node.children[0])

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from symbound.elaborate.draft import Draft, Value, known, product
 from symbound.elaborate.factors import BRACKETS, Run
 from symbound.elaborate.notation import calls, letters
@@ -9,6 +11,7 @@ from symbound.elaborate.notation.binders import Binder
 from symbound.elaborate.notation.logarithms import LOGARITHMS, in_base_of
 from symbound.elaborate.resolver import Resolver
 from symbound.kernel import terms as t
+from symbound.syntax.bracketing import ending_with, taking_in, unclear
 from symbound.syntax.lexemes import Lexeme, unread
 from symbound.syntax.operators import COMMANDS, EXTREME_MEMBER, HOLE
 from symbound.syntax.trees import Node, written
@@ -82,7 +85,11 @@ def _operand(r: Resolver, node: Node, run: Run) -> tuple[Draft, tuple[Lexeme, ..
             factors.append(r.unit(run))
         is_letter = following.kind == "NAME" and run.position == start_of_factor + 1
         if following.lexeme.gap > 1 or not (is_simple and is_letter or is_matrix_word and is_letter):
-            raise unread(following.lexeme, f"it is inside or outside the {name} before it: add brackets")
+            run.position = start_of_factor
+            last = next((before for before, one in pairwise(run.rest()) if _starts_afresh(one)), run.nodes[-1])
+            narrow = [ending_with(run.previous())] * (following.kind != "JOIN")
+            cause = f"it is inside or outside the {name} before it: add brackets"
+            raise unclear(following.lexeme, cause, taking_in(node, last), *narrow)
     return product(*factors), ()
 
 

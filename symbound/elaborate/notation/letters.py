@@ -48,7 +48,7 @@ def _meaning(r: Resolver, node: Node, name: Name) -> Draft:
         return Draft("zero")
     if node.text == r"\mathbf{1}" and not r.is_taken(name.text):
         return _ones(r, name)
-    if node.text in NUMBER_SETS or node.text == r"\mathrm{d}":
+    if is_a_set(r, node) or node.text == r"\mathrm{d}":
         raise unread(node.lexeme, "a set or a differential is not a value")
     if place := _place_of_unit(r, node, name):
         other = _member(r, node, name) or r.named_value(name.text, node.lexeme)
@@ -56,6 +56,12 @@ def _meaning(r: Resolver, node: Node, name: Name) -> Draft:
     if (name.subscript or name.labels) and (member := _member(r, node, name)):
         return member
     return r.named_value(name.text, node.lexeme)
+
+
+def is_a_set(r: Resolver, node: Node) -> bool:
+    """𝕊 is the sphere or the symmetric matrices only with a size. Alone it is often a sample."""
+    is_sample = node.text == r"\mathbb{S}" and not node.script("SUP") and not node.script("SUB")
+    return node.text in NUMBER_SETS and not is_sample and not (node.kind == "NAME" and name_of(node).text in r.bound)
 
 
 def _place_of_unit(r: Resolver, node: Node, name: Name) -> Draft | None:
@@ -257,6 +263,8 @@ def _member(r: Resolver, node: Node, name: Name) -> Draft | None:
         member = Draft(
             "item", *places, data=Value(name.base, key, is_general=is_capital(name.base) and len(places) < 2)
         )
+    elif iterate := _iterate(r, node, name):
+        member = iterate
     elif varying:
         key = Template(node.text + text)
         value = Value(key, key, is_general=is_capital(core(node.text)))
@@ -267,6 +275,24 @@ def _member(r: Resolver, node: Node, name: Name) -> Draft | None:
     if name.subscript and name.base in r.usage.bare and not (whole or r.in_hypotheses or context.knows(name.base)):
         return entries.with_places(r, member, r.named_value(name.base, node.lexeme), places, name.subscript)
     return member
+
+
+def _iterate(r: Resolver, node: Node, name: Name) -> Draft | None:
+    """x^{(t)}, x^{(t+1)} and x^{(0)} are values of one function, where t is an index."""
+    counts = [label for label in name.labels if label.kind == "SUP"]
+    if len(counts) != 1 or not any(base == node.text and r.is_index(letter) for base, letter in r.usage.counted):
+        return None
+    opener, *inside, closer = counts[0].inner
+    places = subscripts(r, counts[0]._replace(inner=tuple(inside))) if inside else None
+    if not places or len(places) > 1:
+        return None
+    text, varying = template(r, name.subscript, *(label for label in name.labels if label is not counts[0]))
+    key = Template(f"{node.text}{text}^{{{opener.text}{HOLE}{closer.text}}}")
+    if "^" in text:
+        return None
+    return Draft(
+        "apply", *varying, *places, data=Value(key, key, is_general=is_capital(core(node.text))), place=node.lexeme
+    )
 
 
 def _defined_member(builder: Builder, draft: Draft, body: Term, *places: Term) -> Term:

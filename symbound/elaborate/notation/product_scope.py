@@ -18,7 +18,8 @@ def operand(r: Resolver, run: Run, indices: Collection[str]) -> Draft:
         follows_a_factor = rest[k - 1].kind not in ("OPERATOR", "JOIN")
         is_dot = node.text in (r"\cdot", r"\times") and k + 1 < len(rest)
         starts = node.text in _SIGNS or (is_dot and any(part.text in _SIGNS for part in nodes_in(rest[k + 1])))
-        if follows_a_factor and starts and free_in(rest[k:]).isdisjoint(indices):
+        is_short = r"\prod" in r.usage.short_products and (is_dot or (k == 1 and rest[0].is_group("(", "[")))
+        if follows_a_factor and (starts or is_short) and free_in(rest[k:]).isdisjoint(indices):
             run.position += k
             return r.product(Run(rest[:k]))
     return r.product(run)

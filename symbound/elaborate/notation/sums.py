@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 
 from symbound.elaborate.builder import Builder
 from symbound.elaborate.draft import Construct, Draft, Value, known, parts
@@ -23,7 +23,9 @@ from symbound.kernel.terms import MISFIT, Term
 from symbound.kernel.theories.products import product
 from symbound.kernel.theories.series import series
 from symbound.syntax import operators
-from symbound.syntax.lexemes import Lexeme, descendants, spell, unread
+from symbound.syntax.binding import free_in
+from symbound.syntax.bracketing import taking_in, unclear
+from symbound.syntax.lexemes import Lexeme, descendants, spell
 from symbound.syntax.limits import MAX_OPERATIONS
 from symbound.syntax.operators import HOLE, Template, operator_named
 from symbound.syntax.trees import Node, tree_of, written
@@ -243,13 +245,21 @@ def require_indices_inside(r: Resolver, node: Node) -> None:
         factor.text == r"\sum" for child in node.children[:-1] for factor in _factors(child)
     ):
         return
-    for child in node.children:
+    sign = node
+    for k, child in enumerate(node.children):
         usage = usage_in(child)
         stray = summed & (usage.bare | {letter for _, letter in usage.subscripted}) - usage.indices
         if stray:
-            raise unread(child.lexeme, f"this term has the index {min(stray)} but is outside the sum: add brackets")
-        if any(factor.text == r"\sum" for factor in _factors(child)):
-            summed |= usage.indices
+            cause = f"this term has the index {min(stray)} but is outside the sum: add brackets"
+            raise unclear(child.lexeme, cause, taking_in(sign, _last_with(stray, node.children[k:])))
+        if signs := [factor for factor in _factors(child) if factor.text == r"\sum"]:
+            summed, sign = summed | usage.indices, signs[-1]
+
+
+def _last_with(indices: set[str], terms: Sequence[Node]) -> Node:
+    """Of the terms before the next sum that binds one of these indices, the last that has one."""
+    within = list(takewhile(lambda term: indices.isdisjoint(usage_in(term).indices), terms))
+    return next((term for term in reversed(within) if not indices.isdisjoint(free_in([term]))), terms[0])
 
 
 def _factors(term: Node) -> Sequence[Node]:

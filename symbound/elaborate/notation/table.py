@@ -23,6 +23,7 @@ from symbound.elaborate.notation import (
     operator_scope,
     special_functions,
     sums,
+    weighted_means,
 )
 from symbound.elaborate.resolver import Notations, Resolver
 from symbound.syntax.usage import Usage
@@ -31,6 +32,7 @@ NOTATIONS = Notations(
     factors=(
         declared_functions.call,
         derivatives.derivative,
+        weighted_means.weighted,
         information.under_masses,
         means.statistic,
         events.probability_or_indicator,

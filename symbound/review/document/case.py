@@ -41,12 +41,14 @@ class Case(NamedTuple):
     background: Background
     is_folded: bool = False  # the document's definitions are not written out in the fact, but for those in `used`
     used: tuple[Source, ...] = ()
+    part: int = 0  # which of the reading's facts it is
 
     @property
     def is_doubted(self) -> bool:
         """Whether the row or the words round it leave it open that it claims what it was read to."""
         link, display = self.statement.link, self.statement.display
-        words = qualifier(display.lead, display.tail, 0) or approximation(display.lead, display.tail)
+        is_alone = self.statement.chain is None or len(self.statement.chain.links) == 1  # and so no calculation
+        words = (is_alone and qualifier(display.lead, display.tail, 0)) or approximation(display.lead, display.tail)
         return bool(self.row.doubt or (link.doubt and not link.continues) or words or self.statement.is_assignment)
 
     @property

@@ -1,18 +1,21 @@
 """Equations that by convention say less than they seem to: with rounded decimals, or up to a constant."""
 
 import re
+from collections.abc import Iterator
 from fractions import Fraction
 
 from symbound.checking.goals import prove
+from symbound.checking.probe import Probe
 from symbound.goal import SECOND_EFFORT, Goal
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.outline.statements import Statement
-from symbound.printing import fact_text
+from symbound.printing import fact_text, term_text
 from symbound.prose.remarks import is_constant_term
 from symbound.review.document.case import Case
 from symbound.review.verdicts import warn
 from symbound.syntax.lexemes import split
+from symbound.syntax.operators import EXTREME_POINT, HOLE, Template, operator_named
 from symbound.verdict import Status, Verdict
 
 _DECIMAL = re.compile(r"-?\d*(?:\.(\d+))?(?:\\(?:times|cdot)10\^\{(-?\d{1,3})\})?")
@@ -47,17 +50,54 @@ def has_constant_term(statement: Statement) -> bool:
     return any(map(is_constant_term, statement.formula.mentions))
 
 
-def up_to_a_constant(fact: Fact, statement: Statement) -> Fact | None:
-    """With "+ const", the sides differ by as much at any other value of the arguments that the chain starts with."""
+def looser_claims(fact: Fact, statement: Statement, probe: Probe) -> Iterator[tuple[Fact, str]]:
+    """What an equation with "+ const" or between minimisers comes to, if the probe agrees, with words for that."""
+    for variables in _variables(fact, statement) if has_constant_term(statement) else ():
+        gap = t.sub(fact.left, fact.right)
+        if probe.agrees(loose := Fact("=", gap, _elsewhere(gap, variables))):
+            yield loose, f"it is read as holding up to terms without {', '.join(map(term_text, variables))}"
+            return
+    if objectives := _objectives(fact):
+        left, right, variables = objectives
+        changes = [t.sub(side, _elsewhere(side, variables)) for side in (left, right)]
+        counts = sorted((v for v in fact.free if v.op == "dimension"), key=repr)
+        for scale in (t.ONE, t.TWO, *counts):
+            for one, other in (changes, changes[::-1]):
+                if probe.agrees(loose := Fact("=", one, t.mul(scale, other))):
+                    yield (
+                        loose,
+                        "it is shown by this: one objective is a positive multiple of the other, plus a constant",
+                    )
+                    return
+
+
+def _elsewhere(term: Term, variables: list[Term]) -> Term:
+    return t.substitute(term, {v: t.symbol(f"{v.data.strip()}''", v.shape) for v in variables})
+
+
+def _variables(fact: Fact, statement: Statement) -> list[list[Term]]:
+    """The arguments that the chain starts with. Failing those, a letter that stands in each term that is kept."""
     first = statement.chain.links[0].left if statement.chain else statement.link.left
     opener = next((k for k, lexeme in enumerate(first.lexemes) if lexeme.text == "("), None)
-    if opener is None or fact.relation != "=" or not has_constant_term(statement) or first.lexemes[-1].text != ")":
+    symbols = sorted((v for v in fact.free if v.op == "symbol" and not is_constant_term(v.data)), key=repr)
+    if opener is not None and first.lexemes[-1].text == ")":
+        inside = first.lexemes[opener + 1 : -1]
+        end = next((k for k, lexeme in enumerate(inside) if lexeme.text in ("|", r"\mid", ";")), len(inside))
+        names = {head.name for piece in split(inside[:end], "SEPARATOR") if (head := first.part(piece).head)}
+        if arguments := [v for v in symbols if v.data in names]:
+            return [arguments]
+    terms = fact.right.args if fact.right.op == "add" else ()
+    kept = [term for term in terms if not any(v.op == "symbol" and is_constant_term(v.data) for v in term.free)]
+    return [[v] for v in symbols if 0 < len(kept) < len(terms) and all(v in term.free for term in kept)]
+
+
+def _objectives(fact: Fact) -> tuple[Term, Term, list[Term]] | None:
+    """Of two minimisers or two maximisers over one set, with their variables."""
+    left, right = fact[1:]
+    if not (left.op == right.op == "apply" and left.args and operator_named(left.data) is EXTREME_POINT):
         return None
-    inside = first.lexemes[opener + 1 : -1]
-    end = next((k for k, lexeme in enumerate(inside) if lexeme.text in ("|", r"\mid", ";")), len(inside))
-    names = {head.name for piece in split(inside[:end], "SEPARATOR") if (head := first.part(piece).head)}
-    others: dict[Term, Term] = {
-        v: t.symbol(f"{v.data}''", v.shape) for v in fact.free if v.op == "symbol" and v.data in names
-    }
-    gap = t.sub(fact.left, fact.right)
-    return Fact("=", gap, t.substitute(gap, others)) if others else None
+    (one, *own), (other, *others) = left.args, right.args or (right,)
+    is_alike = left.data == right.data and own == others and one.data == other.data == Template(HOLE)
+    if not is_alike or one.args[1:] != other.args[1:] or any(v.op != "symbol" for v in one.args[1:]):
+        return None
+    return one.args[0], other.args[0], list(one.args[1:])

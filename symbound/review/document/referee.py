@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
+from symbound.elaborate.document.side_facts import side_facts
 from symbound.elaborate.document.together import readings_in_context
 from symbound.review.document import evidence, following
+from symbound.review.document.attempt import Attempt, attempt
 from symbound.review.document.case import Case
 from symbound.review.document.conventions import has_constant_term
 from symbound.review.document.doubts import OTHER_SENSES
-from symbound.review.document.following import Attempt
 from symbound.syntax.formulas import Formula, related
 from symbound.verdict import ALARMS, Verdict
 
@@ -18,6 +19,9 @@ def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
     statement, context = case.statement, case.background.context
     results = context.results(statement, case.env, statement.formula)
     results += context.at_other_times(statement, case.env, [statement.formula])
+    results += context.end_of_proof(statement)
+    results += side_facts(statement, results, context)
+    results += context.bounds_at_other_times(statement, case.env) if statement.link.relation != "=" else []
     results = [source for source in results if not case.history.rests_on(source.place, statement)]
     hypotheses = context.hypotheses(statement, [statement.formula, *(source.formula for source in results[:3])])
     scope = case.row.scope.without(case.env.meanings)
@@ -27,7 +31,7 @@ def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
     assumed = {source.place.name for source in hypotheses} - {source.place.name for source in results}
     attempts: list[Attempt] = []
     for together in readings_in_context(scope, statement.formula, _beside(case), hypotheses, results, functions):
-        attempts.append(one := following.attempt(case, together))
+        attempts.append(one := attempt(case, together))
         for proof, proved in (
             following.proofs(one) if len(together.reading.facts) == 1 and not case.reading.reshaped else ()
         ):
@@ -49,11 +53,12 @@ def _with_warning(verdict: Verdict, case: Case, attempts: list[Attempt]) -> Verd
     """One slip gives one warning, though it spoils the link after it too."""
     statement, before = case.statement, case.history.link_before(case.statement)
     is_excused = statement.link.ambiguity or statement.is_supposed or statement.is_premise or case.is_doubted
-    if is_excused or (before and before[1].severity) or statement.link.relation != "=":
+    if is_excused or (before and before[1].severity):
         return verdict
     if any(doubt(case) for doubt in OTHER_SENSES):
         return verdict
     rules = (evidence.small_edit,) if has_constant_term(statement) else evidence.RULES
+    rules = rules if case.fact.relation == "=" else (evidence.failing_bound,)
     for rule in rules if not any(one.agreeing for one in attempts) else ():
         for one in attempts:
             if found := rule(one, verdict):

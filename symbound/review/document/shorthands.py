@@ -1,15 +1,19 @@
-"""Rows that are no single claim: one with ± is two, and one with O(·) is none that can be checked."""
+"""Rows that are no single claim: one with ± is two, as one with log a b is, and one with O(·) is none to check."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from symbound.elaborate.notation.calls import ORDERS
 from symbound.outline.chains import Link
 from symbound.outline.statements import Statement
-from symbound.review.verdicts import warn
+from symbound.review.verdicts import soften, warn
+from symbound.syntax.bracketing import UnclearReach, bracketed
 from symbound.syntax.lexemes import Lexeme, descendants
 from symbound.verdict import Status, Verdict
 
+_MAX_INSERTED = 8  # lexemes that were not written, which bounds the number of readings
+_READ_AS = "an operator has no brackets round its operand, and the step is read as"
 _UPPER, _LOWER = {r"\pm": "+", r"\mp": "-"}, {r"\pm": "-", r"\mp": "+"}
 
 
@@ -28,6 +32,30 @@ def _has(link: Link, texts: Sequence[str]) -> bool:
 def with_orders_as_terms(link: Link) -> Link | None:
     """Each O(·) as Θ(·), which is read as a value of its own."""
     return _respelled(link, dict.fromkeys(ORDERS, r"\Theta")) if _has(link, ORDERS) else None
+
+
+def with_brackets(
+    statement: Statement, error: UnclearReach, judge: Callable[[Statement], Verdict], before: Verdict | None
+) -> Verdict | None:
+    """The reading under which it holds is the author's. If there is none, it deserves a warning at most."""
+    link, verdicts = statement.link, list[Verdict]()
+    notes = before.warnings if before is not None and (before.certificate or before.follows_from) else ()
+    settled = next((note for note in notes if note.startswith(_READ_AS)), "")  # the side that both links share
+    is_crowded = sum(a.span == b.span for a, b in pairwise(link.formula.lexemes)) > _MAX_INSERTED
+    for bracketing in () if is_crowded else error.bracketings:
+        left, right = (bracketed(side, bracketing) for side in (link.left, link.right))
+        if (left, right) == (link.left, link.right) or left.fault or right.fault:
+            continue
+        changed = replace(statement, link=replace(link, left=left, right=right))
+        verdict = soften(judge(changed), "its brackets are guessed")
+        is_shown = any(note.startswith(_READ_AS) for note in verdict.warnings)
+        if not is_shown and settled and not settled.endswith(f"{left.spelling}`"):
+            continue
+        verdicts.append(verdict if is_shown else warn(verdict, f"{_READ_AS} `{changed.formula.spelling}`"))
+        if verdict.certificate or verdict.follows_from:
+            return verdicts[-1]
+    read = [verdict for verdict in verdicts if verdict.status is not Status.UNREAD]
+    return max(read, key=lambda verdict: verdict.code == "likely-slip", default=None)
 
 
 def with_either_sign(statement: Statement, judge: Callable[[Statement], Verdict]) -> Verdict | None:

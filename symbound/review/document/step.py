@@ -20,6 +20,7 @@ from symbound.review.document.referee import in_context
 from symbound.review.formula import judge
 from symbound.review.senses import in_each_sense
 from symbound.review.verdicts import soften, worst_of
+from symbound.syntax.bracketing import UnclearReach
 from symbound.syntax.lexemes import split
 from symbound.verdict import ALARMS, CERTIFIED, Status, Verdict
 
@@ -65,14 +66,23 @@ def judge_step(
     except Unread as error:
         if isinstance(error, NoClaim) or statement.link.relation == r"\sim":
             return _without_claim(statement, env)
-        either = shorthands.with_either_sign(statement, lambda one: judge_step(one, shapes, env, history, background))
+
+        def again(changed: Statement) -> Verdict:
+            return judge_step(changed, shapes, env, history, background)
+
+        before = history.link_before(statement)
+        either = (
+            shorthands.with_brackets(statement, error, again, before[1] if before else None)
+            if isinstance(error, UnclearReach)
+            else shorthands.with_either_sign(statement, again)
+        )
         return _with_orders(statement.link, env.scope, error) if either is None else either
 
     def in_one_sense(reading: Reading) -> Verdict:
         reading, verdicts = env.with_values(reading), []
-        for fact in reversed(reading.facts):  # of two Gaussians, show the covariances
+        for part, fact in reversed(list(enumerate(reading.facts))):  # of two Gaussians, show the covariances
             known = env.knowledge.bearing_on(fact, *(premise.fact for premise in row.premises))
-            verdicts.append(_reviewed(Case(statement, fact, reading, known, row, env, history, background)))
+            verdicts.append(_reviewed(Case(statement, fact, reading, known, row, env, history, background, part=part)))
         return worst_of(verdicts)
 
     verdict = in_each_sense(senses, in_one_sense)

@@ -1,0 +1,168 @@
+"""One reading of a step in its context, and the proof of a claim from that context."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from symbound import witness
+from symbound.checking import rewriting
+from symbound.checking.definedness import inner_conditions
+from symbound.checking.generalisation import generalised
+from symbound.checking.goals import prove
+from symbound.checking.probe import Probe, probe_within_domain, worth_trying
+from symbound.checking.rewriting import Rewritten
+from symbound.elaborate.document.context import Source
+from symbound.elaborate.document.together import Together
+from symbound.goal import GUESSING_EFFORT, Goal
+from symbound.kernel import terms as t
+from symbound.kernel.domain import conditions
+from symbound.kernel.terms import Fact
+from symbound.printing import fact_text, term_text
+from symbound.review.densities import one_joint_law
+from symbound.review.document.case import Case
+from symbound.review.formula import prepared, review
+from symbound.verdict import Premise, Status, Verdict
+
+_THROUGHOUT = "the terms under its sums and integrals are defined throughout"
+Proof = tuple[Verdict, Case]  # with the case that it is a proof of
+
+
+class Attempt(NamedTuple):
+    """One reading of a step in its context, with the claims that the document's equations make of it."""
+
+    case: Case
+    together: Together
+    claims: list[Rewritten]
+    probe: Probe
+    is_another_reading: bool  # than the one that was tried first
+
+    @property
+    def closest(self) -> list[Rewritten]:
+        return sorted(self.claims, key=lambda one: (one.strangers, one.distance))
+
+    @property
+    def for_all(self) -> list[Premise]:
+        """The hypotheses on all values, which make any search dearer."""
+        return [one for one in self.together.hypotheses if any(v.op == "generic" for v in one.fact.free)]
+
+    @property
+    def agreeing(self) -> list[Rewritten]:
+        return [one for one in self.claims if self.probe.agrees(one.claim)] if self.case.fact.relation == "=" else []
+
+
+def attempt(case: Case, together: Together) -> Attempt:
+    facts, results = together.reading.facts, together.results
+    fact = facts[min(case.part, len(facts) - 1)]
+    rewrites = [one for k, (_, reading) in enumerate(results) for one in rewriting.rewrites_of(reading.facts[0], k)]
+    probe, claims = probe_within_domain(fact, [reading.facts[0] for _, reading in results]), list[Rewritten]()
+    for claim in rewriting.rewritten(fact, rewrites):
+        if any(value.op == "add" and probe.agrees(t.sign("=", value)) for value in rewriting.put_in(claim.claim)):
+            continue  # a formula that vanishes shows that shapes were guessed wrong, and would support too much
+        claims.append(claim)
+        if fact.relation == "=" and probe.agrees(claim.claim) and (claim.sources or not rewrites):
+            break
+    known = case.env.knowledge.bearing_on(fact, *(premise.fact for premise in together.hypotheses))
+    folded = case._replace(fact=fact, reading=together.reading, known=known, is_folded=True)
+    return Attempt(folded, together, claims, probe, fact != case.fact)
+
+
+def proof_of(
+    one: Attempt,
+    claim: Rewritten,
+    others: Sequence[tuple[Fact, Source]],
+    effort: float,
+    left_out: Sequence[Premise] = (),
+    is_new: bool = True,
+) -> Iterator[Proof]:
+    """A claim that is not new has been tried as it stands."""
+    case, together = one.case, one.together
+    owners = {premise: source for premise, source in together.hypotheses.items() if premise not in left_out}
+    owners |= {Premise(fact, source.place.name, "step"): source for fact, source in others}
+    goal = Goal(claim.claim, (*case.goal.premises, *owners), effort)
+    goal = prepared(goal._replace(effort=worth_trying(goal, one.probe)), case.reading)
+    verdict = prove(goal) if is_new else Verdict(Status.OPEN)
+    for other_way in (_by_one_joint_law, _as_an_instance, _where_all_is_defined) if goal.effort else ():
+        verdict = verdict if verdict.certificate else other_way(goal, one)
+    if not verdict.certificate:
+        return
+    used = [owners[premise] for premise in verdict.premises if premise in owners]
+    firm = [premise.fact for premise, source in together.hypotheses.items() if source.is_firm]
+    if used and _is_contradictory(verdict, goal, firm):
+        return
+    put_in = [together.results[k][0] for k in claim.sources]
+    used += [
+        source._replace(is_firm=source.is_firm and (not claim.is_general or _defines(source))) for source in put_in
+    ]
+    names = case.statement.formula.mentions
+    used += [
+        source
+        for size, source in together.counts.items()
+        if t.dimension(size) in claim.claim.free and source not in used
+    ]
+    declared = [source for source in together.declarations if not set(source.formula.mentions).isdisjoint(names)]
+    verdict = review(verdict, goal, case.reading)
+    own = {premise.name for premise in owners}
+    places = [source.place.name for source in (*(s for s in declared if s.is_firm), *used)]
+    verdict = replace(
+        verdict, uses=tuple(dict.fromkeys([*places, *(name for name in verdict.uses if name not in own)]))
+    )
+    unproved = tuple(dict.fromkeys(source.place.name for source in used if not source.is_firm))
+    if verdict.certificate:
+        yield replace(verdict, follows_from=unproved), case._replace(fact=claim.claim, used=tuple(used))
+
+
+def _by_one_joint_law(goal: Goal, one: Attempt) -> Verdict:
+    is_tried = goal.claim == one.claims[0].claim and not one.is_another_reading
+    return Verdict(Status.OPEN) if is_tried else one_joint_law(Verdict(Status.OPEN), goal, one.case.reading)
+
+
+def _where_all_is_defined(goal: Goal, one: Attempt) -> Verdict:
+    is_likely = goal.claim.relation == "=" and one.probe.agrees(goal.claim)
+    if not is_likely or not (needs := [Premise(fact, "") for fact in inner_conditions(goal.claim)]):
+        return Verdict(Status.OPEN)
+    verdict = prove(goal._replace(premises=(*goal.premises, *needs)))
+    if not set(needs) & set(verdict.premises):
+        return verdict
+    return replace(
+        verdict,
+        status=Status.CONDITIONAL,
+        needs=(*verdict.needs, _THROUGHOUT),
+        uses=tuple(filter(None, verdict.uses)),
+        premises=tuple(premise for premise in verdict.premises if premise not in needs),
+    )
+
+
+def _as_an_instance(goal: Goal, one: Attempt) -> Verdict:
+    """A part that is only carried along need not be understood, but it must have a value."""
+    general = generalised(goal.claim, one.probe)
+    if general is None or not (verdict := prove(goal._replace(claim=general.claim))).certificate:
+        return Verdict(Status.OPEN)
+    if witness.impossible_condition(goal.claim, goal.constraints):
+        return Verdict(Status.OPEN)
+    facts = (Fact(sign, *map(general.restored, sides)) for sign, *sides in verdict.certificate.needs)
+    needs = [fact_text(fact) if fact.free <= goal.claim.free else _THROUGHOUT for fact in facts]
+    needs += [f"{term_text(part)} is defined" for part in general.parts.values() if conditions(part)]
+    return replace(
+        verdict,
+        status=Status.CONDITIONAL if needs else Status.PROVED,
+        claim=goal.claim,
+        needs=tuple(dict.fromkeys(needs)),
+    )
+
+
+def _defines(source: Source) -> bool:
+    head = source.formula.sides[0].head if source.formula.sides else None
+    return bool(head and head.parameters)
+
+
+def _is_contradictory(verdict: Verdict, goal: Goal, in_force: Sequence[Fact]) -> bool:
+    """Premises that contradict each other support nothing."""
+    if witness.has_model([*in_force, *(premise.fact for premise in verdict.premises)]) is False:
+        return True
+    relation, left, right = goal.claim
+    if relation != "=" or left.shape[0] != left.shape[1] or len(verdict.premises) < 2:
+        return False
+    absurd = Fact("=", left, t.add(right, t.identity(left.shape[0])))
+    return prove(Goal(absurd, verdict.premises, GUESSING_EFFORT)).certificate is not None

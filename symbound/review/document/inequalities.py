@@ -1,0 +1,75 @@
+"""An inequality in its context: the search is given the signs of its letters, and a few likely facts at a time."""
+
+from collections.abc import Iterator, Sequence
+
+from symbound.checking import premises
+from symbound.checking.rewriting import Rewritten
+from symbound.dependence.graph import letters
+from symbound.elaborate.document.context import Source
+from symbound.goal import GUESSING_EFFORT
+from symbound.kernel import terms as t
+from symbound.kernel.terms import Fact
+from symbound.review.document.attempt import Attempt, Proof, proof_of
+from symbound.verdict import Premise
+
+Known = tuple[Fact, Source]
+_MAX_VARIANTS = 8  # of the claim, with equations put in
+
+
+def proofs(one: Attempt) -> Iterator[Proof]:
+    original, *variants = one.claims
+    general = one.for_all
+    signs, facts = _known(one)
+    failing = premises.counterexamples(original.claim)
+
+    def tried(claim: Rewritten, others: Sequence[Known] = (), more: Sequence[Premise] = ()) -> Iterator[Proof]:
+        left_out = [premise for premise in general if premise not in more]
+        return proof_of(one, claim, [*signs, *others], 2 * GUESSING_EFFORT, left_out)
+
+    is_plain = not any(part.op in (*t.BINDERS, "operator") for part in t.subterms(*original.claim[1:]))
+    has_context = signs or one.together.hypotheses or one.is_another_reading
+    could_help = any(probe.holds(fact) is False for probe in failing for fact in _assumed(one, signs))
+    if has_context and (not failing or could_help or not is_plain):
+        yield from tried(original)
+    closest = sorted(variants, key=lambda claim: (claim.strangers, len(claim.sources)))[:_MAX_VARIANTS]
+    holding = (claim for claim in closest if not premises.counterexamples(claim.claim))
+    if (variant := next(holding, None) if failing else None) is not None:
+        yield from tried(variant)
+    for chosen in premises.likely_premises(original.claim, [fact for fact, _ in facts], failing):
+        yield from tried(original, [facts[k] for k in chosen])
+    called = {part.data for part in t.subterms(*original.claim[1:]) if part.op == "apply"}
+    if general and called:
+        yield from tried(original, (), general)
+    for claim in [claim for claim in closest[:1] if claim is not variant and claim.strangers < original.strangers]:
+        yield from tried(claim, (), general if called else ())
+
+
+def _assumed(one: Attempt, signs: Sequence[Known]) -> Iterator[Fact]:
+    yield from (premise.fact for premise in one.together.hypotheses if premise not in one.for_all)
+    yield from (fact for fact, _ in signs)
+
+
+def _is_a_sign(fact: Fact) -> bool:
+    """As 0 < η and t ≥ 1 are."""
+    is_bound = any(
+        side.op in ("symbol", "item", "dimension") and not other.free for side, other in (fact[1:], fact[:0:-1])
+    )
+    return is_bound and fact.relation != "="
+
+
+def _known(one: Attempt) -> tuple[list[Known], list[Known]]:
+    """The bounds on single letters of the claim, and all else that it might rest on."""
+    claim, signs, facts = one.case.fact, dict[Fact, Source](), dict[Fact, Source]()
+    own = letters(*claim[1:])
+    for source, reading in one.together.results:
+        if not (fact := reading.facts[0]).fits or fact.left is fact.right or not letters(*fact[1:]):
+            continue
+        if fact.relation == "=" and all(side.op == "symbol" for side in fact[1:]):  # "take x = xₜ"
+            continue
+        if _is_a_sign(fact):
+            signs |= {fact: source} if letters(*fact[1:]) <= own and fact not in signs else {}
+            continue
+        facts.setdefault(fact, source)
+        for instance in premises.instances(fact, claim, source.is_lemma) if fact.relation != "=" else ():
+            facts.setdefault(instance, source._replace(is_firm=False))
+    return list(signs.items()), list(facts.items())
