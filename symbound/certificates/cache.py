@@ -158,13 +158,15 @@ class Cache:
         table, doubts = ExactTable(), list[bool]()
         facts = list(map(table.fact, (goal, *hypotheses)))
         key = _digest(version(*_SEARCHING), json.dumps([facts, table.rows, budget, not doubt]))
-        if (known := self._recalled(key, goal, hypotheses)) is not None:
-            if known[1] and doubt:
-                doubt()
-            return known[0]
+        known, was_doubted = self._recalled(key, goal, hypotheses)
+        if was_doubted and doubt:
+            doubt()
+        if known is not None:
+            return known
 
         def noted() -> None:
             doubts.append(True)
+            self.write(key, {"doubted": True})  # the doubt may end the search
             assert doubt
             doubt()
 
@@ -173,19 +175,17 @@ class Cache:
             self.write(key, _written(found, bool(doubts)))
         return found
 
-    def _recalled(self, key: str, goal: Fact, hypotheses: Sequence[Fact]) -> tuple[Certificate | Failure, bool] | None:
+    def _recalled(self, key: str, goal: Fact, hypotheses: Sequence[Fact]) -> tuple[Certificate | Failure | None, bool]:
+        """What the search found, if that is known, and whether it called `doubt` on the way."""
         with suppress(*_FAULTS):
             self._receive()
             is_fresh = key in self._received  # and so as good as this process's own, which the caller replays
-            if (entry := self.read(key)) is not None:
-                found = _found(entry, goal)
-                if (
-                    is_fresh
-                    or isinstance(found, Failure)
-                    or (set(found.hypotheses) <= set(hypotheses) and replay(found))
-                ):
-                    return found, entry["doubted"]
-        return None
+            if (entry := self.read(key)) is None or "terms" not in entry:
+                return None, entry is not None
+            found = _found(entry, goal)
+            if is_fresh or isinstance(found, Failure) or (set(found.hypotheses) <= set(hypotheses) and replay(found)):
+                return found, entry["doubted"]
+        return None, False
 
 
 def _written(found: Certificate | Failure, doubted: bool) -> dict[str, Any]:

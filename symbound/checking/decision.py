@@ -17,11 +17,10 @@ from symbound.kernel.replay import Certificate, Rejected, Theorem, replay, symme
 from symbound.kernel.terms import Fact, Term
 from symbound.printing import fact_text, misfit_message, term_latex
 from symbound.search import certify
-from symbound.search.induction import certify_with_induction
+from symbound.search.first_look import BUDGET, search
 from symbound.syntax.derivative_names import differentiated
 from symbound.verdict import CERTIFIED, Premise, Repair, Status, Verdict
 
-BUDGET = 60_000  # units of work, each about one product of two terms
 QUICK_LOOK = 0.05  # the share of the witness search that comes before a costly search for a proof
 MAX_REPAIRS = 4
 # The search is not trusted, and one step on which it trips must not stop the check of a whole paper.
@@ -30,7 +29,7 @@ SEARCH_FAILED = "the search for a proof broke off"
 NO_VALUE = "no values were found at which all of its terms are defined"
 NO_MODEL = "no values were found that satisfy all the hypotheses; if they contradict each other, the verdict is empty"
 # A cache may stand in for it, since whatever it returns is replayed.
-SEARCH: ContextVar[Callable[..., Certificate | certify.Failure]] = ContextVar("search", default=certify_with_induction)
+SEARCH: ContextVar[Callable[..., Certificate | certify.Failure]] = ContextVar("search", default=search)
 
 
 @contextmanager
@@ -58,18 +57,7 @@ def prove(
     def at_zero(case: Fact, given: Sequence[Premise], _: Sequence[Fact]) -> Verdict:
         return prove(case, given, effort=effort)
 
-    if 0 < effort < 1 and _looks_false(meant, premises):  # most such tries are of a claim that is false
-        return _open(meant, certify.Failure("goal"))
     return with_low_limits(_prove(meant, premises, effort), premises, world, at_zero, _is_proved)
-
-
-def _looks_false(claim: Fact, premises: Sequence[Premise]) -> bool:
-    from symbound.witness import looks_false
-
-    certain = necessary(claim)
-    may_be_assumed = [need for need in _listable(claim) if need not in certain]
-    facts = _connected(claim, [*(premise.fact for premise in premises), *may_be_assumed])
-    return looks_false(claim, tuple(fact for fact in facts if fact.relation != "exists"))
 
 
 def _as_meant(claim: Fact, ties: Sequence[Premise], world: Sequence[Fact]) -> Fact | Verdict:

@@ -138,7 +138,8 @@ class Prover(Workspace):
         if self._doubts <= UNSAMPLED:
             return False
         if not self._samples:
-            in_use = [fact for fact in self.assumptions if fact.relation != "=" or self._held_back is None]
+            unused = ("exists",) if self._held_back is None else ("exists", "=")
+            in_use = [fact for fact in self.assumptions if fact.relation not in unused]
             self._samples = Samples(self, in_use, [*self.written, *(side for fact in in_use for side in fact[1:])])
         return self._samples.refute(poly, shape, strict)
 
