@@ -23,13 +23,6 @@ from symbound.notation import (
     sqrt,
 )
 
-MCALLESTER = "McAllester, PAC-Bayesian model averaging, COLT 1999, Theorem 1"
-MCALLESTER_BIB = {
-    "author": "McAllester, David A.",
-    "title": "PAC-Bayesian model averaging",
-    "booktitle": "Conference on Computational Learning Theory (COLT)",
-    "year": 1999,
-}
 CONFIDENCE = "with probability at least 1 − δ over the sample"
 PROVISOS = ["the loss lies in [0, 1]", "the samples are independent", "the prior is chosen before the data"]
 

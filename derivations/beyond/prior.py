@@ -5,7 +5,7 @@ know θ* pays for its distance from it.
 """
 
 from symbound.derivations.beyond.noncommuting import volume
-from symbound.derivations.lemma1 import CONFIDENCE, MCALLESTER, MCALLESTER_BIB, PROVISOS, Q, gap
+from symbound.derivations.lemma1 import CONFIDENCE, Q, Z, excess, gap, m, p, q
 from symbound.derivations.lemma3 import full_rank
 from symbound.derivations.setting import (
     A,
@@ -25,7 +25,24 @@ from symbound.derivations.setting import (
 )
 from symbound.derivations.theorem1 import eq35
 
-from symbound.notation import Eq, det, expectation, half, log, norm, scalar, tr, vector
+from symbound.derivations import lemma1
+from symbound.notation import (
+    Eq,
+    converges,
+    det,
+    expectation,
+    for_all,
+    half,
+    integral,
+    log,
+    mean,
+    norm,
+    probability,
+    random,
+    scalar,
+    tr,
+    vector,
+)
 
 sigma = scalar(r"\sigma")
 theta_star, theta_0 = vector(r"\theta^{*}", d), vector(r"\theta_{0}", d)
@@ -68,15 +85,66 @@ divergence = prior.theorem(
     reason="This holds for every Σ. [The second term is the one that the paper leaves out.]",
 )
 
-mcallester = prior.cite(
-    "McAllester's theorem for P₀",
+# The proof of Lemma 1 again. Here θ is measured from the origin: θ* depends on the sample, and the prior must not.
+with prior.section() as sample:
+    for hypothesis in (lemma1.drawn, *lemma1.fixed, lemma1.averaged, *lemma1.bounded):
+        sample.assume(hypothesis)
+    sample.assume(random(theta_star), reason="Training finds the minimum from the sample.")
+    moved = sample.assume(for_all(theta, Eq(q(theta), gaussian(theta - theta_star, Sigma))))
+    chosen = sample.assume(for_all(theta, Eq(p(theta), gaussian(theta - theta_0, sigma**2 * I))))
+    positive, masses = [], []
+    for density, given in ((q(theta), moved), (p(theta), chosen)):
+        positive.append(sample.step(for_all(theta, density > 0), by=given, reason="A Gaussian density is positive."))
+        masses.append(sample.step(Eq(integral(density, theta), 1), by=given, reason="It has mass 1."))
+    same = sample.step(Eq(lemma1.divergence, D), by=[moved, chosen, *positive], reason="Shift θ by θ*.")
+    finite = sample.step(converges(lemma1.divergence), by=[same, *positive], reason="So that integral exists.")
+    budget = D + log(1 / delta) + log(N) + 2
+    gibbs = sample.step(D >= 0, by=[same, *positive, *masses], reason="This is Gibbs's inequality.")
+    rooted = sample.step(budget / m >= 0, by=gibbs, reason="So the gap is defined.")
+
+    Z_positive = sample.step(Z > 0, by=positive, reason="Its integrand is positive.")
+    inner = sample.step(lemma1.swapped <= 4 * N, by=[lemma1.hoeffding, *positive, *masses], reason="Bound each mean.")
+    Z_mean = sample.step(mean(Z) <= 4 * N, by=[lemma1.fubini, lemma1.hoeffding, inner], reason="Swap the integrals.")
+    jensen = (
+        sample.chain(excess**2, name="Jensen's inequality for the shifted posterior")
+        .equals(lemma1.first**2, by=lemma1.averaged, reason="The gap of Q is the mean of Δ.")
+        .at_most(lemma1.second, by=[positive[0], masses[0]], reason="The square is convex.")
+    )
+    change = (
+        sample.chain(m * excess**2, name="the change of measure to P₀")
+        .at_most(m * lemma1.second, by=jensen, reason="Multiply by 2N − 1.")
+        .at_most(
+            lemma1.divergence + log(Z), by=[finite, *positive, masses[0], Z_positive], reason="Change the measure."
+        )
+        .equals(D + log(Z), by=[same, *positive, Z_positive], reason="This integral is the divergence.")
+    )
+    event = probability(risk <= empirical_risk + gap(D))
+    markov = (
+        sample.chain(1 - delta, name="Markov's inequality for P₀")
+        .at_most(1 - delta * mean(Z) / (4 * N), by=Z_mean, reason="Use the bound on the mean.")
+        .at_most(probability(Z <= 4 * N / delta), by=[Z_positive, Z_mean], reason="Apply Markov's inequality to Z.")
+    )
+    events = (
+        sample.chain(probability(Z <= 4 * N / delta), name="from Z to the gap for P₀")
+        .at_most(probability(log(Z) <= log(4 * N / delta)), by=Z_positive, reason="Take logarithms.")
+        .at_most(
+            probability(m * excess**2 <= budget), by=[change, lemma1.rounded, Z_positive], reason="Z bounds the gap."
+        )
+        .at_most(probability(excess**2 <= budget / m), reason="Divide by 2N − 1.")
+        .at_most(event, by=rooted, reason="Take the root.")
+    )
+    confident = sample.theorem(
+        "Lemma 1 for a fixed prior",
+        event >= 1 - delta,
+        by=[markov, events, rooted],
+        reason="The proof is that of Lemma 1.",
+    )
+
+mcallester = prior.assume(
     risk <= empirical_risk + gap(D),
-    source=MCALLESTER,
-    requires=[delta > 0, delta < 1, N >= 1],
-    provided=PROVISOS,
+    name="the event of Lemma 1 for a fixed prior",
     qualifier=CONFIDENCE,
-    bib=MCALLESTER_BIB,
-    reason="This is Lemma 1 for the new prior.",
+    reason="That lemma gives its probability.",
 )
 bound = prior.theorem(
     "Theorem 1 for a fixed prior",

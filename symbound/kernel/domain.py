@@ -90,9 +90,15 @@ def for_each_member(fact: Fact) -> tuple[Fact, ...]:
         holders = (part for part in subterms(term) if not indices.isdisjoint(part.args))
         return all(part.op == "item" and all(k.op != "generic" for k in part.args) for part in holders)
 
+    def can_hold(mean: Term) -> bool:
+        """To assume that a mean is finite is to assume that its operand is defined."""
+        bound = mean.free - fact.free
+        inner = (c for c in conditions(mean) if c.relation != "exists" and not bound.isdisjoint(c.free))
+        return all(_is_on_one_member(c, c.free - fact.free) for c in inner)
+
     means = (c for c in fact_conditions(fact) if c.relation == "exists" and kind(c.left) == "mean")
     signs = (c for c in fact_conditions(fact) if c.relation != "exists" and _is_on_one_member(c, c.free - fact.free))
-    return *(c for c in means if is_on_members(c.left)), *signs
+    return *(c for c in means if is_on_members(c.left) and can_hold(c.left)), *signs
 
 
 def _is_on_one_member(condition: Fact, bound: frozenset[Term]) -> bool:

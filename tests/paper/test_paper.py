@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 import sympy
-from symbound.derivations.beyond import discrete, noncommuting
+from symbound.derivations.beyond import discrete, noncommuting, prior
 
 from symbound.derivation import bundled_paper
 from symbound.derivations import corollary1, formulas, lemma1, lemma2, lemma3, theorem1, theorem2
@@ -68,7 +68,7 @@ def test_each_certificate_proves_its_step_from_what_came_before(steps):
 
 def test_only_what_is_no_algebra_is_cited(steps):
     cited = {step.name for step in steps.values() if step.kind == "cited"}
-    ours = {"McAllester's theorem for P₀", "the discrete-time model of SGD", "the PAC-Bayes-kl theorem"}
+    ours = {"the discrete-time model of SGD", "the PAC-Bayes-kl theorem"}
     assert cited == {*CITED_IN_LEMMA_1, *SGD, *ours}
     assert {
         name for step in steps.values() for name in step.verdict.uses if name not in steps
@@ -86,7 +86,7 @@ def test_what_the_theorems_rest_on(steps):
 
 
 def test_the_probability_is_part_of_the_statements(steps):
-    for result in (lemma1.confident, theorem1.confident, theorem2.confident):
+    for result in (lemma1.confident, theorem1.confident, theorem2.confident, prior.confident):
         assert result.verdict.status == "proved" and not result.verdict.qualifiers
         assert result.verdict.latex.startswith(r"\Pr") and result.verdict.latex.endswith(r"\geq 1 - \delta")
         assert basis(result, steps) >= PROVISOS | CITED_IN_LEMMA_1
@@ -125,7 +125,7 @@ def test_every_bound_on_the_risk_holds_only_with_a_probability(steps):
     results = [step for step in steps.values() if step.kind in ("theorem", "cited") and step.verdict.claim]
     bounds = [step.name for step in results if r"\mathcal{R}(Q)" in [letter.term.data for letter in step.letters]]
     qualified = [s.name for s in results if "probability at least 1 − δ" in str(s.to_json()["qualifiers"])]
-    stated = ["Lemma 1", "Theorem 1", "Theorem 2"]  # their probability is part of the claim
+    stated = ["Lemma 1", "Theorem 1", "Theorem 2", "Lemma 1 for a fixed prior"]  # the claim holds the probability
     assert [name for name in bounds if name not in stated] == qualified and set(stated) < set(bounds)
     assert all(
         letter.meaning or letter.term.op == "named" for s in results if s.kind == "theorem" for letter in s.letters

@@ -208,7 +208,7 @@ def test_the_paper_fits_into_a_host(tmp_path, host):
     (tmp_path / "part.tex").write_text(paper.latex(), encoding="ascii")
     (tmp_path / "cited.bib").write_text(paper.bibtex(), encoding="ascii")
     faults, pages = compiled(tmp_path, hosted(host, after=r"\bibliographystyle{plain}\bibliography{cited}"))
-    assert faults == [] and "David A. McAllester" in pages
+    assert faults == [] and "Wassily Hoeffding" in pages
     assert {"bare": "Theorem 2", "two columns": "Theorem 1.3", "short names": "Satz 2"}[host] in pages
 
 
@@ -243,3 +243,10 @@ def test_a_users_text_stays_text_also_in_the_bibliography(tmp_path, monkeypatch)
     assert (tmp_path / "main.bib").read_text() == "% the author's own"
     faults, pages = compiled(tmp_path, (tmp_path / "main.tex").read_text())
     assert faults == [] and r"\input{/etc/hostname}\end{document}" in pages.replace(" ", "")
+
+
+def test_a_long_list_of_hypotheses_is_grouped_and_then_referred_to():
+    supposed = [line for line in Paper([bundled_paper(beyond=False)]).latex().splitlines() if "Suppose" in line]
+    [lemma] = [line for line in supposed if "the integrals" in line]
+    assert r"$N$ and $\delta$ are constant" in lemma and "exists" not in lemma
+    assert sum("the hypotheses of Lemma~" in line for line in supposed) == 2

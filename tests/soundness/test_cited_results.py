@@ -89,7 +89,7 @@ EQUATIONS = {
     "Itô's isometry": isometry_holds,
     "the discrete-time model of SGD": discrete_model_holds,
 }
-BOUNDS = ("McAllester's theorem for P₀", "the PAC-Bayes-kl theorem")
+BOUNDS = ("the PAC-Bayes-kl theorem",)
 
 
 def test_no_cited_statement_is_left_out():

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from symbound.export.latex_rows import fitted
-from symbound.kernel.terms import SCALAR, Fact, Term, literal
+from symbound.kernel.terms import SCALAR, Fact, Term, kind, literal
 from symbound.printing.boxes import Box, row
 from symbound.printing.breaking import broken
-from symbound.printing.layout import fact_box, fact_boxes
+from symbound.printing.layout import fact_box, fact_boxes, term_box
 from symbound.report.prose import listed
 from symbound.steps import Step
 from symbound.verdict import Status
@@ -16,6 +16,7 @@ INLINE = 15.0  # ems of a formula in a sentence, between two places where the li
 _REMARK = re.compile(r"(?:^|(?<=[.?!])\s+)\[[^\[\]]*\.\]$")
 _STRICT = {">=": ">", "<=": "<"}  # beside which the weak one goes without saying
 _TURNED = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
+_NOUNS = dict.fromkeys(("integral", "volume", "set_integral"), "integrals") | {"mean": "means", "series": "series"}
 _GAPS = {
     Status.REFUTED: "is false",
     Status.MALFORMED: "has shapes that do not fit",
@@ -45,6 +46,20 @@ def conditions(facts: Sequence[Fact]) -> list[str]:
         else:
             formulas.append(fact_box(fact))
     return list(map(inline, formulas))
+
+
+def provisos(facts: Sequence[Fact]) -> list[str]:
+    """Clauses for them all: the formulas, then which letters are constant, then which terms exist."""
+    constants = [f for f in facts if f.relation == "exists" and kind(f.left) == "known" and not f.left.args[1:]]
+    existing = [fact for fact in facts if fact.relation == "exists" and kind(fact.left) in _NOUNS]
+    constants, existing = (group if len(group) > 1 else [] for group in (constants, existing))
+    found = [listed(conditions([fact for fact in facts if fact not in (*constants, *existing)]))]
+    if constants:
+        found.append(f"{listed([inline(term_box(fact.left.args[0])) for fact in constants])} are constant")
+    if existing:
+        nouns = listed(list(dict.fromkeys(_NOUNS[kind(fact.left)] for fact in existing)))
+        found.append(f"the {nouns} {listed([inline(term_box(fact.left)) for fact in existing])} exist")
+    return found
 
 
 def _turned(fact: Fact) -> Fact:

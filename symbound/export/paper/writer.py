@@ -23,10 +23,11 @@ from .displays import Row, display
 from .outline import NUMBERED, Outline, Unit, beneath
 from .reasons import Reason, read, without_stop
 from .references import References
-from .statements import argument, clauses, conditions, gap, inline, is_bounded, joined
+from .statements import argument, clauses, conditions, gap, inline, is_bounded, joined, provisos
 
 MARK = "(0000)"  # stands in for "(a)", which could be taken for the label of an equation
 SHORT = 7.0  # ems of a formula that needs no display
+LONG_LIST = 12  # hypotheses, which a later theorem refers to and does not repeat
 LONGEST_TITLE = 24  # characters. Without amsthm, the heading of a theorem cannot break
 
 
@@ -147,7 +148,7 @@ class Writer:
 
     def _statement(self, unit: Unit, context: Context) -> str:
         held = self._held(context.qualifiers)
-        supposed = self._supposed(context.hypotheses)
+        supposed = self._supposed(context.hypotheses, self._model_for(unit, context.hypotheses))
         if is_in_words(unit.first):
             return (
                 "We take this result as known"
@@ -338,8 +339,18 @@ class Writer:
 
         return self.references.prose(qualified(qualifiers, named))
 
-    def _supposed(self, hypotheses: Sequence[Unit]) -> str:
-        formulas = conditions(_claims([row for one in hypotheses if not one.is_assumption for row in one.rows]))
+    def _model_for(self, theorem: Unit, hypotheses: Sequence[Unit]) -> Unit | None:
+        """The first theorem with a long list of hypotheses that this one has too."""
+        earlier = self.outline.units[: self.outline.units.index(theorem)] if theorem.kind == "theorem" else []
+        for other in (one for one in earlier if one.kind == "theorem"):
+            if len(theirs := set(self._hypotheses(other))) >= LONG_LIST and theirs <= set(hypotheses):
+                return other
+        return None
+
+    def _supposed(self, hypotheses: Sequence[Unit], model: Unit | None = None) -> str:
+        shared = [f"the hypotheses of {self.references.to(model)} hold"] if model else []
+        hypotheses = [one for one in hypotheses if not model or one not in self._hypotheses(model)]
+        formulas = provisos(_claims([row for one in hypotheses if not one.is_assumption for row in one.rows]))
         words = [
             self.references.prose(without_stop(one.name))
             for one in hypotheses
@@ -348,7 +359,7 @@ class Writer:
         named = [self.references.to(one) for one in hypotheses if one.is_assumption]
         several = "Assumptions~" + listed([one.partition("~")[2] for one in named])
         holding = f"{several} hold" if named[1:] else "".join(f"{one} holds" for one in named)
-        return clauses([listed(formulas), *words, holding])
+        return clauses([*shared, *formulas, *words, holding])
 
 
 def _claims(steps: Sequence[Step]) -> list[Fact]:

@@ -134,7 +134,12 @@ class _Writer:
             if self.drawn(*parameters) or self.statements[variable] is not statement:
                 raise Unknown
             ranges = _LAWS[statement.data](variable, *parameters)[3]
-            return [*(t.sign(">", one) for one in ranges), *(_holds(t.operator("known", one)) for one in parameters)]
+            whole = [Fact("integer", n, n) for n in parameters[:1] if statement.data == "binomial_law"]
+            return [
+                *whole,
+                *(t.sign(">", one) for one in ranges),
+                *(_holds(t.operator("known", one)) for one in parameters),
+            ]
         if t.kind(statement) in ("independent", "random"):
             groups = [set(self.drawn(group)) for group in statement.args]
             if statement.data == "independent" and not all(a.isdisjoint(b) for a, b in combinations(groups, 2)):
@@ -204,4 +209,4 @@ def without_laws(claim: Fact, hypotheses: Sequence[Fact]) -> tuple[Fact, list[Fa
         raise Unknown
     writer = _Writer({statement.args[0]: statement for statement in stated})
     claim, facts = writer.fact(claim), [one for fact in facts for one in writer.hypothesis(fact)]
-    return claim, facts + writer.provisos
+    return claim, facts + [writer.fact(proviso) for proviso in list(writer.provisos)]

@@ -52,6 +52,8 @@ def in_steps(claim: Fact, hypotheses: Sequence[Fact]) -> tuple[Fact, list[Fact]]
         Fact("=" if relation == "exists" and visit(left) is not left else relation, visit(left), visit(right))
         for relation, left, right in (claim, *hypotheses)
     )
+    if len(widths) > 2 and any(part.op == "integral" for fact in (claim, *facts) for part in t.subterms(*fact[1:])):
+        raise Unknown  # two domains would overlap
     return claim, facts + [t.sign(">", width) for width in widths]
 
 

@@ -1,7 +1,8 @@
-from soundness.forgeries import DOES_NOT_FOLLOW, NOT_DEFINED, by_algebra, forged, identity, step
+from soundness.forgeries import DOES_NOT_FOLLOW, NOT_DEFINED, Forgery, by_algebra, forged, identity, step
 from witness.shorthand import term
 
 from symbound.kernel import terms as t
+from symbound.kernel.replay import Certificate
 from symbound.kernel.terms import Fact
 
 APART, SAMPLE = "independent(a, b)", "members_independent(every(a))"
@@ -74,3 +75,12 @@ FORGERIES = [
     # The integral of a changing sign may converge where the mean does not exist.
     forged("has 4 guards", f"exists({WAITING})", "1 == 1", step("mean_by_law_exists", "Ex(a)", WAITING, by=[0])),
 ]
+GAPS = "sum(Ex(1/(a[i] - a[n])), i, 1, n - 1)"
+EACH_GAP = t.substitute(term(GAPS).args[0], {t.index("i"): FRESH})
+# For every i, that mean would be taken at i = n too, and then anything would follow.
+FORGERIES.append(
+    Forgery(
+        "more than its own domain",
+        Certificate(Fact("=", term(GAPS), t.ZERO), (), (Fact("exists", EACH_GAP, EACH_GAP),), ()),
+    )
+)
