@@ -196,7 +196,7 @@ def main() -> int:
         run(*CHECK, "--no-cache")
         run(sys.executable, "-c", "import symbound.documents.checking, symbound.documents.suggestions")
         if options.release:
-            run(*shlex.split(options.release), "check")
+            run(*shlex.split(options.release), "check", folder=Path(bytecode))
         met = []
         for name in options.rows or ROWS:
             print(name)

@@ -84,7 +84,7 @@ def _by_square(ws: Workspace, binder: Term, scalars: Monomial) -> Node | None:
     """Σ a²/w ≥ (Σ a)² for a weight that adds up to 1, as Σ (a − w Σ a)²/w ≥ 0."""
     below = tuple((atom, 1) for atom, k in scalars if k == -1)
     above = tuple((atom, 1) for atom, k in scalars if k == 2)
-    if not below or not above or len(below + above) != len(scalars):
+    if not below or not (above or binder.op == "sum") or len(below + above) != len(scalars):
         return None
     a, w = ws.term(single(above)), ws.term(single(below))
     if _value(ws, binder, w) != single() or not (total := _value(ws, binder, a)):

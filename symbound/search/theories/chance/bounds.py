@@ -6,7 +6,7 @@ from itertools import combinations
 from symbound.kernel import terms as t
 from symbound.kernel.algebra import Poly, Rational, merged, minus, plus, scaled
 from symbound.kernel.derivative import NoDerivative, derivative
-from symbound.kernel.domain import conditions
+from symbound.kernel.domain import conditions, opened
 from symbound.kernel.terms import SCALAR, Term
 from symbound.kernel.theories.probability import is_conditioning, mean, sources, squared_norm
 from symbound.search import theories
@@ -87,7 +87,9 @@ def _over_members(ws: Workspace, body: Term) -> Iterator[Node | None]:
     for peak in [part for part in t.subterms(body) if t.kind(part) == "maximum" and part.free <= body.free][:1]:
         u = t.fresh(t.generic(""), peak)
         g = _put(body, peak, u)
-        if body.shape == SCALAR and body is not peak and u not in body.free:
+        if body is peak:
+            yield apply_defined(ws, "maximum_le_sum", peak, opened(peak)[1])
+        elif body.shape == SCALAR and u not in body.free:
             for one in (g, *[t.sub(t.ONE, g)] * (t.kind(g) == "step")):
                 yield apply_defined(ws, "maximum_attained", peak, one)
 
