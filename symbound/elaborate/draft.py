@@ -62,7 +62,7 @@ class Draft:
 
     def __init__(self, op: str | Construct, *args: Draft, data: Any = None, place: Lexeme | None = None) -> None:
         self.op, self.args, self.data, self.place = op, args, data, place
-        self.depth: int = 1 + max([arg.depth for arg in args], default=0)
+        self.depth: int = 1 + max([arg.depth for arg in args]) if args else 1
         if self.depth > MAX_DEPTH:
             raise self.unread(f"operations are nested more than {MAX_DEPTH} deep")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import wraps
+from functools import cached_property, wraps
 from itertools import combinations
 from typing import ParamSpec, TypeVar
 
@@ -30,6 +30,7 @@ from symbound.verdict import Premise
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
+_Drafts = tuple[list[Draft], dict[str, str]]  # the links of a formula, and the doubts on them
 _MAX_LINKS = 30  # of a chain that are tried one by one, where its shapes do not fit as a whole
 
 
@@ -137,8 +138,31 @@ class Scope:
 
         `senses` says which names are factors before a bracket, which are functions, and which are indices or sizes.
         """
-        drafts: dict[int, tuple[list[Draft], dict[str, str]]] = {}
-        for k, formula in enumerate(formulas):
+        drafts = {k: found for k, one in enumerate(formulas) if (found := self._beside_others(one, senses, not k))}
+        if 0 not in drafts:
+            return [None] * len(formulas)
+        kept, shapes = list(drafts), _inferred(root for roots, _ in drafts.values() for root in roots)
+        if shapes is None:
+            kept = []
+            for k in drafts:
+                if (kept or not k) and (found := _inferred(root for j in (*kept, k) for root in drafts[j][0])):
+                    kept, shapes = [*kept, k], found
+        readings: dict[int, Reading] = {}
+        builder = shapes and Builder(self._context, shapes)
+        for k in kept:
+            with suppress(Unread):
+                assert builder
+                readings[k] = finish(builder, [builder.fact(root) for root in drafts[k][0]], drafts[k][1])
+        return [readings.get(k) for k in range(len(formulas))]
+
+    @cached_property
+    def _drafts(self) -> dict[tuple[Formula, int, bool], tuple[Usage, _Drafts | None]]:
+        """A step is read with one choice of results after another. Holding the senses keeps their id in use."""
+        return {}
+
+    def _beside_others(self, formula: Formula, senses: Usage, is_first: bool) -> _Drafts | None:
+        if (key := (formula, id(senses), is_first)) not in self._drafts:
+            self._drafts[key] = senses, None
             own = formula.usage
             usage = replace(
                 own,
@@ -159,23 +183,9 @@ class Scope:
             )
             with suppress(Unread):
                 resolver = resolver_for(self._context, usage)
-                resolver.choices = Choices(() if k else None)
-                drafts[k] = definitions.links(resolver, formula.tree), resolver.doubts
-        if 0 not in drafts:
-            return [None] * len(formulas)
-        kept, shapes = list(drafts), _inferred(root for roots, _ in drafts.values() for root in roots)
-        if shapes is None:
-            kept = []
-            for k in drafts:
-                if (kept or not k) and (found := _inferred(root for j in (*kept, k) for root in drafts[j][0])):
-                    kept, shapes = [*kept, k], found
-        readings: dict[int, Reading] = {}
-        builder = shapes and Builder(self._context, shapes)
-        for k in kept:
-            with suppress(Unread):
-                assert builder
-                readings[k] = finish(builder, [builder.fact(root) for root in drafts[k][0]], drafts[k][1])
-        return [readings.get(k) for k in range(len(formulas))]
+                resolver.choices = Choices(None if is_first else ())
+                self._drafts[key] = senses, (definitions.links(resolver, formula.tree), resolver.doubts)
+        return self._drafts[key][1]
 
     def without(self, names: Iterable[str]) -> Scope:
         """With these names undefined again."""

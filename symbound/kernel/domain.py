@@ -1,6 +1,6 @@
 """Where a term is defined. The conditions come from the tree as written, before anything cancels."""
 
-from .budget import spend
+from .budget import meters, spend
 from .terms import (
     BINDERS,
     EVERY,
@@ -39,10 +39,12 @@ def length(series: Term) -> Term:
 
 def opened(binder: Term) -> tuple[Term, Term]:
     """A fresh variable, and the body in terms of it. The variable of a sum is made to count from 1."""
-    body, bound, *parameters = binder.args
-    variable = fresh(bound, binder)
-    shifted = counts(binder) and parameters[0] is not ONE
-    return variable, substitute(body, {bound: sub(add(variable, parameters[0]), ONE) if shifted else variable})
+    if binder.opened is None or meters.get():  # a replay pays for it each time, whatever was done before
+        body, bound, *parameters = binder.args
+        variable = fresh(bound, binder)
+        value = sub(add(variable, parameters[0]), ONE) if counts(binder) and parameters[0] is not ONE else variable
+        binder.opened = variable, substitute(body, {bound: value})
+    return binder.opened
 
 
 def closed(binder: Term, body: Term) -> Term:

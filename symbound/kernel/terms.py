@@ -13,7 +13,7 @@ from functools import lru_cache
 from itertools import count
 from threading import Lock
 from typing import Any, NamedTuple
-from weakref import WeakValueDictionary
+from weakref import ref
 
 from .budget import arithmetic, meters, spend
 from .sizes import Size as Size
@@ -32,13 +32,14 @@ THEORY_OPS = ("operator", "binding")  # their data names a signature
 class Term:
     """A node. Build one with the functions below, and never change it."""
 
-    __slots__ = ("op", "args", "data", "shape", "free", "conditions", "__weakref__")
+    __slots__ = ("op", "args", "data", "shape", "free", "conditions", "opened", "__weakref__")
     op: str
     args: tuple[Term, ...]
     data: Any  # a name, a Fraction or None
     shape: Shape
     free: frozenset[Term]  # the free variables
     conditions: tuple[Fact, ...] | None  # the cache of `domain.conditions`
+    opened: tuple[Term, Term] | None  # and of `domain.opened`
 
     def __reduce__(self) -> tuple[Any, ...]:
         return make, (self.op, self.args, self.data, self.shape)
@@ -90,7 +91,8 @@ class Signature(NamedTuple):
 
 SIGNATURES: dict[str, Signature] = {}  # `theories` fills it as the kernel is imported
 
-_interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+_interned: dict[tuple[Any, ...], ref[Term]] = {}
+_sweep_at = _FIRST_SWEEP = 40_000  # entries
 _interning = Lock()
 _recent: deque[Term] = deque(maxlen=20_000)  # kept alive, since a search builds the same terms again and again
 
@@ -100,19 +102,33 @@ def make(op: str, args: tuple[Term, ...] = (), data: Any = None, shape: Shape = 
     if meters.get():
         spend(24 + sum([4 + len(arg.free) for arg in args]))
     key = (op, args, data, shape if op in ("apply", "item") or not args else None)
-    term = _interned.get(key)
-    if term is None:
-        term = Term()
-        term.op, term.args, term.data, term.conditions = op, args, data, None
-        term.shape = _shape(op, args, shape, data)
-        if op in BINDERS and term.shape != MISFIT:
-            term.free = (args[0].free - {args[1]}).union(*[arg.free for arg in args[2:]])
-        else:
-            term.free = frozenset([term] if op in VARIABLES else ()).union(*[arg.free for arg in args])
-        with _interning:  # another thread may have made the same tree meanwhile
-            term = _interned.setdefault(key, term)
-        _recent.append(term)
+    if (entry := _interned.get(key)) and (term := entry()):
+        return term
+    term = Term()
+    term.op, term.args, term.data, term.conditions, term.opened = op, args, data, None, None
+    term.shape = _shape(op, args, shape, data)
+    if op in BINDERS and term.shape != MISFIT:
+        term.free = (args[0].free - {args[1]}).union(*[arg.free for arg in args[2:]])
+    else:
+        term.free = frozenset([term] if op in VARIABLES else ()).union(*[arg.free for arg in args])
+    with _interning:
+        if (entry := _interned.get(key)) and (other := entry()):  # another thread has made the same tree meanwhile
+            return other
+        _interned[key] = ref(term)
+        if len(_interned) > _sweep_at:
+            _sweep()
+    _recent.append(term)
     return term
+
+
+def _sweep() -> None:
+    """Drop the entries of dead terms. The latest go first, since an entry keeps the parts of its term alive."""
+    global _sweep_at
+    keys = list(_interned)
+    while keys:
+        if _interned[key := keys.pop()]() is None:
+            del _interned[key]
+    _sweep_at = max(_FIRST_SWEEP, 2 * len(_interned))
 
 
 def _shape(op: str, args: tuple[Term, ...], stated: Shape, name: Any) -> Shape:

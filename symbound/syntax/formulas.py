@@ -65,7 +65,7 @@ class Formula:
         """Shared between callers, so it must not be changed. It is empty if the formula has a fault."""
         return Usage() if self.fault else usage_in(self.tree)
 
-    @property
+    @cached_property
     def mentions(self) -> tuple[str, ...]:
         return tuple(self.usage.mentioned)
 

@@ -14,6 +14,7 @@ LAYOUT = ("TAB", "ROW")
 TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathsf{T}", r"\mathbf{T}", r"\mathtt{T}")
 UPRIGHT_D = r"\mathrm{d}"
 BLANK, THIN, WIDE = 1, 2, 3  # the gaps before a lexeme
+_COMMAND_AT_END = re.compile(r"\\[A-Za-z]+$")
 
 
 class Span(NamedTuple):
@@ -60,7 +61,7 @@ def spell(lexemes: Iterable[Lexeme]) -> str:
             piece += "{" + spell(lexeme.inner) + "}"
         elif lexeme.inner:
             piece += spell(lexeme.inner)
-        text += " " + piece if piece[:1].isalpha() and re.search(r"\\[A-Za-z]+$", text[-20:]) else piece
+        text += " " + piece if "\\" in text and piece[:1].isalpha() and _COMMAND_AT_END.search(text[-20:]) else piece
     return text
 
 

@@ -61,10 +61,13 @@ class Node(NamedTuple):
         return self.children if self.kind == "list" else (self,)
 
     def is_group(self, *openers: str) -> bool:
-        return self.kind == "group" and self.text in openers
+        return self.kind == "group" and self.lexeme.text in openers
 
     def script(self, kind: str) -> Lexeme | None:
-        return next((script for script in self.scripts if script.kind == kind), None)
+        for script in self.scripts:
+            if script.kind == kind:
+                return script
+        return None
 
     def without(self, *scripts: Lexeme | None) -> Node:
         return self._replace(scripts=tuple(script for script in self.scripts if script not in scripts))
@@ -82,7 +85,7 @@ def _with_signed_operands(lexemes: Iterable[Lexeme]) -> Iterator[Lexeme]:
         is_operand = lexeme.text in (r"\sum", r"\prod") or (is_operand and lexeme.kind in ("SUB", "SUP"))
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=4096)
 def tree_of(lexemes: tuple[Lexeme, ...]) -> Node:
     if len(lexemes) == 1 and lexemes[0].kind in ("NAME", "NUMBER"):  # most scripts
         return Node(lexemes[0].kind, lexemes[0])

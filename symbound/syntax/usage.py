@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from symbound.errors import Unread
@@ -33,6 +34,7 @@ class Head(NamedTuple):
     is_call: bool = False
 
 
+@lru_cache(maxsize=4096)
 def name_of(node: Node) -> Name:
     if not node.scripts:
         return Name(node.text, node.text, None, (), ())
@@ -143,7 +145,7 @@ class Usage:
 
     def add(self, other: Usage) -> None:
         for name, names in vars(other).items():
-            if name != "weighed":
+            if names and name != "weighed":
                 getattr(self, name).update(names)
 
     def visit(self, node: Node, after: Node | None = None) -> None:
@@ -249,7 +251,9 @@ def usage_in(*nodes: Node) -> Usage:
     return usage
 
 
+@lru_cache(maxsize=1024)
 def script_usage(script: Lexeme) -> Usage:
+    """Shared between callers, so it must not be changed."""
     usage = Usage()
     with suppress(Unread):  # what a script means is decided later, and so is whether it can be read
         usage.visit(tree_of(script.inner))

@@ -97,8 +97,8 @@ class _Importer(MetaPathFinder, Loader):
 
 def forget_conditions():
     """Terms remember their conditions, and those of one copy of the kernel must not pass to another."""
-    for term in list(terms._interned.values()):
-        term.conditions = None
+    for term in filter(None, [entry() for entry in list(terms._interned.values())]):
+        term.conditions = term.opened = None
 
 
 def replay_without(guard):

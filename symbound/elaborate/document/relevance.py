@@ -1,10 +1,14 @@
 """Which earlier formulas bear on a step, by their letters and their sides."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import SCRIPTS, Lexeme, descendants
 from symbound.syntax.vocabulary import SCALAR_ORDERS
+
+_NOTHING = Formula((), "")
 
 
 def letters_in(lexemes: Sequence[Lexeme]) -> list[str]:
@@ -29,29 +33,38 @@ def subject(hypothesis: Formula) -> tuple[str, str]:
     return next(iter(hypothesis.mentions), ""), kind
 
 
+class _Side(NamedTuple):
+    spelling: str  # empty for a plain name
+    names: frozenset[str]  # that name, or the function that it calls, or else all its letters
+    weight: float  # where it stands as written
+    likeness: float  # and where only its names do
+
+
+@lru_cache(maxsize=4096)
+def _sides(result: Formula) -> list[_Side]:
+    left, _, right = result.sides or (result,) * 3
+    found = []
+    for side, weight in ((left, 1.0), (right, 0.8)):
+        if side.mentions:
+            is_whole = side.head is None or side.head.is_call
+            names = frozenset(side.mentions if is_whole and not _is_call(side) else side.mentions[:1])
+            found.append(_Side(side.spelling * is_whole, names, weight, 0.8 if side is left else 0.4))
+    return found
+
+
+def _is_call(side: Formula) -> bool:
+    kinds = [lexeme.kind for lexeme in side.lexemes if lexeme.kind not in SCRIPTS]
+    return kinds[:2] == ["NAME", "OPEN"] and len(side.tree.factors) == 2
+
+
 def match(result: Formula, formula: Formula) -> float:
     """How well a side of a result fits into a formula: best if it stands there as written, and on one side only."""
-    left, _, right = result.sides or (result,) * 3
-    sides = [formula] if formula.sides is None else [formula.sides[0], formula.sides[2]]
+    left, _, right = formula.sides or (formula, None, _NOTHING)
     best = 0.0
-    for side, weight in ((left, 1.0), (right, 0.8)):
-        if not side.mentions:
-            continue
-        is_whole = side.head is None or side.head.is_call
-        holds = [side.spelling in one.spelling if is_whole else side.mentions[0] in one.mentions for one in sides]
-        if any(holds):
-            best = max(best, weight * (3 if holds.count(True) < len(holds) or len(holds) == 1 else 1.5))
-        elif is_whole:
-            alike = [_is_like(side, one) for one in sides]
-            best = max(
-                best,
-                weight * any(alike) * (2 if alike.count(True) < len(alike) else 1) * (0.8 if side is left else 0.4),
-            )
+    for spelling, names, weight, likeness in _sides(result):
+        alike = (names <= left.usage.mentioned.keys()) + (names <= right.usage.mentioned.keys())
+        if written := (spelling in left.spelling) + (spelling in right.spelling) if spelling else alike:
+            best = max(best, weight * (3 if written == 1 else 1.5))
+        elif alike:
+            best = max(best, weight * (2 if alike == 1 and formula.sides else 1) * likeness)
     return best
-
-
-def _is_like(side: Formula, formula: Formula) -> bool:
-    """Whether the formula has the function that a side calls, or else all the side's letters."""
-    first, *rest = (lexeme for lexeme in side.lexemes if lexeme.kind not in SCRIPTS)
-    is_call = first.kind == "NAME" and bool(rest) and rest[0].kind == "OPEN" and len(side.tree.factors) == 2
-    return side.mentions[0] in formula.mentions if is_call else set(side.mentions) <= set(formula.mentions)
