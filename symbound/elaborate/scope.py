@@ -138,7 +138,7 @@ class Scope:
 
         `senses` says which names are factors before a bracket, which are functions, and which are indices or sizes.
         """
-        drafts = {k: found for k, one in enumerate(formulas) if (found := self._beside_others(one, senses, not k))}
+        drafts = {k: links for k, one in enumerate(formulas) if (links := self._beside_others(one, senses, not k))}
         if 0 not in drafts:
             return [None] * len(formulas)
         kept, shapes = list(drafts), _inferred(root for roots, _ in drafts.values() for root in roots)
