@@ -125,6 +125,14 @@ class Cache:
             with suppress(sqlite3.Error):
                 self._database.execute("REPLACE INTO entries VALUES (?, ?, ?)", (key, text, _digest(key, text)))
 
+    def remembered(self, question: Sequence[str], work: Callable[[], str]) -> str:
+        """Only for an answer on which no verdict rests, since nothing checks it."""
+        if not self.is_kept:
+            return work()
+        if not isinstance(answer := self.read(key := _digest(version(), json.dumps(question))), str):
+            self.write(key, answer := work())
+        return answer
+
     def start_job(self, work: Callable[[Callable[[int], None]], object], position: int = 0) -> None:
         """`work` runs in a copy of this process, and reports its position. What it writes comes here."""
 

@@ -76,7 +76,7 @@ def _side_by_side(
 ) -> Iterator[dict[str, Callable[[], list[Checked]]]]:
     """With several documents, each has a process to itself. Yields what waits for each one's steps."""
     plain = [one for one in papers if one.store is DISK and not (_is_derivation(one.main) or _is_notebook(one.main))]
-    if min(len(plain), _jobs(args)) < 2:
+    if min(len(plain), _jobs(args)) < 2 or _is_daemonic():
         yield {}
         return
     from multiprocessing import Pool
@@ -84,6 +84,13 @@ def _side_by_side(
     alone = Namespace(macros=args.macros, no_cache=args.no_cache, jobs=1)
     with Pool(min(len(plain), _jobs(args)), signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
         yield {one.main: pool.apply_async(_on_disk, (one.main, one.settings, given, alone)).get for one in plain}
+
+
+def _is_daemonic() -> bool:
+    """The worker of a pool or of a cluster may start no pool of its own."""
+    from multiprocessing import current_process
+
+    return current_process().daemon
 
 
 def _on_disk(main: str, settings: Settings, given: list[str], args: Namespace) -> list[Checked]:

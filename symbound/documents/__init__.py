@@ -5,6 +5,7 @@ source → syntax → prose → outline → elaborate → checking → review
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import closing
 
 from symbound.source.blocks import Document
 from symbound.source.files import PathLike, read_given_file
@@ -49,13 +50,15 @@ def _checked(
     jobs: int = 1,
     cache: bool = False,
 ) -> Checked:
-    from symbound.certificates.cache import usual_file
+    from symbound.certificates.cache import Cache, usual_file
+    from symbound.checking.decision import SEARCH
     from symbound.documents.checking import check
     from symbound.documents.places import Places
     from symbound.documents.suggestions import fitted
 
     given, places = [given] if isinstance(given, str) else given, Places(document)
     placed = (lambda step: each(places.placed(step))) if each else None
-    checked = check(document, name, given, progress, placed, jobs, usual_file() if cache else None)
-    checked.steps = fitted(list(map(places.placed, checked.steps)), document, given)
+    checked = check(document, name, given, progress, placed, jobs, file := usual_file() if cache else None)
+    with closing(Cache(file, SEARCH.get())) as memory:
+        checked.steps = fitted(list(map(places.placed, checked.steps)), document, given, memory)
     return checked

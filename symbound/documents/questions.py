@@ -44,6 +44,7 @@ class Questions:
         self._fingerprint, self._roots, self._env = fingerprint, roots, env
         self._things: list[object] = [env]  # an argument that is one of these is noted as its place here
         self._places = {id(env): 0}
+        self._display = statement.display
         self._meet(statement)
 
     def stand_in(self, root: str) -> Any:
@@ -95,6 +96,8 @@ class Questions:
             return ["Template", str(value), self.stored(value.operator), value.letter]
         if id(value) in self._places:
             return ["thing", self._places[id(value)]]
+        if type(value) is Placed and vars(value) == vars(self._aside(value.name, value.position, value.part)):
+            return ["aside", value.name, value.position, value.part]
         if isinstance(value, Term):
             return ["term", self.terms.term(value)]
         if type(value).__name__ not in _BUILT_FROM_PARTS:
@@ -113,7 +116,12 @@ class Questions:
         kind, *parts = data
         if kind in ("thing", "term"):
             return (self._things if kind == "thing" else terms)[int(*parts)]
-        return _BUILT_FROM_PARTS[kind](*(self.restored(part, terms) for part in parts))
+        build = self._aside if kind == "aside" else _BUILT_FROM_PARTS[kind]
+        return build(*(self.restored(part, terms) for part in parts))
+
+    def _aside(self, name: str, position: int, part: int) -> Placed:
+        """The place that a rule makes up for a fact which the step gives in passing."""
+        return Placed(self._display, name=name, position=position, part=part)
 
     def _meet(self, value: object) -> None:
         if isinstance(value, Placed | Formula):

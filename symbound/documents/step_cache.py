@@ -47,9 +47,14 @@ class StepCache:
             self._unconfirmed |= {verdict.claim: (key, row)} if verdict.claim else {}
             return verdict
         asked = questions()
+
+        def respelled(changed: Statement) -> Verdict:
+            asked.is_whole = False  # each spelling has an entry of its own
+            return self.judge(convention, (changed, shapes, env), history, background)
+
         try:
             seen = asked.watched_environment(), asked.stand_in("history"), asked.stand_in("background")
-            verdict = judge_step(statement, shapes, *seen)
+            verdict = judge_step(statement, shapes, *seen, respelled)
         except (TypeError, AttributeError):  # a rule has done what a stand-in cannot
             asked.is_whole, asked.claims = False, set(self._unconfirmed)
             verdict = judge_step(statement, shapes, env, history, background)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from symbound.certificates.cache import Cache
 from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.given import assuming
 from symbound.elaborate.scope import Scope
@@ -24,7 +25,7 @@ _LAYOUT = re.compile(r"\\(?:left|right|[bB]igg?[lr]?|q?quad)(?![a-z])|\\[,;:! ]|
 _Size = tuple[int, str]  # the step that made up its name, or -1 for one that the document has
 
 
-def fitted(steps: list[Step], document: Document, given: Sequence[str]) -> list[Step]:
+def fitted(steps: list[Step], document: Document, given: Sequence[str], cache: Cache) -> list[Step]:
     """A step loses its suggestions if they clash with others, or would spoil another step."""
     if not any(step.verdict.suggested_givens for step in steps):
         return steps
@@ -37,7 +38,7 @@ def fitted(steps: list[Step], document: Document, given: Sequence[str]) -> list[
         hides_bars = any(line.startswith("|") for line in filter(_declared, lines))  # |B| would stop being det B
         if number in shapes.agreeing and not (is_assumed or hides_bars):
             wanted[number] = list(map(shapes.respelled, lines))
-    trial = _Trial(document, given)
+    trial = _Trial(document, given, cache)
     groups = trial.accepted([], list(dict.fromkeys(map(tuple, wanted.values()))))
     others = [step for n, step in enumerate(steps) if tuple(wanted.get(n, ())) not in groups]
     kept = set(trial.harmless_to(others, groups))
@@ -126,8 +127,8 @@ class _Shapes:
 class _Trial:
     """Reads suggestions as it would read them after `--given`."""
 
-    def __init__(self, document: Document, given: Sequence[str]) -> None:
-        self._document, self._given = document, given
+    def __init__(self, document: Document, given: Sequence[str], cache: Cache) -> None:
+        self._document, self._given, self._cache = document, given, cache
         runs: list[list[Formula]] = [[]]  # the comments between one formula and the next
         for block in document.blocks:
             if isinstance(block, Given):
@@ -135,7 +136,7 @@ class _Trial:
             elif isinstance(block, Math) and not block.is_inline and (runs[-1] or len(runs) == 1):
                 runs.append([])
         self._opening, self._later = runs[0], list(filter(None, runs[1:]))
-        self._scopes: dict[tuple[str, ...], Scope] = {}
+        self._scopes: dict[tuple[Formula, ...], Scope] = {}
         self._formulas: dict[str, Formula] = {}
 
     def accepted(self, before: list[tuple[str, ...]], groups: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
@@ -153,9 +154,10 @@ class _Trial:
         for step in steps if lines else ():
             if step.verdict.status in (Status.UNREAD, Status.MALFORMED):
                 continue
-            formula = parse(step.latex.replace(":=", "=").replace("=:", "="))
+            formula = step.latex.replace(":=", "=").replace("=:", "=")
             with suppress(InputError):
-                own = [line for line in lines if not self._letters(line).isdisjoint(formula.mentions)]
+                mentions = self._mentions(formula)
+                own = [line for line in lines if not mentions.isdisjoint(self._letters(line))]
                 if not own or self._reads(formula, lines) or not self._reads(formula, []):
                     continue
                 own.sort(key=lambda line: sum(line in group for group in groups))
@@ -166,17 +168,28 @@ class _Trial:
                 lines = dict.fromkeys(line for group in groups for line in group if line in lines)
         return groups
 
-    def _letters(self, line: str) -> frozenset[str]:
-        return frozenset(self._read(line.partition(r" \in ")[0]).mentions)
+    def _letters(self, line: str) -> tuple[str, ...]:
+        return self._read(line.partition(r" \in ")[0]).mentions
 
-    def _reads(self, formula: Formula, lines: Iterable[str]) -> bool:
-        try:
-            if (key := tuple(lines)) not in self._scopes:
-                self._scopes[key] = Scope().given([*map(self._read, (*self._given, *key)), *self._opening])[0]
-            readings = self._scopes[key].senses(formula, {}).readings.values()
-        except (InputError, RecursionError):
-            return False
-        return all(not one.mismatch and all(fact.fits for fact in one.facts) for one in readings)
+    def _mentions(self, formula: str) -> set[str]:
+        return set(
+            self._cache.remembered(["mentions", formula], lambda: "\n".join(parse(formula).mentions)).split("\n")
+        )
+
+    def _reads(self, formula: str, lines: Iterable[str]) -> bool:
+        def answer() -> str:
+            try:
+                if hypotheses not in self._scopes:
+                    self._scopes[hypotheses] = Scope().given(hypotheses)[0]
+                readings = self._scopes[hypotheses].senses(parse(formula), {}).readings.values()
+            except (InputError, RecursionError):
+                return ""
+            return "yes" * all(not one.mismatch and all(fact.fits for fact in one.facts) for one in readings)
+
+        with suppress(InputError, RecursionError):
+            hypotheses = (*map(self._read, (*self._given, *lines)), *self._opening)
+            return bool(self._cache.remembered(["reads", formula, *map(str, hypotheses)], answer))
+        return False
 
     def _fit(self, lines: list[str]) -> bool:
         try:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import lru_cache
 from itertools import groupby, islice
 
 from symbound.outline.statements import Note, Placed, Statement
@@ -32,8 +33,12 @@ class Reach(IntEnum):
 
 def scoping(placed: Placed) -> tuple[tuple[Role, int], ...]:
     """The theorems, proofs and examples round it, from the outside in."""
-    blocks = ((role(kind), number) for kind, number in placed.display.setting.blocks)
-    return tuple(block for block in blocks if block[0] in _SCOPING)
+    return _scoping(placed.display.setting.blocks)
+
+
+@lru_cache(maxsize=1024)
+def _scoping(blocks: tuple[tuple[str, int], ...]) -> tuple[tuple[Role, int], ...]:
+    return tuple((role(kind), number) for kind, number in blocks if role(kind) in _SCOPING)
 
 
 def reach(source: Placed, at: Statement, is_hypothesis: bool = False) -> Reach:

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from symbound.kernel import terms as t
-from symbound.kernel.algebra import UNIT, Monomial, Poly, Word, constant, merged, minus, plus
+from symbound.kernel.algebra import UNIT, Exhausted, Monomial, Poly, Word, constant, merged, minus, plus
 from symbound.kernel.terms import SCALAR, Shape, Term
 
 from . import binders, functions, matrices, theories
@@ -20,6 +20,7 @@ from .words import Words
 from .workspace import Holes, Node, Part, Reduction, Workspace, itself
 
 MAX_LETTERS = 40  # inverses, exponentials and integrals that bring equations, which may bring more of them
+MAX_EXPONENT_BITS = 256  # under x² = |x| each round halves an exponent, and the budget does not count its digits
 
 
 class Rewrite(NamedTuple):
@@ -87,6 +88,8 @@ class Rewriter:
             ):
                 poly = step.poly
                 parts += step.parts
+                if any(t.bits(exponent) > MAX_EXPONENT_BITS for scalars, _ in poly for _, exponent in scalars):
+                    raise Exhausted
             elif version == self.ws.version:
                 break
         if self.ws.denominator(poly):

@@ -2,6 +2,7 @@
 
 import json
 import math
+import multiprocessing
 import os
 import sqlite3
 import time
@@ -128,6 +129,13 @@ def test_documents_are_checked_on_a_dask_cluster(paper):
         with_two_jobs, judged = client.submit(check_with_an_eager_job, paper).result()  # in a daemonic process
     assert list(map(report, found)) == [report(check_document(paper, given)) for given in (GIVEN, [])]
     assert with_two_jobs == report(found[0]) and 0 < judged < len(ROWS)
+
+
+def test_the_worker_of_a_pool_may_ask_for_two_jobs(paper):
+    (other := paper.with_name("other.md")).write_text("$$ (a-b)^2 = a^2 + 2ab + b^2 $$")
+    with multiprocessing.Pool(1) as pool:
+        assert pool.apply(main, [["check", str(paper), str(other), "--given", *GIVEN, "--jobs", "2"]]) == 1
+        assert report(pool.apply(check_document, [paper], {"jobs": 2})) == report(check_document(paper))
 
 
 def test_a_derivation_has_the_same_report_with_further_jobs():

@@ -6,6 +6,7 @@ import pytest
 import symbound
 from symbound.api import read_given
 from symbound.checking import decision
+from symbound.kernel import terms as t
 from symbound.search import certify
 from symbound.syntax.formulas import parse
 
@@ -120,3 +121,11 @@ def test_the_proof_does_not_depend_on_the_hash_seed():
         for seed in ("1", "2")
     ]
     assert runs[0].stdout == runs[1].stdout
+
+
+def test_exponents_that_are_halved_for_ever_exhaust_the_budget():
+    x, y, anywhere = t.symbol("x"), t.symbol("y"), t.generic("x")
+    at_x, at_y, value = (t.apply("f", (point,)) for point in (x, y, anywhere))
+    premises = [t.Fact("=", value, t.absolute(anywhere)), t.Fact("=", value, t.power(anywhere, t.TWO))]
+    claim = t.Fact(">=", at_y, t.add(at_x, t.mul(t.symbol("g"), t.sub(y, x))))
+    assert certify.certify(claim, premises, decision.BUDGET).reason == "budget"

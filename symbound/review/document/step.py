@@ -57,9 +57,14 @@ _SUPPOSED = "supposed for this row only"
 
 
 def judge_step(
-    statement: Statement, shapes: Mapping[str, Shape], env: Environment, history: History, background: Background
+    statement: Statement,
+    shapes: Mapping[str, Shape],
+    env: Environment,
+    history: History,
+    background: Background,
+    respelled: Callable[[Statement], Verdict] | None = None,
 ) -> Verdict:
-    """`shapes` are those of the undeclared letters along its chain."""
+    """`shapes` are those of the undeclared letters along its chain. `respelled` judges another spelling of it."""
     row = suppose(env, statement.suppositions)
     try:
         senses = row.scope.senses(statement.formula, shapes)
@@ -68,7 +73,7 @@ def judge_step(
             return _without_claim(statement, env)
 
         def again(changed: Statement) -> Verdict:
-            return judge_step(changed, shapes, env, history, background)
+            return respelled(changed) if respelled else judge_step(changed, shapes, env, history, background)
 
         before = history.link_before(statement)
         either = (
