@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from symbound.dependence.ties import written_into
 from symbound.derivation.entries import Entry, closure
-from symbound.derivation.qualifiers import qualifiers
+from symbound.derivation.qualifiers import is_averaged, may_fail, qualifiers
 from symbound.derivation.reading import Claim, Reader
 from symbound.derivation.witnesses import agreeing
 from symbound.function_classes import universals
@@ -214,12 +214,25 @@ class Run:
         if claim.reading and (absorbed := written_into(claim.fact, withdrawn)):
             return Verdict(Status.OPEN, claim.fact, message=f"it was read with {absorbed[0].name}, which is withdrawn")
         goal = Goal(claim.fact, tuple(problem.premises), 1.0, tuple(problem.reserve), tuple(problem.world), repair)
-        verdict = judge(goal, claim.reading or Reading((claim.fact,)))
+        reading = claim.reading or Reading((claim.fact,))
+        verdict = judge(goal, reading)
+        likely = self._likely(problem) if verdict.certificate else {}
+        if verdict.certificate and likely and is_averaged(verdict.certificate, likely):
+            names = ", ".join(dict.fromkeys(likely[p.fact] for p in verdict.premises if p.fact in likely))
+            sure, reserve = (tuple(p for p in own if p.fact not in likely) for own in (goal.premises, goal.reserve))
+            if (verdict := judge(goal._replace(premises=sure, reserve=reserve), reading)).certificate is None:
+                why = f"{names} holds only on an event, and so cannot be taken under a mean or a probability"
+                return Verdict(Status.OPEN, claim.fact, message=why)
         if verdict.status is Status.PROVED or not problem.obstacles:
             return verdict
         if verdict.status is Status.CONDITIONAL:
             verdict = Verdict(Status.OPEN, claim.fact)
         return replace(verdict, message="; ".join(filter(None, [*problem.obstacles, verdict.message])))
+
+    def _likely(self, problem: Problem) -> dict[Fact, str]:
+        """The premises that may fail for some outcomes, with their names."""
+        owners = {owner for owner in set(problem.owners.values()) if may_fail(self.outcome(owner).beneath.values())}
+        return {p.fact: p.name for p in (*problem.premises, *problem.reserve) if problem.owners[p.name] in owners}
 
     def _direct(self, entry: Entry, claim: Claim, verdict: Verdict, problem: Problem) -> dict[str, Entry | None]:
         """What the certificate used, and what the step names that is said in words and so can be in no certificate."""

@@ -28,6 +28,7 @@ class Builder:
         self.context, self.shapes = context, shapes
         self.undeclared: dict[str, Term] = {}  # by the name under which a hypothesis would declare it
         self.invented: list[t.Size] = []  # the sizes that no declaration names
+        self.sizes_of_ones: list[t.Size] = []  # that nothing fixes, beside a dimension that may be meant
         self.is_guesswork = False  # some shape that no hypothesis could declare was guessed
         self.mismatch = ""  # a misfit that the terms do not show
         self.presumed: dict[Draft, t.Size] = {}  # each I whose size nothing fixes, with the one that it was given
@@ -42,8 +43,14 @@ class Builder:
 
     def _name_sizes(self) -> None:
         values = sorted(self.shapes.values.values(), key=lambda value: (value.key != value.name, value.key))
+        shown = (draft.data for draft in self.shapes.forms if draft.op == "term")
+        counts = list(dict.fromkeys(term.data for term in shown if term.op == "dimension"))
         for count, value in enumerate(values, start=1):
             rows, columns = current(self.shapes.value_forms[value.key])
+            if value.key == r"\mathbf{1}" and counts and isinstance(rows, Unknown) and not rows.parts:
+                self.sizes_of_ones += [counts[0], rf"n_{{{value.name}}}"]
+                if len(counts) == 1 and len(values) == 1:  # as in I − 11ᵀ/n
+                    self.shapes.name_size(rows, counts[0])
             owner = value.name if HOLE not in value.name and len(value.name) < 24 else str(count)
             for letter, slot in (("n" if columns in (1, rows) else "m", rows), ("n", columns)):
                 for unknown in [part for part in unknowns_in(slot) if not part.parts]:

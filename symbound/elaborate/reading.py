@@ -96,6 +96,8 @@ def finish(builder: Builder, facts: Sequence[Fact], doubts: dict[str, str]) -> R
     presumed = dict.fromkeys([*builder.presumed.values(), context.presumed_size])
     identities = [term for term in present if term.op == "identity" and term.shape[0] in builder.presumed.values()]
     doubts |= _doubtful_sizes(present, identities)
+    if any(t.kind(term) == "ones" and term.shape[0] in builder.sizes_of_ones for term in present):
+        doubts[r"the size of \mathbf{1}"] = ""
     return Reading(
         tuple(Fact(relation, dependence.apply(left), dependence.apply(right)) for relation, left, right in facts),
         (*undeclared, *doubts),

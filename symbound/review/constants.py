@@ -9,7 +9,12 @@ from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.kernel.theories.probability import family, holds, is_conditioning, known, sources
 from symbound.printing import fact_latex, name_text
+from symbound.review import filtrations
+from symbound.review.random_counts import PLACES
 from symbound.review.verdicts import warn
+from symbound.syntax.alphabet import subscript_letters
+from symbound.syntax.derivative_names import differentiated
+from symbound.syntax.operators import PROBABILITY, operator_named
 from symbound.verdict import Premise, Verdict
 
 _STATEMENTS = ("random", "independent", "members_independent", "members_identical")
@@ -45,6 +50,12 @@ def _means(facts: Iterable[Fact]) -> list[Term]:
     return [part for part in t.subterms(*(side for fact in facts for side in fact[1:])) if t.kind(part) == "mean"]
 
 
+def _stem(letter: Term) -> str:
+    """The same for f, f′ and ∇f, and for fₜ and fₜ₊₁."""
+    name = differentiated(letter.data)[0] if letter.op == "apply" else letter.data
+    return "".join(name.removesuffix(r"\left(□\right)").partition("_")[:2]) + "_" * (letter.op == "item")
+
+
 class _Roles:
     """What the hypotheses make random, and what they leave in doubt."""
 
@@ -73,7 +84,16 @@ class _Roles:
                 self.doubtful |= own - named or own
             elif not is_explicit:
                 self.doubtful |= own - self.random - named
-        self._follow([fact for fact in given if fact.relation == "=" and fact.left.op != "named"])
+        conditioned = [*_means([goal.claim, *given]), *(term for term in stated if term.data == "known")]
+        self.conditions = list(dict.fromkeys(one for term in conditioned for one in term.args[1:]))
+        self.random |= {family(point) for fact in given for point in _iterates(fact)} - self.stated
+        self._add_kin()
+        equations = [fact for fact in given if fact.relation == "=" and fact.left.op != "named"]
+        self._follow(equations)
+        self.doubtful |= self._solved_for(equations, goal)
+        self.earlier = self._earlier_members()
+        self.random |= self.earlier
+        self._follow(equations if self.earlier else [])
         averaged = set[Term]().union(*map(self._varying, means))
         for own in map(self._varying, _means([goal.claim])):
             if not own & (self.random | self.undeclared):
@@ -98,13 +118,49 @@ class _Roles:
             if before == (len(self.random), len(self.doubtful)):
                 return
 
+    def _add_kin(self) -> None:
+        """The derivatives of a random function are random, and so is what a random subscript picks."""
+        stems, places = set(map(_stem, self.random)), {letter.data for letter in self.random} & PLACES
+        for letter in self.letters:
+            is_kin = letter.op == "apply" and _stem(letter) in stems
+            self.random |= {letter} if is_kin or not places.isdisjoint(subscript_letters(letter.data)) else set()
+
+    def _solved_for(self, equations: list[Fact], goal: Goal) -> set[Term]:
+        """The w of Xᵀ(Xw − y) = 0 moves with y, if no other hypothesis speaks of it."""
+        steps = {premise.fact for premise in (*goal.premises, *goal.reserve) if premise.kind == "step"}
+        said = {fact: _letters(*fact[1:]) for fact in (*goal.constraints, *equations) if fact not in steps}
+        found = set[Term]()
+        for fact in (fact for fact in equations if fact in said):
+            sides = [_values(_outside(side)) for side in fact[1:]]
+            is_explicit = any(side.op in ("symbol", "item") or t.kind(_meaning(side)) == "mean" for side in fact[1:])
+            if not is_explicit and any(sides) and all(own & self.random or not own for own in sides):
+                others = (letters for other, letters in said.items() if other != fact)
+                found |= (sides[0] | sides[1]).difference(self.random, *others)
+        return found
+
+    def _earlier_members(self) -> set[Term]:
+        """Beside a random xₜ₊₁, xₜ is fixed under the mean over one step. Given the past, it is only known."""
+        if not any(is_conditioning([one]) for one in self.conditions):
+            return set()
+        times = {letter: time for letter in self.letters if (time := filtrations.time_of(letter)) and time[1]}
+        moving = {time[:2] for letter, time in times.items() if letter in self.random}
+        return {letter for letter in self.constants() if letter in times and times[letter][:2] in moving}
+
     def constants(self) -> set[Term]:
         return self.letters - self.random - self.doubtful - self.undeclared - self.stated
 
 
+def _is_never_fixed(letter: Term) -> bool:
+    """An indicator is random, and Std(X) is no function of the value of X."""
+    operator = operator_named(letter.data)
+    is_statistic = letter.op == "apply" and operator.is_statistic and operator is not PROBABILITY
+    return is_statistic or letter.data.startswith(r"\mathbb{1}_")
+
+
 def _presumed(claim: Fact, roles: _Roles) -> Iterator[Term]:
     """A letter that the claim shows both under a mean and outside it, beside another that stays under it."""
-    means, unsure = _means([claim]), roles.undeclared | roles.doubtful
+    means = _means([claim])
+    unsure = {letter for letter in roles.undeclared | roles.doubtful if not _is_never_fixed(letter)} - roles.random
     top = _outside(claim.left) | _outside(claim.right)
     for given in dict.fromkeys(term.args[1:] for term in means):
         insides = [_outside(term.args[0]) - roles.constants() for term in means if term.args[1:] == given]
@@ -116,19 +172,34 @@ def _presumed(claim: Fact, roles: _Roles) -> Iterator[Term]:
         yield from (known(letter, *given) for letter in sorted(held, key=repr))
 
 
+def _past(fact: Fact) -> tuple[Term, ...]:
+    """The ℱₜ of an equation that gives a formula for a mean given ℱₜ."""
+    given = fact.left.args[1:] if fact.relation == "=" and t.kind(fact.left) == "mean" else ()
+    is_past = len(given) == 1 and str(given[0].data).startswith(r"\mathcal{F}")
+    return given if is_past and not _means([Fact("=", fact.right, fact.right)]) else ()
+
+
+def _iterates(fact: Fact) -> list[Term]:
+    """The xₜ of 𝔼ₜ[gₜ] = ∇f(xₜ) and the mₜ of 𝔼ₜ[gₜ] = mₜ are no constants, though a step size ηₜ may be one."""
+    calls = (part for part in t.subterms(fact.right) if part.op == "apply") if _past(fact) else ()
+    points = [*(arg for call in calls for arg in call.args), *[fact.right] * len(_past(fact))]
+    return [x for x in points if x.op == "item" or ((time := filtrations.time_of(x)) and time[1])]
+
+
 def _adapted(goal: Goal, roles: _Roles) -> Iterator[Term]:
     """To write 𝔼ₜ[gₜ] = ∇f(xₜ) is to take xₜ for known at time t."""
-    for fact in dict.fromkeys(premise.fact for premise in goal.premises if premise.fact.relation == "="):
-        given = fact.left.args[1:] if t.kind(fact.left) == "mean" else ()
-        if (
-            len(given) == 1
-            and str(given[0].data).startswith(r"\mathcal{F}")
-            and not _means([Fact("=", fact.right, fact.right)])
-        ):
+    for fact in dict.fromkeys(premise.fact for premise in (*goal.premises, *goal.reserve)):
+        if given := _past(fact):
             letters = (part for part in t.subterms(fact.right) if part.op == "item" or part in fact.right.free)
             yield from (
                 known(x, *given) for x in letters if x.op in ("symbol", "item") and family(x) not in roles.constants()
             )
+
+
+def _from_the_past(roles: _Roles) -> Iterator[Term]:
+    for letter in sorted(roles.earlier, key=repr):
+        conditions = (one for one in roles.conditions if one is not letter and not filtrations.is_later(letter, one))
+        yield from (known(letter, one) for one in conditions if is_conditioning([one]))
 
 
 def _holds_mean(term: Term, given: tuple[Term, ...]) -> bool:
@@ -145,12 +216,15 @@ def with_constants(goal: Goal, reading: Reading) -> Goal:
         return goal
     roles = _Roles(goal, reading)
     facts = [*map(known, sorted(roles.constants(), key=repr)), *_presumed(goal.claim, roles), *_adapted(goal, roles)]
+    given = [*goal.constraints, *(premise.fact for premise in (*goal.premises, *goal.reserve))]
+    facts += [*filtrations.inclusions(roles.conditions, given), *_from_the_past(roles)]
     averaged = [roles._varying(term) - roles.constants() for term in _means([goal.claim])]
     free = set[Term]().union(*(own for own in averaged if len(own) == 1 or not own & roles.random))
     steady = (roles.doubtful | roles.undeclared) - roles.random - (free & roles.undeclared)
     world = [holds(term) for term in (*facts, *map(known, sorted(steady, key=repr)))]
     # A capital under a mean is mostly a scalar, so a witness in a guessed shape shows nothing.
     unknowable = roles.drawn | {letter for letter in free & roles.undeclared if letter.shape != t.SCALAR}
+    unknowable |= set(filtrations.unordered(roles.conditions, given))
     world += [Fact("=", letter, t.apply("a draw", (), letter.shape)) for letter in sorted(unknowable, key=repr)]
     return goal._replace(premises=(*goal.premises, *map(_premise, facts)), world=(*goal.constraints, *world))
 
@@ -161,8 +235,11 @@ def presumed_under_means(verdict: Verdict, goal: Goal, reading: Reading) -> Verd
     if not added:
         return verdict
     own = goal._replace(premises=tuple(p for p in goal.premises if not _is_added(p)), world=())
-    constants = _Roles(own, reading).constants()
-    presumed = [p.fact.left.args[0] for p in added if p.fact.left.args[0] not in constants]
+    roles = _Roles(own, reading)
+    constants = roles.constants()
+    evident = {*constants, *roles.earlier, *roles.conditions}
+    evident |= {x for premise in own.premises for x in _iterates(premise.fact) if reading.is_fixed(family(x))}
+    presumed = [p.fact.left.args[0] for p in added if p.fact.left.args[0] not in evident]
     declared = {p.name for p in added if p.fact.left.args[0] in constants}
     verdict = replace(verdict, uses=tuple(name for name in verdict.uses if name not in declared))
     names = ", ".join(dict.fromkeys(name_text(letter.data.replace("□", "·")) for letter in presumed))

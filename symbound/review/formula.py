@@ -8,7 +8,7 @@ from symbound.elaborate.substitution import replace
 from symbound.goal import Goal
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact
-from symbound.review import constants, densities, functions, guesses, hints
+from symbound.review import constants, densities, functions, guesses, hints, member_needs, random_counts
 from symbound.verdict import Status, Verdict
 
 Rule = Callable[[Verdict, Goal, Reading], Verdict]
@@ -17,6 +17,8 @@ GUESSES: tuple[Rule, ...] = (
     guesses.hidden_mismatch,
     guesses.inferred_shapes,
     guesses.equal_sizes,
+    random_counts.held_fixed_by_a_proof,
+    member_needs.within_their_ranges,
     guesses.witness_in_range,
     guesses.proof_in_range,
     guesses.whole_domain_of_gamma,

@@ -67,7 +67,9 @@ VARIANCE = Operator(
     is_statistic=True,
     is_standard=True,
 )
-STATISTIC = Operator("statistic", letters=_upright("Corr corr Std std sd SD Mean mean Law law"), is_statistic=True)
+STATISTIC = Operator(
+    "statistic", letters=_upright("Corr corr Std std sd SD Mean mean Median median Law law"), is_statistic=True
+)
 PROBABILITY = Operator(
     "probability or density",
     (r"\Pr",),

@@ -75,3 +75,21 @@ def test_the_graph_is_an_image_with_no_styles():
     svg = paper.graph()._repr_svg_()
     titles = {title.text for title in ElementTree.fromstring(svg).iterfind(".//{*}g/{*}title")}
     assert titles == {"x > 1", "Lemma 1", "Theorem <2>"} and "style" not in svg
+
+
+@pytest.mark.parametrize(
+    ("claim", "qualifier", "status"),
+    [
+        (r"\mathbb{E}[X] \leq c", "with probability at least 1 − δ", "open"),
+        (r"\mathbb{E}[X] \leq c", "with probability 1 − δ", "open"),
+        (r"\Pr(X > c) = 0", "with probability 0.9", "open"),
+        (r"\mathbb{E}[X] \leq c", "almost surely", "proved"),
+        (r"\mathbb{E}[X] \leq c", "with probability 1", "proved"),
+        (r"X + \mathbb{E}[2X] \leq c + 2\mathbb{E}[X]", "with probability 0.9", "proved"),
+    ],
+)
+def test_what_holds_on_an_event_is_not_taken_under_a_mean(claim, qualifier, status):
+    paper = Derivation(given=[r"X, c \in \mathbb{R}", r"X \text{ is random}", r"\mathbb{E}[X] < \infty"])
+    tail = paper.cite("Tail", r"X \leq c", source="a book", qualifier=qualifier)
+    later = paper.step(r"2X \leq 2c", by=tail)
+    assert paper.step(claim, by=later).verdict.status == status

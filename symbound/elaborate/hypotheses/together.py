@@ -464,6 +464,8 @@ def _require_one_index(statement: Statement, premises: list[Premise], first: dic
         return
     for fact in (premise.fact for premise in premises if premise.kind != "definition"):
         for part in t.subterms(fact.left, fact.right):
+            if t.kind(part) in ("maximum", "minimum") and _is_attained_at_a_free_index(part, fact):
+                raise Unread("this holds at one index, and a free index stands for each: number the member")
             is_entry = t.kind(part) == "entry"
             family, places = (term_text(part.args[0]), part.args[1:]) if is_entry else (part.data, part.args)
             is_member = (is_entry or part.op == "item") and len(places) == 1 and places[0] in fact.free
@@ -472,6 +474,12 @@ def _require_one_index(statement: Statement, premises: list[Premise], first: dic
                     f"{family} has two indices, which are two particular members or all pairs: "
                     r"number the members, or add `\forall i, j`"
                 )
+
+
+def _is_attained_at_a_free_index(extremum: Term, fact: Fact) -> bool:
+    """As in `x_j = max_i x_i`."""
+    members = {t.substitute(extremum.args[0], {extremum.args[1]: v}) for v in fact.free if v.op == "index"}
+    return fact.relation == "=" and extremum in fact[1:] and not members.isdisjoint(fact[1:])
 
 
 def _require_all_entries(statement: Statement, premises: list[Premise]) -> None:

@@ -248,7 +248,8 @@ def _member(r: Resolver, node: Node, name: Name) -> Draft | None:
         return None
     whole = r.bound.get(name.base) or context.values.get(name.base)
     is_timed = not varying and not _TIMES.isdisjoint(subscript_letters(name.text))
-    is_iterate = is_timed and name.base not in r.bound and not r.in_hypotheses
+    has_sibling = is_timed and any(f"{name.base}_{{{time}}}" in context.values for time in _TIMES)
+    is_iterate = is_timed and name.base not in r.bound and (has_sibling or not r.in_hypotheses)
     if name.subscript and whole and not is_iterate and not (whole.op == "term" and whole.data.shape == t.SCALAR):
         _require_range(r, name)
         return entry(r, whole, name.subscript, name.base + text, name.base)

@@ -1,0 +1,75 @@
+"""Letters that must not be taken for constants, and needs that must not say too much."""
+
+import pytest
+
+from symbound import check
+
+X = [r"X, Y, c \in \mathbb{R}", r"X, Y \text{ are random}"]
+N = [r"N \in \mathbb{N}", r"N \text{ is random}"]
+F = [r"f : \mathbb{R}^d \to \mathbb{R}", r"x, y, x_t, g_t \in \mathbb{R}^d"]
+FAMILY = [r"f_i : \mathbb{R}^d \to \mathbb{R}", r"x \in \mathbb{R}^d"]
+STEP = [*F, "x_{t+1} = x_t - g_t", r"g_t \text{ is random}"]
+FIT = [r"A \in \mathbb{R}^{n \times d}", r"w \in \mathbb{R}^d", r"y \in \mathbb{R}^n", r"y \text{ is random}"]
+MEMBERS = [r"x_i \in \mathbb{R}", r"f : \mathbb{R} \to \mathbb{R}", r"c \in \mathbb{R}", r"n, m \in \mathbb{N}"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        (r"\mathbb{E}[\sum_{i=1}^N c] = Nc", [*N, r"c \in \mathbb{R}"]),
+        (r"\mathbb{E}[NZ^2] = N", [*N, r"Z \sim \mathcal{N}(0, 1)"]),
+        (r"\mathbb{E}[XN] = N\mathbb{E}[X]", [*X, N[0], r"X \perp N"]),
+        (r"\mathbb{E}[\mathbb{E}[X \mid N]^2] = \mathbb{E}[X \mid N]^2", [*X, N[0]]),
+        (r"\operatorname{Var}(X) = 0", [*X, N[0], "N = X"]),
+        (r"\mathbb{E}[\nabla f_i(x)] = \nabla f_i(x)", [*FAMILY, r"i \text{ is random}"]),
+        (r"\mathbb{E}[f_{i_t}(x)] = f_{i_t}(x)", [*FAMILY, r"i_t \text{ is random}"]),
+        (r"\mathbb{E}[a_i Z^2] = a_i", [r"a_i \in \mathbb{R}", r"i \text{ is random}", r"Z \sim \mathcal{N}(0, 1)"]),
+        (r"\mathbb{E}[x_j] = x_j", [*F, r"j \text{ is random}"]),
+        (r"\mathbb{E}[X_\tau] = X_\tau", [r"X_\tau \in \mathbb{R}", r"\tau \text{ is random}"]),
+        (r"\mathbb{E}[XY] = X\mathbb{E}[Y]", X[1:]),
+        (r"\mathbb{E}[\nabla f(x)] = \nabla f(x)", [*F, r"f \text{ is random}"]),
+        (r"\mathbb{E}[\mathbb{E}_t[X] Y] = \mathbb{E}_t[X] \mathbb{E}[Y]", X),
+        (r"\mathbb{E}[Y \mathbb{1}_A] = \mathbb{E}[Y] \mathbb{1}_A", X),
+        (r"\mathbb{E}[Z \operatorname{Std}(Z)] = p \operatorname{Std}(1)", [r"Z \sim \mathrm{Bern}(p)"]),
+        (r"\mathbb{E}[g_t] = \nabla f(x_t)", [*F, r"\mathbb{E}_t[g_t] = \nabla f(x_t)"]),
+        (r"\mathbb{E}[x_{t+1}] = x_t - \mathbb{E}[g_t]", [*STEP, r"\mathbb{E}_t\|g_t\|^2 \leq 1"]),
+        (r"\mathbb{E}[w] = w", [*FIT, r"A^\top (Aw - y) = 0"]),
+        (r"\sum_{i=1}^n \sqrt{x_i} + x_{n+1} \geq 0", MEMBERS),
+        (r"\sum_{i=1}^n \sqrt{x_i} + \sum_{i=1}^m x_i \geq 0", MEMBERS),
+        (r"\sum_{i=1}^n \sqrt{x_i} + c \geq 0", [*MEMBERS, "c = x_{n+1}"]),
+        (r"x_1 = x_d", [*F, r"x_j = \max_i x_i"]),
+    ],
+)
+def test_it_is_not_proved(claim, given):
+    assert check(claim, given).certificate is None
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        (r"\mathbb{E}_t[\mathbb{E}_{t+1}[X]] = \mathbb{E}_t[X]", X),
+        (r"\mathbb{E}_{t+1}[X] = X", [*X, r"X \text{ is } \mathcal{F}_t\text{-measurable}"]),
+        (
+            r"\mathbb{E}[\mathbb{E}[X \mid \mathcal{F}] \mid \mathcal{G}] = \mathbb{E}[X \mid \mathcal{G}]",
+            [*X, r"\mathcal{G} \subseteq \mathcal{F}"],
+        ),
+        (r"\mathbb{E}_t[x_{t+1}] = x_t - \mathbb{E}_t[g_t]", STEP),
+        (r"\mathbb{E}[x_{t+1}] = x_t - \mathbb{E}[g_t]", STEP),
+        (r"\mathbb{E}[cX] = c\mathbb{E}[X]", [*X, *N]),
+        (r"\sum_{i=1}^{n+1} \log x_i = \sum_{i=1}^n \log x_i + \log x_{n+1}", MEMBERS),
+        (r"\sum_{i=1}^n \log x_i \leq \sum_{j=1}^n x_j - n", MEMBERS),
+        (r"(I - \frac{1}{d} \mathbf{1} \mathbf{1}^\top)^2 = I - \frac{1}{d} \mathbf{1} \mathbf{1}^\top", F),
+    ],
+)
+def test_it_is_proved_all_the_same(claim, given):
+    verdict = check(claim, given)
+    assert verdict.certificate is not None and verdict.warnings == ()
+
+
+def test_a_filtration_does_not_shrink():
+    assert check(r"\mathbb{E}_t[\mathbb{E}_{t+1}[X]] = \mathbb{E}_{t+1}[X]", X).status == "refuted"
+
+
+def test_a_guess_gives_no_error():
+    assert check(r"\mathbb{E}_k[\mathbb{E}_t[X]] = \mathbb{E}_k[X]", [*X, r"k \leq t"]).status == "open"
+    assert check(r"\mathbf{1}^\top \mathbf{1} = n + d", [*F, r"n \in \mathbb{N}"]).status == "open"
