@@ -7,6 +7,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 
 from symbound.errors import InputError, NotProved
@@ -81,6 +82,7 @@ def _side_by_side(
         return
     from multiprocessing import Pool
 
+    import_module("symbound.documents.checking")  # once, and not in each process
     alone = Namespace(macros=args.macros, no_cache=args.no_cache, jobs=1)
     with Pool(min(len(plain), _jobs(args)), signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
         yield {one.main: pool.apply_async(_on_disk, (one.main, one.settings, given, alone)).get for one in plain}

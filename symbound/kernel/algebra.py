@@ -47,15 +47,17 @@ def constant(poly: Poly) -> Rational | None:
 
 
 def scaled(poly: Poly, factor: Rational) -> Poly:
+    if type(factor) is int and factor == -1:
+        return {key: -value if type(value) is int else rational(-value) for key, value in poly.items()}
     return {key: rational(value * factor) for key, value in poly.items()} if factor else {}
 
 
 def plus(*polys: Poly) -> Poly:
-    result: Poly = {}
-    for poly in polys:
+    result: Poly = polys[0].copy() if polys else {}  # a copy hashes no key again
+    for poly in polys[1:]:
         for key, value in poly.items():
-            result[key] = result.get(key, 0) + value
-    return {key: value for key, value in result.items() if value}
+            result[key] = value if (before := result.get(key)) is None else before + value
+    return result if all(result.values()) else {key: value for key, value in result.items() if value}
 
 
 def minus(left: Poly, right: Poly) -> Poly:
@@ -65,11 +67,24 @@ def minus(left: Poly, right: Poly) -> Poly:
 def merged(left: Monomial, right: Monomial) -> Monomial:
     if not left or not right:
         return left or right
+    if left[-1][0] < right[0][0]:
+        return left + right
+    if right[-1][0] < left[0][0]:
+        return right + left
     exponents = dict(left)
     for atom, exponent in right:
         if total := rational(exponents.pop(atom) + exponent) if atom in exponents else exponent:
             exponents[atom] = total
     return tuple(sorted(exponents.items()))
+
+
+def _tidied(poly: Poly) -> Poly:
+    """Without zeros, and with whole numbers as integers."""
+    poly = {key: rational(value) for key, value in poly.items() if value}
+    for value in poly.values():
+        if value.numerator.bit_length() > MAX_BITS or value.denominator.bit_length() > MAX_BITS:
+            raise Exhausted
+    return poly
 
 
 def content(poly: Poly) -> Rational:
@@ -89,6 +104,7 @@ class Algebra:
         self.wholes: dict[int, Poly] = {}
         self._ids: dict[Atom, int] = {}
         self._forms: dict[Term, Poly] = {}
+        self._traces: dict[Word, int] = {}
 
     def spend(self, work: int) -> None:
         self.budget -= work
@@ -96,10 +112,10 @@ class Algebra:
             raise Exhausted
 
     def normal(self, term: Term) -> Poly:
-        if term not in self._forms:
+        if (poly := self._forms.get(term)) is None:
             self.spend(1)
-            self._forms[term] = self.expanded(self._normal(term))
-        return self._forms[term]
+            poly = self._forms[term] = self.expanded(self._normal(term))
+        return poly
 
     def _normal(self, term: Term) -> Poly:
         op, shape = term.op, term.shape
@@ -142,12 +158,11 @@ class Algebra:
         return self.of_atom(self.intern(Atom(op, term.data, shape, keys)))
 
     def intern(self, atom: Atom, symmetric: bool = False) -> int:
-        if atom not in self._ids:
-            self._ids[atom] = len(self.atoms)
+        if (number := self._ids.setdefault(atom, len(self.atoms))) == len(self.atoms):
             if symmetric:
-                self.symmetric.add(len(self.atoms))
+                self.symmetric.add(number)
             self.atoms.append(atom)
-        return self._ids[atom]
+        return number
 
     def of_atom(self, atom: int) -> Poly:
         return {(((atom, 1),), ()): 1} if self.atoms[atom].shape == SCALAR else {((), (4 * atom,)): 1}
@@ -157,6 +172,7 @@ class Algebra:
         return (columns, rows) if letter & TRANSPOSED else (rows, columns)
 
     def product(self, first: Poly, *factors: Poly) -> Poly:
+        one = 1  # a Fraction is slow even to multiply by it
         for factor in factors:
             self.spend(len(first) * len(factor))
             result: Poly = {}
@@ -166,11 +182,13 @@ class Algebra:
                     if left and right:
                         scalars, word = self._joined(left, right)
                         key = merged(key[0], scalars), word
-                    result[key] = a * b if (before := result.get(key)) is None else before + a * b
-            first = {key: rational(value) for key, value in result.items() if value}
-            for value in first.values():
-                if value.numerator.bit_length() > MAX_BITS or value.denominator.bit_length() > MAX_BITS:
-                    raise Exhausted
+                    value = a if b is one else b if a is one else a * b
+                    result[key] = value if (before := result.get(key)) is None else before + value
+            first = result
+            for value in result.values():
+                if type(value) is not int or not value or value.bit_length() > MAX_BITS:
+                    first = _tidied(result)
+                    break
         return first
 
     def _joined(self, left: Word, right: Word) -> tuple[Monomial, Word]:
@@ -193,8 +211,10 @@ class Algebra:
 
     def _trace_atom(self, word: Word) -> int:
         self.spend(len(word) ** 2 // 8)
-        least = min(turn[k:] + turn[:k] for turn in (word, self.flipped(word)) for k in range(len(word)))
-        return self.intern(Atom("trace", least, SCALAR))
+        if (atom := self._traces.get(word)) is None:
+            least = min(turn[k:] + turn[:k] for turn in (word, self.flipped(word)) for k in range(len(word)))
+            atom = self._traces[word] = self.intern(Atom("trace", least, SCALAR))
+        return atom
 
     def trace(self, poly: Poly, size: Size) -> Poly:
         parts = []
@@ -293,25 +313,27 @@ class Algebra:
 
     def expanded(self, poly: Poly) -> Poly:
         """Multiply out each `whole` whose exponent has reached 1, and take roots of numbers out of denominators."""
-
-        def excess(atom: int, exponent: Rational) -> int:
-            return floor(exponent) if exponent >= 1 or constant(self.wholes[atom]) else 0
-
-        while self.wholes:
-            due = [atom for scalars, _ in poly for atom, k in scalars if atom in self.wholes and excess(atom, k)]
+        while wholes := self.wholes:
+            due = [atom for scalars, _ in poly for atom, k in scalars if atom in wholes and self._excess(atom, k)]
             if not due:
                 break
             atom, parts = max(due), []
             for (scalars, word), value in poly.items():
-                times = excess(atom, dict(scalars).get(atom, 0))
+                times = self._excess(atom, dict(scalars).get(atom, 0))
                 rest: Poly = {(merged(scalars, ((atom, -times),)) if times else scalars, word): value}
                 parts.append(self.product(rest, self.power(self.wholes[atom], times, SCALAR)))
             poly = plus(*parts)
         return poly
 
+    def _excess(self, atom: int, exponent: Rational) -> int:
+        whole = floor(exponent)
+        return whole if whole >= 1 or (whole and constant(self.wholes[atom])) else 0
+
     def denominator(self, poly: Poly) -> Monomial:
         """The power of the outermost `whole` that clears it from the denominators, if one stands there."""
-        below = [(atom, -floor(e)) for scalars, _ in poly for atom, e in scalars if atom in self.wholes and e < 0]
+        if not (wholes := self.wholes):
+            return ()
+        below = [(atom, -floor(e)) for scalars, _ in poly for atom, e in scalars if atom in wholes and e.numerator < 0]
         return (max(below),) if below else ()
 
     def is_zero(self, poly: Poly) -> bool:

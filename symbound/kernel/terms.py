@@ -94,6 +94,7 @@ SIGNATURES: dict[str, Signature] = {}  # `theories` fills it as the kernel is im
 _interned: dict[tuple[Any, ...], ref[Term]] = {}
 _sweep_at = _FIRST_SWEEP = 40_000  # entries
 _interning = Lock()
+_NONE: frozenset[Term] = frozenset()
 _recent: deque[Term] = deque(maxlen=20_000)  # kept alive, since a search builds the same terms again and again
 
 
@@ -110,7 +111,11 @@ def make(op: str, args: tuple[Term, ...] = (), data: Any = None, shape: Shape = 
     if op in BINDERS and term.shape != MISFIT:
         term.free = (args[0].free - {args[1]}).union(*[arg.free for arg in args[2:]])
     else:
-        term.free = frozenset([term] if op in VARIABLES else ()).union(*[arg.free for arg in args])
+        free = frozenset([term]) if op in VARIABLES else _NONE
+        for arg in args:  # most terms can share the set of one of their parts
+            if not arg.free <= free:
+                free = arg.free if free <= arg.free else free | arg.free
+        term.free = free
     with _interning:
         if (entry := _interned.get(key)) and (other := entry()):  # another thread has made the same tree meanwhile
             return other
@@ -133,7 +138,7 @@ def _sweep() -> None:
 
 def _shape(op: str, args: tuple[Term, ...], stated: Shape, name: Any) -> Shape:
     shapes = [arg.shape for arg in args]
-    if MISFIT in shapes or not all(isinstance(size, str) or size >= 1 for size in stated):
+    if MISFIT in shapes or not (stated is SCALAR or all(isinstance(size, str) or size >= 1 for size in stated)):
         return MISFIT
     if op in THEORY_OPS:
         return _theory_shape(op, args, SIGNATURES.get(name))
@@ -355,7 +360,7 @@ def is_integer(term: Term, positive: bool = False) -> bool:
 
 def subterms(*roots: Term) -> Iterator[Term]:
     """Each distinct node once, parents first and left to right."""
-    seen, stack = set(), list(reversed(roots))
+    seen, stack = set(), list(roots[::-1])
     while stack:
         term = stack.pop()
         if term not in seen:

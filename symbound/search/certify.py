@@ -16,6 +16,9 @@ from .theories.chance.knowledge import keep_probabilities_as_given
 from .workspace import Node
 
 DOUBTFUL_WORK = 6_000
+# Most searches with no more budget than this fail. So they take pains over a sign that may be assumed only once the
+# goal is known to follow.
+LONG_SHOT = 20_000
 MAX_RESIDUE = 40  # terms
 Doubt = Callable[[], None] | None
 
@@ -164,7 +167,7 @@ def _briefly(prover: Prover, condition: Fact) -> Node | None:
 
 
 def _domain(
-    goal: Fact, hypotheses: Sequence[Fact], budget: int, doubt: Doubt = None
+    goal: Fact, hypotheses: Sequence[Fact], budget: int, doubt: Doubt = None, is_hasty: bool = False
 ) -> tuple[Prover, list[Fact], list[Fact]]:
     """A prover that knows the goal to be defined, the conditions it had to assume, and those that it may not."""
     prover = Prover(hypotheses, goal[1:], budget, doubt)
@@ -175,7 +178,9 @@ def _domain(
     for condition in sorted(fact_conditions(goal), key=_size):
         # That a mean of an unknown function is finite seldom follows, and the goal needs most of the budget.
         is_doubtful = bool(prover.general) and condition in allowed and t.kind(condition.left) == "mean"
+        prover.is_hasty = is_hasty and condition in allowed
         node = _briefly(prover, condition) if is_doubtful else _condition(prover, condition)
+        prover.is_hasty = False
         # The proof may go in a circle, as that of Σ ⪰ 0 does which starts from 𝔼[xxᵀ] = Σ.
         if node and (condition.relation == "exists" or condition in covariances):
             try:
@@ -198,9 +203,20 @@ def _domain(
 
 def certify(goal: Fact, hypotheses: Sequence[Fact], budget: int, doubt: Doubt = None) -> Certificate | Failure:
     """`doubt` is called before the search turns costly, and may end it by raising."""
+    found = _certify(goal, hypotheses, budget, doubt, is_hasty := budget <= LONG_SHOT)
+    if is_hasty and isinstance(found, Certificate) and any(need.relation in (">", ">=") for need in found.needs):
+        thorough = _certify(goal, hypotheses, budget, None, False)
+        return thorough if isinstance(thorough, Certificate) and len(thorough.needs) < len(found.needs) else found
+    return found
+
+
+def _certify(
+    goal: Fact, hypotheses: Sequence[Fact], budget: int, doubt: Doubt, is_hasty: bool
+) -> Certificate | Failure:
     needs: list[Fact] = []
+    prover = None
     try:
-        prover, needs, unproved = _domain(goal, hypotheses, budget, doubt)
+        prover, needs, unproved = _domain(goal, hypotheses, budget, doubt, is_hasty)
         if unproved:
             return Failure("domain", None, tuple(unproved))
         if not (node := prover.prove(goal)):
@@ -214,6 +230,9 @@ def certify(goal: Fact, hypotheses: Sequence[Fact], budget: int, doubt: Doubt = 
         return Failure("domain", None, tuple(needs))
     except _Gap as gap:
         return Failure("domain", None, gap.args)
+    finally:
+        if prover:
+            prover.close()
 
 
 def _residue(prover: Prover, goal: Fact) -> Term | None:

@@ -18,6 +18,7 @@ from .workspace import Node, Workspace
 BRANCHES = 5
 DEPTHS = (1, 2, 4, 7)
 SIDE_DEPTH, SIDE_WORK, SIDE_TERMS = 3, 600, 10  # how far a question that comes up on the way is pursued
+SHALLOW = 0.2  # up to this patience, a goal is not worth the greater depths
 MAX_NESTING = 8
 INVENTIVE = 100  # the effort, beside depth, of a search that draws on the classical inequalities
 
@@ -72,8 +73,9 @@ class Inequalities:
         self._floor = ws.budget * (1 - patience)
         if self._hints is None:
             self._hints = [ws.remember(hint) for hint in hints.as_written(self.evident) if hint]
+        depths = DEPTHS if patience > SHALLOW else DEPTHS[:2]
         try:
-            return next(filter(None, (self._search(poly, shape, strict, depth, True) for depth in DEPTHS)), None)
+            return next(filter(None, (self._search(poly, shape, strict, depth, True) for depth in depths)), None)
         finally:
             self._floor = 0
             self._failed = {key: entry for key, entry in self._failed.items() if entry[1] < INVENTIVE}

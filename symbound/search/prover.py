@@ -44,11 +44,17 @@ class Prover(Workspace):
         self._patience = PATIENCE
         self._samples: Samples | None = None
         self._doubts = 0
+        self.is_hasty = False  # whether a condition gets only the routine means
         self._general_facts = GeneralFacts(self.inequalities, self._take_instance)
         for fact in assumptions:
             self.assume(fact)
         if self.general:
             self._general_facts.specialise([side for fact in assumptions if not is_general(fact) for side in fact[1:]])
+
+    def close(self) -> None:
+        """Its nodes refer back to it. Undoing that frees them at once, which is far cheaper than a collection."""
+        for part in (self.rewriter, self.inequalities, self):
+            vars(part).clear()
 
     def assume(self, fact: Fact) -> None:
         if fact in self.assumptions:
@@ -224,6 +230,9 @@ class Prover(Workspace):
             self.use_equations()
             if node := self._general_facts.prove(fact):
                 return node
+        if self.is_hasty and not exhaustive and fact.relation in (">", ">=", "<", "<="):
+            self.use_equations()
+            return self.establish(fact)
         for _ in self._stages(fact, exhaustive):
             if node := self._attempt(fact):
                 return node
@@ -358,9 +367,15 @@ class Prover(Workspace):
         gap, node = self.term(poly, shape), None
         if shape[0] == shape[1] and self.nonneg(poly, shape):
             node = self.apply("le_antisymm", gap)
-        if not node and shape != SCALAR:
+        if not node and shape != SCALAR and self._may_be_forced_to_vanish(poly):
             node = self._by_norm(gap)
         return node and self.equation(fact.left, fact.right, shape, [*parts, itself(node)])
+
+    def _may_be_forced_to_vanish(self, poly: Poly) -> bool:
+        """Strict signs hold on an open set, so they add no equation, but for the choice of a matrix's root."""
+        atoms = (self.atoms[atom] for atom in self.all_inside(poly))
+        has_root = any(atom.op in ("sqrt", "pow") and atom.shape != SCALAR for atom in atoms)
+        return has_root or any(fact.relation in ("=", "<=", ">=") for fact in self.assumptions)
 
     def _by_norm(self, gap: Term) -> Node | None:
         size, poly = gap.shape[0], self.normal(gap)

@@ -14,13 +14,18 @@ RIGHT = -1  # the column of the right-hand side
 
 def _usable(target: Mapping[K, Rational], columns: Sequence[Mapping[K, Rational]]) -> list[int] | None:
     """The columns that are left when those with an entry that nothing can cancel are dropped."""
-    kept = list(range(len(columns)))
+    numbers: dict[K, int] = {}  # an entry becomes the number of its key, negated if its value is
+
+    def signed(column: Mapping[K, Rational]) -> set[int]:
+        return {numbers.setdefault(key, len(numbers) + 1) * (1 if v.numerator > 0 else -1) for key, v in column.items()}
+
+    wanted, own, kept = signed(target), list(map(signed, columns)), list(range(len(columns)))
     while True:
-        entries = {(key, value > 0) for k in kept for key, value in columns[k].items()}
-        if any((key, value > 0) not in entries for key, value in target.items()):
+        entries = set[int]().union(*[own[k] for k in kept])
+        if not wanted <= entries:
             return None
-        entries.update((key, value < 0) for key, value in target.items())
-        fewer = [k for k in kept if all((key, value < 0) in entries for key, value in columns[k].items())]
+        cancelled = wanted.union([-entry for entry in entries])
+        fewer = [k for k in kept if own[k] <= cancelled]
         if len(fewer) == len(kept):
             return kept
         kept = fewer

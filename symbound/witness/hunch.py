@@ -29,7 +29,7 @@ def looks_false(claim: Fact, hypotheses: tuple[Fact, ...]) -> bool:
         for case in islice(cases(claim, hypotheses), 1):
             claim, hypotheses = case.claim, tuple(case.hypotheses)
         claim, *given = _with_affine_functions([claim, *hypotheses])
-        search = Search(claim, world_of(tuple(given)))
+        search = Search(claim, world_of(tuple(given)), 2 * WORK)
         for sizes in islice(search.schedule(0), SAMPLES) if search.is_possible else ():
             if (model := search.sample(sizes)) and search.truth(model.point) is False:
                 whole = search.world.complete(model.point, search.rest, RecallingMeter(ATTEMPT_WORK), rounds=2)

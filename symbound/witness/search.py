@@ -35,8 +35,8 @@ OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "!=": "="}
 
 
 class Search:
-    def __init__(self, claim: Fact, world: World) -> None:
-        self.claim, self.world = claim, world
+    def __init__(self, claim: Fact, world: World, attempt_work: int = ATTEMPT_WORK) -> None:
+        self.claim, self.world, self._attempt_work = claim, world, attempt_work
         self.rng, self.work = Random(0), 0
         about = survey(claim)
         self.parts = [part for part in world.parts if not part.names.isdisjoint(about.names)]
@@ -91,7 +91,7 @@ class Search:
         values: dict[t.Term, Any] = {}
         recipe: Recipe = ()
         for part in self.parts:
-            stream = part.stream(sizes, period)
+            stream = part.stream(sizes, period, self._attempt_work)
             attempt = stream[turn]
             self.work += attempt.work // 2 + 1
             # An earlier model will do: the other parts and letters still make the sample a new one.
@@ -114,7 +114,7 @@ class Search:
         self._successes[key] += 1
         model = Model(point, recipe)
         if self.domain:
-            meter = RecallingMeter(ATTEMPT_WORK)
+            meter = RecallingMeter(self._attempt_work)
             if solver.unmet(point, meter, self.domain):
                 mended, unmet = solver.mend(model, self.rng, meter, patience=2)
                 model = model if unmet else mended

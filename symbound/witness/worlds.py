@@ -47,8 +47,8 @@ class Attempt(NamedTuple):
 class Stream:
     """The attempts at a model of one part at fixed sizes."""
 
-    def __init__(self, solver: Solver, sizes: Sizes) -> None:
-        self.solver, self.sizes = solver, sizes
+    def __init__(self, solver: Solver, sizes: Sizes, work: int) -> None:
+        self.solver, self.sizes, self._work = solver, sizes, work
         self._attempts: list[Attempt] = []
         self._rng = Random(repr([solver.letters, sizes]))
         self._recipes: list[Recipe] = []  # those that worked
@@ -62,7 +62,7 @@ class Stream:
         return self._attempts[n]
 
     def _attempt(self) -> Attempt:
-        solver, rng, meter = self.solver, self._rng, RecallingMeter(ATTEMPT_WORK)
+        solver, rng, meter = self.solver, self._rng, RecallingMeter(self._work)
         style = STYLES[len(self._attempts) % len(STYLES)]
         if solver.equations and self._attempts and not self._attempts[-1].model and rng.random() < 0.4:
             style = rng.choice(("diagonal", "commuting"))
@@ -101,8 +101,8 @@ def _is_recurrence(fact: Fact) -> bool:
 
 
 @lru_cache(maxsize=2048)
-def _stream(facts: tuple[Fact, ...], sizes: tuple[tuple[str, int], ...], period: int) -> Stream:
-    return Stream(solver_for(facts, period), dict(sizes))
+def _stream(facts: tuple[Fact, ...], sizes: tuple[tuple[str, int], ...], period: int, work: int) -> Stream:
+    return Stream(solver_for(facts, period), dict(sizes), work)
 
 
 class Part:
@@ -115,8 +115,8 @@ class Part:
         self.dimensions = unique(name for found in surveys for name in found.dimensions)
         self.has_items = any(found.items for found in surveys)
 
-    def stream(self, sizes: Mapping[str, int], period: int) -> Stream:
-        return _stream(self.facts, tuple((d, sizes[d]) for d in self.dimensions), period if self.has_items else 1)
+    def stream(self, sizes: Mapping[str, int], period: int, work: int = ATTEMPT_WORK) -> Stream:
+        return _stream(self.facts, tuple((d, sizes[d]) for d in self.dimensions), period if self.has_items else 1, work)
 
 
 def marks(fact: Fact) -> tuple[Hashable, ...]:

@@ -159,14 +159,14 @@ def _euler(r: Resolver, node: Node, name: Name) -> Draft:
 def template(r: Resolver, *scripts: Lexeme | None) -> tuple[str, list[Draft]]:
     """Scripts as LaTeX with a hole for each variable in them, and those variables."""
     varying: list[Draft] = []
+    return spell([_blanked(r, script, varying) for script in scripts if script]), varying
 
-    def blanked(lexeme: Lexeme) -> Lexeme:
-        if lexeme.kind == "NAME" and (lexeme.text in r.bound or r.is_index(lexeme.text)):
-            varying.append(r.bound.get(lexeme.text) or known(t.index(lexeme.text)))
-            return lexeme._replace(text=HOLE)
-        return lexeme._replace(inner=tuple(map(blanked, lexeme.inner)))
 
-    return spell([blanked(script) for script in scripts if script]), varying
+def _blanked(r: Resolver, lexeme: Lexeme, varying: list[Draft]) -> Lexeme:
+    if lexeme.kind == "NAME" and (lexeme.text in r.bound or r.is_index(lexeme.text)):
+        varying.append(r.bound.get(lexeme.text) or known(t.index(lexeme.text)))
+        return lexeme._replace(text=HOLE)
+    return lexeme._replace(inner=tuple([_blanked(r, one, varying) for one in lexeme.inner])) if lexeme.inner else lexeme
 
 
 def entry(r: Resolver, whole: Draft, subscript: Lexeme, key: str, letter: str = "") -> Draft:

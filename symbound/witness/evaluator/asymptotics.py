@@ -43,18 +43,19 @@ class Asymptotics:
         return arb(self.delta) ** arb(exponent)
 
     def plus(self, *parts: Series) -> Series:
-        total: Series = {}
-        for q, c in (pair for part in parts for pair in part.items()):
-            total[q] = total[q] + c if q in total else c
-        self.scope.meter.charge(1 + len(total) // 8)
-        exponents = sorted(q for q, c in total.items() if not c == 0)  # noqa: SIM201  # a ball may be neither
-        kept, rest = exponents[: MOST_TERMS - 1], exponents[MOST_TERMS - 1 :]
-        return {q: total[q] for q in kept} | (
-            {rest[0]: self.hull({q: total[q] for q in rest}, rest[0])} if rest else {}
-        )
+        return self._sum([pair for part in parts for pair in part.items()])
 
     def times(self, a: Series, b: Series) -> Series:
-        return self.plus(*({p + q: c * d for q, d in b.items()} for p, c in a.items()))
+        return self._sum([(p + q, c * d) for p, c in a.items() for q, d in b.items()])
+
+    def _sum(self, terms: list[tuple[fmpq, Number]]) -> Series:
+        total: list[tuple[fmpq, Number]] = []
+        for q, c in sorted(terms, key=lambda term: term[0]):  # an fmpq is slow to hash
+            total.append((q, total.pop()[1] + c if total and total[-1][0] == q else c))
+        self.scope.meter.charge(1 + len(total) // 8)
+        total = [(q, c) for q, c in total if not c == 0]  # noqa: SIM201  # a ball may be neither
+        kept, rest = total[: MOST_TERMS - 1], total[MOST_TERMS - 1 :]
+        return dict(kept) | ({rest[0][0]: self.hull(dict(rest), rest[0][0])} if rest else {})
 
     def polynomial(self, coefficients: list[Number], h: Series) -> Series:
         return reduce(lambda rest, c: self.plus({NIL: c}, self.times(rest, h)), reversed(coefficients), {})

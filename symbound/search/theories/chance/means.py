@@ -183,10 +183,12 @@ class Means:
 
     def _has_square(self, factor: Term, given: tuple[Term, ...]) -> bool:
         """Powers rise without end, so only a square whose degree some hypothesis reaches is looked into."""
+        if len(self.ws.normal(factor)) > 2 and not self.roots and sources(factor, given):  # it is dear to square a sum
+            return False
         square = mean(squared_norm(factor), *given)
         if self.atom(square) in self.existing or not sources(factor, given):
             return bool(self.exists(square))
-        return self._depth <= 2 and bool(self.exists(square))
+        return self._depth <= 2 and len(self.ws.normal(factor)) <= 2 and bool(self.exists(square))
 
     def _truncated(self, term: Term) -> Node | None:
         """An indicator times X is no larger than X."""
