@@ -4,11 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 
-from symbound.certificates.cache import Cache
+from symbound.certificates.cache import Cache, Search
 from symbound.certificates.jobs import CAN_FORK
 from symbound.checking.decision import SEARCH, searching_with
-from symbound.derivation.checking import Outcome, Run
+from symbound.derivation.checking import Outcome, Problem, Run
 from symbound.derivation.entries import Entry
+from symbound.derivation.reading import Claim
+from symbound.kernel.replay import Certificate
+from symbound.kernel.terms import Fact
+from symbound.search.certify import Doubt, Failure
+from symbound.verdict import Status, Verdict
 
 MAX_JOBS = 4
 
@@ -20,8 +25,24 @@ class _Hopeful(Run):
         return Outcome([], (), {})
 
     def search(self, entries: Sequence[Entry], _: Callable[[int], None]) -> None:
-        for entry in entries:
-            self._check(entry)
+        with searching_with(partial(_up_to_a_proof, SEARCH.get())):
+            for entry in entries:
+                self._check(entry)
+
+    def _decide(self, claim: Claim, problem: Problem, repair: bool) -> Verdict:
+        with suppress(_Found):
+            super()._decide(claim, problem, repair)
+        return Verdict(Status.OPEN)
+
+
+class _Found(Exception):
+    """What is left to do for this claim, the replay above all, is done by the process that gives the verdict."""
+
+
+def _up_to_a_proof(search: Search, goal: Fact, hypotheses: Sequence[Fact], budget: int, doubt: Doubt) -> Certificate | Failure:
+    if isinstance(found := search(goal, hypotheses, budget, doubt), Certificate) and doubt and not found.needs:
+        raise _Found
+    return found
 
 
 @contextmanager
