@@ -39,7 +39,9 @@ class _Found(Exception):
     """What is left to do for this claim, the replay above all, is done by the process that gives the verdict."""
 
 
-def _up_to_a_proof(search: Search, goal: Fact, hypotheses: Sequence[Fact], budget: int, doubt: Doubt) -> Certificate | Failure:
+def _up_to_a_proof(
+    search: Search, goal: Fact, hypotheses: Sequence[Fact], budget: int, doubt: Doubt
+) -> Certificate | Failure:
     if isinstance(found := search(goal, hypotheses, budget, doubt), Certificate) and doubt and not found.needs:
         raise _Found
     return found

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from symbound.documents.fingerprints import of_tokens
+from symbound.documents.fingerprints import key_of_tokens
 from symbound.outline.statements import Statement
 from symbound.source.blocks import Math
 from symbound.syntax.rows import Row
@@ -25,7 +25,7 @@ class Edit(NamedTuple):
         scanned: dict[object, list[Row]] = {}
         for item in items:
             if isinstance(item, Display) and isinstance(math := item.math, Math):
-                key = of_tokens(math.tokens), repr(math[1:])
+                key = key_of_tokens(math.tokens), repr(math[1:])
                 scanned[key] = vars(item)["rows"] = self.scanned.pop(key, None) or item.rows
         self.scanned.clear()
         self.scanned.update(scanned)

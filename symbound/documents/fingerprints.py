@@ -114,9 +114,13 @@ def _parts(value: Any) -> list[Any]:
 
 def of_tokens(tokens: Any) -> str:
     """With their lines and what stands there, but not with how many characters come before those."""
+    return repr(key_of_tokens(tokens))
+
+
+def key_of_tokens(tokens: Any) -> tuple[object, ...]:
     found: list[object] = []
     for source in dict.fromkeys([token.source for token in tokens]):
-        own = [token for token in tokens if token.source is source]
-        start, end = min([token.start for token in own]), max([token.end for token in own])
-        found += [source.place(start), source.text[start:end], [(one.start - start, one.end - start) for one in own]]
-    return repr([found, [token.text for token in tokens]])
+        _, _, starts, ends, *_ = zip(*[token for token in tokens if token.source is source], strict=True)
+        start = min(starts)
+        found += [source.place(start), source.text[start : max(ends)], tuple([at - start for at in starts + ends])]
+    return *found, *[token.text for token in tokens]

@@ -1,6 +1,8 @@
 """The words by which a document assumes something, and those by which it concludes."""
 
 import re
+from functools import lru_cache
+from operator import add
 from typing import NamedTuple
 
 from symbound.prose.sentences import last_sentence, unmarked
@@ -75,12 +77,14 @@ def announces(lead: str) -> bool:
     return bool(_ANNOUNCES.search(sentence) and (_AIMS.search(sentence) or not _SHOWN.search(sentence)))
 
 
+@lru_cache(maxsize=4096)
 def is_asserted(lead: str, tail: str) -> bool:
     """Whether nothing in its sentence denies a formula, or makes it one of several alternatives."""
     sentence = last_sentence(lead)
     return not ((_DENIED.search(sentence) and not sentence.endswith(".")) or _DENIED_AFTER.match(unmarked(tail)))
 
 
+@lru_cache(maxsize=4096)
 def is_plain(lead: str, tail: str) -> bool:
     """Whether its sentence has a form that is known to assume it."""
     sentence = last_sentence(lead)
@@ -108,8 +112,12 @@ class Turns(NamedTuple):
     items: int = 0
 
     def after(self, words: str) -> "Turns":
-        found = (pattern.search(words.lower()) is not None for pattern in (_WITHDRAWS, _TURNS, _ITEM))
-        return Turns(*(count + more for count, more in zip(self, found, strict=True)))
+        return Turns(*map(add, self, _turns_in(words)))
+
+
+@lru_cache(maxsize=4096)
+def _turns_in(words: str) -> tuple[bool, ...]:
+    return tuple(pattern.search(words.lower()) is not None for pattern in (_WITHDRAWS, _TURNS, _ITEM))
 
 
 def is_in_an_item(lead: str) -> bool:

@@ -18,6 +18,10 @@ FOR_ALL = r"\forall"
 _QUANTIFIERS = ("for", "for all", "for each", "for every")
 
 
+# After an edit, the editor has the same trees for most formulas.
+_usage_of = lru_cache(maxsize=4096)(usage_in)
+
+
 @dataclass(frozen=True, eq=False)
 class Formula:
     """An expression, a chain of relations, or a list of them. Each part is worked out when it is first asked for."""
@@ -63,7 +67,7 @@ class Formula:
     @cached_property
     def usage(self) -> Usage:
         """Shared between callers, so it must not be changed. It is empty if the formula has a fault."""
-        return Usage() if self.fault else usage_in(self.tree)
+        return Usage() if self.fault else _usage_of(self.tree)
 
     @cached_property
     def mentions(self) -> tuple[str, ...]:

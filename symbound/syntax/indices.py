@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from symbound.syntax.formulas import Formula, related
@@ -18,6 +19,7 @@ class Time(NamedTuple):
     shift: int
 
 
+@lru_cache(maxsize=4096)
 def timed(name: str) -> tuple[str, Time] | None:
     """A name such as x_{t+1} or w^{(k)}, as the rest of it and its time."""
     for script in reversed(list(_TIME.finditer(name))):
