@@ -19,6 +19,14 @@ from symbound.syntax.derivative_names import derivative_of
 class ForAll(Boolean):
     """Its arguments are a relation and then the symbols."""
 
+    def _sympystr(self, printer: Any) -> str:
+        relation, *symbols = map(printer.doprint, self.args)
+        return f"{relation}, ∀{', '.join(symbols)}"
+
+    def _latex(self, printer: Any) -> str:
+        relation, *symbols = map(printer._print, self.args)
+        return rf"{relation} \quad \forall {', '.join(symbols)}"
+
 
 class InClass(Boolean):
     """Its arguments are the name of the class, a call of the function, and the constant."""

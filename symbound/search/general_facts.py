@@ -20,6 +20,7 @@ from .instances import calls, instances, is_carried_along, letters_of, replaced,
 from .norms import inner_le_sizes, size_of
 from .order import added
 from .theories.chance.bounds import averaged, means_in
+from .theories.chance.generating_function import at_chosen_values
 from .theories.chance.knowledge import stated
 from .theories.chance.means import means_of
 from .theories.chance.pieces import Splitter
@@ -74,6 +75,8 @@ class GeneralFacts:
                 ws.general.append(node)
             else:
                 self.take(node)
+        for node in list(at_chosen_values(ws)):
+            self.take(node)
         ws.general += [node for one in ws.general if _is_for_pairs(one) for node in without_roots(ws, one)]
         single_points = [
             n for n in ws.general if not _is_for_pairs(n) and "diff" not in [x.op for x in n.spelled.fact[1:]]

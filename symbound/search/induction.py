@@ -102,8 +102,8 @@ def _statements(goal: Fact, hypotheses: Sequence[Fact], counter: Term, index: Te
             last = replaced(first, {m: t.with_args(m, t.add(counter, m.args[0])) for m in members})
             telescoped = forms.term(plus(moving, forms.normal(t.sub(first, last))))
             yield at(t.sign(">=", telescoped), counter, index)
-        if sums and gap is t.sub(left, right):
-            yield at(t.sign(relation, forms.term(poly)), counter, index)
+        if sums and gap is t.sub(left, right):  # a norm as it is written hints at the triangle inequality
+            yield at(oriented(goal) if right.op == "norm" else t.sign(relation, forms.term(poly)), counter, index)
 
 
 def _first_members(term: Term) -> list[Term]:

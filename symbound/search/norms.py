@@ -27,6 +27,10 @@ def triangles(ws: Workspace, parts: list[Term]) -> Iterator[Node]:
             yield (cross := inner_le_sizes(ws, a, scaled(b, sign), shape))
             if (frozen(plus(a, scaled(b, sign))), shape) in present:
                 yield _triangle(ws, a, scaled(b, sign), shape, cross)
+        if shape == other != SCALAR and ws.general and a and b:  # the two ends of one step of a recurrence
+            after, before = (ws.reduce(poly, shape).poly for poly in (a, b))
+            if len(step := minus(after, before)) == 1 < len(before):
+                yield _triangle(ws, before, step, shape, inner_le_sizes(ws, before, step, shape))
     for operand, (poly, shape) in zip(operands, sizes, strict=True):
         summands = operand.args if operand.op == "add" and len(operand.args) <= MAX_SUMMANDS else ()
         for first in map(ws.normal, summands[:-1]):

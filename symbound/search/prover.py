@@ -15,6 +15,7 @@ from . import binders, theories
 from .completion import Completion
 from .general_facts import GeneralFacts, is_general
 from .inequalities import Inequalities
+from .last_resorts import last_resort
 from .nonzero import Nonzero
 from .rewriting import Rewriter
 from .samples import Samples
@@ -241,7 +242,8 @@ class Prover(Workspace):
         if fact.relation == "=" and exhaustive and (node := self._by_order(fact)):
             return node
         atoms = self.atoms_in(self.reduce(self.difference(fact), fact.left.shape).poly) if exhaustive else []
-        return next((node for atom in atoms for node in theories.of_atom("goal", self, atom, fact)), None)
+        node = next((node for atom in atoms for node in theories.of_atom("goal", self, atom, fact)), None)
+        return node or (last_resort(self, fact) if exhaustive else None)
 
     def _looks_false(self, fact: Fact) -> bool:
         from symbound.witness import looks_false

@@ -5,6 +5,7 @@ import runpy
 from pathlib import Path
 
 import pytest
+import sympy
 
 import symbound
 from symbound import notation as n
@@ -145,3 +146,10 @@ def test_the_rate_of_sgd_without_its_noise_term_is_refuted(mean):
     ]
     claim = r"\mathbb{E}\|x_{T+1} - x^*\|^2 \leq (1 - \eta\mu)^T \mathbb{E}\|x_1 - x^*\|^2"
     assert symbound.check(claim, given).status == "refuted"
+
+
+def test_a_statement_for_all_values_prints_with_its_quantifier():
+    u, h = n.scalar("u"), n.function("h", domain=1)
+    statement = n.for_all(u, h(u) >= 0)
+    assert str(statement).endswith(", ∀u")
+    assert symbound.check("h(2) + 1 > 0", [H[0], sympy.latex(statement)]).status == "proved"

@@ -12,7 +12,7 @@ CLAIMS = [json.loads(line) for line in LINES]
 RIGHT = {"true": "proved", "false": "refuted", "true where defined": "conditional"}
 UNDECIDED = {
     f"m{k}"
-    for k in (194, 247, 277, 323, 325, 331, 332, 333, 334, 341, 345, 362, 371, 372, 389)
+    for k in (194, 247, 277, 323, 325, 331, 332, 333, 334, 345, 362, 371, 372, 389)
     + (411, 416, 457, 458, 464, 470, 477, 488, 499, 500, 501, 516, 518, 521, 523)
 }
 GIVEN = [r"x, y \in \mathbb{R}^d", r"w \in \mathbb{R}^n", r"A, B \in \mathbb{R}^{d \times d}", r"c \in \mathbb{R}"]

@@ -12,6 +12,7 @@ from symbound.errors import InputError
 ROWS = (Path(__file__).parents[1] / "data" / "probability.jsonl").read_text().splitlines()
 RIGHT = {"true": ("proved", "conditional"), "false": ("refuted",), "unsettled": ("open", "unread")}
 STILL_OPEN = (
+    r"\mathbb{E}[(Y - \mathbb{E}[Y \mid X])^2] \leq \mathbb{E}[(Y - aX - b)^2]",
     r"\Pr\left((X - Z)^2 \leq \frac{Y + 2}{2t + 1}\right) = \Pr\left(|X - Z| \leq \sqrt{\frac{Y + 2}{2t + 1}}\right)",
     r"\frac{\operatorname{Cov}(X,Y)}{\sqrt{\operatorname{Var}(X) \operatorname{Var}(Y)}} \leq 1",
     r"\mathbb{E}[XY \mid Z] = \mathbb{E}[X \mid Z] \mathbb{E}[Y \mid Z]",

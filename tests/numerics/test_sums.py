@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numerics.letters import BACKENDS, assert_close, definite, normal
 
-from symbound import Diagonal, InputError, Kronecker, lambdify
+from symbound import Diagonal, InputError, Kronecker, lambdify, parse
 from symbound.numerics.runtime import operations
 
 GIVEN = [r"x_i, w \in \mathbb{R}^d", r"A \in \mathbb{S}^d_{++}", r"G \in \mathbb{R}^{p \times d}"]
@@ -76,3 +76,8 @@ def test_a_family_is_named_with_or_without_its_subscript(args):
 def test_one_member_does_not_name_its_family():
     with pytest.raises(InputError, match="y is not in args"):
         lambdify("y_1", r"\sum_{i=1}^n y_i")
+
+
+def test_a_vector_that_a_formula_shows_only_by_its_entries():
+    given = r"x \in \mathbb{R}^d"
+    assert lambdify([parse("x", given)], parse(r"\prod_{i=1}^d x_i", given))(np.array([1.0, -2.0, 3.0])) == -6

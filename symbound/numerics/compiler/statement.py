@@ -134,12 +134,15 @@ def _resolved(
         if label in labels[:number]:
             raise InputError(f"args holds {name_text(label)} twice")
     done = _members(labels, outputs, [premise.fact for premise in premises])
+    columns = {x.data: x for x in letters if x and x.op == "symbol" and x.shape[1] == 1 != x.shape[0]}
 
     def plain(term: Term) -> Term:
         """A defined name is its body, unless it is an argument, as the value of an unknown function may be too."""
         if term not in done:
             if term.op == "apply" and (label := _label(None, term)) in labels:
                 done[term] = t.symbol(label, term.shape)
+            elif term.op == "item" and term.data in columns and term.shape == t.SCALAR and len(term.args) == 1:
+                done[term] = t.operator("entry", columns[term.data], *term.args)  # a formula shows x only as xᵢ
             elif term.op == "named":
                 is_argument = term.data in labels and len(term.args) == 1
                 done[term] = t.symbol(term.data, term.shape) if is_argument else plain(term.args[0])

@@ -12,6 +12,7 @@ from symbound.search.hooks import Hooks
 from symbound.search.workspace import Node, Workspace
 
 NAMES = (
+    "absolute_values",
     "blocks",
     "eigenvalues",
     "entries",

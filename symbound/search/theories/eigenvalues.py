@@ -11,7 +11,7 @@ from symbound.search.hooks import Hooks
 from symbound.search.workspace import Node, Workspace, itself
 
 from .entries import is_listed
-from .linear_maps import common_factor, learn
+from .linear_maps import common_factor, learn, restated
 
 
 def _step(ws: Workspace, term: Term) -> Node | None:
@@ -23,7 +23,7 @@ def _step(ws: Workspace, term: Term) -> Node | None:
         return ws.derive(f"{name}_shift", [ws.term(minus(poly, shift), A.shape), ws.term(shift)])
     scalar, rest = common_factor(ws, poly)
     if scalar != UNIT and (node := ws.apply(f"{name}_smul", ws.term(scalar), ws.term(rest, A.shape))):
-        return node
+        return restated(ws, term, node)
     if (scalar != UNIT and ws.nonneg(scaled(scalar, -1))) or (scalar == UNIT and poly[min(poly)] < 0):
         return ws.derive(f"{name}_neg", [t.neg(A)])
     if scalar == UNIT and len(poly) == 1 and (node := _of_word(ws, term, min(poly)[1])):

@@ -186,6 +186,7 @@ def _with_unit_slope(ws: Workspace, u: Term) -> Term:
 def _sums(ws: Workspace, u: Term, v: Term, events: list[Term]) -> Iterator[Node | None]:
     """Where a sum is large, so is one of its terms."""
     a, b = _with_unit_slope(ws, u), _with_unit_slope(ws, v)
+    yield from _by_triangle(ws, a, b, [other for other in events if other not in (u, v)])
     others = (_with_unit_slope(ws, other) for other in events if other not in (u, v)) if (a, b) != (u, v) else ()
     if any(ws.normal(t.add(a, b)) == ws.normal(other) for other in others):
         yield from (ws.derive(rule, [a, b]) for rule in ("step_add_le", "step_mul_le"))
@@ -199,6 +200,16 @@ def _sums(ws: Workspace, u: Term, v: Term, events: list[Term]) -> Iterator[Node 
             yield ws.derive("step_add_le", [u, v])
             yield _monotone(ws, other, t.add(u, v))
     yield from (_monotone(ws, *pair) for pair in ((u, v), (v, u)))
+
+
+def _by_triangle(ws: Workspace, u: Term, v: Term, others: list[Term]) -> Iterator[Node | None]:
+    """Where |x + y| is large, so is |x| or |y|. The triangle inequality is among the signs that are known."""
+    for other in (_with_unit_slope(ws, other) for other in others):
+        gap = ws.normal(t.sub(t.add(u, v), other))
+        if len(gap) == 3 and ws.sign_of(gap):
+            yield from (ws.derive("step_add_le", [u, v]), _monotone(ws, other, t.add(u, v)))
+        elif len(gap) == 3 and ws.sign_of(scaled(gap, -1)):
+            yield from (ws.derive("step_mul_le", [u, v]), _monotone(ws, t.add(u, v), other))
 
 
 def _monotone(ws: Workspace, u: Term, v: Term) -> Node | None:

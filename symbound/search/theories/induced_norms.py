@@ -14,7 +14,7 @@ from symbound.search.workspace import Node, Part, Workspace, itself
 
 from .eigenvalues import bound_in
 from .entries import is_in_play, is_listed
-from .linear_maps import bare, common_factor, learn
+from .linear_maps import bare, common_factor, learn, restated
 
 MAX_OPERANDS = 6
 
@@ -27,7 +27,7 @@ def _common_step(ws: Workspace, term: Term) -> Node | None:
     if rest[min(rest)] < 0:
         scalar, rest = scaled(scalar, -1), scaled(rest, -1)
     if scalar != UNIT:
-        return ws.derive(f"{name}_smul", [ws.term(scalar), ws.term(rest, A.shape)])
+        return restated(ws, term, ws.derive(f"{name}_smul", [ws.term(scalar), ws.term(rest, A.shape)]))
     if poly == UNIT:
         return ws.derive(f"{name}_one", [A])
     if t.kind(A) in ("kron", "diag"):

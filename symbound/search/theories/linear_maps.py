@@ -54,3 +54,12 @@ def learn(ws: Workspace, *nodes: Node | None) -> None:
         ):
             ws.known.append(ws.remember(node))
             ws.version += 1
+
+
+def restated(ws: Workspace, term: Term, law: Node) -> Node:
+    """A law on an operand that is this term's only once its denominators are cleared."""
+    [A], [B] = term.args, law.spelled.fact.left.args
+    if ws.normal(A) == ws.normal(B):
+        return law
+    same = ws.equation(A, B, A.shape, [])
+    return ws.equation(term, law.right, term.shape, [lambda holes: t.with_args(term, holes(same)), law.times(1)])

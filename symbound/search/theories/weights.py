@@ -37,11 +37,13 @@ def _summed(ws: Workspace, binder: Term, fact: Node) -> Node | None:
     return ws.apply(_LAWS[t.kind(binder)], total) if all(map(ws.establish, conditions(total))) else None
 
 
-def _weight(ws: Workspace, binder: Term, body: Poly) -> Monomial:
+def _weight(ws: Workspace, binder: Term, body: Poly, strict: bool = True) -> Monomial:
     variable = opened(binder)[0]
     shared = (part for part in common_scalars(body) if part[1] > 0 and ws.atoms[part[0]].op != "log")
     return tuple(
-        (atom, min(k, 1)) for atom, k in shared if variable in ws.atom_term(atom).free and ws.positive(ws.of_atom(atom))
+        (atom, min(k, 1))
+        for atom, k in shared
+        if variable in ws.atom_term(atom).free and ws.nonneg(ws.of_atom(atom), strict=strict)
     )
 
 
@@ -123,9 +125,9 @@ def _integrated(ws: Workspace, binder: Term, fact: Node, grouped: Term) -> Node 
 
 def _spread(ws: Workspace, binder: Term, body: Poly) -> Node | None:
     """Σ w (u − m)² ≥ 0, where the body is w u and m is the mean of u."""
-    weight = _weight(ws, binder, body)[:1]
+    weight = _weight(ws, binder, body, strict=False)[:1]
     mass, total = (_value(ws, binder, ws.term(one)) for one in (single(weight), body)) if weight else (None, None)
-    if not (mass and total and constant(mass) and (sign := ws.positive(single(weight)))):
+    if not (mass and total and constant(mass) and (sign := ws.nonneg(single(weight)))):
         return None
     gap = t.sub(ws.term(ws.product(single(raised(weight, -1)), body)), t.div(ws.term(total), ws.term(mass)))
     return _summed(ws, binder, ws.times(sign, ws.derive("form_nonneg", [gap, t.ONE], ws.of_constant(single()))))

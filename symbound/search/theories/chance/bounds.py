@@ -18,7 +18,7 @@ from .knowledge import is_known
 from .means import means_of
 from .pieces import Splitter, square_root
 
-MAX_ROOTS = 6
+MAX_ROOTS, MAX_MOMENTS = 6, 2
 
 
 def means_in(ws: Workspace, poly: Poly) -> list[int]:
@@ -48,7 +48,34 @@ def bounds(ws: Workspace, term: Term, poly: Poly) -> Iterator[Node | None]:
     atoms = means_in(ws, poly)
     if means_of(ws).atom(term) != next((a for a in atoms if a in ws.atoms_in(poly)), None):
         return
-    yield from on_means(ws, [ws.atom_term(atom) for atom in atoms])
+    terms = [ws.atom_term(atom) for atom in atoms]
+    given = _given_moments(ws, terms)
+    yield from on_means(ws, [*terms, *given])
+    yield from (node for moment, fact in given.items() for node in _below_logarithm(ws, moment, fact))
+
+
+def _given_moments(ws: Workspace, terms: list[Term]) -> dict[Term, Node]:
+    """The exponential and higher moments that a hypothesis bounds, where they can bound these means."""
+    random = {part for term in terms for part in sources(term.args[0]) if not is_known(ws, part, term.args[1:])}
+    has_event = any(t.kind(part) == "step" for part in t.subterms(*terms))
+    found = {}
+    for fact in (fact for fact in ws.known if fact.shape == SCALAR and fact.relation != "!="):
+        for atom in means_in(ws, {key: value for key, value in fact.poly.items() if value < 0}):
+            body = (moment := ws.atom_term(atom)).args[0]
+            is_high = has_event and body.op == "pow" and (t.literal(body.args[1]) or 0) > 2
+            if (body.op == "exp" or is_high) and moment not in terms and not random.isdisjoint(sources(body)):
+                found[moment] = fact
+    return dict(list(found.items())[:MAX_MOMENTS])
+
+
+def _below_logarithm(ws: Workspace, moment: Term, fact: Node) -> Iterator[Node | None]:
+    """𝔼 exp(u) ≤ B gives 𝔼u ≤ log B, by the tangent at log B."""
+    (body, *given), own = moment.args, ws.normal(moment)
+    bound = ws.term(plus(fact.poly, own))
+    if body.op == "exp" and not means_in(ws, ws.normal(bound)) and ws.positive(ws.normal(bound)):
+        tangent = ws.derive("add_one_le_exp", [t.sub(body.args[0], t.log(bound))])
+        scale = ws.positive(ws.normal(t.inv(bound)))
+        yield from (averaged(ws, tangent, tuple(given)), scale and ws.times(scale, fact))
 
 
 def on_means(ws: Workspace, terms: list[Term]) -> Iterator[Node | None]:
