@@ -59,6 +59,7 @@ class Context:
     distributions: dict[str, Node] = field(default_factory=dict)  # Q = N(0, Σ), as its brackets
     dependence: Dependence = field(default_factory=Dependence)
     reals: set[str] = field(default_factory=set)  # the letters that are declared as numbers, and so are no events
+    events: set[str] = field(default_factory=set)  # the letters and families that are said to be events
     masses: dict[str, Node] = field(default_factory=dict)  # each p that adds up to 1, with that sum or integral
     drawn: set[str] = field(default_factory=set)  # the letters that are given a law
     unsigned: set[Term] = field(default_factory=set)  # given as > 0 or ≥ 0

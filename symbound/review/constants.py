@@ -1,5 +1,6 @@
 """Which letters are constant under a mean. To the kernel each may be random, until a premise says otherwise."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -12,12 +13,13 @@ from symbound.printing import fact_latex, name_text
 from symbound.review import filtrations
 from symbound.review.random_counts import PLACES
 from symbound.review.verdicts import warn
-from symbound.syntax.alphabet import subscript_letters
+from symbound.syntax.alphabet import core, subscript_letters
 from symbound.syntax.derivative_names import differentiated
-from symbound.syntax.operators import PROBABILITY, operator_named
+from symbound.syntax.operators import PROBABILITY, is_deterministic, operator_named
 from symbound.verdict import Premise, Verdict
 
 _STATEMENTS = ("random", "independent", "members_independent", "members_identical")
+_DESCRIPTIONS = (r"\mu", r"\sigma", r"\Sigma", r"\rho")
 
 
 def _letters(*terms: Term) -> set[Term]:
@@ -56,6 +58,30 @@ def _stem(letter: Term) -> str:
     return "".join(name.removesuffix(r"\left(□\right)").partition("_")[:2]) + "_" * (letter.op == "item")
 
 
+def _is_density(letter: Term) -> bool:
+    return letter.op == "apply" and operator_named(letter.data) is PROBABILITY
+
+
+def _points(*terms: Term) -> set[Term]:
+    """The symbols and the single members of families."""
+    free = frozenset[Term]().union(*(term.free for term in terms))
+    return {part for part in t.subterms(*terms) if part.op == "item" or (part.op == "symbol" and part in free)}
+
+
+def _noisy_functions(goal: Goal, named: set[Term]) -> set[Term]:
+    """In 𝔼[g(x)] = ∇f(x) the point x is held fixed, so the mean is over g."""
+    steps = {premise.fact for premise in (*goal.premises, *goal.reserve) if premise.kind == "step"}
+    given = {*goal.constraints, *(premise.fact for premise in (*goal.premises, *goal.reserve))} - steps
+    iterates, shown, found = {x for fact in given for x in _iterates(fact)}, set(map(_stem, named)), set[Term]()
+    for fact in given:
+        for term in _means([fact]):
+            held = _points(*(part for side in fact[1:] for part in sources(side)), *term.args[1:])
+            if _points(term.args[0]) <= (held | iterates if term.args[1:] else held):
+                calls = _outside(term.args[0]) - _values(_outside(term.args[0]))
+                found |= {call for call in calls if _stem(call) not in shown and not is_deterministic(call.data)}
+    return found
+
+
 class _Roles:
     """What the hypotheses make random, and what they leave in doubt."""
 
@@ -76,9 +102,10 @@ class _Roles:
         means = _means(given)
         for term in _means([goal.claim, *given]):
             self.random |= _values(_letters(*term.args[1:])) if is_conditioning(term.args[1:]) else set()
+        named = set[Term]().union(*(_outside(side) for fact in given if _means([fact]) for side in fact[1:]))
+        self.random |= _noisy_functions(goal, named) - self.stated
         for own in (self._varying(term) for term in means):
             self.random |= own if len(own) == 1 else set()
-        named = set[Term]().union(*(_outside(side) for fact in given if _means([fact]) for side in fact[1:]))
         for own in map(self._varying, means):
             if not own & self.random:
                 self.doubtful |= own - named or own
@@ -88,6 +115,7 @@ class _Roles:
         self.conditions = list(dict.fromkeys(one for term in conditioned for one in term.args[1:]))
         self.random |= {family(point) for fact in given for point in _iterates(fact)} - self.stated
         self._add_kin()
+        self.doubtful |= self._labelled(_means([goal.claim, *given])) - named
         equations = [fact for fact in given if fact.relation == "=" and fact.left.op != "named"]
         self._follow(equations)
         self.doubtful |= self._solved_for(equations, goal)
@@ -125,6 +153,14 @@ class _Roles:
             is_kin = letter.op == "apply" and _stem(letter) in stems
             self.random |= {letter} if is_kin or not places.isdisjoint(subscript_letters(letter.data)) else set()
 
+    def _labelled(self, means: list[Term]) -> set[Term]:
+        """The L_S of a sample S moves with it, where μ_X only describes X."""
+        tags = [term.args[1].args[0].data for term in means if not is_conditioning(term.args[1:])]
+        bound = {letter for tag in tags for letter in subscript_letters(re.split(r"\\sim|\\left\[", tag)[0])}
+        labels = bound | {letter.data for letter in self.random}
+        letters = (x for x in self.letters if x.op == "apply" or core(x.data) not in _DESCRIPTIONS)
+        return {x for x in letters if not labels.isdisjoint(subscript_letters(x.data)) and not _is_density(x)}
+
     def _solved_for(self, equations: list[Fact], goal: Goal) -> set[Term]:
         """The w of Xᵀ(Xw − y) = 0 moves with y, if no other hypothesis speaks of it."""
         steps = {premise.fact for premise in (*goal.premises, *goal.reserve) if premise.kind == "step"}
@@ -152,8 +188,7 @@ class _Roles:
 
 def _is_never_fixed(letter: Term) -> bool:
     """An indicator is random, and Std(X) is no function of the value of X."""
-    operator = operator_named(letter.data)
-    is_statistic = letter.op == "apply" and operator.is_statistic and operator is not PROBABILITY
+    is_statistic = letter.op == "apply" and operator_named(letter.data).is_statistic and not _is_density(letter)
     return is_statistic or letter.data.startswith(r"\mathbb{1}_")
 
 
@@ -168,7 +203,7 @@ def _presumed(claim: Fact, roles: _Roles) -> Iterator[Term]:
         candidates = unsure if not given else unsure | (roles.random - _letters(*given)) & roles.undeclared
         out = top.union(*(_outside(term.args[0]) for term in means if beside and _holds_mean(term, given)))
         held = out & candidates & set[Term]().union(*insides)
-        held -= set[Term]().union(*(own for own in insides if _values(own) <= held and _values(own)))
+        held -= set[Term]().union(*(own for own in insides if (_values(own) or own) <= held))
         yield from (known(letter, *given) for letter in sorted(held, key=repr))
 
 
@@ -191,9 +226,8 @@ def _adapted(goal: Goal, roles: _Roles) -> Iterator[Term]:
     for fact in dict.fromkeys(premise.fact for premise in (*goal.premises, *goal.reserve)):
         if given := _past(fact):
             letters = (part for part in t.subterms(fact.right) if part.op == "item" or part in fact.right.free)
-            yield from (
-                known(x, *given) for x in letters if x.op in ("symbol", "item") and family(x) not in roles.constants()
-            )
+            letters = (x for x in letters if x.op in ("symbol", "item") and not filtrations.is_later(x, *given))
+            yield from (known(x, *given) for x in letters if family(x) not in roles.constants())
 
 
 def _from_the_past(roles: _Roles) -> Iterator[Term]:

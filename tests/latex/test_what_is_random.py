@@ -10,6 +10,8 @@ F = [r"f : \mathbb{R}^d \to \mathbb{R}", r"x, y, x_t, g_t \in \mathbb{R}^d"]
 FAMILY = [r"f_i : \mathbb{R}^d \to \mathbb{R}", r"x \in \mathbb{R}^d"]
 STEP = [*F, "x_{t+1} = x_t - g_t", r"g_t \text{ is random}"]
 FIT = [r"A \in \mathbb{R}^{n \times d}", r"w \in \mathbb{R}^d", r"y \in \mathbb{R}^n", r"y \text{ is random}"]
+ORACLE = [*F, r"g : \mathbb{R}^d \to \mathbb{R}^d"]
+EVENT = [*X, r"A \text{ is an event}"]
 MEMBERS = [r"x_i \in \mathbb{R}", r"f : \mathbb{R} \to \mathbb{R}", r"c \in \mathbb{R}", r"n, m \in \mathbb{N}"]
 
 
@@ -37,6 +39,14 @@ MEMBERS = [r"x_i \in \mathbb{R}", r"f : \mathbb{R} \to \mathbb{R}", r"c \in \mat
         (r"\sum_{i=1}^n \sqrt{x_i} + x_{n+1} \geq 0", MEMBERS),
         (r"\sum_{i=1}^n \sqrt{x_i} + \sum_{i=1}^m x_i \geq 0", MEMBERS),
         (r"\sum_{i=1}^n \sqrt{x_i} + c \geq 0", [*MEMBERS, "c = x_{n+1}"]),
+        (r"g(x_t) = \nabla f(x_t)", [*ORACLE, r"\mathbb{E}_t[g(x_t)] = \nabla f(x_t)"]),
+        (r"g(x) = \nabla f(x)", [*ORACLE, r"\forall u \in \mathbb{R}^d: \mathbb{E}[g(u)] = \nabla f(u)"]),
+        (r"\mathbb{E}[L_S(c)] = L_S(c)", [r"L_S : \mathbb{R} \to \mathbb{R}", X[0], r"S \text{ is random}"]),
+        (r"\mathbb{E}_{S \sim D}[c L_S(c)] = c L_S(c)", [r"L_S : \mathbb{R} \to \mathbb{R}", *X]),
+        (r"\mathbb{E}[h(c)] = h(c)", X),
+        (r"\mathbb{E}[ZY] = 0", [X[0], r"Z \sim \mathcal{N}(0, 1)", r"Y \text{ is } \mathcal{F}_t\text{-measurable}"]),
+        (r"\mathbb{E}[\mathbb{E}[X \mid A]] = \mathbb{E}[X]", EVENT),
+        (r"\operatorname{Var}(\mathbb{1}_A X \mid A) = \mathbb{1}_A \operatorname{Var}(X \mid A)", EVENT),
         (r"x_1 = x_d", [*F, r"x_j = \max_i x_i"]),
     ],
 )
@@ -55,6 +65,9 @@ def test_it_is_not_proved(claim, given):
         ),
         (r"\mathbb{E}_t[x_{t+1}] = x_t - \mathbb{E}_t[g_t]", STEP),
         (r"\mathbb{E}[x_{t+1}] = x_t - \mathbb{E}[g_t]", STEP),
+        (r"\mathbb{E}[X] = \mathbb{E}[X \mid A] \Pr(A) + \mathbb{E}[X \mid A^c] \Pr(A^c)", EVENT),
+        (r"\mathbb{E}[x^\top g(x)] = x^\top \nabla f(x)", [*ORACLE, r"\mathbb{E}[g(x)] = \nabla f(x)"]),
+        (r"\mathbb{E}[X - \mu_X] = \mathbb{E}[X] - \mu_X", [*X, r"\mu_X \in \mathbb{R}"]),
         (r"\mathbb{E}[cX] = c\mathbb{E}[X]", [*X, *N]),
         (r"\sum_{i=1}^{n+1} \log x_i = \sum_{i=1}^n \log x_i + \log x_{n+1}", MEMBERS),
         (r"\sum_{i=1}^n \log x_i \leq \sum_{j=1}^n x_j - n", MEMBERS),

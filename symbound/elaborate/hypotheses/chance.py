@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from symbound.elaborate.builder import Builder
-from symbound.elaborate.draft import Construct, Draft, known
+from symbound.elaborate.draft import Construct, Draft, known, letters_in
 from symbound.elaborate.resolver import Resolver
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Term
@@ -21,6 +21,7 @@ PROPERTIES = (*_EVENTS, Property.RANDOM, Property.CONSTANT, Property.INDEPENDENT
 def in_words(r: Resolver, subjects: list[Node], said: Property, place: Lexeme) -> Iterator[Draft]:
     members = [_grouped(r, subject) for subject in subjects]
     if said in _EVENTS:
+        r.context.events.update(name for member in members for name in letters_in(member))
         yield from (Draft("scalar", Draft("add", member, known(t.ONE))) for member in members)
         said = Property.RANDOM if said is Property.EVENT else Property.INDEPENDENT
     if said in (Property.RANDOM, Property.CONSTANT):

@@ -16,7 +16,8 @@ def note(context: Context, statements: Iterable[Draft]) -> None:
     """Mark what these statements put under an expectation or the like, or compare with something random."""
     found = set[str]()
     statements = list(statements)
-    said = [one for one in statements if one.op is STATEMENT and one.data not in ("known", "orthogonal or independent")]
+    said = [one for one in statements if one.op is STATEMENT and one.data != "orthogonal or independent"]
+    said = [one for one in said if one.data != "known" or one.args[1:]]  # what is known only given ℱₜ is random
     names = {name for one in said for name in letters_in(one) if not context.dependence.is_random(name)}
     context.dependence = context.dependence.with_laws(dict.fromkeys(sorted(names)))
     for statement in statements:

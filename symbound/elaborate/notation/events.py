@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from symbound.elaborate.builder import Builder
-from symbound.elaborate.draft import Construct, Draft, known, product
+from symbound.elaborate.draft import Construct, Draft, known, letters_in, product
 from symbound.elaborate.factors import BRACKETS, Run
 from symbound.elaborate.notation import means
 from symbound.elaborate.notation.binders import Binder
@@ -166,6 +166,23 @@ def probability_or_indicator(r: Resolver, node: Node, run: Run) -> Draft | None:
         else:
             draft = _probability(r, subscript, group.children[0])
         return r.raised(draft, run.take().scripts)
+    return None
+
+
+def mean_given_event(r: Resolver, node: Node, run: Run) -> Draft | None:
+    """𝔼[X | A] is a number, where 𝔼[X | Y] is a function of Y."""
+    group = run.peek() if r.context.events and node.text == r"\mathbb{E}" and not node.scripts else None
+    found = means.condition_of(group) if group and group.is_group(*BRACKETS) else None
+    if not group or not found:
+        return None
+    with suppress(NoEvent):
+        condition = _joined([event(r, member) for member in found[1:]], ",")
+        if all(member.kind != "chain" for member in found[1:]) and letters_in(condition.indicator) <= r.context.events:
+            body, chance = r.expression(found[0]), Draft(means.GIVEN, condition.indicator)
+            chance = _named(chance, rf"\Pr\left({condition.latex}\right)", condition)
+            draft = Draft("div", Draft(means.GIVEN, product(condition.indicator, body)), chance)
+            latex = rf"\mathbb{{E}}\left[{HOLE} \mid {condition.latex}\right]"
+            return r.raised(_named(draft, latex, Event(body, HOLE, (body,)), condition), run.take().scripts)
     return None
 
 

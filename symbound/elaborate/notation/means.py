@@ -13,6 +13,7 @@ from symbound.elaborate.notation.binders import Binder, Binding, bound_symbol, c
 from symbound.elaborate.notation.gaussians import density_at, law_of, law_shape
 from symbound.elaborate.resolver import Resolver
 from symbound.elaborate.shapes.unification import Form, Unifier
+from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.kernel.terms import MISFIT, SCALAR, Term
 from symbound.kernel.theories.probability import mean
@@ -261,16 +262,23 @@ def _separates(builder: Builder, term: Term) -> bool:
     return len(builder.context.dependence.random_in(term)) <= 1
 
 
+def _require_variables(builder: Builder, given: Sequence[Term]) -> None:
+    if any(one.op in ("symbol", "item") and one.data in builder.context.events for one in given):
+        raise Unread(r"an event is read as a condition only in `\Pr(B \mid A)` and `\mathbb{E}[X \mid A]`")
+
+
 def _conditional(builder: Builder, body: Term, *given: Term) -> Term:
     if body.op == "apply" and body.data == Template(HOLE):  # its variables are hidden already
         # An inner mean over the same letter draws it anew, so the two can share one name.
         hidden = {v: t.symbol(v.data.rstrip() + " ", v.shape) for v in body.args[1:] if v.data.endswith("  ")}
         body = t.substitute(body.args[0], {v: w for v, w in hidden.items() if v.op == "symbol"})
+    _require_variables(builder, given)
     return mean(builder.with_random_arguments(body), *map(builder.with_random_arguments, given))
 
 
 def _covariance(builder: Builder, draft: Draft, *operands: Term) -> Term:
     first, second, *given = map(builder.with_random_arguments, operands)
+    _require_variables(builder, given)
     left, right = (t.sub(operand, _over_gaussians(builder, operand, first, second)) for operand in (first, second))
     average = _over_gaussians(builder, t.mul(left, right if right.shape == SCALAR else t.transpose(right)))
     if average.op == "expect" and not given:

@@ -34,6 +34,7 @@ NOTATIONS = Notations(
         derivatives.derivative,
         weighted_means.weighted,
         information.under_masses,
+        events.mean_given_event,
         means.statistic,
         events.probability_or_indicator,
         gaussians.density_or_divergence,
