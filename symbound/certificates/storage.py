@@ -71,7 +71,8 @@ def save(checked: Sequence[Checked], path: str | PathLike[str]) -> None:
     table, proofs = TermTable(), []
     for step in (step for report in checked for step in report.steps):
         if certificate := step.verdict.certificate:
-            hypotheses = zip(step.verdict.premises, certificate.hypotheses, strict=True)
+            named = {premise.fact: premise for premise in step.verdict.premises}
+            hypotheses = [(named.get(fact) or Premise(fact, "a need"), fact) for fact in certificate.hypotheses]
             proofs.append(
                 {
                     "name": step.name,

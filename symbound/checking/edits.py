@@ -13,6 +13,7 @@ from symbound.checking.rewriting import as_written
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Fact, Term
 from symbound.printing import term_text
+from symbound.syntax.operators import HOLE
 from symbound.witness.variants import surviving
 
 MAX_NODES = 400  # a larger formula is not edited
@@ -134,7 +135,8 @@ def _places(side: int, path: tuple[int, ...], node: Term, parent: Term | None, i
     """A name, a subscript, a limit and a distribution are left as they are."""
     yield _Place(side, path, node, parent)
     if node.op not in ("named", "item", "apply") or (into_calls and node.op == "apply"):
-        for k, arg in enumerate(node.args[:1] if node.op in t.BINDERS else node.args):
+        shown = node.data.count(HOLE) or None if node.op == "apply" else 1 if node.op in t.BINDERS else None
+        for k, arg in enumerate(node.args[:shown]):
             yield from _places(side, (*path, k), arg, node, into_calls)
 
 
@@ -173,6 +175,12 @@ def _lost_operations(place: _Place, fact: Fact) -> Iterator[_Change]:
         yield node.args[0], "without the root in {}"
     elif node.op == "pow":
         yield node.args[0], "without the exponent in {}"
+
+
+def _lost_plain_operations(place: _Place, fact: Fact) -> Iterator[_Change]:
+    """A letter as a superscript may be a label."""
+    if place.node.op != "pow" or place.node.args[1].op != "symbol":
+        yield from _lost_operations(place, fact)
 
 
 def _constants(place: _Place, fact: Fact) -> Iterator[_Change]:
@@ -278,7 +286,7 @@ def _other_letters(place: _Place, fact: Fact) -> Iterator[_Change]:
             yield other, f"with {_literally(other)} in place of {{}}"
 
 
-_COMMON = (_signs, _lost_squares, _constants, _factors, _lost_operations, _orders, _other_letters)
+_COMMON = (_signs, _lost_squares, _constants, _factors, _lost_plain_operations, _orders, _other_letters)
 _SLIPS = (_signs, _lost_operations, _constants, _orders)
 _EVERY_KIND = (_signs, _lost_operations, _constants, _factors, _orders, _added_operations, _missing_factors)
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from symbound.checking.premises import counterexamples
 from symbound.checking.probe import Probe, is_mean
 from symbound.kernel import terms as t
 from symbound.kernel.domain import conditions
@@ -32,7 +33,7 @@ def generalised(claim: Fact, probe: Probe) -> Generalised | None:
         name, variables = rf"\square_{{{len(found.parts) + 1}}}", tuple(sorted(part.free & bound, key=repr))
         letter = t.apply(name, variables, part.shape) if variables else t.symbol(name, part.shape)
         new = Fact(claim.relation, *(_replaced(side, part, letter) for side in found.claim[1:]))
-        if new.fits and _says_the_same(claim, new, probe):
+        if new.fits and (_says_the_same(claim, new, probe) or _holds_for_any(part, new)):
             found = Generalised(new, found.parts | {letter: part})
     return found if found.parts else None
 
@@ -66,6 +67,11 @@ def _replaced(whole: Term, part: Term, letter: Term) -> Term:
         return done[term]
 
     return visit(whole)
+
+
+def _holds_for_any(part: Term, new: Fact) -> bool:
+    """As (1 − a)ᵗ ≤ exp(−ta) does for the quotient a = μ/L, which the search would take apart."""
+    return part.op == "div" and new.relation != "=" and not counterexamples(new)
 
 
 def _says_the_same(old: Fact, new: Fact, probe: Probe) -> bool:

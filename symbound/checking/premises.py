@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
 from symbound.checking.probe import Probe, is_mean
-from symbound.checking.rewriting import is_general, matching
+from symbound.checking.rewriting import general_letters, matching
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 
@@ -18,7 +18,8 @@ _PATTERNS = ("apply", "norm", "abs", "log", "exp", "sqrt", *t.THEORY_OPS)
 def counterexamples(claim: Fact) -> list[Probe]:
     """Sample points at which an inequality fails."""
     probes = (Probe(claim, seed, is_wide=True) for seed in range(_SAMPLES))
-    return list(islice((probe for probe in probes if probe.holds(claim) is False), _MAX_COUNTEREXAMPLES))
+    failing = (probe for probe in probes if probe.holds(claim) is False and not probe.is_strained)
+    return list(islice(failing, _MAX_COUNTEREXAMPLES))
 
 
 def likely_premises(claim: Fact, facts: Sequence[Fact], failing: Sequence[Probe]) -> Iterator[tuple[int, ...]]:
@@ -74,9 +75,7 @@ def instances(fact: Fact, claim: Fact, by_any_part: bool) -> Iterator[Fact]:
     kinds = _PATTERNS if by_any_part else ("apply",)
     patterns = [part for part in t.subterms(*fact[1:]) if part.op in kinds]
     inside = (one for part in patterns for one in (t.subterms(part) if by_any_part else part.args))
-    variables = list(
-        dict.fromkeys(one for one in inside if one.op == "symbol" and is_general(one) and one in fact.free)
-    )
+    variables = list(dict.fromkeys(one for one in inside if one.op == "symbol" and one in general_letters(fact)))
     values: dict[Term, dict[Term, None]] = {variable: {} for variable in variables}
     for pattern, part in product(patterns, t.subterms(*claim[1:])):
         found = matching(pattern, part, frozenset(variables)) if pattern.op == part.op else None

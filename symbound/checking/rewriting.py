@@ -11,7 +11,7 @@ from typing import NamedTuple
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.syntax.alphabet import core
-from symbound.syntax.operators import Template
+from symbound.syntax.operators import Template, letters_in_scripts
 
 MAX_CLAIMS = 40
 MAX_DEPTH = 7
@@ -45,17 +45,24 @@ def _is_whole(term: Term) -> bool:
     return term.op in _WHOLES or (is_wrapped and bool(term.free))
 
 
-def is_general(variable: Term) -> bool:
-    """A letter with a subscript, an accent or a star is one particular value."""
-    return variable.op == "index" or (
-        variable.op == "symbol" and variable.data.removeprefix(r"\mathbf").strip("{}") == core(variable.data)
-    )
+@lru_cache(maxsize=1024)
+def general_letters(fact: Fact) -> frozenset[Term]:
+    """Those for which other values may be put.
+
+    A letter with a subscript, an accent or a star is one particular value. Nothing can be put for one that an opaque
+    term has in its name, as the maximum over A(s) has s.
+    """
+    names = (part.data for part in t.subterms(*fact[1:]) if part.op == "apply" and isinstance(part.data, Template))
+    in_names = set[str]().union(*map(letters_in_scripts, names))
+    symbols = (v for v in fact.free if v.op == "symbol" and core(v.data) not in in_names)
+    plain = (v for v in symbols if v.data.removeprefix(r"\mathbf").strip("{}") == core(v.data))
+    return frozenset([*plain, *(v for v in fact.free if v.op == "index")])
 
 
 def rewrites_of(fact: Fact, source: int) -> Iterator[Rewrite]:
     for pattern, value in (fact[1:], fact[:0:-1]) if fact.relation == "=" and fact.fits else ():
         if _is_whole(pattern) and pattern not in t.subterms(value):
-            variables = frozenset(filter(is_general, pattern.free & value.free)) if pattern.args else frozenset()
+            variables = general_letters(fact) & pattern.free & value.free if pattern.args else frozenset()
             indices = frozenset(variable for variable in pattern.free if variable.op == "index")
             yield Rewrite(pattern, value, variables | indices, source)
 
@@ -135,10 +142,10 @@ def _parts(term: Term) -> set[Term]:
 
 
 @lru_cache(maxsize=4096)
-def _unnamed(term: Term) -> Term:
+def unnamed(term: Term) -> Term:
     if term.op == "named":
-        return _unnamed(term.args[0])
-    return t.with_args(term, *map(_unnamed, term.args)) if term.args else term
+        return unnamed(term.args[0])
+    return t.with_args(term, *map(unnamed, term.args)) if term.args else term
 
 
 def measured(claim: Fact, sources: tuple[int, ...] = (), is_instance: bool = False) -> Rewritten | None:
@@ -146,7 +153,7 @@ def measured(claim: Fact, sources: tuple[int, ...] = (), is_instance: bool = Fal
     if not claim.fits or sum(map(len, sides)) > MAX_NODES:
         return None
     names = ({part.data.strip() for part in side if part.op in ("symbol", "item", "apply")} for side in sides)
-    unshared = set.symmetric_difference(*(_parts(_unnamed(side)) for side in claim[1:]))
+    unshared = set.symmetric_difference(*(_parts(unnamed(side)) for side in claim[1:]))
     return Rewritten(claim, sources, len(set.symmetric_difference(*names)), is_instance, len(unshared))
 
 

@@ -61,7 +61,7 @@ class Resolver:
             return draft
         if name in self.context.functions:
             raise unread(place, f"{name} is a function, and has no argument here")
-        if name == r"\pi" and name not in self.usage.transposed:
+        if name == r"\pi" and name not in self.usage.transposed | self.usage.variables:
             return known(t.PI)
         if self.is_index(name) and any(letter == name for _, letter in self.usage.subscripted):
             return known(t.index(name))

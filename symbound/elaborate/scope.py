@@ -19,13 +19,14 @@ from symbound.elaborate.hypotheses.together import Hypotheses
 from symbound.elaborate.notation.table import resolver_for
 from symbound.elaborate.reading import IllShaped, Reading, Senses, finish
 from symbound.elaborate.senses import Choices, Fork
-from symbound.elaborate.shapes.inference import Shapes, infer
+from symbound.elaborate.shapes.inference import Shapes, infer, infer_together
 from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.kernel.sizes import names
 from symbound.kernel.terms import Fact, Shape, Term
 from symbound.syntax.formulas import Formula
 from symbound.syntax.usage import IDENTITIES, Usage
+from symbound.syntax.vocabulary import SCALAR_ORDERS
 from symbound.verdict import Premise
 
 _P = ParamSpec("_P")
@@ -133,7 +134,7 @@ class Scope:
         return shapes
 
     @_bounded
-    def together(self, formulas: Sequence[Formula], senses: Usage) -> list[Reading | None]:
+    def together(self, formulas: Sequence[Formula], senses: Usage, scalars: Iterable[str] = ()) -> list[Reading | None]:
         """With one shape for each letter. None for one that cannot be read, or does not fit with those before it.
 
         `senses` says which names are factors before a bracket, which are functions, and which are indices or sizes.
@@ -147,9 +148,14 @@ class Scope:
             for k in drafts:
                 if (kept or not k) and (found := _inferred(root for j in (*kept, k) for root in drafts[j][0])):
                     kept, shapes = [*kept, k], found
+        if scalars:
+            shapes = _inferred((root for k in kept for root in drafts[k][0]), dict.fromkeys(scalars, t.SCALAR))
+        for roots in (drafts[k][0] for k in kept[1:]):
+            if shapes and roots[0].data in SCALAR_ORDERS:
+                shapes.share_size(roots, drafts[0][0])
         readings: dict[int, Reading] = {}
         builder = shapes and Builder(self._context, shapes)
-        for k in kept:
+        for k in kept if shapes else ():
             with suppress(Unread):
                 assert builder
                 readings[k] = finish(builder, [builder.fact(root) for root in drafts[k][0]], drafts[k][1])
@@ -170,6 +176,8 @@ class Scope:
                 functions=senses.functions,
                 weighed=senses.weighed,
                 short_products=senses.short_products,
+                parametrised=senses.parametrised,
+                variables=senses.variables,
                 indices=own.indices | (senses.indices - own.sizes),
                 sizes=own.sizes | (senses.sizes - own.indices),
                 bare=own.bare
@@ -278,9 +286,9 @@ class Scope:
         return Scope(context)
 
 
-def _inferred(roots: Iterable[Draft]) -> Shapes | None:
+def _inferred(roots: Iterable[Draft], fixed: Mapping[str, Shape] | None = None) -> Shapes | None:
     with suppress(Unread):
-        return shapes if (shapes := infer(*roots)).fits else None
+        return shapes if (shapes := infer_together(*roots, fixed=fixed)).fits else None
     return None
 
 

@@ -31,7 +31,8 @@ def _mean(term: Term) -> Layout:
     body, *given = term.args
     name = given[0].args[0] if given and t.kind(given[0]) == "law" else None
     if name and name.op == "apply" and 0 < name.data.count("□") <= len(name.args) + 1:
-        return name.data, (body, *name.args[: name.data.count("□") - 1])
+        shown, before = name.args[: name.data.count("□") - 1], name.data.partition(r"\left[□")[0].count("□")
+        return name.data, (*shown[:before], body, *shown[before:])
     return r"\mathbb{E}\left[□" + (rf" \mid {_holes(len(given))}" if given else "") + r"\right]", term.args
 
 

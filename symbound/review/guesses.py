@@ -115,6 +115,7 @@ def missing_values(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:
     if verdict.certificate is None or verdict.claim is None:
         return verdict
     assumed = set(t.subterms(*(side for premise in verdict.premises for side in premise.fact[1:])))
+    assumed |= {part.args[0] for part in t.subterms(*verdict.claim[1:]) if t.kind(part) == "law"}  # it is a name
     partial = [part for part in t.subterms(*verdict.claim[1:]) if _may_lack_a_value(part) and part not in assumed]
     needs = tuple(dict.fromkeys((*verdict.needs, *(f"{term_text(part)} exists" for part in partial))))
     return replace(verdict, status=Status.CONDITIONAL, needs=needs) if partial else verdict

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from symbound.syntax.alphabet import is_bold, is_capital
+from symbound.syntax.alphabet import core, is_bold, is_capital
 from symbound.syntax.formulas import Formula, related
 from symbound.syntax.lexemes import SCRIPTS, UPRIGHT_D, Lexeme, descendants, spell
 from symbound.syntax.vocabulary import ASSIGNS
@@ -13,6 +13,7 @@ from symbound.syntax.vocabulary import ASSIGNS
 Iterates = frozenset[tuple[str, str]]  # (x, k) for x^k
 
 _COUNT = re.compile(r"(?P<letter>[i-nrstKN]|\\ell|\\tau) ?(?P<shift>[-+]\d)?|[01]")
+_POLICY = r"\pi"
 _CALCULUS = (r"\partial", r"\int", "d", UPRIGHT_D)
 
 
@@ -35,6 +36,12 @@ def _raised(lexemes: Sequence[Lexeme]) -> Iterator[_Raised]:
         for script in lexemes[start + 1 : end] if base.text not in ("e", r"\mathrm{e}") else ():
             if script.kind == "SUP" and (count := _COUNT.fullmatch(spell(script.inner))):
                 yield _Raised(start, end, script, base.text, count["letter"] or "", bool(count["shift"]))
+            elif script.kind == "SUP" and _is_a_policy(script.inner):
+                yield _Raised(start, end, script, base.text, _POLICY, False)
+
+
+def _is_a_policy(lexemes: Sequence[Lexeme]) -> bool:
+    return core(lexemes[0].text) == _POLICY and all(lexeme.kind in SCRIPTS for lexeme in lexemes[1:])
 
 
 def iterates_in(rows: Iterable[Sequence[Lexeme]]) -> Iterates:
@@ -47,6 +54,13 @@ def iterates_in(rows: Iterable[Sequence[Lexeme]]) -> Iterates:
 def _is_no_power(one: _Raised, row: Sequence[Lexeme]) -> bool:
     """It is a bold vector, a gradient is taken at it, it is measured from x*, or an update rule gives it."""
     before, after = row[: one.start], row[one.end :]
+    if one.letter == _POLICY:  # as in V^π(s), P^{π*} and ‖v^π − v*‖, where a lone x^π may be a power
+        is_decorated = [lexeme.text for lexeme in one.script.inner] != [_POLICY]
+        return (
+            is_decorated
+            or is_capital(one.base)
+            or any(lexeme.text in ("(", r"\|") for lexeme in (*before[-1:], *after[:1]))
+        )
     if not is_capital(one.base) and (is_bold(one.base) or _ends_in_a_gradient(before)):
         return True
     kin = [other for other in _raised(row) if other.base == one.base and other.start != one.start]

@@ -5,10 +5,13 @@ The table is not trusted: to the kernel each is an unknown function, named by a 
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
 HOLE = "□"  # in a template, the place of an argument
+_SCRIPT = re.compile(r"[_^]\{(.*?)\} ?(?=\\left|□|$)")
+_LETTER = re.compile(r"\\[A-Za-z]+|[A-Za-z]")
 
 
 @dataclass(frozen=True)
@@ -115,6 +118,11 @@ def operator_named(name: str) -> Operator:
     if isinstance(name, Template):
         return name.operator
     return _BY_SPELLING.get(name) or _BY_SPELLING.get(name.partition("_")[0], FUNCTION)
+
+
+def letters_in_scripts(template: str) -> set[str]:
+    r"""Those that are part of its name, as the s of `\max_{a \in A(s)} \left[□\right]` is."""
+    return {letter for script in _SCRIPT.findall(template) for letter in _LETTER.findall(script)}
 
 
 def is_deterministic(name: str) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
+from symbound.syntax.alphabet import core
 from symbound.syntax.lexemes import SCRIPTS, UPRIGHT_D, Lexeme, unread
 from symbound.syntax.limits import MAX_NESTING
 
@@ -23,12 +24,13 @@ _STARTS = (
     "ARRAY",
 )
 _ENDS = ("NAME", "NUMBER", "MARK", "ARRAY", "CLOSE", *SCRIPTS)
+_MEASURES = (r"\mu", r"\nu", r"\rho", r"\pi", r"\lambda", r"\xi", "P", "Q", "D")
 _BAR_TRIALS = 20  # for each bar, before a formula counts as unbalanced
 
 
 def paired(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
     """The lexemes with each bar as a bracket or a separator, and each integral's differential as one lexeme."""
-    result = _join_double_bars(lexemes)
+    result = _with_placeholders(_join_double_bars(lexemes))
     for level in _levels(result):
         if any(result[k].kind == "BAR" for k in level):
             _pair_bars(result, level)
@@ -53,6 +55,16 @@ def _join_double_bars(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
         return list(lexemes)
     firsts = set(doubles)
     return [t._replace(text=r"\|") if k in firsts else t for k, t in enumerate(lexemes) if k - 1 not in firsts]
+
+
+def _with_placeholders(lexemes: list[Lexeme]) -> list[Lexeme]:
+    """The dot of P(· | s) and k(x, ·) is no product."""
+    for k, (before, dot, after) in enumerate(zip(lexemes, lexemes[1:], lexemes[2:], strict=False), 1):
+        is_alone = before.kind in ("OPEN", "SEPARATOR", "BAR") and after.kind in ("CLOSE", "SEPARATOR", "BAR")
+        if is_alone and dot.is_("JOIN", r"\cdot") and not before.kind == after.kind == "BAR":
+            is_between_factors = "BAR" in (before.kind, after.kind) and "(" not in (before.text, lexemes[k - 2].text)
+            lexemes[k] = dot if is_between_factors and after.kind != "CLOSE" else dot._replace(kind="MARK")
+    return lexemes
 
 
 def _levels(lexemes: list[Lexeme]) -> list[list[int]]:
@@ -154,7 +166,9 @@ def _find_differentials(lexemes: list[Lexeme], level: list[int]) -> None:
             if lexeme.text == "d" and len(opened) == 1 and is_followed and later and fences[later] == fences[k]:
                 continue  # this d is a factor
             if end < len(lexemes) and lexemes[end].text == "(" and not lexemes[end].gap:
-                raise unread(lexemes[k + 1], "an integral against a function or a process is not read")
+                if core(lexemes[k + 1].text) not in _MEASURES:
+                    raise unread(lexemes[k + 1], "an integral against a function or a process is not read")
+                end = level[level.index(end) + 1] + 1
             if end < len(lexemes) and lexemes[end].kind == "SUP":
                 raise unread(lexemes[k + 1], "an integral is read over a plain variable only")
             lexemes[k:end] = [

@@ -68,6 +68,7 @@ def word(text: str, span: Span) -> list[Lexeme]:
 
 def upright(cursor: Cursor, command: Piece, parts: list[Piece]) -> list[Lexeme] | None:
     """What a command such as `\\text` has just taken. None for mathematics in an upright font."""
+    parts = parts[1:] if parts[1:] and parts[0].text == r"\rm" else parts
     content = "".join(" " * part.gap + (" " if part.text in vocabulary.SPACES else part.text) for part in parts)
     text = re.sub(r"^arg\s+(?=max|min)", "arg", content.strip())
     if re.fullmatch(r"[A-Za-z][A-Za-z0-9]*(?:[-.][A-Za-z]+)*\.?", text):

@@ -132,6 +132,7 @@ class Usage:
     counted: set[tuple[str, str]] = field(default_factory=set)  # (x, i) for x^{(i)}
     listed: set[tuple[str, int]] = field(default_factory=set)  # (x, 2) for x_{i,j}, and (x, 1) for x_i
     transposed: set[str] = field(default_factory=set)
+    scripted: set[tuple[str, str]] = field(default_factory=set)  # (V, V_x) for V_x(y)
     differentials: set[str] = field(default_factory=set)  # the names with a `d` close before them
     increments: set[tuple[str, str]] = field(default_factory=set)  # (Δ, x) for Δx, and (Δ, "") for a Δ as a value
 
@@ -140,6 +141,10 @@ class Usage:
     functions: set[str] = field(default_factory=set)  # to be read as unknown functions, though one is called E
 
     short_products: set[str] = field(default_factory=set)  # the operators that end with the last use of their index
+
+    parametrised: set[str] = field(default_factory=set)  # the functions whose scripts are arguments, as in V_x(y)
+
+    variables: set[str] = field(default_factory=set)  # π, where it is no constant
 
     weighed: tuple[Node, ...] = ()  # a step whose sums and integrals are to stand for means too
 
@@ -175,6 +180,8 @@ class Usage:
         elif (has_lone_argument(after) and not _keeps_scripts_apart(after)) or has_several_arguments(after):
             self.called.add(name.text)
             self.mentioned[call_name(node, after)] = None
+        if after is not None and after.is_group("(") and node.scripts and not name.rest:
+            self.scripted.add((node.text, name.text))
         if any(map(is_transpose, name.rest)):
             self.transposed.add(name.text)
         if name.text == "d" and after is not None and after.kind == "NAME" and not after.lexeme.gap:

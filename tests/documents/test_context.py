@@ -140,7 +140,7 @@ def test_a_warning_has_the_repaired_row(tex):
         (r"(a \pm b)^2 = a^2 \pm 2ab + b^2", "proved"),
         (r"(a \pm b)^2 = a^2 + 2ab + b^2", "open"),
         (r"(a \pm b)(a \mp b) = a^2 - b^2", "proved"),
-        (r"a + O(h^2) = a + O(h^2)", "open"),
+        (r"a + O(h^2) = a + O(h^3)", "open"),
         (r"a + O(h^2) = \unknown", "unread"),
         (r"\sum_{i=1}^n -2 (x_i - a) = 2na - 2 \sum_{i=1}^n x_i", "proved"),
         (r"\sum_{i=1}^n -x_i^2 = \sum_{i=1}^n x_i^2", "open"),

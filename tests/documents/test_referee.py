@@ -21,6 +21,12 @@ def outcome(text):
 
 UPDATE = r"The method is $$x^{k+1} = x^k - \eta g^k$$ So "
 LEMMA = r"Hence $$f(x_t) - f(y) \le \langle g_t, x_t - y \rangle$$ and by summing "
+SUP = r"$$\sup_{\|w\| \le B} "
+SMOOTH = r"Let $f$ be $L$-smooth. Then "
+DISCOUNTED = r"$$\gamma |\mathbb{E}_{y \sim P(\cdot|s)}[v(y)]| \le \gamma \mathbb{E}_{y \sim P(\cdot|s)}[|v(y)|]$$"
+BREGMAN = r"Define $$V_x(y) = h(y) - h(x) - g(x) (y - x)$$ Then "
+BELLMAN = r"Recall that $$Q(s, a) = r(s, a) + \mathbb{E}_{y \sim P(\cdot | s, a)}[V(y)]$$ So "
+PROJECTED = r"We have $$\|\Pi(y) - x\|^2 \le \|y - x\|^2$$ The method is $$x_{t+1} = \Pi(y_{t+1})$$ So "
 
 CONFIRMED = {
     "iterates": UPDATE + r"$$\|x^{k+1} - y\|^2 = \|x^k - y\|^2 - 2\eta \langle g^k, x^k - y\rangle + \eta^2\|g^k\|^2$$",
@@ -52,9 +58,55 @@ CONFIRMED = {
     "a mean given the past": r"$$\langle \mathbb{E}_t g_t, 2 v \rangle = 2 \langle \mathbb{E}_t g_t, v \rangle$$",
     "E as an operator": r"$$\operatorname*{\mathbb{E}}_{h \sim Q} e^{f(h)} \le 2 \mathbb{E}_{h \sim Q}[e^{f(h)}]$$",
     "a bar that nothing closes": r"$$\mathbb{E}[2X \biggl\lvert Y] = 2 \mathbb{E}[X \mid Y]$$",
+    "a change under a supremum": SUP + r"\log(1 + 2 w^\top x) \le \sup_{\|w\| \le B} \log(1 + \|w\|^2 + \|x\|^2)$$",
+    "a factor out of a supremum": SUP + r"\frac{1}{4} w^\top x = \frac{1}{4} \sup_{\|w\| \le B} x^\top w$$",
+    "a supremum of a sum": SUP + r"(f(w) + g(w)) \le \sup_{\|w\| \le B} f(w) + \sup_{\|w\| \le B} g(w)$$",
+    "a logarithm split under an integral": r"$$\int_0^1 \log(f(x) g(x)) dx = \int_0^1 \log f(x) dx + "
+    r"\int_0^1 \log g(x) dx$$",
+    "a trace under a mean": r"$$\mathbb{E}[\mathrm{tr}((X - Y)(X - Y)^\top)] = \mathrm{tr}(\mathbb{E}[(X "
+    r"- Y)(X - Y)^\top])$$",
+    "a bound under an integral": SMOOTH
+    + r"$$\int_0^1 \|\nabla f(x + s v) - \nabla f(x)\| ds \le \int_0^1 L s \|v\| ds$$",
+    "a discount before a mean": r"Let $\gamma \in (0, 1)$. " + DISCOUNTED,
+    "a linear rate": r"Let $t > 0$. Then $$(1 - \frac{m}{L})^t \|x\|^2 \le \exp(-t \frac{m}{L}) \|x\|^2$$",
+    "a measure": r"$$\int_X (f(x) + 2 g(x)) d\mu(x) = \int_X f(x) d\mu(x) + 2 \int_X g(x) d\mu(x)$$",
+    "a shared order of growth": r"$$(a + b)^2 + O(h^2) = a^2 + 2ab + b^2 + O(h^2)$$",
+    "a policy as a superscript": r"$$\|V^\pi - V^*\| \le \|V^\pi - V\| + \|V - V^*\|$$",
+    "a subscript as an argument": BREGMAN + r"$$V_z(u) - V_z(v) = h(u) - h(v) - g(z) (u - v)$$",
+    "a sum that runs on": r"Hence $$\sum_{t=1}^T (f(x_t) - f(y)) \le c$$ "
+    r"So $$\sum_{t=1}^T f(x_t) - f(y) + 1 \le c + 1$$",
+    "a bound on a projection": PROJECTED + r"$$c - \|y_{t+1} - z\|^2 \le c - \|x_{t+1} - z\|^2$$",
+    "a law at other arguments": BELLMAN + r"$$2 Q(u, b) = 2 r(u, b) + 2 \mathbb{E}_{y \sim P(\cdot | u, b)}[V(y)]$$",
+    "a function that comes again as a value": r"Let $$k(t) := t^2$$ Also $$(k + 1)^2 = k^2 + 2k + 1$$",
+    "a gradient that names no variable": r"$$\nabla \log(1 + \theta^2) = \frac{2\theta}{1 + \theta^2}$$",
+    "entries as calls": r"$$\frac{\mathbf{w}(i,j)}{\mathbf{w}(i,j) + \mathbf{w}(j,i)} + "
+    r"\frac{\mathbf{w}(j,i)}{\mathbf{w}(i,j) + \mathbf{w}(j,i)} = 1$$",
 }
 
 NOT_CONFIRMED = {
+    "a supremum split as a sum": SUP + r"(f(w) + g(w)) = \sup_{\|w\| \le B} f(w) + \sup_{\|w\| \le B} g(w)$$",
+    "a minus out of a supremum": SUP + r"(-f(w)) = -\sup_{\|w\| \le B} f(w)$$",
+    "a factor of unknown sign": SUP + r"c f(w) = c \sup_{\|w\| \le B} f(w)$$",
+    "suprema over two sets": SUP + r"f(w) \le \sup_{\|w\| \le C} f(w)$$",
+    "a supremum dropped": SUP + r"f(w) = f(w)$$",
+    "a supremum over a function dropped": r"$$\sup_{\|f\| \le B} (f(x) + B - B) = f(x)$$",
+    "a supremum of a letter dropped": SUP + r"L = L$$",
+    "a discount of unknown sign": DISCOUNTED,
+    "an integral backwards": r"$$\int_a^b 2 f(x) dx \le \int_a^b (1 + f(x)^2) dx$$",
+    "a random factor out of a mean": r"$$\mathbb{E}[X \log(f(X) g(X))] = X \mathbb{E}[\log f(X) + \log g(X)]$$",
+    "a drawn factor out of a mean": r"$$\mathbb{E}_{x \sim p}[x f(x)] = x \mathbb{E}_{x \sim p}[f(x)]$$",
+    "a hypothesis on the name of a bound variable": r"Let $x > 0$. Then $$\int_{-1}^1 f(|x|) dx = "
+    r"\int_{-1}^1 f(x) dx$$",
+    "two means taken for independent": r"$$1 + \mathbb{E}[X Y] = 1 + \mathbb{E}[X] \mathbb{E}[Y]$$",
+    "a mean under another law": r"$$1 + \mathbb{E}_p[X^2] = 1 + \mathbb{E}_q[X^2]$$",
+    "two measures": r"$$\int_X f(x) d\mu(x) = \int_X f(x) d\nu(x)$$",
+    "a measure taken for a length": r"$$\int_0^1 x \, d\mu(x) = \frac{1}{2}$$",
+    "an order of growth dropped": r"$$a + O(h) = a + O(h^2)$$",
+    "an order of growth cancelled": r"$$a + O(h) - O(h) = a$$",
+    "a law that did not follow its arguments": BELLMAN + r"$$Q(u, b) - Q(u, c) = r(u, b) - r(u, c)$$",
+    "a set that did not follow its argument": r"For all $s$, $$2 W(s) \le \max_{a \in A(s)} g(a) + s$$ "
+    r"So $$2 W(u) \le \max_{a \in A(s)} g(a) + u$$",
+    "a limit taken for a second index": r"$$1 + \sum_{j \le i} 1 = 1 + \sum_{i=1}^n i$$",
     "a power beside iterates": UPDATE + r"$$\frac{d}{dx} x^k = 0$$",
     "a power of a variable": r"$$\sum_{a \in A} a^k = |A| a^k$$",
     "a bound the wrong way": LEMMA + r"$$\sum_{t=1}^T (f(x_t) - f(y)) \ge \sum_{t=1}^T \langle g_t, x_t - y \rangle$$",

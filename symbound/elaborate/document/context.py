@@ -103,7 +103,7 @@ class Context:
     def _add_timed(self, source: Source) -> None:
         formula = with_sides(source.formula)
         times = [time for name in formula.mentions if (time := timed(name)) and time[1].letter]
-        if formula.sides and formula.sides[1].text in SCALAR_ORDERS and len({time.letter for _, time in times}) == 1:
+        if _is_a_bound(formula) and len({time.letter for _, time in times}) == 1:
             for rest in dict.fromkeys(rest for rest, _ in times):
                 self._timed[rest].append(source._replace(formula=formula))
 
@@ -261,7 +261,7 @@ class Context:
             self._bounds[result] = {
                 one.formula.spelling
                 for one in own
-                if one.formula.sides and one.formula.sides[1].text in SCALAR_ORDERS
+                if _is_a_bound(one.formula)
                 if scoping(one.place) or supposes(one.place.display.lead)
             }
         needed = self._bounds[result]
@@ -314,6 +314,16 @@ class Context:
                 ):
                     found.append(Source(source.place, formula))
         return found[:MAX_OTHER_TIMES]
+
+    def bounds_on_calls(self, at: Statement, env: Environment, updates: Sequence[Source]) -> list[Source]:
+        """The latest inequalities on a function that gives an iterate, as a projection does."""
+        values = (source.formula.sides[2] for source in updates if source.formula.sides)
+        calls = dict.fromkeys(value.head.name for value in values if value.head and value.head.is_call)
+        near = (
+            (name, one) for name in calls for one in reversed(_near(self._results.get(name.partition("_")[0], []), at))
+        )
+        bounds = (one for name, one in near if name in one.formula.usage.called and _is_a_bound(one.formula))
+        return list(islice((one for one in bounds if self._usable(one, at, env)), 2))
 
     def bounds_at_other_times(self, at: Statement, env: Environment) -> list[Source]:
         """The inequalities on x_t, for the times at which the step has x: first those that are assumed."""
@@ -398,6 +408,10 @@ class Context:
         blocks = scoping(at)
         sources = self._labelled.get(blocks[-2][1], []) if blocks[1:] and blocks[-1][0] is Role.PROOF else []
         return list(dict.fromkeys(source.place for source in sources if isinstance(source.place, Statement)))
+
+
+def _is_a_bound(formula: Formula) -> bool:
+    return bool(formula.sides and formula.sides[1].text in SCALAR_ORDERS)
 
 
 def _is_assumed(source: Source) -> bool:

@@ -42,13 +42,17 @@ class _Side(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _sides(result: Formula) -> list[_Side]:
-    left, _, right = result.sides or (result,) * 3
+    left, sign, right = result.sides or (result, None, result)
     found = []
     for side, weight in ((left, 1.0), (right, 0.8)):
         if side.mentions:
             is_whole = side.head is None or side.head.is_call
             names = frozenset(side.mentions if is_whole and not _is_call(side) else side.mentions[:1])
             found.append(_Side(side.spelling * is_whole, names, weight, 0.8 if side is left else 0.4))
+            if _is_call(side) and side.usage.scripted:  # V_x(y) may be meant for V_z(u)
+                found.append(_Side(side.spelling, frozenset([side.lexemes[0].text + "_"]), weight, 0.3))
+            if sign and sign.text in SCALAR_ORDERS and side.usage.called:  # a bound on a function, at any arguments
+                found.append(_Side(side.spelling, frozenset(side.usage.called), weight, 0.3))
     return found
 
 
@@ -57,12 +61,17 @@ def _is_call(side: Formula) -> bool:
     return kinds[:2] == ["NAME", "OPEN"] and len(side.tree.factors) == 2
 
 
+@lru_cache(maxsize=4096)
+def _names(side: Formula) -> frozenset[str]:
+    return frozenset([*side.mentions, *(letter + "_" for letter, _ in side.usage.scripted)])
+
+
 def match(result: Formula, formula: Formula) -> float:
     """How well a side of a result fits into a formula: best if it stands there as written, and on one side only."""
     left, _, right = formula.sides or (formula, None, _NOTHING)
-    best = 0.0
+    best, own, other = 0.0, _names(left), _names(right)
     for spelling, names, weight, likeness in _sides(result):
-        alike = (names <= left.usage.mentioned.keys()) + (names <= right.usage.mentioned.keys())
+        alike = (names <= own) + (names <= other)
         if written := (spelling in left.spelling) + (spelling in right.spelling) if spelling else alike:
             best = max(best, weight * (3 if written == 1 else 1.5))
         elif alike:

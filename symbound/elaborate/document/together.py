@@ -12,14 +12,15 @@ from symbound.elaborate.scope import Scope
 from symbound.errors import Unread
 from symbound.kernel.terms import SCALAR, Fact, subterms
 from symbound.syntax.alphabet import core, is_bold, is_capital
+from symbound.syntax.bracketing import with_long_sums
 from symbound.syntax.formulas import Formula
-from symbound.syntax.iterates import Iterates, as_iterates, possible_iterates
+from symbound.syntax.iterates import as_iterates, possible_iterates
 from symbound.syntax.lexemes import is_word
 from symbound.syntax.operators import HOLE
 from symbound.syntax.usage import Usage
 from symbound.verdict import Premise
 
-_NEVER_FACTORS = ("E", "N", "f", "p", "q", r"\Gamma")
+_NEVER_FACTORS = ("E", "N", "f", "p", "q", r"\Gamma", r"\Omega", r"\Theta")
 
 
 class Together(NamedTuple):
@@ -40,17 +41,27 @@ def readings_in_context(
     hypotheses: Sequence[Source],
     results: Sequence[Source],
     functions: Set[str],
+    variables: Set[str],
 ) -> Iterator[Together]:
+    """`functions` are those that the document defines, and `variables` the constants that it takes for letters."""
     results = [source._replace(is_firm=source.is_firm and not _is_generalised(source, step)) for source in results]
     counts = {size: source for source in reversed(results) for size in source.formula.usage.sizes}
     counts = {size: source for size, source in counts.items() if size in step.usage.bare - step.usage.sizes}
     formulas = [step, *beside, *(source.formula for source in results)]
     factors = _may_be_factors([step, *beside]) - functions
+    own_usage = step.usage
+    usual = Usage(
+        bare=own_usage.bare,
+        indices=own_usage.indices,
+        sizes=own_usage.sizes | set(counts),
+        subscripted=own_usage.subscripted,
+        counted=own_usage.counted,
+        variables=set(variables),
+    )
     for own in dict.fromkeys((tuple(hypotheses), tuple(source for source in hypotheses if source.is_firm), ())):
         with_hypotheses, premises, declarations = _assuming(scope, own, step)
         seen: list[tuple[Fact, ...]] = []
-        for senses, iterates in _senses(with_hypotheses, step, set(counts), factors, functions, seen):
-            respelled = [as_iterates(one, iterates & possible_iterates(one)) if iterates else one for one in formulas]
+        for senses, respelled in _senses(with_hypotheses, formulas, usual, factors, functions, seen):
             with suppress(Unread):
                 for first, *others in _with_widest_shapes(with_hypotheses, respelled, senses):
                     if first and first.facts not in seen:
@@ -63,25 +74,34 @@ def readings_in_context(
 
 def _senses(
     scope: Scope,
-    step: Formula,
-    counts: Set[str],
+    formulas: Sequence[Formula],
+    usual: Usage,
     factors: Set[str],
     functions: Set[str],
     seen: Sequence[Sequence[Fact]],
-) -> Iterator[tuple[Usage, Iterates]]:
+) -> Iterator[tuple[Usage, Sequence[Formula]]]:
     """The readings that are worth a try, given those that were `seen`. The letters keep the step's roles in each."""
-    own = step.usage
-    usual = Usage(
-        bare=own.bare, indices=own.indices, sizes=own.sizes | counts, subscripted=own.subscripted, counted=own.counted
-    )
-    yield usual, frozenset()
+    step = formulas[0]
+    yield usual, formulas
     # Names before brackets as factors, the document's own E(..), αᵏ as α⁽ᵏ⁾, and products that end early.
     iterates = frozenset(one for one in possible_iterates(step) if not scope.is_declared(one[0]))
     products = {lexeme.text for lexeme in step.lexemes} & {r"\prod"}
     if not seen or "E" in functions or _calls_any(seen[0], factors) or iterates or products:
-        yield replace(usual, factors=set(factors), functions=set(functions), short_products=products), iterates
+        respelled = [as_iterates(one, iterates & possible_iterates(one)) if iterates else one for one in formulas]
+        yield replace(usual, factors=set(factors), functions=set(functions), short_products=products), respelled
     if may_weigh(step):
-        yield replace(usual, weighed=(step.tree,)), frozenset()
+        yield replace(usual, weighed=(step.tree,)), formulas
+    if families := _called_with_other_scripts(formulas):
+        yield replace(usual, parametrised=families, variables={r"\pi"}), formulas
+    if with_long_sums(step) is not step:
+        yield usual, list(map(with_long_sums, formulas))
+
+
+def _called_with_other_scripts(formulas: Sequence[Formula]) -> set[str]:
+    """The V of a step with V_y(z), beside a result on V_x(y). Q(s, a) too may be one function, and no density."""
+    own, others = formulas[0].usage.scripted, {call for one in formulas[1:] for call in one.usage.scripted}
+    found = {letter for letter, name in own for other, theirs in others if letter == other and name != theirs}
+    return found | ({"Q"} & formulas[0].usage.called & {name for one in formulas[1:] for name in one.usage.called})
 
 
 def _is_generalised(source: Source, step: Formula) -> bool:
@@ -102,12 +122,21 @@ def _with_widest_shapes(scope: Scope, formulas: Sequence[Formula], senses: Usage
         kept = [0, *(k for k, reading in pairs.items() if reading and not _is_narrower(reading, alone))]
         wide = dict(zip(kept, scope.together([formulas[k] for k in kept], senses), strict=True))
         yield [wide.get(k) for k in range(len(formulas))]
+    elif alone and readings[0] and (scalars := _made_square(readings[0], alone)):
+        plain = scope.together(formulas, senses, scalars)
+        readings = plain if plain[0] else readings
     yield readings
 
 
 def _is_narrower(reading: Reading, other: Reading) -> bool:
     vectors = {key for key, shape in other.shapes.items() if shape != SCALAR and not is_capital(key)}
     return any(reading.shapes.get(key) == SCALAR for key in vectors)
+
+
+def _made_square(reading: Reading, alone: Reading) -> list[str]:
+    """The small letters that are matrices only because a result gives their formula a capital name, as L = a + b."""
+    scalars = (key for key, shape in alone.shapes.items() if shape == SCALAR and not is_capital(key))
+    return [key for key in scalars if (shape := reading.shapes.get(key, SCALAR))[0] == shape[1] != 1]
 
 
 def _calls_any(facts: Sequence[Fact], names: Set[str]) -> bool:

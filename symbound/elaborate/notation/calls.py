@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 from symbound.elaborate.draft import Draft, Value, known
@@ -11,11 +12,12 @@ from symbound.elaborate.notation import letters
 from symbound.elaborate.notation.binders import Binder
 from symbound.elaborate.notation.defined_functions import PARAMETER, defined_call
 from symbound.elaborate.resolver import Resolver
+from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.syntax.alphabet import core, is_capital
 from symbound.syntax.lexemes import Lexeme, is_word, spell, unread
 from symbound.syntax.operators import FUNCTION, HOLE, Operator, Template, operator_named
-from symbound.syntax.trees import Node, written
+from symbound.syntax.trees import Node, tree_of, written
 from symbound.syntax.usage import (
     DENSITIES,
     IDENTITIES,
@@ -136,11 +138,12 @@ def _unknown_call(r: Resolver, node: Node, name: Name, group: Node) -> Draft:
             raise unread(group.lexeme, r"this is an inverse function or a product: write `\cdot`, or drop the brackets")
         value = Value(template_for(HOLE + brackets, group), name.text, "operand")
         return r.raised(Draft("apply", whole, *arguments, data=value, place=node.lexeme), name.rest)
-    scripts, varying = letters.template(r, name.subscript, *name.labels, *name.rest)
+    scripts, varying = _as_arguments(r, node) or letters.template(r, name.subscript, *name.labels, *name.rest)
     is_plain = not varying and not name.rest and group.text == "(" and _is_argument_list(group)
     if node.text in ORDERS and not r.context.knows(name.text):
         raise unread(node.lexeme, "an order of growth is not a value")
-    if node.text in DENSITIES and name.text not in r.context.signatures:
+    is_one_function = node.text in r.usage.parametrised and (node.scripts or has_several_arguments(group))
+    if node.text in DENSITIES and name.text not in r.context.signatures and not is_one_function:
         # p(x) and p(y) are two functions. A last argument, which is not printed, tells them apart.
         arguments.append(known(t.apply(" ".join(map(core, usage_in(group).mentioned)) or "1", ())))
         is_plain = False
@@ -159,6 +162,23 @@ def _unknown_call(r: Resolver, node: Node, name: Name, group: Node) -> Draft:
     else:
         value = Value(text, key, is_general=is_capital(node.text) or is_word(node.text))
     return Draft("apply", *varying, *arguments, data=value, place=node.lexeme)
+
+
+def _as_arguments(r: Resolver, node: Node) -> tuple[str, list[Draft]] | None:
+    """The scripts of V_x(y) and Q_h^{(π)}(s) with a hole for each value in them, and those values."""
+    name = name_of(node)
+    if node.text not in r.usage.parametrised or name.rest:
+        return None
+    text, values = "", list[Draft]()
+    with suppress(Unread):
+        for script in filter(None, (name.subscript, *name.labels)):
+            is_value = script.kind in ("SUB", "SUP") and not any(is_word(lexeme.text) for lexeme in script.inner)
+            inner = script.inner[1:-1] if script.kind == "SUP" else script.inner
+            inside, found = hollowed(r, tree_of(inner)) if is_value else ("", [])
+            text += f"{script.text}{{{inside}}}" if is_value else spell([script])
+            values += found
+        return text, values
+    return None
 
 
 def _is_a_draw(r: Resolver, node: Node, group: Node) -> bool:

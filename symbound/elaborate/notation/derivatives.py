@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from symbound.elaborate.draft import Draft, Value, known, parts
 from symbound.elaborate.factors import Run
@@ -15,7 +16,7 @@ from symbound.kernel import terms as t
 from symbound.syntax.lexemes import UPRIGHT_D, Lexeme, spell, unread
 from symbound.syntax.limits import MAX_ORDER
 from symbound.syntax.operators import DERIVATIVE, HOLE, Template
-from symbound.syntax.trees import Node, tree_of, written
+from symbound.syntax.trees import Node, nodes_in, tree_of, written
 from symbound.syntax.usage import has_lone_argument, is_transpose, name_of, plain_name
 
 _DEES = (r"\partial", UPRIGHT_D, "d")
@@ -189,11 +190,28 @@ def _call_ahead(r: Resolver, run: Run) -> Node | None:
     return None
 
 
+def _implied_variable(r: Resolver, sign: Node, run: Run) -> Draft:
+    """Of ∇ log p_θ(x) it is the parameter, and of ∇ log p(x) the one argument."""
+    nodes = [node for factor in run.rest() for node in nodes_in(factor)]
+    groups = (
+        after
+        for one in (run.rest(), *(node.factors for node in nodes))
+        for name, after in pairwise(one)
+        if name.kind == "NAME"
+    )
+    arguments = [group.children[0] for group in groups if group.is_group("(")]
+    found = [node for node in nodes if node.kind == "NAME" and name_of(node).text == r"\theta"][:1] or arguments
+    if not found or len(set(map(written, found))) > 1 or found[0].kind != "NAME":
+        raise unread(sign.lexeme, r"the variable is missing: write `\nabla_x`")
+    r.doubts["the variable of ∇"] = ""
+    return _variable(r, found[0].without(*name_of(found[0]).rest))
+
+
 def _gradient(r: Resolver, node: Node, run: Run) -> Draft:
     """∇f(x), which names no variable."""
     group = _call_ahead(r, run)
     if group is None or group.children[0].kind in ("list", "chain"):
-        raise unread(node.lexeme, r"the variable is missing: write `\nabla_x`")
+        return _of_rest(r, node, run, [_implied_variable(r, node, run)] * _order(node))
     name, order = name_of(run.take()), _order(node)
     run.take()
     if name.text in r.context.functions:

@@ -13,9 +13,9 @@ from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Term
 from symbound.printing import term_text
 from symbound.syntax import operators
-from symbound.syntax.lexemes import Lexeme
+from symbound.syntax.lexemes import Lexeme, spell
 from symbound.syntax.operators import HOLE, Template
-from symbound.syntax.trees import Node, tree_of
+from symbound.syntax.trees import Node, lexemes_of, tree_of, written
 from symbound.syntax.usage import plain_name
 
 _REALS = r"\mathbb{R}"
@@ -25,7 +25,8 @@ def integral(r: Resolver, node: Node, run: Run) -> Draft | None:
     if node.kind != "integral":
         return None
     *scripts, differential = node.marks
-    name, variable = bound_symbol(r, tree_of(differential.inner))
+    *measure, point = tree_of(differential.inner).factors
+    name, variable = bound_symbol(r, point.children[0] if measure else point)
     with r.binding({name: variable}):
         following = run.peek()
         if node.children:
@@ -35,7 +36,9 @@ def integral(r: Resolver, node: Node, run: Run) -> Draft | None:
         else:
             body = known(t.ONE)
     ends = {script.kind: script for script in scripts}
-    if sorted(ends) == ["SUB", "SUP"] and len(scripts) == 2:
+    if measure:
+        draft = Draft(sets.SET_INTEGRAL, body, variable, _measure(r, scripts, measure[0]), place=node.lexeme)
+    elif sorted(ends) == ["SUB", "SUP"] and len(scripts) == 2:
         low, high = end(r, ends["SUB"], name), end(r, ends["SUP"], name)
         draft = Draft(INTEGRAL, body, variable, low, high, place=node.lexeme)
     elif not scripts and _is_over_everything(body, variable):
@@ -52,6 +55,15 @@ def integral(r: Resolver, node: Node, run: Run) -> Draft | None:
         value = Value(Template(text, operators.INTEGRAL), text, "operand")
         draft = Draft("apply", bound, *inner, *[variable] * (not scripts), data=value)
     return r.raised(draft, node.scripts)
+
+
+def _measure(r: Resolver, limits: list[Lexeme], measure: Node) -> Draft:
+    """The label of an integral against dμ(x). It is linear and monotone, as one over a set is."""
+    parts = [*limits, measure.lexeme.like("SUB", "_", *lexemes_of(measure))]
+    name = Template(", ".join([*(spell(limit.inner) for limit in limits), rf"\mathrm{{d}}{written(measure)}"]))
+    r.doubts[f"the measure {written(measure)}"] = ""
+    values = [value for part in parts for value in Binder(r, [part._replace(kind="SUP")]).parameters]
+    return Draft("apply", *values, data=Value(name, name, SCALAR))
 
 
 def _domain(r: Resolver, scripts: list[Lexeme], name: str, body: Draft) -> str | None:

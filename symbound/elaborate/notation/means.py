@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from symbound.elaborate.builder import Builder
 from symbound.elaborate.draft import Construct, Draft, Value, known
@@ -22,7 +23,7 @@ from symbound.syntax import operators
 from symbound.syntax.formulas import parse
 from symbound.syntax.lexemes import Lexeme, spell, unread
 from symbound.syntax.operators import HOLE, Template
-from symbound.syntax.trees import Node, tree_of, written
+from symbound.syntax.trees import Node, lexemes_of, tree_of, written
 from symbound.syntax.usage import (
     DENSITIES,
     call_name,
@@ -30,6 +31,7 @@ from symbound.syntax.usage import (
     has_several_arguments,
     is_transpose,
     plain_name,
+    usage_in,
 )
 
 _EXPECTATIONS = (r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}", r"\mathsf{E}", "E")
@@ -166,9 +168,25 @@ def _is_free(r: Resolver, subscript: Lexeme | None) -> bool:
 def named_law(
     r: Resolver, binder: Binder, subscript: Lexeme | None, condition: str = "", values: Sequence[Draft] = ()
 ) -> Draft:
-    text = rf"\mathbb{{E}}{spell([subscript]) if subscript else ''}\left[{HOLE} {condition}\right]"
+    below, arguments, parameters = _law_arguments(r, subscript) or (spell([subscript] if subscript else []), [], None)
+    text = rf"\mathbb{{E}}{below}\left[{HOLE} {condition}\right]"
     name = Template(text, operators.PROBABILITY if not condition and _is_free(r, subscript) else operators.MEAN)
-    return Draft(NAMED_LAW, Draft("apply", *values, *binder.parameters, data=Value(name, text, SCALAR)))
+    operands = (*arguments, *values, *(binder.parameters if parameters is None else parameters))
+    return Draft(NAMED_LAW, Draft("apply", *operands, data=Value(name, text, SCALAR)))
+
+
+def _law_arguments(r: Resolver, subscript: Lexeme | None) -> tuple[str, list[Draft], list[Draft]] | None:
+    """`s' ∼ P(s, a)` with a hole for each argument, those arguments, and the law's other letters."""
+    with suppress(Unread):
+        node = tree_of(subscript.inner) if subscript else None
+        if subscript and node and node.kind == "chain" and [mark.text for mark in node.marks] == [r"\sim"]:
+            point, (head, *groups) = plain_name(node.children[0]), node.children[1].factors
+            is_call = head.kind == "NAME" and len(groups) == 1 and groups[0].is_group("(") and not groups[0].scripts
+            if point and is_call and point not in usage_in(groups[0]).mentioned:
+                inside, arguments = calls.hollowed(r, groups[0].children[0])
+                own = subscript._replace(kind="SUP", inner=tuple(lexemes_of(head)))
+                return rf"_{{{point} \sim {written(head)}({inside})}}", arguments, Binder(r, [own]).parameters
+    return None
 
 
 def _is_squared_difference(group: Node) -> bool:

@@ -28,7 +28,7 @@ from symbound.syntax.bracketing import taking_in, unclear
 from symbound.syntax.lexemes import Lexeme, descendants, spell
 from symbound.syntax.limits import MAX_OPERATIONS
 from symbound.syntax.operators import HOLE, Template, operator_named
-from symbound.syntax.trees import Node, tree_of, written
+from symbound.syntax.trees import Node, lexemes_of, tree_of, written
 from symbound.syntax.usage import plain_name, usage_in
 
 
@@ -170,6 +170,9 @@ def _over_pairs(r: Resolver, node: Node, run: Run) -> Draft | None:
     i, sign, j = texts
     fixed = [name for name in (i, j) if name in r.bound]
     last = spell(above.inner) if above else sizes[0] if len(sizes) == 1 else ""
+    shown = {lexeme.text for factor in run.rest() for lexeme in descendants(lexemes_of(factor))}
+    if not fixed and not {i, j} <= shown:  # the other letter is a limit, as in Σ_{j ≤ i} aⱼ
+        return None
     if i == j or (fixed and (sign != r"\neq" or fixed != [j] or r.limits.get(j) != ("1", last))):
         return None
     count = r.script(above) if above else known(t.dimension(last or f"n_{{{j if fixed else i}}}"))

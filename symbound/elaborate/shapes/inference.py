@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
 
-from symbound.elaborate.draft import Construct, Draft, Value
+from symbound.elaborate.draft import Construct, Draft, Value, parts
 from symbound.elaborate.shapes.unification import (
     Form,
     Slot,
@@ -18,6 +18,7 @@ from symbound.elaborate.shapes.unification import (
     Unknown,
     current,
     find,
+    is_column,
     is_dot_product,
     is_open,
     is_scalar,
@@ -27,6 +28,7 @@ from symbound.elaborate.shapes.unification import (
 from symbound.errors import Unread
 from symbound.kernel.terms import MISFIT, SCALAR, Shape, Size
 from symbound.syntax.alphabet import core, is_bold
+from symbound.syntax.operators import FUNCTION, operator_named
 from symbound.syntax.vocabulary import MATRIX_ORDERS, SCALAR_ORDERS
 
 VECTOR_LETTERS = ("x", "y", "z", "u", "v", "w", r"\theta", r"\beta", r"\mu")
@@ -39,7 +41,7 @@ def infer(*roots: Draft, fixed: Mapping[str, Shape] | None = None) -> Shapes:
     """Shapes under which all the drafts fit, or the likeliest ones if there are none. Some may be `fixed`, by key."""
     first = Shapes(roots, {}, fixed or {})
     if first.fits:
-        return first
+        return _with_calls_as_columns(first, roots) or first
     for _, kinds in zip(range(MAX_RETRIES), _second_guesses(first), strict=False):
         if (shapes := Shapes(roots, kinds, fixed or {})).fits:
             return shapes
@@ -48,11 +50,33 @@ def infer(*roots: Draft, fixed: Mapping[str, Shape] | None = None) -> Shapes:
     return first
 
 
+def infer_together(*roots: Draft, fixed: Mapping[str, Shape] | None = None) -> Shapes:
+    """The same, with one shape for all the calls of a function if that fits. Then a formula for one applies to all."""
+    tied = Shapes(roots, {}, fixed or {}, ties_calls=True)
+    if tied.fits:
+        return _with_calls_as_columns(tied, roots) or tied
+    return infer(*roots, fixed=fixed)
+
+
+def _with_calls_as_columns(first: Shapes, roots: Sequence[Draft]) -> Shapes | None:
+    """In ‖Π(y) − x‖ the capital of a function is no reason to take x for a matrix."""
+    small = (key for key, value in first.values.items() if key == value.name and core(key) in VECTOR_LETTERS)
+    matrices = [key for key in small if 1 not in current(first.value_forms[key]) and key not in first.forced]
+    calls = [key for key, value in first.values.items() if value.is_general and key != value.name] if matrices else []
+    second = Shapes(roots, dict.fromkeys(calls, "any"), first.fixed, first.ties_calls) if calls else None
+    if second is None or not second.fits:
+        return None
+    forms = [second.value_forms[key] for key in matrices]
+    return second if all(is_column(form) or (first.ties_calls and is_scalar(form)) for form in forms) else None
+
+
 def _second_guesses(first: Shapes) -> Iterator[dict[str, str]]:
     columns = {key: first.values[key] for key in first.columns}
     scalars = [k for k, v in columns.items() if k not in first.arrays and core(v.name) not in VECTOR_LETTERS]
     scalars += [k for k, v in first.values.items() if core(v.name) in COUNT_LETTERS and k not in first.arrays]
     scalars += [k for k, v in first.values.items() if v.is_general and k != v.name and k not in first.arrays]
+    entries = [k for k, v in first.values.items() if v.name in first.flattened and k != v.name]  # as 𝐰(i, j) is
+    yield from [dict.fromkeys(entries, "scalar")] * bool(entries)
     yield from ({key: "scalar"} for key in scalars[:4])
     if len(scalars) > 1:
         yield dict.fromkeys(scalars, "scalar")
@@ -65,9 +89,12 @@ def _second_guesses(first: Shapes) -> Iterator[dict[str, str]]:
 class Shapes(Unifier):
     """One attempt. `kinds` overrules the guess for some values."""
 
-    def __init__(self, roots: Sequence[Draft], kinds: dict[str, str], fixed: Mapping[str, Shape]) -> None:
+    def __init__(
+        self, roots: Sequence[Draft], kinds: dict[str, str], fixed: Mapping[str, Shape], ties_calls: bool = False
+    ) -> None:
         super().__init__()
-        self.kinds, self.fixed = kinds, fixed
+        self.kinds, self.fixed, self.ties_calls = kinds, fixed, ties_calls
+        self._calls: dict[tuple[str, int], list[Form]] = {}  # of the value and the arguments of each function
         self.forms: dict[Draft, Form] = {}
         self.values: dict[str, Value] = {}
         self.value_forms: dict[str, Form] = {}
@@ -107,6 +134,14 @@ class Shapes(Unifier):
             unknown.meaning = size
         return bool(waiting)
 
+    def share_size(self, one: Sequence[Draft], other: Sequence[Draft]) -> None:
+        """If each has just one size, a formula in letters of its own is taken at the size of the other."""
+        own, theirs = (
+            {find(slot) for part in parts(*roots) for slot in self.forms[part]} - {1} for roots in (one, other)
+        )
+        if len(own) == len(theirs) == 1 and isinstance(size := own.pop(), Unknown):
+            self.same_size(size, theirs.pop())
+
     def presume_arrays(self, *drafts: Draft) -> None:
         for draft in drafts:
             self._vector_evidence(draft, is_firm=False)
@@ -124,6 +159,11 @@ class Shapes(Unifier):
                 return draft.data.shape if draft.data.shape != MISFIT else (Unknown(), Unknown())
             case "unknown" | "item" | "apply" if draft.data.meaning:
                 return self._meant(draft, forms)
+            case "apply" if self.ties_calls and _is_a_function(draft.data):
+                own = [self._value(draft.data, forms), *forms]
+                for form, other in zip(own, self._calls.setdefault((draft.data.name, len(own)), own), strict=True):
+                    self.same(form, other)
+                return own[0]
             case "unknown" | "item" | "apply":
                 return self._value(draft.data, forms)
             case "zero":
@@ -190,12 +230,13 @@ class Shapes(Unifier):
             kind = "scalar" if value.name[0] == "|" else self.kinds.get(value.key)
             # A function of a matrix, such as f(A), may well be a matrix.
             is_general = value.is_general or kind == "matrix" or any(all(map(_is_presumed, f)) for f in arguments)
+            is_general &= kind != "any"
             self.values[value.key] = value
             self.value_forms[value.key] = SCALAR if kind == "scalar" else (Unknown(is_general), Unknown(is_general))
             self.value_forms[value.key] = self.fixed.get(value.key, self.value_forms[value.key])
             for slot in compress(self.value_forms[value.key], value.wide):
                 self.widen(slot)
-            if is_bold(value.name) and value.name[0] != "|":
+            if is_bold(value.name) and value.name[0] != "|" and not (arguments and kind == "scalar"):
                 self.arrays[value.key] = self._likely_columns[value.key] = None
         return self.value_forms[value.key]
 
@@ -315,7 +356,7 @@ class Shapes(Unifier):
         return self._owner(draft.args[0]) if draft.op in ("add", "neg", "div") else ""
 
     def _make_column(self, key: str) -> None:
-        if key in self.values and key not in self.kinds:
+        if key in self.values and self.kinds.get(key, "any") == "any":
             rows, columns = current(self.value_forms[key])
             if is_open(columns) and rows is not columns and rows != 1:
                 self.same_size(columns, 1)
@@ -325,6 +366,12 @@ class Shapes(Unifier):
                 self.widen(rows)
             elif key in self.arrays:
                 self._generalise((rows, columns))
+
+
+def _is_a_function(value: Value) -> bool:
+    """One letter with one meaning, unlike p(x) beside p(y), or an operator."""
+    is_named = value.name.startswith(core(value.name)) and core(value.name) not in ("p", "q", "P")
+    return value.shape == "free" and is_named and operator_named(value.name) is FUNCTION
 
 
 def _is_known(form: Form) -> bool:

@@ -37,6 +37,7 @@ class Attempt(NamedTuple):
     claims: list[Rewritten]
     probe: Probe
     is_another_reading: bool  # than the one that was tried first
+    whole: Fact | None = None  # of which its claim is a part
 
     @property
     def closest(self) -> list[Rewritten]:
@@ -53,8 +54,15 @@ class Attempt(NamedTuple):
 
 
 def attempt(case: Case, together: Together) -> Attempt:
-    facts, results = together.reading.facts, together.results
+    facts = together.reading.facts
     fact = facts[min(case.part, len(facts) - 1)]
+    known = case.env.knowledge.bearing_on(fact, *(premise.fact for premise in together.hypotheses))
+    folded = case._replace(fact=fact, reading=together.reading, known=known, is_folded=True)
+    return attempt_at(folded, together, fact != case.fact)
+
+
+def attempt_at(case: Case, together: Together, is_another_reading: bool, whole: Fact | None = None) -> Attempt:
+    fact, results = case.fact, together.results
     rewrites = [one for k, (_, reading) in enumerate(results) for one in rewriting.rewrites_of(reading.facts[0], k)]
     probe, claims = probe_within_domain(fact, [reading.facts[0] for _, reading in results]), list[Rewritten]()
     for claim in rewriting.rewritten(fact, rewrites):
@@ -63,9 +71,13 @@ def attempt(case: Case, together: Together) -> Attempt:
         claims.append(claim)
         if fact.relation == "=" and probe.agrees(claim.claim) and (claim.sources or not rewrites):
             break
-    known = case.env.knowledge.bearing_on(fact, *(premise.fact for premise in together.hypotheses))
-    folded = case._replace(fact=fact, reading=together.reading, known=known, is_folded=True)
-    return Attempt(folded, together, claims, probe, fact != case.fact)
+    return Attempt(case, together, claims, probe, is_another_reading, whole)
+
+
+def equations_used(claim: Rewritten, together: Together) -> list[Source]:
+    """The equations that were put in. One that was used at other arguments is firm only if it is a definition."""
+    sources = (together.results[k][0] for k in claim.sources)
+    return [one._replace(is_firm=one.is_firm and (not claim.is_general or _defines(one))) for one in sources]
 
 
 def proof_of(
@@ -81,7 +93,9 @@ def proof_of(
     owners = {premise: source for premise, source in together.hypotheses.items() if premise not in left_out}
     owners |= {Premise(fact, source.place.name, "step"): source for fact, source in others}
     goal = Goal(claim.claim, (*case.goal.premises, *owners), effort)
-    goal = prepared(goal._replace(effort=worth_trying(goal, one.probe)), case.reading)
+    # Only the whole shows which letters stand under a mean.
+    goal = prepared(goal._replace(claim=one.whole or claim.claim, effort=worth_trying(goal, one.probe)), case.reading)
+    goal = goal._replace(claim=claim.claim)
     verdict = prove(goal) if is_new else Verdict(Status.OPEN)
     for other_way in (_by_one_joint_law, _as_an_instance, _where_all_is_defined) if goal.effort else ():
         verdict = verdict if verdict.certificate else other_way(goal, one)
@@ -91,10 +105,7 @@ def proof_of(
     firm = [premise.fact for premise, source in together.hypotheses.items() if source.is_firm]
     if used and _is_contradictory(verdict, goal, firm):
         return
-    put_in = [together.results[k][0] for k in claim.sources]
-    used += [
-        source._replace(is_firm=source.is_firm and (not claim.is_general or _defines(source))) for source in put_in
-    ]
+    used += equations_used(claim, together)
     names = case.statement.formula.mentions
     used += [
         source

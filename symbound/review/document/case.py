@@ -10,11 +10,13 @@ from symbound.elaborate.document.survey import Survey
 from symbound.elaborate.document.ties import StatedTies
 from symbound.elaborate.reading import Reading
 from symbound.goal import Goal
+from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact
 from symbound.outline.statements import Statement
 from symbound.prose.caveats import approximation, qualifier
 from symbound.prose.conventions import Signs
 from symbound.review.document.history import History
+from symbound.syntax.vocabulary import SCALAR_ORDERS
 from symbound.verdict import Premise
 
 
@@ -49,7 +51,15 @@ class Case(NamedTuple):
         link, display = self.statement.link, self.statement.display
         is_alone = self.statement.chain is None or len(self.statement.chain.links) == 1  # and so no calculation
         words = (is_alone and qualifier(display.lead, display.tail, 0)) or approximation(display.lead, display.tail)
-        return bool(self.row.doubt or (link.doubt and not link.continues) or words or self.statement.is_assignment)
+        is_signed = any(part.op in ("abs", "sqrt", "norm", "operator") for part in t.subterms(*self.fact[1:]))
+        are_bounds = all(one.link.relation in SCALAR_ORDERS for one in self.statement.suppositions)
+        is_unconditional = are_bounds and self.fact.relation == "=" and not is_signed  # no bound mends an identity
+        return bool(
+            (self.row.doubt and not is_unconditional)
+            or (link.doubt and not link.continues)
+            or words
+            or self.statement.is_assignment
+        )
 
     @property
     def conclusion(self) -> Statement | None:

@@ -178,7 +178,8 @@ def all_accounted_for(one: Attempt, verdict: Verdict) -> Evidence | None:
     if claim is None or claim.strangers or not one.case.statement.link.continues or not is_faithful(claim.claim):
         return None
     if any(
-        part.op in t.BINDERS or (part.op == "symbol" and part.shape[1] != 1) for part in t.subterms(*claim.claim[1:])
+        part.op in t.BINDERS or t.kind(part) == "step" or (part.op == "symbol" and part.shape[1] != 1)
+        for part in t.subterms(*claim.claim[1:])
     ):
         return None  # weights add up to 1 and matrices commute without a word being said
     own = letters(*claim.claim[1:])
@@ -241,7 +242,6 @@ def stray_factor(one: Attempt, verdict: Verdict) -> Evidence | None:
 
 
 def _leading_factor(side: Term) -> Fraction | None:
-    side = side.args[0] if side.op == "add" else side
     value = side.args[0].data if side.op == "mul" and side.args[0].op == "number" else None
     return value if value and value > 1 else None
 
@@ -252,7 +252,9 @@ def _occurrences(term: Term, wanted: Callable[[Term], bool]) -> int:
 
 def _could_give(left: Term, right: Term, factor: Fraction) -> bool:
     """By an equal number, by like terms, by a derivative or by symmetry."""
-    first = right.args[0] if right.op == "add" and left.op != "add" else right  # each term may have got its own
+
+    def is_sum(term: Term) -> bool:
+        return term.op == "add"
 
     def is_factor(term: Term) -> bool:
         return term.op == "number" and factor in (term.data, term.data**2, term.data and 1 / term.data)
@@ -260,10 +262,10 @@ def _could_give(left: Term, right: Term, factor: Fraction) -> bool:
     def is_source(term: Term) -> bool:
         return term.op in ("diff", "abs") or term is t.neg(t.INFINITY)
 
-    terms = len(left.args) if left.op == "add" else 1
-    has_more_terms = terms > (len(right.args) if right.op == "add" else 1)
+    has_more_terms = is_sum(left) or (_occurrences(left, is_sum) > 0 and not _occurrences(right, is_sum))
     loses = _occurrences(left, is_source) > _occurrences(right, is_source)
-    return has_more_terms or loses or _occurrences(left, is_factor) >= _occurrences(first, is_factor)
+    is_copied = _leading_factor(left) == factor or _occurrences(left, is_factor) >= _occurrences(right, is_factor)
+    return has_more_terms or loses or is_copied
 
 
 def _is_close(claim: Fact) -> bool:

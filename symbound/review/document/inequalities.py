@@ -1,9 +1,10 @@
 """An inequality in its context: the search is given the signs of its letters, and a few likely facts at a time."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from symbound.checking import premises
-from symbound.checking.rewriting import Rewritten
+from symbound.checking.rewriting import Rewritten, put_in, unnamed
 from symbound.dependence.graph import letters
 from symbound.elaborate.document.context import Source
 from symbound.goal import GUESSING_EFFORT
@@ -37,11 +38,28 @@ def proofs(one: Attempt) -> Iterator[Proof]:
         yield from tried(variant)
     for chosen in premises.likely_premises(original.claim, [fact for fact, _ in facts], failing):
         yield from tried(original, [facts[k] for k in chosen])
+    for claim, lemma in islice(_lemmas_for(closest, one), 1) if failing else ():
+        yield from tried(claim, [lemma])
     called = {part.data for part in t.subterms(*original.claim[1:]) if part.op == "apply"}
     if general and called:
         yield from tried(original, (), general)
     for claim in [claim for claim in closest[:1] if claim is not variant and claim.strangers < original.strangers]:
         yield from tried(claim, (), general if called else ())
+
+
+def _lemmas_for(variants: Sequence[Rewritten], one: Attempt) -> Iterator[tuple[Rewritten, Known]]:
+    """A bound on Π(y) applies to x once x = Π(y) is put in."""
+    bounds = [
+        (reading.facts[0], source) for source, reading in one.together.results if reading.facts[0].relation != "="
+    ]
+    for claim in variants:
+        new = {part.data for value in put_in(claim.claim) for part in t.subterms(value) if part.op == "apply"}
+        plain = Fact(claim.claim.relation, *map(unnamed, claim.claim[1:]))
+        for fact, source in bounds if new and len(claim.sources) == 1 else ():
+            if any(part.op == "apply" and part.data in new for part in t.subterms(*fact[1:])):
+                found, failing = list(premises.instances(fact, plain, True)), premises.counterexamples(plain)
+                for chosen in premises.likely_premises(plain, found, failing):
+                    yield from [(claim, (found[chosen[0]], source._replace(is_firm=False)))] * (len(chosen) == 1)
 
 
 def _assumed(one: Attempt, signs: Sequence[Known]) -> Iterator[Fact]:

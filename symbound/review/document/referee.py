@@ -1,10 +1,11 @@
 """A step that its own row does not settle, read as a referee would: in the light of what the document has said."""
 
 from collections.abc import Callable
+from itertools import chain
 
 from symbound.elaborate.document.side_facts import side_facts
 from symbound.elaborate.document.together import readings_in_context
-from symbound.review.document import evidence, following
+from symbound.review.document import changed_part, evidence, following
 from symbound.review.document.attempt import Attempt, attempt
 from symbound.review.document.case import Case
 from symbound.review.document.conventions import has_constant_term
@@ -18,7 +19,8 @@ Accept = Callable[[Verdict, Case], Verdict]  # the rules that may withhold a pro
 def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
     statement, context = case.statement, case.background.context
     results = context.results(statement, case.env, statement.formula)
-    results += context.at_other_times(statement, case.env, [statement.formula])
+    results += (updates := context.at_other_times(statement, case.env, [statement.formula]))
+    results += context.bounds_on_calls(statement, case.env, updates) if statement.link.relation != "=" else []
     results += context.end_of_proof(statement)
     results += side_facts(statement, results, context)
     results += context.bounds_at_other_times(statement, case.env) if statement.link.relation != "=" else []
@@ -30,10 +32,14 @@ def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
     )
     assumed = {source.place.name for source in hypotheses} - {source.place.name for source in results}
     attempts: list[Attempt] = []
-    for together in readings_in_context(scope, statement.formula, _beside(case), hypotheses, results, functions):
+    variables = {r"\pi"} if case.background.survey.is_variable(r"\pi", statement) else set()
+    beside = _beside(case)
+    for together in readings_in_context(scope, statement.formula, beside, hypotheses, results, functions, variables):
         attempts.append(one := attempt(case, together))
         for proof, proved in (
-            following.proofs(one) if len(together.reading.facts) == 1 and not case.reading.reshaped else ()
+            chain(following.proofs(one), changed_part.proofs(one))
+            if len(together.reading.facts) == 1 and not case.reading.reshaped
+            else ()
         ):
             # A gap excuses no error, but a hypothesis that may still be in force does.
             is_enough = verdict.status not in ALARMS or set(proof.follows_from) <= assumed

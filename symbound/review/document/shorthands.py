@@ -1,4 +1,4 @@
-"""Rows that are no single claim: one with ± is two, as one with log a b is, and one with O(·) is none to check."""
+"""Rows that are no single claim: one with ± is two, as one with log a b is, and one with O(·) may be none."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -9,7 +9,9 @@ from symbound.outline.chains import Link
 from symbound.outline.statements import Statement
 from symbound.review.verdicts import soften, warn
 from symbound.syntax.bracketing import UnclearReach, bracketed
-from symbound.syntax.lexemes import Lexeme, descendants
+from symbound.syntax.formulas import Formula
+from symbound.syntax.lexemes import Lexeme, descendants, spell
+from symbound.syntax.trees import lexemes_of, written
 from symbound.verdict import Status, Verdict
 
 _MAX_INSERTED = 8  # lexemes that were not written, which bounds the number of readings
@@ -32,6 +34,32 @@ def _has(link: Link, texts: Sequence[str]) -> bool:
 def with_orders_as_terms(link: Link) -> Link | None:
     """Each O(·) as Θ(·), which is read as a value of its own."""
     return _respelled(link, dict.fromkeys(ORDERS, r"\Theta")) if _has(link, ORDERS) else None
+
+
+def _orders_apart(side: Formula) -> tuple[Formula, set[str]]:
+    """Without the terms that are just an order of growth, and those."""
+    tree, kept, orders = side.tree, list[Lexeme](), set[str]()
+    terms = zip((None, *tree.marks), tree.children, strict=True) if tree.kind == "sum" else [(None, tree)]
+    for sign, term in terms:
+        if len(term.factors) == 2 and term.text in ORDERS and term.factors[1].is_group("(", "[") and sign:
+            orders.add(written(term))
+        else:
+            kept += [*filter(None, [sign]), *lexemes_of(term)]
+    return Formula(tuple(kept), spell(kept), side.tokens), orders
+
+
+def without_orders(statement: Statement, judge: Callable[[Statement], Verdict]) -> Verdict | None:
+    """a + O(h) = b + O(h) holds if a = b. Otherwise the order may take up the difference, so it is no alarm."""
+    link = statement.link
+    if link.left.fault or link.right.fault or not _has(link, ORDERS):
+        return None
+    (left, own), (right, theirs) = _orders_apart(link.left), _orders_apart(link.right)
+    plain = replace(link, left=left, right=right)
+    if not own or not own <= theirs or _has(plain, ORDERS):
+        return None
+    verdict = judge(replace(statement, link=plain))
+    is_shown = verdict.certificate or verdict.follows_from or (own == theirs and verdict.code == "likely-slip")
+    return warn(verdict, "it is read without the orders of growth that its sides share") if is_shown else None
 
 
 def with_brackets(

@@ -81,6 +81,11 @@ def judge_step(
             if isinstance(error, UnclearReach)
             else shorthands.with_either_sign(statement, again)
         )
+        either = shorthands.without_orders(statement, again) if either is None else either
+        if either is None and (plain := _without_functions(statement, env)):
+            either = soften(
+                judge_step(statement, shapes, plain, history, background), "a function in it is not read as defined"
+            )
         return _with_orders(statement.link, env.scope, error) if either is None else either
 
     def in_one_sense(reading: Reading) -> Verdict:
@@ -96,6 +101,12 @@ def judge_step(
     if statement.is_premise and verdict.status is Status.OPEN and not verdict.follows_from:
         return Verdict(Status.ASSUMED, verdict.claim, message=LAID_DOWN)
     return verdict
+
+
+def _without_functions(statement: Statement, env: Environment) -> Environment | None:
+    """A letter that was defined as a function may come again as a value, or with other arguments."""
+    functions = [name for name in statement.formula.mentions if name in env.meanings and env.scope.parameters(name)]
+    return env.without(functions) if functions else None
 
 
 def _reviewed(case: Case) -> Verdict:

@@ -1,0 +1,196 @@
+"""From a claim to the part of it that changes: log(c·a) ≤ log(c·b) holds if a ≤ b and c ≥ 0.
+
+Each step is congruence or monotonicity, and gives the outer claim wherever both its sides are defined. The kernel
+proves the parts but not these steps, so they are trusted as the reading of a formula is.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from symbound.checking.linearity import gathered
+from symbound.kernel import terms as t
+from symbound.kernel.domain import INFINITE, length
+from symbound.kernel.terms import SCALAR, Fact, Term
+from symbound.kernel.theories.probability import holds, known
+
+_INCREASING = ("exp", "sqrt", "limit", "limit_above", "limit_below")
+_MAX_POWER = 4
+_MARK = "   "  # ends the name of a variable that was bound, which no text can then name
+
+
+class Part(NamedTuple):
+    claim: Fact  # with = or ≤
+    conditions: tuple[Fact, ...] = ()  # what must hold besides
+    ranges: tuple[Fact, ...] = ()  # what may be assumed of the variables that were bound
+    is_enclosed: bool = False  # it stood within more than sums and products
+
+
+def parts(claim: Fact) -> Iterator[Part]:
+    """From the outside in."""
+    relation, left, right = claim
+    if claim.fits and (relation == "=" or (relation in ("<=", ">=") and left.shape == SCALAR)):
+        part = Part(Fact("<=", right, left) if relation == ">=" else claim)
+        taken = {variable.data for variable in claim.free}
+        while (inner := _inward(part.claim, taken)) and inner.claim.fits:
+            if relation != "=" and inner.claim.left.shape != SCALAR:
+                return
+            taken |= {variable.data for variable in inner.claim.free}
+            is_enclosed = part.is_enclosed or inner.is_enclosed
+            yield (
+                part := Part(inner.claim, part.conditions + inner.conditions, part.ranges + inner.ranges, is_enclosed)
+            )
+
+
+def _meaning(term: Term) -> Term:
+    return _meaning(term.args[0]) if term.op == "named" else term
+
+
+def _members(term: Term, op: str) -> list[Term]:
+    return [one for arg in term.args for one in _members(_meaning(arg), op)] if term.op == op else [term]
+
+
+def _without(members: Sequence[Term], shared: Counter[Term]) -> list[Term]:
+    left_out, kept = shared.copy(), []
+    for member in members:
+        left_out[member] -= 1
+        kept += [member] * (left_out[member] < 0)
+    return kept
+
+
+def _inward(claim: Fact, taken: set[str]) -> Part | None:
+    relation, left, right = claim.relation, _meaning(claim.left), _meaning(claim.right)
+    if left is right:
+        return None
+    summands = [_members(side, "add") for side in (left, right)]
+    if shared := Counter(summands[0]) & Counter(summands[1]):
+        rests = (_without(side, shared) or [t.zero(left.shape)] for side in summands)
+        return Part(Fact(relation, *(t.add(*rest) for rest in rests)))
+    return (
+        _of_products(relation, left, right)
+        or _of_logarithms(relation, left, right)
+        or _of_operands(relation, left, right, taken)
+        or _of_arguments(relation, left, right, taken)
+    )
+
+
+def _logarithms(term: Term, weight: Fraction) -> Iterator[tuple[Term | None, Fraction]]:
+    """The arguments of a sum of logarithms, with their coefficients. None stands for any other term."""
+    term = _meaning(term)
+    scale = t.literal(term.args[0]) if term.op == "mul" and len(term.args) == 2 else None
+    if term.op in ("add", "neg"):
+        yield from (one for arg in term.args for one in _logarithms(arg, -weight if term.op == "neg" else weight))
+    elif scale:
+        yield from _logarithms(term.args[1], weight * scale)
+    elif term is not t.ZERO:
+        yield term.args[0] if term.op == "log" else None, weight
+
+
+def _of_logarithms(relation: str, left: Term, right: Term) -> Part | None:
+    """log a − 2 log b = log c holds if a = c b², whatever the signs of their factors."""
+    found = [*_logarithms(left, Fraction(1)), *_logarithms(right, Fraction(-1))]
+    if len(found) < 2 or any(argument is None for argument, _ in found):
+        return None
+    unit = min(abs(weight) for _, weight in found)
+    counts = [(argument, weight / unit) for argument, weight in found if argument]
+    if any(count.denominator != 1 or abs(count) > _MAX_POWER for _, count in counts):
+        return None
+    sides = ([argument for argument, count in counts for _ in range(sign * int(count))] for sign in (1, -1))
+    return Part(Fact(relation, *(t.mul(*side or [t.ONE]) for side in sides)), is_enclosed=True)
+
+
+def _of_operands(relation: str, left: Term, right: Term, taken: set[str]) -> Part | None:
+    if (found := gathered(Fact(relation, left, right))) is None:
+        return None
+    operator, inner = found.operator, Part(found.claim, is_enclosed=True)
+    part = _monotone(operator, 0, inner) if relation != "=" and operator.op == "integral" else inner
+    part = _opened(operator, part, taken) if part and operator.op in t.BINDERS else part
+    return part and part._replace(conditions=found.conditions + part.conditions)
+
+
+def _of_arguments(relation: str, left: Term, right: Term, taken: set[str]) -> Part | None:
+    if (left.op, left.data, len(left.args)) != (right.op, right.data, len(right.args)):
+        return None
+    changed = [k for k, (one, other) in enumerate(zip(left.args, right.args, strict=True)) if one is not other]
+    is_operator = left.op in t.BINDERS or (left.op == "operator" and t.SIGNATURES[left.data].averages)
+    if not changed or left.op == "diff" or (is_operator and changed != [0]):
+        return None
+    k, *others = changed
+    if others and (relation != "=" or left.op in ("add", "mul")):
+        return None
+    claim, *besides = (Fact(relation, left.args[n], right.args[n]) for n in changed)
+    inner = Part(claim, tuple(besides), is_enclosed=left.op not in ("neg", "div"))
+    found = inner if relation == "=" else _monotone(left, k, inner)
+    return _opened(left, found, taken) if found and left.op in t.BINDERS else found
+
+
+def _of_products(relation: str, left: Term, right: Term) -> Part | None:
+    """Without the scalar factors that they share."""
+    factors = [side.args if side.op == "mul" else (side,) for side in (left, right)]
+    scalars = [Counter(factor for factor in side if factor.shape == SCALAR) for side in factors]
+    if not (shared := scalars[0] & scalars[1]):
+        return None
+    rests = (t.mul(*_without(side, shared) or [t.ONE]) for side in factors)
+    return Part(Fact(relation, *rests), (t.sign(">=", t.mul(*shared.elements())),) * (relation != "="))
+
+
+def _monotone(outer: Term, k: int, inner: Part) -> Part | None:
+    """`outer` is the smaller side, and `inner` says that its argument k is the smaller one."""
+    _, smaller, larger = inner.claim
+    turned = inner._replace(claim=Fact("<=", larger, smaller))
+    match t.kind(outer), k:
+        case "neg", 0:
+            return turned
+        case "div", 0:
+            return inner._replace(conditions=(t.sign(">=", outer.args[1]),))
+        case "div", 1:
+            return turned._replace(conditions=(t.sign(">=", outer.args[0]), t.sign(">", larger)))
+        case "pow", 0:
+            exponent = t.literal(outer.args[1])
+            is_root = exponent is not None and exponent.denominator > 1  # so its base is not negative
+            return inner._replace(conditions=(t.sign(">=", outer.args[1]), *[t.sign(">=", smaller)] * (not is_root)))
+        case "pow", 1:
+            return inner._replace(conditions=(Fact(">=", outer.args[0], t.ONE),))
+        case "product", 0:
+            return inner._replace(conditions=(t.sign(">=", smaller),))
+        case "integral", 0:
+            low, high = outer.args[2:]
+            if low in INFINITE or high in INFINITE:
+                return inner if low is not INFINITE[0] and high is not INFINITE[1] else None
+            return inner._replace(conditions=(Fact(">=", high, low),))
+    return inner if t.kind(outer) in _INCREASING and k == 0 else None
+
+
+def _bounds(binder: Term, value: Term) -> Iterator[Fact]:
+    """Of the variable of an integral whose limits are seen to be in order, or of an extremum over an interval."""
+    if binder.op == "integral":
+        low, high = (t.literal(end) for end in binder.args[2:])
+        is_interval = low is not None and (binder.args[3] is t.INFINITY or (high is not None and low < high))
+    else:
+        is_interval = t.kind(binder) in ("supremum", "infimum") and len(binder.args) == 5
+    for relation, end in zip((">=", "<="), binder.args[2:4], strict=False) if is_interval else ():
+        yield from [Fact(relation, value, end)] * (end not in INFINITE)
+
+
+def _opened(binder: Term, inner: Part, taken: set[str]) -> Part | None:
+    """With a new letter for the bound variable."""
+    bound = binder.args[1]
+    if any(bound in parameter.free for parameter in binder.args[2:]):
+        return None
+    name = bound.data + _MARK
+    while name in taken:
+        name += " "
+    if bound.op == "index":
+        value = count = t.make("dimension", (), name)
+        ranges = [Fact(">=", length(binder), count)] if t.counts(binder) and binder.args[3:] else []
+        if t.counts(binder) and binder.args[2] is not t.ONE:
+            value = t.sub(t.add(count, binder.args[2]), t.ONE)
+    else:
+        value = t.symbol(name, bound.shape)
+        ranges = [holds(known(value)), *_bounds(binder, value)]
+
+    def at(fact: Fact) -> Fact:
+        return Fact(fact.relation, *(t.substitute(side, {bound: value}) for side in fact[1:]))
+
+    return Part(at(inner.claim), tuple(map(at, inner.conditions)), tuple(ranges), True)

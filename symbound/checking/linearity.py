@@ -1,0 +1,122 @@
+"""Both sides of a claim under one sum, integral, mean or extremum: ∫a + c∫b = ∫d holds if a + cb = d throughout.
+
+Like `congruence`, this is trusted. It holds wherever both sides are defined.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from symbound.kernel import terms as t
+from symbound.kernel.terms import SCALAR, Fact, Term
+from symbound.kernel.theories.extrema import LOWER, UPPER
+from symbound.kernel.theories.probability import holds, known
+from symbound.syntax.alphabet import core
+from symbound.syntax.operators import EXTREMUM, HOLE, SUM, Template, letters_in_scripts, operator_named
+
+LINEAR = ("sum", "series", "integral", "volume", "set_integral", "expect", "mean")
+_COMMUTING = ("add", "neg", "mul", "div", "trace", "transpose", "named")
+
+
+class Gathered(NamedTuple):
+    operator: Term  # one of those that were taken away
+    claim: Fact  # on the operands, in the variable of that one
+    conditions: tuple[Fact, ...]
+
+
+def _shows_its_variable(term: Term) -> bool:
+    """Whether it is the operand of an opaque operator. In one that shows no variable, any letter may vary."""
+    return term.op == "apply" and term.data == Template(HOLE) and not term.args[0].free.isdisjoint(term.args[1:])
+
+
+def _kind(term: Term) -> str:
+    """An opaque operator counts as the one that it is a case of."""
+    if term.op == "apply" and term.args and _shows_its_variable(term.args[0]) and term.shape == SCALAR:
+        is_upper = term.data.startswith((r"\max", r"\sup"))
+        return {SUM: "sum", EXTREMUM: "supremum" if is_upper else "infimum"}.get(operator_named(term.data), "")
+    return t.kind(term)
+
+
+def _operators(term: Term) -> Iterator[Term]:
+    if _kind(term) in (*LINEAR, *UPPER, *LOWER):
+        yield term
+    elif term.op in _COMMUTING:
+        for arg in term.args[:1] if term.op in ("div", "named") else term.args:
+            yield from _operators(arg)
+
+
+def _operand(term: Term, like: Term) -> Term | None:
+    """Its operand in the variable of `like`, if it is the same operator over the same range."""
+    if (term.op, term.data, len(term.args)) != (like.op, like.data, len(like.args)):
+        return None
+    if term.op in t.BINDERS:
+        own, other = term.args[1], like.args[1]
+        is_same = term.args[2:] == like.args[2:] and (own.op, own.shape) == (other.op, other.shape)
+        return t.substitute(term.args[0], {own: other}) if is_same and other not in term.free else None
+    if term.args[1:] != like.args[1:]:
+        return None
+    if term.op == "apply":
+        return (
+            term.args[0].args[0]
+            if _shows_its_variable(term.args[0]) and term.args[0].args[1:] == like.args[0].args[1:]
+            else None
+        )
+    return term.args[0]
+
+
+class _Side:
+    """One side with the operator taken away."""
+
+    def __init__(self, operator: Term, side: Term) -> None:
+        self.operator, self.kind = operator, _kind(operator)
+        self.conditions: list[Fact] = []
+        self.count = 0  # of the operators
+        self.body = self._inside(side)
+
+    def _has(self, term: Term) -> bool:
+        return any(_operand(one, self.operator) for one in _operators(term))
+
+    def _is_constant(self, term: Term) -> bool:
+        if self.kind == "mean" and t.literal(term) is None:
+            self.conditions.append(holds(known(term, *self.operator.args[1:])))
+        if self.operator.op == "apply":  # it may run over a function, as the supremum over ‖f‖ ≤ 1 does
+            names = (part.data for part in t.subterms(term) if part.op in ("apply", "item"))
+            return letters_in_scripts(self.operator.data).isdisjoint(map(core, names))
+        return self.operator.op not in t.BINDERS or self.operator.args[1] not in term.free
+
+    def _inside(self, term: Term) -> Term | None:
+        if (operand := _operand(term, self.operator)) is not None:
+            self.count += 1
+            return operand
+        if not self._has(term):
+            is_kept = self.kind in ("mean", "expect", *UPPER, *LOWER) or term is t.zero(term.shape)
+            return term if is_kept and self._is_constant(term) else None
+        if term.op == "named":
+            return self._inside(term.args[0])
+        if term.op in ("mul", "div"):
+            return self._scaled(term)
+        if term.op != "add" and self.kind not in LINEAR:
+            return None
+        operands = [self._inside(arg) for arg in term.args]
+        return None if None in operands else t.with_args(term, *filter(None, operands))
+
+    def _scaled(self, term: Term) -> Term | None:
+        k = 0 if term.op == "div" else max(k for k, arg in enumerate(term.args) if self._has(arg))
+        others, operand = (*term.args[:k], *term.args[k + 1 :]), self._inside(term.args[k])
+        if operand is None or not all(map(self._is_constant, others)):
+            return None
+        if self.kind not in LINEAR:
+            if any(factor.shape != SCALAR for factor in term.args):
+                return None
+            self.conditions.append(t.sign(">=", t.mul(*others)))
+        return t.with_args(term, *term.args[:k], operand, *term.args[k + 1 :])
+
+
+def gathered(claim: Fact) -> Gathered | None:
+    """`claim` has = or ≤. A supremum of a sum is only bounded by the sum of the suprema."""
+    for operator in dict.fromkeys([*_operators(claim.left), *_operators(claim.right)]):
+        left, right = (_Side(operator, side) for side in claim[1:])
+        single = (left, right) if claim.relation == "=" else (left,) if left.kind in UPPER else (right,)
+        if left.body and right.body and (left.kind in LINEAR or all(side.count <= 1 for side in single)):
+            conditions = tuple(dict.fromkeys(left.conditions + right.conditions))
+            return Gathered(operator, Fact(claim.relation, left.body, right.body), conditions)
+    return None

@@ -1,0 +1,93 @@
+"""A step whose sides differ in one part is proved by that part, as a reader skips what is only copied."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from symbound import witness
+from symbound.checking import premises
+from symbound.checking.congruence import Part, parts
+from symbound.checking.probe import probe_within_domain
+from symbound.checking.rewriting import Rewritten
+from symbound.goal import GUESSING_EFFORT
+from symbound.kernel import terms as t
+from symbound.kernel.domain import fact_conditions
+from symbound.kernel.replay import evident
+from symbound.kernel.terms import Fact
+from symbound.printing import fact_text
+from symbound.review.document import following
+from symbound.review.document.attempt import Attempt, Proof, attempt_at, equations_used, proof_of
+from symbound.review.guesses import missing_values
+from symbound.review.verdicts import warn
+from symbound.verdict import Premise, Status, Verdict
+
+_DEFINED = "both sides are defined"
+
+
+def proofs(one: Attempt) -> Iterator[Proof]:
+    for whole in dict.fromkeys([*one.agreeing[:1], *one.claims[:1]]):
+        part = _chosen(list(parts(whole.claim)))
+        found = _proof_of_each(one, whole, part) if part else None
+        if part and found and not witness.impossible_condition(whole.claim, one.case.goal.constraints):
+            yield _joined(one, whole, part, found)
+
+
+def _looks_true(claim: Fact) -> bool:
+    return bool(probe_within_domain(claim).holds(claim)) and (
+        claim.relation == "=" or not premises.counterexamples(claim)
+    )
+
+
+def _equations(part: Part) -> list[Fact]:
+    return [fact for fact in part.conditions if fact.relation == "="]
+
+
+def _chosen(found: Sequence[Part]) -> Part | None:
+    """The innermost that holds at sample points. Failing that, one that the search would not have come to."""
+    likely = (part for part in reversed(found) if all(map(_looks_true, (part.claim, *_equations(part)))))
+    enclosed = (part for part in reversed(found) if part.is_enclosed and part.claim.free and not _equations(part))
+    return next(likely, None) or next(enclosed, None)
+
+
+def _is_evident(sign: Fact) -> bool:
+    value = t.literal(sign.left)
+    return value is not None and sign.right is t.ZERO and evident(sign.relation, value)
+
+
+def _assumes_a_constant(verdict: Verdict) -> bool:
+    """To the kernel, that X is constant is a condition for `known(X)` to be defined."""
+    return any(t.kind(need.left) == "known" for need in verdict.certificate.needs) if verdict.certificate else False
+
+
+def _proof_of_each(one: Attempt, whole: Rewritten, part: Part) -> list[Proof] | None:
+    """The conditions come first, since most are signs and soon decided."""
+    case = one.case._replace(known=(*one.case.known, *(Premise(fact, "") for fact in part.ranges)))
+    found = []
+    for claim in dict.fromkeys([*(sign for sign in part.conditions if not _is_evident(sign)), part.claim]):
+        if claim.relation == "exists":
+            tries = proof_of(one._replace(whole=whole.claim), Rewritten(claim), (), GUESSING_EFFORT, one.for_all)
+        else:
+            tries = following.proofs(attempt_at(case._replace(fact=claim), one.together, True, whole.claim))
+        if (proof := next(tries, None)) is None or _assumes_a_constant(proof[0]):
+            return None
+        found.append(proof)
+    return found
+
+
+def _joined(one: Attempt, whole: Rewritten, part: Part, found: Sequence[Proof]) -> Proof:
+    verdicts = [verdict for verdict, _ in found]
+    put_in = equations_used(whole, one.together)
+    used = tuple(dict.fromkeys([*put_in, *(source for _, case in found for source in case.used)]))
+    needs = tuple(dict.fromkeys(need for verdict in verdicts for need in verdict.needs))
+    needs += (_DEFINED,) * bool(set(fact_conditions(whole.claim)) - set(fact_conditions(part.claim)))
+    uses = [*(source.place.name for source in put_in), *(name for verdict in verdicts for name in verdict.uses)]
+    verdict = replace(
+        verdicts[-1],
+        status=Status.CONDITIONAL if needs else Status.PROVED,
+        claim=whole.claim,
+        needs=needs,
+        uses=tuple(dict.fromkeys(filter(None, uses))),
+        warnings=tuple(dict.fromkeys(warning for verdict in verdicts for warning in verdict.warnings)),
+        follows_from=tuple(dict.fromkeys(source.place.name for source in used if not source.is_firm)),
+    )
+    verdict = warn(verdict, f"it is shown by the part that changes: {fact_text(part.claim)}")
+    return missing_values(verdict, one.case.goal, one.case.reading), one.case._replace(fact=whole.claim, used=used)
