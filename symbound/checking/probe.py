@@ -214,6 +214,8 @@ class Probe:
                 return np.eye(self._size(term.shape[0]), self._size(term.shape[1])) * (op == "identity")
             case "apply" if args and operator_named(term.data) in _LINEAR and term.args[0].shape == term.shape:
                 return args[0] * self._drawn(operator_named(term.data).name, SCALAR)
+            case "operator" if term.data == "spectral_norm":  # its exact value takes the roots of a polynomial
+                return float(np.linalg.norm(np.atleast_2d(args[0]), 2))
             case "operator" if (exact := _exact_value(term, args, self._size)) is not None:
                 return exact
             case "item" | "apply" | "operator":
@@ -232,8 +234,8 @@ class Probe:
     def _unknown(self, name: str, args: list[Value], shape: Shape) -> Value:
         phase = 0.0
         for k, arg in enumerate(args):
-            weights = _draw(f"{self._seed}{name}{k}", *np.shape(arg) or (1, 1))
-            phase += float(np.sum(weights * arg))
+            weights = _draw(f"{self._seed}{name}{k}", *(arg.shape if type(arg) is np.ndarray else (1, 1)))
+            phase += float((weights * arg).sum()) if type(weights) is np.ndarray else float(weights * arg)
         if self._is_wide:
             return self._drawn(name, shape) * math.exp(math.sin(7 * phase)) + 0.1 * math.cos(5 * phase) * (
                 shape != SCALAR

@@ -360,15 +360,16 @@ def is_integer(term: Term, positive: bool = False) -> bool:
 
 def subterms(*roots: Term) -> Iterator[Term]:
     """Each distinct node once, parents first and left to right."""
-    seen, stack = set(), list(roots[::-1])
+    seen, stack, is_metered = set(), list(roots[::-1]), meters.get()
     while stack:
         term = stack.pop()
         if term not in seen:
             seen.add(term)
             yield term
-            if meters.get():
+            if is_metered:
                 spend(2 + len(term.args))
-            stack += term.args[::-1]
+            if args := term.args:
+                stack += args[::-1]
 
 
 def with_args(term: Term, *args: Term) -> Term:

@@ -146,7 +146,7 @@ class Evident:
             case "det":
                 return ws.apply("det_pos", *term.args) or ws.apply("det_nonneg", *term.args)
             case "log":
-                return None if ws.literal else ws.apply("log_pos", *term.args)
+                return None if ws.literal else ws.apply("log_pos", *term.args) or self._of_logarithm(term)
             case "pow" | "sqrt":
                 operands = (term.args[0], term.args[1] if term.op == "pow" else t.HALF)
                 return ws.apply("pow_pos", *operands) or ws.apply("pow_nonneg", *operands)
@@ -163,6 +163,14 @@ class Evident:
                 if weak:
                     return ws.attempt("binder_pos", term) or weak
         return theories.first("sign", ws, term)
+
+    def _of_logarithm(self, term: Term) -> Node | None:
+        """log a ≥ 1 − 1/a ≥ 0, where a ≥ 1 has turned up in the search for a > 1."""
+        ws, [a] = self.ws, term.args
+        if not (above := ws.sign_of(ws.normal(t.sub(a, t.ONE)))) or not (inverse := ws.positive(ws.normal(t.inv(a)))):
+            return None
+        tangent = ws.derive("add_one_le_exp", [t.neg(term)])
+        return ws.transport(added(ws, tangent, ws.times(inverse, above)), ws.normal(term))
 
     def _of_trace(self, word: Word) -> Node | None:
         ws, weak = self.ws, None
