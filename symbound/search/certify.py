@@ -16,8 +16,8 @@ from .theories.chance.knowledge import keep_probabilities_as_given
 from .workspace import Node
 
 DOUBTFUL_WORK = 6_000
-# Most searches with no more budget than this fail. So they take pains over a sign that may be assumed only once the
-# goal is known to follow.
+# Most searches with no more budget than this fail. So they take pains over a condition that may be assumed only once
+# the goal is known to follow.
 LONG_SHOT = 20_000
 MAX_RESIDUE = 40  # terms
 Doubt = Callable[[], None] | None
@@ -179,7 +179,10 @@ def _domain(
         # That a mean of an unknown function is finite seldom follows, and the goal needs most of the budget.
         is_doubtful = bool(prover.general) and condition in allowed and t.kind(condition.left) == "mean"
         prover.is_hasty = is_hasty and condition in allowed
-        node = _briefly(prover, condition) if is_doubtful else _condition(prover, condition)
+        if prover.is_hasty and condition.relation == "exists" and t.kind(condition.left) == "mean":
+            node = prover.granted.get(("exists", canonical(condition.left)))
+        else:
+            node = _briefly(prover, condition) if is_doubtful else _condition(prover, condition)
         prover.is_hasty = False
         # The proof may go in a circle, as that of Σ ⪰ 0 does which starts from 𝔼[xxᵀ] = Σ.
         if node and (condition.relation == "exists" or condition in covariances):
@@ -203,8 +206,9 @@ def _domain(
 
 def certify(goal: Fact, hypotheses: Sequence[Fact], budget: int, doubt: Doubt = None) -> Certificate | Failure:
     """`doubt` is called before the search turns costly, and may end it by raising."""
-    found = _certify(goal, hypotheses, budget, doubt, is_hasty := budget <= LONG_SHOT)
-    if is_hasty and isinstance(found, Certificate) and any(need.relation in (">", ">=") for need in found.needs):
+    is_hasty = budget <= LONG_SHOT and not doubt  # a caller with a doubt shows the user what is missing
+    found = _certify(goal, hypotheses, budget, doubt, is_hasty)
+    if is_hasty and isinstance(found, Certificate) and any(need.relation != "!=" for need in found.needs):
         thorough = _certify(goal, hypotheses, budget, None, False)
         return thorough if isinstance(thorough, Certificate) and len(thorough.needs) < len(found.needs) else found
     return found

@@ -25,6 +25,7 @@ from .workspace import Node, Part, Reduction, Spelled, Workspace, itself, within
 ASSUMED = "assumed"  # the rule of a node that is a hypothesis or a need, and so no step
 UNSAMPLED = 6  # questions about signs that are pursued before it pays to draw samples
 PATIENCE, SIDE_PATIENCE = 0.5, 0.15  # the share of the remaining budget for one try at a goal, and at a condition
+ORDER_WORK = 5_000  # with less than this left, an equation is not sought as two inequalities
 ROUNDS = (3, 4, 6)  # the longest word that each round of completion considers
 
 
@@ -239,7 +240,7 @@ class Prover(Workspace):
                 return node
         if fact.relation == "=" and exhaustive and self._looks_false(fact):
             return None
-        if fact.relation == "=" and exhaustive and (node := self._by_order(fact)):
+        if fact.relation == "=" and exhaustive and self.budget > ORDER_WORK and (node := self._by_order(fact)):
             return node
         atoms = self.atoms_in(self.reduce(self.difference(fact), fact.left.shape).poly) if exhaustive else []
         node = next((node for atom in atoms for node in theories.of_atom("goal", self, atom, fact)), None)

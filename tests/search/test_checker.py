@@ -129,3 +129,10 @@ def test_exponents_that_are_halved_for_ever_exhaust_the_budget():
     premises = [t.Fact("=", value, t.absolute(anywhere)), t.Fact("=", value, t.power(anywhere, t.TWO))]
     claim = t.Fact(">=", at_y, t.add(at_x, t.mul(t.symbol("g"), t.sub(y, x))))
     assert certify.certify(claim, premises, decision.BUDGET).reason == "budget"
+
+
+@pytest.mark.parametrize("budget", [certify.LONG_SHOT, decision.BUDGET])
+def test_a_short_search_assumes_no_sign_that_it_can_prove(budget):
+    x = t.symbol("x")
+    root = t.sqrt(t.sub(t.exp(x), t.add(t.ONE, x)))
+    assert certify.certify(t.Fact("=", t.add(root, root), t.mul(t.TWO, root)), [], budget).needs == ()
