@@ -29,7 +29,9 @@ class Value(NamedTuple):
 
     name: str
     key: str
-    shape: Shape | Literal["operand", "square", "free"] = "free"  # the first two: from the first argument
+    shape: Shape | Literal["operand", "point", "square", "free"] = (
+        "free"  # the first argument's; the last's; its square
+    )
     is_general: bool = False  # it counts as a matrix unless the formula makes it a scalar
     wide: tuple[bool, bool] = (False, False)  # it has several rows, and several columns
     meaning: Meaning | None = None

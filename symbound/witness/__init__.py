@@ -9,11 +9,14 @@ from itertools import islice
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.precision import working_precision
+from symbound.printing import term_latex
+from symbound.syntax.derivative_names import differentiated
 from symbound.verdict import Counterexample
 
 from .chance import on_small_sets, problems, without_statements
 from .display import describe
 from .evaluator.matrices import Matrix, Meter, Unknown
+from .evaluator.oracles import as_letters
 from .evaluator.points import Point, Scope
 from .evaluator.spaces import is_about_chance
 from .evaluator.truth import MAX_WORK, PRECISIONS, holds
@@ -40,6 +43,8 @@ CASES_WORK = 200_000  # for all of them, at effort 1
 
 def find_counterexample(claim: Fact, hypotheses: Sequence[Fact], *, effort: float = 1.0) -> Counterexample | None:
     """Small values at which every hypothesis holds, and the claim is defined and false."""
+    if any(fact.left.op == "apply" for fact in hypotheses) and is_about_chance(*hypotheses):
+        claim, hypotheses = as_letters(claim, hypotheses, lambda name: differentiated(name)[0], term_latex)
     return _in_some_case(claim, hypotheses, effort, True) or _sampled(claim, hypotheses, effort)
 
 

@@ -135,6 +135,7 @@ def _plain_quadratics(
         return
     own = [fact for fact in facts if len(universals(fact)) == 2 and ("call", name) in _names(fact)]
     constants = [v for fact in own for v in survey(fact).variables if v.op == "symbol" and v.shape == t.SCALAR]
+    constants += [fact.right.args[0] for fact in own if fact.right.op == "mul" and t.literal(fact.right.args[0])]
     linear, constant = coefficient(model, "b0", model.args[0].shape, ()), coefficient(model, "c", t.SCALAR, ())
     lowest = {  # the point of f(x*) ≤ f(u)
         side.args[0]: t.zero(linear.shape)

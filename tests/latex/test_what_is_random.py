@@ -86,3 +86,32 @@ def test_a_filtration_does_not_shrink():
 def test_a_guess_gives_no_error():
     assert check(r"\mathbb{E}_k[\mathbb{E}_t[X]] = \mathbb{E}_k[X]", [*X, r"k \leq t"]).status == "open"
     assert check(r"\mathbf{1}^\top \mathbf{1} = n + d", [*F, r"n \in \mathbb{N}"]).status == "open"
+
+
+UNBIASED = [*ORACLE, r"f \text{ is } 1\text{-smooth}", r"\mathbb{E}[g(x)] = \nabla f(x)"]
+DRAWN = [*F, *FAMILY[:1], r"x_{t+1} = x_t - \nabla f_i(x_t)"]
+
+
+def test_a_stochastic_gradient_at_one_point_gets_two_values():
+    values = check(r"\mathbb{E}[f(x - g(x))] \leq f(x)", UNBIASED).counterexample.values
+    assert values[r"g(x)(\omega_{1})"] != values[r"g(x)(\omega_{2})"] and "f(u)" in values
+
+
+@pytest.mark.parametrize(
+    ("claim", "more"),
+    [
+        (r"\mathbb{E}[\sin(\|g(x) - g(y)\|)] = 0", r"\|x - y\| \leq 0"),
+        (r"\mathbb{E}[\|g(x)\|^3] \leq 1", r"\forall u \in \mathbb{R}^d: \|g(u)\| \leq 1"),
+    ],
+)
+def test_but_not_where_more_is_known_of_it(claim, more):
+    assert check(claim, [*UNBIASED, more]).status != "refuted"
+
+
+def test_an_update_does_not_hold_for_each_index():
+    assert check(r"\nabla f_1(x_t) = \nabla f_2(x_t)", DRAWN).certificate is None
+    assert check(r"\sum_{i=1}^n \nabla f_i(x_t) = n (x_t - x_{t+1})", DRAWN).certificate is None
+
+
+def test_the_gradient_of_an_undeclared_member_keeps_its_subscript():
+    assert check(r"\nabla h_j(x) = \nabla h_i(x)", F).latex == r"\nabla h_{j}(x) = \nabla h_{i}(x)"

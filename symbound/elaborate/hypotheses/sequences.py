@@ -19,6 +19,7 @@ from symbound.kernel.terms import Fact, Term
 from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import Lexeme, descendants, spell
 from symbound.syntax.trees import lexemes_of, written
+from symbound.syntax.usage import usage_in
 from symbound.syntax.vocabulary import FACTS
 
 _SUBSCRIPT = re.compile(r"(?:([A-Za-z])([+-]\d)?|\d+)")
@@ -46,6 +47,17 @@ def _of(statement: Statement) -> set[Member]:
 def is_range(statement: Statement, indices: Iterable[str]) -> bool:
     """`t ∈ ℕ` says of an index only what holds anyway."""
     return written(statement.left) in indices and statement.sign.text + written(statement.right) in _FROM_ONE
+
+
+def drawn_indices(statement: Statement) -> set[str]:
+    """The i of x_{t+1} = x_t − η∇f_i(x_t) is drawn for that step. The update does not hold for each i."""
+    left, right = usage_in(statement.left), usage_in(statement.right)
+    is_update = statement.sign.text == "=" and statement.left.kind == "NAME" and not statement.last
+    if not is_update or not any(member.letter in ("t", "k") for member in _members(lexemes_of(statement.left))):
+        return set()
+    own, others = ({letter for _, letter in side.subscripted} for side in (left, right))
+    is_free = not any(mark in written(statement.left) for mark in "ij") and not statement.indices
+    return (others - own - right.indices) & {"i", "j"} if is_free else set()
 
 
 def sequences(statements: Sequence[Statement], ahead: Sequence[Formula], context: Context) -> Sequences:

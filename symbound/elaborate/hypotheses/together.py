@@ -122,6 +122,7 @@ class Hypotheses:
                 context.indices -= usage.bare - usage.indices - {letter for _, letter in usage.subscripted}
             else:
                 context.indices |= {letter for _, letter in usage.subscripted if letter in usage.bare} - {found[0].last}
+        context.indices -= {letter for statement in self.statements for letter in sequences.drawn_indices(statement)}
         # A hypothesis on x_s is for each s if another sums over s, and a claim on x_s must name the same member.
         context.indices |= self.usage.indices & {letter for _, letter in self.usage.subscripted}
         self.sequences = context.sequences = sequences.sequences(self.statements, self.ahead, context)
@@ -196,6 +197,8 @@ class Hypotheses:
 
     def _require_no_bound_on_an_index(self, statement: Statement) -> None:
         """Beside `x_i = 0`, which is for each i, `i > k` is a condition and no fact."""
+        if drawn := sorted(sequences.drawn_indices(statement) & self.context.indices):
+            raise unread(statement.sign, f"it would hold for each {drawn[0]}: name the index of this step {drawn[0]}_t")
         usage, head = usage_in(statement.left, statement.right), head_of(statement.left)
         loose = usage.bare - usage.indices - {letter for _, letter in usage.subscripted}
         if len(statements(statement.source)) > 1:

@@ -224,9 +224,9 @@ def _gradient(r: Resolver, node: Node, run: Run) -> Draft:
     if order > 2:
         raise unread(node.lexeme, "a derivative of this order by a vector is not read")
     scripts, varying = letters.template(r, name.subscript, *name.labels)
-    text = rf"{written(node)} {run.nodes[run.position - 2].text}{scripts.replace(HOLE, '.')}\left({HOLE}\right)"
-    value = Value(Template(text), text, "operand" if order == 1 else "square")
-    return r.raised(Draft("apply", r.expression(group.children[0]), *varying, data=value), group.scripts)
+    text = rf"{written(node)} {run.nodes[run.position - 2].text}{scripts}\left({HOLE}\right)"
+    value = Value(Template(text), text, "point" if order == 1 else "square")
+    return r.raised(Draft("apply", *varying, r.expression(group.children[0]), data=value), group.scripts)
 
 
 def operand(r: Resolver, node: Node, run: Run, variables: Sequence[Draft] | None) -> Draft:

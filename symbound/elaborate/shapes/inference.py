@@ -220,10 +220,10 @@ class Shapes(Unifier):
         return form
 
     def _value(self, value: Value, arguments: list[Form]) -> Form:
-        if value.shape == "operand":
-            return arguments[0]
+        if value.shape in ("operand", "point"):
+            return arguments[-(value.shape == "point")]
         if value.shape == "square":
-            return arguments[0][0], arguments[0][0]
+            return arguments[-1][0], arguments[-1][0]
         if value.shape != "free":
             return value.shape  # type: ignore[return-value]
         if value.key not in self.values:
