@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from symbound.errors import Unread
@@ -14,6 +15,7 @@ LAYOUT = ("TAB", "ROW")
 TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathsf{T}", r"\mathbf{T}", r"\mathtt{T}")
 UPRIGHT_D = r"\mathrm{d}"
 BLANK, THIN, WIDE = 1, 2, 3  # the gaps before a lexeme
+_TEXT = attrgetter("text")
 _COMMAND_AT_END = re.compile(r"\\[A-Za-z]+$")
 
 
@@ -70,10 +72,13 @@ def as_written(lexemes: Iterable[Lexeme], tokens: Sequence[Token]) -> str:
     pieces, end = list[str](), 0
     for lexeme in lexemes:
         if lexeme.span.end > end:
-            pieces += [" "] * bool(lexeme.gap or lexeme.kind in LAYOUT)
-            own = () if lexeme.kind in LAYOUT else tokens[max(end, lexeme.span.first) : lexeme.span.end]
-            pieces += [lexeme.text] if lexeme.note else [token.text for token in own]
-            end = lexeme.span.end
+            start, end = max(end, lexeme.span.first), lexeme.span.end
+            if lexeme.gap or lexeme.kind in LAYOUT:
+                pieces.append(" ")
+            if lexeme.note:
+                pieces.append(lexeme.text)
+            elif lexeme.kind not in LAYOUT:
+                pieces += map(_TEXT, tokens[start:end])
     return join(pieces).strip()
 
 
