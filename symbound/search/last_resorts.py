@@ -10,11 +10,14 @@ from symbound.kernel.terms import SCALAR, Fact
 
 from .forms import raised, single
 from .function_lemmas import size_bound
+from .linear import summing_to
 from .order import added
 from .theories.contractions import by_contraction, by_spectrum
 from .theories.probability_vectors import by_weights
 from .theories.taylor import by_mean_value, by_taylor
 from .workspace import Node, Workspace
+
+MAX_FACTS = 12
 
 
 def by_convexity(ws: Workspace, goal: Fact) -> Node | None:
@@ -59,10 +62,27 @@ def by_given_bound(ws: Workspace, goal: Fact) -> Node | None:
     return None
 
 
+def by_event(ws: Workspace, goal: Fact) -> Node | None:
+    """On an event and off it: each fact holds times the indicator, and times its complement."""
+    poly, parts = ws.reduce(ws.difference(goal), SCALAR) if ws.stated_parts("step") else ({}, [])
+    events = [ws.atom_term(atom).args[0] for atom in ws.atoms_in(poly) if ws.atoms[atom][:2] == ("operator", "step")]
+    if len(events) != 1:
+        return None
+    sides = [ws.derive(rule, events) for rule in ("step_nonneg", "step_le_one")]
+    facts = [fact for fact in ws.bearing_on(poly) if fact.shape == SCALAR and fact.relation != "!="][:MAX_FACTS]
+    lemmas = [*sides, *(ws.derive(rule, events) for rule in ("mul_step_nonneg", "le_mul_step"))]
+    lemmas += [ws.times(side, fact) for side in sides for fact in facts]
+    node = summing_to(ws, poly, SCALAR, False, [*facts, *map(ws.reduced, lemmas)])
+    return node and ws.transport(node, ws.difference(goal), parts)
+
+
+_WAYS = (by_event, by_convexity, by_mean_value, by_spectrum, by_contraction, by_taylor, by_weights, by_given_bound)
+
+
 def last_resort(ws: Workspace, goal: Fact) -> Node | None:
     if goal.relation not in ("<=", ">=") or goal.left.shape != SCALAR:
         return None
-    for way in (by_convexity, by_mean_value, by_spectrum, by_contraction, by_taylor, by_weights, by_given_bound):
+    for way in _WAYS:
         with suppress(NoDerivative, Rejected, ZeroDivisionError):
             if node := way(ws, goal):
                 return node

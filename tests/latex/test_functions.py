@@ -14,7 +14,7 @@ TESTS = Path(__file__).parents[1]
 CLAIMS = [json.loads(line) for line in (TESTS / "data" / "functions.jsonl").read_text().splitlines()]
 RIGHT = {"true": ("proved", "conditional"), "false": ("refuted",)}
 # These stay open. They are not run, since a search that fails is the slowest.
-MISSED = {"f066", "f096", "f105", "f130", "f158", "f168", "f226", "f242", "f263", "f266", "f269"}
+MISSED = {"f066", "f096", "f105", "f158", "f168", "f226", "f242"}
 F = [r"f : \mathbb{R}^d \to \mathbb{R}", r"x, y \in \mathbb{R}^d"]
 H = [r"h : \mathbb{R} \to \mathbb{R}", r"a, b \in \mathbb{R}"]
 

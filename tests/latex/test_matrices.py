@@ -13,7 +13,7 @@ RIGHT = {"true": "proved", "false": "refuted", "true where defined": "conditiona
 UNDECIDED = {
     f"m{k}"
     for k in (194, 247, 277, 323, 325, 331, 332, 333, 334, 345, 362, 371, 372, 389)
-    + (411, 416, 457, 458, 464, 470, 477, 488, 499, 500, 501, 516, 518, 521, 523)
+    + (411, 416, 457, 458, 464, 470, 477, 488, 499, 500, 501, 516, 518, 521, 523, 589, 592)
 }
 GIVEN = [r"x, y \in \mathbb{R}^d", r"w \in \mathbb{R}^n", r"A, B \in \mathbb{R}^{d \times d}", r"c \in \mathbb{R}"]
 

@@ -14,7 +14,9 @@ from symbound.search.factoring import factor
 from symbound.search.forms import common_scalars, raised, single
 from symbound.search.hooks import Hooks, apply_defined, is_defined
 from symbound.search.order import added
+from symbound.search.theories.integral_test import rising
 from symbound.search.theories.intervals import Place
+from symbound.search.theories.linear_maps import learn
 from symbound.search.theories.primitives import solve
 from symbound.search.workspace import Node, Workspace
 
@@ -138,6 +140,20 @@ def _goal(ws: Workspace, binder: Term, goal: Fact) -> Node | None:
     return None
 
 
+def _by_integral(ws: Workspace, binder: Term, goal: Fact) -> Node | None:
+    """For a sum of powers or quotients on one side of an inequality. What is found stays known."""
+    (i, body), n = opened(binder), length(binder)
+    if goal.relation in ("=", "!=") or n.op != "dimension" or n in body.free or not is_formula(body, i):
+        return None
+    if is_polynomial(body, i) or not any(map(ws.binder, ws.atoms_in(ws.reduce(ws.normal(binder), SCALAR).poly))):
+        return None
+    gap = rising(ws, binder, t.number(1 if binder is oriented(goal).left else -1))
+    if not (found := gap and _steps(ws, gap, n, ">=")) or not (rises := ws.apply("binder_nonneg", found[1])):
+        return None
+    learn(ws, ws.reduced(ws.transport(rises, ws.normal(found[0].right), [found[0].times(1)])))
+    return ws.establish(goal)
+
+
 def _steps(ws: Workspace, gap: Term, n: Term, relation: str) -> tuple[Node, Term] | None:
     """The gap at n less that at 1 is the sum of its steps, each of which has the relation to 0."""
     i = t.fresh(t.index(""), gap)
@@ -161,4 +177,4 @@ def _cleared(ws: Workspace, term: Term) -> Node | None:
     return node and ws.remember(ws.transport(ws.times(scale, ws.transport(node, above)), ws.normal(term), parts))
 
 
-HOOKS = {"sum": Hooks(step=_step, equations=_equations, goal=_goal)}
+HOOKS = {"sum": Hooks(step=_step, equations=_equations, goal=_goal, glance=_by_integral)}

@@ -62,9 +62,9 @@ def _rise(ws: Workspace, primitive: Term, slope: Term, s: Term, low: Term, high:
     return sign and ws.transport(sign, ws.normal(law.right), [law.times(1)])
 
 
-def _from_anchor(ws: Workspace, gap: Term, x: Term, anchor: Term) -> Node | None:
-    """The gap and its first derivatives vanish at the anchor, and the next keeps a sign on the way to x."""
-    s, step = t.fresh(t.generic(""), gap, anchor), t.sub(x, anchor)
+def from_anchor(ws: Workspace, gap: Term, x: Term, anchor: Term, end: Term, skips_slope: bool = False) -> Node | None:
+    """The gap and its first derivatives vanish at the anchor, and the next keeps a sign on the way to the end."""
+    s, step = t.fresh(t.generic(""), gap, anchor), t.sub(end, anchor)
     point, rest = {x: t.add(anchor, t.mul(s, step))}, t.mul(t.sub(t.ONE, s), step)
     summands, rate = [t.substitute(gap, point)], gap
     for order in range(MAX_ORDER):
@@ -73,7 +73,7 @@ def _from_anchor(ws: Workspace, gap: Term, x: Term, anchor: Term) -> Node | None
             return None
         is_last = order + 1 == MAX_ORDER or not _vanishes(ws, t.substitute(rate, {x: anchor}))
         slope = t.mul(weight, step, t.substitute(rate, point))
-        if is_last or not _has_curved_term(rate, x) or order:
+        if is_last or order or not (skips_slope or _has_curved_term(rate, x)):
             if node := _rise(ws, t.add(*summands), slope, s, t.ZERO, t.ONE):
                 return node
             if is_last:
@@ -108,7 +108,7 @@ def by_taylor(ws: Workspace, goal: Fact) -> Node | None:
         gap = ws.term(poly)
     variables = list(islice(_variables(gap), MAX_ANCHORS))
     tries = islice(((x, anchor) for x in variables for anchor in _anchors(ws, gap, x)), MAX_ANCHORS)
-    found = next(filter(None, (_from_anchor(ws, gap, *pair) for pair in tries)), None)
+    found = next(filter(None, (from_anchor(ws, gap, x, anchor, x) for x, anchor in tries)), None)
     tails = (x for x in variables if any(t.kind(part) == "erf" and x in part.free for part in t.subterms(gap)))
     found = found or next(filter(None, (_from_infinity(ws, gap, x) for x in islice(tails, 1))), None)
     if not found or (same := ws.equal(minus(poly, found.poly), SCALAR)) is None:
