@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from symbound.dependence.graph import Dependence, is_definition
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Fact, Term
+from symbound.kernel.theories.distributions import DISTRIBUTIONS
 from symbound.printing import term_text
 from symbound.syntax.operators import Template
 from symbound.verdict import Premise
@@ -28,9 +29,13 @@ class Ambiguous(Exception):
 
 def settle_ties(claim: Fact, premises: Sequence[Premise], is_proved: Oracle) -> Fact:
     """The claim, with the body of each such operation written in letters that may be held fixed."""
-    if not any(map(_moves, t.subterms(claim.left, claim.right))):
-        return claim
+    parts = list(t.subterms(claim.left, claim.right))
     stated = [premise.fact for premise in premises if premise.kind != "step"]
+    for part in parts:
+        if part.op in t.BINDERS and part.shape != t.MISFIT and part.args[1].op == "index":
+            _require_no_tied_count(part, stated)
+    if not any(map(_moves, parts)):
+        return claim
     equations = [p for p in premises if p.fact.relation == "=" and not _ties_nothing(p)]
     equations.sort(key=lambda p: (p.kind == "step", _solved_for(p.fact)[0] is None, -len(p.fact.free)))
     signs = [p.fact for p in premises if p.fact.relation != "="]
@@ -42,6 +47,7 @@ def settle_ties(claim: Fact, premises: Sequence[Premise], is_proved: Oracle) -> 
             node = t.with_args(term, *map(visit, term.args)) if term.args else term
             if _moves(node):
                 _require_no_known_rate(node, stated)
+                _require_no_moving_law(node, stated)
                 node = _settled(node, [p for p in equations if node.op == "diff" or p.kind != "step"], signs, is_proved)
                 if node.op != "diff":
                     _require_no_bound(node, relations, is_proved)
@@ -93,6 +99,45 @@ def _require_no_known_rate(term: Term, stated: list[Fact]) -> None:
         elif part.op == "diff" and part.args[1] is variable and variable not in part.args[0].free:
             functions.update(letter.data for letter in _letters(part.args[0]))
     if tied := [letter for letter in _letters(body) if letter.data in functions and letter is not variable]:
+        raise _ambiguous(tied, variable)
+
+
+def _reached(letters: set[Term], stated: list[Fact]) -> set[Term]:
+    """With all that equations outside means tie to them."""
+    plain = (fact for fact in stated if fact.relation == "=" and not _means(*fact[1:]))
+    equations, found = [set(_letters(*fact[1:])) for fact in plain], set(letters)
+    while more := [own for own in equations if own & found and own - found]:
+        found.update(*more)
+    return found
+
+
+def _means(*terms: Term) -> list[Term]:
+    return [part for part in t.subterms(*terms) if t.kind(part) == "mean"]
+
+
+def _require_no_moving_law(term: Term, stated: list[Fact]) -> None:
+    """Under X ∼ Exp(λ), a mean of X moves with λ."""
+    body, variable = term.args[:2]
+    laws = [fact.left for fact in stated if t.kind(fact.left) in DISTRIBUTIONS]
+    movers = _reached({variable}, stated) if laws else set()
+    drawn = _reached(
+        {x for law in laws if movers & set(_letters(*law.args[1:])) for x in _letters(law.args[0])}, stated
+    )
+    if tied := [letter for letter in _letters(*_means(body)) if letter in drawn and letter is not variable]:
+        raise _ambiguous(tied, variable)
+
+
+def _require_no_tied_count(term: Term, stated: list[Fact]) -> None:
+    """Under m = n², m does not stay as n → ∞. The n of the hypothesis is a size, and that of the operation an index."""
+    body, variable, *limits = term.args
+    size, kinds = t.dimension(variable.data), ("dimension",) if t.counts(term) else ("dimension", "symbol")
+    equal = [fact.free for fact in stated if fact.relation == "=" and all(v.op == "dimension" for v in fact.free)]
+    sizes = {size}
+    while more := [own for own in equal if own & sizes and own - sizes]:
+        sizes.update(*more)
+    related = {letter for fact in stated if sizes & fact.free and fact.relation != "!=" for letter in fact.free}
+    free = (related & body.free).difference([size], *(limit.free for limit in limits))
+    if tied := sorted((letter for letter in free if letter.op in kinds), key=repr):
         raise _ambiguous(tied, variable)
 
 

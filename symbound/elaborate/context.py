@@ -62,6 +62,7 @@ class Context:
     events: set[str] = field(default_factory=set)  # the letters and families that are said to be events
     masses: dict[str, Node] = field(default_factory=dict)  # each p that adds up to 1, with that sum or integral
     drawn: set[str] = field(default_factory=set)  # the letters that are given a law
+    parameters: set[tuple[str, str]] = field(default_factory=set)  # (x, θ), if θ stands in the law of x
     unsigned: set[Term] = field(default_factory=set)  # given as > 0 or ≥ 0
     constrained: set[str] = field(default_factory=set)  # the families of which more than the shape is given
     doubts: dict[str, str] = field(default_factory=dict)  # what the hypotheses presume, as in `Resolver.doubts`

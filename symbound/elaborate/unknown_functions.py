@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 
+from symbound.dependence.graph import letters
 from symbound.elaborate.context import Context
 from symbound.elaborate.substitution import indexed_by
 from symbound.errors import Unread
@@ -63,6 +64,8 @@ class UnknownFunctions:
         for term in derivatives:
             if term.args[0] in self._everywhere and term.args[0] is not term.args[1]:
                 raise Unread(f"{term.args[0].data} is both a variable and a function of {term.args[1].data}")
+        for term in binders if context.parameters else ():
+            _require_steady_law(context, term)
         self._constants = _outside(roots, t.counts) if binders else set()
         self._done: dict[tuple[Term, tuple[Term, ...]], Term] = {}
 
@@ -78,7 +81,7 @@ class UnknownFunctions:
     def _rewrite(self, term: Term, binders: tuple[Term, ...]) -> Term:
         if term.op in BINDERS and term.shape != t.MISFIT:
             body = self._visit(term.args[0], binders if term.op == "diff" else (*binders, term))
-            body = indexed_by(body, term.args[1], set_of(term)) if t.counts(term) else body
+            body = indexed_by(body, term.args[1], set_of(term)) if term.args[1].op == "index" else body
             rest = term.args[2:] if term.op == "diff" else [self._visit(arg, binders) for arg in term.args[2:]]
             return t.with_args(term, body, term.args[1], *rest)
         args = tuple(self._visit(arg, binders) for arg in term.args)
@@ -139,6 +142,16 @@ class UnknownFunctions:
 
     def _is_steady(self, term: Term, total: Term) -> bool:
         return term in self._constants or term.op == "item" or total.args[1] in total.args[0].free
+
+
+def _require_steady_law(context: Context, binder: Term) -> None:
+    """Under x ∼ p_θ, a mean of x moves with θ, though it does not show θ."""
+    body, variable = binder.args[:2]
+    means = [part for part in t.subterms(body) if t.kind(part) == "mean"] if variable.op != "index" else []
+    graph = context.dependence
+    moving = {x for x, name in context.parameters if means and variable.data in (name, *graph.sources(name))}
+    if any(name in moving or moving & graph.sources(name) for name in letters(*means) - {variable.data}):
+        raise Unread(f"the law of {min(moving)} moves with {variable.data}: write the mean out in terms of that")
 
 
 def _is_constant(integrand: Term, outside: set[Term]) -> bool:

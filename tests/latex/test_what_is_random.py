@@ -2,7 +2,7 @@
 
 import pytest
 
-from symbound import check
+from symbound import check, notation
 
 X = [r"X, Y, c \in \mathbb{R}", r"X, Y \text{ are random}"]
 N = [r"N \in \mathbb{N}", r"N \text{ is random}"]
@@ -115,3 +115,32 @@ def test_an_update_does_not_hold_for_each_index():
 
 def test_the_gradient_of_an_undeclared_member_keeps_its_subscript():
     assert check(r"\nabla h_j(x) = \nabla h_i(x)", F).latex == r"\nabla h_{j}(x) = \nabla h_{i}(x)"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        (r"\frac{d}{d\lambda} \mathbb{E}[Z] = 0", [r"Z \sim \mathrm{Exp}(\lambda)"]),
+        (r"\sup_{\lambda > 0} \mathbb{E}[Z] = 1/\lambda", [r"Z \sim \mathrm{Exp}(\lambda)"]),
+        (r"\frac{d}{dc} \mathbb{E}[X] = 0", [X[0], r"X \sim p_c"]),
+        (r"\frac{d}{dc} \mathbb{E}[Y] = 0", [X[0], r"X \sim \mathrm{Laplace}(m, 1)", "m = 2c", "Y = 2X"]),
+        (r"\frac{d}{dc} \mathbb{E}[XY] = 0", [*X, r"X \sim \mathcal{N}(c, 1)"]),
+        (r"\lim_{n \to \infty} \frac{m}{n} = 0", [*MEMBERS, "m = n^2"]),
+        (r"\lim_{n \to \infty} \frac{m}{n} = 0", [*MEMBERS, r"m \geq n"]),
+        (r"\lim_{n \to \infty} \frac{m}{n} = 0", [*MEMBERS, r"k \in \mathbb{N}", "m = k", "k = n"]),
+        (r"\lim_{n \to \infty} \frac{1}{c^2 n} = 0", [*MEMBERS, r"c = 1/\sqrt{n}"]),
+    ],
+)
+def test_what_moves_with_a_variable_is_not_held_fixed(claim, given):
+    assert check(claim, given).certificate is None
+
+
+def test_nor_is_a_named_law_in_the_notation():
+    Z, rate = notation.scalar("Z"), notation.scalar("b")
+    claim = notation.Eq(notation.derivative(notation.mean(Z), rate), 0)
+    assert check(claim, notation.distributed(Z, "exponential", rate)).status == "open"
+
+
+def test_a_draw_stays_fixed_outside_a_mean():
+    score = r"\mathbb{E}[\frac{d}{d\lambda} (\log \lambda - \lambda Z)] = 0"
+    assert check(score, r"Z \sim \mathrm{Exp}(\lambda)").certificate is not None

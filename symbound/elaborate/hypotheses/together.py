@@ -35,8 +35,8 @@ from symbound.kernel.theories.probability import holds
 from symbound.printing import misfit_message, term_text
 from symbound.syntax.alphabet import core, is_bold, is_capital
 from symbound.syntax.formulas import Formula
-from symbound.syntax.lexemes import unread
-from symbound.syntax.trees import Node
+from symbound.syntax.lexemes import descendants, unread
+from symbound.syntax.trees import Node, lexemes_of
 from symbound.syntax.usage import (
     IDENTITIES,
     SIZE_LETTERS,
@@ -425,6 +425,10 @@ class Hypotheses:
         terms = [builder.term(arg) for arg in draft.args]
         if draft.op is chance.STATEMENT:
             return [Premise(self._checked(builder, holds(builder.term(draft))), name)]
+        if draft.op in (LAW, "random", laws.NAMED):
+            shown = {part.text for part in descendants(lexemes_of(statement.right)) if part.kind == "NAME"}
+            shown |= {*usage_in(statement.right).mentioned, *(v.data for term in terms[1:] for v in term.free)}
+            context.parameters |= {(terms[0].data, letter) for letter in shown}
         if draft.op is laws.NAMED:
             return [Premise(self._checked(builder, fact), name) for fact in laws.facts(context, draft.data, *terms)]
         if draft.op in (LAW, "random"):
