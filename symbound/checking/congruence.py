@@ -7,6 +7,9 @@ proves the parts but not these steps, so they are trusted as the reading of a fo
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import reduce
+from itertools import chain
+from operator import and_
 from typing import NamedTuple
 
 from symbound.checking.linearity import gathered
@@ -17,6 +20,7 @@ from symbound.kernel.theories.probability import holds, known
 
 _INCREASING = ("exp", "sqrt", "limit", "limit_above", "limit_below")
 _MAX_POWER = 4
+_UNITS = (t.ONE, t.neg(t.ONE))
 _MARK = "   "  # ends the name of a variable that was bound, which no text can then name
 
 
@@ -125,13 +129,27 @@ def _of_arguments(relation: str, left: Term, right: Term, taken: set[str]) -> Pa
     return _opened(left, found, taken) if found and left.op in t.BINDERS else found
 
 
+def _factors(term: Term) -> tuple[Term, ...]:
+    if term.op == "neg":
+        return t.neg(t.ONE), *_factors(term.args[0])
+    return term.args if term.op == "mul" else (term,)
+
+
 def _of_products(relation: str, left: Term, right: Term) -> Part | None:
-    """Without the scalar factors that they share."""
-    factors = [side.args if side.op == "mul" else (side,) for side in (left, right)]
-    scalars = [Counter(factor for factor in side if factor.shape == SCALAR) for side in factors]
-    if not (shared := scalars[0] & scalars[1]):
+    """Without the scalar factors that all their terms share."""
+    sides = [
+        [_factors(term) for term in _members(side, "add") if term is not t.zero(side.shape)] for side in (left, right)
+    ]
+    scalars = [Counter(x for x in factors if x.shape == SCALAR and x not in _UNITS) for factors in chain(*sides)]
+    if len(scalars) < 2 or not (shared := reduce(and_, scalars)):
         return None
-    rests = (t.mul(*_without(side, shared) or [t.ONE]) for side in factors)
+
+    def rest(factors: Sequence[Term]) -> Term:
+        kept = _without(factors, shared)
+        is_negated = kept[:1] == [t.neg(t.ONE)]
+        return t.neg(t.mul(*kept[1:] or [t.ONE])) if is_negated else t.mul(*kept or [t.ONE])
+
+    rests = (t.add(*map(rest, side)) if side else t.zero(left.shape) for side in sides)
     return Part(Fact(relation, *rests), (t.sign(">=", t.mul(*shared.elements())),) * (relation != "="))
 
 

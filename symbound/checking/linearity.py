@@ -14,7 +14,7 @@ from symbound.syntax.alphabet import core
 from symbound.syntax.operators import EXTREMUM, HOLE, SUM, Template, letters_in_scripts, operator_named
 
 LINEAR = ("sum", "series", "integral", "volume", "set_integral", "expect", "mean")
-_COMMUTING = ("add", "neg", "mul", "div", "trace", "transpose", "named")
+_COMMUTING = ("add", "neg", "mul", "div", "trace", "transpose", "named", "sum")
 
 
 class Gathered(NamedTuple):
@@ -39,8 +39,8 @@ def _kind(term: Term) -> str:
 def _operators(term: Term) -> Iterator[Term]:
     if _kind(term) in (*LINEAR, *UPPER, *LOWER):
         yield term
-    elif term.op in _COMMUTING:
-        for arg in term.args[:1] if term.op in ("div", "named") else term.args:
+    if term.op in _COMMUTING:
+        for arg in term.args[:1] if term.op in ("div", "named", "sum") else term.args:
             yield from _operators(arg)
 
 
@@ -96,8 +96,25 @@ class _Side:
             return self._scaled(term)
         if term.op != "add" and self.kind not in LINEAR:
             return None
+        if term.op == "sum":
+            return self._within(term)
         operands = [self._inside(arg) for arg in term.args]
         return None if None in operands else t.with_args(term, *filter(None, operands))
+
+    def _within(self, total: Term) -> Term | None:
+        """A finite sum changes places with an operator whose range has nothing to do with its own."""
+        (body, index, *limits), operator = total.args, self.operator
+        own = (
+            operator.args[1:]
+            if operator.op in t.BINDERS
+            else (*operator.args[1:], *operator.args[0].args[1:] * (operator.op == "apply"))
+        )
+        count = len(self.conditions)
+        if any(index in one.free for one in own) or not all(map(self._is_constant, limits)):
+            return None
+        del self.conditions[count:]  # a limit is an integer, and never random
+        operand = self._inside(body)
+        return operand and t.with_args(total, operand, index, *limits)
 
     def _scaled(self, term: Term) -> Term | None:
         k = 0 if term.op == "div" else max(k for k, arg in enumerate(term.args) if self._has(arg))

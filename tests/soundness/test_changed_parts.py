@@ -13,11 +13,14 @@ from symbound.kernel.terms import Fact
 from symbound.witness.evaluator.points import Point
 
 a, b, c = LETTERS = [t.symbol(name) for name in "abc"]
-i, THREE = t.index("i"), t.number(3)
+i, j, THREE = t.index("i"), t.index("j"), t.number(3)
 LEAVES = [a, b, c, t.ONE, t.TWO, t.neg(t.ONE), t.mul(a, b), t.sub(i, t.TWO), t.mul(c, t.sub(i, t.TWO)), t.absolute(a)]
 OPERATORS = [
     lambda body: t.total(body, i, t.ONE, THREE),
     lambda body: t.total(body, i, t.ZERO, t.TWO),
+    lambda body: t.total(t.total(t.mul(j, body), i, t.ONE, THREE), j, t.ONE, t.TWO),
+    lambda body: t.total(t.total(t.mul(j, body), j, t.ONE, t.TWO), i, t.ONE, THREE),
+    lambda body: t.total(t.total(t.mul(j, body), j, t.ONE, i), i, t.ONE, THREE),
     *(lambda body, kind=kind: t.binding(kind, body, i, t.ONE, THREE) for kind in ("maximum", "minimum", "product")),
 ]
 CONTEXTS = [
@@ -44,9 +47,10 @@ def random_claim(rng):
 
 def holds_throughout(part, values):
     facts = (part.claim, *part.conditions)
-    counts = sorted({v.data for fact in facts for v in fact.free if v.op == "dimension"})
+    counts = sorted({v.data for fact in (*facts, *part.ranges) for v in fact.free if v.op == "dimension"})
     points = (Point(dict(zip(counts, own, strict=True)), values) for own in product((1, 2, 3), repeat=len(counts)))
-    return all(witness.truth_at(fact, point) for point in points for fact in facts)
+    inside = (point for point in points if all(witness.truth_at(fact, point) is not False for fact in part.ranges))
+    return all(witness.truth_at(fact, point) for point in inside for fact in facts)
 
 
 def trials(count):
