@@ -217,6 +217,8 @@ def decide(
         return refuted
     if verdict.status != Status.PROVED and (lack := witness.impossible_condition(claim, world)):
         return Verdict(Status.OPEN, claim, message=f"{NO_VALUE}: it needs {fact_text(lack)}")
+    if verdict.certificate and verdict.needs and (lack := _zero_divisor(claim, premises, effort)):
+        return Verdict(Status.OPEN, claim, message=f"{NO_VALUE}: it needs {fact_text(lack)}")
     if (
         verdict.certificate
         and verdict.needs
@@ -248,3 +250,12 @@ def closed_form(term: Term, premises: Sequence[Premise] = ()) -> Term | None:
     if guess is None or any(part.op in t.BINDERS and part.op != "sum" for part in t.subterms(guess)):
         return None
     return guess if prove(Fact("=", term, guess), premises).certificate else None
+
+
+def _zero_divisor(claim: Fact, premises: Sequence[Premise], effort: float) -> Fact | None:
+    if not any(part.op == "sum" for part in t.subterms(*claim[1:])):
+        return None
+    from symbound.checking.definedness import vanishing_divisors  # brings in NumPy
+
+    needs = vanishing_divisors(claim)
+    return next((need for need in needs if _prove(need._replace(relation="="), premises, effort).certificate), None)

@@ -25,6 +25,14 @@ def inner_conditions(claim: Fact) -> tuple[Fact, ...]:
     return kept if len(kept) <= _MOST else ()
 
 
+def vanishing_divisors(claim: Fact) -> Iterator[Fact]:
+    """The conditions s ≠ 0 on a sum that is zero at sample points, as Σ (xᵢ − x̄) is."""
+    for need in (one for side in claim[1:] for one in conditions(side)) if claim.fits else ():
+        is_of_a_sum = need.relation == "!=" and any(part.op == "sum" for part in t.subterms(need.left))
+        if is_of_a_sum and need.free <= claim.free and Probe(claim).agrees(need._replace(relation="=")):
+            yield need
+
+
 def _depends_on_a_sign(term: Term) -> bool:
     is_root = term.op == "pow" and not t.is_integer(term.args[1])
     return is_root or term.op in ("abs", "norm", "sqrt", "operator")

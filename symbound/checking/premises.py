@@ -1,6 +1,6 @@
 """Which of many known facts are worth giving to the search for a proof of an inequality."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import islice, product
 
 from symbound.checking.probe import Probe, is_mean
@@ -70,12 +70,14 @@ def _overlap(own: set[Term], other: set[Term]) -> float:
     return shared**2 / weight(other) if shared else 0.0
 
 
-def instances(fact: Fact, claim: Fact, by_any_part: bool) -> Iterator[Fact]:
+def instances(fact: Fact, claim: Fact, by_any_part: bool, fixed: Set[Term]) -> Iterator[Fact]:
     """A fact about f(x) and f(y) at the arguments that f has in the claim. A lemma is matched by its norms too."""
     kinds = _PATTERNS if by_any_part else ("apply",)
     patterns = [part for part in t.subterms(*fact[1:]) if part.op in kinds]
     inside = (one for part in patterns for one in (t.subterms(part) if by_any_part else part.args))
-    variables = list(dict.fromkeys(one for one in inside if one.op == "symbol" and one in general_letters(fact)))
+    variables = list(
+        dict.fromkeys(one for one in inside if one.op == "symbol" and one in general_letters(fact) - fixed)
+    )
     values: dict[Term, dict[Term, None]] = {variable: {} for variable in variables}
     for pattern, part in product(patterns, t.subterms(*claim[1:])):
         found = matching(pattern, part, frozenset(variables)) if pattern.op == part.op else None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
@@ -17,6 +17,7 @@ MAX_CLAIMS = 40
 MAX_DEPTH = 7
 MAX_NODES = 1500
 _PUT_IN = "{substituted}"  # names a term that took the place of another, which it keeps as its second argument
+_NAMED = ("symbol", "item", "apply", "dimension")
 _WHOLES = ("symbol", "item", "apply", "named", "dimension", *t.THEORY_OPS, *t.BINDERS)
 
 
@@ -49,22 +50,24 @@ def _is_whole(term: Term) -> bool:
 def general_letters(fact: Fact) -> frozenset[Term]:
     """Those for which other values may be put.
 
-    A letter with a subscript, an accent or a star is one particular value. Nothing can be put for one that an opaque
-    term has in its name, as the maximum over A(s) has s.
+    A letter with a subscript, an accent or a star is one particular value. Nothing can be put for one that another
+    name holds, as the set Aₛ holds s and the entry θ₁ holds θ.
     """
-    names = (part.data for part in t.subterms(*fact[1:]) if part.op == "apply" and isinstance(part.data, Template))
-    in_names = set[str]().union(*map(letters_in_scripts, names))
+    parts = list(t.subterms(*fact[1:]))
+    in_names = {x for part in parts if part.op in _NAMED for x in letters_in_scripts(part.data.strip("|"))}
+    in_names |= {core(part.data) for part in parts if part.op == "item" or (part.op == "symbol" and "_" in part.data)}
     symbols = (v for v in fact.free if v.op == "symbol" and core(v.data) not in in_names)
     plain = (v for v in symbols if v.data.removeprefix(r"\mathbf").strip("{}") == core(v.data))
     return frozenset([*plain, *(v for v in fact.free if v.op == "index")])
 
 
-def rewrites_of(fact: Fact, source: int) -> Iterator[Rewrite]:
+def rewrites_of(fact: Fact, source: int, fixed: Set[Term] = frozenset()) -> Iterator[Rewrite]:
+    """The `fixed` letters stand for themselves only."""
     for pattern, value in (fact[1:], fact[:0:-1]) if fact.relation == "=" and fact.fits else ():
         if _is_whole(pattern) and pattern not in t.subterms(value):
             variables = general_letters(fact) & pattern.free & value.free if pattern.args else frozenset()
             indices = frozenset(variable for variable in pattern.free if variable.op == "index")
-            yield Rewrite(pattern, value, variables | indices, source)
+            yield Rewrite(pattern, value, (variables - fixed) | indices, source)
 
 
 def _matches(pattern: Term, term: Term, variables: frozenset[Term], found: dict[Term, Term]) -> bool:
@@ -97,6 +100,7 @@ def matching(pattern: Term, term: Term, variables: frozenset[Term]) -> dict[Term
 
 def _applied(rewrite: Rewrite, claim: Fact) -> tuple[Fact, bool]:
     done, is_instance = dict[Term, Term](), False
+    bound = {part.args[1] for part in t.subterms(*claim[1:]) if part.op in t.BINDERS} if rewrite.variables else ()
 
     def visit(term: Term) -> Term:
         nonlocal is_instance
@@ -108,10 +112,12 @@ def _applied(rewrite: Rewrite, claim: Fact) -> tuple[Fact, bool]:
         elif (term.op == rewrite.pattern.op or term.op == "apply") and _matches(
             rewrite.pattern, term, rewrite.variables, found
         ):
-            is_instance |= any(key is not value and key.op != "index" for key, value in found.items())
-            result = t.named(_PUT_IN, t.substitute(rewrite.value, found), term)
-        elif term.op in t.BINDERS and term.args[1] is rewrite.pattern:
-            result = term
+            is_instance |= any((key is not value or key in bound) and key.op != "index" for key, value in found.items())
+            # L = 0 says nothing of an L that moves with a bound variable.
+            is_lost = term.op != rewrite.pattern.op and not term.free <= rewrite.value.free
+            result = term if is_lost else t.named(_PUT_IN, t.substitute(rewrite.value, found), term)
+        elif term.op in t.BINDERS and term.args[1] in rewrite.pattern.free - rewrite.variables:
+            result = t.with_args(term, *term.args[:2], *map(visit, term.args[2:]))
         else:
             result = t.with_args(term, *map(visit, term.args)) if term.args else term
         done[term] = result

@@ -9,6 +9,7 @@ from symbound.prose.remarks import Joint, Remark, for_each, is_prose, plain, wei
 from symbound.source.lexer import Place
 from symbound.syntax.formulas import Formula, related
 from symbound.syntax.lexemes import Lexeme, as_written
+from symbound.syntax.ranges import Range
 from symbound.syntax.rows import Row
 from symbound.syntax.vocabulary import ASSIGNS, DEFINED_BY, DEFINES, DEMANDS
 
@@ -32,7 +33,7 @@ class Link:
     aside: str = ""  # the same for words that may be only a caption, so that it can still define
     cited: tuple[Formula, ...] = ()  # the relations in its reason
     for_all: tuple[str, ...] = ()  # the letters of a "for all i" after it
-    ranged: tuple[str, ...] = ()  # those of an "i = 1, ..., n" beside it
+    ranges: tuple[Range, ...] = ()  # each "i = 1, ..., n" beside it
     has_words: bool = False
     is_piece: bool = False  # of a formula for some values only
     is_condition: bool = False

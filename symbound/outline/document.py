@@ -20,6 +20,7 @@ from symbound.source.blocks import Given, Math
 from symbound.source.lexer import Place
 from symbound.syntax.iterates import iterates_in, with_iterates
 from symbound.syntax.lexemes import Lexeme
+from symbound.syntax.ranges import index_range
 from symbound.syntax.rows import Row
 from symbound.syntax.sentences import Display, Text
 
@@ -73,6 +74,7 @@ def outline_of(text: Text) -> Outline:
             parts[item.setting.headings],
             turns,
         )
+    _mark_ranges(outline, displays)
     mark_theorems(outline.statements, outline.notes)
     mark_pieces(outline.statements)
     _name(outline)
@@ -89,6 +91,16 @@ def _add(outline: Outline, found: Sequence[Statement | Note], number: int, part:
             outline.notes.append(one)
         else:
             outline.statements.append(one)
+
+
+def _mark_ranges(outline: Outline, displays: Sequence[Display]) -> None:
+    in_sentence = defaultdict(list)
+    for display in (one for one in displays if one.is_inline and one.rows):
+        if found := index_range(display.rows[0].lexemes):
+            in_sentence[display.sentence].append(found)
+    for one in (*outline.statements, *outline.notes):
+        own = one.link.ranges if isinstance(one, Statement) else ()
+        one.ranges = (*in_sentence.get(one.display.sentence, ()), *own)
 
 
 def _goes_on(display: Display, following: Display) -> bool:

@@ -11,7 +11,7 @@ from symbound.outline.chains import Chain, Link
 from symbound.prose.remarks import is_program
 from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import descendants
-from symbound.syntax.ranges import index_range
+from symbound.syntax.ranges import Range, index_range
 from symbound.syntax.rows import Row
 from symbound.syntax.vocabulary import DEFINES
 
@@ -77,16 +77,16 @@ def _passage(sentence: list[Chain]) -> Passage:
 
 def _take_ranges(sentence: list[Chain]) -> str:
     """Note each `i = 1, ..., n` on the other links. One that starts elsewhere is a doubt."""
-    letters, doubt = list[str](), ""
+    ranges, doubt = list[Range](), ""
     for chain in sentence:
         found = index_range(chain.links[0].formula.lexemes) if len(chain.links) == 1 else None
         if found:
             if found.start not in ("0", "1"):
                 doubt = f"the row is for `{chain.links[0].formula}` only"
-            letters += [index.text for index in found.indices]
+            ranges.append(found)
             chain.links, chain.is_range = [], True
     for link in (link for chain in sentence for link in chain.links):
-        link.ranged = tuple(letters)
+        link.ranges = tuple(ranges)
     return doubt
 
 

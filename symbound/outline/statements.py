@@ -14,6 +14,7 @@ from symbound.prose.cues import Cue, cue, inline_cue, is_turned
 from symbound.prose.letters import Annotation, Said
 from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import UPRIGHT_D, Lexeme
+from symbound.syntax.ranges import Range
 from symbound.syntax.sentences import Display
 from symbound.syntax.usage import Head, plain_name
 from symbound.syntax.vocabulary import ASSIGNS, DEFINED_BY, DEFINES, DEMANDS
@@ -36,6 +37,7 @@ class Placed:
     part: int = field(default=0, kw_only=True)  # counts the headings so far, but for those of proofs
     turns: Turns = field(default=Turns(), kw_only=True)
     is_partial: bool = field(default=False, kw_only=True)  # a hypothesis of only one part of a theorem
+    ranges: tuple[Range, ...] = field(default=(), kw_only=True)  # each `i = 1, ..., n` of its sentence
 
 
 @dataclass(eq=False)

@@ -16,7 +16,8 @@ _ONE_DIMENSION = re.compile(r"\b(one|scalar|univariate)[ -](dimension(al)?|case)
 _CONDITIONAL = re.compile(
     r"\b(if|when|whenever|for|provided|assum\w+|suppos\w+|let|case|where)\b.{0,60}?\b(?P<word>(anti|skew)?symmetr(ic|y)"
     r"|commut\w+|ortho\w+|diagonal|(semi)?definite|psd|spd|(non)?(positive|negative)|small|large|idempotent|projection"
-    r"|unit|cent(e?red)|normali[sz]ed|integers?|even|odd|eigen\w+|parallel|equal|triangular|rotation)\b"
+    r"|unit|binary(?= label)|cent(e?red)|normali[sz]ed|integers?|even|odd|eigen\w+|parallel|equal|triangular"
+    r"|rotation)\b"
 )
 _OF_MATRICES = r"symmetr(ic|y)|commute|diagonal|idempotent|(semi)?definite|eigenvector"
 _OF_ARRAYS = r"orthogonal(ity)?|orthonormal|projection|unit (vector|norm|length)"

@@ -56,6 +56,10 @@ def _by_entry(sign: str) -> str:
     )
 
 
+def _is_against_a_measure(term: Term) -> bool:
+    return term.op == "binding" and term.data == "set_integral" and term.args[2].op == "apply"
+
+
 _SIGNS = (
     Sign(
         rf"{_LET}{_SOME_NORM}(?:{_IS}{_OTHER_NORM}|{_DEFINED}(?:{_WEIGHTED}|\\max|\\sup|{_NORM} ?_ ?(?![2F])))"
@@ -123,6 +127,7 @@ _SIGNS = (
         lambda term: term.op == "symbol" and term.data in ("i", "j", r"\mathrm{i}"),
         "a real number, as all are",
     ),
+    Sign(r"\b(?:signed|complex) measures?", "", _is_against_a_measure, "an integral against a positive measure"),
     Sign(
         r"\bnumerator[ -]layout|\bJacobian (?:layout|convention)",
         "",

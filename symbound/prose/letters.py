@@ -58,7 +58,8 @@ _BARS = (r"\bar", r"\overline")
 _BETWEEN_NAMES = ("", ",", "and", ", and")
 _RANDOM_BEFORE = re.compile(r"\b(random (variable|vector|matri)\w*|noise( term| vector)?)\s*(\$,?\s*(and\s*)?)*$")
 _RANDOM_AFTER = re.compile(
-    r"\s+(is|be|are|denotes?)\s+([\w.,-]+\s+){0,4}(random|Gaussian|normal(ly)?|i\.i\.d|drawn|sampled|distributed)\b"
+    r"\s+(is|be|are|denotes?)\s+([\w.,-]+\s+){0,4}(random|Gaussian|normal(ly)?|i\.i\.d|drawn|sampled|distributed"
+    r"|stopping time)\b"
 )
 _DEPENDS = re.compile(
     r",? (which )?((also|itself|both|may|can|\w+ly) ){0,2}((is|be|are|as) (?!not? )(\w+ ){0,3}functions? of"
@@ -137,7 +138,7 @@ def _about(mention: _Mention) -> Iterator[Annotation]:
         (Said.EXPLAINED, is_explained),
     ):
         yield from (Annotation(display, said, name) for name in names if holds)
-    if _AVERAGE.search(before[-40:] + after[:80]):
+    if _AVERAGE.search(before[-40:] + after[:80]) and "weighted" not in before[-40:] + after[:80]:
         yield from (Annotation(display, Said.AVERAGE, name) for name in names if name.startswith(_BARS))
     calls = [member for member in listed if member.head and member.head.is_call]
     if is_explained and len(listed) == len(calls) == 1:  # "let $b(a)$ be the bias"

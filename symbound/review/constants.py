@@ -18,6 +18,7 @@ from symbound.syntax.derivative_names import differentiated
 from symbound.syntax.operators import PROBABILITY, is_deterministic, operator_named
 from symbound.verdict import Premise, Verdict
 
+_DRAWN = re.compile(r"\\mathbb\{E\}_\{(\\[a-z]+|[A-Za-z])(?: ?\\sim|\})")
 _STATEMENTS = ("random", "independent", "members_independent", "members_identical")
 _DESCRIPTIONS = (r"\mu", r"\sigma", r"\Sigma", r"\rho")
 
@@ -202,7 +203,7 @@ def _presumed(claim: Fact, roles: _Roles) -> Iterator[Term]:
         beside = [_outside(term.args[0]) for term in means if term.args[1:] != given and given]
         candidates = unsure if not given else unsure | (roles.random - _letters(*given)) & roles.undeclared
         out = top.union(*(_outside(term.args[0]) for term in means if beside and _holds_mean(term, given)))
-        held = out & candidates & set[Term]().union(*insides)
+        held = {x for x in out & candidates & set[Term]().union(*insides) if not _is_drawn(x, given)}
         held -= set[Term]().union(*(own for own in insides if (_values(own) or own) <= held))
         yield from (known(letter, *given) for letter in sorted(held, key=repr))
 
@@ -278,6 +279,19 @@ def presumed_under_means(verdict: Verdict, goal: Goal, reading: Reading) -> Verd
     verdict = replace(verdict, uses=tuple(name for name in verdict.uses if name not in declared))
     names = ", ".join(dict.fromkeys(name_text(letter.data.replace("□", "·")) for letter in presumed))
     return warn(verdict, f"{names}: not declared, and taken to be constant under the mean") if names else verdict
+
+
+def presumed_letters(premises: Iterable[Premise]) -> Iterator[tuple[Term, ...]]:
+    """Each letter that was taken to be constant, followed by the conditions or the law under which it was."""
+    return (premise.fact.left.args for premise in premises if _is_added(premise))
+
+
+def _is_drawn(letter: Term, given: tuple[Term, ...]) -> bool:
+    """Whether the subscript of a mean names it, as that of 𝔼_σ names σᵢ, or it comes after the mean's time."""
+    laws = (one.args[0].data for one in given if t.kind(one) == "law" and one.args[0].op == "apply")
+    drawn = {match[1] for name in laws if (match := _DRAWN.match(name))}
+    is_to_come = any(filtrations.is_later(letter, one) for one in given if str(one.data).startswith(filtrations.FIELDS))
+    return is_to_come or not drawn.isdisjoint([core(letter.data), *subscript_letters(letter.data)])
 
 
 def _is_added(premise: Premise) -> bool:

@@ -110,7 +110,7 @@ def one_joint_law(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:
     claim = Fact(goal.claim.relation, *map(joints.rewritten, goal.claim[1:]))
     marginals = tuple(dict.fromkeys(joints.marginals(goal.claim)))
     is_related = marginals or any(call.given for call in joints.calls.values())
-    if not (is_related or sum(len(call.variables) > 1 for call in joints.calls.values()) > 1):
+    if not (is_related or sum(len(call.variables) > 1 and call.head != "Q" for call in joints.calls.values()) > 1):
         return verdict
     if claim.relation != "=" and not marginals:  # it might hold only because the densities are taken to be positive
         return verdict

@@ -74,7 +74,7 @@ def test_a_claim_holds_where_its_part_does():
     [
         (congruence, "_INCREASING", ("abs", "inv")),
         (congruence, "_monotone", lambda outer, k, inner: inner),
-        (linearity, "LINEAR", ("sum", "maximum")),
+        (linearity, "LINEAR", ("sum", "maximum", "minimum", "product")),
     ],
 )
 def test_a_wrong_rule_is_caught(monkeypatch, module, name, wrong):

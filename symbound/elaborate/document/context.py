@@ -7,6 +7,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from symbound.elaborate.document.environment import Environment
+from symbound.elaborate.document.generality import (
+    holds_at_all_times,
+    is_exact,
+    is_quantified,
+    is_within_range,
+    keeps_its_time,
+)
 from symbound.elaborate.document.implied import (
     from_start_of_chain,
     may_be_an_array,
@@ -53,6 +60,12 @@ class Source(NamedTuple):
         False  # it is assumed or defined, and in force: what rests on it is proved, and does not just follow
     )
     is_cited: bool = False
+    is_general: bool = False  # it is stated for any values, as the optimality of a minimiser is
+
+    @property
+    def is_custom(self) -> bool:
+        """Whether it is implied by how a letter is used, as the sign of a step size is."""
+        return type(self.place) is Placed
 
     @property
     def is_lemma(self) -> bool:
@@ -71,6 +84,7 @@ class Context:
         self._recurrences: defaultdict[str, list[Source]] = defaultdict(list)  # for x_t, by the name without its time
         self._timed: defaultdict[str, list[Source]] = defaultdict(list)  # the inequalities on x_t, in the same way
         self.averages: dict[str, Note] = {}  # where each is first called one
+        self.explained: set[str] = set()  # the letters that are introduced in words
         self.updates: dict[str, Statement] = {}  # the first in which each letter is the step size
         self._last_chain: list[Link] = []
         self._carried: list[Link] = []  # the links of earlier displays that it goes on from
@@ -88,6 +102,8 @@ class Context:
     def _add_note(self, note: Note) -> None:
         if note.annotation.said is Said.ARBITRARY or note.introduces:
             self._renewals[note.annotation.name].append(note)
+        if note.introduces:
+            self.explained.add(note.annotation.name)
         if note.annotation.said is Said.AVERAGE:
             self.averages.setdefault(note.annotation.name, note)
         for hypothesis in map(parse, note.annotation.hypotheses):
@@ -103,7 +119,8 @@ class Context:
     def _add_timed(self, source: Source) -> None:
         formula = with_sides(source.formula)
         times = [time for name in formula.mentions if (time := timed(name)) and time[1].letter]
-        if _is_a_bound(formula) and len({time.letter for _, time in times}) == 1:
+        letters = {time.letter for _, time in times}
+        if _is_a_bound(formula) and len(letters) == 1 and holds_at_all_times(source.place, *letters):
             for rest in dict.fromkeys(rest for rest, _ in times):
                 self._timed[rest].append(source._replace(formula=formula))
 
@@ -151,7 +168,7 @@ class Context:
             )
             self._add_hypothesis(Source(law, parse(condition)))
         for formula in optimality(one):
-            self._add_result(Source(one, formula))
+            self._add_result(Source(one, formula, is_general=True))
         is_hypothesis = one.is_premise or (one.is_inline and one.cue is not Cue.NONE)
         if link.relation not in EQUALS and (is_hypothesis or link.relation == r"\in"):
             if not may_order_matrices(one):
@@ -169,6 +186,7 @@ class Context:
             and right.mentions
             and (time := timed(left.head.name))
             and time[1].letter
+            and holds_at_all_times(one, time[1].letter)
         ):
             self._recurrences[time[0]].append(source)
         self._add_timed(source)
@@ -208,6 +226,8 @@ class Context:
         place = source.place
         is_beside = place.display.sentence == at.display.sentence and place.display_number <= at.display_number
         if place is at or (place.position > at.position and not is_beside) or self._is_renewed(source, at):
+            return Reach.NONE
+        if not _applies(source, at):
             return Reach.NONE
         is_stated = isinstance(place, Note) or (isinstance(place, Statement) and source.formula is place.formula)
         extent = min(reach(place, at, is_hypothesis=is_stated), _reach_of_its_words(place))
@@ -257,15 +277,22 @@ class Context:
     def _is_under_other_hypotheses(self, result: Statement, at: Statement) -> bool:
         """Whether its theorem, proof or case assumed a bound of its letters that is not assumed here."""
         if result not in self._bounds:
-            own = (one for one in self.hypotheses(result, [result.formula]) if one.is_firm)
+            own = self.hypotheses(result, [result.formula])
             self._bounds[result] = {
                 one.formula.spelling
                 for one in own
                 if _is_a_bound(one.formula)
-                if scoping(one.place) or supposes(one.place.display.lead)
+                if (one.is_firm and scoping(one.place)) or supposes(one.place.display.lead)
             }
         needed = self._bounds[result]
         return bool(needed) and not needed <= {one.formula.spelling for one in self.hypotheses(at, [result.formula])}
+
+    def bounded_letters(self, result: Source) -> set[str]:
+        """Those that its own theorem or sentence bounds, so that it does not hold for all their values."""
+        place = result.place
+        own = self.hypotheses(place, [result.formula]) if isinstance(place, Statement) else []
+        near = (one for one in own if one.place.display.sentence == place.display.sentence or scoping(one.place))
+        return {name for one in near if _is_a_bound(one.formula) for name in one.formula.mentions}
 
     def _is_renewed(self, source: Source, at: Statement) -> bool:
         """Whether a letter of it was assigned to since, or the one that it is about was introduced afresh."""
@@ -336,7 +363,12 @@ class Context:
                     own[1].letter for name in source.formula.mentions if (own := timed(name)) and own[1].letter
                 )
                 formula = source.formula if time == (letter, 0) else at_time(source.formula, letter, time)
-                if formula and (time.letter or _is_assumed(source)):
+                is_at_the_end = letter in at.formula.usage.sizes and not is_quantified(source.place)
+                if (
+                    formula
+                    and (time.letter or _is_assumed(source))
+                    and (formula is source.formula or not is_at_the_end)
+                ):
                     found.setdefault(formula.spelling, Source(source.place, formula))
         return sorted(found.values(), key=lambda source: not _is_assumed(source))[:MAX_OTHER_TIMES]
 
@@ -352,6 +384,8 @@ class Context:
             return Reach.FIRM
         extent = reach(one, at, is_hypothesis=one.is_premise and not (head and one.link.right.mentions))
         if one is at or (one.chain is at.chain and one.chain) or (one.is_conclusion and not self._is_done(source, at)):
+            return Reach.NONE
+        if not _applies(source, at):
             return Reach.NONE
         if source.is_cited:
             return max(Reach.WEAK, extent if one.is_premise and source.formula is one.formula else Reach.NONE)
@@ -408,6 +442,10 @@ class Context:
         blocks = scoping(at)
         sources = self._labelled.get(blocks[-2][1], []) if blocks[1:] and blocks[-1][0] is Role.PROOF else []
         return list(dict.fromkeys(source.place for source in sources if isinstance(source.place, Statement)))
+
+
+def _applies(source: Source, at: Statement) -> bool:
+    return all(rule(source.place, source.formula, at.formula) for rule in (is_exact, is_within_range, keeps_its_time))
 
 
 def _is_a_bound(formula: Formula) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from symbound.dependence.graph import is_opaque, letters
 from symbound.elaborate.document.environment import Environment, Meaning, names_in
+from symbound.elaborate.document.generality import is_as_written, is_particular
 from symbound.elaborate.document.survey import Survey
 from symbound.elaborate.reading import Reading
 from symbound.errors import Unread
@@ -52,7 +53,7 @@ def _is_defined_by(env: Environment, statement: Statement, head: Head) -> bool:
 def proposals(env: Environment, statement: Statement, survey: Survey) -> Iterator[Proposal]:
     """The definition that a row makes, if it can make one."""
     head = statement.defined
-    if head is None or statement in survey.solutions:
+    if head is None or statement in survey.solutions or not is_as_written(statement):
         return
     meaning = env.meanings.get(head.name)
     if meaning and meaning.statement is statement:
@@ -129,7 +130,9 @@ def _entered(
     env: Environment, statement: Statement, head: Head, reading: Reading, caveat: str = ""
 ) -> Iterator[Proposal]:
     link, body = statement.link, reading.facts[0].left
-    if statement.is_one_value or not set(head.parameters) <= {*link.right.mentions, *letters(body)}:
+    is_starred = any("*" in name or r"\star" in name for name in head.parameters)
+    is_at_a_point = is_starred or (head.parameters and is_particular(statement))
+    if statement.is_one_value or is_at_a_point or not set(head.parameters) <= {*link.right.mentions, *letters(body)}:
         yield from _one_value(env, statement, env.valued(body))
         return
     try:

@@ -39,7 +39,7 @@ def _averages(at: Statement, results: Sequence[Source], context: Context) -> Ite
             count, letter = next(iter(counts)), name[name.index("{") + 1 : -1]
             formula = parse(rf"{name} = \frac{{1}}{{{count}}} \sum_{{i=1}}^{{{count}}} {letter}_i")
             is_beside = any(base == letter for link in links for base, _ in link.formula.usage.subscripted)
-            if name in context.averages or is_beside:
+            if name in context.averages or (is_beside and name not in context.explained):
                 place = context.averages.get(name) or _named(
                     at, f"the use of {name_text(name)} for a mean in {at.name}"
                 )

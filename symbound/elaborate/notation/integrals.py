@@ -13,10 +13,10 @@ from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Term
 from symbound.printing import term_text
 from symbound.syntax import operators
-from symbound.syntax.lexemes import Lexeme, spell
+from symbound.syntax.lexemes import Lexeme, spell, unread
 from symbound.syntax.operators import HOLE, Template
 from symbound.syntax.trees import Node, lexemes_of, tree_of, written
-from symbound.syntax.usage import plain_name
+from symbound.syntax.usage import name_of, plain_name
 
 _REALS = r"\mathbb{R}"
 
@@ -59,6 +59,8 @@ def integral(r: Resolver, node: Node, run: Run) -> Draft | None:
 
 def _measure(r: Resolver, limits: list[Lexeme], measure: Node) -> Draft:
     """The label of an integral against dμ(x). It is linear and monotone, as one over a set is."""
+    if limits[1:] or r.context.knows(name_of(measure).text):
+        raise unread(measure.lexeme, "an integral is read against an unknown measure, over a set")
     parts = [*limits, measure.lexeme.like("SUB", "_", *lexemes_of(measure))]
     name = Template(", ".join([*(spell(limit.inner) for limit in limits), rf"\mathrm{{d}}{written(measure)}"]))
     r.doubts[f"the measure {written(measure)}"] = ""

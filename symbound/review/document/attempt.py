@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from typing import NamedTuple
 
 from symbound import witness
 from symbound.checking import rewriting
-from symbound.checking.definedness import inner_conditions
+from symbound.checking.definedness import inner_conditions, vanishing_divisors
 from symbound.checking.generalisation import generalised
 from symbound.checking.goals import prove
 from symbound.checking.probe import Probe, probe_within_domain, worth_trying
 from symbound.checking.rewriting import Rewritten
 from symbound.elaborate.document.context import Source
+from symbound.elaborate.document.generality import is_particular
 from symbound.elaborate.document.together import Together
 from symbound.goal import GUESSING_EFFORT, Goal
 from symbound.kernel import terms as t
 from symbound.kernel.domain import conditions
-from symbound.kernel.terms import Fact
+from symbound.kernel.terms import Fact, Term
 from symbound.printing import fact_text, term_text
 from symbound.review.densities import one_joint_law
 from symbound.review.document.case import Case
@@ -49,6 +50,11 @@ class Attempt(NamedTuple):
         return [one for one in self.together.hypotheses if any(v.op == "generic" for v in one.fact.free)]
 
     @property
+    def divides_by_zero(self) -> bool:
+        """Once the document's equations are put in."""
+        return any(any(vanishing_divisors(one.claim)) for one in self.claims)
+
+    @property
     def agreeing(self) -> list[Rewritten]:
         return [one for one in self.claims if self.probe.agrees(one.claim)] if self.case.fact.relation == "=" else []
 
@@ -63,7 +69,11 @@ def attempt(case: Case, together: Together) -> Attempt:
 
 def attempt_at(case: Case, together: Together, is_another_reading: bool, whole: Fact | None = None) -> Attempt:
     fact, results = case.fact, together.results
-    rewrites = [one for k, (_, reading) in enumerate(results) for one in rewriting.rewrites_of(reading.facts[0], k)]
+    rewrites = [
+        one
+        for k, (source, reading) in enumerate(results)
+        for one in rewriting.rewrites_of(reading.facts[0], k, _fixed(source, reading.facts[0], together))
+    ]
     probe, claims = probe_within_domain(fact, [reading.facts[0] for _, reading in results]), list[Rewritten]()
     for claim in rewriting.rewritten(fact, rewrites):
         if any(value.op == "add" and probe.agrees(t.sign("=", value)) for value in rewriting.put_in(claim.claim)):
@@ -72,6 +82,22 @@ def attempt_at(case: Case, together: Together, is_another_reading: bool, whole: 
         if fact.relation == "=" and probe.agrees(claim.claim) and (claim.sources or not rewrites):
             break
     return Attempt(case, together, claims, probe, is_another_reading, whole)
+
+
+def formulas_of(together: Together) -> dict[Term, Term]:
+    """The letters that a result gives by a formula."""
+    facts = (reading.facts[0] for _, reading in together.results)
+    return {left: right for relation, left, right in facts if relation == "=" and left.op == "symbol" and right.args}
+
+
+def _fixed(source: Source, fact: Fact, together: Together) -> Set[Term]:
+    """After y = Wx, the x of L(x) = y + x cannot change without y."""
+    if is_particular(source.place):
+        return fact.free
+    hidden = (
+        formula for letter, formula in formulas_of(together).items() if letter in fact.right.free - fact.left.free
+    )
+    return {letter for formula in hidden for letter in formula.free}
 
 
 def equations_used(claim: Rewritten, together: Together) -> list[Source]:
@@ -99,12 +125,15 @@ def proof_of(
     verdict = prove(goal) if is_new else Verdict(Status.OPEN)
     for other_way in (_by_one_joint_law, _as_an_instance, _where_all_is_defined) if goal.effort else ():
         verdict = verdict if verdict.certificate else other_way(goal, one)
-    if not verdict.certificate:
+    if not verdict.certificate or one.divides_by_zero:
         return
     used = [owners[premise] for premise in verdict.premises if premise in owners]
     firm = [premise.fact for premise, source in together.hypotheses.items() if source.is_firm]
     if used and _is_contradictory(verdict, goal, firm):
         return
+    needs = conditions(claim.claim.left) + conditions(claim.claim.right) if claim.sources else ()
+    shown = {fact_text(need): fact_text(Fact(need.relation, *map(rewriting.as_written, need[1:]))) for need in needs}
+    verdict = replace(verdict, needs=tuple(dict.fromkeys(shown.get(need, need) for need in verdict.needs)))
     used += equations_used(claim, together)
     names = case.statement.formula.mentions
     used += [
@@ -175,5 +204,15 @@ def _is_contradictory(verdict: Verdict, goal: Goal, in_force: Sequence[Fact]) ->
     relation, left, right = goal.claim
     if relation != "=" or left.shape[0] != left.shape[1] or len(verdict.premises) < 2:
         return False
+    if any(_has_one_sign_changed(goal.claim, premise.fact) for premise in verdict.premises):
+        return True
     absurd = Fact("=", left, t.add(right, t.identity(left.shape[0])))
     return prove(Goal(absurd, verdict.premises, GUESSING_EFFORT)).certificate is not None
+
+
+def _has_one_sign_changed(claim: Fact, premise: Fact) -> bool:
+    """a = b + c follows from a = b − c only if other premises make c vanish, and then one of those is a slip."""
+    if premise[:2] != claim[:2] or not claim.right.op == premise.right.op == "add":
+        return False
+    own, other = (list(set(x.right.args) - set(y.right.args)) for x, y in ((claim, premise), (premise, claim)))
+    return len(own) == len(other) == 1 and bool(Probe(claim).agrees(t.sign("=", t.add(*own, *other))))

@@ -13,7 +13,7 @@ from symbound.goal import Goal
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact
 from symbound.outline.statements import Statement
-from symbound.prose.caveats import approximation, qualifier
+from symbound.prose.caveats import approximation, condition_in_words, qualifier
 from symbound.prose.conventions import Signs
 from symbound.review.document.history import History
 from symbound.syntax.vocabulary import SCALAR_ORDERS
@@ -50,7 +50,9 @@ class Case(NamedTuple):
         """Whether the row or the words round it leave it open that it claims what it was read to."""
         link, display = self.statement.link, self.statement.display
         is_alone = self.statement.chain is None or len(self.statement.chain.links) == 1  # and so no calculation
-        words = (is_alone and qualifier(display.lead, display.tail, 0)) or approximation(display.lead, display.tail)
+        lead, tail = display.lead, display.tail
+        words = is_alone and (qualifier(lead, tail, 0) or condition_in_words(lead, tail, link.reason, 2))
+        words = words or approximation(lead, tail)
         is_signed = any(part.op in ("abs", "sqrt", "norm", "operator") for part in t.subterms(*self.fact[1:]))
         are_bounds = all(one.link.relation in SCALAR_ORDERS for one in self.statement.suppositions)
         is_unconditional = are_bounds and self.fact.relation == "=" and not is_signed  # no bound mends an identity

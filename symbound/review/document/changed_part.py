@@ -27,7 +27,9 @@ def proofs(one: Attempt) -> Iterator[Proof]:
     for whole in dict.fromkeys([*one.agreeing[:1], *one.claims[:1]]):
         part = _chosen(list(parts(whole.claim)))
         found = _proof_of_each(one, whole, part) if part else None
-        if part and found and not witness.impossible_condition(whole.claim, one.case.goal.constraints):
+        if not (part and found) or one.divides_by_zero:
+            continue
+        if not witness.impossible_condition(whole.claim, one.case.goal.constraints):
             yield _joined(one, whole, part, found)
 
 
@@ -87,6 +89,7 @@ def _joined(one: Attempt, whole: Rewritten, part: Part, found: Sequence[Proof]) 
         needs=needs,
         uses=tuple(dict.fromkeys(filter(None, uses))),
         warnings=tuple(dict.fromkeys(warning for verdict in verdicts for warning in verdict.warnings)),
+        premises=tuple(dict.fromkeys(premise for verdict in verdicts for premise in verdict.premises)),
         follows_from=tuple(dict.fromkeys(source.place.name for source in used if not source.is_firm)),
     )
     verdict = warn(verdict, f"it is shown by the part that changes: {fact_text(part.claim)}")

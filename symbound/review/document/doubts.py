@@ -101,8 +101,9 @@ def words_round_it(case: Case) -> Doubt:
 
 def range_in_the_row(case: Case) -> Doubt:
     """x_i ≤ x_1 + .. + x_n needs i ≤ n, and (x_i + y_i)² = x_i² + y_i² is wrong whatever i is."""
-    ranged, members = case.statement.link.ranged, {part.args for part in _parts(case) if part.op == "item"}
-    is_counted = not set(ranged).isdisjoint(case.statement.formula.mentions)
+    ranged = {index.text for bounds in case.statement.link.ranges for index in bounds.indices}
+    members = {part.args for part in _parts(case) if part.op == "item"}
+    is_counted = not ranged.isdisjoint(case.statement.formula.mentions)
     if is_counted or (ranged and len(members) > 1 and any(variable.op == "index" for variable in case.fact.free)):
         return "the witness may lie outside the range in the row", []
     return None

@@ -26,6 +26,8 @@ from symbound.printing import term_text
 from symbound.review.document.attempt import Attempt, proof_of
 from symbound.review.document.conventions import has_constant_term
 from symbound.review.formula import prepared
+from symbound.syntax.alphabet import core
+from symbound.syntax.operators import HOLE, Template, letters_in_scripts
 from symbound.verdict import Repair, Verdict
 
 _LARGE_TERM, _LARGE_PART = 5, 8  # nodes: a smaller one may change for a good reason
@@ -72,6 +74,8 @@ def small_edit(one: Attempt, verdict: Verdict) -> Evidence | None:
         return None
     claim, edit = found
     if has_constant_term(statement) and (edit.fact.free != claim.claim.free or "const" in edit.description):
+        return None
+    if _is_a_symmetry(claim.claim, one.probe):
         return None
     if not statement.link.continues and not claim.sources and _is_a_property(claim.claim, edit.fact):
         return None
@@ -140,6 +144,24 @@ def _is_a_property(claim: Fact, repaired: Fact) -> bool:
     is_transposed = "transpose" in (repaired.left.op, repaired.right.op)
     is_power = claim.left.op == "pow" and claim.left.args[0] is claim.right
     return repaired.left is repaired.right or is_transposed or is_power
+
+
+def _is_a_symmetry(claim: Fact, probe: Probe) -> bool:
+    """The row only turns the sign of a bound variable, whose range or law may be symmetric."""
+    parts = list(t.subterms(claim.right))
+    ranged = [part for part in parts if part.op in ("binding", "volume", "expect") and not t.counts(part)]
+    laws = [part.args[0].data for part in parts if t.kind(part) == "law"]
+    drawn = set[str]().union(*map(letters_in_scripts, laws))
+    hidden = [x for x in parts if x.op in ("symbol", "item") and (x.data.endswith(" ") or core(x.data) in drawn)]
+    variables = dict.fromkeys([*(part.args[1] for part in ranged), *hidden])
+    return any(probe.agrees(Fact("=", claim.left, _turned(claim.right, variable))) for variable in variables)
+
+
+def _turned(term: Term, variable: Term) -> Term:
+    if term is variable or not term.args:
+        return t.neg(term) if term is variable else term
+    count = 1 if term.op in t.BINDERS or term.data == Template(HOLE) else len(term.args)
+    return t.with_args(term, *(_turned(arg, variable) for arg in term.args[:count]), *term.args[count:])
 
 
 def _has_another_explanation(claim: Fact, edit: Edit, one: Attempt) -> bool:

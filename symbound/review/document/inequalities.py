@@ -7,10 +7,12 @@ from symbound.checking import premises
 from symbound.checking.rewriting import Rewritten, put_in, unnamed
 from symbound.dependence.graph import letters
 from symbound.elaborate.document.context import Source
+from symbound.elaborate.document.generality import is_particular, is_quantified
 from symbound.goal import GUESSING_EFFORT
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact
-from symbound.review.document.attempt import Attempt, Proof, proof_of
+from symbound.review.document.attempt import Attempt, Proof, formulas_of, proof_of
+from symbound.syntax.operators import HOLE
 from symbound.verdict import Premise
 
 Known = tuple[Fact, Source]
@@ -57,9 +59,21 @@ def _lemmas_for(variants: Sequence[Rewritten], one: Attempt) -> Iterator[tuple[R
         plain = Fact(claim.claim.relation, *map(unnamed, claim.claim[1:]))
         for fact, source in bounds if new and len(claim.sources) == 1 else ():
             if any(part.op == "apply" and part.data in new for part in t.subterms(*fact[1:])):
-                found, failing = list(premises.instances(fact, plain, True)), premises.counterexamples(plain)
+                found, failing = list(_instances(fact, source, plain, one, True)), premises.counterexamples(plain)
                 for chosen in premises.likely_premises(plain, found, failing):
                     yield from [(claim, (found[chosen[0]], source._replace(is_firm=False)))] * (len(chosen) == 1)
+
+
+def _instances(fact: Fact, source: Source, claim: Fact, one: Attempt, by_any_part: bool) -> Iterator[Fact]:
+    """Without a word on it, f(y) ≤ f(x) is not for all y if y has a formula, and V_π ≥ V_μ is for no other π."""
+    calls = (part.data for part in t.subterms(*fact[1:]) if part.op == "apply")
+    has_labels = any(HOLE in name.partition(r"\left")[0] and name.endswith(r"\right)") for name in calls)
+    is_specific = has_labels or not fact.free.isdisjoint(formulas_of(one.together))
+    is_specific = is_specific and not (source.is_lemma or is_quantified(source.place))
+    if not source.is_general and (is_specific or is_particular(source.place)):
+        return
+    bounded = one.case.background.context.bounded_letters(source)
+    yield from premises.instances(fact, claim, by_any_part, {v for v in fact.free if v.data in bounded})
 
 
 def _assumed(one: Attempt, signs: Sequence[Known]) -> Iterator[Fact]:
@@ -88,6 +102,6 @@ def _known(one: Attempt) -> tuple[list[Known], list[Known]]:
             signs |= {fact: source} if letters(*fact[1:]) <= own and fact not in signs else {}
             continue
         facts.setdefault(fact, source)
-        for instance in premises.instances(fact, claim, source.is_lemma) if fact.relation != "=" else ():
+        for instance in _instances(fact, source, claim, one, source.is_lemma) if fact.relation != "=" else ():
             facts.setdefault(instance, source._replace(is_firm=False))
     return list(signs.items()), list(facts.items())

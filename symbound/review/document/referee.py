@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from itertools import chain
 
+from symbound import witness
 from symbound.elaborate.document.side_facts import side_facts
 from symbound.elaborate.document.together import readings_in_context
 from symbound.review.document import changed_part, evidence, following
@@ -10,8 +11,9 @@ from symbound.review.document.attempt import Attempt, attempt
 from symbound.review.document.case import Case
 from symbound.review.document.conventions import has_constant_term
 from symbound.review.document.doubts import OTHER_SENSES
+from symbound.review.verdicts import soften
 from symbound.syntax.formulas import Formula, related
-from symbound.verdict import ALARMS, Verdict
+from symbound.verdict import ALARMS, Status, Verdict
 
 Accept = Callable[[Verdict, Case], Verdict]  # the rules that may withhold a proof
 
@@ -45,7 +47,26 @@ def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
             is_enough = verdict.status not in ALARMS or set(proof.follows_from) <= assumed
             if is_enough and (accepted := accept(proof, proved)).certificate:
                 return following.as_following(accepted, one.case.fact)
-    return verdict if verdict.status in ALARMS else _with_warning(verdict, case, attempts)
+    if verdict.status in ALARMS:
+        return _within_assumptions(verdict, attempts[0]) if attempts and verdict.status is Status.REFUTED else verdict
+    return _with_warning(verdict, case, attempts)
+
+
+def _within_assumptions(verdict: Verdict, one: Attempt) -> Verdict:
+    """A witness counts only if there is one that also meets the bounds which the document assumes."""
+    facts = [(premise.fact, source) for premise, source in one.together.hypotheses.items()]
+    facts += [(reading.facts[0], source) for source, reading in one.together.results if source.is_custom]
+    bounds = {fact: source for fact, source in facts if fact.relation in ("<", "<=", ">", ">=") and fact.fits}
+    bounds = {fact: source for fact, source in bounds.items() if fact.free <= one.case.fact.free}
+    if (
+        not bounds
+        or not verdict.claim
+        or witness.find_counterexample(verdict.claim, [*one.case.goal.constraints, *bounds])
+    ):
+        return verdict
+    places = " and ".join(dict.fromkeys(source.place.name for source in bounds.values()))
+    written = [source.formula.written for source in bounds.values()]
+    return soften(verdict, f"no witness was found within the bounds of {places}", written)
 
 
 def _beside(case: Case) -> list[Formula]:

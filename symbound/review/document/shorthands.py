@@ -1,5 +1,6 @@
 """Rows that are no single claim: one with ± is two, as one with log a b is, and one with O(·) may be none."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -16,6 +17,7 @@ from symbound.verdict import Status, Verdict
 
 _MAX_INSERTED = 8  # lexemes that were not written, which bounds the number of readings
 _READ_AS = "an operator has no brackets round its operand, and the step is read as"
+_REMAINDER = re.compile(r".*\((\\[a-z]+|[ht])\^\{\d\}\)")  # as O(ε²), which takes up no term of a lower order
 _UPPER, _LOWER = {r"\pm": "+", r"\mp": "-"}, {r"\pm": "-", r"\mp": "+"}
 
 
@@ -55,10 +57,12 @@ def without_orders(statement: Statement, judge: Callable[[Statement], Verdict]) 
         return None
     (left, own), (right, theirs) = _orders_apart(link.left), _orders_apart(link.right)
     plain = replace(link, left=left, right=right)
-    if not own or not own <= theirs or _has(plain, ORDERS):
+    is_shared = own <= theirs if link.relation == "=" else own == theirs and link.relation in (r"\leq", r"\geq")
+    if not own or not is_shared or _has(plain, ORDERS):
         return None
     verdict = judge(replace(statement, link=plain))
-    is_shown = verdict.certificate or verdict.follows_from or (own == theirs and verdict.code == "likely-slip")
+    is_remainder = own == theirs and all(_REMAINDER.fullmatch(order) for order in own)
+    is_shown = verdict.certificate or verdict.follows_from or (is_remainder and verdict.code == "likely-slip")
     return warn(verdict, "it is read without the orders of growth that its sides share") if is_shown else None
 
 

@@ -12,7 +12,15 @@ from symbound.errors import Unread
 from symbound.kernel.terms import Shape
 from symbound.outline.chains import Link
 from symbound.outline.statements import Statement
-from symbound.review.document import conditions, conventions, held_letters, misreadings, shorthands, support
+from symbound.review.document import (
+    conditions,
+    conventions,
+    held_constants,
+    held_letters,
+    misreadings,
+    shorthands,
+    support,
+)
 from symbound.review.document.case import Background, Case
 from symbound.review.document.doubts import DOUBTS
 from symbound.review.document.history import History
@@ -41,6 +49,7 @@ MISREADINGS: tuple[Callable[[Verdict, Case], Verdict | None], ...] = (
     misreadings.contradictory_suppositions,
     misreadings.unproved_definition,
     misreadings.wider_space,
+    held_constants.held_constant,
 )
 REVISIONS: tuple[Rule, ...] = (
     held_letters.held_letter,

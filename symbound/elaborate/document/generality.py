@@ -1,0 +1,90 @@
+"""How far beyond its own letters a statement may be taken: to other arguments, other times and other indices."""
+
+from symbound.outline.scopes import scoping
+from symbound.outline.statements import Placed, Statement
+from symbound.prose.cues import Cue
+from symbound.prose.quantifiers import is_inductive, is_inexact, is_likely_only, picks_out, quantifies
+from symbound.prose.structure import Role
+from symbound.syntax.formulas import Formula
+from symbound.syntax.lexemes import spell
+from symbound.syntax.operators import operator_named
+from symbound.syntax.ranges import Range
+from symbound.syntax.trees import Node, nodes_in
+
+_COUNTING = (r"\sum", r"\prod", r"\max", r"\min")
+
+
+def is_quantified(place: Placed) -> bool:
+    is_marked = isinstance(place, Statement) and bool(place.link.for_all)
+    return is_marked or quantifies(place.display.lead, place.display.tail)
+
+
+def is_particular(place: Placed) -> bool:
+    """Whether it is about values that its sentence picks out, as after "let w be such that"."""
+    if isinstance(place, Statement) and (head := place.link.left.head):
+        is_fixed_point = place.cue is Cue.ASSUME and place.link.right.spelling in head.parameters
+        if is_fixed_point or place.cue is Cue.SOLVE:
+            return True
+    return picks_out(place.display.lead, place.display.tail)
+
+
+def holds_at_all_times(place: Placed, letter: str) -> bool:
+    """A bound at the horizon T does not, nor does the hypothesis of an induction."""
+    is_supposed = isinstance(place, Statement) and place.cue is Cue.ASSUME and place.link.relation != "="
+    is_in_a_proof = any(kind is Role.PROOF for kind, _ in scoping(place))
+    if is_inductive(place.display.lead) or picks_out(place.display.lead, place.display.tail):
+        return False
+    return is_quantified(place) or not (letter.isupper() or (is_supposed and is_in_a_proof))
+
+
+def keeps_its_time(place: Placed, formula: Formula, step: Formula) -> bool:
+    """A free i, or a letter that the step sums over, would count for every value."""
+    for family, letter in formula.usage.subscripted:
+        is_index = letter in step.usage.indices or letter in ("i", "j")
+        if is_index and letter not in formula.usage.indices and not holds_at_all_times(place, letter):
+            others = {name for name in step.mentions if name.startswith(family + "_")} - set(formula.mentions)
+            if others or (letter in step.usage.indices and (family, letter) in step.usage.subscripted):
+                return False
+    return True
+
+
+def _statistics(formula: Formula) -> set[str]:
+    return {name.partition("_")[0] for name in formula.mentions if operator_named(name).is_standard}
+
+
+def is_as_written(place: Placed) -> bool:
+    lead, tail = place.display.lead, place.display.tail
+    return not (is_inexact(lead, tail) or is_likely_only(lead, tail))
+
+
+def is_exact(place: Placed, formula: Formula, step: Formula) -> bool:
+    """What holds in expectation does not hold as written, and what is only likely does not hold under a mean."""
+    lead, tail, own = place.display.lead, place.display.tail, _statistics(formula)
+    if is_inexact(lead, tail) and not own:
+        return False
+    return not (is_likely_only(lead, tail) and _statistics(step) - own)
+
+
+def is_within_range(place: Placed, formula: Formula, step: Formula) -> bool:
+    """Whether a step keeps to the members for which a statement is made, as λᵢ = 1 is for i = 1, ..., r."""
+    for bounds in (one for one in place.ranges if one.high and not step.fault):
+        own = {index.text for index in bounds.indices}
+        families = {family for family, index in formula.usage.subscripted if index in own}
+        indices = {index for family, index in step.usage.subscripted if family in families}
+        beyond = ["_{" + spell(bounds.high) + "+", *["_{0}"] * (bounds.start != "0")]
+        if any(name.startswith(family + one) for family in families for one in beyond for name in step.mentions):
+            return False
+        operators = (node for node in nodes_in(step.tree) if node.kind == "OPERATOR" and node.text in _COUNTING)
+        if not all(_stays_inside(node, bounds, indices) for node in operators):
+            return False
+    return True
+
+
+def _stays_inside(operator: Node, bounds: Range, indices: set[str]) -> bool:
+    below, above = operator.script("SUB"), operator.script("SUP")
+    if below is None or below.inner[0].text not in indices:
+        return True
+    if above is None:
+        return len(below.inner) == 1
+    lasts = (spell(bounds.high), *(index.text for index in bounds.indices))
+    return spell(above.inner).removesuffix("-1") in lasts and (spell(below.inner[2:]) != "0" or bounds.start == "0")

@@ -1,0 +1,49 @@
+"""The words by which a sentence says for which values a formula holds, and in what sense."""
+
+import re
+from functools import lru_cache
+
+from symbound.prose.sentences import last_sentence, rest_of_sentence, unmarked
+
+_FOR_ALL = re.compile(r"\b(for|at) (all|any|every|each)\b|\barbitrary\b")
+_FOR_SOME = re.compile(
+    r"\b(there (exists?|is an?|is some|are)|for some|such that(?=\W*$)|solves|(a|the) (solution|root|zero) of"
+    r"|let \$ (satisfy|be (an?|the) ([\w-]+ )?(point|root|m(in|ax)imi[sz]er|optimum|arm|action|state))"
+    r"|at th[ei]s? point|fixed point|eigen(vector|function)|(large|small) enough|sufficiently (large|small))\b"
+)
+_INDUCTION = re.compile(r"\binduct(ion|ive|ively)\b")
+_INEXACT = re.compile(r"\b(in (expectation|distribution|law)|on average|near (the|a|\$)|in a neighbou?rhood)(?!\w)")
+_LIKELY = re.compile(r"\b(with (high )?probability(?! (one|1)\b)|w\.h\.p)")
+
+
+def _sentence(lead: str, tail: str) -> tuple[str, str]:
+    before = last_sentence(lead)
+    return "" if before.endswith(".") else before, rest_of_sentence(tail)
+
+
+@lru_cache(maxsize=4096)
+def quantifies(lead: str, tail: str) -> bool:
+    return any(map(_FOR_ALL.search, _sentence(lead, tail)))
+
+
+@lru_cache(maxsize=4096)
+def picks_out(lead: str, tail: str) -> bool:
+    """As "there exists z such that" does, unless the sentence goes on to quantify."""
+    before, after = _sentence(lead, tail)
+    found = _FOR_SOME.search(before) or _FOR_SOME.match(after.lstrip(" ,"))
+    return bool(found) and not (_FOR_ALL.search(before, found.end() if found else 0) or _FOR_ALL.search(after))
+
+
+@lru_cache(maxsize=4096)
+def is_inductive(lead: str) -> bool:
+    return _INDUCTION.search(unmarked(lead)) is not None
+
+
+@lru_cache(maxsize=4096)
+def is_inexact(lead: str, tail: str) -> bool:
+    return any(map(_INEXACT.search, _sentence(lead, tail)))
+
+
+@lru_cache(maxsize=4096)
+def is_likely_only(lead: str, tail: str) -> bool:
+    return any(map(_LIKELY.search, _sentence(lead, tail)))

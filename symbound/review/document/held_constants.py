@@ -1,0 +1,48 @@
+"""A letter on both sides of a mean is presumed to be constant. Where the document says otherwise, no proof counts."""
+
+from collections.abc import Iterator
+
+from symbound.dependence.graph import By, Tie
+from symbound.elaborate.document.ties import spellings
+from symbound.kernel import terms as t
+from symbound.kernel.terms import Term
+from symbound.outline.statements import Placed
+from symbound.printing import name_text
+from symbound.review.constants import presumed_letters
+from symbound.review.document.case import Case
+from symbound.review.verdicts import withhold
+from symbound.verdict import Verdict
+
+
+def held_constant(verdict: Verdict, case: Case) -> Verdict | None:
+    means = [part for part in t.subterms(*case.fact[1:]) if t.kind(part) == "mean"] if verdict.certificate else []
+    held = list(presumed_letters(verdict.premises)) if means else []
+    plain = [mean.args[0] for mean in means if len(mean.args) == 1]
+    held += [(part,) for part in t.subterms(*plain) if part.op == "dimension"]
+    averaged = {_name(part) for part in t.subterms(*(mean.args[0] for mean in means)) if part.op in ("symbol", "item")}
+    averaged = set(spellings(averaged - {_name(letter) for letter, *_ in held}))
+    for letter, *given in held:
+        if place := next(_movers(_name(letter), bool(given), averaged, case), None):
+            name = name_text(letter.data)
+            return withhold(
+                verdict, f"it was read with {name} constant under the mean, but {place.name} says otherwise"
+            )
+    return None
+
+
+def _name(letter: Term) -> str:
+    return letter.data.rstrip() + "_" * (letter.op == "item")
+
+
+def _movers(name: str, is_conditional: bool, averaged: set[str], case: Case) -> Iterator[Placed]:
+    """Where the document makes a letter random, or gives it by a formula in what the mean runs over."""
+    stated, at = case.background.ties, case.statement
+
+    def ties(letter: str) -> Iterator[Tie]:
+        return (tie for tie, is_firm in stated.ties(letter, at) if is_firm and tie.by is By.FORMULA)
+
+    for own in () if is_conditional else (name, name.partition("_")[2][1:-1]):  # or its subscript, as in μ_A
+        yield from stated.randomness(own, at)
+    for source, tie in case.env.scope.dependence.paths(name, ties):
+        if tie.statement and (source in averaged or (not is_conditional and stated.randomness(source, at))):
+            yield tie.statement
