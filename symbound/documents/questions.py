@@ -12,11 +12,12 @@ from typing import Any
 
 from symbound.certificates.exact_terms import ExactTable
 from symbound.documents.fingerprints import Fingerprints, NoFingerprint
+from symbound.elaborate.document.context import Source
 from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.reading import Reading
 from symbound.kernel.terms import Fact, Term
 from symbound.outline.statements import Placed, Statement
-from symbound.syntax.formulas import Formula
+from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.operators import Operator, Template
 from symbound.verdict import Counterexample, Premise, Status, Verdict
 
@@ -26,11 +27,18 @@ _CONTAINERS = (list, set, dict, deque)
 _LOOKUPS = ("__contains__", "__getitem__", "__len__", "__eq__", "get")
 _WRITES = ("record",)  # the one method that changes the history
 _FIELDS = frozenset(field.name for field in fields(Environment))
+
+
+def _parsed(text: str, has_sides: bool) -> Formula:
+    return with_sides(parse(text)) if has_sides else parse(text)
+
+
 _BUILT_FROM_PARTS: dict[str, Callable[..., Any]] = {
+    "parsed": _parsed,
     **{kind.__name__: lambda *parts, kind=kind: kind(parts) for kind in (list, tuple, set, frozenset, dict)},
     **{
         kind.__name__: kind
-        for kind in (slice, Fact, Premise, Counterexample, Status, Verdict, Reading, Template, Operator)
+        for kind in (slice, Fact, Premise, Counterexample, Status, Verdict, Reading, Source, Template, Operator)
     },
 }
 
@@ -98,6 +106,8 @@ class Questions:
             return ["thing", self._places[id(value)]]
         if type(value) is Placed and vars(value) == vars(self._aside(value.name, value.position, value.part)):
             return ["aside", value.name, value.position, value.part]
+        if type(value) is Formula and _parsed(value.written, bool(value.sides)).lexemes == value.lexemes:
+            return ["parsed", value.written, bool(value.sides)]
         if isinstance(value, Term):
             return ["term", self.terms.term(value)]
         if type(value).__name__ not in _BUILT_FROM_PARTS:

@@ -84,6 +84,20 @@ def test_an_edit_costs_no_open_step_that_it_has_no_bearing_on(paper):
     assert len(set(check(paper)[1]) - set(before)) <= 2
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $x_{t+1} = x_t - \eta \nabla f(x_t)$. Then \[ f(x_{t+1}) \leq h(x_t) + t \]",
+        r"\[ f(a) \pm b = g(a) \]",
+    ],
+)
+def test_an_open_step_is_recalled_though_the_rules_make_up_facts_or_spellings(paper, text):
+    paper.write_text(text)
+    steps, _ = check(paper)
+    with patch("symbound.review.document.step.in_each_sense", side_effect=AssertionError):
+        assert check(paper)[0] == steps and is_plainly_open(steps[-1])
+
+
 def test_random_edits(paper):
     rng, lines, reports = Random(0), PAPER.split("\n"), set()
     check(paper)
