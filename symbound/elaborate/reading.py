@@ -20,6 +20,7 @@ from symbound.syntax.formulas import Formula
 from symbound.syntax.operators import is_deterministic
 
 _EXTREMA = ("maximum", "minimum", "supremum", "infimum", "limit", "limit_above", "limit_below")
+SIZE_OF_IDENTITY = "the size of I"
 
 
 class NoClaim(Unread):
@@ -138,7 +139,7 @@ def _doubtful_sizes(present: list[Term], unsized: list[Term]) -> dict[str, str]:
     dimensions = {term.data for term in present if term.op == "dimension"}
     arrays = [term for term in present if term.op == "identity" and FREE_SIZE in term.shape]
     arrays += [term for term in unsized if term.shape != t.SCALAR and dimensions - set(term.shape)]
-    return {f"the size of {term.data if term.op == 'symbol' else 'I'}": "" for term in arrays}
+    return {f"the size of {term.data}" if term.op == "symbol" else SIZE_OF_IDENTITY: "" for term in arrays}
 
 
 def _suggestions(inferred: dict[str, Term], builder: Builder, present: list[Term]) -> list[str]:

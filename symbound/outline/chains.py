@@ -15,6 +15,7 @@ from symbound.syntax.vocabulary import ASSIGNS, DEFINED_BY, DEFINES, DEMANDS
 
 NOTHING = Formula((), "")
 _Column = list[tuple[Row, Sequence[Lexeme]]]
+CONTINUED = "it is taken to continue the formula before it"
 
 
 @dataclass(eq=False)
@@ -235,7 +236,7 @@ def _links(draft: _Draft, last_side: Formula) -> list[Link]:
         link = Link(row, sides[number], sign, sides[number + 1], extent, names[row], continues=number > 0)
         if number == 0 and not link.left:
             link.left, link.continues = last_side, True
-            link.doubt = "it is taken to continue the formula before it"
+            link.doubt = CONTINUED
         if any(position in own for position in draft.guessed):
             link.doubt = "a row without a relation or an operator was read as a further factor"
         if any(position in own for position in draft.doubled):

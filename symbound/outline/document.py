@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from symbound.errors import InputError
 from symbound.outline.cases import mark_pieces, mark_provisos
-from symbound.outline.chains import NOTHING, find_chains
+from symbound.outline.chains import CONTINUED, NOTHING, find_chains
 from symbound.outline.passages import find_passages
 from symbound.outline.scopes import mark_theorems
 from symbound.outline.statements import Note, Placed, Statement, statements_of
@@ -42,6 +42,7 @@ def outline_of(text: Text) -> Outline:
         said[annotation.display].append(annotation)
     outline, last_side = Outline([], [], [], text.labels), NOTHING
     at, taken, number, steps, last, turns = -1, 0, 0, 0, None, Turns()
+    is_alone = False  # the last display has one chain
     for item in text.items:
         if isinstance(item, Given):
             outline.items.append(item)
@@ -59,6 +60,9 @@ def outline_of(text: Text) -> Outline:
         if not item.is_inline:
             if last and chains and not chains[0].links and _is_operator(chains[0].end.lexemes[:1], but="-"):
                 last.link.ambiguity = f"the display at line {rows[0].place.line} may go on with its right side"
+            if found and found[0].link.doubt == CONTINUED and is_alone and last and _is_next_to(last.display, item):
+                found[0].link.doubt = ""
+            is_alone = len(chains) == 1
             ends = [chain for passage in passages[-1:] for chain in passage.chains] or chains[-1:]
             number, steps, last = number + 1, steps + len(found), found[-1] if found else None
             last_side = ends[-1].end if ends else NOTHING
@@ -101,6 +105,10 @@ def _mark_ranges(outline: Outline, displays: Sequence[Display]) -> None:
     for one in (*outline.statements, *outline.notes):
         own = one.link.ranges if isinstance(one, Statement) else ()
         one.ranges = (*in_sentence.get(one.display.sentence, ()), *own)
+
+
+def _is_next_to(before: Display, display: Display) -> bool:
+    return before.setting == display.setting and not (display.lead + display.gap).strip()
 
 
 def _goes_on(display: Display, following: Display) -> bool:

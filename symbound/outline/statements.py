@@ -12,6 +12,7 @@ from symbound.prose.assumptions import Turns, is_asserted, is_in_a_case, lays_do
 from symbound.prose.caveats import is_loose
 from symbound.prose.cues import Cue, cue, inline_cue, is_turned
 from symbound.prose.letters import Annotation, Said
+from symbound.syntax.alphabet import core
 from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import UPRIGHT_D, Lexeme
 from symbound.syntax.ranges import Range
@@ -154,15 +155,22 @@ def equated(link: Link, left: Formula, right: Formula) -> Link:
 
 def _statement(link: Link, display: Display, hint: Cue) -> Statement:
     statement = Statement(display, link, link.formula.written, Cue.NONE if link.continues else hint)
-    if link.relation == DEFINES:
-        statement.link, statement.cue = equated(link, link.left, link.right), Cue.DEFINE
-    elif link.relation == DEFINED_BY:
+    if link.relation == DEFINED_BY or (link.relation == DEFINES and _names_on_the_right(link)):
         statement.link, statement.cue = equated(link, link.right, link.left), Cue.DEFINE
+    elif link.relation == DEFINES:
+        statement.link, statement.cue = equated(link, link.left, link.right), Cue.DEFINE
     elif link.relation == DEMANDS:
         statement.link, statement.cue, statement.is_condition = equated(link, link.left, link.right), Cue.SOLVE, True
     elif link.relation == r"\neq" and is_loose(f"{display.lead} {link.reason}"):
         link.doubt = "the text says only that the two sides can differ"
     return statement
+
+
+def _names_on_the_right(link: Link) -> bool:
+    """As I + AAᵀ ≜ B does. A⁰ := I gives a value to its left side."""
+    name = link.right.head
+    is_new = name is not None and not name.is_call and core(name.name) not in ("I", "e", r"\pi", "0", "1")
+    return is_new and link.left.head is None and not link.continues
 
 
 def _displayed(display: Display, passages: list[Passage]) -> list[Statement]:

@@ -8,7 +8,8 @@ from symbound import witness
 from symbound.checking.goals import prove
 from symbound.dependence.graph import is_definition
 from symbound.elaborate import substitution
-from symbound.elaborate.reading import Reading
+from symbound.elaborate.builder import FREE_SIZE
+from symbound.elaborate.reading import SIZE_OF_IDENTITY, Reading
 from symbound.goal import SECOND_EFFORT, Goal
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
@@ -139,6 +140,8 @@ def undeclared_letters(verdict: Verdict, goal: Goal, reading: Reading) -> Verdic
     names = _listed(reading.undeclared)
     guess = f"nothing declares {names}" if names else "some shapes are guessed"
     if verdict.status is Status.REFUTED and reading.undeclared:
+        if reading.undeclared == (SIZE_OF_IDENTITY,) and _has_one_size(verdict, goal):
+            return verdict
         verdict = soften(replace(verdict, message="it is false for the shapes that were guessed"), guess)
     elif verdict.status is Status.MALFORMED and (reading.undeclared or reading.has_guessed_shapes):
         verdict = replace(verdict, status=Status.OPEN, message=f"{verdict.message}; but {guess}")
@@ -147,6 +150,13 @@ def undeclared_letters(verdict: Verdict, goal: Goal, reading: Reading) -> Verdic
     else:
         return verdict
     return replace(verdict, suggested_givens=tuple(dict.fromkeys(reading.suggestions + verdict.suggested_givens)))
+
+
+def _has_one_size(verdict: Verdict, goal: Goal) -> bool:
+    """A witness in which all sizes are equal stands whichever of them I has."""
+    values = verdict.counterexample.values if verdict.counterexample else {}
+    sizes = {size for letter in goal.claim.free for size in letter.shape if isinstance(size, str)}
+    return bool(sizes) and len({values.get(size) for size in (*sizes, FREE_SIZE)}) == 1 and FREE_SIZE in values
 
 
 def presumed_constants(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:

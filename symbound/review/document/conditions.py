@@ -79,6 +79,8 @@ def _bearing_on(claim: Fact, middle: int, case: Case) -> dict[Statement, list[Fa
     for other in further[-NEAREST:] + conditions[start : middle + NEAREST]:
         if other in case.history.settled or not _reaches(other, _cue(other, case), case.statement):
             continue
+        if _is_a_later_result(other, case):
+            continue
         facts = _read(other, case.env)
         if facts is None:
             is_about = not own.isdisjoint(other.link.left.mentions or own)
@@ -88,6 +90,14 @@ def _bearing_on(claim: Fact, middle: int, case: Case) -> dict[Statement, list[Fa
         elif any(not own.isdisjoint(letters(*fact[1:])) or other.cue is Cue.SOLVE for fact in facts):
             found[other] = facts
     return found
+
+
+def _is_a_later_result(other: Statement, case: Case) -> bool:
+    """ "The gradient is ∇h(x) = Qx", in a later sentence, is worked out from h and lays nothing down."""
+    step, env = case.statement, case.env
+    is_later = other.position > step.position and other.display.sentence != step.display.sentence
+    is_of_a_function = any(name in env.meanings and env.scope.parameters(name) for name in other.link.left.mentions)
+    return is_later and is_of_a_function and other.link.relation == "=" and bool(other.link.right.mentions)
 
 
 def _read(other: Statement, env: Environment) -> list[Fact] | None:

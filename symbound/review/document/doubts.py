@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from symbound import witness
 from symbound.dependence.graph import letters
+from symbound.elaborate.builder import FREE_SIZE
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Term
 from symbound.printing import name_text
@@ -27,7 +28,8 @@ def _sizes(case: Case) -> set[str]:
 
 
 def _shaped(case: Case) -> set[t.Size]:
-    return {size for letter in case.fact.free for size in letter.shape}
+    """An alarm with an I of no size has come this far only if it stands for each size that I may have."""
+    return {FREE_SIZE, *(size for letter in case.fact.free for size in letter.shape)}
 
 
 def undeclared_size(case: Case) -> Doubt:
