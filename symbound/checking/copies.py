@@ -23,6 +23,8 @@ def _slips(one: Term, other: Term) -> int:
             return 1
     if not one.args or (one.op, one.data, len(one.args)) != (other.op, other.data, len(other.args)):
         return 2
+    if one.op in t.BINDERS and one.args[1:] != other.args[1:]:  # a sum may start later for a good reason
+        return 2
     total, pairs = 0, list(zip(one.args, other.args, strict=True))
     for first, second in pairs[1:] or pairs if one.op == "named" else pairs:
         if (total := total + _slips(first, second)) > 1:
@@ -45,5 +47,5 @@ def near_copies(left: Term, right: Term, is_summand: bool = False) -> Iterator[t
                 if one.op == other.op or "neg" in (one.op, other.op) or _slips(one, other) == 1:
                     yield from near_copies(one, other, op == "add") if (one, other) != (left, right) else ()
     elif (left.op, left.data, len(left.args)) == (right.op, right.data, len(right.args)):
-        for one, other in zip(left.args, right.args, strict=True):
+        for one, other in zip(left.args[: 1 if left.op in t.BINDERS else None], right.args, strict=False):
             yield from near_copies(one, other)

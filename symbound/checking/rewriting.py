@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+import re
 from collections.abc import Iterator, Sequence, Set
 from functools import lru_cache
 from itertools import count
@@ -17,6 +18,7 @@ MAX_CLAIMS = 40
 MAX_DEPTH = 7
 MAX_NODES = 1500
 _PUT_IN = "{substituted}"  # names a term that took the place of another, which it keeps as its second argument
+_ENTRY = re.compile(r"_\{[1-9ijdnm]")
 _NAMED = ("symbol", "item", "apply", "dimension")
 _WHOLES = ("symbol", "item", "apply", "named", "dimension", *t.THEORY_OPS, *t.BINDERS)
 
@@ -47,6 +49,11 @@ def _is_whole(term: Term) -> bool:
 
 
 @lru_cache(maxsize=1024)
+def _may_be_an_entry(term: Term) -> bool:
+    """As θ₁ and xᵢ may be. w₀, xₜ and a vector with a subscript are points of their own."""
+    return term.op == "symbol" and term.shape == t.SCALAR and _ENTRY.search(term.data) is not None
+
+
 def general_letters(fact: Fact) -> frozenset[Term]:
     """Those for which other values may be put.
 
@@ -55,7 +62,7 @@ def general_letters(fact: Fact) -> frozenset[Term]:
     """
     parts = list(t.subterms(*fact[1:]))
     in_names = {x for part in parts if part.op in _NAMED for x in letters_in_scripts(part.data.strip("|"))}
-    in_names |= {core(part.data) for part in parts if part.op == "item" or (part.op == "symbol" and "_" in part.data)}
+    in_names |= {core(part.data) for part in parts if part.op == "item" or _may_be_an_entry(part)}
     symbols = (v for v in fact.free if v.op == "symbol" and core(v.data) not in in_names)
     plain = (v for v in symbols if v.data.removeprefix(r"\mathbf").strip("{}") == core(v.data))
     return frozenset([*plain, *(v for v in fact.free if v.op == "index")])

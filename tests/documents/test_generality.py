@@ -114,6 +114,8 @@ def test_only_the_true_twin_is_confirmed(true, false):
     [
         r"$$\sup_{\|u\| \le 1} \langle u, a - b \rangle = \sup_{\|u\| \le 1} \langle u, b - a \rangle$$",
         r"$$\frac{(n+1)^2}{n} + O(1) = \frac{(n-1)^2}{n} + O(1)$$",
+        r"$$c = \lim_{h \to \infty} f(h/2) = \lim_{h \to \infty} f(h)$$",
+        r"$$c = \sum_{k=1}^\infty k (k - 1) a_k e^{-k} = \sum_{k=2}^\infty k (k - 1) a_k e^{-k}$$",
         r"Since $P$ is a projection, $$\|P x\|^2 = x^\top P x$$",
     ],
 )

@@ -75,7 +75,7 @@ def small_edit(one: Attempt, verdict: Verdict) -> Evidence | None:
     claim, edit = found
     if has_constant_term(statement) and (edit.fact.free != claim.claim.free or "const" in edit.description):
         return None
-    if _is_a_symmetry(claim.claim, one.probe):
+    if _is_a_symmetry(claim.claim, one.probe) or all(t.kind(side) == "limit" for side in claim.claim[1:]):
         return None
     if not statement.link.continues and not claim.sources and _is_a_property(claim.claim, edit.fact):
         return None
@@ -168,6 +168,7 @@ def _has_another_explanation(claim: Fact, edit: Edit, one: Attempt) -> bool:
     """The sample point is outside the domain, a matrix may be orthogonal, or a term may be known to vanish."""
     probe = probe_within_domain(claim)
     is_strained = probe.agrees(claim) is not None and probe.is_strained
+    is_strained |= any(t.kind(part) == "step" for part in t.subterms(*claim[1:]))  # the event may be sure there
     return is_strained or "inverted" in edit.description or any(map(one.probe.agrees, without_a_term(claim)))
 
 
