@@ -53,7 +53,7 @@ _FILLER = re.compile(
     r"[ ,]+|(?:and|an?|is|be|also|both|smooth|continuous|proper|closed|bounded|real-valued|objective|loss|functions?"
     r"|random|variables?|samples?)(?![\w-])"
 )
-_VERB = re.compile(r" (?:each |both |all )?(?:is|be|are|denotes?|(?=ha(?:s|ve) ))")
+_VERB = re.compile(r",? (?:each |both |all |that |which )?(?:is|be|are|denotes?|(?=ha(?:s|ve) ))")
 _ARTICLE = re.compile(r"\b(?:an?|any|every) ")
 _NOUN = re.compile(r" (?:function|objective|loss) $")
 _ENDS = re.compile(r"$|[.;:)]|(?:then|with(?! respect| high| prob)|where|such that|let|we|that|satisf\w+)\b")

@@ -14,11 +14,12 @@ from symbound.kernel.theories.probability import is_conditioning, mean
 from . import transforms
 from .elimination import Elimination
 from .forms import single
-from .function_lemmas import consequences, size_bound, without_roots
+from .function_lemmas import consequences
 from .inequalities import Inequalities
 from .instances import calls, instances, is_carried_along, letters_of, replaced, variables_of
 from .norms import inner_le_sizes, size_of
 from .order import added
+from .size_bounds import size_bound, squares_of_sums, without_roots
 from .theories.chance.bounds import averaged, means_in
 from .theories.chance.generating_function import at_chosen_values
 from .theories.chance.knowledge import stated
@@ -78,6 +79,7 @@ class GeneralFacts:
         for node in list(at_chosen_values(ws)):
             self.take(node)
         ws.general += [node for one in ws.general if _is_for_pairs(one) for node in without_roots(ws, one)]
+        ws.general += list(squares_of_sums(ws, [one for one in ws.general if not _is_for_pairs(one)]))
         single_points = [
             n for n in ws.general if not _is_for_pairs(n) and "diff" not in [x.op for x in n.spelled.fact[1:]]
         ]

@@ -11,8 +11,9 @@ from . import theories
 from .evident import Evident
 from .factoring import tidy
 from .forms import MAX_ALIKE
-from .norms import triangles
+from .norms import summed_inner_products, triangles
 from .order import sandwiched, traced
+from .size_bounds import squares_of_sums
 from .workspace import Node, Workspace
 
 
@@ -21,6 +22,8 @@ def as_written(evident: Evident) -> Iterator[Node | None]:
     parts = [term for term in t.subterms(*ws.written) if ws.is_written_free(term)]
     yield from _inner_products(evident, parts)
     yield from triangles(ws, parts)
+    yield from summed_inner_products(ws, parts)
+    yield from squares_of_sums(ws, list(ws.known))
     yield from _definite_forms(ws)
     for term in t.subterms(*ws.written, *ws.given):
         yield from theories.nodes("hints", ws, term)

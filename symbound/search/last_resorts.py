@@ -9,9 +9,9 @@ from symbound.kernel.derivative import NoDerivative
 from symbound.kernel.terms import SCALAR, Fact
 
 from .forms import raised, single
-from .function_lemmas import size_bound
 from .linear import summing_to
 from .order import added
+from .size_bounds import size_bound
 from .theories.contractions import by_contraction, by_spectrum
 from .theories.probability_vectors import by_weights
 from .theories.taylor import by_mean_value, by_taylor

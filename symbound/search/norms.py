@@ -40,6 +40,18 @@ def triangles(ws: Workspace, parts: list[Term]) -> Iterator[Node]:
             yield from _termwise(ws, total)
 
 
+def summed_inner_products(ws: Workspace, parts: list[Term]) -> Iterator[Node | None]:
+    """Σ ‖aᵢ‖ ‖bᵢ‖ ≥ ±Σ aᵢᵀbᵢ."""
+    totals = [term for term in parts if term.op == "sum" and term.shape == SCALAR]
+    for total in totals if any(part.op == "norm" for part in t.subterms(*totals, *ws.given)) else ():
+        body = opened(total)[1]
+        if body.op == "mul" and len(body.args) == 2 and body.args[0].shape[0] == 1 != body.args[1].shape[0]:
+            a, b = ws.normal(t.transpose(body.args[0])), ws.normal(body.args[1])
+            for sign in (1, -1) if a and b and len(a) + len(b) > 2 else ():
+                cross = ws.remember(inner_le_sizes(ws, a, scaled(b, sign), body.args[1].shape))
+                yield ws.attempt("binder_nonneg", closed(total, ws.term(cross.poly)))
+
+
 def _termwise(ws: Workspace, total: Term) -> Iterator[Node]:
     """B = Σ‖aᵢ‖ is at least s = ‖Σaᵢ‖, since Bs ≥ s² and B² − s² = (B − s)² + 2(Bs − s²)."""
     whole, body = ws.normal(total), opened(total)[1]

@@ -83,6 +83,16 @@ TWINS = {
         r"$$X \le Y$$ holds with probability at least $1 - \delta$. Then " + row
         for row in (r"$$X + 1 \le Y + 1$$", r"$$\mathbb{E}[X] \le \mathbb{E}[Y]$$")
     ),
+    "a definition that is cited": tuple(
+        r"\begin{definition} $X$ is light if \begin{equation}\label{d} \mathbb{E}[e^{s X}] \le e^{v s^2} "
+        r"\end{equation}\end{definition} \begin{proof} Let $s > 0$. By \eqref{d}, "
+        rf"$$e^{{-s t}} \mathbb{{E}}[e^{{s X}}] \le e^{{-s t}} e^{{{factor} v s^2}}$$ \end{{proof}}"
+        for factor in ("", r"\frac12")
+    ),
+    "a description in a clause": tuple(
+        rf"Assume we have a function $f$ that is convex, {words} and bounded. Then $$L D^2 / 2 \le L D^2$$"
+        for words in ("$L$-smooth", "closed")
+    ),
     "a divisor that vanishes": tuple(
         r"Let $$m = \frac{1}{n} \sum_{i=1}^n x_i$$ Then "
         rf"$$\frac{{\sum_{{i=1}}^n x_i - n m}}{{\sum_{{i=1}}^n (x_i - m){power}}} = 0$$"

@@ -173,6 +173,8 @@ class Context:
         if link.relation not in EQUALS and (is_hypothesis or link.relation == r"\in"):
             if not may_order_matrices(one):
                 self._add_hypothesis(Source(one, one.formula, one.is_premise or link.right.is_whole_space))
+            if link.relation in SCALAR_ORDERS and not one.is_inline and not may_order_matrices(one):
+                self._add_labelled(Source(one, one.formula))
         elif link.relation in FACTS and link.relation != r"\neq":
             for formula in (one.formula, *from_start_of_chain(one, self._carried)):
                 self._add_result(Source(one, formula))
@@ -192,8 +194,15 @@ class Context:
         self._add_timed(source)
         for letter in {next(iter(letters_in(side.lexemes)), "") for side in (left, right)}:
             self._results[letter].append(source)
-        theorem = [number for _, number in scoping(one)[-1:] if one.is_conclusion]
-        for key in {one.link.equation, one.link.row.number, *theorem} - {None}:
+        self._add_labelled(source)
+
+    def _add_labelled(self, source: Source) -> None:
+        """It may be cited by its own number, or by that of its theorem, definition or assumption."""
+        one = source.place
+        assert isinstance(one, Statement)
+        blocks = [number for kind, number in one.display.setting.blocks[-1:] if role(kind) is Role.SETTING]
+        blocks += [number for _, number in scoping(one)[-1:] if one.is_conclusion]
+        for key in {one.link.equation, one.link.row.number, *blocks} - {None}:
             self._labelled[key or ""].append(source)
 
     def hypotheses(self, at: Statement, formulas: Iterable[Formula]) -> list[Source]:

@@ -13,7 +13,7 @@ from symbound.prose.letters import Said
 from symbound.syntax.binding import as_rate, names_in
 from symbound.syntax.formulas import Formula
 from symbound.syntax.operators import PROBABILITY, operator_named
-from symbound.syntax.usage import usage_in
+from symbound.syntax.usage import name_of
 from symbound.syntax.vocabulary import SCALAR_ORDERS
 
 _LAID_DOWN = (Cue.DEFINE, Cue.LET, Cue.WHERE, Cue.MODEL, Cue.ASSUME)
@@ -133,7 +133,7 @@ def _made_random(item: Placed) -> Iterable[str]:
         start = next(k for k, lexeme in enumerate(left.lexemes) if lexeme.kind == "OPEN")
         return _before_the_bar(left.part(left.lexemes[start + 1 : -1])) if is_gaussian else []
     is_moment = operator.is_statistic or factors[0].text in ("E", r"\mathrm{E}", r"\mathbf{E}", r"\mathsf{E}")
-    return usage_in(inside).mentioned if is_moment and inside.kind == "NAME" else []
+    return [name_of(inside).text] if is_moment and inside.kind == "NAME" and inside.text != "e" else []
 
 
 def _before_the_bar(formula: Formula) -> Iterable[str]:

@@ -110,6 +110,9 @@ def is_call(r: Resolver, name: Name, group: Node) -> bool:
     below = name.subscript.inner if name.subscript else ()
     if whole and whole.shape != t.SCALAR and not is_lone and any(r.is_index(lexeme.text) for lexeme in below):
         return False  # an entry before a bracket
+    is_member = any(base == name.base for base, _ in context.families)
+    if not is_lone and name.text not in r.usage.called and (is_member or any(map(is_transpose, name.rest))):
+        return False
     if name.text in r.usage.called or core(name.text) in _FUNCTION_LETTERS or is_word(name.text):
         return name.text not in r.usage.sizes
     if name.rest:  # σ²(a + b), where f²(x) and F⁻¹(p) are calls
