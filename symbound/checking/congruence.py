@@ -19,7 +19,7 @@ from symbound.kernel.terms import SCALAR, Fact, Term
 from symbound.kernel.theories.probability import holds, known
 
 _INCREASING = ("exp", "sqrt", "limit", "limit_above", "limit_below")
-_MAX_POWER = 4
+_MAX_POWER = _MAX_TERMS = 4
 _UNITS = (t.ONE, t.neg(t.ONE))
 _MARK = "   "  # ends the name of a variable that was bound, which no text can then name
 
@@ -76,7 +76,15 @@ def _inward(claim: Fact, taken: set[str]) -> Part | None:
         or _of_logarithms(relation, left, right)
         or _of_operands(relation, left, right, taken)
         or _of_arguments(relation, left, right, taken)
+        or _term_by_term(relation, *summands)
     )
+
+
+def _term_by_term(relation: str, left: Sequence[Term], right: Sequence[Term]) -> Part | None:
+    if relation == "=" or not 1 < len(left) == len(right) <= _MAX_TERMS:
+        return None
+    *others, last = (Fact(relation, one, other) for one, other in zip(left, right, strict=True))
+    return Part(last, tuple(others))
 
 
 def _logarithms(term: Term, weight: Fraction) -> Iterator[tuple[Term | None, Fraction]]:

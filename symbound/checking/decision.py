@@ -168,10 +168,21 @@ def _lettered(*terms: Term) -> list[Term]:
 
     def visit(term: Term) -> Term:
         if term not in done:
-            done[term] = t.with_args(term, *map(visit, term.args)) if term.args else term
+            args = [_folded(visit(arg)) if term.op == "item" else visit(arg) for arg in term.args]
+            done[term] = t.with_args(term, *args) if args else term
         return done[term]
 
     return list(map(visit, terms))
+
+
+def _folded(subscript: Term) -> Term:
+    """i − 1 for (i + 0) − 1."""
+    summands = [subscript]
+    while any(part.op == "add" for part in summands):
+        summands = [one for part in summands for one in (part.args if part.op == "add" else (part,))]
+    shift, rest = sum(t.literal(part) or 0 for part in summands), [x for x in summands if t.literal(x) is None]
+    number = t.number(shift) if shift >= 0 else t.neg(t.number(-shift))
+    return t.add(*rest, *[number] * bool(shift)) if rest else subscript
 
 
 def decide(

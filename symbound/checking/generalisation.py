@@ -71,7 +71,8 @@ def _replaced(whole: Term, part: Term, letter: Term) -> Term:
 
 def _holds_for_any(part: Term, new: Fact) -> bool:
     """As (1 − a)ᵗ ≤ exp(−ta) does for the quotient a = μ/L, which the search would take apart."""
-    return part.op == "div" and new.relation != "=" and not counterexamples(new)
+    is_of_letters = any(variable.op != "dimension" for variable in part.free)
+    return part.op in ("div", "add") and is_of_letters and new.relation != "=" and not counterexamples(new)
 
 
 def _says_the_same(old: Fact, new: Fact, probe: Probe) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from symbound.kernel import terms as t
+from symbound.kernel.domain import length
 from symbound.kernel.terms import SCALAR, Fact, Term
 from symbound.kernel.theories.extrema import LOWER, UPPER
 from symbound.kernel.theories.probability import holds, known
@@ -66,8 +67,9 @@ def _operand(term: Term, like: Term) -> Term | None:
 class _Side:
     """One side with the operator taken away."""
 
-    def __init__(self, operator: Term, side: Term) -> None:
+    def __init__(self, operator: Term, side: Term, is_bound: bool) -> None:
         self.operator, self.kind = operator, _kind(operator)
+        self.is_spread = is_bound and operator.op == "sum"  # c is the sum of n terms c/n
         self.conditions: list[Fact] = []
         self.count = 0  # of the operators
         self.body = self._inside(side)
@@ -88,6 +90,9 @@ class _Side:
             self.count += 1
             return operand
         if not self._has(term):
+            if self.is_spread and term is not t.zero(term.shape) and self._is_constant(term):
+                self.conditions.append(t.sign(">", length(self.operator)))
+                return t.div(term, length(self.operator))
             is_kept = self.kind in ("mean", "expect", *UPPER, *LOWER) or term is t.zero(term.shape)
             return term if is_kept and self._is_constant(term) else None
         if term.op == "named":
@@ -131,7 +136,7 @@ class _Side:
 def gathered(claim: Fact) -> Gathered | None:
     """`claim` has = or ≤. A supremum of a sum is only bounded by the sum of the suprema."""
     for operator in dict.fromkeys([*_operators(claim.left), *_operators(claim.right)]):
-        left, right = (_Side(operator, side) for side in claim[1:])
+        left, right = (_Side(operator, side, claim.relation != "=") for side in claim[1:])
         single = (left, right) if claim.relation == "=" else (left,) if left.kind in UPPER else (right,)
         if left.body and right.body and (left.kind in LINEAR or all(side.count <= 1 for side in single)):
             conditions = tuple(dict.fromkeys(left.conditions + right.conditions))

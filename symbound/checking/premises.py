@@ -76,7 +76,9 @@ def instances(fact: Fact, claim: Fact, by_any_part: bool, fixed: Set[Term]) -> I
     patterns = [part for part in t.subterms(*fact[1:]) if part.op in kinds]
     inside = (one for part in patterns for one in (t.subterms(part) if by_any_part else part.args))
     variables = list(
-        dict.fromkeys(one for one in inside if one.op == "symbol" and one in general_letters(fact) - fixed)
+        dict.fromkeys(
+            one for one in inside if one.op == "symbol" and one in general_letters(fact, with_primes=True) - fixed
+        )
     )
     values: dict[Term, dict[Term, None]] = {variable: {} for variable in variables}
     for pattern, part in product(patterns, t.subterms(*claim[1:])):

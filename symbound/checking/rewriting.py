@@ -54,7 +54,7 @@ def _may_be_an_entry(term: Term) -> bool:
     return term.op == "symbol" and term.shape == t.SCALAR and _ENTRY.search(term.data) is not None
 
 
-def general_letters(fact: Fact) -> frozenset[Term]:
+def general_letters(fact: Fact, with_primes: bool = False) -> frozenset[Term]:
     """Those for which other values may be put.
 
     A letter with a subscript, an accent or a star is one particular value. Nothing can be put for one that another
@@ -64,7 +64,11 @@ def general_letters(fact: Fact) -> frozenset[Term]:
     in_names = {x for part in parts if part.op in _NAMED for x in letters_in_scripts(part.data.strip("|"))}
     in_names |= {core(part.data) for part in parts if part.op == "item" or _may_be_an_entry(part)}
     symbols = (v for v in fact.free if v.op == "symbol" and core(v.data) not in in_names)
-    plain = (v for v in symbols if v.data.removeprefix(r"\mathbf").strip("{}") == core(v.data))
+    plain = (
+        v
+        for v in symbols
+        if v.data.removeprefix(r"\mathbf").removesuffix("'" * with_primes).strip("{}") == core(v.data)
+    )
     return frozenset([*plain, *(v for v in fact.free if v.op == "index")])
 
 

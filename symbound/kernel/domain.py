@@ -89,7 +89,9 @@ def for_each_member(fact: Fact) -> tuple[Fact, ...]:
 
     def is_on_members(term: Term) -> bool:
         indices = {variable for variable in term.free if variable.op in EVERY}
-        holders = (part for part in subterms(term) if not indices.isdisjoint(part.args))
+        places = {part for part in subterms(term) if part.op == "add" and is_integer(part)}  # as the i − 1 of xᵢ₋₁ is
+        indices |= {place for place in places if not indices.isdisjoint(place.free)}
+        holders = (part for part in subterms(term) if not indices.isdisjoint(part.args) and part not in places)
         return all(part.op == "item" and all(k.op != "generic" for k in part.args) for part in holders)
 
     def can_hold(mean: Term) -> bool:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from symbound.outline.chains import Link
-from symbound.outline.passages import arguments_of
+from symbound.outline.passages import arguments_of, is_in_a_named_set, is_over_times
 from symbound.outline.statements import EQUALS, Statement
 from symbound.prose.caveats import approximation, is_one_case
-from symbound.prose.cues import Cue, is_quantified, proviso
-from symbound.syntax.ranges import index_range
+from symbound.prose.cues import Cue, is_among_the_quantified, is_quantified, proviso
+from symbound.syntax.ranges import index_range, range_of_times
 from symbound.syntax.sentences import Display
 from symbound.syntax.vocabulary import FACTS
 
@@ -26,6 +26,7 @@ def mark_provisos(found: Sequence[Statement], displays: Sequence[Display], at: i
     display = found[0].display
     formulas, is_supposed = proviso(display)
     near = [(displays[at + k], is_worded) for k, is_worded in formulas.items() if 0 <= at + k < len(displays)]
+    near = [(other, is_worded) for other, is_worded in near if is_worded or not _counts_time(other, defining[0])]
     limited = {name for other, is_worded in near if other.is_inline for name in _limited(other, is_worded)}
     is_rough = bool(approximation(display.lead, display.tail))
     for statement in defining:
@@ -46,9 +47,19 @@ def _is_of_some(statement: Statement, displays: Sequence[Display], at: int) -> b
         first, *rest = other.rows[0].lexemes or [None]
         is_on_index = first is not None and first.text in indices
         is_next = k == at + 1 and is_quantified(other.gap) and len(other.gap.split()) <= 3
-        if (is_on_index or is_next) and (_limited(other, False) if rest else not is_quantified(other.lead)):
+        if not (is_on_index or is_next) or _counts_time(other, statement):
+            continue
+        if is_among_the_quantified(other.lead) and is_in_a_named_set(other.rows[0].lexemes):
+            statement.is_on_a_domain = True
+        elif _limited(other, False) if rest else not is_among_the_quantified(other.lead):
             return True
     return False
+
+
+def _counts_time(formula: Display, statement: Statement) -> bool:
+    """As t ≥ 0 does beside a formula in which t is a subscript, and no argument."""
+    found = range_of_times(formula.rows[0].lexemes) if formula.is_inline and formula.rows else None
+    return found is not None and is_over_times(found, statement.formula)
 
 
 def _limited(formula: Display, is_worded: bool) -> set[str]:

@@ -20,7 +20,7 @@ from symbound.source.blocks import Given, Math
 from symbound.source.lexer import Place
 from symbound.syntax.iterates import iterates_in, with_iterates
 from symbound.syntax.lexemes import Lexeme
-from symbound.syntax.ranges import index_range
+from symbound.syntax.ranges import range_of_times
 from symbound.syntax.rows import Row
 from symbound.syntax.sentences import Display, Text
 
@@ -100,7 +100,7 @@ def _add(outline: Outline, found: Sequence[Statement | Note], number: int, part:
 def _mark_ranges(outline: Outline, displays: Sequence[Display]) -> None:
     in_sentence = defaultdict(list)
     for display in (one for one in displays if one.is_inline and one.rows):
-        if found := index_range(display.rows[0].lexemes):
+        if found := range_of_times(display.rows[0].lexemes):
             in_sentence[display.sentence].append(found)
     for one in (*outline.statements, *outline.notes):
         own = one.link.ranges if isinstance(one, Statement) else ()

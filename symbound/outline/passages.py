@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from symbound.outline.chains import Chain, Link
 from symbound.prose.remarks import is_program
 from symbound.syntax.formulas import Formula
-from symbound.syntax.lexemes import descendants
-from symbound.syntax.ranges import Range, index_range
+from symbound.syntax.lexemes import Lexeme, descendants
+from symbound.syntax.ranges import Range, index_range, range_of_times
 from symbound.syntax.rows import Row
 from symbound.syntax.vocabulary import DEFINES
 
@@ -64,6 +64,22 @@ def arguments_of(side: Formula) -> set[str]:
     return set(_letters(side)[1:])
 
 
+def is_over_times(found: Range, formula: Formula) -> bool:
+    usage = formula.usage
+    subscripts = {letter for _, letter in usage.subscripted | usage.counted}
+    arguments = {name[name.index("(") + 1 : -1] for name in formula.mentions if name.endswith(")")}
+    is_from_the_start = found.is_plain and found.start in ("0", "1")
+    return is_from_the_start and all(index.text in subscripts - arguments for index in found.indices)
+
+
+def is_in_a_named_set(lexemes: Sequence[Lexeme]) -> bool:
+    """As x, y ∈ 𝒳 are. A set of indices is most often only some of them."""
+    if len(lexemes) < 3 or lexemes[-2].text != r"\in" or lexemes[-1].text.startswith(r"\mathbb"):
+        return False
+    is_of_indices = any(one.text in ("i", "j", "k", "t", "n") for one in lexemes[:-2])
+    return not is_of_indices and all(one.kind in ("NAME", "SEPARATOR", "PRIME") for one in (*lexemes[:-2], lexemes[-1]))
+
+
 def _passage(sentence: list[Chain]) -> Passage:
     doubt = _take_ranges(sentence) or next((chain.doubt for chain in sentence if chain.doubt), "")
     passage = None if doubt else _understood(sentence)
@@ -80,6 +96,12 @@ def _take_ranges(sentence: list[Chain]) -> str:
     ranges, doubt = list[Range](), ""
     for chain in sentence:
         found = index_range(chain.links[0].formula.lexemes) if len(chain.links) == 1 else None
+        if not found and 0 < len(chain.links) <= 2 and chain is not sentence[0] and sentence[0].links:
+            further = (one for link in chain.links[1:] if link.sign for one in (link.sign, *link.right.lexemes))
+            times = range_of_times((*chain.links[0].formula.lexemes, *further))
+            formula = sentence[0].links[0].formula
+            is_only_an_index = times and is_over_times(times, formula) and times.indices[0].text not in formula.mentions
+            found = times if is_only_an_index else None
         if found:
             if found.start not in ("0", "1"):
                 doubt = f"the row is for `{chain.links[0].formula}` only"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from symbound.outline.chains import Chain, Link
-from symbound.outline.passages import Passage, is_calculation
+from symbound.outline.passages import Passage, is_calculation, is_in_a_named_set
 from symbound.prose.assumptions import Turns, is_asserted, is_in_a_case, lays_down
 from symbound.prose.caveats import is_loose
 from symbound.prose.cues import Cue, cue, inline_cue, is_turned
@@ -37,6 +37,7 @@ class Placed:
     display_number: int = field(default=0, kw_only=True)  # of the latest display that is not in a sentence
     part: int = field(default=0, kw_only=True)  # counts the headings so far, but for those of proofs
     turns: Turns = field(default=Turns(), kw_only=True)
+    is_on_a_domain: bool = field(default=False, kw_only=True)  # it is for the points of a set of which little is known
     is_partial: bool = field(default=False, kw_only=True)  # a hypothesis of only one part of a theorem
     ranges: tuple[Range, ...] = field(default=(), kw_only=True)  # each `i = 1, ..., n` of its sentence
 
@@ -185,6 +186,8 @@ def _displayed(display: Display, passages: list[Passage]) -> list[Statement]:
             for link in chain.links:
                 statement = _statement(link, display, Cue.WHERE if chain.explains else hint)
                 statement.chain, statement.suppositions = chain, supposed
+                sets = [is_in_a_named_set(one.formula.lexemes) for one in supposed]
+                statement.is_on_a_domain = bool(sets) and all(sets)
                 is_worked_out = calculates and link.relation == "="
                 statement.is_condition |= link.is_condition or (hint is Cue.ASSUME and not is_worked_out)
                 statement.is_condition |= chain.is_condition and not (link.continues and is_worked_out)

@@ -15,7 +15,8 @@ SIGNS = _table(
     "ast∗ star⋆ dagger† ddagger‡ prime′ top⊤ perp⊥ circ∘ bullet∙ cdot⋅ times× pm± mp∓ mid∣ parallel∥ |‖ setminus∖ "
     "cup∪ cap∩ in∈ notin∉ sim∼ leq≤ geq≥ neq≠ succ≻ succeq⪰ prec≺ preceq⪯ approx≈ equiv≡ propto∝ to→ leftarrow← "
     "Rightarrow⇒ Leftarrow⇐ Leftrightarrow⇔ mapsto↦ subset⊂ subseteq⊆ otimes⊗ oplus⊕ odot⊙ forall∀ exists∃ neg¬ "
-    "wedge∧ vee∨ langle⟨ rangle⟩ ll≪ gg≫ ldots… cdots⋯ sum∑ prod∏ bigcup⋃ bigcap⋂ int∫ surd√ checkmark✓"
+    "wedge∧ vee∨ langle⟨ rangle⟩ lceil⌈ rceil⌉ lfloor⌊ rfloor⌋ ll≪ gg≫ ldots… cdots⋯ "
+    "sum∑ prod∏ bigcup⋃ bigcap⋂ int∫ surd√ checkmark✓"
 ) | {r"\le": "≤", r"\ge": "≥", r"\ne": "≠", r"\Vert": "‖", r"\vert": "|", r"\{": "{", r"\}": "}"}
 _FUNCTIONS = "min max sup inf lim sin cos tan arcsin arccos arctan sinh cosh tanh arg dim ker Pr log ln exp det"
 _FUNCTIONS += " cot sec csc coth lg deg gcd limsup liminf Re Im"

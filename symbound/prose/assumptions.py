@@ -22,6 +22,10 @@ _DENIED = re.compile(
     r"|n't\b"
     r"|\b(set|number|fraction) of\b.*\b(where|with|which|that)\b|\bif\b.*\bthen\b"
 )
+# At the start of a sentence these name a constant for all that follows, or the case that the text is in.
+_NO_DENIAL = re.compile(
+    r"^(?P<start>((?!\b(for|if|when|each|every|any)\b)[^$])*?)there exists?\b|^on th(e|is)( [\w-]+)? event\b"
+)
 _DENIED_AFTER = re.compile(
     r"[\s,)]*(or\b|((is|are|does|do|need|may|can) ?not|is (false|wrong|violated|impossible|too)|fails?|breaks|never"
     r"|for some"
@@ -80,7 +84,7 @@ def announces(lead: str) -> bool:
 @lru_cache(maxsize=4096)
 def is_asserted(lead: str, tail: str) -> bool:
     """Whether nothing in its sentence denies a formula, or makes it one of several alternatives."""
-    sentence = last_sentence(lead)
+    sentence = _NO_DENIAL.sub(r"\g<start>", last_sentence(lead))
     return not ((_DENIED.search(sentence) and not sentence.endswith(".")) or _DENIED_AFTER.match(unmarked(tail)))
 
 

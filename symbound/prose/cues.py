@@ -56,6 +56,7 @@ _TURNS = re.compile(
     r"\b(unless|except|not|no|never|nor|or|either|outside|otherwise|some|exists?|only (if|when|for))\b[^.$]{0,30}$"
 )
 _QUANTIFIED = re.compile(r"\bfor( all| any| every| each)?\s*$", re.IGNORECASE)
+_QUANTIFIED_LIST = re.compile(r"\bfor( all| any| every| each)?\s*(\$,?\s*(and\s+)?(all\s+)?)*$", re.IGNORECASE)
 _LAYS_DOWN = re.compile(r"assum|asm|ass$|condition|hypothes|axiom|postulat|constraint")
 _PROOF = re.compile(r"\W*(proof|derivation|solution)\W*$", re.IGNORECASE)
 _SIDE_OF_A_CLAIM = re.compile(r"\b[LR]\.?H\.?S\b", re.IGNORECASE)
@@ -70,7 +71,7 @@ _SOME = (
 _OF_SOME = re.compile(rf"\b{_SOME}( [\w-]+){{0,2}} \$|\$ (is |are )?(\w+ )?{_SOME}\b")
 _SUPPOSES = re.compile(
     r"\b(if|when|suppos(e|ing)|case|contradiction|contrary|for (instance|example)|our experiments)\b"
-    r"|^(on the event|initially|at (initiali|the start)|for the [\w-]+ (loss|kernel|model|prior),)"
+    r"|^(on th(e|is)( [\w-]+)? event|initially|at (initiali|the start)|for the [\w-]+ (loss|kernel|model|prior),)"
 )
 _LEAVES = re.compile(
     r"\b(general(ly)?|otherwise|else|impossible|absurd|contradict\w*|cases?|conversely|other hand|instead|now"
@@ -116,6 +117,11 @@ def is_turned(lead: str) -> bool:
 
 def is_quantified(lead: str) -> bool:
     return _QUANTIFIED.search(lead) is not None
+
+
+def is_among_the_quantified(lead: str) -> bool:
+    """As the y of "for all x and y" is."""
+    return _QUANTIFIED_LIST.search(lead) is not None
 
 
 def is_proof(heading: str) -> bool:

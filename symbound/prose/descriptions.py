@@ -28,6 +28,8 @@ _OF_FUNCTIONS = {
         r"{0} \text{{ is }} {1}\text{{-Lipschitz}}",
         r"{1} \geq 0",
     ),
+    r"(?:bounded (?:from )?below|lower[ -]bounded) by \$": (r"\forall u: {0}(u) \geq {1}",),
+    r"bounded (?:from )?(?:below|above)|(?:lower|upper)[ -]bounded": ("",),
     r"(?:strictly )?convex": (r"{0} \text{{ is convex}}",),
     r"(?:strictly )?concave": (r"{0} \text{{ is concave}}",),
     r"(?:twice[ -])?(?:continuously )?differentiable": (r"{0} \text{{ is differentiable}}",),
@@ -42,7 +44,9 @@ _OF_RANDOM_VARIABLES = {
     r"(?:mutually |statistically |stochastically )?independent": (r"{0} \text{{ are independent}}",),
 }
 _OF_POINTS = {
-    r"(?:an? |the |any )(?:unique |global )?minimi[sz]er of \$": (r"\forall u: {1}({0}) \leq {1}(u)",),
+    r"(?:an? |the |any )(?:unique |global )?(?:minimi[sz]er|minimum point) of \$": (
+        r"\forall u: {1}({0}) \leq {1}(u)",
+    ),
 }
 _PARTS = [
     (re.compile(rf"(?:{words})(?![\w-])"), hypotheses, table is not _OF_FUNCTIONS)
@@ -64,7 +68,7 @@ _DENIAL = re.compile(r"\b(?:not|or|nor|if|when|unless|only|given|conditional\w*)
 def after_subject(subjects: Sequence[str], display: Display, following: Sequence[Display]) -> Iterator[Description]:
     """`following` are the formulas that come next."""
     words = " " + " ".join(unmarked(display.tail).split())
-    if verb := _VERB.match(words):
+    if verb := _VERB.match(words) or (re.match("", words) if is_denoted(display) else None):
         found, end = _parts(words, verb.end(), following)
         is_whole = _ENDS.match(words, end) is not None
         may_be_limited = _ON_A_DOMAIN.match(words, end) or words[:end].endswith((", ", "and "))
@@ -72,6 +76,11 @@ def after_subject(subjects: Sequence[str], display: Display, following: Sequence
         is_explicit = any(lexeme.text in ("[", "(") for one in domain for row in one.rows for lexeme in row.lexemes[:1])
         if (is_whole or may_be_limited) and not is_explicit and not _DENIAL.match(words, end):
             yield from _stated(found, subjects, not is_whole)
+
+
+def is_denoted(display: Display) -> bool:
+    """As in "denote by x a minimiser of f", which has no verb after its subject."""
+    return unmarked(display.lead).endswith("denote by ")
 
 
 def before_subject(subjects: Sequence[str], display: Display, preceding: Sequence[Display]) -> Iterator[Description]:
@@ -114,6 +123,8 @@ def _value(display: Display | None) -> str:
 
 def _stated(parts: Sequence[_Part], subjects: Sequence[str], is_limited: bool) -> Iterator[Description]:
     for hypotheses, value, is_loose in parts:
+        if not hypotheses[0]:
+            continue
         if "are i" not in hypotheses[0] or all(subject.endswith("_{i}") for subject in subjects):
             stated = (_filled(hypothesis, subject, value) for subject in subjects for hypothesis in hypotheses)
             yield Description(tuple(dict.fromkeys(filter(None, stated))), is_loose or is_limited)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from symbound.prose.adjectives import is_owned, properties, relates_two
 from symbound.prose.assumptions import is_asserted
-from symbound.prose.descriptions import after_subject, before_subject
+from symbound.prose.descriptions import after_subject, before_subject, is_denoted
 from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import split
 from symbound.syntax.sentences import FORMULA, Display
@@ -159,7 +159,9 @@ def _properties(mention: _Mention, preceding: Sequence[Display], following: Sequ
     }
     yield from (Annotation(display, Said.PROPERTY, name, (), stated) for name, stated in plain.items() if stated)
     if subjects := subjects[-1:] if is_singular else subjects:
-        after = () if is_owned(mention.before) else after_subject(subjects, display, following)
+        after = (
+            () if is_owned(mention.before) and not is_denoted(display) else after_subject(subjects, display, following)
+        )
         for hypotheses, is_loose in (*before_subject(subjects[:1], display, preceding), *after):
             new = tuple(one for one in hypotheses if one not in plain.get(subjects[0], ()))
             yield from [Annotation(display, Said.PROPERTY, subjects[0], (), new, is_loose)] * bool(new)

@@ -1,8 +1,9 @@
-"""A formula on x_t at another time: x_{t+1}, x_k or x_0."""
+"""A formula on x_t at another time: x_{t+1}, x_k or x_0. And one on μ_a for another member: μ_{a*}."""
 
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from symbound.syntax.formulas import Formula, related
@@ -66,3 +67,25 @@ def _spelled(time: Time, place: Lexeme) -> Iterator[Lexeme]:
         time.shift < 0 or bool(time.letter and time.shift)
     )
     yield from [place.like("NUMBER", str(abs(time.shift)))] * bool(time.shift or not time.letter)
+
+
+def at_member(formula: Formula, letter: str, member: Sequence[Lexeme]) -> Formula | None:
+    """With μ_{a*} for μ_a. None if the formula binds that letter."""
+    if formula.sides is None or letter in formula.usage.indices:
+        return None
+
+    def put_in(lexemes: Sequence[Lexeme]) -> Iterator[Lexeme]:
+        for lexeme, after in zip(lexemes, (*lexemes[1:], None), strict=False):
+            is_own = lexeme.is_("NAME", letter) and not (after and after.kind in ("SUB", "LABEL", "PRIME"))
+            yield from member if is_own else [lexeme._replace(inner=tuple(put_in(lexeme.inner)))]
+
+    left, sign, right = formula.sides
+    sides = [tuple(put_in(side.lexemes)) for side in (left, right)]
+    return related(Formula(sides[0], spell(sides[0])), sign, Formula(sides[1], spell(sides[1])))
+
+
+def subscripts_in(lexemes: Sequence[Lexeme]) -> Iterator[tuple[str, tuple[Lexeme, ...]]]:
+    """Each name that has a subscript of one name, such as a or Aₜ, with that."""
+    for lexeme, after in pairwise(lexemes):
+        is_one_name = after.kind == "SUB" and [one.kind for one in after.inner if one.kind not in SCRIPTS] == ["NAME"]
+        yield from [(lexeme.text, after.inner)] * (lexeme.kind == "NAME" and is_one_name)

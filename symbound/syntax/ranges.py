@@ -6,6 +6,7 @@ from typing import NamedTuple
 from symbound.syntax.lexemes import Lexeme, spell, split
 
 Lexemes = tuple[Lexeme, ...]
+_STARTS = {r"\geq 0": "0", r"\geq 1": "1", "> 0": "1", r"\in \mathbb{N}": "1", r"\in \mathbb{N}_{0}": "0"}
 
 
 class Range(NamedTuple):
@@ -46,6 +47,15 @@ def index_range(lexemes: Sequence[Lexeme]) -> Range | None:
     in_ones = dots == 1 or (shown[0].isdigit() and shown == [str(int(shown[0][:9]) + k) for k in range(dots)])
     high = members[-1] if dots + 1 < len(members) else members[dots][1:]
     return Range(indices, members[0], high, in_ones and len(members) <= dots + 2)
+
+
+def range_of_times(lexemes: Sequence[Lexeme]) -> Range | None:
+    """As `t ≥ 1`, `t ∈ ℕ` and `t ≤ T` are, if t is known to be an index. A range with two ends is one too."""
+    if len(lexemes) < 3 or lexemes[0].kind != "NAME" or lexemes[1].kind != "RELATION" or index_range(lexemes):
+        return index_range(lexemes)
+    sign, end = lexemes[1].text, tuple(lexemes[2:])
+    low = "0" if sign == r"\leq" and [one.kind for one in end] == ["NAME"] else _STARTS.get(sign + " " + spell(end))
+    return Range((lexemes[0],), (lexemes[0].like("NUMBER", low),), end * (sign == r"\leq")) if low else None
 
 
 def with_plain_limits(lexemes: Sequence[Lexeme]) -> Iterator[Lexeme]:

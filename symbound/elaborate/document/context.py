@@ -10,6 +10,9 @@ from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.generality import (
     holds_at_all_times,
     is_exact,
+    is_for_all_members,
+    is_for_all_points,
+    is_for_other_points,
     is_quantified,
     is_within_range,
     keeps_its_time,
@@ -42,12 +45,14 @@ from symbound.prose.cues import Cue, has_left_the_case
 from symbound.prose.letters import Said
 from symbound.prose.structure import Role, role
 from symbound.syntax.formulas import Formula, parse, with_sides
-from symbound.syntax.indices import Time, at_time, timed
+from symbound.syntax.indices import Time, at_member, at_time, subscripts_in, timed
+from symbound.syntax.lexemes import spell
 from symbound.syntax.vocabulary import FACTS, SCALAR_ORDERS
 
 MAX_HYPOTHESES = 12
 MAX_RESULTS = 10
 MAX_OTHER_TIMES = 5
+TIMES = ("t", "k", "n")
 _RECENT = 24  # statements on one letter that are looked at
 _LONGEST_CHAIN = 40  # links
 _LONGEST_CASE = 12  # displays
@@ -83,6 +88,7 @@ class Context:
         self._renewals: defaultdict[str, list[Placed]] = defaultdict(list)  # where a name gets a new value
         self._recurrences: defaultdict[str, list[Source]] = defaultdict(list)  # for x_t, by the name without its time
         self._timed: defaultdict[str, list[Source]] = defaultdict(list)  # the inequalities on x_t, in the same way
+        self._members: defaultdict[str, list[tuple[Source, str]]] = defaultdict(list)  # on μ_a for every a, by μ
         self.averages: dict[str, Note] = {}  # where each is first called one
         self.explained: set[str] = set()  # the letters that are introduced in words
         self.updates: dict[str, Statement] = {}  # the first in which each letter is the step size
@@ -146,7 +152,7 @@ class Context:
             or link.ambiguity
             or one.formula.fault
             or one.is_supposed
-            or one.suppositions
+            or (one.suppositions and not one.is_on_a_domain)
             or one.is_assignment
         ):
             return
@@ -169,15 +175,25 @@ class Context:
             self._add_hypothesis(Source(law, parse(condition)))
         for formula in optimality(one):
             self._add_result(Source(one, formula, is_general=True))
+            self._add_members(Source(one, formula))
+        if link.relation in FACTS and is_for_all_members(one) and not may_order_matrices(one):
+            self._add_members(Source(one, one.formula))
         is_hypothesis = one.is_premise or (one.is_inline and one.cue is not Cue.NONE)
         if link.relation not in EQUALS and (is_hypothesis or link.relation == r"\in"):
             if not may_order_matrices(one):
                 self._add_hypothesis(Source(one, one.formula, one.is_premise or link.right.is_whole_space))
-            if link.relation in SCALAR_ORDERS and not one.is_inline and not may_order_matrices(one):
+            if link.relation in SCALAR_ORDERS and not may_order_matrices(one) and is_for_all_points(one):
+                self._add_result(Source(one, one.formula, is_general=True))
+            elif link.relation in SCALAR_ORDERS and not one.is_inline and not may_order_matrices(one):
                 self._add_labelled(Source(one, one.formula))
         elif link.relation in FACTS and link.relation != r"\neq":
             for formula in (one.formula, *from_start_of_chain(one, self._carried)):
                 self._add_result(Source(one, formula))
+
+    def _add_members(self, source: Source) -> None:
+        for name, (first, *rest) in subscripts_in(source.formula.lexemes):
+            if not rest and first.text.islower() and first.text not in TIMES:
+                self._members[name].append((source, first.text))
 
     def _add_result(self, source: Source) -> None:
         one, (left, _, right) = source.place, source.formula.sides or (source.formula,) * 3
@@ -213,6 +229,8 @@ class Context:
             found.update(_near(self._hypotheses.get(letter, []), at))
         chosen, subjects = list[Source](), dict[tuple[str, str], Placed]()
         for source in sorted(found, key=lambda source: (-source.place.position, source.formula.written)):
+            if _bounds_a_variable_of(source.formula, at.formula) or is_for_other_points(source.place, at.formula):
+                continue
             if not is_about(source.formula, names) or not (extent := self._reach_of_hypothesis(source, at)):
                 continue
             # A later sentence on the same letter takes the place of an earlier one.
@@ -290,7 +308,7 @@ class Context:
             self._bounds[result] = {
                 one.formula.spelling
                 for one in own
-                if _is_a_bound(one.formula)
+                if _is_a_bound(one.formula) and not is_for_all_points(one.place)
                 if (one.is_firm and scoping(one.place)) or supposes(one.place.display.lead)
             }
         needed = self._bounds[result]
@@ -301,7 +319,8 @@ class Context:
         place = result.place
         own = self.hypotheses(place, [result.formula]) if isinstance(place, Statement) else []
         near = (one for one in own if one.place.display.sentence == place.display.sentence or scoping(one.place))
-        return {name for one in near if _is_a_bound(one.formula) for name in one.formula.mentions}
+        bounds = (one for one in near if _is_a_bound(one.formula) and not is_for_all_points(one.place))
+        return {name for one in bounds for name in one.formula.mentions}
 
     def _is_renewed(self, source: Source, at: Statement) -> bool:
         """Whether a letter of it was assigned to since, or the one that it is about was introduced afresh."""
@@ -351,6 +370,18 @@ class Context:
                     found.append(Source(source.place, formula))
         return found[:MAX_OTHER_TIMES]
 
+    def at_other_members(self, at: Statement, env: Environment) -> list[Source]:
+        """What holds of μ_a for every a, for the subscripts that μ has in the step."""
+        found: dict[str, Source] = {}
+        for name, member in subscripts_in(at.formula.lexemes):
+            stated = reversed(self._members.get(name, []))
+            earlier = ((one, letter) for one, letter in stated if one.place.position < at.position)
+            for source, letter in islice(earlier, _RECENT // 4):
+                formula = at_member(source.formula, letter, member) if spell(member) != letter else None
+                if formula and self._usable(source, at, env) and letter not in self.bounded_letters(source):
+                    found.setdefault(formula.spelling, Source(source.place, formula))
+        return sorted(found.values(), key=lambda source: -match(source.formula, at.formula))[:MAX_OTHER_TIMES]
+
     def bounds_on_calls(self, at: Statement, env: Environment, updates: Sequence[Source]) -> list[Source]:
         """The latest inequalities on a function that gives an iterate, as a projection does."""
         values = (source.formula.sides[2] for source in updates if source.formula.sides)
@@ -397,7 +428,8 @@ class Context:
         if not _applies(source, at):
             return Reach.NONE
         if source.is_cited:
-            return max(Reach.WEAK, extent if one.is_premise and source.formula is one.formula else Reach.NONE)
+            is_assumed = one.is_premise and source.formula is one.formula and not one.is_on_a_domain
+            return max(Reach.WEAK, extent if is_assumed else Reach.NONE)
         if self._is_under_other_hypotheses(one, at):
             return Reach.NONE
         is_beside = one.display.sentence == at.display.sentence
@@ -457,6 +489,11 @@ def _applies(source: Source, at: Statement) -> bool:
     return all(rule(source.place, source.formula, at.formula) for rule in (is_exact, is_within_range, keeps_its_time))
 
 
+def _bounds_a_variable_of(hypothesis: Formula, step: Formula) -> bool:
+    """t ≥ 0 says nothing of the t that a step sums over."""
+    return any(side.spelling in step.usage.indices for side in hypothesis.sides[::2]) if hypothesis.sides else False
+
+
 def _is_a_bound(formula: Formula) -> bool:
     return bool(formula.sides and formula.sides[1].text in SCALAR_ORDERS)
 
@@ -468,7 +505,7 @@ def _is_assumed(source: Source) -> bool:
 
 def _reach_of_its_words(place: Placed) -> Reach:
     display = place.display
-    if isinstance(place, Note) and place.annotation.is_loose:
+    if place.is_on_a_domain or (isinstance(place, Note) and place.annotation.is_loose):
         return Reach.WEAK
     is_set_off = _is_in_a_theorem(place) or any(role(kind) is Role.SETTING for kind, _ in display.setting.blocks)
     is_known = is_plain("" if is_set_off else display.lead, "" if isinstance(place, Note) else display.tail)

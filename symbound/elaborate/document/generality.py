@@ -3,8 +3,10 @@
 from symbound.outline.scopes import scoping
 from symbound.outline.statements import Placed, Statement
 from symbound.prose.cues import Cue
+from symbound.prose.cues import is_quantified as is_quantifier
 from symbound.prose.quantifiers import is_inductive, is_inexact, is_likely_only, picks_out, quantifies
-from symbound.prose.structure import Role
+from symbound.prose.structure import Role, role
+from symbound.syntax.alphabet import core
 from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import spell
 from symbound.syntax.operators import operator_named
@@ -16,7 +18,34 @@ _COUNTING = (r"\sum", r"\prod", r"\max", r"\min")
 
 def is_quantified(place: Placed) -> bool:
     is_marked = isinstance(place, Statement) and bool(place.link.for_all)
-    return is_marked or quantifies(place.display.lead, place.display.tail)
+    return is_marked or place.is_on_a_domain or quantifies(place.display.lead, place.display.tail)
+
+
+def is_for_all_points(one: Placed) -> bool:
+    """Whether an assumption on f(x) is meant for other points too."""
+    is_in_a_setting = any(role(kind) is Role.SETTING for kind, _ in one.display.setting.blocks[-1:])
+    has_a_call = isinstance(one, Statement) and any(name.endswith(")") for name in one.formula.mentions)
+    return has_a_call and (is_quantified(one) or is_in_a_setting) and not is_particular(one)
+
+
+def is_for_all_members(one: Statement) -> bool:
+    """Whether a statement on μ_a is meant for every a: it says so, or it defines μ_a."""
+    head = one.link.left.head
+    defines = head is not None and "_" in head.name and one.cue in (Cue.WHERE, Cue.DEFINE, Cue.LET)
+    return (is_quantified(one) or (defines and one.link.relation == "=")) and not is_particular(one) and not one.ranges
+
+
+def is_for_other_points(place: Placed, step: Formula) -> bool:
+    """Whether it is about a quantified x that the step lacks. That x is to take its shape from the step."""
+    if not isinstance(place, Statement) or not is_quantified(place):
+        return False
+    if place.link.right.is_whole_space:
+        points = set(place.link.left.mentions) if is_quantifier(place.display.lead) else set()
+    else:
+        calls = (name for name in place.formula.mentions if name.endswith(")"))
+        arguments = (one for name in calls for one in name[name.index("(") + 1 : -1].split(","))
+        points = {name for name in arguments if name == core(name)} if is_for_all_points(place) else set()
+    return bool(points) and points.isdisjoint(step.mentions)
 
 
 def is_particular(place: Placed) -> bool:
@@ -34,7 +63,7 @@ def holds_at_all_times(place: Placed, letter: str) -> bool:
     is_in_a_proof = any(kind is Role.PROOF for kind, _ in scoping(place))
     if is_inductive(place.display.lead) or picks_out(place.display.lead, place.display.tail):
         return False
-    return is_quantified(place) or not (letter.isupper() or (is_supposed and is_in_a_proof))
+    return not letter.isupper() and (is_quantified(place) or not (is_supposed and is_in_a_proof))
 
 
 def keeps_its_time(place: Placed, formula: Formula, step: Formula) -> bool:
@@ -67,11 +96,11 @@ def is_exact(place: Placed, formula: Formula, step: Formula) -> bool:
 
 def is_within_range(place: Placed, formula: Formula, step: Formula) -> bool:
     """Whether a step keeps to the members for which a statement is made, as λᵢ = 1 is for i = 1, ..., r."""
-    for bounds in (one for one in place.ranges if one.high and not step.fault):
+    for bounds in (one for one in place.ranges if not step.fault):
         own = {index.text for index in bounds.indices}
         families = {family for family, index in formula.usage.subscripted if index in own}
         indices = {index for family, index in step.usage.subscripted if family in families}
-        beyond = ["_{" + spell(bounds.high) + "+", *["_{0}"] * (bounds.start != "0")]
+        beyond = ["_{" + spell(bounds.high) + "+"] * bool(bounds.high) + ["_{0}"] * (bounds.start != "0")
         if any(name.startswith(family + one) for family in families for one in beyond for name in step.mentions):
             return False
         operators = (node for node in nodes_in(step.tree) if node.kind == "OPERATOR" and node.text in _COUNTING)
@@ -87,4 +116,5 @@ def _stays_inside(operator: Node, bounds: Range, indices: set[str]) -> bool:
     if above is None:
         return len(below.inner) == 1
     lasts = (spell(bounds.high), *(index.text for index in bounds.indices))
-    return spell(above.inner).removesuffix("-1") in lasts and (spell(below.inner[2:]) != "0" or bounds.start == "0")
+    is_to_the_end = not bounds.high or spell(above.inner).removesuffix("-1") in lasts
+    return is_to_the_end and (spell(below.inner[2:]) != "0" or bounds.start == "0")

@@ -9,8 +9,8 @@ from symbound.outline.chains import Link
 from symbound.outline.statements import EQUALS, Statement
 from symbound.syntax.alphabet import core, is_bold, is_capital
 from symbound.syntax.formulas import Formula, parse, related, with_sides
-from symbound.syntax.indices import timed
-from symbound.syntax.lexemes import SCRIPTS, descendants, spell, split, with_depths
+from symbound.syntax.indices import at_member, timed
+from symbound.syntax.lexemes import SCRIPTS, spell, split, with_depths
 from symbound.syntax.vocabulary import FACTS, SCALAR_ORDERS
 
 _STEP_SIZES = (r"\eta", r"\alpha", r"\gamma", r"\lambda", r"\tau", r"\epsilon", "h", "s", "t")
@@ -20,13 +20,13 @@ _POSITIVE_LAWS = re.compile(
 )
 _CONDITION = (";", "|", r"\mid")
 _OPTIMA = {"argmin": r"\leq", "argmax": r"\geq"}
-_NAMING = ("SUB", "LABEL", "PRIME")  # scripts that make another name
 
 
 def may_order_matrices(one: Statement) -> bool:
     """`A > 0` may mean that A is definite, and must not make it a scalar."""
     names = (side.head.name for side in (one.link.left, one.link.right) if side.head and not side.head.is_call)
-    return one.link.relation in SCALAR_ORDERS and any(map(may_be_an_array, names))
+    has_a_norm = any(lexeme.text == r"\|" for side in (one.link.left, one.link.right) for lexeme in side.lexemes[:1])
+    return one.link.relation in SCALAR_ORDERS and not has_a_norm and any(map(may_be_an_array, names))
 
 
 def may_be_an_array(name: str) -> bool:
@@ -74,13 +74,13 @@ def optimality(one: Statement) -> Iterator[Formula]:
     (variable, *domain), body = link.right.lexemes[start].inner, link.right.lexemes[start + 1 :]
     if not sign or variable.kind != "NAME" or (domain and domain[0].text != r"\in"):
         return
-    following = [lexeme.kind for lexeme in body[1:]] + [""]
-    is_bare = [x.text == variable.text and after not in _NAMING for x, after in zip(body, following, strict=False)]
-    if not any(is_bare) or any(x.text == variable.text for script in body for x in descendants(script.inner)):
+    objective = link.right.part(body)
+    at_point = at_member(
+        related(objective, variable.like("RELATION", sign), objective), variable.text, link.left.lexemes
+    )
+    if at_point is None or at_point.sides is None or (value := at_point.sides[0]).spelling == objective.spelling:
         return
-    at_point = [new for x, bare in zip(body, is_bare, strict=True) for new in (link.left.lexemes if bare else (x,))]
-    value = Formula(tuple(at_point), spell(at_point))
-    yield related(value, variable.like("RELATION", sign), link.right.part(body))
+    yield related(value, at_point.sides[1], objective)
     is_free = not domain or link.right.part(domain[1:]).is_whole_space
     if is_free and [lexeme.kind for lexeme in body] == ["NAME", "OPEN", "NAME", "CLOSE"]:
         yield with_sides(parse(rf"\nabla {value.spelling} = 0"))

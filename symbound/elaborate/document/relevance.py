@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from symbound.syntax.formulas import Formula
@@ -22,8 +23,15 @@ def _stem(name: str) -> str:
 def is_about(hypothesis: Formula, names: set[str]) -> bool:
     """A hypothesis on x_i is about x_j too."""
     stems = {_stem(name) for name in names if "_" in name}
-    own = hypothesis.mentions or letters_in(hypothesis.lexemes[:1])
+    if hypothesis.lexemes and hypothesis.lexemes[0].text == r"\forall":  # it is about the functions that it calls
+        return any(name in names for name in hypothesis.part(hypothesis.lexemes[3:]).usage.called)
+    own = hypothesis.mentions or (*_before_words(hypothesis).mentions, *letters_in(hypothesis.lexemes[:1]))
     return any(name in names or ("_" in name and _stem(name) in stems) for name in own)
+
+
+def _before_words(hypothesis: Formula) -> Formula:
+    """The fₜ of "fₜ is convex"."""
+    return hypothesis.part(tuple(takewhile(lambda lexeme: lexeme.kind != "PROSE", hypothesis.lexemes)))
 
 
 def subject(hypothesis: Formula) -> tuple[str, str]:

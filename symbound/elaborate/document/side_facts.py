@@ -8,15 +8,23 @@ from symbound.elaborate.notation.weighted_means import masses, may_weigh
 from symbound.outline.statements import Placed, Statement
 from symbound.printing import name_text
 from symbound.syntax.formulas import parse, with_sides
+from symbound.syntax.lexemes import spell
+from symbound.syntax.trees import nodes_in, written
 from symbound.syntax.vocabulary import FACTS
 
 _MAX_REASONS = 3
 _TIMES = {"t", "k", "n", "s", "T", "K"}
+_ROUNDED = (r"\lceil", r"\lfloor")
+_KNOWN_NORMS = ("1", "2", "F", r"\infty")
 _BARS = (r"\bar", r"\overline")
 
 
 def side_facts(at: Statement, results: Sequence[Source], context: Context) -> list[Source]:
-    signs = (*_times(at, context), *_step_sizes(at, context)) if at.link.relation != "=" else ()
+    signs = (
+        (*_times(at, context), *_step_sizes(at, context), *_roundings(at), *_norms(at))
+        if at.link.relation != "="
+        else ()
+    )
     return [*_reasons(at), *_averages(at, results, context), *_masses(at), *signs]
 
 
@@ -53,6 +61,35 @@ def _step_sizes(at: Statement, context: Context) -> Iterator[Source]:
             yield Source(
                 _named(at, f"the use of {name_text(name)} as a step size in {update.name}"), parse(f"{name} > 0")
             )
+
+
+def _roundings(at: Statement) -> Iterator[Source]:
+    groups = (node for node in nodes_in(at.formula.tree) if node.is_group(*_ROUNDED) and not node.scripts)
+    for node in islice(groups, _MAX_REASONS):
+        whole, inside = written(node), written(node.children[0])
+        place = _named(at, f"the meaning of {'⌈·⌉' if node.text == _ROUNDED[0] else '⌊·⌋'}")
+        bounds = (r"\geq", "<", "+") if node.text == _ROUNDED[0] else (r"\leq", ">", "-")
+        for text in (f"{whole} {bounds[0]} {inside}", f"{whole} {bounds[1]} {inside} {bounds[2]} 1"):
+            yield Source(place, with_sides(parse(text)))
+
+
+def _norms(at: Statement) -> Iterator[Source]:
+    """Whichever norm a subscript stands for, it is not negative."""
+    norms = (node for node in nodes_in(at.formula.tree) if node.is_group(r"\|") and node.script("SUB"))
+    plain = (node._replace(scripts=(below,)) for node in norms if (below := node.script("SUB")))
+    for text in dict.fromkeys(written(node) for node in plain if spell(node.scripts[0].inner) not in _KNOWN_NORMS):
+        yield Source(_named(at, "the meaning of ‖·‖"), with_sides(parse(rf"{text} \geq 0")))
+
+
+def weights_of_norms(at: Statement, hypotheses: Sequence[Source]) -> Iterator[Source]:
+    """The V of a norm with the subscript V⁻¹ is positive definite."""
+    said = {source.formula.spelling for source in hypotheses}
+    for node in nodes_in(at.formula.tree) if not at.formula.fault else ():
+        below = node.script("SUB") if node.is_group(r"\|") else None
+        weight = spell(below.inner).removesuffix("^{-1}") if below and spell(below.inner).endswith("^{-1}") else ""
+        if weight and parse(weight).head and (formula := parse(rf"{weight} \succ 0")).spelling not in said:
+            said.add(formula.spelling)
+            yield Source(_named(at, f"the use of {name_text(weight)} in a norm in {at.name}"), formula)
 
 
 def _reasons(at: Statement) -> Iterator[Source]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from symbound.elaborate.document.context import Source
@@ -146,6 +147,21 @@ def _calls_any(facts: Sequence[Fact], names: Set[str]) -> bool:
 
 
 def _assuming(
+    scope: Scope, hypotheses: Sequence[Source], step: Formula
+) -> tuple[Scope, dict[Premise, Source], list[Source]]:
+    """A norm is read as weighted only once its matrix has a shape, so the hypotheses with one come second."""
+    later = [source for source in hypotheses if _has_a_weight(source.formula)]
+    scope, premises, declarations = _with_readable(scope, [one for one in hypotheses if one not in later], step)
+    scope, more, further = _with_readable(scope, later, step)
+    return scope, premises | more, declarations + further
+
+
+def _has_a_weight(formula: Formula) -> bool:
+    scripts = (after for bar, after in pairwise(formula.lexemes) if bar.text == r"\|" and after.kind == "SUB")
+    return any(script.inner and is_capital(script.inner[0].text) and script.inner[0].text != "F" for script in scripts)
+
+
+def _with_readable(
     scope: Scope, hypotheses: Sequence[Source], step: Formula
 ) -> tuple[Scope, dict[Premise, Source], list[Source]]:
     """With those that can be read, and that fit the ones before them."""

@@ -97,7 +97,11 @@ def lookup(r: Resolver, script: Lexeme) -> Draft | None:
         first = tree_of(script.inner).factors[0]
     except Unread:
         return None
-    return r.context.values.get(name_of(first).text) if first.kind == "NAME" else None
+    if first.kind != "NAME":
+        return None
+    name = name_of(first)
+    shape = r.context.families.get((name.base, 1)) if name.subscript else None
+    return r.context.values.get(name.text) or (known(t.symbol(name.text, shape)) if shape else None)
 
 
 def bold(lexeme: Lexeme) -> Lexeme:

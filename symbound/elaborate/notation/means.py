@@ -85,7 +85,8 @@ def _expectation(r: Resolver, node: Node, run: Run) -> Draft:
     subscript, group = node.script("SUB"), run.peek()
     outer = node.without(subscript).scripts
     law, past = _law(r, subscript), _past(r, subscript)
-    subscript = None if past and not law and not (group and has_several_arguments(group)) else subscript
+    is_listed = group is not None and not group.is_group(r"\langle") and has_several_arguments(group)
+    subscript = None if past and not law and not is_listed else subscript
     binder = Binder(r, [subscript] if subscript else [])
     with r.binding({law[0]: law[1]} if law else binder.variables):
         if group and group.is_group("(", "[", r"\{") and not law and (found := condition_of(group)):

@@ -369,7 +369,9 @@ class Shapes(Unifier):
 
 
 def _is_a_function(value: Value) -> bool:
-    """One letter with one meaning, unlike p(x) beside p(y), or an operator."""
+    """One letter with one meaning, or its gradient: unlike p(x) beside p(y), or an operator."""
+    if value.shape == "point":
+        return True
     is_named = value.name.startswith(core(value.name)) and core(value.name) not in ("p", "q", "P")
     return value.shape == "free" and is_named and operator_named(value.name) is FUNCTION
 

@@ -39,14 +39,15 @@ def _looks_true(claim: Fact) -> bool:
     )
 
 
-def _equations(part: Part) -> list[Fact]:
-    return [fact for fact in part.conditions if fact.relation == "="]
+def _other_claims(part: Part) -> list[Fact]:
+    """Its conditions that are no mere signs."""
+    return [fact for fact in part.conditions if fact.relation in ("=", "<=")]
 
 
 def _chosen(found: Sequence[Part]) -> Part | None:
     """The innermost that holds at sample points. Failing that, one that the search would not have come to."""
-    likely = (part for part in reversed(found) if all(map(_looks_true, (part.claim, *_equations(part)))))
-    enclosed = (part for part in reversed(found) if part.is_enclosed and part.claim.free and not _equations(part))
+    likely = (part for part in reversed(found) if all(map(_looks_true, (part.claim, *_other_claims(part)))))
+    enclosed = (part for part in reversed(found) if part.is_enclosed and part.claim.free and not _other_claims(part))
     return next(likely, None) or next(enclosed, None)
 
 

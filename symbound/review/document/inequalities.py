@@ -1,6 +1,6 @@
 """An inequality in its context: the search is given the signs of its letters, and a few likely facts at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import islice
 
 from symbound.checking import premises
@@ -10,7 +10,7 @@ from symbound.elaborate.document.context import Source
 from symbound.elaborate.document.generality import is_particular, is_quantified
 from symbound.goal import GUESSING_EFFORT
 from symbound.kernel import terms as t
-from symbound.kernel.terms import Fact
+from symbound.kernel.terms import Fact, Term
 from symbound.review.document.attempt import Attempt, Proof, formulas_of, proof_of
 from symbound.syntax.operators import HOLE
 from symbound.verdict import Premise
@@ -34,6 +34,8 @@ def proofs(one: Attempt) -> Iterator[Proof]:
     could_help = any(probe.holds(fact) is False for probe in failing for fact in _assumed(one, signs))
     if has_context and (not failing or could_help or not is_plain):
         yield from tried(original)
+    elif not failing and not is_plain:
+        yield from proof_of(one, original, (), 2 * GUESSING_EFFORT, is_new=False)
     closest = sorted(variants, key=lambda claim: (claim.strangers, len(claim.sources)))[:_MAX_VARIANTS]
     holding = (claim for claim in closest if not premises.counterexamples(claim.claim))
     if (variant := next(holding, None) if failing else None) is not None:
@@ -45,8 +47,16 @@ def proofs(one: Attempt) -> Iterator[Proof]:
     called = {part.data for part in t.subterms(*original.claim[1:]) if part.op == "apply"}
     if general and called:
         yield from tried(original, (), general)
+    gradients = {part.data for premise in general for part in t.subterms(*premise.fact[1:]) if part.op == "apply"}
+    for claim in islice((claim for claim in closest if _brings_in(claim, gradients - called)), bool(called)):
+        yield from tried(claim, (), general)
     for claim in [claim for claim in closest[:1] if claim is not variant and claim.strangers < original.strangers]:
         yield from tried(claim, (), general if called else ())
+
+
+def _brings_in(claim: Rewritten, functions: Set[str]) -> bool:
+    """As g = ∇f(x) brings in the gradient of which convexity speaks."""
+    return len(claim.sources) == 1 and any(x.op == "apply" and x.data in functions for x in put_in(claim.claim))
 
 
 def _lemmas_for(variants: Sequence[Rewritten], one: Attempt) -> Iterator[tuple[Rewritten, Known]]:
@@ -81,10 +91,15 @@ def _assumed(one: Attempt, signs: Sequence[Known]) -> Iterator[Fact]:
     yield from (fact for fact, _ in signs)
 
 
+def _is_a_norm(term: Term) -> bool:
+    return term.op == "apply" and term.data.startswith(r"\|")
+
+
 def _is_a_sign(fact: Fact) -> bool:
     """As 0 < η and t ≥ 1 are."""
     is_bound = any(
-        side.op in ("symbol", "item", "dimension") and not other.free for side, other in (fact[1:], fact[:0:-1])
+        (side.op in ("symbol", "item", "dimension") or _is_a_norm(side)) and not other.free
+        for side, other in (fact[1:], fact[:0:-1])
     )
     return is_bound and fact.relation != "="
 

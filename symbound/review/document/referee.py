@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import chain
 
 from symbound import witness
-from symbound.elaborate.document.side_facts import side_facts
+from symbound.elaborate.document.side_facts import side_facts, weights_of_norms
 from symbound.elaborate.document.together import readings_in_context
 from symbound.review.document import changed_part, evidence, following
 from symbound.review.document.attempt import Attempt, attempt
@@ -23,11 +23,13 @@ def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
     results = context.results(statement, case.env, statement.formula)
     results += (updates := context.at_other_times(statement, case.env, [statement.formula]))
     results += context.bounds_on_calls(statement, case.env, updates) if statement.link.relation != "=" else []
+    results += context.at_other_members(statement, case.env)
     results += context.end_of_proof(statement)
     results += side_facts(statement, results, context)
     results += context.bounds_at_other_times(statement, case.env) if statement.link.relation != "=" else []
     results = [source for source in results if not case.history.rests_on(source.place, statement)]
     hypotheses = context.hypotheses(statement, [statement.formula, *(source.formula for source in results[:3])])
+    hypotheses += list(weights_of_norms(statement, hypotheses))
     scope = case.row.scope.without(case.env.meanings)
     functions = {name for name in case.env.meanings if case.env.scope.parameters(name)} & set(
         statement.formula.mentions

@@ -105,12 +105,23 @@ def _equations(ws: Workspace, binder: Term) -> Iterator[Node | None]:
     slope, start = lines[0] or (t.ZERO, t.ZERO)
     if t.literal(slope) == -1:
         yield apply_defined(ws, "sum_reverse", binder)
+    elif slope is t.ONE and t.literal(start) in (1, -1) and not is_formula(body, i):
+        yield _shifted(ws, binder, t.substitute(body, {i: t.sub(i, t.ONE)}) if start is t.ONE else body)
     elif (
         slope is t.ONE
         and start.free
         and is_defined(ws, g := ws.term(ws.normal(t.substitute(body, {i: t.sub(i, start)})), body.shape))
     ):
         yield apply_defined(ws, "sum_split", t.total(g, i, t.ONE, t.add(length(binder), start)), start)
+
+
+def _shifted(ws: Workspace, binder: Term, F: Term) -> Node | None:
+    """Σ F(i + 1) − Σ F(i) telescopes."""
+    i, n = opened(binder)[0], length(binder)
+    steps = t.total(t.sub(t.substitute(F, {i: t.add(i, t.ONE)}), F), i, t.ONE, n)
+    if opened(steps)[0] is not i or not (law := apply_defined(ws, "sum_antidifference", steps, F, t.add(n, t.ONE))):
+        return None
+    return ws.reduced(law)
 
 
 def _goal(ws: Workspace, binder: Term, goal: Fact) -> Node | None:

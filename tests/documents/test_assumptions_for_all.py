@@ -1,0 +1,124 @@
+"""An assumption that is made for all times or all points is used at those of a step."""
+
+import pytest
+
+from symbound.documents import check_text
+
+BOUND = r"\|g_t\| \le G"
+SUMMED = r"Then $$\sum_{t=START}^T \|g_t\|^2 \le FACTOR G^2$$"
+AT_A_POINT = r"Then $$\eta^2 \|\nabla f(x_t)\|^2 \le FACTOR \eta^2 G^2$$"
+WAYS = ["Suppose ${0}$ for all ${1}$.", "Suppose that for all ${1}$, ${0}$.", r"Suppose $${0} \quad \forall {1}.$$"]
+
+
+@pytest.fixture(autouse=True)
+def faults_are_raised(monkeypatch):
+    monkeypatch.setenv("SYMBOUND_DEBUG", "1")
+
+
+def outcome(text):
+    verdict = check_text(text).steps[-1].verdict
+    return "follows" if verdict.follows_from else "proved" if verdict.certificate else "open"
+
+
+def summed(start, factor):
+    return SUMMED.replace("START", start).replace("FACTOR", factor)
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("times", [r"t \ge 0", r"t \ge 1", r"t \in \mathbb{N}", r"t \le T", r"1 \le t \le T"])
+def test_for_all_times(way, times):
+    said = way.format(BOUND, times)
+    assert outcome(said + summed("1", "T")) != "open"
+    assert outcome(said + summed("1", r"\frac{T}{2}")) == "open"
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize(("times", "start", "count"), [(r"t \ge 1", "0", "(T + 1)"), (r"t \ge 2", "1", "T")])
+def test_not_before_the_first_time(way, times, start, count):
+    assert outcome(way.format(BOUND, times) + summed(start, count)) == "open"
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("points", ["x", r"x \in \mathbb{R}^d", r"x \in \mathcal{X}"])
+def test_for_all_points(way, points):
+    said = way.format(r"\|\nabla f(x)\| \le G", points)
+    assert outcome(said + AT_A_POINT.replace("FACTOR", "")) == "follows"
+    assert outcome(said + r" Let $x_t \in \mathbb{R}^d$. " + AT_A_POINT.replace("FACTOR", "")) == "follows"
+    assert outcome(said + AT_A_POINT.replace("FACTOR", r"\frac12")) == "open"
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_what_is_assumed_on_a_set_proves_nothing(way):
+    said = way.format(r"f(x) \le G", r"x \in \mathcal{X}")
+    assert outcome(said + "Then $$2 f(x) \\le 2 G$$") == "follows"
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        r"Suppose $\|\nabla f(x)\| \le G$.",
+        r"Let $x$ be such that $\|\nabla f(x)\| \le G$.",
+        r"Suppose $\|\nabla f(x)\| \le G$ for all $x \ge 1$.",
+        r"Suppose $\|\nabla f(x)\| \le G$ for some $x \in \mathcal{X}$.",
+    ],
+)
+def test_one_point_is_not_all(said):
+    assert outcome(said + AT_A_POINT.replace("FACTOR", "")) == "open"
+
+
+def test_an_update_for_all_times():
+    said = r"Let $x_{t+1} = x_t - \eta g_t$ for all $t \ge 0$. "
+    assert outcome(said + r"Then $$\|x_{t+1} - x_t\|^2 = \eta^2 \|g_t\|^2$$") != "open"
+
+
+STEPS = {
+    "a function with a time": r"Let $f_t$ be convex and $g_t = \nabla f_t(w_t)$. Then "
+    r"$$\sum_{t=1}^T (f_t(w_t) - f_t(u)) \le @ \sum_{t=1}^T \langle g_t, w_t - u \rangle$$",
+    "a lower bound in words": r"Assume $f$ is $L$-smooth and bounded below by $m$. Then "
+    r"$$\mathbb{E} f(x) - \mathbb{E} f(y) \le \mathbb{E} f(x) - @ m$$",
+    "a minimiser in words": r"Let $x$ be a minimiser of $f$. Then $$1 + f(x) - @ f(y) \le 1$$",
+    "weighted norms": r"$$a_t^\top (u - v) + a_t^\top w \le @ \|a_t\|_{V_t^{-1}} \|u - v\|_{V_t}"
+    r" + \|a_t\|_{V_t^{-1}} \|w\|_{V_t}$$",
+    "a bound on a weighted norm": r"Let $V_t$ be positive definite, and suppose $\|u - v\|_{V_t} \le S$. Then "
+    r"$$\|a\|_{V_t^{-1}} \|u - v\|_{V_t} \le @ S \|a\|_{V_t^{-1}}$$",
+    "any norm": r"Suppose $\|u\|_* \le S$. Then $$\|a\|_p \|u\|_* \le @ S \|a\|_p$$",
+    "a constant that exists": r"\begin{assumption}[Noise] There exists $s \geq 0$ such that for all $k \ge 0$, we have "
+    r"$\mathbb{E}[\|g_k\|^2 \mid x_k] \le s^2$.\end{assumption} Hence "
+    r"$$c + \mathbb{E}[\|g_k\|^2 \mid x_k] \le c + @ s^2$$",
+    "a bound on a loss": r"Suppose $0 \le \ell(h, z) \le M$ for every $h \in \mathcal{H}$ and $z \in \mathcal{Z}$. "
+    r"$$\frac1m \sum_{i=1}^m \ell(u, z_i) \le @ M$$",
+    "a bound on every arm": r"On the good event, $|m_a(t) - \mu_a| \le c_a(t)$ for all $a$ and $t$. Then "
+    r"$$m_{A_t}(t) + c_{A_t}(t) - \mu_{A_t} \le @ 2 c_{A_t}(t)$$",
+    "the arm that is picked": r"We pick $A_t = \arg\max_a U_a(t)$. Then $$U_{b}(t) - d \le @ U_{A_t}(t) - d$$",
+    "a definition for every arm": r"Let $\Delta_a = m - \mu_a$. Then "
+    r"$$\sum_{t=1}^T (m - \mu_{A_t}) = @ \sum_{t=1}^T \Delta_{A_t}$$",
+    "a ceiling": r"$$c + \lceil a / b \rceil \le c + a / b + @ 1$$",
+    "an average that telescopes": r"$$\frac{1}{T} \sum_{t=0}^{T-1} (\mathbb{E} f(x_t) - \mathbb{E} f(x_{t+1}))"
+    r" = @ \frac{\mathbb{E} f(x_0) - \mathbb{E} f(x_T)}{T}$$",
+    "a mean of an inner product": r"$$\mathbb{E}_t \langle a, b \rangle = @ \mathbb{E}_t[b^\top a]$$",
+    "a mean of differences": r"$$\Big\| \frac1n \sum_{i=1}^n (\nabla f_i(x) - \nabla f_i(y)) \Big\|^2"
+    r" \le @ \frac1n \sum_{i=1}^n \|\nabla f_i(x) - \nabla f_i(y)\|^2$$",
+}
+
+
+@pytest.mark.parametrize("text", STEPS.values(), ids=STEPS)
+def test_a_step_of_an_optimisation_or_bandit_proof(text):
+    assert outcome(text.replace("@", "")) != "open"
+    assert outcome(text.replace("@", r"\frac12 \cdot")) == "open"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Suppose that for every $t$ there exists $G$ such that $\|g_t\| \le G$. " + summed("1", "T"),
+        r"Suppose there exists $t$ such that $\|g_t\| \le G$. " + summed("1", "T"),
+        r"Suppose there exists an $i$ such that $x_i > 0$. Then $$\sum_{i=1}^n x_i > 0$$",
+        r"Suppose there exists no $G$ such that $\|g\| \le G$. Then $$\|g\|^2 \le G^2$$",
+        r"Assume there exists $z$ such that $f(z) \le 0$. Then $$2 f(x_t) \le 0$$",
+        r"Suppose $\mu_a \le c_a$. Then $$\mu_{A_t} + 1 \le c_{A_t} + 1$$",
+        r"Suppose $\mu_a \le c_a$ for all $a \neq b$. Then $$\mu_b + 1 \le c_b + 1$$",
+        r"Suppose $\mu_a \le c_a$ for some $a$. Then $$\mu_b + 1 \le c_b + 1$$",
+    ],
+)
+def test_what_is_said_of_one_is_not_said_of_all(text):
+    assert outcome(text) == "open"
