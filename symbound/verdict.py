@@ -28,6 +28,7 @@ class Status(StrEnum):
 
 ALARMS = (Status.REFUTED, Status.MALFORMED)
 CERTIFIED = (Status.PROVED, Status.CONDITIONAL)
+BY_A_PART = "it is shown by the part that changes"  # starts a note that weakens no verdict
 _ERROR_CODES = {Status.REFUTED: "false-step", Status.MALFORMED: "shape-mismatch"}
 
 

@@ -53,8 +53,15 @@ def _shared(claim: Fact) -> list[Term]:
     closed = [part for part in (*left, *right) if is_mean(part) or part.op in ("diff", "expect")]
     hidden = set(t.subterms(*(arg for part in closed for arg in part.args)))
     sizes = {part: len(list(t.subterms(part))) for part in left if part in right and part.free and part not in hidden}
-    worthy = [part for part, size in sizes.items() if part.args and (size >= _LARGE or conditions(part))]
+    worthy = [
+        part for part, size in sizes.items() if part.args and (size >= _LARGE or conditions(part) or _is_summed(part))
+    ]
     return sorted((part for part in worthy if not t.is_integer(part)), key=lambda part: -sizes[part])
+
+
+def _is_summed(part: Term) -> bool:
+    """As aᵢ − bᵢ is, whose square would fall into three sums."""
+    return part.op == "add" and part.shape != SCALAR and any(variable.op == "index" for variable in part.free)
 
 
 def _replaced(whole: Term, part: Term, letter: Term) -> Term:

@@ -12,7 +12,7 @@ from symbound.kernel.terms import SCALAR, Fact, Term
 from symbound.kernel.theories.extrema import LOWER, UPPER
 from symbound.kernel.theories.probability import holds, known
 from symbound.syntax.alphabet import core
-from symbound.syntax.operators import EXTREMUM, HOLE, SUM, Template, letters_in_scripts, operator_named
+from symbound.syntax.operators import EXTREMUM, HOLE, SERIES, SUM, Template, letters_in_scripts, operator_named
 
 LINEAR = ("sum", "series", "integral", "volume", "set_integral", "expect", "mean")
 _COMMUTING = ("add", "neg", "mul", "div", "trace", "transpose", "named", "sum")
@@ -33,7 +33,10 @@ def _kind(term: Term) -> str:
     """An opaque operator counts as the one that it is a case of."""
     if term.op == "apply" and term.args and _shows_its_variable(term.args[0]) and term.shape == SCALAR:
         is_upper = term.data.startswith((r"\max", r"\sup"))
-        return {SUM: "sum", EXTREMUM: "supremum" if is_upper else "infimum"}.get(operator_named(term.data), "")
+        kinds = {SUM: "sum", EXTREMUM: "supremum" if is_upper else "infimum"}
+        return (kinds | {SERIES: "series"} if term.data.startswith(r"\sum") else kinds).get(
+            operator_named(term.data), ""
+        )
     return t.kind(term)
 
 

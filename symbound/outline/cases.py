@@ -7,7 +7,7 @@ from symbound.outline.chains import Link
 from symbound.outline.passages import arguments_of, is_in_a_named_set, is_over_times
 from symbound.outline.statements import EQUALS, Statement
 from symbound.prose.caveats import approximation, is_one_case
-from symbound.prose.cues import Cue, is_among_the_quantified, is_quantified, proviso
+from symbound.prose.cues import Cue, is_among_the_quantified, is_quantified, is_unrestricted, proviso
 from symbound.syntax.ranges import index_range, range_of_times
 from symbound.syntax.sentences import Display
 from symbound.syntax.vocabulary import FACTS
@@ -49,6 +49,8 @@ def _is_of_some(statement: Statement, displays: Sequence[Display], at: int) -> b
         is_next = k == at + 1 and is_quantified(other.gap) and len(other.gap.split()) <= 3
         if not (is_on_index or is_next) or _counts_time(other, statement):
             continue
+        if is_among_the_quantified(other.lead) and not is_unrestricted(other.tail):
+            return True
         if is_among_the_quantified(other.lead) and is_in_a_named_set(other.rows[0].lexemes):
             statement.is_on_a_domain = True
         elif _limited(other, False) if rest else not is_among_the_quantified(other.lead):
@@ -59,7 +61,8 @@ def _is_of_some(statement: Statement, displays: Sequence[Display], at: int) -> b
 def _counts_time(formula: Display, statement: Statement) -> bool:
     """As t ≥ 0 does beside a formula in which t is a subscript, and no argument."""
     found = range_of_times(formula.rows[0].lexemes) if formula.is_inline and formula.rows else None
-    return found is not None and is_over_times(found, statement.formula)
+    is_for_all = is_among_the_quantified(formula.lead) and is_unrestricted(formula.tail)
+    return found is not None and is_for_all and is_over_times(found, statement.formula)
 
 
 def _limited(formula: Display, is_worded: bool) -> set[str]:

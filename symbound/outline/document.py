@@ -14,7 +14,7 @@ from symbound.outline.passages import find_passages
 from symbound.outline.scopes import mark_theorems
 from symbound.outline.statements import Note, Placed, Statement, statements_of
 from symbound.prose.assumptions import Turns
-from symbound.prose.cues import is_proof
+from symbound.prose.cues import changes_the_subject, is_proof
 from symbound.prose.letters import annotate
 from symbound.source.blocks import Given, Math
 from symbound.source.lexer import Place
@@ -62,6 +62,8 @@ def outline_of(text: Text) -> Outline:
                 last.link.ambiguity = f"the display at line {rows[0].place.line} may go on with its right side"
             if found and found[0].link.doubt == CONTINUED and is_alone and last and _is_next_to(last.display, item):
                 found[0].link.doubt = ""
+            elif found and found[0].link.doubt == CONTINUED and changes_the_subject(item.lead):
+                found[0].link.ambiguity = "the words before it may give it another left side"
             is_alone = len(chains) == 1
             ends = [chain for passage in passages[-1:] for chain in passage.chains] or chains[-1:]
             number, steps, last = number + 1, steps + len(found), found[-1] if found else None

@@ -96,7 +96,7 @@ def _take_ranges(sentence: list[Chain]) -> str:
     ranges, doubt = list[Range](), ""
     for chain in sentence:
         found = index_range(chain.links[0].formula.lexemes) if len(chain.links) == 1 else None
-        if not found and 0 < len(chain.links) <= 2 and chain is not sentence[0] and sentence[0].links:
+        if not found and 0 < len(chain.links) <= 2 and chain is sentence[-1] is not sentence[0] and sentence[0].links:
             further = (one for link in chain.links[1:] if link.sign for one in (link.sign, *link.right.lexemes))
             times = range_of_times((*chain.links[0].formula.lexemes, *further))
             formula = sentence[0].links[0].formula

@@ -58,7 +58,7 @@ _TURNS = re.compile(
 _ITEM = re.compile(rf"{ITEM}|(?<![\w$])\((i{{1,3}}|iv|[a-e])\)|\n *(\d+\.|[-*+]) ")
 _LAYS_DOWN = re.compile(r"\b(let|assum\w+|suppose|where|given|consider|fix|throughout|here|denotes?)\b")
 _IN_A_CASE = re.compile(r"\b(if|for|when|whenever|provided|at|case|as long as|setting|taking|choosing)\b[^.,]*$")
-_SUPPOSES = re.compile(r"\b(if|when|suppos(e|ing)|case|contradiction|contrary|first|for now|moment)\b")
+_SUPPOSES = re.compile(r"\b(if|when|suppos(e|ing)|case|contradiction|contrary|first|for now|moment|event)\b")
 _TRAILS = re.compile(
     r"[\s,(]*((which )?holds |valid )?(if|for|when|whenever|provided|as long as)\b((?!\b(if|while|but|then)\b)[^.;])*"
 )
@@ -86,6 +86,12 @@ def is_asserted(lead: str, tail: str) -> bool:
     """Whether nothing in its sentence denies a formula, or makes it one of several alternatives."""
     sentence = _NO_DENIAL.sub(r"\g<start>", last_sentence(lead))
     return not ((_DENIED.search(sentence) and not sentence.endswith(".")) or _DENIED_AFTER.match(unmarked(tail)))
+
+
+@lru_cache(maxsize=4096)
+def names_a_constant(lead: str) -> bool:
+    """After "there exists C such that", a later C may be another."""
+    return "there exist" in last_sentence(lead)
 
 
 @lru_cache(maxsize=4096)

@@ -27,17 +27,17 @@ _CONCLUDES = re.compile(
     r"|shows?|prove|claim|leads?|compute|expand\w*|note|recall|verify|check|such that)\b"
 )
 _CUES = {
-    Cue.DEFINE: r"\b((re)?define|defining|denote|denoting|abbreviate)\b[^,]*$|\bdefined (as|by)\W*$",
+    Cue.DEFINE: r"\b((re)?define|defining|denote|denoting|abbreviate)\b[^,]*$|\bdefined (as|by)[^\w$]*$",
     Cue.ASSUME: r"\b(assume|assuming|suppose|require|impose|if|whenever|subject to|constraints?|assumptions?)"
     r"( (now|also|further|that|the|following|to|contrary|for|a|contradiction|towards?|by way of))*[\s:,]*$"
-    r"|\b(assume|suppose)\b[^,]*\b(satisf\w+|obeys?|solves?)\W*$"
+    r"|\b(assume|suppose)\b[^,]*\b(satisf\w+|obeys?|solves?)[^\w$]*$"
     r"|\b(satisf(y|ies|ying)|obey(s|ing)?|fulfill?s?|governed by|solutions? (of|to)) (the|an?|this)( [\w'-]+){0,4}"
-    r" (equation|condition|constraint|recursion|recurrence|system)s?\W*$"
-    r"|\b(updates?|update rule( is)?|iterates?)\W*$"
+    r" (equation|condition|constraint|recursion|recurrence|system)s?[^\w$]*$"
+    r"|\b(updates?|update rule( is)?|iterates?)[^\w$]*$"
     r"|\b(loss of generality|wlog|w\.l\.o\.g|otherwise|(condition|constraint)s?( is| are| reads| becomes)?|needs?"
-    r"|requires?|choose|pick|choosing|suffices to take|provided|as long as|when|in the case)( that)?\W*$",
-    Cue.LET: r"\b(let|letting|put|set|instead (use|take|consider))\W*$",
-    Cue.WHERE: r"\b(where|with)\W*$|\bwhere\b[^,]*\b(is|are|denotes)\b[^,]*$",
+    r"|requires?|choose|pick|choosing|suffices to take|provided|as long as|when|in the case)( that)?[^\w$]*$",
+    Cue.LET: r"\b(let|letting|put|set|instead (use|take|consider))[^\w$]*$",
+    Cue.WHERE: r"\b(where|with)[^\w$]*$|\bwhere\b[^,]*\b(is|are|denotes)\b[^,]*$",
     Cue.MODEL: r"\bmodel( with [\w\s-]{0,40}| is| be| given by| is given by)?[\s:,]*$",
 }
 _SOLVE = re.compile(
@@ -57,6 +57,8 @@ _TURNS = re.compile(
 )
 _QUANTIFIED = re.compile(r"\bfor( all| any| every| each)?\s*$", re.IGNORECASE)
 _QUANTIFIED_LIST = re.compile(r"\bfor( all| any| every| each)?\s*(\$,?\s*(and\s+)?(all\s+)?)*$", re.IGNORECASE)
+_UNRESTRICTED = re.compile(r"\s*($|[.,;:)$]|(and|we|it|then|there|the|where|holds?|almost surely|a\.s)\b)")
+_OTHER_SUBJECT = re.compile(r"\$\W*$|\b(derivative|divid|multiply|subtract|adding|similarly|squaring|taking|other)")
 _LAYS_DOWN = re.compile(r"assum|asm|ass$|condition|hypothes|axiom|postulat|constraint")
 _PROOF = re.compile(r"\W*(proof|derivation|solution)\W*$", re.IGNORECASE)
 _SIDE_OF_A_CLAIM = re.compile(r"\b[LR]\.?H\.?S\b", re.IGNORECASE)
@@ -75,7 +77,7 @@ _SUPPOSES = re.compile(
 )
 _LEAVES = re.compile(
     r"\b(general(ly)?|otherwise|else|impossible|absurd|contradict\w*|cases?|conversely|other hand|instead|now"
-    r"|complement|after training|for the [\w-]+ (loss|kernel|model|prior)|for the theory)\b"
+    r"|bad event|event fails|complement|after training|for the [\w-]+ (loss|kernel|model|prior)|for the theory)\b"
 )
 _NEXT_CASE = re.compile(
     r"\b(always|arbitrary|if|when(ever)?|suppose|assume|for( all| any| every)?( \w+){0,2} \$)(?!\w)"
@@ -122,6 +124,16 @@ def is_quantified(lead: str) -> bool:
 def is_among_the_quantified(lead: str) -> bool:
     """As the y of "for all x and y" is."""
     return _QUANTIFIED_LIST.search(lead) is not None
+
+
+def is_unrestricted(tail: str) -> bool:
+    """Whether "for all t" ends here, and goes on with no "such that" or the like."""
+    return _UNRESTRICTED.match(tail) is not None
+
+
+def changes_the_subject(words: str) -> bool:
+    """Whether a display that starts with = after these words may have another left side than the last."""
+    return _OTHER_SUBJECT.search(unmarked(words)) is not None
 
 
 def is_proof(heading: str) -> bool:

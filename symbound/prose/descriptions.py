@@ -58,11 +58,12 @@ _FILLER = re.compile(
     r"|random|variables?|samples?)(?![\w-])"
 )
 _VERB = re.compile(r",? (?:each |both |all |that |which )?(?:is|be|are|denotes?|(?=ha(?:s|ve) ))")
+_A_FUNCTION = re.compile(r"\s*(?:be|is|denotes?) (?:an?|the) (?:[\w-]+ ){0,3}(?:function|map|mapping)\b")
 _ARTICLE = re.compile(r"\b(?:an?|any|every) ")
 _NOUN = re.compile(r" (?:function|objective|loss) $")
 _ENDS = re.compile(r"$|[.;:)]|(?:then|with(?! respect| high| prob)|where|such that|let|we|that|satisf\w+)\b")
 _ON_A_DOMAIN = re.compile(r"(?:on|over|in|with respect to|w\.r\.t)\b|\$")
-_DENIAL = re.compile(r"\b(?:not|or|nor|if|when|unless|only|given|conditional\w*)\b")
+_DENIAL = re.compile(r"\b(?:not|or|nor|if|when|unless|only|given|conditional\w*|in (?:each|every|its|absolute|norm))\b")
 
 
 def after_subject(subjects: Sequence[str], display: Display, following: Sequence[Display]) -> Iterator[Description]:
@@ -76,6 +77,10 @@ def after_subject(subjects: Sequence[str], display: Display, following: Sequence
         is_explicit = any(lexeme.text in ("[", "(") for one in domain for row in one.rows for lexeme in row.lexemes[:1])
         if (is_whole or may_be_limited) and not is_explicit and not _DENIAL.match(words, end):
             yield from _stated(found, subjects, not is_whole)
+
+
+def is_called_a_function(tail: str) -> bool:
+    return _A_FUNCTION.match(tail) is not None
 
 
 def is_denoted(display: Display) -> bool:

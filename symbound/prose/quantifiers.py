@@ -13,7 +13,7 @@ _FOR_SOME = re.compile(
 )
 _INDUCTION = re.compile(r"\binduct(ion|ive|ively)\b")
 _INEXACT = re.compile(r"\b(in (expectation|distribution|law)|on average|near (the|a|\$)|in a neighbou?rhood)(?!\w)")
-_LIKELY = re.compile(r"\b(with (high )?probability(?! (one|1)\b)|w\.h\.p)")
+_LIKELY = re.compile(r"\b(with (high )?probability(?! (one|1)\b)|w\.h\.p|on th(e|is)( [\w-]+)? event)")
 
 
 def _sentence(lead: str, tail: str) -> tuple[str, str]:
@@ -47,3 +47,11 @@ def is_inexact(lead: str, tail: str) -> bool:
 @lru_cache(maxsize=4096)
 def is_likely_only(lead: str, tail: str) -> bool:
     return any(map(_LIKELY.search, _sentence(lead, tail)))
+
+
+@lru_cache(maxsize=4096)
+def is_likely_for_each(lead: str, tail: str) -> bool:
+    """ "For all t, with probability 1 − δ" says less than the same words in the other order."""
+    sentence = " $ ".join(_sentence(lead, tail))
+    likely = _LIKELY.search(sentence)
+    return likely is not None and _FOR_ALL.search(sentence, 0, likely.start()) is not None

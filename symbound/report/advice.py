@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from symbound.source.files import NOT_CHECKED, TEX
 from symbound.steps import UNKNOWN_COMMAND, Step
+from symbound.verdict import BY_A_PART
 
 from .prose import listed
 from .words import counted, outcome
@@ -27,6 +28,7 @@ def missing_files(steps: Sequence[Step]) -> list[Step]:
 def caveats(steps: Sequence[Step]) -> Iterator[str]:
     """The commonest things that weaken a verdict."""
     found = [(warning, step) for step in steps if not step.is_finding for warning in step.verdict.warnings]
+    found = [(warning, step) for warning, step in found if not warning.startswith(BY_A_PART)]
     first = dict(reversed(found))
     for warning, count in Counter(warning for warning, _ in found).most_common(MOST_CAVEATS):
         yield f"Note on {_steps_from(first[warning], count)}: {warning}."

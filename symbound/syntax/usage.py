@@ -13,7 +13,8 @@ from symbound.syntax.alphabet import core
 from symbound.syntax.lexemes import TRANSPOSES, Lexeme, is_word, join_name, split
 from symbound.syntax.trees import Node, tree_of, written
 
-IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathsf{I}", r"\mathrm{Id}", r"\mathrm{id}")
+_BOLD_IDENTITIES = (r"\mathbf{I}", r"\mathrm{\mathbf{I}}", r"\mathbf{\mathrm{I}}")
+IDENTITIES = ("I", *_BOLD_IDENTITIES, r"\mathrm{I}", r"\mathbb{I}", r"\mathsf{I}", r"\mathrm{Id}", r"\mathrm{id}")
 SIZE_LETTERS = tuple("dklmnpqrsDKLMNPQT")
 DENSITIES = ("p", "q", "P", "Q", r"\pi", r"\mathrm{P}", r"\mathrm{p}", r"\mathbb{P}")
 

@@ -92,6 +92,8 @@ STEPS = {
     "the arm that is picked": r"We pick $A_t = \arg\max_a U_a(t)$. Then $$U_{b}(t) - d \le @ U_{A_t}(t) - d$$",
     "a definition for every arm": r"Let $\Delta_a = m - \mu_a$. Then "
     r"$$\sum_{t=1}^T (m - \mu_{A_t}) = @ \sum_{t=1}^T \Delta_{A_t}$$",
+    "a sum over some arms": r"$$\sum_{k: d_k > 0} d_k (\frac{8 a}{d_k^2} + 3)"
+    r" = \sum_{k: d_k > 0} \frac{8 a}{d_k} + @ 3 \sum_{k: d_k > 0} d_k$$",
     "a ceiling": r"$$c + \lceil a / b \rceil \le c + a / b + @ 1$$",
     "an average that telescopes": r"$$\frac{1}{T} \sum_{t=0}^{T-1} (\mathbb{E} f(x_t) - \mathbb{E} f(x_{t+1}))"
     r" = @ \frac{\mathbb{E} f(x_0) - \mathbb{E} f(x_T)}{T}$$",
@@ -122,3 +124,53 @@ def test_a_step_of_an_optimisation_or_bandit_proof(text):
 )
 def test_what_is_said_of_one_is_not_said_of_all(text):
     assert outcome(text) == "open"
+
+
+SUM = r" Then $$\sum_{t=1}^T a_t \le T G$$"
+OUT_OF_REACH = [
+    r"Suppose $a_t \le G$ for all $t \le T$. Then $$\sum_{t=1}^T a_{t+1} \le T G$$",
+    r"Suppose $a_t \le G$ for all $t \in [T]$. Then $$\sum_{t=1}^T a_{2t} \le T G$$",
+    r"Suppose $a_t \le G$ for all $t \ge 1$. Then $$\sum_{t=1}^T a_{t-1} \le T G$$",
+    r"Suppose $a_t \ge 0$ for $t = 1, \dots, T$. Then $$\sum_{t=1}^T (a_t - a_{t+1}) \le a_1$$",
+    r"Suppose $a_t \le G$ for all $t \ge 1$ such that $A_t = b$." + SUM,
+    r"Suppose $a_t \le G$ for all $t \in [T]$ at which no restart occurs." + SUM,
+    r"Suppose $$a_t \le G \quad \forall t \ge 1 : \eta_t \le 1$$" + SUM,
+    r"Suppose $a_t \le G$ for infinitely many $t \in \mathbb{N}$." + SUM,
+    r"Fix $t \ge 1$ and suppose $a_t \le G$." + SUM,
+    r"Suppose that for all $t \ge 1$, with probability at least $1 - \delta$, $a_t \le G$." + SUM,
+    r"Suppose $f(x) \le G$ for all $x$ in the unit ball. Then $$2 f(y) \le 2 G$$",
+    r"Let $X_1, \dots, X_n$ be random and $j = \arg\max_i X_i$. Then $$\mathbb{E}[X_j] \le \max_i \mathbb{E}[X_i]$$",
+    r"Suppose $\mathbb{E}[\hat L(h)] = L(h)$ for all $h \in \mathcal{H}$. Let $\hat h = \arg\min_h \hat L(h)$. Then "
+    r"$$\mathbb{E}[\hat L(\hat h)] = L(\hat h)$$",
+    r"On the good event, $|m - \mu| \le c$. On the bad event, $$m - \mu \le c$$",
+    r"Let $f$ be convex in each coordinate. Then $$f(y) \ge f(x) + \langle \nabla f(x), y - x \rangle$$",
+    r"Let $\ell_t : \mathbb{R} \to \mathbb{R}$. $$\ell_t(a_t - b_t) = -\ell_t(b_t - a_t)$$",
+    r"Let $c$ be a link function. $$c(a - b) = -c(b - a)$$",
+    r"$$f = (a + b)^2$$ and its derivative in $a$ is $$= a^2 + 2ab + b^2$$",
+]
+
+
+@pytest.mark.parametrize("text", OUT_OF_REACH)
+def test_what_is_out_of_reach_confirms_nothing(text):
+    assert outcome(text) == "open"
+
+
+def test_a_shift_may_stay_within_the_range():
+    assert outcome(r"Suppose $a_t \le G$ for all $t \in [T]$. Then $$\sum_{t=0}^{T-1} a_{t+1} \le T G$$") != "open"
+
+
+def test_two_constants_that_exist_may_differ():
+    said = r"Assume there exists $C > 0$ such that $a \le C$. Assume there exists $C > 0$ such that $C \le b$."
+    assert outcome(said + r" Then $$a \le b$$") != "proved"
+
+
+@pytest.mark.parametrize("word", ["Choosing", "With", "When", "Let"])
+def test_a_display_after_a_choice_is_a_step(word):
+    assert outcome(rf"{word} $x = 2 y$, $$x^2 = 4 y^2$$") != "open"
+    assert check_text(rf"{word} $x = 2 y$, $$x^2 = 3 y^2$$").steps[-1].verdict.status == "open"
+
+
+def test_a_step_size_that_is_tuned():
+    said = r"Let $$R = \sum_{t=1}^T \sum_{i=1}^K r_{t,i}$$ Choosing $\eta = \sqrt{\frac{2 \ln K}{T K}}$ gives "
+    assert outcome(said + r"$$\frac{\ln K}{\eta} + \frac{\eta T K}{2} = \sqrt{2 T K \ln K}$$") != "open"
+    assert outcome(said + r"$$\frac{\ln K}{\eta} + \frac{\eta T K}{2} = \sqrt{T K \ln K}$$") == "open"

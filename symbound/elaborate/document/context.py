@@ -12,10 +12,12 @@ from symbound.elaborate.document.generality import (
     is_exact,
     is_for_all_members,
     is_for_all_points,
+    is_for_fixed_values,
     is_for_other_points,
     is_quantified,
     is_within_range,
     keeps_its_time,
+    picked_from_data,
 )
 from symbound.elaborate.document.implied import (
     from_start_of_chain,
@@ -37,11 +39,13 @@ from symbound.prose.assumptions import (
     is_in_a_case,
     is_plain,
     lays_down,
+    names_a_constant,
     offers_alternatives,
     supposes,
     trails,
 )
 from symbound.prose.cues import Cue, has_left_the_case
+from symbound.prose.descriptions import is_called_a_function
 from symbound.prose.letters import Said
 from symbound.prose.structure import Role, role
 from symbound.syntax.formulas import Formula, parse, with_sides
@@ -89,6 +93,9 @@ class Context:
         self._recurrences: defaultdict[str, list[Source]] = defaultdict(list)  # for x_t, by the name without its time
         self._timed: defaultdict[str, list[Source]] = defaultdict(list)  # the inequalities on x_t, in the same way
         self._members: defaultdict[str, list[tuple[Source, str]]] = defaultdict(list)  # on μ_a for every a, by μ
+        self._picked: set[str] = set()  # the optimisers that depend on the data
+        self._functions: set[str] = set()  # the letters that are called functions in words
+        self.counts: dict[str, Statement] = {}  # the first that sums up to each letter
         self.averages: dict[str, Note] = {}  # where each is first called one
         self.explained: set[str] = set()  # the letters that are introduced in words
         self.updates: dict[str, Statement] = {}  # the first in which each letter is the step size
@@ -108,6 +115,8 @@ class Context:
     def _add_note(self, note: Note) -> None:
         if note.annotation.said is Said.ARBITRARY or note.introduces:
             self._renewals[note.annotation.name].append(note)
+        if is_called_a_function(note.display.tail):
+            self._functions.add(note.annotation.name)
         if note.introduces:
             self.explained.add(note.annotation.name)
         if note.annotation.said is Said.AVERAGE:
@@ -141,6 +150,8 @@ class Context:
             self._proofs[blocks[-2][1]] = one.position
         for _, time in filter(None, map(timed, one.formula.mentions)):
             self.times.setdefault((one.part, time.letter), one)
+        for letter in one.formula.usage.sizes:
+            self.counts.setdefault(letter, one)
         if size := step_size(one):
             self.updates.setdefault(size, one)
         if one.updated:
@@ -176,6 +187,7 @@ class Context:
         for formula in optimality(one):
             self._add_result(Source(one, formula, is_general=True))
             self._add_members(Source(one, formula))
+            self._picked.add(picked_from_data(one))
         if link.relation in FACTS and is_for_all_members(one) and not may_order_matrices(one):
             self._add_members(Source(one, one.formula))
         is_hypothesis = one.is_premise or (one.is_inline and one.cue is not Cue.NONE)
@@ -254,7 +266,7 @@ class Context:
         is_beside = place.display.sentence == at.display.sentence and place.display_number <= at.display_number
         if place is at or (place.position > at.position and not is_beside) or self._is_renewed(source, at):
             return Reach.NONE
-        if not _applies(source, at):
+        if not self._applies(source, at):
             return Reach.NONE
         is_stated = isinstance(place, Note) or (isinstance(place, Statement) and source.formula is place.formula)
         extent = min(reach(place, at, is_hypothesis=is_stated), _reach_of_its_words(place))
@@ -313,6 +325,10 @@ class Context:
             }
         needed = self._bounds[result]
         return bool(needed) and not needed <= {one.formula.spelling for one in self.hypotheses(at, [result.formula])}
+
+    def called_functions(self, at: Statement) -> list[str]:
+        """The letters of a step that the text calls functions. E may still be a mean."""
+        return [name for name in at.formula.mentions if name in self._functions and name != "E"]
 
     def bounded_letters(self, result: Source) -> set[str]:
         """Those that its own theorem or sentence bounds, so that it does not hold for all their values."""
@@ -425,7 +441,7 @@ class Context:
         extent = reach(one, at, is_hypothesis=one.is_premise and not (head and one.link.right.mentions))
         if one is at or (one.chain is at.chain and one.chain) or (one.is_conclusion and not self._is_done(source, at)):
             return Reach.NONE
-        if not _applies(source, at):
+        if not self._applies(source, at):
             return Reach.NONE
         if source.is_cited:
             is_assumed = one.is_premise and source.formula is one.formula and not one.is_on_a_domain
@@ -451,6 +467,14 @@ class Context:
             Reach.FIRM if in_case is None else in_case,
             Reach.FIRM if is_assumed and not is_outdated else Reach.WEAK,
         )
+
+    def _applies(self, source: Source, at: Statement) -> bool:
+        place, formula, step = source.place, source.formula, at.formula
+        if self._picked and is_for_fixed_values(place, formula):
+            names = {*step.mentions, *(spell(member) for _, member in subscripts_in(step.lexemes))}
+            if names & self._picked - set(formula.mentions):
+                return False
+        return all(rule(place, formula, step) for rule in (is_exact, is_within_range, keeps_its_time))
 
     def _is_done(self, conclusion: Source, at: Statement) -> bool:
         """Whether a step may rest on a theorem without its proof resting on the step."""
@@ -485,10 +509,6 @@ class Context:
         return list(dict.fromkeys(source.place for source in sources if isinstance(source.place, Statement)))
 
 
-def _applies(source: Source, at: Statement) -> bool:
-    return all(rule(source.place, source.formula, at.formula) for rule in (is_exact, is_within_range, keeps_its_time))
-
-
 def _bounds_a_variable_of(hypothesis: Formula, step: Formula) -> bool:
     """t ≥ 0 says nothing of the t that a step sums over."""
     return any(side.spelling in step.usage.indices for side in hypothesis.sides[::2]) if hypothesis.sides else False
@@ -505,7 +525,11 @@ def _is_assumed(source: Source) -> bool:
 
 def _reach_of_its_words(place: Placed) -> Reach:
     display = place.display
-    if place.is_on_a_domain or (isinstance(place, Note) and place.annotation.is_loose):
+    if (
+        place.is_on_a_domain
+        or names_a_constant(display.lead)
+        or (isinstance(place, Note) and place.annotation.is_loose)
+    ):
         return Reach.WEAK
     is_set_off = _is_in_a_theorem(place) or any(role(kind) is Role.SETTING for kind, _ in display.setting.blocks)
     is_known = is_plain("" if is_set_off else display.lead, "" if isinstance(place, Note) else display.tail)

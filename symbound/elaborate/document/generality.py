@@ -1,13 +1,23 @@
 """How far beyond its own letters a statement may be taken: to other arguments, other times and other indices."""
 
+import re
+
 from symbound.outline.scopes import scoping
 from symbound.outline.statements import Placed, Statement
 from symbound.prose.cues import Cue
 from symbound.prose.cues import is_quantified as is_quantifier
-from symbound.prose.quantifiers import is_inductive, is_inexact, is_likely_only, picks_out, quantifies
+from symbound.prose.quantifiers import (
+    is_inductive,
+    is_inexact,
+    is_likely_for_each,
+    is_likely_only,
+    picks_out,
+    quantifies,
+)
 from symbound.prose.structure import Role, role
-from symbound.syntax.alphabet import core
+from symbound.syntax.alphabet import core, is_capital
 from symbound.syntax.formulas import Formula
+from symbound.syntax.indices import timed
 from symbound.syntax.lexemes import spell
 from symbound.syntax.operators import operator_named
 from symbound.syntax.ranges import Range
@@ -61,6 +71,8 @@ def holds_at_all_times(place: Placed, letter: str) -> bool:
     """A bound at the horizon T does not, nor does the hypothesis of an induction."""
     is_supposed = isinstance(place, Statement) and place.cue is Cue.ASSUME and place.link.relation != "="
     is_in_a_proof = any(kind is Role.PROOF for kind, _ in scoping(place))
+    if isinstance(place, Statement) and place.link.doubt and place.cue is Cue.ASSUME:
+        return False
     if is_inductive(place.display.lead) or picks_out(place.display.lead, place.display.tail):
         return False
     return not letter.isupper() and (is_quantified(place) or not (is_supposed and is_in_a_proof))
@@ -91,7 +103,23 @@ def is_exact(place: Placed, formula: Formula, step: Formula) -> bool:
     lead, tail, own = place.display.lead, place.display.tail, _statistics(formula)
     if is_inexact(lead, tail) and not own:
         return False
+    is_summed = any(letter in step.usage.indices for _, letter in formula.usage.subscripted)
+    if is_summed and is_likely_for_each(lead, tail):
+        return False
     return not (is_likely_only(lead, tail) and _statistics(step) - own)
+
+
+def is_for_fixed_values(place: Placed, formula: Formula) -> bool:
+    """What is said of a mean or a chance for each h does not hold of an h that is picked from the data."""
+    lead, tail = place.display.lead, place.display.tail
+    return is_quantified(place) and bool(_statistics(formula) or is_likely_for_each(lead, tail))
+
+
+def picked_from_data(one: Statement) -> str:
+    """The name of an optimiser that is random, as a hat or a capital shows."""
+    head = one.link.left.head
+    is_random = any(name.startswith((r"\hat", r"\tilde")) for name in one.formula.mentions)
+    return head.name if head and (is_random or is_capital(head.name)) else ""
 
 
 def is_within_range(place: Placed, formula: Formula, step: Formula) -> bool:
@@ -104,17 +132,44 @@ def is_within_range(place: Placed, formula: Formula, step: Formula) -> bool:
         if any(name.startswith(family + one) for family in families for one in beyond for name in step.mentions):
             return False
         operators = (node for node in nodes_in(step.tree) if node.kind == "OPERATOR" and node.text in _COUNTING)
-        if not all(_stays_inside(node, bounds, indices) for node in operators):
+        moves = _moves(formula, step, families)
+        if moves is None or not all(_stays_inside(node, bounds, indices, moves) for node in operators):
             return False
     return True
 
 
-def _stays_inside(operator: Node, bounds: Range, indices: set[str]) -> bool:
+def _moves(formula: Formula, step: Formula, families: set[str]) -> tuple[int, int] | None:
+    """How far the summed members of the step lie before and after those of the statement. None for the like of x₂ₜ."""
+
+    def shifts(one: Formula, family: str) -> list[int | None]:
+        names = (name for name in one.mentions if name.startswith(family + "_{") and not name.endswith(")"))
+        is_summed = re.compile("|".join(map(re.escape, step.usage.indices)) or "$^").search
+        summed = (name for name in names if one is formula or is_summed(name[len(family) :]))
+        return [time[1].shift if (time := timed(name)) else 0 if _is_listed(name) else None for name in summed]
+
+    befores, afters = [], []
+    for family in families:
+        own, used = [shift or 0 for shift in shifts(formula, family)] or [0], shifts(step, family)
+        if None in used:
+            return None
+        befores += [min(own) - (shift or 0) for shift in used]
+        afters += [(shift or 0) - max(own) for shift in used]
+    return max(befores, default=0), max(afters, default=0)
+
+
+def _is_listed(name: str) -> bool:
+    """As x_{t,i} is, with nothing done to its subscripts."""
+    return re.search(r"_\{[A-Za-z,]+\}", name) is not None
+
+
+def _stays_inside(operator: Node, bounds: Range, indices: set[str], moves: tuple[int, int]) -> bool:
     below, above = operator.script("SUB"), operator.script("SUP")
     if below is None or below.inner[0].text not in indices:
         return True
     if above is None:
-        return len(below.inner) == 1
+        return len(below.inner) == 1 and moves == (0, 0)
+    (before, after), first, last = moves, spell(below.inner[2:]), spell(above.inner)
     lasts = (spell(bounds.high), *(index.text for index in bounds.indices))
-    is_to_the_end = not bounds.high or spell(above.inner).removesuffix("-1") in lasts
-    return is_to_the_end and (spell(below.inner[2:]) != "0" or bounds.start == "0")
+    is_to_the_end = not bounds.high or (last.removesuffix("-1") in lasts and after <= last.endswith("-1"))
+    is_counted = first.isdigit() and bounds.start.isdigit()
+    return is_to_the_end and (int(first[:9]) - before >= int(bounds.start[:9]) if is_counted else before <= 0)

@@ -16,6 +16,7 @@ _MAX_REASONS = 3
 _TIMES = {"t", "k", "n", "s", "T", "K"}
 _ROUNDED = (r"\lceil", r"\lfloor")
 _KNOWN_NORMS = ("1", "2", "F", r"\infty")
+_COUNTS = ("T", "K", "N", "n", "m", "d")
 _BARS = (r"\bar", r"\overline")
 
 
@@ -25,6 +26,8 @@ def side_facts(at: Statement, results: Sequence[Source], context: Context) -> li
         if at.link.relation != "="
         else ()
     )
+    has_a_root = any(lexeme.text == r"\sqrt" for lexeme in at.formula.lexemes)
+    signs += tuple(_counts(at, context)) if has_a_root or at.link.relation != "=" else ()
     return [*_reasons(at), *_averages(at, results, context), *_masses(at), *signs]
 
 
@@ -107,3 +110,13 @@ def _times(at: Statement, context: Context) -> Iterator[Source]:
     for letter in sorted(_TIMES & usage.bare - usage.sizes - usage.indices):
         if first := context.times.get((at.part, letter)):
             yield Source(_named(at, f"the use of {letter} as an index in {first.name}"), parse(rf"{letter} \geq 0"))
+
+
+def _counts(at: Statement, context: Context) -> Iterator[Source]:
+    """The T up to which the document sums is at least 1."""
+    usage = at.formula.usage
+    for letter in sorted(usage.bare - usage.sizes - usage.indices):
+        if (first := context.counts.get(letter)) and first.position < at.position and letter in _COUNTS:
+            yield Source(
+                _named(at, f"the use of {letter} as a count in {first.name}"), with_sides(parse(rf"{letter} \geq 1"))
+            )

@@ -21,7 +21,7 @@ from symbound.syntax.operators import HOLE
 from symbound.syntax.usage import Usage
 from symbound.verdict import Premise
 
-_NEVER_FACTORS = ("E", "N", "f", "p", "q", r"\Gamma", r"\Omega", r"\Theta")
+_NEVER_FACTORS = ("E", "N", "f", "p", "q", r"\ell", r"\Gamma", r"\Omega", r"\Theta")
 
 
 class Together(NamedTuple):

@@ -18,7 +18,7 @@ from symbound.review.document import following
 from symbound.review.document.attempt import Attempt, Proof, attempt_at, equations_used, proof_of
 from symbound.review.guesses import missing_values
 from symbound.review.verdicts import warn
-from symbound.verdict import Premise, Status, Verdict
+from symbound.verdict import BY_A_PART, Premise, Status, Verdict
 
 _DEFINED = "both sides are defined"
 
@@ -93,5 +93,5 @@ def _joined(one: Attempt, whole: Rewritten, part: Part, found: Sequence[Proof]) 
         premises=tuple(dict.fromkeys(premise for verdict in verdicts for premise in verdict.premises)),
         follows_from=tuple(dict.fromkeys(source.place.name for source in used if not source.is_firm)),
     )
-    verdict = warn(verdict, f"it is shown by the part that changes: {fact_text(part.claim)}")
+    verdict = warn(verdict, f"{BY_A_PART}: {fact_text(part.claim)}")
     return missing_values(verdict, one.case.goal, one.case.reading), one.case._replace(fact=whole.claim, used=used)

@@ -30,6 +30,9 @@ def proofs(one: Attempt) -> Iterator[Proof]:
     agreeing = one.agreeing[:_MAX_TRIES]
     for claim in agreeing:
         yield from proof_of(one, claim, (), 2 * SECOND_EFFORT, one.for_all)
+    for claim in agreeing[:1] if any(part.op == "sqrt" for part in t.subterms(*one.case.fact[1:])) else ():
+        if signs := inequalities.signs_and_facts(one)[0]:
+            yield from proof_of(one, claim, signs, 2 * SECOND_EFFORT, one.for_all)
     for claim in agreeing[:1] if one.for_all else ():
         yield from proof_of(one, claim, (), SECOND_EFFORT)
     for claim in dict.fromkeys([one.claims[0], *one.closest[:2]]) if not agreeing else ():

@@ -18,7 +18,7 @@ def held_constant(verdict: Verdict, case: Case) -> Verdict | None:
     means = [part for part in t.subterms(*case.fact[1:]) if t.kind(part) == "mean"] if verdict.certificate else []
     held = list(presumed_letters(verdict.premises)) if means else []
     plain = [mean.args[0] for mean in means if len(mean.args) == 1]
-    held += [(part,) for part in t.subterms(*plain) if part.op == "dimension"]
+    held += [(part,) for part in t.subterms(*plain) if part.op == "dimension" or _is_a_free_index(part, case)]
     averaged = {_name(part) for part in t.subterms(*(mean.args[0] for mean in means)) if part.op in ("symbol", "item")}
     averaged = set(spellings(averaged - {_name(letter) for letter, *_ in held}))
     for letter, *given in held:
@@ -28,6 +28,10 @@ def held_constant(verdict: Verdict, case: Case) -> Verdict | None:
                 verdict, f"it was read with {name} constant under the mean, but {place.name} says otherwise"
             )
     return None
+
+
+def _is_a_free_index(part: Term, case: Case) -> bool:
+    return part.op == "index" and part in case.fact.free
 
 
 def _name(letter: Term) -> str:

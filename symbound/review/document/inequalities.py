@@ -22,7 +22,7 @@ _MAX_VARIANTS = 8  # of the claim, with equations put in
 def proofs(one: Attempt) -> Iterator[Proof]:
     original, *variants = one.claims
     general = one.for_all
-    signs, facts = _known(one)
+    signs, facts = signs_and_facts(one)
     failing = premises.counterexamples(original.claim)
 
     def tried(claim: Rewritten, others: Sequence[Known] = (), more: Sequence[Premise] = ()) -> Iterator[Proof]:
@@ -104,7 +104,7 @@ def _is_a_sign(fact: Fact) -> bool:
     return is_bound and fact.relation != "="
 
 
-def _known(one: Attempt) -> tuple[list[Known], list[Known]]:
+def signs_and_facts(one: Attempt) -> tuple[list[Known], list[Known]]:
     """The bounds on single letters of the claim, and all else that it might rest on."""
     claim, signs, facts = one.case.fact, dict[Fact, Source](), dict[Fact, Source]()
     own = letters(*claim[1:])

@@ -34,6 +34,7 @@ def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
     functions = {name for name in case.env.meanings if case.env.scope.parameters(name)} & set(
         statement.formula.mentions
     )
+    functions |= set(context.called_functions(statement))
     assumed = {source.place.name for source in hypotheses} - {source.place.name for source in results}
     attempts: list[Attempt] = []
     variables = {r"\pi"} if case.background.survey.is_variable(r"\pi", statement) else set()
