@@ -12,8 +12,8 @@ from typing import Any
 
 from symbound.certificates.exact_terms import ExactTable
 from symbound.documents.fingerprints import Fingerprints, NoFingerprint
-from symbound.elaborate.document.context import Source
 from symbound.elaborate.document.environment import Environment
+from symbound.elaborate.document.record import Source
 from symbound.elaborate.reading import Reading
 from symbound.kernel.terms import Fact, Term
 from symbound.outline.statements import Placed, Statement

@@ -58,7 +58,9 @@ _TURNS = re.compile(
 _QUANTIFIED = re.compile(r"\bfor( all| any| every| each)?\s*$", re.IGNORECASE)
 _QUANTIFIED_LIST = re.compile(r"\bfor( all| any| every| each)?\s*(\$,?\s*(and\s+)?(all\s+)?)*$", re.IGNORECASE)
 _UNRESTRICTED = re.compile(r"\s*($|[.,;:)$]|(and|we|it|then|there|the|where|holds?|almost surely|a\.s)\b)")
-_OTHER_SUBJECT = re.compile(r"\$\W*$|\b(derivative|divid|multiply|subtract|adding|similarly|squaring|taking|other)")
+_OTHER_SUBJECT = re.compile(
+    r"\$\W*$|\b(derivative|divid|multiply|subtract|adding|similarly|squaring|taking|other|side|term)"
+)
 _LAYS_DOWN = re.compile(r"assum|asm|ass$|condition|hypothes|axiom|postulat|constraint")
 _PROOF = re.compile(r"\W*(proof|derivation|solution)\W*$", re.IGNORECASE)
 _SIDE_OF_A_CLAIM = re.compile(r"\b[LR]\.?H\.?S\b", re.IGNORECASE)

@@ -58,7 +58,7 @@ _FILLER = re.compile(
     r"|random|variables?|samples?)(?![\w-])"
 )
 _VERB = re.compile(r",? (?:each |both |all |that |which )?(?:is|be|are|denotes?|(?=ha(?:s|ve) ))")
-_A_FUNCTION = re.compile(r"\s*(?:be|is|denotes?) (?:an?|the) (?:[\w-]+ ){0,3}(?:function|map|mapping)\b")
+_A_FUNCTION = re.compile(r"\s*(?:be|is|denotes?) (?:an?|the) (?:[\w-]+ ){0,3}(?:function|map|mapping|loss)\b")
 _ARTICLE = re.compile(r"\b(?:an?|any|every) ")
 _NOUN = re.compile(r" (?:function|objective|loss) $")
 _ENDS = re.compile(r"$|[.;:)]|(?:then|with(?! respect| high| prob)|where|such that|let|we|that|satisf\w+)\b")

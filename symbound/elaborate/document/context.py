@@ -1,237 +1,50 @@
 """What a document has said that bears on a step: its hypotheses, and the results that it may rest on."""
 
 from bisect import bisect
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import NamedTuple
 
 from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.generality import (
-    holds_at_all_times,
     is_exact,
-    is_for_all_members,
     is_for_all_points,
     is_for_fixed_values,
     is_for_other_points,
     is_quantified,
     is_within_range,
     keeps_its_time,
-    picked_from_data,
 )
-from symbound.elaborate.document.implied import (
-    from_start_of_chain,
-    may_be_an_array,
-    may_order_matrices,
-    of_parameters,
-    optimality,
-    step_size,
-)
+from symbound.elaborate.document.record import Record, Source, is_a_bound
 from symbound.elaborate.document.relevance import is_about, letters_in, match, subject
-from symbound.outline.chains import Link
 from symbound.outline.document import Outline
 from symbound.outline.scopes import Reach, reach, scoping
-from symbound.outline.statements import EQUALS, Note, Placed, Statement
+from symbound.outline.statements import Note, Placed, Statement
 from symbound.prose.assumptions import (
-    announces,
-    is_asserted,
-    is_doubted,
     is_in_a_case,
     is_plain,
-    lays_down,
     names_a_constant,
-    offers_alternatives,
     supposes,
     trails,
 )
 from symbound.prose.cues import Cue, has_left_the_case
-from symbound.prose.descriptions import is_called_a_function
-from symbound.prose.letters import Said
 from symbound.prose.structure import Role, role
-from symbound.syntax.formulas import Formula, parse, with_sides
+from symbound.syntax.alphabet import is_capital
+from symbound.syntax.formulas import Formula
 from symbound.syntax.indices import Time, at_member, at_time, subscripts_in, timed
 from symbound.syntax.lexemes import spell
-from symbound.syntax.vocabulary import FACTS, SCALAR_ORDERS
 
 MAX_HYPOTHESES = 12
 MAX_RESULTS = 10
 MAX_OTHER_TIMES = 5
-TIMES = ("t", "k", "n")
 _RECENT = 24  # statements on one letter that are looked at
-_LONGEST_CHAIN = 40  # links
 _LONGEST_CASE = 12  # displays
 
 
-class Source(NamedTuple):
-    place: Placed
-    formula: Formula
-    is_firm: bool = (
-        False  # it is assumed or defined, and in force: what rests on it is proved, and does not just follow
-    )
-    is_cited: bool = False
-    is_general: bool = False  # it is stated for any values, as the optimality of a minimiser is
-
-    @property
-    def is_custom(self) -> bool:
-        """Whether it is implied by how a letter is used, as the sign of a step size is."""
-        return type(self.place) is Placed
-
-    @property
-    def is_lemma(self) -> bool:
-        """Whether it is stated for any values of its letters."""
-        place = self.place
-        return self.is_cited or (isinstance(place, Statement) and (place.is_conclusion or bool(place.link.for_all)))
-
-
-class Context:
+class Context(Record):
     def __init__(self, outline: Outline) -> None:
-        self._outline = outline
-        self._hypotheses: defaultdict[str, list[Source]] = defaultdict(list)  # by each letter, without its scripts
-        self._results: defaultdict[str, list[Source]] = defaultdict(list)  # by the first letter of each side
-        self._labelled: defaultdict[str | int, list[Source]] = defaultdict(list)  # by label, number or block
-        self._renewals: defaultdict[str, list[Placed]] = defaultdict(list)  # where a name gets a new value
-        self._recurrences: defaultdict[str, list[Source]] = defaultdict(list)  # for x_t, by the name without its time
-        self._timed: defaultdict[str, list[Source]] = defaultdict(list)  # the inequalities on x_t, in the same way
-        self._members: defaultdict[str, list[tuple[Source, str]]] = defaultdict(list)  # on μ_a for every a, by μ
-        self._picked: set[str] = set()  # the optimisers that depend on the data
-        self._functions: set[str] = set()  # the letters that are called functions in words
-        self.counts: dict[str, Statement] = {}  # the first that sums up to each letter
-        self.averages: dict[str, Note] = {}  # where each is first called one
-        self.explained: set[str] = set()  # the letters that are introduced in words
-        self.updates: dict[str, Statement] = {}  # the first in which each letter is the step size
-        self._last_chain: list[Link] = []
-        self._carried: list[Link] = []  # the links of earlier displays that it goes on from
-        self.times: dict[tuple[int, str], Statement] = {}  # the first with x_t, by part of the document and by t
-        self._displayed = [statement for statement in outline.statements if not statement.is_inline]
-        self._proofs: dict[int, int] = {}  # the last position in the proof of each theorem
+        super().__init__(outline)
         self._case_ends: dict[Placed, int] = {}
         self._bounds: dict[Statement, set[str]] = {}  # under which each result was stated
-        for item in outline.items:
-            if isinstance(item, Statement):
-                self._add_statement(item)
-            elif isinstance(item, Note):
-                self._add_note(item)
-
-    def _add_note(self, note: Note) -> None:
-        if note.annotation.said is Said.ARBITRARY or note.introduces:
-            self._renewals[note.annotation.name].append(note)
-        if is_called_a_function(note.display.tail):
-            self._functions.add(note.annotation.name)
-        if note.introduces:
-            self.explained.add(note.annotation.name)
-        if note.annotation.said is Said.AVERAGE:
-            self.averages.setdefault(note.annotation.name, note)
-        for hypothesis in map(parse, note.annotation.hypotheses):
-            is_sign = any(lexeme.text in SCALAR_ORDERS for lexeme in hypothesis.lexemes)
-            if not (is_sign and may_be_an_array(note.annotation.name)):  # a nonnegative matrix need not be semidefinite
-                self._add_hypothesis(Source(note, hypothesis, lays_down(note.display.lead)))
-
-    def _add_hypothesis(self, source: Source) -> None:
-        for letter in letters_in(source.formula.lexemes):
-            self._hypotheses[letter].append(source)
-        self._add_timed(source)
-
-    def _add_timed(self, source: Source) -> None:
-        formula = with_sides(source.formula)
-        times = [time for name in formula.mentions if (time := timed(name)) and time[1].letter]
-        letters = {time.letter for _, time in times}
-        if _is_a_bound(formula) and len(letters) == 1 and holds_at_all_times(source.place, *letters):
-            for rest in dict.fromkeys(rest for rest, _ in times):
-                self._timed[rest].append(source._replace(formula=formula))
-
-    def _add_statement(self, one: Statement) -> None:
-        link, blocks = one.link, scoping(one)
-        if not one.is_inline and one.chain and link is one.chain.links[0]:
-            goes_on = link.continues and self._last_chain[-1:] and self._last_chain[-1].right is link.left
-            self._carried = [*self._carried, *self._last_chain] if goes_on else []
-            self._carried = self._carried if len(self._carried) < _LONGEST_CHAIN else []
-            self._last_chain = one.chain.links
-        if blocks[1:] and blocks[-1][0] is Role.PROOF:
-            self._proofs[blocks[-2][1]] = one.position
-        for _, time in filter(None, map(timed, one.formula.mentions)):
-            self.times.setdefault((one.part, time.letter), one)
-        for letter in one.formula.usage.sizes:
-            self.counts.setdefault(letter, one)
-        if size := step_size(one):
-            self.updates.setdefault(size, one)
-        if one.updated:
-            self._renewals[one.updated.name].append(one)
-        if link.left.head and (one.is_assignment or (one.cue in (Cue.DEFINE, Cue.LET) and not link.continues)):
-            self._renewals[link.left.head.name].append(one)
-        if (
-            link.fault
-            or link.ambiguity
-            or one.formula.fault
-            or one.is_supposed
-            or (one.suppositions and not one.is_on_a_domain)
-            or one.is_assignment
-        ):
-            return
-        lead, tail = one.display.lead, one.display.tail
-        if is_doubted(lead) or (one.is_premise and offers_alternatives(lead)):
-            return
-        if one.is_inline and (link.doubt or announces(lead) or not is_asserted(lead, tail)):
-            return
-        if link.is_piece and link.relation not in EQUALS:
-            return
-        for condition in dict.fromkeys(of_parameters(one.formula)):
-            law = Placed(
-                one.display,
-                name=f"the law in {one.name}",
-                position=one.position,
-                display_number=one.display_number,
-                part=one.part,
-                turns=one.turns,
-            )
-            self._add_hypothesis(Source(law, parse(condition)))
-        for formula in optimality(one):
-            self._add_result(Source(one, formula, is_general=True))
-            self._add_members(Source(one, formula))
-            self._picked.add(picked_from_data(one))
-        if link.relation in FACTS and is_for_all_members(one) and not may_order_matrices(one):
-            self._add_members(Source(one, one.formula))
-        is_hypothesis = one.is_premise or (one.is_inline and one.cue is not Cue.NONE)
-        if link.relation not in EQUALS and (is_hypothesis or link.relation == r"\in"):
-            if not may_order_matrices(one):
-                self._add_hypothesis(Source(one, one.formula, one.is_premise or link.right.is_whole_space))
-            if link.relation in SCALAR_ORDERS and not may_order_matrices(one) and is_for_all_points(one):
-                self._add_result(Source(one, one.formula, is_general=True))
-            elif link.relation in SCALAR_ORDERS and not one.is_inline and not may_order_matrices(one):
-                self._add_labelled(Source(one, one.formula))
-        elif link.relation in FACTS and link.relation != r"\neq":
-            for formula in (one.formula, *from_start_of_chain(one, self._carried)):
-                self._add_result(Source(one, formula))
-
-    def _add_members(self, source: Source) -> None:
-        for name, (first, *rest) in subscripts_in(source.formula.lexemes):
-            if not rest and first.text.islower() and first.text not in TIMES:
-                self._members[name].append((source, first.text))
-
-    def _add_result(self, source: Source) -> None:
-        one, (left, _, right) = source.place, source.formula.sides or (source.formula,) * 3
-        assert isinstance(one, Statement)
-        if (
-            left.head
-            and not left.head.is_call
-            and right.mentions
-            and (time := timed(left.head.name))
-            and time[1].letter
-            and holds_at_all_times(one, time[1].letter)
-        ):
-            self._recurrences[time[0]].append(source)
-        self._add_timed(source)
-        for letter in {next(iter(letters_in(side.lexemes)), "") for side in (left, right)}:
-            self._results[letter].append(source)
-        self._add_labelled(source)
-
-    def _add_labelled(self, source: Source) -> None:
-        """It may be cited by its own number, or by that of its theorem, definition or assumption."""
-        one = source.place
-        assert isinstance(one, Statement)
-        blocks = [number for kind, number in one.display.setting.blocks[-1:] if role(kind) is Role.SETTING]
-        blocks += [number for _, number in scoping(one)[-1:] if one.is_conclusion]
-        for key in {one.link.equation, one.link.row.number, *blocks} - {None}:
-            self._labelled[key or ""].append(source)
 
     def hypotheses(self, at: Statement, formulas: Iterable[Formula]) -> list[Source]:
         """Those on the letters of the formulas, the latest first."""
@@ -320,7 +133,7 @@ class Context:
             self._bounds[result] = {
                 one.formula.spelling
                 for one in own
-                if _is_a_bound(one.formula) and not is_for_all_points(one.place)
+                if is_a_bound(one.formula) and not is_for_all_points(one.place)
                 if (one.is_firm and scoping(one.place)) or supposes(one.place.display.lead)
             }
         needed = self._bounds[result]
@@ -335,7 +148,7 @@ class Context:
         place = result.place
         own = self.hypotheses(place, [result.formula]) if isinstance(place, Statement) else []
         near = (one for one in own if one.place.display.sentence == place.display.sentence or scoping(one.place))
-        bounds = (one for one in near if _is_a_bound(one.formula) and not is_for_all_points(one.place))
+        bounds = (one for one in near if is_a_bound(one.formula) and not is_for_all_points(one.place))
         return {name for one in bounds for name in one.formula.mentions}
 
     def _is_renewed(self, source: Source, at: Statement) -> bool:
@@ -394,7 +207,13 @@ class Context:
             earlier = ((one, letter) for one, letter in stated if one.place.position < at.position)
             for source, letter in islice(earlier, _RECENT // 4):
                 formula = at_member(source.formula, letter, member) if spell(member) != letter else None
-                if formula and self._usable(source, at, env) and letter not in self.bounded_letters(source):
+                is_random = is_capital(member[0].text) and is_for_fixed_values(source.place, source.formula)
+                if (
+                    formula
+                    and not is_random
+                    and self._usable(source, at, env)
+                    and letter not in self.bounded_letters(source)
+                ):
                     found.setdefault(formula.spelling, Source(source.place, formula))
         return sorted(found.values(), key=lambda source: -match(source.formula, at.formula))[:MAX_OTHER_TIMES]
 
@@ -405,7 +224,7 @@ class Context:
         near = (
             (name, one) for name in calls for one in reversed(_near(self._results.get(name.partition("_")[0], []), at))
         )
-        bounds = (one for name, one in near if name in one.formula.usage.called and _is_a_bound(one.formula))
+        bounds = (one for name, one in near if name in one.formula.usage.called and is_a_bound(one.formula))
         return list(islice((one for one in bounds if self._usable(one, at, env)), 2))
 
     def bounds_at_other_times(self, at: Statement, env: Environment) -> list[Source]:
@@ -474,6 +293,11 @@ class Context:
             names = {*step.mentions, *(spell(member) for _, member in subscripts_in(step.lexemes))}
             if names & self._picked - set(formula.mentions):
                 return False
+        is_on_a_set = (
+            place.is_on_a_domain or source.is_general or (isinstance(place, Note) and place.annotation.is_loose)
+        )
+        if self._outside and is_on_a_set and self._outside & {*step.mentions, *(x for _, x in step.usage.subscripted)}:
+            return False
         return all(rule(place, formula, step) for rule in (is_exact, is_within_range, keeps_its_time))
 
     def _is_done(self, conclusion: Source, at: Statement) -> bool:
@@ -512,10 +336,6 @@ class Context:
 def _bounds_a_variable_of(hypothesis: Formula, step: Formula) -> bool:
     """t ≥ 0 says nothing of the t that a step sums over."""
     return any(side.spelling in step.usage.indices for side in hypothesis.sides[::2]) if hypothesis.sides else False
-
-
-def _is_a_bound(formula: Formula) -> bool:
-    return bool(formula.sides and formula.sides[1].text in SCALAR_ORDERS)
 
 
 def _is_assumed(source: Source) -> bool:

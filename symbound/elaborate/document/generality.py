@@ -112,7 +112,8 @@ def is_exact(place: Placed, formula: Formula, step: Formula) -> bool:
 def is_for_fixed_values(place: Placed, formula: Formula) -> bool:
     """What is said of a mean or a chance for each h does not hold of an h that is picked from the data."""
     lead, tail = place.display.lead, place.display.tail
-    return is_quantified(place) and bool(_statistics(formula) or is_likely_for_each(lead, tail))
+    has_a_chance = any(lexeme.text in (r"\Pr", r"\mathbb{P}") for lexeme in formula.lexemes)
+    return is_quantified(place) and bool(_statistics(formula) or has_a_chance or is_likely_for_each(lead, tail))
 
 
 def picked_from_data(one: Statement) -> str:

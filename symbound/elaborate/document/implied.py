@@ -105,3 +105,12 @@ def from_start_of_chain(one: Statement, carried: Sequence[Link]) -> Iterator[For
     directions = {FACTS.get(sign.text, "?")[0] for sign in signs if sign}
     if so_far[1:] and len(directions) == 1 and directions <= set("=<>") and signs[0] and not so_far[0].left.fault:
         yield related(so_far[0].left, signs[0], one.link.right)
+
+
+def weight_of_a_square(one: Statement) -> str | None:
+    """The A of ‖x‖²_A = xᵀAx, as a subscript."""
+    lexemes = one.link.left.lexemes
+    scripts = {lexeme.kind: lexeme for lexeme in lexemes[-2:]}
+    if one.link.relation != "=" or scripts.keys() != {"SUB", "SUP"} or lexemes[0].text != r"\|":
+        return None
+    return spell([scripts["SUB"]]) if one.link.right.usage.transposed else None

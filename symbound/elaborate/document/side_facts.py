@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from symbound.elaborate.document.context import Context, Source
+from symbound.elaborate.document.context import Context
+from symbound.elaborate.document.record import Source
 from symbound.elaborate.notation.weighted_means import masses, may_weigh
 from symbound.outline.statements import Placed, Statement
 from symbound.printing import name_text
+from symbound.syntax.alphabet import is_capital
 from symbound.syntax.formulas import parse, with_sides
 from symbound.syntax.lexemes import spell
 from symbound.syntax.trees import nodes_in, written
@@ -90,7 +92,12 @@ def weights_of_norms(at: Statement, hypotheses: Sequence[Source]) -> Iterator[So
     for node in nodes_in(at.formula.tree) if not at.formula.fault else ():
         below = node.script("SUB") if node.is_group(r"\|") else None
         weight = spell(below.inner).removesuffix("^{-1}") if below and spell(below.inner).endswith("^{-1}") else ""
-        if weight and parse(weight).head and (formula := parse(rf"{weight} \succ 0")).spelling not in said:
+        if (
+            weight
+            and is_capital(weight)
+            and parse(weight).head
+            and (formula := parse(rf"{weight} \succ 0")).spelling not in said
+        ):
             said.add(formula.spelling)
             yield Source(_named(at, f"the use of {name_text(weight)} in a norm in {at.name}"), formula)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from symbound.elaborate.document.context import Source
+from symbound.elaborate.document.record import Source
 from symbound.elaborate.notation.weighted_means import may_weigh
 from symbound.elaborate.reading import BadHypothesis, Reading
 from symbound.elaborate.scope import Scope

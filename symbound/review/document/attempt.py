@@ -13,8 +13,8 @@ from symbound.checking.generalisation import generalised
 from symbound.checking.goals import prove
 from symbound.checking.probe import Probe, probe_within_domain, worth_trying
 from symbound.checking.rewriting import Rewritten
-from symbound.elaborate.document.context import Source
 from symbound.elaborate.document.generality import is_particular
+from symbound.elaborate.document.record import Source
 from symbound.elaborate.document.together import Together
 from symbound.goal import GUESSING_EFFORT, Goal
 from symbound.kernel import terms as t

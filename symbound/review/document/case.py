@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from symbound.elaborate.document.context import Context, Source
+from symbound.elaborate.document.context import Context
 from symbound.elaborate.document.environment import Environment
+from symbound.elaborate.document.record import Source
 from symbound.elaborate.document.spaces import Spaces
 from symbound.elaborate.document.suppositions import Supposed
 from symbound.elaborate.document.survey import Survey

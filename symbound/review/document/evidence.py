@@ -15,7 +15,7 @@ from symbound.checking.goals import prove
 from symbound.checking.probe import Probe, is_faithful, probe_within_domain
 from symbound.checking.rewriting import Rewritten
 from symbound.dependence.graph import letters
-from symbound.elaborate.document.context import Source
+from symbound.elaborate.document.record import Source
 from symbound.errors import Unread
 from symbound.goal import GUESSING_EFFORT, SECOND_EFFORT, Goal
 from symbound.kernel import terms as t

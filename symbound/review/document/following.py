@@ -6,7 +6,7 @@ from dataclasses import replace
 from symbound.checking import rewriting
 from symbound.checking.rewriting import Rewritten
 from symbound.dependence.graph import letters
-from symbound.elaborate.document.context import Source
+from symbound.elaborate.document.record import Source
 from symbound.goal import GUESSING_EFFORT, SECOND_EFFORT
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact

@@ -16,6 +16,7 @@ from symbound.outline.statements import Placed, Statement
 from symbound.printing import name_text
 from symbound.review.document.case import Case
 from symbound.review.verdicts import warn, withhold
+from symbound.syntax.alphabet import subscript_letters
 from symbound.syntax.lexemes import descendants
 from symbound.syntax.operators import operator_named
 from symbound.syntax.usage import plain_name
@@ -55,6 +56,7 @@ def _held_under(binder: Term, case: Case) -> Iterator[_Held]:
     (body, variable), stated = binder.args[:2], case.background.ties
     fixed = {part.data for part in body.free & case.fact.free if part.op == "symbol" and part is not variable}
     fixed |= {f"{part.data}_" for part in t.subterms(body) if part.op == "item" and variable not in part.free}
+    in_names = {letter for name in fixed for letter in subscript_letters(name)} if binder.op == "sum" else set()
     is_mean = binder.op == "expect" and not _states_each_law(case)
     if is_mean and (law := _other_law(variable.data, case)):
         yield _Held(variable.data, "", law, has_other_law=True)
@@ -69,6 +71,9 @@ def _held_under(binder: Term, case: Case) -> Iterator[_Held]:
             if (is_firm or variable not in body.free) and _is_unused(tie.statement, name, case):
                 yield tie
 
+    for letter in sorted(in_names - fixed):  # the A of μ_A, which no definition replaces
+        formulas = (tie for tie, is_firm in stated.ties(letter, case.statement) if is_firm and tie.by is By.FORMULA)
+        yield from (_Held(letter, variable.data, tie.statement) for tie in formulas if variable.data in tie.sources)
     for letter in sorted(fixed):
         if is_mean and (place := _made_random(letter, case)):
             yield _Held(letter, "", place)

@@ -6,8 +6,8 @@ from itertools import islice
 from symbound.checking import premises
 from symbound.checking.rewriting import Rewritten, put_in, unnamed
 from symbound.dependence.graph import letters
-from symbound.elaborate.document.context import Source
 from symbound.elaborate.document.generality import is_particular, is_quantified
+from symbound.elaborate.document.record import Source
 from symbound.goal import GUESSING_EFFORT
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term

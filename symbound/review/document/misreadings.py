@@ -40,6 +40,15 @@ def sign_with_another_meaning(verdict: Verdict, case: Case) -> Verdict | None:
     return withhold(verdict, why) if why else None
 
 
+def square_of_any_sign(verdict: Verdict, case: Case) -> Verdict | None:
+    """‖x‖²_A := xᵀAx is the square of nothing unless A is semidefinite."""
+    parts = t.subterms(*case.fact[1:]) if verdict.certificate and case.fact.relation != "=" else ()
+    for name in (part.data for part in parts if part.op == "apply" and part.data.startswith(r"\|")):
+        if place := case.background.context.squared_norms.get(name.rpartition(r"\|")[2]):
+            return withhold(verdict, f"{place.name} gives this square as a quadratic form, which may be negative")
+    return None
+
+
 def contradictory_suppositions(verdict: Verdict, case: Case) -> Verdict | None:
     """In "for a > 1 and a < −1" the two are cases, and together they would prove anything."""
     if verdict.certificate and case.supposed and witness.has_model(case.goal.constraints) is False:
