@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from symbound.kernel.terms import SCALAR, Fact, Term, literal, subterms
+from symbound.kernel.terms import SCALAR, Fact, Term, kind, literal, subterms
 from symbound.syntax.alphabet import core
 
 
@@ -126,6 +126,18 @@ _SIGNS = (
         "",
         lambda term: term.op == "symbol" and term.data in ("i", "j", r"\mathrm{i}"),
         "a real number, as all are",
+    ),
+    Sign(
+        rf"(?<![\w\\])E(?: ?\[{_OPERAND}\])?{_IS}the (?:conditional expectation|expectation condition(?:al|ed))",
+        "",
+        lambda term: term.op == "sum" and any(kind(x) == "mean" and len(x.args) == 1 for x in subterms(term)),
+        "the same mean in each term of the sum",
+    ),
+    Sign(
+        rf"\\r(?:floor|ceil){_IS}the (?:nearest|closest|[^.,;]{{0,30}}\b(?:strictly|power|multiple|even|odd))",
+        "",
+        lambda term: term.op == "apply" and term.data.startswith((r"\lfloor", r"\lceil")),
+        "the floor or the ceiling",
     ),
     Sign(r"\b(?:signed|complex) measures?", "", _is_against_a_measure, "an integral against a positive measure"),
     Sign(

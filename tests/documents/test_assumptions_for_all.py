@@ -153,6 +153,11 @@ OUT_OF_REACH = [
     r"Let $j = \arg\max_{i \in S} a_i$ and $k \notin S$. Then $$a_k \le a_j$$",
     r"Suppose $\mathbb{E}[X_a(t)] = \mu_a$ for all $a$ and $t$. Then $$\mathbb{E}[X_{A_t}(t)] = \mu_{A_t}$$",
     r"Suppose $\Pr(X_a > c) \le d$ for all $a$. Let $A = \arg\max_a X_a$. Then $$\Pr(X_A > c) \le d$$",
+    r"At round $t$ let $u = \arg\min_x f_t(x)$. "
+    r"$$\sum_{t=1}^T (\|x_t - u\|^2 - \|x_{t+1} - u\|^2) \le \|x_1 - u\|^2$$",
+    r"Let $\mathbb{E}$ denote the expectation conditional on $x_t$. "
+    r"$$\sum_{t=1}^T (\mathbb{E} f(x_t) - \mathbb{E} f(x_{t+1})) = \mathbb{E} f(x_1) - \mathbb{E} f(x_{T+1})$$",
+    r"Let $\lfloor x \rfloor$ denote the nearest integer to $x$. $$\lfloor a \rfloor \le a$$",
     r"Let $c$ be a link function. $$c(a - b) = -c(b - a)$$",
     r"$$f = (a + b)^2$$ and its derivative in $a$ is $$= a^2 + 2ab + b^2$$",
 ]

@@ -57,6 +57,8 @@ def _held_under(binder: Term, case: Case) -> Iterator[_Held]:
     fixed = {part.data for part in body.free & case.fact.free if part.op == "symbol" and part is not variable}
     fixed |= {f"{part.data}_" for part in t.subterms(body) if part.op == "item" and variable not in part.free}
     in_names = {letter for name in fixed for letter in subscript_letters(name)} if binder.op == "sum" else set()
+    defined = (part.data for part in t.subterms(body) if part.op == "named" and len(part.args) == 1)
+    in_names |= {name for name in defined if binder.op == "sum" and variable.data not in subscript_letters(name)}
     is_mean = binder.op == "expect" and not _states_each_law(case)
     if is_mean and (law := _other_law(variable.data, case)):
         yield _Held(variable.data, "", law, has_other_law=True)
@@ -71,7 +73,7 @@ def _held_under(binder: Term, case: Case) -> Iterator[_Held]:
             if (is_firm or variable not in body.free) and _is_unused(tie.statement, name, case):
                 yield tie
 
-    for letter in sorted(in_names - fixed):  # the A of μ_A, which no definition replaces
+    for letter in sorted(in_names - fixed):  # the A of μ_A, or a u that was defined at one time t
         formulas = (tie for tie, is_firm in stated.ties(letter, case.statement) if is_firm and tie.by is By.FORMULA)
         yield from (_Held(letter, variable.data, tie.statement) for tie in formulas if variable.data in tie.sources)
     for letter in sorted(fixed):
