@@ -75,11 +75,8 @@ def instances(fact: Fact, claim: Fact, by_any_part: bool, fixed: Set[Term]) -> I
     kinds = _PATTERNS if by_any_part else ("apply",)
     patterns = [part for part in t.subterms(*fact[1:]) if part.op in kinds]
     inside = (one for part in patterns for one in (t.subterms(part) if by_any_part else part.args))
-    variables = list(
-        dict.fromkeys(
-            one for one in inside if one.op == "symbol" and one in general_letters(fact, with_primes=True) - fixed
-        )
-    )
+    general = general_letters(fact, with_primes=True) - fixed
+    variables = list(dict.fromkeys(one for one in inside if one.op == "symbol" and one in general))
     values: dict[Term, dict[Term, None]] = {variable: {} for variable in variables}
     for pattern, part in product(patterns, t.subterms(*claim[1:])):
         found = matching(pattern, part, frozenset(variables)) if pattern.op == part.op else None

@@ -48,12 +48,12 @@ def _is_whole(term: Term) -> bool:
     return term.op in _WHOLES or (is_wrapped and bool(term.free))
 
 
-@lru_cache(maxsize=1024)
 def _may_be_an_entry(term: Term) -> bool:
     """As θ₁ and xᵢ may be. w₀, xₜ and a vector with a subscript are points of their own."""
     return term.op == "symbol" and term.shape == t.SCALAR and _ENTRY.search(term.data) is not None
 
 
+@lru_cache(maxsize=1024)
 def general_letters(fact: Fact, with_primes: bool = False) -> frozenset[Term]:
     """Those for which other values may be put.
 

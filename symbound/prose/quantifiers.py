@@ -51,7 +51,7 @@ def is_likely_only(lead: str, tail: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def is_likely_for_each(lead: str, tail: str) -> bool:
-    """ "For all t, with probability 1 − δ" says less than the same words in the other order."""
+    """As in "for all t, with probability 1 − δ", which says less than the same words in the other order."""
     sentence = " $ ".join(_sentence(lead, tail))
     likely = _LIKELY.search(sentence)
     return likely is not None and _FOR_ALL.search(sentence, 0, likely.start()) is not None

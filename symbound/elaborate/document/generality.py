@@ -94,6 +94,7 @@ def _statistics(formula: Formula) -> set[str]:
 
 
 def is_as_written(place: Placed) -> bool:
+    """Whether it holds outright, and not only on average or with some probability."""
     lead, tail = place.display.lead, place.display.tail
     return not (is_inexact(lead, tail) or is_likely_only(lead, tail))
 

@@ -23,14 +23,12 @@ _BARS = (r"\bar", r"\overline")
 
 
 def side_facts(at: Statement, results: Sequence[Source], context: Context) -> list[Source]:
-    signs = (
-        (*_times(at, context), *_step_sizes(at, context), *_roundings(at), *_norms(at))
-        if at.link.relation != "="
-        else ()
-    )
-    has_a_root = any(lexeme.text == r"\sqrt" for lexeme in at.formula.lexemes)
-    signs += tuple(_counts(at, context)) if has_a_root or at.link.relation != "=" else ()
-    return [*_reasons(at), *_averages(at, results, context), *_masses(at), *signs]
+    found = [*_reasons(at), *_averages(at, results, context), *_masses(at)]
+    if at.link.relation != "=":
+        found += [*_times(at, context), *_step_sizes(at, context), *_roundings(at), *_norms(at), *_counts(at, context)]
+    elif any(lexeme.text == r"\sqrt" for lexeme in at.formula.lexemes):  # an equation between roots needs signs too
+        found += _counts(at, context)
+    return found
 
 
 def _named(at: Statement, name: str) -> Placed:
@@ -80,7 +78,7 @@ def _roundings(at: Statement) -> Iterator[Source]:
 
 def _norms(at: Statement) -> Iterator[Source]:
     """Whichever norm a subscript stands for, it is not negative."""
-    norms = (node for node in nodes_in(at.formula.tree) if node.is_group(r"\|") and node.script("SUB"))
+    norms = (node for node in nodes_in(at.formula.tree) if node.is_group(r"\|"))
     plain = (node._replace(scripts=(below,)) for node in norms if (below := node.script("SUB")))
     for text in dict.fromkeys(written(node) for node in plain if spell(node.scripts[0].inner) not in _KNOWN_NORMS):
         yield Source(_named(at, "the meaning of ‖·‖"), with_sides(parse(rf"{text} \geq 0")))

@@ -93,7 +93,7 @@ def _bearing_on(claim: Fact, middle: int, case: Case) -> dict[Statement, list[Fa
 
 
 def _is_a_later_result(other: Statement, case: Case) -> bool:
-    """ "The gradient is ∇h(x) = Qx", in a later sentence, is worked out from h and lays nothing down."""
+    """A later sentence such as "the gradient is ∇h(x) = Qx" is worked out from h, and lays nothing down."""
     step, env = case.statement, case.env
     is_later = other.position > step.position and other.display.sentence != step.display.sentence
     is_of_a_function = any(name in env.meanings and env.scope.parameters(name) for name in other.link.left.mentions)
