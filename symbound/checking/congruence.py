@@ -12,13 +12,15 @@ from itertools import chain
 from operator import and_
 from typing import NamedTuple
 
-from symbound.checking.linearity import gathered
+from symbound.checking.jensen import swapped
+from symbound.checking.linearity import extremum_at, gathered, operand_of, variable_of
+from symbound.checking.objectives import same_optimisers
 from symbound.kernel import terms as t
 from symbound.kernel.domain import INFINITE, length
 from symbound.kernel.terms import SCALAR, Fact, Term
 from symbound.kernel.theories.probability import holds, known
 
-_INCREASING = ("exp", "sqrt", "limit", "limit_above", "limit_below")
+_INCREASING = ("exp", "step", "sqrt", "limit", "limit_above", "limit_below")
 _MAX_POWER = _MAX_TERMS = 4
 _UNITS = (t.ONE, t.neg(t.ONE))
 _MARK = "   "  # ends the name of a variable that was bound, which no text can then name
@@ -74,6 +76,9 @@ def _inward(claim: Fact, taken: set[str]) -> Part | None:
     return (
         _of_products(relation, left, right)
         or _of_logarithms(relation, left, right)
+        or _of_objectives(relation, left, right)
+        or _of_a_partial_sum(relation, left, right, taken)
+        or _by_jensen(relation, left, right, taken)
         or _of_operands(relation, left, right, taken)
         or _of_arguments(relation, left, right, taken)
         or _term_by_term(relation, *summands)
@@ -115,10 +120,37 @@ def _of_logarithms(relation: str, left: Term, right: Term) -> Part | None:
 def _of_operands(relation: str, left: Term, right: Term, taken: set[str]) -> Part | None:
     if (found := gathered(Fact(relation, left, right))) is None:
         return None
-    operator, inner = found.operator, Part(found.claim, is_enclosed=True)
-    part = _monotone(operator, 0, inner) if relation != "=" and operator.op == "integral" else inner
-    part = _opened(operator, part, taken) if part and operator.op in t.BINDERS else part
+    part = _under(found.operator, found.claim, taken)
     return part and part._replace(conditions=found.conditions + part.conditions)
+
+
+def _of_a_partial_sum(relation: str, left: Term, right: Term, taken: set[str]) -> Part | None:
+    if relation == "=" or (t.kind(left), t.kind(right)) != ("sum", "series") or left.args[2] is not right.args[2]:
+        return None
+    if right.args[1] in left.free:
+        return None
+    body = t.substitute(left.args[0], {left.args[1]: right.args[1]})
+    return _opened(right, Part(Fact("<=", body, right.args[0]), (t.sign(">=", right.args[0]),)), taken)
+
+
+def _by_jensen(relation: str, left: Term, right: Term, taken: set[str]) -> Part | None:
+    found = swapped(Fact(relation, left, right)) if relation != "=" else None
+    return found and _under(found.operator, found.claim, taken)
+
+
+def _under(operator: Term, claim: Fact, taken: set[str]) -> Part | None:
+    """A claim on the operands of an operator, at any one point of its range."""
+    inner = Part(claim, is_enclosed=True)
+    if variable := variable_of(operator):  # each other extremum over that set bounds its operand there
+        others = (part for part in t.subterms(*claim[1:]) if variable_of(part) and operand_of(part, operator))
+        inner = inner._replace(ranges=tuple(extremum_at(one, variable) for one in others if one.op != "apply"))
+    part = _monotone(operator, 0, inner) if claim.relation != "=" and operator.op == "integral" else inner
+    return _opened(operator, part, taken) if part and operator.op in t.BINDERS else part
+
+
+def _of_objectives(relation: str, left: Term, right: Term) -> Part | None:
+    found = same_optimisers(Fact(relation, left, right))
+    return found and Part(found[0], found[1:], is_enclosed=True)
 
 
 def _of_arguments(relation: str, left: Term, right: Term, taken: set[str]) -> Part | None:
@@ -219,4 +251,4 @@ def _opened(binder: Term, inner: Part, taken: set[str]) -> Part | None:
     def at(fact: Fact) -> Fact:
         return Fact(fact.relation, *(t.substitute(side, {bound: value}) for side in fact[1:]))
 
-    return Part(at(inner.claim), tuple(map(at, inner.conditions)), tuple(ranges), True)
+    return Part(at(inner.claim), tuple(map(at, inner.conditions)), (*map(at, inner.ranges), *ranges), True)

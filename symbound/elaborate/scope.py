@@ -178,6 +178,7 @@ class Scope:
                 short_products=senses.short_products,
                 parametrised=senses.parametrised,
                 variables=senses.variables,
+                iterates=senses.iterates,
                 indices=own.indices | (senses.indices - own.sizes),
                 sizes=own.sizes | (senses.sizes - own.indices),
                 bare=own.bare

@@ -66,7 +66,7 @@ class UnknownFunctions:
                 raise Unread(f"{term.args[0].data} is both a variable and a function of {term.args[1].data}")
         for term in binders if context.parameters else ():
             _require_steady_law(context, term)
-        self._constants = _outside(roots, t.counts) if binders else set()
+        self._constants = _outside(roots, _hides_its_index) if binders else set()
         self._done: dict[tuple[Term, tuple[Term, ...]], Term] = {}
 
     def apply(self, term: Term) -> Term:
@@ -152,6 +152,10 @@ def _require_steady_law(context: Context, binder: Term) -> None:
     moving = {x for x, name in context.parameters if means and variable.data in (name, *graph.sources(name))}
     if any(name in moving or moving & graph.sources(name) for name in letters(*means) - {variable.data}):
         raise Unread(f"the law of {min(moving)} moves with {variable.data}: write the mean out in terms of that")
+
+
+def _hides_its_index(term: Term) -> bool:
+    return t.counts(term) and term.args[1] not in term.args[0].free
 
 
 def _is_constant(integrand: Term, outside: set[Term]) -> bool:

@@ -12,12 +12,14 @@ from symbound.prose.assumptions import (
     concludes,
     is_asserted,
     is_in_an_item,
+    is_the_subject,
     lasts,
     opens_hypotheses,
     supposes,
 )
 from symbound.prose.cues import Cue
 from symbound.prose.structure import Role, role
+from symbound.syntax.alphabet import GREEK
 
 _NAMING = (Cue.DEFINE, Cue.LET, Cue.WHERE)
 _SCOPING = (Role.THEOREM, Role.PROOF, Role.EXAMPLE)
@@ -55,14 +57,14 @@ def reach(source: Placed, at: Statement, is_hypothesis: bool = False) -> Reach:
     is_setting = any(role(kind) is Role.SETTING for kind, _ in source.display.setting.blocks)
     is_set_off = is_setting or _is_in_a_statement(own)
     if is_hypothesis and any(kind.startswith("def") for kind in left):
-        return Reach.WEAK if _gives_a_set(source) else Reach.NONE
+        return Reach.WEAK if _gives_a_set(source) or _bounds_a_parameter(source) else Reach.NONE
     if source.is_partial and (source.turns != at.turns or own != there):
         return Reach.NONE if own == there else Reach.WEAK
     if is_hypothesis and _may_have_ended(source, at, is_set_off):
         return Reach.NONE if at.display_number - source.display_number <= _NEAR else Reach.WEAK
     if asides := [kind for kind in left if role(kind) is Role.OTHER and not is_set_off]:
         is_list = all(kind.endswith(("itemize", "enumerate", "description", "list")) for kind in asides)
-        return Reach.NONE if is_hypothesis and not is_list else Reach.WEAK
+        return Reach.NONE if is_hypothesis and not (is_list or _bounds_a_parameter(source)) else Reach.WEAK
     is_defined = isinstance(source, Statement) and source.cue is Cue.DEFINE
     return Reach.FIRM if is_near or is_setting or is_defined or lasts(source.display.lead) else Reach.WEAK
 
@@ -73,6 +75,12 @@ def _is_in_a_statement(blocks: Sequence[tuple[Role, int]]) -> bool:
 
 def _gives_a_set(source: Placed) -> bool:
     return not isinstance(source, Statement) or source.link.right.is_whole_space
+
+
+def _bounds_a_parameter(source: Placed) -> bool:
+    """As γ ∈ [0, 1) does, in the definition of what γ is a parameter of."""
+    names = source.formula.mentions if isinstance(source, Statement) and source.is_inline else ()
+    return len(names) == 1 and names[0][1:] in GREEK and names[0][1:].islower()
 
 
 def _may_have_ended(source: Placed, at: Statement, is_set_off: bool) -> bool:
@@ -115,6 +123,12 @@ def _mark_theorem(statements: list[Statement]) -> None:
         head = one.link.left.head
         ahead = {name for other in displayed if other.position > one.position for name in other.formula.mentions}
         is_named = one.is_inline and one.link.relation == "=" and head is not None and head.name in ahead - known
+        is_named |= (
+            one.is_inline
+            and one.link.relation == "="
+            and head is not None
+            and is_the_subject(one.display.lead, one.display.tail)
+        )
         explains = one.cue in _NAMING or is_named or (head is not None and head.name in awaited - known)
         one.is_conclusion = not explains and one.cue not in (Cue.ASSUME, Cue.CASE) and not one.is_supposed
         known |= {head.name} if head and one.is_conclusion else set()

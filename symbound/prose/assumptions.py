@@ -46,6 +46,13 @@ _CLOSES = re.compile(
     r"\s*([.,;:)(•$]|$|(and|be|is|are|denotes?|with|such that|where|holds?[.,]|then|we|it|the|this|to be|satisf\w+|so"
     r"|has|have|gives|yields|for( all| any| each| every)? \$)(?!\w))"
 )
+_AFTER_A_NOUN = re.compile(r"\b(of|the( [\w-]+){1,2})\s*$")
+_BEFORE_A_VERB = re.compile(r"\s*(is|has|satisfies|follows)\b")
+_LOOKS_BACK = re.compile(
+    r"\b((we|have) (also |have )?(used|substituted|wrote|written|defined)"
+    r"|(here|moreover),? we (also )?(use|set|write|define)"
+    r"|(in(equality)?|equality|step|line)\b[^.]*\b(uses?|follows from|holds (since|because)|is due to))\b"
+)
 _GOAL = re.compile(r"\b(false that|whether|not (true|hold)|goal is|aim is|claim that|conjecture)\b")
 _ALTERNATIVES = re.compile(r"\b(one of|either|at least one)\b")
 _WITHDRAWS = re.compile(
@@ -99,6 +106,16 @@ def is_plain(lead: str, tail: str) -> bool:
     """Whether its sentence has a form that is known to assume it."""
     sentence = last_sentence(lead)
     return bool((sentence.endswith(".") or _OPENS.match(sentence)) and _CLOSES.match(unmarked(tail)))
+
+
+def is_the_subject(lead: str, tail: str) -> bool:
+    """As Y = g(X) is in "the density of Y = g(X) is given by", where it only names what the claim is about."""
+    return bool(_AFTER_A_NOUN.search(last_sentence(lead)) and _BEFORE_A_VERB.match(unmarked(tail)))
+
+
+def looks_back(lead: str) -> bool:
+    """Whether a sentence says what the display before it used."""
+    return _LOOKS_BACK.search(last_sentence(lead)) is not None
 
 
 def is_doubted(lead: str) -> bool:

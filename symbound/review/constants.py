@@ -10,7 +10,7 @@ from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.kernel.theories.probability import family, holds, is_conditioning, known, sources
 from symbound.printing import fact_latex, name_text
-from symbound.review import filtrations
+from symbound.review import filtrations, hints
 from symbound.review.random_counts import PLACES
 from symbound.review.verdicts import warn
 from symbound.syntax.alphabet import core, subscript_letters
@@ -203,9 +203,24 @@ def _presumed(claim: Fact, roles: _Roles) -> Iterator[Term]:
         beside = [_outside(term.args[0]) for term in means if term.args[1:] != given and given]
         candidates = unsure if not given else unsure | (roles.random - _letters(*given)) & roles.undeclared
         out = top.union(*(_outside(term.args[0]) for term in means if beside and _holds_mean(term, given)))
+        out |= _pulled_out(claim, given)
         held = {x for x in out & candidates & set[Term]().union(*insides) if not _is_drawn(x, given)}
         held -= set[Term]().union(*(own for own in insides if (_values(own) or own) <= held))
         yield from (known(letter, *given) for letter in sorted(held, key=repr))
+
+
+def _pulled_out(claim: Fact, given: tuple[Term, ...]) -> set[Term]:
+    """The letters that stand under fewer means on one side than on the other."""
+
+    def depths(term: Term, depth: int) -> dict[Term, int]:
+        found = dict.fromkeys(_outside(term), depth)
+        for mean in hints.outermost(_means([Fact("=", term, term)])):
+            for letter, inner in depths(mean.args[0], depth + (mean.args[1:] == given)).items():
+                found[letter] = max(inner, found.get(letter, 0))
+        return found
+
+    left, right = (depths(side, 0) for side in claim[1:])
+    return {letter for letter in left.keys() & right.keys() if left[letter] != right[letter]}
 
 
 def _past(fact: Fact) -> tuple[Term, ...]:

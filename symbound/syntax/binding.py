@@ -1,14 +1,16 @@
 """Which letters of a formula are free, and which are the variables of its derivatives, by its form alone."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+from symbound.errors import Unread
 from symbound.syntax.alphabet import subscript_letters
 from symbound.syntax.formulas import Formula
-from symbound.syntax.lexemes import UPRIGHT_D, Lexeme, descendants, join_name, split
+from symbound.syntax.lexemes import UPRIGHT_D, Lexeme, descendants, join_name, spell, split
 from symbound.syntax.operators import operator_named
-from symbound.syntax.trees import Node
-from symbound.syntax.usage import script_usage, usage_in
+from symbound.syntax.trees import Node, tree_of
+from symbound.syntax.usage import name_of, script_usage, usage_in
 
 _DIFFERENTIALS = ("d", UPRIGHT_D, r"\partial")
 
@@ -39,17 +41,23 @@ def free_in(nodes: Sequence[Node]) -> set[str]:
 def _visit(node: Node, bound: frozenset[str], free: set[str], averaged: set[str]) -> None:
     if node.kind == "integral":
         bound |= {lexeme.text for lexeme in node.marks[-1].inner if lexeme.kind == "NAME"}
+    if node.kind == "NAME" and (powers := [one for one in name_of(node).rest if r"\sum" in spell(one.inner)]):
+        with suppress(Unread):
+            for power in powers:
+                _visit(tree_of(power.inner), bound, free, averaged)
+            node = node.without(*powers)
     own = usage_in(node if node.kind in ("NAME", "ARRAY") else node._replace(kind="run", children=())).mentioned
     free |= {*own, *(letter for name in own for letter in subscript_letters(name))} - bound
     into = free
     for child in node.children:
-        inside = bound | _variables(child) if node.kind == "run" else bound
+        inside = bound | variables_of(child) if node.kind == "run" else bound
         _visit(child, inside, into, averaged)
         is_statistic = node.kind == "run" and child.kind == "NAME" and operator_named(child.text).is_standard
         bound, into = inside, averaged if is_statistic else free
 
 
-def _variables(node: Node) -> set[str]:
+def variables_of(node: Node) -> set[str]:
+    """Those that the subscript of an operator binds."""
     below = node.script("SUB")
     if below is None or not (node.text == r"\sum" or operator_named(node.text).binds):
         return set()

@@ -4,15 +4,19 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from symbound.errors import Unread
-from symbound.syntax.formulas import Formula, related
+from symbound.syntax.binding import free_in, variables_of
+from symbound.syntax.formulas import Formula, on_each_side
 from symbound.syntax.lexemes import Lexeme, Span, spell, unread
 from symbound.syntax.trees import Node, nodes_in
 
+_EXTREMA = (r"\max", r"\min", r"\sup", r"\inf", r"\argmax", r"\argmin")
+
 
 class Insertion(NamedTuple):
-    after: Span
+    place: Span
     kind: str
     text: str
+    is_before: bool = False
 
 
 Bracketing = tuple[Insertion, ...]
@@ -38,6 +42,13 @@ def taking_in(operator: Node, last: Node) -> Bracketing:
     return Insertion(_end(operator), "OPEN", "("), Insertion(_end(last), "CLOSE", ")")
 
 
+def either_side_of_a_power(operator: Node, group: Node) -> tuple[Bracketing, Bracketing]:
+    """f(a)² as f((a)²), and as (f(a))²."""
+    closer = Insertion(group.marks[-1].span, "CLOSE", ")")
+    inner = Insertion(_end(operator), "OPEN", "["), Insertion(_end(group), "CLOSE", "]")
+    return inner, (Insertion(operator.lexeme.span, "OPEN", "(", is_before=True), closer)
+
+
 def ending_with(last: Node) -> Bracketing:
     return (Insertion(_end(last), "JOIN", r"\cdot"),)
 
@@ -47,11 +58,30 @@ def bracketed(formula: Formula, bracketing: Bracketing) -> Formula:
     return formula if lexemes == formula.lexemes else Formula(lexemes, spell(lexemes), formula.tokens)
 
 
+@on_each_side
+def with_long_extrema(formula: Formula) -> Formula:
+    """minₓ f(x) + g(x) as minₓ (f(x) + g(x)): it takes in the terms up to the last one that has its variable."""
+    if formula.fault or not any(lexeme.text in _EXTREMA for lexeme in formula.lexemes):
+        return formula
+    found: Bracketing = ()
+    for total in (node for node in nodes_in(formula.tree) if node.kind == "sum"):
+        for k, term in enumerate(total.children[:-1]):
+            factors = (term.children[0] if term.kind == "signed" else term).factors
+            for sign in (node for node in factors if node.text in _EXTREMA and node.kind == "OPERATOR"):
+                is_point = _picks_a_point(sign, factors)
+                later = [one for one in total.children[k + 1 :] if is_point or variables_of(sign) & free_in([one])]
+                found += taking_in(sign, later[-1]) if later else ()
+    return bracketed(formula, found) if found else formula
+
+
+def _picks_a_point(sign: Node, factors: Sequence[Node]) -> bool:
+    """Nothing is added to an argmin, so the terms without its variable are part of its objective too."""
+    return sign.text.startswith(r"\arg") or any(node.text == r"\arg" for node in factors)
+
+
+@on_each_side
 def with_long_sums(formula: Formula) -> Formula:
     """Σ f(xₜ) − f(x*) as Σ (f(xₜ) − f(x*)): a sum takes in another value of its function that is subtracted."""
-    if formula.sides:
-        left, right = map(with_long_sums, formula.sides[::2])
-        return formula if (left, right) == formula.sides[::2] else related(left, formula.sides[1], right)
     if not formula.usage.indices:
         return formula
     found: Bracketing = ()
@@ -66,9 +96,11 @@ def with_long_sums(formula: Formula) -> Formula:
 
 def _inserted(lexemes: Sequence[Lexeme], bracketing: Bracketing) -> Iterator[Lexeme]:
     """Several lexemes may have one place, and the last of them ends there."""
-    for lexeme, following in zip(lexemes, (*lexemes[1:], None), strict=False):
+    for before, lexeme, following in zip((None, *lexemes), lexemes, (*lexemes[1:], None), strict=False):
         is_last = following is None or following.span != lexeme.span
-        own = [one for one in bracketing if one.after == lexeme.span]
+        own = [one for one in bracketing if one.place == lexeme.span]
         others = tuple(one for one in bracketing if one not in own)
+        is_first = before is None or before.span != lexeme.span
+        yield from (lexeme.like(one.kind, one.text) for one in own if is_first and one.is_before)
         yield lexeme._replace(inner=tuple(_inserted(lexeme.inner, others))) if lexeme.inner else lexeme
-        yield from (lexeme.like(one.kind, one.text) for one in own if is_last)
+        yield from (lexeme.like(one.kind, one.text) for one in own if is_last and not one.is_before)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, wraps
 
 from symbound.errors import Unread
 from symbound.source.lexer import Token, lex
@@ -102,6 +102,19 @@ def formula_of(lexemes: Sequence[Lexeme], tokens: Sequence[Token]) -> Formula:
 def related(left: Formula, sign: Lexeme, right: Formula, written_sign: str = "") -> Formula:
     written = f"{left} {written_sign or sign.text} {right}".strip()
     return Formula((*left.lexemes, sign, *right.lexemes), written, right.tokens, sides=(left, sign, right))
+
+
+def on_each_side(change: Callable[[Formula], Formula]) -> Callable[[Formula], Formula]:
+    """A change that keeps the sides of a relation apart. Where it changes nothing, it gives the same object back."""
+
+    @wraps(change)
+    def changed(formula: Formula) -> Formula:
+        if not formula.sides:
+            return change(formula)
+        left, right = map(change, formula.sides[::2])
+        return formula if (left, right) == formula.sides[::2] else related(left, formula.sides[1], right)
+
+    return changed
 
 
 def with_sides(formula: Formula) -> Formula:

@@ -30,7 +30,7 @@ _BAR_TRIALS = 20  # for each bar, before a formula counts as unbalanced
 
 def paired(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
     """The lexemes with each bar as a bracket or a separator, and each integral's differential as one lexeme."""
-    result = _with_placeholders(_join_double_bars(lexemes))
+    result = _with_placeholders(_join_double_bars(_join_double_mids(lexemes)))
     for level in _levels(result):
         if any(result[k].kind == "BAR" for k in level):
             _pair_bars(result, level)
@@ -41,6 +41,15 @@ def paired(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
         for level in _levels(result):
             _find_differentials(result, level)
     return [lexeme for lexeme in result if lexeme.kind != "VARIABLE"]
+
+
+def _join_double_mids(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
+    r"""As in `KL(p \mid\mid q)`."""
+    result = list[Lexeme]()
+    for lexeme in lexemes:
+        is_second = result and lexeme.text == result[-1].text == r"\mid"
+        result[-1:] = [result[-1]._replace(text=r"\|")] if is_second else [*result[-1:], lexeme]
+    return result
 
 
 def _join_double_bars(lexemes: Sequence[Lexeme]) -> list[Lexeme]:

@@ -98,7 +98,7 @@ def with_bracketed_ends(lexemes: list[Lexeme]) -> list[Lexeme]:
 def _limits(owner: str, below: Lexemes) -> tuple[Lexemes, Lexemes] | None:
     if owner in (r"\sum", r"\prod") and len(below) == 3 and spell(below[1:2]) == r"\geq" and below[2].kind == "NUMBER":
         return (below[0], below[1].like("RELATION", "="), below[2]), (below[1].like("MARK", r"\infty"),)
-    if owner in (r"\sum", r"\prod", r"\max", r"\min") and (found := index_range(below)):
+    if owner in (r"\sum", r"\prod", r"\max", r"\min", r"\bigcup", r"\bigcap") and (found := index_range(below)):
         is_counted = found.is_plain and found.start.isdigit() and len(found.indices) == 1
         if owner in (r"\max", r"\min") and found.is_inequality:  # 0 ≤ x ≤ 1 is an interval
             is_counted &= found.indices[0].text + found.start in ("t1", "n1") or found.indices[0].text in "ijk"

@@ -361,6 +361,8 @@ class _Scanner(Cursor):
                 return [inner[0]._replace(text=meant)]
             self.asides.append(Lexeme("NOTE", "over", piece.span, 0, tuple(note)))
             return [inner[0]._replace(note=tuple(note))]
+        if len(inner) == 1 and inner[0].kind == "SIGN" and all(lexeme.kind == "PROSE" for lexeme in note):
+            return inner  # under the number of an equation
         if (
             piece.text != r"\underset"
             or not inner

@@ -1,6 +1,6 @@
 """What a superscript holds: primes, a label, a transpose, a power, or two of them."""
 
-from symbound.syntax.lexemes import TRANSPOSES, Lexeme, Span, is_word
+from symbound.syntax.lexemes import TRANSPOSES, Lexeme, Span, is_word, split
 
 
 def superscripts(inner: list[Lexeme], span: Span) -> list[Lexeme]:
@@ -16,6 +16,7 @@ def superscripts(inner: list[Lexeme], span: Span) -> list[Lexeme]:
         return [*scripts, raised("SUP", *inner[:cut]), raised("SUP", *inner[cut:])]
     is_label = all(lexeme.kind == "SIGN" or lexeme.text in (r"\perp", r"\circ") for lexeme in inner)
     is_label |= len(inner) == 1 and is_word(inner[0].text)
+    is_label |= len(split(inner, "SEPARATOR", ",")) > 1 or [lexeme.text for lexeme in inner[:2]] == ["+", "/"]
     return [*scripts, raised("LABEL" if is_label else "SUP", *inner)] if inner else scripts
 
 

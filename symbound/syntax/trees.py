@@ -12,6 +12,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from symbound.errors import Unread
+from symbound.syntax.abbreviations import written_out
 from symbound.syntax.lexemes import TRANSPOSES, Lexeme, descendants, spell, unread
 from symbound.syntax.limits import MAX_SCRIPTS
 from symbound.syntax.pairing import paired
@@ -37,6 +38,9 @@ _script: SUB | SUP | LABEL | PRIME | BANG
 %declare SEPARATOR RELATION SIGN JOIN NAME NUMBER OPERATOR MARK FRACTION ROOT ACCENT INTEGRAL DIFFERENTIAL
 %declare ARRAY OPEN CLOSE SUB SUP LABEL PRIME BANG
 """
+
+
+_RUNNING_ON = (r"\sum", r"\prod", r"\max", r"\min", r"\sup", r"\inf", r"\argmax", r"\argmin")
 
 
 class Node(NamedTuple):
@@ -82,7 +86,7 @@ def _with_signed_operands(lexemes: Iterable[Lexeme]) -> Iterator[Lexeme]:
             yield lexeme.like("JOIN", r"\cdot")
         else:
             yield lexeme
-        is_operand = lexeme.text in (r"\sum", r"\prod") or (is_operand and lexeme.kind in ("SUB", "SUP"))
+        is_operand = lexeme.text in _RUNNING_ON or (is_operand and lexeme.kind in ("SUB", "SUP"))
 
 
 @lru_cache(maxsize=4096)
@@ -99,7 +103,8 @@ def tree_of(lexemes: tuple[Lexeme, ...]) -> Node:
     from lark import UnexpectedToken
 
     try:
-        return _parser().parse(paired(with_bracketed_ends(list(_with_signed_operands(with_plain_limits(lexemes))))))
+        plain = _with_signed_operands(with_plain_limits(written_out(lexemes)))
+        return _parser().parse(paired(with_bracketed_ends(list(plain))))
     except UnexpectedToken as error:
         if error.token.type == "$END":
             raise unread(lexemes[-1], "something is missing after it") from None

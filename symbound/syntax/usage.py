@@ -9,13 +9,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from symbound.errors import Unread
-from symbound.syntax.alphabet import core
-from symbound.syntax.lexemes import TRANSPOSES, Lexeme, is_word, join_name, split
-from symbound.syntax.trees import Node, tree_of, written
+from symbound.syntax.alphabet import core, is_capital
+from symbound.syntax.lexemes import TRANSPOSES, Lexeme, is_word, join_name, spell, split
+from symbound.syntax.trees import Node, lexemes_of, tree_of, written
 
 _BOLD_IDENTITIES = (r"\mathbf{I}", r"\mathrm{\mathbf{I}}", r"\mathbf{\mathrm{I}}")
 IDENTITIES = ("I", *_BOLD_IDENTITIES, r"\mathrm{I}", r"\mathbb{I}", r"\mathsf{I}", r"\mathrm{Id}", r"\mathrm{id}")
 SIZE_LETTERS = tuple("dklmnpqrsDKLMNPQT")
+COMPLEMENTS = ("c", r"\mathrm{c}", r"\mathsf{c}", "C")
+_OF_EVENTS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", r"\mathbb{P}")
 DENSITIES = ("p", "q", "P", "Q", r"\pi", r"\mathrm{P}", r"\mathrm{p}", r"\mathbb{P}")
 
 
@@ -91,6 +93,10 @@ def _keeps_scripts_apart(group: Node) -> bool:
     return group.script("SUP") is not None and any(map(group.children[0].script, ("SUP", "LABEL", "PRIME")))
 
 
+def _has_a_label(name: Name) -> bool:
+    return [one.kind for script in name.rest for one in script.inner] == ["NAME"] and not is_transpose(name.rest[0])
+
+
 def has_several_arguments(group: Node) -> bool:
     return group.kind == "group" and group.children[0].kind in ("list", "chain")
 
@@ -127,6 +133,7 @@ class Usage:
     mentioned: dict[str, None] = field(default_factory=dict)
     bare: set[str] = field(default_factory=set)  # as a value: not before a bracket, nor alone between bars
     called: set[str] = field(default_factory=set)  # before a bracket that cannot be a factor
+    labelled_calls: set[str] = field(default_factory=set)  # Aʲ for Aʲ(t), where the superscript is one letter
     sizes: set[str] = field(default_factory=set)  # in the limits of a sum, or under an identity
     indices: set[str] = field(default_factory=set)  # the variables of sums and products
     subscripted: set[tuple[str, str]] = field(default_factory=set)  # (x, i) for x_i
@@ -147,6 +154,10 @@ class Usage:
 
     variables: set[str] = field(default_factory=set)  # π, where it is no constant
 
+    summed_sets: set[str] = field(default_factory=set)  # the size |S| of each set that a sum runs over
+    compared: set[str] = field(default_factory=set)  # the letters in a relation within brackets, as X is in Pr(X ≥ 1)
+    complemented: set[str] = field(default_factory=set)  # the E of Pr(Eᶜ) and of an indicator of Eᶜ
+    iterates: set[str] = field(default_factory=set)  # the bound variables x beside which xₜ is a point of its own
     weighed: tuple[Node, ...] = ()  # a step whose sums and integrals are to stand for means too
 
     def add(self, other: Usage) -> None:
@@ -165,6 +176,8 @@ class Usage:
         elif name := barred_name(node):
             self.mentioned.update(dict.fromkeys((name, name[1:-1])))
         else:
+            relations = (one for one in node.children[0].members if one.kind == "chain") if node.kind == "group" else ()
+            self.compared.update(part.text for one in relations for part in lexemes_of(one))
             for child, following in zip(node.children, (*node.children[1:], None), strict=False):
                 self.visit(child, following if node.kind == "run" else None)
         for script in (*node.scripts, *node.marks):
@@ -178,11 +191,23 @@ class Usage:
         self.mentioned[name.text] = None
         if after is None or not after.is_group("(", "[") or (name.rest and not is_word(node.text)):
             self.bare.add(name.text)
+            if after is not None and after.is_group("(") and has_lone_argument(after) and _has_a_label(name):
+                self.labelled_calls.add(name.text + spell(name.rest))
         elif (has_lone_argument(after) and not _keeps_scripts_apart(after)) or has_several_arguments(after):
             self.called.add(name.text)
             self.mentioned[call_name(node, after)] = None
         if after is not None and after.is_group("(") and node.scripts and not name.rest:
             self.scripted.add((node.text, name.text))
+        if node.text in _OF_EVENTS:
+            events = name.subscript.inner if name.subscript and "1" in node.text else ()
+            events = events or (tuple(lexemes_of(after.children[0])) if after and after.kind == "group" else ())
+            if (
+                len(events) > 1
+                and events[-1].kind == "SUP"
+                and spell(events[-1].inner) in COMPLEMENTS
+                and is_capital(events[0].text)
+            ):
+                self.complemented.add(join_name(events[0].text, events[1:-1]))
         if any(map(is_transpose, name.rest)):
             self.transposed.add(name.text)
         if name.text == "d" and after is not None and after.kind == "NAME" and not after.lexeme.gap:
@@ -215,7 +240,8 @@ class Usage:
                 variables = {lexeme.text for lexeme in script.inner[:before] if lexeme.kind == "NAME"}
             self.indices |= variables
             if script.kind == "SUB":
-                self.sizes.update(f"|{name}|" for name in _sets_in(script))
+                self.sizes.update(sizes := [f"|{name}|" for name in _sets_in(script)])
+                self.summed_sets.update(sizes if node.text == r"\sum" else ())
             if script.kind == "SUB" and [x.text for x in script.inner[:2]] == ["1", r"\leq"] and len(script.inner) == 7:
                 self.indices |= {script.inner[2].text, script.inner[4].text}  # 1 ≤ i < j ≤ n
                 self.sizes.update(last.text for last in script.inner[6:] if last.kind == "NAME")

@@ -18,6 +18,7 @@ LEXEMES = {
     **_each("JOIN", r"\cdot \cdotp", r"\cdot"),
     **_each("JOIN", r"* \ast", "*"),
     **_each("JOIN", r"\times \otimes \odot \circ \oslash \star \cup \cap \setminus"),
+    **_each("JOIN", r"\bmod \mod", r"\bmod"),
     **_each("JOIN", r"\backslash", r"\setminus"),
     **_each("JOIN", r"/ \div \slash", "/"),
     **_each("SEPARATOR", ", ;"),

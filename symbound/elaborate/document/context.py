@@ -22,6 +22,7 @@ from symbound.outline.statements import Note, Placed, Statement
 from symbound.prose.assumptions import (
     is_in_a_case,
     is_plain,
+    looks_back,
     names_a_constant,
     supposes,
     trails,
@@ -195,6 +196,7 @@ class Context(Record):
                     new != (letter, 0)
                     and (time.letter or new.shift >= 0)
                     and (formula := at_time(source.formula, letter, new))
+                    and not _is_circular(formula)
                 ):
                     found.append(Source(source.place, formula))
         return found[:MAX_OTHER_TIMES]
@@ -271,6 +273,11 @@ class Context(Record):
         explains = is_beside and (
             one.is_inline or one.cue is Cue.WHERE or bool(head and head.name in at.link.right.mentions)
         )
+        is_next = one.is_inline and (one.display_number, one.display.sentence) == (
+            at.display_number,
+            at.display.sentence + 1,
+        )
+        explains = explains or (is_next and looks_back(one.display.lead))
         if (one.position > at.position and not explains) or one.link.is_piece or self._is_renewed(source, at):
             return Reach.NONE
         is_value = head is not None and not head.is_call and not one.link.right.mentions and not one.is_premise
@@ -336,6 +343,11 @@ class Context(Record):
 def _bounds_a_variable_of(hypothesis: Formula, step: Formula) -> bool:
     """t ≥ 0 says nothing of the t that a step sums over."""
     return any(side.spelling in step.usage.indices for side in hypothesis.sides[::2]) if hypothesis.sides else False
+
+
+def _is_circular(formula: Formula) -> bool:
+    """As aₙ = a₀ + n/2 is at n = 0. That n is no time."""
+    return bool(formula.sides and formula.mentions[0] in formula.sides[2].mentions)
 
 
 def _is_assumed(source: Source) -> bool:

@@ -86,6 +86,15 @@ def optimality(one: Statement) -> Iterator[Formula]:
         yield with_sides(parse(rf"\nabla {value.spelling} = 0"))
 
 
+def radii(formula: Formula) -> Iterator[str]:
+    """The B of ‖w‖ ≤ B, which may stand under a supremum."""
+    for lexemes in (formula.lexemes, *(one.inner for one in formula.lexemes if one.kind == "SUB" and one.inner[4:])):
+        sides = split(lexemes, "RELATION", r"\leq") if lexemes and lexemes[0].text in ("|", r"\|") else []
+        if len(sides) == 2 and sides[1] and (head := formula.part(sides[1]).head) and not head.is_call:
+            norm = formula.part(sides[0])
+            yield from [head.name] * (not norm.fault and norm.tree.is_group(r"\|"))
+
+
 def step_size(one: Statement) -> str:
     """The letter η of an update such as x_{t+1} = x_t − η_t ∇f(x_t), which may stand within a projection."""
     head, right = one.link.left.head, one.link.right.lexemes

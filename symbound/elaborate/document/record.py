@@ -15,6 +15,7 @@ from symbound.elaborate.document.implied import (
     may_order_matrices,
     of_parameters,
     optimality,
+    radii,
     step_size,
     weight_of_a_square,
 )
@@ -76,6 +77,7 @@ class Record:
         self._picked: set[str] = set()  # the optimisers that depend on the data
         self._functions: set[str] = set()  # the letters that are called functions in words
         self.counts: dict[str, Statement] = {}  # the first that sums up to each letter
+        self.radii: dict[tuple[int, str], Statement] = {}  # the first that bounds a norm by a letter, by the part too
         self._outside: set[str] = set()  # the letters that are said not to lie in some set
         self.squared_norms: dict[str, Statement] = {}  # ‖x‖² with each subscript, where it is given as a quadratic form
         self.averages: dict[str, Note] = {}  # where each is first called one
@@ -132,6 +134,8 @@ class Record:
             self.times.setdefault((one.part, time.letter), one)
         for letter in one.formula.usage.sizes:
             self.counts.setdefault(letter, one)
+        for letter in radii(one.formula):
+            self.radii.setdefault((one.part, letter), one)
         if link.relation == r"\notin":
             self._outside.update(link.left.mentions)
         if (weight := weight_of_a_square(one)) is not None:

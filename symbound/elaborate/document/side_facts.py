@@ -5,6 +5,7 @@ from itertools import islice
 
 from symbound.elaborate.document.context import Context
 from symbound.elaborate.document.record import Source
+from symbound.elaborate.document.standard_identities import identities
 from symbound.elaborate.notation.weighted_means import masses, may_weigh
 from symbound.outline.statements import Placed, Statement
 from symbound.printing import name_text
@@ -24,8 +25,12 @@ _BARS = (r"\bar", r"\overline")
 
 def side_facts(at: Statement, results: Sequence[Source], context: Context) -> list[Source]:
     found = [*_reasons(at), *_averages(at, results, context), *_masses(at)]
+    found += [
+        Source(_named(at, f"{words} in {at.name}"), one) for words, one in islice(identities(at.formula), _MAX_REASONS)
+    ]
     if at.link.relation != "=":
         found += [*_times(at, context), *_step_sizes(at, context), *_roundings(at), *_norms(at), *_counts(at, context)]
+        found += _radii(at, context)
     elif any(lexeme.text == r"\sqrt" for lexeme in at.formula.lexemes):  # an equation between roots needs signs too
         found += _counts(at, context)
     return found
@@ -38,6 +43,14 @@ def _named(at: Statement, name: str) -> Placed:
 def _masses(at: Statement) -> Iterator[Source]:
     for formula in islice(masses(at.formula), _MAX_REASONS) if may_weigh(at.formula) else ():
         yield Source(_named(at, f"the law of a mean in {at.name}"), with_sides(formula))
+
+
+def _radii(at: Statement, context: Context) -> Iterator[Source]:
+    """The B of ‖w‖ ≤ B is not negative."""
+    for name in at.formula.mentions:
+        if (first := context.radii.get((at.part, name))) and first.position <= at.position:
+            place = _named(at, f"the use of {name_text(name)} as a bound on a norm in {first.name}")
+            yield Source(place, with_sides(parse(rf"{name} \geq 0")))
 
 
 def _averages(at: Statement, results: Sequence[Source], context: Context) -> Iterator[Source]:

@@ -6,14 +6,18 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from symbound.dependence.graph import By, Tie
+from symbound.outline.chains import Link
 from symbound.outline.document import Outline
+from symbound.outline.scopes import scoping
 from symbound.outline.statements import EQUALS, Note, Placed, Statement
 from symbound.prose.cues import Cue, is_quantified
 from symbound.prose.letters import Said
+from symbound.prose.structure import Role
+from symbound.syntax.alphabet import subscript_letters
 from symbound.syntax.binding import as_rate, names_in
 from symbound.syntax.formulas import Formula
 from symbound.syntax.operators import PROBABILITY, operator_named
-from symbound.syntax.usage import name_of
+from symbound.syntax.usage import has_several_arguments, name_of
 from symbound.syntax.vocabulary import SCALAR_ORDERS
 
 _LAID_DOWN = (Cue.DEFINE, Cue.LET, Cue.WHERE, Cue.MODEL, Cue.ASSUME)
@@ -92,14 +96,25 @@ class StatedTies:
         sources = self._free(link.right)
         if head := link.left.head:
             own = spellings([head.name])
+            if not head.is_call and set(subscript_letters(head.name)) <= set("ijk"):
+                sources -= spellings(subscript_letters(head.name))  # each member has its own, and the family none
             self._add(own, Tie(By.FORMULA, sources | set(head.parameters), statement), True)
             self._add(sources, Tie(By.PART, own, statement), is_laid_down)
         elif rate := as_rate(link.left):
             if link.right.spelling != "0":
                 self._add(spellings(rate[:1]), Tie(By.FORMULA, spellings(rate[1:]), statement), True)
-        elif statement.is_condition or statement.is_supposed:
+        elif (statement.is_condition or statement.is_supposed) and not _gives_a_call(link):
             sources |= self._free(link.left)
             self._add(sources, Tie(By.EQUATION, sources, statement), is_laid_down)
+
+
+def _gives_a_call(link: Link) -> bool:
+    """p(x | h = k) = pₖ(x) says what a function is, and ties no argument to another."""
+    calls = (side.tree.factors for side in (link.left, link.right) if not side.fault)
+    has_a_call = any(
+        len(factors) == 2 and factors[0].kind == "NAME" and has_several_arguments(factors[1]) for factors in calls
+    )
+    return has_a_call and bool(link.left.mentions and link.right.mentions)
 
 
 def _latest(ties: list[StatedTie], at: Statement) -> list[StatedTie]:
@@ -107,7 +122,16 @@ def _latest(ties: list[StatedTie], at: Statement) -> list[StatedTie]:
         bisect(ties, at.display_number + k, key=lambda one: one.tie.statement.display_number) for k in (0, 1)
     )
     near = ties[max(0, here - _MAX_TIES) : min(beyond, here + _MAX_TIES)]
-    return [one for one in near if _speaks_of(one.tie.statement, at)]
+    return [one for one in near if _speaks_of(one.tie.statement, at) and not _is_elsewhere(one.tie.statement, at)]
+
+
+def _is_elsewhere(other: Placed, at: Statement) -> bool:
+    """Within a proof or an example that has ended, or in a later sentence that has left the step's own."""
+    own, there = scoping(other), scoping(at)
+    if other.position > at.position:
+        return own != there or other.part != at.part
+    is_private = not isinstance(other, Statement) or not other.link.left.head
+    return other.part != at.part and any(one not in there and (one[0] is not Role.THEOREM or is_private) for one in own)
 
 
 def _speaks_of(other: Placed, statement: Statement) -> bool:

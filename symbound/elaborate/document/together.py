@@ -1,23 +1,27 @@
 """A step read together with what the document has said, so that a letter has one shape in all of them."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from symbound.elaborate.document.record import Source
+from symbound.elaborate.document.unnamed_sizes import namings, resized, with_names
 from symbound.elaborate.notation.weighted_means import may_weigh
 from symbound.elaborate.reading import BadHypothesis, Reading
 from symbound.elaborate.scope import Scope
 from symbound.errors import Unread
 from symbound.kernel.terms import SCALAR, Fact, subterms
 from symbound.syntax.alphabet import core, is_bold, is_capital
-from symbound.syntax.bracketing import with_long_sums
+from symbound.syntax.binding import variables_of
+from symbound.syntax.bracketing import with_long_extrema, with_long_sums
 from symbound.syntax.formulas import Formula
 from symbound.syntax.iterates import as_iterates, possible_iterates
-from symbound.syntax.lexemes import is_word
+from symbound.syntax.lexemes import descendants, is_word
 from symbound.syntax.operators import HOLE
+from symbound.syntax.respelling import in_two_weights, with_greek_operators, with_means, with_suprema, without_bold
+from symbound.syntax.trees import nodes_in
 from symbound.syntax.usage import Usage
 from symbound.verdict import Premise
 
@@ -68,9 +72,19 @@ def readings_in_context(
                     if first and first.facts not in seen:
                         seen.append(first.facts)
                         read = [(one, fact) for one, fact in zip(results, others[len(beside) :], strict=True) if fact]
-                        yield Together(first, premises, read, others[: len(beside)], declarations, counts)
+                        yield (one := Together(first, premises, read, others[: len(beside)], declarations, counts))
+                        yield from (_with_sizes(one, names) for names in namings(first.facts, step))
         if seen:
             return
+
+
+def _with_sizes(one: Together, names: Mapping[str, str]) -> Together:
+    return one._replace(
+        reading=with_names(one.reading, names),
+        hypotheses={p._replace(fact=resized(p.fact, names)): source for p, source in one.hypotheses.items()},
+        results=[(source, with_names(reading, names)) for source, reading in one.results],
+        beside=[reading and with_names(reading, names) for reading in one.beside],
+    )
 
 
 def _senses(
@@ -91,11 +105,37 @@ def _senses(
         respelled = [as_iterates(one, iterates & possible_iterates(one)) if iterates else one for one in formulas]
         yield replace(usual, factors=set(factors), functions=set(functions), short_products=products), respelled
     if may_weigh(step):
-        yield replace(usual, weighed=(step.tree,)), formulas
+        yield replace(usual, weighed=(step.tree,), variables=usual.variables | _laws_in(step)), formulas
     if families := _called_with_other_scripts(formulas):
         yield replace(usual, parametrised=families, variables={r"\pi"}), formulas
     if with_long_sums(step) is not step:
         yield usual, list(map(with_long_sums, formulas))
+    if (beside := _beside_their_iterates(step)) or with_long_extrema(step) is not step:
+        yield replace(usual, iterates=beside), list(map(with_long_extrema, formulas))
+    if (as_means := with_means(with_suprema(step, step))) is not step:
+        respelled = [with_means(with_suprema(one, step)) for one in formulas]
+        yield replace(usual, bare=as_means.usage.bare, indices=as_means.usage.indices), respelled
+    if (with_operators := with_greek_operators(step)) is not step:
+        indices = usual.indices | with_operators.usage.indices
+        yield replace(usual, indices=indices, short_products={r"\prod"}), list(map(with_greek_operators, formulas))
+    if bold := in_two_weights(formulas[:1]):
+        plain = [without_bold(one, bold) for one in formulas]
+        yield replace(usual, bare=plain[0].usage.bare, subscripted=plain[0].usage.subscripted), plain
+
+
+def _laws_in(step: Formula) -> set[str]:
+    """The π of a mean over h ∼ π, or of KL(ρ ‖ π), is no number."""
+    marks = (one for before, one in pairwise(descendants(step.lexemes)) if before.text in (r"\sim", r"\|"))
+    return {one.text for one in marks} & {r"\pi"}
+
+
+def _beside_their_iterates(step: Formula) -> set[str]:
+    """The x of minₓ ‖x − xₜ‖, of which xₜ is then no entry."""
+    signs = (node for node in nodes_in(step.tree) if node.kind == "OPERATOR" and node.text != r"\sum")
+    bound = {name for sign in signs for name in variables_of(sign)}
+    is_a_point = bool(step.usage.transposed) or any(one.text in (r"\|", r"\langle") for one in step.lexemes)
+    timed = (name for name, letter in step.usage.subscripted if letter in "tk" or is_a_point)
+    return bound.intersection(timed)
 
 
 def _called_with_other_scripts(formulas: Sequence[Formula]) -> set[str]:

@@ -9,9 +9,10 @@ from symbound.elaborate.notation.binders import over_all_letters
 from symbound.elaborate.resolver import Resolver
 from symbound.elaborate.senses import Fork
 from symbound.kernel import terms as t
+from symbound.syntax.alphabet import is_capital
 from symbound.syntax.lexemes import spell, unread
 from symbound.syntax.operators import EVALUATION, HOLE, Template
-from symbound.syntax.trees import Node, written
+from symbound.syntax.trees import Node, lexemes_of, tree_of, written
 from symbound.syntax.usage import barred_name, plain_name, usage_in
 from symbound.syntax.vocabulary import FROBENIUS
 
@@ -60,6 +61,8 @@ def _root(r: Resolver, node: Node) -> Draft:
 
 def _group(r: Resolver, node: Node) -> Draft:
     inside = node.children[0]
+    if _is_a_positive_part(node):
+        return r.raised(r.expression(_with_zero(node)), node.scripts[1:])
     match node.text + node.marks[0].text:
         case "()" | "[]" if arrays.is_listed_row(node):
             draft = arrays.listed_row(r, node)
@@ -86,6 +89,21 @@ def _group(r: Resolver, node: Node) -> Draft:
             return limits.between_ends(r, node) or _between_limits(r, node)
         draft = letters.entry(r, draft, subscript, written(node))
     return r.raised(draft, node.without(node.script("SUB")).scripts)
+
+
+def _is_a_positive_part(node: Node) -> bool:
+    """(x)₊ is one, and so is (a − b)⁺, unless its letters are those of a pseudoinverse."""
+    if not node.is_group("(", "[") or not node.scripts or spell(node.scripts[0].inner) != "+":
+        return False
+    inside = node.children[0]
+    is_a_number = inside.kind == "sum" and not any(is_capital(name) for name in usage_in(inside).bare)
+    return inside.kind not in ("list", "chain") and (node.scripts[0].kind == "SUB" or is_a_number)
+
+
+def _with_zero(group: Node) -> Node:
+    like = group.lexeme.like
+    rest = (like("SEPARATOR", ","), like("NUMBER", "0"), like("CLOSE", ")"))
+    return tree_of((like("OPERATOR", r"\max"), like("OPEN", "("), *lexemes_of(group.children[0]), *rest))
 
 
 def _between_limits(r: Resolver, node: Node) -> Draft:
@@ -127,6 +145,10 @@ def _is_frobenius(r: Resolver, norm: Node) -> bool:
 
 def _norm(r: Resolver, node: Node) -> Draft:
     operand, subscript = r.expression(node.children[0]), node.script("SUB")
+    if (star := node.script("LABEL")) and spell(star.inner) == "*":  # the dual of that norm
+        template, varying = letters.template(r, subscript, star)
+        dual = scalar_function(Template(rf"\|{HOLE}\|{template}"), operand, *varying)
+        return r.raised(dual, node.without(subscript, star).scripts)
     scripts = node.without(subscript).scripts
     kind = spell(subscript.inner) if subscript else ""
     if subscript is None:  # only its shape will tell whether there is a choice

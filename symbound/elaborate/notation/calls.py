@@ -89,6 +89,8 @@ def is_call(r: Resolver, name: Name, group: Node) -> bool:
     if name.text in r.usage.factors:
         return False
     is_lone = has_lone_argument(group)
+    if name.rest and name.text + spell(name.rest) in r.usage.labelled_calls and not r.is_taken(name.text):
+        return name.text != "e" and name.text not in r.usage.transposed  # Aʲ(t + 1), beside Aʲ(t)
     if draft := r.bound.get(name.text) or context.values.get(name.text):
         if draft.op != "term":
             return is_lone and not name.rest
@@ -163,7 +165,7 @@ def _unknown_call(r: Resolver, node: Node, name: Name, group: Node) -> Draft:
     elif (operator.is_scalar and node.text != "P") or node.text == r"\pi" or is_event(group.children[0]):
         value = Value(text, key, t.SCALAR)
     else:
-        value = Value(text, key, is_general=is_capital(node.text) or is_word(node.text))
+        value = Value(text, key, is_general=(is_capital(node.text) or is_word(node.text)) and not r.usage.weighed)
     return Draft("apply", *varying, *arguments, data=value, place=node.lexeme)
 
 

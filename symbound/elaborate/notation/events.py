@@ -19,15 +19,15 @@ from symbound.kernel import terms as t
 from symbound.kernel.terms import MISFIT, SCALAR, Term
 from symbound.operators.events import indicator
 from symbound.syntax.alphabet import is_capital
-from symbound.syntax.lexemes import Lexeme, spell
+from symbound.syntax.lexemes import Lexeme, spell, split
 from symbound.syntax.operators import HOLE
-from symbound.syntax.trees import Node, tree_of, written
-from symbound.syntax.usage import plain_name, usage_in
+from symbound.syntax.trees import Node, lexemes_of, tree_of, written
+from symbound.syntax.usage import COMPLEMENTS, plain_name, usage_in
 from symbound.syntax.vocabulary import FACTS
 
 _PROBABILITIES = (r"\Pr", r"\mathrm{Pr}", r"\mathbb{P}", r"\mathrm{P}", r"\mathsf{P}", r"\mathrm{Prob}", "P")
 _INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", r"\mathds{1}", "1")
-_COMPLEMENTS = ("c", r"\mathrm{c}", r"\mathsf{c}", "C")
+_BRACKETED_INDICATORS = (*_INDICATORS, "I", r"\mathrm{I}", r"\mathbf{I}", r"\chi")  # with a subscript, other things
 _FIELDS = (r"\mathcal{F}", r"\mathcal{G}")  # σ-algebras, and no events
 _ONE = known(t.ONE)
 
@@ -74,7 +74,7 @@ def event(r: Resolver, node: Node) -> Event:
         return _relation(r, node)
     if node.kind == "run":
         return _of_sets(r, node.factors)
-    if (mark := node.script("SUP") or node.script("LABEL")) and spell(mark.inner) in _COMPLEMENTS:
+    if (mark := node.script("SUP") or node.script("LABEL")) and spell(mark.inner) in COMPLEMENTS:
         inner = event(r, node.without(mark))
         text = rf"\left({inner.latex}\right)" if inner.is_compound else inner.latex
         return Event(_minus(_ONE, inner.indicator), f"{{{text}}}^{{c}}", inner.shown)
@@ -90,7 +90,8 @@ def _letter(r: Resolver, node: Node) -> Event:
     name, term = plain_name(node), r.context.term(plain_name(node) or "")
     if name is None or not is_capital(name) or name in r.context.drawn or name in r.context.defined:
         raise NoEvent
-    if (term and (term.op != "symbol" or term.shape != SCALAR)) or name in r.context.reals:
+    is_a_number = name in r.context.reals or (node.text in r.usage.compared and name not in r.context.events)
+    if (term and (term.op != "symbol" or term.shape != SCALAR)) or is_a_number:
         raise NoEvent
     for accent in (r"\bar", r"\overline"):
         if node.text.startswith(accent + "{") and (inner := node.text[len(accent) + 1 : -1]) in r.usage.mentioned:
@@ -127,10 +128,12 @@ def _of_sets(r: Resolver, factors: Sequence[Node]) -> Event:
 def _of_family(r: Resolver, sign: Node, member: Node) -> Event:
     """A union holds where at least one of its events does."""
     below, above = sign.script("SUB"), sign.script("SUP")
+    if below and not above and (limits := _as_summed(r, below)):
+        below, above = limits
     start = tree_of(below.inner) if below and above else None
     name = plain_name(start.children[0]) if start and [mark.text for mark in start.marks] == ["="] else None
     if not (start and above and name) or r"\infty" in spell(above.inner):
-        raise NoEvent
+        return _over_a_set(r, sign, member)
     index, low, high = known(t.index(name)), r.expression(start.children[1]), r.script(above)
     with r.binding({name: index}):
         inner = event(r, member)
@@ -139,13 +142,45 @@ def _of_family(r: Resolver, sign: Node, member: Node) -> Event:
     return Event(_compared(count, r"\geq" if is_union else "<", _ONE), "", ())
 
 
+def _as_summed(r: Resolver, below: Lexeme) -> tuple[Lexeme, Lexeme] | None:
+    """s ≤ t runs from 1, beside a sum over s up to t."""
+    if len(below.inner) != 3 or below.inner[1].text != r"\leq":
+        return None
+    index, sign, last = below.inner
+    if index.text not in r.usage.indices or last.text not in r.usage.sizes:
+        return None
+    return below.like("SUB", "_", index, sign.like("RELATION", "="), sign.like("NUMBER", "1")), below.like(
+        "SUP", "^", last
+    )
+
+
+def _over_a_set(r: Resolver, sign: Node, member: Node) -> Event:
+    """Its indicator is a sum's sign if the formula sums over that set too, and otherwise a supremum or an infimum."""
+    below, is_union = sign.script("SUB"), sign.text == r"\bigcup"
+    if below is None or not _shows_event(member):
+        raise NoEvent
+    space = split(below.inner, "RELATION", r"\in")[1:]
+    is_summed = len(space) == 1 and f"|{spell(space[0])}|" in r.usage.summed_sets
+    own = sign.lexeme.like
+    operator = own("OPERATOR", r"\sum" if is_summed else r"\sup" if is_union else r"\inf")
+    body = [own("NAME", r"\mathbb{1}"), *lexemes_of(member)]
+    if is_summed and not is_union:
+        body = [own("OPEN", "("), own("NUMBER", "1"), own("SIGN", "-"), *body, own("CLOSE", ")")]
+    value = r.expression(tree_of((operator, *sign.scripts, *body)))
+    return Event(_compared(value, "<" if is_summed and not is_union else r"\geq", _ONE), "", ())
+
+
 def _named(meaning: Draft, latex: str, *events: Event) -> Draft:
     shown = [draft for one in events for draft in one.shown]
     return Draft(_SHOWN, meaning, *shown, data=latex) if shown and all(one.latex for one in events) else meaning
 
 
 def probability_or_indicator(r: Resolver, node: Node, run: Run) -> Draft | None:
-    if node.text not in (*_PROBABILITIES, *_INDICATORS) or r.is_taken(node.text) or r.is_taken(plain_name(node) or ""):
+    if (
+        node.text not in (*_PROBABILITIES, *_BRACKETED_INDICATORS)
+        or r.is_taken(node.text)
+        or r.is_taken(plain_name(node) or "")
+    ):
         return None
     subscript, group = node.script("SUB"), run.peek()
     with suppress(NoEvent, Unread):
@@ -156,7 +191,7 @@ def probability_or_indicator(r: Resolver, node: Node, run: Run) -> Draft | None:
                 return _named(inner.indicator, rf"\mathbb{{1}}\left[{inner.latex}\right]", inner)
         if group is None or not group.is_group(*BRACKETS) or node.without(subscript).scripts:
             return None
-        if node.text in _INDICATORS:
+        if node.text in _BRACKETED_INDICATORS:
             if subscript or not _shows_event(group.children[0]):
                 return None
             inner = event(r, group.children[0])
@@ -171,13 +206,14 @@ def probability_or_indicator(r: Resolver, node: Node, run: Run) -> Draft | None:
 
 def mean_given_event(r: Resolver, node: Node, run: Run) -> Draft | None:
     """𝔼[X | A] is a number, where 𝔼[X | Y] is a function of Y."""
-    group = run.peek() if r.context.events and node.text == r"\mathbb{E}" and not node.scripts else None
+    events = r.context.events | r.usage.complemented
+    group = run.peek() if events and node.text == r"\mathbb{E}" and not node.scripts else None
     found = means.condition_of(group) if group and group.is_group(*BRACKETS) else None
     if not group or not found:
         return None
     with suppress(NoEvent):
         condition = _joined([event(r, member) for member in found[1:]], ",")
-        if all(member.kind != "chain" for member in found[1:]) and letters_in(condition.indicator) <= r.context.events:
+        if all(member.kind != "chain" for member in found[1:]) and letters_in(condition.indicator) <= events:
             body, chance = r.expression(found[0]), Draft(means.GIVEN, condition.indicator)
             chance = _named(chance, rf"\Pr\left({condition.latex}\right)", condition)
             draft = Draft("div", Draft(means.GIVEN, product(condition.indicator, body)), chance)
@@ -188,13 +224,15 @@ def mean_given_event(r: Resolver, node: Node, run: Run) -> Draft | None:
 
 def _shows_event(node: Node) -> bool:
     inside = node.children[0] if node.is_group(*BRACKETS) else node
-    return all(member.kind == "chain" for member in inside.members)
+    return all(member.kind == "chain" or member.text in (r"\bigcup", r"\bigcap") for member in inside.members)
 
 
 def _names_events(r: Resolver, node: Node) -> bool:
     """The N of 1_N is mostly a size, so the letters must be random already."""
-    capitals = [name for name in usage_in(node).mentioned if is_capital(name) and name not in _COMPLEMENTS]
-    return bool(capitals) and all(map(r.context.dependence.is_random, capitals))
+    capitals = [name for name in usage_in(node).mentioned if is_capital(name) and name not in COMPLEMENTS]
+    return bool(capitals) and all(
+        r.context.dependence.is_random(name) or name in r.usage.complemented for name in capitals
+    )
 
 
 def _probability(r: Resolver, subscript: Lexeme | None, inside: Node) -> Draft:

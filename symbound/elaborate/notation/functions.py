@@ -11,7 +11,7 @@ from symbound.elaborate.notation.binders import Binder
 from symbound.elaborate.notation.logarithms import LOGARITHMS, in_base_of
 from symbound.elaborate.resolver import Resolver
 from symbound.kernel import terms as t
-from symbound.syntax.bracketing import ending_with, taking_in, unclear
+from symbound.syntax.bracketing import either_side_of_a_power, ending_with, taking_in, unclear
 from symbound.syntax.lexemes import Lexeme, unread
 from symbound.syntax.operators import COMMANDS, EXTREME_MEMBER, HOLE
 from symbound.syntax.trees import Node, written
@@ -66,7 +66,8 @@ def _operand(r: Resolver, node: Node, run: Run) -> tuple[Draft, tuple[Lexeme, ..
     name = written(node._replace(scripts=()))
     if group := run.take_bracket():
         if group.scripts and _power_is_unclear(node, group):
-            raise unread(group.scripts[0], f"it belongs to the bracket or to the value of {name}: add brackets")
+            cause = f"it belongs to the bracket or to the value of {name}: add brackets"
+            raise unclear(group.scripts[0], cause, *either_side_of_a_power(node, group))
         return r.expression(group.children[0]), group.scripts
     first = run.peek()
     is_log_e = node.text in LOGARITHMS and first and plain_name(first) == "e" and not run.peek(1)

@@ -71,7 +71,9 @@ def _measure(r: Resolver, limits: list[Lexeme], measure: Node) -> Draft:
 def _domain(r: Resolver, scripts: list[Lexeme], name: str, body: Draft) -> str | None:
     """The set that is named, or with no limits that of all values, unless an antiderivative may be meant."""
     if not scripts:
-        may_be_antiderivative = r.has_derivative or name in r.bound or all(part.op != "apply" for part in parts(body))
+        has_density = any(f"({name}{mark}" in call for call in r.usage.mentioned for mark in (";", r" \mid"))
+        is_explicit = not has_density and all(part.op != "apply" for part in parts(body))
+        may_be_antiderivative = r.has_derivative or name in r.bound or is_explicit
         return None if may_be_antiderivative else sets.implied_set(r, name)
     if [script.kind for script in scripts] != ["SUB"]:
         return None

@@ -250,7 +250,7 @@ def _member(r: Resolver, node: Node, name: Name) -> Draft | None:
         return Draft("item", *places, data=Value(name.base, name.base, context.families[family]))
     if name.text in context.values and not is_bound:
         return None
-    whole = r.bound.get(name.base) or context.values.get(name.base)
+    whole = None if name.base in r.usage.iterates else r.bound.get(name.base) or context.values.get(name.base)
     is_timed = not varying and not _TIMES.isdisjoint(subscript_letters(name.text))
     has_sibling = is_timed and any(f"{name.base}_{{{time}}}" in context.values for time in _TIMES)
     is_iterate = is_timed and name.base not in r.bound and (has_sibling or not r.in_hypotheses)
@@ -277,7 +277,11 @@ def _member(r: Resolver, node: Node, name: Name) -> Draft | None:
     else:
         return None
     # Where a formula holds an undeclared x as well, x_i may be its entry.
-    if name.subscript and name.base in r.usage.bare and not (whole or r.in_hypotheses or context.knows(name.base)):
+    if (
+        name.subscript
+        and name.base in r.usage.bare - r.usage.iterates
+        and not (whole or r.in_hypotheses or context.knows(name.base))
+    ):
         return entries.with_places(r, member, r.named_value(name.base, node.lexeme), places, name.subscript)
     return member
 

@@ -20,8 +20,9 @@ from symbound.kernel.terms import MISFIT, SCALAR, Term
 from symbound.kernel.theories.probability import mean
 from symbound.operators.probability import spread
 from symbound.syntax import operators
+from symbound.syntax.bracketing import either_side_of_a_power, unclear
 from symbound.syntax.formulas import parse
-from symbound.syntax.lexemes import Lexeme, spell, unread
+from symbound.syntax.lexemes import Lexeme, spell
 from symbound.syntax.operators import HOLE, Template
 from symbound.syntax.trees import Node, lexemes_of, tree_of, written
 from symbound.syntax.usage import (
@@ -96,14 +97,16 @@ def _expectation(r: Resolver, node: Node, run: Run) -> Draft:
             inside, arguments = calls.hollowed(r, run.take().children[0])
             return r.raised(_unknown_mean(binder, arguments, subscript, inside), outer + group.scripts)
         if group and group.is_group("[") and _is_squared_difference(group):
-            raise unread(group.scripts[0], "it squares the difference or its mean: write `E[(..)^2]` or `(E[..])^2`")
+            cause = "it squares the difference or its mean: write `E[(..)^2]` or `(E[..])^2`"
+            raise unclear(group.scripts[0], cause, *either_side_of_a_power(node, group))
         is_last_transposed = group and group.scripts and all(map(is_transpose, group.scripts)) and not run.peek(1)
         if group and (
             group.is_group("[", r"\{") or (group.is_group("(") and (has_lone_argument(group) or is_last_transposed))
         ):
             body, outer = r.expression(run.take().children[0]), outer + group.scripts
         elif group and group.is_group("(") and group.scripts and not run.peek(1):
-            raise unread(group.scripts[0], "it belongs to the bracket or to the expectation: write `E[..]`")
+            cause = "it belongs to the bracket or to the expectation: write `E[..]`"
+            raise unclear(group.scripts[0], cause, *either_side_of_a_power(node, group))
         elif end := _next_expectation(run):  # E X E Y: the later one is a constant
             body = r.product(Run(run.rest()[:end]))
             run.position += end

@@ -6,9 +6,13 @@ from symbound.elaborate.draft import Draft
 from symbound.elaborate.factors import Run
 from symbound.elaborate.resolver import Resolver
 from symbound.syntax.binding import free_in
-from symbound.syntax.trees import nodes_in
+from symbound.syntax.trees import Node, nodes_in
 
 _SIGNS = (r"\prod", r"\max", r"\min")
+
+
+def _starts_a_factor(node: Node, before: Node) -> bool:
+    return node.kind != "JOIN" and (not node.is_group("(", "[") or before.kind != "NAME")
 
 
 def operand(r: Resolver, run: Run, indices: Collection[str]) -> Draft:
@@ -18,7 +22,7 @@ def operand(r: Resolver, run: Run, indices: Collection[str]) -> Draft:
         follows_a_factor = rest[k - 1].kind not in ("OPERATOR", "JOIN")
         is_dot = node.text in (r"\cdot", r"\times") and k + 1 < len(rest)
         starts = node.text in _SIGNS or (is_dot and any(part.text in _SIGNS for part in nodes_in(rest[k + 1])))
-        is_short = r"\prod" in r.usage.short_products and (is_dot or (k == 1 and rest[0].is_group("(", "[")))
+        is_short = r"\prod" in r.usage.short_products and (is_dot or _starts_a_factor(node, rest[k - 1]))
         if follows_a_factor and (starts or is_short) and free_in(rest[k:]).isdisjoint(indices):
             run.position += k
             return r.product(Run(rest[:k]))

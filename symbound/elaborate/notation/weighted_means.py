@@ -5,7 +5,6 @@ It is one reading among others, for steps that pass between 𝔼_{h∼Q} and the
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -15,9 +14,9 @@ from symbound.elaborate.factors import BRACKETS, Run
 from symbound.elaborate.notation.gaussians import DIVERGENCES
 from symbound.elaborate.resolver import Resolver
 from symbound.errors import Unread
-from symbound.syntax.alphabet import core
 from symbound.syntax.formulas import Formula, parse
 from symbound.syntax.lexemes import descendants, spell
+from symbound.syntax.respelling import is_everything
 from symbound.syntax.trees import Node, nodes_in, tree_of, written
 from symbound.syntax.usage import has_several_arguments, plain_name, usage_in
 
@@ -174,19 +173,12 @@ def _sign_over(node: Node, name: str) -> str:
     below = node.script("SUB")
     if node.text == r"\sum" and below and len(node.scripts) == 1:
         variable, _, space = (part.strip() for part in spell(below.inner).partition(r"\in"))
-        return rf"\sum{spell(node.scripts)}" if variable == name and _is_everything(space, name) else ""
+        return rf"\sum{spell(node.scripts)}" if variable == name and is_everything(space, name) else ""
     if node.kind == "integral" and spell(node.marks[-1].inner) == name:
         limits = sorted(spell(limit.inner).lstrip("+") for limit in node.marks[:-1])
-        is_whole = limits == [r"-\infty", r"\infty"] or (len(limits) < 2 and _is_everything("".join(limits), name))
+        is_whole = limits == [r"-\infty", r"\infty"] or (len(limits) < 2 and is_everything("".join(limits), name))
         return rf"\int{spell(node.marks[:-1])}" if is_whole else ""
     return ""
-
-
-def _is_everything(space: str, name: str) -> bool:
-    """Whether a set is by custom that of all the values of a variable, as 𝒳 and ℝᵈ are for x."""
-    is_reals = re.fullmatch(r"\\mathbb\{R\}(\^\{\w+\})?", space)
-    is_named = re.fullmatch(r"\\?\w+(\{\w\})?", space) and core(space).lower() == core(name).lower()
-    return bool(not space or is_reals or is_named)
 
 
 def _filled(node: Node, body: Node) -> Node:

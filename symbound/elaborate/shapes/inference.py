@@ -102,6 +102,7 @@ class Shapes(Unifier):
         self.columns: list[str] = []  # those that were guessed to be columns
         self._likely_columns: dict[str, None] = {}
         self._squares: list[Form] = []
+        self._likely_scalars: list[Form] = []
         self._extents: list[tuple[Form, Form, tuple[Size | None, ...]]] = []  # of an entry and of its whole
         self._pending: list[Draft] = []  # products and derivatives, inner ones first
         self._awaited: dict[Draft, tuple[Unknown, Unknown]] = {}
@@ -195,6 +196,7 @@ class Shapes(Unifier):
                 return SCALAR
             case "bars":
                 self.same_size(*forms[0])
+                self._likely_scalars += [forms[0]] * (draft.args[0].op != "apply" and _is_of_calls(draft.args[0]))
                 return SCALAR
             case "log":
                 self.same(forms[0], SCALAR)
@@ -316,6 +318,9 @@ class Shapes(Unifier):
         for key in self._likely_columns:
             self._make_column(key)
         self._propagate()
+        for form in self._likely_scalars:
+            if all(type(slot) is Unknown and not slot.parts and not is_wide(slot) for slot in current(form)):
+                self.same(form, SCALAR)
         for draft in self._pending:
             rows, columns = current(self.forms[draft])
             is_square = rows is columns and rows != 1  # as in exp(At)
@@ -374,6 +379,17 @@ def _is_a_function(value: Value) -> bool:
         return True
     is_named = value.name.startswith(core(value.name)) and core(value.name) not in ("p", "q", "P")
     return value.shape == "free" and is_named and operator_named(value.name) is FUNCTION
+
+
+def _is_of_calls(draft: Draft) -> bool:
+    """As L(h) − L(g) is. Between bars that is a number, though its function has a capital."""
+    if draft.op in ("add", "neg", "mul", "div"):
+        return all(map(_is_of_calls, draft.args))
+    if isinstance(draft.op, Construct):
+        return bool(draft.args) and _is_of_calls(draft.args[0])
+    if draft.op in ("unknown", "item", "apply"):
+        return not is_bold(draft.data.name) and (draft.op == "apply" or not draft.data.is_general)
+    return draft.op == "term" and draft.data.shape == SCALAR
 
 
 def _is_known(form: Form) -> bool:

@@ -135,6 +135,9 @@ def proof_of(
     shown = {fact_text(need): fact_text(Fact(need.relation, *map(rewriting.as_written, need[1:]))) for need in needs}
     verdict = replace(verdict, needs=tuple(dict.fromkeys(shown.get(need, need) for need in verdict.needs)))
     used += equations_used(claim, together)
+    drawn = {part.args[1].data for part in t.subterms(*(one.whole or claim.claim)[1:]) if part.op == "expect"}
+    laws = (*together.hypotheses.values(), *together.declarations) if drawn else ()
+    used += [source for source in dict.fromkeys(laws) if source not in used and _gives_a_law(source, drawn)]
     names = case.statement.formula.mentions
     used += [
         source
@@ -190,6 +193,11 @@ def _as_an_instance(goal: Goal, one: Attempt) -> Verdict:
         claim=goal.claim,
         needs=tuple(dict.fromkeys(needs)),
     )
+
+
+def _gives_a_law(source: Source, letters: Set[str]) -> bool:
+    sides = source.formula.sides
+    return bool(sides and sides[1].text == r"\sim" and not letters.isdisjoint(sides[0].mentions))
 
 
 def _defines(source: Source) -> bool:

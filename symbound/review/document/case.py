@@ -1,5 +1,7 @@
 """All that a rule may look at."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 from symbound.elaborate.document.context import Context
@@ -12,7 +14,7 @@ from symbound.elaborate.document.ties import StatedTies
 from symbound.elaborate.reading import Reading
 from symbound.goal import Goal
 from symbound.kernel import terms as t
-from symbound.kernel.terms import Fact
+from symbound.kernel.terms import Fact, Shape
 from symbound.outline.statements import Statement
 from symbound.prose.caveats import approximation, condition_in_words, qualifier
 from symbound.prose.conventions import Signs
@@ -44,6 +46,7 @@ class Case(NamedTuple):
     background: Background
     is_folded: bool = False  # the document's definitions are not written out in the fact, but for those in `used`
     used: tuple[Source, ...] = ()
+    shapes: Mapping[str, Shape] = MappingProxyType({})  # of the undeclared letters, along its chain
     part: int = 0  # which of the reading's facts it is
 
     @property

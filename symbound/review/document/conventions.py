@@ -15,7 +15,6 @@ from symbound.prose.remarks import is_constant_term
 from symbound.review.document.case import Case
 from symbound.review.verdicts import warn
 from symbound.syntax.lexemes import split
-from symbound.syntax.operators import EXTREME_POINT, HOLE, Template, operator_named
 from symbound.verdict import Status, Verdict
 
 _DECIMAL = re.compile(r"-?\d*(?:\.(\d+))?(?:\\(?:times|cdot)10\^\{(-?\d{1,3})\})?")
@@ -51,24 +50,12 @@ def has_constant_term(statement: Statement) -> bool:
 
 
 def looser_claims(fact: Fact, statement: Statement, probe: Probe) -> Iterator[tuple[Fact, str]]:
-    """What an equation with "+ const" or between minimisers comes to, if the probe agrees, with words for that."""
+    """What an equation with "+ const" comes to, if the probe agrees, with words for that."""
     for variables in _variables(fact, statement) if has_constant_term(statement) else ():
         gap = t.sub(fact.left, fact.right)
         if probe.agrees(loose := Fact("=", gap, _elsewhere(gap, variables))):
             yield loose, f"it is read as holding up to terms without {', '.join(map(term_text, variables))}"
             return
-    if objectives := _objectives(fact):
-        left, right, variables = objectives
-        changes = [t.sub(side, _elsewhere(side, variables)) for side in (left, right)]
-        counts = sorted((v for v in fact.free if v.op == "dimension"), key=repr)
-        for scale in (t.ONE, t.TWO, *counts):
-            for one, other in (changes, changes[::-1]):
-                if probe.agrees(loose := Fact("=", one, t.mul(scale, other))):
-                    yield (
-                        loose,
-                        "it is shown by this: one objective is a positive multiple of the other, plus a constant",
-                    )
-                    return
 
 
 def _elsewhere(term: Term, variables: list[Term]) -> Term:
@@ -89,15 +76,3 @@ def _variables(fact: Fact, statement: Statement) -> list[list[Term]]:
     terms = fact.right.args if fact.right.op == "add" else ()
     kept = [term for term in terms if not any(v.op == "symbol" and is_constant_term(v.data) for v in term.free)]
     return [[v] for v in symbols if 0 < len(kept) < len(terms) and all(v in term.free for term in kept)]
-
-
-def _objectives(fact: Fact) -> tuple[Term, Term, list[Term]] | None:
-    """Of two minimisers or two maximisers over one set, with their variables."""
-    left, right = fact[1:]
-    if not (left.op == right.op == "apply" and left.args and operator_named(left.data) is EXTREME_POINT):
-        return None
-    (one, *own), (other, *others) = left.args, right.args or (right,)
-    is_alike = left.data == right.data and own == others and one.data == other.data == Template(HOLE)
-    if not is_alike or one.args[1:] != other.args[1:] or any(v.op != "symbol" for v in one.args[1:]):
-        return None
-    return one.args[0], other.args[0], list(one.args[1:])

@@ -70,6 +70,8 @@ def _held_under(binder: Term, case: Case) -> Iterator[_Held]:
 
     def ties(name: str) -> Iterator[Tie]:
         for tie, is_firm in stated.ties(name, case.statement):
+            if tie.by is By.EQUATION and variable.op == "index":  # it holds for each index, and moves nothing
+                continue
             if (is_firm or variable not in body.free) and _is_unused(tie.statement, name, case):
                 yield tie
 
@@ -120,7 +122,10 @@ def _is_unused(other: Placed, name: str, case: Case) -> bool:
 def _other_law(letter: str, case: Case) -> Placed | None:
     """The latest row with ∼ on a letter, if it gives another Gaussian than the hypotheses do."""
     places, scope = case.background.ties.randomness(letter, case.statement), case.env.scope
-    for law in [one for one in places if isinstance(one, Statement) and one.link.relation == r"\sim"][-1:]:
+    laws = [one for one in places if isinstance(one, Statement) and one.link.relation == r"\sim"]
+    if laws and any(source.place is laws[-1] for source in case.used):
+        return None
+    for law in laws[-1:]:
         with suppress(Unread):
             stated = scope.given([law.formula])[0].dependence.laws.get(letter)
             return law if stated and stated != scope.dependence.laws.get(letter) else None

@@ -11,6 +11,7 @@ from symbound.elaborate.document.record import Source
 from symbound.goal import GUESSING_EFFORT
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
+from symbound.review.document import extrema
 from symbound.review.document.attempt import Attempt, Proof, formulas_of, proof_of
 from symbound.syntax.operators import HOLE
 from symbound.verdict import Premise
@@ -31,6 +32,7 @@ def proofs(one: Attempt) -> Iterator[Proof]:
 
     is_plain = not any(part.op in (*t.BINDERS, "operator") for part in t.subterms(*original.claim[1:]))
     has_context = signs or one.together.hypotheses or one.is_another_reading
+    has_context = has_context or any(not premise.name for premise in one.case.known)  # the range of a bound variable
     could_help = any(probe.holds(fact) is False for probe in failing for fact in _assumed(one, signs))
     if has_context and (not failing or could_help or not is_plain):
         yield from tried(original)
@@ -119,4 +121,7 @@ def signs_and_facts(one: Attempt) -> tuple[list[Known], list[Known]]:
         facts.setdefault(fact, source)
         for instance in _instances(fact, source, claim, one, source.is_lemma) if fact.relation != "=" else ():
             facts.setdefault(instance, source._replace(is_firm=False))
+    assumed = ((premise.fact, source) for premise, source in one.together.hypotheses.items())
+    for fact, source in extrema.at_points(claim, [*facts.items(), *assumed], one.case.statement):
+        facts.setdefault(fact, source)
     return list(signs.items()), list(facts.items())

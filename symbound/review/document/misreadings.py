@@ -22,7 +22,9 @@ def ambiguous_row(verdict: Verdict, case: Case) -> Verdict | None:
 def constant_as_variable(verdict: Verdict, case: Case) -> Verdict | None:
     """π and e are constants, unless the document has introduced the letter as a variable or set it to a value."""
     scope = case.env.scope
-    has_e = "e" in case.statement.formula.mentions and not (scope.is_declared("e") or scope.is_defined("e"))
+    has_e = "e" in set(case.statement.formula.mentions) - case.statement.formula.usage.indices and not (
+        scope.is_declared("e") or scope.is_defined("e")
+    )
     has_pi = t.PI in t.subterms(*case.fact[1:])
     for letter in ["e"] * has_e + [r"\pi"] * has_pi:
         if case.background.survey.is_variable(letter, case.statement):

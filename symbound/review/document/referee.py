@@ -6,6 +6,8 @@ from itertools import chain
 from symbound import witness
 from symbound.elaborate.document.side_facts import side_facts, weights_of_norms
 from symbound.elaborate.document.together import readings_in_context
+from symbound.elaborate.reading import Reading
+from symbound.kernel.terms import Shape
 from symbound.review.document import changed_part, evidence, following
 from symbound.review.document.attempt import Attempt, attempt
 from symbound.review.document.case import Case
@@ -43,7 +45,7 @@ def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
         attempts.append(one := attempt(case, together))
         for proof, proved in (
             chain(following.proofs(one), changed_part.proofs(one))
-            if len(together.reading.facts) == 1 and not case.reading.reshaped
+            if len(together.reading.facts) == 1 and _is_as_general(together.reading, case)
             else ()
         ):
             # A gap excuses no error, but a hypothesis that may still be in force does.
@@ -53,6 +55,16 @@ def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
     if verdict.status in ALARMS:
         return _within_assumptions(verdict, attempts[0]) if attempts and verdict.status is Status.REFUTED else verdict
     return _with_warning(verdict, case, attempts)
+
+
+def _is_as_general(reading: Reading, case: Case) -> bool:
+    """A proof for a scalar or a square matrix says nothing of the other shape that a letter has along its chain."""
+
+    def freedom(shape: Shape) -> int:
+        return len({size for size in shape if size != 1}) + (1 not in shape)
+
+    pairs = ((reading.shapes.get(key), case.shapes[key]) for key in case.reading.reshaped)
+    return all(own and (freedom(own) > freedom(other) or freedom(own) == freedom(other) > 1) for own, other in pairs)
 
 
 def _within_assumptions(verdict: Verdict, one: Attempt) -> Verdict:

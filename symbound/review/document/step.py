@@ -102,7 +102,11 @@ def judge_step(
         reading, verdicts = env.with_values(reading), []
         for part, fact in reversed(list(enumerate(reading.facts))):  # of two Gaussians, show the covariances
             known = env.knowledge.bearing_on(fact, *(premise.fact for premise in row.premises))
-            verdicts.append(_reviewed(Case(statement, fact, reading, known, row, env, history, background, part=part)))
+            verdicts.append(
+                _reviewed(
+                    Case(statement, fact, reading, known, row, env, history, background, shapes=shapes, part=part)
+                )
+            )
         return worst_of(verdicts)
 
     verdict = in_each_sense(senses, in_one_sense)

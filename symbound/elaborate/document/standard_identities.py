@@ -1,0 +1,84 @@
+"""Identities that a step's own notation brings with it. A step may follow from them, and is never proved by them."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from symbound.printing import name_text
+from symbound.syntax.formulas import Formula, parse, with_sides
+from symbound.syntax.indices import at_member
+from symbound.syntax.lexemes import UPRIGHT_D, spell, split
+from symbound.syntax.trees import Node, lexemes_of, nodes_in, written
+from symbound.syntax.usage import plain_name
+
+Identity = tuple[str, Formula]  # with words for where it comes from
+_LAWS = re.compile(
+    r"\\mathcal\{(N|W|U)\}|\\mathrm\{(Normal|Gam(ma)?|Beta?|Dir(ichlet)?|Exp|NG|NW|Wishart|Lap(lace)?)\}"
+)
+_INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", r"\mathrm{I}", "I", "1")
+_DUALS = {"": "", "_{2}": "_{2}", "_{1}": r"_{\infty}", r"_{\infty}": "_{1}"}
+
+
+def identities(step: Formula) -> Iterator[Identity]:
+    for node in nodes_in(step.tree) if all(one.kind != "ARRAY" for one in step.lexemes) else ():
+        yield from _of_a_density(node) if node.kind == "integral" else ()
+        for k, sign in enumerate(node.children if node.kind == "run" else ()):
+            yield from _sifted(sign, node.children[k + 1 :]) if sign.text == r"\sum" else ()
+            yield from _dual_norm(sign, node.children[k + 1 :]) if sign.text in (r"\sup", r"\max") else ()
+
+
+def _equation(left: str, right: str) -> Formula:
+    return with_sides(parse(f"{left} = {right}"))
+
+
+def _joined(nodes: Sequence[Node]) -> str:
+    return spell(lexeme for node in nodes for lexeme in lexemes_of(node))
+
+
+def _of_a_density(integral: Node) -> Iterator[Identity]:
+    """A named density has the integral 1 over all its values."""
+    factors = integral.children[0].factors if integral.children and len(integral.marks) == 1 else ()
+    if len(factors) == 2 and _LAWS.fullmatch(factors[0].text) and factors[1].is_group("("):
+        inside, variable = factors[1].children[0], spell(integral.marks[0].inner)
+        if inside.kind == "list" and inside.marks[0].text in (";", r"\mid") and written(inside.members[0]) == variable:
+            whole = rf"\int {_joined(factors)} \, {UPRIGHT_D} {variable}"
+            yield f"the meaning of the density {name_text(factors[0].text)}", _equation(whole, "1")
+
+
+def _sifted(sign: Node, operand: Sequence[Node]) -> Iterator[Identity]:
+    """Σₐ g(a) 𝟙[A = a] is g(A), if the sum runs over all the values of A."""
+    below = sign.script("SUB")
+    first, *bounds = split(below.inner, "RELATION") if below else [()]
+    is_whole = (
+        below and len(first) == 1 and {one.text for one in below.inner if one.kind == "RELATION"} <= {"=", r"\in"}
+    )
+    is_whole = is_whole and (not sign.script("SUP") or spell(bounds[0] if bounds else ()) in ("0", "1"))
+    for k, (head, group) in enumerate(zip(operand, operand[1:], strict=False)) if is_whole else ():
+        event = group.children[0] if head.text in _INDICATORS and group.kind == "group" and not group.scripts else group
+        sides = event.children if event.kind == "chain" and [mark.text for mark in event.marks] == ["="] else ()
+        values = [side for side in sides if plain_name(side) != first[0].text]
+        if len(values) == 1 and first[0].text not in {one.text for one in lexemes_of(values[0])}:
+            others = [node for node in (*operand[:k], *operand[k + 2 :]) if node.text != r"\cdot"]
+            picked = at_member(_equation(_joined(others) or "1", "0"), first[0].text, tuple(lexemes_of(values[0])))
+            words = f"the use of {name_text(written(values[0]))} as one of the values of {name_text(first[0].text)}"
+            yield from (
+                [(words, _equation(_joined([sign, *operand]), picked.sides[0].spelling))]
+                if picked and picked.sides
+                else ()
+            )
+
+
+def _dual_norm(sign: Node, operand: Sequence[Node]) -> Iterator[Identity]:
+    """The supremum of ⟨w, v⟩ over a ball."""
+    below = sign.script("SUB")
+    ball = re.fullmatch(r"\\\|(\\?\w+)\\\|(_\{[^{}]*\})?\\leq ?(.+)", spell(below.inner)) if below else None
+    if not ball or (kind := ball[2] or "") not in _DUALS or not operand:
+        return
+    if len(operand) == 1 and operand[0].is_group(r"\langle") and not operand[0].scripts:
+        others = [written(one) for one in operand[0].children[0].members if written(one) != ball[1]]
+    else:
+        others = (
+            [_joined(operand[1:])] if re.fullmatch(re.escape(ball[1]) + r"\^\{(\\top|T)\}", written(operand[0])) else []
+        )
+    if len(others) == 1 and others[0] and ball[1] not in parse(others[0]).mentions:
+        value = rf"({ball[3]}) \cdot \|{others[0]}\|{_DUALS[kind]}"
+        yield "the meaning of the dual norm", _equation(_joined([sign, *operand]), value)

@@ -1,0 +1,117 @@
+"""Short forms that stand for operators: ∃ and ∀ in an event, a ∨ b, and several laws under one mean."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from symbound.syntax.alphabet import is_capital
+from symbound.syntax.lexemes import Lexeme, descendants, spell, split, with_depths
+from symbound.syntax.ranges import index_range
+
+_SIGNS = {r"\exists": r"\bigcup", r"\forall": r"\bigcap"}
+_MEAN = r"\mathbb{E}"
+_STATISTICS = (_MEAN, r"\mathbb{P}", r"\Pr")
+_EXTREMA = {r"\vee": r"\max", r"\wedge": r"\min"}
+_LOOSE = ("LOGIC", "AND", "SIGN", "SEPARATOR", "PROSE")
+_BEFORE = ("(", "[", r"\{", ",")  # a quantifier
+_SUCH_THAT = ("s.t.", "s.t", "such that", "with", "st")
+_TIMES = ("t", "s", "n", "k", "i", "j")
+
+
+def written_out(lexemes: Sequence[Lexeme]) -> Sequence[Lexeme]:
+    if any(one.text in _STATISTICS for one in lexemes):
+        lexemes = _with_nested_means(_with_whole_laws(lexemes))
+    if any(one.kind in ("LOGIC", "AND") for one in lexemes):
+        lexemes = _with_extrema(_with_unions(lexemes))
+    return lexemes
+
+
+def _with_whole_laws(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
+    """A letter over 𝔼, as the π of a policy, names its law and is no power."""
+    result = list(lexemes)
+    for k in reversed([k for k, one in enumerate(lexemes) if one.text in _STATISTICS]):
+        scripts = list(takewhile(lambda one: one.kind in ("SUB", "SUP"), lexemes[k + 1 : k + 3]))
+        if any(one.kind == "SUP" and any(part.kind == "NAME" for part in one.inner) for one in scripts):
+            first, *rest = sorted(scripts, key=lambda one: one.kind)
+            inner = [*first.inner, *(part for one in rest for part in (one.like("SEPARATOR", ";"), *one.inner))]
+            inner = inner if rest else [first.like("MARK", r"\cdot"), first.like("SEPARATOR", ";"), *inner]
+            result[k + 1 : k + 1 + len(scripts)] = [first.like("SUB", "_", *inner)]
+    return result
+
+
+def _with_extrema(lexemes: Sequence[Lexeme]) -> Sequence[Lexeme]:
+    """(1 ∨ n) is max(1, n), where the brackets hold nothing else and one operand is no event."""
+    for k in (k for k, one in enumerate(lexemes) if one.kind == "OPEN"):
+        inside = [one for one, _ in takewhile(lambda pair: pair[1], with_depths(lexemes[k + 1 :], 1))]
+        own = [one for one, depth in with_depths(inside) if not depth and one.kind in _LOOSE]
+        if len(own) != 1 or own[0].text not in _EXTREMA or any(one.kind == "RELATION" for one in inside):
+            continue
+        operands, like = split(inside, own[0].kind), own[0].like
+        if all(operands) and not all(
+            operand[0].kind in ("NAME", "OPEN") and is_capital(spell(operand)) for operand in operands
+        ):
+            sign = like("OPERATOR", _EXTREMA[own[0].text])
+            call = [sign, like("OPEN", "("), *operands[0], like("SEPARATOR", ","), *operands[1], like("CLOSE", ")")]
+            return _with_extrema([*lexemes[: k + 1], *call, *lexemes[k + 1 + len(inside) :]])
+    return lexemes
+
+
+def _with_nested_means(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
+    """𝔼 with the subscript S ∼ D, h ∼ Q is the mean over S of the mean over h."""
+    result = list[Lexeme]()
+    for lexeme in lexemes:
+        laws = (
+            split(lexeme.inner, "SEPARATOR", ",")
+            if lexeme.kind == "SUB" and result and result[-1].text == _MEAN
+            else []
+        )
+        if laws[1:] and all(len(split(law, "RELATION", r"\sim")) == 2 for law in laws) and _draws_in_order(laws):
+            sign = result.pop()
+            result += [part for law in laws for part in (sign, lexeme._replace(inner=law))]
+        else:
+            result.append(lexeme)
+    return result
+
+
+def _draws_in_order(laws: Sequence[Sequence[Lexeme]]) -> bool:
+    """No law may hold a variable that is drawn after it."""
+    names = [
+        [{one.text for one in descendants(side) if one.kind == "NAME"} for side in split(law, "RELATION")]
+        for law in laws
+    ]
+    return all(law.isdisjoint(later) for k, (_, law, *_) in enumerate(names) for later, *_ in names[k + 1 :])
+
+
+def _with_unions(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
+    """P(∃t ∈ [T]: Xₜ > a) is P(⋃ₜ {Xₜ > a}). It reaches to the end of its bracket."""
+    starts = (k for k, one in enumerate(lexemes) if k and one.is_("LOGIC", *_SIGNS) and lexemes[k - 1].text in _BEFORE)
+    if (start := next(starts, None)) is None:
+        return list(lexemes)
+    inside = list(with_depths(lexemes[start + 1 :], 1))
+    count = next((k for k, (_, depth) in enumerate(inside) if not depth), None)
+    own = [(k, one) for k, (one, depth) in enumerate(inside[:count]) if depth == 1]
+    relations = [k for k, one in own if one.kind == "RELATION"]
+    ends = (k for k, one in own if relations and k > relations[0] and _ends_a_range(one))
+    end = min(ends, key=lambda k: lexemes[start + 1 + k].text in ",;", default=None)
+    if count is None or end is None or end + 1 == count:
+        return list(lexemes)
+    rest, sign = lexemes[start + 1 :], lexemes[start]
+    if any(one.text in ("|", r"\mid") and one.kind != "BAR" for k, one in own if k > end):
+        return list(lexemes)
+    event = [sign.like("OPEN", r"\{"), *rest[end + 1 : count], sign.like("CLOSE", r"\}")]
+    union = [sign.like("OPERATOR", _SIGNS[sign.text]), *_limits(sign, tuple(rest[:end]))]
+    return _with_unions([*lexemes[:start], *union, *event, *rest[count:]])
+
+
+def _ends_a_range(lexeme: Lexeme) -> bool:
+    is_a_word = lexeme.kind == "PROSE" and lexeme.text.strip() in _SUCH_THAT
+    return is_a_word or lexeme.is_("SEPARATOR", ":", ",", ";")
+
+
+def _limits(sign: Lexeme, below: tuple[Lexeme, ...]) -> list[Lexeme]:
+    found = index_range(below)
+    if not (found and found.is_plain and found.high and [one.text in _TIMES for one in found.indices] == [True]):
+        return [sign.like("SUB", "_", *below)]
+    return [
+        sign.like("SUB", "_", *found.indices, sign.like("RELATION", "="), *found.low),
+        sign.like("SUP", "^", *found.high),
+    ]

@@ -1,0 +1,105 @@
+"""Other readings of a formula's notation, for a step that does not hold as it is typed."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence, Set
+
+from symbound.syntax.alphabet import core
+from symbound.syntax.formulas import Formula, on_each_side, parse
+from symbound.syntax.lexemes import Lexeme, descendants, spell
+from symbound.syntax.trees import lexemes_of, nodes_in, written
+from symbound.syntax.usage import DENSITIES, plain_name
+
+_UNIFORM = r"_{\infty}"
+_OPERATORS = {r"\Pi": r"\prod", r"\Sigma": r"\sum"}
+
+
+def _changed(formula: Formula, change: Callable[[Lexeme, Sequence[Lexeme]], Lexeme]) -> Formula:
+    """`change` is given each lexeme and the two after it."""
+
+    def each(lexemes: Sequence[Lexeme]) -> Iterator[Lexeme]:
+        for k, lexeme in enumerate(lexemes):
+            lexeme = change(lexeme, lexemes[k + 1 : k + 3])
+            yield lexeme._replace(inner=tuple(each(lexeme.inner))) if lexeme.inner else lexeme
+
+    @on_each_side
+    def side(one: Formula) -> Formula:
+        lexemes = tuple(each(one.lexemes))
+        return one if lexemes == one.lexemes else Formula(lexemes, spell(lexemes), one.tokens)
+
+    return side(formula)
+
+
+def with_greek_operators(formula: Formula) -> Formula:
+    """Πᵢ aᵢ as a product and Σᵢ aᵢ as a sum."""
+
+    def operator(lexeme: Lexeme, after: Sequence[Lexeme]) -> Lexeme:
+        below = after[0].inner if lexeme.text in _OPERATORS and after[1:] and after[0].kind == "SUB" else ()
+        is_counted = below and (any(one.kind == "RELATION" for one in below) or spell(below) in "ijkt")
+        has_operand = after[1:] and after[1].kind not in ("SIGN", "JOIN", "CLOSE", "RELATION", "SEPARATOR")
+        return lexeme._replace(kind="OPERATOR", text=_OPERATORS[lexeme.text]) if is_counted and has_operand else lexeme
+
+    return _changed(formula, operator) if any(one.text in _OPERATORS for one in formula.lexemes) else formula
+
+
+def in_two_weights(formulas: Sequence[Formula]) -> set[str]:
+    """The bold letters that stand plain in the first formula, as where Aᵢⱼ is an entry of 𝐀."""
+    own = {one.text for one in descendants(formulas[0].lexemes) if one.kind == "NAME"}
+    everywhere = {one.text for formula in formulas for one in formula.lexemes}
+    return {bold for name in own if (bold := rf"\mathbf{{{name}}}") in everywhere}
+
+
+def without_bold(formula: Formula, letters: Set[str]) -> Formula:
+    return _changed(formula, lambda one, _: one._replace(text=one.text[8:-1]) if one.text in letters else one)
+
+
+def _formula(text: str, like: Formula) -> Formula:
+    has_array = any(one.kind == "ARRAY" for one in like.lexemes)  # which is not spelled as LaTeX
+    return like if has_array or text == written(like.tree) or parse(text).fault else parse(text)
+
+
+def with_suprema(formula: Formula, step: Formula) -> Formula:
+    """‖U − V‖_∞ as the supremum of |U(s) − V(s)|, where the step calls U and V."""
+    calls = [name for name in step.mentions if name.endswith(")") and name.partition("(")[0] in step.usage.called]
+    arguments = {name.partition("(")[0]: name[name.index("(") + 1 : -1] for name in reversed(calls)}
+
+    @on_each_side
+    def side(one: Formula) -> Formula:
+        text = written(one.tree)
+        for norm in (node for node in nodes_in(one.tree) if node.is_group(r"\|") and spell(node.scripts) == _UNIFORM):
+            terms = norm.children[0].children if norm.children[0].kind == "sum" else norm.children
+            names = [plain_name(term) or "" for term in terms]
+            if len(points := {arguments[name] for name in names if name in arguments}) and all(names):
+                point, signs = max(points, key=lambda x: (len(x), x)), ("", *(x.text for x in norm.children[0].marks))
+                inside = "".join(f"{sign}{name}({point})" for sign, name in zip(signs, names, strict=True))
+                text = text.replace(written(norm), rf"(\sup_{{{point}}} |{inside}|)")
+        return _formula(text, one)
+
+    return side(formula) if arguments and _UNIFORM in formula.spelling and not formula.fault else formula
+
+
+@on_each_side
+def with_means(formula: Formula) -> Formula:
+    """Σ P(x | c) f(x), over all x, as the mean of f(x) under P(c)."""
+    if formula.fault or r"\sum" not in formula.spelling:
+        return formula
+    text = written(formula.tree)
+    for node in nodes_in(formula.tree):
+        for k, (sign, law, group) in enumerate(zip(node.factors, node.factors[1:], node.factors[2:], strict=False)):
+            below = sign.script("SUB") if sign.text == r"\sum" and len(sign.scripts) == 1 else None
+            inside = group.children[0] if below and law.text in DENSITIES and group.is_group("(") else group
+            if inside.kind != "list" or inside.marks[0].text != r"\mid" or group.scripts or not below:
+                continue
+            point, _, space = spell(below.inner).partition(r"\in")
+            if written(inside.members[0]) == point and is_everything(space.strip(), point):
+                given = written(inside).partition(r"\mid")[2]
+                rest = spell(x for one in node.factors[k + 3 :] for x in lexemes_of(one)).removeprefix(r"\cdot")
+                mean = rf"\mathbb{{E}}_{{{point} \sim {written(law)}({given})}} [{rest or 1}]"
+                text = text.replace(spell(x for one in node.factors[k:] for x in lexemes_of(one)), mean)
+    return _formula(text, formula)
+
+
+def is_everything(space: str, name: str) -> bool:
+    """Whether a set is by custom that of all the values of a variable, as 𝒳 and ℝᵈ are for x."""
+    is_reals = re.fullmatch(r"\\mathbb\{R\}(\^\{\w+\})?", space)
+    is_named = re.fullmatch(r"\\?\w+(\{\w\})?", space) and core(space).lower() == core(name).lower()
+    return bool(not space or is_reals or is_named)
