@@ -106,7 +106,12 @@ def operand_of(term: Term, like: Term) -> Term | None:
         own, other = term.args[1], like.args[1]
         is_same = term.args[2:] == like.args[2:] and (own.op, own.shape) == (other.op, other.shape)
         return t.substitute(term.args[0], {own: other}) if is_same and other not in term.free else None
-    if not term.args or kind_of(term) != kind_of(like) or _parameters(term) != _parameters(like):
+    if (
+        not term.args
+        or kind_of(like) in ("apply", "")
+        or kind_of(term) != kind_of(like)
+        or _parameters(term) != _parameters(like)
+    ):
         return None
     return _closed(term).args[0] if term.op == "apply" else term.args[0]
 
