@@ -3,12 +3,15 @@
 Like `congruence`, this is trusted. A norm is convex and homogeneous, so it passes under any sum or integral too.
 """
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 from symbound.checking.linearity import LINEAR, kind_of, operand_of
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Fact, Term
+
+_BELOW_ONE = re.compile(r"(?<![1-9])0|/|\\frac|\b[pqrs]\b")  # ‖·‖ₚ is not convex for p < 1
 
 
 class Swapped(NamedTuple):
@@ -18,7 +21,11 @@ class Swapped(NamedTuple):
 
 def _is_a_norm(term: Term) -> bool:
     is_opaque = term.op == "apply" and term.data.startswith(r"\|") and len(term.args) == 1
-    return is_opaque or t.kind(term) in ("abs", "norm", "spectral_norm")
+    return (is_opaque and not _BELOW_ONE.search(term.data.rpartition(r"\|")[2])) or t.kind(term) in (
+        "abs",
+        "norm",
+        "spectral_norm",
+    )
 
 
 def _exponent(term: Term) -> float:

@@ -126,6 +126,16 @@ def _letters(term: Term, given: Sequence[Term]) -> Iterator[Term]:
             yield part
 
 
+def _per_term(total: Term, count: Term) -> Term:
+    """The count is cancelled where it shows, since it may be 0."""
+    if total.op == "neg":
+        return t.neg(_per_term(total.args[0], count))
+    if count in (factors := list(total.args) if total.op == "mul" else [total]):
+        factors.remove(count)
+        return t.mul(t.ONE, *factors)
+    return t.div(total, count)
+
+
 class _Side:
     """One side with the operator taken away."""
 
@@ -156,8 +166,8 @@ class _Side:
             return operand
         if not self._has(term):
             if self.is_spread and term is not t.zero(term.shape) and self._is_constant(term):
-                if _is_counted(self.operator):  # by convention a limit is 1 or more
-                    return t.div(term, self.operator.args[1]) if self.operator.args[0] is t.ONE else None
+                if _is_counted(self.operator):
+                    return _per_term(term, self.operator.args[1]) if self.operator.args[0] is t.ONE else None
                 self.conditions.append(t.sign(">", length(self.operator)))
                 return t.div(term, length(self.operator))
             is_kept = self.kind in ("mean", "expect", *UPPER, *LOWER) or term is t.zero(term.shape)

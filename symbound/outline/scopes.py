@@ -57,7 +57,10 @@ def reach(source: Placed, at: Statement, is_hypothesis: bool = False) -> Reach:
     is_setting = any(role(kind) is Role.SETTING for kind, _ in source.display.setting.blocks)
     is_set_off = is_setting or _is_in_a_statement(own)
     if is_hypothesis and any(kind.startswith("def") for kind in left):
-        return Reach.WEAK if _gives_a_set(source) or _bounds_a_parameter(source) else Reach.NONE
+        is_its_condition = source.display.lead.rstrip().endswith((" if", " when", " whenever"))
+        return (
+            Reach.WEAK if (_gives_a_set(source) or _bounds_a_parameter(source)) and not is_its_condition else Reach.NONE
+        )
     if source.is_partial and (source.turns != at.turns or own != there):
         return Reach.NONE if own == there else Reach.WEAK
     if is_hypothesis and _may_have_ended(source, at, is_set_off):

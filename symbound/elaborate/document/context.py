@@ -273,10 +273,8 @@ class Context(Record):
         explains = is_beside and (
             one.is_inline or one.cue is Cue.WHERE or bool(head and head.name in at.link.right.mentions)
         )
-        is_next = one.is_inline and (one.display_number, one.display.sentence) == (
-            at.display_number,
-            at.display.sentence + 1,
-        )
+        is_after = one.is_inline and one.display_number == at.display_number
+        is_next = is_after and 0 < one.display.sentence - at.display.sentence <= 2  # the display may end one itself
         explains = explains or (is_next and looks_back(one.display.lead))
         if (one.position > at.position and not explains) or one.link.is_piece or self._is_renewed(source, at):
             return Reach.NONE

@@ -1,0 +1,122 @@
+"""The steps that proofs in learning theory take without comment. Each is given with a change that makes it false."""
+
+import pytest
+
+from symbound.documents import check_document
+
+E, P = r"\mathbb{E}", r"\mathbb{P}"
+
+# The row, a piece of it, and what takes the place of that piece in the false twin.
+STEPS = {
+    "a union bound over times": (rf"{P}(\exists t \in [T] : X_t > a) \le \sum_{{t=1}}^T {P}(X_t > a)", r"\le", r"\ge"),
+    "a union bound over a set": (
+        rf"{P}(\exists h \in H : L(h) > \epsilon) \le \sum_{{h \in H}} {P}(L(h) > \epsilon)",
+        r"\sum_{h \in H}",
+        r"\sum_{h \in G}",
+    ),
+    "a smaller union": (rf"{P}(\exists s \le t : U_s > a + 1) \le {P}(\exists s \le t : U_s > a)", "a + 1", "a - 1"),
+    "a maximum as a sign": (r"\frac{1}{\sqrt{1 \vee n}} \le 1", r"\vee", r"\wedge"),
+    "a positive part": (r"(a - b)^+ \ge a - b", r"\ge", r"\le"),
+    "a mean under a policy": (
+        rf"{E}^\pi[\sum_{{t=0}}^H \gamma^t r(S_t, A_t)] = \sum_{{t=0}}^H \gamma^t {E}^\pi [r(S_t, A_t)]",
+        r"^\pi [",
+        r"^\mu [",
+    ),
+    "an event and its complement": (
+        rf"{E}[Z \mathbb{{1}}_{{G}}] + {E}[Z \mathbb{{1}}_{{G^c}}] = {E}[Z]",
+        "] + ",
+        "] - ",
+    ),
+    "a sum up to a count": (
+        r"\sum_{s=1}^{N_a(T)} \frac{c}{\sqrt{s}} = c \sum_{s=1}^{N_a(T)} \frac{1}{\sqrt{s}}",
+        r"c \sum_{s=1}^{N_a(T)}",
+        r"c \sum_{s=1}^{N_b(T)}",
+    ),
+    "a constant in a sum up to a count": (
+        r"\sum_{j=1}^{n_i} (y_{ij} - m) = \sum_{j=1}^{n_i} y_{ij} - n_i m",
+        "n_i m",
+        "m",
+    ),
+    "a partial sum": (r"\sum_{t=1}^T t^{-2} \le \sum_{t=1}^\infty t^{-2}", r"\sum_{t=1}^\infty", r"\sum_{t=2}^\infty"),
+    "a partial sum of any terms": (r"\sum_{t=1}^T |a_t| \le \sum_{t=1}^\infty |a_t|", "|", ""),
+    "an indicator that picks a term": (
+        r"c + \Delta_{A} = c + \sum_{a=1}^K \Delta_a \mathbb{1}\{A = a\}",
+        "a=1",
+        "a=2",
+    ),
+    "a dual norm": (r"\sup_{\|w\|_1 \le B} \langle w, v \rangle = B \|v\|_\infty", r"_\infty", "_1"),
+    "a density": (r"c \int \mathcal{N}(x; m, s^2) \, dx = c", "dx", "ds"),
+    "a difference of maxima": (r"|\max_a Q(s,a) - \max_a R(s,a)| \le \max_a |Q(s,a) - R(s,a)|", r"\le", r"\ge"),
+    "a supremum at a point": (r"L(\hat h) - R(\hat h) \le \sup_{h \in H} (L(h) - R(h))", r"\sup", r"\inf"),
+    "Jensen's inequality for a logarithm": (
+        rf"{E}_{{h \sim Q}}[f(h)] \le \log {E}_{{h \sim Q}}[e^{{f(h)}}]",
+        r"\le",
+        r"\ge",
+    ),
+    "Jensen's inequality for a norm": (
+        rf"\|{E}_{{h \sim Q}}[f(h)]\|_1 \le {E}_{{h \sim Q}}[\|f(h)\|_1]",
+        "_1",
+        "_0",
+    ),
+    "a norm under a sum": (r"\|\sum_{h \in H} f(h)\|_1 \le \sum_{h \in H} \|f(h)\|_1", "_1", "_{1/2}"),
+    "a square under a mean": (
+        rf"({E}_{{h \sim Q}}[f(h)])^2 \le {E}_{{h \sim Q}}[f(h)^2]",
+        rf"{E}_{{h \sim Q}}",
+        r"\sum_{h \in Q}",
+    ),
+    "a maximiser as a minimiser": (r"\arg\max_{x \in S} (c - 2 f(x)) = \arg\min_{x \in S} f(x)", "c - 2", "c + 2"),
+    "an objective divided by a count": (
+        r"\arg\min_w \frac{1}{n} \sum_{i=1}^n f_i(w) = \arg\min_w \sum_{i=1}^n f_i(w)",
+        r"\frac{1}{n}",
+        r"\frac{1}{w}",
+    ),
+    "a Greek letter as a product": (r"\log \Pi_{i=1}^n e^{a_i} = \Sigma_{i=1}^n a_i", r"\Sigma", r"\Pi"),
+    "an event that is only named": (rf"{P}(X \ge 1) + 1 = 1 + {P}(X \ge 1)", rf"{P}(X \ge 1) +", rf"{P}(X) +"),
+    "a bound in a vector of indicators": (
+        r"2 I[y \langle w, x \rangle \le 0] = I[y \langle w, x \rangle \le 0] \cdot 2",
+        r"\le 0] \cdot",
+        r"\le 1] \cdot",
+    ),
+}
+
+# The text round a row, with a text that does not give the row.
+TEXTS = {
+    "a bound on a norm": (
+        r"Assume $\|w\| \le B$. Then $$a \le a + B c^2$$",
+        r"Assume $w \le B$. Then $$a \le a + B c^2$$",
+    ),
+    "a substitution in the next sentence": (
+        r"We get $$a + b = a + c^2.$$ Here we used $b = c^2$.",
+        r"We get $$a + b = a + c^2.$$ Now consider the case where $b = c^2$.",
+    ),
+    "a parameter of a definition": (
+        r"\begin{definition} A process has a discount $\gamma \in [0, 1)$. \end{definition} So $$\gamma a^2 \le a^2$$",
+        r"\begin{definition} A step is small if $\gamma \in [0, 1)$. \end{definition} So $$\gamma a^2 \le a^2$$",
+    ),
+}
+
+
+@pytest.fixture
+def is_confirmed(monkeypatch, tmp_path):
+    monkeypatch.setenv("SYMBOUND_DEBUG", "1")
+
+    def check(text):
+        (tmp_path / "paper.tex").write_text(text)
+        verdict = check_document(tmp_path / "paper.tex").steps[-1].verdict
+        return bool(verdict.follows_from) or str(verdict.status) in ("proved", "conditional")
+
+    return check
+
+
+@pytest.mark.parametrize(("row", "piece", "slip"), STEPS.values(), ids=STEPS)
+def test_a_step_is_confirmed_and_its_twin_is_not(is_confirmed, row, piece, slip):
+    assert (is_confirmed(f"$${row}$$"), is_confirmed(f"$${row.replace(piece, slip)}$$")) == (True, False)
+
+
+@pytest.mark.parametrize(("giving", "other"), TEXTS.values(), ids=TEXTS)
+def test_a_row_is_confirmed_only_with_its_text(is_confirmed, giving, other):
+    assert (is_confirmed(giving), is_confirmed(other)) == (True, False)
+
+
+def test_a_function_beside_a_supremum_is_no_operator(is_confirmed):
+    assert not is_confirmed(r"$$\|a\|_G \le f(b) + \sup_{h \in H} g(h)$$")
