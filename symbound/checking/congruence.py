@@ -65,6 +65,11 @@ def _without(members: Sequence[Term], shared: Counter[Term]) -> list[Term]:
     return kept
 
 
+def was_bound(term: Term) -> bool:
+    """Whether it is the variable of an operator that was taken away."""
+    return term.op == "symbol" and term.data.endswith(_MARK)
+
+
 def _inward(claim: Fact, taken: set[str]) -> Part | None:
     relation, left, right = claim.relation, _meaning(claim.left), _meaning(claim.right)
     if left is right:

@@ -9,6 +9,7 @@ from itertools import product
 from symbound.checking.probe import Probe
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Fact, Term
+from symbound.syntax.alphabet import core
 from symbound.syntax.operators import EXTREME_POINT, HOLE, Template, operator_named
 
 _MAX_SCALES = 24
@@ -48,6 +49,12 @@ def same_optimisers(claim: Fact) -> tuple[Fact, Fact] | None:
     if left.data.replace("argmax", "argmin", 1) != right.data.replace("argmax", "argmin", 1):
         return None
     variables = set(one[1])
+    members = (part for part in t.subterms(one[0], other[0]) if part.op in ("item", "apply"))
+    families = {
+        core(part.data) for part in members if part.args and part.args[0].op == "index" and not part.free <= claim.free
+    }
+    if families & {core(v.data) for v in variables}:  # the wⱼ under a sum may be the entries of 𝐰
+        return None
     elsewhere = {v: t.symbol(f"{v.data.strip()}'' ", v.shape) for v in variables}
     own, theirs = (t.sub(body, t.substitute(body, elsewhere)) for body in (one[0], other[0]))
     theirs = theirs if left.data == right.data else t.neg(theirs)

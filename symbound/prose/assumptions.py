@@ -48,9 +48,13 @@ _CLOSES = re.compile(
 )
 _AFTER_A_NOUN = re.compile(r"\b(of|the( [\w-]+){1,2})\s*$")
 _BEFORE_A_VERB = re.compile(r"\s*(is|has|satisfies|follows)\b")
+_A_REASON = re.compile(
+    r"\b(us(e[sd]?|ing)|since|because|the fact|follows from)\b((?!\b(let|assume|where|for|if)\b).)*$"
+)
 _LOOKS_BACK = re.compile(
-    r"\b((we|have) (also |have )?(used|substituted|wrote|written|defined)"
-    r"|(here|moreover),? we (also )?(use|set|write|define)"
+    r"(^\W*|\b(here|above|steps?|lines?|(in)?equality|equation|this|that|where|addition|moreover),? )"
+    r"we (also |have )*(used|substituted|wrote|written|defined)\b"
+    r"|\b((here|moreover),? we (also )?(use|set|write|define)"
     r"|(in(equality)?|equality|step|line)\b[^.]*\b(uses?|follows from|holds (since|because)|is due to))\b"
 )
 _GOAL = re.compile(r"\b(false that|whether|not (true|hold)|goal is|aim is|claim that|conjecture)\b")
@@ -106,6 +110,11 @@ def is_plain(lead: str, tail: str) -> bool:
     """Whether its sentence has a form that is known to assume it."""
     sentence = last_sentence(lead)
     return bool((sentence.endswith(".") or _OPENS.match(sentence)) and _CLOSES.match(unmarked(tail)))
+
+
+def gives_a_reason(lead: str) -> bool:
+    """What "we used" is a claim of its own, and no hypothesis."""
+    return _A_REASON.search(last_sentence(lead)) is not None
 
 
 def is_the_subject(lead: str, tail: str) -> bool:

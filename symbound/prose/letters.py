@@ -62,7 +62,7 @@ _RANDOM_AFTER = re.compile(
     r"|stopping time)\b"
 )
 _DEPENDS = re.compile(
-    r",? ((is|be) an? ([\w-]+ ){1,3}(that|which) )?(which )?((also|itself|both|may|can|\w+ly) ){0,2}"
+    r",? ((is|be) (an?|the)( [\w-]+){1,3},? (that|which) )?(which )?((also|itself|both|may|can|\w+ly) ){0,2}"
     r"((is|be|are|as) (?!not? )(\w+ ){0,3}functions? of"
     r"|depends? (\w+ly )?(up)?on|(var(y|ies)|changes?) with|(is|are) computed from)"
     r"( (?!(not|but|while|whereas|when|if|dimension)\b)\w+){0,3} ?$"

@@ -120,7 +120,8 @@ def one_joint_law(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:
         return verdict
     heads = list(dict.fromkeys(call.head for call in joints.calls.values()))
     uses = (*(f"the product rule for {head}" for head in heads), *found.uses)
-    needs = (*found.needs, *(f"the densities {name_text(head)} are positive" for head in heads))
+    taken = "positive and add up to 1" if set(marginals) & set(found.premises) else "positive"
+    needs = (*found.needs, *(f"the densities {name_text(head)} are {taken}" for head in heads))
     return replace(found, status=Status.CONDITIONAL, uses=uses, needs=needs, inferred=verdict.inferred)
 
 

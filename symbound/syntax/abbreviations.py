@@ -1,4 +1,4 @@
-"""Short forms that stand for operators: ∃ and ∀ in an event, a ∨ b, and several laws under one mean."""
+"""Short forms that stand for operators: ∃ and ∀ in an event, a ∨ b, Π with a range, and several laws under one mean."""
 
 from collections.abc import Sequence
 from itertools import takewhile
@@ -8,6 +8,7 @@ from symbound.syntax.lexemes import Lexeme, descendants, spell, split, with_dept
 from symbound.syntax.ranges import index_range
 
 _SIGNS = {r"\exists": r"\bigcup", r"\forall": r"\bigcap"}
+GREEK_OPERATORS = {r"\Pi": r"\prod", r"\Sigma": r"\sum"}
 _MEAN = r"\mathbb{E}"
 _STATISTICS = (_MEAN, r"\mathbb{P}", r"\Pr")
 _EXTREMA = {r"\vee": r"\max", r"\wedge": r"\min"}
@@ -18,11 +19,23 @@ _TIMES = ("t", "s", "n", "k", "i", "j")
 
 
 def written_out(lexemes: Sequence[Lexeme]) -> Sequence[Lexeme]:
+    if any(one.text in GREEK_OPERATORS for one in lexemes):
+        lexemes = [_as_an_operator(one, lexemes[k + 1 : k + 4]) for k, one in enumerate(lexemes)]
     if any(one.text in _STATISTICS for one in lexemes):
         lexemes = _with_nested_means(_with_whole_laws(lexemes))
     if any(one.kind in ("LOGIC", "AND") for one in lexemes):
         lexemes = _with_extrema(_with_unions(lexemes))
     return lexemes
+
+
+def _as_an_operator(letter: Lexeme, after: Sequence[Lexeme]) -> Lexeme:
+    """Π and Σ with a range are a product and a sum."""
+    scripts = {one.kind: one.inner for one in takewhile(lambda one: one.kind in ("SUB", "SUP"), after)}
+    signs = {one.text for one in scripts.get("SUB", ()) if one.kind == "RELATION"}
+    has_a_range = signs == {r"\in"} or (signs == {"="} and "SUP" in scripts and scripts["SUP"][0].text != "-")
+    if letter.text in GREEK_OPERATORS and has_a_range and after[len(scripts) :]:
+        return letter._replace(kind="OPERATOR", text=GREEK_OPERATORS[letter.text])
+    return letter
 
 
 def _with_whole_laws(lexemes: Sequence[Lexeme]) -> list[Lexeme]:

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Callable, Iterator, Sequence, Set
 
+from symbound.syntax.abbreviations import GREEK_OPERATORS
 from symbound.syntax.alphabet import core
 from symbound.syntax.formulas import Formula, on_each_side, parse
 from symbound.syntax.lexemes import Lexeme, descendants, spell
 from symbound.syntax.trees import lexemes_of, nodes_in, written
 from symbound.syntax.usage import DENSITIES, plain_name
 
+_ENDS = ("SIGN", "JOIN", "CLOSE", "RELATION", "SEPARATOR", "SUP")
 _UNIFORM = r"_{\infty}"
-_OPERATORS = {r"\Pi": r"\prod", r"\Sigma": r"\sum"}
 
 
 def _changed(formula: Formula, change: Callable[[Lexeme, Sequence[Lexeme]], Lexeme]) -> Formula:
@@ -29,16 +30,20 @@ def _changed(formula: Formula, change: Callable[[Lexeme, Sequence[Lexeme]], Lexe
     return side(formula)
 
 
-def with_greek_operators(formula: Formula) -> Formula:
-    """Πᵢ aᵢ as a product and Σᵢ aᵢ as a sum."""
+def with_greek_operators(formula: Formula, indices: Set[str]) -> Formula:
+    """Πᵢ aᵢ and Σᵢ aᵢ as a product and a sum, if the other side runs over i. Mostly Σₖ is a covariance."""
+    indices = indices or {index for letter, index in formula.usage.subscripted if letter == r"\Pi" and index in "ij"}
+    return on_each_side(lambda side: _with_operators(side, indices - side.usage.indices))(formula)
 
+
+def _with_operators(formula: Formula, indices: Set[str]) -> Formula:
     def operator(lexeme: Lexeme, after: Sequence[Lexeme]) -> Lexeme:
-        below = after[0].inner if lexeme.text in _OPERATORS and after[1:] and after[0].kind == "SUB" else ()
-        is_counted = below and (any(one.kind == "RELATION" for one in below) or spell(below) in "ijkt")
-        has_operand = after[1:] and after[1].kind not in ("SIGN", "JOIN", "CLOSE", "RELATION", "SEPARATOR")
-        return lexeme._replace(kind="OPERATOR", text=_OPERATORS[lexeme.text]) if is_counted and has_operand else lexeme
+        is_counted = lexeme.text in GREEK_OPERATORS and after[1:] and spell(after[0].inner) in indices
+        if is_counted and after[0].kind == "SUB" and after[1].kind not in _ENDS:
+            return lexeme._replace(kind="OPERATOR", text=GREEK_OPERATORS[lexeme.text])
+        return lexeme
 
-    return _changed(formula, operator) if any(one.text in _OPERATORS for one in formula.lexemes) else formula
+    return _changed(formula, operator) if any(one.text in GREEK_OPERATORS for one in formula.lexemes) else formula
 
 
 def in_two_weights(formulas: Sequence[Formula]) -> set[str]:
@@ -90,7 +95,8 @@ def with_means(formula: Formula) -> Formula:
             if inside.kind != "list" or inside.marks[0].text != r"\mid" or group.scripts or not below:
                 continue
             point, _, space = spell(below.inner).partition(r"\in")
-            if written(inside.members[0]) == point and is_everything(space.strip(), point):
+            is_given = any(point in parse(written(member)).mentions for member in inside.members[1:])
+            if written(inside.members[0]) == point and not is_given and is_everything(space.strip(), point):
                 given = written(inside).partition(r"\mid")[2]
                 rest = spell(x for one in node.factors[k + 3 :] for x in lexemes_of(one)).removeprefix(r"\cdot")
                 mean = rf"\mathbb{{E}}_{{{point} \sim {written(law)}({given})}} [{rest or 1}]"

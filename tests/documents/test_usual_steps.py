@@ -71,6 +71,22 @@ STEPS = {
         r"\frac{1}{w}",
     ),
     "a Greek letter as a product": (r"\log \Pi_{i=1}^n e^{a_i} = \Sigma_{i=1}^n a_i", r"\Sigma", r"\Pi"),
+    "a product of sums": (r"\Pi_{i=1}^n (a_i b_i) = \Pi_{i=1}^n (a_i) \cdot \Pi_{i=1}^n b_i", r"\cdot", "+"),
+    "a transition kernel": (r"2 \sum_{y} P(y \mid s, \pi(s)) = 2", r"\pi(s)", r"\pi(y)"),
+    "a density with its parameters": (r"c \int \mathcal{N}(x; a y, s^2) \, dx = c", "a y", "a x"),
+    "a supremum over another set": (
+        r"\sup_{x \in A} (f(x) + g(x)) \le \sup_{x \in A} f(x) + \sup_{x \in A} g(x)",
+        r"A} g",
+        r"B} g",
+    ),
+    "an indicator that picks no term": (r"c + g(A) = c + \sum_{a=1}^{K} g(a) I[A = a]", "^{K}", "^{K-1}"),
+    "a ball of matrices": (r"c + \sup_{\|w\|_2 \le 1} \langle w, A \rangle = c + \|A\|_2", "w", "W"),
+    "a variance": (rf"{E}(X - m)^2 = {E}[(X - m)^2]", rf"{E}[(X - m)^2]", rf"({E}[X - m])^2"),
+    "a penalty on the entries": (
+        r"\arg\min_w (L(w) + \sum_{j=1}^d |v_j|) = \arg\min_w L(w)",
+        "v_j",
+        "w_j",
+    ),
     "an event that is only named": (rf"{P}(X \ge 1) + 1 = 1 + {P}(X \ge 1)", rf"{P}(X \ge 1) +", rf"{P}(X) +"),
     "a bound in a vector of indicators": (
         r"2 I[y \langle w, x \rangle \le 0] = I[y \langle w, x \rangle \le 0] \cdot 2",
@@ -88,6 +104,34 @@ TEXTS = {
     "a substitution in the next sentence": (
         r"We get $$a + b = a + c^2.$$ Here we used $b = c^2$.",
         r"We get $$a + b = a + c^2.$$ Now consider the case where $b = c^2$.",
+    ),
+    "a substitution made elsewhere": (
+        r"We have $$a L \le 1.$$ In this step we used $a L = 1$.",
+        r"We have $$a L \le 1.$$ In the experiments we used $a L = 1$.",
+    ),
+    "a reason that repeats the row": (
+        r"We have $$2 f(a) = 2 g(a)$$ where we used $f(a) = g(a)$.",
+        r"We have $$f(a) + b = g(a)$$ where we used $f(a) + b = g(a)$.",
+    ),
+    "a covariance with a subscript": (
+        r"So $$c + \Sigma_k 2 a_k = c + 2 \sum_k a_k$$",
+        r"So $$\Sigma_k A m_k = A \Sigma_k m_k$$",
+    ),
+    "a sum over some entries": (
+        r"Let $x \in \mathbb{R}^k$. Then $$\|x\|^2 = \sum_{i=1}^k x_i^2$$",
+        r"Let $x \in \mathbb{R}^d$. Then $$\|x\|^2 = \sum_{i=1}^k x_i^2$$",
+    ),
+    "a union over a random set": (
+        rf"Let $S$ be a finite set. Then $${P}(\exists i \in S : X_i > t) \le \sum_{{i \in S}} {P}(X_i > t)$$",
+        rf"Let $S$ be a random set. Then $${P}(\exists i \in S : X_i > t) \le \sum_{{i \in S}} {P}(X_i > t)$$",
+    ),
+    "a residual in an objective": (
+        r"Define $$r = y - X v$$ Then $$\arg\min_w (\|r\|^2 + \|w\|^2) = \arg\min_w \|w\|^2$$",
+        r"Define $$r = y - X w$$ Then $$\arg\min_w (\|r\|^2 + \|w\|^2) = \arg\min_w \|w\|^2$$",
+    ),
+    "a normaliser in an objective": (
+        r"Let $Z$ be the normaliser. Then $$\arg\max_w (f(w) - \log Z) = \arg\max_w f(w)$$",
+        r"Let $Z$ be the normaliser, which depends on $w$. Then $$\arg\max_w (f(w) - \log Z) = \arg\max_w f(w)$$",
     ),
     "a parameter of a definition": (
         r"\begin{definition} A process has a discount $\gamma \in [0, 1)$. \end{definition} So $$\gamma a^2 \le a^2$$",
@@ -116,6 +160,19 @@ def test_a_step_is_confirmed_and_its_twin_is_not(is_confirmed, row, piece, slip)
 @pytest.mark.parametrize(("giving", "other"), TEXTS.values(), ids=TEXTS)
 def test_a_row_is_confirmed_only_with_its_text(is_confirmed, giving, other):
     assert (is_confirmed(giving), is_confirmed(other)) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"We have $$\sqrt{a + b} + 1 = \sqrt{a} + \sqrt{b} + 1$$ where we used $\sqrt{a + b} = \sqrt{a} + \sqrt{b}$.",
+        r"So $$\|\mathbf{x} - x\|^2 = 0$$",
+    ],
+)
+def test_a_reason_or_a_guess_at_notation_proves_nothing(tmp_path, text):
+    (tmp_path / "paper.tex").write_text(text)
+    verdict = check_document(tmp_path / "paper.tex").steps[-1].verdict
+    assert verdict.follows_from and verdict.status == "open"
 
 
 def test_a_function_beside_a_supremum_is_no_operator(is_confirmed):

@@ -20,6 +20,7 @@ from symbound.outline.document import Outline
 from symbound.outline.scopes import Reach, reach, scoping
 from symbound.outline.statements import Note, Placed, Statement
 from symbound.prose.assumptions import (
+    gives_a_reason,
     is_in_a_case,
     is_plain,
     looks_back,
@@ -276,6 +277,8 @@ class Context(Record):
         is_after = one.is_inline and one.display_number == at.display_number
         is_next = is_after and 0 < one.display.sentence - at.display.sentence <= 2  # the display may end one itself
         explains = explains or (is_next and looks_back(one.display.lead))
+        if explains and one.position > at.position and one.formula.spelling == at.formula.spelling:
+            return Reach.NONE
         if (one.position > at.position and not explains) or one.link.is_piece or self._is_renewed(source, at):
             return Reach.NONE
         is_value = head is not None and not head.is_call and not one.link.right.mentions and not one.is_premise
@@ -363,6 +366,7 @@ def _reach_of_its_words(place: Placed) -> Reach:
         return Reach.WEAK
     is_set_off = _is_in_a_theorem(place) or any(role(kind) is Role.SETTING for kind, _ in display.setting.blocks)
     is_known = is_plain("" if is_set_off else display.lead, "" if isinstance(place, Note) else display.tail)
+    is_known = is_known and not (isinstance(place, Statement) and gives_a_reason(display.lead))
     gives_a_shape = isinstance(place, Statement) and place.link.right.is_whole_space
     return Reach.FIRM if is_known or gives_a_shape or not display.is_inline else Reach.WEAK
 

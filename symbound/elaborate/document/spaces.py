@@ -61,9 +61,16 @@ class Spaces:
             # To call a complex z a scalar or a vector does not make it real.
             if unreal := [row for row in rows if row.where.part == last.where.part and row.is_complex]:
                 found[rf"{name} \in \mathbb{{C}}"] = unreal[-1].where
-            elif shape != guess and (name == "I" or shape.count(1) < guess.count(1)):
+            elif shape != guess and (
+                name == "I" or shape.count(1) < guess.count(1) or _is_cut(shape, guess, statement)
+            ):
                 found[declaration(name, shape)] = last.where
         return found
+
+
+def _is_cut(shape: Shape, guess: Shape, step: Statement) -> bool:
+    """Whether a vector of ℝᵈ was taken for one of ℝᵏ, since the step sums its entries up to k."""
+    return shape[1] == guess[1] == 1 and isinstance(shape[0], str) and guess[0] in step.formula.usage.sizes
 
 
 def _in_a_formula(statement: Statement) -> _Stated | None:

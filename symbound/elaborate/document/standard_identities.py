@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from symbound.printing import name_text
+from symbound.syntax.alphabet import is_capital
 from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.indices import at_member
 from symbound.syntax.lexemes import UPRIGHT_D, spell, split
@@ -39,7 +40,9 @@ def _of_a_density(integral: Node) -> Iterator[Identity]:
     factors = integral.children[0].factors if integral.children and len(integral.marks) == 1 else ()
     if len(factors) == 2 and _LAWS.fullmatch(factors[0].text) and factors[1].is_group("("):
         inside, variable = factors[1].children[0], spell(integral.marks[0].inner)
-        if inside.kind == "list" and inside.marks[0].text in (";", r"\mid") and written(inside.members[0]) == variable:
+        is_conditioned = inside.kind == "list" and inside.marks[0].text in (";", r"\mid")
+        is_fixed = all(variable not in parse(written(member)).mentions for member in inside.members[1:])
+        if is_conditioned and is_fixed and written(inside.members[0]) == variable:
             whole = rf"\int {_joined(factors)} \, {UPRIGHT_D} {variable}"
             yield f"the meaning of the density {name_text(factors[0].text)}", _equation(whole, "1")
 
@@ -51,7 +54,9 @@ def _sifted(sign: Node, operand: Sequence[Node]) -> Iterator[Identity]:
     is_whole = (
         below and len(first) == 1 and {one.text for one in below.inner if one.kind == "RELATION"} <= {"=", r"\in"}
     )
-    is_whole = is_whole and (not sign.script("SUP") or spell(bounds[0] if bounds else ()) in ("0", "1"))
+    if above := sign.script("SUP"):  # a time that is picked may lie past the horizon
+        low = spell(bounds[0] if bounds else ())
+        is_whole = is_whole and first[0].text != "t" and (low == "0" or (low == "1" and len(above.inner) == 1))
     for k, (head, group) in enumerate(zip(operand, operand[1:], strict=False)) if is_whole else ():
         event = group.children[0] if head.text in _INDICATORS and group.kind == "group" and not group.scripts else group
         sides = event.children if event.kind == "chain" and [mark.text for mark in event.marks] == ["="] else ()
@@ -68,10 +73,10 @@ def _sifted(sign: Node, operand: Sequence[Node]) -> Iterator[Identity]:
 
 
 def _dual_norm(sign: Node, operand: Sequence[Node]) -> Iterator[Identity]:
-    """The supremum of ⟨w, v⟩ over a ball."""
+    """The supremum of ⟨w, v⟩ over a ball of vectors."""
     below = sign.script("SUB")
     ball = re.fullmatch(r"\\\|(\\?\w+)\\\|(_\{[^{}]*\})?\\leq ?(.+)", spell(below.inner)) if below else None
-    if not ball or (kind := ball[2] or "") not in _DUALS or not operand:
+    if not ball or (kind := ball[2] or "") not in _DUALS or not operand or is_capital(ball[1]):
         return
     if len(operand) == 1 and operand[0].is_group(r"\langle") and not operand[0].scripts:
         others = [written(one) for one in operand[0].children[0].members if written(one) != ball[1]]

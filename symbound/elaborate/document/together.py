@@ -37,6 +37,13 @@ class Together(NamedTuple):
     beside: list[Reading | None]  # the further formulas that were asked for
     declarations: list[Source]  # the hypotheses that give only a shape
     counts: dict[str, Source]  # the letters that are whole numbers only since a result sums up to them
+    custom: str = ""  # that the reading rests on, so that the step only follows
+
+
+class _Sense(NamedTuple):
+    usage: Usage
+    formulas: Sequence[Formula]
+    custom: str = ""
 
 
 def readings_in_context(
@@ -66,13 +73,15 @@ def readings_in_context(
     for own in dict.fromkeys((tuple(hypotheses), tuple(source for source in hypotheses if source.is_firm), ())):
         with_hypotheses, premises, declarations = _assuming(scope, own, step)
         seen: list[tuple[Fact, ...]] = []
-        for senses, respelled in _senses(with_hypotheses, formulas, usual, factors, functions, seen):
+        for senses, respelled, custom in _senses(with_hypotheses, formulas, usual, factors, functions, seen):
             with suppress(Unread):
                 for first, *others in _with_widest_shapes(with_hypotheses, respelled, senses):
                     if first and first.facts not in seen:
                         seen.append(first.facts)
                         read = [(one, fact) for one, fact in zip(results, others[len(beside) :], strict=True) if fact]
-                        yield (one := Together(first, premises, read, others[: len(beside)], declarations, counts))
+                        yield (
+                            one := Together(first, premises, read, others[: len(beside)], declarations, counts, custom)
+                        )
                         yield from (_with_sizes(one, names) for names in namings(first.facts, step))
         if seen:
             return
@@ -94,33 +103,35 @@ def _senses(
     factors: Set[str],
     functions: Set[str],
     seen: Sequence[Sequence[Fact]],
-) -> Iterator[tuple[Usage, Sequence[Formula]]]:
+) -> Iterator[_Sense]:
     """The readings that are worth a try, given those that were `seen`. The letters keep the step's roles in each."""
     step = formulas[0]
-    yield usual, formulas
+    yield _Sense(usual, formulas)
     # Names before brackets as factors, the document's own E(..), αᵏ as α⁽ᵏ⁾, and products that end early.
     iterates = frozenset(one for one in possible_iterates(step) if not scope.is_declared(one[0]))
     products = {lexeme.text for lexeme in step.lexemes} & {r"\prod"}
     if not seen or "E" in functions or _calls_any(seen[0], factors) or iterates or products:
         respelled = [as_iterates(one, iterates & possible_iterates(one)) if iterates else one for one in formulas]
-        yield replace(usual, factors=set(factors), functions=set(functions), short_products=products), respelled
+        yield _Sense(replace(usual, factors=set(factors), functions=set(functions), short_products=products), respelled)
     if may_weigh(step):
-        yield replace(usual, weighed=(step.tree,), variables=usual.variables | _laws_in(step)), formulas
+        yield _Sense(replace(usual, weighed=(step.tree,), variables=usual.variables | _laws_in(step)), formulas)
     if families := _called_with_other_scripts(formulas):
-        yield replace(usual, parametrised=families, variables={r"\pi"}), formulas
+        yield _Sense(replace(usual, parametrised=families, variables={r"\pi"}), formulas)
     if with_long_sums(step) is not step:
-        yield usual, list(map(with_long_sums, formulas))
+        yield _Sense(usual, list(map(with_long_sums, formulas)))
     if (beside := _beside_their_iterates(step)) or with_long_extrema(step) is not step:
-        yield replace(usual, iterates=beside), list(map(with_long_extrema, formulas))
+        yield _Sense(replace(usual, iterates=beside), list(map(with_long_extrema, formulas)))
     if (as_means := with_means(with_suprema(step, step))) is not step:
         respelled = [with_means(with_suprema(one, step)) for one in formulas]
-        yield replace(usual, bare=as_means.usage.bare, indices=as_means.usage.indices), respelled
-    if (with_operators := with_greek_operators(step)) is not step:
-        indices = usual.indices | with_operators.usage.indices
-        yield replace(usual, indices=indices, short_products={r"\prod"}), list(map(with_greek_operators, formulas))
+        custom = "the use of a sum's weights as a law" * (with_means(step) is not step)
+        yield _Sense(replace(usual, bare=as_means.usage.bare, indices=as_means.usage.indices), respelled, custom)
+    if with_greek_operators(step, usual.indices) is not step:
+        respelled = [with_greek_operators(one, usual.indices) for one in formulas]
+        yield _Sense(replace(usual, short_products={r"\prod"}), respelled, "the use of Σ and Π for sums and products")
     if bold := in_two_weights(formulas[:1]):
+        custom = "the use of one letter both bold and plain"
         plain = [without_bold(one, bold) for one in formulas]
-        yield replace(usual, bare=plain[0].usage.bare, subscripted=plain[0].usage.subscripted), plain
+        yield _Sense(replace(usual, bare=plain[0].usage.bare, subscripted=plain[0].usage.subscripted), plain, custom)
 
 
 def _laws_in(step: Formula) -> set[str]:

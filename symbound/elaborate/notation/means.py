@@ -106,7 +106,8 @@ def _expectation(r: Resolver, node: Node, run: Run) -> Draft:
             body, outer = r.expression(run.take().children[0]), outer + group.scripts
         elif group and group.is_group("(") and group.scripts and not run.peek(1):
             cause = "it belongs to the bracket or to the expectation: write `E[..]`"
-            raise unclear(group.scripts[0], cause, *either_side_of_a_power(node, group))
+            count = 1 if group.children[0].kind == "sum" else 2  # 𝔼(X − μ)² is a variance
+            raise unclear(group.scripts[0], cause, *either_side_of_a_power(node, group)[:count])
         elif end := _next_expectation(run):  # E X E Y: the later one is a constant
             body = r.product(Run(run.rest()[:end]))
             run.position += end

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from symbound.checking.congruence import was_bound
 from symbound.checking.linearity import extremum_at, is_upper, variable_of
 from symbound.elaborate.document.record import Source
 from symbound.kernel import terms as t
@@ -18,6 +19,7 @@ def _points(variable: Term, claim: Fact) -> Iterator[Term]:
     """A point is taken to lie in the set only if it is named after the variable, as ĥ and h* are after h."""
     bound = {variable_of(part) for part in t.subterms(*claim[1:])}
     named = (part for part in t.subterms(*claim[1:]) if part.op in ("symbol", "item", "apply") and part not in bound)
+    named = (part for part in named if not was_bound(part))  # it runs over another set
     own = (part for part in named if core(part.data) == core(variable.data) and part.shape == variable.shape)
     return islice((part for part in own if part.free <= claim.free and part.free.isdisjoint(bound)), _MAX_POINTS)
 

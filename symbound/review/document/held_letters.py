@@ -11,14 +11,14 @@ from symbound.dependence.graph import By, Tie, letters
 from symbound.elaborate.document.ties import spellings
 from symbound.errors import Unread
 from symbound.kernel import terms as t
-from symbound.kernel.terms import Term
+from symbound.kernel.terms import Fact, Term
 from symbound.outline.statements import Placed, Statement
 from symbound.printing import name_text
 from symbound.review.document.case import Case
 from symbound.review.verdicts import warn, withhold
 from symbound.syntax.alphabet import subscript_letters
 from symbound.syntax.lexemes import descendants
-from symbound.syntax.operators import operator_named
+from symbound.syntax.operators import EXTREME_POINT, EXTREMUM, HOLE, Template, operator_named
 from symbound.syntax.usage import plain_name
 from symbound.syntax.vocabulary import SCALAR_ORDERS
 from symbound.verdict import CERTIFIED, Status, Verdict
@@ -39,7 +39,14 @@ def held_letter(verdict: Verdict, case: Case) -> Verdict:
         return verdict
     used = {premise.name for premise in case.supposed}
     binders = (part for part in t.subterms(*case.fact[1:]) if part.op in t.BINDERS)
-    found = [held for binder in binders for held in _held_under(binder, case)]
+    found = [held for binder in binders for held in _held_under(binder, binder.args[0], binder.args[1], case)]
+    found += [
+        held
+        for operand in _objectives(case.fact)
+        for v in operand.args[1:]
+        for held in _held_under(operand, operand.args[0], v, case)
+    ]
+    found += _random_sets(case)
     found = [held for held in found if not (held.where in case.statement.suppositions and held.where.name in used)]
     if (held := min(found, key=lambda held: held.is_data, default=None)) is None:
         return verdict
@@ -52,8 +59,24 @@ def held_letter(verdict: Verdict, case: Case) -> Verdict:
     return withhold(verdict, why, [held.where.formula.written] if isinstance(held.where, Statement) else [])
 
 
-def _held_under(binder: Term, case: Case) -> Iterator[_Held]:
-    (body, variable), stated = binder.args[:2], case.background.ties
+def _objectives(fact: Fact) -> Iterator[Term]:
+    """Each with its variables. They count only where two are compared, since one that is copied may be anything."""
+    calls = (part for part in t.subterms(*fact[1:]) if part.op == "apply" and part.args)
+    operands = [one.args[0] for one in calls if operator_named(one.data) in (EXTREME_POINT, EXTREMUM)]
+    return (one for one in operands if operands[1:] and one.data == Template(HOLE))
+
+
+def _random_sets(case: Case) -> Iterator[_Held]:
+    """A sum over a random set does not change places with a mean."""
+    means = (part for part in t.subterms(*case.fact[1:]) if t.kind(part) == "mean")
+    sizes = {v.data for mean in means for v in mean.free if v.op == "dimension" and v.data.startswith("|")}
+    for name in sorted(size.strip("|") for size in sizes):
+        if place := _made_random(name, case):
+            yield _Held(name, "", place)
+
+
+def _held_under(binder: Term, body: Term, variable: Term, case: Case) -> Iterator[_Held]:
+    stated = case.background.ties
     fixed = {part.data for part in body.free & case.fact.free if part.op == "symbol" and part is not variable}
     fixed |= {f"{part.data}_" for part in t.subterms(body) if part.op == "item" and variable not in part.free}
     in_names = {letter for name in fixed for letter in subscript_letters(name)} if binder.op == "sum" else set()
@@ -70,7 +93,7 @@ def _held_under(binder: Term, case: Case) -> Iterator[_Held]:
 
     def ties(name: str) -> Iterator[Tie]:
         for tie, is_firm in stated.ties(name, case.statement):
-            if tie.by is By.EQUATION and variable.op == "index":  # it holds for each index, and moves nothing
+            if tie.by is By.EQUATION and (variable.op == "index" or binder.op == "apply"):  # it moves no dummy
                 continue
             if (is_firm or variable not in body.free) and _is_unused(tie.statement, name, case):
                 yield tie
@@ -84,7 +107,11 @@ def _held_under(binder: Term, case: Case) -> Iterator[_Held]:
         for source, tie in case.env.scope.dependence.paths(letter, ties):
             if tie.statement and is_mean and tie.by is not By.PART and _made_random(source, case):
                 yield _Held(letter, "", tie.statement)
-            elif tie.statement and source == variable.data and (tie.by is not By.PART or binder.op == "diff"):
+            elif (
+                tie.statement
+                and source == variable.data.strip()
+                and (tie.by is not By.PART or binder.op in ("diff", "apply"))
+            ):
                 is_data = binder.op == "diff" and variable in body.free and _has_noise(tie.statement, fixed, case)
                 yield _Held(letter, variable.data, tie.statement, is_data)
 

@@ -1,6 +1,7 @@
 """A step that its own row does not settle, read as a referee would: in the light of what the document has said."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import chain
 
 from symbound import witness
@@ -48,6 +49,8 @@ def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
             if len(together.reading.facts) == 1 and _is_as_general(together.reading, case)
             else ()
         ):
+            if together.custom:
+                proof = replace(proof, follows_from=(*proof.follows_from, f"{together.custom} in {statement.name}"))
             # A gap excuses no error, but a hypothesis that may still be in force does.
             is_enough = verdict.status not in ALARMS or set(proof.follows_from) <= assumed
             if is_enough and (accepted := accept(proof, proved)).certificate:
