@@ -6,6 +6,7 @@ from itertools import pairwise
 from symbound.outline.chains import Link
 from symbound.outline.passages import arguments_of, is_in_a_named_set, is_over_times
 from symbound.outline.statements import EQUALS, Statement
+from symbound.prose.assumptions import is_an_aside
 from symbound.prose.caveats import approximation, is_one_case
 from symbound.prose.cues import Cue, is_among_the_quantified, is_quantified, is_unrestricted, proviso
 from symbound.syntax.ranges import index_range, range_of_times
@@ -19,6 +20,7 @@ def mark_provisos(found: Sequence[Statement], displays: Sequence[Display], at: i
     """Note what the sentence round `displays[at]` makes of the definitions in it."""
     for statement in found:
         statement.link.is_piece |= len(found) == 1 and is_one_case(statement.display.tail)
+        statement.link.is_piece |= statement.is_inline and is_an_aside(statement.display.lead, statement.display.tail)
         if statement.is_inline and statement.link.relation not in EQUALS:
             statement.link.is_piece |= _is_of_some(statement, displays, at)
     if not (defining := [statement for statement in found if statement.defined]):

@@ -10,6 +10,7 @@ from symbound.outline.statements import Note, Placed, Statement
 from symbound.prose.assumptions import (
     announces,
     concludes,
+    ends_a_claim,
     is_asserted,
     is_in_an_item,
     is_the_subject,
@@ -124,18 +125,24 @@ def _mark_theorem(statements: list[Statement]) -> None:
             one.is_assumed = not one.link.continues
     for one in statements[start:]:
         head = one.link.left.head
-        ahead = {name for other in displayed if other.position > one.position for name in other.formula.mentions}
-        is_named = one.is_inline and one.link.relation == "=" and head is not None and head.name in ahead - known
-        is_named |= (
+        later = (other for other in displayed if other.position > one.position)
+        is_named = (
             one.is_inline
             and one.link.relation == "="
             and head is not None
-            and is_the_subject(one.display.lead, one.display.tail)
+            and (
+                (head.name not in known and any(head.name in other.formula.mentions for other in later))
+                or is_the_subject(one.display.lead, one.display.tail)
+            )
         )
         explains = one.cue in _NAMING or is_named or (head is not None and head.name in awaited - known)
         one.is_conclusion = not explains and one.cue not in (Cue.ASSUME, Cue.CASE) and not one.is_supposed
         known |= {head.name} if head and one.is_conclusion else set()
         awaited.update(one.link.right.mentions)
+    if not any(one.is_conclusion or not one.is_inline for one in statements):
+        claims = [one for one in statements if one.cue is Cue.CASE and ends_a_claim(one.display.lead, one.display.tail)]
+        for one in statements:
+            one.is_conclusion = bool(claims) and one.display is claims[-1].display
 
 
 def _mark_parts(statements: Sequence[Statement], notes: Sequence[Note]) -> None:

@@ -41,6 +41,10 @@ _HARMLESS = re.compile(
     r"|objective|(hyper-?)?parameters?|variables?|vectors?|weights?|coefficients?|sequence|i\.?i\.?d\.?|independent|quantity|values?|\$|0"
 )
 _OWNED = re.compile(r"\b(of|in|on|for|between|to|at|by) (\$,? ?(and )?)+$")  # the mean of $a$ is positive
+_OWNED_NOUN = re.compile(
+    r"\bof (the|each|every|all|an?|our|this|these|its)( (?!(that|which|and|where|if|let|assume)\b)[\w-]+){0,3} \$$"
+)
+_VERB = re.compile(r" (is|are|has|have) ")
 _QUALIFIED = re.compile(r"(on|in|if|when|for (some|small|large))\b")
 _OF_A_PAIR = re.compile(r"\b(covariance|correlation)\b[^.]{0,20}\b(of|between) \$ (and|with) \$")
 
@@ -52,7 +56,7 @@ def properties(before: str, after: str, count: int = 1) -> Iterator[str]:
         return
     if (apposition := _APPOSITION.search(before)) and not _STARTS_ANEW.search(apposition[1]):
         yield from _stated(apposition[1], count)
-    if (predicate := _PREDICATE.match(after)) and not is_owned(before):
+    if (predicate := _PREDICATE.match(after)) and not is_owned(before, after):
         phrase, stop, _ = predicate[1].partition(". ")
         if stop or not _QUALIFIED.match(after, predicate.end()):
             yield from _stated(phrase, count)
@@ -68,8 +72,9 @@ def _stated(phrase: str, count: int) -> Iterator[str]:
     yield from (hypotheses[int(str(match.lastgroup)[1:])] for part in known for match in _ANY.finditer(part))
 
 
-def is_owned(before: str) -> bool:
-    return _OWNED.search(unmarked(before)) is not None
+def is_owned(before: str, after: str = "") -> bool:
+    """In "the gradient of the loss f is", what follows is not said of f. After "f, which is" it is."""
+    return bool(_OWNED.search(unmarked(before)) or (_OWNED_NOUN.search(unmarked(before)) and _VERB.match(after)))
 
 
 def relates_two(words: str) -> bool:

@@ -49,8 +49,21 @@ _CLOSES = re.compile(
 _AFTER_A_NOUN = re.compile(r"\b(of|the( [\w-]+){1,2})\s*$")
 _BEFORE_A_VERB = re.compile(r"\s*(is|has|satisfies|follows)\b")
 _A_REASON = re.compile(
-    r"\b(us(e[sd]?|ing)|since|because|the fact|follows from)\b((?!\b(let|assume|where|for|if)\b).)*$"
+    r"\b(us(e[sd]?|ing)|since|because|the fact|follows|due to|thanks to|comes|consequence|holds (as|by)|by|impl\w+"
+    r"|appl(y|ies|ied|ying)|not(e|ice|ing)|observ(e|ing)|recall(ing)?|i\.e\.|clearly|obviously|trivially|inequality"
+    r"|we (?!((also|further|now|will|shall|have|always|can|may) )*"
+    r"(assum|suppos|set|let|defin|denot|t(ake|ook)|cho+se|pick|fix|put|requir|writ|wrote|consider|\$|$))\w+)(?!\w)"
+    r"((?!\b(let|assum\w+|suppose|where|for|if|when\w*|with)\b).)*$"
 )
+_AN_ASIDE = re.compile(
+    r"\b(typically|commonly|initially|in practice|default|(common|typical|standard|popular) (choice|value)s?"
+    r"|(equality|tight|attained|achieved|m(in|ax)imi[sz]ed)( holds)? (at|if|iff|when|for))\b[^.,$]{0,12}$"
+)
+_AN_ASIDE_AFTER = re.compile(
+    r"\s*(recover(s|ing)|correspond(s|ing) to|reduc(es|ing) to|for the [\w-]+ (arm|action|case|state)\b"
+    r"|at ((every|each|all) )?(?!(every|each|all|any|the|most|least|time|step|iteration|round|an?)\b)[a-z]+ [a-z]+s?\b)"
+)
+_GIVES_A_CASE = re.compile(r"\s*(gives|yields) (?!(the|us|that|an?)\b)[a-z]")
 _LOOKS_BACK = re.compile(
     r"(^\W*|\b(here|above|steps?|lines?|(in)?equality|equation|this|that|where|addition|moreover),? )"
     r"we (also |have )*(used|substituted|wrote|written|defined)\b"
@@ -115,6 +128,21 @@ def is_plain(lead: str, tail: str) -> bool:
 def gives_a_reason(lead: str) -> bool:
     """What "we used" is a claim of its own, and no hypothesis."""
     return _A_REASON.search(last_sentence(lead)) is not None
+
+
+def is_an_aside(lead: str, tail: str) -> bool:
+    """As in "typically κ ≥ 100" and "where β = 0 recovers SGD", which hold in some cases only."""
+    sentence, after = last_sentence(lead), unmarked(tail)
+    is_a_case = _GIVES_A_CASE.match(after) and not is_in_a_case(lead)
+    return bool(_AN_ASIDE.search(sentence) or _AN_ASIDE_AFTER.match(after) or is_a_case)
+
+
+def ends_a_claim(lead: str, tail: str) -> bool:
+    """Whether a formula is all that its sentence comes to, as in "under Assumption 1, the iterates satisfy $."."""
+    is_supposed = re.match(
+        r"\W*(let|assume|suppose|fix|consider|define|here|set)\b|.*\b(where|with)\b", last_sentence(lead)
+    )
+    return not is_supposed and re.match(r"\s*([.]|$|for (all|any|every|each)\b|holds\b)", tail) is not None
 
 
 def is_the_subject(lead: str, tail: str) -> bool:

@@ -111,6 +111,20 @@ _SIGNS = (
         "a Gaussian with that variance",
     ),
     Sign(_by_entry(r"\b(?:squares?|squaring|powers?)\b(?![ -]root)"), "", _is("pow", True), "the power of a matrix"),
+    Sign(
+        rf"\b[Aa]ll (?:\w+ )?operations (?:are )?(?:\w+ )?{_BY_ENTRY}",
+        _BARS,
+        lambda term: term.op in ("norm", "abs") and term.args[0].shape == SCALAR,
+        "a formula in scalars",
+    ),
+    Sign(
+        rf"{_NAME}(?: ?[_^] ?\\?\w+)?{_IS}(?:the|an?) (?:[\w-]+ ){{0,2}}"
+        r"(?:Bellman(?: \w+)? operator|non-?linear (?:operator|map)"
+        r"|proximal|projection on(?:to)? (?:the|an?) (?:\w+ )?(?:convex|set|ball|simplex|feasible))",
+        r"NAME\}?(?:[_^]\{?\\?\w+\}?)? ?(?:\\left)?\(",
+        lambda term: term.op == "mul" and any(factor.op == "add" for factor in term.args[1:]),
+        "a matrix, which is linear",
+    ),
     Sign(rf"\^ ?-1{_IS}[^.,;]{{0,30}}(?:pseudo|generali[sz]ed|Moore)", "", _is("inv", True), "a true inverse"),
     Sign(rf"\b[tT]r{_IS}the normali[sz]ed trace", "", _is("trace"), "the sum of the diagonal"),
     Sign(rf"\[{_OPERAND}\]{_IS}the (?:integer part|floor)", r"(?<![E}])\[", lambda _: True, "plain brackets"),

@@ -24,7 +24,7 @@ _OF_FUNCTIONS = {
     rf"(?:that )?its gradient is (?:\$-{_LIPSCHITZ}|{_LIPSCHITZ} {_WITH})": (_SMOOTH, r"{1} \geq 0"),
     rf"\$-(?:lipschitz[ -])?smooth|smooth {_WITH}": (_SMOOTH, r"{1} \geq 0"),
     rf"\$-strongly[ -]convex|strongly[ -]convex {_WITH}": (_STRONG, r"{1} \geq 0"),
-    rf"\$-{_LIPSCHITZ}(?! (?:continuous )?(?:grad|hess))|{_LIPSCHITZ} {_WITH}": (
+    rf"\$-{_LIPSCHITZ}(?! (?:continuous )?(?:grad|hess|differentiable))|{_LIPSCHITZ} {_WITH}": (
         r"{0} \text{{ is }} {1}\text{{-Lipschitz}}",
         r"{1} \geq 0",
     ),
@@ -59,10 +59,15 @@ _FILLER = re.compile(
 )
 _VERB = re.compile(r",? (?:each |both |all |that |which )?(?:is|be|are|denotes?|(?=ha(?:s|ve) ))")
 _A_FUNCTION = re.compile(r"\s*(?:be|is|denotes?) (?:an?|the) (?:[\w-]+ ){0,3}(?:function|map|mapping|loss)\b")
+_LEARNED = re.compile(
+    r"\s*(?:be|is|denotes?) (?:an?|the) (?:(?:empirical(?: risk)? minimi[sz]er|ERM|output of)\b"
+    r"|[\w -]{0,30}\b(?:learn(?:ed|t)|trained|returned|chosen) (?:from|on|by)\b)"
+)
 _ARTICLE = re.compile(r"\b(?:an?|any|every) ")
 _NOUN = re.compile(r" (?:function|objective|loss) $")
 _ENDS = re.compile(r"$|[.;:)]|(?:then|with(?! respect| high| prob)|where|such that|let|we|that|satisf\w+)\b")
 _ON_A_DOMAIN = re.compile(r"(?:on|over|in|with respect to|w\.r\.t)\b|\$")
+_ANOTHER_NORM = re.compile(r"bregman|_\{?(1|\\infty)")
 _DENIAL = re.compile(r"\b(?:not|or|nor|if|when|unless|only|given|conditional\w*|in (?:each|every|its|absolute|norm))\b")
 
 
@@ -75,12 +80,18 @@ def after_subject(subjects: Sequence[str], display: Display, following: Sequence
         may_be_limited = _ON_A_DOMAIN.match(words, end) or words[:end].endswith((", ", "and "))
         domain = following[words.count(FORMULA, 0, end) :][:1] if _ON_A_DOMAIN.match(words, end) else ()
         is_explicit = any(lexeme.text in ("[", "(") for one in domain for row in one.rows for lexeme in row.lexemes[:1])
+        norm = " ".join([words[end : end + 60].partition(".")[0], *(row.source for one in domain for row in one.rows)])
+        is_explicit |= words.startswith(("with respect", "w.r.t"), end) and _ANOTHER_NORM.search(norm) is not None
         if (is_whole or may_be_limited) and not is_explicit and not _DENIAL.match(words, end):
             yield from _stated(found, subjects, not is_whole)
 
 
 def is_called_a_function(tail: str) -> bool:
     return _A_FUNCTION.match(tail) is not None
+
+
+def is_learned(tail: str) -> bool:
+    return _LEARNED.match(tail) is not None
 
 
 def is_denoted(display: Display) -> bool:

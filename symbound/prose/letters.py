@@ -58,7 +58,7 @@ _BARS = (r"\bar", r"\overline")
 _BETWEEN_NAMES = ("", ",", "and", ", and")
 _RANDOM_BEFORE = re.compile(r"\b(random (variable|vector|matri)\w*|noise( term| vector)?)\s*(\$,?\s*(and\s*)?)*$")
 _RANDOM_AFTER = re.compile(
-    r"\s+(is|be|are|denotes?)\s+([\w.,-]+\s+){0,4}(random|Gaussian|normal(ly)?|i\.i\.d|drawn|sampled|distributed"
+    r"\s+(is|be|are|denotes?)\s+([\w.,-]+\s+){0,4}\(?(random|Gaussian|normal(ly)?|i\.i\.d|drawn|sampled|distributed"
     r"|stopping time)\b"
 )
 _DEPENDS = re.compile(
@@ -67,13 +67,21 @@ _DEPENDS = re.compile(
     r"|depends? (\w+ly )?(up)?on|(var(y|ies)|changes?) with|(is|are) computed from)"
     r"( (?!(not|but|while|whereas|when|if|dimension)\b)\w+){0,3} ?$"
 )
+_GRADIENT_OF = re.compile(r"(?<!stochastic )\bgradients? of ((the|each|every|all)( [\w-]+){0,2} )?\$$")
+_VARIES = re.compile(
+    r" ((is|be|denotes?) (the|an?)( [\w-]+){1,5} ((at|on|in|of|for) (iteration|time|step|round|epoch|episode"
+    r"|client|worker|node|layer|arm|state|action)|before|after( action)?"
+    r"|(learn(ed|t)|trained|fitted|computed) (from|on))"
+    r"|(is|be|denotes?) the (normali[sz](ing|ation) (constant|factor)|normali[sz]er|partition function) (of|for)"
+    r"|(decays|decreases|grows|increases|shrinks) (\w+ly )?(with|in)) ?$"
+)
 _AVERAGE = re.compile(r"\b(sample (mean|average)|(arithmetic|empirical) mean|average)s?\b")
 _WITH_RESPECT = re.compile(r"(respect to|w\.r\.t\.?)\W*$")
 _LISTED = r"\s*(\$,?\s*(and\s*)?)+$"
 _KINDS = {
     r"complex(-valued)?( (numbers?|scalars?|vectors?|matri(x|ces)))?": Said.COMPLEX,
-    r"matri(x|ces)": Said.MATRIX,
-    r"vectors?": Said.VECTOR,
+    r"matri(x|ces)|Hessians?|Jacobians?|preconditioners?": Said.MATRIX,
+    r"vectors?|(sub)?gradients?": Said.VECTOR,
     r"scalars?|real numbers?": Said.SCALAR,
 }
 _JOINS = r"(of|in|into|on|with|for|to|that|which|whose|such|and|or|from|by|as|at|over|where|when|given|so|then|not)\b"
@@ -160,9 +168,12 @@ def _properties(mention: _Mention, preceding: Sequence[Display], following: Sequ
     }
     yield from (Annotation(display, Said.PROPERTY, name, (), stated) for name, stated in plain.items() if stated)
     if subjects := subjects[-1:] if is_singular else subjects:
-        after = (
-            () if is_owned(mention.before) and not is_denoted(display) else after_subject(subjects, display, following)
-        )
+        if _GRADIENT_OF.search(mention.before) and not subjects[0].startswith(r"\nabla"):
+            after = after_subject([rf"\nabla {one}" for one in subjects], display, following)
+        elif is_owned(mention.before, mention.after) and not is_denoted(display):
+            after = iter(())
+        else:
+            after = after_subject(subjects, display, following)
         for hypotheses, is_loose in (*before_subject(subjects[:1], display, preceding), *after):
             new = tuple(one for one in hypotheses if one not in plain.get(subjects[0], ()))
             yield from [Annotation(display, Said.PROPERTY, subjects[0], (), new, is_loose)] * bool(new)
@@ -190,7 +201,9 @@ def _kinds(names: Sequence[str], before: str, after: str) -> Iterator[tuple[Sequ
 def _between(first: _Mention, second: _Mention) -> Iterator[Annotation]:
     r"""As in "$z$ depends on $w$" and "let $A$ be an $m \times n$ matrix"."""
     others = tuple(second.listed)
-    if _DEPENDS.match(first.after) and not _WITH_RESPECT.search(first.before[:-1]):
+    is_short_for = re.search(r"\bwrite \$$", first.before) and first.after == " for "
+    depends = _DEPENDS.match(first.after) or _VARIES.match(first.after) or is_short_for
+    if depends and not _WITH_RESPECT.search(first.before[:-1]):
         yield from (Annotation(first.display, Said.DEPENDS, name, others) for name in first.names)
     match = re.match(r" ([\w-]+ ){0,3}(matri|identity)", second.after)
     if match and len(others) == 1 and r"\times" in others[0].spelling and re.fullmatch(_BEFORE_KIND, first.after):

@@ -61,7 +61,11 @@ def log_bases(text: str) -> dict[str, str]:
             is_of_log = "\\log" in match[0] or not _OTHER_SIGN.search(sentence) or re.search(r"\\log(?! ?_)", sentence)
             if is_of_log and not (_NATURAL.search(sentence) and _OTHER_SIGN.search(sentence)):
                 bases.setdefault(_WORDS.get(match["base"].lower(), match["base"]), match[0].strip())
-    units = (bits for bits in map(_BITS.search, sentences) if bits and not _STORAGE.match(bits.string.lower()))
+    units = (
+        bits
+        for bits in map(_BITS.search, (one for one in sentences if "bit" in one.lower()))
+        if bits and not _STORAGE.match(bits.string.lower())
+    )
     if not bases and (bits := next(units, None)) and not _NATS.search(text):
         bases["2"] = bits[0].strip(".,) ")
     return dict(list(bases.items())[:MAX_BASES])

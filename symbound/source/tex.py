@@ -15,7 +15,13 @@ _OPTIONS = re.compile(r"[ \t]*\n?[ \t]*(\*|\[[^]]*\]\s*)*")  # what may stand be
 _REFERENCES = {r"\ref", r"\eqref", r"\cref", r"\Cref", r"\autoref"}
 _NOT_PROSE = {r"\cite", r"\citep", r"\citet", r"\phantom"}
 _ASIDES = {r"\footnote", r"\footnotetext", r"\caption", r"\marginpar", r"\todo", r"\sout", r"\st", r"\deleted"}
-_MARKS = {r"\item": f" {ITEM} ", r"\paragraph": f" {TOPIC} ", r"\subparagraph": f" {TOPIC} "}
+# What an algorithm does in a branch holds only there.
+_BRANCHES = dict.fromkeys((r"\If", r"\IF", r"\ElsIf", r"\ELSIF", r"\Else", r"\ELSE", r"\uIf", r"\eIf"), " only if ")
+_MARKS = (
+    _BRANCHES
+    | dict.fromkeys((r"\EndIf", r"\ENDIF"), ". ")
+    | {r"\item": f" {ITEM} ", r"\paragraph": f" {TOPIC} ", r"\subparagraph": f" {TOPIC} "}
+)
 _WITH_VERBATIM = {r"\verb", r"\lstinline", r"\url", r"\href"}
 _VERBATIM_ARGUMENT = re.compile(r"\*?(?:\[[^]\n]{0,200}\])?(?:\{[^}\n]{0,2000}\}|(\S).{0,2000}?\1)")
 _DELIMITERS = {r"\[": r"\]", r"\(": r"\)", r"\begin{math}": r"\end{math}"}

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from symbound.errors import Unread
 from symbound.syntax.alphabet import core, is_capital
-from symbound.syntax.lexemes import TRANSPOSES, Lexeme, is_word, join_name, spell, split
+from symbound.syntax.lexemes import TRANSPOSES, UPRIGHT_D, Lexeme, is_word, join_name, spell, split
 from symbound.syntax.trees import Node, lexemes_of, tree_of, written
+from symbound.syntax.vocabulary import SCALAR_ORDERS
 
 _BOLD_IDENTITIES = (r"\mathbf{I}", r"\mathrm{\mathbf{I}}", r"\mathbf{\mathrm{I}}")
 IDENTITIES = ("I", *_BOLD_IDENTITIES, r"\mathrm{I}", r"\mathbb{I}", r"\mathsf{I}", r"\mathrm{Id}", r"\mathrm{id}")
@@ -97,6 +98,13 @@ def _has_a_label(name: Name) -> bool:
     return [one.kind for script in name.rest for one in script.inner] == ["NAME"] and not is_transpose(name.rest[0])
 
 
+def _holds_no_differential(node: Node, k: int) -> bool:
+    """Whether its kth child is a side of an inequality, or a denominator with no d above it."""
+    if node.kind == "fraction":
+        return k == 1 and all(one.text not in ("d", UPRIGHT_D) for one in lexemes_of(node.children[0]))
+    return node.kind == "chain" and all(mark.text in SCALAR_ORDERS for mark in node.marks)
+
+
 def has_several_arguments(group: Node) -> bool:
     return group.kind == "group" and group.children[0].kind in ("list", "chain")
 
@@ -178,8 +186,11 @@ class Usage:
         else:
             relations = (one for one in node.children[0].members if one.kind == "chain") if node.kind == "group" else ()
             self.compared.update(part.text for one in relations for part in lexemes_of(one))
-            for child, following in zip(node.children, (*node.children[1:], None), strict=False):
+            for k, (child, following) in enumerate(zip(node.children, (*node.children[1:], None), strict=False)):
+                before = self.differentials.copy()
                 self.visit(child, following if node.kind == "run" else None)
+                if self.differentials != before and _holds_no_differential(node, k):
+                    self.differentials = before
         for script in (*node.scripts, *node.marks):
             if script.inner and (
                 node.text in (r"\sum", r"\prod", r"\int", r"\max", r"\min") or not is_transpose(script)

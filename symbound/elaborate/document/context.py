@@ -81,7 +81,7 @@ class Context(Record):
         is_beside = place.display.sentence == at.display.sentence and place.display_number <= at.display_number
         if place is at or (place.position > at.position and not is_beside) or self._is_renewed(source, at):
             return Reach.NONE
-        if not self._applies(source, at):
+        if not self._applies(source, at) or _restates(source, at):
             return Reach.NONE
         is_stated = isinstance(place, Note) or (isinstance(place, Statement) and source.formula is place.formula)
         extent = min(reach(place, at, is_hypothesis=is_stated), _reach_of_its_words(place))
@@ -263,7 +263,7 @@ class Context(Record):
         extent = reach(one, at, is_hypothesis=one.is_premise and not (head and one.link.right.mentions))
         if one is at or (one.chain is at.chain and one.chain) or (one.is_conclusion and not self._is_done(source, at)):
             return Reach.NONE
-        if not self._applies(source, at):
+        if not self._applies(source, at) or _restates(source, at):
             return Reach.NONE
         if source.is_cited:
             is_assumed = one.is_premise and source.formula is one.formula and not one.is_on_a_domain
@@ -277,8 +277,6 @@ class Context(Record):
         is_after = one.is_inline and one.display_number == at.display_number
         is_next = is_after and 0 < one.display.sentence - at.display.sentence <= 2  # the display may end one itself
         explains = explains or (is_next and looks_back(one.display.lead))
-        if explains and one.position > at.position and one.formula.spelling == at.formula.spelling:
-            return Reach.NONE
         if (one.position > at.position and not explains) or one.link.is_piece or self._is_renewed(source, at):
             return Reach.NONE
         is_value = head is not None and not head.is_call and not one.link.right.mentions and not one.is_premise
@@ -344,6 +342,10 @@ class Context(Record):
 def _bounds_a_variable_of(hypothesis: Formula, step: Formula) -> bool:
     """t ≥ 0 says nothing of the t that a step sums over."""
     return any(side.spelling in step.usage.indices for side in hypothesis.sides[::2]) if hypothesis.sides else False
+
+
+def _restates(source: Source, at: Statement) -> bool:
+    return source.place.position > at.position and source.formula.spelling == at.formula.spelling
 
 
 def _is_circular(formula: Formula) -> bool:

@@ -32,7 +32,7 @@ from symbound.prose.assumptions import (
     offers_alternatives,
 )
 from symbound.prose.cues import Cue
-from symbound.prose.descriptions import is_called_a_function
+from symbound.prose.descriptions import is_called_a_function, is_learned
 from symbound.prose.letters import Said
 from symbound.prose.structure import Role, role
 from symbound.syntax.formulas import Formula, parse, with_sides
@@ -99,6 +99,8 @@ class Record:
             self._renewals[note.annotation.name].append(note)
         if is_called_a_function(note.display.tail):
             self._functions.add(note.annotation.name)
+        if is_learned(note.display.tail):
+            self._picked.add(note.annotation.name)
         if note.introduces:
             self.explained.add(note.annotation.name)
         if note.annotation.said is Said.AVERAGE:

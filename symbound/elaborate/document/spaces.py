@@ -34,7 +34,7 @@ class Spaces:
         self._stated: dict[str, list[_Stated]] = {}  # by the name, which is `x_` for each x_i
         for item in outline.items:
             if isinstance(item, Statement) and (stated := _in_a_formula(item)):
-                names = _listed_names(item.link.left)
+                names = _listed_names((item.chain.links[0] if item.chain and item.link.continues else item.link).left)
             elif isinstance(item, Note) and (stated := _in_words(item)):
                 names = [item.annotation.name]
             else:
@@ -76,6 +76,10 @@ def _is_cut(shape: Shape, guess: Shape, step: Statement) -> bool:
 def _in_a_formula(statement: Statement) -> _Stated | None:
     relation, right = statement.link.relation, statement.link.right
     if relation in (r"\succ", r"\succeq") and right.spelling == "0":
+        return _Stated(statement, is_square=True)
+    if relation == "=" and re.match(
+        r"\\(mathrm|operatorname)\{[Dd]iag\} ?\((\\?[a-z]|\\mathbf\{[a-z])", right.spelling
+    ):
         return _Stated(statement, is_square=True)
     if relation != r"\in" or not right:
         return None

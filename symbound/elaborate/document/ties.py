@@ -53,6 +53,8 @@ class StatedTies:
                 self._note_equation(item)
             elif isinstance(item, Note) and item.annotation.said is Said.DEPENDS:
                 sources = spellings(name for other in item.annotation.others for name in other.mentions)
+                members = (name for name in sources if name.startswith(item.annotation.name + "_"))  # "V for Vₜ"
+                sources |= spellings(letter for name in members for letter in subscript_letters(name))
                 self._add(spellings([item.annotation.name]), Tie(By.FORMULA, sources, item), True)
 
     def ties(self, letter: str, at: Statement) -> list[StatedTie]:

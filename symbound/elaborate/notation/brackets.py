@@ -26,7 +26,10 @@ def enclosed(r: Resolver, node: Node, run: Run) -> Draft | None:
         case "group":
             return _group(r, node)
         case "fraction" if node.text == r"\frac":
-            draft = Draft("div", *map(r.expression, node.children), place=node.lexeme)
+            numerator, noted = r.expression(node.children[0]), len(r.after_d)
+            draft = Draft("div", numerator, r.expression(node.children[1]), place=node.lexeme)
+            if not any(one.text == "d" for one in lexemes_of(node.children[0])):  # then the d below is no differential
+                del r.after_d[noted:]
         case "fraction":
             draft = _binomial(r, *(group.children[0] for group in node.children))
         case "root":
