@@ -81,6 +81,7 @@ def _inward(claim: Fact, taken: set[str]) -> Part | None:
     return (
         _of_products(relation, left, right)
         or _of_logarithms(relation, left, right)
+        or _of_a_power(relation, left, right)
         or _of_objectives(relation, left, right)
         or _of_a_partial_sum(relation, left, right, taken)
         or _by_jensen(relation, left, right, taken)
@@ -151,6 +152,17 @@ def _under(operator: Term, claim: Fact, taken: set[str]) -> Part | None:
         inner = inner._replace(ranges=tuple(extremum_at(one, variable) for one in others if one.op != "apply"))
     part = _monotone(operator, 0, inner) if claim.relation != "=" and operator.op == "integral" else inner
     return _opened(operator, part, taken) if part and operator.op in t.BINDERS else part
+
+
+def _of_a_power(relation: str, left: Term, right: Term) -> Part | None:
+    """aⁿ ≤ exp(n b) holds if 0 ≤ a ≤ exp(b)."""
+    if (relation, left.op, right.op, left.shape) != ("<=", "pow", "exp", SCALAR) or left.args[1] not in right.free:
+        return None
+    (base, count), whole = left.args, right.args[0]
+    rate = t.substitute(whole, {count: t.ONE})
+    conditions = (t.sign(">=", base), t.sign(">=", count), Fact("=", whole, t.mul(count, rate)))
+    is_real = not t.is_integer(count)  # such a power is defined only for a positive base
+    return Part(Fact("<=", base, t.exp(rate)), conditions[is_real:])
 
 
 def _of_objectives(relation: str, left: Term, right: Term) -> Part | None:

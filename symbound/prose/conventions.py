@@ -126,6 +126,7 @@ _SIGNS = (
         "a matrix, which is linear",
     ),
     Sign(rf"\^ ?-1{_IS}[^.,;]{{0,30}}(?:pseudo|generali[sz]ed|Moore)", "", _is("inv", True), "a true inverse"),
+    Sign(rf"{_IS}the fractional part", r"\\\{", lambda _: True, "plain brackets"),
     Sign(rf"\b[tT]r{_IS}the normali[sz]ed trace", "", _is("trace"), "the sum of the diagonal"),
     Sign(rf"\[{_OPERAND}\]{_IS}the (?:integer part|floor)", r"(?<![E}])\[", lambda _: True, "plain brackets"),
     Sign(

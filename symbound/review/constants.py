@@ -11,6 +11,7 @@ from symbound.kernel.terms import Fact, Term
 from symbound.kernel.theories.probability import family, holds, is_conditioning, known, sources
 from symbound.printing import fact_latex, name_text
 from symbound.review import filtrations, hints
+from symbound.review.guesses import stem_of_member
 from symbound.review.random_counts import PLACES
 from symbound.review.verdicts import warn
 from symbound.syntax.alphabet import core, subscript_letters
@@ -19,6 +20,7 @@ from symbound.syntax.operators import PROBABILITY, is_deterministic, operator_na
 from symbound.verdict import Premise, Verdict
 
 _DRAWN = re.compile(r"\\mathbb\{E\}_\{(\\[a-z]+|[A-Za-z])(?: ?\\sim|\})")
+_POINTS = ("x", "w", r"\theta")
 _STATEMENTS = ("random", "independent", "members_independent", "members_identical")
 _DESCRIPTIONS = (r"\mu", r"\sigma", r"\Sigma", r"\rho")
 
@@ -198,15 +200,23 @@ def _presumed(claim: Fact, roles: _Roles) -> Iterator[Term]:
     means = _means([claim])
     unsure = {letter for letter in roles.undeclared | roles.doubtful if not _is_never_fixed(letter)} - roles.random
     top = _outside(claim.left) | _outside(claim.right)
+    started = {family(start.args[0]) for start in _initial_points(claim, roles)}
     for given in dict.fromkeys(term.args[1:] for term in means):
         insides = [_outside(term.args[0]) - roles.constants() for term in means if term.args[1:] == given]
         beside = [_outside(term.args[0]) for term in means if term.args[1:] != given and given]
         candidates = unsure if not given else unsure | (roles.random - _letters(*given)) & roles.undeclared
         out = top.union(*(_outside(term.args[0]) for term in means if beside and _holds_mean(term, given)))
-        out |= _pulled_out(claim, given)
+        out = (out | _pulled_out(claim, given)) - started
         held = {x for x in out & candidates & set[Term]().union(*insides) if not _is_drawn(x, given)}
         held -= set[Term]().union(*(own for own in insides if (_values(own) or own) <= held))
+        varying = set[Term]().union(*insides) - held
+        held = {x for x in held if not any(_is_one_of(x, y) or _is_one_of(y, x) for y in varying)}
         yield from (known(letter, *given) for letter in sorted(held, key=repr))
+
+
+def _is_one_of(letter: Term, members: Term) -> bool:
+    """As the symbol Xₜ is one of the Xₛ under a sum."""
+    return members.op == "item" and stem_of_member(letter) == members.data
 
 
 def _pulled_out(claim: Fact, given: tuple[Term, ...]) -> set[Term]:
@@ -246,6 +256,24 @@ def _adapted(goal: Goal, roles: _Roles) -> Iterator[Term]:
             yield from (known(x, *given) for x in letters if family(x) not in roles.constants())
 
 
+def _equal_to_means(goal: Goal) -> Iterator[Term]:
+    """What equals a mean is known wherever that mean is."""
+    for relation, left, right in dict.fromkeys(premise.fact for premise in (*goal.premises, *goal.reserve)):
+        is_a_mean = relation == "=" and t.kind(left) == "mean" and is_conditioning(left.args[1:])
+        if is_a_mean and right.op in ("symbol", "item", "apply") and right is not left.args[0]:
+            yield known(right, *left.args[1:])
+
+
+def _initial_points(claim: Fact, roles: _Roles) -> Iterator[Term]:
+    """The x₀ of f(x₀) − 𝔼[f(x_T)], which stands outside the means, is no draw."""
+    outside = (part for side in claim[1:] for source in sources(side) for part in t.subterms(source))
+    starts = {part for part in outside if part.op == "item" and all(t.literal(arg) in (0, 1) for arg in part.args)}
+    is_averaged = {family(part) for mean in _means([claim]) for part in t.subterms(mean) if part.op == "item"}
+    starts -= set(t.subterms(*_means([claim])))
+    for start in sorted(starts, key=repr):
+        yield from [known(start)] * (family(start) in is_averaged & roles.undeclared and core(start.data) in _POINTS)
+
+
 def _from_the_past(roles: _Roles) -> Iterator[Term]:
     for letter in sorted(roles.earlier, key=repr):
         conditions = (one for one in roles.conditions if one is not letter and not filtrations.is_later(letter, one))
@@ -268,6 +296,7 @@ def with_constants(goal: Goal, reading: Reading) -> Goal:
     facts = [*map(known, sorted(roles.constants(), key=repr)), *_presumed(goal.claim, roles), *_adapted(goal, roles)]
     given = [*goal.constraints, *(premise.fact for premise in (*goal.premises, *goal.reserve))]
     facts += [*filtrations.inclusions(roles.conditions, given), *_from_the_past(roles)]
+    facts += _initial_points(goal.claim, roles)
     averaged = [roles._varying(term) - roles.constants() for term in _means([goal.claim])]
     free = set[Term]().union(*(own for own in averaged if len(own) == 1 or not own & roles.random))
     steady = (roles.doubtful | roles.undeclared) - roles.random - (free & roles.undeclared)
@@ -276,6 +305,7 @@ def with_constants(goal: Goal, reading: Reading) -> Goal:
     unknowable = roles.drawn | {letter for letter in free & roles.undeclared if letter.shape != t.SCALAR}
     unknowable |= set(filtrations.unordered(roles.conditions, given))
     world += [Fact("=", letter, t.apply("a draw", (), letter.shape)) for letter in sorted(unknowable, key=repr)]
+    facts = list(dict.fromkeys([*facts, *_equal_to_means(goal)]))  # a witness meets these of itself
     return goal._replace(premises=(*goal.premises, *map(_premise, facts)), world=(*goal.constraints, *world))
 
 
@@ -287,7 +317,7 @@ def presumed_under_means(verdict: Verdict, goal: Goal, reading: Reading) -> Verd
     own = goal._replace(premises=tuple(p for p in goal.premises if not _is_added(p)), world=())
     roles = _Roles(own, reading)
     constants = roles.constants()
-    evident = {*constants, *roles.earlier, *roles.conditions}
+    evident = {*constants, *roles.earlier, *roles.conditions, *(x.args[0] for x in _equal_to_means(own) if x.args[1:])}
     evident |= {x for premise in own.premises for x in _iterates(premise.fact) if reading.is_fixed(family(x))}
     presumed = [p.fact.left.args[0] for p in added if p.fact.left.args[0] not in evident]
     declared = {p.name for p in added if p.fact.left.args[0] in constants}

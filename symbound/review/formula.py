@@ -25,6 +25,7 @@ GUESSES: tuple[Rule, ...] = (
     guesses.missing_values,
     functions.missing_derivatives,
     guesses.one_shape_in_a_chain,
+    guesses.variable_among_members,
     guesses.undeclared_letters,
     guesses.presumed_constants,
     constants.presumed_under_means,

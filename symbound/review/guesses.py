@@ -166,6 +166,24 @@ def presumed_constants(verdict: Verdict, goal: Goal, reading: Reading) -> Verdic
     return verdict
 
 
+def variable_among_members(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:
+    """The variable zₖ was read as a letter of its own, though it is one of the zⱼ, or an entry of z."""
+    binders = (part for part in t.subterms(*goal.claim[1:]) if part.op in t.BINDERS and part.args[1].op == "symbol")
+    for body, variable, *_ in (one.args for one in binders if verdict.certificate or verdict.status is Status.REFUTED):
+        whole = stem_of_member(variable)
+        for part in (part for part in t.subterms(body) if whole and part.data == whole):
+            if part.op == "item" or (part.op == "symbol" and variable.shape == t.SCALAR != part.shape):
+                names = name_text(variable.data), name_text(whole)
+                return withhold(verdict, "it was read with {} apart from {}, of which it is a part".format(*names))
+    return verdict
+
+
+def stem_of_member(letter: Term) -> str:
+    """The z of a symbol zₖ or z₁. Beside w, w₀ is mostly an intercept."""
+    found = re.fullmatch(r"(.+)_\{(?!0\})[\da-z,]{1,3}\} *", letter.data) if letter.op == "symbol" else None
+    return found[1] if found else ""
+
+
 def _listed(names: Iterable[str]) -> str:
     """Names for a message. Some stand among words, as in "the size of A"."""
     return ", ".join(re.sub(r"\S*[\\_^]\S*", lambda name: name_text(name[0]), text) for text in names)

@@ -95,6 +95,7 @@ def with_iterates(lexemes: Sequence[Lexeme], iterates: Iterates) -> tuple[Lexeme
         for one in _raised(lexemes)
         if one.base not in variables and ((one.base, one.letter) in iterates or (not one.letter and one.base in bases))
     }
+    counts |= _last_iterates(lexemes, {one.base for one in _raised(lexemes) if one.script in counts})
 
     def changed(lexeme: Lexeme) -> Lexeme:
         if lexeme in counts:
@@ -104,6 +105,16 @@ def with_iterates(lexemes: Sequence[Lexeme], iterates: Iterates) -> tuple[Lexeme
         )
 
     return tuple(map(changed, lexemes))
+
+
+def _last_iterates(lexemes: Sequence[Lexeme], bases: set[str]) -> set[Lexeme]:
+    """Beside xᵏ, x^K is the last one. So is x^T, where no factor follows it."""
+    ends = (
+        script
+        for base, script, after in zip(lexemes, lexemes[1:], lexemes[2:], strict=False)
+        if base.text in bases and script.kind == "SUP" and after.kind in ("CLOSE", "SIGN")
+    )
+    return {script for script in ends if re.fullmatch(r"[KNT] ?([-+]1)?", spell(script.inner))}
 
 
 def _bracketed(script: Lexeme) -> Lexeme:

@@ -87,6 +87,12 @@ STEPS = {
         "v_j",
         "w_j",
     ),
+    "dual norms": (r"c + \langle g, x - y \rangle \le c + \|g\|_* \|x - y\|", r"y\|", r"y\|_*"),
+    "weighted norms": (
+        r"\langle x_t, v \rangle \le \|x_t\|_{V_{t-1}^{-1}} \|v\|_{V_{t-1}}",
+        r"v\|_{V_{t-1}",
+        r"v\|_{V_{t}",
+    ),
     "an event that is only named": (rf"{P}(X \ge 1) + 1 = 1 + {P}(X \ge 1)", rf"{P}(X \ge 1) +", rf"{P}(X) +"),
     "a bound in a vector of indicators": (
         r"2 I[y \langle w, x \rangle \le 0] = I[y \langle w, x \rangle \le 0] \cdot 2",
@@ -132,6 +138,14 @@ TEXTS = {
     "a normaliser in an objective": (
         r"Let $Z$ be the normaliser. Then $$\arg\max_w (f(w) - \log Z) = \arg\max_w f(w)$$",
         r"Let $Z$ be the normaliser, which depends on $w$. Then $$\arg\max_w (f(w) - \log Z) = \arg\max_w f(w)$$",
+    ),
+    "a sum of functions": (
+        r"Let $F = f + c h$. Then $$1 + F(x) - F(y) = 1 + f(x) - f(y) + c (h(x) - h(y))$$",
+        r"Let $F = f + c h$. Then $$1 + F(x) - F(y) = 1 + f(x) - f(y) + c (h(x) + h(y))$$",
+    ),
+    "a linear rate": (
+        r"Let $0 < m < L$. Then $$(1 - \frac{m}{L})^T \sum_{t=1}^T a_t^2 \le \exp(-\frac{m T}{L}) \sum_{t=1}^T a_t^2$$",
+        r"Let $0 < L < m$. Then $$(1 - \frac{m}{L})^T \sum_{t=1}^T a_t^2 \le \exp(-\frac{m T}{L}) \sum_{t=1}^T a_t^2$$",
     ),
     "a parameter of a definition": (
         r"\begin{definition} A process has a discount $\gamma \in [0, 1)$. \end{definition} So $$\gamma a^2 \le a^2$$",

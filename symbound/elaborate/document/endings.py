@@ -37,8 +37,20 @@ def after(env: Environment, statement: Statement, survey: Survey) -> Environment
     head = statement.link.left.head
     if head and (statement.is_assignment or survey.changes_variables(statement, env.scope.parameters(head.name))):
         return env.ending(head.name)
+    if head and _is_another_formula(env, statement, head.name):
+        return env.ending(head.name)
     is_update = statement.link.relation == "=" and [one.kind for one in statement.link.left.lexemes[-1:]] == ["SIGN"]
     return env.ending(statement.link.left.lexemes[0].text) if is_update else env  # u += 1
+
+
+def _is_another_formula(env: Environment, statement: Statement, name: str) -> bool:
+    """A lone equation for a defined name, with a letter that is new to it, may be a variant of it."""
+    link, meaning = statement.link, env.meanings.get(name)
+    is_lone = link.relation == "=" and statement.chain is not None and len(statement.chain.links) == 1
+    if not (meaning and is_lone) or link.continues or statement.is_supposed or statement.references or link.right.fault:
+        return False
+    own = {*meaning.statement.formula.mentions, *env.meanings, *link.left.mentions, *link.right.usage.indices}
+    return any(letter not in own for letter in link.right.usage.bare)
 
 
 def after_note(env: Environment, note: Note) -> Environment:

@@ -5,7 +5,7 @@ from itertools import islice
 
 from symbound.elaborate.document.context import Context
 from symbound.elaborate.document.record import Source
-from symbound.elaborate.document.standard_identities import identities
+from symbound.elaborate.document.standard_identities import dual_pairs, identities
 from symbound.elaborate.notation.weighted_means import masses, may_weigh
 from symbound.outline.statements import Placed, Statement
 from symbound.printing import name_text
@@ -24,13 +24,14 @@ _BARS = (r"\bar", r"\overline")
 
 
 def side_facts(at: Statement, results: Sequence[Source], context: Context) -> list[Source]:
-    found = [*_reasons(at), *_averages(at, results, context), *_masses(at)]
+    found = [*_reasons(at), *_averages(at, results, context), *_masses(at), *_at_points(at, results)]
     found += [
         Source(_named(at, f"{words} in {at.name}"), one) for words, one in islice(identities(at.formula), _MAX_REASONS)
     ]
     if at.link.relation != "=":
         found += [*_times(at, context), *_step_sizes(at, context), *_roundings(at), *_norms(at), *_counts(at, context)]
         found += _radii(at, context)
+        found += [Source(_named(at, words), one) for words, one in islice(dual_pairs(at.formula), _MAX_REASONS)]
     elif any(lexeme.text == r"\sqrt" for lexeme in at.formula.lexemes):  # an equation between roots needs signs too
         found += _counts(at, context)
     return found
@@ -38,6 +39,25 @@ def side_facts(at: Statement, results: Sequence[Source], context: Context) -> li
 
 def _named(at: Statement, name: str) -> Placed:
     return Placed(at.display, name=name, position=at.position, part=at.part)
+
+
+def _at_points(at: Statement, results: Sequence[Source]) -> Iterator[Source]:
+    """F = f + h holds at each point at which the step calls F."""
+    called = at.formula.usage.called
+    for source in (one for one in results if one.formula.sides and one.formula.lexemes[0].text in called):
+        lexemes = source.formula.lexemes
+        names = [one.text for one in lexemes if one.kind == "NAME"]
+        if len(names) < 3 or any(one.kind not in ("NAME", "SIGN", "RELATION") for one in lexemes):
+            continue
+        functions = {
+            one.text
+            for one, after in zip(lexemes, (*lexemes[1:], None), strict=True)
+            if not after or after.kind != "NAME"
+        }
+        points = (name.removeprefix(names[0]) for name in at.formula.mentions if name.startswith(names[0] + "("))
+        for point in islice(points, _MAX_REASONS):
+            text = " ".join(one.text + point * (one.kind == "NAME" and one.text in functions) for one in lexemes)
+            yield Source(source.place, with_sides(parse(text)))
 
 
 def _masses(at: Statement) -> Iterator[Source]:

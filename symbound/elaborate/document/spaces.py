@@ -52,7 +52,8 @@ class Spaces:
             if part.op == "identity" and declaration("I", part.shape) in reading.inferred:
                 guesses["I"] = part.shape
         for name, guess in sorted(guesses.items()):
-            rows = self._stated.get(name) or self._stated.get("".join(name.partition("_")[:2]), [])
+            keys = (name, "".join(name.partition("_")[:2]), name.removesuffix("'"))  # v′ is a transpose or another v
+            rows = next(filter(None, map(self._stated.get, keys)), [])
             end = bisect(rows, statement.display_number, key=lambda row: row.where.display_number)
             if not (rows := rows[max(0, end - _RECENT) : end]):
                 continue

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 
 from symbound.printing import name_text
 from symbound.syntax.alphabet import is_capital
@@ -25,6 +26,24 @@ def identities(step: Formula) -> Iterator[Identity]:
         for k, sign in enumerate(node.children if node.kind == "run" else ()):
             yield from _sifted(sign, node.children[k + 1 :]) if sign.text == r"\sum" else ()
             yield from _dual_norm(sign, node.children[k + 1 :]) if sign.text in (r"\sup", r"\max") else ()
+
+
+def dual_pairs(step: Formula) -> Iterator[Identity]:
+    """Hölder's inequality for two norms of a step that are dual to each other, as those of V and V⁻¹ are."""
+    groups = (node for node in nodes_in(step.tree) if node.is_group(r"\|") and node.children[0].kind != "list")
+    has_array = any(one.kind == "ARRAY" for one in step.lexemes)
+    norms = dict.fromkeys((written(node.children[0]), _subscript(node)) for node in groups if not has_array)
+    for (one, own), (other, theirs) in permutations(norms, 2):
+        is_dual = (own, theirs) in (("*", ""), (r"\star", ""), (r"\infty", "1")) or (theirs and own == theirs + "^{-1}")
+        if is_dual:
+            sizes = (rf"\|{body}\|" + (f"_{{{kind}}}" if kind else "") for body, kind in ((one, own), (other, theirs)))
+            product, bound = rf"\langle {one}, {other} \rangle", r" \cdot ".join(sizes)
+            for left in (product, f"|{product}|"):
+                yield "Hölder's inequality", with_sides(parse(rf"{left} \leq {bound}"))
+
+
+def _subscript(node: Node) -> str:
+    return spell(below.inner) if (below := node.script("SUB")) else ""
 
 
 def _equation(left: str, right: str) -> Formula:

@@ -66,7 +66,7 @@ def readings_in_context(
         bare=own_usage.bare,
         indices=own_usage.indices,
         sizes=own_usage.sizes | set(counts),
-        subscripted=own_usage.subscripted,
+        subscripted=own_usage.subscripted | _summed_families(step, formulas),
         counted=own_usage.counted,
         variables=set(variables),
     )
@@ -85,6 +85,12 @@ def readings_in_context(
                         yield from (_with_sizes(one, names) for names in namings(first.facts, step))
         if seen:
             return
+
+
+def _summed_families(step: Formula, formulas: Sequence[Formula]) -> set[tuple[str, str]]:
+    """The u₁ of a step that sums over t is a member of the uₜ of a result."""
+    times = step.usage.indices & {"t", "k"}
+    return {(name, time) for one in formulas for name, time in one.usage.subscripted if time in times}
 
 
 def _with_sizes(one: Together, names: Mapping[str, str]) -> Together:

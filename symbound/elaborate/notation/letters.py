@@ -200,6 +200,8 @@ def subscripts(r: Resolver, subscript: Lexeme, base: str = "") -> list[Draft] | 
         return None
     try:
         node = tree_of(subscript.inner)
+        if node.is_group("(", "[") and len(node.children[0].members) == 1:  # as the order statistic X₍ᵢ₎ has
+            return None
         is_glued = node.kind == "run" and all(factor.kind in ("NAME", "NUMBER") for factor in node.children)
         is_glued = is_glued and not _is_multiple(r, node, base)
         with r.binding({letter: known(t.index(letter)) for letter in letters if r.is_index(letter)}):

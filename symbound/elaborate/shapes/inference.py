@@ -174,6 +174,8 @@ class Shapes(Unifier):
                 return size, size
             case "mul" | "diff":
                 self._pending.append(draft)
+                for hessian in (arg for arg in draft.args if _is_a_derivative(arg) and arg.data.shape == "square"):
+                    self._vector_evidence(hessian, is_firm=False)
                 return Unknown(), Unknown()
             case "add" | "relation":
                 for form in forms[1:]:
@@ -260,7 +262,9 @@ class Shapes(Unifier):
                     self._generalise(self.forms[factor])
 
     def _vector_evidence(self, draft: Draft, is_firm: bool) -> None:
-        if draft.op in ("unknown", "item", "apply") and draft.data.key in self.values:
+        if _is_a_derivative(draft):
+            self._vector_evidence(draft.args[-1], is_firm=False)
+        elif draft.op in ("unknown", "item", "apply") and draft.data.key in self.values:
             self._likely_columns[draft.data.key] = None
             if is_firm:
                 self.arrays[draft.data.key] = None
@@ -379,6 +383,11 @@ def _is_a_function(value: Value) -> bool:
         return True
     is_named = value.name.startswith(core(value.name)) and core(value.name) not in ("p", "q", "P")
     return value.shape == "free" and is_named and operator_named(value.name) is FUNCTION
+
+
+def _is_a_derivative(draft: Draft) -> bool:
+    """As ∇f(x) and ∇²f(x) are, which take their shape from x."""
+    return draft.op == "apply" and draft.data.shape in ("point", "square")
 
 
 def _is_of_calls(draft: Draft) -> bool:

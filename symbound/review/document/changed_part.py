@@ -2,24 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from symbound import witness
 from symbound.checking import premises
 from symbound.checking.congruence import Part, parts
+from symbound.checking.multiples import multiples
 from symbound.checking.probe import probe_within_domain
 from symbound.checking.rewriting import Rewritten
+from symbound.elaborate.document.record import Source
 from symbound.goal import GUESSING_EFFORT
 from symbound.kernel import terms as t
 from symbound.kernel.domain import fact_conditions
 from symbound.kernel.replay import evident
 from symbound.kernel.terms import Fact
+from symbound.kernel.theories.probability import mean
 from symbound.printing import fact_text
-from symbound.review.document import following
+from symbound.review.document import following, inequalities
 from symbound.review.document.attempt import Attempt, Proof, attempt_at, equations_used, proof_of
 from symbound.review.guesses import missing_values
 from symbound.review.verdicts import warn
 from symbound.verdict import BY_A_PART, Premise, Status, Verdict
 
+_MAX_MULTIPLES = 12
 _DEFINED = "both sides are defined"
 
 
@@ -31,6 +36,38 @@ def proofs(one: Attempt) -> Iterator[Proof]:
             continue
         if not witness.impossible_condition(whole.claim, one.case.goal.constraints):
             yield _joined(one, whole, part, found)
+
+
+def rearrangements(one: Attempt) -> Iterator[Proof]:
+    """An inequality follows from one that it is a multiple of, with a remainder that is not negative."""
+    if not one.claims or one.case.fact.relation == "=":
+        return
+    whole, facts = one.claims[0], inequalities.signs_and_facts(one)[1]
+    found = ((part, source) for fact, source in facts for part in multiples(fact, whole.claim))
+    rough: list[tuple[Part, Source]] = []
+    exact: list[tuple[Part, Source]] = []
+    for part, source in islice(found, _MAX_MULTIPLES):
+        if probe_within_domain(equation := part.claim._replace(relation="=")).agrees(equation):
+            exact.append((part._replace(claim=equation), source))
+        elif not set(t.subterms(*part.claim[1:])).isdisjoint(_sums(whole.claim)):
+            rough.append((part, source))
+    for part, source in [*exact, *rough][:1]:
+        if proved := _proof_of_each(one, _showing_constants(whole, part), part):
+            yield _joined(one, whole, part, proved, source._replace(is_firm=False))
+
+
+def _showing_constants(whole: Rewritten, part: Part) -> Rewritten:
+    """A letter is presumed constant if it stands both under a mean and outside it, as it does in taking that mean."""
+    claim = whole.claim
+    body = next((term.args[0] for term in t.subterms(*claim[1:]) if t.kind(term) == "mean"), t.ZERO)
+    pulled = (fact.left.args for fact in part.conditions if fact.relation == "exists" and body.shape == t.SCALAR)
+    return Rewritten(
+        claim._replace(left=t.add(claim.left, *(t.mul(x, mean(t.mul(x, body), *given)) for x, *given in pulled)))
+    )
+
+
+def _sums(claim: Fact) -> set[t.Term]:
+    return {term for term in t.subterms(*claim[1:]) if term.op == "sum"}
 
 
 def _looks_true(claim: Fact) -> bool:
@@ -76,9 +113,9 @@ def _proof_of_each(one: Attempt, whole: Rewritten, part: Part) -> list[Proof] | 
     return found
 
 
-def _joined(one: Attempt, whole: Rewritten, part: Part, found: Sequence[Proof]) -> Proof:
+def _joined(one: Attempt, whole: Rewritten, part: Part, found: Sequence[Proof], *known: Source) -> Proof:
     verdicts = [verdict for verdict, _ in found]
-    put_in = equations_used(whole, one.together)
+    put_in = [*known, *equations_used(whole, one.together)]
     used = tuple(dict.fromkeys([*put_in, *(source for _, case in found for source in case.used)]))
     needs = tuple(dict.fromkeys(need for verdict in verdicts for need in verdict.needs))
     needs += (_DEFINED,) * bool(set(fact_conditions(whole.claim)) - set(fact_conditions(part.claim)))

@@ -35,6 +35,10 @@ def _is_a_free_index(part: Term, case: Case) -> bool:
 
 
 def _name(letter: Term) -> str:
+    if (
+        letter.op == "item" and letter.args and (place := t.literal(letter.args[0])) is not None
+    ):  # x₀ does not move with the updates
+        return f"{letter.data}_{{{place}}}"
     return letter.data.rstrip() + "_" * (letter.op == "item")
 
 

@@ -15,6 +15,7 @@ from symbound.kernel.terms import Fact, Term
 from symbound.outline.statements import Placed, Statement
 from symbound.printing import name_text
 from symbound.review.document.case import Case
+from symbound.review.guesses import stem_of_member
 from symbound.review.verdicts import warn, withhold
 from symbound.syntax.alphabet import subscript_letters
 from symbound.syntax.lexemes import descendants
@@ -109,7 +110,7 @@ def _held_under(binder: Term, body: Term, variable: Term, case: Case) -> Iterato
                 yield _Held(letter, "", tie.statement)
             elif (
                 tie.statement
-                and source == variable.data.strip()
+                and source in (variable.data.strip(), stem_of_member(variable) + "_")
                 and (tie.by is not By.PART or binder.op in ("diff", "apply"))
             ):
                 is_data = binder.op == "diff" and variable in body.free and _has_noise(tie.statement, fixed, case)

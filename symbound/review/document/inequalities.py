@@ -106,10 +106,16 @@ def _is_a_sign(fact: Fact) -> bool:
     return is_bound and fact.relation != "="
 
 
+def _gives_a_mean(fact: Fact, own: Set[str]) -> bool:
+    """As 𝔼[g] = ∇f(x) does, of a letter of the claim."""
+    is_plain = t.kind(fact.left) == "mean" and fact.left.args[0].op in ("symbol", "item", "apply")
+    return fact.relation == "=" and is_plain and letters(fact.left.args[0]) <= own
+
+
 def signs_and_facts(one: Attempt) -> tuple[list[Known], list[Known]]:
-    """The bounds on single letters of the claim, and all else that it might rest on."""
+    """The bounds on single letters of the claim and their means, and all else that it might rest on."""
     claim, signs, facts = one.case.fact, dict[Fact, Source](), dict[Fact, Source]()
-    own = letters(*claim[1:])
+    own, has_a_mean = letters(*claim[1:]), any(t.kind(part) == "mean" for part in t.subterms(*claim[1:]))
     for source, reading in one.together.results:
         if not (fact := reading.facts[0]).fits or fact.left is fact.right or not letters(*fact[1:]):
             continue
@@ -118,6 +124,8 @@ def signs_and_facts(one: Attempt) -> tuple[list[Known], list[Known]]:
         if _is_a_sign(fact):
             signs |= {fact: source} if letters(*fact[1:]) <= own and fact not in signs else {}
             continue
+        if has_a_mean and _gives_a_mean(fact, own):
+            signs.setdefault(fact, source)
         facts.setdefault(fact, source)
         for instance in _instances(fact, source, claim, one, source.is_lemma) if fact.relation != "=" else ():
             facts.setdefault(instance, source._replace(is_firm=False))

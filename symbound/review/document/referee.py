@@ -8,7 +8,7 @@ from symbound import witness
 from symbound.elaborate.document.side_facts import side_facts, weights_of_norms
 from symbound.elaborate.document.together import readings_in_context
 from symbound.elaborate.reading import Reading
-from symbound.kernel.terms import Shape
+from symbound.kernel.terms import SCALAR, Shape
 from symbound.review.document import changed_part, evidence, following
 from symbound.review.document.attempt import Attempt, attempt
 from symbound.review.document.case import Case
@@ -45,7 +45,7 @@ def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
     for together in readings_in_context(scope, statement.formula, beside, hypotheses, results, functions, variables):
         attempts.append(one := attempt(case, together))
         for proof, proved in (
-            chain(following.proofs(one), changed_part.proofs(one))
+            chain(following.proofs(one), changed_part.proofs(one), changed_part.rearrangements(one))
             if len(together.reading.facts) == 1 and _is_as_general(together.reading, case)
             else ()
         ):
@@ -66,6 +66,11 @@ def _is_as_general(reading: Reading, case: Case) -> bool:
     def freedom(shape: Shape) -> int:
         return len({size for size in shape if size != 1}) + (1 not in shape)
 
+    guessed = (
+        key for key in reading.undeclared if reading.shapes.get(key) == SCALAR != case.reading.shapes.get(key, SCALAR)
+    )
+    if r"\nabla" in case.statement.formula.spelling and any(guessed):
+        return False
     pairs = ((reading.shapes.get(key), case.shapes[key]) for key in case.reading.reshaped)
     return all(own and (freedom(own) > freedom(other) or freedom(own) == freedom(other) > 1) for own, other in pairs)
 
