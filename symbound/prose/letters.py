@@ -56,10 +56,13 @@ _MAX_AROUND = 8  # formulas in the description of one
 _MAX_LEXEMES = 60  # in a list of names
 _BARS = (r"\bar", r"\overline")
 _BETWEEN_NAMES = ("", ",", "and", ", and")
-_RANDOM_BEFORE = re.compile(r"\b(random (variable|vector|matri)\w*|noise( term| vector)?)\s*(\$,?\s*(and\s*)?)*$")
+_RANDOM_BEFORE = re.compile(
+    r"\b(random (variable|vector|matri)\w*|noise( term| vector)?|[Dd]raw|randomly \w+)\s*(\$,?\s*(and\s*)?)*$"
+)
 _RANDOM_AFTER = re.compile(
     r"\s+(is|be|are|denotes?)\s+([\w.,-]+\s+){0,4}\(?(random|Gaussian|normal(ly)?|i\.i\.d|drawn|sampled|distributed"
-    r"|stopping time)\b"
+    r"|stopping time|(stochastic|adaptive|AdaGrad)( [\w-]+)? (gradient|step|learning))\b"
+    r"|\s+(\w+ )?(at random|randomly|uniformly)\b"
 )
 _DEPENDS = re.compile(
     r",? ((is|be) (an?|the)( [\w-]+){1,3},? (that|which) )?(which )?((also|itself|both|may|can|\w+ly) ){0,2}"

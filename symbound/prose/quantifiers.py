@@ -13,7 +13,15 @@ _FOR_SOME = re.compile(
 )
 _INDUCTION = re.compile(r"\binduct(ion|ive|ively)\b")
 _INEXACT = re.compile(r"\b(in (expectation|distribution|law)|on average|near (the|a|\$)|in a neighbou?rhood)(?!\w)")
-_LIKELY = re.compile(r"\b(with (high )?probability(?! (one|1)\b)|w\.h\.p|on th(e|is)( [\w-]+)? event)")
+_LIKELY = re.compile(
+    r"\b(with (high )?probability(?! (one|1)\b)|w\.h\.p"
+    r"|(on|under|if|given) th(e|is)( [\w-]+)? event|conditioned on th(e|is)( [\w-]+)? event)"
+)
+_LIKELY_AFTER = re.compile(r"\W*(this|it|which) (\w+ )?holds with (high )?probability(?! (one|1)\b)")
+_AT_SOME_TIMES = re.compile(
+    r"\b(as long as|whenever|until|case \w+:|(after|during|in) the( [\w-]+)? phase|(even|odd) \$"
+    r"|((un)?successful|accepted|rejected|be the (last|final)) (iteration|step|round))"
+)
 
 
 def _sentence(lead: str, tail: str) -> tuple[str, str]:
@@ -46,7 +54,13 @@ def is_inexact(lead: str, tail: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def is_likely_only(lead: str, tail: str) -> bool:
-    return any(map(_LIKELY.search, _sentence(lead, tail)))
+    return any(map(_LIKELY.search, _sentence(lead, tail))) or _LIKELY_AFTER.match(unmarked(tail)) is not None
+
+
+@lru_cache(maxsize=4096)
+def is_for_some_times(lead: str) -> bool:
+    """As after "at each successful iteration" and "as long as"."""
+    return _AT_SOME_TIMES.search(_sentence(lead, "")[0]) is not None
 
 
 @lru_cache(maxsize=4096)

@@ -208,6 +208,9 @@ def _presumed(claim: Fact, roles: _Roles) -> Iterator[Term]:
         out = top.union(*(_outside(term.args[0]) for term in means if beside and _holds_mean(term, given)))
         out = (out | _pulled_out(claim, given)) - started
         held = {x for x in out & candidates & set[Term]().union(*insides) if not _is_drawn(x, given)}
+        held -= {
+            family(term.args[0]) for term in means if term.args[0].op in ("symbol", "item") and term.args[1:] != given
+        }
         held -= set[Term]().union(*(own for own in insides if (_values(own) or own) <= held))
         varying = set[Term]().union(*insides) - held
         held = {x for x in held if not any(_is_one_of(x, y) or _is_one_of(y, x) for y in varying)}
@@ -267,7 +270,7 @@ def _equal_to_means(goal: Goal) -> Iterator[Term]:
 def _initial_points(claim: Fact, roles: _Roles) -> Iterator[Term]:
     """The x₀ of f(x₀) − 𝔼[f(x_T)], which stands outside the means, is no draw."""
     outside = (part for side in claim[1:] for source in sources(side) for part in t.subterms(source))
-    starts = {part for part in outside if part.op == "item" and all(t.literal(arg) in (0, 1) for arg in part.args)}
+    starts = {part for part in outside if part.op == "item" and all(t.literal(arg) == 0 for arg in part.args)}
     is_averaged = {family(part) for mean in _means([claim]) for part in t.subterms(mean) if part.op == "item"}
     starts -= set(t.subterms(*_means([claim])))
     for start in sorted(starts, key=repr):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from symbound.syntax.alphabet import is_capital
-from symbound.syntax.lexemes import Lexeme, descendants, spell, split, with_depths
+from symbound.syntax.lexemes import TRANSPOSES, Lexeme, descendants, spell, split, with_depths
 from symbound.syntax.ranges import index_range
 
 _SIGNS = {r"\exists": r"\bigcup", r"\forall": r"\bigcap"}
@@ -21,11 +21,28 @@ _TIMES = ("t", "s", "n", "k", "i", "j")
 def written_out(lexemes: Sequence[Lexeme]) -> Sequence[Lexeme]:
     if any(one.text in GREEK_OPERATORS for one in lexemes):
         lexemes = [_as_an_operator(one, lexemes[k + 1 : k + 4]) for k, one in enumerate(lexemes)]
+    if any(_is_a_lone_gradient(lexemes[k : k + 4]) for k, one in enumerate(lexemes) if one.text == r"\nabla"):
+        timed = {k for k, one in enumerate(lexemes) if one.text == r"\nabla" and _is_timed(lexemes[k + 1 : k + 2])}
+        lexemes = [one._replace(kind="NAME") if k in timed else one for k, one in enumerate(lexemes)]
     if any(one.text in _STATISTICS for one in lexemes):
         lexemes = _with_nested_means(_with_whole_laws(lexemes))
     if any(one.kind in ("LOGIC", "AND") for one in lexemes):
         lexemes = _with_extrema(_with_unions(lexemes))
     return lexemes
+
+
+def _is_timed(scripts: Sequence[Lexeme]) -> bool:
+    return any(one.kind == "SUB" and one.inner and one.inner[0].text in ("t", "k", "s") for one in scripts)
+
+
+def _is_a_lone_gradient(lexemes: Sequence[Lexeme]) -> bool:
+    """∇ₜ with no operand names the gradient at time t."""
+    after = [
+        one for one in lexemes[2:3] if one.kind not in ("CLOSE", "RELATION", "SEPARATOR", "SIGN") and one.text != r"\|"
+    ]
+    return _is_timed(lexemes[1:2]) and all(
+        one.kind == "SUP" and one.inner[-1].text in (*TRANSPOSES, "T") for one in after
+    )
 
 
 def _as_an_operator(letter: Lexeme, after: Sequence[Lexeme]) -> Lexeme:

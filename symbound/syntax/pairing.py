@@ -30,7 +30,7 @@ _BAR_TRIALS = 20  # for each bar, before a formula counts as unbalanced
 
 def paired(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
     """The lexemes with each bar as a bracket or a separator, and each integral's differential as one lexeme."""
-    result = _with_placeholders(_join_double_bars(_join_double_mids(lexemes)))
+    result = _with_placeholders(_with_lone_bars(_join_double_bars(_join_double_mids(lexemes))))
     for level in _levels(result):
         if any(result[k].kind == "BAR" for k in level):
             _pair_bars(result, level)
@@ -73,6 +73,18 @@ def _with_placeholders(lexemes: list[Lexeme]) -> list[Lexeme]:
         if is_alone and dot.is_("JOIN", r"\cdot") and not before.kind == after.kind == "BAR":
             is_between_factors = "BAR" in (before.kind, after.kind) and "(" not in (before.text, lexemes[k - 2].text)
             lexemes[k] = dot if is_between_factors and after.kind != "CLOSE" else dot._replace(kind="MARK")
+    return lexemes
+
+
+def _with_lone_bars(lexemes: list[Lexeme]) -> list[Lexeme]:
+    r"""The \right| of \left. X \right| F closes nothing, and is a plain bar."""
+    opened = list[str]()
+    for k, one in enumerate(lexemes):
+        is_bare = not any(after.kind in ("SUB", "SUP") for after in lexemes[k + 1 : k + 2])
+        if one.is_("CLOSE", "|") and opened and opened[-1] != "|" and is_bare:
+            lexemes[k] = one._replace(kind="BAR")
+        elif one.kind in ("OPEN", "CLOSE"):
+            opened = [*opened, one.text] if one.kind == "OPEN" else opened[:-1]
     return lexemes
 
 

@@ -54,6 +54,11 @@ def range_of_times(lexemes: Sequence[Lexeme]) -> Range | None:
     if len(lexemes) < 3 or lexemes[0].kind != "NAME" or lexemes[1].kind != "RELATION" or index_range(lexemes):
         return index_range(lexemes)
     sign, end = lexemes[1].text, tuple(lexemes[2:])
+    if lexemes[0].text in ("t", "k") and sign + " " + spell(end) not in _STARTS:
+        if sign == r"\geq" or (sign, spell(end)) == (">", "1"):
+            return Range((lexemes[0],), end if sign == r"\geq" else (end[0].like("NUMBER", "2"),), ())
+        if sign == "<":
+            return Range((lexemes[0],), (lexemes[0].like("NUMBER", "0"),), end)
     low = "0" if sign == r"\leq" and [one.kind for one in end] == ["NAME"] else _STARTS.get(sign + " " + spell(end))
     return Range((lexemes[0],), (lexemes[0].like("NUMBER", low),), end * (sign == r"\leq")) if low else None
 

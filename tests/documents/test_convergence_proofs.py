@@ -49,6 +49,25 @@ STEPS = {
         r"+ \eta s",
         r"+ \eta^2 s",
     ),
+    "losses that telescope": ("", r"\sum_{t=1}^T (f_t(x) - f_{t+1}(x)) = f_1(x) - f_{T+1}(x)", "f_{T+1}", "f_T"),
+    "a gradient without its operand": (
+        "",
+        r"\|x - \eta \nabla_t\|^2 = \|x\|^2 - 2 \eta \nabla_t^\top x + \eta^2 \|\nabla_t\|^2",
+        "- 2",
+        "+ 2",
+    ),
+    "a bar after a blank bracket": (
+        "",
+        rf"{E}\left[\left. 2 X \right| Y\right] = 2 {E}[X \mid Y]",
+        r"\mid Y",
+        r"\mid Z",
+    ),
+    "a projected step": (
+        r"The update is $$w_{t+1} = \Pi_{W}(w_t - \eta v_t)$$ So ",
+        r"\|w_{t+1} - u\|^2 \le \|w_t - u\|^2 - 2\eta \langle v_t, w_t - u \rangle + \eta^2 \|v_t\|^2",
+        r"\le",
+        r"\ge",
+    ),
     "iterates as superscripts": (
         r"Let $c > 0$. We get $$f(x^{k+1}) \le f(x^k) - c \|\nabla f(x^k)\|^2$$ So ",
         r"\sum_{k=0}^{K-1} \|\nabla f(x^k)\|^2 \le \frac{f(x^0) - f(x^K)}{c}",
@@ -81,6 +100,31 @@ def is_confirmed(text):
 @pytest.mark.parametrize(("text", "row", "piece", "slip"), STEPS.values(), ids=STEPS)
 def test_a_step_is_confirmed_and_its_slip_is_not(text, row, piece, slip):
     assert (is_confirmed(f"{text}$${row}$$"), is_confirmed(f"{text}$${row.replace(piece, slip)}$$")) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "words", [r"For all $t \ge 2$,", r"For $t \ge t_0$,", r"For $t < \tau$,", "As long as it moves,", "For even $t$,"]
+)
+def test_a_bound_for_some_times_is_not_summed_over_all(words):
+    text = r"Let $c > 0$. %s $$u_{t+1} \le u_t - c \|g_t\|^2$$ So $$c \sum_{t=1}^T \|g_t\|^2 \le u_1 - u_{T+1}$$"
+    assert (is_confirmed(text % r"For all $t \ge 1$,"), is_confirmed(text % words)) == (True, False)
+
+
+@pytest.mark.parametrize(("before", "after"), [("Under the event $G$,", ""), ("", "This holds with probability $p$.")])
+def test_a_likely_bound_is_not_averaged(before, after):
+    text = rf"%s $$\|x_{{t+1}}\|^2 \le 2 \|x_t\|^2$$ %s So $${E}\|x_{{t+1}}\|^2 \le 2 {E}\|x_t\|^2$$"
+    assert (is_confirmed(text % ("", "")), is_confirmed(text % (before, after))) == (True, False)
+
+
+def test_an_unbiased_gradient_is_no_constant():
+    text = (
+        rf"Let ${E}[g_t \mid x_t] = \nabla f(x_t)$. So $${E}\langle g_t, \nabla f(x_t) \rangle = \|\nabla f(x_t)\|^2$$"
+    )
+    assert check_text(text).steps[-1].verdict.certificate is None
+
+
+def test_a_projection_moves_its_point():
+    assert not is_confirmed(r"$$\|y - \Pi_W(y)\|^2 + c \le c$$")
 
 
 def test_a_random_step_size_does_not_leave_the_mean():

@@ -7,6 +7,7 @@ from symbound.outline.statements import Placed, Statement
 from symbound.prose.cues import Cue
 from symbound.prose.cues import is_quantified as is_quantifier
 from symbound.prose.quantifiers import (
+    is_for_some_times,
     is_inductive,
     is_inexact,
     is_likely_for_each,
@@ -74,6 +75,8 @@ def holds_at_all_times(place: Placed, letter: str) -> bool:
     if isinstance(place, Statement) and place.link.doubt and place.cue is Cue.ASSUME:
         return False
     if is_inductive(place.display.lead) or picks_out(place.display.lead, place.display.tail):
+        return False
+    if letter in ("t", "k") and is_for_some_times(place.display.lead):
         return False
     return not letter.isupper() and (is_quantified(place) or not (is_supposed and is_in_a_proof))
 
@@ -174,4 +177,7 @@ def _stays_inside(operator: Node, bounds: Range, indices: set[str], moves: tuple
     lasts = (spell(bounds.high), *(index.text for index in bounds.indices))
     is_to_the_end = not bounds.high or (last.removesuffix("-1") in lasts and after <= last.endswith("-1"))
     is_counted = first.isdigit() and bounds.start.isdigit()
-    return is_to_the_end and (int(first[:9]) - before >= int(bounds.start[:9]) if is_counted else before <= 0)
+    is_from_there = bounds.start in ("0", "1") or first.startswith(bounds.start)
+    return is_to_the_end and (
+        int(first[:9]) - before >= int(bounds.start[:9]) if is_counted else before <= 0 and is_from_there
+    )

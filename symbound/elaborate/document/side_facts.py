@@ -5,7 +5,7 @@ from itertools import islice
 
 from symbound.elaborate.document.context import Context
 from symbound.elaborate.document.record import Source
-from symbound.elaborate.document.standard_identities import dual_pairs, identities
+from symbound.elaborate.document.standard_identities import dual_pairs, identities, projections
 from symbound.elaborate.notation.weighted_means import masses, may_weigh
 from symbound.outline.statements import Placed, Statement
 from symbound.printing import name_text
@@ -31,6 +31,8 @@ def side_facts(at: Statement, results: Sequence[Source], context: Context) -> li
     if at.link.relation != "=":
         found += [*_times(at, context), *_step_sizes(at, context), *_roundings(at), *_norms(at), *_counts(at, context)]
         found += _radii(at, context)
+        nearer = projections(at.formula, [source.formula for source in results])
+        found += [Source(_named(at, f"{words} in {at.name}"), one) for words, one in islice(nearer, _MAX_REASONS)]
         found += [Source(_named(at, words), one) for words, one in islice(dual_pairs(at.formula), _MAX_REASONS)]
     elif any(lexeme.text == r"\sqrt" for lexeme in at.formula.lexemes):  # an equation between roots needs signs too
         found += _counts(at, context)

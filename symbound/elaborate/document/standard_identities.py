@@ -16,6 +16,7 @@ Identity = tuple[str, Formula]  # with words for where it comes from
 _LAWS = re.compile(
     r"\\mathcal\{(N|W|U)\}|\\mathrm\{(Normal|Gam(ma)?|Beta?|Dir(ichlet)?|Exp|NG|NW|Wishart|Lap(lace)?)\}"
 )
+_PROJECTIONS = re.compile(r"\\Pi|\\(mathrm|operatorname)\{[Pp]roj\}")
 _INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", r"\mathrm{I}", "I", "1")
 _DUALS = {"": "", "_{2}": "_{2}", "_{1}": r"_{\infty}", r"_{\infty}": "_{1}"}
 
@@ -35,11 +36,32 @@ def dual_pairs(step: Formula) -> Iterator[Identity]:
     norms = dict.fromkeys((written(node.children[0]), _subscript(node)) for node in groups if not has_array)
     for (one, own), (other, theirs) in permutations(norms, 2):
         is_dual = (own, theirs) in (("*", ""), (r"\star", ""), (r"\infty", "1")) or (theirs and own == theirs + "^{-1}")
-        if is_dual:
+        if is_dual and not (is_capital(one) or is_capital(other)):  # the norms of matrices pair otherwise
             sizes = (rf"\|{body}\|" + (f"_{{{kind}}}" if kind else "") for body, kind in ((one, own), (other, theirs)))
             product, bound = rf"\langle {one}, {other} \rangle", r" \cdot ".join(sizes)
             for left in (product, f"|{product}|"):
                 yield "Hölder's inequality", with_sides(parse(rf"{left} \leq {bound}"))
+
+
+def projections(step: Formula, updates: Sequence[Formula]) -> Iterator[Identity]:
+    """A projection on a convex set brings a point no further from any point of that set."""
+    given = {one.sides[0].spelling: one.sides[2].tree for one in updates if one.sides and not one.fault}
+    norms = (node for node in nodes_in(step.tree) if node.is_group(r"\|") and _subscript(node) in ("", "2"))
+    for inside in (one.children[0] for one in norms if [mark.text for mark in one.children[0].marks] == ["-"]):
+        for own, other in permutations(inside.children, 2):
+            point = _projected(given.get(written(own), own))
+            if point and point != written(other):  # what is projected lies outside the set
+                to = _projected(given.get(written(other), other)) or written(other)
+                bound = rf"\|{written(inside)}\|^2 \leq \|({point}) - ({to})\|^2"
+                yield f"the use of {name_text(to)} as a point of a convex set", with_sides(parse(bound))
+                break
+
+
+def _projected(node: Node) -> str:
+    head, *groups = node.factors
+    is_a_call = len(groups) == 1 and groups[0].is_group("(", "[") and not groups[0].scripts and not head.script("SUP")
+    is_named = _PROJECTIONS.fullmatch(head.text) and (head.text != r"\Pi" or is_capital(_subscript(head) or "a"))
+    return written(groups[0].children[0]) if is_a_call and is_named else ""
 
 
 def _subscript(node: Node) -> str:

@@ -143,7 +143,11 @@ def _unknown_call(r: Resolver, node: Node, name: Name, group: Node) -> Draft:
             raise unread(group.lexeme, r"this is an inverse function or a product: write `\cdot`, or drop the brackets")
         value = Value(template_for(HOLE + brackets, group), name.text, "operand")
         return r.raised(Draft("apply", whole, *arguments, data=value, place=node.lexeme), name.rest)
-    scripts, varying = _as_arguments(r, node) or letters.template(r, name.subscript, *name.labels, *name.rest)
+    scripts, varying = (
+        _as_arguments(r, node)
+        or letters.of_a_function(r, node, name)
+        or letters.template(r, name.subscript, *name.labels, *name.rest)
+    )
     is_plain = not varying and not name.rest and group.text == "(" and _is_argument_list(group)
     if node.text in ORDERS and not r.context.knows(name.text):
         raise unread(node.lexeme, "an order of growth is not a value")

@@ -36,7 +36,9 @@ def derivative(r: Resolver, node: Node, run: Run) -> Draft | None:
         if node.scripts:
             raise unread(node.scripts[0], "it is not read on a derivative sign")
         return _of_rest(r, node, run, variables)
-    if node.kind not in ("OPERATOR", "NAME") or node.text not in (r"\nabla", *_DEES):
+    if (node.kind, node.text) != ("OPERATOR", r"\nabla") and not (
+        node.kind in ("OPERATOR", "NAME") and node.text in _DEES
+    ):
         return None
     if node.kind == "OPERATOR" and (subscript := node.script("SUB")):
         named, order = tree_of(subscript.inner), _order(node.without(subscript))
@@ -223,8 +225,9 @@ def _gradient(r: Resolver, node: Node, run: Run) -> Draft:
             return r.raised(defined_call(r, node, name.text, [point], rf"\nabla {name.text}", [0]), group.scripts)
     if order > 2:
         raise unread(node.lexeme, "a derivative of this order by a vector is not read")
-    scripts, varying = letters.template(r, name.subscript, *name.labels)
-    text = rf"{written(node)} {run.nodes[run.position - 2].text}{scripts}\left({HOLE}\right)"
+    function = run.nodes[run.position - 2]
+    scripts, varying = letters.of_a_function(r, function, name) or letters.template(r, name.subscript, *name.labels)
+    text = rf"{written(node)} {function.text}{scripts}\left({HOLE}\right)"
     value = Value(Template(text), text, "point" if order == 1 else "square")
     return r.raised(Draft("apply", *varying, r.expression(group.children[0]), data=value), group.scripts)
 

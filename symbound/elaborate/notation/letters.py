@@ -166,6 +166,15 @@ def template(r: Resolver, *scripts: Lexeme | None) -> tuple[str, list[Draft]]:
     return spell([_blanked(r, script, varying) for script in scripts if script]), varying
 
 
+def of_a_function(r: Resolver, node: Node, name: Name) -> tuple[str, list[Draft]] | None:
+    """Beside fₜ, where t is an index, fₜ₊₁ and f₁ are members of the same family."""
+    is_family = any(base == node.text and r.is_index(letter) for base, letter in r.usage.subscripted)
+    if not (is_family and name.subscript) or name.labels or name.rest or r.context.knows(name.text):
+        return None
+    places = subscripts(r, name.subscript, name.base)
+    return (f"_{{{HOLE}}}", places) if places and len(places) == 1 else None
+
+
 def _blanked(r: Resolver, lexeme: Lexeme, varying: list[Draft]) -> Lexeme:
     if lexeme.kind == "NAME" and (lexeme.text in r.bound or r.is_index(lexeme.text)):
         varying.append(r.bound.get(lexeme.text) or known(t.index(lexeme.text)))
