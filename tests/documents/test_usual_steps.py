@@ -93,6 +93,7 @@ STEPS = {
         r"v\|_{V_{t-1}",
         r"v\|_{V_{t}",
     ),
+    "an objective without brackets": (r"\arg\min_x 2 f(x) + g(x) = \arg\max_x (-2 f(x)) - g(x)", "- g", "+ g"),
     "an event that is only named": (rf"{P}(X \ge 1) + 1 = 1 + {P}(X \ge 1)", rf"{P}(X \ge 1) +", rf"{P}(X) +"),
     "a bound in a vector of indicators": (
         r"2 I[y \langle w, x \rangle \le 0] = I[y \langle w, x \rangle \le 0] \cdot 2",

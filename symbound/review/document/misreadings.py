@@ -11,6 +11,7 @@ from symbound.printing import name_text
 from symbound.review.document.case import Case
 from symbound.review.verdicts import withhold
 from symbound.syntax.formulas import parse
+from symbound.syntax.operators import EXTREME_POINT, operator_named
 from symbound.verdict import Verdict
 
 
@@ -48,6 +49,25 @@ def square_of_any_sign(verdict: Verdict, case: Case) -> Verdict | None:
     for name in (part.data for part in parts if part.op == "apply" and part.data.startswith(r"\|")):
         if place := case.background.context.squared_norms.get(name.rpartition(r"\|")[2]):
             return withhold(verdict, f"{place.name} gives this square as a quadratic form, which may be negative")
+    return None
+
+
+def short_objective(verdict: Verdict, case: Case) -> Verdict | None:
+    """In argminₓ f(x) + g(x) the objective goes on as long as its terms have x."""
+    for total in (part for part in t.subterms(*case.fact[1:]) if part.op == "add"):
+        for k, call in enumerate(total.args):
+            is_optimiser = call.op == "apply" and call.args and operator_named(call.data) is EXTREME_POINT
+            variables = (
+                {one.data.strip() for one in call.args[0].args[1:] if one.op == "symbol"} if is_optimiser else set()
+            )
+            if any(
+                variables.intersection(one.data for one in term.free)
+                or (r"\pi" in variables and t.PI in t.subterms(term))
+                for term in total.args[k + 1 :]
+            ):
+                return withhold(
+                    verdict, "it was read with an objective that ends before the last term with its variable"
+                )
     return None
 
 

@@ -47,6 +47,7 @@ MISREADINGS: tuple[Callable[[Verdict, Case], Verdict | None], ...] = (
     misreadings.constant_as_variable,
     misreadings.sign_with_another_meaning,
     misreadings.square_of_any_sign,
+    misreadings.short_objective,
     misreadings.contradictory_suppositions,
     misreadings.unproved_definition,
     misreadings.wider_space,
