@@ -208,9 +208,7 @@ def _presumed(claim: Fact, roles: _Roles) -> Iterator[Term]:
         out = top.union(*(_outside(term.args[0]) for term in means if beside and _holds_mean(term, given)))
         out = (out | _pulled_out(claim, given)) - started
         held = {x for x in out & candidates & set[Term]().union(*insides) if not _is_drawn(x, given)}
-        held -= {
-            family(term.args[0]) for term in means if term.args[0].op in ("symbol", "item") and term.args[1:] != given
-        }
+        held -= {family(term.args[0]) for term in means if term.args[0].op in ("symbol", "item")}
         held -= set[Term]().union(*(own for own in insides if (_values(own) or own) <= held))
         varying = set[Term]().union(*insides) - held
         held = {x for x in held if not any(_is_one_of(x, y) or _is_one_of(y, x) for y in varying)}
