@@ -161,8 +161,7 @@ def _of_a_power(relation: str, left: Term, right: Term) -> Part | None:
     (base, count), whole = left.args, right.args[0]
     rate = t.substitute(whole, {count: t.ONE})
     conditions = (t.sign(">=", base), t.sign(">=", count), Fact("=", whole, t.mul(count, rate)))
-    is_real = not t.is_integer(count)  # such a power is defined only for a positive base
-    return Part(Fact("<=", base, t.exp(rate)), conditions[is_real:])
+    return Part(Fact("<=", base, t.exp(rate)), conditions)
 
 
 def _of_objectives(relation: str, left: Term, right: Term) -> Part | None:

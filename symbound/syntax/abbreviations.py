@@ -21,7 +21,7 @@ _TIMES = ("t", "s", "n", "k", "i", "j")
 def written_out(lexemes: Sequence[Lexeme]) -> Sequence[Lexeme]:
     if any(one.text in GREEK_OPERATORS for one in lexemes):
         lexemes = [_as_an_operator(one, lexemes[k + 1 : k + 4]) for k, one in enumerate(lexemes)]
-    if any(_is_a_lone_gradient(lexemes[k : k + 4]) for k, one in enumerate(lexemes) if one.text == r"\nabla"):
+    if any(_is_a_lone_gradient(lexemes, k) for k, one in enumerate(lexemes) if one.text == r"\nabla"):
         timed = {k for k, one in enumerate(lexemes) if one.text == r"\nabla" and _is_timed(lexemes[k + 1 : k + 2])}
         lexemes = [one._replace(kind="NAME") if k in timed else one for k, one in enumerate(lexemes)]
     if any(one.text in _STATISTICS for one in lexemes):
@@ -35,14 +35,16 @@ def _is_timed(scripts: Sequence[Lexeme]) -> bool:
     return any(one.kind == "SUB" and one.inner and one.inner[0].text in ("t", "k", "s") for one in scripts)
 
 
-def _is_a_lone_gradient(lexemes: Sequence[Lexeme]) -> bool:
-    """∇ₜ with no operand names the gradient at time t."""
-    after = [
-        one for one in lexemes[2:3] if one.kind not in ("CLOSE", "RELATION", "SEPARATOR", "SIGN") and one.text != r"\|"
-    ]
-    return _is_timed(lexemes[1:2]) and all(
-        one.kind == "SUP" and one.inner[-1].text in (*TRANSPOSES, "T") for one in after
-    )
+def _is_a_lone_gradient(lexemes: Sequence[Lexeme], k: int) -> bool:
+    """∇ₜ with no operand names the gradient at time t. A norm that opens after it is an operand."""
+    is_in_a_norm = sum(one.is_("BAR", r"\|") for one in lexemes[:k]) % 2 == 1
+
+    def ends_it(one: Lexeme) -> bool:
+        if one.kind == "SUP":
+            return one.inner[-1].text in (*TRANSPOSES, "T")
+        return one.kind in ("CLOSE", "RELATION", "SEPARATOR", "SIGN") or (is_in_a_norm and one.is_("BAR", r"\|"))
+
+    return _is_timed(lexemes[k + 1 : k + 2]) and all(map(ends_it, lexemes[k + 2 : k + 3]))
 
 
 def _as_an_operator(letter: Lexeme, after: Sequence[Lexeme]) -> Lexeme:

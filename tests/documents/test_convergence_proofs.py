@@ -1,6 +1,7 @@
 """The steps of a convergence proof: take the mean, rearrange, sum and telescope. Each has a slip that must not pass."""
 
 import pytest
+from confirming import is_confirmed
 
 from symbound import check
 from symbound.documents import check_text
@@ -92,11 +93,6 @@ def faults_are_raised(monkeypatch):
     monkeypatch.setenv("SYMBOUND_DEBUG", "1")
 
 
-def is_confirmed(text):
-    verdict = check_text(text).steps[-1].verdict
-    return bool(verdict.certificate or verdict.follows_from)
-
-
 @pytest.mark.parametrize(("text", "row", "piece", "slip"), STEPS.values(), ids=STEPS)
 def test_a_step_is_confirmed_and_its_slip_is_not(text, row, piece, slip):
     assert (is_confirmed(f"{text}$${row}$$"), is_confirmed(f"{text}$${row.replace(piece, slip)}$$")) == (True, False)
@@ -121,6 +117,17 @@ def test_an_unbiased_gradient_is_no_constant():
         rf"Let ${E}[g_t \mid x_t] = \nabla f(x_t)$. So $${E}\langle g_t, \nabla f(x_t) \rangle = \|\nabla f(x_t)\|^2$$"
     )
     assert check_text(text).steps[-1].verdict.certificate is None
+
+
+@pytest.mark.parametrize("claim", [r"\nabla_s \|s - y\|^2 = 2 (s - y)", r"\nabla_k \left\|k\right\|^2 = 2 k"])
+def test_a_gradient_takes_a_norm_for_its_operand(claim):
+    assert check(claim).status == "proved"
+
+
+def test_a_linear_rate_needs_a_base_that_is_not_negative():
+    row = r"Then $$(1 - \frac{m}{L})^k \|x_0 - y\|^2 \le \exp(-\frac{m k}{L}) \|x_0 - y\|^2$$"
+    assert is_confirmed(r"Let $k \ge 0$ and $0 < m < L$. " + row)
+    assert not is_confirmed(r"Let $k \ge 0$, $m > 0$ and $L > 0$. " + row)
 
 
 def test_a_projection_moves_its_point():

@@ -1,6 +1,7 @@
 """A statement is taken no further than its words allow. Each true document has a twin that must not pass."""
 
 import pytest
+from confirming import is_confirmed
 
 from symbound.documents import check_text
 
@@ -107,11 +108,6 @@ TWINS = {
 @pytest.fixture(autouse=True)
 def faults_are_raised(monkeypatch):
     monkeypatch.setenv("SYMBOUND_DEBUG", "1")
-
-
-def is_confirmed(text):
-    verdict = check_text(text).steps[-1].verdict
-    return bool(verdict.certificate or verdict.follows_from)
 
 
 @pytest.mark.parametrize(("true", "false"), TWINS.values(), ids=TWINS)
