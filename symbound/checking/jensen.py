@@ -21,11 +21,8 @@ class Swapped(NamedTuple):
 
 def _is_a_norm(term: Term) -> bool:
     is_opaque = term.op == "apply" and term.data.startswith(r"\|") and len(term.args) == 1
-    return (is_opaque and not _BELOW_ONE.search(term.data.rpartition(r"\|")[2])) or t.kind(term) in (
-        "abs",
-        "norm",
-        "spectral_norm",
-    )
+    is_convex = is_opaque and not _BELOW_ONE.search(term.data.rpartition(r"\|")[2])
+    return is_convex or t.kind(term) in ("abs", "norm", "spectral_norm")
 
 
 def _exponent(term: Term) -> float:

@@ -168,11 +168,14 @@ def template(r: Resolver, *scripts: Lexeme | None) -> tuple[str, list[Draft]]:
 
 def of_a_function(r: Resolver, node: Node, name: Name) -> tuple[str, list[Draft]] | None:
     """Beside fₜ, where t is an index, fₜ₊₁ and f₁ are members of the same family."""
-    is_family = any(base == node.text and r.is_index(letter) for base, letter in r.usage.subscripted)
-    if not (is_family and name.subscript) or name.labels or name.rest or r.context.knows(name.text):
+    if not (name.subscript and _is_family(r, node.text)) or name.labels or name.rest or r.context.knows(name.text):
         return None
     places = subscripts(r, name.subscript, name.base)
     return (f"_{{{HOLE}}}", places) if places and len(places) == 1 else None
+
+
+def _is_family(r: Resolver, name: str) -> bool:
+    return any(base == name and r.is_index(letter) for base, letter in r.usage.subscripted)
 
 
 def _blanked(r: Resolver, lexeme: Lexeme, varying: list[Draft]) -> Lexeme:
@@ -272,8 +275,7 @@ def _member(r: Resolver, node: Node, name: Name) -> Draft | None:
         plain = context.term(name_of(node.without(*name.labels)).text)
         if plain and plain.shape != t.SCALAR:
             raise unread(node.lexeme, rf"{name.text} is a transpose or another name: write `^\top`, or declare it")
-    is_family = any(base == name.base and r.is_index(letter) for base, letter in r.usage.subscripted)
-    if places and is_family:
+    if places and _is_family(r, name.base):
         _require_range(r, name)
         key = name.base + "_{" + ",".join("ijkl"[: len(places)]) + "}"
         member = Draft(

@@ -44,12 +44,13 @@ def rearrangements(one: Attempt) -> Iterator[Proof]:
         return
     whole, facts = one.claims[0], inequalities.signs_and_facts(one)[1]
     found = ((part, source) for fact, source in facts for part in multiples(fact, whole.claim))
+    has_a_sum = any(term.op == "sum" for term in t.subterms(*whole.claim[1:]))
     rough: list[tuple[Part, Source]] = []
     exact: list[tuple[Part, Source]] = []
     for part, source in islice(found, _MAX_MULTIPLES):
         if probe_within_domain(equation := part.claim._replace(relation="=")).agrees(equation):
             exact.append((part._replace(claim=equation), source))
-        elif not set(t.subterms(*part.claim[1:])).isdisjoint(_sums(whole.claim)):
+        elif has_a_sum:  # whose last term may have been dropped
             rough.append((part, source))
     for part, source in [*exact, *rough][:1]:
         if proved := _proof_of_each(one, _showing_constants(whole, part), part):
@@ -64,10 +65,6 @@ def _showing_constants(whole: Rewritten, part: Part) -> Rewritten:
     return Rewritten(
         claim._replace(left=t.add(claim.left, *(t.mul(x, mean(t.mul(x, body), *given)) for x, *given in pulled)))
     )
-
-
-def _sums(claim: Fact) -> set[t.Term]:
-    return {term for term in t.subterms(*claim[1:]) if term.op == "sum"}
 
 
 def _looks_true(claim: Fact) -> bool:

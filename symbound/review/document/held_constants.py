@@ -35,9 +35,8 @@ def _is_a_free_index(part: Term, case: Case) -> bool:
 
 
 def _name(letter: Term) -> str:
-    if (
-        letter.op == "item" and letter.args and (place := t.literal(letter.args[0])) is not None
-    ):  # x₀ does not move with the updates
+    """x₀ has a name of its own, since it does not move with the updates."""
+    if letter.op == "item" and letter.args and (place := t.literal(letter.args[0])) is not None:
         return f"{letter.data}_{{{place}}}"
     return letter.data.rstrip() + "_" * (letter.op == "item")
 
