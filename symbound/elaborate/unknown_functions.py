@@ -42,8 +42,11 @@ class UnknownFunctions:
         entries = tuple(
             f"{term.args[1].data}_" for term in binders if term.args[1].shape != t.SCALAR
         )  # x_k moves with x
+        # The L of ∫ L t dt = L/2 is no function, since it stands outside too.
+        steady = {term.data for term in _outside(roots, binders.__contains__)} if binders and not derivatives else set()
+        functions = {name for name in undeclared if core(name) in _FUNCTION_LETTERS} - steady
         self.undeclared = {
-            name for name in undeclared if not shows_all or core(name) in _FUNCTION_LETTERS or name.startswith(entries)
+            name for name in undeclared if not shows_all or name in functions or name.startswith(entries)
         }
         # The undeclared letters that are taken for constants, each with the variable.
         self.held = {
@@ -84,7 +87,7 @@ class UnknownFunctions:
             body = indexed_by(body, term.args[1], set_of(term)) if term.args[1].op == "index" else body
             rest = term.args[2:] if term.op == "diff" else [self._visit(arg, binders) for arg in term.args[2:]]
             return t.with_args(term, body, term.args[1], *rest)
-        args = tuple(self._visit(arg, binders) for arg in term.args)
+        args = tuple(arg if _is_a_tag(arg, term) else self._visit(arg, binders) for arg in term.args)
         variables = self._variables(term, binders) if term.op in ("symbol", "item", "apply") else []
         if term.op == "apply":
             variables = [variable for variable in variables if not any(variable in arg.free for arg in args)]
@@ -152,6 +155,12 @@ def _require_steady_law(context: Context, binder: Term) -> None:
     moving = {x for x, name in context.parameters if means and variable.data in (name, *graph.sources(name))}
     if any(name in moving or moving & graph.sources(name) for name in letters(*means) - {variable.data}):
         raise Unread(f"the law of {min(moving)} moves with {variable.data}: write the mean out in terms of that")
+
+
+def _is_a_tag(argument: Term, call: Term) -> bool:
+    """Whether it is the last argument, which is not printed, that tells p(x) from p(y)."""
+    is_hidden = call.op == "apply" and 0 < call.data.count(HOLE) == len(call.args) - 1 and argument is call.args[-1]
+    return is_hidden and argument.op == "apply" and not argument.args
 
 
 def _hides_its_index(term: Term) -> bool:

@@ -11,7 +11,7 @@ from symbound.syntax.formulas import Formula, related
 from symbound.syntax.lexemes import Lexeme, as_written
 from symbound.syntax.ranges import Range
 from symbound.syntax.rows import Row
-from symbound.syntax.vocabulary import ASSIGNS, DEFINED_BY, DEFINES, DEMANDS
+from symbound.syntax.vocabulary import ASSIGNS, DEFINED_BY, DEFINES, DEMANDS, FACTS
 
 NOTHING = Formula((), "")
 _Column = list[tuple[Row, Sequence[Lexeme]]]
@@ -83,6 +83,7 @@ class _Draft:
     unread: Row | None = None
     guessed: set[int] = field(default_factory=set)  # the items at which rows were joined on a guess
     doubled: set[int] = field(default_factory=set)  # the minus signs that stand on both sides of a line break
+    bridged: set[Lexeme] = field(default_factory=set)  # the relations that span steps which are left out
     spaced: set[Row] = field(default_factory=set)
     remarks: dict[Row, Parsed] = field(default_factory=dict)
 
@@ -91,7 +92,7 @@ def find_chains(rows: Sequence[Row], environment: str, last_side: Formula) -> li
     """A clause without a relation is a chain with no links. One that starts with a relation continues `last_side`."""
     chains: list[Chain] = []
     for draft in (draft for column in _columns(rows) for draft in _drafts(column, environment)):
-        links = _links(draft, last_side)
+        links = _links(_with_gaps_bridged(draft), last_side)
         end = links[-1].right if links else formula_of(draft.items)
         last_side = end if links or not chains else last_side
         for link in links if draft.joint == "not" else ():
@@ -215,6 +216,19 @@ def _continues(previous: _Draft, content: list[Item], inside: bool, indented: bo
     return first.is_operator and (not has_relation or indented or environment == "multline" or first.text != "-")
 
 
+def _with_gaps_bridged(draft: _Draft) -> _Draft:
+    """a = … ≤ b, over several rows, claims a ≤ b. In one row, the dots of x₁ = … = xₙ stand for sides of its own."""
+    items = draft.items
+    for k in reversed(range(2, len(items) - 2)):
+        before, dots, after = items[k - 1 : k + 2]
+        is_gap = dots.text == r"\dots" and before.kind == after.kind == "relation" and items[0].row is not items[-1].row
+        if is_gap and before.text in FACTS and (before.text in ("=", after.text) or after.text == "="):
+            items[k - 1 : k + 2] = [after if before.text == "=" else after._replace(lexeme=before.lexeme)]
+            draft.bridged.add(items[k - 1].lexeme)
+            draft.guessed, draft.doubled = ({n - 2 * (n > k) for n in ns} for ns in (draft.guessed, draft.doubled))
+    return draft
+
+
 def _links(draft: _Draft, last_side: Formula) -> list[Link]:
     items = draft.items
     if draft.unread:
@@ -229,7 +243,7 @@ def _links(draft: _Draft, last_side: Formula) -> list[Link]:
     noted = {row: _noted(row) for row in names}
     links = []
     for number, cut in enumerate(cuts):
-        _, sign, row = items[cut]
+        _, sign, row, _ = items[cut]
         own = range(bounds[number] + 1, bounds[number + 2])
         first = items[own[0]] if not number and items[own[0]].row is row else items[cut]
         extent = first.lexeme.span.token.place, items[own[-1]].row.end_of(items[own[-1]].lexeme)
@@ -239,6 +253,8 @@ def _links(draft: _Draft, last_side: Formula) -> list[Link]:
             link.doubt = CONTINUED
         if any(position in own for position in draft.guessed):
             link.doubt = "a row without a relation or an operator was read as a further factor"
+        if draft.bridged and sign in draft.bridged:
+            link.doubt = "steps are left out before it"
         if any(position in own for position in draft.doubled):
             link.ambiguity = "a minus sign on both sides of a line break may be meant once or twice"
         if any(items[position].row in draft.spaced for position in own):

@@ -26,6 +26,11 @@ class Item(NamedTuple):
     kind: Kind
     lexeme: Lexeme
     row: Row
+    is_inside: bool = False  # a bracket
+
+    @property
+    def is_for_all(self) -> bool:
+        return self.text == FOR_ALL and not self.is_inside
 
     @property
     def text(self) -> str:
@@ -63,7 +68,7 @@ def classify(row: Row, lexemes: Sequence[Lexeme], depth: int = 0) -> tuple[list[
             depth = 0  # a bracket left open must not swallow the rows after it
         if lexeme.gap == WIDE and not depth:
             items.append(Item("gap", lexeme, row))
-        items.append(Item("term" if depth and kind != "tab" else kind, lexeme, row))
+        items.append(Item("term" if depth and kind != "tab" else kind, lexeme, row, depth > 0))
         depth = max(0, depth + (lexeme.kind == "OPEN") - (lexeme.kind == "CLOSE"))
     return items, depth
 
@@ -84,7 +89,7 @@ def _kind(lexeme: Lexeme) -> Kind:
 def formula_of(items: Sequence[Item]) -> Formula:
     """Items that may stand in several rows. A wide space among them has been weighed already, and parts nothing."""
     rows: dict[Row, list[Lexeme]] = {}
-    for kind, lexeme, row in items:
+    for kind, lexeme, row, _ in items:
         if kind != "gap":
             rows.setdefault(row, []).append(lexeme._replace(gap=THIN) if lexeme.gap == WIDE else lexeme)
     lexemes = tuple(lexeme for own in rows.values() for lexeme in own if lexeme.kind != "TAB")
@@ -143,8 +148,8 @@ def parse(items: list[Item], continues: bool) -> Parsed:
             relation = next(ahead, None)
         last = clause.items[-1] if clause.items else None
         complete = related and last is not None and last.kind != "relation" and not last.is_operator
-        is_word = item.kind == "words" or item.text == FOR_ALL
-        rest = items[end : end + _MAX_REMARK] if run or is_word else [item]
+        is_word = item.kind == "words" or item.is_for_all
+        rest = items[end : end + _MAX_REMARK] if run or is_word or item.text == "(" else [item]
         if complete and is_word and for_each(_words(rest)):
             parsed.remark = _words(rest)
             break
@@ -182,7 +187,7 @@ def _joint(item: Item, clause: Clause, complete: bool, before_formula: bool) -> 
         return _ARROWS[item.text]
     if item.kind == "colon" and complete and clause.joint == "if":
         return "so"
-    if item.text == FOR_ALL and (not clause.items or (complete and before_formula)):
+    if item.is_for_all and (not clause.items or (complete and before_formula)):
         return "if"
     if item.kind != "words":
         return None
@@ -201,10 +206,12 @@ def _is_full_stop(items: list[Item], position: int) -> bool:
 
 def _starts_remark(run: list[Item], rest: list[Item], has_relation: bool) -> bool:
     first = rest[0]
-    if first.text in (FOR_ALL, r"\because"):
+    if first.is_for_all or first.text == r"\because":
         return True
     if first.kind == "words":
         return is_prose(first.text) or (bool(run) and not has_relation and len(rest) == 1)
+    if len(rest) == 3 and rest[0].text + rest[2].text == "()" and rest[1].lexeme.kind == "PROSE":
+        return " " in rest[1].lexeme.text
     if not run or has_relation or first.is_operator:
         return False
     if any(item.kind == "words" and item.text.partition("{")[2][:1] == " " for item in rest):  # A \text{ symmetric}

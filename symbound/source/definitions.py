@@ -51,7 +51,12 @@ class Definitions:
 
     def _name(self, token: Token) -> None:
         tokens = self.stream.until(token, (r"\endcsname",), (r"\csname",))
-        name = self.macros.text(tokens[:-1])
+        last = next((k for k in reversed(range(len(tokens) - 1)) if tokens[k].text != " "), -1)
+        has_expandafter = tokens[last].text == r"\expandafter"
+        name = self.macros.text(tokens[: last if has_expandafter else -1])
+        # In \csname a\expandafter\endcsname\csname b\endcsname, the second name is made first.
+        if has_expandafter and (after := self.stream.visible()) and not self.macros.expand(after):
+            self.stream.push([after])
         if tokens[-1].fault or name == "?":
             reason = f"the name that \\csname makes ({token.place}) is not known"
             self.macros.put_in_doubt(token, reason, [token._replace(text="?")])

@@ -62,7 +62,7 @@ _KEPT = re.compile(
 )
 _TYPESET = re.compile(
     rf"\\([][()]|frac|mbox|appendix|(end)?({'|'.join(sorted(DISPLAYS | INNER_LAYOUTS))}|subequations|array|cases"
-    r"|[bpv]?matrix|comment)\*?)"
+    r"|[bpv]?matrix|comment)\*?|cal|bf|rm|it|sf|sqrt|stackrel|(over|under)(set|line|brace)|wide(bar|hat|tilde|check))"
 )
 _INTERNAL = re.compile(r"[@:]\w|\w[@:]|^\\([hi]align|[hv]box|setbox|catcode|futurelet|advance|afterassignment|toks)$")
 _MARKS = (r"\@numbered", r"\@undefined")

@@ -1,11 +1,12 @@
-"""Short forms that stand for operators: ∃ and ∀ in an event, a ∨ b, Π with a range, and several laws under one mean."""
+"""Short forms that stand for operators: ∃ and ∀ in an event, a ∨ b, [a < b], Π with a range, several laws in a mean."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from symbound.syntax.alphabet import is_capital
-from symbound.syntax.lexemes import TRANSPOSES, Lexeme, descendants, spell, split, with_depths
+from symbound.syntax.lexemes import SCRIPTS, TRANSPOSES, Lexeme, descendants, spell, split, with_depths
 from symbound.syntax.ranges import index_range
+from symbound.syntax.vocabulary import FACTS
 
 _SIGNS = {r"\exists": r"\bigcup", r"\forall": r"\bigcap"}
 GREEK_OPERATORS = {r"\Pi": r"\prod", r"\Sigma": r"\sum"}
@@ -13,6 +14,7 @@ _MEAN = r"\mathbb{E}"
 _STATISTICS = (_MEAN, r"\mathbb{P}", r"\Pr")
 _EXTREMA = {r"\vee": r"\max", r"\wedge": r"\min"}
 _LOOSE = ("LOGIC", "AND", "SIGN", "SEPARATOR", "PROSE")
+_STARTS_A_FACTOR = ("NAME", "OPEN", "FRACTION", "ROOT", "OPERATOR")
 _BEFORE = ("(", "[", r"\{", ",")  # a quantifier
 _SUCH_THAT = ("s.t.", "s.t", "such that", "with", "st")
 _TIMES = ("t", "s", "n", "k", "i", "j")
@@ -23,12 +25,59 @@ def written_out(lexemes: Sequence[Lexeme]) -> Sequence[Lexeme]:
         lexemes = [_as_an_operator(one, lexemes[k + 1 : k + 4]) for k, one in enumerate(lexemes)]
     if any(_is_a_lone_gradient(lexemes, k) for k, one in enumerate(lexemes) if one.text == r"\nabla"):
         timed = {k for k, one in enumerate(lexemes) if one.text == r"\nabla" and _is_timed(lexemes[k + 1 : k + 2])}
+        timed = {k for k in timed if _is_a_lone_gradient(lexemes, k) or not _is_by_a_letter(lexemes, k)}
         lexemes = [one._replace(kind="NAME") if k in timed else one for k, one in enumerate(lexemes)]
     if any(one.text in _STATISTICS for one in lexemes):
         lexemes = _with_nested_means(_with_whole_laws(lexemes))
     if any(one.kind in ("LOGIC", "AND") for one in lexemes):
         lexemes = _with_extrema(_with_unions(lexemes))
+    if any(one.kind == "STOP" or one.text == r"\bullet" for one in lexemes):
+        lexemes = _with_product_signs(lexemes)
+    if any(one.kind == "RELATION" for one in lexemes):
+        lexemes = list(_with_indicators(lexemes))
     return lexemes
+
+
+def _with_product_signs(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
+    """A full stop close between two factors multiplies them. So does •, but for that of a subscript i•j."""
+    result = list(lexemes)
+    for k, (before, sign, after) in enumerate(zip(lexemes, lexemes[1:], lexemes[2:], strict=False), 1):
+        if before.kind not in ("NAME", "NUMBER", "CLOSE", *SCRIPTS) or after.kind not in _STARTS_A_FACTOR:
+            continue
+        is_among_indices = all(
+            len(one.text) == 1 and not one.text.isupper() and one.text.isalnum() for one in (before, after)
+        )
+        if sign.kind == "STOP" and not (sign.gap or after.gap or is_among_indices):
+            result[k] = sign.like("JOIN", r"\cdot")
+        elif sign.text == r"\bullet" and not is_among_indices:
+            result[k] = sign._replace(kind="JOIN")
+    return result
+
+
+def _with_indicators(lexemes: Sequence[Lexeme]) -> Iterator[Lexeme]:
+    """Iverson's [a < b] is an indicator where it can be no argument, and no event beside others."""
+    for k, one in enumerate(lexemes):
+        if one.is_("OPEN", "[") and _stands_as_a_factor(lexemes, k):
+            inside = [x for x, _ in takewhile(lambda pair: pair[1], with_depths(lexemes[k + 1 :], 1))]
+            own = [
+                x.text for x, depth in with_depths(inside) if not depth and x.kind in ("RELATION", "SEPARATOR", "BAR")
+            ]
+            if own and set(own) <= FACTS.keys() and [x.text for x in lexemes[k + len(inside) + 1 :][:1]] == ["]"]:
+                yield one.like("NAME", r"\mathbb{1}")
+        yield one
+
+
+def _stands_as_a_factor(lexemes: Sequence[Lexeme], k: int) -> bool:
+    before = next((one for one in reversed(lexemes[:k]) if one.kind not in SCRIPTS), None)
+    if before is None or before.text in (r"\sum", r"\prod"):
+        return True
+    return before.kind in ("SIGN", "RELATION") or before.text in (r"\cdot", ")", "]")
+
+
+def _is_by_a_letter(lexemes: Sequence[Lexeme], k: int) -> bool:
+    """Whether the subscript of a ∇ stands as a value before the next relation, as in ∇ₛ‖s‖²."""
+    operand = takewhile(lambda one: one.kind != "RELATION", lexemes[k + 2 :])
+    return any(one.is_("NAME", spell(lexemes[k + 1].inner)) for one in operand)
 
 
 def _is_timed(scripts: Sequence[Lexeme]) -> bool:

@@ -22,6 +22,8 @@ ACCENTS = {
     "widehat": "hat",
     "widetilde": "tilde",
     "overline": "bar",
+    "widebar": "bar",
+    "widecheck": "check",
     "overrightarrow": "vec",
     **{a: a for a in ("hat", "tilde", "bar", "vec", "dot", "ddot", "check", "breve", "underline", "mathring")},
 }

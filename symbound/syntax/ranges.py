@@ -1,9 +1,10 @@
 """The many ways to write the range of an index, brought to one."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from symbound.syntax.lexemes import Lexeme, spell, split
+from symbound.syntax.lexemes import UPRIGHT_D, Lexeme, spell, split
 
 Lexemes = tuple[Lexeme, ...]
 _STARTS = {r"\geq 0": "0", r"\geq 1": "1", "> 0": "1", r"\in \mathbb{N}": "1", r"\in \mathbb{N}_{0}": "0"}
@@ -98,6 +99,39 @@ def with_bracketed_ends(lexemes: list[Lexeme]) -> list[Lexeme]:
             *lexemes[end + 1 :],
         ]
     return lexemes
+
+
+def with_bracketed_points(lexemes: list[Lexeme]) -> list[Lexeme]:
+    """F|_{x=a} is [F]_{x=a}. F starts at the derivative in its term, or else is all of a side with no + or −."""
+    for end, (bar, below) in enumerate(pairwise(lexemes)):
+        is_marked = bar.text == "|" and below.kind == "SUB" and is_a_point(below)
+        if not is_marked or [one.kind for one in lexemes[end + 2 : end + 3]] == ["SUP"]:
+            continue
+        own, depth, is_in_a_norm = list[int](), 0, False
+        for k in reversed(range(end)):
+            is_in_a_norm ^= lexemes[k].is_("BAR", r"\|")
+            if not (depth or is_in_a_norm) and lexemes[k].kind in ("OPEN", "RELATION", "SEPARATOR", "SIGN"):
+                break
+            depth += {"CLOSE": 1, "OPEN": -1}.get(lexemes[k].kind, 0)
+            own += [k] * (not depth and not is_in_a_norm)
+        signs = [k for k in own if _starts_a_derivative(lexemes[k : k + 3])]
+        is_whole = own and (own[-1] == 0 or lexemes[own[-1] - 1].kind != "SIGN")
+        if (signs or is_whole) and all(lexemes[k].text != "|" for k in own):
+            start = (signs or own)[-1]
+            inside = [bar.like("OPEN", "["), *lexemes[start:end], bar.like("CLOSE", "]")]
+            return with_bracketed_points([*lexemes[:start], *inside, *lexemes[end + 1 :]])
+    return lexemes
+
+
+def is_a_point(below: Lexeme) -> bool:
+    """As the subscript x = a is."""
+    sides = split(below.inner, "RELATION", "=")
+    return len(sides) == 2 and all(sides) and sides[0][0].kind == "NAME" and not split(below.inner, "SEPARATOR")[1:]
+
+
+def _starts_a_derivative(lexemes: Sequence[Lexeme]) -> bool:
+    texts = [one.text for one in lexemes]
+    return texts[0] in (r"\nabla", r"\partial") or (texts[0] == r"\frac" and texts[-1] in ("d", UPRIGHT_D, r"\partial"))
 
 
 def _limits(owner: str, below: Lexemes) -> tuple[Lexemes, Lexemes] | None:

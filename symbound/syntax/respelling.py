@@ -8,7 +8,7 @@ from symbound.syntax.alphabet import core
 from symbound.syntax.formulas import Formula, on_each_side, parse
 from symbound.syntax.lexemes import Lexeme, descendants, spell
 from symbound.syntax.trees import lexemes_of, nodes_in, written
-from symbound.syntax.usage import DENSITIES, plain_name
+from symbound.syntax.usage import DENSITIES, is_transpose, plain_name
 
 _ENDS = ("SIGN", "JOIN", "CLOSE", "RELATION", "SEPARATOR", "SUP")
 _UNIFORM = r"_{\infty}"
@@ -55,6 +55,37 @@ def in_two_weights(formulas: Sequence[Formula]) -> set[str]:
 
 def without_bold(formula: Formula, letters: Set[str]) -> Formula:
     return _changed(formula, lambda one, _: one._replace(text=one.text[8:-1]) if one.text in letters else one)
+
+
+def only_inner_product(step: Formula) -> str:
+    """The subscript of ⟨u, v⟩_ℋ, if each inner product and norm of the step has it and nothing is transposed."""
+    groups = (
+        [node for node in nodes_in(step.tree) if node.is_group(r"\langle", r"\|")] if "rangle_" in step.spelling else []
+    )
+    spaces = {spell(below.inner) if (below := node.script("SUB")) else "" for node in groups}
+    are_pairs = all(len(node.children[0].members) == 2 for node in groups if node.text == r"\langle")
+    has_transpose = any(map(is_transpose, descendants(step.lexemes)))
+    if len(spaces) != 1 or not are_pairs or has_transpose:
+        return ""
+    space = spaces.pop()
+    return space if "_" not in space or not any(f"{{{index}}}" in space for index in step.usage.indices) else ""
+
+
+def without_space(formula: Formula, space: str) -> Formula:
+    """A formula with any other inner product or norm is made unreadable, since it would be taken for this one."""
+    own = only_inner_product(formula) if not formula.fault else space
+    if own != space and any(
+        one.text in (r"\rangle", r"\|") or is_transpose(one) for one in descendants(formula.lexemes)
+    ):
+        return parse("")
+
+    @on_each_side
+    def side(one: Formula) -> Formula:
+        return _formula(
+            re.sub(rf"(\\rangle|\\\|)(\^\{{2\}})?_\{{{re.escape(space)}\}}", r"\1\2 ", written(one.tree)), one
+        )
+
+    return side(formula) if own == space and not formula.fault else formula
 
 
 def _formula(text: str, like: Formula) -> Formula:

@@ -9,6 +9,7 @@ from symbound.source.blocks import Math
 from symbound.source.lexer import Place, Token
 from symbound.syntax.formulas import Formula, formula_of
 from symbound.syntax.lexemes import THIN, WIDE, Lexeme, as_written
+from symbound.syntax.primes import with_transposes
 from symbound.syntax.scanner import scan
 from symbound.syntax.vocabulary import NUMBERED_ROWS, SPACES
 
@@ -45,7 +46,7 @@ def rows_of(math: Math) -> list[Row]:
     asides.sort(key=lambda aside: aside.span.first)
     starts = [aside.span.first for aside in asides]
     ends, rows, intertext = [number.end for number in math.numbers], list[Row](), None
-    for own, start, end in _cut(_without_brace(lexemes), len(math.tokens)):
+    for own, start, end in _cut(_without_brace(with_transposes(lexemes)), len(math.tokens)):
         beside = asides[bisect_left(starts, start) : bisect_left(starts, end)]
         intertext = next((aside for aside in reversed(beside) if aside.kind == "INTERTEXT"), intertext)
         at = own[-1].span.first if own else start

@@ -15,6 +15,7 @@ from symbound.syntax.pieces import Cursor, Piece
 from symbound.syntax.scripts import superscripts
 
 _LENGTH = re.compile(r"(-?)(\d*\.?\d*)(mu|em|ex|pt|px|mm|cm|in)")
+_REGISTER = re.compile(r"(-?)[\d.]*\\[a-z]*(?:skip|indent|width|sep)")
 _ROW_SPACING = r"-?[\d.]*(pt|em|ex|mm|cm|in|px|\\jot|\\[a-z]*(skip|amount))"
 _ASIDES = {r"\label": "NAMED", r"\tag": "TAG", r"\intertext": "INTERTEXT", r"\shortintertext": "INTERTEXT"}
 _NESTS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
@@ -101,6 +102,9 @@ class _Scanner(Cursor):
             length = _LENGTH.match("".join(part.text for part in self.raw_argument(piece)))
         elif length := _LENGTH.match(self.ahead(12)):
             self.position += length.end()
+        elif register := _REGISTER.match(self.ahead(6)):
+            self.position += register[0].index("\\") + 1
+            return 0 if register[1] or "muskip" in register[0] else vocabulary.WIDE
         if length is None or not length[2].strip("."):
             return vocabulary.WIDE
         return 0 if length[1] else round(float(length[2][:9]) * vocabulary.MU_PER_UNIT[length[3]])
@@ -223,7 +227,8 @@ class _Scanner(Cursor):
         is_braced = self.peek() == "{"
         inner = self.argument(piece)
         kind, following = inner[0].kind if inner and not is_braced else "", self.glued()
-        is_operand = following.lstrip("\\").isalnum() and following not in (*vocabulary.LEXEMES, r"\right")
+        is_operand = following.lstrip("\\").isalnum() and following not in vocabulary.LEXEMES
+        is_operand &= not vocabulary.SIZED.fullmatch(following) and following not in vocabulary.SPACES
         if (kind == "NUMBER" and spelling.is_digit(following)) or (kind == "SIGN" and is_operand):
             raise piece.unread("TeX takes only the next character as the script: put braces round all of it")
         if piece.text == "_":
@@ -301,6 +306,11 @@ class _Scanner(Cursor):
         if lexemes is None:
             self.position = first
             inner = self.argument(piece)
+            if piece.text == r"\mathop" and _is_one_relation(inner):
+                self.accept(r"\limits")
+                return (
+                    self.noted(piece, inner[0], self.argument(self.take(piece))) if self.peek() in ("^", "_") else inner
+                )
             return inner if piece.text == r"\mathop" else spelling.styled(r"\mathrm", inner, piece.span)
         if len(lexemes) == 1 and (piece.text in vocabulary.QUOTED or lexemes[0].kind in ("PROSE", "AND")):
             among = self.between_dollars(piece, first) if lexemes[0].kind == "PROSE" else ()
@@ -347,20 +357,23 @@ class _Scanner(Cursor):
         while self.peek() in (r"\!", *vocabulary.SPACES):
             self.position += 1
         inner = self.argument(piece)
-        if len(inner) != 1 or inner[0].kind not in ("RELATION", "LOGIC"):
+        if not _is_one_relation(inner):
             raise piece.unread("it is read before a relation sign only")
         text = r"\neg" if inner[0].kind == "LOGIC" else r"\neq" if inner[0].text == "=" else rf"\not{inner[0].text}"
         return [inner[0]._replace(text=text)]
 
-    def stacked(self, piece: Piece) -> list[Lexeme]:
+    def noted(self, piece: Piece, sign: Lexeme, note: list[Lexeme]) -> list[Lexeme]:
         """A relation with a note over it is that relation, unless the note changes what it says."""
+        said = re.sub(r"\\(?:text|math)[a-z]*|[{}.\s]", "", "".join(lexeme.text for lexeme in note)).lower()
+        if meant := vocabulary.NOTED.get((sign.text, said)):
+            return [sign._replace(text=meant)]
+        self.asides.append(Lexeme("NOTE", "over", piece.span, 0, tuple(note)))
+        return [sign._replace(note=tuple(note))]
+
+    def stacked(self, piece: Piece) -> list[Lexeme]:
         note, inner = self.argument(piece), self.argument(piece)
-        if len(inner) == 1 and inner[0].kind in ("RELATION", "LOGIC"):
-            said = re.sub(r"\\(?:text|math)[a-z]*|[{}.\s]", "", "".join(lexeme.text for lexeme in note)).lower()
-            if meant := vocabulary.NOTED.get((inner[0].text, said)):
-                return [inner[0]._replace(text=meant)]
-            self.asides.append(Lexeme("NOTE", "over", piece.span, 0, tuple(note)))
-            return [inner[0]._replace(note=tuple(note))]
+        if _is_one_relation(inner):
+            return self.noted(piece, inner[0], note)
         if len(inner) == 1 and inner[0].kind == "SIGN" and all(lexeme.kind == "PROSE" for lexeme in note):
             return inner  # under the number of an equation
         if (
@@ -389,6 +402,10 @@ class _Scanner(Cursor):
         self.position = end + 1
         self.raw_argument(piece)
         return [array[0].like("OPEN", "|"), *array, array[0].like("CLOSE", "|")] if kind == "vmatrix" else array
+
+
+def _is_one_relation(lexemes: list[Lexeme]) -> bool:
+    return len(lexemes) == 1 and lexemes[0].kind in ("RELATION", "LOGIC")
 
 
 def _is_one_fraction(lexemes: list[Lexeme]) -> bool:

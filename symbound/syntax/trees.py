@@ -16,7 +16,7 @@ from symbound.syntax.abbreviations import written_out
 from symbound.syntax.lexemes import TRANSPOSES, Lexeme, descendants, spell, unread
 from symbound.syntax.limits import MAX_SCRIPTS
 from symbound.syntax.pairing import paired
-from symbound.syntax.ranges import with_bracketed_ends, with_plain_limits
+from symbound.syntax.ranges import with_bracketed_ends, with_bracketed_points, with_plain_limits
 
 GRAMMAR = """
 ?list: chain (SEPARATOR chain)*
@@ -104,7 +104,7 @@ def tree_of(lexemes: tuple[Lexeme, ...]) -> Node:
 
     try:
         plain = _with_signed_operands(with_plain_limits(written_out(lexemes)))
-        return _parser().parse(paired(with_bracketed_ends(list(plain))))
+        return _parser().parse(paired(with_bracketed_points(with_bracketed_ends(list(plain)))))
     except UnexpectedToken as error:
         if error.token.type == "$END":
             raise unread(lexemes[-1], "something is missing after it") from None

@@ -18,8 +18,9 @@ LEXEMES = {
     **_each("JOIN", r"\cdot \cdotp", r"\cdot"),
     **_each("JOIN", r"* \ast", "*"),
     **_each("JOIN", r"\times \otimes \odot \circ \oslash \star \cup \cap \setminus"),
+    **_each("JOIN", r"\oplus \ominus \uplus \sqcup \sqcap \diamond \boxplus \boxtimes \circledast"),
     **_each("JOIN", r"\bmod \mod", r"\bmod"),
-    **_each("JOIN", r"\backslash", r"\setminus"),
+    **_each("JOIN", r"\backslash \smallsetminus", r"\setminus"),
     **_each("JOIN", r"/ \div \slash", "/"),
     **_each("SEPARATOR", ", ;"),
     **_each("SEPARATOR", r": \colon", ":"),
@@ -50,6 +51,8 @@ LEXEMES = {
     **_each("RELATION", r"\gets \leftarrow \longleftarrow += -=", r"\leftarrow"),
     **_each("RELATION", r"\approx \approxeq \simeq \cong \propto \ll \gg \lesssim \gtrsim \asymp \doteq \mapsto"),
     **_each("RELATION", r"\notin \subset \subseteq \supset \supseteq \perp \nleq \ngeq \nless \ngtr"),
+    **_each("RELATION", r"\ni \subsetneq \supsetneq \nsubseteq \nsim \models \lessapprox \gtrapprox"),
+    **_each("RELATION", r"\leftrightarrow \hookrightarrow \rightharpoonup \rightsquigarrow \leadsto \longmapsto"),
     **_each("LOGIC", r"\implies \Rightarrow \Longrightarrow", r"\implies"),
     **_each("LOGIC", r"\iff \Leftrightarrow \Longleftrightarrow", r"\iff"),
     **_each("LOGIC", r"\impliedby \Leftarrow \Longleftarrow", r"\impliedby"),
@@ -58,7 +61,7 @@ LEXEMES = {
     **_each("AND", r"\land \wedge"),
     **_each("MARK", r"\top \intercal", r"\top"),
     **_each("MARK", r"\dots \ldots \cdots \dotsc \dotsb \dotsm \hdots \vdots \ddots ...", r"\dots"),
-    **_each("MARK", r"\bullet"),
+    **_each("MARK", r"\bullet \sharp \flat \natural \bot \ddagger"),
     **_each("MARK", r"\infty \dagger"),
     **_each("MARK", r"\emptyset \varnothing", r"\emptyset"),
     **_each("OPERATOR", r"\log \ln"),
@@ -105,6 +108,7 @@ KEYWORD = re.compile(
 CUSTOMARY = {
     **dict.fromkeys((r"\R", r"\RR", r"\Reals", r"\reals"), r"\mathbb{R}"),
     **dict.fromkeys((r"\E", r"\EE"), r"\mathbb{E}"),
+    r"\complement": r"\mathsf{c}",
     **{r"\N": r"\mathbb{N}", r"\NN": r"\mathbb{N}", r"\Z": r"\mathbb{Z}", r"\ZZ": r"\mathbb{Z}", r"\dd": r"\mathrm{d}"},
     **{
         rf"\var{word}": f"\\{word}"
@@ -131,7 +135,8 @@ MU_PER_UNIT = {"mu": 1.0, "em": 18.0, "ex": 8.0, "pt": 1.8, "px": 1.8, "mm": 5.0
 ROW_ENDS = {r"\\", r"\cr", r"\newline"}
 IGNORED = _set(r"""$ \( \) \[ \] \! \limits \nolimits \nonumber \notag \displaystyle \textstyle \scriptstyle
     \scriptscriptstyle \allowbreak \nobreak \mathstrut \strut \qedhere \qed \square \blacksquare \xspace \relax \protect
-    \tiny \small \footnotesize \scriptsize \normalsize \large \Large \centering \noindent \par \hline \negthinspace""")
+    \tiny \small \footnotesize \scriptsize \normalsize \large \Large \centering \noindent \par \hline \negthinspace
+    \displaylimits \negmedspace \negthickspace \m@th""")
 # Commands that change only the look, with the number of arguments that print nothing, and whether one more follows.
 DECORATIONS = {
     **dict.fromkeys(_set(r"\MoveEqLeft \displaybreak"), (0, False)),
@@ -147,7 +152,7 @@ LAYOUTS |= {"subequations"}
 WITH_COLUMNS = _set("alignat alignedat array IEEEeqnarray")
 ARRAYS = _set("array matrix smallmatrix pmatrix psmallmatrix bmatrix bsmallmatrix Bmatrix vmatrix")
 FROBENIUS = ("F", r"\mathrm{F}", r"\mathsf{F}", r"\mathcal{F}", r"\mathrm{Fro}", r"\mathrm{fro}", r"\mathrm{HS}")
-FRACTIONS = {r"\frac", r"\dfrac", r"\tfrac", r"\cfrac", r"\nicefrac", r"\sfrac"}
+FRACTIONS = {r"\frac", r"\dfrac", r"\tfrac", r"\cfrac", r"\mfrac", r"\nicefrac", r"\sfrac"}
 BINOMIALS = {r"\binom", r"\dbinom", r"\tbinom"}
 
 _SIGNS = r"""− - – - × \times · \cdot ⋅ \cdot ∙ \cdot ∗ * ÷ / ∕ / ≤ \leq ⩽ \leq ≥ \geq ⩾ \geq ≠ \neq ≻ \succ ≺ \prec

@@ -1,8 +1,10 @@
 """Facts that a document gives in passing. A step may follow from them, and is never proved by them."""
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
+from symbound.elaborate.document.chance_identities import laws_of_chance
 from symbound.elaborate.document.context import Context
 from symbound.elaborate.document.record import Source
 from symbound.elaborate.document.standard_identities import dual_pairs, identities, projections
@@ -20,14 +22,14 @@ _TIMES = {"t", "k", "n", "s", "T", "K"}
 _ROUNDED = (r"\lceil", r"\lfloor")
 _KNOWN_NORMS = ("1", "2", "F", r"\infty")
 _COUNTS = ("T", "K", "N", "n", "m", "d")
+_NORMALISER = re.compile(r"(\\sigma(?:_\{\w+\})?)\\sqrt\{2\\pi\}|\\sqrt\{2\\pi\}(\\sigma(?:_\{\w+\})?)(?!\^)")
 _BARS = (r"\bar", r"\overline")
 
 
 def side_facts(at: Statement, results: Sequence[Source], context: Context) -> list[Source]:
     found = [*_reasons(at), *_averages(at, results, context), *_masses(at), *_at_points(at, results)]
-    found += [
-        Source(_named(at, f"{words} in {at.name}"), one) for words, one in islice(identities(at.formula), _MAX_REASONS)
-    ]
+    for given in (identities(at.formula), laws_of_chance(at.formula)):
+        found += [Source(_named(at, f"{words} in {at.name}"), one) for words, one in islice(given, _MAX_REASONS)]
     if at.link.relation != "=":
         found += [*_times(at, context), *_step_sizes(at, context), *_roundings(at), *_norms(at), *_counts(at, context)]
         found += _radii(at, context)
@@ -65,6 +67,13 @@ def _at_points(at: Statement, results: Sequence[Source]) -> Iterator[Source]:
 def _masses(at: Statement) -> Iterator[Source]:
     for formula in islice(masses(at.formula), _MAX_REASONS) if may_weigh(at.formula) else ():
         yield Source(_named(at, f"the law of a mean in {at.name}"), with_sides(formula))
+
+
+def deviations(at: Statement) -> Iterator[Source]:
+    """The σ of the factor σ√(2π) is positive."""
+    for name in dict.fromkeys(filter(None, chain(*_NORMALISER.findall(at.formula.spelling)))):
+        place = _named(at, f"the use of {name_text(name)} as a standard deviation in {at.name}")
+        yield Source(place, with_sides(parse(f"{name} > 0")))
 
 
 def _radii(at: Statement, context: Context) -> Iterator[Source]:

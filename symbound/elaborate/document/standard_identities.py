@@ -8,7 +8,7 @@ from symbound.printing import name_text
 from symbound.syntax.alphabet import is_capital
 from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.indices import at_member
-from symbound.syntax.lexemes import UPRIGHT_D, spell, split
+from symbound.syntax.lexemes import UPRIGHT_D, descendants, spell, split
 from symbound.syntax.trees import Node, lexemes_of, nodes_in, written
 from symbound.syntax.usage import plain_name
 
@@ -23,7 +23,7 @@ _DUALS = {"": "", "_{2}": "_{2}", "_{1}": r"_{\infty}", r"_{\infty}": "_{1}"}
 
 def identities(step: Formula) -> Iterator[Identity]:
     for node in nodes_in(step.tree) if all(one.kind != "ARRAY" for one in step.lexemes) else ():
-        yield from _of_a_density(node) if node.kind == "integral" else ()
+        yield from (*_of_a_density(node), *_along_a_segment(node)) if node.kind == "integral" else ()
         for k, sign in enumerate(node.children if node.kind == "run" else ()):
             yield from _sifted(sign, node.children[k + 1 :]) if sign.text == r"\sum" else ()
             yield from _dual_norm(sign, node.children[k + 1 :]) if sign.text in (r"\sup", r"\max") else ()
@@ -68,11 +68,11 @@ def _subscript(node: Node) -> str:
     return spell(below.inner) if (below := node.script("SUB")) else ""
 
 
-def _equation(left: str, right: str) -> Formula:
+def equation(left: str, right: str) -> Formula:
     return with_sides(parse(f"{left} = {right}"))
 
 
-def _joined(nodes: Sequence[Node]) -> str:
+def joined(nodes: Sequence[Node]) -> str:
     return spell(lexeme for node in nodes for lexeme in lexemes_of(node))
 
 
@@ -84,8 +84,38 @@ def _of_a_density(integral: Node) -> Iterator[Identity]:
         is_conditioned = inside.kind == "list" and inside.marks[0].text in (";", r"\mid")
         is_fixed = all(variable not in parse(written(member)).mentions for member in inside.members[1:])
         if is_conditioned and is_fixed and written(inside.members[0]) == variable:
-            whole = rf"\int {_joined(factors)} \, {UPRIGHT_D} {variable}"
-            yield f"the meaning of the density {name_text(factors[0].text)}", _equation(whole, "1")
+            whole = rf"\int {joined(factors)} \, {UPRIGHT_D} {variable}"
+            yield f"the meaning of the density {name_text(factors[0].text)}", equation(whole, "1")
+
+
+def _along_a_segment(integral: Node) -> Iterator[Identity]:
+    """∫₀¹ ∇f(x + t v)ᵀ v dt is f(x + v) − f(x), and the same holds one derivative higher."""
+    *limits, differential = integral.marks
+    variable = spell(differential.inner)
+    is_a_segment = sorted(spell([limit]) for limit in limits) == ["^{1}", "_{0}"] and integral.children
+    for factors in (node.children for node in nodes_in(integral) if is_a_segment and node.kind == "run"):
+        for sign, head, group in zip(factors, factors[1:], factors[2:], strict=False):
+            if written(sign) not in (r"\nabla", r"\nabla^{2}") or not plain_name(head) or not group.is_group("("):
+                continue
+            if not (line := _line(group.children[0], variable)) or variable in spell(head.scripts):
+                continue
+            call, (start, direction) = f"{written(sign)} {written(head)}({written(group.children[0])})", line
+            lower, turned = (r"\nabla ", "") if sign.scripts else ("", r"^\top")
+            change = f"{lower}{written(head)}({start} + {direction}) - {lower}{written(head)}({start})"
+            whole = rf"\left(\int_0^1 {call} \, {UPRIGHT_D} {variable}\right){turned} {direction}"
+            yield "the fundamental theorem of calculus", equation(whole, change)
+
+
+def _line(point: Node, variable: str) -> tuple[str, str] | None:
+    """The x and the v of x + t v."""
+    if point.kind != "sum" or len(point.children) != 2:
+        return None
+    start, (first, *rest) = written(point.children[0]), point.children[1].factors
+    rest = [node for node in rest if node.text != r"\cdot"]
+    direction = f"({point.marks[0].text.strip('+')}{joined(rest)})"
+    is_straight = written(first) == variable and rest and all(node.kind != "JOIN" for node in rest)
+    is_fixed = is_straight and all(one.text != variable for one in descendants(parse(f"{start} + {direction}").lexemes))
+    return (start, direction) if is_fixed else None
 
 
 def _sifted(sign: Node, operand: Sequence[Node]) -> Iterator[Identity]:
@@ -104,10 +134,10 @@ def _sifted(sign: Node, operand: Sequence[Node]) -> Iterator[Identity]:
         values = [side for side in sides if plain_name(side) != first[0].text]
         if len(values) == 1 and first[0].text not in {one.text for one in lexemes_of(values[0])}:
             others = [node for node in (*operand[:k], *operand[k + 2 :]) if node.text != r"\cdot"]
-            picked = at_member(_equation(_joined(others) or "1", "0"), first[0].text, tuple(lexemes_of(values[0])))
+            picked = at_member(equation(joined(others) or "1", "0"), first[0].text, tuple(lexemes_of(values[0])))
             words = f"the use of {name_text(written(values[0]))} as one of the values of {name_text(first[0].text)}"
             yield from (
-                [(words, _equation(_joined([sign, *operand]), picked.sides[0].spelling))]
+                [(words, equation(joined([sign, *operand]), picked.sides[0].spelling))]
                 if picked and picked.sides
                 else ()
             )
@@ -123,8 +153,8 @@ def _dual_norm(sign: Node, operand: Sequence[Node]) -> Iterator[Identity]:
         others = [written(one) for one in operand[0].children[0].members if written(one) != ball[1]]
     else:
         others = (
-            [_joined(operand[1:])] if re.fullmatch(re.escape(ball[1]) + r"\^\{(\\top|T)\}", written(operand[0])) else []
+            [joined(operand[1:])] if re.fullmatch(re.escape(ball[1]) + r"\^\{(\\top|T)\}", written(operand[0])) else []
         )
     if len(others) == 1 and others[0] and ball[1] not in parse(others[0]).mentions:
         value = rf"({ball[3]}) \cdot \|{others[0]}\|{_DUALS[kind]}"
-        yield "the meaning of the dual norm", _equation(_joined([sign, *operand]), value)
+        yield "the meaning of the dual norm", equation(joined([sign, *operand]), value)

@@ -17,10 +17,19 @@ from symbound.syntax.alphabet import core, is_bold, is_capital
 from symbound.syntax.binding import variables_of
 from symbound.syntax.bracketing import with_long_extrema, with_long_sums
 from symbound.syntax.formulas import Formula
+from symbound.syntax.index_sets import with_whole_ranges
 from symbound.syntax.iterates import as_iterates, possible_iterates
-from symbound.syntax.lexemes import descendants, is_word
+from symbound.syntax.lexemes import descendants, is_word, spell
 from symbound.syntax.operators import HOLE
-from symbound.syntax.respelling import in_two_weights, with_greek_operators, with_means, with_suprema, without_bold
+from symbound.syntax.respelling import (
+    in_two_weights,
+    only_inner_product,
+    with_greek_operators,
+    with_means,
+    with_suprema,
+    without_bold,
+    without_space,
+)
 from symbound.syntax.trees import nodes_in
 from symbound.syntax.usage import Usage
 from symbound.verdict import Premise
@@ -134,10 +143,26 @@ def _senses(
     if with_greek_operators(step, usual.indices) is not step:
         respelled = [with_greek_operators(one, usual.indices) for one in formulas]
         yield _Sense(replace(usual, short_products={r"\prod"}), respelled, "the use of Σ and Π for sums and products")
+    if (whole := with_whole_ranges(step, step)) is not step:
+        senses = replace(usual, indices=whole.usage.indices, subscripted=usual.subscripted | whole.usage.subscripted)
+        yield _Sense(senses, [with_whole_ranges(one, step) for one in formulas], "the usual meaning of the ranges")
+    if times := _shifted_times(step):
+        yield _Sense(replace(usual, sizes=usual.sizes | times), formulas, f"the use of {min(times)} as a count")
+    if space := only_inner_product(step):
+        respelled = [without_space(one, space) for one in formulas]
+        yield _Sense(usual, respelled, "the use of one inner product and its norm throughout")
     if bold := in_two_weights(formulas[:1]):
         custom = "the use of one letter both bold and plain"
         plain = [without_bold(one, bold) for one in formulas]
         yield _Sense(replace(usual, bare=plain[0].usage.bare, subscripted=plain[0].usage.subscripted), plain, custom)
+
+
+def _shifted_times(step: Formula) -> set[str]:
+    """The t of a subscript t + k, where a sum runs over k."""
+    usage = step.usage
+    scripts = (one.inner for one in step.lexemes if one.kind == "SUB" and any(x.kind == "SIGN" for x in one.inner))
+    sums = (names for inner in scripts if (names := {x.text for x in inner if x.kind == "NAME"}) & usage.indices)
+    return set[str]().union(*sums) & {"t", "n"} - usage.indices - usage.sizes
 
 
 def _laws_in(step: Formula) -> set[str]:
@@ -228,11 +253,28 @@ def _with_readable(
             scope, premises = scope.given([source.formula for source in reversed(sources.values())], [step])
         except Unread as error:
             blamed = error.hypothesis if isinstance(error, BadHypothesis) else None
-            del sources[blamed.written if blamed and blamed.written in sources else next(iter(sources))]
+            key = blamed.written if blamed and blamed.written in sources else next(iter(sources))
+            del sources[_outdated_shape(scope, sources[key], sources, step) or key]
             continue
         owners = {premise: sources[premise.name] for premise in premises if premise.name in sources}
         return scope, owners, [source for source in sources.values() if source not in owners.values()]
     return scope, {}, []
+
+
+def _outdated_shape(scope: Scope, misfit: Source, sources: Mapping[str, Source], step: Formula) -> str:
+    """A ≻ 0 takes the place of an A ∈ ℝ^{m×n} that stands before an earlier display."""
+    for key, (place, formula, *_) in sources.items():
+        is_earlier = place.display_number < misfit.place.display_number
+        if (
+            is_earlier
+            and formula.sides
+            and formula.sides[2].is_whole_space
+            and formula.sides[0].spelling == spell(misfit.formula.lexemes[: len(formula.sides[0].lexemes)])
+        ):
+            with suppress(Unread):
+                scope.given([misfit.formula], [step])
+                return key
+    return ""
 
 
 def _may_be_factors(formulas: Sequence[Formula]) -> frozenset[str]:

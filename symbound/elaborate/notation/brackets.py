@@ -64,6 +64,8 @@ def _root(r: Resolver, node: Node) -> Draft:
 
 def _group(r: Resolver, node: Node) -> Draft:
     inside = node.children[0]
+    if value := limits.at_point(r, node):
+        return value
     if _is_a_positive_part(node):
         return r.raised(r.expression(_with_zero(node)), node.scripts[1:])
     match node.text + node.marks[0].text:

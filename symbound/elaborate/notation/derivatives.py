@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from symbound.elaborate.draft import Draft, Value, known, parts
 from symbound.elaborate.factors import Run
-from symbound.elaborate.notation import calls, entries, letters, partial_by_argument
+from symbound.elaborate.notation import calls, entries, gradients, letters, partial_by_argument
 from symbound.elaborate.notation.binders import BINDING, Binding
 from symbound.elaborate.notation.defined_functions import PARAMETER, defined_call
 from symbound.elaborate.notation.jacobians import JACOBIAN
@@ -17,7 +17,7 @@ from symbound.syntax.lexemes import UPRIGHT_D, Lexeme, spell, unread
 from symbound.syntax.limits import MAX_ORDER
 from symbound.syntax.operators import DERIVATIVE, HOLE, Template
 from symbound.syntax.trees import Node, nodes_in, tree_of, written
-from symbound.syntax.usage import has_lone_argument, is_transpose, name_of, plain_name
+from symbound.syntax.usage import has_lone_argument, has_several_arguments, is_transpose, name_of, plain_name
 
 _DEES = (r"\partial", UPRIGHT_D, "d")
 _LOOKAHEAD = 40  # factors, in search of the slash of ∂f/∂x
@@ -43,6 +43,13 @@ def derivative(r: Resolver, node: Node, run: Run) -> Draft | None:
     if node.kind == "OPERATOR" and (subscript := node.script("SUB")):
         named, order = tree_of(subscript.inner), _order(node.without(subscript))
         several = named.members if named.kind == "list" else named.factors
+        if all(one.kind == "NAME" and r.is_index(one.text) for one in several) and (group := _call_ahead(r, run)):
+            is_entry = node.text == r"\partial" and written(named) in "ijk" and len(node.scripts) == 1
+            if not is_entry or has_several_arguments(group) or run.rest()[0].text in r.context.functions:
+                return gradients.of_a_call(r, node, run)
+            ahead = Run([run.take(), run.take()._replace(scripts=())])
+            gradient = _gradient(r, Node("OPERATOR", node.lexeme._replace(text=r"\nabla")), ahead)
+            return r.raised(letters.entry(r, gradient, subscript, written(node) + ahead.written()), group.scripts)
         if len(several) > 1 and (order not in (1, len(several)) or (order == 1 and node.text == r"\nabla")):
             raise unread(subscript, "a gradient is read by one variable")
         variables = [_variable(r, name) for name in several] * (order if len(several) == 1 else 1)
@@ -192,7 +199,7 @@ def _call_ahead(r: Resolver, run: Run) -> Node | None:
     return None
 
 
-def _implied_variable(r: Resolver, sign: Node, run: Run) -> Draft:
+def _implied_variable(r: Resolver, run: Run) -> Draft | None:
     """Of ∇ log p_θ(x) it is the parameter, and of ∇ log p(x) the one argument."""
     nodes = [node for factor in run.rest() for node in nodes_in(factor)]
     groups = (
@@ -204,7 +211,7 @@ def _implied_variable(r: Resolver, sign: Node, run: Run) -> Draft:
     arguments = [group.children[0] for group in groups if group.is_group("(")]
     found = [node for node in nodes if node.kind == "NAME" and name_of(node).text == r"\theta"][:1] or arguments
     if not found or len(set(map(written, found))) > 1 or found[0].kind != "NAME":
-        raise unread(sign.lexeme, r"the variable is missing: write `\nabla_x`")
+        return None
     r.doubts["the variable of ∇"] = ""
     return _variable(r, found[0].without(*name_of(found[0]).rest))
 
@@ -213,7 +220,11 @@ def _gradient(r: Resolver, node: Node, run: Run) -> Draft:
     """∇f(x), which names no variable."""
     group = _call_ahead(r, run)
     if group is None or group.children[0].kind in ("list", "chain"):
-        return _of_rest(r, node, run, [_implied_variable(r, node, run)] * _order(node))
+        if variable := _implied_variable(r, run):
+            return _of_rest(r, node, run, [variable] * _order(node))
+        if draft := gradients.of_a_call(r, node, run) if group else gradients.without_a_point(r, node, run):
+            return draft
+        raise unread(node.lexeme, r"the variable is missing: write `\nabla_x`")
     name, order = name_of(run.take()), _order(node)
     run.take()
     if name.text in r.context.functions:

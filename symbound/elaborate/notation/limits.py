@@ -1,4 +1,4 @@
-"""Limits, and the difference [F]_a^b between two of them."""
+"""Limits, the value [F]_{x=a} at a point, and the difference [F]_a^b between two."""
 
 from __future__ import annotations
 
@@ -14,8 +14,9 @@ from symbound.kernel.domain import INFINITE
 from symbound.kernel.terms import MISFIT, SCALAR, Term
 from symbound.syntax.lexemes import Lexeme, spell
 from symbound.syntax.operators import HOLE, LIMIT, Template
+from symbound.syntax.ranges import is_a_point
 from symbound.syntax.trees import Node, tree_of
-from symbound.syntax.usage import plain_name, script_usage, usage_in
+from symbound.syntax.usage import is_transpose, plain_name, script_usage, usage_in
 
 _COUNTERS = ("n", "k", "m", "i", "j", "N")
 _VARIABLES = ("x", "y", "z", "t", "u", "v", "s", "w", "r", r"\theta", r"\tau")
@@ -83,6 +84,36 @@ def _limit_shape(sizes: Unifier, draft: Draft, forms: list[Form]) -> Form:
 
 
 LIMIT_OF = Construct(_limit, _limit_shape)  # (body, variable, point); `data` is the kind of limit
+
+
+def at_point(r: Resolver, node: Node) -> Draft | None:
+    below = node.script("SUB")
+    if below is None or node.text != "[" or not is_a_point(below) or node.scripts[0] is not below:
+        return None
+    letter, point = tree_of(below.inner).children[:2]
+    name = plain_name(letter)
+    if name is None or r.is_index(name) or name in r.context.defined or r.context.dependence.followers(name):
+        return None
+    if any(not is_transpose(script) for script in node.scripts[1:]):  # the upper one of two limits
+        return None
+    variable = real_variable(r, name)
+    with r.binding({name: variable}):
+        body = r.expression(node.children[0])
+    return r.raised(Draft(AT_POINT, body, variable, r.side(point), place=node.lexeme), node.scripts[1:])
+
+
+def _at_point(_: Builder, draft: Draft, body: Term, x: Term, point: Term) -> Term:
+    if x not in body.free:
+        raise draft.unread(f"this does not show how it depends on {x.data}")
+    return t.substitute(body, {x: point})
+
+
+def _point_shape(sizes: Unifier, _: Draft, forms: list[Form]) -> Form:
+    sizes.same(forms[1], forms[2])
+    return forms[0]
+
+
+AT_POINT = Construct(_at_point, _point_shape)  # (body, variable, point)
 
 
 def between_ends(r: Resolver, node: Node) -> Draft | None:

@@ -31,6 +31,8 @@ _EXTREMES = {
 def joined(r: Resolver, sign: Lexeme, left: Draft, right: Draft) -> Draft | None:
     """∘ also composes functions, so it is entrywise only between vectors or matrices that are declared."""
     is_declared = all(part.op not in ("unknown", "apply") for part in parts(left, right))
+    if sign.text == r"\bullet":
+        return Draft("inner", left, right, data="F", place=sign)
     if sign.text == r"\otimes":
         return Draft(_KRONECKER, left, right, place=sign)
     return (

@@ -264,6 +264,8 @@ class Shapes(Unifier):
     def _vector_evidence(self, draft: Draft, is_firm: bool) -> None:
         if _is_a_derivative(draft):
             self._vector_evidence(draft.args[-1], is_firm=False)
+            if is_firm and draft.data.shape == "point" and isinstance(rows := find(self.forms[draft][0]), Unknown):
+                self.widen(rows)  # a gradient that is transposed is no row
         elif draft.op in ("unknown", "item", "apply") and draft.data.key in self.values:
             self._likely_columns[draft.data.key] = None
             if is_firm:

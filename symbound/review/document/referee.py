@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain
 
 from symbound import witness
-from symbound.elaborate.document.side_facts import side_facts, weights_of_norms
+from symbound.elaborate.document.side_facts import deviations, side_facts, weights_of_norms
 from symbound.elaborate.document.together import readings_in_context
 from symbound.elaborate.reading import Reading
 from symbound.kernel.terms import SCALAR, Shape
@@ -32,7 +32,7 @@ def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
     results += context.bounds_at_other_times(statement, case.env) if statement.link.relation != "=" else []
     results = [source for source in results if not case.history.rests_on(source.place, statement)]
     hypotheses = context.hypotheses(statement, [statement.formula, *(source.formula for source in results[:3])])
-    hypotheses += list(weights_of_norms(statement, hypotheses))
+    hypotheses += [*weights_of_norms(statement, hypotheses), *deviations(statement)]
     scope = case.row.scope.without(case.env.meanings)
     functions = {name for name in case.env.meanings if case.env.scope.parameters(name)} & set(
         statement.formula.mentions

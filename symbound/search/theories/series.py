@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from symbound.kernel import terms as t
-from symbound.kernel.algebra import minus
+from symbound.kernel.algebra import constant, minus
 from symbound.kernel.domain import canonical, closed, opened
 from symbound.kernel.terms import SCALAR, Fact, Term
 from symbound.kernel.theories.series import TABLE
@@ -20,6 +20,8 @@ SHIFTS = (0, 1, -1, 2, -2)
 
 def _moved(ws: Workspace, binder: Term, g: Term, shift: Term) -> Node | None:
     """Through the series of g, where body(k) = g(k + shift)."""
+    if shift is t.ZERO:
+        return apply_defined(ws, "series_congruence", binder, g)
     if ws.nonneg(ws.normal(shift)):
         return apply_defined(ws, "series_extend", binder, g, shift)
     return apply_defined(ws, "series_drop", binder, g, ws.term(ws.normal(t.neg(shift))))
@@ -31,6 +33,25 @@ def _offset(ws: Workspace, body: Term, k: Term) -> Term | None:
     lines = [line for place in places if t.is_integer(place) and (line := affine_in(ws, place, k)) and line[0] is t.ONE]
     starts = [start for _, start in lines]
     return None if not starts or t.ZERO in starts else starts[0]
+
+
+def _has_power_of_any_base(ws: Workspace, body: Term, k: Term) -> bool:
+    """γᵏ cannot be moved back to γᵏ⁻¹, which has no value at γ = 0."""
+    return not is_defined(ws, t.substitute(body, {k: t.sub(k, t.ONE)})) and any(
+        part.op == "pow" and k in part.args[1].free for part in t.subterms(body)
+    )
+
+
+def _gap_to_the_last(ws: Workspace, binder: Term) -> Term | None:
+    """How far it lags behind a series that cannot be moved back to meet it."""
+    k, body = opened(binder)
+    gaps = [0]
+    for other in (other for other in ws.existing() if t.kind(other) == "series"):
+        j, theirs = opened(other)
+        gap = constant(ws.normal(t.sub(_offset(ws, theirs, j) or t.ZERO, _offset(ws, body, k) or t.ZERO)))
+        if gap in (1, 2) and _has_power_of_any_base(ws, theirs, j):
+            gaps.append(int(gap))
+    return t.number(max(gaps)) if max(gaps) else None
 
 
 def _standard(ws: Workspace, binder: Term) -> Iterator[Node | None]:
@@ -68,7 +89,9 @@ def _step(ws: Workspace, binder: Term) -> Node | None:
     k, body = opened(binder)
     if node := _evaluate(ws, binder) or binders.spread(ws, binder):
         return node
-    if not (shift := _offset(ws, body, k)):
+    if gap := _gap_to_the_last(ws, binder):
+        return apply_defined(ws, "series_drop", binder, t.substitute(body, {k: t.add(k, gap)}), gap)
+    if not (shift := _offset(ws, body, k)) or _has_power_of_any_base(ws, body, k):
         return None
     return _moved(ws, binder, ws.term(ws.normal(t.substitute(body, {k: t.sub(k, shift)})), body.shape), shift)
 

@@ -1,0 +1,133 @@
+"""Laws of probability that a step's notation brings with it. A step may follow from them, but is not proved."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from symbound.elaborate.document.standard_identities import Identity, equation, joined
+from symbound.elaborate.notation.gaussians import DIVERGENCES
+from symbound.printing import name_text
+from symbound.syntax.alphabet import core, is_capital
+from symbound.syntax.formulas import Formula, parse, with_sides
+from symbound.syntax.indices import at_member
+from symbound.syntax.lexemes import descendants, spell, split
+from symbound.syntax.respelling import is_everything
+from symbound.syntax.trees import Node, lexemes_of, nodes_in, written
+from symbound.syntax.usage import plain_name
+
+_PROBABILITIES = (r"\Pr", r"\mathrm{Pr}", r"\mathbb{P}", r"\mathrm{P}", "P")
+_MEANS = (r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}", "E")
+_LOSSES = ("f", "F", r"\ell", "L", r"\mathcal{L}")
+
+
+def laws_of_chance(step: Formula) -> Iterator[Identity]:
+    runs = [node.children for node in nodes_in(step.tree) if node.kind == "run"]
+    for factors in runs if all(one.kind != "ARRAY" for one in step.lexemes) else ():
+        for k, (head, group) in enumerate(pairwise(factors)):
+            if head.text == r"\sum" and (variable := _over_all_values(head)):
+                yield from _total(head, variable, factors[k + 1 :], step)
+            elif head.text in _MEANS and head.script("SUB"):
+                yield from _unbiased(head, factors[k + 1 :], step)
+            elif group.is_group("(", "[") and _is_a_divergence(head, group):
+                call = joined([head, group._replace(scripts=())])
+                yield "Gibbs' inequality", with_sides(parse(rf"{call} \geq 0"))
+
+
+def _is_a_divergence(head: Node, group: Node) -> bool:
+    marks = [mark.text for mark in group.children[0].marks]
+    return (plain_name(head) in DIVERGENCES and marks in ([r"\|"], [","])) or (plain_name(head), marks) == (
+        "D",
+        [r"\|"],
+    )
+
+
+def _over_all_values(sign: Node) -> str:
+    """The variable of a sum with no range, over the set that has its letter, or from 0. Classes count from 1."""
+    below, above = sign.script("SUB"), sign.script("SUP")
+    name, *bounds = map(spell, split(below.inner, "RELATION")) if below else [""]
+    signs = [one.text for one in below.inner if one.kind == "RELATION"] if below else []
+    if above:
+        is_whole = signs == ["="] and len(above.inner) == 1
+        is_whole = is_whole and (bounds == ["0"] or (bounds == ["1"] and above.inner[0].kind == "NAME"))
+    else:
+        is_whole = not signs or (signs == [r"\in"] and is_everything(bounds[0], name))
+    return name if is_whole and name and plain_name(parse(name).tree) else ""
+
+
+def _parts(group: Node) -> tuple[list[Node], list[Node]]:
+    """What stands before the bar, and what after it."""
+    inside = group.children[0]
+    marks = [mark.text for mark in inside.marks] if inside.kind == "list" else []
+    cut = marks.index(r"\mid") + 1 if r"\mid" in marks else len(marks) + 1
+    is_plain = marks.count(r"\mid") < 2 and set(marks) <= {",", r"\mid"} and not group.scripts
+    return (list(inside.members[:cut]), list(inside.members[cut:])) if is_plain else ([], [])
+
+
+def _holds(nodes: Sequence[Node], name: str) -> bool:
+    return any(one.text == core(name) for node in nodes for one in descendants(lexemes_of(node)))
+
+
+def _call(head: str, brackets: Node, first: Sequence[str], given: Sequence[Node]) -> str:
+    condition = rf" \mid {', '.join(map(written, given))}" if given else ""
+    return f"{head} {brackets.text}{', '.join(first)}{condition}{brackets.marks[0].text}"
+
+
+def _total(sign: Node, value: str, operand: Sequence[Node], step: Formula) -> Iterator[Identity]:
+    """Σₓ Pr(X = x) times g(x), Pr(A | X = x) or 𝔼[Z | X = x], and Σₓ Pr(A, X = x)."""
+    for k, (head, group) in enumerate(pairwise(operand)):
+        events, given = _parts(group) if head.text in _PROBABILITIES and group.is_group("(", "[") else ([], [])
+        own = [one for one in events if _holds([one], value)]
+        if len(own) != 1 or _holds([head, *given], value) or [mark.text for mark in own[0].marks] != ["="]:
+            continue
+        letter, point = own[0].children
+        if written(point) != value or _holds([letter], value):
+            continue
+        rest = [node for node in (*operand[:k], *operand[k + 2 :]) if node.text != r"\cdot"]
+        if others := [written(one) for one in events if one is not own[0]]:
+            result = "" if rest else _call(written(head), group, others, given)
+        else:
+            result = _averaged(rest, own[0], given, head, step) if rest else "1"
+        if result:
+            words = f"the use of {name_text(value)} for all the values of {name_text(written(letter))}"
+            yield words, equation(joined([sign, *operand]), result)
+
+
+def _averaged(rest: Sequence[Node], event: Node, given: Sequence[Node], law: Node, step: Formula) -> str:
+    letter, value = event.children[0], written(event.children[1])
+    if len(rest) == 2 and rest[0].text in (*_PROBABILITIES, *_MEANS) and rest[1].is_group("(", "["):
+        first, conditions = _parts(rest[1])
+        is_under_both = sorted(map(written, conditions)) == sorted(map(written, [event, *given]))
+        is_free = spell(rest[0].scripts) == spell(law.scripts) and not _holds(first, value)
+        return _call(written(rest[0]), rest[1], list(map(written, first)), given) if is_under_both and is_free else ""
+    body = equation(joined(rest), "0")
+    is_a_formula = not any(is_capital(name) for name in body.usage.bare) and all(
+        x.kind != "OPERATOR" or not x.scripts for x in rest
+    )
+    picked = (
+        at_member(body, value, tuple(lexemes_of(letter)))
+        if is_a_formula and not _holds(rest, written(letter))
+        else None
+    )
+    mean = next((one.text for one in step.lexemes if one.text in _MEANS), _MEANS[0]) + spell(law.scripts)
+    brackets = parse("[0]").tree
+    return _call(mean, brackets, [picked.sides[0].spelling], given) if picked and picked.sides else ""
+
+
+def _unbiased(mean: Node, operand: Sequence[Node], step: Formula) -> Iterator[Identity]:
+    """Beside f(w, z), f(w) is its mean over z, and likewise for its gradient."""
+    drawn = spell(split(mean.scripts[0].inner, "RELATION", r"\sim")[0])
+    runs = (
+        node.children
+        for one in (Node("run", mean.lexeme, tuple(operand)),)
+        for node in nodes_in(one)
+        if node.kind == "run"
+    )
+    for factors in runs if len(mean.scripts) == 1 else ():
+        for k, (head, group) in enumerate(pairwise(factors)):
+            members = group.children[0].members if plain_name(head) in _LOSSES and group.is_group("(") else ()
+            if len(members) != 2 or written(members[1]) != drawn or _holds(members[:1], drawn):
+                continue
+            name = r"\nabla " * (k > 0 and written(factors[k - 1]) == r"\nabla") + head.text
+            sampled, whole = f"{name}({written(group.children[0])})", f"{name}({written(members[0])})"
+            if parse(whole).spelling in step.spelling:
+                words = f"the use of {name_text(head.text)} with one argument for its mean over {name_text(drawn)}"
+                yield words, equation(f"{written(mean)}[{sampled}]", whole)

@@ -1,0 +1,118 @@
+"""Notation that authors use without a word on it. Each row has a twin with one slip."""
+
+import pytest
+from confirming import is_confirmed
+
+from symbound.documents import check_document, check_text
+
+# The row, a piece of it, and a slip in that piece's place.
+ROWS = {
+    "prime as a transpose": (r"(y - Xb)'(y - Xb) = y'y - 2 b'X'y + b'X'Xb", "2 b", "b"),
+    "Iverson's bracket": (r"\sum_{i=1}^n [y_i = 1] + \sum_{i=1}^n [y_i \neq 1] = n", r"\neq", ">"),
+    "value at a point": (r"\frac{d}{dx} x^2 \Big|_{x=3} = 6", "x=3", "x=2"),
+    "factor before a value at a point": (r"(x - a) \frac{d}{dx} x^2 \Big|_{x=a} = 2a(x - a)", "2a(x - a)", "0"),
+    "gradient at a point": (r"\left. \nabla_w \|w - b\|^2 \right|_{w=0} = -2b", "-2b", "2b"),
+    "gradient with two arguments": (
+        r"\|w - \nabla f(w, z)\|^2 = \|w\|^2 - 2 \langle \nabla f(w, z), w \rangle + \|\nabla f(w, z)\|^2",
+        r"+ \|\nabla f(w, z)",
+        r"+ \|\nabla f(w, y)",
+    ),
+    "gradient with no point": (r"\|\nabla L + g\|^2 = \|\nabla L\|^2 + 2 \nabla L^\top g + \|g\|^2", "L^", "J^"),
+    "partial derivatives": (r"\sum_{i=1}^n \partial_i f(x)^2 = \|\nabla f(x)\|^2", r"\partial_i", r"\partial_j"),
+    "gradient of one block": (r"2 \nabla_i f(x) = \nabla_i f(x) + \nabla_i  f(x)", "i  f", "j f"),
+    "a gradient is no row": (
+        r"\nabla f(x)^\top \nabla f(x) + 0 = \|\nabla f(x)\|^2",
+        r"^\top \nabla f(x)",
+        r" \nabla f(x)^\top",
+    ),
+    "bullet": (r"A \bullet (B + C) = \operatorname{tr}(A^\top B) + C \bullet A", r"A^\top B", "A B"),
+    "full stop as a product": (r"\frac{2.\log(T).K}{2} = K \log(T)", "{2}", "{3}"),
+    "sign as a label": (r"u^+\left(x\right) + u^+(x) = 2 u^+(x)", "2 u^+", "2 u^-"),
+    "quantifier in an event": (r"\mathbb{P}(\forall i \in S, X_i > 0) \le 1", r"\le 1", r"\le 0"),
+    "words in brackets": (r"a + a = 2a (\text{by adding up})", "2a", "3a"),
+    "note over an operator": (r"a + a \mathop{=}\limits^{(1)} 2a", "(1)", "d"),
+    "length by its name": (r"a + a \mkern-\thickmuskip \buildrel{(1)} \over = 2a", "2a", "3a"),
+    "all members but one": (r"\sum_{i \neq j} a_i + a_j = \sum_{i=1}^n a_i", "+ a_j", "+ a_k"),
+    "set without a member": (r"\sum_{a \in A \setminus \{b\}} f(a) + f(b) = \sum_{a \in A} f(a)", "+ f", "- f"),
+    "members with a property": (r"\sum_{i: y_i = 1} a_i + \sum_{i: y_i \neq 1} a_i = \sum_{i=1}^n a_i", r"\neq", ">"),
+    "complement": (r"\sum_{i \in S} a_i + \sum_{i \notin S} a_i = \sum_{i=1}^n a_i", r"\notin S", r"\notin R"),
+    "pairs": (r"\sum_{(s, a) \in S \times A} f(s, a) = \sum_{a \in A} \sum_{s \in S} f(s, a)", r"s \in S", r"s \in A"),
+    "constant with a function's letter": (r"\int_0^1 L t \, dt = \frac{L}{2}", "{2}", "{3}"),
+    "score": (r"\nabla_\theta p(x|\theta) = p(x|\theta) \nabla_\theta \log p(x|\theta)", r"\log p(x", r"\log p(y"),
+    "shifted series": (
+        r"\sum_{t=0}^\infty \gamma^t R_{t+1} = R_1 + \gamma \sum_{t=0}^\infty \gamma^t R_{t+2}",
+        "{t+2}",
+        "{t+1}",
+    ),
+    "return from a time on": (
+        r"\sum_{k=0}^\infty \gamma^k R_{t+k+1} = R_{t+1} + \gamma \sum_{k=0}^\infty \gamma^k R_{t+k+2}",
+        r"+ \gamma",
+        "+",
+    ),
+    "mean by a mass function": (r"\sum_{x} x^2 \Pr(X = x) = \mathbb{E}[X^2]", r"\sum_{x}", r"\sum_{x \in A}"),
+    "total probability": (r"\sum_{y} \Pr(X = x | Y = y) \Pr(Y = y) = \Pr(X = x)", r"\Pr(Y = y)", r"\Pr(Z = y)"),
+    "total expectation": (r"\mathbb{E}[X] = \sum_{k} \Pr(Y = k) \mathbb{E}[X | Y = k]", "| Y", "| Z"),
+    "marginal": (r"\sum_{y} \Pr(X = x, Y = y | Z = z) = \Pr(X = x | Z = z)", "x | Z = z", "x"),
+    "divergence": (r"\mathcal{L}(q) + D_{KL}(q \| p) \ge \mathcal{L}(q)", "+", "-"),
+    "stochastic gradient": (r"\mathbb{E}_{z}[\nabla f(w, z)]^\top v = \nabla f(w)^\top v", "_{z}", "_{y}"),
+    "integral along a segment": (
+        r"f(y) - f(x) - \nabla f(x)^\top (y - x) = \int_0^1 (\nabla f(x + t(y - x)) - \nabla f(x))^\top (y - x) dt",
+        "t(y - x)",
+        "t^2 (y - x)",
+    ),
+    "Hessian along a segment": (r"\nabla f(x + v) - \nabla f(x) = \int_0^1 \nabla^2 f(x + t v) v \, dt", "^1", "^2"),
+    "inner product of a space": (
+        r"\|f-g\|_{\mathcal{H}}^2 = \|f\|^2_{\mathcal{H}} - 2 \langle f, g \rangle_{\mathcal{H}} + \|g\|_\mathcal{H}^2",
+        r"_\mathcal{H}^2",
+        "^2",
+    ),
+    "standard deviation": (
+        r"\frac{1}{\sigma \sqrt{2\pi}} \int_{-\infty}^\infty \exp(-\frac{(x - a)^2}{2\sigma^2}) dx = 1",
+        r"2\sigma^2",
+        r"\sigma^2",
+    ),
+}
+
+
+@pytest.mark.parametrize(("row", "piece", "slip"), ROWS.values(), ids=ROWS)
+def test_a_row_is_confirmed_and_its_twin_is_not(row, piece, slip):
+    assert piece in row
+    assert (is_confirmed(f"$${row}$$"), is_confirmed(f"$${row.replace(piece, slip)}$$")) == (True, False)
+
+
+@pytest.mark.parametrize(("sign", "status"), [(r"\le", "proved"), ("=", "open")])
+def test_dots_between_rows_stand_for_steps_that_are_left_out(sign, status):
+    [step] = check_text(rf"\begin{{align}} (a + b)^2 &= \dots \\ &{sign} 2a^2 + 2b^2 \end{{align}}").steps
+    assert (step.verdict.status, step.verdict.severity) == (status, None)
+
+
+def test_a_later_word_on_a_matrix_replaces_its_earlier_shape():
+    text = r"Let $A \in \mathbb{R}^{m \times n}$. $$x = y + y$$ The matrix $A$ is symmetric. $$r^T A p = (A r)^T p$$"
+    assert is_confirmed(text)
+
+
+def test_a_gradient_with_an_operand_is_no_name():
+    assert not is_confirmed(r"$$\nabla_s \|s\|^2 = \|s\|^2 \nabla_s$$")
+
+
+# What the style files of several conferences do to number the lines of a submission.
+WRAPPED = r"""\newcommand*\wrap[1]{\expandafter\let\csname old#1\expandafter\endcsname\csname #1\endcsname
+\expandafter\let\csname oldend#1\expandafter\endcsname\csname end#1\endcsname
+\renewenvironment{#1}{\linenomath\csname old#1\endcsname}{\csname oldend#1\endcsname\endlinenomath}}
+\wrap{align*}\wrap{equation}"""
+
+
+@pytest.mark.parametrize(
+    ("preamble", "body"),
+    [
+        (WRAPPED, r"\begin{align*} a + a &= 2a \end{align*}"),
+        (WRAPPED, r"\begin{equation} a + a = 2a \end{equation}"),
+        (r"\def\up#1#2{\raisebox{1pt}{$#1#2$}}\def\T{^{\mathpalette\up\intercal}}", r"$$(AB)\T = B\T A\T$$"),
+        (r"\DeclareRobustCommand*\cal{\@fontswitch\relax\mathcal}", r"$${\cal L} + \mathcal{L} = 2{\cal L}$$"),
+        (r"\newcommand\widebar[1]{\wide@bar{#1}{0}}", r"$$\widebar{x} + \bar{x} = \mfrac{4}{2} \bar{x}$$"),
+    ],
+)
+def test_typesetting_changes_no_verdict(tmp_path, preamble, body):
+    text = rf"\documentclass{{article}}\makeatletter {preamble} \makeatother\begin{{document}}{body}\end{{document}}"
+    (tmp_path / "paper.tex").write_text(text)
+    assert [step.verdict.status for step in check_document(tmp_path / "paper.tex").steps] == ["proved"]
