@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -72,8 +72,8 @@ def declaration(name: str, shape: t.Shape) -> str:
     return rf"{name} \in \mathbb{{R}}{size}"
 
 
-def finish(builder: Builder, facts: Sequence[Fact], doubts: dict[str, str]) -> Reading:
-    """The reading of facts that have just been built."""
+def finish(builder: Builder, facts: Sequence[Fact], doubts: dict[str, str], steady: Collection[str] = ()) -> Reading:
+    """The reading of facts that have just been built. The `steady` variables move only what shows them."""
     context = builder.context
     sides = [side for fact in facts for side in (fact.left, fact.right)]
     present = list(t.subterms(*sides))
@@ -84,7 +84,7 @@ def finish(builder: Builder, facts: Sequence[Fact], doubts: dict[str, str]) -> R
     symbols |= {term.data + "_{i}": term for term in present if term.op == "item"}
     undeclared |= {name: term for name, term in symbols.items() if term.data in context.guessed}
     inferred = undeclared | {name: term for name, term in symbols.items() if term.data in context.inferred}
-    dependence = UnknownFunctions(context, sides, {term.data for term in undeclared.values()})
+    dependence = UnknownFunctions(context, sides, {term.data for term in undeclared.values()}, steady)
     named = [term for term in present if term.op == "named" and len(term.args) == 1 and term.data in context.defined]
     doubts = doubts | {term.data: "" for term in named if term.data in context.guessed}
     doubts |= _doubtful_sizes(present, [term for term in symbols.values() if term.data in context.unsized])

@@ -45,7 +45,7 @@ class Resolver:
         self.after_d: list[Node] = []  # the factors that follow a size d
         self.argument: Node | None = None  # the start of the latest whole argument of an unknown function
         self.choices = Choices()
-        self.has_derivative = False  # so far
+        self.differentiated: set[str] = set()  # the variables of the derivatives so far
         self._operations = self._depth = 0
 
     @contextmanager

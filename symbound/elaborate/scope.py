@@ -158,7 +158,9 @@ class Scope:
         for k in kept if shapes else ():
             with suppress(Unread):
                 assert builder
-                readings[k] = finish(builder, [builder.fact(root) for root in drafts[k][0]], drafts[k][1])
+                readings[k] = finish(
+                    builder, [builder.fact(root) for root in drafts[k][0]], drafts[k][1], senses.steady
+                )
         return [readings.get(k) for k in range(len(formulas))]
 
     @cached_property

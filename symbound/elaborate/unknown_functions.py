@@ -18,7 +18,7 @@ from symbound.kernel.terms import BINDERS, Term
 from symbound.operators.sets import is_over_named_set, set_of
 from symbound.syntax.alphabet import core, subscript_letters
 from symbound.syntax.derivative_names import differentiated
-from symbound.syntax.operators import HOLE, Template, operator_named
+from symbound.syntax.operators import HOLE, Template, letters_in_scripts, operator_named
 
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "J", "L", r"\ell")
 
@@ -26,7 +26,9 @@ _FUNCTION_LETTERS = ("f", "g", "h", "F", "J", "L", r"\ell")
 class UnknownFunctions:
     """Rewrites the terms of one formula. `undeclared` are the names of its symbols and families that may vary."""
 
-    def __init__(self, context: Context, roots: Sequence[Term], undeclared: Collection[str]) -> None:
+    def __init__(
+        self, context: Context, roots: Sequence[Term], undeclared: Collection[str], steady: Collection[str] = ()
+    ) -> None:
         self.context = context
         self.changed: dict[str, None] = {}
         binders = [term for term in t.subterms(*roots) if term.op in BINDERS and term.shape != t.MISFIT]
@@ -36,15 +38,20 @@ class UnknownFunctions:
         self._has_binders = bool(binders)
         outside = _outside(roots, lambda term: term.op == "integral") if binders else set()
         shows_all = all(
-            term.args[1] in term.args[0].free or (term.op == "integral" and _is_constant(term.args[0], outside))
+            _shows_its_variable(term) or (term.op == "integral" and _is_constant(term.args[0], outside))
             for term in binders
+        )
+        self._is_steady_throughout = (
+            shows_all and bool(derivatives) and all(term.args[1].data in steady for term in derivatives)
         )
         entries = tuple(
             f"{term.args[1].data}_" for term in binders if term.args[1].shape != t.SCALAR
         )  # x_k moves with x
         # The L of ∫ L t dt = L/2 is no function, since it stands outside too.
-        steady = {term.data for term in _outside(roots, binders.__contains__)} if binders and not derivatives else set()
-        functions = {name for name in undeclared if core(name) in _FUNCTION_LETTERS} - steady
+        constants = (
+            {term.data for term in _outside(roots, binders.__contains__)} if binders and not derivatives else set()
+        )
+        functions = {name for name in undeclared if core(name) in _FUNCTION_LETTERS} - constants
         self.undeclared = {
             name for name in undeclared if not shows_all or name in functions or name.startswith(entries)
         }
@@ -122,6 +129,8 @@ class UnknownFunctions:
             return []
         is_open = term.op == "apply" or name in self.undeclared
         shown = [name, *subscript_letters(name)] if term.op != "apply" else []
+        if term.op == "apply" and self._is_steady_throughout:  # but for a function with a label, as the Q of a policy
+            is_open = not name.startswith(r"\sum") and bool(letters_in_scripts(name) - {HOLE})
         found = [
             v for v in self._everywhere if name in self._moving and (is_open or term in self._plain or v.data in shown)
         ]
@@ -155,6 +164,13 @@ def _require_steady_law(context: Context, binder: Term) -> None:
     moving = {x for x, name in context.parameters if means and variable.data in (name, *graph.sources(name))}
     if any(name in moving or moving & graph.sources(name) for name in letters(*means) - {variable.data}):
         raise Unread(f"the law of {min(moving)} moves with {variable.data}: write the mean out in terms of that")
+
+
+def _shows_its_variable(binder: Term) -> bool:
+    """A derivative by θ is shown it by the subscript of p_θ too."""
+    body, variable = binder.args[:2]
+    names = (part.data for part in t.subterms(body) if part.op == "apply" and binder.op == "diff")
+    return variable in body.free or any(variable.data in letters_in_scripts(name) for name in names)
 
 
 def _is_a_tag(argument: Term, call: Term) -> bool:

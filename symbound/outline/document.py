@@ -100,12 +100,15 @@ def _add(outline: Outline, found: Sequence[Statement | Note], number: int, part:
 
 
 def _mark_ranges(outline: Outline, displays: Sequence[Display]) -> None:
-    in_sentence = defaultdict(list)
+    in_sentence, alone = defaultdict(list), defaultdict(set)
     for display in (one for one in displays if one.is_inline and one.rows):
         if found := range_of_times(display.rows[0].lexemes):
             in_sentence[display.sentence].append(found)
+        elif len(display.rows[0].lexemes) == 1:
+            alone[display.sentence].add(display.rows[0].lexemes[0].text)
     for one in (*outline.statements, *outline.notes):
         own = one.link.ranges if isinstance(one, Statement) else ()
+        one.spoken_of = frozenset(alone.get(one.display.sentence, ()))
         one.ranges = (*in_sentence.get(one.display.sentence, ()), *own)
 
 

@@ -40,6 +40,7 @@ class Placed:
     is_on_a_domain: bool = field(default=False, kw_only=True)  # it is for the points of a set of which little is known
     is_partial: bool = field(default=False, kw_only=True)  # a hypothesis of only one part of a theorem
     ranges: tuple[Range, ...] = field(default=(), kw_only=True)  # each `i = 1, ..., n` of its sentence
+    spoken_of: frozenset[str] = field(default=frozenset(), kw_only=True)  # the letters that stand alone in its sentence
 
 
 @dataclass(eq=False)

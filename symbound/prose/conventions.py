@@ -187,6 +187,26 @@ _SIGNS = (
         _is("symbol"),
         "a factor, and no function",
     ),
+    Sign(
+        rf"\bprimes? (?:\w+ ){{1,4}}(?:derivative|differentiat)|'{_IS}an? (?:\w+ )?copy"
+        r"|[A-Z]' ?:?= ?(?:\\frac ?)?(?:d|\\partial)",
+        r"^(?!.*\^\{?(?:T|\\top|\\intercal|\\math\w+\{T)).*'",
+        _is("transpose"),
+        r"a transpose, which is plainly `^\top`",
+    ),
+    Sign(
+        rf"\\bullet(?: \\?\w+)?(?:{_IS}| ?:?= ?)"
+        r"(?![^.;]{0,40}(?:inner|scalar|dot|Frobenius|[tT]r\b|trace|\\sum|\\langle))",
+        r"\\bullet|•",
+        _is("transpose"),
+        "the inner product",
+    ),
+    # Customs, by the words with which a verdict names them.
+    Sign(r"\bbiased (?:gradient|estimat)", "one argument for its mean", lambda _: True, "an unbiased estimate"),
+    Sign(r"\b[Uu]n-?normali[sz]ed", "Gibbs", lambda _: True, "a divergence between two laws"),
+    Sign(
+        r"\bcomplex (?:Hilbert|inner)|\b(?:indefinite|sesquilinear)", "one inner product", lambda _: True, "a real one"
+    ),
 )
 _MAX_NAMES = 20  # for which the text changes one sign
 

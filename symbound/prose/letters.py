@@ -67,7 +67,8 @@ _RANDOM_AFTER = re.compile(
 _DEPENDS = re.compile(
     r",? ((is|be) (an?|the)( [\w-]+){1,3},? (that|which) )?(which )?((also|itself|both|may|can|\w+ly) ){0,2}"
     r"((is|be|are|as) (?!not? )(\w+ ){0,3}functions? of"
-    r"|depends? (\w+ly )?(up)?on|(var(y|ies)|changes?) with|(is|are) computed from)"
+    r"|depends? (\w+ly )?(up)?on|(is|be) (an?|the)( [\w-]+){1,3},? depending on"
+    r"|(var(y|ies)|changes?) with|(is|are) computed from)"
     r"( (?!(not|but|while|whereas|when|if|dimension)\b)\w+){0,3} ?$"
 )
 _GRADIENT_OF = re.compile(r"(?<!stochastic )\bgradients? of ((the|each|every|all)( [\w-]+){0,2} )?\$$")

@@ -171,11 +171,22 @@ def variable_among_members(verdict: Verdict, goal: Goal, reading: Reading) -> Ve
     binders = (part for part in t.subterms(*goal.claim[1:]) if part.op in t.BINDERS and part.args[1].op == "symbol")
     for body, variable, *_ in (one.args for one in binders if verdict.certificate or verdict.status is Status.REFUTED):
         whole = stem_of_member(variable)
-        for part in (part for part in t.subterms(body) if whole and part.data == whole):
+        for part in (part for part in _outside_other_members(body, variable) if whole and part.data == whole):
             if part.op == "item" or (part.op == "symbol" and variable.shape == t.SCALAR != part.shape):
                 names = name_text(variable.data), name_text(whole)
                 return withhold(verdict, "it was read with {} apart from {}, of which it is a part".format(*names))
     return verdict
+
+
+def _outside_other_members(body: Term, member: Term) -> set[Term]:
+    """The parts of a term, but for those under a sum over j ≠ k, where the member is zₖ."""
+    others = re.compile(rf"\\sum_\{{\w\\neq {re.escape(member.data.strip()[-2:])} ")
+    seen, stack = set[Term](), [body]
+    while stack:
+        if (term := stack.pop()) not in seen and not (term.op == "apply" and others.match(term.data)):
+            seen.add(term)
+            stack += term.args
+    return seen
 
 
 def stem_of_member(letter: Term) -> str:

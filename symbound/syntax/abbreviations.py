@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from symbound.syntax.alphabet import is_capital
+from symbound.syntax.alphabet import is_bold, is_capital
 from symbound.syntax.lexemes import SCRIPTS, TRANSPOSES, Lexeme, descendants, spell, split, with_depths
 from symbound.syntax.ranges import index_range
 from symbound.syntax.vocabulary import FACTS
@@ -47,7 +47,8 @@ def _with_product_signs(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
         is_among_indices = all(
             len(one.text) == 1 and not one.text.isupper() and one.text.isalnum() for one in (before, after)
         )
-        if sign.kind == "STOP" and not (sign.gap or after.gap or is_among_indices):
+        has_a_vector = is_bold(before.text) or is_bold(after.text)  # so it may be an inner product
+        if sign.kind == "STOP" and not (sign.gap or after.gap or is_among_indices or has_a_vector):
             result[k] = sign.like("JOIN", r"\cdot")
         elif sign.text == r"\bullet" and not is_among_indices:
             result[k] = sign._replace(kind="JOIN")

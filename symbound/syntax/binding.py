@@ -9,7 +9,7 @@ from symbound.syntax.alphabet import subscript_letters
 from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import UPRIGHT_D, Lexeme, descendants, join_name, spell, split
 from symbound.syntax.operators import operator_named
-from symbound.syntax.trees import Node, tree_of
+from symbound.syntax.trees import Node, nodes_in, tree_of
 from symbound.syntax.usage import name_of, script_usage, usage_in
 
 _DIFFERENTIALS = ("d", UPRIGHT_D, r"\partial")
@@ -74,6 +74,18 @@ def differentiated(formula: Formula) -> Iterator[str]:
             yield from _first_name(lexemes[k + 1 : k + 3])
         elif lexeme.kind == "SUB" and k and lexemes[k - 1].text == r"\nabla":
             yield from _first_name(lexeme.inner)
+
+
+def variables_of_derivatives(formula: Formula) -> set[str]:
+    """Without the y of ∂y/∂x."""
+    found = set[str]()
+    for node in nodes_in(formula.tree) if not formula.fault else ():
+        below = node.children[1].children[0].factors if node.kind == "fraction" else ()
+        if below[1:] and below[0].text in _DIFFERENTIALS and below[0].text == node.children[0].children[0].text:
+            found.update(name_of(one).text for one in below[1::2])
+        elif node.text in (r"\nabla", r"\partial") and (script := node.script("SUB")):
+            found.update(_first_name(script.inner))
+    return found
 
 
 def _first_name(lexemes: Sequence[Lexeme]) -> Iterator[str]:

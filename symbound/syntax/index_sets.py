@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+from symbound.syntax.binding import variables_of_derivatives
 from symbound.syntax.formulas import Formula, on_each_side, parse
 from symbound.syntax.lexemes import Lexeme, descendants, spell, split
 from symbound.syntax.ranges import index_range
@@ -13,6 +15,7 @@ from symbound.syntax.vocabulary import FACTS
 Lexemes = tuple[Lexeme, ...]
 _SUM = r"\sum"
 _MAX_SUMS = 6
+_DELTA = re.compile(r"\\delta_\{([i-n]),?([i-n])\}(?![\^'])")
 _COMPLEMENT = re.compile(r"(.+)\^\{(?:c|\\math(?:rm|sf)\{c\})\}")
 
 
@@ -139,3 +142,71 @@ def _at(operand: Lexemes, index: str, member: str) -> str:
             yield one._replace(text=f" {member} ") if is_index else one._replace(inner=tuple(put(one.inner)))
 
     return spell(put(operand))
+
+
+@on_each_side
+def with_deltas(formula: Formula) -> Formula:
+    """δᵢⱼ as 𝟙[i = j], under a sum over one of the two."""
+
+    def indicator(found: re.Match[str]) -> str:
+        is_summed = not formula.usage.indices.isdisjoint(found.groups())
+        return rf"\mathbb{{1}}[{found[1]} = {found[2]}]" if is_summed else found[0]
+
+    is_plain = r"\delta_" in formula.spelling and not formula.fault and all(x.kind != "ARRAY" for x in formula.lexemes)
+    text = _DELTA.sub(indicator, written(formula.tree)) if is_plain else ""
+    return parse(text) if is_plain and text != written(formula.tree) else formula
+
+
+def differentiated_member(step: Formula) -> tuple[str, str] | None:
+    """The w and the j of ∂/∂wⱼ, if j is free and every other subscript of w is that of a sum."""
+    names = variables_of_derivatives(step)
+    found = re.fullmatch(r"(.+)_\{([a-z])\}", names.pop()) if len(names) == 1 else None
+    if not found or found[2] in step.usage.indices:
+        return None
+    return found[1], found[2]
+
+
+def with_member_apart(formula: Formula, family: str, member: str) -> Formula:
+    """Each Σᵢ g(wᵢ) as g(wⱼ) and a sum over i ≠ j, with wⱼ for a letter. It is empty if some wᵢ may still be wⱼ."""
+
+    def split_up(node: Node) -> str:
+        """The operands first, so that a sum within a sum is split too."""
+        text = written(node)
+        for k, sign in enumerate(node.children if node.kind == "run" else ()):
+            letters = _variables(sign.scripts)[:1] if sign.text == _SUM and not _part(sign) else []
+            rest = node._replace(children=node.children[k + 1 :])
+            if letters and f"{family}_{{{letters[0]}}}" in written(rest):
+                body = parse(split_up(rest)).lexemes
+                others = rf"\sum_{{{letters[0]} \neq {member}}} {spell(body)}"
+                is_after_a_name = k > 0 and node.children[k - 1].kind == "NAME"
+                before = " ".join(map(split_up, node.children[:k]))
+                return before + r" \cdot" * is_after_a_name + f" [{_at(body, letters[0], member)} + {others}]"
+        for child in dict.fromkeys(node.children):
+            text = text.replace(written(child), split_up(child)) if _SUM in written(child) else text
+        return text
+
+    def merged(lexemes: Sequence[Lexeme]) -> Iterator[Lexeme]:
+        own = {k for k, one in enumerate(lexemes) if spell(lexemes[k : k + 2]) == f"{family}_{{{member}}}"}
+        for k, one in enumerate(lexemes):
+            if k - 1 not in own:
+                yield (
+                    one._replace(text=f"{family}_{{{member}}}")
+                    if k in own
+                    else one._replace(inner=tuple(merged(one.inner)))
+                )
+
+    @on_each_side
+    def side(one: Formula) -> Formula:
+        if not any(lexeme.text == family for lexeme in descendants(one.lexemes)):
+            return one
+        whole = one if one.fault or any(x.kind == "ARRAY" for x in one.lexemes) else parse(split_up(one.tree))
+        below = {
+            spell(after.inner)
+            for x, after in pairwise(descendants(whole.lexemes))
+            if x.text == family and after.kind == "SUB"
+        }
+        lexemes = tuple(merged(whole.lexemes))
+        is_apart = all(rf"\sum_{{{letter}\neq {member}}}" in whole.spelling for letter in below - {member})
+        return Formula(lexemes, spell(lexemes), whole.tokens) if is_apart else parse("")
+
+    return side(formula)

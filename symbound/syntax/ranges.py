@@ -102,7 +102,7 @@ def with_bracketed_ends(lexemes: list[Lexeme]) -> list[Lexeme]:
 
 
 def with_bracketed_points(lexemes: list[Lexeme]) -> list[Lexeme]:
-    """F|_{x=a} is [F]_{x=a}. F starts at the derivative in its term, or else is all of a side with no + or −."""
+    """F|_{x=a} is [F]_{x=a}. F starts at the derivative in its term."""
     for end, (bar, below) in enumerate(pairwise(lexemes)):
         is_marked = bar.text == "|" and below.kind == "SUB" and is_a_point(below)
         if not is_marked or [one.kind for one in lexemes[end + 2 : end + 3]] == ["SUP"]:
@@ -115,9 +115,8 @@ def with_bracketed_points(lexemes: list[Lexeme]) -> list[Lexeme]:
             depth += {"CLOSE": 1, "OPEN": -1}.get(lexemes[k].kind, 0)
             own += [k] * (not depth and not is_in_a_norm)
         signs = [k for k in own if _starts_a_derivative(lexemes[k : k + 3])]
-        is_whole = own and (own[-1] == 0 or lexemes[own[-1] - 1].kind != "SIGN")
-        if (signs or is_whole) and all(lexemes[k].text != "|" for k in own):
-            start = (signs or own)[-1]
+        if signs and all(lexemes[k].text != "|" for k in own):
+            start = signs[-1]
             inside = [bar.like("OPEN", "["), *lexemes[start:end], bar.like("CLOSE", "]")]
             return with_bracketed_points([*lexemes[:start], *inside, *lexemes[end + 1 :]])
     return lexemes

@@ -11,6 +11,7 @@ from symbound.syntax.trees import lexemes_of, nodes_in, written
 from symbound.syntax.usage import DENSITIES, is_transpose, plain_name
 
 _ENDS = ("SIGN", "JOIN", "CLOSE", "RELATION", "SEPARATOR", "SUP")
+_HILBERT_SPACE = re.compile(r"(?:\\math(?:cal|scr|bb)\{[A-Z]\}|[HKk]|L\^\{2\})(?:_\{[^{}]+\})?")
 _UNIFORM = r"_{\infty}"
 
 
@@ -68,7 +69,8 @@ def only_inner_product(step: Formula) -> str:
     if len(spaces) != 1 or not are_pairs or has_transpose:
         return ""
     space = spaces.pop()
-    return space if "_" not in space or not any(f"{{{index}}}" in space for index in step.usage.indices) else ""
+    is_fixed = not any(f"_{{{index}}}" in space for index in step.usage.indices)
+    return space if is_fixed and _HILBERT_SPACE.fullmatch(space) else ""
 
 
 def without_space(formula: Formula, space: str) -> Formula:

@@ -19,6 +19,8 @@ def number(cursor: Cursor, piece: Piece) -> list[Lexeme]:
     if not (is_digit(piece.text) or (piece.text == "." and is_digit(cursor.glued()))):
         return []
     digits = piece.text
+    if digits == "." and not piece.gap and cursor.position > 1 and is_digit(cursor.pieces[cursor.position - 2].text):
+        raise piece.unread(r"this is a decimal point or a product: write `0.` or `\cdot`")
     while is_digit(cursor.glued()) or (cursor.glued() == "." and "." not in digits[:500] and is_digit(cursor.glued(1))):
         digits += cursor.take(piece).text
     if len(digits) > MAX_DIGITS:

@@ -166,6 +166,7 @@ class Usage:
     compared: set[str] = field(default_factory=set)  # the letters in a relation within brackets, as X is in Pr(X ≥ 1)
     complemented: set[str] = field(default_factory=set)  # the E of Pr(Eᶜ) and of an indicator of Eᶜ
     iterates: set[str] = field(default_factory=set)  # the bound variables x beside which xₜ is a point of its own
+    steady: set[str] = field(default_factory=set)  # the variables that move only what shows them
     weighed: tuple[Node, ...] = ()  # a step whose sums and integrals are to stand for means too
 
     def add(self, other: Usage) -> None:

@@ -71,6 +71,45 @@ ROWS = {
         r"2\sigma^2",
         r"\sigma^2",
     ),
+    "entropy": (r"-\sum_{x} p(x) \log p(x) = H(X)", "-", ""),
+    "conditional entropy": (r"-\sum_{x,y} p(x,y) \log p(y|x) = H(Y|X)", "H(Y|X)", "H(X|Y)"),
+    "chain rule of entropy": (r"H(X,Y) = H(X) + H(Y|X)", "+ H(Y|X)", "+ H(Y)"),
+    "entropy with a factor": (r"a H(X,Y) = a H(X) + a H(Y|X)", "+ a", "+"),
+    "conditioning lowers entropy": (r"H(X|Y) \le H(X)", r"\le", r"\ge"),
+    "mutual information": (r"\sum_{x,y} p(x,y) \log \frac{p(x,y)}{p(x)p(y)} = I(X;Y)", "p(x)p(y)", "p(x)"),
+    "derivative under an integral": (
+        r"\frac{\partial}{\partial \theta} \int p(x|\theta) dx = \int \frac{\partial}{\partial \theta} p(x|\theta) dx",
+        r"\int ",
+        r"\int_0^\theta ",
+    ),
+    "score function": (
+        r"\nabla_\theta \mathbb{E}_{x \sim p_\theta}[f(x)] = "
+        r"\mathbb{E}_{x \sim p_\theta}[f(x) \nabla_\theta \log p_\theta(x)]",
+        r"f(x) \nabla_\theta \log p_\theta(x)",
+        r"\nabla_\theta f(x)",
+    ),
+    "derivative by one member": (
+        r"\frac{\partial}{\partial \pi_k} \sum_{j=1}^K N_j \log \pi_j = \frac{N_k}{\pi_k}",
+        r"\frac{N_k}{\pi_k}",
+        "0",
+    ),
+    "member in a sum within a sum": (
+        r"\frac{\partial}{\partial w_j} \sum_{n=1}^N (t_n - \sum_{i=1}^M w_i \phi_i(x_n))^2 = "
+        r"-2 \sum_{n=1}^N (t_n - \sum_{i=1}^M w_i \phi_i(x_n)) \phi_j(x_n)",
+        r"\phi_j(x_n)",
+        "w_j",
+    ),
+    "Kronecker's delta": (r"\sum_{i=1}^n \sum_{j=1}^n \delta_{ij} a_i b_j = \sum_{i=1}^n a_i b_i", r"\delta", "c"),
+    "logistic function": (r"1 - \sigma(a) = \sigma(-a)", "(-a)", "(1 - a)"),
+    "rows of a design matrix": (r"\sum_{i=1}^n x_i x_i^T = X^T X", "X^T X", "2 X^T X"),
+    "mean by a density": (r"\int_{-\infty}^{\infty} x^2 f_X(x) dx = \mathrm{E}(X^2)", r"{-\infty}", "{0}"),
+    "distribution function": (r"\int_{-\infty}^{x} f_X(t) dt = F_X(x)", "F_X", "F_Y"),
+    "distribution function of a sum": (
+        r"F_X(a + b) = \Pr(X \le a + b)",
+        r"a + b) = \Pr(X \le a + b)",
+        "a + b) = F_X(a) + F_X(b)",
+    ),
+    "covariance": (r"\frac{\partial}{\partial \Sigma} \log|\Sigma| = \Sigma^{-1}", "= ", "= -"),
 }
 
 
@@ -116,3 +155,43 @@ def test_typesetting_changes_no_verdict(tmp_path, preamble, body):
     text = rf"\documentclass{{article}}\makeatletter {preamble} \makeatother\begin{{document}}{body}\end{{document}}"
     (tmp_path / "paper.tex").write_text(text)
     assert [step.verdict.status for step in check_document(tmp_path / "paper.tex").steps] == ["proved"]
+
+
+MEANT_OTHERWISE = [
+    r"For each row $i$, $$\sum_{j \neq i} |A_{ij}| = \sum_{j \neq i} |A_{ji}|$$",
+    r"For fixed $j$, $$\sum_{i \neq j} (a_i - a_j) = 0$$",
+    r"Let $u,v$ be functions of $x$. $$[uv + x]_{x=0}^{1} = 1$$",
+    r"Let $y = x^2$. $$\left. (x+y) \right|_{x=1} = 1 + x^2$$",
+    r"Let $L = (\theta - 1)^2$. $$\left. (L + \lambda\theta^2) \right|_{\theta=0} = L$$",
+    r"Let $X,Y$ be dependent random variables. "
+    r"$$\mathbb{E}\left[\left. \mathbb{E}[xY] \right|_{x=X}\right] = \mathbb{E}[XY]$$",
+    r"Let $Y$ be a standard Gaussian. $$\left. \Pr(Y \le x) \right|_{x=Y} = 1$$",
+    r"We have $$\left. \sum_{i=1}^n i x \right|_{x=i} = \sum_{i=1}^n i^2$$",
+    r"Let $X(t)$ be a matrix function, where the prime denotes the derivative in $t$. $$(X'X)' = X'X$$",
+    r"Let $X'$ be an independent copy of the random matrix $X$. $$\mathrm{tr}(X'X) \ge 0$$",
+    r"Let $Y(t)$ be a fundamental matrix and $Y' = dY/dt$. $$\det(Y'Y) = \det(Y)^2$$",
+    r"Let $\bullet$ denote the Hadamard product of matrices. $$A \bullet B = \mathrm{tr}(A^T B)$$",
+    r"Let $H \bullet M$ denote the stochastic integral of $H$ against $M$. $$H \bullet M = M \bullet H$$",
+    r"Let $A \bullet B = (AB+BA)/2$ be the Jordan product. $$A \bullet B = \mathrm{tr}(A^TB)$$",
+    r"For vectors, with the dot product, $$(\mathbf{a}.\mathbf{b})\mathbf{c} = \mathbf{a}(\mathbf{b}.\mathbf{c})$$",
+    r"Let $L$ be a Lagrangian depending on $t$. $$\int_0^T tL\, dt = L T^2/2$$",
+    r"Let $f(w) = \max_z f(w,z)$. $$\mathbb{E}_z[f(w,z)] = f(w)$$",
+    r"Let $\nabla f(w,z)$ be a biased estimator of $\nabla f(w)$. $$\mathbb{E}_z[\nabla f(w,z)] = \nabla f(w)$$",
+    r"Let $f(w) = \frac1n\sum_{i=1}^n f(w,z_i)$ be the empirical risk, and $z$ a fresh sample from the population. "
+    r"$$\mathbb{E}_z[f(w,z)] = f(w)$$",
+    r"Let $X$ be Poisson. $$\sum_{x=1}^n \Pr(X=x) = 1$$",
+    r"Let $H$ be a complex Hilbert space. $$\langle x,y\rangle_H = \langle y,x\rangle_H$$",
+    r"Let $A$ be an indefinite symmetric matrix and $\langle x,y\rangle_A = x^TAy$. $$\langle x,x\rangle_A \ge 0$$",
+    r"We have $$\|f+g\|_{L^1}^2 = \|f\|_{L^1}^2 + 2\langle f,g\rangle_{L^1} + \|g\|_{L^1}^2$$",
+    r"Let $q$ be an unnormalised density. $$D_{KL}(p\|q) \ge 0$$",
+    r"Let $p(x,z)$ be the joint density. $$\mathrm{KL}(q(z)\|p(x,z)) \ge 0$$",
+]
+
+
+@pytest.mark.parametrize("text", MEANT_OTHERWISE)
+def test_a_custom_yields_to_the_text(text):
+    assert not is_confirmed(text)
+
+
+def test_a_point_after_a_fraction_is_ambiguous():
+    assert check_text(r"$$\frac12.4 = 2$$").steps[0].verdict.status == "unread"

@@ -1,6 +1,7 @@
 """Laws of probability that a step's notation brings with it. A step may follow from them, but is not proved."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise
 
 from symbound.elaborate.document.standard_identities import Identity, equation, joined
@@ -19,21 +20,41 @@ _MEANS = (r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}", "E")
 _LOSSES = ("f", "F", r"\ell", "L", r"\mathcal{L}")
 
 
-def laws_of_chance(step: Formula) -> Iterator[Identity]:
+def laws_of_chance(step: Formula, defined: Set[str]) -> Iterator[Identity]:
     runs = [node.children for node in nodes_in(step.tree) if node.kind == "run"]
-    for factors in runs if all(one.kind != "ARRAY" for one in step.lexemes) else ():
+    if any(one.kind == "ARRAY" for one in step.lexemes):
+        return
+    for integral in (node for node in nodes_in(step.tree) if node.kind == "integral"):
+        yield from _of_an_integral(integral, step)
+    for factors in runs:
         for k, (head, group) in enumerate(pairwise(factors)):
             if head.text == r"\sum" and (variable := _over_all_values(head)):
                 yield from _total(head, variable, factors[k + 1 :], step)
+                yield from _by_a_density(joined(factors[k:]), variable, (), factors[k + 1 :], step)
+            elif (
+                re.fullmatch(r"F_\{[A-Z]\}", written(head))
+                and group.is_group("(")
+                and len(group.children[0].members) == 1
+            ):
+                call, point = joined([head, group._replace(scripts=())]), written(group.children[0])
+                yield (
+                    f"the meaning of {name_text(written(head))}",
+                    equation(call, _cumulative(written(head)[3], point, step)),
+                )
             elif head.text in _MEANS and head.script("SUB"):
-                yield from _unbiased(head, factors[k + 1 :], step)
+                yield from _unbiased(head, factors[k + 1 :], step, defined)
             elif group.is_group("(", "[") and _is_a_divergence(head, group):
                 call = joined([head, group._replace(scripts=())])
                 yield "Gibbs' inequality", with_sides(parse(rf"{call} \geq 0"))
 
 
 def _is_a_divergence(head: Node, group: Node) -> bool:
+    """Of two laws of the same variables. With p(x, z) beside q(z) it may be negative."""
     marks = [mark.text for mark in group.children[0].marks]
+    calls = (one.factors[-1] for one in group.children[0].members if one.factors[1:] and one.factors[-1].is_group("("))
+    has_densities = any(one.text in ("p", "q") for one in group.children[0].members)
+    if has_densities and len({tuple(map(written, _parts(call)[0])) for call in calls}) > 1:
+        return False
     return (plain_name(head) in DIVERGENCES and marks in ([r"\|"], [","])) or (plain_name(head), marks) == (
         "D",
         [r"\|"],
@@ -47,7 +68,7 @@ def _over_all_values(sign: Node) -> str:
     signs = [one.text for one in below.inner if one.kind == "RELATION"] if below else []
     if above:
         is_whole = signs == ["="] and len(above.inner) == 1
-        is_whole = is_whole and (bounds == ["0"] or (bounds == ["1"] and above.inner[0].kind == "NAME"))
+        is_whole = is_whole and (bounds == ["0"] or (bounds == ["1"] and above.inner[0].text in ("K", "k", "C")))
     else:
         is_whole = not signs or (signs == [r"\in"] and is_everything(bounds[0], name))
     return name if is_whole and name and plain_name(parse(name).tree) else ""
@@ -98,21 +119,21 @@ def _averaged(rest: Sequence[Node], event: Node, given: Sequence[Node], law: Nod
         is_under_both = sorted(map(written, conditions)) == sorted(map(written, [event, *given]))
         is_free = spell(rest[0].scripts) == spell(law.scripts) and not _holds(first, value)
         return _call(written(rest[0]), rest[1], list(map(written, first)), given) if is_under_both and is_free else ""
+    mean = next((one.text for one in step.lexemes if one.text in _MEANS), _MEANS[0]) + spell(law.scripts)
+    return "" if _holds(rest, written(letter)) else _mean_of(rest, value, letter, given, mean)
+
+
+def _mean_of(rest: Sequence[Node], value: str, letter: Node, given: Sequence[Node], mean: str) -> str:
     body = equation(joined(rest), "0")
     is_a_formula = not any(is_capital(name) for name in body.usage.bare) and all(
         x.kind != "OPERATOR" or not x.scripts for x in rest
     )
-    picked = (
-        at_member(body, value, tuple(lexemes_of(letter)))
-        if is_a_formula and not _holds(rest, written(letter))
-        else None
-    )
-    mean = next((one.text for one in step.lexemes if one.text in _MEANS), _MEANS[0]) + spell(law.scripts)
+    picked = at_member(body, value, tuple(lexemes_of(letter))) if is_a_formula else None
     brackets = parse("[0]").tree
     return _call(mean, brackets, [picked.sides[0].spelling], given) if picked and picked.sides else ""
 
 
-def _unbiased(mean: Node, operand: Sequence[Node], step: Formula) -> Iterator[Identity]:
+def _unbiased(mean: Node, operand: Sequence[Node], step: Formula, defined: Set[str]) -> Iterator[Identity]:
     """Beside f(w, z), f(w) is its mean over z, and likewise for its gradient."""
     drawn = spell(split(mean.scripts[0].inner, "RELATION", r"\sim")[0])
     runs = (
@@ -128,6 +149,56 @@ def _unbiased(mean: Node, operand: Sequence[Node], step: Formula) -> Iterator[Id
                 continue
             name = r"\nabla " * (k > 0 and written(factors[k - 1]) == r"\nabla") + head.text
             sampled, whole = f"{name}({written(group.children[0])})", f"{name}({written(members[0])})"
-            if parse(whole).spelling in step.spelling:
+            if parse(whole).spelling in step.spelling and head.text not in defined:
                 words = f"the use of {name_text(head.text)} with one argument for its mean over {name_text(drawn)}"
                 yield words, equation(f"{written(mean)}[{sampled}]", whole)
+
+
+def _with_a_density(
+    factors: Sequence[Node], value: str, step: Formula
+) -> tuple[str, Sequence[Node], list[Node]] | None:
+    """The X, the conditions and the other factors of a product with f_X(x) or p(x | y)."""
+    for k, (head, group) in enumerate(pairwise(factors)):
+        first, given = _parts(group) if head.text in ("f", "p") and group.is_group("(") else ([], [])
+        if list(map(written, first)) != [value] or _holds(given, value) or head.script("SUP"):
+            continue
+        below = head.script("SUB")
+        letter = spell(below.inner) if below else value.upper() if value.upper() in step.usage.bare else value
+        if is_capital(letter) and len(letter) == 1 if below else head.text == "p":
+            return letter, given, [node for node in (*factors[:k], *factors[k + 2 :]) if node.text != r"\cdot"]
+    return None
+
+
+def _by_a_density(
+    total: str, value: str, ends: Sequence[str], factors: Sequence[Node], step: Formula
+) -> Iterator[Identity]:
+    """∫ g(x) f_X(x) dx is 𝔼[g(X)], and the integral of f_X between two `ends` is a probability."""
+    if (found := _with_a_density(factors, value, step)) is None:
+        return
+    letter, given, rest = found
+    means = [node for node in nodes_in(step.tree) if node.text in _MEANS and not node.scripts]
+    if ends:
+        low, high = (_cumulative(letter, end, step) for end in ends)
+        result = f"{high} - {low}" if is_capital(letter) and not (rest or given) else ""
+    elif rest:
+        result = _mean_of(rest, value, parse(letter).tree, given, means[0].text) if means else ""
+    else:
+        result = "1" if is_capital(letter) else ""
+    if result:
+        yield f"the meaning of the density of {name_text(letter)}", equation(total, result)
+
+
+def _of_an_integral(integral: Node, step: Formula) -> Iterator[Identity]:
+    *limits, differential = integral.marks
+    value, ends = (
+        spell(differential.inner),
+        [spell(limit.inner).lstrip("+") for limit in sorted(limits, key=lambda x: x.kind)],
+    )
+    is_whole = ends == [r"-\infty", r"\infty"] or (len(ends) < 2 and is_everything("".join(ends), value))
+    if integral.children and not integral.scripts and (is_whole or len(ends) == 2):
+        yield from _by_a_density(written(integral), value, () if is_whole else ends, integral.children[0].factors, step)
+
+
+def _cumulative(letter: str, point: str, step: Formula) -> str:
+    head = next((one.text for one in step.lexemes if one.text in _PROBABILITIES), _PROBABILITIES[0])
+    return {r"\infty": "1", r"-\infty": "0"}.get(point, rf"{head}({letter} \leq {point})")

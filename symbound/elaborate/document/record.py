@@ -80,6 +80,7 @@ class Record:
         self.radii: dict[tuple[int, str], Statement] = {}  # the first that bounds a norm by a letter, by the part too
         self._outside: set[str] = set()  # the letters that are said not to lie in some set
         self.squared_norms: dict[str, Statement] = {}  # ‖x‖² with each subscript, where it is given as a quadratic form
+        self.formulas: set[str] = set()  # the functions that are given by a formula with no mean in it
         self.averages: dict[str, Note] = {}  # where each is first called one
         self.explained: set[str] = set()  # the letters that are introduced in words
         self.updates: dict[str, Statement] = {}  # the first in which each letter is the step size
@@ -138,6 +139,8 @@ class Record:
             self.counts.setdefault(letter, one)
         for letter in radii(one.formula):
             self.radii.setdefault((one.part, letter), one)
+        if link.relation == "=" and link.left.head and link.left.head.is_call and "E" not in link.right.spelling:
+            self.formulas.update([link.left.head.name] * (len(link.left.head.parameters) == 1 and not link.continues))
         if link.relation == r"\notin":
             self._outside.update(link.left.mentions)
         if (weight := weight_of_a_square(one)) is not None:

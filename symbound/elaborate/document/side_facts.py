@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from symbound.elaborate.document.chance_identities import laws_of_chance
 from symbound.elaborate.document.context import Context
 from symbound.elaborate.document.record import Source
-from symbound.elaborate.document.standard_identities import dual_pairs, identities, projections
+from symbound.elaborate.document.standard_identities import dual_pairs, identities, projections, usual_definitions
 from symbound.elaborate.notation.weighted_means import masses, may_weigh
 from symbound.outline.statements import Placed, Statement
 from symbound.printing import name_text
-from symbound.syntax.alphabet import is_capital
+from symbound.syntax import entropies
+from symbound.syntax.alphabet import core, is_capital
 from symbound.syntax.formulas import parse, with_sides
+from symbound.syntax.index_sets import with_deltas
 from symbound.syntax.lexemes import spell
 from symbound.syntax.trees import nodes_in, written
+from symbound.syntax.usage import name_of
 from symbound.syntax.vocabulary import FACTS
 
 _MAX_REASONS = 3
@@ -28,11 +31,19 @@ _BARS = (r"\bar", r"\overline")
 
 def side_facts(at: Statement, results: Sequence[Source], context: Context) -> list[Source]:
     found = [*_reasons(at), *_averages(at, results, context), *_masses(at), *_at_points(at, results)]
-    for given in (identities(at.formula), laws_of_chance(at.formula)):
+    heads = (source.formula.sides[0].head for source in results if source.formula.sides)
+    defined = {head.name for head in heads if head}
+    for given in (
+        identities(with_deltas(at.formula)),
+        laws_of_chance(at.formula, context.formulas),
+        usual_definitions(at.formula, defined),
+    ):
         found += [Source(_named(at, f"{words} in {at.name}"), one) for words, one in islice(given, _MAX_REASONS)]
     if at.link.relation != "=":
         found += [*_times(at, context), *_step_sizes(at, context), *_roundings(at), *_norms(at), *_counts(at, context)]
         found += _radii(at, context)
+        positive = entropies.inequalities(at.formula) if entropies.has_entropies(at.formula) else ()
+        found += [Source(_named(at, "Gibbs' inequality"), with_sides(one)) for one in positive]
         nearer = projections(at.formula, [source.formula for source in results])
         found += [Source(_named(at, f"{words} in {at.name}"), one) for words, one in islice(nearer, _MAX_REASONS)]
         found += [Source(_named(at, words), one) for words, one in islice(dual_pairs(at.formula), _MAX_REASONS)]
@@ -74,6 +85,20 @@ def deviations(at: Statement) -> Iterator[Source]:
     for name in dict.fromkeys(filter(None, chain(*_NORMALISER.findall(at.formula.spelling)))):
         place = _named(at, f"the use of {name_text(name)} as a standard deviation in {at.name}")
         yield Source(place, with_sides(parse(f"{name} > 0")))
+
+
+def covariances(at: Statement, hypotheses: Sequence[Source]) -> Iterator[Source]:
+    """A Σ that is inverted is positive definite, and so is a matrix in the place of a Gaussian's covariance."""
+    said = {source.formula.spelling for source in hypotheses}
+    nodes = list(nodes_in(at.formula.tree)) if not at.formula.fault else []
+    names = [name_of(node).text for node in nodes if core(node.text) == r"\Sigma" and "^{-1}" in spell(node.scripts)]
+    for head, group in (pair for node in nodes for pair in pairwise(node.factors)):
+        is_gaussian = head.text == r"\mathcal{N}" and group.is_group("(") and len(group.children[0].members) == 3
+        last = group.children[0].members[-1] if is_gaussian else head
+        names += [name_of(last).text] * (is_gaussian and last.kind == "NAME" and is_capital(last.text))
+    for name in dict.fromkeys(name for name in names if core(name) != "I"):
+        if (formula := parse(rf"{name} \succ 0")).spelling not in said:
+            yield Source(_named(at, f"the use of {name_text(name)} as a covariance in {at.name}"), formula)
 
 
 def _radii(at: Statement, context: Context) -> Iterator[Source]:

@@ -1,14 +1,17 @@
 """Identities that a step's own notation brings with it. A step may follow from them, and is never proved by them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from itertools import permutations
 
+from symbound.elaborate.notation.derivatives import is_derivative_sign
+from symbound.elaborate.notation.weighted_means import law_of
 from symbound.printing import name_text
-from symbound.syntax.alphabet import is_capital
+from symbound.syntax.alphabet import core, is_capital
+from symbound.syntax.binding import variables_of_derivatives
 from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.indices import at_member
-from symbound.syntax.lexemes import UPRIGHT_D, descendants, spell, split
+from symbound.syntax.lexemes import UPRIGHT_D, Lexeme, descendants, spell, split
 from symbound.syntax.trees import Node, lexemes_of, nodes_in, written
 from symbound.syntax.usage import plain_name
 
@@ -18,6 +21,8 @@ _LAWS = re.compile(
 )
 _PROJECTIONS = re.compile(r"\\Pi|\\(mathrm|operatorname)\{[Pp]roj\}")
 _INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", r"\mathrm{I}", "I", "1")
+_EXCHANGE = "the exchange of a derivative and an integral"
+_COUNTED = re.compile(r"\\sum_\{([ijn])=1\}\^\{([mnN])\}")
 _DUALS = {"": "", "_{2}": "_{2}", "_{1}": r"_{\infty}", r"_{\infty}": "_{1}"}
 
 
@@ -25,8 +30,51 @@ def identities(step: Formula) -> Iterator[Identity]:
     for node in nodes_in(step.tree) if all(one.kind != "ARRAY" for one in step.lexemes) else ():
         yield from (*_of_a_density(node), *_along_a_segment(node)) if node.kind == "integral" else ()
         for k, sign in enumerate(node.children if node.kind == "run" else ()):
+            yield from _exchanged(sign, node.children[k + 1 :], step) if is_derivative_sign(sign) else ()
             yield from _sifted(sign, node.children[k + 1 :]) if sign.text == r"\sum" else ()
             yield from _dual_norm(sign, node.children[k + 1 :]) if sign.text in (r"\sup", r"\max") else ()
+
+
+def usual_definitions(step: Formula, given: Set[str]) -> Iterator[Identity]:
+    """Of the letters that are not `given` by a formula: xᵢ is a row of X, and the σ of 1 − σ(z) is logistic."""
+    text = step.spelling
+    if r"\sigma" not in given and r"1-\sigma(" in text:
+        yield "the use of σ for the logistic function", equation(r"\sigma(z)", r"\frac{1}{1 + \exp(-z)}")
+    for index, count in dict.fromkeys(_COUNTED.findall(text)):
+        for name in sorted(name for name in step.usage.bare if is_capital(name) and "_" not in name):
+            small = name.replace(core(name), core(name).lower())
+            members = re.findall(rf"(?<![A-Za-z]){re.escape(small)}(?:_\{{{index}\}}|\([^()]*_\{{{index}\}}\))", text)
+            if members and small not in step.usage.bare and not any(one.startswith(small + "_") for one in given):
+                words = f"the use of {name_text(members[0])} for a row of {name_text(name)}"
+                yield words, equation(members[0], rf"{name}^\top I_{{{count}}} e_{{{index}}}")
+
+
+def _exchanged(sign: Node, operand: Sequence[Node], step: Formula) -> Iterator[Identity]:
+    """A derivative passes under an integral or a mean. A law that has its variable adds the score."""
+    whole, derivative = joined([sign, *operand]), written(sign)
+    variables = variables_of_derivatives(parse(f"{derivative} x"))
+    if len(operand) == 1 and operand[0].is_group("(", "[") and not operand[0].scripts:
+        operand = operand[0].children[0].factors
+    if not operand or len(variables) != 1 or (sign.children and sign.children[0].children[0].factors[1:]):
+        return
+
+    def shows(lexemes: Iterable[Lexeme]) -> bool:
+        return any(one.text in variables for one in descendants(lexemes))
+
+    head, *groups = operand
+    if head.kind == "integral" and head.children and not (groups or head.scripts or shows(head.marks)):
+        *limits, differential = head.marks
+        inner = rf"\int{spell(limits)} {derivative} [{written(head.children[0])}] \, {spell([differential])}"
+        yield from [(_EXCHANGE, equation(whole, inner))] * shows(lexemes_of(head.children[0]))
+    elif head.text == r"\mathbb{E}" and len(head.scripts) == len(groups) == 1 and groups[0].is_group("["):
+        body, law = groups[0].children[0], law_of(head, step.tree) if head.script("SUB") else None
+        terms = [f"{derivative} [{written(body)}]"] * shows(lexemes_of(body))
+        if law and shows(head.scripts) and variables.isdisjoint(law.variables):
+            terms.append(rf"({written(body)}) \cdot {derivative} \log {written(law.density)}")
+        elif shows(head.scripts):
+            return
+        if terms and body.kind not in ("list", "chain") and not groups[0].scripts:
+            yield _EXCHANGE, equation(whole, f"{written(head)}[{' + '.join(terms)}]")
 
 
 def dual_pairs(step: Formula) -> Iterator[Identity]:

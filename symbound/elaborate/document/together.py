@@ -14,10 +14,11 @@ from symbound.elaborate.scope import Scope
 from symbound.errors import Unread
 from symbound.kernel.terms import SCALAR, Fact, subterms
 from symbound.syntax.alphabet import core, is_bold, is_capital
-from symbound.syntax.binding import variables_of
+from symbound.syntax.binding import variables_of, variables_of_derivatives
 from symbound.syntax.bracketing import with_long_extrema, with_long_sums
+from symbound.syntax.entropies import has_entropies, with_joint_entropies
 from symbound.syntax.formulas import Formula
-from symbound.syntax.index_sets import with_whole_ranges
+from symbound.syntax.index_sets import differentiated_member, with_deltas, with_member_apart, with_whole_ranges
 from symbound.syntax.iterates import as_iterates, possible_iterates
 from symbound.syntax.lexemes import descendants, is_word, spell
 from symbound.syntax.operators import HOLE
@@ -34,6 +35,7 @@ from symbound.syntax.trees import nodes_in
 from symbound.syntax.usage import Usage
 from symbound.verdict import Premise
 
+_STEADY = "the use of what does not show the variable as a constant"
 _NEVER_FACTORS = ("E", "N", "f", "p", "q", r"\ell", r"\Gamma", r"\Omega", r"\Theta")
 
 
@@ -146,6 +148,13 @@ def _senses(
     if (whole := with_whole_ranges(step, step)) is not step:
         senses = replace(usual, indices=whole.usage.indices, subscripted=usual.subscripted | whole.usage.subscripted)
         yield _Sense(senses, [with_whole_ranges(one, step) for one in formulas], "the usual meaning of the ranges")
+    if has_entropies(step) and functions.isdisjoint(("H", "h", "I")):
+        respelled = [with_joint_entropies(one, step) for one in formulas]
+        yield _Sense(usual, respelled, "the meaning of entropy and mutual information")
+    if variables := variables_of_derivatives(step):
+        yield from _held_still(scope, formulas, replace(usual, factors=set(factors), steady=variables))
+    if with_deltas(step) is not step:
+        yield _Sense(usual, list(map(with_deltas, formulas)), "the use of δ for Kronecker's delta")
     if times := _shifted_times(step):
         yield _Sense(replace(usual, sizes=usual.sizes | times), formulas, f"the use of {min(times)} as a count")
     if space := only_inner_product(step):
@@ -155,6 +164,15 @@ def _senses(
         custom = "the use of one letter both bold and plain"
         plain = [without_bold(one, bold) for one in formulas]
         yield _Sense(replace(usual, bare=plain[0].usage.bare, subscripted=plain[0].usage.subscripted), plain, custom)
+
+
+def _held_still(scope: Scope, formulas: Sequence[Formula], usage: Usage) -> Iterator[_Sense]:
+    """Under ∂/∂wⱼ the other members of w are constants. A w that stands whole is not."""
+    if (member := differentiated_member(formulas[0])) is None:
+        yield _Sense(usage, formulas, _STEADY)
+    elif not scope.is_declared(member[0]):
+        usage = replace(usage, steady=set()) if member[0] in usage.bare else usage
+        yield _Sense(usage, [with_member_apart(one, *member) for one in formulas], _STEADY)
 
 
 def _shifted_times(step: Formula) -> set[str]:

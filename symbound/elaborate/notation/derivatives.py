@@ -110,7 +110,7 @@ def _of_factors(r: Resolver, sign: Node, factors: Sequence[Node], variables: lis
 
 
 def _of_rest(r: Resolver, sign: Node, run: Run, variables: list[Draft], is_enclosed: bool = False) -> Draft:
-    r.has_derivative = True
+    r.differentiated.update(map(partial_by_argument.name_of_variable, variables))
     if partial := partial_by_argument.by_argument(r, sign, run, variables):
         return r.product(run, partial) if is_enclosed else partial
     body = _body(r, run.rest()) if is_enclosed else operand(r, sign, run, variables)

@@ -73,7 +73,7 @@ def _domain(r: Resolver, scripts: list[Lexeme], name: str, body: Draft) -> str |
     if not scripts:
         has_density = any(f"({name}{mark}" in call for call in r.usage.mentioned for mark in (";", r" \mid"))
         is_explicit = not has_density and all(part.op != "apply" for part in parts(body))
-        may_be_antiderivative = r.has_derivative or name in r.bound or is_explicit
+        may_be_antiderivative = not r.differentiated.isdisjoint((name, "")) or name in r.bound or is_explicit
         return None if may_be_antiderivative else sets.implied_set(r, name)
     if [script.kind for script in scripts] != ["SUB"]:
         return None

@@ -1,4 +1,4 @@
-"""Limits, the value [F]_{x=a} at a point, and the difference [F]_a^b between two."""
+"""Limits, a derivative [F]_{x=a} at a point, and the difference [F]_a^b between two."""
 
 from __future__ import annotations
 
@@ -20,6 +20,7 @@ from symbound.syntax.usage import is_transpose, plain_name, script_usage, usage_
 
 _COUNTERS = ("n", "k", "m", "i", "j", "N")
 _VARIABLES = ("x", "y", "z", "t", "u", "v", "s", "w", "r", r"\theta", r"\tau")
+_FUNCTIONS = ("u", "v", "f", "g", "F", "G")  # which move with the variable, as in [uv]
 _ARROWS = {r"\to": "limit", r"\downarrow": "limit_above", r"\uparrow": "limit_below"}
 _SIDES = {"^{+}": "limit_above", "^{-}": "limit_below", "+": "limit_above", "-": "limit_below"}
 
@@ -103,9 +104,10 @@ def at_point(r: Resolver, node: Node) -> Draft | None:
 
 
 def _at_point(_: Builder, draft: Draft, body: Term, x: Term, point: Term) -> Term:
-    if x not in body.free:
-        raise draft.unread(f"this does not show how it depends on {x.data}")
-    return t.substitute(body, {x: point})
+    """Only a derivative is read so, since other letters may move with x, and a mean or a sum may capture the point."""
+    if body.shape != MISFIT and (body.op != "diff" or body.args[2] is not x):
+        raise draft.unread(f"a value at a point is read of a derivative by {x.data} only")
+    return t.with_args(body, *body.args[:2], point) if body.op == "diff" else body
 
 
 def _point_shape(sizes: Unifier, _: Draft, forms: list[Form]) -> Form:
@@ -128,7 +130,13 @@ def between_ends(r: Resolver, node: Node) -> Draft | None:
         names = [name for name in inside.mentioned if name in inside.bare and name not in (*ends, "e", r"\pi")]
         names = [name for name in names if name in _VARIABLES] if len(names) > 1 else names
         names = [name for name in names if not r.is_taken(name)] if len(names) > 1 else names
-    if len(names) != 1 or names[0] in r.context.defined or r.context.dependence.followers(names[0]):
+    moving = {name for name in usage_in(node.children[0]).bare if name in _FUNCTIONS and not r.is_taken(name)}
+    if (
+        len(names) != 1
+        or moving - {*names}
+        or names[0] in r.context.defined
+        or r.context.dependence.followers(names[0])
+    ):
         return None
     variable = real_variable(r, names[0])
     with r.binding({names[0]: variable}):

@@ -24,7 +24,7 @@ def number(r: Resolver, node: Node, run: Run) -> Draft | None:
         if whole and 0 < above < below:
             is_coefficient = bool(usage_in(*filter(None, map(run.peek, (1, 2, 3)))).mentioned)
             # The 2 of 2 ½ xᵀA came down from a power, and is there to cancel.
-            leans = is_coefficient and (whole % below == 0 or (whole > 1 and r.has_derivative))
+            leans = is_coefficient and (whole % below == 0 or (whole > 1 and bool(r.differentiated)))
             if r.choices.takes_second(_MIXED, node.lexeme, leans):
                 part = r.expression(run.take()._replace(scripts=()))
                 return r.raised(Draft("add", value, part), fraction.scripts)

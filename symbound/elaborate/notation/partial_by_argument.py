@@ -32,7 +32,9 @@ def by_argument(r: Resolver, sign: Node, run: Run, variables: Sequence[Draft]) -
     if name not in r.context.functions or name in r.bound or not (group and group.is_group("(")):
         return None
     parameters, arguments = r.context.functions[name].parameters, group.children[0].members
-    names = [_name(variable) for variable in (*(r.script(node.scripts[0]) for node in inner[::-1]), *variables)]
+    names = [
+        name_of_variable(variable) for variable in (*(r.script(node.scripts[0]) for node in inner[::-1]), *variables)
+    ]
     opening = sign.children[0].children[0] if sign.kind == "fraction" else sign
     is_total = opening.text not in (r"\partial", r"\nabla")
     if is_total or (log and group.scripts) or len(arguments) != len(parameters) or not set(names) <= set(parameters):
@@ -61,7 +63,7 @@ def _is_partial_sign(node: Node) -> bool:
     return is_sign and [(script.kind, len(script.inner)) for script in node.scripts] == [("SUB", 1)]
 
 
-def _name(variable: Draft) -> str:
+def name_of_variable(variable: Draft) -> str:
     if variable.op == "term":
         return variable.data.data
     if variable.op == "unknown":

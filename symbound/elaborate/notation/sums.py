@@ -173,6 +173,8 @@ def _over_pairs(r: Resolver, node: Node, run: Run) -> Draft | None:
     shown = {lexeme.text for factor in run.rest() for lexeme in descendants(lexemes_of(factor))}
     if not fixed and not {i, j} <= shown:  # the other letter is a limit, as in Σ_{j ≤ i} aⱼ
         return None
+    if not fixed and sign == r"\neq" and i > j:  # j ≠ i is how the other indices than a given i are named
+        return None
     if i == j or (fixed and (sign != r"\neq" or fixed != [j] or r.limits.get(j) != ("1", last))):
         return None
     count = r.script(above) if above else known(t.dimension(last or f"n_{{{j if fixed else i}}}"))

@@ -31,7 +31,7 @@ class _Law(NamedTuple):
 def may_weigh(formula: Formula) -> bool:
     """Whether it has a mean under a law or a divergence, and more of that law than its name."""
     nodes = [] if formula.fault else list(nodes_in(formula.tree))
-    laws = [law for node in nodes if _is_a_mean(node) and (law := _law_of(node, formula.tree))]
+    laws = [law for node in nodes if _is_a_mean(node) and (law := law_of(node, formula.tree))]
     divergences = sum(plain_name(node) in DIVERGENCES for node in nodes)
     has_total = any(node.kind == "integral" or node.text == r"\sum" for node in nodes)
     is_called = any(plain_name(law.density.factors[0]) in formula.usage.called for law in laws)
@@ -42,7 +42,7 @@ def may_weigh(formula: Formula) -> bool:
 def masses(formula: Formula) -> Iterator[Formula]:
     """That the law of each of its means adds up to 1."""
     nodes = [] if formula.fault else nodes_in(formula.tree)
-    for law in (_law_of(node, formula.tree) for node in nodes if _is_a_mean(node)):
+    for law in (law_of(node, formula.tree) for node in nodes if _is_a_mean(node)):
         if law and not any(name.endswith("'") for name in law.variables):
             yield parse(f"{_total(law, formula.tree, '')} = 1")
 
@@ -53,7 +53,7 @@ def weighted(r: Resolver, node: Node, run: Run) -> Draft | None:
     whole = r.usage.weighed[0]
     if plain_name(node) in DIVERGENCES:
         return _divergence(r, run, whole)
-    if not _is_a_mean(node) or not (law := _law_of(node, whole)):
+    if not _is_a_mean(node) or not (law := law_of(node, whole)):
         return None
     group, rest, scripts = run.peek(), run.rest(), node.without(node.script("SUB")).scripts
     if node.kind == "group":
@@ -82,7 +82,7 @@ def _is_a_mean(node: Node) -> bool:
     return (is_angled or (node.kind == "NAME" and node.text in _MEANS)) and node.script("SUB") is not None
 
 
-def _law_of(mean: Node, whole: Node) -> _Law | None:
+def law_of(mean: Node, whole: Node) -> _Law | None:
     with suppress(Unread):
         below = tree_of(mean.script("SUB").inner)  # type: ignore[union-attr]
         if below.kind != "chain":
@@ -121,7 +121,7 @@ def _by_name(name: Node, whole: Node) -> _Law | None:
             Node("run", head.lexeme, (head, group)) for head, group in zip(node.factors, node.factors[1:], strict=False)
         ]
         is_drawn = _is_a_mean(node) and r"\sim" in spell(node.scripts)
-        for law in filter(None, [*map(_called, calls), *([_law_of(node, whole)] if is_drawn else [])]):
+        for law in filter(None, [*map(_called, calls), *([law_of(node, whole)] if is_drawn else [])]):
             if plain_name(law.density.factors[0]) == plain_name(name):
                 found.setdefault(written(law.density).replace("'", "").replace(" ", ""), law)
     return next(iter(found.values())) if len(found) == 1 else None

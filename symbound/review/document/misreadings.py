@@ -1,5 +1,6 @@
 """Rules that withhold a verdict because the step that was read may not be the one that was meant."""
 
+import re
 from contextlib import suppress
 
 from symbound import witness
@@ -37,10 +38,22 @@ def constant_as_variable(verdict: Verdict, case: Case) -> Verdict | None:
 def sign_with_another_meaning(verdict: Verdict, case: Case) -> Verdict | None:
     facts = [case.fact, *(premise.fact for premise in (*verdict.premises, *case.supposed))]
     written = [one.formula.written for one in (case.statement, *case.statement.suppositions)]
-    written += [premise.name for premise in verdict.premises]
+    written += [*(premise.name for premise in verdict.premises), *verdict.follows_from]
     written += [meaning.statement.link.right.written for fact in facts for meaning in case.env.behind(fact)]
     why = case.background.signs.misread(written, facts)
     return withhold(verdict, why) if why else None
+
+
+def pairs_or_one_index(verdict: Verdict, case: Case) -> Verdict | None:
+    """A sum over i ≠ j runs over both, unless the sentence fixes one of them."""
+    formula, spoken_of = case.statement.formula, {*case.statement.spoken_of, *case.statement.link.for_all}
+    pairs = re.findall(r"\\sum_\{([i-l])(?:<|\\leq |\\neq )([i-l])\}", formula.spelling)
+    bound = {part.args[1].data for part in t.subterms(*case.fact[1:]) if part.op == "sum"}
+    for letter in (letter for pair in pairs if bound >= set(pair) for letter in pair):
+        is_summed = re.search(rf"\\sum_\{{{letter}(?:=|\\in|\}})", formula.spelling)
+        if not is_summed and letter in spoken_of:
+            return withhold(verdict, f"it was read with a sum over {letter} too, but its sentence speaks of {letter}")
+    return None
 
 
 def square_of_any_sign(verdict: Verdict, case: Case) -> Verdict | None:

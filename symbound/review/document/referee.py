@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import chain
 
 from symbound import witness
-from symbound.elaborate.document.side_facts import deviations, side_facts, weights_of_norms
+from symbound.elaborate.document.side_facts import covariances, deviations, side_facts, weights_of_norms
 from symbound.elaborate.document.together import readings_in_context
 from symbound.elaborate.reading import Reading
-from symbound.kernel.terms import SCALAR, Shape
+from symbound.kernel.terms import SCALAR, Fact, Shape, subterms
 from symbound.review.document import changed_part, evidence, following
 from symbound.review.document.attempt import Attempt, attempt
 from symbound.review.document.case import Case
@@ -16,6 +16,7 @@ from symbound.review.document.conventions import has_constant_term
 from symbound.review.document.doubts import OTHER_SENSES
 from symbound.review.verdicts import soften
 from symbound.syntax.formulas import Formula, related
+from symbound.syntax.operators import DERIVATIVE, operator_named
 from symbound.verdict import ALARMS, Status, Verdict
 
 Accept = Callable[[Verdict, Case], Verdict]  # the rules that may withhold a proof
@@ -33,6 +34,7 @@ def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
     results = [source for source in results if not case.history.rests_on(source.place, statement)]
     hypotheses = context.hypotheses(statement, [statement.formula, *(source.formula for source in results[:3])])
     hypotheses += [*weights_of_norms(statement, hypotheses), *deviations(statement)]
+    hypotheses += list(covariances(statement, hypotheses))
     scope = case.row.scope.without(case.env.meanings)
     functions = {name for name in case.env.meanings if case.env.scope.parameters(name)} & set(
         statement.formula.mentions
@@ -99,6 +101,12 @@ def _beside(case: Case) -> list[Formula]:
     return formulas + ([related(conclusion.link.right, link.sign, link.right)] if conclusion and link.sign else [])
 
 
+def _has_unknown_derivatives(claim: Fact) -> bool:
+    """Sample points know no product rule for a derivative that is read as an unknown function."""
+    unknown = (part for part in subterms(*claim[1:]) if part.op == "apply" and operator_named(part.data) is DERIVATIVE)
+    return any(inner.op in ("mul", "inv", "log") for part in unknown for inner in subterms(part.args[0]))
+
+
 def _with_warning(verdict: Verdict, case: Case, attempts: list[Attempt]) -> Verdict:
     """One slip gives one warning, though it spoils the link after it too."""
     statement, before = case.statement, case.history.link_before(case.statement)
@@ -110,7 +118,7 @@ def _with_warning(verdict: Verdict, case: Case, attempts: list[Attempt]) -> Verd
     rules = (evidence.small_edit,) if has_constant_term(statement) else evidence.RULES
     rules = rules if case.fact.relation == "=" else (evidence.failing_bound,)
     for rule in rules if not any(one.agreeing for one in attempts) else ():
-        for one in attempts:
+        for one in (one for one in attempts if not _has_unknown_derivatives(one.case.fact)):
             if found := rule(one, verdict):
                 return evidence.with_evidence(verdict, found, one.case.fact)
     return verdict
