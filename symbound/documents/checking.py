@@ -13,6 +13,7 @@ from symbound.elaborate.document import definitions, endings, given
 from symbound.elaborate.document.context import Context
 from symbound.elaborate.document.definitions import Proposal
 from symbound.elaborate.document.environment import Environment
+from symbound.elaborate.document.glossary import Glossary
 from symbound.elaborate.document.spaces import Spaces
 from symbound.elaborate.document.survey import Survey
 from symbound.elaborate.document.ties import StatedTies
@@ -58,7 +59,8 @@ def check(
         edit.reuse_rows(text.items)
     outline = outline_of(text)
     signs, ties = when_first_used(partial(Signs, text.wording)), when_first_used(partial(StatedTies, outline))
-    background = Background(Survey(outline), signs, Spaces(outline), ties, Context(outline))
+    glossary = when_first_used(partial(Glossary, text))
+    background = Background(Survey(outline), signs, Spaces(outline), ties, Context(outline), glossary)
     in_order, total = partial(_in_order, document, text, outline, background, hypotheses), len(outline.statements)
     checked = Checked(document.title or title, unfollowed=list(document.unfollowed))
     with sharing(cache, jobs) as judge:

@@ -18,7 +18,7 @@ from symbound.kernel.terms import BINDERS, Term
 from symbound.operators.sets import is_over_named_set, set_of
 from symbound.syntax.alphabet import core, subscript_letters
 from symbound.syntax.derivative_names import differentiated
-from symbound.syntax.operators import HOLE, Template, letters_in_scripts, operator_named
+from symbound.syntax.operators import FUNCTION, HOLE, Template, letters_in_scripts, operator_named
 
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "J", "L", r"\ell")
 
@@ -38,7 +38,7 @@ class UnknownFunctions:
         self._has_binders = bool(binders)
         outside = _outside(roots, lambda term: term.op == "integral") if binders else set()
         shows_all = all(
-            _shows_its_variable(term) or (term.op == "integral" and _is_constant(term.args[0], outside))
+            _shows_its_variable(term, steady) or (term.op == "integral" and _is_constant(term.args[0], outside))
             for term in binders
         )
         self._is_steady_throughout = (
@@ -140,7 +140,8 @@ class UnknownFunctions:
             if binder.op == "expect":
                 varies = is_open or self.context.dependence.is_random(name) and name not in self.context.dependence.laws
             elif term.op == "apply":
-                varies = operator_named(name).hides_letters and not t.counts(binder)
+                is_a_label = operator_named(name) is FUNCTION and variable.data in subscript_letters(name)
+                varies = (operator_named(name).hides_letters or is_a_label) and not t.counts(binder)
             else:
                 varies = is_open and not (t.counts(binder) and self._is_steady(term, binder))
                 varies |= t.counts(binder) and variable.data in self.context.dependence.bounds(name)
@@ -166,10 +167,10 @@ def _require_steady_law(context: Context, binder: Term) -> None:
         raise Unread(f"the law of {min(moving)} moves with {variable.data}: write the mean out in terms of that")
 
 
-def _shows_its_variable(binder: Term) -> bool:
-    """A derivative by θ is shown it by the subscript of p_θ too."""
+def _shows_its_variable(binder: Term, steady: Collection[str]) -> bool:
+    """A derivative by a `steady` θ is shown it by the subscript of p_θ too."""
     body, variable = binder.args[:2]
-    names = (part.data for part in t.subterms(body) if part.op == "apply" and binder.op == "diff")
+    names = (part.data for part in t.subterms(body) if part.op == "apply" and variable.data in steady)
     return variable in body.free or any(variable.data in letters_in_scripts(name) for name in names)
 
 

@@ -16,6 +16,7 @@ Lexemes = tuple[Lexeme, ...]
 _SUM = r"\sum"
 _MAX_SUMS = 6
 _DELTA = re.compile(r"\\delta_\{([i-n]),?([i-n])\}(?![\^'])")
+_WHOLE = re.compile(r"\\sum(_\{[^,<>=]+(= ?[01])?\}(\^\{.+\})?)?")
 _COMPLEMENT = re.compile(r"(.+)\^\{(?:c|\\math(?:rm|sf)\{c\})\}")
 
 
@@ -69,6 +70,8 @@ def _over_part(sign: Node, operand: Lexemes, step: Formula) -> str:
     if (part := _part(sign)) is None or _binds(operand, {part.letter, part.without}):
         return ""
     whole, body = sign.text + (part.whole or _usual_range(part.letter, step)), spell(operand)
+    if part.without and not part.whole.endswith(f"^{{{part.without}}}") and not _holds(whole, part.without, step):
+        return ""
     if part.condition:
         return rf"{whole} \mathbb{{1}}[{part.condition}] \cdot {body}"
     taken = (
@@ -77,6 +80,19 @@ def _over_part(sign: Node, operand: Lexemes, step: Formula) -> str:
         else rf"\sum_{{{part.letter} \in {part.outside}}} {body}"
     )
     return rf"\left[{whole} {body} - {taken}\right]"
+
+
+def may_hold(sign: Node, member: str, step: Formula) -> bool:
+    """Whether a member can be taken to be among the values of a sum, as it cannot in Σ_{i<j} or Σ_{i∈N(j)}."""
+    others = (node for node in nodes_in(step.tree) if node.text == _SUM and _variables(node.scripts)[:1] == [member])
+    ranges = {spell(node.scripts).replace(member, "", 1) for node in others}
+    own = spell(sign.scripts).replace(next(iter(_variables(sign.scripts)), ""), "", 1)
+    return ranges <= {own} and _holds(written(sign), member, step)
+
+
+def _holds(sign: str, member: str, step: Formula) -> bool:
+    others = re.findall(r"\\[A-Za-z]+|[A-Za-z]", sign)[2:]
+    return bool(_WHOLE.fullmatch(sign)) and {member, *step.usage.indices}.isdisjoint(others)
 
 
 def _part(sign: Node) -> _Part | None:
@@ -169,6 +185,8 @@ def differentiated_member(step: Formula) -> tuple[str, str] | None:
 def with_member_apart(formula: Formula, family: str, member: str) -> Formula:
     """Each Σᵢ g(wᵢ) as g(wⱼ) and a sum over i ≠ j, with wⱼ for a letter. It is empty if some wᵢ may still be wⱼ."""
 
+    signs: list[Node] = []
+
     def split_up(node: Node) -> str:
         """The operands first, so that a sum within a sum is split too."""
         text = written(node)
@@ -176,6 +194,7 @@ def with_member_apart(formula: Formula, family: str, member: str) -> Formula:
             letters = _variables(sign.scripts)[:1] if sign.text == _SUM and not _part(sign) else []
             rest = node._replace(children=node.children[k + 1 :])
             if letters and f"{family}_{{{letters[0]}}}" in written(rest):
+                signs.append(sign)
                 body = parse(split_up(rest)).lexemes
                 others = rf"\sum_{{{letters[0]} \neq {member}}} {spell(body)}"
                 is_after_a_name = k > 0 and node.children[k - 1].kind == "NAME"
@@ -207,6 +226,7 @@ def with_member_apart(formula: Formula, family: str, member: str) -> Formula:
         }
         lexemes = tuple(merged(whole.lexemes))
         is_apart = all(rf"\sum_{{{letter}\neq {member}}}" in whole.spelling for letter in below - {member})
+        is_apart = is_apart and all(may_hold(sign, member, formula) for sign in signs)
         return Formula(lexemes, spell(lexemes), whole.tokens) if is_apart else parse("")
 
     return side(formula)

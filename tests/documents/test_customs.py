@@ -185,6 +185,74 @@ MEANT_OTHERWISE = [
     r"We have $$\|f+g\|_{L^1}^2 = \|f\|_{L^1}^2 + 2\langle f,g\rangle_{L^1} + \|g\|_{L^1}^2$$",
     r"Let $q$ be an unnormalised density. $$D_{KL}(p\|q) \ge 0$$",
     r"Let $p(x,z)$ be the joint density. $$\mathrm{KL}(q(z)\|p(x,z)) \ge 0$$",
+    r"Let $Z = \sum_x \exp(f_\theta(x))$. "
+    r"$$\nabla_\theta \log \frac{\exp(f_\theta(x))}{Z} = \nabla_\theta f_\theta(x)$$",
+    r"Let $y = f_\theta(x)$. $$\frac{\partial}{\partial \theta} (y \theta) = y$$",
+    r"Let $y = r + \gamma Q_\theta(s')$. "
+    r"$$\nabla_\theta (y - Q_\theta(s))^2 = -2 (y - Q_\theta(s)) \nabla_\theta Q_\theta(s)$$",
+    r"Let $Z$ be the partition function. "
+    r"$$\nabla_\theta \log \frac{\exp(f_\theta(x))}{Z} = \nabla_\theta f_\theta(x)$$",
+    r"$$\frac{\partial}{\partial r_t} \sum_{k=t+1}^T \gamma^{k-t} r_k = 1 $$",
+    r"$$\frac{\partial}{\partial w_j} \sum_{i=j+1}^{n} w_i^2 = 2 w_j $$",
+    r"$$\frac{\partial}{\partial w_j} \sum_{i \in N(j)} a_i w_i = a_j $$",
+    r"$$\frac{\partial}{\partial w_j} \sum_{i=1}^n \sum_{k=1}^{i} a_i w_k = \sum_{i=1}^n a_i $$",
+    r"For $j \notin S$, $$\frac{\partial}{\partial w_j} \sum_{i \in S} w_i^2 = 2 w_j$$",
+    r"$$\frac{\partial}{\partial w_j} \sum_{i,k} A_{ik} w_i x_k = A_{jk} x_k $$",
+    r"$$\nabla_\theta^2 \mathbb{E}_{x \sim p_\theta}[f(x)] "
+    r"= \mathbb{E}_{x \sim p_\theta}[f(x) \nabla_\theta^2 \log p_\theta(x)] $$",
+    r"$$\frac{\partial}{\partial w_j} (\sum_{i} w_i a_i + \|\mathbf{w}\|^2) = a_j $$",
+    r"$$\frac{\partial}{\partial w_j} \sum_{i} (w_i - \bar{w}) a_i = a_j $$",
+    r"$$\nabla_{\theta} (f(\theta) + g(\theta_1)) = \nabla_\theta f(\theta) $$",
+    r"$$\sum_{j \neq i} a_j = \sum_{j=i+1}^{n} a_j - a_i $$",
+    r"$$\sum_{j \in N(i), j \neq i} a_j = \sum_{j \in N(i)} a_j - a_i $$",
+    r"For $i \notin S$, $$\sum_{j \in S, j \neq i} a_j = \sum_{j \in S} a_j - a_i$$",
+    r"$$\sum_{i=1}^n \sum_{j=1}^m \delta_{ij} = n $$",
+    r"$$\sum_{i=0}^n \sum_{j=1}^{n} \delta_{ij} = n+1 $$",
+    r"For $i \notin S$, $$\sum_{j \in S} \delta_{ij} a_j = a_i$$",
+    r"Note that $Q$ depends on $\theta$. "
+    r"$$\nabla_\theta (\pi_\theta(a|s) Q(s,a)) = Q(s,a) \nabla_\theta \pi_\theta(a|s)$$",
+    r"Let $Z(x) = \sum_y \exp(f_\theta(x,y))$. "
+    r"$$\nabla_\theta (f_\theta(x,y) - \log Z(x)) = \nabla_\theta f_\theta(x,y)$$",
+    r"Let $Q(s,a) = r(s,a) + \gamma V_\theta(s)$. "
+    r"$$\nabla_\theta (\pi_\theta(a|s) Q(s,a)) = Q(s,a) \nabla_\theta \pi_\theta(a|s)$$",
+    r"Let $d(s)$ be the stationary distribution of $\pi_\theta$. "
+    r"$$\nabla_\theta \sum_s d(s) V_\theta(s) = \sum_s d(s) \nabla_\theta V_\theta(s)$$",
+    r"Let $\mu$ be the batch mean of the $x_i$. "
+    r"$$\frac{\partial}{\partial x_j} \sum_{i=1}^n w_i (x_i - \mu) = w_j$$",
+    r"Let $p_i$ be the softmax of the logits $z_i$. $$\frac{\partial}{\partial z_j} \sum_i p_i z_i = p_j$$",
+    r"Let $x^*$ be the minimiser of $g(x,\theta)$ over $x$. "
+    r"$$\nabla_\theta (f(x^*) + r(\theta)) = \nabla_\theta r(\theta)$$",
+    r"Let $f$ be a network with parameters $\theta$. "
+    r"$$\nabla_\theta (f(x) + R(\theta)) = \nabla_\theta R(\theta)$$",
+    r"Let $z \sim q_\phi$. $$\nabla_\phi \mathbb{E}_{z}[f(z,\phi)] = \mathbb{E}_{z}[\nabla_\phi f(z,\phi)]$$",
+    r"Let $q$ be the variational posterior with parameters $\phi$. "
+    r"$$\nabla_\phi \mathbb{E}_{z \sim q}[f(z,\phi)] = \mathbb{E}_{z \sim q}[\nabla_\phi f(z,\phi)]$$",
+    r"Let $q = \mathcal{N}(\mu, 1)$. "
+    r"$$\nabla_\mu \mathbb{E}_{z \sim q}[f(z,\mu)] = \mathbb{E}_{z \sim q}[\nabla_\mu f(z,\mu)]$$",
+    r"$$\nabla_\theta \mathbb{E}_{a \sim \pi_\theta}[Q^\pi(s,a)] "
+    r"= \mathbb{E}_{a \sim \pi_\theta}[Q^\pi(s,a) \nabla_\theta \log \pi_\theta(a)] $$",
+    r"$$\nabla_\theta \mathbb{E}_{s \sim d^\pi}[V_\theta(s)] "
+    r"= \mathbb{E}_{s \sim d^\pi}[\nabla_\theta V_\theta(s)] $$ where $\pi$ has parameters $\theta$.",
+    r"Let $p_\theta$ be the uniform density on $[0,\theta]$. "
+    r"$$\nabla_\theta \mathbb{E}_{x \sim p_\theta}[f(x)] "
+    r"= \mathbb{E}_{x \sim p_\theta}[f(x) \nabla_\theta \log p_\theta(x)]$$",
+    r"$$\frac{d}{d\theta} \int \mathbb{1}[x \leq \theta] p(x) dx "
+    r"= \int \frac{d}{d\theta} [\mathbb{1}[x \leq \theta] p(x)] dx $$",
+    r"Let $x_i$ be the columns of $X$. $$\sum_{i=1}^n x_i x_i^\top = X^\top X$$",
+    r"Let $X = [x_1, \dots, x_n] \in \mathbb{R}^{d \times n}$. $$\sum_{i=1}^n x_i x_i^\top = X^\top X$$",
+    r"Let $U$ be the matrix of eigenvectors $u_i$. $$\sum_{i=1}^n u_i u_i^\top = U^\top U$$",
+    r"Let $F_S(w) = w^2$. $$F_S(w) \leq 1$$",
+    r"Let $f_W$ be a neural network with weights $W$. $$\int f_W(x) dx = 1$$",
+    r"Let $\sigma$ denote the ReLU. $$\frac{d}{dz}\sigma(z) = \sigma(z)(1 - \sigma(z))$$",
+    r"Let $\sigma$ be the sigmoid with temperature $\tau$. $$\frac{d}{dz}\sigma(z) = \sigma(z)(1 - \sigma(z))$$",
+    r"Let $\delta_{ij} = y_i - y_j$. $$\sum_j \delta_{ij} = 1$$",
+    r"Let $\delta_{ij}$ be the distance between points $i$ and $j$. $$\sum_j \delta_{ij} w_j = w_i$$",
+    r"Let $\Sigma$ be an invertible symmetric indefinite matrix. $$x^\top \Sigma^{-1} x \geq 0$$",
+    r"Let $\Sigma$ be the cross-covariance of $X$ and $Y$. $$x^\top \Sigma^{-1} y = y^\top \Sigma^{-1} x$$",
+    r"Let $H(X,Y)$ denote the cross-entropy between $X$ and $Y$. $$H(X,Y) = H(X) + H(Y|X)$$",
+    r"Let $H$ denote the Rényi entropy of order 2. $$H(X,Y|Z) \leq H(X|Z) + H(Y|Z)$$",
+    r"Let $y = f^\theta (x)$. $$\frac{\partial}{\partial \theta} (y \theta) = y$$",
+    r"Let $y = f_t(x)$. $$\int_0^1 y t \, dt = y/2$$",
 ]
 
 
@@ -195,3 +263,18 @@ def test_a_custom_yields_to_the_text(text):
 
 def test_a_point_after_a_fraction_is_ambiguous():
     assert check_text(r"$$\frac12.4 = 2$$").steps[0].verdict.status == "unread"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $\sigma$ be the logistic sigmoid. $$1 - \sigma(a) = \sigma(-a)$$",
+        r"Here $\delta_{ij}$ is the Kronecker delta. $$\sum_{j=1}^n \delta_{ij} w_j = w_i$$",
+        r"Let $x_i$ be the rows of $X$. $$\sum_{i=1}^n x_i x_i^T = X^T X$$",
+        r"$H(X)$ is the entropy of $X$. $$H(X,Y) = H(X) + H(Y|X)$$",
+        r"$R(\tau)$ is the return, and $\theta$ the weights. "
+        r"$$\nabla_\theta (p_\theta(\tau) R(\tau)) = R(\tau) \nabla_\theta p_\theta(\tau)$$",
+    ],
+)
+def test_words_that_agree_with_a_custom_leave_it_in_force(text):
+    assert is_confirmed(text)

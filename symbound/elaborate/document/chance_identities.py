@@ -33,6 +33,7 @@ def laws_of_chance(step: Formula, defined: Set[str]) -> Iterator[Identity]:
                 yield from _by_a_density(joined(factors[k:]), variable, (), factors[k + 1 :], step)
             elif (
                 re.fullmatch(r"F_\{[A-Z]\}", written(head))
+                and _speaks_of_chance(step, written(head)[3])
                 and group.is_group("(")
                 and len(group.children[0].members) == 1
             ):
@@ -46,6 +47,11 @@ def laws_of_chance(step: Formula, defined: Set[str]) -> Iterator[Identity]:
             elif group.is_group("(", "[") and _is_a_divergence(head, group):
                 call = joined([head, group._replace(scripts=())])
                 yield "Gibbs' inequality", with_sides(parse(rf"{call} \geq 0"))
+
+
+def _speaks_of_chance(step: Formula, letter: str) -> bool:
+    """Alone, F_S may as well be the risk on a sample."""
+    return f"f_{{{letter}}}" in step.spelling or any(one.text in _PROBABILITIES for one in step.lexemes)
 
 
 def _is_a_divergence(head: Node, group: Node) -> bool:

@@ -10,6 +10,7 @@ from symbound.printing import name_text
 from symbound.syntax.alphabet import core, is_capital
 from symbound.syntax.binding import variables_of_derivatives
 from symbound.syntax.formulas import Formula, parse, with_sides
+from symbound.syntax.index_sets import may_hold
 from symbound.syntax.indices import at_member
 from symbound.syntax.lexemes import UPRIGHT_D, Lexeme, descendants, spell, split
 from symbound.syntax.trees import Node, lexemes_of, nodes_in, written
@@ -31,7 +32,7 @@ def identities(step: Formula) -> Iterator[Identity]:
         yield from (*_of_a_density(node), *_along_a_segment(node)) if node.kind == "integral" else ()
         for k, sign in enumerate(node.children if node.kind == "run" else ()):
             yield from _exchanged(sign, node.children[k + 1 :], step) if is_derivative_sign(sign) else ()
-            yield from _sifted(sign, node.children[k + 1 :]) if sign.text == r"\sum" else ()
+            yield from _sifted(sign, node.children[k + 1 :], step) if sign.text == r"\sum" else ()
             yield from _dual_norm(sign, node.children[k + 1 :]) if sign.text in (r"\sup", r"\max") else ()
 
 
@@ -55,11 +56,17 @@ def _exchanged(sign: Node, operand: Sequence[Node], step: Formula) -> Iterator[I
     variables = variables_of_derivatives(parse(f"{derivative} x"))
     if len(operand) == 1 and operand[0].is_group("(", "[") and not operand[0].scripts:
         operand = operand[0].children[0].factors
-    if not operand or len(variables) != 1 or (sign.children and sign.children[0].children[0].factors[1:]):
+    is_first = "^" not in derivative and not (sign.children and sign.children[0].children[0].factors[1:])
+    has_a_jump = any(one.text in _INDICATORS[:3] for one in descendants(parse(whole).lexemes))
+    if not operand or len(variables) != 1 or not is_first or has_a_jump:
         return
+    # Beside π_θ, the π of a Q^π moves with θ too.
+    carriers = {
+        node.text for node in nodes_in(step.tree) if node.kind == "NAME" and spell(node.scripts)[2:-1] in variables
+    }
 
     def shows(lexemes: Iterable[Lexeme]) -> bool:
-        return any(one.text in variables for one in descendants(lexemes))
+        return any(one.text in variables | carriers for one in descendants(lexemes))
 
     head, *groups = operand
     if head.kind == "integral" and head.children and not (groups or head.scripts or shows(head.marks)):
@@ -166,7 +173,7 @@ def _line(point: Node, variable: str) -> tuple[str, str] | None:
     return (start, direction) if is_fixed else None
 
 
-def _sifted(sign: Node, operand: Sequence[Node]) -> Iterator[Identity]:
+def _sifted(sign: Node, operand: Sequence[Node], step: Formula) -> Iterator[Identity]:
     """Σₐ g(a) 𝟙[A = a] is g(A), if the sum runs over all the values of A."""
     below = sign.script("SUB")
     first, *bounds = split(below.inner, "RELATION") if below else [()]
@@ -181,6 +188,8 @@ def _sifted(sign: Node, operand: Sequence[Node]) -> Iterator[Identity]:
         sides = event.children if event.kind == "chain" and [mark.text for mark in event.marks] == ["="] else ()
         values = [side for side in sides if plain_name(side) != first[0].text]
         if len(values) == 1 and first[0].text not in {one.text for one in lexemes_of(values[0])}:
+            if not may_hold(sign, written(values[0]), step):
+                continue
             others = [node for node in (*operand[:k], *operand[k + 2 :]) if node.text != r"\cdot"]
             picked = at_member(equation(joined(others) or "1", "0"), first[0].text, tuple(lexemes_of(values[0])))
             words = f"the use of {name_text(written(values[0]))} as one of the values of {name_text(first[0].text)}"

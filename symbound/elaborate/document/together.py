@@ -168,7 +168,14 @@ def _senses(
 
 def _held_still(scope: Scope, formulas: Sequence[Formula], usage: Usage) -> Iterator[_Sense]:
     """Under ∂/∂wⱼ the other members of w are constants. A w that stands whole is not."""
+    own = formulas[0].usage
+    names = own.bare | {name for name, _ in own.subscripted} | set(formulas[0].mentions)
+    stems = {name.partition("_")[0] for name in usage.steady}
+    if any(core(name) in map(core, stems) and name.partition("_")[0] not in stems for name in names):
+        return  # w̄ or a bold w moves with wⱼ
     if (member := differentiated_member(formulas[0])) is None:
+        if any(name.partition("_")[0] in usage.steady and name not in usage.steady for name in names):
+            return
         yield _Sense(usage, formulas, _STEADY)
     elif not scope.is_declared(member[0]):
         usage = replace(usage, steady=set()) if member[0] in usage.bare else usage

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from symbound.elaborate.document.context import Context
 from symbound.elaborate.document.environment import Environment
+from symbound.elaborate.document.glossary import Glossary
 from symbound.elaborate.document.record import Source
 from symbound.elaborate.document.spaces import Spaces
 from symbound.elaborate.document.suppositions import Supposed
@@ -31,6 +32,7 @@ class Background(NamedTuple):
     spaces: Spaces
     ties: StatedTies
     context: Context
+    glossary: Glossary
 
 
 class Case(NamedTuple):

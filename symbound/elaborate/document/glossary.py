@@ -1,0 +1,83 @@
+"""What a document says that a letter is, in words or by a formula."""
+
+import re
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from symbound.elaborate.document.relevance import letters_in
+from symbound.outline.statements import Statement
+from symbound.syntax.lexemes import Lexeme, spell
+from symbound.syntax.sentences import Display, Text
+
+_LATEST = 3  # the entries of one letter that are still taken to hold
+_MAX_LETTERS = 50
+_MAX_FORMULAS = 3  # in the words of one entry
+_VERB = re.compile(r"\s*(\w+ )?(is|be|are|denotes?|has|have|its|depends?|stands)\s+(?!given|defined|equal)\S")
+_OBJECT = re.compile(r"\b(of|to|for|on|in|at|by|from|over)\s*$")
+_NEXT_CLAUSE = re.compile(r"[.;]|\b(and|while|whereas|where|then|so)( let)? ?\$")
+_GIVING = ("=", ":=", r"\coloneqq", r"\triangleq", r"\equiv", r"\sim", r"\notin", r"\mapsto")
+
+
+class Entry(NamedTuple):
+    sentence: int
+    subject: str  # as it is spelled, such as F_{S}(w)
+    words: str = ""
+    formula: str = ""  # from its sign on
+    letters: frozenset[str] = frozenset()  # of that formula, or of those among the words
+    lead: str = ""  # the words just before it
+
+
+class Glossary:
+    def __init__(self, text: Text) -> None:
+        self._entries: defaultdict[str, list[Entry]] = defaultdict(list)
+        displays = (item for item in text.items if isinstance(item, Display) and item.rows and item.rows[0].lexemes)
+        for _, sentence in groupby(displays, lambda display: display.sentence):
+            for letter, entry in _entries(list(sentence)):
+                self._entries[letter].append(entry)
+
+    def on(self, letter: str, at: Statement) -> list[Entry]:
+        entries = self._entries.get(letter, [])
+        end = bisect(entries, at.display.sentence, key=lambda entry: entry.sentence)
+        return [entry for entry in entries[:end] if entry.subject + entry.formula != at.formula.spelling][-_LATEST:]
+
+    def behind(self, letters: Iterable[str], at: Statement) -> Iterator[tuple[str, Entry]]:
+        """The entries of these letters, and of those that they speak of, each with the letter that led to it."""
+        seen = set(letters)
+        waiting = [(letter, letter) for letter in sorted(seen)]
+        for first, letter in waiting:
+            for entry in self.on(letter, at):
+                yield first, entry
+                waiting += [(first, other) for other in sorted(entry.letters - seen) if len(seen) < _MAX_LETTERS]
+                seen |= entry.letters
+
+
+def _entries(sentence: Sequence[Display]) -> Iterator[tuple[str, Entry]]:
+    for k, display in enumerate(sentence):
+        lexemes = display.rows[0].lexemes
+        if lexemes[0].kind != "NAME":
+            continue
+        cut = _first_sign(lexemes)
+        entry = Entry(display.sentence, spell(lexemes[:cut]), lead=display.gap[-40:])
+        if lexemes[cut:] and lexemes[cut].text in _GIVING:
+            yield (
+                lexemes[0].text,
+                entry._replace(formula=spell(lexemes[cut:]), letters=frozenset(letters_in(lexemes[cut:]))),
+            )
+        elif display.is_inline and not _OBJECT.search(entry.lead):
+            words = " ".join(_NEXT_CLAUSE.split(display.tail[:160])[0].split()) if _VERB.match(display.tail) else ""
+            others = sentence[k + 1 :][: min(words.count("$"), _MAX_FORMULAS)]
+            letters = frozenset(letter for other in others for letter in letters_in(other.rows[0].lexemes))
+            yield from [(lexemes[0].text, entry._replace(words=words, letters=letters))] * bool(words)
+
+
+def _first_sign(lexemes: Sequence[Lexeme]) -> int:
+    """Where the subject ends: at the first sign outside brackets."""
+    depth = 0
+    for k, one in enumerate(lexemes):
+        depth += {"OPEN": 1, "CLOSE": -1}.get(one.kind, 0)
+        if not depth and one.kind in ("RELATION", "SIGN", "SEPARATOR"):
+            return k
+    return len(lexemes)

@@ -1,0 +1,85 @@
+"""A step follows from a custom only while the document does not give the custom's letters another meaning."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from symbound.elaborate.document.glossary import Entry
+from symbound.elaborate.document.relevance import letters_in
+from symbound.kernel import terms as t
+from symbound.printing import name_text
+from symbound.review.document.case import Case
+from symbound.review.verdicts import withhold
+from symbound.syntax.alphabet import core
+from symbound.syntax.binding import variables_of_derivatives
+from symbound.syntax.operators import letters_in_scripts
+from symbound.syntax.trees import nodes_in, written
+from symbound.verdict import Verdict
+
+
+class _Custom(NamedTuple):
+    name: str  # a pattern for the words with which a verdict names it
+    subject: str  # a pattern for the start of what it is about, as that is spelled
+    agreeing: str = ""  # any words on the subject have to hold this
+    contrary: str = "(?!)"  # and neither words nor a formula this
+
+
+_CUSTOMS = (
+    _Custom("for the logistic", r"\\sigma(\(|$)", "sigmoid|logistic", r"temperature|\\mapsto"),
+    _Custom("Kronecker", r"\\delta(_\{[i-n],?[i-n]\}|$)", "Kronecker|delta|indicator|[01]", r"^=(?!.*(cases|1))"),
+    _Custom("as a covariance", r"\\Sigma", "varian|positive|scale", "cross-|indefinite|^=-"),
+    _Custom("for a row of", r"", contrary=r"column(?! vector)|eigenvector|^=[\[(]\\?\w+_\{1\},.*[\])]($|\\in)"),
+    _Custom(
+        "entropy|Gibbs", r"(\\math\w+\{)?([HhI]\}?\(|H\}?$)", "entrop|information", r"cross|nyi\b|Tsallis|estimat|bound"
+    ),
+    _Custom("meaning of (F_|the density)", r"[fF]_", r"densit|mass|distribut|(?i:pdf|pmf|cdf)"),
+    _Custom("of the ranges|one of the values|as a constant", r"[i-n]$", contrary=r"^\\notin"),
+)
+_HOLDING_STILL = re.compile("does not show the variable|exchange of a derivative")
+_MOVING = re.compile(
+    r"partition function|normali[sz]|denominator|m(in|ax)imi[sz]er|softmax|stationary|\bvalue\b(?! of)|uniform"
+)
+
+
+def against_a_custom(verdict: Verdict, case: Case) -> Verdict | None:
+    named = " ".join(verdict.follows_from)
+    contrary = _contrary(named, case) if named else iter(())
+    moving = _moving(case) if _HOLDING_STILL.search(named) else iter(())
+    if letter := next(contrary, "") or next(moving, ""):
+        return withhold(verdict, f"it was read by a custom, but the text says otherwise of {name_text(letter)}")
+    return None
+
+
+def _contrary(named: str, case: Case) -> Iterator[str]:
+    step, glossary = case.statement, case.background.glossary
+    for custom in (custom for custom in _CUSTOMS if re.search(custom.name, named)):
+        for letter in letters_in(step.formula.lexemes):
+            entries = (entry for entry in glossary.on(letter, step) if re.match(custom.subject, entry.subject))
+            yield from (letter for entry in entries if _is_contrary(entry, custom))
+
+
+def _is_contrary(entry: Entry, custom: _Custom) -> bool:
+    if re.search(custom.contrary, entry.words or entry.formula):
+        return True
+    return bool(entry.words) and not re.search(custom.agreeing, f"{entry.lead} {entry.words}")
+
+
+def _moving(case: Case) -> Iterator[str]:
+    """The letters that were held still under a derivative, though the text ties them to its variable."""
+    step = case.statement
+    variables = {core(name) for name in variables_of_derivatives(step.formula)}
+    held = set[str]()
+    for body, variable, *_ in (part.args for part in t.subterms(*case.fact[1:]) if part.op == "diff"):
+        still = (
+            part for part in t.subterms(body) if part.op in ("symbol", "item", "apply") and variable not in part.free
+        )
+        held.update(core(part.data) for part in still)
+    for mean in (node for node in nodes_in(step.formula.tree) if node.text == r"\mathbb{E}"):
+        law = set(map(core, letters_in_scripts(written(mean))))
+        held |= law if variables.isdisjoint(law) else law - variables - {"x", "z", "a"}
+    letters = (letter for letter in letters_in(step.formula.lexemes) if core(letter) in held - variables)
+    for letter, entry in case.background.glossary.behind(letters, step):
+        is_shown = not variables.isdisjoint(re.findall(r"\\?[A-Za-z]+", entry.subject))
+        is_tied = not is_shown and not variables.isdisjoint(map(core, entry.letters))
+        if is_tied or _MOVING.search(entry.words) and (not is_shown or "uniform" in entry.words):
+            yield letter
