@@ -5,7 +5,7 @@ from typing import NamedTuple
 from symbound.checking.premises import counterexamples
 from symbound.checking.probe import Probe, is_mean
 from symbound.kernel import terms as t
-from symbound.kernel.domain import conditions
+from symbound.kernel.domain import assumable, conditions
 from symbound.kernel.terms import SCALAR, Fact, Term
 
 _MAX_PARTS = 14  # that are tried
@@ -38,6 +38,27 @@ def generalised(claim: Fact, probe: Probe) -> Generalised | None:
     return found if found.parts else None
 
 
+def at_one_index(claim: Fact) -> Generalised | None:
+    """With a letter for the Lᵢ of a/Lᵢ. The kernel could only assume Lᵢ ≠ 0 for every i, which is too much."""
+    bound = {part.args[1] for part in t.subterms(*claim[1:]) if part.op in t.BINDERS and part.op != "diff"}
+    needs = [c for c in assumable(claim) if any(variable.op == "index" for variable in c.free)] if claim.fits else []
+    inside = (part for c in needs for part in ([c.left] if c.relation == "exists" else _visible(c.left)))
+    found, hidden = Generalised(claim, {}), _hidden(claim)
+    for part in dict.fromkeys(inside):
+        is_a_member = part.op in ("item", "apply", "diff") and any(variable.op == "index" for variable in part.free)
+        if is_a_member and bound.isdisjoint(part.free) and part not in hidden and part in _visible(*found.claim[1:]):
+            letter = t.symbol(rf"\square_{{{len(found.parts) + 1}}}", part.shape)
+            new = Fact(claim.relation, *(_replaced(side, part, letter) for side in found.claim[1:]))
+            found = Generalised(new, found.parts | {letter: part})
+    return found if found.parts and found.claim.fits else None
+
+
+def _hidden(claim: Fact) -> set[Term]:
+    """Under a mean a new letter might be taken for a constant, and under a derivative for smooth."""
+    closed = [part for part in _visible(*claim[1:]) if is_mean(part) or part.op in ("diff", "expect")]
+    return set(t.subterms(*(arg for part in closed for arg in part.args)))
+
+
 def _visible(*terms: Term) -> dict[Term, None]:
     seen, waiting = dict[Term, None](), list(terms)
     while waiting:
@@ -48,10 +69,9 @@ def _visible(*terms: Term) -> dict[Term, None]:
 
 
 def _shared(claim: Fact) -> list[Term]:
-    """The largest first. Under a mean a new letter might be taken for a constant, and under a derivative for smooth."""
+    """The largest first."""
     left, right = (_visible(side) for side in claim[1:])
-    closed = [part for part in (*left, *right) if is_mean(part) or part.op in ("diff", "expect")]
-    hidden = set(t.subterms(*(arg for part in closed for arg in part.args)))
+    hidden = _hidden(claim)
     sizes = {part: len(list(t.subterms(part))) for part in left if part in right and part.free and part not in hidden}
     worthy = [
         part for part, size in sizes.items() if part.args and (size >= _LARGE or conditions(part) or _is_summed(part))

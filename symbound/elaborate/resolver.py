@@ -12,7 +12,7 @@ from symbound.elaborate.draft import Draft, Value, known, product, scalar_functi
 from symbound.elaborate.factors import Run
 from symbound.elaborate.senses import Choices
 from symbound.kernel import terms as t
-from symbound.syntax.alphabet import is_capital
+from symbound.syntax.alphabet import is_capital, subscript_letters
 from symbound.syntax.bracketing import ending_with, taking_in, unclear
 from symbound.syntax.lexemes import Lexeme, is_word, unread
 from symbound.syntax.limits import MAX_NESTING, MAX_OPERATIONS
@@ -80,10 +80,15 @@ class Resolver:
         is_candidate = letter in self.context.indices or letter in self.usage.indices
         return is_candidate and letter not in self.context.values and letter not in self.usage.sizes
 
-    def horizon(self, script: Lexeme) -> Draft | None:
-        """The symbol T, if there is one that a superscript T could mean."""
+    def horizon(self, script: Lexeme, base: Draft | None = None) -> Draft | None:
+        """The symbol T, if there is one that a superscript T could mean. Beside x_T, (1 − μ)^T is a rate."""
         term = self.context.term("T")
-        is_known = "T" in self.bound or (term.shape == t.SCALAR if term else "T" in self.usage.bare)
+        first = base.args[0] if base and base.op in ("add", "sub") else None
+        is_a_rate = first and first.op == "term" and t.literal(first.data) == 1
+        is_shown = "T" in self.usage.bare or (
+            is_a_rate and any("T" in subscript_letters(x) for x in self.usage.mentioned)
+        )
+        is_known = "T" in self.bound or (term.shape == t.SCALAR if term else is_shown)
         return self.named_value("T", script) if is_known else None
 
     def script(self, script: Lexeme) -> Draft:
@@ -204,7 +209,7 @@ class Resolver:
                 draft = Draft("inv", draft, place=script)
             elif is_transpose(script):
                 if texts[-1] == "T":
-                    draft = Draft("T", draft, data=self.horizon(script), place=script)
+                    draft = Draft("T", draft, data=self.horizon(script, draft), place=script)
                 else:
                     draft = Draft("transpose", draft, place=script)
                 draft = Draft("inv", draft, place=script) if texts[:-1] else draft

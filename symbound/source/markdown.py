@@ -150,6 +150,10 @@ class MarkdownReader:
             self._close()
         elif lines.kind == "fence":
             self._fence(lines.info, start, self._starts[lines.end - lines.is_closed], lines.is_closed)
+        elif re.search(r"(?m)^\s*\$\$\s*$", self.text[start:end]):
+            self.page.unfollowed.append(
+                f"{self.source.place(start)}: a display that is indented as code is not checked"
+            )
         self.page.add_prose(PARAGRAPH if lines.kind == "code" else "")
         return end
 

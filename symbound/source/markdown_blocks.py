@@ -1,7 +1,7 @@
 """Which lines of Markdown are code, fences or headings, as CommonMark and its usual extensions have it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,7 +17,8 @@ _HOLDS_TEXT = re.compile(
     r"|exercise[\w-]*|solution[\w-]*|theorem|lemma|corollary|proposition|conjecture|definition|example|hypothesis|proof"
     r"|remark|=latex|=tex)[}\s,]|\{raw\}\s*(la)?tex"
 )
-_OWNS_INDENTED_TEXT = re.compile(r"<[a-z]|===|\?\?\?")  # HTML, and the tabs of MkDocs
+_OWNS_INDENTED_TEXT = re.compile(r"<[a-z]|===|\?\?\?|!!!")  # HTML, and the tabs and admonitions of MkDocs
+_MAX_OWNED = 1000  # lines
 
 
 class Lines(NamedTuple):
@@ -43,13 +44,21 @@ def _parser() -> "MarkdownIt":
     return parser.disable(["inline", "text_join", "html_block", "reference"])
 
 
+def _is_owned(lines: Sequence[str], first: int, paragraph: str) -> bool:
+    """Whether indented lines belong to what stands above them, and so are no code."""
+    margin = re.compile(r"[ \t]*").match(lines[first])[0]  # type: ignore[index]
+    above = (line for line in lines[max(0, first - _MAX_OWNED) : first][::-1] if line.strip())
+    owner = next((line.lstrip() for line in above if not line.startswith(margin)), "")
+    return any(map(_OWNS_INDENTED_TEXT.match, (paragraph, owner)))
+
+
 def special_lines(text: str, offset: int = 0, depth: int = 0) -> Iterator[Lines]:
-    tokens, paragraph = _parser().parse(text), ""
+    tokens, paragraph, lines = _parser().parse(text), "", text.split("\n")
     for at, token in enumerate(tokens):
         first, end = (line + offset for line in token.map or (0, 0))
         if token.type == "inline":
             paragraph = token.content
-        elif token.type == "code_block" and not _OWNS_INDENTED_TEXT.match(paragraph):
+        elif token.type == "code_block" and not _is_owned(lines, first - offset, paragraph):
             yield Lines("code", first, end)
         elif token.type == "heading_open":
             title = tokens[at + 1].content

@@ -58,6 +58,17 @@ def without_bold(formula: Formula, letters: Set[str]) -> Formula:
     return _changed(formula, lambda one, _: one._replace(text=one.text[8:-1]) if one.text in letters else one)
 
 
+def with_partials(formula: Formula, index: str) -> Formula:
+    """∇ᵢf as ∂ᵢf."""
+
+    @on_each_side
+    def side(one: Formula) -> Formula:
+        sign, text = rf"\nabla_{{{index}}}", "" if one.fault else written(one.tree)
+        return parse(text.replace(sign, rf"\partial_{{{index}}}")) if sign in text else one
+
+    return side(formula)
+
+
 def only_inner_product(step: Formula) -> str:
     """The subscript of ⟨u, v⟩_ℋ, if each inner product and norm of the step has it and nothing is transposed."""
     groups = (

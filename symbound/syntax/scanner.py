@@ -9,7 +9,7 @@ from symbound.errors import Unread
 from symbound.source.lexer import Token, join
 from symbound.syntax import spelling, vocabulary
 from symbound.syntax.alphabet import ACCENTS, FONTS, GREEK
-from symbound.syntax.lexemes import LAYOUT, THIN, WIDE, Lexeme, Span, with_depths
+from symbound.syntax.lexemes import LAYOUT, THIN, WIDE, Lexeme, Span, is_word, with_depths
 from symbound.syntax.limits import MAX_NESTING
 from symbound.syntax.pieces import Cursor, Piece
 from symbound.syntax.scripts import superscripts
@@ -17,7 +17,13 @@ from symbound.syntax.scripts import superscripts
 _LENGTH = re.compile(r"(-?)(\d*\.?\d*)(mu|em|ex|pt|px|mm|cm|in)")
 _REGISTER = re.compile(r"(-?)[\d.]*\\[a-z]*(?:skip|indent|width|sep)")
 _ROW_SPACING = r"-?[\d.]*(pt|em|ex|mm|cm|in|px|\\jot|\\[a-z]*(skip|amount))"
-_ASIDES = {r"\label": "NAMED", r"\tag": "TAG", r"\intertext": "INTERTEXT", r"\shortintertext": "INTERTEXT"}
+_ASIDES = {
+    r"\marginpar": "TAG",
+    r"\label": "NAMED",
+    r"\tag": "TAG",
+    r"\intertext": "INTERTEXT",
+    r"\shortintertext": "INTERTEXT",
+}
 _NESTS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 _HOPELESS = 2000  # open brackets: more than half-open intervals can leave, so nothing is scanned
 _LOOSE = ("SIGN", "RELATION", "SEPARATOR", "LOGIC", "PROSE", *LAYOUT)  # they bind less tightly than a product
@@ -182,7 +188,8 @@ class _Scanner(Cursor):
             equals = Span(self.tokens[span.end - 1], span.end - 1, span.end)
             return _InPlace([Lexeme("BANG", "!", span._replace(end=equals.first)), Lexeme("RELATION", "=", equals)])
         if text in vocabulary.LEXEMES or text == "~":
-            return [Lexeme(*vocabulary.LEXEMES.get(text, ("RELATION", r"\sim")), span)]
+            sign = Lexeme(*vocabulary.LEXEMES.get(text, ("RELATION", r"\sim")), span)
+            return self.with_superscript(piece, sign) if sign.kind == "RELATION" and self.peek() == "^" else [sign]
         if text in vocabulary.CUSTOMARY:
             is_normal = text == r"\N" and self.peek() in ("(", r"\left")
             return [Lexeme("NAME", r"\mathcal{N}" if is_normal else vocabulary.CUSTOMARY[text], span)]
@@ -369,6 +376,14 @@ class _Scanner(Cursor):
             return [sign._replace(text=meant)]
         self.asides.append(Lexeme("NOTE", "over", piece.span, 0, tuple(note)))
         return [sign._replace(note=tuple(note))]
+
+    def with_superscript(self, piece: Piece, sign: Lexeme) -> list[Lexeme]:
+        """≤ with (a) or a word beside it gives a reason, but ≤* is another relation."""
+        note = self.argument(self.take(piece))
+        [noted] = self.noted(piece, sign, note)
+        if noted.text == sign.text and not any(one.kind in ("OPEN", "PROSE") or is_word(one.text) for one in note):
+            raise piece.unread("a superscript may make it another relation")
+        return [noted]
 
     def stacked(self, piece: Piece) -> list[Lexeme]:
         note, inner = self.argument(piece), self.argument(piece)

@@ -71,6 +71,17 @@ ROWS = {
         r"2\sigma^2",
         r"\sigma^2",
     ),
+    "reason beside a relation": (r"a^2 \geq^{(a)} 0", "(a)", "*"),
+    "reason in the margin": (r"a x + b = b \marginpar{Since $a = 0$.}", "a = 0", "a = 1"),
+    "rate to the power of the horizon": (r"(1 - a)^T x_T = (1 - a) (1 - a)^{T - 1} x_T", "T - 1", "0"),
+    "divisor with a free index": (r"\frac{a}{L_i} - \frac{a}{2 L_i} = \frac{a}{2L_i}", "2L_i", "2L_j"),
+    "divisor with a free index under a sum": (
+        r"\sum_{k=1}^n \frac{L_k}{L_i} = \frac{1}{L_i} \sum_{k=1}^n L_k",
+        r"\frac{1}{L_i} \sum_{k=1}^n L_k",
+        "n",
+    ),
+    "integral of a derivative": (r"h(1) - h(0) = \int_0^1 h'(t) dt", "h'", "h''"),
+    "gradient by coordinates": (r"\sum_{i=1}^d |\nabla_i f(x)|^2 = \|\nabla f(x)\|^2", "|^2 =", "| ="),
     "entropy": (r"-\sum_{x} p(x) \log p(x) = H(X)", "-", ""),
     "conditional entropy": (r"-\sum_{x,y} p(x,y) \log p(y|x) = H(Y|X)", "H(Y|X)", "H(X|Y)"),
     "chain rule of entropy": (r"H(X,Y) = H(X) + H(Y|X)", "+ H(Y|X)", "+ H(Y)"),
@@ -148,6 +159,15 @@ WRAPPED = r"""\newcommand*\wrap[1]{\expandafter\let\csname old#1\expandafter\end
         (WRAPPED, r"\begin{equation} a + a = 2a \end{equation}"),
         (r"\def\up#1#2{\raisebox{1pt}{$#1#2$}}\def\T{^{\mathpalette\up\intercal}}", r"$$(AB)\T = B\T A\T$$"),
         (r"\DeclareRobustCommand*\cal{\@fontswitch\relax\mathcal}", r"$${\cal L} + \mathcal{L} = 2{\cal L}$$"),
+        (
+            r"\let\l\left \let\r\right \def\left{\mathopen{}\mathclose\bgroup\l} \def\right{\aftergroup\egroup\r}",
+            r"$$\left(a + b\right)^2 = a^2 + 2ab + b^2$$",
+        ),
+        (
+            r"\usepackage{marginnote} \def\why#1{\checkoddpage\ifoddpage\marginnote{#1}[1ex]\else\marginnote{#1}\fi}",
+            r"$$a + a = 2a. \why{Add up.}$$",
+        ),
+        (r"\def\sq{^{\mathsmaller{2}}}", r"$$a\sq = a a$$"),
         (r"\newcommand\widebar[1]{\wide@bar{#1}{0}}", r"$$\widebar{x} + \bar{x} = \mfrac{4}{2} \bar{x}$$"),
     ],
 )
@@ -278,3 +298,17 @@ def test_a_point_after_a_fraction_is_ambiguous():
 )
 def test_words_that_agree_with_a_custom_leave_it_in_force(text):
     assert is_confirmed(text)
+
+
+DISPLAY = "    $$\n    a + a = 2a\n    $$\n"
+
+
+def test_an_admonition_goes_on_after_several_blank_lines(tmp_path):
+    (tmp_path / "notes.md").write_text(f'??? note "proof"\n\n\n    First,\n\n{DISPLAY}\n\n    Again,\n\n{DISPLAY}')
+    assert [step.verdict.status for step in check_document(tmp_path / "notes.md").steps] == ["proved"] * 2
+
+
+def test_a_display_that_is_indented_as_code_is_named(tmp_path):
+    (tmp_path / "notes.md").write_text(f"$$b + b = 2b$$\n\nThen\n\n{DISPLAY}")
+    [note] = check_document(tmp_path / "notes.md").unfollowed
+    assert "notes.md:5" in note and "indented as code" in note

@@ -29,7 +29,9 @@ _DUALS = {"": "", "_{2}": "_{2}", "_{1}": r"_{\infty}", r"_{\infty}": "_{1}"}
 
 def identities(step: Formula) -> Iterator[Identity]:
     for node in nodes_in(step.tree) if all(one.kind != "ARRAY" for one in step.lexemes) else ():
-        yield from (*_of_a_density(node), *_along_a_segment(node)) if node.kind == "integral" else ()
+        yield from (
+            (*_of_a_density(node), *_along_a_segment(node), *_of_a_derivative(node)) if node.kind == "integral" else ()
+        )
         for k, sign in enumerate(node.children if node.kind == "run" else ()):
             yield from _exchanged(sign, node.children[k + 1 :], step) if is_derivative_sign(sign) else ()
             yield from _sifted(sign, node.children[k + 1 :], step) if sign.text == r"\sum" else ()
@@ -159,6 +161,17 @@ def _along_a_segment(integral: Node) -> Iterator[Identity]:
             change = f"{lower}{written(head)}({start} + {direction}) - {lower}{written(head)}({start})"
             whole = rf"\left(\int_0^1 {call} \, {UPRIGHT_D} {variable}\right){turned} {direction}"
             yield "the fundamental theorem of calculus", equation(whole, change)
+
+
+def _of_a_derivative(integral: Node) -> Iterator[Identity]:
+    """∫ₐᵇ h′(t) dt is h(b) − h(a)."""
+    *limits, differential = integral.marks
+    variable, ends = spell(differential.inner), [spell(one.inner) for one in sorted(limits, key=lambda x: x.kind)]
+    body = written(integral.children[0]) if integral.children else ""
+    found = re.fullmatch(rf"((?:[a-zA-Z]|\\[a-z]+)'*)'\({re.escape(variable)}\)", body)
+    if found and len(ends) == 2 and r"\infty" not in "".join(ends) and not integral.scripts:
+        change = f"{found[1]}({ends[1]}) - {found[1]}({ends[0]})"
+        yield "the fundamental theorem of calculus", equation(written(integral), change)
 
 
 def _line(point: Node, variable: str) -> tuple[str, str] | None:

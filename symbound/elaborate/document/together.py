@@ -1,5 +1,6 @@
 """A step read together with what the document has said, so that a letter has one shape in all of them."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
@@ -27,6 +28,7 @@ from symbound.syntax.respelling import (
     only_inner_product,
     with_greek_operators,
     with_means,
+    with_partials,
     with_suprema,
     without_bold,
     without_space,
@@ -155,6 +157,10 @@ def _senses(
         yield from _held_still(scope, formulas, replace(usual, factors=set(factors), steady=variables))
     if with_deltas(step) is not step:
         yield _Sense(usual, list(map(with_deltas, formulas)), "the use of δ for Kronecker's delta")
+    for index in sorted(usual.indices & {"i", "j"}) if re.search(r"\\nabla(?!_)", step.spelling) else ():
+        if with_partials(step, index) is not step:
+            respelled = [with_partials(one, index) for one in formulas]
+            yield _Sense(usual, respelled, "the use of ∇ with an index for a partial derivative")
     if times := _shifted_times(step):
         yield _Sense(replace(usual, sizes=usual.sizes | times), formulas, f"the use of {min(times)} as a count")
     if space := only_inner_product(step):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from symbound import witness
 from symbound.checking import rewriting
 from symbound.checking.definedness import inner_conditions, vanishing_divisors
-from symbound.checking.generalisation import generalised
+from symbound.checking.generalisation import Generalised, at_one_index, generalised
 from symbound.checking.goals import prove
 from symbound.checking.probe import Probe, probe_within_domain, worth_trying
 from symbound.checking.rewriting import Rewritten
@@ -123,7 +123,7 @@ def proof_of(
     goal = prepared(goal._replace(claim=one.whole or claim.claim, effort=worth_trying(goal, one.probe)), case.reading)
     goal = goal._replace(claim=claim.claim)
     verdict = prove(goal) if is_new else Verdict(Status.OPEN)
-    for other_way in (_by_one_joint_law, _as_an_instance, _where_all_is_defined) if goal.effort else ():
+    for other_way in (_by_one_joint_law, _as_an_instance, _where_all_is_defined, _at_one_index) if goal.effort else ():
         verdict = verdict if verdict.certificate else other_way(goal, one)
     if not verdict.certificate or one.divides_by_zero:
         return
@@ -179,7 +179,14 @@ def _where_all_is_defined(goal: Goal, one: Attempt) -> Verdict:
 
 def _as_an_instance(goal: Goal, one: Attempt) -> Verdict:
     """A part that is only carried along need not be understood, but it must have a value."""
-    general = generalised(goal.claim, one.probe)
+    return _instance_of(generalised(goal.claim, one.probe), goal)
+
+
+def _at_one_index(goal: Goal, _: Attempt) -> Verdict:
+    return _instance_of(at_one_index(goal.claim), goal)
+
+
+def _instance_of(general: Generalised | None, goal: Goal) -> Verdict:
     if general is None or not (verdict := prove(goal._replace(claim=general.claim))).certificate:
         return Verdict(Status.OPEN)
     if witness.impossible_condition(goal.claim, goal.constraints):
