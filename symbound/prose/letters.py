@@ -71,6 +71,7 @@ _DEPENDS = re.compile(
     r"|(var(y|ies)|changes?) with|(is|are) computed from)"
     r"( (?!(not|but|while|whereas|when|if|dimension)\b)\w+){0,3} ?$"
 )
+_STANDS_FOR = re.compile(r" (denotes?|stands? for|solves?|(is|be|denotes?) the (output|solution) of) ")
 _GRADIENT_OF = re.compile(r"(?<!stochastic )\bgradients? of ((the|each|every|all)( [\w-]+){0,2} )?\$$")
 _VARIES = re.compile(
     r" ((is|be|denotes?) (the|an?)( [\w-]+){1,5} ((at|on|in|of|for) (iteration|time|step|round|epoch|episode"
@@ -205,8 +206,12 @@ def _kinds(names: Sequence[str], before: str, after: str) -> Iterator[tuple[Sequ
 def _between(first: _Mention, second: _Mention) -> Iterator[Annotation]:
     r"""As in "$z$ depends on $w$" and "let $A$ be an $m \times n$ matrix"."""
     others = tuple(second.listed)
-    is_short_for = re.search(r"\bwrite \$$", first.before) and first.after == " for "
-    depends = _DEPENDS.match(first.after) or _VARIES.match(first.after) or is_short_for
+    is_short_for = re.search(r"\b[Ww]rite \$$", first.before) and first.after == " for "
+    if re.search(r"\b([Dd]enote|[Aa]bbreviate|[Ww]rite) \$$", first.before) and first.after in (" by ", " as "):
+        yield from (Annotation(second.display, Said.DEPENDS, name, tuple(first.listed)) for name in second.names)
+    depends = (
+        _DEPENDS.match(first.after) or _VARIES.match(first.after) or _STANDS_FOR.fullmatch(first.after) or is_short_for
+    )
     if depends and not _WITH_RESPECT.search(first.before[:-1]):
         yield from (Annotation(first.display, Said.DEPENDS, name, others) for name in first.names)
     match = re.match(r" ([\w-]+ ){0,3}(matri|identity)", second.after)

@@ -18,7 +18,7 @@ from symbound.syntax.binding import as_rate, names_in
 from symbound.syntax.formulas import Formula
 from symbound.syntax.operators import PROBABILITY, operator_named
 from symbound.syntax.usage import has_several_arguments, name_of
-from symbound.syntax.vocabulary import SCALAR_ORDERS
+from symbound.syntax.vocabulary import ASSIGNS, SCALAR_ORDERS
 
 _LAID_DOWN = (Cue.DEFINE, Cue.LET, Cue.WHERE, Cue.MODEL, Cue.ASSUME)
 _MAX_TIES = 8  # the latest that are followed from one letter, which keeps the work linear
@@ -53,6 +53,7 @@ class StatedTies:
                 self._note_equation(item)
             elif isinstance(item, Note) and item.annotation.said is Said.DEPENDS:
                 sources = spellings(name for other in item.annotation.others for name in other.mentions)
+                sources |= spellings(x for other in item.annotation.others for x in names_in(other).free)
                 members = (name for name in sources if name.startswith(item.annotation.name + "_"))  # "V for Vₜ"
                 sources |= spellings(letter for name in members for letter in subscript_letters(name))
                 self._add(spellings([item.annotation.name]), Tie(By.FORMULA, sources, item), True)
@@ -93,8 +94,13 @@ class StatedTies:
 
     def _note_equation(self, statement: Statement) -> None:
         link, is_laid_down = statement.link, statement.cue in _LAID_DOWN
-        if link.continues or link.relation not in EQUALS or statement.cue is Cue.SOLVE:
+        is_an_optimiser = link.relation == r"\in" and r"\arg" in link.right.spelling.replace("{arg", r"\arg")
+        gives_a_value = link.relation in (*EQUALS, ASSIGNS) or is_an_optimiser
+        if not gives_a_value or statement.cue is Cue.SOLVE or (link.continues and not statement.is_inline):
             return
+        named, called = link.right.head, link.left.head
+        if is_laid_down and named and not named.is_call and called and called.is_call:  # f(x) = y
+            self._add(spellings([named.name]), Tie(By.FORMULA, self._free(link.left), statement), True)
         sources = self._free(link.right)
         if head := link.left.head:
             own = spellings([head.name])

@@ -15,12 +15,12 @@ from symbound.kernel.terms import Fact, Term
 from symbound.outline.statements import Placed, Statement
 from symbound.printing import name_text
 from symbound.review.document.case import Case
+from symbound.review.document.labels import moved_by_a_label
 from symbound.review.guesses import stem_of_member
 from symbound.review.verdicts import warn, withhold
 from symbound.syntax.alphabet import subscript_letters
 from symbound.syntax.lexemes import descendants
 from symbound.syntax.operators import EXTREME_POINT, EXTREMUM, HOLE, Template, operator_named
-from symbound.syntax.trees import nodes_in
 from symbound.syntax.usage import plain_name
 from symbound.syntax.vocabulary import SCALAR_ORDERS
 from symbound.verdict import CERTIFIED, Status, Verdict
@@ -97,10 +97,11 @@ def _held_under(binder: Term, body: Term, variable: Term, case: Case) -> Iterato
         for tie, is_firm in stated.ties(name, case.statement):
             if tie.by is By.EQUATION and (variable.op == "index" or binder.op == "apply"):  # it moves no dummy
                 continue
-            is_unknown = _is_unused(tie.statement, name, case) or _has_as_a_label(tie.statement, variable, case)
-            if (is_firm or variable not in body.free) and is_unknown:
+            if (is_firm or variable not in body.free) and _is_unused(tie.statement, name, case):
                 yield tie
 
+    for letter, where in moved_by_a_label(body, variable, case) if variable.op == "symbol" else ():
+        yield _Held(letter, variable.data, where)
     for letter in sorted(in_names - fixed):  # the A of μ_A, or a u that was defined at one time t
         formulas = (tie for tie, is_firm in stated.ties(letter, case.statement) if is_firm and tie.by is By.FORMULA)
         yield from (_Held(letter, variable.data, tie.statement) for tie in formulas if variable.data in tie.sources)
@@ -117,19 +118,6 @@ def _held_under(binder: Term, body: Term, variable: Term, case: Case) -> Iterato
             ):
                 is_data = binder.op == "diff" and variable in body.free and _has_noise(tie.statement, fixed, case)
                 yield _Held(letter, variable.data, tie.statement, is_data)
-
-
-def _has_as_a_label(other: Placed, variable: Term, case: Case) -> bool:
-    """The checker takes f_θ for a name, and so does not see that y = f_θ(x) moves with θ."""
-    if not isinstance(other, Statement) or variable.op != "symbol":
-        return False
-    right = other.link.right
-    kinds = ["SUB", "SUP"]
-    with suppress(Unread):  # a power is no label
-        kinds = ["SUB"] if variable.data in {v.data for v in case.env.read(other.formula).facts[0].free} else kinds
-    names = (node for node in nodes_in(right.tree) if node.kind == "NAME") if not right.fault else ()
-    scripts = (script for node in names for script in node.scripts if script.kind in kinds)
-    return any(one.text == variable.data for script in scripts for one in descendants(script.inner))
 
 
 def _made_random(letter: str, case: Case) -> Placed | None:

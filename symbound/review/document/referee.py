@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain
 
 from symbound import witness
+from symbound.dependence.graph import is_opaque, letters
 from symbound.elaborate.document.side_facts import covariances, deviations, side_facts, weights_of_norms
 from symbound.elaborate.document.together import readings_in_context
 from symbound.elaborate.reading import Reading
@@ -107,6 +108,15 @@ def _has_unknown_derivatives(claim: Fact) -> bool:
     return any(inner.op in ("mul", "inv", "log") for part in unknown for inner in subterms(part.args[0]))
 
 
+def _is_sampled_amiss(one: Attempt) -> bool:
+    """Sample points ignore that y is ±1 or negative, so a witness has to show that the step fails even so."""
+    claim = one.case.fact
+    facts = [premise.fact for premise in one.together.hypotheses]
+    facts = [fact for fact in facts if len(own := letters(*fact[1:])) == 1 and own <= letters(*claim[1:]) and fact.fits]
+    broken = [fact for fact in facts if fact.left.shape == SCALAR and one.probe.holds(fact) is False]
+    return bool(broken) and not is_opaque(*claim[1:]) and not witness.find_counterexample(claim, broken)
+
+
 def _with_warning(verdict: Verdict, case: Case, attempts: list[Attempt]) -> Verdict:
     """One slip gives one warning, though it spoils the link after it too."""
     statement, before = case.statement, case.history.link_before(case.statement)
@@ -118,7 +128,7 @@ def _with_warning(verdict: Verdict, case: Case, attempts: list[Attempt]) -> Verd
     rules = (evidence.small_edit,) if has_constant_term(statement) else evidence.RULES
     rules = rules if case.fact.relation == "=" else (evidence.failing_bound,)
     for rule in rules if not any(one.agreeing for one in attempts) else ():
-        for one in (one for one in attempts if not _has_unknown_derivatives(one.case.fact)):
+        for one in (one for one in attempts if not (_has_unknown_derivatives(one.case.fact) or _is_sampled_amiss(one))):
             if found := rule(one, verdict):
                 return evidence.with_evidence(verdict, found, one.case.fact)
     return verdict
