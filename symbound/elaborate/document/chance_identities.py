@@ -61,10 +61,9 @@ def _is_a_divergence(head: Node, group: Node) -> bool:
     has_densities = any(one.text in ("p", "q") for one in group.children[0].members)
     if has_densities and len({tuple(map(written, _parts(call)[0])) for call in calls}) > 1:
         return False
-    return (plain_name(head) in DIVERGENCES and marks in ([r"\|"], [","])) or (plain_name(head), marks) == (
-        "D",
-        [r"\|"],
-    )
+    if marks == [r"\|"]:
+        return plain_name(head) in (*DIVERGENCES, "D")
+    return marks == [","] and plain_name(head) in DIVERGENCES
 
 
 def _over_all_values(sign: Node) -> str:
@@ -142,12 +141,7 @@ def _mean_of(rest: Sequence[Node], value: str, letter: Node, given: Sequence[Nod
 def _unbiased(mean: Node, operand: Sequence[Node], step: Formula, defined: Set[str]) -> Iterator[Identity]:
     """Beside f(w, z), f(w) is its mean over z, and likewise for its gradient."""
     drawn = spell(split(mean.scripts[0].inner, "RELATION", r"\sim")[0])
-    runs = (
-        node.children
-        for one in (Node("run", mean.lexeme, tuple(operand)),)
-        for node in nodes_in(one)
-        if node.kind == "run"
-    )
+    runs = (node.children for node in nodes_in(Node("run", mean.lexeme, tuple(operand))) if node.kind == "run")
     for factors in runs if len(mean.scripts) == 1 else ():
         for k, (head, group) in enumerate(pairwise(factors)):
             members = group.children[0].members if plain_name(head) in _LOSSES and group.is_group("(") else ()

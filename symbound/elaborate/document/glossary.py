@@ -4,12 +4,12 @@ import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from symbound.elaborate.document.relevance import letters_in
 from symbound.outline.statements import Statement
-from symbound.syntax.lexemes import Lexeme, spell
+from symbound.syntax.lexemes import Lexeme, spell, with_depths
 from symbound.syntax.sentences import Display, Text
 
 _LATEST = 3  # the entries of one letter that are still taken to hold
@@ -41,7 +41,9 @@ class Glossary:
     def on(self, letter: str, at: Statement) -> list[Entry]:
         entries = self._entries.get(letter, [])
         end = bisect(entries, at.display.sentence, key=lambda entry: entry.sentence)
-        return [entry for entry in entries[:end] if entry.subject + entry.formula != at.formula.spelling][-_LATEST:]
+        earlier = (entries[k] for k in reversed(range(end)))
+        others = (entry for entry in earlier if entry.subject + entry.formula != at.formula.spelling)
+        return list(islice(others, _LATEST))[::-1]
 
     def behind(self, letters: Iterable[str], at: Statement) -> Iterator[tuple[str, Entry]]:
         """The entries of these letters, and of those that they speak of, each with the letter that led to it."""
@@ -70,14 +72,13 @@ def _entries(sentence: Sequence[Display]) -> Iterator[tuple[str, Entry]]:
             words = " ".join(_NEXT_CLAUSE.split(display.tail[:160])[0].split()) if _VERB.match(display.tail) else ""
             others = sentence[k + 1 :][: min(words.count("$"), _MAX_FORMULAS)]
             letters = frozenset(letter for other in others for letter in letters_in(other.rows[0].lexemes))
-            yield from [(lexemes[0].text, entry._replace(words=words, letters=letters))] * bool(words)
+            if words:
+                yield lexemes[0].text, entry._replace(words=words, letters=letters)
 
 
 def _first_sign(lexemes: Sequence[Lexeme]) -> int:
     """Where the subject ends: at the first sign outside brackets."""
-    depth = 0
-    for k, one in enumerate(lexemes):
-        depth += {"OPEN": 1, "CLOSE": -1}.get(one.kind, 0)
+    for k, (one, depth) in enumerate(with_depths(lexemes)):
         if not depth and one.kind in ("RELATION", "SIGN", "SEPARATOR"):
             return k
     return len(lexemes)

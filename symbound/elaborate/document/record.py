@@ -139,8 +139,9 @@ class Record:
             self.counts.setdefault(letter, one)
         for letter in radii(one.formula):
             self.radii.setdefault((one.part, letter), one)
-        if link.relation == "=" and link.left.head and link.left.head.is_call and "E" not in link.right.spelling:
-            self.formulas.update([link.left.head.name] * (len(link.left.head.parameters) == 1 and not link.continues))
+        head = link.left.head if link.relation == "=" and not link.continues else None
+        if head and head.is_call and len(head.parameters) == 1 and "E" not in link.right.spelling:
+            self.formulas.add(head.name)
         if link.relation == r"\notin":
             self._outside.update(link.left.mentions)
         if (weight := weight_of_a_square(one)) is not None:

@@ -94,7 +94,7 @@ class StatedTies:
 
     def _note_equation(self, statement: Statement) -> None:
         link, is_laid_down = statement.link, statement.cue in _LAID_DOWN
-        is_an_optimiser = link.relation == r"\in" and r"\arg" in link.right.spelling.replace("{arg", r"\arg")
+        is_an_optimiser = link.relation == r"\in" and any(sign in link.right.spelling for sign in (r"\arg", "{arg"))
         gives_a_value = link.relation in (*EQUALS, ASSIGNS) or is_an_optimiser
         if not gives_a_value or statement.cue is Cue.SOLVE or (link.continues and not statement.is_inline):
             return

@@ -43,9 +43,10 @@ _MOVING = re.compile(
 
 def against_a_custom(verdict: Verdict, case: Case) -> Verdict | None:
     named = " ".join(verdict.follows_from)
-    contrary = _contrary(named, case) if named else iter(())
+    if not named:
+        return None
     moving = _moving(case) if _HOLDING_STILL.search(named) else iter(())
-    if letter := next(contrary, "") or next(moving, ""):
+    if letter := next(_contrary(named, case), "") or next(moving, ""):
         return withhold(verdict, f"it was read by a custom, but the text says otherwise of {name_text(letter)}")
     return None
 

@@ -54,8 +54,7 @@ def _labels(place: Placed, case: Case) -> frozenset[str]:
         if script.kind in found:
             found[script.kind].update(one.text for one in descendants(script.inner) if one.kind == "NAME")
             found[script.kind].update(script_usage(script).mentioned)
-    with suppress(Unread):
-        found["SUP"] -= (
-            {letter.data for letter in case.env.read(place.formula).facts[0].free} if found["SUP"] else set()
-        )
+    if found["SUP"]:
+        with suppress(Unread):  # a letter that the checker sees is in a power
+            found["SUP"] -= {letter.data for letter in case.env.read(place.formula).facts[0].free}
     return spellings(found["SUB"] | found["SUP"])

@@ -127,8 +127,11 @@ def _with_warning(verdict: Verdict, case: Case, attempts: list[Attempt]) -> Verd
         return verdict
     rules = (evidence.small_edit,) if has_constant_term(statement) else evidence.RULES
     rules = rules if case.fact.relation == "=" else (evidence.failing_bound,)
-    for rule in rules if not any(one.agreeing for one in attempts) else ():
-        for one in (one for one in attempts if not (_has_unknown_derivatives(one.case.fact) or _is_sampled_amiss(one))):
+    if any(one.agreeing for one in attempts):
+        return verdict
+    sampled = [one for one in attempts if not (_has_unknown_derivatives(one.case.fact) or _is_sampled_amiss(one))]
+    for rule in rules:
+        for one in sampled:
             if found := rule(one, verdict):
                 return evidence.with_evidence(verdict, found, one.case.fact)
     return verdict
