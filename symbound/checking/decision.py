@@ -76,7 +76,7 @@ def _prove(claim: Fact, premises: Sequence[Premise], effort: float, doubt: certi
         return _open(claim, certify.Failure("goal"))
     by_fact = {premise.fact: premise for premise in reversed(premises)}
     try:
-        found = SEARCH.get()(claim, _connected(claim, [p.fact for p in premises]), int(BUDGET * effort), doubt)
+        found = SEARCH.get()(claim, connected(claim, [p.fact for p in premises]), int(BUDGET * effort), doubt)
     except SEARCH_FAULTS as error:
         return Verdict(Status.OPEN, claim, message=f"{SEARCH_FAILED} ({type(error).__name__}: {error})")
     if isinstance(found, certify.Failure):
@@ -110,7 +110,7 @@ def _letters(fact: Fact) -> set[object]:
     return {*(variable for variable in fact.free if variable.op != "generic"), *families}
 
 
-def _connected(claim: Fact, facts: Sequence[Fact]) -> list[Fact]:
+def connected(claim: Fact, facts: Sequence[Fact]) -> list[Fact]:
     """The facts that a chain of shared letters links to the claim."""
     sizes = {t.dimension(size) for term in t.subterms(claim.left, claim.right) for size in term.shape}
     reached, waiting = _letters(claim) | sizes, {fact: _letters(fact) for fact in facts}

@@ -50,7 +50,15 @@ def _under_binders(term: Term) -> Iterator[Fact]:
         if part.op in t.BINDERS and part.op != "diff":
             body = opened(part)[1]
             yield from conditions(body)
+            yield from (one for term in _summands_of_means(body) for one in conditions(term))
             yield from _under_binders(body)
+
+
+def _summands_of_means(body: Term) -> Iterator[Term]:
+    """𝔼[a − b] splits only if 𝔼[a] and 𝔼[b] are finite too."""
+    for mean in (part for part in _outside_binders(body) if t.kind(part) == "mean" and part.args[0].op == "add"):
+        for summand in mean.args[0].args:
+            yield t.with_args(mean, summand.args[0] if summand.op == "neg" else summand, *mean.args[1:])
 
 
 def _outside_binders(term: Term) -> Iterator[Term]:

@@ -276,13 +276,18 @@ def _lost_squares(place: _Place, fact: Fact) -> Iterator[_Change]:
         yield t.power(place.node, t.TWO), "with {} squared"
 
 
+def _differ(letter: Term, other: Term) -> bool:
+    """A bound variable keeps its letter, with a space after it."""
+    return letter.data.strip() != other.data.strip()
+
+
 def _other_letters(place: _Place, fact: Fact) -> Iterator[_Change]:
     """A related letter, as σ₁ for σ₂ or x for x̄, or any other where both sides have the same."""
     node, is_balanced = place.node, fact.left.free == fact.right.free
     for other in sorted(fact.free - {node}, key=repr) if node.op == "symbol" else ():
         is_kin = "_" in node.data and other.data.partition("_")[:2] == node.data.partition("_")[:2]
         is_kin = is_kin or (other.op == "symbol" and node.data.endswith(f"{{{other.data}}}") and "_" not in node.data)
-        if other.op == "symbol" and other.shape == node.shape and (is_kin or is_balanced):
+        if other.op == "symbol" and other.shape == node.shape and (is_kin or is_balanced) and _differ(node, other):
             yield other, f"with {_literally(other)} in place of {{}}"
 
 

@@ -126,11 +126,18 @@ def _sizes(terms: Sequence[Term]) -> dict[str, int]:
 class Probe:
     """A letter that stands outside every mean of the claim is taken for a constant, and any other for random."""
 
-    def __init__(self, claim: Fact, seed: int = 0, beside: Sequence[Fact] = (), is_wide: bool = False) -> None:
+    def __init__(
+        self,
+        claim: Fact,
+        seed: int = 0,
+        beside: Sequence[Fact] = (),
+        is_wide: bool = False,
+        constants: Iterable[str] = (),
+    ) -> None:
         self._is_wide = is_wide  # values spread over two orders of magnitude
         self.is_strained = False  # a root or a logarithm was taken of the size of a negative number
         self._sizes = _sizes([side for fact in (claim, *beside) for side in fact[1:]])
-        self._seed, self._constants, self._work = seed, _outside_means(claim[1:]), 0
+        self._seed, self._constants, self._work = seed, _outside_means(claim[1:]).union(constants), 0
         self._known: dict[tuple[Bindings, int], dict[Term, Value]] = {}
 
     def agrees(self, fact: Fact) -> bool | None:

@@ -58,7 +58,7 @@ def check(
     if edit := EDIT.get():
         edit.reuse_rows(text.items)
     outline = outline_of(text)
-    signs, ties = when_first_used(partial(Signs, text.wording)), when_first_used(partial(StatedTies, outline))
+    signs, ties = when_first_used(partial(Signs, text.stretches)), when_first_used(partial(StatedTies, outline))
     glossary = when_first_used(partial(Glossary, text))
     background = Background(Survey(outline), signs, Spaces(outline), ties, Context(outline), glossary)
     in_order, total = partial(_in_order, document, text, outline, background, hypotheses), len(outline.statements)

@@ -4,12 +4,15 @@ The step that was read is then not the one that was meant, so neither a proof no
 """
 
 import re
+from bisect import bisect
 from collections.abc import Callable, Sequence
-from itertools import islice
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from symbound.kernel.terms import SCALAR, Fact, Term, kind, literal, subterms
+from symbound.prose.structure import Role, role
 from symbound.syntax.alphabet import core
+from symbound.syntax.sentences import Setting
 
 
 class Sign(NamedTuple):
@@ -211,17 +214,33 @@ _SIGNS = (
 _MAX_NAMES = 20  # for which the text changes one sign
 
 
-class Signs:
-    def __init__(self, wording: str) -> None:
-        self._changed: list[tuple[Sign, str, str]] = []  # with the letter that it is for, if any, and the words
-        for sign in _SIGNS:
-            found = {m.groupdict().get("name") or "": m[0].strip(" .,") for m in re.finditer(sign.words, wording)}
-            self._changed += [(sign, name, words) for name, words in islice(found.items(), _MAX_NAMES)]
+def _sections(setting: Setting, count: int) -> range:
+    """Where what is said in a place holds. Running text may speak of all, as an appendix on notation does."""
+    roles = {role(kind) for kind, _ in setting.blocks}
+    if roles & {Role.THEOREM, Role.PROOF, Role.EXAMPLE}:
+        return range(setting.headings, setting.headings + 2)  # the next section may go on from it
+    is_a_definition = any(kind.startswith("def") for kind, _ in setting.blocks)
+    return range(setting.headings * is_a_definition, count)
 
-    def misread(self, formulas: Sequence[str], facts: Sequence[Fact]) -> str:
+
+class Signs:
+    def __init__(self, stretches: Sequence[tuple[Setting, str]]) -> None:
+        wording, starts = " ".join(x for _, x in stretches), list(accumulate(len(x) + 1 for _, x in stretches))
+        count = stretches[-1][0].headings + 1 if stretches else 0
+        self._changed: list[tuple[Sign, str, dict[range, str]]] = []  # with its letter, if any, and the words
+        for sign in _SIGNS:
+            found: dict[str, dict[range, str]] = {}
+            for match in re.finditer(sign.words, wording):
+                where = _sections(stretches[bisect(starts, match.end() - 1)][0], count)
+                found.setdefault(match.groupdict().get("name") or "", {})[where] = match[0].strip(" .,")
+            self._changed += [(sign, name, said) for name, said in islice(found.items(), _MAX_NAMES)]
+
+    def misread(self, formulas: Sequence[str], facts: Sequence[Fact], section: int) -> str:
         """Why the facts may not be what these formulas say, if that is so."""
         sides = [side for fact in facts for side in fact[1:]]
-        for sign, name, words in self._changed:
+        for sign, name, said in self._changed:
+            if not (words := next((words for where, words in said.items() if section in where), "")):
+                continue
             parts = (part for part in subterms(*sides) if not name or name in (core(v.data) for v in part.free))
             written = sign.written.replace("NAME", re.escape(name))
             if any(re.search(written, formula) for formula in formulas) and any(map(sign.is_part, parts)):

@@ -19,8 +19,9 @@ from symbound.syntax.derivative_names import differentiated
 from symbound.syntax.operators import PROBABILITY, is_deterministic, operator_named
 from symbound.verdict import Premise, Verdict
 
-_DRAWN = re.compile(r"\\mathbb\{E\}_\{(\\[a-z]+|[A-Za-z])(?: ?\\sim|\})")
+_DRAWN = re.compile(r"\\mathbb\{E\}_\{(\\[a-z]+|[A-Za-z])(?:_\{\w\})?(?: ?\\sim|\})")
 _POINTS = ("x", "w", r"\theta")
+_OPTIMUM = re.compile(r"(?:[xwfFL]|\\theta|\\mathbf\{[xw]\})[\^_]\{(?:\*|\\inf|\\min)\}")
 _STATEMENTS = ("random", "independent", "members_independent", "members_identical")
 _DESCRIPTIONS = (r"\mu", r"\sigma", r"\Sigma", r"\rho")
 
@@ -208,6 +209,7 @@ def _presumed(claim: Fact, roles: _Roles) -> Iterator[Term]:
         out = top.union(*(_outside(term.args[0]) for term in means if beside and _holds_mean(term, given)))
         out = (out | _pulled_out(claim, given)) - started
         held = {x for x in out & candidates & set[Term]().union(*insides) if not _is_drawn(x, given)}
+        held -= {family(part) for part in t.subterms(*means) if filtrations.comes_after_the_draw(part, given)}
         held -= {family(term.args[0]) for term in means if term.args[0].op in ("symbol", "item")}
         held -= set[Term]().union(*(own for own in insides if (_values(own) or own) <= held))
         varying = set[Term]().union(*insides) - held
@@ -275,6 +277,13 @@ def _initial_points(claim: Fact, roles: _Roles) -> Iterator[Term]:
         yield from [known(start)] * (family(start) in is_averaged & roles.undeclared and core(start.data) in _POINTS)
 
 
+def _optima(claim: Fact, roles: _Roles) -> Iterator[Term]:
+    """Nor are the x* and the f* of f(x*) ≤ 𝔼[f(x)]."""
+    outside = _outside(claim.left) | _outside(claim.right) if claim.relation != "=" else set()
+    starred = (x for x in outside & roles.undeclared - roles.random if x.op == "symbol" and _OPTIMUM.fullmatch(x.data))
+    return map(known, sorted(set(starred) - _letters(*_means([claim])), key=repr))
+
+
 def _from_the_past(roles: _Roles) -> Iterator[Term]:
     for letter in sorted(roles.earlier, key=repr):
         conditions = (one for one in roles.conditions if one is not letter and not filtrations.is_later(letter, one))
@@ -297,7 +306,7 @@ def with_constants(goal: Goal, reading: Reading) -> Goal:
     facts = [*map(known, sorted(roles.constants(), key=repr)), *_presumed(goal.claim, roles), *_adapted(goal, roles)]
     given = [*goal.constraints, *(premise.fact for premise in (*goal.premises, *goal.reserve))]
     facts += [*filtrations.inclusions(roles.conditions, given), *_from_the_past(roles)]
-    facts += _initial_points(goal.claim, roles)
+    facts += [*_initial_points(goal.claim, roles), *_optima(goal.claim, roles)]
     averaged = [roles._varying(term) - roles.constants() for term in _means([goal.claim])]
     free = set[Term]().union(*(own for own in averaged if len(own) == 1 or not own & roles.random))
     steady = (roles.doubtful | roles.undeclared) - roles.random - (free & roles.undeclared)

@@ -9,6 +9,7 @@ from symbound.kernel.terms import Fact, Term
 from symbound.kernel.theories.probability import known
 
 FIELDS = (r"\mathcal{F}", r"\mathcal{G}")
+_DRAW = re.compile(r"\\mathbb\{E\}_\{\\?[A-Za-z]+_\{([a-z])\}")
 _TIMED = re.compile(r"(.+)_\{(?:([a-z])([+-]\d+)?|(\d+))\}")
 
 
@@ -22,6 +23,15 @@ def is_later(first: Term, second: Term) -> bool:
     """Whether the subscripts of two symbols show it."""
     one, other = time_of(first), time_of(second)
     return bool(one and other and one[1] == other[1] and one[2] > other[2])
+
+
+def comes_after_the_draw(letter: Term, given: Sequence[Term]) -> bool:
+    """As wₖ₊₁ does, under a mean over zₖ."""
+    laws = (str(one.args[0].data) for one in given if t.kind(one) == "law")
+    times = {match[1] for law in laws if (match := _DRAW.match(law))}
+    if letter.op == "item":
+        return bool(times) and any(start is not None and shift > 0 for start, shift in map(_offset, letter.args))
+    return bool((time := time_of(letter)) and time[1] in times and time[2] > 0)
 
 
 def _fields(conditions: Sequence[Term]) -> list[Term]:

@@ -94,14 +94,15 @@ def without_space(formula: Formula, space: str) -> Formula:
 
     @on_each_side
     def side(one: Formula) -> Formula:
-        return _formula(
+        return respelled(
             re.sub(rf"(\\rangle|\\\|)(\^\{{2\}})?_\{{{re.escape(space)}\}}", r"\1\2 ", written(one.tree)), one
         )
 
     return side(formula) if own == space and not formula.fault else formula
 
 
-def _formula(text: str, like: Formula) -> Formula:
+def respelled(text: str, like: Formula) -> Formula:
+    """The formula of a text, or the old one if that is the same or cannot be read."""
     has_array = any(one.kind == "ARRAY" for one in like.lexemes)  # which is not spelled as LaTeX
     return like if has_array or text == written(like.tree) or parse(text).fault else parse(text)
 
@@ -121,7 +122,7 @@ def with_suprema(formula: Formula, step: Formula) -> Formula:
                 point, signs = max(points, key=lambda x: (len(x), x)), ("", *(x.text for x in norm.children[0].marks))
                 inside = "".join(f"{sign}{name}({point})" for sign, name in zip(signs, names, strict=True))
                 text = text.replace(written(norm), rf"(\sup_{{{point}}} |{inside}|)")
-        return _formula(text, one)
+        return respelled(text, one)
 
     return side(formula) if arguments and _UNIFORM in formula.spelling and not formula.fault else formula
 
@@ -145,7 +146,7 @@ def with_means(formula: Formula) -> Formula:
                 rest = spell(x for one in node.factors[k + 3 :] for x in lexemes_of(one)).removeprefix(r"\cdot")
                 mean = rf"\mathbb{{E}}_{{{point} \sim {written(law)}({given})}} [{rest or 1}]"
                 text = text.replace(spell(x for one in node.factors[k:] for x in lexemes_of(one)), mean)
-    return _formula(text, formula)
+    return respelled(text, formula)
 
 
 def is_everything(space: str, name: str) -> bool:

@@ -1,9 +1,11 @@
 """The running text of a document: each formula with the words on both sides of it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from symbound.source.blocks import Block, Boundary, Fault, Given, Heading, Math, Words
@@ -52,8 +54,12 @@ class Display:
 class Text(NamedTuple):
     items: list[Display | Given]
     headings: list[str]
-    wording: str  # all the prose with the formulas in it, and without markup
+    stretches: list[tuple[Setting, str]]  # all the prose with the formulas in it, and without markup
     labels: dict[str, int]  # the number of the block that each labels
+
+    @property
+    def wording(self) -> str:
+        return " ".join(words for _, words in self.stretches)
 
 
 def running_text(blocks: Sequence[Block]) -> Text:
@@ -62,6 +68,7 @@ def running_text(blocks: Sequence[Block]) -> Text:
     headings, breaks = list[str](), list[int]()
     labels, cited, sentence, places = dict[str, int](), tuple[str, ...](), 0, list[tuple[int, tuple[str, ...]]]()
     last_display: int | None = None
+    settings: list[Setting] = []  # of each block
     for number, block in enumerate(blocks):
         text = block.text if isinstance(block, Words) else ". " if isinstance(block, Boundary) else ""
         if isinstance(block, Boundary):
@@ -82,6 +89,7 @@ def running_text(blocks: Sequence[Block]) -> Text:
         else:
             found.append((block, setting, start, length))
             places.append((sentence, cited))
+        settings.append(setting)
         sentence += _ends_a_sentence(block, blocks[number - 1])
         if isinstance(block, Math) and block.is_inline:
             text = "0" if [token.text for token in block.tokens] == ["0"] else FORMULA
@@ -95,7 +103,9 @@ def running_text(blocks: Sequence[Block]) -> Text:
         if isinstance(item, Display):
             item, start = replace(item, sentence=sentence, references=cited, gap=whole[start:at]), at
         items.append(item)
-    return Text(items, headings, _wording(blocks), labels)
+    alike = groupby(zip(settings, blocks, strict=True), itemgetter(0))
+    stretches = [(setting, words) for setting, own in alike if (words := _wording(block for _, block in own))]
+    return Text(items, headings, stretches, labels)
 
 
 def _ends_a_sentence(block: Block, before: Block) -> bool:
@@ -126,7 +136,7 @@ def _placed(
     return items[::-1]
 
 
-def _wording(blocks: Sequence[Block]) -> str:
+def _wording(blocks: Iterable[Block]) -> str:
     parts = []
     for block in blocks:
         if isinstance(block, Math):

@@ -1,13 +1,13 @@
 """Laws of probability that a step's notation brings with it. A step may follow from them, but is not proved."""
 
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from symbound.elaborate.document.standard_identities import Identity, equation, joined
 from symbound.elaborate.notation.gaussians import DIVERGENCES
 from symbound.printing import name_text
-from symbound.syntax.alphabet import core, is_capital
+from symbound.syntax.alphabet import core, is_capital, subscript_letters
 from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.indices import at_member
 from symbound.syntax.lexemes import descendants, spell, split
@@ -16,11 +16,10 @@ from symbound.syntax.trees import Node, lexemes_of, nodes_in, written
 from symbound.syntax.usage import plain_name
 
 _PROBABILITIES = (r"\Pr", r"\mathrm{Pr}", r"\mathbb{P}", r"\mathrm{P}", "P")
-_MEANS = (r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}", "E")
-_LOSSES = ("f", "F", r"\ell", "L", r"\mathcal{L}")
+MEANS = (r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}", "E")
 
 
-def laws_of_chance(step: Formula, defined: Set[str]) -> Iterator[Identity]:
+def laws_of_chance(step: Formula) -> Iterator[Identity]:
     runs = [node.children for node in nodes_in(step.tree) if node.kind == "run"]
     if any(one.kind == "ARRAY" for one in step.lexemes):
         return
@@ -29,6 +28,7 @@ def laws_of_chance(step: Formula, defined: Set[str]) -> Iterator[Identity]:
     for factors in runs:
         for k, (head, group) in enumerate(pairwise(factors)):
             if head.text == r"\sum" and (variable := _over_all_values(head)):
+                yield from _of_weights(head, variable, factors[k + 1 :], step)
                 yield from _total(head, variable, factors[k + 1 :], step)
                 yield from _by_a_density(joined(factors[k:]), variable, (), factors[k + 1 :], step)
             elif (
@@ -37,16 +37,14 @@ def laws_of_chance(step: Formula, defined: Set[str]) -> Iterator[Identity]:
                 and group.is_group("(")
                 and len(group.children[0].members) == 1
             ):
-                call, point = joined([head, group._replace(scripts=())]), written(group.children[0])
+                whole, point = joined([head, group._replace(scripts=())]), written(group.children[0])
                 yield (
                     f"the meaning of {name_text(written(head))}",
-                    equation(call, _cumulative(written(head)[3], point, step)),
+                    equation(whole, _cumulative(written(head)[3], point, step)),
                 )
-            elif head.text in _MEANS and head.script("SUB"):
-                yield from _unbiased(head, factors[k + 1 :], step, defined)
             elif group.is_group("(", "[") and _is_a_divergence(head, group):
-                call = joined([head, group._replace(scripts=())])
-                yield "Gibbs' inequality", with_sides(parse(rf"{call} \geq 0"))
+                whole = joined([head, group._replace(scripts=())])
+                yield "Gibbs' inequality", with_sides(parse(rf"{whole} \geq 0"))
 
 
 def _speaks_of_chance(step: Formula, letter: str) -> bool:
@@ -59,7 +57,7 @@ def _is_a_divergence(head: Node, group: Node) -> bool:
     marks = [mark.text for mark in group.children[0].marks]
     calls = (one.factors[-1] for one in group.children[0].members if one.factors[1:] and one.factors[-1].is_group("("))
     has_densities = any(one.text in ("p", "q") for one in group.children[0].members)
-    if has_densities and len({tuple(map(written, _parts(call)[0])) for call in calls}) > 1:
+    if has_densities and len({tuple(map(written, parts(one)[0])) for one in calls}) > 1:
         return False
     if marks == [r"\|"]:
         return plain_name(head) in (*DIVERGENCES, "D")
@@ -79,7 +77,7 @@ def _over_all_values(sign: Node) -> str:
     return name if is_whole and name and plain_name(parse(name).tree) else ""
 
 
-def _parts(group: Node) -> tuple[list[Node], list[Node]]:
+def parts(group: Node) -> tuple[list[Node], list[Node]]:
     """What stands before the bar, and what after it."""
     inside = group.children[0]
     marks = [mark.text for mark in inside.marks] if inside.kind == "list" else []
@@ -88,11 +86,11 @@ def _parts(group: Node) -> tuple[list[Node], list[Node]]:
     return (list(inside.members[:cut]), list(inside.members[cut:])) if is_plain else ([], [])
 
 
-def _holds(nodes: Sequence[Node], name: str) -> bool:
+def holds(nodes: Sequence[Node], name: str) -> bool:
     return any(one.text == core(name) for node in nodes for one in descendants(lexemes_of(node)))
 
 
-def _call(head: str, brackets: Node, first: Sequence[str], given: Sequence[Node]) -> str:
+def call(head: str, brackets: Node, first: Sequence[str], given: Sequence[Node]) -> str:
     condition = rf" \mid {', '.join(map(written, given))}" if given else ""
     return f"{head} {brackets.text}{', '.join(first)}{condition}{brackets.marks[0].text}"
 
@@ -100,16 +98,16 @@ def _call(head: str, brackets: Node, first: Sequence[str], given: Sequence[Node]
 def _total(sign: Node, value: str, operand: Sequence[Node], step: Formula) -> Iterator[Identity]:
     """Σₓ Pr(X = x) times g(x), Pr(A | X = x) or 𝔼[Z | X = x], and Σₓ Pr(A, X = x)."""
     for k, (head, group) in enumerate(pairwise(operand)):
-        events, given = _parts(group) if head.text in _PROBABILITIES and group.is_group("(", "[") else ([], [])
-        own = [one for one in events if _holds([one], value)]
-        if len(own) != 1 or _holds([head, *given], value) or [mark.text for mark in own[0].marks] != ["="]:
+        events, given = parts(group) if head.text in _PROBABILITIES and group.is_group("(", "[") else ([], [])
+        own = [one for one in events if holds([one], value)]
+        if len(own) != 1 or holds([head, *given], value) or [mark.text for mark in own[0].marks] != ["="]:
             continue
         letter, point = own[0].children
-        if written(point) != value or _holds([letter], value):
+        if written(point) != value or holds([letter], value):
             continue
         rest = [node for node in (*operand[:k], *operand[k + 2 :]) if node.text != r"\cdot"]
         if others := [written(one) for one in events if one is not own[0]]:
-            result = "" if rest else _call(written(head), group, others, given)
+            result = "" if rest else call(written(head), group, others, given)
         else:
             result = _averaged(rest, own[0], given, head, step) if rest else "1"
         if result:
@@ -117,15 +115,25 @@ def _total(sign: Node, value: str, operand: Sequence[Node], step: Formula) -> It
             yield words, equation(joined([sign, *operand]), result)
 
 
+def _of_weights(sign: Node, index: str, operand: Sequence[Node], step: Formula) -> Iterator[Identity]:
+    """The pᵢ of Σᵢ pᵢ xᵢ are probabilities."""
+    name = plain_name(operand[0]) or ""
+    is_member = operand[0].text in ("p", "q") and index in subscript_letters(name) and name not in step.usage.called
+    if is_member and operand[1:] and not step.usage.transposed:
+        words = f"the use of {name_text(name)} for probabilities"
+        yield words, equation(f"{written(sign)} {name}", "1")
+        yield words, with_sides(parse(rf"{name} \geq 0"))
+
+
 def _averaged(rest: Sequence[Node], event: Node, given: Sequence[Node], law: Node, step: Formula) -> str:
     letter, value = event.children[0], written(event.children[1])
-    if len(rest) == 2 and rest[0].text in (*_PROBABILITIES, *_MEANS) and rest[1].is_group("(", "["):
-        first, conditions = _parts(rest[1])
+    if len(rest) == 2 and rest[0].text in (*_PROBABILITIES, *MEANS) and rest[1].is_group("(", "["):
+        first, conditions = parts(rest[1])
         is_under_both = sorted(map(written, conditions)) == sorted(map(written, [event, *given]))
-        is_free = spell(rest[0].scripts) == spell(law.scripts) and not _holds(first, value)
-        return _call(written(rest[0]), rest[1], list(map(written, first)), given) if is_under_both and is_free else ""
-    mean = next((one.text for one in step.lexemes if one.text in _MEANS), _MEANS[0]) + spell(law.scripts)
-    return "" if _holds(rest, written(letter)) else _mean_of(rest, value, letter, given, mean)
+        is_free = spell(rest[0].scripts) == spell(law.scripts) and not holds(first, value)
+        return call(written(rest[0]), rest[1], list(map(written, first)), given) if is_under_both and is_free else ""
+    mean = next((one.text for one in step.lexemes if one.text in MEANS), MEANS[0]) + spell(law.scripts)
+    return "" if holds(rest, written(letter)) else _mean_of(rest, value, letter, given, mean)
 
 
 def _mean_of(rest: Sequence[Node], value: str, letter: Node, given: Sequence[Node], mean: str) -> str:
@@ -135,23 +143,7 @@ def _mean_of(rest: Sequence[Node], value: str, letter: Node, given: Sequence[Nod
     )
     picked = at_member(body, value, tuple(lexemes_of(letter))) if is_a_formula else None
     brackets = parse("[0]").tree
-    return _call(mean, brackets, [picked.sides[0].spelling], given) if picked and picked.sides else ""
-
-
-def _unbiased(mean: Node, operand: Sequence[Node], step: Formula, defined: Set[str]) -> Iterator[Identity]:
-    """Beside f(w, z), f(w) is its mean over z, and likewise for its gradient."""
-    drawn = spell(split(mean.scripts[0].inner, "RELATION", r"\sim")[0])
-    runs = (node.children for node in nodes_in(Node("run", mean.lexeme, tuple(operand))) if node.kind == "run")
-    for factors in runs if len(mean.scripts) == 1 else ():
-        for k, (head, group) in enumerate(pairwise(factors)):
-            members = group.children[0].members if plain_name(head) in _LOSSES and group.is_group("(") else ()
-            if len(members) != 2 or written(members[1]) != drawn or _holds(members[:1], drawn):
-                continue
-            name = r"\nabla " * (k > 0 and written(factors[k - 1]) == r"\nabla") + head.text
-            sampled, whole = f"{name}({written(group.children[0])})", f"{name}({written(members[0])})"
-            if parse(whole).spelling in step.spelling and head.text not in defined:
-                words = f"the use of {name_text(head.text)} with one argument for its mean over {name_text(drawn)}"
-                yield words, equation(f"{written(mean)}[{sampled}]", whole)
+    return call(mean, brackets, [picked.sides[0].spelling], given) if picked and picked.sides else ""
 
 
 def _with_a_density(
@@ -159,8 +151,8 @@ def _with_a_density(
 ) -> tuple[str, Sequence[Node], list[Node]] | None:
     """The X, the conditions and the other factors of a product with f_X(x) or p(x | y)."""
     for k, (head, group) in enumerate(pairwise(factors)):
-        first, given = _parts(group) if head.text in ("f", "p") and group.is_group("(") else ([], [])
-        if list(map(written, first)) != [value] or _holds(given, value) or head.script("SUP"):
+        first, given = parts(group) if head.text in ("f", "p") and group.is_group("(") else ([], [])
+        if list(map(written, first)) != [value] or holds(given, value) or head.script("SUP"):
             continue
         below = head.script("SUB")
         letter = spell(below.inner) if below else value.upper() if value.upper() in step.usage.bare else value
@@ -176,7 +168,7 @@ def _by_a_density(
     if (found := _with_a_density(factors, value, step)) is None:
         return
     letter, given, rest = found
-    means = [node for node in nodes_in(step.tree) if node.text in _MEANS and not node.scripts]
+    means = [node for node in nodes_in(step.tree) if node.text in MEANS and not node.scripts]
     if ends:
         low, high = (_cumulative(letter, end, step) for end in ends)
         result = f"{high} - {low}" if is_capital(letter) and not (rest or given) else ""

@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import islice
 
 from symbound.elaborate.document.environment import Environment
@@ -14,8 +15,11 @@ from symbound.elaborate.document.generality import (
     is_within_range,
     keeps_its_time,
 )
-from symbound.elaborate.document.record import Record, Source, is_a_bound
+from symbound.elaborate.document.likeness import Changes, likeness
+from symbound.elaborate.document.record import TIMES, Record, Source, is_a_bound
 from symbound.elaborate.document.relevance import is_about, letters_in, match, subject
+from symbound.elaborate.document.standard_identities import Identity
+from symbound.elaborate.document.usual_signs import may_be_negative, taken_out_of_roots
 from symbound.outline.document import Outline
 from symbound.outline.scopes import Reach, reach, scoping
 from symbound.outline.statements import Note, Placed, Statement
@@ -30,14 +34,16 @@ from symbound.prose.assumptions import (
 )
 from symbound.prose.cues import Cue, has_left_the_case
 from symbound.prose.structure import Role, role
-from symbound.syntax.alphabet import is_capital
-from symbound.syntax.formulas import Formula
+from symbound.syntax.alphabet import core, is_capital
+from symbound.syntax.formulas import Formula, with_sides
 from symbound.syntax.indices import Time, at_member, at_time, subscripts_in, timed
 from symbound.syntax.lexemes import spell
 
 MAX_HYPOTHESES = 12
 MAX_RESULTS = 10
 MAX_OTHER_TIMES = 5
+_MAX_ALIKE = 3  # further results, which make the same change as the step
+_LEAST_LIKENESS = 0.45
 _RECENT = 24  # statements on one letter that are looked at
 _LONGEST_CASE = 12  # displays
 
@@ -59,6 +65,8 @@ class Context(Record):
             if _bounds_a_variable_of(source.formula, at.formula) or is_for_other_points(source.place, at.formula):
                 continue
             if not is_about(source.formula, names) or not (extent := self._reach_of_hypothesis(source, at)):
+                continue
+            if (extent is not Reach.FIRM or not source.is_firm) and _is_foreign(source, at):
                 continue
             # A later sentence on the same letter takes the place of an earlier one.
             latest = subjects.get(subject(source.formula), source.place)
@@ -143,7 +151,37 @@ class Context(Record):
 
     def called_functions(self, at: Statement) -> list[str]:
         """The letters of a step that the text calls functions. E may still be a mean."""
-        return [name for name in at.formula.mentions if name in self._functions and name != "E"]
+        return [name for name in at.formula.mentions if name != "E" and _is_said(self._functions.get(name, []), at)]
+
+    def with_formulas(self, at: Statement) -> list[str]:
+        """The functions of a step that its section gives by a formula with no mean, or the text only by such."""
+        given = (name for name in at.formula.mentions if _is_said(self._formulas.get(name, []), at))
+        return [
+            name
+            for name in given
+            if any(one.part == at.part for one in self._formulas[name]) or not _is_said(self._means.get(name, []), at)
+        ]
+
+    def on_optima(self, at: Statement) -> list[Identity]:
+        return list(self._optima.facts(at))
+
+    def unbiased_letters(self, at: Statement) -> list[str]:
+        return sorted(self._unbiased.intersection(map(core, at.formula.mentions)))
+
+    def usual_bounds(self, name: str, at: Statement) -> list[tuple[str, tuple[str, ...]]]:
+        """Those that its uses in the section suggest, at any time, unless the text differs. Each has words for it."""
+        stem = name.partition("_")[0]
+        said = (one.formula for one in _near(self._hypotheses.get(stem, []), at))
+        if any(name in one.mentions[:1] and may_be_negative(one) for one in said):
+            return []
+        found = [*self._uses.get((at.part, stem), {}).items(), *((use, at) for use in taken_out_of_roots(at.formula))]
+        alike = {use[1:]: one for use, one in reversed(found) if _is_alike(use.name, name)}
+        return [(f"{words} in {one.name}", bounds) for (words, bounds), one in alike.items()]
+
+    def has_formula(self, name: str, at: Statement) -> bool:
+        """Whether an equation before the step, in its section, gives the letter."""
+        places = (one.place for one in _near(self._results.get(name, []), at) if one.formula.mentions[:1] == (name,))
+        return any(place.part == at.part and place.position < at.position for place in places)
 
     def bounded_letters(self, result: Source) -> set[str]:
         """Those that its own theorem or sentence bounds, so that it does not hold for all their values."""
@@ -182,15 +220,26 @@ class Context(Record):
             best = sorted(scores if weight == 1 else new, key=lambda s: (-scores[s], -s.place.position))[:4]
             frontier, weight = [s.formula.sides[2] for s in best if s.formula.sides and scores[s]], weight * 0.6
         ranked = sorted(scores, key=lambda s: (-scores[s], abs(s.place.position - at.position), s.formula.written))
-        usable = ((source, self._usable(source, at, env)) for source in ranked if scores[source] or source.is_cited)
-        return [source._replace(is_firm=extent is Reach.FIRM) for source, extent in usable if extent][:MAX_RESULTS]
+        found = self._in_reach((one for one in ranked if scores[one] or one.is_cited), at, env)[:MAX_RESULTS]
+        said = {one.formula.spelling for one in found}
+        alike = (one for one in self._changes.like(at, _LEAST_LIKENESS)[:_RECENT] if one.formula.spelling not in said)
+        return found + [one._replace(is_only_alike=True) for one in self._in_reach(alike, at, env)[:_MAX_ALIKE]]
+
+    def _in_reach(self, sources: Iterable[Source], at: Statement, env: Environment) -> list[Source]:
+        usable = ((source, self._usable(source, at, env)) for source in sources)
+        return [source._replace(is_firm=extent is Reach.FIRM) for source, extent in usable if extent]
+
+    @cached_property
+    def _changes(self) -> Changes:
+        return Changes(self._all_results)
 
     def at_other_times(self, at: Statement, env: Environment, formulas: Sequence[Formula]) -> list[Source]:
         """The latest formulas for x_t, at the times at which x stands in these."""
         found: list[Source] = []
         for rest, time in filter(None, map(timed, dict.fromkeys(name for one in formulas for name in one.mentions))):
-            usable = (one for one in reversed(_near(self._recurrences.get(rest, []), at)) if self._usable(one, at, env))
-            for source in islice(usable, 2):
+            usable = [one for one in reversed(_near(self._recurrences.get(rest, []), at)) if self._usable(one, at, env)]
+            likest = sorted(usable, key=lambda one: -likeness(one.formula, at.formula))
+            for source in dict.fromkeys([*usable[:1], *likest[:2]]):
                 letter, shift = timed(source.formula.mentions[0])[1]  # type: ignore[index]
                 new = Time(time.letter, time.shift - shift)
                 if (
@@ -200,7 +249,7 @@ class Context(Record):
                     and not _is_circular(formula)
                 ):
                     found.append(Source(source.place, formula))
-        return found[:MAX_OTHER_TIMES]
+        return sorted(found, key=lambda one: -likeness(one.formula, at.formula))[:MAX_OTHER_TIMES]
 
     def at_other_members(self, at: Statement, env: Environment) -> list[Source]:
         """What holds of μ_a for every a, for the subscripts that μ has in the step."""
@@ -235,8 +284,9 @@ class Context(Record):
         found: dict[str, Source] = {}
         for rest, time in filter(None, map(timed, at.formula.mentions)):
             near = reversed(_near(self._timed.get(rest, []), at))
-            usable = list(islice((one for one in near if self._holds(one, at, env)), _RECENT // 3))
-            for source in [one for k, one in enumerate(usable) if k < 2 or _is_assumed(one)]:
+            usable = [one for one in near if self._holds(one, at, env)]
+            likest = max(usable, key=lambda one: likeness(one.formula, at.formula), default=None)
+            for source in [one for k, one in enumerate(usable) if k < 2 or _is_assumed(one) or one is likest]:
                 letter = next(
                     own[1].letter for name in source.formula.mentions if (own := timed(name)) and own[1].letter
                 )
@@ -248,7 +298,8 @@ class Context(Record):
                     and (formula is source.formula or not is_at_the_end)
                 ):
                     found.setdefault(formula.spelling, Source(source.place, formula))
-        return sorted(found.values(), key=lambda source: not _is_assumed(source))[:MAX_OTHER_TIMES]
+        scores = {one: 1 if _is_a_sign(one.formula) else likeness(one.formula, at.formula) for one in found.values()}
+        return sorted(filter(scores.get, scores), key=lambda one: -scores[one] - _is_assumed(one) / 4)[:MAX_OTHER_TIMES]
 
     def _holds(self, source: Source, at: Statement, env: Environment) -> Reach:
         return self._reach_of_hypothesis(source, at) if _is_assumed(source) else self._usable(source, at, env)
@@ -282,6 +333,8 @@ class Context(Record):
         is_value = head is not None and not head.is_call and not one.link.right.mentions and not one.is_premise
         if (is_value or one.cue is Cue.SOLVE) and at.display_number - one.display_number > 1 + (not is_value):
             return Reach.NONE
+        if one.link.right.spelling == "0" and head and not head.is_call and one.part != at.part and extent < Reach.FIRM:
+            return Reach.NONE  # a special case, in which too much holds
         in_case = self._reach_in_a_case(one, at) if one.is_inline or one.is_premise or one.is_one_case else None
         is_condition = in_case is Reach.FIRM and one.is_inline and is_in_a_case(one.display.lead)
         is_assumed = (one.is_premise or is_condition) and source.formula is one.formula
@@ -342,6 +395,32 @@ class Context(Record):
 def _bounds_a_variable_of(hypothesis: Formula, step: Formula) -> bool:
     """t ≥ 0 says nothing of the t that a step sums over."""
     return any(side.spelling in step.usage.indices for side in hypothesis.sides[::2]) if hypothesis.sides else False
+
+
+def _is_a_sign(formula: Formula) -> bool:
+    return len(formula.mentions) == 1
+
+
+def _is_said(places: Sequence[Placed], at: Statement) -> bool:
+    """Whether one of them is in the step's own section, or before it and in no theorem, proof or example."""
+    end = bisect(places, at.part, key=lambda place: place.part)
+    return any(one.part == at.part or not scoping(one) for one in places[max(0, end - _RECENT) : end])
+
+
+def _is_alike(name: str, other: str) -> bool:
+    times = [time[1].letter for one in (name, other) if (time := timed(one))]
+    return name == other or (len(times) == 2 and all(times))
+
+
+def _is_foreign(source: Source, at: Statement) -> bool:
+    """A bound from another section, with letters that the step lacks, only makes each search dearer."""
+    place, formula = source.place, with_sides(source.formula)
+    is_around = bool(scoping(place)) and scoping(at)[: len(scoping(place))] == scoping(place)
+    if place.part == at.part or is_around or not is_a_bound(formula) or is_for_all_points(place):
+        return False
+    letters = set(letters_in(formula.lexemes)) - set(TIMES)
+    has_others = len(letters) > 1 and not letters <= set(letters_in(at.formula.lexemes))
+    return has_others and likeness(formula, at.formula) < _LEAST_LIKENESS
 
 
 def _restates(source: Source, at: Statement) -> bool:

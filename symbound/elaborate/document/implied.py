@@ -14,6 +14,7 @@ from symbound.syntax.lexemes import SCRIPTS, spell, split, with_depths
 from symbound.syntax.vocabulary import FACTS, SCALAR_ORDERS
 
 _STEP_SIZES = (r"\eta", r"\alpha", r"\gamma", r"\lambda", r"\tau", r"\epsilon", "h", "s", "t")
+_AVERAGE = re.compile(r"\\frac\{1\}\{(\w)\}\\sum_\{\w=1\}\^\{\1\} ?[\w\\]+_\{\w\}\(")
 _GAUSSIANS = (r"\mathcal{N}", r"\mathrm{Normal}")
 _POSITIVE_LAWS = re.compile(
     r"\\mathrm\{(Gam(ma)?|Beta?|Exp|Poi(ss?|sson)?|Wald|Weibull|Rayleigh|Pareto|IG|InvGam(ma)?)\}"
@@ -93,6 +94,12 @@ def radii(formula: Formula) -> Iterator[str]:
         if len(sides) == 2 and sides[1] and (head := formula.part(sides[1]).head) and not head.is_call:
             norm = formula.part(sides[0])
             yield from [head.name] * (not norm.fault and norm.tree.is_group(r"\|"))
+
+
+def is_a_mean(value: Formula) -> bool:
+    """Whether it has an expectation in it, or is the average of functions fᵢ and no more."""
+    is_an_average = _AVERAGE.match(value.spelling) and not value.fault and value.tree.kind == "run"
+    return "E" in value.spelling or bool(is_an_average)
 
 
 def step_size(one: Statement) -> str:

@@ -1,5 +1,6 @@
 """All that a document states, filed by letter, label and time."""
 
+import re
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from symbound.elaborate.document.generality import (
 )
 from symbound.elaborate.document.implied import (
     from_start_of_chain,
+    is_a_mean,
     may_be_an_array,
     may_order_matrices,
     of_parameters,
@@ -19,7 +21,9 @@ from symbound.elaborate.document.implied import (
     step_size,
     weight_of_a_square,
 )
+from symbound.elaborate.document.optima import Optima
 from symbound.elaborate.document.relevance import letters_in
+from symbound.elaborate.document.usual_signs import Use, uses
 from symbound.outline.chains import Link
 from symbound.outline.document import Outline
 from symbound.outline.scopes import scoping
@@ -35,11 +39,14 @@ from symbound.prose.cues import Cue
 from symbound.prose.descriptions import is_called_a_function, is_learned
 from symbound.prose.letters import Said
 from symbound.prose.structure import Role, role
+from symbound.syntax.alphabet import core
 from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.indices import subscripts_in, timed
 from symbound.syntax.vocabulary import FACTS, SCALAR_ORDERS
 
 TIMES = ("t", "k", "n")
+_MEAN_OF = re.compile(r"\\mathbb\{E\}(?:_\{\w\})?[\[(]((?:\\\w+\{)?[gGv]\}?)_\{\w\}(?:\\mid.*)?[\])]$")
+_IS_UNBIASED = re.compile(r" (is|be|denotes?) (an|the) unbiased ")
 _LONGEST_CHAIN = 40  # links
 
 
@@ -51,6 +58,7 @@ class Source(NamedTuple):
     )
     is_cited: bool = False
     is_general: bool = False  # it is stated for any values, as the optimality of a minimiser is
+    is_only_alike: bool = False  # it may be about something else, so that it is no evidence of a slip
 
     @property
     def is_custom(self) -> bool:
@@ -69,18 +77,23 @@ class Record:
         self._outline = outline
         self._hypotheses: defaultdict[str, list[Source]] = defaultdict(list)  # by each letter, without its scripts
         self._results: defaultdict[str, list[Source]] = defaultdict(list)  # by the first letter of each side
+        self._all_results: list[Source] = []
         self._labelled: defaultdict[str | int, list[Source]] = defaultdict(list)  # by label, number or block
         self._renewals: defaultdict[str, list[Placed]] = defaultdict(list)  # where a name gets a new value
         self._recurrences: defaultdict[str, list[Source]] = defaultdict(list)  # for x_t, by the name without its time
         self._timed: defaultdict[str, list[Source]] = defaultdict(list)  # the inequalities on x_t, in the same way
         self._members: defaultdict[str, list[tuple[Source, str]]] = defaultdict(list)  # on μ_a for every a, by μ
         self._picked: set[str] = set()  # the optimisers that depend on the data
-        self._functions: set[str] = set()  # the letters that are called functions in words
+        self._functions: defaultdict[str, list[Placed]] = defaultdict(list)  # where a letter is called one in words
         self.counts: dict[str, Statement] = {}  # the first that sums up to each letter
         self.radii: dict[tuple[int, str], Statement] = {}  # the first that bounds a norm by a letter, by the part too
+        self._uses: defaultdict[tuple[int, str], dict[Use, Statement]] = defaultdict(dict)  # by part and by stem
+        self._unbiased: set[str] = set()  # the letters whose mean is given as a gradient, or that are called unbiased
+        self._optima = Optima()
         self._outside: set[str] = set()  # the letters that are said not to lie in some set
         self.squared_norms: dict[str, Statement] = {}  # ‖x‖² with each subscript, where it is given as a quadratic form
-        self.formulas: set[str] = set()  # the functions that are given by a formula with no mean in it
+        self._formulas: defaultdict[str, list[Placed]] = defaultdict(list)  # where a function gets one with no mean
+        self._means: defaultdict[str, list[Placed]] = defaultdict(list)  # and where it is given as a mean
         self.averages: dict[str, Note] = {}  # where each is first called one
         self.explained: set[str] = set()  # the letters that are introduced in words
         self.updates: dict[str, Statement] = {}  # the first in which each letter is the step size
@@ -99,11 +112,14 @@ class Record:
         if note.annotation.said is Said.ARBITRARY or note.introduces:
             self._renewals[note.annotation.name].append(note)
         if is_called_a_function(note.display.tail):
-            self._functions.add(note.annotation.name)
+            self._functions[note.annotation.name].append(note)
+        if _IS_UNBIASED.match(note.display.tail):
+            self._unbiased.add(core(note.annotation.name))
         if is_learned(note.display.tail):
             self._picked.add(note.annotation.name)
         if note.introduces:
             self.explained.add(note.annotation.name)
+            self._optima.add_words(note.annotation.name, note.display)
         if note.annotation.said is Said.AVERAGE:
             self.averages.setdefault(note.annotation.name, note)
         for hypothesis in map(parse, note.annotation.hypotheses):
@@ -139,9 +155,18 @@ class Record:
             self.counts.setdefault(letter, one)
         for letter in radii(one.formula):
             self.radii.setdefault((one.part, letter), one)
+        if (
+            link.relation == "="
+            and (estimate := _MEAN_OF.match(link.left.spelling))
+            and r"\nabla" in link.right.spelling
+        ):
+            self._unbiased.update([core(estimate[1])] * (link.right.tree.kind == "run" if not link.right.fault else 0))
+        self._optima.add(one)
+        for use in uses(one.formula):
+            self._uses[one.part, use.name.partition("_")[0]].setdefault(use, one)
         head = link.left.head if link.relation == "=" and not link.continues else None
-        if head and head.is_call and len(head.parameters) == 1 and "E" not in link.right.spelling:
-            self.formulas.add(head.name)
+        if head and head.is_call and len(head.parameters) == 1:
+            (self._means if is_a_mean(link.right) else self._formulas)[head.name].append(one)
         if link.relation == r"\notin":
             self._outside.update(link.left.mentions)
         if (weight := weight_of_a_square(one)) is not None:
@@ -214,6 +239,7 @@ class Record:
         ):
             self._recurrences[time[0]].append(source)
         self._add_timed(source)
+        self._all_results.append(source)
         for letter in {next(iter(letters_in(side.lexemes)), "") for side in (left, right)}:
             self._results[letter].append(source)
         self._add_labelled(source)

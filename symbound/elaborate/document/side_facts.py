@@ -6,8 +6,17 @@ from itertools import chain, islice, pairwise
 
 from symbound.elaborate.document.chance_identities import laws_of_chance
 from symbound.elaborate.document.context import Context
+from symbound.elaborate.document.divergences import bregman, bregman_signs, changes_of_measure, exchanged_means
+from symbound.elaborate.document.estimators import finite_sums, unbiased
+from symbound.elaborate.document.named_properties import named_properties, reason_of
 from symbound.elaborate.document.record import Source
-from symbound.elaborate.document.standard_identities import dual_pairs, identities, projections, usual_definitions
+from symbound.elaborate.document.standard_identities import (
+    Identity,
+    dual_pairs,
+    identities,
+    projections,
+    usual_definitions,
+)
 from symbound.elaborate.notation.weighted_means import masses, may_weigh
 from symbound.outline.statements import Placed, Statement
 from symbound.printing import name_text
@@ -26,6 +35,9 @@ _ROUNDED = (r"\lceil", r"\lfloor")
 _KNOWN_NORMS = ("1", "2", "F", r"\infty")
 _COUNTS = ("T", "K", "N", "n", "m", "d")
 _NORMALISER = re.compile(r"(\\sigma(?:_\{\w+\})?)\\sqrt\{2\\pi\}|\\sqrt\{2\\pi\}(\\sigma(?:_\{\w+\})?)(?!\^)")
+_WITH_SIGNS = (r"\sqrt", r"\max", r"\min", r"\sup", r"\inf")  # even an equation with one of these needs them
+_RATE = re.compile(r"\\mathbb\{E\}[^=<>]{0,40}?(?:\\exp ?(?:\\?[({\[])?|e\^\{)-?(\\lambda|\\eta)(?![_^a-z])")
+_IS_CONSTANT = r" \text{ is constant}"
 _BARS = (r"\bar", r"\overline")
 
 
@@ -35,8 +47,9 @@ def side_facts(at: Statement, results: Sequence[Source], context: Context) -> li
     defined = {head.name for head in heads if head}
     for given in (
         identities(with_deltas(at.formula)),
-        laws_of_chance(at.formula, context.formulas),
+        laws_of_chance(at.formula),
         usual_definitions(at.formula, defined),
+        *_of_learning(at, context, defined),
     ):
         found += [Source(_named(at, f"{words} in {at.name}"), one) for words, one in islice(given, _MAX_REASONS)]
     if at.link.relation != "=":
@@ -50,6 +63,24 @@ def side_facts(at: Statement, results: Sequence[Source], context: Context) -> li
     elif any(lexeme.text == r"\sqrt" for lexeme in at.formula.lexemes):  # an equation between roots needs signs too
         found += _counts(at, context)
     return found
+
+
+def _of_learning(at: Statement, context: Context, given: set[str]) -> list[Iterator[Identity]]:
+    step, defined = at.formula, set(context.with_formulas(at))
+    if any(one.kind == "ARRAY" for one in step.lexemes):
+        return []
+    named = {*context.unbiased_letters(at), *["g"] * ("unbiased" in reason_of(at))}
+    estimates = [unbiased(step, defined, named), finite_sums(step, defined)]
+    return [*estimates, changes_of_measure(step), exchanged_means(step), bregman(step, given)]
+
+
+def properties_of_functions(at: Statement, hypotheses: Sequence[Source]) -> Iterator[Source]:
+    """Those that an inequality gives as its reason, or that the name of a function implies."""
+    if at.link.relation == "=" or at.formula.fault:
+        return
+    for formula in named_properties(at, [source.formula for source in hypotheses]):
+        yield Source(_named(at, f"the reason given for {at.name}"), formula)
+    yield from (Source(_named(at, f"{words} in {at.name}"), formula) for words, formula in bregman_signs(at.formula))
 
 
 def _named(at: Statement, name: str) -> Placed:
@@ -87,6 +118,13 @@ def deviations(at: Statement) -> Iterator[Source]:
         yield Source(place, with_sides(parse(f"{name} > 0")))
 
 
+def rates(at: Statement, context: Context) -> Iterator[Source]:
+    """The λ of 𝔼[exp(λX)] is no random variable."""
+    for name in dict.fromkeys(_RATE.findall(at.formula.spelling)):
+        if not context.has_formula(name, at):
+            yield Source(_named(at, f"the use of {name_text(name)} as a rate in {at.name}"), parse(name + _IS_CONSTANT))
+
+
 def covariances(at: Statement, hypotheses: Sequence[Source]) -> Iterator[Source]:
     """A Σ that is inverted is positive definite, and so is a matrix in the place of a Gaussian's covariance."""
     said = {source.formula.spelling for source in hypotheses}
@@ -107,6 +145,18 @@ def _radii(at: Statement, context: Context) -> Iterator[Source]:
         if (first := context.radii.get((at.part, name))) and first.position <= at.position:
             place = _named(at, f"the use of {name_text(name)} as a bound on a norm in {first.name}")
             yield Source(place, with_sides(parse(rf"{name} \geq 0")))
+
+
+def usual_facts(at: Statement, context: Context) -> Iterator[Source]:
+    """The usual signs of constants, and what is usual of an optimum. They may confirm a step, and excuse no error."""
+    if at.formula.fault:
+        return
+    has_signs = at.link.relation != "=" or any(one.text in _WITH_SIGNS for one in at.formula.lexemes)
+    yield from (Source(_named(at, words), fact) for words, fact in context.on_optima(at))
+    for name in at.formula.mentions if has_signs else ():
+        for words, bounds in context.usual_bounds(name, at):
+            place = _named(at, f"the use of {name_text(name)} {words}")
+            yield from (Source(place, with_sides(parse(f"{name} {bound}"))) for bound in bounds)
 
 
 def _averages(at: Statement, results: Sequence[Source], context: Context) -> Iterator[Source]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from symbound.elaborate.hypotheses.statements import space_of
 from symbound.elaborate.reading import Reading, declaration
 from symbound.errors import Unread
-from symbound.kernel.terms import SCALAR, Fact, Shape, subterms
+from symbound.kernel.terms import SCALAR, Fact, Shape, Term, subterms
 from symbound.outline.document import Outline
 from symbound.outline.statements import Note, Placed, Statement
 from symbound.prose.letters import Said
@@ -19,6 +19,7 @@ from symbound.syntax.lexemes import split
 _RECENT = 20  # statements on one letter
 _ANY_MEMBER = re.compile(r"_\{([i-nt]|\\ell)\}$")
 _SHAPES: dict[Said, Shape] = {Said.MATRIX: ("d", "d"), Said.VECTOR: ("d", 1), Said.SCALAR: SCALAR}
+_LOSSES = ("f", "F", "L", "J", "R", r"\ell")
 _MATRIX_GROUPS = ("O", "SO", "GL", "SL", "Sym")
 
 
@@ -62,11 +63,25 @@ class Spaces:
             # To call a complex z a scalar or a vector does not make it real.
             if unreal := [row for row in rows if row.where.part == last.where.part and row.is_complex]:
                 found[rf"{name} \in \mathbb{{C}}"] = unreal[-1].where
+            elif shape[1] == 1 and _is_only_passed(name, fact):
+                continue
             elif shape != guess and (
                 name == "I" or shape.count(1) < guess.count(1) or _is_cut(shape, guess, statement)
             ):
                 found[declaration(name, shape)] = last.where
         return found
+
+
+def _is_only_passed(name: str, fact: Fact) -> bool:
+    """Whether a letter stands only as the point of functions with scalar values, so that any vector would do."""
+    parts = list(subterms(*fact[1:]))
+    own = {part for part in parts if (part.op, part.data) in (("symbol", name), ("item", name.removesuffix("_{i}")))}
+    holders = (part for part in parts if not own.isdisjoint(part.args))
+    return own.isdisjoint(fact[1:]) and all(map(_is_a_loss, holders))
+
+
+def _is_a_loss(term: Term) -> bool:
+    return term.op == "apply" and term.shape == SCALAR and core(term.data.partition("_")[0]) in _LOSSES
 
 
 def _is_cut(shape: Shape, guess: Shape, step: Statement) -> bool:

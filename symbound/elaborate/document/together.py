@@ -22,6 +22,7 @@ from symbound.syntax.formulas import Formula
 from symbound.syntax.index_sets import differentiated_member, with_deltas, with_member_apart, with_whole_ranges
 from symbound.syntax.iterates import as_iterates, possible_iterates
 from symbound.syntax.lexemes import descendants, is_word, spell
+from symbound.syntax.mean_spellings import with_nested_means, with_one_mean, with_probabilities
 from symbound.syntax.operators import HOLE
 from symbound.syntax.respelling import (
     in_two_weights,
@@ -82,6 +83,7 @@ def readings_in_context(
         subscripted=own_usage.subscripted | _summed_families(step, formulas),
         counted=own_usage.counted,
         variables=set(variables),
+        factors=_values_of(step, formulas) & factors,
     )
     for own in dict.fromkeys((tuple(hypotheses), tuple(source for source in hypotheses if source.is_firm), ())):
         with_hypotheses, premises, declarations = _assuming(scope, own, step)
@@ -98,6 +100,12 @@ def readings_in_context(
                         yield from (_with_sizes(one, names) for names in namings(first.facts, step))
         if seen:
             return
+
+
+def _values_of(step: Formula, formulas: Sequence[Formula]) -> set[str]:
+    """The μ that a step only multiplies by is a factor in the 2μ(f(x) − f*) of a result."""
+    own = (name for name in step.usage.bare if f"{name}(" not in step.spelling)
+    return {name for name in own if not any(name in one.usage.called for one in formulas)}
 
 
 def _summed_families(step: Formula, formulas: Sequence[Formula]) -> set[tuple[str, str]]:
@@ -144,6 +152,12 @@ def _senses(
         respelled = [with_means(with_suprema(one, step)) for one in formulas]
         custom = "the use of a sum's weights as a law" * (with_means(step) is not step)
         yield _Sense(replace(usual, bare=as_means.usage.bare, indices=as_means.usage.indices), respelled, custom)
+    if with_nested_means(step) is not step:
+        yield _Sense(usual, list(map(with_nested_means, formulas)), "the use of a joint law for one draw after another")
+    if (alike := with_one_mean(step)) is not step:
+        yield _Sense(usual, [alike, *formulas[1:]], "the use of two subscripts for one mean")
+    if with_probabilities(step) is not step:
+        yield _Sense(usual, list(map(with_probabilities, formulas)), "the use of a letter before an event for a law")
     if with_greek_operators(step, usual.indices) is not step:
         respelled = [with_greek_operators(one, usual.indices) for one in formulas]
         yield _Sense(replace(usual, short_products={r"\prod"}), respelled, "the use of Σ and Π for sums and products")

@@ -19,11 +19,12 @@ from symbound.kernel.terms import Fact, Term
 from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import Lexeme, descendants, spell
 from symbound.syntax.trees import lexemes_of, written
-from symbound.syntax.usage import usage_in
+from symbound.syntax.usage import Usage, usage_in
 from symbound.syntax.vocabulary import FACTS
 
 _SUBSCRIPT = re.compile(r"(?:([A-Za-z])([+-]\d)?|\d+)")
 _FROM_ONE = (r"\in\mathbb{N}", r"\geq1", ">0")
+_TIMES = {"t", "k", "s"}
 _WORK = 2000
 
 
@@ -94,6 +95,13 @@ def sequences(statements: Sequence[Statement], ahead: Sequence[Formula], context
                 found.bases | bases,
             )
     return found._replace(counters=found.counters - found.indices)
+
+
+def summed_iterates(claim: Usage, given: Usage) -> set[tuple[str, str]]:
+    """Where a claim sums xₜ over t, the x₀ or x₁ of a hypothesis is one of them."""
+    summed = {(base, time) for base, time in claim.subscripted if time in claim.indices & _TIMES - given.bare}
+    starts = {base for base, _ in summed for first in "01" if f"{base}_{{{first}}}" in given.mentioned}
+    return {(base, time) for base, time in summed if base in starts - given.bare - claim.bare}
 
 
 def _sums_from_zero(formula: Formula) -> bool:

@@ -175,6 +175,7 @@ class Hypotheses:
             sizes = {name for name in usage.sizes - usage.indices - defined - others if name in self.usage.mentioned}
             self.sizes |= {name for name in sizes if len(self.ahead) == 1 or core(name) in SIZE_LETTERS}
         if len(self.ahead) == 1:
+            self.usage.subscripted |= sequences.summed_iterates(self.ahead[0].usage, self.usage)
             self.usage.bare |= self.ahead[0].usage.bare
         for name in sorted(self.sizes):
             term = self.context.term(name)

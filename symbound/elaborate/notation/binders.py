@@ -6,6 +6,7 @@ hypotheses in the operand and passed on as a value, which is right whether it is
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -18,12 +19,13 @@ from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.kernel.domain import fact_conditions
 from symbound.kernel.terms import MISFIT, Fact, Term
-from symbound.syntax.lexemes import Lexeme, unread
+from symbound.syntax.lexemes import Lexeme, spell, unread
 from symbound.syntax.operators import HOLE, Template
 from symbound.syntax.trees import Node, tree_of, written
 from symbound.syntax.usage import plain_name, script_usage
 
 _MARK = " "  # ends the name of a bound variable, which no text can then name
+_DRAW = re.compile(r"(?:\\[a-z]+|[A-Za-z])_\{([tk])\}")  # the mean over one draw does not run over its time
 
 
 class Binding(NamedTuple):
@@ -36,7 +38,14 @@ class Binding(NamedTuple):
 class Binder:
     """`names_variables` says that a subscript of bare letters lists the variables, as under max and not under E."""
 
-    def __init__(self, r: Resolver, scripts: Sequence[Lexeme], names_variables: bool = False, sums: bool = False):
+    def __init__(
+        self,
+        r: Resolver,
+        scripts: Sequence[Lexeme],
+        names_variables: bool = False,
+        sums: bool = False,
+        is_a_mean: bool = False,
+    ):
         below = next((script for script in scripts if script.kind == "SUB"), None)
         names, start, is_complete = _listed(below, names_variables) if below else ([], "", True)
         self.variables = {name: _variable(r, name, sums) for name in names}
@@ -45,6 +54,8 @@ class Binder:
         # The last one tells which letters the values are for.
         self.parameters = [*values.values(), *[known(t.apply(" ".join(values), ()))] * bool(values)]
         doubtful = [name for name in _names(below) if name not in names] if below and not is_complete else []
+        if is_a_mean and below and (draw := _DRAW.fullmatch(spell(below.inner))):
+            doubtful = [name for name in doubtful if name != draw[1]]
         self._doubtful = [values[name] for name in doubtful if name in values]
         self.letters, self.start = [*names, *doubtful], start
         counts = not start or (start.isdigit() and int(start) > 0)

@@ -192,7 +192,8 @@ def probability_or_indicator(r: Resolver, node: Node, run: Run) -> Draft | None:
         if group is None or not group.is_group(*BRACKETS) or node.without(subscript).scripts:
             return None
         if node.text in _BRACKETED_INDICATORS:
-            if subscript or not _shows_event(group.children[0]):
+            is_named = group.is_group(r"\{") and node.text in _INDICATORS  # as in 𝟙{G}
+            if subscript or not (is_named or _shows_event(group.children[0])):
                 return None
             inner = event(r, group.children[0])
             draft = _named(inner.indicator, rf"\mathbb{{1}}\left[{inner.latex}\right]", inner)

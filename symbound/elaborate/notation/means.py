@@ -88,7 +88,7 @@ def _expectation(r: Resolver, node: Node, run: Run) -> Draft:
     law, past = _law(r, subscript), _past(r, subscript)
     is_listed = group is not None and not group.is_group(r"\langle") and has_several_arguments(group)
     subscript = None if past and not law and not is_listed else subscript
-    binder = Binder(r, [subscript] if subscript else [])
+    binder = Binder(r, [subscript] if subscript else [], is_a_mean=True)
     with r.binding({law[0]: law[1]} if law else binder.variables):
         if group and group.is_group("(", "[", r"\{") and not law and (found := condition_of(group)):
             body, given = r.expression(found[0]), _given(r, binder, subscript, run.take().children[0])

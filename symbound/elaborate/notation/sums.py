@@ -95,8 +95,9 @@ def _with_binomials(body: Term, k: Term, n: Term) -> Term:
 
 
 def _product_shape(sizes: Unifier, draft: Draft, forms: list[Form]) -> Form:
-    """Exponentials in a product are scalars, even of a capital letter, unless that is declared otherwise."""
-    if draft.args[0].op == "exp" and not any(
+    """In a product, an exponential or its mean is a scalar even of a capital, unless that is declared otherwise."""
+    body = draft.args[0]
+    if any(one.op == "exp" for one in (body, *body.args[:1])) and not any(
         part.op == "term" and part.data.shape != t.SCALAR for part in parts(draft)
     ):
         sizes.same(forms[0], t.SCALAR)

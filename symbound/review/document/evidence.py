@@ -68,6 +68,7 @@ def small_edit(one: Attempt, verdict: Verdict) -> Evidence | None:
     }
     ends = {k: source.place for k, (source, _) in enumerate(one.together.results) if _is_its_proof(source, statement)}
     doubtful = {k for k, end in ends.items() if not _is_proved_alone(end, one)}  # the slip may be in that row
+    doubtful |= {k for k, (source, _) in enumerate(one.together.results) if source.is_only_alike}
     claims = [claim for claim in one.closest if _is_near(claim, one) and doubtful.isdisjoint(claim.sources)]
     claims = [claim for claim in claims if not is_new_formula or elsewhere.isdisjoint(claim.sources)][:_MAX_CLAIMS]
     if not (found := _repair(claims, one.probe)):

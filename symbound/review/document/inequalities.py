@@ -13,6 +13,7 @@ from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.review.document import extrema
 from symbound.review.document.attempt import Attempt, Proof, formulas_of, proof_of
+from symbound.syntax.derivative_names import differentiated
 from symbound.syntax.operators import HOLE
 from symbound.verdict import Premise
 
@@ -112,6 +113,12 @@ def _gives_a_mean(fact: Fact, own: Set[str]) -> bool:
     return fact.relation == "=" and is_plain and letters(fact.left.args[0]) <= own
 
 
+def _is_stationary(fact: Fact, own: Set[str]) -> bool:
+    """As ∇f(x*) = 0 says of a point of the claim."""
+    is_a_gradient = fact.left.op == "apply" and differentiated(fact.left.data)[0] != fact.left.data
+    return is_a_gradient and fact.relation == "=" and not fact.right.free and letters(*fact.left.args) <= own
+
+
 def signs_and_facts(one: Attempt) -> tuple[list[Known], list[Known]]:
     """The bounds on single letters of the claim and their means, and all else that it might rest on."""
     claim, signs, facts = one.case.fact, dict[Fact, Source](), dict[Fact, Source]()
@@ -124,7 +131,7 @@ def signs_and_facts(one: Attempt) -> tuple[list[Known], list[Known]]:
         if _is_a_sign(fact):
             signs |= {fact: source} if letters(*fact[1:]) <= own and fact not in signs else {}
             continue
-        if has_a_mean and _gives_a_mean(fact, own):
+        if (has_a_mean and _gives_a_mean(fact, own)) or (one.for_all and _is_stationary(fact, own)):
             signs.setdefault(fact, source)
         facts.setdefault(fact, source)
         for instance in _instances(fact, source, claim, one, source.is_lemma) if fact.relation != "=" else ():

@@ -40,7 +40,7 @@ def sign_with_another_meaning(verdict: Verdict, case: Case) -> Verdict | None:
     written = [one.formula.written for one in (case.statement, *case.statement.suppositions)]
     written += [*(premise.name for premise in verdict.premises), *verdict.follows_from]
     written += [meaning.statement.link.right.written for fact in facts for meaning in case.env.behind(fact)]
-    why = case.background.signs.misread(written, facts)
+    why = case.background.signs.misread(written, facts, case.statement.display.setting.headings)
     return withhold(verdict, why) if why else None
 
 

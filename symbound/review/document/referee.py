@@ -6,7 +6,15 @@ from itertools import chain
 
 from symbound import witness
 from symbound.dependence.graph import is_opaque, letters
-from symbound.elaborate.document.side_facts import covariances, deviations, side_facts, weights_of_norms
+from symbound.elaborate.document.side_facts import (
+    covariances,
+    deviations,
+    properties_of_functions,
+    rates,
+    side_facts,
+    usual_facts,
+    weights_of_norms,
+)
 from symbound.elaborate.document.together import readings_in_context
 from symbound.elaborate.reading import Reading
 from symbound.kernel.terms import SCALAR, Fact, Shape, subterms
@@ -31,10 +39,12 @@ def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
     results += context.at_other_members(statement, case.env)
     results += context.end_of_proof(statement)
     results += side_facts(statement, results, context)
+    results += usual_facts(statement, context) if verdict.status not in ALARMS else ()
     results += context.bounds_at_other_times(statement, case.env) if statement.link.relation != "=" else []
     results = [source for source in results if not case.history.rests_on(source.place, statement)]
     hypotheses = context.hypotheses(statement, [statement.formula, *(source.formula for source in results[:3])])
-    hypotheses += [*weights_of_norms(statement, hypotheses), *deviations(statement)]
+    hypotheses += [*weights_of_norms(statement, hypotheses), *deviations(statement), *rates(statement, context)]
+    hypotheses += list(properties_of_functions(statement, hypotheses))
     hypotheses += list(covariances(statement, hypotheses))
     scope = case.row.scope.without(case.env.meanings)
     functions = {name for name in case.env.meanings if case.env.scope.parameters(name)} & set(

@@ -1,0 +1,94 @@
+"""Standard facts on the divergences that a step names. A step may follow from them, and is never proved by them."""
+
+import re
+from collections.abc import Iterator, Sequence, Set
+from itertools import pairwise
+from typing import NamedTuple
+
+from symbound.elaborate.document.standard_identities import Identity, equation, joined
+from symbound.elaborate.notation.gaussians import DIVERGENCES
+from symbound.printing import name_text
+from symbound.syntax.formulas import Formula, parse, with_sides
+from symbound.syntax.indices import at_member
+from symbound.syntax.lexemes import spell, split
+from symbound.syntax.trees import Node, nodes_in, written
+from symbound.syntax.usage import plain_name
+
+_BREGMAN = re.compile(r"(?:[DBV]|\\mathcal\{[DB]\})_\{(\\(?:psi|Psi|phi|Phi|omega)|[hRFf])\}")
+_PRIORS = (r"\pi", "P", r"\pi_{0}", "P_{0}", "Q_{0}")
+_SAMPLES = ("S", r"\mathcal{S}", r"\mathbb{S}")
+
+
+class _Mean(NamedTuple):
+    sign: str
+    variable: str
+    law: str
+    operand: Sequence[Node]
+
+
+def _means(step: Formula) -> Iterator[_Mean]:
+    for run in (node.children for node in nodes_in(step.tree) if node.kind == "run"):
+        for k, sign in enumerate(run[:-1]):
+            if sign.text == r"\mathbb{E}" and [script.kind for script in sign.scripts] == ["SUB"]:
+                variable, *laws = map(spell, split(sign.scripts[0].inner, "RELATION", r"\sim"))
+                is_bracketed = run[k + 1].is_group("[") and not run[k + 1].scripts
+                yield _Mean(
+                    written(sign), variable, "".join(laws), run[k + 1 : k + 2] if is_bracketed else run[k + 1 :]
+                )
+
+
+def _calls(step: Formula) -> Iterator[tuple[Node, list[str], str]]:
+    """Each name before a bracket with two members: the name, the members, and the whole."""
+    for run in (node.children for node in nodes_in(step.tree) if node.kind == "run"):
+        for head, group in pairwise(run):
+            if group.is_group("(", "[") and len(members := group.children[0].members) == 2 and plain_name(head):
+                yield head, list(map(written, members)), joined([head, group._replace(scripts=())])
+
+
+def changes_of_measure(step: Formula) -> Iterator[Identity]:
+    """𝔼_ρ[log G] ≤ KL(ρ ‖ π) + log 𝔼_π[G], for each G of which the step takes a mean under π."""
+    means = list(_means(step))
+    for head, (first, second), divergence in _calls(step):
+        own = next((one for one in means if one.law == first), None) if plain_name(head) in DIVERGENCES else None
+        if own is None:
+            continue
+        for other in (one for one in means if one.law == second):
+            body = equation(joined(other.operand), "0")
+            renamed = (
+                body if other.variable == own.variable else at_member(body, other.variable, parse(own.variable).lexemes)
+            )
+            if renamed and renamed.sides and "exp" in body.spelling.replace("e^", "exp"):
+                bound = rf"{divergence} + \log({other.sign}[{joined(other.operand)}])"
+                text = rf"{own.sign}[\log({renamed.sides[0].spelling})] \leq {bound}"
+                yield "the Donsker–Varadhan inequality", with_sides(parse(text))
+
+
+def exchanged_means(step: Formula) -> Iterator[Identity]:
+    """A prior does not depend on the sample, so the means over the two may be taken in either order."""
+    for outer in (one for one in _means(step) if one.variable.rstrip("'") in _SAMPLES):
+        whole = parse(joined(outer.operand[0].children[0].factors if outer.operand[0].is_group("[") else outer.operand))
+        inner = next(_means(whole), None) if not whole.fault else None
+        if inner and inner.law in _PRIORS and whole.spelling == inner.sign + joined(inner.operand):
+            body = joined(inner.operand)
+            sides = (f"{a.sign}[{b.sign}[{body}]]" for a, b in ((outer, inner), (inner, outer)))
+            yield (
+                f"the use of {name_text(inner.law)} for a prior that ignores {name_text(outer.variable)}",
+                equation(*sides),
+            )
+
+
+def bregman_signs(step: Formula) -> Iterator[Identity]:
+    for name in dict.fromkeys(written(head) for head, _, _ in _calls(step) if _BREGMAN.fullmatch(written(head))):
+        yield f"the use of {name_text(name)} for a Bregman divergence", parse(rf"\forall a, b: {name}(a, b) \geq 0")
+
+
+def bregman(step: Formula, given: Set[str]) -> Iterator[Identity]:
+    """Where the text has no formula for D_ψ(x, y) and the step has ∇ψ, it has the usual one."""
+    for head, (x, y), whole in _calls(step):
+        if match := _BREGMAN.fullmatch(written(head)):
+            words, psi = f"the use of {name_text(written(head))} for a Bregman divergence", match[1]
+            if written(head) not in given and parse(rf"\nabla {psi}").spelling in step.spelling:
+                yield (
+                    words,
+                    equation(whole, rf"{psi}({x}) - {psi}({y}) - \langle \nabla {psi}({y}), {x} - ({y}) \rangle"),
+                )

@@ -1,0 +1,91 @@
+"""What a reader knows of x* and f*, where a text measures its progress by f(x) − f(x*) or f(x) − f*."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from symbound.elaborate.document.standard_identities import Identity
+from symbound.outline.statements import Statement
+from symbound.printing import name_text
+from symbound.syntax.formulas import Formula, parse, with_sides
+from symbound.syntax.sentences import Display
+from symbound.syntax.trees import nodes_in, written
+
+_STAR = r"(?:[\^_]\{\*\})"
+_POINT = rf"(?:\\?[a-z]+(?:\{{\\?[a-z]+\}})?{_STAR})"
+_GAP = re.compile(
+    r"(?<![A-Za-z])(?P<function>[fFL]|\\mathcal\{L\})\((?P<other>[^(),;]+)\)\]?-(?P<value>(?P=function)"
+    rf"(?:{_STAR}|[\^_]\{{\\(?:inf|min)\}}|\((?P<point>{_POINT})\)))(?![(^_])"
+)
+_ARGMIN = re.compile(r"\\(?:mathrm\{argmin\}|arg\\min|argmin)_\{.*\}([fFL])\(\\?\w+\)")
+_AIM = re.compile(r"\b(min|max)imi[sz]")
+_LEAST = re.compile(r"\b(minimi[sz]er|minimum|optimal|optimum|infimum|lower bound)")
+_NOT_LEAST = re.compile(r"\b(maxim|local|largest|supremum|saddle|stationary|critical|fixed)")
+_MAXIMUM = re.compile(r"max|\\sup")
+_CONSTRAINT = re.compile(r"\\Pi|[Pp]ro[jx]|min\}?_\{[^=]*?(?:\\in(?! ?\\mathbb\{R\})|\\leq|:)")
+_MAX_POINTS = 3
+
+
+class Optimum(NamedTuple):
+    function: str
+    value: str  # f(x*) or f*
+    point: str  # empty for f*
+
+
+class Optima:
+    """Those of a document, each with the first statement that has its gap."""
+
+    def __init__(self) -> None:
+        self._first: dict[Optimum, Statement] = {}
+        self._functions: defaultdict[tuple[int, str], set[str]] = defaultdict(set)  # by the part and the point
+        self._others: set[str] = set()  # the names that stand for a maximum, or for something else
+        self._constrained: set[int] = set()  # the parts with a projection or a minimum over a set
+        self._in_a_set: set[str] = set()
+        self._aims: defaultdict[int, set[str]] = defaultdict(set)  # whether each part speaks of minimising or not
+
+    def add(self, one: Statement) -> None:
+        text, left, right = one.formula.spelling, one.link.left, one.link.right
+        for gap in _GAP.finditer(text) if "-" in text else ():
+            self._first.setdefault(Optimum(gap["function"], gap["value"], gap["point"] or ""), one)
+            self._functions[one.part, gap["point"] or ""].add(gap["function"])
+        if (least := _ARGMIN.fullmatch(right.spelling)) and re.fullmatch(_POINT, left.spelling):
+            self._first.setdefault(Optimum(least[1], f"{least[1]}({left.spelling})", left.spelling), one)
+        self._aims[one.part].update(_AIM.findall(one.display.lead))
+        if _CONSTRAINT.search(text):
+            self._constrained.add(one.part)
+            self._in_a_set.add(left.spelling)
+        if _MAXIMUM.search(right.spelling[:24]) and not one.link.continues:
+            self._others.add(left.spelling)
+        if one.link.relation == r"\in" and not right.is_whole_space and "min" not in right.spelling:
+            self._in_a_set.add(left.spelling)
+
+    def add_words(self, name: str, display: Display) -> None:
+        """Of a name that the text introduces."""
+        words = display.lead[-60:].rpartition(".")[2] + display.tail[:80].partition(".")[0]
+        if _NOT_LEAST.search(words) or not _LEAST.search(words):
+            self._others.add(name)
+
+    def facts(self, at: Statement) -> Iterator[Identity]:
+        """The least value lies below each value in the step, and the gradient vanishes at a free minimiser."""
+        step = at.formula
+        for optimum, first in self._first.items() if "*" in step.spelling or "f_" in step.spelling else ():
+            function, value, point = optimum
+            is_shared = point and self._functions.get((at.part, point), set()) - {function}  # as by F = f + h
+            if (point or value) not in step.spelling or is_shared or not self._others.isdisjoint((point, value)):
+                continue
+            if first.part > at.part or function not in step.usage.called or self._aims.get(at.part) == {"max"}:
+                continue
+            words = f"the use of {name_text(point or value)} for a minimum of {name_text(function)} in {first.name}"
+            for other in islice(_points(function, step, point), _MAX_POINTS) if value in step.spelling else ():
+                yield words, with_sides(parse(rf"{value} \leq {function}({other})"))
+            if point and at.part not in self._constrained and point not in self._in_a_set:
+                yield words, with_sides(parse(rf"\nabla {value} = 0"))
+
+
+def _points(function: str, step: Formula, optimum: str) -> Iterator[str]:
+    runs = (node.children for node in nodes_in(step.tree) if node.kind == "run")
+    groups = (run[k + 1] for run in runs for k in range(len(run) - 1) if written(run[k]) == function)
+    inside = (group.children[0] for group in groups if group.is_group("("))
+    return (one for one in dict.fromkeys(written(x) for x in inside if x.kind != "list") if one != optimum)

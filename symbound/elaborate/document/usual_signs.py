@@ -1,0 +1,82 @@
+"""The signs that a reader gives to constants from their use: a divisor is positive, and a weight lies in [0, 1]."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from symbound.syntax.alphabet import is_capital
+from symbound.syntax.formulas import Formula, with_sides
+from symbound.syntax.lexemes import spell
+from symbound.syntax.trees import Node, nodes_in, written
+from symbound.syntax.usage import name_of, plain_name
+
+_GREEK = "alpha beta gamma delta epsilon varepsilon eta kappa lambda mu nu rho sigma tau Delta"
+_CONSTANTS = (*(f"\\{name}" for name in _GREEK.split()), *"BCDGHKLMNRTmn")
+_WEIGHTS = (r"\alpha", r"\beta", r"\gamma", r"\eta", r"\theta", r"\lambda", r"\rho", r"\tau")
+_NOT_NEGATIVE = re.compile(r"\+|>|\\geq|N|^[\[(]\d")  # in the name of a set
+
+
+class Use(NamedTuple):
+    name: str
+    words: str
+    bounds: tuple[str, ...]  # each without the name
+
+
+def uses(formula: Formula) -> Iterator[Use]:
+    for node in nodes_in(formula.tree) if not formula.fault else ():
+        yield from _in_a_divisor(node)
+        if node.kind == "sum" and [mark.text for mark in node.marks] == ["+"]:
+            yield from _as_a_weight(*node.children)
+
+
+def taken_out_of_roots(step: Formula) -> Iterator[Use]:
+    """As σ is in √(σ²/n) = σ/√n."""
+    roots = [node for node in nodes_in(step.tree) if node.kind == "root"]
+    inside = [node for root in roots for node in nodes_in(root) if node.kind == "NAME"]
+    outside = {plain_name(node) for node in nodes_in(step.tree) if node.kind == "NAME" and node not in inside}
+    for name in (name_of(node) for node in inside if node.text in (*_CONSTANTS, "c")):
+        if spell(name.rest) == "^{2}" and name.text in outside:
+            yield Use(name.text, "outside a root", (r"\geq 0",))
+
+
+def _in_a_divisor(node: Node) -> Iterator[Use]:
+    """As L and γ are in 1/(2L(1 − γ))."""
+    parts = list(node.children[1].children[0].factors) if node.kind == "fraction" else []
+    parts += [after for sign, after in pairwise(node.factors) if sign.text == "/"]
+    parts += [node._replace(scripts=())] if spell(node.scripts) == "^{-1}" and not is_capital(node.text) else []
+    while parts:
+        part = parts.pop()
+        if part.kind == "root" or part.is_group("(", "{"):
+            parts += part.children[0].factors
+        elif part.kind == "NAME" and part.text in _CONSTANTS and not name_of(part).labels:
+            yield Use(name_of(part).text, "in a divisor", ("> 0",))
+        elif name := _taken_from_one(part):
+            yield Use(name, "in a divisor", (r"\geq 0", "< 1"))
+
+
+def _as_a_weight(first: Node, second: Node) -> Iterator[Use]:
+    """As τ is in τx + (1 − τ)y."""
+    for one, other in ((first.factors, second.factors), (second.factors, first.factors)):
+        name = _taken_from_one(one[0].children[0]) if one[0].is_group("(") and not one[0].scripts else ""
+        if name and one[1:] and other[1:] and plain_name(other[0]) == name:
+            yield Use(name, "as a weight", (r"\geq 0", r"\leq 1"))
+
+
+def _taken_from_one(node: Node) -> str:
+    is_a_weight = _is_taken_from_one(node) and node.children[1].text in _WEIGHTS
+    return (is_a_weight and plain_name(node.children[1])) or ""
+
+
+def _is_taken_from_one(node: Node) -> bool:
+    return node.kind == "sum" and [mark.text for mark in node.marks] == ["-"] and written(node.children[0]) == "1"
+
+
+def may_be_negative(hypothesis: Formula) -> bool:
+    """As μ ∈ ℝ, λ ≠ 0 and β < 0 say that their letters may."""
+    if (sides := with_sides(hypothesis).sides) is None:
+        return False
+    _, sign, right = sides
+    is_below_zero = sign.text in ("<", r"\leq") and right.spelling == "0"
+    is_anywhere = sign.text == r"\in" and not _NOT_NEGATIVE.search(right.spelling)
+    return is_below_zero or is_anywhere or sign.text == r"\neq" or right.spelling.startswith("-")

@@ -1,0 +1,88 @@
+"""Other readings of the subscripts of means and probabilities, for a step that does not hold as it is typed."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from symbound.syntax.formulas import Formula, on_each_side
+from symbound.syntax.lexemes import spell, split
+from symbound.syntax.respelling import respelled
+from symbound.syntax.trees import Node, nodes_in, written
+from symbound.syntax.vocabulary import SCALAR_ORDERS
+
+_MEAN = r"\mathbb{E}"
+_PROBABILITIES = (r"\Pr", r"\mathrm{Pr}", r"\mathbb{P}", r"\mathrm{P}")
+_MEASURES = ("P", "Q", r"\Pi", r"\mathbb{Q}", r"\mathbf{P}", r"\mathcal{P}")
+_MEMBERS = re.compile(r"(?:\\\{)?(\\?[A-Za-z]+'?)(?:_\{(?:[ij1nm]|1:[nm])\})?('?)(?:\\\})?")
+
+
+def _calls(formula: Formula) -> Iterator[tuple[Node, Node]]:
+    """Each factor that a bracket follows, with the bracket."""
+    for node in nodes_in(formula.tree) if not formula.fault else ():
+        yield from (pair for pair in pairwise(node.factors) if pair[1].is_group("(", "[", r"\{"))
+
+
+def _laws(head: Node) -> list[str]:
+    """The parts of a subscript such as `S ∼ D, h ∼ ρ`, if it has several."""
+    parts = split(head.scripts[0].inner, "SEPARATOR", ",") if [x.kind for x in head.scripts] == ["SUB"] else []
+    are_laws = all(len(split(part, "RELATION", r"\sim")) == 2 for part in parts)
+    return list(map(spell, parts)) if parts[1:] and are_laws else []
+
+
+@on_each_side
+def with_nested_means(formula: Formula) -> Formula:
+    """A mean or a probability under several laws, as one mean for each."""
+    if formula.fault or formula.spelling.count(r"\sim") < 2:
+        return formula
+    text = written(formula.tree)
+    for head, group in _calls(formula):
+        is_plain = not group.scripts and group.children[0].kind == "chain"
+        if head.text in _PROBABILITIES and is_plain and (laws := _laws(head)):
+            event = written(group.children[0])
+            text = text.replace(written(head) + written(group), rf"({_nested(laws)}\mathbb{{1}}[{event}])")
+    for head in (node for node in nodes_in(formula.tree) if node.kind == "NAME" and node.text == _MEAN):
+        text = text.replace(written(head), _nested(laws)) if (laws := _laws(head)) else text
+    return respelled(text, formula)
+
+
+def _nested(laws: Sequence[str]) -> str:
+    return "".join(rf"{_MEAN}_{{{law}}}" for law in laws)
+
+
+def _drawn(mean: Node) -> str:
+    """The σ of the subscripts σ, σᵢ and σ₁, …, σₙ."""
+    parts = split(mean.scripts[0].inner, "SEPARATOR", ",") if [x.kind for x in mean.scripts] == ["SUB"] else []
+    matches = [_MEMBERS.fullmatch(text) for text in map(spell, parts) if text != r"\dots"]
+    letters = {match[1] + match[2] if match else "" for match in matches}
+    return letters.pop() if len(letters) == 1 else ""
+
+
+def with_one_mean(step: Formula) -> Formula:
+    """Where each side has one mean, over the members of one letter, their subscripts say the same."""
+    if not step.sides or step.fault or step.spelling.count(_MEAN + "_") != 2:
+        return step
+    means = [[x for x in nodes_in(side.tree) if x.kind == "NAME" and x.text == _MEAN] for side in step.sides[::2]]
+    if list(map(len, means)) != [1, 1] or not (letter := _drawn(means[0][0])) or letter != _drawn(means[1][0]):
+        return step
+    texts = [written(mean) for mean, *_ in means]
+    if texts[0] == texts[1] or not any(r"\dots" in text or ":" in text or text.count("_") == 1 for text in texts):
+        return step  # the means over σᵢ and over σⱼ differ
+
+    @on_each_side
+    def side(one: Formula) -> Formula:
+        own = next(text for text in sorted(texts, key=len, reverse=True) if text in written(one.tree))
+        return respelled(written(one.tree).replace(own, rf"{_MEAN}_{{{letter}}}"), one)
+
+    return side(step)
+
+
+@on_each_side
+def with_probabilities(formula: Formula) -> Formula:
+    """Πₙ[a > b] as the probability of that event under a law Πₙ."""
+    text = "" if formula.fault else written(formula.tree)
+    for head, group in _calls(formula):
+        inside = group.children[0]
+        is_an_event = inside.kind == "chain" and all(mark.text in SCALAR_ORDERS for mark in inside.marks)
+        if is_an_event and head.kind == "NAME" and head.text in _MEASURES and not head.script("SUP"):
+            text = text.replace(written(head) + written(group), rf"\mathbb{{P}}_{{{written(head)}}}{written(group)}")
+    return respelled(text, formula) if text else formula
