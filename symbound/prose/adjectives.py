@@ -26,7 +26,7 @@ _PREDICATE = re.compile(
     r" (?:each |both )?(?:is|be|are|denotes?) ((?:(?!(?:of|in|on|for|to|if|when|with|that|which)\b)[\w.-]+,? ?){1,8})"
 )
 _APPOSITION = re.compile(
-    r"\b(?:an?|the|and|any|every|all|for|with) "
+    r"\b(?:an?|the|and|any|every|all|for|with|has|have) "
     r"((?:(?!(?:of|in|on|for|to|if|is|are|that|and)\b)[\w-]+,? ){1,4})(?:\$,? ?(?:and )?)+$"
 )
 _STARTS_ANEW = re.compile(

@@ -205,41 +205,65 @@ _SIGNS = (
         "the inner product",
     ),
     # Customs, by the words with which a verdict names them.
-    Sign(r"\bbiased (?:gradient|estimat)", "one argument for its mean", lambda _: True, "an unbiased estimate"),
+    Sign(
+        r"\bbiased (?:gradient|estimat)|probability[^.]{0,30} proportional|importance sampl|non-?uniform",
+        "one argument for its mean|an unbiased gradient",
+        lambda _: True,
+        "an unbiased estimate",
+    ),
     Sign(r"\b[Uu]n-?normali[sz]ed", "Gibbs", lambda _: True, "a divergence between two laws"),
     Sign(
         r"\bcomplex (?:Hilbert|inner)|\b(?:indefinite|sesquilinear)", "one inner product", lambda _: True, "a real one"
     ),
 )
+_THROUGHOUT = re.compile(
+    r"(?i)\b(throughout|the rest of|the remainder|from (now|here) on|hence?forth|hereafter|always"
+    r"|what follows|the sequel|this (paper|work|thesis|book|chapter))"
+)
 _MAX_NAMES = 20  # for which the text changes one sign
 
 
-def _sections(setting: Setting, count: int) -> range:
-    """Where what is said in a place holds. Running text may speak of all, as an appendix on notation does."""
-    roles = {role(kind) for kind, _ in setting.blocks}
-    if roles & {Role.THEOREM, Role.PROOF, Role.EXAMPLE}:
-        return range(setting.headings, setting.headings + 2)  # the next section may go on from it
-    is_a_definition = any(kind.startswith("def") for kind, _ in setting.blocks)
-    return range(setting.headings * is_a_definition, count)
+class Where(NamedTuple):
+    """A step's section, and the blocks that it stands in or proves."""
+
+    section: int
+    blocks: Sequence[tuple[Role, int]]
+
+
+class _Saying(NamedTuple):
+    words: str
+    setting: Setting
+    is_general: bool  # it is said of the whole text
+
+    def holds(self, at: Where) -> bool:
+        """Running text may speak of all, as an appendix on notation does. A theorem speaks of its own proof."""
+        own = {(role(kind), number) for kind, number in self.setting.blocks}
+        later = at.section - self.setting.headings
+        if self.is_general:
+            return True
+        if not (local := {block for block in own if block[0] in (Role.THEOREM, Role.PROOF, Role.EXAMPLE)}):
+            return later >= 0 or not any(kind.startswith("def") for kind, _ in self.setting.blocks)
+        may_be_its_proof = later > 0 and [kind for kind, _ in at.blocks] == [Role.PROOF]
+        return later in (0, 1) or may_be_its_proof or not local.isdisjoint(at.blocks)
 
 
 class Signs:
     def __init__(self, stretches: Sequence[tuple[Setting, str]]) -> None:
         wording, starts = " ".join(x for _, x in stretches), list(accumulate(len(x) + 1 for _, x in stretches))
-        count = stretches[-1][0].headings + 1 if stretches else 0
-        self._changed: list[tuple[Sign, str, dict[range, str]]] = []  # with its letter, if any, and the words
+        self._changed: list[tuple[Sign, str, list[_Saying]]] = []  # with its letter, if any
         for sign in _SIGNS:
-            found: dict[str, dict[range, str]] = {}
+            found: dict[str, dict[Setting, _Saying]] = {}
             for match in re.finditer(sign.words, wording):
-                where = _sections(stretches[bisect(starts, match.end() - 1)][0], count)
-                found.setdefault(match.groupdict().get("name") or "", {})[where] = match[0].strip(" .,")
-            self._changed += [(sign, name, said) for name, said in islice(found.items(), _MAX_NAMES)]
+                setting, stretch = stretches[bisect(starts, match.end() - 1)]
+                saying = _Saying(match[0].strip(" .,"), setting, _THROUGHOUT.search(stretch) is not None)
+                found.setdefault(match.groupdict().get("name") or "", {})[setting] = saying
+            self._changed += [(sign, name, [*said.values()]) for name, said in islice(found.items(), _MAX_NAMES)]
 
-    def misread(self, formulas: Sequence[str], facts: Sequence[Fact], section: int) -> str:
+    def misread(self, formulas: Sequence[str], facts: Sequence[Fact], at: Where) -> str:
         """Why the facts may not be what these formulas say, if that is so."""
         sides = [side for fact in facts for side in fact[1:]]
         for sign, name, said in self._changed:
-            if not (words := next((words for where, words in said.items() if section in where), "")):
+            if not (words := next((saying.words for saying in said if saying.holds(at)), "")):
                 continue
             parts = (part for part in subterms(*sides) if not name or name in (core(v.data) for v in part.free))
             written = sign.written.replace("NAME", re.escape(name))

@@ -15,6 +15,8 @@ from symbound.syntax.vocabulary import FACTS
 Lexemes = tuple[Lexeme, ...]
 _SUM = r"\sum"
 _MAX_SUMS = 6
+_EXTREMA = (r"\max", r"\min")
+_UP_TO = re.compile(r"_\{([a-z])\\leq ?(\w)\}")
 _DELTA = re.compile(r"\\delta_\{([i-n]),?([i-n])\}(?![\^'])")
 _WHOLE = re.compile(r"\\sum(_\{[^,<>=]+(= ?[01])?\}(\^\{.+\})?)?")
 _COMPLEMENT = re.compile(r"(.+)\^\{(?:c|\\math(?:rm|sf)\{c\})\}")
@@ -41,7 +43,7 @@ def with_whole_ranges(formula: Formula, step: Formula) -> Formula:
             changed = again
         return changed
 
-    has_a_sum = any(one.text == _SUM for one in formula.lexemes)
+    has_a_sum = any(one.text in (_SUM, *_EXTREMA) for one in formula.lexemes)
     is_plain = has_a_sum and not formula.fault and all(one.kind != "ARRAY" for one in formula.lexemes)
     return side(formula) if is_plain else formula
 
@@ -52,6 +54,9 @@ def _rewritten(formula: Formula, step: Formula) -> Iterator[tuple[str, str]]:
             operand = tuple(x for one in node.children[k + 1 :] for x in lexemes_of(one))
             if sign.text == _SUM and operand and (new := _over_pairs(sign, operand) or _over_part(sign, operand, step)):
                 yield spell([*lexemes_of(sign), *operand]), new
+            elif sign.text in _EXTREMA and (end := _UP_TO.fullmatch(spell(sign.scripts))):
+                whole = _usual_range(end[1], step)
+                yield from [(written(sign), sign.text + whole)] * whole.endswith(f"^{{{end[2]}}}")
 
 
 def _over_pairs(sign: Node, operand: Lexemes) -> str:

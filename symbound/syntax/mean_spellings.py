@@ -57,6 +57,16 @@ def _drawn(mean: Node) -> str:
     return letters.pop() if len(letters) == 1 else ""
 
 
+def _may_be_one(means: Sequence[str], step: Formula) -> bool:
+    """The mean over σᵢ is one over all only if i is summed over. Those up to σₘ and up to σₙ differ."""
+    single = {
+        index for text in means if r"\dots" not in text for index in re.findall(r"_\{(\w)\}", text.partition("_")[2])
+    }
+    ends = {end for text in means for end in re.findall(r"[{:]([nm])\}", text)}
+    is_whole = any(r"\dots" in text or ":" in text or text.count("_") == 1 for text in means)
+    return means[0] != means[1] and is_whole and single <= step.usage.indices and len(ends) < 2
+
+
 def with_one_mean(step: Formula) -> Formula:
     """Where each side has one mean, over the members of one letter, their subscripts say the same."""
     if not step.sides or step.fault or step.spelling.count(_MEAN + "_") != 2:
@@ -65,8 +75,8 @@ def with_one_mean(step: Formula) -> Formula:
     if list(map(len, means)) != [1, 1] or not (letter := _drawn(means[0][0])) or letter != _drawn(means[1][0]):
         return step
     texts = [written(mean) for mean, *_ in means]
-    if texts[0] == texts[1] or not any(r"\dots" in text or ":" in text or text.count("_") == 1 for text in texts):
-        return step  # the means over σᵢ and over σⱼ differ
+    if not _may_be_one(texts, step):
+        return step
 
     @on_each_side
     def side(one: Formula) -> Formula:

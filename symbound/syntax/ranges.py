@@ -7,6 +7,7 @@ from typing import NamedTuple
 from symbound.syntax.lexemes import UPRIGHT_D, Lexeme, spell, split
 
 Lexemes = tuple[Lexeme, ...]
+_COUNTING = ("t1", "n1", "s1", "a1", "m1", "l1")  # an index with its start
 _STARTS = {r"\geq 0": "0", r"\geq 1": "1", "> 0": "1", r"\in \mathbb{N}": "1", r"\in \mathbb{N}_{0}": "0"}
 
 
@@ -139,7 +140,7 @@ def _limits(owner: str, below: Lexemes) -> tuple[Lexemes, Lexemes] | None:
     if owner in (r"\sum", r"\prod", r"\max", r"\min", r"\bigcup", r"\bigcap") and (found := index_range(below)):
         is_counted = found.is_plain and found.start.isdigit() and len(found.indices) == 1
         if owner in (r"\max", r"\min") and found.is_inequality:  # 0 ≤ x ≤ 1 is an interval
-            is_counted &= found.indices[0].text + found.start in ("t1", "n1") or found.indices[0].text in "ijk"
+            is_counted &= found.indices[0].text + found.start in _COUNTING or found.indices[0].text in "ijk"
         if is_counted and found.high and all(part.kind in ("NAME", "NUMBER", "SIGN", "SUB") for part in found.high):
             return (*found.indices, below[0].like("RELATION", "="), *found.low), found.high
     if owner == r"\int" and below[0].text in ("[", "(") and len(ends := split(below[1:-1], "SEPARATOR", ",")) == 2:

@@ -125,6 +125,26 @@ def test_a_row_follows_and_its_twin_does_not(name):
         "We want to maximize $f$. " + LAST_STEP,
         r"Let $f^* = \sup_x f(x)$. $$f(w_0) - f(w_K) \le f(w_0) - f^*$$",
         r"Let $x^* = \arg\min_{x \in \Omega} f(x)$, and $f$ be $L$-smooth. $$f(x) - f(x^*) \le L \|x - x^*\|^2$$",
+        r"Let $\theta \in [0, 2]$. $$\theta x^2 + (1 - \theta) y^2 \ge 0$$",
+        r"Let $|\rho| < 1$. $$\frac{1}{1 - \rho} \ge 1$$",
+        r"Let $\beta = \log \delta$. $$\frac{1}{\beta} \ge 0$$",
+        r"Let $\sigma$ be a Rademacher variable. $$\sqrt{\sigma^2 x^2} = \sigma |x|$$",
+        r"Let $g_t$ be a biased estimate. $$\mathbb{E}_t[g_t] = \nabla f(x_t)$$",
+        r"Let $g_t$ be an unbiased estimate of $\nabla f(y_t)$. $$\mathbb{E}_t[g_t] = \nabla f(x_t)$$",
+        r"Let $g_t$ be an unbiased gradient. $$\mathbb{E}_t[\hat g_t] = \nabla f(x_t)$$",
+        r"Let $f = \sum_{i=1}^n f_i$. $$\nabla f(x) = \frac{1}{n} \sum_{i=1}^{n} \nabla f_i(x)$$",
+        r"$$\mathbb{E}_{z \sim P}[\ell(w, z)] - \ell(w) = \mathbb{E}_{z \sim Q}[\ell(w, z)] - \ell(w)$$",
+        r"Let $x^* = \arg\min_x f(x) + \|x\|_1$. " + LAST_STEP,
+        r"Let $x^*$ be the minimiser of $F$. " + LAST_STEP,
+        r"We minimise $f$ subject to $Ax = b$. $$f(x) - f(x^*) \le c$$ Then $$\|\nabla f(x^*)\|^2 = 0$$",
+        r"Let $P = A(S)$. " + ROWS["prior"][0],
+        r"$$\mathbb{E}_{z_i}[f(z_1, \dots, z_n)] = \mathbb{E}_{z_1, \dots, z_n}[f(z_1, \dots, z_n)]$$",
+        r"Let $p_i$ be unnormalised weights. " + ROWS["probabilities"][0],
+        r"Let $\lambda = \sqrt{K(\rho_S)}$. $$\mathbb{E}_S[\lambda X] = \lambda \mathbb{E}_S[X]$$",
+        r"Let $c = 1/|X|$. $$\mathbb{E}[c X] = c \mathbb{E}[X]$$",
+        r"$$1\{G\} = G$$",
+        rf"Since the domain is convex, $${CONVEX}$$",
+        rf"By convexity of $h$, $${CONVEX}$$",
         rf"Without convexity, $${CONVEX}$$",
         rf"By convexity of the norm, $${CONVEX}$$",
         rf"Let $f$ be $\beta$-smooth. By smoothness, $${SMOOTH}$$",
@@ -166,10 +186,42 @@ def test_the_update_that_is_most_like_the_step_is_taken():
     assert is_confirmed(text)
 
 
-def test_a_norm_of_one_proof_is_not_that_of_the_whole_document(tmp_path):
-    general = r"\begin{theorem} Let $\|\cdot\|$ be any norm. \end{theorem}"
-    row = r"\[\|a + b\|^2 = \|a\|^2 + 2 \langle a, b \rangle + \|b\|^2\]"
-    path = tmp_path / "paper.tex"
-    for text, is_proved in ((general + row, False), (row + r"\section{Mirror descent}" + general, True)):
-        path.write_text(text)
-        assert bool(check_document(path).steps[-1].verdict.certificate) == is_proved
+ANY_NORM = r"\begin{theorem}\label{t} Let $\|\cdot\|$ be any norm. Then $\|a\| \ge 0$. \end{theorem}"
+EUCLIDEAN = r"\[\|a + b\|^2 = \|a\|^2 + 2 \langle a, b \rangle + \|b\|^2\]"
+LATER = r"\section{B} Text. \section{C}"
+
+
+@pytest.mark.parametrize(
+    ("text", "is_proved"),
+    [
+        (ANY_NORM + EUCLIDEAN, False),
+        (ANY_NORM + LATER + EUCLIDEAN, True),
+        (EUCLIDEAN + LATER + ANY_NORM, True),
+        (ANY_NORM + LATER + rf"\begin{{proof}}[Proof of Theorem \ref{{t}}] {EUCLIDEAN} \end{{proof}}", False),
+        (ANY_NORM + LATER + rf"\begin{{proof}} {EUCLIDEAN} \end{{proof}}", False),
+        (ANY_NORM + rf"\begin{{proof}} {LATER} {EUCLIDEAN} \end{{proof}}", False),
+        (ANY_NORM.replace("Let", "In the rest of the paper, let") + LATER + EUCLIDEAN, False),
+    ],
+)
+def test_the_norm_of_a_theorem_is_that_of_its_section_and_its_proof(tmp_path, text, is_proved):
+    (tmp_path / "paper.tex").write_text(text)
+    steps = check_document(tmp_path / "paper.tex").steps
+    (row,) = (step for step in steps if "langle" in step.latex)
+    assert bool(row.verdict.certificate) == is_proved
+
+
+@pytest.mark.parametrize(
+    ("text", "piece", "slip"),
+    [
+        (r"Let $g \in \partial f(x)$. $$f(x) - f(u) \le \langle g, x - u \rangle$$", "x - u", "u - x"),
+        (r"$$\langle y, x \rangle \le f(x) + f^*(y)$$", "+ f", "- f"),
+        (r"$$\|\mathrm{prox}_R(x) - \mathrm{prox}_R(y)\|^2 \le \|x - y\|^2$$", "R(y)", "S(y)"),
+        (r"Let $D$ be the diameter of the set. $$\|x_t - x^*\|^2 \le D^2$$", "x_t", "y_t"),
+        (r"$$\min_{t \le T} a_t \le \frac1T \sum_{t=1}^T a_t$$", r"\min", r"\max"),
+        (r"$$\sum_{a=1}^K \sum_{t=1}^n \mathbb{1}\{A_t = a\} = n$$", "= n", "= K"),
+        (r"Let $f$ be convex. $$\langle \nabla f(x), x - x^* \rangle \ge f(x) - f^*$$", r"\ge", r"\le"),
+    ],
+)
+def test_notation_of_online_learning(text, piece, slip):
+    assert is_confirmed(text)
+    assert not is_confirmed(text.replace(piece, slip))

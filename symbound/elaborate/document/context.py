@@ -19,7 +19,7 @@ from symbound.elaborate.document.likeness import Changes, likeness
 from symbound.elaborate.document.record import TIMES, Record, Source, is_a_bound
 from symbound.elaborate.document.relevance import is_about, letters_in, match, subject
 from symbound.elaborate.document.standard_identities import Identity
-from symbound.elaborate.document.usual_signs import may_be_negative, taken_out_of_roots
+from symbound.elaborate.document.usual_signs import allows, taken_out_of_roots
 from symbound.outline.document import Outline
 from symbound.outline.scopes import Reach, reach, scoping
 from symbound.outline.statements import Note, Placed, Statement
@@ -34,7 +34,7 @@ from symbound.prose.assumptions import (
 )
 from symbound.prose.cues import Cue, has_left_the_case
 from symbound.prose.structure import Role, role
-from symbound.syntax.alphabet import core, is_capital
+from symbound.syntax.alphabet import is_capital
 from symbound.syntax.formulas import Formula, with_sides
 from symbound.syntax.indices import Time, at_member, at_time, subscripts_in, timed
 from symbound.syntax.lexemes import spell
@@ -166,17 +166,20 @@ class Context(Record):
         return list(self._optima.facts(at))
 
     def unbiased_letters(self, at: Statement) -> list[str]:
-        return sorted(self._unbiased.intersection(map(core, at.formula.mentions)))
+        stems = dict.fromkeys(name.partition("_")[0] for name in at.formula.mentions)
+        said = ((stem, self._unbiased.get(stem)) for stem in stems)
+        return [stem for stem, place in said if place and place is not at and place.position <= at.position]
 
     def usual_bounds(self, name: str, at: Statement) -> list[tuple[str, tuple[str, ...]]]:
         """Those that its uses in the section suggest, at any time, unless the text differs. Each has words for it."""
-        stem = name.partition("_")[0]
-        said = (one.formula for one in _near(self._hypotheses.get(stem, []), at))
-        if any(name in one.mentions[:1] and may_be_negative(one) for one in said):
+        if name in at.spoken_of and is_quantified(at):
             return []
+        stem = name.partition("_")[0]
+        said = [one.formula for one in _near(self._hypotheses.get(stem, []), at)]
         found = [*self._uses.get((at.part, stem), {}).items(), *((use, at) for use in taken_out_of_roots(at.formula))]
         alike = {use[1:]: one for use, one in reversed(found) if _is_alike(use.name, name)}
-        return [(f"{words} in {one.name}", bounds) for (words, bounds), one in alike.items()]
+        usual = ((f"{words} in {one.name}", bounds) for (words, bounds), one in alike.items())
+        return [(words, bounds) for words, bounds in usual if all(allows(one, name, bounds) for one in said)]
 
     def has_formula(self, name: str, at: Statement) -> bool:
         """Whether an equation before the step, in its section, gives the letter."""

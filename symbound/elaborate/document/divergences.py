@@ -31,6 +31,7 @@ def _means(step: Formula) -> Iterator[_Mean]:
         for k, sign in enumerate(run[:-1]):
             if sign.text == r"\mathbb{E}" and [script.kind for script in sign.scripts] == ["SUB"]:
                 variable, *laws = map(spell, split(sign.scripts[0].inner, "RELATION", r"\sim"))
+                variable, laws = (variable, laws) if laws or variable.rstrip("'") in _SAMPLES else ("", [variable])
                 is_bracketed = run[k + 1].is_group("[") and not run[k + 1].scripts
                 yield _Mean(
                     written(sign), variable, "".join(laws), run[k + 1 : k + 2] if is_bracketed else run[k + 1 :]

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from symbound.elaborate.document.chance_identities import MEANS, call, holds, parts
 from symbound.elaborate.document.standard_identities import Identity, equation, joined
 from symbound.printing import name_text
-from symbound.syntax.alphabet import core
 from symbound.syntax.formulas import Formula, parse
 from symbound.syntax.indices import Time, timed
 from symbound.syntax.lexemes import spell, split
@@ -17,6 +16,9 @@ from symbound.syntax.usage import plain_name
 
 _LOSSES = ("f", "F", r"\ell", "L", r"\mathcal{L}")
 _AVERAGE = re.compile(r"\\frac\{1\}\{([nNmM])\}\\sum_\{([ij])=1\}\^\{\1\}")
+_MEAN_OF = re.compile(r"\\mathbb\{E\}(?:_\{\w\})?[\[(]((?:\\\w+\{)?[gGv]\}?)_\{\w\}(?:\\mid.*)?[\])]")
+_FIXED = re.compile(r"(\\mathbf\{\w\}|\\[a-z]+|\w)([_^]\{[*0]\})?")  # as u, x* and x₀ are
+_LAW = re.compile(r"\\sim[^}]*")
 _GRADIENT = re.compile(r"\\nabla ?([fFL]|\\mathcal\{L\})\(([^(),;]+)\)")
 
 
@@ -43,13 +45,22 @@ def _of_losses(inside: Node, defined: Set[str]) -> Iterator[_Estimate]:
                 yield _Estimate(sampled, whole, point, drawn, words)
 
 
+def unbiased_letter(formula: Formula) -> str:
+    """The g of 𝔼[gₜ | ℱₜ] = ∇f(xₜ)."""
+    left, right = (side.spelling for side in formula.sides[::2]) if formula.sides else ("", "")
+    return match[1] if (match := _MEAN_OF.fullmatch(left)) and _GRADIENT.fullmatch(right) else ""
+
+
+def _stem(name: str) -> str:
+    return name.partition("_")[0]
+
+
 def _by_name(step: Formula, unbiased: Set[str]) -> Iterator[_Estimate]:
-    """The gₜ that the text calls unbiased, beside the gradient at the iterate of the same time."""
-    for name in (name for name in step.mentions if core(name) in unbiased and _time_of(name)):
-        for gradient in (one for one in _GRADIENT.finditer(step.spelling) if _time_of(one[2]) == _time_of(name)):
-            yield _Estimate(
-                name, gradient[0], gradient[2], name, f"the use of {name_text(name)} as an unbiased gradient"
-            )
+    """The gₜ that the text calls unbiased, beside the one gradient at an iterate of the same time."""
+    for name in (name for name in step.mentions if _stem(name) in unbiased and _time_of(name)):
+        gradients = {one[0]: one[2] for one in _GRADIENT.finditer(step.spelling) if _time_of(one[2]) == _time_of(name)}
+        for gradient, point in gradients.items() if len(gradients) == 1 else ():
+            yield _Estimate(name, gradient, point, name, f"the use of {name_text(name)} as an unbiased gradient")
 
 
 def _time_of(name: str) -> Time | None:
@@ -58,10 +69,11 @@ def _time_of(name: str) -> Time | None:
 
 def _is_known(text: str, estimate: _Estimate) -> bool:
     """Whether it is settled before the draw. The next iterate is not, and nor need any other sequence be."""
-    now, iterates = _time_of(estimate.drawn), {core(name) for name in parse(estimate.point).mentions}
-    for name in (name for name in parse(text).mentions if not name.endswith(")")):
+    now, iterates = _time_of(estimate.drawn), set(map(_stem, parse(estimate.point).mentions))
+    for name in (name for name in parse(text).mentions if now and not name.endswith(")")):
         time = _time_of(name)
-        if now and time and (core(name) not in iterates or time.letter != now.letter or time.shift > now.shift):
+        is_past = now and time and _stem(name) in iterates and time.letter == now.letter and time.shift <= now.shift
+        if not is_past and not _FIXED.fullmatch(name):
             return False
     return not holds([parse(text).tree], estimate.drawn.partition("_")[0])
 
@@ -69,6 +81,8 @@ def _is_known(text: str, estimate: _Estimate) -> bool:
 def unbiased(step: Formula, defined: Set[str], named: Set[str]) -> Iterator[Identity]:
     """`defined` are the functions with a formula of their own, and `named` the letters of unbiased gradients."""
     runs = [node.children for node in nodes_in(step.tree) if node.kind == "run"]
+    if len(set(_LAW.findall(step.spelling))) > 1:
+        return
     for mean, operand in ((run[k], run[k + 1 :]) for run in runs for k in range(len(run) - 1) if run[k].text in MEANS):
         inside = Node("run", mean.lexeme, tuple(operand))
         own = (one for one in _by_name(step, named) if one.sampled in written(inside))

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from symbound.outline.statements import Statement
 from symbound.prose.sentences import last_sentence, rest_of_sentence
 from symbound.syntax.formulas import Formula, parse
+from symbound.syntax.sentences import FORMULA
 
 _FUNCTIONS = ("f", "F", r"\ell", "g", "h", r"\psi", r"\phi", r"\Phi", r"\mathcal{L}")
-_OF_SOMETHING_ELSE = r"(?! of (?!\$|[a-z](?![a-z])|(the|each) (loss|objective|cost|function)))"
+_OF_A_FUNCTION = re.compile(r"(?! of )| of (the|each) (loss|objective|cost|function)| of (?P<letter>\$|[a-z](?![a-z]))")
 _DENIED = re.compile(r"\b(no|not|non|without|lack|fails?|weak(ly)?|quasi|relative|local|one-point|star)\b")
 
 
@@ -20,10 +21,10 @@ class _Property(NamedTuple):
 
 
 _PROPERTIES = (
-    _Property(r"strong(ly)?[ -]convex(ity)?", "strongly convex", (r"\mu", r"\alpha", r"\lambda", r"\sigma", "m")),
-    _Property(r"(?<!strong[ -])(?<!strongly[ -])convex(ity)?(?! (set|comb|hull|conj))", "convex"),
-    _Property(r"concav(e|ity)", "concave"),
-    _Property(r"smooth(ness)?|descent lemma", "smooth", ("L", r"\beta")),
+    _Property(r"strong[ -]convexity", "strongly convex", (r"\mu", r"\alpha", r"\lambda", r"\sigma", "m")),
+    _Property(r"(?<!strong[ -])convexity", "convex"),
+    _Property(r"(?<!-)concavity", "concave"),
+    _Property(r"smoothness|descent lemma", "smooth", ("L", r"\beta")),
 )
 
 
@@ -38,6 +39,14 @@ def reason_of(at: Statement) -> str:
     )
 
 
+def _is_of(function: str, noun: re.Match[str], at: Statement) -> bool:
+    if (owner := _OF_A_FUNCTION.match(noun.string, noun.end())) is None:
+        return False
+    spoken_of = {name.partition("_")[0] for name in at.spoken_of}.intersection(_FUNCTIONS)
+    letter = function.partition("_")[0]
+    return spoken_of == {letter} if owner["letter"] == FORMULA else owner["letter"] in (None, letter.lower())
+
+
 def named_properties(at: Statement, given: Sequence[Formula]) -> Iterator[Formula]:
     """Of its one function, with the one letter of the step that is usual for the constant."""
     step, words = at.formula, reason_of(at)
@@ -45,11 +54,13 @@ def named_properties(at: Statement, given: Sequence[Formula]) -> Iterator[Formul
     if len(functions) != 1 or _DENIED.search(words):
         return
     for pattern, adjective, usual in _PROPERTIES:
-        is_given = any(one.spelling.startswith(functions[0]) and adjective in one.written for one in given)
-        if is_given or not re.search(rf"\b({pattern})\b{_OF_SOMETHING_ELSE}", words):
+        own = (one.written for one in given if one.spelling.startswith(functions[0]))
+        is_given = any(adjective in text or "concave" in text for text in own)
+        if is_given or not any(_is_of(functions[0], match, at) for match in re.finditer(rf"\b({pattern})\b", words)):
             continue
         constants = [name for name in step.mentions if name in usual]
+        is_told = f"{FORMULA}-{adjective[:6]}" in words  # with a constant, which has to be that letter
         if not usual:
             yield parse(rf"{functions[0]} \text{{ is {adjective}}}")
-        elif len(constants) == 1:
+        elif len(constants) == 1 and (not is_told or constants[0] in at.spoken_of):
             yield parse(rf"{functions[0]} \text{{ is }} {constants[0]}\text{{-{adjective}}}")

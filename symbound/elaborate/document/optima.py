@@ -9,6 +9,7 @@ from typing import NamedTuple
 from symbound.elaborate.document.standard_identities import Identity
 from symbound.outline.statements import Statement
 from symbound.printing import name_text
+from symbound.syntax.alphabet import core
 from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.sentences import Display
 from symbound.syntax.trees import nodes_in, written
@@ -16,15 +17,17 @@ from symbound.syntax.trees import nodes_in, written
 _STAR = r"(?:[\^_]\{\*\})"
 _POINT = rf"(?:\\?[a-z]+(?:\{{\\?[a-z]+\}})?{_STAR})"
 _GAP = re.compile(
-    r"(?<![A-Za-z])(?P<function>[fFL]|\\mathcal\{L\})\((?P<other>[^(),;]+)\)\]?-(?P<value>(?P=function)"
+    r"(?<![A-Za-z])(?P<function>[fFL]|\\mathcal\{L\})\((?:[^(),;]|\(\w(?:[+-]1)?\))+\)\]?-(?P<value>(?P=function)"
     rf"(?:{_STAR}|[\^_]\{{\\(?:inf|min)\}}|\((?P<point>{_POINT})\)))(?![(^_])"
 )
 _ARGMIN = re.compile(r"\\(?:mathrm\{argmin\}|arg\\min|argmin)_\{.*\}([fFL])\(\\?\w+\)")
-_AIM = re.compile(r"\b(min|max)imi[sz]")
+_AIM = re.compile(r"\b(min(?=im)|max(?=im)|reward|ascent|concave)")
+_CONSTRAINED = re.compile(r"(?i)\b(subject to|constrain|project(ed|ion)|feasible|composite|proximal)")
 _LEAST = re.compile(r"\b(minimi[sz]er|minimum|optimal|optimum|infimum|lower bound)")
 _NOT_LEAST = re.compile(r"\b(maxim|local|largest|supremum|saddle|stationary|critical|fixed)")
 _MAXIMUM = re.compile(r"max|\\sup")
 _CONSTRAINT = re.compile(r"\\Pi|[Pp]ro[jx]|min\}?_\{[^=]*?(?:\\in(?! ?\\mathbb\{R\})|\\leq|:)")
+_POINTS = ("x", "w", r"\theta")
 _MAX_POINTS = 3
 
 
@@ -52,7 +55,11 @@ class Optima:
             self._functions[one.part, gap["point"] or ""].add(gap["function"])
         if (least := _ARGMIN.fullmatch(right.spelling)) and re.fullmatch(_POINT, left.spelling):
             self._first.setdefault(Optimum(least[1], f"{least[1]}({left.spelling})", left.spelling), one)
+        elif "argmin" in right.spelling[:16].replace("\\min", "min"):  # of something else
+            self._others.add(left.spelling)
         self._aims[one.part].update(_AIM.findall(one.display.lead))
+        if _CONSTRAINED.search(one.display.lead):
+            self._constrained.add(one.part)
         if _CONSTRAINT.search(text):
             self._constrained.add(one.part)
             self._in_a_set.add(left.spelling)
@@ -67,6 +74,10 @@ class Optima:
         if _NOT_LEAST.search(words) or not _LEAST.search(words):
             self._others.add(name)
 
+    def _is_maximising(self, at: Statement) -> bool:
+        aims = self._aims.get(at.part, set())
+        return bool(aims) and "min" not in aims
+
     def facts(self, at: Statement) -> Iterator[Identity]:
         """The least value lies below each value in the step, and the gradient vanishes at a free minimiser."""
         step = at.formula
@@ -75,11 +86,14 @@ class Optima:
             is_shared = point and self._functions.get((at.part, point), set()) - {function}  # as by F = f + h
             if (point or value) not in step.spelling or is_shared or not self._others.isdisjoint((point, value)):
                 continue
-            if first.part > at.part or function not in step.usage.called or self._aims.get(at.part) == {"max"}:
+            if first.part > at.part or function not in step.usage.called or self._is_maximising(at):
                 continue
             words = f"the use of {name_text(point or value)} for a minimum of {name_text(function)} in {first.name}"
             for other in islice(_points(function, step, point), _MAX_POINTS) if value in step.spelling else ():
                 yield words, with_sides(parse(rf"{value} \leq {function}({other})"))
+            stars = [name for name in step.mentions if re.fullmatch(_POINT, name) and core(name) in _POINTS]
+            if not point and len(stars) == 1 and stars[0] not in self._others:
+                yield words, with_sides(parse(f"{value} = {function}({stars[0]})"))
             if point and at.part not in self._constrained and point not in self._in_a_set:
                 yield words, with_sides(parse(rf"\nabla {value} = 0"))
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
+from symbound.elaborate.document.estimators import unbiased_letter
 from symbound.elaborate.document.generality import (
     holds_at_all_times,
     is_for_all_members,
@@ -19,6 +20,7 @@ from symbound.elaborate.document.implied import (
     optimality,
     radii,
     step_size,
+    subgradient,
     weight_of_a_square,
 )
 from symbound.elaborate.document.optima import Optima
@@ -39,13 +41,12 @@ from symbound.prose.cues import Cue
 from symbound.prose.descriptions import is_called_a_function, is_learned
 from symbound.prose.letters import Said
 from symbound.prose.structure import Role, role
-from symbound.syntax.alphabet import core
 from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.indices import subscripts_in, timed
 from symbound.syntax.vocabulary import FACTS, SCALAR_ORDERS
 
 TIMES = ("t", "k", "n")
-_MEAN_OF = re.compile(r"\\mathbb\{E\}(?:_\{\w\})?[\[(]((?:\\\w+\{)?[gGv]\}?)_\{\w\}(?:\\mid.*)?[\])]$")
+_A_DIAMETER = re.compile(r"diameter (at most |of )?\$$|diameter \$[ .,]|\$ (is|be|denotes?) the diameter")
 _IS_UNBIASED = re.compile(r" (is|be|denotes?) (an|the) unbiased ")
 _LONGEST_CHAIN = 40  # links
 
@@ -88,12 +89,13 @@ class Record:
         self.counts: dict[str, Statement] = {}  # the first that sums up to each letter
         self.radii: dict[tuple[int, str], Statement] = {}  # the first that bounds a norm by a letter, by the part too
         self._uses: defaultdict[tuple[int, str], dict[Use, Statement]] = defaultdict(dict)  # by part and by stem
-        self._unbiased: set[str] = set()  # the letters whose mean is given as a gradient, or that are called unbiased
+        self._unbiased: dict[str, Placed] = {}  # where a letter is first called unbiased, or has a gradient for a mean
         self._optima = Optima()
         self._outside: set[str] = set()  # the letters that are said not to lie in some set
         self.squared_norms: dict[str, Statement] = {}  # ‖x‖² with each subscript, where it is given as a quadratic form
         self._formulas: defaultdict[str, list[Placed]] = defaultdict(list)  # where a function gets one with no mean
         self._means: defaultdict[str, list[Placed]] = defaultdict(list)  # and where it is given as a mean
+        self.diameters: dict[str, Note] = {}  # where each is first called one
         self.averages: dict[str, Note] = {}  # where each is first called one
         self.explained: set[str] = set()  # the letters that are introduced in words
         self.updates: dict[str, Statement] = {}  # the first in which each letter is the step size
@@ -114,7 +116,9 @@ class Record:
         if is_called_a_function(note.display.tail):
             self._functions[note.annotation.name].append(note)
         if _IS_UNBIASED.match(note.display.tail):
-            self._unbiased.add(core(note.annotation.name))
+            self._unbiased.setdefault(note.annotation.name.partition("_")[0], note)
+        if _A_DIAMETER.search(note.display.lead[-40:] + "$" + note.display.tail[:40]):
+            self.diameters.setdefault(note.annotation.name, note)
         if is_learned(note.display.tail):
             self._picked.add(note.annotation.name)
         if note.introduces:
@@ -155,12 +159,8 @@ class Record:
             self.counts.setdefault(letter, one)
         for letter in radii(one.formula):
             self.radii.setdefault((one.part, letter), one)
-        if (
-            link.relation == "="
-            and (estimate := _MEAN_OF.match(link.left.spelling))
-            and r"\nabla" in link.right.spelling
-        ):
-            self._unbiased.update([core(estimate[1])] * (link.right.tree.kind == "run" if not link.right.fault else 0))
+        if link.relation == "=" and (letter := unbiased_letter(one.formula)):
+            self._unbiased.setdefault(letter, one)
         self._optima.add(one)
         for use in uses(one.formula):
             self._uses[one.part, use.name.partition("_")[0]].setdefault(use, one)
@@ -207,6 +207,8 @@ class Record:
             self._add_result(Source(one, formula, is_general=True))
             self._add_members(Source(one, formula, is_general=True))
             self._picked.add(picked_from_data(one))
+        for formula in subgradient(one):
+            self._add_result(Source(one, formula, is_general=True))
         if link.relation in FACTS and is_for_all_members(one) and not may_order_matrices(one):
             self._add_members(Source(one, one.formula))
         is_hypothesis = one.is_premise or (one.is_inline and one.cue is not Cue.NONE)

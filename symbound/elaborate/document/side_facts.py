@@ -12,10 +12,13 @@ from symbound.elaborate.document.named_properties import named_properties, reaso
 from symbound.elaborate.document.record import Source
 from symbound.elaborate.document.standard_identities import (
     Identity,
+    conjugates,
     dual_pairs,
     identities,
     projections,
+    proximal_points,
     usual_definitions,
+    within_a_set,
 )
 from symbound.elaborate.notation.weighted_means import masses, may_weigh
 from symbound.outline.statements import Placed, Statement
@@ -57,7 +60,9 @@ def side_facts(at: Statement, results: Sequence[Source], context: Context) -> li
         found += _radii(at, context)
         positive = entropies.inequalities(at.formula) if entropies.has_entropies(at.formula) else ()
         found += [Source(_named(at, "Gibbs' inequality"), with_sides(one)) for one in positive]
-        nearer = projections(at.formula, [source.formula for source in results])
+        updates = [source.formula for source in results]
+        nearer = chain(projections(at.formula, updates), proximal_points(at.formula, updates), conjugates(at.formula))
+        found += islice(_diameters(at, context), _MAX_REASONS)
         found += [Source(_named(at, f"{words} in {at.name}"), one) for words, one in islice(nearer, _MAX_REASONS)]
         found += [Source(_named(at, words), one) for words, one in islice(dual_pairs(at.formula), _MAX_REASONS)]
     elif any(lexeme.text == r"\sqrt" for lexeme in at.formula.lexemes):  # an equation between roots needs signs too
@@ -74,11 +79,12 @@ def _of_learning(at: Statement, context: Context, given: set[str]) -> list[Itera
     return [*estimates, changes_of_measure(step), exchanged_means(step), bregman(step, given)]
 
 
-def properties_of_functions(at: Statement, hypotheses: Sequence[Source]) -> Iterator[Source]:
+def properties_of_functions(at: Statement, hypotheses: Sequence[Source], context: Context) -> Iterator[Source]:
     """Those that an inequality gives as its reason, or that the name of a function implies."""
     if at.link.relation == "=" or at.formula.fault:
         return
-    for formula in named_properties(at, [source.formula for source in hypotheses]):
+    given = [source.formula for source in hypotheses]
+    for formula in named_properties(at, given) if not context.with_formulas(at) else ():
         yield Source(_named(at, f"the reason given for {at.name}"), formula)
     yield from (Source(_named(at, f"{words} in {at.name}"), formula) for words, formula in bregman_signs(at.formula))
 
@@ -157,6 +163,13 @@ def usual_facts(at: Statement, context: Context) -> Iterator[Source]:
         for words, bounds in context.usual_bounds(name, at):
             place = _named(at, f"the use of {name_text(name)} {words}")
             yield from (Source(place, with_sides(parse(f"{name} {bound}"))) for bound in bounds)
+
+
+def _diameters(at: Statement, context: Context) -> Iterator[Source]:
+    for name in at.formula.mentions:
+        if (note := context.diameters.get(name)) and note.position < at.position:
+            place = _named(at, f"the use of {name_text(name)} as a diameter in {note.name}")
+            yield from (Source(place, formula) for formula in within_a_set(at.formula, name))
 
 
 def _averages(at: Statement, results: Sequence[Source], context: Context) -> Iterator[Source]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence, Set
-from itertools import permutations
+from itertools import permutations, product
 
 from symbound.elaborate.notation.derivatives import is_derivative_sign
 from symbound.elaborate.notation.weighted_means import law_of
@@ -21,6 +21,7 @@ _LAWS = re.compile(
     r"\\mathcal\{(N|W|U)\}|\\mathrm\{(Normal|Gam(ma)?|Beta?|Dir(ichlet)?|Exp|NG|NW|Wishart|Lap(lace)?)\}"
 )
 _PROJECTIONS = re.compile(r"\\Pi|\\(mathrm|operatorname)\{[Pp]roj\}")
+_PROXIMAL = re.compile(r"\\(mathrm|operatorname)\{[Pp]rox\}")
 _INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", r"\mathrm{I}", "I", "1")
 _EXCHANGE = "the exchange of a derivative and an integral"
 _COUNTED = re.compile(r"\\sum_\{([ijn])=1\}\^\{([mnN])\}")
@@ -34,7 +35,9 @@ def identities(step: Formula) -> Iterator[Identity]:
         )
         for k, sign in enumerate(node.children if node.kind == "run" else ()):
             yield from _exchanged(sign, node.children[k + 1 :], step) if is_derivative_sign(sign) else ()
-            yield from _sifted(sign, node.children[k + 1 :], step) if sign.text == r"\sum" else ()
+            if sign.text == r"\sum":
+                yield from _sifted(sign, node.children[k + 1 :], step)
+                yield from _sifted_over_times(sign, node.children[k + 1 :], step)
             yield from _dual_norm(sign, node.children[k + 1 :]) if sign.text in (r"\sup", r"\max") else ()
 
 
@@ -95,16 +98,15 @@ def dual_pairs(step: Formula) -> Iterator[Identity]:
         is_dual = (own, theirs) in (("*", ""), (r"\star", ""), (r"\infty", "1")) or (theirs and own == theirs + "^{-1}")
         if is_dual and not (is_capital(one) or is_capital(other)):  # the norms of matrices pair otherwise
             sizes = (rf"\|{body}\|" + (f"_{{{kind}}}" if kind else "") for body, kind in ((one, own), (other, theirs)))
-            product, bound = rf"\langle {one}, {other} \rangle", r" \cdot ".join(sizes)
-            for left in (product, f"|{product}|"):
+            inner, bound = rf"\langle {one}, {other} \rangle", r" \cdot ".join(sizes)
+            for left in (inner, f"|{inner}|"):
                 yield "Hölder's inequality", with_sides(parse(rf"{left} \leq {bound}"))
 
 
 def projections(step: Formula, updates: Sequence[Formula]) -> Iterator[Identity]:
     """A projection on a convex set brings a point no further from any point of that set."""
     given = {one.sides[0].spelling: one.sides[2].tree for one in updates if one.sides and not one.fault}
-    norms = (node for node in nodes_in(step.tree) if node.is_group(r"\|") and _subscript(node) in ("", "2"))
-    for inside in (one.children[0] for one in norms if [mark.text for mark in one.children[0].marks] == ["-"]):
+    for inside in _differences(step):
         for own, other in permutations(inside.children, 2):
             point = _projected(given.get(written(own), own))
             if point and point != written(other):  # what is projected lies outside the set
@@ -112,6 +114,42 @@ def projections(step: Formula, updates: Sequence[Formula]) -> Iterator[Identity]
                 bound = rf"\|{written(inside)}\|^2 \leq \|({point}) - ({to})\|^2"
                 yield f"the use of {name_text(to)} as a point of a convex set", with_sides(parse(bound))
                 break
+
+
+def proximal_points(step: Formula, updates: Sequence[Formula]) -> Iterator[Identity]:
+    """A proximal map brings two points no further from each other."""
+    given = {one.sides[0].spelling: one.sides[2].tree for one in updates if one.sides and not one.fault}
+    for inside in _differences(step):
+        calls = [given.get(written(point), point).factors for point in inside.children]
+        are_calls = all(len(one) == 2 and one[1].is_group("(") and not one[1].scripts for one in calls)
+        if are_calls and _PROXIMAL.fullmatch(calls[0][0].text) and written(calls[0][0]) == written(calls[1][0]):
+            first, second = (written(group) for _, group in calls)
+            bound = rf"\|{written(inside)}\|^2 \leq \|{first} - {second}\|^2"
+            yield "the use of a proximal map of a convex function", with_sides(parse(bound))
+
+
+def within_a_set(step: Formula, diameter: str) -> Iterator[Formula]:
+    """Two points with one letter, as xₜ and x* are, lie in the set of which the text gives the diameter."""
+    for inside in _differences(step):
+        names = [plain_name(point) for point in inside.children]
+        if None not in names and len({core(name or "") for name in names} - {"u"}) == 1:
+            yield with_sides(parse(rf"\|{written(inside)}\| \leq {diameter}"))
+
+
+def _differences(step: Formula) -> Iterator[Node]:
+    """Those of which the step takes the Euclidean norm."""
+    norms = (node for node in nodes_in(step.tree) if node.is_group(r"\|") and _subscript(node) in ("", "2"))
+    return (one.children[0] for one in norms if [mark.text for mark in one.children[0].marks] == ["-"])
+
+
+def conjugates(step: Formula) -> Iterator[Identity]:
+    """Beside f, f* is its convex conjugate."""
+    for name in sorted(name for name in step.usage.called if f"{name}^{{*}}(" in step.spelling):
+        starts = (f"{name}(", f"{name}^{{*}}(")
+        points, slopes = ([x[len(start) : -1] for x in step.mentions if x.startswith(start)] for start in starts)
+        for x, y in product(points, slopes):
+            bound = rf"\langle {y}, {x} \rangle \leq {name}({x}) + {name}^*({y})"
+            yield "the Fenchel–Young inequality", with_sides(parse(bound))
 
 
 def _projected(node: Node) -> str:
@@ -211,6 +249,19 @@ def _sifted(sign: Node, operand: Sequence[Node], step: Formula) -> Iterator[Iden
                 if picked and picked.sides
                 else ()
             )
+
+
+def _sifted_over_times(sign: Node, operand: Sequence[Node], step: Formula) -> Iterator[Identity]:
+    """Σₐ g(a) 𝔼[Σₜ 𝟙[Aₜ = a]] is 𝔼[Σₜ g(Aₜ)], and likewise without the mean."""
+    factors = list(operand)
+    has_a_mean = bool(factors[1:]) and written(factors[-2]) == r"\mathbb{E}" and factors[-1].is_group("[")
+    if has_a_mean and not factors[-1].scripts:
+        factors[-2:] = factors[-1].children[0].factors
+    sums = [node for node in factors if node.text == r"\sum"]
+    if len(sums) == 1 and re.fullmatch(r"\\sum_\{[ts]=[01]\}\^\{[nT]\}", written(sums[0])):
+        for words, identity in _sifted(sign, [node for node in factors if node is not sums[0]], step):
+            total = f"{written(sums[0])} ({identity.sides[2].spelling})" if identity.sides else ""
+            yield words, equation(joined([sign, *operand]), rf"\mathbb{{E}}[{total}]" if has_a_mean else total)
 
 
 def _dual_norm(sign: Node, operand: Sequence[Node]) -> Iterator[Identity]:

@@ -1,7 +1,7 @@
 """The signs that a reader gives to constants from their use: a divisor is positive, and a weight lies in [0, 1]."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,7 +14,9 @@ from symbound.syntax.usage import name_of, plain_name
 _GREEK = "alpha beta gamma delta epsilon varepsilon eta kappa lambda mu nu rho sigma tau Delta"
 _CONSTANTS = (*(f"\\{name}" for name in _GREEK.split()), *"BCDGHKLMNRTmn")
 _WEIGHTS = (r"\alpha", r"\beta", r"\gamma", r"\eta", r"\theta", r"\lambda", r"\rho", r"\tau")
-_NOT_NEGATIVE = re.compile(r"\+|>|\\geq|N|^[\[(]\d")  # in the name of a set
+_MIRRORED = {"<": ">", r"\leq": r"\geq", ">": "<", r"\geq": r"\leq"}
+_WITHIN_ONE = re.compile(r"[\[(\]]0,(1|1/\d+|\\frac\{1\}.*)[\])\[]")
+_POSITIVE = re.compile(r"[\[(\]]\d|\\mathbb\{N\}|\\mathbb\{[RZ]\}.*[+>]|\\\{\d[^-]*$")
 
 
 class Use(NamedTuple):
@@ -24,7 +26,14 @@ class Use(NamedTuple):
 
 
 def uses(formula: Formula) -> Iterator[Use]:
-    for node in nodes_in(formula.tree) if not formula.fault else ():
+    if formula.fault:
+        return
+    if formula.sides and formula.lexemes[0].text == r"\eta" and formula.sides[0].head and formula.sides[1].text == "=":
+        parts = list(nodes_in(formula.sides[2].tree))
+        names = (name_of(one).text for one in parts if one.kind == "NAME" and one.text in _CONSTANTS)
+        is_a_product = all(one.kind not in ("sum", "signed", "OPERATOR") for one in parts)
+        yield from (Use(name, "in a step size", ("> 0",)) for name in names if is_a_product)
+    for node in nodes_in(formula.tree):
         yield from _in_a_divisor(node)
         if node.kind == "sum" and [mark.text for mark in node.marks] == ["+"]:
             yield from _as_a_weight(*node.children)
@@ -72,11 +81,20 @@ def _is_taken_from_one(node: Node) -> bool:
     return node.kind == "sum" and [mark.text for mark in node.marks] == ["-"] and written(node.children[0]) == "1"
 
 
-def may_be_negative(hypothesis: Formula) -> bool:
-    """As μ ∈ ℝ, λ ≠ 0 and β < 0 say that their letters may."""
-    if (sides := with_sides(hypothesis).sides) is None:
+def allows(hypothesis: Formula, name: str, bounds: Sequence[str]) -> bool:
+    """Whether what the text says of a letter leaves its usual bounds in force. μ ∈ ℝ, λ ≠ 0 and θ ∈ [0, 2] do not."""
+    if hypothesis.spelling.startswith(f"|{name}|"):
         return False
-    _, sign, right = sides
-    is_below_zero = sign.text in ("<", r"\leq") and right.spelling == "0"
-    is_anywhere = sign.text == r"\in" and not _NOT_NEGATIVE.search(right.spelling)
-    return is_below_zero or is_anywhere or sign.text == r"\neq" or right.spelling.startswith("-")
+    if (sides := with_sides(hypothesis).sides) is None or hypothesis.mentions[:1] != (name,):
+        return True
+    left, sign, right = (sides[0].spelling, sides[1].text, sides[2].spelling)
+    if right == name and sign in _MIRRORED:
+        left, sign, right = right, _MIRRORED[sign], left
+    if left != name:
+        return len(hypothesis.mentions) > 1
+    if sign in ("<", r"\leq"):
+        return right != "0" and not right.startswith("-")
+    is_at_most_one = bounds[-1].endswith("1")
+    if sign in (">", r"\geq"):
+        return right == "0" if is_at_most_one else not right.startswith("-")
+    return sign == r"\in" and bool((_WITHIN_ONE if is_at_most_one else _POSITIVE).match(right))

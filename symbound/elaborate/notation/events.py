@@ -19,7 +19,7 @@ from symbound.kernel import terms as t
 from symbound.kernel.terms import MISFIT, SCALAR, Term
 from symbound.operators.events import indicator
 from symbound.syntax.alphabet import is_capital
-from symbound.syntax.lexemes import Lexeme, spell, split
+from symbound.syntax.lexemes import Lexeme, spell, split, unread
 from symbound.syntax.operators import HOLE
 from symbound.syntax.trees import Node, lexemes_of, tree_of, written
 from symbound.syntax.usage import COMPLEMENTS, plain_name, usage_in
@@ -183,6 +183,9 @@ def probability_or_indicator(r: Resolver, node: Node, run: Run) -> Draft | None:
     ):
         return None
     subscript, group = node.script("SUB"), run.peek()
+    is_braced = node.text == "1" and group is not None and group.is_group(r"\{")
+    if is_braced and group and is_capital(plain_name(group.children[0]) or "a") and not _names_events(r, group):
+        raise unread(node.lexeme, r"it is an indicator or a factor: write `\mathbb{1}_G` for an event G")
     with suppress(NoEvent, Unread):
         if node.text in _INDICATORS and subscript and len(node.scripts) == 1:
             below = tree_of(subscript.inner)
@@ -192,7 +195,7 @@ def probability_or_indicator(r: Resolver, node: Node, run: Run) -> Draft | None:
         if group is None or not group.is_group(*BRACKETS) or node.without(subscript).scripts:
             return None
         if node.text in _BRACKETED_INDICATORS:
-            is_named = group.is_group(r"\{") and node.text in _INDICATORS  # as in 𝟙{G}
+            is_named = group.is_group(r"\{") and node.text in _INDICATORS and _names_events(r, group)  # as in 𝟙{Gᶜ}
             if subscript or not (is_named or _shows_event(group.children[0])):
                 return None
             inner = event(r, group.children[0])

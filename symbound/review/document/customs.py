@@ -1,7 +1,7 @@
 """A step follows from a custom only while the document does not give the custom's letters another meaning."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from symbound.elaborate.document.glossary import Entry
@@ -22,6 +22,7 @@ class _Custom(NamedTuple):
     subject: str  # a pattern for the start of what it is about, as that is spelled
     agreeing: str = ""  # any words on the subject have to hold this
     contrary: str = "(?!)"  # and neither words nor a formula this
+    is_of_the_step: bool = False  # the formulas among the words must have no other letters than the step
 
 
 _CUSTOMS = (
@@ -33,7 +34,20 @@ _CUSTOMS = (
         "entropy|Gibbs", r"(\\math\w+\{)?([HhI]\}?\(|H\}?$)", "entrop|information", r"cross|nyi\b|Tsallis|estimat|bound"
     ),
     _Custom("meaning of (F_|the density)", r"[fF]_", r"densit|mass|distribut|(?i:pdf|pmf|cdf)"),
+    _Custom("for a minimum", r".*\*", contrary="population", is_of_the_step=True),
+    _Custom("as an unbiased", r"[gGv]_", contrary=r"clip|(?<!un)biased|smoothed", is_of_the_step=True),
+    _Custom("one argument for its mean", r"[fFL]$", contrary=r"^=\\sum"),
+    _Custom("one argument for its mean", r"([wx]|\\theta)$", contrary=r"^=.*\b[zS]\b|learn|train"),
+    _Custom("for a prior", r"(P|\\pi|Q_\{0\})", contrary=r"^=.*\bS\b|(?<!in)depend|learn|posterior|train"),
+    _Custom("for a Bregman|reason given for", r"\S+$", contrary=r"non-?convex|not convex"),
+    _Custom("for a Bregman", r"\S+$", contrary="concave"),
+    _Custom("for probabilities", r"[pq]_", "probabilit|distribution|simplex", "unnormali"),
     _Custom("of the ranges|one of the values|as a constant", r"[i-n]$", contrary=r"^\\notin"),
+)
+_SIGNED = "in a divisor|as a weight|outside a root|in a step size"
+_OF_ANY_SIGN = re.compile(
+    r"^(=-|=\\log|=\\ln|\\sim)|(?<!non-)\bnegative|Rademacher|\bsign|Gaussian|noise|eigenvalue|(?<!ive )\breal\b"
+    r"|(greater|larger) than (one|1)|correlation"
 )
 _HOLDING_STILL = re.compile("does not show the variable|exchange of a derivative")
 _MOVING = re.compile(
@@ -53,13 +67,20 @@ def against_a_custom(verdict: Verdict, case: Case) -> Verdict | None:
 
 def _contrary(named: str, case: Case) -> Iterator[str]:
     step, glossary = case.statement, case.background.glossary
+    letters = letters_in(step.formula.lexemes)
+    for letter in letters:
+        if re.search(rf"use of {re.escape(name_text(letter))}\S* ({_SIGNED})", named):
+            said = (entry.words or entry.formula for entry in glossary.on(letter, step))
+            yield from [letter] * any(map(_OF_ANY_SIGN.search, said))
     for custom in (custom for custom in _CUSTOMS if re.search(custom.name, named)):
-        for letter in letters_in(step.formula.lexemes):
+        for letter in letters:
             entries = (entry for entry in glossary.on(letter, step) if re.match(custom.subject, entry.subject))
-            yield from (letter for entry in entries if _is_contrary(entry, custom))
+            yield from (letter for entry in entries if _is_contrary(entry, custom, letters))
 
 
-def _is_contrary(entry: Entry, custom: _Custom) -> bool:
+def _is_contrary(entry: Entry, custom: _Custom, letters: Sequence[str]) -> bool:
+    if custom.is_of_the_step and entry.words and not entry.letters <= {*letters, "f", "x", "w", "t", "k"}:
+        return True
     if re.search(custom.contrary, entry.words or entry.formula):
         return True
     return bool(entry.words) and not re.search(custom.agreeing, f"{entry.lead} {entry.words}")

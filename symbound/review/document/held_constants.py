@@ -1,5 +1,6 @@
 """A letter on both sides of a mean is presumed to be constant. Where the document says otherwise, no proof counts."""
 
+import re
 from collections.abc import Iterator
 
 from symbound.dependence.graph import By, Tie
@@ -13,6 +14,8 @@ from symbound.review.document.case import Case
 from symbound.review.verdicts import withhold
 from symbound.verdict import Verdict
 
+_OVER = re.compile(r"\\mathbb\{E\}_\{(\\[a-z]+(?:\{\w\})?|[A-Za-z])(?: ?\\sim|\})")  # the variable of a mean
+
 
 def held_constant(verdict: Verdict, case: Case) -> Verdict | None:
     means = [part for part in t.subterms(*case.fact[1:]) if t.kind(part) == "mean"] if verdict.certificate else []
@@ -20,6 +23,8 @@ def held_constant(verdict: Verdict, case: Case) -> Verdict | None:
     plain = [mean.args[0] for mean in means if len(mean.args) == 1]
     held += [(part,) for part in t.subterms(*plain) if part.op == "dimension" or _is_a_free_index(part, case)]
     averaged = {_name(part) for part in t.subterms(*(mean.args[0] for mean in means)) if part.op in ("symbol", "item")}
+    laws = (law.args[0].data for mean in means for law in mean.args[1:] if t.kind(law) == "law")
+    averaged |= {match[1] for law in laws if (match := _OVER.match(str(law)))}
     averaged = set(spellings(averaged - {_name(letter) for letter, *_ in held}))
     for letter, *given in held:
         if place := next(_movers(_name(letter), bool(given), averaged, case), None):
@@ -57,6 +62,8 @@ def _movers(name: str, is_conditional: bool, averaged: set[str], case: Case) -> 
     def ties(letter: str) -> Iterator[Tie]:
         return (_from_the_start(tie) for tie, is_firm in stated.ties(letter, at) if is_firm and tie.by is By.FORMULA)
 
+    if name.strip("|") != name and name.strip("|") in averaged:
+        yield at
     for own in () if is_conditional else (name, name.partition("_")[2][1:-1]):  # or its subscript, as in μ_A
         yield from stated.randomness(own, at)
     for source, tie in case.env.scope.dependence.paths(name, ties):

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence, Set
 from itertools import islice
 
 from symbound.checking import premises
+from symbound.checking.probe import is_faithful
 from symbound.checking.rewriting import Rewritten, put_in, unnamed
 from symbound.dependence.graph import letters
 from symbound.elaborate.document.generality import is_particular, is_quantified
 from symbound.elaborate.document.record import Source
-from symbound.goal import GUESSING_EFFORT
+from symbound.goal import GUESSING_EFFORT, SECOND_EFFORT
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.review.document import extrema
@@ -29,7 +30,8 @@ def proofs(one: Attempt) -> Iterator[Proof]:
 
     def tried(claim: Rewritten, others: Sequence[Known] = (), more: Sequence[Premise] = ()) -> Iterator[Proof]:
         left_out = [premise for premise in general if premise not in more]
-        return proof_of(one, claim, [*signs, *others], 2 * GUESSING_EFFORT, left_out)
+        is_likely = is_faithful(claim.claim) and not premises.counterexamples(claim.claim)
+        return proof_of(one, claim, [*signs, *others], 2 * (SECOND_EFFORT if is_likely else GUESSING_EFFORT), left_out)
 
     is_plain = not any(part.op in (*t.BINDERS, "operator") for part in t.subterms(*original.claim[1:]))
     has_context = signs or one.together.hypotheses or one.is_another_reading

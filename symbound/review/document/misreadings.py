@@ -8,7 +8,9 @@ from symbound.checking.goals import prove
 from symbound.errors import Unread
 from symbound.goal import Goal
 from symbound.kernel import terms as t
+from symbound.outline.scopes import scoping
 from symbound.printing import name_text
+from symbound.prose.conventions import Where
 from symbound.review.document.case import Case
 from symbound.review.verdicts import withhold
 from symbound.syntax.formulas import parse
@@ -40,7 +42,8 @@ def sign_with_another_meaning(verdict: Verdict, case: Case) -> Verdict | None:
     written = [one.formula.written for one in (case.statement, *case.statement.suppositions)]
     written += [*(premise.name for premise in verdict.premises), *verdict.follows_from]
     written += [meaning.statement.link.right.written for fact in facts for meaning in case.env.behind(fact)]
-    why = case.background.signs.misread(written, facts, case.statement.display.setting.headings)
+    where = Where(case.statement.display.setting.headings, tuple(scoping(case.statement)))
+    why = case.background.signs.misread(written, facts, where)
     return withhold(verdict, why) if why else None
 
 

@@ -44,7 +44,7 @@ def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
     results = [source for source in results if not case.history.rests_on(source.place, statement)]
     hypotheses = context.hypotheses(statement, [statement.formula, *(source.formula for source in results[:3])])
     hypotheses += [*weights_of_norms(statement, hypotheses), *deviations(statement), *rates(statement, context)]
-    hypotheses += list(properties_of_functions(statement, hypotheses))
+    hypotheses += list(properties_of_functions(statement, hypotheses, context))
     hypotheses += list(covariances(statement, hypotheses))
     scope = case.row.scope.without(case.env.meanings)
     functions = {name for name in case.env.meanings if case.env.scope.parameters(name)} & set(
