@@ -127,7 +127,7 @@ def test_a_gradient_takes_a_norm_for_its_operand(claim):
 def test_a_linear_rate_needs_a_base_that_is_not_negative():
     row = r"Then $$(1 - \frac{m}{L})^k \|x_0 - y\|^2 \le \exp(-\frac{m k}{L}) \|x_0 - y\|^2$$"
     assert is_confirmed(r"Let $k \ge 0$ and $0 < m < L$. " + row)
-    assert not is_confirmed(r"Let $k \ge 0$, $m > 0$ and $L > 0$. " + row)
+    assert check_text(r"Let $k \ge 0$, $m > 0$ and $L > 0$. " + row).steps[-1].verdict.needs == ("1 − m/L > 0",)
 
 
 def test_a_projection_moves_its_point():

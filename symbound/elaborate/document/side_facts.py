@@ -167,7 +167,7 @@ def usual_facts(at: Statement, context: Context) -> Iterator[Source]:
 
 def _diameters(at: Statement, context: Context) -> Iterator[Source]:
     for name in at.formula.mentions:
-        if (note := context.diameters.get(name)) and note.position < at.position:
+        if (note := context.diameters.get(name)) and note.position <= at.position:
             place = _named(at, f"the use of {name_text(name)} as a diameter in {note.name}")
             yield from (Source(place, formula) for formula in within_a_set(at.formula, name))
 

@@ -253,6 +253,8 @@ def _with_widest_shapes(scope: Scope, formulas: Sequence[Formula], senses: Usage
     elif alone and readings[0] and (scalars := _made_square(readings[0], alone)):
         plain = scope.together(formulas, senses, scalars)
         readings = plain if plain[0] else readings
+    if alone and readings[0] and _made_square(readings[0], alone):
+        yield [alone, *[None] * len(formulas[1:])]
     yield readings
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from symbound.dependence.graph import By, Tie
 from symbound.elaborate.document.ties import spellings
@@ -27,7 +28,9 @@ def held_constant(verdict: Verdict, case: Case) -> Verdict | None:
     averaged |= {match[1] for law in laws if (match := _OVER.match(str(law)))}
     averaged = set(spellings(averaged - {_name(letter) for letter, *_ in held}))
     for letter, *given in held:
-        if place := next(_movers(_name(letter), bool(given), averaged, case), None):
+        is_a_size = letter.op == "symbol" and f"|{letter.data[1:-1]}|" == letter.data  # as |X| is, of the X in the mean
+        own = [case.statement] if is_a_size and letter.data[1:-1] in averaged else []
+        if place := next(chain(own, _movers(_name(letter), bool(given), averaged, case)), None):
             name = name_text(letter.data)
             return withhold(
                 verdict, f"it was read with {name} constant under the mean, but {place.name} says otherwise"
@@ -62,8 +65,6 @@ def _movers(name: str, is_conditional: bool, averaged: set[str], case: Case) -> 
     def ties(letter: str) -> Iterator[Tie]:
         return (_from_the_start(tie) for tie, is_firm in stated.ties(letter, at) if is_firm and tie.by is By.FORMULA)
 
-    if name.strip("|") != name and name.strip("|") in averaged:
-        yield at
     for own in () if is_conditional else (name, name.partition("_")[2][1:-1]):  # or its subscript, as in μ_A
         yield from stated.randomness(own, at)
     for source, tie in case.env.scope.dependence.paths(name, ties):
