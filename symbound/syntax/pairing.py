@@ -77,11 +77,12 @@ def _with_placeholders(lexemes: list[Lexeme]) -> list[Lexeme]:
 
 
 def _with_lone_bars(lexemes: list[Lexeme]) -> list[Lexeme]:
-    r"""The \right| of \left. X \right| F closes nothing, and is a plain bar."""
-    opened = list[str]()
+    r"""The \right| of \left. X \right| F closes nothing, and is a plain bar. So is the \rVert of KL(q \rVert p)."""
+    opened, doubles = list[str](), sum(one.text == r"\|" for one in lexemes)
     for k, one in enumerate(lexemes):
         is_bare = not any(after.kind in ("SUB", "SUP") for after in lexemes[k + 1 : k + 2])
-        if one.is_("CLOSE", "|") and opened and opened[-1] != "|" and is_bare:
+        is_a_lone_double = one.text == r"\|" and doubles == 1 and opened[-1:] in (["("], ["["]) and is_bare
+        if is_a_lone_double or (one.is_("CLOSE", "|") and opened and opened[-1] != "|" and is_bare):
             lexemes[k] = one._replace(kind="BAR")
         elif one.kind in ("OPEN", "CLOSE"):
             opened = [*opened, one.text] if one.kind == "OPEN" else opened[:-1]

@@ -391,6 +391,8 @@ class _Scanner(Cursor):
             return self.noted(piece, inner[0], note)
         if len(inner) == 1 and inner[0].kind == "SIGN" and all(lexeme.kind == "PROSE" for lexeme in note):
             return inner  # under the number of an equation
+        if (word := "".join(one.text for one in inner)) in vocabulary.SPELLED_EXTREMA:
+            inner = [inner[0].like("OPERATOR", f"\\{word}")]
         if (
             piece.text != r"\underset"
             or not inner

@@ -168,3 +168,6 @@ def has_relation(words: str) -> bool:
     """Whether a relation sign stands among words, which are not scanned."""
     pieces = (UNICODE_SIGNS.get(piece, piece) for piece in re.findall(r"\\[A-Za-z]+|\S", words))
     return any(LEXEMES.get(piece, ("",))[0] == "RELATION" for piece in pieces)
+
+
+SPELLED_EXTREMA = ("max", "min", "sup", "inf", "argmax", "argmin")  # as typed without a backslash, over a subscript

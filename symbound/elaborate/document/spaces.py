@@ -41,7 +41,8 @@ class Spaces:
             else:
                 continue
             for name in names:
-                self._stated.setdefault(_ANY_MEMBER.sub("_", name), []).append(stated)
+                rows = self._stated.setdefault(_ANY_MEMBER.sub("_", name), [])
+                rows += [stated] * (not rows or not _is_more_exact(rows[-1], stated))
 
     def wider(self, statement: Statement, fact: Fact, reading: Reading) -> dict[str, Placed]:
         """A hypothesis for each undeclared letter that was taken for less than the text says, with the place."""
@@ -70,6 +71,14 @@ class Spaces:
             ):
                 found[declaration(name, shape)] = last.where
         return found
+
+
+def _is_more_exact(first: _Stated, second: _Stated) -> bool:
+    """In "μ ∈ ℝⁿ, and Σ, Ψ are matrices", the words are not about μ."""
+    is_one_sentence = first.where.display.sentence == second.where.display.sentence
+    return (
+        is_one_sentence and bool(first.shape) and isinstance(first.where, Statement) and isinstance(second.where, Note)
+    )
 
 
 def _is_only_passed(name: str, fact: Fact) -> bool:

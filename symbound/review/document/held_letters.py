@@ -20,12 +20,13 @@ from symbound.review.guesses import stem_of_member
 from symbound.review.verdicts import warn, withhold
 from symbound.syntax.alphabet import subscript_letters
 from symbound.syntax.lexemes import descendants
-from symbound.syntax.operators import EXTREME_POINT, EXTREMUM, HOLE, Template, operator_named
+from symbound.syntax.operators import EXTREME_POINT, EXTREMUM, HOLE, PROBABILITY, Template, operator_named
 from symbound.syntax.usage import plain_name
 from symbound.syntax.vocabulary import SCALAR_ORDERS
 from symbound.verdict import CERTIFIED, Status, Verdict
 
 _SWEEPS = ("integral", "volume", "expect")
+_INTEGRALS = ("integral", "volume", "set_integral")
 
 
 class _Held(NamedTuple):
@@ -105,7 +106,8 @@ def _held_under(binder: Term, body: Term, variable: Term, case: Case) -> Iterato
     for letter in sorted(in_names - fixed):  # the A of μ_A, or a u that was defined at one time t
         formulas = (tie for tie, is_firm in stated.ties(letter, case.statement) if is_firm and tie.by is By.FORMULA)
         yield from (_Held(letter, variable.data, tie.statement) for tie in formulas if variable.data in tie.sources)
-    for letter in sorted(fixed):
+    apart = _beside_in_a_density(body, variable) if t.kind(binder) in _INTEGRALS else set()
+    for letter in sorted(fixed - apart):
         if is_mean and (place := _made_random(letter, case)):
             yield _Held(letter, "", place)
         for source, tie in case.env.scope.dependence.paths(letter, ties):
@@ -118,6 +120,16 @@ def _held_under(binder: Term, body: Term, variable: Term, case: Case) -> Iterato
             ):
                 is_data = binder.op == "diff" and variable in body.free and _has_noise(tie.statement, fixed, case)
                 yield _Held(letter, variable.data, tie.statement, is_data)
+
+
+def _beside_in_a_density(body: Term, variable: Term) -> set[str]:
+    """The y of p(y | β) is an argument of its own, whatever the model says, if it stands in densities alone."""
+    calls = [x for x in t.subterms(body) if x.op == "apply" and operator_named(x.data) is PROBABILITY]
+    beside = {arg for call in calls if variable in call.args for arg in call.args if arg.op == "symbol"}
+    elsewhere = {
+        arg for part in t.subterms(body) if part not in calls and part.op not in t.BINDERS for arg in part.args
+    }
+    return {letter.data for letter in beside - elsewhere}
 
 
 def _made_random(letter: str, case: Case) -> Placed | None:

@@ -6,6 +6,7 @@ from itertools import chain
 
 from symbound import witness
 from symbound.dependence.graph import is_opaque, letters
+from symbound.elaborate.document.record import Source
 from symbound.elaborate.document.side_facts import (
     covariances,
     deviations,
@@ -24,7 +25,7 @@ from symbound.review.document.case import Case
 from symbound.review.document.conventions import has_constant_term
 from symbound.review.document.doubts import OTHER_SENSES
 from symbound.review.verdicts import soften
-from symbound.syntax.formulas import Formula, related
+from symbound.syntax.formulas import Formula, parse, related, with_sides
 from symbound.syntax.operators import DERIVATIVE, operator_named
 from symbound.verdict import ALARMS, Status, Verdict
 
@@ -46,6 +47,7 @@ def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
     hypotheses += [*weights_of_norms(statement, hypotheses), *deviations(statement), *rates(statement, context)]
     hypotheses += list(properties_of_functions(statement, hypotheses, context))
     hypotheses += list(covariances(statement, hypotheses))
+    hypotheses += _stated_shapes(case)
     scope = case.row.scope.without(case.env.meanings)
     functions = {name for name in case.env.meanings if case.env.scope.parameters(name)} & set(
         statement.formula.mentions
@@ -53,6 +55,7 @@ def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
     functions |= set(context.called_functions(statement))
     assumed = {source.place.name for source in hypotheses} - {source.place.name for source in results}
     attempts: list[Attempt] = []
+    withheld: list[str] = []  # why each proof that was found does not count
     variables = {r"\pi"} if case.background.survey.is_variable(r"\pi", statement) else set()
     beside = _beside(case)
     for together in readings_in_context(scope, statement.formula, beside, hypotheses, results, functions, variables):
@@ -68,9 +71,17 @@ def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
             is_enough = verdict.status not in ALARMS or set(proof.follows_from) <= assumed
             if is_enough and (accepted := accept(proof, proved)).certificate:
                 return following.as_following(accepted, one.case.fact)
+            withheld += [accepted.message] if is_enough else []
     if verdict.status in ALARMS:
         return _within_assumptions(verdict, attempts[0]) if attempts and verdict.status is Status.REFUTED else verdict
-    return _with_warning(verdict, case, attempts)
+    verdict = _with_warning(verdict, case, attempts)
+    return replace(verdict, message=withheld[0]) if withheld and not verdict.code else verdict
+
+
+def _stated_shapes(case: Case) -> list[Source]:
+    """Of the letters that the row alone takes for less than the text says, as C for a scalar after "the matrix C"."""
+    wider = case.background.spaces.wider(case.statement, case.fact, case.reading)
+    return [Source(place, with_sides(parse(text))) for text, place in wider.items() if r"\mathbb{R}" in text]
 
 
 def _is_as_general(reading: Reading, case: Case) -> bool:

@@ -1,0 +1,37 @@
+"""What the text says of a letter's shape or ties decides which proofs count, and no more than that."""
+
+import pytest
+from confirming import is_confirmed
+
+from symbound.documents import check_text
+
+
+def test_a_model_does_not_tie_the_arguments_of_one_density():
+    text = r"Let $x = Wz + \epsilon$. $$\int q(z|x) \log p(x) dz = \log p(x) \int q(z|x) dz$$"
+    assert is_confirmed(text)
+    assert not is_confirmed(text.replace("z|x", "z"))
+    assert not is_confirmed(text.replace("p(x)", "(x)"))
+
+
+def test_words_after_a_list_are_not_about_a_letter_with_a_set_of_its_own():
+    row = r" $$(x - \mu)^\top A (x - \mu) = \operatorname{tr}((x - \mu) (x - \mu)^\top A)$$"
+    assert is_confirmed(r"Here $\mu \in \mathbb{R}^n$, and $A$, $B$ are square matrices." + row)
+
+
+def test_a_proof_that_does_not_count_says_why():
+    text = r"Let $x = Wz + \epsilon$ and $c = 2$. $$c \int q(z) x \, dz = 2 x \int q(z) dz$$"
+    assert "x held fixed" in check_text(text).steps[-1].verdict.message
+
+
+@pytest.mark.parametrize(
+    ("typed", "usual"),
+    [
+        (r"\underset{\theta}{min} f(\theta)", r"\min_\theta f(\theta)"),
+        (r"\underset{\theta}{argmax} f(\theta)", r"\arg\max_\theta f(\theta)"),
+        (r"\mathrm{KL}(q \rVert p)", r"\mathrm{KL}(q \| p)"),
+        (r"\mathrm{KL}\left(q \lVert p\right)", r"\mathrm{KL}(q \| p)"),
+    ],
+)
+def test_a_sign_is_read_as_it_is_printed(typed, usual):
+    claims = [check_text(f"$$2 {text} \\le c$$").steps[-1].verdict.claim for text in (typed, usual)]
+    assert claims[0] == claims[1] is not None
