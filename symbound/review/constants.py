@@ -20,6 +20,7 @@ from symbound.syntax.operators import PROBABILITY, is_deterministic, operator_na
 from symbound.verdict import Premise, Verdict
 
 _DRAWN = re.compile(r"\\mathbb\{E\}_\{(\\[a-z]+|[A-Za-z])(?:_\{\w\})?(?: ?\\sim|\})")
+_DRAWN_MEMBER = re.compile(r"\\mathbb\{E\}_\{(\\?[A-Za-z]+_\{\w\})\}")
 _POINTS = ("x", "w", r"\theta")
 _OPTIMUM = re.compile(r"(?:[xwfFL]|\\theta|\\mathbf\{[xw]\})[\^_]\{(?:\*|\\inf|\\min)\}")
 _STATEMENTS = ("random", "independent", "members_independent", "members_identical")
@@ -121,6 +122,7 @@ class _Roles:
         self._add_kin()
         self.doubtful |= self._labelled(_means([goal.claim, *given])) - named
         equations = [fact for fact in given if fact.relation == "=" and fact.left.op != "named"]
+        self.equations = equations
         self._follow(equations)
         self.doubtful |= self._solved_for(equations, goal)
         self.earlier = self._earlier_members()
@@ -212,9 +214,27 @@ def _presumed(claim: Fact, roles: _Roles) -> Iterator[Term]:
         held -= {family(part) for part in t.subterms(*means) if filtrations.comes_after_the_draw(part, given)}
         held -= {family(term.args[0]) for term in means if term.args[0].op in ("symbol", "item")}
         held -= set[Term]().union(*(own for own in insides if (_values(own) or own) <= held))
+        held -= _tied(held, set[Term]().union(*insides) - held, given, roles.equations)
         varying = set[Term]().union(*insides) - held
         held = {x for x in held if not any(_is_one_of(x, y) or _is_one_of(y, x) for y in varying)}
         yield from (known(letter, *given) for letter in sorted(held, key=repr))
+
+
+def _tied(held: set[Term], varying: set[Term], given: tuple[Term, ...], equations: list[Fact]) -> set[Term]:
+    """Those that a hypothesis gives by a formula in what the mean runs over, as g = z does."""
+    found = set[Term]()
+    for _, left, right in equations * 2:
+        sources = _outside(right)
+        is_drawn = any(_is_the_draw(x, given) for x in sources)
+        if left.op in ("symbol", "item") and (is_drawn or _values(sources) & (varying | found)):
+            found.add(family(left))
+    return found & held
+
+
+def _is_the_draw(letter: Term, given: tuple[Term, ...]) -> bool:
+    """Whether it is, or has for a subscript, the zₖ of a mean over zₖ."""
+    laws = (str(one.args[0].data) for one in given if t.kind(one) == "law")
+    return any(match[1] in str(letter.data) for law in laws if (match := _DRAWN_MEMBER.match(law)))
 
 
 def _is_one_of(letter: Term, members: Term) -> bool:

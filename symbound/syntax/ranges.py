@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from symbound.syntax.lexemes import UPRIGHT_D, Lexeme, spell, split
+from symbound.syntax.lexemes import UPRIGHT_D, Lexeme, descendants, spell, split
 
 Lexemes = tuple[Lexeme, ...]
-_COUNTING = ("t1", "n1", "s1", "a1", "m1", "l1")  # an index with its start
 _STARTS = {r"\geq 0": "0", r"\geq 1": "1", "> 0": "1", r"\in \mathbb{N}": "1", r"\in \mathbb{N}_{0}": "0"}
 
 
@@ -69,7 +68,7 @@ def with_plain_limits(lexemes: Sequence[Lexeme]) -> Iterator[Lexeme]:
     """A sum over 1 ≤ i ≤ n or i ∈ [n] runs from i = 1 to n, and an integral over [0, 1] from 0 to 1."""
     for k, lexeme in enumerate(lexemes):
         is_lone = k and lexeme.kind == "SUB" and (k + 1 == len(lexemes) or lexemes[k + 1].kind != "SUP")
-        if is_lone and (limits := _limits(lexemes[k - 1].text, lexeme.inner)):
+        if is_lone and (limits := _limits(lexemes[k - 1].text, lexeme.inner, lexemes[k + 1 :])):
             yield from (lexeme.like("SUB", "_", *limits[0]), lexeme.like("SUP", "^", *limits[1]))
         elif lexeme.kind == "SUP" and k > 1 and _repeats_the_variable(lexemes[k - 1], lexeme):
             yield lexeme._replace(inner=lexeme.inner[2:])
@@ -134,13 +133,13 @@ def _starts_a_derivative(lexemes: Sequence[Lexeme]) -> bool:
     return texts[0] in (r"\nabla", r"\partial") or (texts[0] == r"\frac" and texts[-1] in ("d", UPRIGHT_D, r"\partial"))
 
 
-def _limits(owner: str, below: Lexemes) -> tuple[Lexemes, Lexemes] | None:
+def _limits(owner: str, below: Lexemes, after: Sequence[Lexeme]) -> tuple[Lexemes, Lexemes] | None:
     if owner in (r"\sum", r"\prod") and len(below) == 3 and spell(below[1:2]) == r"\geq" and below[2].kind == "NUMBER":
         return (below[0], below[1].like("RELATION", "="), below[2]), (below[1].like("MARK", r"\infty"),)
     if owner in (r"\sum", r"\prod", r"\max", r"\min", r"\bigcup", r"\bigcap") and (found := index_range(below)):
         is_counted = found.is_plain and found.start.isdigit() and len(found.indices) == 1
         if owner in (r"\max", r"\min") and found.is_inequality:  # 0 ≤ x ≤ 1 is an interval
-            is_counted &= found.indices[0].text + found.start in _COUNTING or found.indices[0].text in "ijk"
+            is_counted &= _counts(found, after)
         if is_counted and found.high and all(part.kind in ("NAME", "NUMBER", "SIGN", "SUB") for part in found.high):
             return (*found.indices, below[0].like("RELATION", "="), *found.low), found.high
     if owner == r"\int" and below[0].text in ("[", "(") and len(ends := split(below[1:-1], "SEPARATOR", ",")) == 2:
@@ -148,6 +147,14 @@ def _limits(owner: str, below: Lexemes) -> tuple[Lexemes, Lexemes] | None:
         if low in ("0", r"-\infty") and (high.removeprefix("+") == r"\infty" or (high.isdigit() and high != "0")):
             return ends[0], ends[1]
     return None
+
+
+def _counts(span: Range, operand: Sequence[Lexeme]) -> bool:
+    """Whether the letter of 1 ≤ s ≤ n is an index: by its name, or since it stands as a subscript."""
+    letter = span.indices[0].text
+    is_a_subscript = any(one.kind == "SUB" and spell(one.inner) == letter for one in descendants(operand))
+    is_a_time = letter in "tn" and not spell(span.high).isdigit()
+    return letter in "ijk" or (span.start == "1" and (is_a_time or (is_a_subscript and letter in "tnsaml")))
 
 
 def _repeats_the_variable(below: Lexeme, above: Lexeme) -> bool:

@@ -55,6 +55,9 @@ def changes_of_measure(step: Formula) -> Iterator[Identity]:
             continue
         for other in (one for one in means if one.law == second):
             body = equation(joined(other.operand), "0")
+            is_captured = other.variable != own.variable and (own.variable in body.mentions or not own.variable)
+            if is_captured or (own.variable and not other.variable):
+                continue
             renamed = (
                 body if other.variable == own.variable else at_member(body, other.variable, parse(own.variable).lexemes)
             )

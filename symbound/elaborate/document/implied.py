@@ -16,6 +16,7 @@ from symbound.syntax.vocabulary import FACTS, SCALAR_ORDERS
 _STEP_SIZES = (r"\eta", r"\alpha", r"\gamma", r"\lambda", r"\tau", r"\epsilon", "h", "s", "t")
 _AVERAGE = re.compile(r"\\frac\{1\}\{(\w)\}\\sum_\{\w=1\}\^\{\1\} ?[\w\\]+_\{\w\}\(")
 _SUBDIFFERENTIAL = re.compile(r"\\partial ?((?:\\ell|\\[Pp]si|[A-Za-z])(?:_\{\w\})?)\(([^(),+-]+|\w_\{\w[+-]1\})\)")
+_NOT_CONVEX = re.compile(r"(?i)clarke|fr[ée]chet|limiting|supergrad|concave|(non-?|not |weakly )convex")
 _GAUSSIANS = (r"\mathcal{N}", r"\mathrm{Normal}")
 _POSITIVE_LAWS = re.compile(
     r"\\mathrm\{(Gam(ma)?|Beta?|Exp|Poi(ss?|sson)?|Wald|Weibull|Rayleigh|Pareto|IG|InvGam(ma)?)\}"
@@ -91,7 +92,8 @@ def optimality(one: Statement) -> Iterator[Formula]:
 def subgradient(one: Statement) -> Iterator[Formula]:
     """From g ∈ ∂f(x): f(u) ≥ f(x) + ⟨g, u − x⟩."""
     match = _SUBDIFFERENTIAL.fullmatch(one.link.right.spelling) if one.link.relation == r"\in" else None
-    if match and one.link.left.head and not one.link.left.head.is_call:
+    is_convex = not _NOT_CONVEX.search(one.display.lead[-200:] + one.display.tail[:80])
+    if match and is_convex and one.link.left.head and not one.link.left.head.is_call:
         (function, x), g = match.groups(), one.link.left.spelling
         u = next(letter for letter in "uvyzw" if letter not in map(core, one.formula.mentions))
         yield with_sides(parse(rf"{function}({u}) \geq {function}({x}) + \langle {g}, {u} - {x} \rangle"))

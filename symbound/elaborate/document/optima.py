@@ -92,6 +92,7 @@ class Optima:
             for other in islice(_points(function, step, point), _MAX_POINTS) if value in step.spelling else ():
                 yield words, with_sides(parse(rf"{value} \leq {function}({other})"))
             stars = [name for name in step.mentions if re.fullmatch(_POINT, name) and core(name) in _POINTS]
+            stars = [star for star in stars if self._functions.get((at.part, star), {function}) == {function}]
             if not point and len(stars) == 1 and stars[0] not in self._others:
                 yield words, with_sides(parse(f"{value} = {function}({stars[0]})"))
             if point and at.part not in self._constrained and point not in self._in_a_set:

@@ -73,6 +73,11 @@ class Source(NamedTuple):
         return self.is_cited or (isinstance(place, Statement) and (place.is_conclusion or bool(place.link.for_all)))
 
 
+def custom(at: Statement, name: str) -> Placed:
+    """The place of a fact that no statement gives."""
+    return Placed(at.display, name=name, position=at.position, part=at.part)
+
+
 class Record:
     def __init__(self, outline: Outline) -> None:
         self._outline = outline

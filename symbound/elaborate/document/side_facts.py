@@ -1,15 +1,14 @@
 """Facts that a document gives in passing. A step may follow from them, and is never proved by them."""
 
-import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 
 from symbound.elaborate.document.chance_identities import laws_of_chance
 from symbound.elaborate.document.context import Context
-from symbound.elaborate.document.divergences import bregman, bregman_signs, changes_of_measure, exchanged_means
+from symbound.elaborate.document.divergences import bregman, changes_of_measure, exchanged_means
 from symbound.elaborate.document.estimators import finite_sums, unbiased
-from symbound.elaborate.document.named_properties import named_properties, reason_of
-from symbound.elaborate.document.record import Source
+from symbound.elaborate.document.named_properties import reason_of
+from symbound.elaborate.document.record import Source, custom
 from symbound.elaborate.document.standard_identities import (
     Identity,
     conjugates,
@@ -21,15 +20,13 @@ from symbound.elaborate.document.standard_identities import (
     within_a_set,
 )
 from symbound.elaborate.notation.weighted_means import masses, may_weigh
-from symbound.outline.statements import Placed, Statement
+from symbound.outline.statements import Statement
 from symbound.printing import name_text
 from symbound.syntax import entropies
-from symbound.syntax.alphabet import core, is_capital
 from symbound.syntax.formulas import parse, with_sides
 from symbound.syntax.index_sets import with_deltas
 from symbound.syntax.lexemes import spell
 from symbound.syntax.trees import nodes_in, written
-from symbound.syntax.usage import name_of
 from symbound.syntax.vocabulary import FACTS
 
 _MAX_REASONS = 3
@@ -37,10 +34,7 @@ _TIMES = {"t", "k", "n", "s", "T", "K"}
 _ROUNDED = (r"\lceil", r"\lfloor")
 _KNOWN_NORMS = ("1", "2", "F", r"\infty")
 _COUNTS = ("T", "K", "N", "n", "m", "d")
-_NORMALISER = re.compile(r"(\\sigma(?:_\{\w+\})?)\\sqrt\{2\\pi\}|\\sqrt\{2\\pi\}(\\sigma(?:_\{\w+\})?)(?!\^)")
 _WITH_SIGNS = (r"\sqrt", r"\max", r"\min", r"\sup", r"\inf")  # even an equation with one of these needs them
-_RATE = re.compile(r"\\mathbb\{E\}[^=<>]{0,40}?(?:\\exp ?(?:\\?[({\[])?|e\^\{)-?(\\lambda|\\eta)(?![_^a-z])")
-_IS_CONSTANT = r" \text{ is constant}"
 _BARS = (r"\bar", r"\overline")
 
 
@@ -54,17 +48,17 @@ def side_facts(at: Statement, results: Sequence[Source], context: Context) -> li
         usual_definitions(at.formula, defined),
         *_of_learning(at, context, defined),
     ):
-        found += [Source(_named(at, f"{words} in {at.name}"), one) for words, one in islice(given, _MAX_REASONS)]
+        found += [Source(custom(at, f"{words} in {at.name}"), one) for words, one in islice(given, _MAX_REASONS)]
     if at.link.relation != "=":
         found += [*_times(at, context), *_step_sizes(at, context), *_roundings(at), *_norms(at), *_counts(at, context)]
         found += _radii(at, context)
         positive = entropies.inequalities(at.formula) if entropies.has_entropies(at.formula) else ()
-        found += [Source(_named(at, "Gibbs' inequality"), with_sides(one)) for one in positive]
+        found += [Source(custom(at, "Gibbs' inequality"), with_sides(one)) for one in positive]
         updates = [source.formula for source in results]
         nearer = chain(projections(at.formula, updates), proximal_points(at.formula, updates), conjugates(at.formula))
         found += islice(_diameters(at, context), _MAX_REASONS)
-        found += [Source(_named(at, f"{words} in {at.name}"), one) for words, one in islice(nearer, _MAX_REASONS)]
-        found += [Source(_named(at, words), one) for words, one in islice(dual_pairs(at.formula), _MAX_REASONS)]
+        found += [Source(custom(at, f"{words} in {at.name}"), one) for words, one in islice(nearer, _MAX_REASONS)]
+        found += [Source(custom(at, words), one) for words, one in islice(dual_pairs(at.formula), _MAX_REASONS)]
     elif any(lexeme.text == r"\sqrt" for lexeme in at.formula.lexemes):  # an equation between roots needs signs too
         found += _counts(at, context)
     return found
@@ -77,20 +71,6 @@ def _of_learning(at: Statement, context: Context, given: set[str]) -> list[Itera
     named = {*context.unbiased_letters(at), *["g"] * ("unbiased" in reason_of(at))}
     estimates = [unbiased(step, defined, named), finite_sums(step, defined)]
     return [*estimates, changes_of_measure(step), exchanged_means(step), bregman(step, given)]
-
-
-def properties_of_functions(at: Statement, hypotheses: Sequence[Source], context: Context) -> Iterator[Source]:
-    """Those that an inequality gives as its reason, or that the name of a function implies."""
-    if at.link.relation == "=" or at.formula.fault:
-        return
-    given = [source.formula for source in hypotheses]
-    for formula in named_properties(at, given) if not context.with_formulas(at) else ():
-        yield Source(_named(at, f"the reason given for {at.name}"), formula)
-    yield from (Source(_named(at, f"{words} in {at.name}"), formula) for words, formula in bregman_signs(at.formula))
-
-
-def _named(at: Statement, name: str) -> Placed:
-    return Placed(at.display, name=name, position=at.position, part=at.part)
 
 
 def _at_points(at: Statement, results: Sequence[Source]) -> Iterator[Source]:
@@ -114,42 +94,14 @@ def _at_points(at: Statement, results: Sequence[Source]) -> Iterator[Source]:
 
 def _masses(at: Statement) -> Iterator[Source]:
     for formula in islice(masses(at.formula), _MAX_REASONS) if may_weigh(at.formula) else ():
-        yield Source(_named(at, f"the law of a mean in {at.name}"), with_sides(formula))
-
-
-def deviations(at: Statement) -> Iterator[Source]:
-    """The σ of the factor σ√(2π) is positive."""
-    for name in dict.fromkeys(filter(None, chain(*_NORMALISER.findall(at.formula.spelling)))):
-        place = _named(at, f"the use of {name_text(name)} as a standard deviation in {at.name}")
-        yield Source(place, with_sides(parse(f"{name} > 0")))
-
-
-def rates(at: Statement, context: Context) -> Iterator[Source]:
-    """The λ of 𝔼[exp(λX)] is no random variable."""
-    for name in dict.fromkeys(_RATE.findall(at.formula.spelling)):
-        if not context.has_formula(name, at):
-            yield Source(_named(at, f"the use of {name_text(name)} as a rate in {at.name}"), parse(name + _IS_CONSTANT))
-
-
-def covariances(at: Statement, hypotheses: Sequence[Source]) -> Iterator[Source]:
-    """A Σ that is inverted is positive definite, and so is a matrix in the place of a Gaussian's covariance."""
-    said = {source.formula.spelling for source in hypotheses}
-    nodes = list(nodes_in(at.formula.tree)) if not at.formula.fault else []
-    names = [name_of(node).text for node in nodes if core(node.text) == r"\Sigma" and "^{-1}" in spell(node.scripts)]
-    for head, group in (pair for node in nodes for pair in pairwise(node.factors)):
-        is_gaussian = head.text == r"\mathcal{N}" and group.is_group("(") and len(group.children[0].members) == 3
-        last = group.children[0].members[-1] if is_gaussian else head
-        names += [name_of(last).text] * (is_gaussian and last.kind == "NAME" and is_capital(last.text))
-    for name in dict.fromkeys(name for name in names if core(name) != "I"):
-        if (formula := parse(rf"{name} \succ 0")).spelling not in said:
-            yield Source(_named(at, f"the use of {name_text(name)} as a covariance in {at.name}"), formula)
+        yield Source(custom(at, f"the law of a mean in {at.name}"), with_sides(formula))
 
 
 def _radii(at: Statement, context: Context) -> Iterator[Source]:
     """The B of ‖w‖ ≤ B is not negative."""
     for name in at.formula.mentions:
         if (first := context.radii.get((at.part, name))) and first.position <= at.position:
-            place = _named(at, f"the use of {name_text(name)} as a bound on a norm in {first.name}")
+            place = custom(at, f"the use of {name_text(name)} as a bound on a norm in {first.name}")
             yield Source(place, with_sides(parse(rf"{name} \geq 0")))
 
 
@@ -158,17 +110,17 @@ def usual_facts(at: Statement, context: Context) -> Iterator[Source]:
     if at.formula.fault:
         return
     has_signs = at.link.relation != "=" or any(one.text in _WITH_SIGNS for one in at.formula.lexemes)
-    yield from (Source(_named(at, words), fact) for words, fact in context.on_optima(at))
+    yield from (Source(custom(at, words), fact) for words, fact in context.on_optima(at))
     for name in at.formula.mentions if has_signs else ():
         for words, bounds in context.usual_bounds(name, at):
-            place = _named(at, f"the use of {name_text(name)} {words}")
+            place = custom(at, f"the use of {name_text(name)} {words}")
             yield from (Source(place, with_sides(parse(f"{name} {bound}"))) for bound in bounds)
 
 
 def _diameters(at: Statement, context: Context) -> Iterator[Source]:
-    for name in at.formula.mentions:
+    for name in at.formula.mentions if len(context.diameters) == 1 else ():
         if (note := context.diameters.get(name)) and note.position <= at.position:
-            place = _named(at, f"the use of {name_text(name)} as a diameter in {note.name}")
+            place = custom(at, f"the use of {name_text(name)} as a diameter in {note.name}")
             yield from (Source(place, formula) for formula in within_a_set(at.formula, name))
 
 
@@ -183,7 +135,7 @@ def _averages(at: Statement, results: Sequence[Source], context: Context) -> Ite
             formula = parse(rf"{name} = \frac{{1}}{{{count}}} \sum_{{i=1}}^{{{count}}} {letter}_i")
             is_beside = any(base == letter for link in links for base, _ in link.formula.usage.subscripted)
             if name in context.averages or (is_beside and name not in context.explained):
-                place = context.averages.get(name) or _named(
+                place = context.averages.get(name) or custom(
                     at, f"the use of {name_text(name)} for a mean in {at.name}"
                 )
                 yield Source(place, with_sides(formula))
@@ -194,7 +146,7 @@ def _step_sizes(at: Statement, context: Context) -> Iterator[Source]:
     for name in at.formula.mentions:
         if update := context.updates.get(name.partition("_")[0]):
             yield Source(
-                _named(at, f"the use of {name_text(name)} as a step size in {update.name}"), parse(f"{name} > 0")
+                custom(at, f"the use of {name_text(name)} as a step size in {update.name}"), parse(f"{name} > 0")
             )
 
 
@@ -202,7 +154,7 @@ def _roundings(at: Statement) -> Iterator[Source]:
     groups = (node for node in nodes_in(at.formula.tree) if node.is_group(*_ROUNDED) and not node.scripts)
     for node in islice(groups, _MAX_REASONS):
         whole, inside = written(node), written(node.children[0])
-        place = _named(at, f"the meaning of {'⌈·⌉' if node.text == _ROUNDED[0] else '⌊·⌋'}")
+        place = custom(at, f"the meaning of {'⌈·⌉' if node.text == _ROUNDED[0] else '⌊·⌋'}")
         bounds = (r"\geq", "<", "+") if node.text == _ROUNDED[0] else (r"\leq", ">", "-")
         for text in (f"{whole} {bounds[0]} {inside}", f"{whole} {bounds[1]} {inside} {bounds[2]} 1"):
             yield Source(place, with_sides(parse(text)))
@@ -213,28 +165,12 @@ def _norms(at: Statement) -> Iterator[Source]:
     norms = (node for node in nodes_in(at.formula.tree) if node.is_group(r"\|"))
     plain = (node._replace(scripts=(below,)) for node in norms if (below := node.script("SUB")))
     for text in dict.fromkeys(written(node) for node in plain if spell(node.scripts[0].inner) not in _KNOWN_NORMS):
-        yield Source(_named(at, "the meaning of ‖·‖"), with_sides(parse(rf"{text} \geq 0")))
-
-
-def weights_of_norms(at: Statement, hypotheses: Sequence[Source]) -> Iterator[Source]:
-    """The V of a norm with the subscript V⁻¹ is positive definite."""
-    said = {source.formula.spelling for source in hypotheses}
-    for node in nodes_in(at.formula.tree) if not at.formula.fault else ():
-        below = node.script("SUB") if node.is_group(r"\|") else None
-        weight = spell(below.inner).removesuffix("^{-1}") if below and spell(below.inner).endswith("^{-1}") else ""
-        if (
-            weight
-            and is_capital(weight)
-            and parse(weight).head
-            and (formula := parse(rf"{weight} \succ 0")).spelling not in said
-        ):
-            said.add(formula.spelling)
-            yield Source(_named(at, f"the use of {name_text(weight)} in a norm in {at.name}"), formula)
+        yield Source(custom(at, "the meaning of ‖·‖"), with_sides(parse(rf"{text} \geq 0")))
 
 
 def _reasons(at: Statement) -> Iterator[Source]:
     """As in "(since ‖x‖ ≤ R)" beside the row."""
-    place = _named(at, f"the reason given on line {at.link.row.place.line}")
+    place = custom(at, f"the reason given on line {at.link.row.place.line}")
     own = {at.link.left.spelling, at.link.right.spelling}
     for formula in map(with_sides, at.link.cited[:_MAX_REASONS]):
         if formula.sides and formula.sides[1].text in FACTS and {side.spelling for side in formula.sides[::2]} != own:
@@ -246,7 +182,7 @@ def _times(at: Statement, context: Context) -> Iterator[Source]:
     usage = at.formula.usage
     for letter in sorted(_TIMES & usage.bare - usage.sizes - usage.indices):
         if first := context.times.get((at.part, letter)):
-            yield Source(_named(at, f"the use of {letter} as an index in {first.name}"), parse(rf"{letter} \geq 0"))
+            yield Source(custom(at, f"the use of {letter} as an index in {first.name}"), parse(rf"{letter} \geq 0"))
 
 
 def _counts(at: Statement, context: Context) -> Iterator[Source]:
@@ -255,5 +191,5 @@ def _counts(at: Statement, context: Context) -> Iterator[Source]:
     for letter in sorted(usage.bare - usage.sizes - usage.indices):
         if (first := context.counts.get(letter)) and first.position < at.position and letter in _COUNTS:
             yield Source(
-                _named(at, f"the use of {letter} as a count in {first.name}"), with_sides(parse(rf"{letter} \geq 1"))
+                custom(at, f"the use of {letter} as a count in {first.name}"), with_sides(parse(rf"{letter} \geq 1"))
             )

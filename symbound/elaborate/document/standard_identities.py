@@ -21,7 +21,10 @@ _LAWS = re.compile(
     r"\\mathcal\{(N|W|U)\}|\\mathrm\{(Normal|Gam(ma)?|Beta?|Dir(ichlet)?|Exp|NG|NW|Wishart|Lap(lace)?)\}"
 )
 _PROJECTIONS = re.compile(r"\\Pi|\\(mathrm|operatorname)\{[Pp]roj\}")
+_CONVEX = {"f", "g", "h", "F", "R", r"\psi", r"\phi", r"\Psi", r"\Phi", r"\ell"}
+_POINT = re.compile(r"([xwu]|\\theta|\\mathbf\{[xwu]\})([_^]\{(\*|\w([+-]1)?)\})?")  # no gradient, and no half step
 _PROXIMAL = re.compile(r"\\(mathrm|operatorname)\{[Pp]rox\}")
+_ESTIMATES = (r"\hat", r"\widehat", r"\tilde", r"\bar")  # which are random
 _INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", r"\mathrm{I}", "I", "1")
 _EXCHANGE = "the exchange of a derivative and an integral"
 _COUNTED = re.compile(r"\\sum_\{([ijn])=1\}\^\{([mnN])\}")
@@ -132,7 +135,8 @@ def within_a_set(step: Formula, diameter: str) -> Iterator[Formula]:
     """Two points with one letter, as xₜ and x* are, lie in the set of which the text gives the diameter."""
     for inside in _differences(step):
         names = [plain_name(point) for point in inside.children]
-        if None not in names and len({core(name or "") for name in names} - {"u"}) == 1:
+        are_points = all(_POINT.fullmatch(name or "") for name in names)
+        if are_points and len({core(name or "") for name in names} - {"u"}) == 1:
             yield with_sides(parse(rf"\|{written(inside)}\| \leq {diameter}"))
 
 
@@ -144,7 +148,7 @@ def _differences(step: Formula) -> Iterator[Node]:
 
 def conjugates(step: Formula) -> Iterator[Identity]:
     """Beside f, f* is its convex conjugate."""
-    for name in sorted(name for name in step.usage.called if f"{name}^{{*}}(" in step.spelling):
+    for name in sorted(name for name in step.usage.called & _CONVEX if f"{name}^{{*}}(" in step.spelling):
         starts = (f"{name}(", f"{name}^{{*}}(")
         points, slopes = ([x[len(start) : -1] for x in step.mentions if x.startswith(start)] for start in starts)
         for x, y in product(points, slopes):
@@ -258,6 +262,8 @@ def _sifted_over_times(sign: Node, operand: Sequence[Node], step: Formula) -> It
     if has_a_mean and not factors[-1].scripts:
         factors[-2:] = factors[-1].children[0].factors
     sums = [node for node in factors if node.text == r"\sum"]
+    if has_a_mean and any(node.kind == "NAME" and node.text.startswith(_ESTIMATES) for node in factors):
+        return
     if len(sums) == 1 and re.fullmatch(r"\\sum_\{[ts]=[01]\}\^\{[nT]\}", written(sums[0])):
         for words, identity in _sifted(sign, [node for node in factors if node is not sums[0]], step):
             total = f"{written(sums[0])} ({identity.sides[2].spelling})" if identity.sides else ""

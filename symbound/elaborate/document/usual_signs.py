@@ -12,7 +12,8 @@ from symbound.syntax.trees import Node, nodes_in, written
 from symbound.syntax.usage import name_of, plain_name
 
 _GREEK = "alpha beta gamma delta epsilon varepsilon eta kappa lambda mu nu rho sigma tau Delta"
-_CONSTANTS = (*(f"\\{name}" for name in _GREEK.split()), *"BCDGHKLMNRTmn")
+_SIZES = tuple("BCDGHKLMNRTmn")
+_CONSTANTS = (*(f"\\{name}" for name in _GREEK.split()), *_SIZES)
 _WEIGHTS = (r"\alpha", r"\beta", r"\gamma", r"\eta", r"\theta", r"\lambda", r"\rho", r"\tau")
 _MIRRORED = {"<": ">", r"\leq": r"\geq", ">": "<", r"\geq": r"\leq"}
 _WITHIN_ONE = re.compile(r"[\[(\]]0,(1|1/\d+|\\frac\{1\}.*)[\])\[]")
@@ -30,7 +31,7 @@ def uses(formula: Formula) -> Iterator[Use]:
         return
     if formula.sides and formula.lexemes[0].text == r"\eta" and formula.sides[0].head and formula.sides[1].text == "=":
         parts = list(nodes_in(formula.sides[2].tree))
-        names = (name_of(one).text for one in parts if one.kind == "NAME" and one.text in _CONSTANTS)
+        names = (name_of(one).text for one in parts if one.kind == "NAME" and one.text in _SIZES)
         is_a_product = all(one.kind not in ("sum", "signed", "OPERATOR") for one in parts)
         yield from (Use(name, "in a step size", ("> 0",)) for name in names if is_a_product)
     for node in nodes_in(formula.tree):

@@ -39,8 +39,10 @@ _CUSTOMS = (
     _Custom("one argument for its mean", r"[fFL]$", contrary=r"^=\\sum"),
     _Custom("one argument for its mean", r"([wx]|\\theta)$", contrary=r"^=.*\b[zS]\b|learn|train"),
     _Custom("for a prior", r"(P|\\pi|Q_\{0\})", contrary=r"^=.*\bS\b|(?<!in)depend|learn|posterior|train"),
-    _Custom("for a Bregman|reason given for", r"\S+$", contrary=r"non-?convex|not convex"),
+    _Custom("for a Bregman|reason given for|proximal map", r"\S+$", contrary=r"non-?convex|not convex"),
     _Custom("for a Bregman", r"\S+$", contrary="concave"),
+    _Custom("Fenchel", r".*\*", "conjugate|dual|Legendre"),
+    _Custom("of the ranges", r"\S+", contrary="Brownian|Wiener|continuous[ -]time"),
     _Custom("for probabilities", r"[pq]_", "probabilit|distribution|simplex", "unnormali"),
     _Custom("of the ranges|one of the values|as a constant", r"[i-n]$", contrary=r"^\\notin"),
 )

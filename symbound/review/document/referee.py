@@ -7,16 +7,9 @@ from itertools import chain
 from symbound import witness
 from symbound.dependence.graph import is_opaque, letters
 from symbound.elaborate.document.record import Source
-from symbound.elaborate.document.side_facts import (
-    covariances,
-    deviations,
-    properties_of_functions,
-    rates,
-    side_facts,
-    usual_facts,
-    weights_of_norms,
-)
+from symbound.elaborate.document.side_facts import side_facts, usual_facts
 from symbound.elaborate.document.together import readings_in_context
+from symbound.elaborate.document.usual_hypotheses import usual_hypotheses
 from symbound.elaborate.reading import Reading
 from symbound.kernel.terms import SCALAR, Fact, Shape, subterms
 from symbound.review.document import changed_part, evidence, following
@@ -44,10 +37,7 @@ def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
     results += context.bounds_at_other_times(statement, case.env) if statement.link.relation != "=" else []
     results = [source for source in results if not case.history.rests_on(source.place, statement)]
     hypotheses = context.hypotheses(statement, [statement.formula, *(source.formula for source in results[:3])])
-    hypotheses += [*weights_of_norms(statement, hypotheses), *deviations(statement), *rates(statement, context)]
-    hypotheses += list(properties_of_functions(statement, hypotheses, context))
-    hypotheses += list(covariances(statement, hypotheses))
-    hypotheses += _stated_shapes(case)
+    hypotheses += usual_hypotheses(statement, hypotheses, context) + _stated_shapes(case)
     scope = case.row.scope.without(case.env.meanings)
     functions = {name for name in case.env.meanings if case.env.scope.parameters(name)} & set(
         statement.formula.mentions
