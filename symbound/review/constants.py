@@ -293,8 +293,9 @@ def _initial_points(claim: Fact, roles: _Roles) -> Iterator[Term]:
     starts = {part for part in outside if part.op == "item" and all(t.literal(arg) == 0 for arg in part.args)}
     is_averaged = {family(part) for mean in _means([claim]) for part in t.subterms(mean) if part.op == "item"}
     starts -= set(t.subterms(*_means([claim])))
+    unsure = roles.undeclared | roles.doubtful
     for start in sorted(starts, key=repr):
-        yield from [known(start)] * (family(start) in is_averaged & roles.undeclared and core(start.data) in _POINTS)
+        yield from [known(start)] * (family(start) in is_averaged & unsure and core(start.data) in _POINTS)
 
 
 def _optima(claim: Fact, roles: _Roles) -> Iterator[Term]:

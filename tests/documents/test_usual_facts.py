@@ -27,6 +27,7 @@ ROWS = {
     ),
     "conjugate": (r"$$\max_t (a t - \frac{\alpha}{2} t^2) = \frac{a^2}{2 \alpha}$$", "{2 \\a", "{4 \\a", "divisor"),
     "minimiser": (LAST_STEP, r"\le", r"\ge", "for a minimum of f"),
+    "largest step": ("With the maximum step size, " + LAST_STEP, r"\le", r"\ge", "for a minimum of f"),
     "minimum under a mean": (r"$$f(w_0) - \mathbb{E}[f(w_K)] \le f(w_0) - f^*$$", r"\le", r"\ge", "minimum of f"),
     "stationary point": (
         r"Let $f$ be $\mu$-strongly convex. $$\frac{\mu}{2} \|x - x^*\|^2 \le f(x) - f(x^*)$$",
@@ -87,6 +88,7 @@ ROWS = {
         "_{z}",
         "two subscripts",
     ),
+    "size of an integral": (r"$$|\int_0^1 g(t) dt - c| \le \int_0^1 |g(t) - c| dt$$", "- c| dt", "+ c| dt", "triangle"),
     "letter for a law": (r"$$\Pi_n[a > b] = \Pi_n[a - b > 0]$$", "a - b", "b - a", "for a law"),
     "probabilities": (
         r"$$\sum_{i=1}^K p_i (1 - \ell_i) = 1 - \sum_{i=1}^K p_i \ell_i$$",

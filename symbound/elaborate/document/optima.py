@@ -21,7 +21,7 @@ _GAP = re.compile(
     rf"(?:{_STAR}|[\^_]\{{\\(?:inf|min)\}}|\((?P<point>{_POINT})\)))(?![(^_])"
 )
 _ARGMIN = re.compile(r"\\(?:mathrm\{argmin\}|arg\\min|argmin)_\{.*\}([fFL])\(\\?\w+\)")
-_AIM = re.compile(r"\b(min(?=im)|max(?=im)|reward|ascent|concave)")
+_AIM = re.compile(r"\b(min(?=im)|max(?=imi[sz]|imum (?:at|of|over))|reward|ascent|concave)")
 _CONSTRAINED = re.compile(r"(?i)\b(subject to|constrain|project(ed|ion)|feasible|composite|proximal)")
 _LEAST = re.compile(r"\b(minimi[sz]er|minimum|optimal|optimum|infimum|lower bound)")
 _NOT_LEAST = re.compile(r"\b(maxim|local|largest|supremum|saddle|stationary|critical|fixed)")
@@ -45,6 +45,7 @@ class Optima:
         self._functions: defaultdict[tuple[int, str], set[str]] = defaultdict(set)  # by the part and the point
         self._others: set[str] = set()  # the names that stand for a maximum, or for something else
         self._constrained: set[int] = set()  # the parts with a projection or a minimum over a set
+        self._is_least: dict[str, bool] = {}  # whether any words that introduce a name call it a minimum
         self._in_a_set: set[str] = set()
         self._aims: defaultdict[int, set[str]] = defaultdict(set)  # whether each part speaks of minimising or not
 
@@ -71,8 +72,13 @@ class Optima:
     def add_words(self, name: str, display: Display) -> None:
         """Of a name that the text introduces."""
         words = display.lead[-60:].rpartition(".")[2] + display.tail[:80].partition(".")[0]
-        if _NOT_LEAST.search(words) or not _LEAST.search(words):
+        if _NOT_LEAST.search(words):
             self._others.add(name)
+        else:
+            self._is_least[name] = self._is_least.get(name, False) or bool(_LEAST.search(words))
+
+    def _is_another(self, name: str) -> bool:
+        return name in self._others or not self._is_least.get(name, True)
 
     def _is_maximising(self, at: Statement) -> bool:
         aims = self._aims.get(at.part, set())
@@ -84,7 +90,7 @@ class Optima:
         for optimum, first in self._first.items() if "*" in step.spelling or "f_" in step.spelling else ():
             function, value, point = optimum
             is_shared = point and self._functions.get((at.part, point), set()) - {function}  # as by F = f + h
-            if (point or value) not in step.spelling or is_shared or not self._others.isdisjoint((point, value)):
+            if (point or value) not in step.spelling or is_shared or any(map(self._is_another, (point, value))):
                 continue
             if first.part > at.part or function not in step.usage.called or self._is_maximising(at):
                 continue
@@ -93,7 +99,7 @@ class Optima:
                 yield words, with_sides(parse(rf"{value} \leq {function}({other})"))
             stars = [name for name in step.mentions if re.fullmatch(_POINT, name) and core(name) in _POINTS]
             stars = [star for star in stars if self._functions.get((at.part, star), {function}) == {function}]
-            if not point and len(stars) == 1 and stars[0] not in self._others:
+            if not point and len(stars) == 1 and not self._is_another(stars[0]):
                 yield words, with_sides(parse(f"{value} = {function}({stars[0]})"))
             if point and at.part not in self._constrained and point not in self._in_a_set:
                 yield words, with_sides(parse(rf"\nabla {value} = 0"))

@@ -16,6 +16,7 @@ from symbound.elaborate.document.standard_identities import (
     identities,
     projections,
     proximal_points,
+    sizes_of_integrals,
     usual_definitions,
     within_a_set,
 )
@@ -56,6 +57,7 @@ def side_facts(at: Statement, results: Sequence[Source], context: Context) -> li
         found += [Source(custom(at, "Gibbs' inequality"), with_sides(one)) for one in positive]
         updates = [source.formula for source in results]
         nearer = chain(projections(at.formula, updates), proximal_points(at.formula, updates), conjugates(at.formula))
+        nearer = chain(nearer, sizes_of_integrals(at.formula))
         found += islice(_diameters(at, context), _MAX_REASONS)
         found += [Source(custom(at, f"{words} in {at.name}"), one) for words, one in islice(nearer, _MAX_REASONS)]
         found += [Source(custom(at, words), one) for words, one in islice(dual_pairs(at.formula), _MAX_REASONS)]

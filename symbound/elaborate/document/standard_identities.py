@@ -146,6 +146,17 @@ def _differences(step: Formula) -> Iterator[Node]:
     return (one.children[0] for one in norms if [mark.text for mark in one.children[0].marks] == ["-"])
 
 
+def sizes_of_integrals(step: Formula) -> Iterator[Identity]:
+    """|∫ g| ≤ ∫ |g| over [0, 1], for each g whose size the step integrates."""
+    for integral in (node for node in nodes_in(step.tree) if node.kind == "integral" and node.children):
+        *limits, differential = integral.marks
+        size = integral.children[0]
+        if size.is_group("|", r"\|") and not size.scripts and spell(limits) == "_{0}^{1}":
+            inner = rf"\int_0^1 ({written(size.children[0])}) \, {spell([differential])}"
+            bound = rf"\left{size.text} {inner} \right{size.text} \leq {written(integral)}"
+            yield "the triangle inequality for integrals", with_sides(parse(bound))
+
+
 def conjugates(step: Formula) -> Iterator[Identity]:
     """Beside f, f* is its convex conjugate."""
     for name in sorted(name for name in step.usage.called & _CONVEX if f"{name}^{{*}}(" in step.spelling):
