@@ -3,6 +3,7 @@
 from collections.abc import Sequence, Set
 from functools import lru_cache
 
+from symbound.checking.decision import connected
 from symbound.checking.probe import Bindings, Probe, Value
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
@@ -20,6 +21,7 @@ _NAMED = ("symbol", "item", "apply")
 def is_hopeless(claim: Fact, premises: Sequence[Fact]) -> bool:
     if claim.relation not in _ORDERS or claim.left.shape != t.SCALAR or _has_no_true_value(claim):
         return False
+    premises = connected(claim, premises)
     constants = frozenset(fact.left.args[0].data for fact in premises if t.kind(fact.left) == "known")
     facts = [fact for fact in premises if fact.relation != "exists" and t.kind(fact.left) != "known"]
     if any(variable.op == "generic" for fact in facts for variable in fact.free):

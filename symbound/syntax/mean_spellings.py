@@ -22,31 +22,18 @@ def _calls(formula: Formula) -> Iterator[tuple[Node, Node]]:
         yield from (pair for pair in pairwise(node.factors) if pair[1].is_group("(", "[", r"\{"))
 
 
-def _laws(head: Node) -> list[str]:
-    """The parts of a subscript such as `S ∼ D, h ∼ ρ`, if it has several."""
-    parts = split(head.scripts[0].inner, "SEPARATOR", ",") if [x.kind for x in head.scripts] == ["SUB"] else []
-    are_laws = all(len(split(part, "RELATION", r"\sim")) == 2 for part in parts)
-    return list(map(spell, parts)) if parts[1:] and are_laws else []
-
-
 @on_each_side
-def with_nested_means(formula: Formula) -> Formula:
-    """A mean or a probability under several laws, as one mean for each."""
+def with_means_of_events(formula: Formula) -> Formula:
+    """A probability under several laws, as the mean of its indicator under them."""
     if formula.fault or formula.spelling.count(r"\sim") < 2:
         return formula
     text = written(formula.tree)
     for head, group in _calls(formula):
-        is_plain = not group.scripts and group.children[0].kind == "chain"
-        if head.text in _PROBABILITIES and is_plain and (laws := _laws(head)):
-            event = written(group.children[0])
-            text = text.replace(written(head) + written(group), rf"({_nested(laws)}\mathbb{{1}}[{event}])")
-    for head in (node for node in nodes_in(formula.tree) if node.kind == "NAME" and node.text == _MEAN):
-        text = text.replace(written(head), _nested(laws)) if (laws := _laws(head)) else text
+        laws, event = spell(head.scripts), group.children[0]
+        is_plain = not group.scripts and event.kind == "chain" and [x.kind for x in head.scripts] == ["SUB"]
+        if head.text in _PROBABILITIES and is_plain and laws.count(r"\sim") > 1:
+            text = text.replace(written(head) + written(group), rf"({_MEAN}{laws}\mathbb{{1}}[{written(event)}])")
     return respelled(text, formula)
-
-
-def _nested(laws: Sequence[str]) -> str:
-    return "".join(rf"{_MEAN}_{{{law}}}" for law in laws)
 
 
 def _drawn(mean: Node) -> str:

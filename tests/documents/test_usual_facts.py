@@ -154,6 +154,7 @@ def test_a_row_follows_and_its_twin_does_not(name):
         r"Let $h$ be nonconvex. $$\|\mathrm{prox}_h(x) - \mathrm{prox}_h(y)\| \le \|x - y\|$$",
         r"$$\mathbb{E}_{h \sim Q}[f(h, h)] \le \mathrm{KL}(Q \| P) + \log \mathbb{E}_{g \sim P}[e^{f(g, h)}]$$",
         r"Let $W_t$ be a Brownian motion. $$\max_{t \le T} W_t^2 \le \sum_{t=1}^T W_t^2$$",
+        r"$$\mathbb{E}_{h \sim Q(S), S \sim D}[f(h, S)] = \mathbb{E}_{h \sim Q(S)} \mathbb{E}_{S \sim D}[f(h, S)]$$",
         rf"Without convexity, $${CONVEX}$$",
         rf"By convexity of the norm, $${CONVEX}$$",
         rf"Let $f$ be $\beta$-smooth. By smoothness, $${SMOOTH}$$",
@@ -181,6 +182,12 @@ def test_a_letter_that_the_step_multiplies_by_is_a_factor_in_a_result():
     text = r"Assume $g(x) \ge 2\mu (f(x) - c)$ for all $x$. $$g(y) + 2 \mu c \ge 2 \mu f(y)$$"
     assert is_confirmed(text)
     assert not is_confirmed(text.replace("+ 2", "- 2"))
+
+
+def test_odd_notation_beside_a_custom_stops_no_check():
+    assert is_confirmed(r"Let $g \in \partial f(u v y z w)$. $$a + a = 2a$$")
+    for call in ("f_{+}(x)", "f'(x)", "f'_i y"):
+        assert "too little" in check_text(rf"$$\mathbb{{E}}_z[{call}] \le f(x)$$").steps[-1].verdict.message
 
 
 def test_an_event_may_be_named_in_an_indicator():

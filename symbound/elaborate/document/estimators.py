@@ -37,6 +37,8 @@ def _of_losses(inside: Node, defined: Set[str]) -> Iterator[_Estimate]:
             members += [spell(script.inner) for script in head.scripts]
             if head.text not in _LOSSES or len(members) != 2 or head.script("SUP") or head.text in defined:
                 continue
+            if any(parse(member).fault for member in members):  # as the label of f₊ and a prime are
+                continue
             point, drawn = members
             gradient = r"\nabla " * (k > 0 and written(factors[k - 1]) == r"\nabla")
             sampled, whole = gradient + joined([head, group._replace(scripts=())]), f"{gradient}{head.text}({point})"

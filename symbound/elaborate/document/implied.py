@@ -92,10 +92,11 @@ def optimality(one: Statement) -> Iterator[Formula]:
 def subgradient(one: Statement) -> Iterator[Formula]:
     """From g ∈ ∂f(x): f(u) ≥ f(x) + ⟨g, u − x⟩."""
     match = _SUBDIFFERENTIAL.fullmatch(one.link.right.spelling) if one.link.relation == r"\in" else None
-    is_convex = not _NOT_CONVEX.search(one.display.lead[-200:] + one.display.tail[:80])
-    if match and is_convex and one.link.left.head and not one.link.left.head.is_call:
+    if not match or _NOT_CONVEX.search(one.display.lead[-200:] + one.display.tail[:80]):
+        return
+    u = next((letter for letter in "uvyzw" if letter not in map(core, one.formula.mentions)), "")
+    if u and one.link.left.head and not one.link.left.head.is_call:
         (function, x), g = match.groups(), one.link.left.spelling
-        u = next(letter for letter in "uvyzw" if letter not in map(core, one.formula.mentions))
         yield with_sides(parse(rf"{function}({u}) \geq {function}({x}) + \langle {g}, {u} - {x} \rangle"))
 
 

@@ -22,7 +22,7 @@ from symbound.syntax.formulas import Formula
 from symbound.syntax.index_sets import differentiated_member, with_deltas, with_member_apart, with_whole_ranges
 from symbound.syntax.iterates import as_iterates, possible_iterates
 from symbound.syntax.lexemes import descendants, is_word, spell
-from symbound.syntax.mean_spellings import with_nested_means, with_one_mean, with_probabilities
+from symbound.syntax.mean_spellings import with_means_of_events, with_one_mean, with_probabilities
 from symbound.syntax.operators import HOLE
 from symbound.syntax.respelling import (
     in_two_weights,
@@ -152,8 +152,10 @@ def _senses(
         respelled = [with_means(with_suprema(one, step)) for one in formulas]
         custom = "the use of a sum's weights as a law" * (with_means(step) is not step)
         yield _Sense(replace(usual, bare=as_means.usage.bare, indices=as_means.usage.indices), respelled, custom)
-    if with_nested_means(step) is not step:
-        yield _Sense(usual, list(map(with_nested_means, formulas)), "the use of a joint law for one draw after another")
+    if with_means_of_events(step) is not step:
+        yield _Sense(
+            usual, list(map(with_means_of_events, formulas)), "the use of a joint law for one draw after another"
+        )
     if (alike := with_one_mean(step)) is not step:
         yield _Sense(usual, [alike, *formulas[1:]], "the use of two subscripts for one mean")
     if with_probabilities(step) is not step:

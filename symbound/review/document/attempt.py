@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from symbound import witness
 from symbound.checking import rewriting
-from symbound.checking.decision import connected
 from symbound.checking.definedness import inner_conditions, vanishing_divisors
 from symbound.checking.generalisation import Generalised, at_one_index, generalised
 from symbound.checking.goals import prove
@@ -124,7 +123,7 @@ def proof_of(
     # Only the whole shows which letters stand under a mean.
     goal = prepared(goal._replace(claim=one.whole or claim.claim, effort=worth_trying(goal, one.probe)), case.reading)
     goal = goal._replace(claim=claim.claim)
-    if is_hopeless(goal.claim, connected(goal.claim, [premise.fact for premise in goal.premises])):
+    if is_hopeless(goal.claim, [premise.fact for premise in goal.premises]):
         return
     verdict = prove(goal) if is_new else Verdict(Status.OPEN)
     for other_way in (_by_one_joint_law, _as_an_instance, _where_all_is_defined, _at_one_index) if goal.effort else ():
