@@ -11,16 +11,19 @@ from symbound.prose.assumptions import (
     announces,
     concludes,
     ends_a_claim,
+    goes_on_assuming,
     is_asserted,
     is_in_an_item,
     is_the_subject,
     lasts,
+    names_a_subject,
     opens_hypotheses,
     supposes,
 )
 from symbound.prose.cues import Cue
 from symbound.prose.structure import Role, role
 from symbound.syntax.alphabet import GREEK
+from symbound.syntax.usage import squared_name
 
 _NAMING = (Cue.DEFINE, Cue.LET, Cue.WHERE)
 _SCOPING = (Role.THEOREM, Role.PROOF, Role.EXAMPLE)
@@ -109,16 +112,40 @@ def mark_theorems(statements: Sequence[Statement], notes: Sequence[Note]) -> Non
         for statement in own:
             is_claimed = not statement.is_inline and statement.cue is Cue.NONE and not statement.link.continues
             is_single = statement.chain is not None and len(statement.chain.links) == 1
-            statement.is_conclusion |= is_claimed and is_single and announces(statement.display.lead)
+            statement.is_conclusion |= (
+                is_claimed and is_single and announces(statement.display.lead) and not _is_a_subject(statement)
+            )
+
+
+def _given_name(one: Statement) -> str:
+    """The name on its left, which may be squared as a variance is."""
+    left = one.link.left
+    return left.head.name if left.head else (not left.fault and squared_name(left.tree)) or ""
+
+
+def _is_a_subject(one: Statement) -> bool:
+    is_single = one.chain is None or len(one.chain.links) == 1
+    return one.link.relation == "=" and is_single and bool(one.link.left.head) and names_a_subject(one.display.tail)
 
 
 def _mark_theorem(statements: list[Statement]) -> None:
     displayed = [one for one in statements if not one.is_inline] or statements[-1:]
-    claimed = (one for one in displayed if one.cue is Cue.NONE and not opens_hypotheses(one.display.lead))
+    assuming = (
+        one
+        for one in displayed
+        if opens_hypotheses(one.display.lead) or goes_on_assuming(one.display.lead, displayed[-1].display.tail)
+    )
+    given = set(assuming)
+    claimed = (one for one in displayed if one.cue is Cue.NONE and one not in given)
     concluded = (one for one in statements if concludes(one.display.lead))
     first = min((*islice(claimed, 1), *islice(concluded, 1)), key=lambda one: one.position, default=None)
+    is_in_words = first is None and any(
+        goes_on_assuming(one.display.lead, displayed[-1].display.tail) for one in displayed
+    )
     first = first or next((one for one in displayed if one.cue is Cue.NONE), displayed[-1])
-    start = next(k for k, one in enumerate(statements) if one.display is first.display)
+    start = (
+        len(statements) if is_in_words else next(k for k, one in enumerate(statements) if one.display is first.display)
+    )
     known, awaited = {name for one in statements[:start] for name in one.formula.mentions}, set[str]()
     for one in statements[:start]:
         if one.cue in (Cue.NONE, Cue.CASE) and not one.is_inline and is_asserted(one.display.lead, one.display.tail):
@@ -135,9 +162,9 @@ def _mark_theorem(statements: list[Statement]) -> None:
                 or is_the_subject(one.display.lead, one.display.tail)
             )
         )
-        explains = one.cue in _NAMING or is_named or (head is not None and head.name in awaited - known)
+        explains = one.cue in _NAMING or is_named or _given_name(one) in awaited - known or _is_a_subject(one)
         one.is_conclusion = not explains and one.cue not in (Cue.ASSUME, Cue.CASE) and not one.is_supposed
-        known |= {head.name} if head and one.is_conclusion else set()
+        known |= {_given_name(one)} if one.is_conclusion else set()
         awaited.update(one.link.right.mentions)
     if not any(one.is_conclusion or not one.is_inline for one in statements):
         claims = [one for one in statements if one.cue is Cue.CASE and ends_a_claim(one.display.lead, one.display.tail)]

@@ -48,6 +48,11 @@ _CLOSES = re.compile(
 )
 _AFTER_A_NOUN = re.compile(r"\b(of|the( [\w-]+){1,2})\s*$")
 _BEFORE_A_VERB = re.compile(r"\s*(is|has|satisfies|follows)\b")
+_A_PREDICATE = re.compile(
+    r"\s*((is|are) (also )?(an? (?!(consequence|corollary|result|special|direct|simple|identity|way))\w"
+    r"|(orthogonal|orthonormal|unbiased|convex|concave|invertible|symmetric|positive|independent|distributed)\b)"
+    r"|follows an? (?!(similar|standard|direct|simple)))"
+)
 _A_REASON = re.compile(
     r"\b(us(e[sd]?|ing)|since|because|the fact|follows|due to|thanks to|comes|consequence|holds (as|by)|by|impl\w+"
     r"|appl(y|ies|ied|ying)|not(e|ice|ing)|observ(e|ing)|recall(ing)?|i\.e\.|clearly|obviously|trivially|inequality"
@@ -148,6 +153,21 @@ def ends_a_claim(lead: str, tail: str) -> bool:
 def is_the_subject(lead: str, tail: str) -> bool:
     """As Y = g(X) is in "the density of Y = g(X) is given by", where it only names what the claim is about."""
     return bool(_AFTER_A_NOUN.search(last_sentence(lead)) and _BEFORE_A_VERB.match(unmarked(tail)))
+
+
+def names_a_subject(tail: str) -> bool:
+    """As in "u = a + b is an eigenvector", where the equation only says what u is."""
+    return _A_PREDICATE.match(unmarked(tail)) is not None
+
+
+def sets_the_terms(lead: str, tail: str) -> bool:
+    """Whether a formula within "show that" is given, and is no part of what is to be shown."""
+    return names_a_subject(tail) or re.search(r"\b(with|where)$", last_sentence(lead)) is not None
+
+
+def goes_on_assuming(lead: str, later: str) -> bool:
+    """As "which are linked by" does, in a theorem whose "then" is still to come."""
+    return last_sentence(lead).startswith(("which ", "that ")) and re.search(r"(^|\n|\. )\s*Then\b", later) is not None
 
 
 def looks_back(lead: str) -> bool:

@@ -37,7 +37,7 @@ _CUES = {
     r"|\b(loss of generality|wlog|w\.l\.o\.g|otherwise|(condition|constraint)s?( is| are| reads| becomes)?|needs?"
     r"|requires?|choose|pick|choosing|suffices to take|provided|as long as|when|in the case)( that)?[^\w$]*$",
     Cue.LET: r"\b(let|letting|put|set|instead (use|take|consider))[^\w$]*$",
-    Cue.WHERE: r"\b(where|with)[^\w$]*$|\bwhere\b[^,]*\b(is|are|denotes)\b[^,]*$",
+    Cue.WHERE: r"\b(where( we (have )?introduced?)?|with)[^\w$]*$|\bwhere\b[^,]*\b(is|are|denotes)\b[^,]*$",
     Cue.MODEL: r"\bmodel( with [\w\s-]{0,40}| is| be| given by| is given by)?[\s:,]*$",
 }
 _SOLVE = re.compile(

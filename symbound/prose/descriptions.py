@@ -40,6 +40,8 @@ _OF_RANDOM_VARIABLES = {
     ),
     r"(?:(?:with|has|have) )?(?:common |finite )?variance \$": (r"\operatorname{{Var}}({0}) = {1}",),
     r"(?:with|has|have) (?:zero mean|mean zero)|zero-mean|centere?d": (r"\mathbb{{E}}[{0}] = 0",),
+    r"(?:(?:with|has|have) )?(?:unit variance|variance one)": (r"\operatorname{{Var}}({0}) = 1",),
+    r"standard (?:normal|gaussian)(?: gaussian)?": (r"\mathbb{{E}}[{0}] = 0", r"\operatorname{{Var}}({0}) = 1"),
     r"i\.?i\.?d\.?|independent,? (?:and )?identically distributed": (r"{0} \text{{ are i.i.d.}}",),
     r"(?:mutually |statistically |stochastically )?independent": (r"{0} \text{{ are independent}}",),
 }
@@ -63,6 +65,7 @@ _LEARNED = re.compile(
     r"\s*(?:be|is|denotes?) (?:an?|the) (?:(?:empirical(?: risk)? minimi[sz]er|ERM|output of)\b"
     r"|[\w -]{0,30}\b(?:learn(?:ed|t)|trained|returned|chosen) (?:from|on|by)\b)"
 )
+_IN_A_REMARK = re.compile(r"\b(?:since|because|as) ((?:\\[A-Za-z]+|[A-Za-z])(?:_\w)?)( [A-Za-z\s-]+)(?=[).]|$)")
 _ARTICLE = re.compile(r"\b(?:an?|any|every) ")
 _NOUN = re.compile(r" (?:function|objective|loss) $")
 _ENDS = re.compile(r"$|[.;:)]|(?:then|with(?! respect| high| prob)|where|such that|let|we|that|satisf\w+)\b")
@@ -84,6 +87,15 @@ def after_subject(subjects: Sequence[str], display: Display, following: Sequence
         is_explicit |= words.startswith(("with respect", "w.r.t"), end) and _ANOTHER_NORM.search(norm) is not None
         if (is_whole or may_be_limited) and not is_explicit and not _DENIAL.match(words, end):
             yield from _stated(found, subjects, not is_whole)
+
+
+def in_a_remark(remark: str) -> Iterator[str]:
+    """The hypotheses of words beside a row, such as "since x has zero mean"."""
+    for match in _IN_A_REMARK.finditer(remark):
+        words = match[2].lower().rstrip()
+        found, end = _parts(words, verb.end(), ()) if (verb := _VERB.match(words)) else ([], 0)
+        for description in _stated(found, [match[1]], True) if end == len(words) else ():
+            yield from description.hypotheses
 
 
 def is_called_a_function(tail: str) -> bool:

@@ -37,6 +37,9 @@ _FOR_EACH = re.compile(
 )
 _CONSTRAINT = re.compile(r"s\.? ?t\b|subject to|such that")
 _SUBJECT_TO = re.compile(r"subject\W{1,3}to|\bs\.\W{0,2}t\.|\\st\b")
+_MARKUP = re.compile(
+    r"\\(text[a-z]*|mathrm|mbox|hbox|emph|q?quad|small|tiny|(footnote|script|normal)size)\b|\\[ ,;]|[{}$~&]"
+)
 _OMISSION = re.compile(r"\\to\b|\\rightarrow|→|\b(neglect|ignor|dropp|omitt|discard|truncat)")
 
 
@@ -50,7 +53,7 @@ class Remark(Enum):
 
 def plain(text: str) -> str:
     """Text without its markup."""
-    return " ".join(re.sub(r"\\(text[a-z]*|mathrm|mbox|hbox|emph|q?quad)\b|\\[ ,;]|[{}$~&]", " ", text).split())
+    return " ".join(_MARKUP.sub(" ", text).split())
 
 
 def conjunction(text: str) -> Joint | None:

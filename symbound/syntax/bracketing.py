@@ -1,5 +1,6 @@
 """An operator whose reach is unclear, with the brackets that would settle it each way."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -96,11 +97,20 @@ def with_long_sums(formula: Formula) -> Formula:
 
 def _inserted(lexemes: Sequence[Lexeme], bracketing: Bracketing) -> Iterator[Lexeme]:
     """Several lexemes may have one place, and the last of them ends there."""
-    for before, lexeme, following in zip((None, *lexemes), lexemes, (*lexemes[1:], None), strict=False):
-        is_last = following is None or following.span != lexeme.span
+    waiting: defaultdict[int, list[Lexeme]] = defaultdict(list)
+    for k, lexeme in enumerate(lexemes):
         own = [one for one in bracketing if one.place == lexeme.span]
         others = tuple(one for one in bracketing if one not in own)
-        is_first = before is None or before.span != lexeme.span
-        yield from (lexeme.like(one.kind, one.text) for one in own if is_first and one.is_before)
+        if own and not (k and lexemes[k - 1].span == lexeme.span):
+            yield from (lexeme.like(one.kind, one.text) for one in own if one.is_before)
+            waiting[_last_of(lexemes, k)] += [lexeme.like(one.kind, one.text) for one in own if not one.is_before]
         yield lexeme._replace(inner=tuple(_inserted(lexeme.inner, others))) if lexeme.inner else lexeme
-        yield from (lexeme.like(one.kind, one.text) for one in own if is_last and not one.is_before)
+        yield from waiting[k]
+
+
+def _last_of(lexemes: Sequence[Lexeme], start: int) -> int:
+    """The place of a fraction, a root or a pair of braces holds all that stands within them."""
+    span, end = lexemes[start].span, start
+    while lexemes[end + 1 :] and span.first <= lexemes[end + 1].span.first < span.end:
+        end += 1
+    return end

@@ -12,7 +12,7 @@ from symbound.syntax.respelling import is_everything
 from symbound.syntax.trees import Node, nodes_in, written
 from symbound.syntax.usage import plain_name
 
-_ENTROPIES = ("H", r"\mathrm{H}", r"\mathbb{H}", r"\mathcal{H}", "h", r"\mathrm{h}")
+ENTROPIES = ("H", r"\mathrm{H}", r"\mathbb{H}", r"\mathcal{H}", "h", r"\mathrm{h}")
 _INFORMATIONS = ("I", r"\mathrm{I}", r"\mathcal{I}", r"\mathbb{I}")
 _VARIABLES = frozenset("STUVWXYZ")
 _MAX_VARIABLES = 3
@@ -27,7 +27,7 @@ class _Call(NamedTuple):
 def _calls(formula: Formula) -> Iterator[_Call]:
     for node in nodes_in(formula.tree) if not formula.fault else ():
         for head, group in pairwise(node.factors):
-            is_known = plain_name(head) in (*_ENTROPIES, *_INFORMATIONS) and group.is_group("(", "[")
+            is_known = plain_name(head) in (*ENTROPIES, *_INFORMATIONS) and group.is_group("(", "[")
             if is_known and not group.scripts and (call := _call(head, group)):
                 yield call
 

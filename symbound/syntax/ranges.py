@@ -70,10 +70,18 @@ def with_plain_limits(lexemes: Sequence[Lexeme]) -> Iterator[Lexeme]:
         is_lone = k and lexeme.kind == "SUB" and (k + 1 == len(lexemes) or lexemes[k + 1].kind != "SUP")
         if is_lone and (limits := _limits(lexemes[k - 1].text, lexeme.inner, lexemes[k + 1 :])):
             yield from (lexeme.like("SUB", "_", *limits[0]), lexeme.like("SUP", "^", *limits[1]))
+        elif is_lone and lexemes[k - 1].text == r"\sum" and _are_indices(lexeme.inner):  # Σ over ij
+            commas = (part for one in lexeme.inner for part in (one.like("SEPARATOR", ","), one))
+            yield lexeme._replace(inner=tuple(commas)[1:])
         elif lexeme.kind == "SUP" and k > 1 and _repeats_the_variable(lexemes[k - 1], lexeme):
             yield lexeme._replace(inner=lexeme.inner[2:])
         else:
             yield lexeme
+
+
+def _are_indices(lexemes: Lexemes) -> bool:
+    letters = {one.text for one in lexemes}
+    return len(letters) == len(lexemes) > 1 and letters <= set("ijkl")
 
 
 def with_bracketed_ends(lexemes: list[Lexeme]) -> list[Lexeme]:

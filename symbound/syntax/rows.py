@@ -29,6 +29,7 @@ class Row:
     fault: str = ""  # of the source stage
     intertext: Lexeme | None = None  # the latest before it
     notes: tuple[Lexeme, ...] = ()  # what stands over its relations, or in its tag
+    braces: tuple[Lexeme, ...] = ()  # each with its label inside, and what it holds for its note
 
     def formula(self, lexemes: Sequence[Lexeme]) -> Formula:
         return formula_of(lexemes, self.tokens)
@@ -89,7 +90,9 @@ def _row(lexemes: list[Lexeme], asides: list[Lexeme], tokens: Sequence[Token], s
     lexemes, printed = _without_printed_number(lexemes, tokens)
     fault = next((token.fault for token in own if token.fault), "")
     is_tagged = bool(tags or printed)
-    return Row(first.place, source, tuple(lexemes), tokens, printed or label, is_tagged, None, fault, None, notes)
+    braces = tuple(aside for aside in asides if aside.is_("NOTE", "brace"))
+    name = printed or label
+    return Row(first.place, source, tuple(lexemes), tokens, name, is_tagged, fault=fault, notes=notes, braces=braces)
 
 
 def _without_printed_number(lexemes: list[Lexeme], tokens: Sequence[Token]) -> tuple[list[Lexeme], str]:

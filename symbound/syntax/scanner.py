@@ -357,7 +357,7 @@ class _Scanner(Cursor):
         inner = self.argument(piece, keeps_rows=piece.text != r"\substack") if has_content else []
         if piece.text.endswith("brace") and self.peek() in ("_", "^"):
             mark = self.take(piece)
-            self.asides.append(Lexeme("NOTE", "", mark.span, 0, tuple(self.argument(mark))))
+            self.asides.append(Lexeme("NOTE", "brace", mark.span, 0, tuple(self.argument(mark)), note=tuple(inner)))
         return _InPlace(inner)
 
     def negated(self, piece: Piece) -> list[Lexeme]:

@@ -9,6 +9,7 @@ from symbound.syntax.limits import MAX_DIGITS
 from symbound.syntax.pieces import Cursor, Piece
 
 _LONGEST_WORD = 11
+_CALLIGRAPHIC_LAWS = ("MN", "NW", "IW", "NIW", "NG", "IG", "GP", "LN", "CN")  # one name, and no product
 
 
 def is_digit(text: str) -> bool:
@@ -106,11 +107,13 @@ def styled(command: str, lexemes: list[Lexeme], span: Span) -> list[Lexeme]:
     font = "mathrm" if command == r"\mathrm" else FONTS[command[1:]]
     letters = "".join(lexeme.text for lexeme in lexemes)
     is_text = font in ("mathrm", "mathsf", "mathtt", "") or letters in vocabulary.WORDS
+    is_text |= font == "mathcal" and letters in _CALLIGRAPHIC_LAWS
     if is_text and len(letters) > 1 and letters.isalpha():
         return word(letters, span)
     result = []
     for lexeme in lexemes:
         is_set = font == "mathrm" and lexeme.text.startswith((r"\mathbb", r"\mathcal"))  # the inner font prints
+        is_set |= font == "mathrm" and lexeme.text[1:] in GREEK  # which it leaves as they are
         if (
             font
             and not is_set

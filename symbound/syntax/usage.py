@@ -16,7 +16,7 @@ from symbound.syntax.vocabulary import SCALAR_ORDERS
 
 _BOLD_IDENTITIES = (r"\mathbf{I}", r"\mathrm{\mathbf{I}}", r"\mathbf{\mathrm{I}}")
 IDENTITIES = ("I", *_BOLD_IDENTITIES, r"\mathrm{I}", r"\mathbb{I}", r"\mathsf{I}", r"\mathrm{Id}", r"\mathrm{id}")
-SIZE_LETTERS = tuple("dklmnpqrsDKLMNPQT")
+SIZE_LETTERS = tuple("dklmnpqrsvDKLMNPQT")
 COMPLEMENTS = ("c", r"\mathrm{c}", r"\mathsf{c}", "C")
 _OF_EVENTS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", r"\mathbb{P}")
 DENSITIES = ("p", "q", "P", "Q", r"\pi", r"\mathrm{P}", r"\mathrm{p}", r"\mathbb{P}")
@@ -71,6 +71,11 @@ def plain_name(node: Node) -> str | None:
     if node.is_group("{") and not node.scripts:
         return plain_name(node.children[0])
     return None
+
+
+def squared_name(node: Node) -> str | None:
+    """The σ of σ², which is how a variance is named."""
+    return name.text if node.kind == "NAME" and spell((name := name_of(node)).rest) == "^{2}" else None
 
 
 def barred_name(node: Node) -> str | None:

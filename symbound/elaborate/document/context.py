@@ -10,11 +10,11 @@ from symbound.elaborate.document.generality import (
     is_for_fixed_values,
     is_quantified,
 )
+from symbound.elaborate.document.identities.common import Identity
 from symbound.elaborate.document.in_force import LEAST_LIKENESS, RECENT, InForce, is_an_assumption, near_to
 from symbound.elaborate.document.likeness import Changes, likeness
 from symbound.elaborate.document.record import Source, is_a_bound
 from symbound.elaborate.document.relevance import letters_in, match
-from symbound.elaborate.document.standard_identities import Identity
 from symbound.elaborate.document.usual_signs import allows, taken_out_of_roots
 from symbound.outline.scopes import Reach, scoping
 from symbound.outline.statements import Placed, Statement
@@ -183,6 +183,9 @@ class Context(InForce):
             and source.formula.sides[0].spelling == left.spelling
             and not source.place.display.is_inline
         ][:1]
+
+    def has_a_proof(self, at: Statement) -> bool:
+        return at.is_conclusion and any(number in self._proofs for _, number in scoping(at)[-1:])
 
     def conclusions(self, at: Statement) -> list[Statement]:
         """What the proof that a step stands in is to show."""

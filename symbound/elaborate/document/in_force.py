@@ -173,7 +173,9 @@ class InForce(Record):
         if meaning and meaning.statement is one and source.formula is one.formula and not meaning.caveat:
             return Reach.FIRM
         extent = reach(one, at, is_hypothesis=one.is_premise and not (head and one.link.right.mentions))
-        if one is at or (one.chain is at.chain and one.chain) or (one.is_conclusion and not self._is_done(source, at)):
+        is_a_case = source.is_cited and one.chain is not None and one.chain.is_titled  # as a null hypothesis is
+        is_awaited = one.is_conclusion and not is_a_case and not self._is_done(source, at)
+        if one is at or (one.chain is at.chain and one.chain) or is_awaited:
             return Reach.NONE
         if not self._applies(source, at) or _restates(source, at):
             return Reach.NONE

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from symbound.elaborate.document.standard_identities import Identity
+from symbound.elaborate.document.identities.common import Identity
 from symbound.outline.statements import Statement
 from symbound.printing import name_text
 from symbound.syntax.alphabet import core

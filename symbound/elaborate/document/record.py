@@ -4,16 +4,17 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from symbound.elaborate.document.estimators import unbiased_letter
 from symbound.elaborate.document.generality import (
     holds_at_all_times,
     is_for_all_members,
     is_for_all_points,
     picked_from_data,
 )
+from symbound.elaborate.document.identities.estimators import unbiased_letter
 from symbound.elaborate.document.implied import (
     from_start_of_chain,
     is_a_mean,
+    law_as_a_density,
     may_be_an_array,
     may_order_matrices,
     of_parameters,
@@ -21,6 +22,7 @@ from symbound.elaborate.document.implied import (
     radii,
     step_size,
     subgradient,
+    under_braces,
     weight_of_a_square,
 )
 from symbound.elaborate.document.optima import Optima
@@ -36,6 +38,7 @@ from symbound.prose.assumptions import (
     is_doubted,
     lays_down,
     offers_alternatives,
+    sets_the_terms,
 )
 from symbound.prose.cues import Cue
 from symbound.prose.descriptions import is_called_a_function, is_learned
@@ -43,6 +46,7 @@ from symbound.prose.letters import Said
 from symbound.prose.structure import Role, role
 from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.indices import subscripts_in, timed
+from symbound.syntax.rows import Row
 from symbound.syntax.vocabulary import FACTS, SCALAR_ORDERS
 
 TIMES = ("t", "k", "n")
@@ -105,6 +109,7 @@ class Record:
         self.explained: set[str] = set()  # the letters that are introduced in words
         self.updates: dict[str, Statement] = {}  # the first in which each letter is the step size
         self._last_chain: list[Link] = []
+        self._last_row: Row | None = None
         self._carried: list[Link] = []  # the links of earlier displays that it goes on from
         self.times: dict[tuple[int, str], Statement] = {}  # the first with x_t, by part of the document and by t
         self._displayed = [statement for statement in outline.statements if not statement.is_inline]
@@ -194,7 +199,9 @@ class Record:
         lead, tail = one.display.lead, one.display.tail
         if is_doubted(lead) or (one.is_premise and offers_alternatives(lead)):
             return
-        if one.is_inline and (link.doubt or announces(lead) or not is_asserted(lead, tail)):
+        if one.is_inline and (
+            link.doubt or (announces(lead) and not sets_the_terms(lead, tail)) or not is_asserted(lead, tail)
+        ):
             return
         if link.is_piece and link.relation not in EQUALS:
             return
@@ -212,6 +219,9 @@ class Record:
             self._add_result(Source(one, formula, is_general=True))
             self._add_members(Source(one, formula, is_general=True))
             self._picked.add(picked_from_data(one))
+        for formula in (*law_as_a_density(one), *(under_braces(link.row) if link.row is not self._last_row else ())):
+            self._add_result(Source(one, formula, is_only_alike=True))
+        self._last_row = link.row
         for formula in subgradient(one):
             self._add_result(Source(one, formula, is_general=True))
         if link.relation in FACTS and is_for_all_members(one) and not may_order_matrices(one):

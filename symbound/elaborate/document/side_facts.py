@@ -1,25 +1,33 @@
 """Facts that a document gives in passing. A step may follow from them, and is never proved by them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from symbound.elaborate.document.chance_identities import laws_of_chance
 from symbound.elaborate.document.context import Context
-from symbound.elaborate.document.divergences import bregman, changes_of_measure, exchanged_means
-from symbound.elaborate.document.estimators import finite_sums, unbiased
-from symbound.elaborate.document.named_properties import reason_of
-from symbound.elaborate.document.record import Source, custom
-from symbound.elaborate.document.standard_identities import (
-    Identity,
+from symbound.elaborate.document.identities.calculus import of_calculus, sizes_of_integrals
+from symbound.elaborate.document.identities.chance import laws_of_chance
+from symbound.elaborate.document.identities.common import Identity
+from symbound.elaborate.document.identities.densities import formulas_of_densities, of_densities
+from symbound.elaborate.document.identities.divergences import bregman, changes_of_measure, exchanged_means
+from symbound.elaborate.document.identities.estimators import finite_sums, unbiased
+from symbound.elaborate.document.identities.independence import independence
+from symbound.elaborate.document.identities.indicators import of_indicators
+from symbound.elaborate.document.identities.information import written_out
+from symbound.elaborate.document.identities.letters import moments, usual_definitions
+from symbound.elaborate.document.identities.norms import (
     conjugates,
     dual_pairs,
-    identities,
+    of_norms,
     projections,
     proximal_points,
-    sizes_of_integrals,
-    usual_definitions,
     within_a_set,
 )
+from symbound.elaborate.document.implied import under_braces
+from symbound.elaborate.document.in_force import LEAST_LIKENESS
+from symbound.elaborate.document.likeness import likeness
+from symbound.elaborate.document.named_properties import reason_of
+from symbound.elaborate.document.record import Source, custom
 from symbound.elaborate.notation.weighted_means import masses, may_weigh
 from symbound.outline.statements import Statement
 from symbound.printing import name_text
@@ -31,6 +39,8 @@ from symbound.syntax.trees import nodes_in, written
 from symbound.syntax.vocabulary import FACTS
 
 _MAX_REASONS = 3
+_NEARBY = 200  # characters before a display
+_NAMED_RESULT = re.compile(r"\b(inequality|theorem)\b")
 _TIMES = {"t", "k", "n", "s", "T", "K"}
 _ROUNDED = (r"\lceil", r"\lfloor")
 _KNOWN_NORMS = ("1", "2", "F", r"\infty")
@@ -40,13 +50,12 @@ _BARS = (r"\bar", r"\overline")
 
 
 def side_facts(at: Statement, results: Sequence[Source], context: Context) -> list[Source]:
-    found = [*_reasons(at), *_averages(at, results, context), *_masses(at), *_at_points(at, results)]
+    found = [*_reasons(at), *_braces(at), *_averages(at, results, context), *_masses(at), *_at_points(at, results)]
     heads = (source.formula.sides[0].head for source in results if source.formula.sides)
     defined = {head.name for head in heads if head}
     for given in (
-        identities(with_deltas(at.formula)),
-        laws_of_chance(at.formula),
         usual_definitions(at.formula, defined),
+        *_of_notation(at, results, defined),
         *_of_learning(at, context, defined),
     ):
         found += [Source(custom(at, f"{words} in {at.name}"), one) for words, one in islice(given, _MAX_REASONS)]
@@ -63,7 +72,46 @@ def side_facts(at: Statement, results: Sequence[Source], context: Context) -> li
         found += [Source(custom(at, words), one) for words, one in islice(dual_pairs(at.formula), _MAX_REASONS)]
     elif any(lexeme.text == r"\sqrt" for lexeme in at.formula.lexemes):  # an equation between roots needs signs too
         found += _counts(at, context)
-    return found
+    return [source for source in found if not _is_being_proved(source, at, context)]
+
+
+def _is_being_proved(source: Source, at: Statement, context: Context) -> bool:
+    """A named result is no premise in the proof of a theorem that looks like it."""
+    if not _NAMED_RESULT.search(source.place.name):
+        return False
+    goals = [*context.conclusions(at), *[at] * context.has_a_proof(at)]
+    return any(likeness(source.formula, goal.formula) >= LEAST_LIKENESS for goal in goals)
+
+
+def _of_notation(at: Statement, results: Sequence[Source], given: set[str]) -> list[Iterator[Identity]]:
+    step = at.formula
+    if any(one.kind == "ARRAY" for one in step.lexemes):
+        return []
+    sums, cited = with_deltas(step), (one.place.display.lead[-_NEARBY:] for one in results if one.is_cited)
+    return [
+        chain(of_densities(sums), of_calculus(sums), of_indicators(sums), of_norms(sums)),
+        laws_of_chance(step),
+        formulas_of_densities(step, [source.formula for source in results[:_MAX_REASONS]]),
+        moments(step, given),
+        written_out(step),
+        independence(step, " ".join([reason_of(at), at.display.lead[-_NEARBY:], *cited])),
+    ]
+
+
+def _braces(at: Statement) -> Iterator[Source]:
+    """What is written under the parts of the step's left side."""
+    links = at.chain.links if at.chain and at.link in at.chain.links else [at.link]
+    place, spans = links.index(at.link), {lexeme.span for lexeme in at.link.left.lexemes}
+    for row in dict.fromkeys(link.row for link in links[max(0, place - 1) : place + 1]):
+        own = (one for one in under_braces(row) if any(lexeme.span in spans for lexeme in one.lexemes))
+        for formula in own:
+            if formula.sides and {x.spelling for x in formula.sides[::2]} != {
+                at.link.left.spelling,
+                at.link.right.spelling,
+            }:
+                yield Source(
+                    custom(at, f"the brace on line {row.place.line}"), formula, is_cited=True, is_only_alike=True
+                )
 
 
 def _of_learning(at: Statement, context: Context, given: set[str]) -> list[Iterator[Identity]]:

@@ -10,8 +10,10 @@ from symbound.elaborate.reading import Reading, declaration
 from symbound.errors import Unread
 from symbound.kernel.terms import SCALAR, Fact, Shape, Term, subterms
 from symbound.outline.document import Outline
+from symbound.outline.scopes import scoping
 from symbound.outline.statements import Note, Placed, Statement
 from symbound.prose.letters import Said
+from symbound.prose.structure import Role
 from symbound.syntax.alphabet import core
 from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import split
@@ -57,7 +59,9 @@ class Spaces:
             keys = (name, "".join(name.partition("_")[:2]), name.removesuffix("'"))  # v′ is a transpose or another v
             rows = next(filter(None, map(self._stated.get, keys)), [])
             end = bisect(rows, statement.display_number, key=lambda row: row.where.display_number)
-            if not (rows := rows[max(0, end - _RECENT) : end]):
+            if not (
+                rows := [row for row in rows[max(0, end - _RECENT) : end] if not _is_private(row.where, statement)]
+            ):
                 continue
             last = rows[-1]
             shape = last.shape or (("d", "d") if last.is_square and guess == SCALAR else guess)
@@ -71,6 +75,12 @@ class Spaces:
             ):
                 found[declaration(name, shape)] = last.where
         return found
+
+
+def _is_private(where: Placed, step: Statement) -> bool:
+    """As the letters of a proof in another section are."""
+    ended = (kind for kind, number in scoping(where) if (kind, number) not in scoping(step))
+    return where.part != step.part and Role.PROOF in ended
 
 
 def _is_more_exact(first: _Stated, second: _Stated) -> bool:

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 
 from symbound.elaborate.document.context import Context
-from symbound.elaborate.document.divergences import bregman_signs
+from symbound.elaborate.document.identities.divergences import bregman_signs
 from symbound.elaborate.document.named_properties import named_properties
 from symbound.elaborate.document.record import Source, custom
 from symbound.outline.statements import Statement
 from symbound.printing import name_text
+from symbound.prose.descriptions import in_a_remark
 from symbound.syntax.alphabet import core, is_capital
 from symbound.syntax.formulas import parse, with_sides
 from symbound.syntax.lexemes import spell
@@ -23,6 +24,7 @@ _IS_CONSTANT = r" \text{ is constant}"
 
 def usual_hypotheses(at: Statement, stated: Sequence[Source], context: Context) -> list[Source]:
     found = [*_weights_of_norms(at, stated), *_deviations(at), *_rates(at, context)]
+    found += [Source(custom(at, f"the reason given for {at.name}"), parse(one)) for one in in_a_remark(at.link.reason)]
     return [*found, *_properties_of_functions(at, stated, context), *_covariances(at, [*stated, *found])]
 
 

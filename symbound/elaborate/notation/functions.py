@@ -90,7 +90,8 @@ def _operand(r: Resolver, node: Node, run: Run) -> tuple[Draft, tuple[Lexeme, ..
             last = next((before for before, one in pairwise(run.rest()) if _starts_afresh(one)), run.nodes[-1])
             narrow = [ending_with(run.previous())] * (following.kind != "JOIN")
             cause = f"it is inside or outside the {name} before it: add brackets"
-            raise unclear(following.lexeme, cause, taking_in(node, last), *narrow)
+            ways = [taking_in(node, last), *narrow]
+            raise unclear(following.lexeme, cause, *(ways[::-1] if run.previous().kind == "fraction" else ways))
     return product(*factors), ()
 
 

@@ -85,7 +85,7 @@ def _is_as_general(reading: Reading, case: Case) -> bool:
     )
     if r"\nabla" in case.statement.formula.spelling and any(guessed):
         return False
-    pairs = ((reading.shapes.get(key), case.shapes[key]) for key in case.reading.reshaped)
+    pairs = ((reading.shapes.get(key), case.shapes[key]) for key in case.reading.reshaped if key in reading.undeclared)
     return all(own and (freedom(own) > freedom(other) or freedom(own) == freedom(other) > 1) for own, other in pairs)
 
 

@@ -10,9 +10,8 @@ from symbound.outline.chains import Link
 from symbound.outline.statements import Statement
 from symbound.review.verdicts import soften, warn
 from symbound.syntax.bracketing import UnclearReach, bracketed
-from symbound.syntax.formulas import Formula
-from symbound.syntax.lexemes import Lexeme, descendants, spell
-from symbound.syntax.trees import lexemes_of, written
+from symbound.syntax.lexemes import Lexeme, descendants
+from symbound.syntax.orders import added_orders, only_remainder, truncated
 from symbound.verdict import Status, Verdict
 
 _MAX_INSERTED = 8  # lexemes that were not written, which bounds the number of readings
@@ -38,31 +37,22 @@ def with_orders_as_terms(link: Link) -> Link | None:
     return _respelled(link, dict.fromkeys(ORDERS, r"\Theta")) if _has(link, ORDERS) else None
 
 
-def _orders_apart(side: Formula) -> tuple[Formula, set[str]]:
-    """Without the terms that are just an order of growth, and those."""
-    tree, kept, orders = side.tree, list[Lexeme](), set[str]()
-    terms = zip((None, *tree.marks), tree.children, strict=True) if tree.kind == "sum" else [(None, tree)]
-    for sign, term in terms:
-        if len(term.factors) == 2 and term.text in ORDERS and term.factors[1].is_group("(", "[") and sign:
-            orders.add(written(term))
-        else:
-            kept += [*filter(None, [sign]), *lexemes_of(term)]
-    return Formula(tuple(kept), spell(kept), side.tokens), orders
-
-
 def without_orders(statement: Statement, judge: Callable[[Statement], Verdict]) -> Verdict | None:
     """a + O(h) = b + O(h) holds if a = b. Otherwise the order may take up the difference, so it is no alarm."""
     link = statement.link
     if link.left.fault or link.right.fault or not _has(link, ORDERS):
         return None
-    (left, own), (right, theirs) = _orders_apart(link.left), _orders_apart(link.right)
+    theirs = added_orders(link.right, ORDERS)
+    remainder = only_remainder(link.formula, ORDERS) if link.relation == "=" and theirs else None
+    own = theirs if remainder else added_orders(link.left, ORDERS)
+    left, right = (truncated(side, ORDERS, remainder) for side in (link.left, link.right))
     plain = replace(link, left=left, right=right)
     is_shared = own <= theirs if link.relation == "=" else own == theirs and link.relation in (r"\leq", r"\geq")
     if not own or not is_shared or _has(plain, ORDERS):
         return None
     verdict = judge(replace(statement, link=plain))
-    is_remainder = own == theirs and all(_REMAINDER.fullmatch(order) for order in own)
-    is_shown = verdict.certificate or verdict.follows_from or (is_remainder and verdict.code == "likely-slip")
+    is_copied = added_orders(link.left, ORDERS) == theirs and all(map(_REMAINDER.fullmatch, theirs))
+    is_shown = verdict.certificate or verdict.follows_from or (is_copied and verdict.code == "likely-slip")
     return warn(verdict, "it is read without the orders of growth that its sides share") if is_shown else None
 
 
@@ -100,4 +90,6 @@ def with_either_sign(statement: Statement, judge: Callable[[Statement], Verdict]
     if upper.certificate and lower.certificate and set(lower.needs) <= set(upper.needs):
         both = replace(upper, uses=tuple(dict.fromkeys(upper.uses + lower.uses)))
         return warn(both, "it is shown with the upper signs, and is proved with the lower ones too")
+    if upper.follows_from and set(lower.follows_from) == set(upper.follows_from):
+        return warn(upper, "it is shown with the upper signs, and follows with the lower ones too")
     return Verdict(Status.OPEN, message="it is not proved both with the upper signs and with the lower")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise
 from typing import NamedTuple
 
-from symbound.elaborate.document.standard_identities import Identity, equation, joined
+from symbound.elaborate.document.identities.common import Identity, equation, joined
 from symbound.elaborate.notation.gaussians import DIVERGENCES
 from symbound.printing import name_text
 from symbound.syntax.formulas import Formula, parse, with_sides

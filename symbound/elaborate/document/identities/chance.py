@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from symbound.elaborate.document.standard_identities import Identity, equation, joined
+from symbound.elaborate.document.identities.common import Identity, equation, joined
 from symbound.elaborate.notation.gaussians import DIVERGENCES
 from symbound.printing import name_text
 from symbound.syntax.alphabet import core, is_capital, subscript_letters
@@ -15,14 +15,12 @@ from symbound.syntax.respelling import is_everything
 from symbound.syntax.trees import Node, lexemes_of, nodes_in, written
 from symbound.syntax.usage import plain_name
 
-_PROBABILITIES = (r"\Pr", r"\mathrm{Pr}", r"\mathbb{P}", r"\mathrm{P}", "P")
+PROBABILITIES = (r"\Pr", r"\mathrm{Pr}", r"\mathbb{P}", r"\mathrm{P}", "P")
 MEANS = (r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}", "E")
 
 
 def laws_of_chance(step: Formula) -> Iterator[Identity]:
     runs = [node.children for node in nodes_in(step.tree) if node.kind == "run"]
-    if any(one.kind == "ARRAY" for one in step.lexemes):
-        return
     for integral in (node for node in nodes_in(step.tree) if node.kind == "integral"):
         yield from _of_an_integral(integral, step)
     for factors in runs:
@@ -30,7 +28,8 @@ def laws_of_chance(step: Formula) -> Iterator[Identity]:
             if head.text == r"\sum" and (variable := _over_all_values(head)):
                 yield from _of_weights(head, variable, factors[k + 1 :], step)
                 yield from _total(head, variable, factors[k + 1 :], step)
-                yield from _by_a_density(joined(factors[k:]), variable, (), factors[k + 1 :], step)
+                moving = _without_a_mean(factors[k + 1 :], variable)
+                yield from _by_a_density(joined([head, *moving]), variable, (), moving, step)
             elif (
                 re.fullmatch(r"F_\{[A-Z]\}", written(head))
                 and _speaks_of_chance(step, written(head)[3])
@@ -49,7 +48,7 @@ def laws_of_chance(step: Formula) -> Iterator[Identity]:
 
 def _speaks_of_chance(step: Formula, letter: str) -> bool:
     """Alone, F_S may as well be the risk on a sample."""
-    return f"f_{{{letter}}}" in step.spelling or any(one.text in _PROBABILITIES for one in step.lexemes)
+    return f"f_{{{letter}}}" in step.spelling or any(one.text in PROBABILITIES for one in step.lexemes)
 
 
 def _is_a_divergence(head: Node, group: Node) -> bool:
@@ -98,7 +97,7 @@ def call(head: str, brackets: Node, first: Sequence[str], given: Sequence[Node])
 def _total(sign: Node, value: str, operand: Sequence[Node], step: Formula) -> Iterator[Identity]:
     """Σₓ Pr(X = x) times g(x), Pr(A | X = x) or 𝔼[Z | X = x], and Σₓ Pr(A, X = x)."""
     for k, (head, group) in enumerate(pairwise(operand)):
-        events, given = parts(group) if head.text in _PROBABILITIES and group.is_group("(", "[") else ([], [])
+        events, given = parts(group) if head.text in PROBABILITIES and group.is_group("(", "[") else ([], [])
         own = [one for one in events if holds([one], value)]
         if len(own) != 1 or holds([head, *given], value) or [mark.text for mark in own[0].marks] != ["="]:
             continue
@@ -127,7 +126,7 @@ def _of_weights(sign: Node, index: str, operand: Sequence[Node], step: Formula) 
 
 def _averaged(rest: Sequence[Node], event: Node, given: Sequence[Node], law: Node, step: Formula) -> str:
     letter, value = event.children[0], written(event.children[1])
-    if len(rest) == 2 and rest[0].text in (*_PROBABILITIES, *MEANS) and rest[1].is_group("(", "["):
+    if len(rest) == 2 and rest[0].text in (*PROBABILITIES, *MEANS) and rest[1].is_group("(", "["):
         first, conditions = parts(rest[1])
         is_under_both = sorted(map(written, conditions)) == sorted(map(written, [event, *given]))
         is_free = spell(rest[0].scripts) == spell(law.scripts) and not holds(first, value)
@@ -188,9 +187,18 @@ def _of_an_integral(integral: Node, step: Formula) -> Iterator[Identity]:
     )
     is_whole = ends == [r"-\infty", r"\infty"] or (len(ends) < 2 and is_everything("".join(ends), value))
     if integral.children and not integral.scripts and (is_whole or len(ends) == 2):
-        yield from _by_a_density(written(integral), value, () if is_whole else ends, integral.children[0].factors, step)
+        moving = _without_a_mean(integral.children[0].factors, value)
+        total = rf"\int{spell(limits)} {joined(moving)} \, {spell([differential])}"
+        yield from _by_a_density(total, value, () if is_whole else ends, moving, step)
+
+
+def _without_a_mean(factors: Sequence[Node], value: str) -> Sequence[Node]:
+    """A last factor 𝔼[Y] is a constant, which comes out of the sum."""
+    if len(factors) > 3 and factors[-2].text in MEANS and not holds(factors[-2:], value):
+        return factors[: -3 if factors[-3].text == r"\cdot" else -2]
+    return factors
 
 
 def _cumulative(letter: str, point: str, step: Formula) -> str:
-    head = next((one.text for one in step.lexemes if one.text in _PROBABILITIES), _PROBABILITIES[0])
+    head = next((one.text for one in step.lexemes if one.text in PROBABILITIES), PROBABILITIES[0])
     return {r"\infty": "1", r"-\infty": "0"}.get(point, rf"{head}({letter} \leq {point})")

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise
 from typing import NamedTuple
 
-from symbound.elaborate.document.chance_identities import MEANS, call, holds, parts
-from symbound.elaborate.document.standard_identities import Identity, equation, joined
+from symbound.elaborate.document.identities.chance import MEANS, call, holds, parts
+from symbound.elaborate.document.identities.common import Identity, equation, joined
 from symbound.printing import name_text
 from symbound.syntax.formulas import Formula, parse
 from symbound.syntax.indices import Time, timed

@@ -1,0 +1,81 @@
+"""A divergence or an entropy as the sum or the integral that stands beside it in a step."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from symbound.elaborate.document.identities.chance import parts
+from symbound.elaborate.document.identities.common import Identity, equation, joined, operands
+from symbound.elaborate.notation.gaussians import DIVERGENCES
+from symbound.syntax.entropies import ENTROPIES
+from symbound.syntax.formulas import Formula, parse
+from symbound.syntax.lexemes import UPRIGHT_D, spell
+from symbound.syntax.trees import Node, nodes_in, written
+from symbound.syntax.usage import plain_name
+
+_OVER_A_SET = re.compile(r"_\{(\w)(\\in[^^]*)?\}")
+_DENSITIES = ("p", "q", "f", "g", "u", "P", "Q", r"\pi", r"\rho")
+
+
+def written_out(step: Formula) -> Iterator[Identity]:
+    logarithm = next((written(node) for node in nodes_in(step.tree) if node.text in (r"\log", r"\ln")), "")
+    ranges = _ranges(step) if logarithm else {}
+    for head, (group, *_) in operands(step) if ranges else ():
+        inside = group.children[0] if group.is_group("(", "[") and not group.scripts else None
+        if inside and plain_name(head) in DIVERGENCES and [mark.text for mark in inside.marks] in ([r"\|"], [","]):
+            (one, values), (other, theirs) = (_at_its_values(law, step, ranges) for law in inside.members)
+            if values and sorted(values) == sorted(theirs):
+                total = _over(values, ranges, rf"({one}) \cdot {logarithm} \frac{{{one}}}{{{other}}}")
+                yield "the meaning of the Kullback–Leibler divergence", equation(joined([head, group]), total)
+        elif inside and plain_name(head) in ENTROPIES:
+            one, values = _law_of(group, step, ranges)
+            if values:
+                total = _over(values, ranges, rf"{one} \cdot {logarithm}({one})")
+                yield "the meaning of entropy", equation(joined([head, group]), f"- {total}")
+
+
+def _ranges(step: Formula) -> dict[str, str]:
+    """The sign of the sum or the integral over each letter that has only one."""
+    found: dict[str, set[str]] = {}
+    for node in nodes_in(step.tree):
+        if node.kind == "integral":
+            found.setdefault(spell(node.marks[-1].inner), set()).add(rf"\int{spell(node.marks[:-1])}")
+        elif node.text == r"\sum" and (below := _OVER_A_SET.fullmatch(spell(node.scripts))):
+            found.setdefault(below[1], set()).add(written(node))
+    return {name: signs.pop() for name, signs in found.items() if len(signs) == 1}
+
+
+def _over(values: Sequence[str], ranges: dict[str, str], body: str) -> str:
+    for value in reversed(values):
+        body = f"{ranges[value]} {body}" + rf" \, {UPRIGHT_D} {value}" * ranges[value].startswith(r"\int")
+    return body
+
+
+def _at_its_values(law: Node, step: Formula, ranges: dict[str, str]) -> tuple[str, list[str]]:
+    """p(x | y) as it is, and λp + (1 − λ)q at the step's one variable. With the values that are run over."""
+    formula = parse(written(law))
+    groups = [group for head, (group, *_) in operands(formula) if head.text in _DENSITIES and group.is_group("(")]
+    if groups:
+        values = [written(value) for group in groups for value in parts(group)[0]]
+        return written(law), values * (len(set(values)) == len(values) and set(values) <= ranges.keys())
+    names = [name for name in formula.mentions if len(ranges) == 1 and f"{name}({next(iter(ranges))})" in step.mentions]
+    pattern = "|".join(rf"(?<![A-Za-z\\]){re.escape(name)}(?![A-Za-z_])" for name in names)
+    return (
+        (re.sub(pattern, lambda x: f"{x[0]}({next(iter(ranges))})", written(law)), list(ranges)) if names else ("", [])
+    )
+
+
+def _law_of(group: Node, step: Formula, ranges: dict[str, str]) -> tuple[str, list[str]]:
+    """Of H(Y), H(Y | X = x) or h[f(x)]: the one density of the step that has these arguments."""
+    first, given = parts(group)
+    if len(first) == 1 and not given and first[0].text in _DENSITIES and not first[0].text.isupper():
+        return _at_its_values(first[0], step, ranges)
+    if not all(node.kind == "chain" and [mark.text for mark in node.marks] == ["="] for node in given):
+        return "", []
+    wanted = [written(node).lower() for node in first], [written(node.children[1]) for node in given]
+    laws = {
+        joined([head, own])
+        for head, (own, *_) in operands(step)
+        if head.text in _DENSITIES and own.is_group("(") and tuple(list(map(written, x)) for x in parts(own)) == wanted
+    }
+    are_variables = all(written(node).isupper() for node in first) and set(wanted[0]) <= ranges.keys()
+    return (laws.pop(), wanted[0]) if len(laws) == 1 and are_variables else ("", [])
