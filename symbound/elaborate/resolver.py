@@ -81,10 +81,11 @@ class Resolver:
         return is_candidate and letter not in self.context.values and letter not in self.usage.sizes
 
     def horizon(self, script: Lexeme, base: Draft | None = None) -> Draft | None:
-        """The symbol T, if there is one that a superscript T could mean. Beside x_T, (1 − μ)^T is a rate."""
+        """The symbol T, if there is one that a superscript T could mean. Beside x_T, (1 − μ)^T and γ^T are rates."""
         term = self.context.term("T")
         first = base.args[0] if base and base.op in ("add", "sub") else None
         is_a_rate = first and first.op == "term" and t.literal(first.data) == 1
+        is_a_rate = is_a_rate or (base and base.op == "unknown" and base.data.name in (r"\rho", r"\gamma"))
         is_shown = "T" in self.usage.bare or (
             is_a_rate and any("T" in subscript_letters(x) for x in self.usage.mentioned)
         )

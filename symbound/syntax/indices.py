@@ -20,6 +20,9 @@ class Time(NamedTuple):
     shift: int
 
 
+STARTS = (Time("", 0), Time("", 1))
+
+
 @lru_cache(maxsize=4096)
 def timed(name: str) -> tuple[str, Time] | None:
     """A name such as x_{t+1} or w^{(k)}, as the rest of it and its time."""

@@ -25,6 +25,7 @@ _ASIDES = {
     r"\shortintertext": "INTERTEXT",
 }
 _NESTS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
+_CELL_ENDS = ("&", r"\end", *vocabulary.ROW_ENDS)
 _HOPELESS = 2000  # open brackets: more than half-open intervals can leave, so nothing is scanned
 _LOOSE = ("SIGN", "RELATION", "SEPARATOR", "LOGIC", "PROSE", *LAYOUT)  # they bind less tightly than a product
 
@@ -121,9 +122,10 @@ class _Scanner(Cursor):
         if piece.span.token.fault:
             raise Unread(piece.span.token.fault)
         if text in (r"\over", r"\choose") or text in vocabulary.SWITCHES:
-            rest = self.nested(piece, end, ("&", r"\end", *vocabulary.ROW_ENDS))
             if text in vocabulary.SWITCHES:
-                return spelling.styled(vocabulary.SWITCHES[text], rest, piece.span)
+                return spelling.styled(vocabulary.SWITCHES[text], self.nested(piece, end, _CELL_ENDS), piece.span)
+            cell, end = self.between_sized(before, cell, end)
+            rest = self.nested(piece, end, _CELL_ENDS)
             above, before[cell:] = before[cell:], []
             span = (above[0].span if above else piece.span)._replace(end=self.span_from(piece).end)
             sign = Lexeme("FRACTION", r"\frac" if text == r"\over" else r"\binom", span)
@@ -135,6 +137,17 @@ class _Scanner(Cursor):
                 return self.command(piece._replace(text=vocabulary.BARE_COMMANDS[word]))
             return spelling.bare_word(self, piece, word) or self.item(piece)
         return spelling.number(self, piece) or self.item(piece)
+
+    def between_sized(self, before: list[Lexeme], start: int, end: int) -> tuple[int, int]:
+        r"""`\left` and `\right` make a group, so an `\over` between them takes nothing from outside."""
+        depths = accumulate(
+            (one.text == r"\left") - (one.text == r"\right") for one in self.pieces[self.position : end]
+        )
+        if (closer := next((k for k, depth in enumerate(depths) if depth < 0), None)) is None:
+            return start, end
+        opened = accumulate((one.kind == "OPEN") - (one.kind == "CLOSE") for one in reversed(before[start:]))
+        inside = next((k for k, depth in enumerate(opened) if depth > 0), None)
+        return (start, end) if inside is None else (len(before) - inside, self.position + closer)
 
     def nested(self, piece: Piece, end: int, stops: Sequence[str] = ()) -> list[Lexeme]:
         if self.depth >= MAX_NESTING:

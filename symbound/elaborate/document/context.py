@@ -1,7 +1,7 @@
 """What a step is given from its document: the results that it may rest on, and what is said of its letters."""
 
 from bisect import bisect
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -15,13 +15,13 @@ from symbound.elaborate.document.in_force import LEAST_LIKENESS, RECENT, InForce
 from symbound.elaborate.document.likeness import Changes, likeness
 from symbound.elaborate.document.record import Source, is_a_bound
 from symbound.elaborate.document.relevance import letters_in, match
-from symbound.elaborate.document.usual_signs import allows, taken_out_of_roots
+from symbound.elaborate.document.usual_signs import allows, own_uses
 from symbound.outline.scopes import Reach, scoping
 from symbound.outline.statements import Placed, Statement
 from symbound.prose.structure import Role
 from symbound.syntax.alphabet import is_capital
 from symbound.syntax.formulas import Formula
-from symbound.syntax.indices import Time, at_member, at_time, subscripts_in, timed
+from symbound.syntax.indices import STARTS, Time, at_member, at_time, subscripts_in, timed
 from symbound.syntax.lexemes import spell
 
 MAX_RESULTS = 10
@@ -57,7 +57,7 @@ class Context(InForce):
             return []
         stem = name.partition("_")[0]
         said = [one.formula for one in near_to(self._hypotheses.get(stem, []), at)]
-        found = [*self._uses.get((at.part, stem), {}).items(), *((use, at) for use in taken_out_of_roots(at.formula))]
+        found = [*self._uses.get((at.part, stem), {}).items(), *((use, at) for use in own_uses(at.formula))]
         alike = {use[1:]: one for use, one in reversed(found) if _is_alike(use.name, name)}
         usual = ((f"{words} in {one.name}", bounds) for (words, bounds), one in alike.items())
         return [(words, bounds) for words, bounds in usual if all(allows(one, name, bounds) for one in said)]
@@ -168,6 +168,14 @@ class Context(InForce):
         return sorted(filter(scores.get, scores), key=lambda one: -scores[one] - is_an_assumption(one) / 4)[
             :MAX_OTHER_TIMES
         ]
+
+    def recurrences(self, at: Statement, env: Environment) -> Iterator[Source]:
+        """The latest statements on x_t for all t, where the step has x₀ or x₁."""
+        starts = (time[0] for name in at.formula.mentions if (time := timed(name)) and time[1] in STARTS)
+        for rest in dict.fromkeys(starts):
+            near = [*near_to(self._timed.get(rest, []), at), *near_to(self._recurrences.get(rest, []), at)]
+            latest = sorted(near, key=lambda one: -one.place.position)
+            yield from islice((one for one in latest if self._holds(one, at, env)), MAX_OTHER_TIMES)
 
     def end_of_proof(self, theorem: Statement) -> list[Source]:
         """The last formula that its proof gives for its left side."""

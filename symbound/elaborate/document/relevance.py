@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from symbound.syntax.formulas import Formula
+from symbound.syntax.formulas import Formula, with_sides
 from symbound.syntax.lexemes import SCRIPTS, Lexeme, descendants
 from symbound.syntax.vocabulary import SCALAR_ORDERS
 
@@ -38,6 +38,9 @@ def subject(hypothesis: Formula) -> tuple[str, str]:
     """What it is about, and whether it gives a set, a sign or some other property."""
     signs = {lexeme.text for lexeme in hypothesis.lexemes if lexeme.kind == "RELATION"}
     kind = "sign" if signs & SCALAR_ORDERS.keys() else " ".join(signs) or hypothesis.written
+    sides = with_sides(hypothesis).sides if kind == "sign" else None
+    if sides and len(sides[0].mentions) > 1:  # a bound on ‖x − y‖ leaves one on ‖x‖ in force
+        return sides[0].spelling, kind
     return next(iter(hypothesis.mentions), ""), kind
 
 

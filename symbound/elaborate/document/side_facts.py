@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from symbound.elaborate.document.context import Context
+from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.identities.calculus import of_calculus, sizes_of_integrals
 from symbound.elaborate.document.identities.chance import laws_of_chance
 from symbound.elaborate.document.identities.common import Identity
+from symbound.elaborate.document.identities.concentration import markov
 from symbound.elaborate.document.identities.densities import formulas_of_densities, of_densities
 from symbound.elaborate.document.identities.divergences import bregman, changes_of_measure, exchanged_means
 from symbound.elaborate.document.identities.estimators import finite_sums, unbiased
@@ -28,6 +30,7 @@ from symbound.elaborate.document.in_force import LEAST_LIKENESS
 from symbound.elaborate.document.likeness import likeness
 from symbound.elaborate.document.named_properties import reason_of
 from symbound.elaborate.document.record import Source, custom
+from symbound.elaborate.document.repetition import repeated
 from symbound.elaborate.notation.weighted_means import masses, may_weigh
 from symbound.outline.statements import Statement
 from symbound.printing import name_text
@@ -49,8 +52,9 @@ _WITH_SIGNS = (r"\sqrt", r"\max", r"\min", r"\sup", r"\inf")  # even an equation
 _BARS = (r"\bar", r"\overline")
 
 
-def side_facts(at: Statement, results: Sequence[Source], context: Context) -> list[Source]:
+def side_facts(at: Statement, env: Environment, results: Sequence[Source], context: Context) -> list[Source]:
     found = [*_reasons(at), *_braces(at), *_averages(at, results, context), *_masses(at), *_at_points(at, results)]
+    found += islice(repeated(at, context.recurrences(at, env)), _MAX_REASONS)
     heads = (source.formula.sides[0].head for source in results if source.formula.sides)
     defined = {head.name for head in heads if head}
     for given in (
@@ -66,7 +70,7 @@ def side_facts(at: Statement, results: Sequence[Source], context: Context) -> li
         found += [Source(custom(at, "Gibbs' inequality"), with_sides(one)) for one in positive]
         updates = [source.formula for source in results]
         nearer = chain(projections(at.formula, updates), proximal_points(at.formula, updates), conjugates(at.formula))
-        nearer = chain(nearer, sizes_of_integrals(at.formula))
+        nearer = chain(nearer, sizes_of_integrals(at.formula), markov(at.formula, reason_of(at)))
         found += islice(_diameters(at, context), _MAX_REASONS)
         found += [Source(custom(at, f"{words} in {at.name}"), one) for words, one in islice(nearer, _MAX_REASONS)]
         found += [Source(custom(at, words), one) for words, one in islice(dual_pairs(at.formula), _MAX_REASONS)]

@@ -19,11 +19,12 @@ from symbound.syntax.usage import name_of
 
 _NORMALISER = re.compile(r"(\\sigma(?:_\{\w+\})?)\\sqrt\{2\\pi\}|\\sqrt\{2\\pi\}(\\sigma(?:_\{\w+\})?)(?!\^)")
 _RATE = re.compile(r"\\mathbb\{E\}[^=<>]{0,40}?(?:\\exp ?(?:\\?[({\[])?|e\^\{)-?(\\lambda|\\eta)(?![_^a-z])")
+_RATIO = re.compile(r"\\l(?:og|n) ?\(?\\frac\{(\\?\w+)_\{[tk](?:[+-]1)?\}\}\{\1_\{[tk](?:[+-]1)?\}\}")
 _IS_CONSTANT = r" \text{ is constant}"
 
 
 def usual_hypotheses(at: Statement, stated: Sequence[Source], context: Context) -> list[Source]:
-    found = [*_weights_of_norms(at, stated), *_deviations(at), *_rates(at, context)]
+    found = [*_weights_of_norms(at, stated), *_deviations(at), *_rates(at, context), *_ratios(at)]
     found += [Source(custom(at, f"the reason given for {at.name}"), parse(one)) for one in in_a_remark(at.link.reason)]
     return [*found, *_properties_of_functions(at, stated, context), *_covariances(at, [*stated, *found])]
 
@@ -50,6 +51,13 @@ def _rates(at: Statement, context: Context) -> Iterator[Source]:
     for name in dict.fromkeys(_RATE.findall(at.formula.spelling)):
         if not context.has_formula(name, at):
             yield Source(custom(at, f"the use of {name_text(name)} as a rate in {at.name}"), parse(name + _IS_CONSTANT))
+
+
+def _ratios(at: Statement) -> Iterator[Source]:
+    """The Wₜ of log(Wₜ₊₁/Wₜ) are positive."""
+    for letter in dict.fromkeys(_RATIO.findall(at.formula.spelling)):
+        place = custom(at, f"the use of {name_text(letter)} under a logarithm in {at.name}")
+        yield Source(place, with_sides(parse(f"{letter}_i > 0")))
 
 
 def _covariances(at: Statement, hypotheses: Sequence[Source]) -> Iterator[Source]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from symbound.syntax.usage import name_of, plain_name
 _GREEK = "alpha beta gamma delta epsilon varepsilon eta kappa lambda mu nu rho sigma tau Delta"
 _SIZES = tuple("BCDGHKLMNRTmn")
 _CONSTANTS = (*(f"\\{name}" for name in _GREEK.split()), *_SIZES)
+_BOUNDS = tuple("BCDGKLMR")
 _WEIGHTS = (r"\alpha", r"\beta", r"\gamma", r"\eta", r"\theta", r"\lambda", r"\rho", r"\tau")
 _MIRRORED = {"<": ">", r"\leq": r"\geq", ">": "<", r"\geq": r"\leq"}
 _WITHIN_ONE = re.compile(r"[\[(\]]0,(1|1/\d+|\\frac\{1\}.*)[\])\[]")
@@ -40,7 +42,13 @@ def uses(formula: Formula) -> Iterator[Use]:
             yield from _as_a_weight(*node.children)
 
 
-def taken_out_of_roots(step: Formula) -> Iterator[Use]:
+@lru_cache(maxsize=16)
+def own_uses(step: Formula) -> list[Use]:
+    """Those that count for their own step only."""
+    return [*_taken_out_of_roots(step), *_factors_of_a_bound(step)]
+
+
+def _taken_out_of_roots(step: Formula) -> Iterator[Use]:
     """As σ is in √(σ²/n) = σ/√n."""
     roots = [node for node in nodes_in(step.tree) if node.kind == "root"]
     inside = [node for root in roots for node in nodes_in(root) if node.kind == "NAME"]
@@ -48,6 +56,20 @@ def taken_out_of_roots(step: Formula) -> Iterator[Use]:
     for name in (name_of(node) for node in inside if node.text in (*_CONSTANTS, "c")):
         if spell(name.rest) == "^{2}" and name.text in outside:
             yield Use(name.text, "outside a root", (r"\geq 0",))
+
+
+def _factors_of_a_bound(step: Formula) -> Iterator[Use]:
+    """As C and L are in C‖x‖ ≤ CL‖y‖, if they stand nowhere but beside a norm or in a term of such letters."""
+    if not step.sides or step.sides[1].text not in _MIRRORED or step.usage.transposed:
+        return
+    sums = (side.tree.children if side.tree.kind == "sum" else [side.tree] for side in step.sides[::2])
+    terms = [term.factors for total in sums for term in total]
+    outer = [node for factors in terms for node in factors if node.kind == "NAME"]
+    inner = {node.text for node in nodes_in(step.tree) if node.kind == "NAME" and node not in outer}
+    beside = (node for factors in terms if any(one.is_group(r"\|") for one in factors) for node in factors)
+    for name in dict.fromkeys(name_of(node).text for node in beside if node in outer and node.text in _BOUNDS):
+        if name not in step.usage.called and name.partition("_")[0] not in inner:
+            yield Use(name, "as a factor of a bound", (r"\geq 0",))
 
 
 def _in_a_divisor(node: Node) -> Iterator[Use]:

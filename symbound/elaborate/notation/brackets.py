@@ -9,7 +9,7 @@ from symbound.elaborate.notation.binders import over_all_letters
 from symbound.elaborate.resolver import Resolver
 from symbound.elaborate.senses import Fork
 from symbound.kernel import terms as t
-from symbound.syntax.alphabet import is_capital
+from symbound.syntax.alphabet import core, is_capital
 from symbound.syntax.lexemes import spell, unread
 from symbound.syntax.operators import EVALUATION, HOLE, Template
 from symbound.syntax.trees import Node, lexemes_of, tree_of, written
@@ -80,7 +80,7 @@ def _group(r: Resolver, node: Node) -> Draft:
         case "||" if letters.is_barred_name(r, node):
             draft = r.named_value(str(barred_name(node)), node.lexeme)
         case "||":
-            draft = Draft("bars", r.expression(inside), place=node.lexeme)
+            draft = Draft("bars", r.expression(inside), data=_is_of_random_numbers(r, node), place=node.lexeme)
         case r"\|\|":
             return _norm(r, node)
         case r"\langle\rangle":
@@ -94,6 +94,18 @@ def _group(r: Resolver, node: Node) -> Draft:
             return limits.between_ends(r, node) or _between_limits(r, node)
         draft = letters.entry(r, draft, subscript, written(node))
     return r.raised(draft, node.without(node.script("SUB")).scripts)
+
+
+def _is_of_random_numbers(r: Resolver, bars: Node) -> bool:
+    """As |X + Y| and |X|ᵖ are in a formula with a mean and no transpose. A lone |X| may be a determinant."""
+    capitals = {core(name) for name in usage_in(bars.children[0]).bare if is_capital(name)} - {"E"}
+    has_a_mean = any(name.startswith(r"\mathbb{E}") for name in r.usage.mentioned) and not r.usage.transposed
+    return (
+        has_a_mean
+        and {*capitals, "X"} <= set("XYZ")
+        and bool(capitals)
+        and bool(bars.scripts or bars.children[0].children)
+    )
 
 
 def _is_a_positive_part(node: Node) -> bool:

@@ -198,7 +198,8 @@ class Shapes(Unifier):
                 return SCALAR
             case "bars":
                 self.same_size(*forms[0])
-                self._likely_scalars += [forms[0]] * (draft.args[0].op != "apply" and _is_of_calls(draft.args[0]))
+                is_a_number = draft.data or (draft.args[0].op != "apply" and _is_of_calls(draft.args[0]))
+                self._likely_scalars += [forms[0]] * is_a_number
                 return SCALAR
             case "log":
                 self.same(forms[0], SCALAR)

@@ -46,7 +46,7 @@ _CUSTOMS = (
     _Custom("for probabilities", r"[pq]_", "probabilit|distribution|simplex", "unnormali"),
     _Custom("of the ranges|one of the values|as a constant", r"[i-n]$", contrary=r"^\\notin"),
 )
-_SIGNED = "in a divisor|as a weight|outside a root|in a step size"
+_SIGNED = "in a divisor|as a weight|outside a root|in a step size|as a factor of"
 _OF_ANY_SIGN = re.compile(
     r"^(=-|=\\log|=\\ln|\\sim)|(?<!non-)\bnegative|Rademacher|\bsign|Gaussian|noise|eigenvalue|(?<!ive )\breal\b"
     r"|(greater|larger) than (one|1)|correlation"

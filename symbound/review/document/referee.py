@@ -32,7 +32,7 @@ def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
     results += context.bounds_on_calls(statement, case.env, updates) if statement.link.relation != "=" else []
     results += context.at_other_members(statement, case.env)
     results += context.end_of_proof(statement)
-    results += side_facts(statement, results, context)
+    results += side_facts(statement, case.env, results, context)
     results += usual_facts(statement, context) if verdict.status not in ALARMS else ()
     results += context.bounds_at_other_times(statement, case.env) if statement.link.relation != "=" else []
     results = [source for source in results if not case.history.rests_on(source.place, statement)]

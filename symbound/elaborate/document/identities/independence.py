@@ -8,11 +8,13 @@ from typing import NamedTuple
 from symbound.elaborate.document.identities.chance import MEANS, PROBABILITIES, parts
 from symbound.elaborate.document.identities.common import Identity, equation, joined, operands
 from symbound.syntax.formulas import Formula, parse
+from symbound.syntax.lexemes import spell
 from symbound.syntax.trees import Node, written
 
 _WORDS = "the independence that is given as the reason"
 _NAMED = re.compile(r"(?<!linear )(?<!linearly )\b(independen(ce|t|tly)|i\.?i\.?d)\b|\\perp\b")
 _DENIED = re.compile(r"\b(not?|non|without|lack|nor|pairwise|uncorrelated)\b|n't")
+_CENTRED = re.compile(r"zero[ -]mean|mean[ -]zero|centere?d")
 _VARIANCES = (r"\mathrm{Var}", r"\mathbb{V}", r"\mathrm{var}")
 _LAWS = ("p", "f", "q", *PROBABILITIES)
 
@@ -29,8 +31,10 @@ def independence(step: Formula, reason: str) -> Iterator[Identity]:
     found = list(_of_laws(step))
     for sign, operand in operands(step):
         operand = [node for node in operand if node.text != r"\cdot"]
-        if sign.text == r"\prod" and len(operand) == 2 and (body := _averaged(*operand)):
-            found.append((f"{written(operand[0])}[{written(sign)} ({written(body)})]", joined([sign, *operand])))
+        if sign.text == r"\prod" and operand[1:]:
+            found += _of_a_product(sign, operand)
+        elif sign.text in MEANS and (square := _squared(operand)):
+            found += _of_a_square(sign, square, joined([sign, *operand]), reason)
         elif operand[2:] and written(sign) == written(operand[1]):
             found += _of_two_means(sign, operand[0], operand[2])
         elif sign.text in _VARIANCES and operand[0].is_group("(", "[") and not operand[0].scripts:
@@ -47,6 +51,35 @@ def _averaged(head: Node, group: Node) -> Node | None:
 def _are_apart(nodes: Sequence[Node]) -> bool:
     """Nothing is independent of itself."""
     return all(set(a).isdisjoint(b) for a, b in combinations((parse(written(node)).mentions for node in nodes), 2))
+
+
+def _of_a_product(sign: Node, operand: Sequence[Node]) -> Iterator[tuple[str, str]]:
+    head, whole = operand[0], joined([sign, *operand])
+    if head.text in MEANS and (len(operand) == 2 or operand[1].kind != "group") and r"\mid" not in whole:
+        yield f"{written(head)}[{written(sign)} ({joined(operand[1:])})]", whole
+    elif head.text in PROBABILITIES and len(operand) == 2 and operand[1].kind == "group" and r"\mid" not in whole:
+        yield rf"{written(head)}(\bigcap{spell(sign.scripts)} {written(operand[1].children[0])})", whole
+
+
+def _squared(operand: Sequence[Node]) -> Node | None:
+    """The squared norm that is all of a mean's operand."""
+    node = operand[0].children[0] if operand[0].is_group("[") and not operand[0].scripts else operand[0]
+    return (
+        node
+        if len(operand) == 1 and node.is_group(r"\|") and spell(node.scripts).replace("_{2}", "") == "^{2}"
+        else None
+    )
+
+
+def _of_a_square(mean: Node, square: Node, whole: str, reason: str) -> Iterator[tuple[str, str]]:
+    """The cross terms of a sum vanish if its terms are centred: they are differences, or the text says so."""
+    *before, sign, body = (None, None, *square.children[0].factors)[-3:]
+    is_centred = body and body.is_group("(", "[") and [mark.text for mark in body.children[0].marks] == ["-"]
+    is_whole = len(square.children[0].factors) <= 3 and (before[0] is None or before[0].kind == "fraction")
+    if sign and body and sign.text == r"\sum" and is_whole and (is_centred or _CENTRED.search(reason)):
+        weight = rf"({written(before[0])})^2 \cdot" if before[0] else ""
+        inside = written(body.children[0] if is_centred else body)
+        yield whole, rf"{weight} {written(sign)} {written(mean)}[\|{inside}\|{spell(square.scripts)}]"
 
 
 def _of_two_means(head: Node, first: Node, second: Node) -> Iterator[tuple[str, str]]:
