@@ -8,7 +8,7 @@ from symbound.outline.clauses import Clause, Item, Parsed, classify, formula_of,
 from symbound.prose.remarks import Joint, Remark, for_each, is_prose, plain, weigh
 from symbound.source.lexer import Place
 from symbound.syntax.formulas import Formula, related
-from symbound.syntax.lexemes import Lexeme, as_written
+from symbound.syntax.lexemes import Lexeme, as_written, split
 from symbound.syntax.ranges import Range
 from symbound.syntax.rows import Row
 from symbound.syntax.vocabulary import ASSIGNS, DEFINED_BY, DEFINES, DEMANDS, FACTS
@@ -116,13 +116,28 @@ def _says(parsed: Parsed) -> str:
 
 def _columns(rows: Sequence[Row]) -> list[_Column]:
     """Chains set side by side, as in `a &= b & c &= d \\\\ &= e & &= f`, are read one after the other."""
-    cells = [_cells(row.lexemes) for row in rows]
+    is_loose = bool(rows) and _with_third_tab(rows[0].lexemes, False) != rows[0].lexemes
+    aligned = [_with_third_tab(row.lexemes, is_loose) for row in rows]
+    cells = list(map(_cells, aligned))
     width = max(map(len, cells), default=0)
-    side_by_side = width > 1 and len(cells[0]) == width and any(len(row) == width for row in cells[1:])
+    side_by_side = width > 1 and len(cells[0]) == width
     goes_on = any(cell and cell[0].kind == "TAB" for row in cells[1:] for cell in row)
     if not (side_by_side and goes_on) or any(cell[0].kind == "TAB" for cell in cells[0]):
-        return [[(row, row.lexemes) for row in rows]]
+        return [list(zip(rows, aligned, strict=True))]
     return [[(row, cut[n]) for row, cut in zip(rows, cells, strict=True) if n < len(cut)] for n in range(width)]
+
+
+def _with_third_tab(lexemes: tuple[Lexeme, ...], may_go_on: bool) -> tuple[Lexeme, ...]:
+    """`a &= b & c = d` as `a &= b & c &= d`. Under such a row, the second cell may start with its relation."""
+    cells = split(lexemes, "TAB")
+    if len(cells) != 3 or not (cells[1][1:] and cells[2]) or cells[1][0].kind != "RELATION":
+        return lexemes
+    left, *others = split(cells[2], "RELATION")
+    is_a_side = left[0].kind == "NAME" and not any(one.words for one in left) if left else may_go_on
+    if not others or not is_a_side or cells[1][-1].kind in ("SIGN", "JOIN", "RELATION"):
+        return lexemes
+    cut = len(lexemes) - len(cells[2]) + len(left)
+    return (*lexemes[:cut], lexemes[cut].like("TAB", "&"), *lexemes[cut:])
 
 
 def _cells(lexemes: Sequence[Lexeme]) -> list[Sequence[Lexeme]]:

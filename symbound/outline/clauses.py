@@ -162,11 +162,7 @@ def parse(items: list[Item], continues: bool) -> Parsed:
             parsed.weight = weigh(parsed.remark)
             parsed.cited = relations_in(formula_of(items[end:]).lexemes, item.row)
             break
-        elif (
-            complete
-            and relation is not None
-            and _starts_clause(run, item, items[relation - 1], items[: end - len(run)])
-        ):
+        elif complete and relation is not None and _starts_clause(run, item, items[relation - 1]):
             parsed.clauses.append(Clause("and", [item]))
             related = False
         elif item.kind == "colon" and not related:
@@ -225,12 +221,11 @@ def _starts_remark(run: list[Item], rest: list[Item], has_relation: bool) -> boo
     return cites or [part.kind for part in run].count("tab") > 1
 
 
-def _starts_clause(run: list[Item], first: Item, before_relation: Item, earlier: list[Item]) -> bool:
+def _starts_clause(run: list[Item], first: Item, before_relation: Item) -> bool:
     kinds = [part.kind for part in run]
     if not run or first.kind == "relation" or first.text == r"\dots":
         return False
     if "comma" in kinds or "term" in kinds:
         return True
     opens_column = "tab" in kinds and before_relation.kind == "tab"
-    is_second_tab = "tab" in kinds and any(part.kind == "tab" for part in earlier)
-    return opens_column or (not first.is_operator and ("gap" in kinds or len(run) > 1 or is_second_tab))
+    return opens_column or (not first.is_operator and ("gap" in kinds or len(run) > 1))

@@ -130,18 +130,14 @@ def _is_a_subject(one: Statement) -> bool:
 
 def _mark_theorem(statements: list[Statement]) -> None:
     displayed = [one for one in statements if not one.is_inline] or statements[-1:]
-    assuming = (
-        one
-        for one in displayed
-        if opens_hypotheses(one.display.lead) or goes_on_assuming(one.display.lead, displayed[-1].display.tail)
-    )
-    given = set(assuming)
+    given, tail = set[Statement](), displayed[-1].display.tail
+    for one in displayed:
+        if opens_hypotheses(one.display.lead) or (given and goes_on_assuming(one.display.lead, tail)):
+            given.add(one)
     claimed = (one for one in displayed if one.cue is Cue.NONE and one not in given)
     concluded = (one for one in statements if concludes(one.display.lead))
     first = min((*islice(claimed, 1), *islice(concluded, 1)), key=lambda one: one.position, default=None)
-    is_in_words = first is None and any(
-        goes_on_assuming(one.display.lead, displayed[-1].display.tail) for one in displayed
-    )
+    is_in_words = first is None and any(goes_on_assuming(one.display.lead, tail) for one in given)
     first = first or next((one for one in displayed if one.cue is Cue.NONE), displayed[-1])
     start = (
         len(statements) if is_in_words else next(k for k, one in enumerate(statements) if one.display is first.display)

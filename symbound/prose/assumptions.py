@@ -49,8 +49,9 @@ _CLOSES = re.compile(
 _AFTER_A_NOUN = re.compile(r"\b(of|the( [\w-]+){1,2})\s*$")
 _BEFORE_A_VERB = re.compile(r"\s*(is|has|satisfies|follows)\b")
 _A_PREDICATE = re.compile(
-    r"\s*((is|are) (also )?(an? (?!(consequence|corollary|result|special|direct|simple|identity|way))\w"
-    r"|(orthogonal|orthonormal|unbiased|convex|concave|invertible|symmetric|positive|independent|distributed)\b)"
+    r"\s*((is|are) (also )?(an? ([\w-]+ )?(eigen\w+|solution|m(in|ax)imi[sz]er|estimator|norm|kernel|\w*martingale"
+    r"|function|matrix|vector|basis|projection|contraction|density|distribution|(sub)?gradient|fixed point)"
+    r"|orthogonal|orthonormal|unbiased|convex|concave|invertible|symmetric|positive|independent|distributed)\b"
     r"|follows an? (?!(similar|standard|direct|simple)))"
 )
 _A_REASON = re.compile(
@@ -79,6 +80,7 @@ _GOAL = re.compile(r"\b(false that|whether|not (true|hold)|goal is|aim is|claim 
 _ALTERNATIVES = re.compile(r"\b(one of|either|at least one)\b")
 _WITHDRAWS = re.compile(
     r"\b(drop\w*|relax\w*|remov\w+|without|no longer)\b( [\w-]+){0,3} (assum|condition|hypothes|restrict)|\bwe do not\."
+    r"|\b(assume|suppose) instead\b|\binstead,? (we )?(assume|suppose)\b"
 )
 _TURNS = re.compile(
     rf"\b(in general|general case|conversely|otherwise|complement|remaining|induct\w+ step)\b|{TOPIC}|~~|^\$\)"
@@ -161,7 +163,7 @@ def names_a_subject(tail: str) -> bool:
 
 
 def sets_the_terms(lead: str, tail: str) -> bool:
-    """Whether a formula within "show that" is given, and is no part of what is to be shown."""
+    """Whether an equation within "show that" is given, and is no part of what is to be shown."""
     return names_a_subject(tail) or re.search(r"\b(with|where)$", last_sentence(lead)) is not None
 
 

@@ -48,10 +48,11 @@ _START = re.compile(
     rf"|(?P<display>{'|'.join(_DISPLAYS)})"
     rf"|(?P<unprinted>{'|'.join(_UNPRINTED)})"
     r"|(?:\{\{< ?include |\\input\{)(?P<file>[^\n>}]{1,500})(?:>\})?\}"
-    r"|\\begin\{(?P<environment>[A-Za-z]{1,50}\*?)\}"
+    r"|\\begin\{(?P<environment>[A-Za-z]{1,50}\*?)\}|\\end\{(?P<ending>[A-Za-z]{1,50})\*?\}"
     rf"|(?P<definition>{_DEFINITION})"
     r"|\$(?P<inline>(?:[^$\n\\]|\\.|\n(?!\n)){1,2000})\$(?!\d)"
     r"|\\?\\\((?P<bracketed>(?:(?!\\\().){1,2000}?)\\?\\\)"
+    r"|(?P<citation>\\(?:eq|[cC]|auto)?ref ?\{[^{}]{1,200}\})|\\label\{(?P<label>[^{}]{1,200})\}"
     r"|\\.",
     re.MULTILINE,
 )
@@ -223,7 +224,15 @@ class MarkdownReader:
             return self._define(start)
         if kind == "inline" and _is_price(match[kind], self.text[end : end + 1]):
             return start + 1
-        if kind == "directive":
+        if kind == "environment":  # such as a theorem, which Pandoc passes on to LaTeX
+            self._open(match[kind])
+        elif kind == "ending" and self._divisions[-1:] == [_THEOREMS.get(match[kind], match[kind].lower())]:
+            self._close()
+        elif kind == "citation":
+            page.add_prose(match[kind])
+        elif kind == "label":
+            page.labels.append(match[kind])
+        elif kind == "directive":
             page.add_directive(match[kind], self.source, start)
         elif kind == "file":
             self._include(match[kind], self.source.place(start), "include")

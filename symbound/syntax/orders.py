@@ -8,7 +8,7 @@ from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import Lexeme, descendants, spell
 from symbound.syntax.trees import Node, lexemes_of, nodes_in, written
 
-_POWER = re.compile(r"(\\(?:var)?epsilon|\\(?:delta|eta|alpha|gamma|lambda|tau)|[ht])(?:\^\{([1-9])\})?")
+_POWER = re.compile(r"(\\(?:var)?epsilon|\\(?:delta|eta|alpha|gamma|lambda|tau)|h)(?:\^\{([1-9])\})?")
 
 
 class Remainder(NamedTuple):
@@ -28,8 +28,10 @@ def added_orders(side: Formula, signs: Sequence[str]) -> set[str]:
 
 def only_remainder(formula: Formula, signs: Sequence[str]) -> Remainder | None:
     """If each order is one and the same O(εᵏ), with k > 1, and ε stands in no place where it could undo that."""
-    nodes = list(nodes_in(formula.tree))
-    sizes = {written(node.factors[1].children[0]) for node in nodes if _is_an_order(node, signs)}
+    nodes = nodes_in(formula.tree)
+    sizes = {
+        written(node.factors[1].children[0]) if "O" in node.text else "" for node in nodes if _is_an_order(node, signs)
+    }
     match = _POWER.fullmatch(sizes.pop()) if len(sizes) == 1 else None
     if not match or not match[2] or match[2] == "1":
         return None

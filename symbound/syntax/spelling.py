@@ -113,7 +113,8 @@ def styled(command: str, lexemes: list[Lexeme], span: Span) -> list[Lexeme]:
     result = []
     for lexeme in lexemes:
         is_set = font == "mathrm" and lexeme.text.startswith((r"\mathbb", r"\mathcal"))  # the inner font prints
-        is_set |= font == "mathrm" and lexeme.text[1:] in GREEK  # which it leaves as they are
+        # It leaves Greek letters as they are, and the digits of a formula.
+        is_set |= font == "mathrm" and (lexeme.text[1:] in GREEK or (lexeme.kind == "NUMBER" and len(lexemes) > 2))
         if (
             font
             and not is_set

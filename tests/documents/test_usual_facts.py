@@ -101,7 +101,7 @@ ROWS = {
         r" $$\mathbb{E}[\exp(\lambda \sum_{i=1}^n X_i)] = \prod_{i=1}^n \mathbb{E}[\exp(\lambda X_i)]$$",
         "independent",
         "bounded",
-        "as a rate",
+        "independence",
     ),
 }
 

@@ -1,12 +1,13 @@
 """What a step is given from its document: the results that it may rest on, and what is said of its letters."""
 
 from bisect import bisect
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 
 from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.generality import (
+    is_as_written,
     is_for_fixed_values,
     is_quantified,
 )
@@ -169,13 +170,25 @@ class Context(InForce):
             :MAX_OTHER_TIMES
         ]
 
-    def recurrences(self, at: Statement, env: Environment) -> Iterator[Source]:
+    def recurrences(self, at: Statement, env: Environment) -> list[Source]:
         """The latest statements on x_t for all t, where the step has x₀ or x₁."""
         starts = (time[0] for name in at.formula.mentions if (time := timed(name)) and time[1] in STARTS)
+        found: list[Source] = []
         for rest in dict.fromkeys(starts):
             near = [*near_to(self._timed.get(rest, []), at), *near_to(self._recurrences.get(rest, []), at)]
             latest = sorted(near, key=lambda one: -one.place.position)
-            yield from islice((one for one in latest if self._holds(one, at, env)), MAX_OTHER_TIMES)
+            outright = (one for one in latest if self._holds(one, at, env) and self._is_outright(one))
+            found += islice(outright, MAX_OTHER_TIMES)
+        return found
+
+    def _is_outright(self, source: Source) -> bool:
+        """Not only likely, and not only while its sentence's "if aₜ ≥ 1" holds."""
+        place = source.place
+        near = self._outline.statements[max(0, place.position - RECENT // 4) : place.position + RECENT // 4]
+        conditions = (one for one in near if one.is_inline and one.display.sentence == place.display.sentence)
+        bounds = (one.formula for one in conditions if one is not place and is_a_bound(one.formula))
+        moving = (time[1].letter for one in bounds for name in one.mentions if (time := timed(name)))
+        return is_as_written(place) and not any(moving)
 
     def end_of_proof(self, theorem: Statement) -> list[Source]:
         """The last formula that its proof gives for its left side."""

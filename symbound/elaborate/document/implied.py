@@ -11,9 +11,8 @@ from symbound.syntax.alphabet import core, is_bold, is_capital
 from symbound.syntax.formulas import Formula, parse, related, with_sides
 from symbound.syntax.indices import at_member, timed
 from symbound.syntax.lexemes import SCRIPTS, spell, split, with_depths
-from symbound.syntax.rows import Row
 from symbound.syntax.usage import squared_name
-from symbound.syntax.vocabulary import DEFINED_BY, DEFINES, FACTS, SCALAR_ORDERS
+from symbound.syntax.vocabulary import FACTS, SCALAR_ORDERS
 
 _STEP_SIZES = (r"\eta", r"\alpha", r"\gamma", r"\lambda", r"\tau", r"\epsilon", "h", "s", "t")
 _AVERAGE = re.compile(r"\\frac\{1\}\{(\w)\}\\sum_\{\w=1\}\^\{\1\} ?[\w\\]+_\{\w\}\(")
@@ -24,7 +23,6 @@ _POSITIVE_LAWS = re.compile(
     r"\\mathrm\{(Gam(ma)?|Beta?|Exp|Poi(ss?|sson)?|Wald|Weibull|Rayleigh|Pareto|IG|InvGam(ma)?)\}"
 )
 _LAW = re.compile(r"(\\math(?:cal|rm)\{\w+\})\(([^;]+)\)")
-_NO_NAMES = ("O", "o", r"\mathcal{O}", "n", "d", "i")
 _CONDITION = (";", "|", r"\mid")
 _OPTIMA = {"argmin": r"\leq", "argmax": r"\geq"}
 
@@ -141,28 +139,6 @@ def from_start_of_chain(one: Statement, carried: Sequence[Link]) -> Iterator[For
     directions = {FACTS.get(sign.text, "?")[0] for sign in signs if sign}
     if so_far[1:] and len(directions) == 1 and directions <= set("=<>") and signs[0] and not so_far[0].left.fault:
         yield related(so_far[0].left, signs[0], one.link.right)
-
-
-def under_braces(row: Row) -> Iterator[Formula]:
-    """A label such as ≤ 1 or =: A says that of what its brace holds. One with no relation is a name for it."""
-    for brace in (one for one in row.braces if one.inner and one.note):
-        first, *others = brace.inner
-        rest = list(takewhile(lambda one: one.kind not in ("PROSE", "AND"), others))  # words may give a reason
-        held, is_related = row.formula(brace.note), first.kind == "RELATION"
-        label = row.formula(rest if is_related else [first, *rest])
-        if held.fault or label.fault or "list" in (held.tree.kind, label.tree.kind) or label.tree.kind == "chain":
-            continue
-        if is_related and first.text in (DEFINES, DEFINED_BY) or (not is_related and _is_a_name_for(label, held)):
-            yield related(label, first.like("RELATION", "="), held)
-        elif is_related and first.text in FACTS and first.text != r"\neq":
-            yield related(held, first, label)
-
-
-def _is_a_name_for(label: Formula, held: Formula) -> bool:
-    """No count, as under a + ... + a, and no number of a remark."""
-    is_listed = any(one.text == r"\dots" or one.kind == "ARRAY" for one in held.lexemes)
-    name = label.head.name if label.head else label.mentions[0] if label.tree.kind == "NAME" else ""
-    return bool(name) and name not in (*held.mentions, *_NO_NAMES) and not is_listed
 
 
 def law_as_a_density(one: Statement) -> Iterator[Formula]:

@@ -52,6 +52,7 @@ class InForce(Record):
         for letter in letters:
             found.update(near_to(self._hypotheses.get(letter, []), at))
         chosen, subjects = list[Source](), dict[tuple[str, str], Placed]()
+        bounded: dict[tuple[str, ...], Placed] = {}  # the latest bound that starts with each letter
         for source in sorted(found, key=lambda source: (-source.place.position, source.formula.written)):
             if _bounds_a_variable_of(source.formula, at.formula) or is_for_other_points(source.place, at.formula):
                 continue
@@ -72,7 +73,11 @@ class InForce(Record):
                 for other in chosen
             )
             if not is_repeated and (is_alongside or (_is_in_a_theorem(latest) and scoping(at) != scoping(latest))):
-                chosen.append(source._replace(is_firm=extent is Reach.FIRM))
+                last = bounded.setdefault(source.formula.mentions[:1], latest) if is_a_bound(source.formula) else latest
+                may_be_replaced = last.display.sentence != latest.display.sentence and not _is_in_a_theorem(
+                    source.place
+                )
+                chosen.append(source._replace(is_firm=extent is Reach.FIRM and not may_be_replaced))
         return sorted(chosen, key=lambda source: not source.is_firm)[:MAX_HYPOTHESES]
 
     def _reach_of_hypothesis(self, source: Source, at: Statement) -> Reach:

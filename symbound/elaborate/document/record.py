@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
+from symbound.elaborate.document.braces import under_braces
 from symbound.elaborate.document.generality import (
     holds_at_all_times,
     is_for_all_members,
@@ -22,7 +23,6 @@ from symbound.elaborate.document.implied import (
     radii,
     step_size,
     subgradient,
-    under_braces,
     weight_of_a_square,
 )
 from symbound.elaborate.document.optima import Optima
@@ -199,9 +199,8 @@ class Record:
         lead, tail = one.display.lead, one.display.tail
         if is_doubted(lead) or (one.is_premise and offers_alternatives(lead)):
             return
-        if one.is_inline and (
-            link.doubt or (announces(lead) and not sets_the_terms(lead, tail)) or not is_asserted(lead, tail)
-        ):
+        is_announced = announces(lead) and not (link.relation == "=" and sets_the_terms(lead, tail))
+        if one.is_inline and (link.doubt or is_announced or not is_asserted(lead, tail)):
             return
         if link.is_piece and link.relation not in EQUALS:
             return

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
+from symbound.elaborate.document.braces import under_braces
 from symbound.elaborate.document.context import Context
 from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.identities.calculus import of_calculus, sizes_of_integrals
@@ -25,7 +26,6 @@ from symbound.elaborate.document.identities.norms import (
     proximal_points,
     within_a_set,
 )
-from symbound.elaborate.document.implied import under_braces
 from symbound.elaborate.document.in_force import LEAST_LIKENESS
 from symbound.elaborate.document.likeness import likeness
 from symbound.elaborate.document.named_properties import reason_of

@@ -43,6 +43,9 @@ _CUSTOMS = (
     _Custom("for a Bregman", r"\S+$", contrary="concave"),
     _Custom("Fenchel", r".*\*", "conjugate|dual|Legendre"),
     _Custom("of the ranges", r"\S+", contrary="Brownian|Wiener|continuous[ -]time"),
+    _Custom("for a variance or a", r"(s|\\sigma|\\Sigma)_", "varian|deviation", r"(?<!un)biased|proxy"),
+    _Custom("for a variance or a", r"[A-Z]", contrary=r"sub-?[gG]auss|sub-?exponential"),
+    _Custom("Markov's", r"[A-Z]$", contrary=r"^\\sim\\mathcal\{N\}|Gaussian|normal|Rademacher|zero[ -]mean|centere?d"),
     _Custom("for probabilities", r"[pq]_", "probabilit|distribution|simplex", "unnormali"),
     _Custom("of the ranges|one of the values|as a constant", r"[i-n]$", contrary=r"^\\notin"),
 )
@@ -51,6 +54,7 @@ _OF_ANY_SIGN = re.compile(
     r"^(=-|=\\log|=\\ln|\\sim)|(?<!non-)\bnegative|Rademacher|\bsign|Gaussian|noise|eigenvalue|(?<!ive )\breal\b"
     r"|(greater|larger) than (one|1)|correlation"
 )
+_REPEATED = re.compile("at each time|applied again")
 _HOLDING_STILL = re.compile("does not show the variable|exchange of a derivative")
 _MOVING = re.compile(
     r"partition function|normali[sz]|denominator|m(in|ax)imi[sz]er|softmax|stationary|\bvalue\b(?! of)|uniform"
@@ -74,6 +78,18 @@ def _contrary(named: str, case: Case) -> Iterator[str]:
         if re.search(rf"use of {re.escape(name_text(letter))}\S* ({_SIGNED})", named):
             said = (entry.words or entry.formula for entry in glossary.on(letter, step))
             yield from [letter] * any(map(_OF_ANY_SIGN.search, said))
+    if _REPEATED.search(named):  # a rate or a term that a formula gives in the time
+        constants = (letter for letter in letters if letter in step.formula.usage.bare)
+        given = ((letter, entry) for letter in constants for entry in glossary.on(letter, step))
+        yield from (letter for letter, entry in given if entry.subject == letter and entry.letters & {"t", "k"})
+    if "the independence" in named:  # one variable that a formula gives in another
+        random = {letter for letter in letters if letter in "XYZ"}
+        yield from (
+            x
+            for x in sorted(random)
+            for entry in glossary.on(x, step)
+            if entry.subject == x and entry.formula[:1] == "=" and entry.letters & random - {x}
+        )
     for custom in (custom for custom in _CUSTOMS if re.search(custom.name, named)):
         for letter in letters:
             entries = (entry for entry in glossary.on(letter, step) if re.match(custom.subject, entry.subject))

@@ -71,7 +71,7 @@ def _other_premises(one: Attempt, claim: Rewritten) -> list[tuple[Fact, Source]]
     return found[:_MAX_PREMISES]
 
 
-def as_following(verdict: Verdict, claim: Fact) -> Verdict:
+def as_following(verdict: Verdict, claim: Fact | None) -> Verdict:
     """The verdict to report: on the step as it was written, and open if it rests on what is not proved."""
     if not verdict.follows_from:
         return replace(verdict, claim=claim)

@@ -17,6 +17,10 @@ from symbound.syntax.formulas import parse
 from symbound.syntax.operators import EXTREME_POINT, operator_named
 from symbound.verdict import Verdict
 
+_OF_AN_IDENTITY = re.compile(
+    r"[Ii]dentit|unit|eye|diag|array|delta|top|\^\{(T|-1)\}|\{T\}|^=.*I|matri(x|ces) of size|^=.*\\mathbf"
+)
+
 
 def ambiguous_row(verdict: Verdict, case: Case) -> Verdict | None:
     why = case.statement.link.ambiguity
@@ -45,6 +49,23 @@ def sign_with_another_meaning(verdict: Verdict, case: Case) -> Verdict | None:
     where = Where(case.statement.display.setting.headings, tuple(scoping(case.statement)))
     why = case.background.signs.misread(written, facts, where)
     return withhold(verdict, why) if why else None
+
+
+def identity_with_another_meaning(verdict: Verdict, case: Case) -> Verdict | None:
+    """Iₙ may be an integral, an indicator or the Fisher information."""
+    step = case.statement
+    if not any(part.op == "identity" for part in t.subterms(*case.fact[1:])) or "I_" not in step.formula.spelling:
+        return None
+    for entry in case.background.glossary.on("I", step):
+        if (
+            entry.subject in step.formula.mentions
+            and "_" in entry.subject
+            and not _OF_AN_IDENTITY.search(entry.words or entry.formula)
+        ):
+            return withhold(
+                verdict, f"it was read with the identity, but the text says otherwise of {name_text(entry.subject)}"
+            )
+    return None
 
 
 def pairs_or_one_index(verdict: Verdict, case: Case) -> Verdict | None:

@@ -8,6 +8,8 @@ from itertools import pairwise
 from symbound.elaborate.notation.calls import ORDERS
 from symbound.outline.chains import Link
 from symbound.outline.statements import Statement
+from symbound.printing import name_text
+from symbound.review.document.following import as_following
 from symbound.review.verdicts import soften, warn
 from symbound.syntax.bracketing import UnclearReach, bracketed
 from symbound.syntax.lexemes import Lexeme, descendants
@@ -51,6 +53,10 @@ def without_orders(statement: Statement, judge: Callable[[Statement], Verdict]) 
     if not own or not is_shared or _has(plain, ORDERS):
         return None
     verdict = judge(replace(statement, link=plain))
+    shortened = [truncated(side, ORDERS, None).spelling for side in (link.left, link.right)]
+    if remainder and shortened != [left.spelling, right.spelling] and (verdict.certificate or verdict.follows_from):
+        words = f"the use of {name_text(remainder.letter)} as small beside the other letters in {statement.name}"
+        verdict = as_following(replace(verdict, follows_from=(*verdict.follows_from, words)), verdict.claim)
     is_copied = added_orders(link.left, ORDERS) == theirs and all(map(_REMAINDER.fullmatch, theirs))
     is_shown = verdict.certificate or verdict.follows_from or (is_copied and verdict.code == "likely-slip")
     return warn(verdict, "it is read without the orders of growth that its sides share") if is_shown else None

@@ -47,6 +47,7 @@ MISREADINGS: tuple[Callable[[Verdict, Case], Verdict | None], ...] = (
     misreadings.ambiguous_row,
     misreadings.constant_as_variable,
     misreadings.sign_with_another_meaning,
+    misreadings.identity_with_another_meaning,
     customs.against_a_custom,
     misreadings.pairs_or_one_index,
     misreadings.square_of_any_sign,

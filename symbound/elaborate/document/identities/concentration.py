@@ -23,7 +23,7 @@ def markov(step: Formula, reason: str) -> Iterator[Identity]:
         )
         if event.kind == "chain" and len(event.marks) == 1 and event.marks[0].text in _ABOVE:
             value, level = event.children
-            if not _may_be_negative(value):
+            if not _may_be_negative(value) and level.kind != "signed":
                 bound = rf"\frac{{{mean}{spell(head.scripts)}[{written(value)}]}}{{{written(level)}}}"
                 yield "Markov's inequality", with_sides(parse(rf"{joined([head, group])} \leq {bound}"))
 

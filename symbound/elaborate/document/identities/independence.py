@@ -14,6 +14,7 @@ from symbound.syntax.trees import Node, written
 _WORDS = "the independence that is given as the reason"
 _NAMED = re.compile(r"(?<!linear )(?<!linearly )\b(independen(ce|t|tly)|i\.?i\.?d)\b|\\perp\b")
 _DENIED = re.compile(r"\b(not?|non|without|lack|nor|pairwise|uncorrelated)\b|n't")
+_CONDITIONAL = re.compile(r"conditional(ly)? independen|independen\w+ (given|conditional)")
 _CENTRED = re.compile(r"zero[ -]mean|mean[ -]zero|centere?d")
 _VARIANCES = (r"\mathrm{Var}", r"\mathbb{V}", r"\mathrm{var}")
 _LAWS = ("p", "f", "q", *PROBABILITIES)
@@ -28,8 +29,9 @@ class _Law(NamedTuple):
 def independence(step: Formula, reason: str) -> Iterator[Identity]:
     if not _NAMED.search(reason) or _DENIED.search(reason):
         return
-    found = list(_of_laws(step))
-    for sign, operand in operands(step):
+    is_conditional = _CONDITIONAL.search(reason) is not None
+    found = [sides for sides in _of_laws(step) if r"\mid" in sides[0] or not is_conditional]
+    for sign, operand in operands(step) if not is_conditional else ():
         operand = [node for node in operand if node.text != r"\cdot"]
         if sign.text == r"\prod" and operand[1:]:
             found += _of_a_product(sign, operand)

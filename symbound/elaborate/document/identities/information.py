@@ -9,7 +9,7 @@ from symbound.elaborate.notation.gaussians import DIVERGENCES
 from symbound.syntax.entropies import ENTROPIES
 from symbound.syntax.formulas import Formula, parse
 from symbound.syntax.lexemes import UPRIGHT_D, spell
-from symbound.syntax.trees import Node, nodes_in, written
+from symbound.syntax.trees import Node, lexemes_of, nodes_in, written
 from symbound.syntax.usage import plain_name
 
 _OVER_A_SET = re.compile(r"_\{(\w)(\\in[^^]*)?\}")
@@ -57,11 +57,11 @@ def _at_its_values(law: Node, step: Formula, ranges: dict[str, str]) -> tuple[st
     if groups:
         values = [written(value) for group in groups for value in parts(group)[0]]
         return written(law), values * (len(set(values)) == len(values) and set(values) <= ranges.keys())
-    names = [name for name in formula.mentions if len(ranges) == 1 and f"{name}({next(iter(ranges))})" in step.mentions]
-    pattern = "|".join(rf"(?<![A-Za-z\\]){re.escape(name)}(?![A-Za-z_])" for name in names)
-    return (
-        (re.sub(pattern, lambda x: f"{x[0]}({next(iter(ranges))})", written(law)), list(ranges)) if names else ("", [])
-    )
+    at_point = f"({next(iter(ranges))})"
+    factors = [node for node in nodes_in(law) if node.kind == "NAME" and f"{written(node)}{at_point}" in step.mentions]
+    ends = {[*lexemes_of(node)][-1] for node in factors}
+    text = " ".join(spell([one]) + at_point * (one in ends) for one in lexemes_of(law))
+    return (text, list(ranges)) if factors and len(ranges) == 1 else ("", [])
 
 
 def _law_of(group: Node, step: Formula, ranges: dict[str, str]) -> tuple[str, list[str]]:

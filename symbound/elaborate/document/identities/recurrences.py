@@ -82,7 +82,7 @@ def unrolled(known: Recurrence, step: Formula) -> Iterator[Formula]:
     starts, ends = [time for time in times if time in STARTS], [time for time in times if time.letter]
     mean = next((written(node) for node in nodes_in(step.tree) if node.text in MEANS and node.kind == "NAME"), "")
     mean, goes_on = mean * bool(known.mean), step.sides[0].spelling == known.formula.sides[2].spelling
-    if len(starts) != 1 or not (ends or goes_on):
+    if len(starts) != 1 or not (ends or goes_on) or (known.mean and not mean):
         return
     end = Time(known.letter, known.shift) if goes_on else ends[0]
     first = known.at(starts[0])
