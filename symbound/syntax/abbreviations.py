@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from symbound.syntax.alphabet import is_bold, is_capital
+from symbound.syntax.connectives import has_connectives, with_operations
 from symbound.syntax.lexemes import SCRIPTS, TRANSPOSES, Lexeme, descendants, spell, split, with_depths
 from symbound.syntax.ranges import index_range
 from symbound.syntax.vocabulary import FACTS
@@ -29,6 +30,8 @@ def written_out(lexemes: Sequence[Lexeme]) -> Sequence[Lexeme]:
         lexemes = [one._replace(kind="NAME") if k in timed else one for k, one in enumerate(lexemes)]
     if any(one.text in _STATISTICS for one in lexemes):
         lexemes = _with_nested_means(_with_whole_laws(lexemes))
+    if has_connectives(lexemes):
+        lexemes = with_operations(lexemes)
     if any(one.kind in ("LOGIC", "AND") for one in lexemes):
         lexemes = _with_extrema(_with_unions(lexemes))
     if any(one.kind == "STOP" or one.text == r"\bullet" for one in lexemes):

@@ -17,6 +17,7 @@ _SUM = r"\sum"
 _MAX_SUMS = 6
 _EXTREMA = (r"\max", r"\min")
 _UP_TO = re.compile(r"_\{([a-z])\\leq ?(\w)\}")
+_BETWEEN = re.compile(r"_\{(\w)\\leq ([a-z])\\leq ?(.+)\}")
 _DELTA = re.compile(r"\\delta_\{([i-n]),?([i-n])\}(?![\^'])")
 _WHOLE = re.compile(r"\\sum(_\{[^,<>=]+(= ?[01])?\}(\^\{.+\})?)?")
 _COMPLEMENT = re.compile(r"(.+)\^\{(?:c|\\math(?:rm|sf)\{c\})\}")
@@ -57,6 +58,9 @@ def _rewritten(formula: Formula, step: Formula) -> Iterator[tuple[str, str]]:
             elif sign.text in _EXTREMA and (end := _UP_TO.fullmatch(spell(sign.scripts))):
                 whole = _usual_range(end[1], step)
                 yield from [(written(sign), sign.text + whole)] * whole.endswith(f"^{{{end[2]}}}")
+            elif sign.text in _EXTREMA and (ends := _BETWEEN.fullmatch(spell(sign.scripts))):
+                whole = _usual_range(ends[2], step)
+                yield from [(written(sign), sign.text + whole)] * (whole == f"_{{{ends[2]}={ends[1]}}}^{{{ends[3]}}}")
 
 
 def _over_pairs(sign: Node, operand: Lexemes) -> str:

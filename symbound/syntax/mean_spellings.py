@@ -36,6 +36,25 @@ def with_means_of_events(formula: Formula) -> Formula:
     return respelled(text, formula)
 
 
+def with_unions(formula: Formula, step: Formula) -> Formula:
+    """A supremum lies above a level where one of its members does, if the step sums over them."""
+
+    @on_each_side
+    def side(one: Formula) -> Formula:
+        text = written(one.tree)
+        for head, group in _calls(one):
+            event = group.children[0]
+            if head.text in (*_PROBABILITIES, "P") and event.kind == "chain" and len(event.marks) == 1:
+                (sign, *operand), relation = event.children[0].factors, event.marks[0].text
+                is_exact = (sign.text, relation) in ((r"\sup", ">"), (r"\max", ">"), (r"\max", r"\geq"))
+                if is_exact and operand and r"\sum" + spell(sign.scripts) in step.spelling:
+                    member = f"{' '.join(map(written, operand))} {relation} {written(event.children[1])}"
+                    text = text.replace(written(event), rf"\bigcup{spell(sign.scripts)} \{{{member}\}}")
+        return respelled(text, one)
+
+    return side(formula) if not formula.fault and r"\sum" in formula.spelling else formula
+
+
 def _drawn(mean: Node) -> str:
     """The σ of the subscripts σ, σᵢ and σ₁, …, σₙ."""
     parts = split(mean.scripts[0].inner, "SEPARATOR", ",") if [x.kind for x in mean.scripts] == ["SUB"] else []

@@ -5,13 +5,16 @@ from collections.abc import Callable, Iterator, Sequence, Set
 
 from symbound.syntax.abbreviations import GREEK_OPERATORS
 from symbound.syntax.alphabet import core
-from symbound.syntax.formulas import Formula, on_each_side, parse
-from symbound.syntax.lexemes import Lexeme, descendants, spell
+from symbound.syntax.formulas import Formula, on_each_side, parse, with_sides
+from symbound.syntax.lexemes import THIN, Lexeme, descendants, spell
 from symbound.syntax.trees import lexemes_of, nodes_in, written
 from symbound.syntax.usage import DENSITIES, is_transpose, plain_name
 
 _ENDS = ("SIGN", "JOIN", "CLOSE", "RELATION", "SEPARATOR", "SUP")
 _HILBERT_SPACE = re.compile(r"(?:\\math(?:cal|scr|bb)\{[A-Z]\}|[HKk]|L\^\{2\})(?:_\{[^{}]+\})?")
+_LOG_OVER = re.compile(
+    r"(\\l(?:og|n)) ?([A-Za-z]|\d+|\|\\mathcal\{[A-Z]\}\|)/((?:\\[a-z]+|[A-Za-z])(?![a-z_^{])|(?=\())"
+)
 _UNIFORM = r"_{\infty}"
 
 
@@ -67,6 +70,34 @@ def with_partials(formula: Formula, index: str) -> Formula:
         return parse(text.replace(sign, rf"\partial_{{{index}}}")) if sign in text else one
 
     return side(formula)
+
+
+@on_each_side
+def with_usual_logarithms(formula: Formula) -> Formula:
+    """log K/T as (log K)/T, but log 1/x and log K/δ as the logarithms of quotients."""
+
+    def bracketed(found: re.Match[str]) -> str:
+        sign, first, second = found.groups()
+        is_inside = first == "1" or second == r"\delta"
+        return f"{sign}({first}/{second})" if is_inside and second else f"({sign}({first}))/{second}"
+
+    is_in_doubt = "/" in formula.spelling and not formula.fault and _LOG_OVER.search(formula.spelling)
+    return respelled(_LOG_OVER.sub(bracketed, written(formula.tree)), formula) if is_in_doubt else formula
+
+
+def with_usual_divisors(formula: Formula) -> Formula:
+    """η ≤ 1/2L as η ≤ 1/(2L), where a parameter is given and nothing else follows the slash."""
+    sides = with_sides(formula).sides if "/" in formula.spelling and not formula.fault else None
+    if not sides or not plain_name(sides[0].tree):
+        return formula
+    factors = sides[2].tree.factors
+    signs = [k for k, node in enumerate(factors) if node.kind == "JOIN"]
+    below = factors[signs[0] + 1 :] if [factors[k].text for k in signs] == ["/"] else ()
+    are_close = all(node.kind in ("NAME", "NUMBER", "root") and node.lexeme.gap < THIN for node in below)
+    if len(below) < 2 or not are_close:
+        return formula
+    above, divisor = (spell(x for node in nodes for x in lexemes_of(node)) for nodes in (factors[: signs[0]], below))
+    return with_sides(parse(f"{sides[0].spelling} {sides[1].text} {above}/({divisor})"))
 
 
 def only_inner_product(step: Formula) -> str:

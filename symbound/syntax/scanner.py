@@ -245,6 +245,8 @@ class _Scanner(Cursor):
                 raise piece.unread("this is a power or a part of a name: write `x^{i}` or `x^{(i)}`")
             self.brace_bracket()
         is_braced = self.peek() == "{"
+        if is_braced and piece.text == "_":
+            self.stack_lines()
         inner = self.argument(piece)
         kind, following = inner[0].kind if inner and not is_braced else "", self.glued()
         is_operand = following.lstrip("\\").isalnum() and following not in vocabulary.LEXEMES
@@ -253,7 +255,14 @@ class _Scanner(Cursor):
             raise piece.unread("TeX takes only the next character as the script: put braces round all of it")
         if piece.text == "_":
             return [Lexeme("SUB", "_", piece.span, 0, tuple(inner))] if inner else []
-        return superscripts(inner, piece.span)
+        has_an_extremum = any(lexeme.text in (r"\wedge", r"\vee") for lexeme in inner[1:-1])
+        return superscripts(_braced(inner, piece) if has_an_extremum else inner, piece.span)
+
+    def stack_lines(self) -> None:
+        r"""In the subscript that follows, `\atop` starts a new line, as `\\` does in a `\substack`."""
+        for k in range(self.position, self.closers.get(self.position, 0)):
+            if self.pieces[k].text == r"\atop":
+                self.pieces[k] = self.pieces[k]._replace(text=r"\\")
 
     def delimiter(self, piece: Piece) -> list[Lexeme]:
         bracket = self.take(piece)

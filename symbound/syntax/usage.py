@@ -169,6 +169,7 @@ class Usage:
 
     summed_sets: set[str] = field(default_factory=set)  # the size |S| of each set that a sum runs over
     compared: set[str] = field(default_factory=set)  # the letters in a relation within brackets, as X is in Pr(X ≥ 1)
+    outcomes: set[str] = field(default_factory=set)  # the Iₙ of the event Iₙ = i
     complemented: set[str] = field(default_factory=set)  # the E of Pr(Eᶜ) and of an indicator of Eᶜ
     iterates: set[str] = field(default_factory=set)  # the bound variables x beside which xₜ is a point of its own
     steady: set[str] = field(default_factory=set)  # the variables that move only what shows them
@@ -190,7 +191,8 @@ class Usage:
         elif name := barred_name(node):
             self.mentioned.update(dict.fromkeys((name, name[1:-1])))
         else:
-            relations = (one for one in node.children[0].members if one.kind == "chain") if node.kind == "group" else ()
+            relations = [one for one in node.children[0].members if one.kind == "chain"] if node.kind == "group" else []
+            self.outcomes.update(filter(None, map(_outcome, relations)))
             self.compared.update(part.text for one in relations for part in lexemes_of(one))
             for k, (child, following) in enumerate(zip(node.children, (*node.children[1:], None), strict=False)):
                 before = self.differentials.copy()
@@ -216,6 +218,8 @@ class Usage:
         if after is not None and after.is_group("(") and node.scripts and not name.rest:
             self.scripted.add((node.text, name.text))
         if node.text in _OF_EVENTS:
+            with suppress(Unread):
+                self.outcomes.update(filter(None, [name.subscript and _outcome(tree_of(name.subscript.inner))]))
             events = name.subscript.inner if name.subscript and "1" in node.text else ()
             events = events or (tuple(lexemes_of(after.children[0])) if after and after.kind == "group" else ())
             if (
@@ -264,6 +268,14 @@ class Usage:
                 self.sizes.update(last.text for last in script.inner[6:] if last.kind == "NAME")
             if node.script("SUP") and _is_whole_number(script):
                 self.sizes |= (inner.bare | {name for name in inner.mentioned if name[0] == "|"}) - variables
+
+
+def _outcome(event: Node) -> str | None:
+    """The name that it sets beside a small letter or a number."""
+    is_of_values = event.kind == "chain" and [mark.text for mark in event.marks] in (["="], [r"\neq"])
+    last = event.children[-1] if is_of_values else event
+    is_a_value = is_of_values and last.kind in ("NAME", "NUMBER") and not is_capital(last.text)
+    return plain_name(event.children[0]) if is_a_value else None
 
 
 def _is_over_indices(node: Node) -> bool:

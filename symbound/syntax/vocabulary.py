@@ -108,7 +108,7 @@ KEYWORD = re.compile(
 CUSTOMARY = {
     **dict.fromkeys((r"\R", r"\RR", r"\Reals", r"\reals"), r"\mathbb{R}"),
     **dict.fromkeys((r"\E", r"\EE"), r"\mathbb{E}"),
-    r"\complement": r"\mathsf{c}",
+    **{r"\complement": r"\mathsf{c}", r"\imath": "i", r"\jmath": "j"},
     **{r"\N": r"\mathbb{N}", r"\NN": r"\mathbb{N}", r"\Z": r"\mathbb{Z}", r"\ZZ": r"\mathbb{Z}", r"\dd": r"\mathrm{d}"},
     **{
         rf"\var{word}": f"\\{word}"
@@ -120,6 +120,7 @@ CUSTOMARY = {
 UPRIGHT = {r"\mathrm", r"\operatorname", r"\mathop", r"\text", r"\textrm", r"\textnormal", r"\mbox", r"\textit"}
 UPRIGHT |= {r"\textsf", r"\texttt", r"\textsc", r"\textup"}
 SWITCHES = {r"\bf": r"\mathbf", r"\rm": r"\mathrm", r"\cal": r"\mathcal", r"\sf": r"\mathsf", r"\it": r"\mathit"}
+SWITCHES |= {r"\tt": r"\mathtt"}
 SIZED = re.compile(r"\\(left|right|middle|[bB]igg?[lrm]?)")
 QUOTED = {r"\text", r"\textrm", r"\textnormal", r"\textit", r"\mbox", r"\hbox", r"\emph"}  # they hold words
 REFERENCES = {r"\eqref", r"\ref", r"\cref", r"\Cref", r"\autoref", r"\cite", r"\citep", r"\citet"}

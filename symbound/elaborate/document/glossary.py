@@ -18,6 +18,7 @@ _MAX_FORMULAS = 3  # in the words of one entry
 _VERB = re.compile(r"\s*(\w+ )?(is|be|are|denotes?|has|have|its|depends?|stands)\s+(?!given|defined|equal)\S")
 _OBJECT = re.compile(r"\b(of|to|for|on|in|at|by|from|over)\s*$")
 _NEXT_CLAUSE = re.compile(r"[.;]|\b(and|while|whereas|where|then|so)( let)? ?\$")
+_AMONG_NUMBERS = re.compile(r"\\in(\\\{(0,|-|\\pm)|\[0,|[(\[]-)|(<|\\leq ?)(0$|-)")
 _GIVING = ("=", ":=", r"\coloneqq", r"\triangleq", r"\equiv", r"\sim", r"\notin", r"\mapsto")
 
 
@@ -63,7 +64,7 @@ def _entries(sentence: Sequence[Display]) -> Iterator[tuple[str, Entry]]:
             continue
         cut = _first_sign(lexemes)
         entry = Entry(display.sentence, spell(lexemes[:cut]), lead=display.gap[-40:])
-        if lexemes[cut:] and lexemes[cut].text in _GIVING:
+        if lexemes[cut:] and (lexemes[cut].text in _GIVING or _AMONG_NUMBERS.match(spell(lexemes[cut : cut + 4]))):
             yield (
                 lexemes[0].text,
                 entry._replace(formula=spell(lexemes[cut:]), letters=frozenset(letters_in(lexemes[cut:]))),

@@ -10,14 +10,21 @@ from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.identities.calculus import of_calculus, sizes_of_integrals
 from symbound.elaborate.document.identities.chance import laws_of_chance
 from symbound.elaborate.document.identities.common import Identity
-from symbound.elaborate.document.identities.concentration import markov
+from symbound.elaborate.document.identities.concentration import hoeffding, markov, of_events
 from symbound.elaborate.document.identities.densities import formulas_of_densities, of_densities
-from symbound.elaborate.document.identities.divergences import bregman, changes_of_measure, exchanged_means
+from symbound.elaborate.document.identities.divergences import (
+    bregman,
+    changes_of_measure,
+    exchanged_means,
+    of_divergences,
+)
 from symbound.elaborate.document.identities.estimators import finite_sums, unbiased
 from symbound.elaborate.document.identities.independence import independence
 from symbound.elaborate.document.identities.indicators import of_indicators
 from symbound.elaborate.document.identities.information import written_out
 from symbound.elaborate.document.identities.letters import moments, usual_definitions
+from symbound.elaborate.document.identities.logarithms import terms_of_sums, truncated_logarithms
+from symbound.elaborate.document.identities.metrics import of_any_norm, of_distances
 from symbound.elaborate.document.identities.norms import (
     conjugates,
     dual_pairs,
@@ -70,7 +77,10 @@ def side_facts(at: Statement, env: Environment, results: Sequence[Source], conte
         found += [Source(custom(at, "Gibbs' inequality"), with_sides(one)) for one in positive]
         updates = [source.formula for source in results]
         nearer = chain(projections(at.formula, updates), proximal_points(at.formula, updates), conjugates(at.formula))
-        nearer = chain(nearer, sizes_of_integrals(at.formula), markov(at.formula, reason_of(at)))
+        nearer = chain(nearer, sizes_of_integrals(at.formula), terms_of_sums(at.formula))
+        nearer = chain(
+            nearer, *(named(at.formula, reason_of(at)) for named in (markov, hoeffding, of_divergences, of_distances))
+        )
         found += islice(_diameters(at, context), _MAX_REASONS)
         found += [Source(custom(at, f"{words} in {at.name}"), one) for words, one in islice(nearer, _MAX_REASONS)]
         found += [Source(custom(at, words), one) for words, one in islice(dual_pairs(at.formula), _MAX_REASONS)]
@@ -95,6 +105,8 @@ def _of_notation(at: Statement, results: Sequence[Source], given: set[str]) -> l
     return [
         chain(of_densities(sums), of_calculus(sums), of_indicators(sums), of_norms(sums)),
         laws_of_chance(step),
+        of_any_norm(step),
+        chain(of_events(step), truncated_logarithms(step)),
         formulas_of_densities(step, [source.formula for source in results[:_MAX_REASONS]]),
         moments(step, given),
         written_out(step),

@@ -22,7 +22,7 @@ from symbound.syntax.formulas import Formula
 from symbound.syntax.index_sets import differentiated_member, with_deltas, with_member_apart, with_whole_ranges
 from symbound.syntax.iterates import as_iterates, possible_iterates
 from symbound.syntax.lexemes import descendants, is_word, spell
-from symbound.syntax.mean_spellings import with_means_of_events, with_one_mean, with_probabilities
+from symbound.syntax.mean_spellings import with_means_of_events, with_one_mean, with_probabilities, with_unions
 from symbound.syntax.operators import HOLE
 from symbound.syntax.respelling import (
     in_two_weights,
@@ -31,6 +31,8 @@ from symbound.syntax.respelling import (
     with_means,
     with_partials,
     with_suprema,
+    with_usual_divisors,
+    with_usual_logarithms,
     without_bold,
     without_space,
 )
@@ -71,6 +73,7 @@ def readings_in_context(
 ) -> Iterator[Together]:
     """`functions` are those that the document defines, and `variables` the constants that it takes for letters."""
     results = [source._replace(is_firm=source.is_firm and not _is_generalised(source, step)) for source in results]
+    results, hypotheses = (list(map(_as_usually_meant, sources)) for sources in (results, hypotheses))
     counts = {size: source for source in reversed(results) for size in source.formula.usage.sizes}
     counts = {size: source for size, source in counts.items() if size in step.usage.bare - step.usage.sizes}
     formulas = [step, *beside, *(source.formula for source in results)]
@@ -100,6 +103,11 @@ def readings_in_context(
                         yield from (_with_sizes(one, names) for names in namings(first.facts, step))
         if seen:
             return
+
+
+def _as_usually_meant(source: Source) -> Source:
+    formula = with_usual_divisors(with_usual_logarithms(source.formula))
+    return source if formula is source.formula else source._replace(formula=formula, is_firm=False)
 
 
 def _values_of(step: Formula, formulas: Sequence[Formula]) -> set[str]:
@@ -140,6 +148,8 @@ def _senses(
     if not seen or "E" in functions or _calls_any(seen[0], factors) or iterates or products:
         respelled = [as_iterates(one, iterates & possible_iterates(one)) if iterates else one for one in formulas]
         yield _Sense(replace(usual, factors=set(factors), functions=set(functions), short_products=products), respelled)
+    if "E" in step.usage.called - functions and "E[" not in step.spelling:
+        yield _Sense(replace(usual, functions={*functions, "E"}), formulas, "the use of E for a function")
     if may_weigh(step):
         yield _Sense(replace(usual, weighed=(step.tree,), variables=usual.variables | _laws_in(step)), formulas)
     if families := _called_with_other_scripts(formulas):
@@ -156,6 +166,9 @@ def _senses(
         yield _Sense(
             usual, list(map(with_means_of_events, formulas)), "the use of a joint law for one draw after another"
         )
+    if (united := with_unions(step, step)) is not step:
+        senses = replace(usual, summed_sets=step.usage.summed_sets, sizes=usual.sizes | united.usage.sizes)
+        yield _Sense(senses, [united, *formulas[1:]], "the meaning of a supremum")
     if (alike := with_one_mean(step)) is not step:
         yield _Sense(usual, [alike, *formulas[1:]], "the use of two subscripts for one mean")
     if with_probabilities(step) is not step:

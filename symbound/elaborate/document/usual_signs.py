@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from symbound.syntax.alphabet import is_capital
@@ -18,7 +18,11 @@ _CONSTANTS = (*(f"\\{name}" for name in _GREEK.split()), *_SIZES)
 _BOUNDS = tuple("BCDGKLMR")
 _WEIGHTS = (r"\alpha", r"\beta", r"\gamma", r"\eta", r"\theta", r"\lambda", r"\rho", r"\tau")
 _MIRRORED = {"<": ">", r"\leq": r"\geq", ">": "<", r"\geq": r"\leq"}
+_UPPER_TAIL = re.compile(r"(\\mathbb\{P\}|Pr\}?|P)[(\[].*(\\geq|>)")
+_RATE = re.compile(r"(?:e\^\{|\\exp\()(\\lambda|\\theta)(?![_^])")
+_COUNTED = re.compile(r"\(1-[^()]+\)\^\{([mn])\}|\\l(?:og|n)(?: ([nTK])(?![_^(])|\(([nTK])\))")
 _WITHIN_ONE = re.compile(r"[\[(\]]0,(1|1/\d+|\\frac\{1\}.*)[\])\[]")
+_WHOLE = re.compile(r"\\mathbb\{[NZ]\}|(\\geq|>)[1-9]")
 _POSITIVE = re.compile(r"[\[(\]]\d|\\mathbb\{N\}|\\mathbb\{[RZ]\}.*[+>]|\\\{\d[^-]*$")
 
 
@@ -31,10 +35,13 @@ class Use(NamedTuple):
 def uses(formula: Formula) -> Iterator[Use]:
     if formula.fault:
         return
-    if formula.sides and formula.lexemes[0].text == r"\eta" and formula.sides[0].head and formula.sides[1].text == "=":
+    is_given = formula.sides and formula.sides[0].head and formula.sides[1].text in ("=", "<", r"\leq")
+    if formula.sides and formula.lexemes[0].text == r"\eta" and is_given:
         parts = list(nodes_in(formula.sides[2].tree))
         names = (name_of(one).text for one in parts if one.kind == "NAME" and one.text in _SIZES)
-        is_a_product = all(one.kind not in ("sum", "signed", "OPERATOR") for one in parts)
+        is_a_product = all(one.kind not in ("sum", "signed", "OPERATOR") or one.text == r"\min" for one in parts)
+        if is_a_product and any(one.kind == "fraction" or one.text == "/" for one in parts):
+            yield Use(formula.sides[0].spelling, "in a step size", ("> 0",))
         yield from (Use(name, "in a step size", ("> 0",)) for name in names if is_a_product)
     for node in nodes_in(formula.tree):
         yield from _in_a_divisor(node)
@@ -45,7 +52,7 @@ def uses(formula: Formula) -> Iterator[Use]:
 @lru_cache(maxsize=16)
 def own_uses(step: Formula) -> list[Use]:
     """Those that count for their own step only."""
-    return [*_taken_out_of_roots(step), *_factors_of_a_bound(step)]
+    return [*_taken_out_of_roots(step), *_factors_of_a_bound(step), *_of_tails(step)]
 
 
 def _taken_out_of_roots(step: Formula) -> Iterator[Use]:
@@ -70,6 +77,16 @@ def _factors_of_a_bound(step: Formula) -> Iterator[Use]:
     for name in dict.fromkeys(name_of(node).text for node in beside if node in outer and node.text in _BOUNDS):
         if name not in step.usage.called and name.partition("_")[0] not in inner:
             yield Use(name, "as a factor of a bound", (r"\geq 0",))
+
+
+def _of_tails(step: Formula) -> Iterator[Use]:
+    """The λ with which 𝔼[exp(λX)] bounds an upper tail, the m of (1 − ε)ᵐ, and the T of log T."""
+    if not step.sides or step.sides[1].text not in _MIRRORED:
+        return
+    if _UPPER_TAIL.search(step.spelling):
+        yield from (Use(name, "as a positive rate", ("> 0",)) for name in dict.fromkeys(_RATE.findall(step.spelling)))
+    for name in dict.fromkeys(filter(None, chain(*_COUNTED.findall(step.spelling)))):
+        yield Use(name, "as a count", (r"\geq 1",))
 
 
 def _in_a_divisor(node: Node) -> Iterator[Use]:
@@ -117,7 +134,9 @@ def allows(hypothesis: Formula, name: str, bounds: Sequence[str]) -> bool:
         return len(hypothesis.mentions) > 1
     if sign in ("<", r"\leq"):
         return right != "0" and not right.startswith("-")
-    is_at_most_one = bounds[-1].endswith("1")
+    is_at_most_one = bounds[-1].endswith("1") and bounds[-1] != r"\geq 1"
+    if bounds[-1] == r"\geq 1" and not _WHOLE.search(sign + right):
+        return False
     if sign in (">", r"\geq"):
         return right == "0" if is_at_most_one else not right.startswith("-")
     return sign == r"\in" and bool((_WITHIN_ONE if is_at_most_one else _POSITIVE).match(right))

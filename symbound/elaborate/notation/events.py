@@ -28,6 +28,7 @@ from symbound.syntax.vocabulary import FACTS
 _PROBABILITIES = (r"\Pr", r"\mathrm{Pr}", r"\mathbb{P}", r"\mathrm{P}", r"\mathsf{P}", r"\mathrm{Prob}", "P")
 _INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", r"\mathds{1}", "1")
 _BRACKETED_INDICATORS = (*_INDICATORS, "I", r"\mathrm{I}", r"\mathbf{I}", r"\chi")  # with a subscript, other things
+_ONLY_INDICATORS = (r"\mathbb{1}", r"\mathbb{I}")  # before braces
 _FIELDS = (r"\mathcal{F}", r"\mathcal{G}")  # σ-algebras, and no events
 _ONE = known(t.ONE)
 
@@ -195,7 +196,8 @@ def probability_or_indicator(r: Resolver, node: Node, run: Run) -> Draft | None:
         if group is None or not group.is_group(*BRACKETS) or node.without(subscript).scripts:
             return None
         if node.text in _BRACKETED_INDICATORS:
-            is_named = group.is_group(r"\{") and node.text in _INDICATORS and _names_events(r, group)  # as in 𝟙{Gᶜ}
+            is_named = group.is_group(r"\{") and node.text in _INDICATORS  # as in 𝟙{Gᶜ}
+            is_named = is_named and (node.text in _ONLY_INDICATORS or _names_events(r, group))
             if subscript or not (is_named or _shows_event(group.children[0])):
                 return None
             inner = event(r, group.children[0])
@@ -228,7 +230,12 @@ def mean_given_event(r: Resolver, node: Node, run: Run) -> Draft | None:
 
 def _shows_event(node: Node) -> bool:
     inside = node.children[0] if node.is_group(*BRACKETS) else node
-    return all(member.kind == "chain" or member.text in (r"\bigcup", r"\bigcap") for member in inside.members)
+    return any(map(_is_no_value, inside.members))
+
+
+def _is_no_value(node: Node) -> bool:
+    is_a_union = any(factor.text == r"\cup" for factor in node.factors)
+    return node.kind == "chain" or node.text in (r"\bigcup", r"\bigcap") or (is_a_union and node.text == r"\{")
 
 
 def _names_events(r: Resolver, node: Node) -> bool:

@@ -12,8 +12,8 @@ from symbound.elaborate.notation.logarithms import LOGARITHMS, in_base_of
 from symbound.elaborate.resolver import Resolver
 from symbound.kernel import terms as t
 from symbound.syntax.bracketing import either_side_of_a_power, ending_with, taking_in, unclear
-from symbound.syntax.lexemes import Lexeme, unread
-from symbound.syntax.operators import COMMANDS, EXTREME_MEMBER, HOLE
+from symbound.syntax.lexemes import Lexeme, spell, unread
+from symbound.syntax.operators import COMMANDS, EXTREME_MEMBER, HOLE, Template
 from symbound.syntax.trees import Node, written
 from symbound.syntax.usage import has_lone_argument, has_several_arguments, plain_name
 
@@ -26,6 +26,10 @@ def function(r: Resolver, node: Node, run: Run) -> Draft | None:
     if node.text not in (*_KNOWN, *LOGARITHMS):
         return _unknown_function(r, node, run)
     operand, scripts = _operand(r, node, run)
+    if is_truncated_logarithm(node):
+        name = Template(rf"{written(node)}\left({HOLE}\right)")
+        value = Value(name, written(node), t.SCALAR)
+        return r.raised(Draft("apply", operand, data=value, place=node.lexeme), scripts)
     if node.text in LOGARITHMS:
         draft = in_base_of(r, node, Draft("log", operand, place=node.lexeme))
         node = node.without(node.script("SUB"))
@@ -34,6 +38,11 @@ def function(r: Resolver, node: Node, run: Run) -> Draft | None:
     if any(script.kind != "SUP" or script.inner[0].kind == "SIGN" for script in node.scripts):
         raise unread(node.scripts[0], "on a function this is an inverse or a power: put it after brackets")
     return r.raised(draft, node.scripts + scripts)
+
+
+def is_truncated_logarithm(node: Node) -> bool:
+    """log₊ is an unknown function, since some cut it off at 0 and some at 1."""
+    return node.text in LOGARITHMS and spell(node.scripts) in ("_{+}", "^{+}")
 
 
 def _unknown_function(r: Resolver, node: Node, run: Run) -> Draft:

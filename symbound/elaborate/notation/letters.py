@@ -42,7 +42,8 @@ def value(r: Resolver, node: Node) -> Draft:
 def _meaning(r: Resolver, node: Node, name: Name) -> Draft:
     if name.text in r.bound:
         return r.bound[name.text]
-    if node.text in IDENTITIES and not name.labels and not r.is_taken(name.text) and _may_be_size(r, name.subscript):
+    is_another = name.labels or r.is_taken(name.text) or name.text in r.usage.outcomes
+    if node.text in IDENTITIES and not is_another and _may_be_size(r, name.subscript):
         return _identity(r, node, name)
     if node.text in (r"\mathbf{0}", r"\vec{0}") and not r.is_taken(name.text):
         return Draft("zero")

@@ -25,6 +25,7 @@ class _Custom(NamedTuple):
     is_of_the_step: bool = False  # the formulas among the words must have no other letters than the step
 
 
+_MAY_BE_NEGATIVE = r"^(<|\\leq ?)[-0]|^\\in[(\[]-"
 _CUSTOMS = (
     _Custom("for the logistic", r"\\sigma(\(|$)", "sigmoid|logistic", r"temperature|\\mapsto"),
     _Custom("Kronecker", r"\\delta(_\{[i-n],?[i-n]\}|$)", "Kronecker|delta|indicator|[01]", r"^=(?!.*(cases|1))"),
@@ -45,14 +46,25 @@ _CUSTOMS = (
     _Custom("of the ranges", r"\S+", contrary="Brownian|Wiener|continuous[ -]time"),
     _Custom("for a variance or a", r"(s|\\sigma|\\Sigma)_", "varian|deviation", r"(?<!un)biased|proxy"),
     _Custom("for a variance or a", r"[A-Z]", contrary=r"sub-?[gG]auss|sub-?exponential"),
-    _Custom("Markov's", r"[A-Z]$", contrary=r"^\\sim\\mathcal\{N\}|Gaussian|normal|Rademacher|zero[ -]mean|centere?d"),
+    _Custom("Markov's|Hoeffding's|at each time|applied again", r"\S+$", contrary=_MAY_BE_NEGATIVE),
+    _Custom(
+        "Hoeffding's",
+        r"[A-Z]|\\ell",
+        contrary=r"^\\sim\\mathcal\{N\}|[gG]auss|^\\in(?!\[0,1\]|\\\{0,1\\\}|\\mathcal)|Rademacher",
+    ),
+    _Custom("positive part of a log", r"\\l(og|n)", contrary="."),
+    _Custom(
+        "Markov's|that is not negative",
+        r"[A-Z]$",
+        contrary=r"^\\sim\\mathcal\{N\}|Gaussian|normal|Rademacher|zero[ -]mean|centere?d",
+    ),
     _Custom("for probabilities", r"[pq]_", "probabilit|distribution|simplex", "unnormali"),
     _Custom("of the ranges|one of the values|as a constant", r"[i-n]$", contrary=r"^\\notin"),
 )
-_SIGNED = "in a divisor|as a weight|outside a root|in a step size|as a factor of"
+_SIGNED = "in a divisor|as a weight|outside a root|in a step size|as a factor of|as a positive rate|as a count"
 _OF_ANY_SIGN = re.compile(
-    r"^(=-|=\\log|=\\ln|\\sim)|(?<!non-)\bnegative|Rademacher|\bsign|Gaussian|noise|eigenvalue|(?<!ive )\breal\b"
-    r"|(greater|larger) than (one|1)|correlation"
+    rf"{_MAY_BE_NEGATIVE}|^(=-|=\\log|=\\ln|\\sim)|(?<!non-)\bnegative|Rademacher|\bsign|Gaussian|noise"
+    r"|eigenvalue|(?<!ive )\breal\b|(greater|larger) than (one|1)|correlation"
 )
 _REPEATED = re.compile("at each time|applied again")
 _HOLDING_STILL = re.compile("does not show the variable|exchange of a derivative")

@@ -1,33 +1,126 @@
-"""The inequalities of probability that a step names as its reason."""
+"""The usual steps on the tails of a law, and the inequalities for them that a step names as its reason."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from symbound.elaborate.document.identities.chance import MEANS, PROBABILITIES
-from symbound.elaborate.document.identities.common import Identity, joined, operands
+from symbound.elaborate.document.identities.chance import MEANS, PROBABILITIES, holds
+from symbound.elaborate.document.identities.common import Identity, equation, joined, operands, signed_terms
+from symbound.printing import name_text
 from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.lexemes import spell
 from symbound.syntax.trees import Node, nodes_in, written
 
-_ABOVE = (r"\geq", ">")
+_ABOVE, _BELOW = (r"\geq", ">"), (r"\leq", "<")
+_RATES = (r"\lambda", r"\theta", r"\eta", "s")
+_SAMPLE_SIZES = tuple("mnstuNT")
+_AVERAGE = re.compile(r"\\frac\{1\}\{(\w)\}\\sum_\{\w=1\}\^\{\1\}")
+_ESTIMATE = re.compile(r"\\(hat|bar)\{")
+_MEAN = re.compile(r"\\mu(_\{[^{}]+\})?|p|\\mathbb\{E\}.+|(R|L|\\mathcal\{[RL]\})(_\{.+\})?\(.+\)")
 
 
 def markov(step: Formula, reason: str) -> Iterator[Identity]:
     """Pr(X ≥ a) ≤ 𝔼[X]/a. That X is not negative is left to the author, unless it shows a minus sign."""
     if not re.search(r"\bmarkov('s|’s)? (in)?eq|\b(by|using|\()\s*markov(?![ -](prop|chain|assum|blank))", reason):
         return
-    mean = next((node.text for node in nodes_in(step.tree) if node.kind == "NAME" and node.text in MEANS), MEANS[0])
-    for head, (group, *_) in operands(step):
-        event = (
-            group.children[0] if head.text in PROBABILITIES and group.kind == "group" and not group.scripts else group
-        )
-        if event.kind == "chain" and len(event.marks) == 1 and event.marks[0].text in _ABOVE:
-            value, level = event.children
-            if not _may_be_negative(value) and level.kind != "signed":
-                bound = rf"\frac{{{mean}{spell(head.scripts)}[{written(value)}]}}{{{written(level)}}}"
-                yield "Markov's inequality", with_sides(parse(rf"{joined([head, group])} \leq {bound}"))
+    for head, event in _events(step):
+        value, level = event.children
+        if event.marks[0].text in _ABOVE and not _may_be_negative(value) and level.kind != "signed":
+            mean = _mean_sign(step) + head[head.find("_") :] * ("_" in head)
+            bound = rf"\frac{{{mean}[{written(value)}]}}{{{written(level)}}}"
+            yield "Markov's inequality", with_sides(parse(rf"{head}({written(event)}) \leq {bound}"))
 
 
 def _may_be_negative(value: Node) -> bool:
     has_a_minus = value.kind == "signed" or any(mark.text == "-" for mark in value.marks if value.kind == "sum")
     return has_a_minus or any(node.text in (r"\log", r"\ln", r"\sum") for node in value.factors[:2])
+
+
+def _events(step: Formula) -> Iterator[tuple[str, Node]]:
+    """Each probability of one comparison, without it, and the comparison."""
+    for head, (group, *_) in operands(step):
+        event = (
+            group.children[0] if head.text in PROBABILITIES and group.kind == "group" and not group.scripts else group
+        )
+        if event.kind == "chain" and len(event.marks) == 1 and event.marks[0].text in (*_ABOVE, *_BELOW):
+            yield written(head), event
+
+
+def _mean_sign(step: Formula) -> str:
+    return next((node.text for node in nodes_in(step.tree) if node.kind == "NAME" and node.text in MEANS), MEANS[0])
+
+
+def _sample_size(term: Node, step: Formula) -> str:
+    """The n of (1/n) Σ, of μ̂ₙ, or of the step beside an empirical risk. It is empty for any other term."""
+    text = written(term)
+    if average := _AVERAGE.match(text):
+        return average[1]
+    if not _ESTIMATE.match(text) or len(term.factors) > 2 or any(not x.is_group("(") for x in term.factors[1:]):
+        return ""
+    own = [x.text for script in term.factors[0].scripts if script.kind == "SUB" for x in script.inner]
+    sizes = [x for x in own if x in _SAMPLE_SIZES and x in step.usage.bare] or sorted(step.usage.bare & {"m", "n"})
+    is_at_a_time = term.factors[1:] and written(term.factors[1].children[0])[0] in "nst"  # when fewer have been drawn
+    return sizes[0] if len(sizes) == 1 and not is_at_a_time else ""
+
+
+def hoeffding(step: Formula, reason: str) -> Iterator[Identity]:
+    """An average of n independent values in [0, 1] lies ε above its mean with a probability of at most exp(−2nε²)."""
+    if not re.search(r"(?<!azuma.)(?<!azuma--)hoeffding(?!\S* lemma|.{1,2}azuma)", reason):
+        return
+    for head, event in _events(step):
+        high, low = event.children if event.marks[0].text in _ABOVE else event.children[::-1]
+        has_two_sides = high.is_group("|") and not high.scripts
+        terms = [*signed_terms(high.children[0] if has_two_sides else high, 1), *signed_terms(low, -1)]
+        averages = [(sign, term) for sign, term in terms if _sample_size(term, step)]
+        means = [(sign, term) for sign, term in terms if _MEAN.fullmatch(written(term))]
+        rest = [one for one in terms if one not in (*averages, *means)]
+        if len(averages) != 1 or [-sign for sign, _ in means] != [averages[0][0]] or {x for x, _ in rest} != {-1}:
+            continue
+        if has_two_sides and [term for _, term in rest] != [term for _, term in signed_terms(low, -1)]:
+            continue
+        gap, count = " + ".join(written(term) for _, term in rest), _sample_size(averages[0][1], step)
+        bound = rf"{'2' * has_two_sides} \exp(-2 \cdot {count} \cdot ({gap})^2)"
+        yield (
+            "Hoeffding's inequality for values in [0, 1]",
+            with_sides(parse(rf"{head}({written(event)}) \leq {bound}")),
+        )
+
+
+def of_events(step: Formula) -> Iterator[Identity]:
+    for head, event in _events(step):
+        yield from _under_exponentials(head, event)
+    for integral in (node for node in nodes_in(step.tree) if node.kind == "integral" and node.children):
+        yield from _of_a_tail(integral, _mean_sign(step))
+
+
+def _under_exponentials(head: str, event: Node) -> Iterator[Identity]:
+    """exp(λX) ≥ exp(λt) is the event X ≥ t."""
+    first, second = map(_exponent, event.children)
+    if first[1:] and second[1:] and written(first[0]) == written(second[0]) and written(first[0]) in _RATES:
+        plain = f"{head}({joined(first[1:])} {event.marks[0].text} {joined(second[1:])})"
+        yield (
+            f"the use of {name_text(written(first[0]))} as a positive rate",
+            equation(f"{head}({written(event)})", plain),
+        )
+
+
+def _exponent(side: Node) -> Sequence[Node]:
+    """The factors in the exponent of eˣ or exp(x)."""
+    sign, *groups = side.factors
+    if written(sign) == r"\exp" and len(groups) == 1 and groups[0].kind == "group" and not groups[0].scripts:
+        return groups[0].children[0].factors
+    is_a_power = not groups and sign.text in ("e", r"\mathrm{e}") and [x.kind for x in sign.scripts] == ["SUP"]
+    power = parse(spell(sign.scripts[0].inner)) if is_a_power else None
+    return power.tree.factors if power and not power.fault else ()
+
+
+def _of_a_tail(integral: Node, mean: str) -> Iterator[Identity]:
+    """∫₀^∞ Pr(X > t) dt is 𝔼[X]."""
+    *limits, differential = integral.marks
+    body, variable = parse(written(integral.children[0])), spell(differential.inner)
+    is_whole = spell(limits).replace("+", "") == r"_{0}^{\infty}" and len(integral.children[0].factors) == 2
+    for head, event in _events(body) if is_whole and not body.fault and not integral.scripts else ():
+        value, level = event.children
+        is_plain = head in PROBABILITIES and event.marks[0].text in _ABOVE and written(level) == variable
+        if is_plain and not _may_be_negative(value) and not holds([value], variable):
+            words = f"the use of {name_text(written(value))} for a variable that is not negative"
+            yield words, equation(written(integral), f"{mean}[{written(value)}]")

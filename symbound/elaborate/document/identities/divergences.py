@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence, Set
-from itertools import pairwise
 from typing import NamedTuple
 
-from symbound.elaborate.document.identities.common import Identity, equation, joined
+from symbound.elaborate.document.identities.common import Identity, equation, joined, pairs_called
 from symbound.elaborate.notation.gaussians import DIVERGENCES
 from symbound.printing import name_text
 from symbound.syntax.formulas import Formula, parse, with_sides
@@ -16,6 +15,9 @@ from symbound.syntax.usage import plain_name
 
 _BREGMAN = re.compile(r"(?:[DBV]|\\mathcal\{[DB]\})_\{(\\(?:psi|Psi|phi|Phi|omega)|[hRFf])\}")
 _PRIORS = (r"\pi", "P", r"\pi_{0}", "P_{0}", "Q_{0}")
+_POSTERIORS = (r"\rho", "Q", r"\mathcal{Q}", r"\rho^{2}", "Q^{2}")
+_EXAMPLE = re.compile(r"\((x|X|\\mathbf\{x\})('?),[yY]\2\)")
+_BINARY = (r"\mathrm{kl}", r"\mathsf{kl}")
 _SAMPLES = ("S", r"\mathcal{S}", r"\mathbb{S}")
 
 
@@ -38,18 +40,10 @@ def _means(step: Formula) -> Iterator[_Mean]:
                 )
 
 
-def _calls(step: Formula) -> Iterator[tuple[Node, list[str], str]]:
-    """Each name before a bracket with two members: the name, the members, and the whole."""
-    for run in (node.children for node in nodes_in(step.tree) if node.kind == "run"):
-        for head, group in pairwise(run):
-            if group.is_group("(", "[") and len(members := group.children[0].members) == 2 and plain_name(head):
-                yield head, list(map(written, members)), joined([head, group._replace(scripts=())])
-
-
 def changes_of_measure(step: Formula) -> Iterator[Identity]:
     """𝔼_ρ[log G] ≤ KL(ρ ‖ π) + log 𝔼_π[G], for each G of which the step takes a mean under π."""
     means = list(_means(step))
-    for head, (first, second), divergence in _calls(step):
+    for head, (first, second), divergence in pairs_called(step):
         own = next((one for one in means if one.law == first), None) if plain_name(head) in DIVERGENCES else None
         if own is None:
             continue
@@ -68,27 +62,52 @@ def changes_of_measure(step: Formula) -> Iterator[Identity]:
 
 
 def exchanged_means(step: Formula) -> Iterator[Identity]:
-    """A prior does not depend on the sample, so the means over the two may be taken in either order."""
-    for outer in (one for one in _means(step) if one.variable.rstrip("'") in _SAMPLES):
+    """A prior ignores the sample, and a posterior a new example, so the means over them change places."""
+    for outer in (
+        one for one in _means(step) if one.variable.rstrip("'") in _SAMPLES or _EXAMPLE.fullmatch(one.variable)
+    ):
         whole = parse(joined(outer.operand[0].children[0].factors if outer.operand[0].is_group("[") else outer.operand))
         inner = next(_means(whole), None) if not whole.fault else None
-        if inner and inner.law in _PRIORS and whole.spelling == inner.sign + joined(inner.operand):
+        laws = (
+            _PRIORS if outer.variable[0] != "(" else (*_PRIORS, *_POSTERIORS) if inner and "h" in inner.variable else ()
+        )
+        if inner and inner.law in laws and whole.spelling == inner.sign + joined(inner.operand):
             body = joined(inner.operand)
             sides = (f"{a.sign}[{b.sign}[{body}]]" for a, b in ((outer, inner), (inner, outer)))
+            noun = "prior" if outer.variable[0] != "(" else "law"
             yield (
-                f"the use of {name_text(inner.law)} for a prior that ignores {name_text(outer.variable)}",
+                f"the use of {name_text(inner.law)} for a {noun} that ignores {name_text(outer.variable)}",
                 equation(*sides),
             )
 
 
+def of_divergences(step: Formula, reason: str) -> Iterator[Identity]:
+    """Pinsker's inequality, where the step names it, and Jensen's for the divergence of two Bernoulli laws."""
+    for head, (first, second), whole in pairs_called(step) if "pinsker" in reason else ():
+        if plain_name(head) in (*_BINARY, "d"):
+            yield "Pinsker's inequality", with_sides(parse(rf"{whole} \geq 2 ({first} - ({second}))^2"))
+        elif plain_name(head) in (*DIVERGENCES, "D"):
+            for norm in (node for node in nodes_in(step.tree) if node.is_group(r"\|") and node.script("SUB")):
+                plain = written(norm._replace(scripts=norm.scripts[:1]))
+                if plain in (rf"\|{first}-{second}\|_{{1}}", rf"\|{second}-{first}\|_{{1}}"):
+                    yield "Pinsker's inequality", with_sides(parse(rf"{plain} \leq \sqrt{{2 {whole}}}"))
+    for mean in _means(step):
+        body = parse(joined(mean.operand))
+        for head, members, whole in pairs_called(body) if not body.fault else ():
+            if plain_name(head) in _BINARY:
+                inside = r" \| ".join(f"{mean.sign}[{member}]" for member in members)
+                text = rf"{written(head)}({inside}) \leq {mean.sign}[{whole}]"
+                yield f"the convexity of {name_text(written(head))}", with_sides(parse(text))
+
+
 def bregman_signs(step: Formula) -> Iterator[Identity]:
-    for name in dict.fromkeys(written(head) for head, _, _ in _calls(step) if _BREGMAN.fullmatch(written(head))):
+    for name in dict.fromkeys(written(head) for head, _, _ in pairs_called(step) if _BREGMAN.fullmatch(written(head))):
         yield f"the use of {name_text(name)} for a Bregman divergence", parse(rf"\forall a, b: {name}(a, b) \geq 0")
 
 
 def bregman(step: Formula, given: Set[str]) -> Iterator[Identity]:
     """Where the text has no formula for D_ψ(x, y) and the step has ∇ψ, it has the usual one."""
-    for head, (x, y), whole in _calls(step):
+    for head, (x, y), whole in pairs_called(step):
         if match := _BREGMAN.fullmatch(written(head)):
             words, psi = f"the use of {name_text(written(head))} for a Bregman divergence", match[1]
             if written(head) not in given and parse(rf"\nabla {psi}").spelling in step.spelling:

@@ -1,0 +1,76 @@
+"""What holds of any norm or distance: it is even, it scales, and it obeys the triangle inequality."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice, permutations, product
+
+from symbound.elaborate.document.identities.common import Identity, equation, joined, pairs_called, signed_terms
+from symbound.printing import name_text
+from symbound.syntax.formulas import Formula, parse, with_sides
+from symbound.syntax.lexemes import spell
+from symbound.syntax.trees import Node, nodes_in, written
+
+_MAX_NORMS = 6
+_KNOWN = ("1", "2", "F", r"\infty")
+_NO_NORMS = re.compile(r"0|.*(/|\\frac|0\.).*")  # they count entries, or have an exponent below 1
+_DISTANCES = re.compile(r"(W|\\mathcal\{W\})_\{\w\}|\\mathrm\{(TV|dist)\}|[dD]_\{(\\mathrm\{TV\}|TV)\}")
+_SCALARS = re.compile(r"\d+|\\(alpha|beta|eta|gamma|lambda)(_\{[^{}]+\})?|\\frac\{1\}\{\w\}")
+_WORDS = "the meaning of ‖·‖"
+
+
+def of_any_norm(step: Formula) -> Iterator[Identity]:
+    kinds = defaultdict[str, dict[str, Node]](dict)
+    for norm in (node for node in nodes_in(step.tree) if node.is_group(r"\|") and node.children[0].kind != "list"):
+        kind = spell(below.inner) if (below := norm.script("SUB")) else _KNOWN[0]
+        if kind not in _KNOWN and not _NO_NORMS.fullmatch(kind):
+            kinds[kind][written(norm.children[0])] = norm.children[0]
+    for kind, found in kinds.items():
+        bodies = list(found.values())[:_MAX_NORMS]
+        yield from ((_WORDS, fact) for fact in (*_multiples(bodies, kind), *_triangles(bodies, kind)))
+
+
+def _norm(body: str, kind: str) -> str:
+    return rf"\|{body}\|_{{{kind}}}"
+
+
+def _combination(bodies: Sequence[Node], signs: Sequence[int]) -> dict[str, int]:
+    counts = Counter[str]()
+    for body, outer in zip(bodies, signs, strict=True):
+        for sign, term in signed_terms(body, outer):
+            counts[written(term)] += sign
+    return {term: count for term, count in counts.items() if count}
+
+
+def _multiples(bodies: Sequence[Node], kind: str) -> Iterator[Formula]:
+    for one, other in combinations(bodies, 2):
+        if not _combination((one, other), (1, 1)):
+            yield equation(_norm(written(one), kind), _norm(written(other), kind))
+    for body in bodies:
+        first, *rest = (body.children[0] if body.kind == "signed" else body).factors
+        inner = (
+            rest[0].children[0].factors if len(rest) == 1 and rest[0].is_group("(") and not rest[0].scripts else rest
+        )
+        if rest and _SCALARS.fullmatch(written(first)) and joined(inner) in map(written, bodies):
+            yield equation(_norm(written(body), kind), rf"|{written(first)}| \cdot {_norm(joined(inner), kind)}")
+
+
+def _triangles(bodies: Sequence[Node], kind: str) -> Iterator[Formula]:
+    """For each operand that is a sum of two or three others, up to their signs."""
+    for whole, count in product(bodies, (2, 3)):
+        for parts in combinations([body for body in bodies if body is not whole], count):
+            if any(not _combination((whole, *parts), (1, *signs)) for signs in product((1, -1), repeat=count)):
+                bound = " + ".join(_norm(written(part), kind) for part in parts)
+                yield with_sides(parse(rf"{_norm(written(whole), kind)} \leq {bound}"))
+
+
+def of_distances(step: Formula, reason: str) -> Iterator[Identity]:
+    """Of a Wasserstein or a total variation distance, and of any function for which the step names the inequality."""
+    calls = {(written(head), *points): whole for head, points, whole in pairs_called(step)}
+    for one, second, third in permutations(islice(calls, _MAX_NORMS), 3):
+        ends = set(second[1:]) ^ set(third[1:])
+        is_a_triangle = one[0] == second[0] == third[0] and second < third and len(ends) == 2 and ends == set(one[1:])
+        is_named = "triangle" in reason and one[0] in ("d", r"\rho", r"\Delta", r"\delta")
+        if is_a_triangle and (is_named or _DISTANCES.fullmatch(one[0])):
+            text = rf"{calls[one]} \leq {calls[second]} + {calls[third]}"
+            yield f"the use of {name_text(one[0])} for a distance", with_sides(parse(text))
