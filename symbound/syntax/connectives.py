@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from symbound.syntax.alphabet import core, is_capital
-from symbound.syntax.lexemes import SCRIPTS, Lexeme, split, with_depths
+from symbound.syntax.lexemes import SCRIPTS, Lexeme, spell, split, with_depths
 
 Lexemes = Sequence[Lexeme]
 _HEADS = (r"\Pr", r"\mathrm{Pr}", r"\mathbb{P}", r"\mathrm{P}", "P", r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}")
@@ -62,6 +62,7 @@ def _event(lexemes: Lexemes) -> list[Lexeme]:
     sign, operands = signs[0], split(lexemes, signs[0].kind, signs[0].text)
     is_mixed = len(operands) <= len(signs) or any(one.text in (r"\exists", r"\forall") for one in own)
     is_listed = _OPERATIONS[sign.text] != "," and any(one.kind == "SEPARATOR" for one in own)
+    is_listed |= any(spell(one) in tuple("UVWXYZ") for one in operands)  # as in "X and Y > 0"
     if is_mixed or is_listed or not all(operands) or (sign.text[0] == "\\" and _may_be_an_extremum(operands)):
         return list(lexemes)
     if _OPERATIONS[sign.text] == ",":
@@ -72,17 +73,17 @@ def _event(lexemes: Lexemes) -> list[Lexeme]:
 
 
 def _may_be_an_extremum(operands: Sequence[Lexemes]) -> bool:
-    """As in X ∨ Y > a, and in a < X ∧ Y < b."""
+    """As in X ∨ Y > a and a < X ∧ Y < b. In X > a ∨ Y > b each operand starts with what is random."""
     sides = [split(operand, "RELATION") for operand in operands]
     if all(len(one) == 1 for one in sides):
         return not all(any(x.kind == "RELATION" for x in one) or is_capital(one[0].text) for one in operands)
-    return any(len(one) == 1 for one in sides) or any(
-        _is_random(one[-1]) and not _is_random(one[0]) for one in sides[:-1]
-    )
+    is_in_order = all(one[1:] and _is_random(one[0]) for one in sides)
+    return not is_in_order or any(_is_random(one[-1]) for one in sides[:-1])
 
 
 def _is_random(side: Lexemes) -> bool:
-    return any(one.kind == "NAME" and (is_capital(one.text) or core(one.text) == r"\tau") for one in side)
+    names = (one.text for one in side if one.kind == "NAME")
+    return any(is_capital(name) or core(name) == r"\tau" or name.startswith(r"\hat") for name in names)
 
 
 def _braced(lexemes: Lexemes) -> list[Lexeme]:

@@ -76,11 +76,11 @@ FOLLOWING = [
     ),
     (
         r"$$\|a - c\|_* \le \|a - b\|_* + \|b - c\|_*$$",
-        "the meaning of ‖·‖",
+        "for a norm",
         {"a - c": "a + c", "_*": "_{1/2}", r"\|b - c\|_*": r"\|b - c\|_p"},
     ),
-    (r"$$\|a - b\|_{\mathcal{H}} = \|b - a\|_{\mathcal{H}}$$", "the meaning of ‖·‖", {"b - a": "b + a"}),
-    (r"$$\|\eta g\|_*^2 = \eta^2 \|g\|_*^2$$", "the meaning of ‖·‖", {r"\eta^2": r"\eta", "_*": "_0"}),
+    (r"$$\|a - b\|_{\mathcal{H}} = \|b - a\|_{\mathcal{H}}$$", "for a norm", {"b - a": "b + a"}),
+    (r"$$\|\eta g\|_*^2 = \eta^2 \|g\|_*^2$$", "for a norm", {r"\eta^2": r"\eta", "_*": "_0"}),
     (r"$$W_2(\mu, \pi) \le W_2(\mu, \nu) + W_2(\nu, \pi)$$", "distance", {"W_2": r"\mathrm{KL}", "+": "-"}),
     (
         r"Let $\eta \le 1/2L$. Then $$-\eta (1 - L \eta) \|g\|^2 \le -\frac\eta2 \|g\|^2$$",
@@ -117,7 +117,15 @@ def test_a_row_follows(text, words, slips):
 
 
 @pytest.mark.parametrize(
-    "event", [r"a < X \wedge Y < b", r"X \vee Y > a", r"A, B \text{ or } C", r"A \text{ or } B \text{ and } C"]
+    "event",
+    [
+        r"a < X \wedge Y < b",
+        r"0 < |x| \wedge |y| < 1",
+        r"X \text{ and } Y > 0",
+        r"X \vee Y > a",
+        r"A, B \text{ or } C",
+        r"A \text{ or } B \text{ and } C",
+    ],
 )
 def test_a_connective_whose_reach_is_in_doubt_is_not_read(event):
     assert check_text(rf"$${P}({event}) \le 1$$").steps[-1].verdict.status == "unread"
@@ -134,6 +142,40 @@ def test_a_connective_whose_reach_is_in_doubt_is_not_read(event):
 def test_a_stated_range_comes_before_a_custom(said, text):
     assert is_confirmed(text)
     assert not is_confirmed(f"Let ${said}$. {text}")
+
+
+TAIL = HOEFFDING + rf"$${P}(\hat\mu_{{i,n}} - \mu_i \ge \epsilon) \le e^{{-2 n \epsilon^2}}$$"
+
+
+@pytest.mark.parametrize(
+    ("said", "text"),
+    [
+        (r"The learner pulls $I_n \in [K]$.", "$$I_n I_n = I_n$$"),
+        ("The learner pulls arm $I_n$.", "$$I_n I_n = I_n$$"),
+        ("Let $E(w) = w^2$.", "$$E(2 w) = 2 E(w)$$"),
+        ("We minimise the error function $E(w)$.", "$$E(w + v) = E(w) + E(v)$$"),
+        (r"Let $E : \mathbb{R} \to \mathbb{R}$.", "$$E(w + v) = E(w) + E(v)$$"),
+        ("Let $G$ be the event that $A_t = a$.", r"$$\sum_{t=1}^T \mathbb{1}\{G\} = T \mathbb{1}\{G\}$$"),
+        ("Rewards lie in $[0, B]$.", TAIL),
+        (r"Let $a \le X_i \le b$.", TAIL),
+        ("The rewards are 1-subgaussian.", TAIL),
+        (r"Let $d(x, y) = \|x - y\|^2$.", r"By the triangle inequality, $$d(a, c) \le d(a, b) + d(b, c)$$"),
+        (r"Let $\log_+(x) = \max(1, \log x)$.", r"$$\log_+(1) + y = y$$"),
+        (r"Let $X \in [-1, 1]$.", rf"$$\mathbb{{E}}[X] = \int_0^\infty {P}(X > t) dt$$"),
+        (r"For any $\lambda \in \mathbb{R}$,", rf"$${P}(X \ge t) = {P}(e^{{\lambda X}} \ge e^{{\lambda t}})$$"),
+    ],
+)
+def test_the_words_of_the_text_come_before_the_usual_meaning(said, text):
+    assert is_confirmed(text)
+    assert not is_confirmed(f"{said} {text}")
+
+
+def test_an_average_is_set_beside_its_own_mean_only():
+    assert not is_confirmed(TAIL.replace(r"\mu_i", r"\mu_j"))
+
+
+def test_an_event_is_not_taken_out_of_a_mean():
+    assert not is_confirmed(r"$$\mathbb{E}[X \mathbb{1}\{G\}] = \mathbb{1}\{G\} \mathbb{E}[X]$$")
 
 
 def test_a_reference_in_the_prose_of_markdown_is_followed():

@@ -19,6 +19,14 @@ _VERB = re.compile(r"\s*(\w+ )?(is|be|are|denotes?|has|have|its|depends?|stands)
 _OBJECT = re.compile(r"\b(of|to|for|on|in|at|by|from|over)\s*$")
 _NEXT_CLAUSE = re.compile(r"[.;]|\b(and|while|whereas|where|then|so)( let)? ?\$")
 _AMONG_NUMBERS = re.compile(r"\\in(\\\{(0,|-|\\pm)|\[0,|[(\[]-)|(<|\\leq ?)(0$|-)")
+_RESERVED = ("I", "E")  # the identity and the mean, unless anything else is said of them
+_NOUN = re.compile(r"\b(arm|action|expert|index|interval|integral|indicator|function|energy|loss|error)\s*$")
+_IN = re.compile(r"\\in(?!\\mathbb)|:")
+_TRUNCATED = re.compile(r"\\l(og|n)[_^]\{\+\}")
+_RANGE = re.compile(r"\[[^,\[\]]+,[^,\[\]]+\]$|^\|[A-Z][^|]*\|\\leq.+")
+_BETWEEN = re.compile(r"(.+)\\leq [A-Z].*\\leq ?(.+)")
+_SUBGAUSSIAN = re.compile(r"sub-?(gauss|exponen)", re.I)
+_RECENT = 6  # sentences
 _GIVING = ("=", ":=", r"\coloneqq", r"\triangleq", r"\equiv", r"\sim", r"\notin", r"\mapsto")
 
 
@@ -34,10 +42,18 @@ class Entry(NamedTuple):
 class Glossary:
     def __init__(self, text: Text) -> None:
         self._entries: defaultdict[str, list[Entry]] = defaultdict(list)
+        self._ranges: list[tuple[int, str]] = []
         displays = (item for item in text.items if isinstance(item, Display) and item.rows and item.rows[0].lexemes)
         for _, sentence in groupby(displays, lambda display: display.sentence):
-            for letter, entry in _entries(list(sentence)):
+            own = list(sentence)
+            for letter, entry in _entries(own):
                 self._entries[letter].append(entry)
+            self._ranges += [(one.sentence, found) for one in own if (found := _range(one))]
+
+    def latest_range(self, at: Statement) -> str:
+        """The last closed interval or class of tails in the sentences just before a step."""
+        end = bisect(self._ranges, at.display.sentence, key=lambda one: one[0])
+        return self._ranges[end - 1][1] if end and at.display.sentence - self._ranges[end - 1][0] <= _RECENT else ""
 
     def on(self, letter: str, at: Statement) -> list[Entry]:
         entries = self._entries.get(letter, [])
@@ -60,11 +76,14 @@ class Glossary:
 def _entries(sentence: Sequence[Display]) -> Iterator[tuple[str, Entry]]:
     for k, display in enumerate(sentence):
         lexemes = display.rows[0].lexemes
-        if lexemes[0].kind != "NAME":
+        if lexemes[0].kind != "NAME" and not _TRUNCATED.match(spell(lexemes[:2])):
             continue
         cut = _first_sign(lexemes)
         entry = Entry(display.sentence, spell(lexemes[:cut]), lead=display.gap[-40:])
-        if lexemes[cut:] and (lexemes[cut].text in _GIVING or _AMONG_NUMBERS.match(spell(lexemes[cut : cut + 4]))):
+        is_reserved, sign = lexemes[0].text in _RESERVED, spell(lexemes[cut : cut + 4])
+        if is_reserved and not lexemes[cut:] and (noun := _NOUN.search(entry.lead)):
+            yield lexemes[0].text, entry._replace(words=noun[1])
+        elif sign and (lexemes[cut].text in _GIVING or _AMONG_NUMBERS.match(sign) or is_reserved and _IN.match(sign)):
             yield (
                 lexemes[0].text,
                 entry._replace(formula=spell(lexemes[cut:]), letters=frozenset(letters_in(lexemes[cut:]))),
@@ -75,6 +94,14 @@ def _entries(sentence: Sequence[Display]) -> Iterator[tuple[str, Entry]]:
             letters = frozenset(letter for other in others for letter in letters_in(other.rows[0].lexemes))
             if words:
                 yield lexemes[0].text, entry._replace(words=words, letters=letters)
+
+
+def _range(display: Display) -> str:
+    text = spell(display.rows[0].lexemes[-24:]) if display.is_inline else ""
+    if ends := _BETWEEN.fullmatch(text):
+        return f"[{ends[1]},{ends[2]}]"
+    found = _RANGE.search(text) or _SUBGAUSSIAN.search(display.gap[-200:])
+    return found[0] if found else ""
 
 
 def _first_sign(lexemes: Sequence[Lexeme]) -> int:

@@ -38,6 +38,7 @@ from symbound.elaborate.document.likeness import likeness
 from symbound.elaborate.document.named_properties import reason_of
 from symbound.elaborate.document.record import Source, custom
 from symbound.elaborate.document.repetition import repeated
+from symbound.elaborate.document.usual_signs import rates_in
 from symbound.elaborate.notation.weighted_means import masses, may_weigh
 from symbound.outline.statements import Statement
 from symbound.printing import name_text
@@ -66,7 +67,7 @@ def side_facts(at: Statement, env: Environment, results: Sequence[Source], conte
     defined = {head.name for head in heads if head}
     for given in (
         usual_definitions(at.formula, defined),
-        *_of_notation(at, results, defined),
+        *_of_notation(at, results, defined, context),
         *_of_learning(at, context, defined),
     ):
         found += [Source(custom(at, f"{words} in {at.name}"), one) for words, one in islice(given, _MAX_REASONS)]
@@ -97,16 +98,19 @@ def _is_being_proved(source: Source, at: Statement, context: Context) -> bool:
     return any(likeness(source.formula, goal.formula) >= LEAST_LIKENESS for goal in goals)
 
 
-def _of_notation(at: Statement, results: Sequence[Source], given: set[str]) -> list[Iterator[Identity]]:
+def _of_notation(
+    at: Statement, results: Sequence[Source], given: set[str], context: Context
+) -> list[Iterator[Identity]]:
     step = at.formula
     if any(one.kind == "ARRAY" for one in step.lexemes):
         return []
+    rates = {name for name in rates_in(step) if context.usual_bounds(name, at)}
     sums, cited = with_deltas(step), (one.place.display.lead[-_NEARBY:] for one in results if one.is_cited)
     return [
         chain(of_densities(sums), of_calculus(sums), of_indicators(sums), of_norms(sums)),
         laws_of_chance(step),
         of_any_norm(step),
-        chain(of_events(step), truncated_logarithms(step)),
+        chain(of_events(step, rates), truncated_logarithms(step)),
         formulas_of_densities(step, [source.formula for source in results[:_MAX_REASONS]]),
         moments(step, given),
         written_out(step),

@@ -19,7 +19,7 @@ _BOUNDS = tuple("BCDGKLMR")
 _WEIGHTS = (r"\alpha", r"\beta", r"\gamma", r"\eta", r"\theta", r"\lambda", r"\rho", r"\tau")
 _MIRRORED = {"<": ">", r"\leq": r"\geq", ">": "<", r"\geq": r"\leq"}
 _UPPER_TAIL = re.compile(r"(\\mathbb\{P\}|Pr\}?|P)[(\[].*(\\geq|>)")
-_RATE = re.compile(r"(?:e\^\{|\\exp\()(\\lambda|\\theta)(?![_^])")
+_RATE = re.compile(r"(?:e\^\{|\\exp\()(\\lambda|\\theta|\\eta|s)(?![_^])")
 _COUNTED = re.compile(r"\(1-[^()]+\)\^\{([mn])\}|\\l(?:og|n)(?: ([nTK])(?![_^(])|\(([nTK])\))")
 _WITHIN_ONE = re.compile(r"[\[(\]]0,(1|1/\d+|\\frac\{1\}.*)[\])\[]")
 _WHOLE = re.compile(r"\\mathbb\{[NZ]\}|(\\geq|>)[1-9]")
@@ -79,14 +79,17 @@ def _factors_of_a_bound(step: Formula) -> Iterator[Use]:
             yield Use(name, "as a factor of a bound", (r"\geq 0",))
 
 
+def rates_in(step: Formula) -> list[str]:
+    """The λ of exp(λX), in a step on an upper tail."""
+    return list(dict.fromkeys(_RATE.findall(step.spelling))) if _UPPER_TAIL.search(step.spelling) else []
+
+
 def _of_tails(step: Formula) -> Iterator[Use]:
-    """The λ with which 𝔼[exp(λX)] bounds an upper tail, the m of (1 − ε)ᵐ, and the T of log T."""
-    if not step.sides or step.sides[1].text not in _MIRRORED:
-        return
-    if _UPPER_TAIL.search(step.spelling):
-        yield from (Use(name, "as a positive rate", ("> 0",)) for name in dict.fromkeys(_RATE.findall(step.spelling)))
-    for name in dict.fromkeys(filter(None, chain(*_COUNTED.findall(step.spelling)))):
-        yield Use(name, "as a count", (r"\geq 1",))
+    """A rate is positive. In a bound, the m of (1 − ε)ᵐ and the T of log T are at least 1."""
+    yield from (Use(name, "as a positive rate", ("> 0",)) for name in rates_in(step))
+    if step.sides and step.sides[1].text in _MIRRORED:
+        counts = dict.fromkeys(filter(None, chain(*_COUNTED.findall(step.spelling))))
+        yield from (Use(name, "as a count", (r"\geq 1",)) for name in counts)
 
 
 def _in_a_divisor(node: Node) -> Iterator[Use]:

@@ -46,13 +46,12 @@ _CUSTOMS = (
     _Custom("of the ranges", r"\S+", contrary="Brownian|Wiener|continuous[ -]time"),
     _Custom("for a variance or a", r"(s|\\sigma|\\Sigma)_", "varian|deviation", r"(?<!un)biased|proxy"),
     _Custom("for a variance or a", r"[A-Z]", contrary=r"sub-?[gG]auss|sub-?exponential"),
-    _Custom("Markov's|Hoeffding's|at each time|applied again", r"\S+$", contrary=_MAY_BE_NEGATIVE),
-    _Custom(
-        "Hoeffding's",
-        r"[A-Z]|\\ell",
-        contrary=r"^\\sim\\mathcal\{N\}|[gG]auss|^\\in(?!\[0,1\]|\\\{0,1\\\}|\\mathcal)|Rademacher",
-    ),
-    _Custom("positive part of a log", r"\\l(og|n)", contrary="."),
+    _Custom("Markov's|Hoeffding's|not negative|at each time|applied again", r"\S+$", contrary=_MAY_BE_NEGATIVE),
+    _Custom("Hoeffding's", r"[A-Z]|\\ell", contrary=r"^\\sim\\mathcal\{N\}|[gG]auss|Rademacher"),
+    _Custom("for a distance", r"[dW]", contrary=r"\^\{[2-9]\}$|KL|Kullback|divergence|squared|cost"),
+    _Custom("Pinsker's", r"[dD]\b", "KL|Kullback|divergence|entropy", r"^=(?!.*(\\log|\\ln|KL|kl))"),
+    _Custom("that is not negative", r"[A-Z]$", contrary=r"^=.*-|\breal\b"),
+    _Custom("positive part of a log", r"\\l(og|n)", contrary="1"),
     _Custom(
         "Markov's|that is not negative",
         r"[A-Z]$",
@@ -102,8 +101,10 @@ def _contrary(named: str, case: Case) -> Iterator[str]:
             for entry in glossary.on(x, step)
             if entry.subject == x and entry.formula[:1] == "=" and entry.letters & random - {x}
         )
+    if "Hoeffding's" in named and glossary.latest_range(step) not in ("", "[0,1]"):
+        yield r"\text{the range}"
     for custom in (custom for custom in _CUSTOMS if re.search(custom.name, named)):
-        for letter in letters:
+        for letter in (*letters, r"\log", r"\ln"):
             entries = (entry for entry in glossary.on(letter, step) if re.match(custom.subject, entry.subject))
             yield from (letter for entry in entries if _is_contrary(entry, custom, letters))
 

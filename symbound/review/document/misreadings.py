@@ -21,6 +21,10 @@ _OF_AN_IDENTITY = re.compile(
     r"[Ii]dentit|unit|eye|diag|array|delta|top|\^\{(T|-1)\}|\{T\}|^=.*I|matri(x|ces) of size|^=.*\\mathbf"
 )
 
+_OF_A_MEAN = re.compile(r"E|\\int|\\sum|[Ee]xpect|mean\b|averag|operator")
+_OF_A_FUNCTION = re.compile(r"function|energy|loss|error|objective")
+_NAMED_EVENT = re.compile(r"\\mathbb\{[1I]\}\\\{([A-Z]|\\mathcal\{[A-Z]\})(_\{[^{}]+\})?\\\}")
+
 
 def ambiguous_row(verdict: Verdict, case: Case) -> Verdict | None:
     why = case.statement.link.ambiguity
@@ -65,6 +69,33 @@ def identity_with_another_meaning(verdict: Verdict, case: Case) -> Verdict | Non
             return withhold(
                 verdict, f"it was read with the identity, but the text says otherwise of {name_text(entry.subject)}"
             )
+    return None
+
+
+def mean_with_another_meaning(verdict: Verdict, case: Case) -> Verdict | None:
+    """E(w) may be an energy or an error."""
+    step = case.statement
+    if "E" not in step.formula.mentions or not any(t.kind(part) == "mean" for part in t.subterms(*case.fact[1:])):
+        return None
+    for entry in case.background.glossary.on("E", step):
+        argument = entry.subject.removeprefix("E(").removesuffix(")")
+        is_by_a_formula = argument in entry.letters and not _OF_A_MEAN.search(entry.formula)
+        is_in_words = _OF_A_FUNCTION.search(entry.words) and not _OF_A_MEAN.search(entry.words)
+        if is_by_a_formula or is_in_words or entry.formula.startswith(":") and r"\to" in entry.formula:
+            return withhold(verdict, "it was read with a mean, but the text makes E a function")
+    return None
+
+
+def event_held_fixed(verdict: Verdict, case: Case) -> Verdict | None:
+    """An event is random, and moves with the letters that the text describes it by."""
+    step = case.statement
+    bound = {part.args[1].data for part in t.subterms(*case.fact[1:]) if part.op in t.BINDERS}
+    for letter, scripts in _NAMED_EVENT.findall(step.formula.spelling):
+        behind = {x for entry in case.background.glossary.on(letter, step) for x in entry.letters}
+        name = name_text(letter + scripts)
+        is_presumed = any(name in warning and "constant" in warning for warning in verdict.warnings)
+        if is_presumed or any(variable in behind and variable not in scripts for variable in bound):
+            return withhold(verdict, f"it was read with the event {name} held fixed")
     return None
 
 

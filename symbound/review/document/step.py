@@ -48,6 +48,8 @@ MISREADINGS: tuple[Callable[[Verdict, Case], Verdict | None], ...] = (
     misreadings.constant_as_variable,
     misreadings.sign_with_another_meaning,
     misreadings.identity_with_another_meaning,
+    misreadings.mean_with_another_meaning,
+    misreadings.event_held_fixed,
     customs.against_a_custom,
     misreadings.pairs_or_one_index,
     misreadings.square_of_any_sign,

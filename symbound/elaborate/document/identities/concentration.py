@@ -1,18 +1,18 @@
 """The usual steps on the tails of a law, and the inequalities for them that a step names as its reason."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from symbound.elaborate.document.identities.chance import MEANS, PROBABILITIES, holds
 from symbound.elaborate.document.identities.common import Identity, equation, joined, operands, signed_terms
 from symbound.printing import name_text
+from symbound.syntax.alphabet import core
 from symbound.syntax.formulas import Formula, parse, with_sides
-from symbound.syntax.lexemes import spell
+from symbound.syntax.lexemes import descendants, spell
 from symbound.syntax.trees import Node, nodes_in, written
 
 _ABOVE, _BELOW = (r"\geq", ">"), (r"\leq", "<")
-_RATES = (r"\lambda", r"\theta", r"\eta", "s")
-_SAMPLE_SIZES = tuple("mnstuNT")
+_SAMPLE_SIZES = tuple("mnsuN")  # by the time t, fewer than t may have been drawn
 _AVERAGE = re.compile(r"\\frac\{1\}\{(\w)\}\\sum_\{\w=1\}\^\{\1\}")
 _ESTIMATE = re.compile(r"\\(hat|bar)\{")
 _MEAN = re.compile(r"\\mu(_\{[^{}]+\})?|p|\\mathbb\{E\}.+|(R|L|\\mathcal\{[RL]\})(_\{.+\})?\(.+\)")
@@ -62,6 +62,18 @@ def _sample_size(term: Node, step: Formula) -> str:
     return sizes[0] if len(sizes) == 1 and not is_at_a_time else ""
 
 
+def _is_its_mean(mean: Node, average: Node) -> bool:
+    """μᵢ goes with μ̂ᵢ and R(h) with R̂(h). That of (1/n) Σ Xᵢ is 𝔼[X], or a letter."""
+    head, *rest = average.factors
+    if _AVERAGE.match(written(average)):
+        operand = rest[1:]
+        is_plain = operand and operand[0].kind == "NAME" and all(node.kind == "group" for node in operand[1:])
+        return bool(is_plain) and (mean.text not in MEANS or holds(mean.factors[1:], operand[0].text))
+    arms = ({x.text for x in descendants(node.scripts) if not x.inner} - {",", *_SAMPLE_SIZES} for node in (head, mean))
+    is_a_risk = core(mean.text) == core(head.text) and joined(rest) == joined(mean.factors[1:])
+    return is_a_risk if rest else not set.symmetric_difference(*arms)
+
+
 def hoeffding(step: Formula, reason: str) -> Iterator[Identity]:
     """An average of n independent values in [0, 1] lies ε above its mean with a probability of at most exp(−2nε²)."""
     if not re.search(r"(?<!azuma.)(?<!azuma--)hoeffding(?!\S* lemma|.{1,2}azuma)", reason):
@@ -75,6 +87,8 @@ def hoeffding(step: Formula, reason: str) -> Iterator[Identity]:
         rest = [one for one in terms if one not in (*averages, *means)]
         if len(averages) != 1 or [-sign for sign, _ in means] != [averages[0][0]] or {x for x, _ in rest} != {-1}:
             continue
+        if not _is_its_mean(means[0][1], averages[0][1]):
+            continue
         if has_two_sides and [term for _, term in rest] != [term for _, term in signed_terms(low, -1)]:
             continue
         gap, count = " + ".join(written(term) for _, term in rest), _sample_size(averages[0][1], step)
@@ -85,17 +99,18 @@ def hoeffding(step: Formula, reason: str) -> Iterator[Identity]:
         )
 
 
-def of_events(step: Formula) -> Iterator[Identity]:
+def of_events(step: Formula, rates: Set[str]) -> Iterator[Identity]:
+    """`rates` are the letters that may be taken to be positive."""
     for head, event in _events(step):
-        yield from _under_exponentials(head, event)
+        yield from _under_exponentials(head, event, rates)
     for integral in (node for node in nodes_in(step.tree) if node.kind == "integral" and node.children):
         yield from _of_a_tail(integral, _mean_sign(step))
 
 
-def _under_exponentials(head: str, event: Node) -> Iterator[Identity]:
+def _under_exponentials(head: str, event: Node, rates: Set[str]) -> Iterator[Identity]:
     """exp(λX) ≥ exp(λt) is the event X ≥ t."""
     first, second = map(_exponent, event.children)
-    if first[1:] and second[1:] and written(first[0]) == written(second[0]) and written(first[0]) in _RATES:
+    if first[1:] and second[1:] and written(first[0]) == written(second[0]) and written(first[0]) in rates:
         plain = f"{head}({joined(first[1:])} {event.marks[0].text} {joined(second[1:])})"
         yield (
             f"the use of {name_text(written(first[0]))} as a positive rate",

@@ -10,6 +10,7 @@ from symbound.printing import name_text
 from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.indices import at_member
 from symbound.syntax.lexemes import spell, split
+from symbound.syntax.operators import letters_in_scripts
 from symbound.syntax.trees import Node, nodes_in, written
 from symbound.syntax.usage import plain_name
 
@@ -71,7 +72,8 @@ def exchanged_means(step: Formula) -> Iterator[Identity]:
         laws = (
             _PRIORS if outer.variable[0] != "(" else (*_PRIORS, *_POSTERIORS) if inner and "h" in inner.variable else ()
         )
-        if inner and inner.law in laws and whole.spelling == inner.sign + joined(inner.operand):
+        is_apart = inner and inner.variable not in letters_in_scripts(outer.law)
+        if inner and is_apart and inner.law in laws and whole.spelling == inner.sign + joined(inner.operand):
             body = joined(inner.operand)
             sides = (f"{a.sign}[{b.sign}[{body}]]" for a, b in ((outer, inner), (inner, outer)))
             noun = "prior" if outer.variable[0] != "(" else "law"

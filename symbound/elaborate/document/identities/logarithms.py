@@ -12,7 +12,7 @@ from symbound.syntax.indices import at_member, subscripts_in
 from symbound.syntax.lexemes import descendants, spell
 from symbound.syntax.trees import Node, written
 
-_INDEX = re.compile(r"_\{([a-z])(?:=1|\\in .+)?\}")
+_INDEX = re.compile(r"_\{([a-z])(?:=1|\\in ?\\mathcal\{\w\})?\}")  # a plain capital may be a subset
 
 
 def truncated_logarithms(step: Formula) -> Iterator[Identity]:

@@ -13,10 +13,9 @@ from symbound.syntax.trees import Node, nodes_in, written
 
 _MAX_NORMS = 6
 _KNOWN = ("1", "2", "F", r"\infty")
-_NO_NORMS = re.compile(r"0|.*(/|\\frac|0\.).*")  # they count entries, or have an exponent below 1
+_NO_NORMS = re.compile(r".*((?<![1-9])0|/|\\frac|\+).*")  # they count, have a low exponent, or are one-sided
 _DISTANCES = re.compile(r"(W|\\mathcal\{W\})_\{\w\}|\\mathrm\{(TV|dist)\}|[dD]_\{(\\mathrm\{TV\}|TV)\}")
 _SCALARS = re.compile(r"\d+|\\(alpha|beta|eta|gamma|lambda)(_\{[^{}]+\})?|\\frac\{1\}\{\w\}")
-_WORDS = "the meaning of ‖·‖"
 
 
 def of_any_norm(step: Formula) -> Iterator[Identity]:
@@ -27,7 +26,8 @@ def of_any_norm(step: Formula) -> Iterator[Identity]:
             kinds[kind][written(norm.children[0])] = norm.children[0]
     for kind, found in kinds.items():
         bodies = list(found.values())[:_MAX_NORMS]
-        yield from ((_WORDS, fact) for fact in (*_multiples(bodies, kind), *_triangles(bodies, kind)))
+        words = f"the use of ‖·‖ with the subscript {name_text(kind)} for a norm"
+        yield from ((words, fact) for fact in (*_multiples(bodies, kind), *_triangles(bodies, kind)))
 
 
 def _norm(body: str, kind: str) -> str:
