@@ -123,6 +123,12 @@ def _given_name(one: Statement) -> str:
     return left.head.name if left.head else (not left.fault and squared_name(left.tree)) or ""
 
 
+def _is_the_converse(one: Statement, statements: Sequence[Statement]) -> bool:
+    """It gives b by a, where a conclusion gives a by b."""
+    others = (other for other in statements if other.is_conclusion and _given_name(other) in one.link.right.mentions)
+    return any(_given_name(one) in other.link.right.mentions for other in others)
+
+
 def _is_a_subject(one: Statement) -> bool:
     is_single = one.chain is None or len(one.chain.links) == 1
     return one.link.relation == "=" and is_single and bool(one.link.left.head) and names_a_subject(one.display.tail)
@@ -158,7 +164,8 @@ def _mark_theorem(statements: list[Statement]) -> None:
                 or is_the_subject(one.display.lead, one.display.tail)
             )
         )
-        explains = one.cue in _NAMING or is_named or _given_name(one) in awaited - known or _is_a_subject(one)
+        is_awaited = _given_name(one) in awaited - known and not _is_the_converse(one, statements[start:])
+        explains = one.cue in _NAMING or is_named or is_awaited or _is_a_subject(one)
         one.is_conclusion = not explains and one.cue not in (Cue.ASSUME, Cue.CASE) and not one.is_supposed
         known |= {_given_name(one)} if one.is_conclusion else set()
         awaited.update(one.link.right.mentions)

@@ -192,3 +192,15 @@ def test_a_bound_on_another_expression_leaves_the_first_in_force():
 def test_a_letter_that_the_text_explains_is_no_identity(words):
     assert not is_confirmed(rf"Let $I_n$ {words}. $$I_n^2 = I_n$$")
     assert is_confirmed(r"Let $I_n$ be the identity. $$I_n^2 = I_n$$")
+
+
+@pytest.mark.parametrize("name", ["R", "R^2"])
+def test_the_converse_in_a_theorem_is_no_premise_of_its_proof(name):
+    theorem = rf"**Theorem.** We have $$F = 2 {name} + c$$ and vice versa $${name} = F - c.$$"
+    assert not is_confirmed(rf"{theorem}" + "\n\n" + rf"**Proof.** Clearly $$3 {name} + 3 c = 3 F$$")
+
+
+def test_an_equation_on_other_letters_does_not_excuse_a_step():
+    rows = align(r"y &= \log \frac{1}{1 + c^2}", r"&= -\log \log (3 + c^2)")
+    text = r"Let $A \in \mathbb{R}^{d \times d}$ be symmetric, and $$z = \operatorname{tr} A \label{eq:z}$$"
+    assert verdict_of(rf"{text} By \eqref{{eq:z}}, {rows}").code == "unexplained-step"

@@ -211,7 +211,8 @@ def all_accounted_for(one: Attempt, verdict: Verdict) -> Evidence | None:
     is_related = any(letters(*reading.facts[0][1:]) <= own for reading in unused) or bool(
         one.case.statement.link.reason
     )
-    is_related = is_related or any(p.fact.relation == "=" for p in (*one.case.goal.premises, *one.together.hypotheses))
+    assumed = (premise.fact for premise in (*one.case.goal.premises, *one.together.hypotheses))
+    is_related = is_related or any(fact.relation == "=" and not own.isdisjoint(letters(*fact[1:])) for fact in assumed)
     names = one.case.statement.formula.mentions
     is_related = is_related or any(name.startswith(_STATISTICS) for name in names)
     if is_related or one.probe.agrees(claim.claim) is not False or not _is_close(claim.claim):
