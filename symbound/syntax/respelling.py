@@ -78,8 +78,9 @@ def with_usual_logarithms(formula: Formula) -> Formula:
 
     def bracketed(found: re.Match[str]) -> str:
         sign, first, second = found.groups()
-        is_inside = first == "1" or second == r"\delta"
-        return f"{sign}({first}/{second})" if is_inside and second else f"({sign}({first}))/{second}"
+        if first == "1" or second == r"\delta":
+            return f"{sign}({first}/{second})" if second else found[0]  # before a bracket it stays in doubt
+        return f"({sign}({first}))/{second}"
 
     is_in_doubt = "/" in formula.spelling and not formula.fault and _LOG_OVER.search(formula.spelling)
     return respelled(_LOG_OVER.sub(bracketed, written(formula.tree)), formula) if is_in_doubt else formula

@@ -204,3 +204,13 @@ def test_an_equation_on_other_letters_does_not_excuse_a_step():
     rows = align(r"y &= \log \frac{1}{1 + c^2}", r"&= -\log \log (3 + c^2)")
     text = r"Let $A \in \mathbb{R}^{d \times d}$ be symmetric, and $$z = \operatorname{tr} A \label{eq:z}$$"
     assert verdict_of(rf"{text} By \eqref{{eq:z}}, {rows}").code == "unexplained-step"
+
+
+@pytest.mark.parametrize(("title", "is_given"), [("H_0", True), ("C_1", False)])
+def test_a_titled_part_of_a_theorem_is_given_only_if_it_is_a_tested_hypothesis(title, is_given):
+    theorem = rf"**Theorem.** Let $B > 0$. Then $${title}: \; R = 2B \label{{eq:a}}$$"
+    assert is_confirmed(theorem + "\n\n" + r"**Proof.** By \eqref{eq:a}, $$R + 1 = 2B + 1$$") == is_given
+
+
+def test_the_logarithm_of_one_over_a_bracket_is_not_taken_for_zero():
+    assert not is_confirmed(r"Let $\epsilon = \log 1/(2\delta)$. Then $$a + 3\epsilon = a + \epsilon$$")

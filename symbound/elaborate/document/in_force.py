@@ -29,6 +29,7 @@ from symbound.prose.assumptions import (
 )
 from symbound.prose.cues import Cue, has_left_the_case
 from symbound.prose.structure import Role, role
+from symbound.syntax.alphabet import core
 from symbound.syntax.formulas import Formula, with_sides
 from symbound.syntax.indices import subscripts_in
 from symbound.syntax.lexemes import spell
@@ -178,7 +179,7 @@ class InForce(Record):
         if meaning and meaning.statement is one and source.formula is one.formula and not meaning.caveat:
             return Reach.FIRM
         extent = reach(one, at, is_hypothesis=one.is_premise and not (head and one.link.right.mentions))
-        is_a_case = source.is_cited and one.chain is not None and one.chain.is_titled  # as a null hypothesis is
+        is_a_case = source.is_cited and _is_a_tested_hypothesis(one)
         is_awaited = one.is_conclusion and not is_a_case and not self._is_done(source, at)
         if one is at or (one.chain is at.chain and one.chain) or is_awaited:
             return Reach.NONE
@@ -283,6 +284,12 @@ def near_to(sources: list[Source], at: Statement, ahead: int = 0) -> list[Source
     end = bisect(sources, at.display_number + ahead, key=lambda source: source.place.display_number)
     here = bisect(sources, at.position, key=lambda source: source.place.position)
     return sources[max(0, here - RECENT) : min(end, here + RECENT)]
+
+
+def _is_a_tested_hypothesis(one: Statement) -> bool:
+    """As "H₀: μ = 0" is. Under any other title, a part of a theorem is still to be proved."""
+    title = next((lexeme.text for lexeme in one.link.row.lexemes if lexeme.kind == "NAME"), "")
+    return one.chain is not None and one.chain.is_titled and core(title) == "H"
 
 
 def _is_in_a_theorem(place: Placed) -> bool:
