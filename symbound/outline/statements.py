@@ -115,6 +115,12 @@ class Statement(Placed):
         return next((link for link in following if link.relation == "=" and link.right), None)
 
     @property
+    def earlier_links(self) -> list[Link]:
+        """Those before it in its chain."""
+        links = self.chain.links if self.chain else []
+        return links[: links.index(self.link)] if self.link in links else []
+
+    @property
     def is_assignment(self) -> bool:
         """As `w ← v`, `w := 2w` and `w = w − ηg` are."""
         link, head = self.link, self.link.left.head

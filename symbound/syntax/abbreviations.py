@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from symbound.syntax.alphabet import is_bold, is_capital
 from symbound.syntax.connectives import has_connectives, with_operations
-from symbound.syntax.lexemes import SCRIPTS, TRANSPOSES, Lexeme, descendants, spell, split, with_depths
+from symbound.syntax.lexemes import SCRIPTS, TRANSPOSES, Lexeme, descendants, enclosed, spell, split, with_depths
 from symbound.syntax.ranges import index_range
 from symbound.syntax.vocabulary import FACTS
 
@@ -62,7 +62,7 @@ def _with_indicators(lexemes: Sequence[Lexeme]) -> Iterator[Lexeme]:
     """Iverson's [a < b] is an indicator where it can be no argument, and no event beside others."""
     for k, one in enumerate(lexemes):
         if one.is_("OPEN", "[") and _stands_as_a_factor(lexemes, k):
-            inside = [x for x, _ in takewhile(lambda pair: pair[1], with_depths(lexemes[k + 1 :], 1))]
+            inside = enclosed(lexemes, k)
             own = [
                 x.text for x, depth in with_depths(inside) if not depth and x.kind in ("RELATION", "SEPARATOR", "BAR")
             ]
@@ -126,7 +126,7 @@ def _with_whole_laws(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
 def _with_extrema(lexemes: Sequence[Lexeme]) -> Sequence[Lexeme]:
     """(1 ∨ n) is max(1, n), where the brackets hold nothing else and one operand is no event."""
     for k in (k for k, one in enumerate(lexemes) if one.kind == "OPEN"):
-        inside = [one for one, _ in takewhile(lambda pair: pair[1], with_depths(lexemes[k + 1 :], 1))]
+        inside = enclosed(lexemes, k)
         own = [one for one, depth in with_depths(inside) if not depth and one.kind in _LOOSE]
         if len(own) != 1 or own[0].text not in _EXTREMA or any(one.kind == "RELATION" for one in inside):
             continue

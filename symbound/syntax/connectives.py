@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from symbound.syntax.alphabet import core, is_capital
-from symbound.syntax.lexemes import SCRIPTS, Lexeme, spell, split, with_depths
+from symbound.syntax.lexemes import SCRIPTS, Lexeme, enclosed, spell, split, with_depths
 
 Lexemes = Sequence[Lexeme]
 _HEADS = (r"\Pr", r"\mathrm{Pr}", r"\mathbb{P}", r"\mathrm{P}", "P", r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}")
@@ -22,7 +22,7 @@ def with_operations(lexemes: Lexemes) -> list[Lexeme]:
     for k in reversed([k for k, one in enumerate(result) if one.text in _HEADS]):
         start = k + 1 + sum(1 for _ in takewhile(lambda one: one.kind in SCRIPTS, result[k + 1 :]))
         if start < len(result) and result[start].kind == "OPEN":
-            inside = _inside(result, start)
+            inside = enclosed(result, start)
             result[start + 1 : start + 1 + len(inside)] = _each_side_of_the_bar(inside)
     return result
 
@@ -36,10 +36,6 @@ def _as_a_family(lexemes: Lexemes, k: int) -> Lexeme:
         if sign.text in _FAMILIES and is_first and has_a_range
         else sign
     )
-
-
-def _inside(lexemes: Lexemes, opener: int) -> list[Lexeme]:
-    return [one for one, _ in takewhile(lambda pair: pair[1], with_depths(lexemes[opener + 1 :], 1))]
 
 
 def _outermost(lexemes: Lexemes) -> list[Lexeme]:

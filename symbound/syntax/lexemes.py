@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -93,6 +94,11 @@ def with_depths(lexemes: Iterable[Lexeme], depth: int = 0) -> Iterator[tuple[Lex
         depth = max(0, depth - (lexeme.kind == "CLOSE"))
         yield lexeme, depth
         depth += lexeme.kind == "OPEN"
+
+
+def enclosed(lexemes: Sequence[Lexeme], opener: int) -> list[Lexeme]:
+    """What stands between the bracket at a position and the one that closes it."""
+    return [lexeme for lexeme, _ in takewhile(lambda pair: pair[1], with_depths(lexemes[opener + 1 :], 1))]
 
 
 def split(lexemes: Iterable[Lexeme], kind: str, *texts: str) -> list[tuple[Lexeme, ...]]:

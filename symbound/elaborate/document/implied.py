@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from symbound.elaborate.shapes.inference import COUNT_LETTERS
 from symbound.outline.chains import Link
@@ -10,7 +10,7 @@ from symbound.outline.statements import EQUALS, Statement
 from symbound.syntax.alphabet import core, is_bold, is_capital
 from symbound.syntax.formulas import Formula, parse, related, with_sides
 from symbound.syntax.indices import at_member, timed
-from symbound.syntax.lexemes import SCRIPTS, spell, split, with_depths
+from symbound.syntax.lexemes import SCRIPTS, enclosed, spell, split, with_depths
 from symbound.syntax.usage import squared_name
 from symbound.syntax.vocabulary import FACTS, SCALAR_ORDERS
 
@@ -44,7 +44,7 @@ def of_parameters(formula: Formula) -> Iterator[str]:
     for k, (law, opener) in enumerate(pairwise(lexemes)):
         is_gaussian = law.text in _GAUSSIANS
         if opener.kind == "OPEN" and (is_gaussian or _POSITIVE_LAWS.fullmatch(law.text)):
-            inside = [lexeme for lexeme, _ in takewhile(lambda pair: pair[1], with_depths(lexemes[k + 2 :], 1))]
+            inside = enclosed(lexemes, k + 1)
             starts = [n + 1 for n, (x, depth) in enumerate(with_depths(inside)) if x.text in _CONDITION and not depth]
             parameters = [formula.part(one) for one in split(inside[max(starts, default=0) :], "SEPARATOR", ",")]
             if is_gaussian and len(parameters) == 2:

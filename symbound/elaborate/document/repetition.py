@@ -32,8 +32,7 @@ def _offered(at: Statement, words: str, text: str = "") -> Source:
 
 def _so_far(at: Statement) -> Iterator[Source]:
     """What its chain has shown of its first side, before the step."""
-    links = at.chain.links if at.chain and at.link in at.chain.links else [at.link]
-    before = links[: links.index(at.link)]
+    before = at.earlier_links
     signs = {link.relation: link.sign for link in before if link.relation != "="}
     if before and len(signs) < 2 and (sign := next(iter(signs.values()), before[0].sign)) and not before[0].left.fault:
         yield Source(custom(at, f"line {before[-1].row.place.line}"), related(before[0].left, sign, at.link.left))

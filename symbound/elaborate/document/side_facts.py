@@ -24,7 +24,7 @@ from symbound.elaborate.document.identities.indicators import of_indicators
 from symbound.elaborate.document.identities.information import written_out
 from symbound.elaborate.document.identities.letters import moments, usual_definitions
 from symbound.elaborate.document.identities.logarithms import terms_of_sums, truncated_logarithms
-from symbound.elaborate.document.identities.metrics import of_any_norm, of_distances
+from symbound.elaborate.document.identities.metrics import KNOWN_NORMS, of_any_norm, of_distances
 from symbound.elaborate.document.identities.norms import (
     conjugates,
     dual_pairs,
@@ -43,7 +43,7 @@ from symbound.elaborate.notation.weighted_means import masses, may_weigh
 from symbound.outline.statements import Statement
 from symbound.printing import name_text
 from symbound.syntax import entropies
-from symbound.syntax.formulas import parse, with_sides
+from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.index_sets import with_deltas
 from symbound.syntax.lexemes import spell
 from symbound.syntax.trees import nodes_in, written
@@ -54,7 +54,6 @@ _NEARBY = 200  # characters before a display
 _NAMED_RESULT = re.compile(r"\b(inequality|theorem)\b")
 _TIMES = {"t", "k", "n", "s", "T", "K"}
 _ROUNDED = (r"\lceil", r"\lfloor")
-_KNOWN_NORMS = ("1", "2", "F", r"\infty")
 _COUNTS = ("T", "K", "N", "n", "m", "d")
 _WITH_SIGNS = (r"\sqrt", r"\max", r"\min", r"\sup", r"\inf")  # even an equation with one of these needs them
 _BARS = (r"\bar", r"\overline")
@@ -79,9 +78,8 @@ def side_facts(at: Statement, env: Environment, results: Sequence[Source], conte
         updates = [source.formula for source in results]
         nearer = chain(projections(at.formula, updates), proximal_points(at.formula, updates), conjugates(at.formula))
         nearer = chain(nearer, sizes_of_integrals(at.formula), terms_of_sums(at.formula))
-        nearer = chain(
-            nearer, *(named(at.formula, reason_of(at)) for named in (markov, hoeffding, of_divergences, of_distances))
-        )
+        reason = reason_of(at)
+        nearer = chain(nearer, *(one(at.formula, reason) for one in (markov, hoeffding, of_divergences, of_distances)))
         found += islice(_diameters(at, context), _MAX_REASONS)
         found += [Source(custom(at, f"{words} in {at.name}"), one) for words, one in islice(nearer, _MAX_REASONS)]
         found += [Source(custom(at, words), one) for words, one in islice(dual_pairs(at.formula), _MAX_REASONS)]
@@ -120,18 +118,18 @@ def _of_notation(
 
 def _braces(at: Statement) -> Iterator[Source]:
     """What is written under the parts of the step's left side."""
-    links = at.chain.links if at.chain and at.link in at.chain.links else [at.link]
-    place, spans = links.index(at.link), {lexeme.span for lexeme in at.link.left.lexemes}
-    for row in dict.fromkeys(link.row for link in links[max(0, place - 1) : place + 1]):
-        own = (one for one in under_braces(row) if any(lexeme.span in spans for lexeme in one.lexemes))
-        for formula in own:
-            if formula.sides and {x.spelling for x in formula.sides[::2]} != {
-                at.link.left.spelling,
-                at.link.right.spelling,
-            }:
-                yield Source(
-                    custom(at, f"the brace on line {row.place.line}"), formula, is_cited=True, is_only_alike=True
-                )
+    spans = {lexeme.span for lexeme in at.link.left.lexemes}
+    for row in dict.fromkeys(link.row for link in (*at.earlier_links[-1:], at.link)):
+        place = custom(at, f"the brace on line {row.place.line}")
+        for formula in under_braces(row):
+            if any(lexeme.span in spans for lexeme in formula.lexemes) and _has_other_sides(formula, at):
+                yield Source(place, formula, is_cited=True, is_only_alike=True)
+
+
+def _has_other_sides(formula: Formula, at: Statement) -> bool:
+    """A remark that only repeats the step is no reason for it."""
+    own = {at.link.left.spelling, at.link.right.spelling}
+    return formula.sides is not None and {side.spelling for side in formula.sides[::2]} != own
 
 
 def _of_learning(at: Statement, context: Context, given: set[str]) -> list[Iterator[Identity]]:
@@ -234,16 +232,15 @@ def _norms(at: Statement) -> Iterator[Source]:
     """Whichever norm a subscript stands for, it is not negative."""
     norms = (node for node in nodes_in(at.formula.tree) if node.is_group(r"\|"))
     plain = (node._replace(scripts=(below,)) for node in norms if (below := node.script("SUB")))
-    for text in dict.fromkeys(written(node) for node in plain if spell(node.scripts[0].inner) not in _KNOWN_NORMS):
+    for text in dict.fromkeys(written(node) for node in plain if spell(node.scripts[0].inner) not in KNOWN_NORMS):
         yield Source(custom(at, "the meaning of ‖·‖"), with_sides(parse(rf"{text} \geq 0")))
 
 
 def _reasons(at: Statement) -> Iterator[Source]:
     """As in "(since ‖x‖ ≤ R)" beside the row."""
     place = custom(at, f"the reason given on line {at.link.row.place.line}")
-    own = {at.link.left.spelling, at.link.right.spelling}
     for formula in map(with_sides, at.link.cited[:_MAX_REASONS]):
-        if formula.sides and formula.sides[1].text in FACTS and {side.spelling for side in formula.sides[::2]} != own:
+        if formula.sides and formula.sides[1].text in FACTS and _has_other_sides(formula, at):
             yield Source(place, formula, is_cited=True)
 
 

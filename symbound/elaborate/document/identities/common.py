@@ -1,7 +1,6 @@
 """What each kind of identity is built from."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.lexemes import spell
@@ -19,6 +18,10 @@ def joined(nodes: Sequence[Node]) -> str:
     return spell(lexeme for node in nodes for lexeme in lexemes_of(node))
 
 
+def subscript(node: Node) -> str:
+    return spell(below.inner) if (below := node.script("SUB")) else ""
+
+
 def operands(step: Formula) -> Iterator[tuple[Node, Sequence[Node]]]:
     """Each factor of a step that has others after it, with those."""
     for run in (node.children for node in nodes_in(step.tree) if node.kind == "run"):
@@ -27,10 +30,9 @@ def operands(step: Formula) -> Iterator[tuple[Node, Sequence[Node]]]:
 
 def pairs_called(step: Formula) -> Iterator[tuple[Node, list[str], str]]:
     """Each name before a bracket with two members: the name, the members, and the whole."""
-    for run in (node.children for node in nodes_in(step.tree) if node.kind == "run"):
-        for head, group in pairwise(run):
-            if group.is_group("(", "[") and len(members := group.children[0].members) == 2 and plain_name(head):
-                yield head, list(map(written, members)), joined([head, group._replace(scripts=())])
+    for head, (group, *_) in operands(step):
+        if group.is_group("(", "[") and len(members := group.children[0].members) == 2 and plain_name(head):
+            yield head, list(map(written, members)), joined([head, group._replace(scripts=())])
 
 
 def signed_terms(node: Node, sign: int) -> Iterator[tuple[int, Node]]:

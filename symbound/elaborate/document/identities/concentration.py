@@ -36,7 +36,7 @@ def _may_be_negative(value: Node) -> bool:
 
 
 def _events(step: Formula) -> Iterator[tuple[str, Node]]:
-    """Each probability of one comparison, without it, and the comparison."""
+    """For each probability of one comparison, its sign, such as Pr, and that comparison."""
     for head, (group, *_) in operands(step):
         event = (
             group.children[0] if head.text in PROBABILITIES and group.kind == "group" and not group.scripts else group

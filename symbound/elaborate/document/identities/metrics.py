@@ -5,14 +5,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice, permutations, product
 
-from symbound.elaborate.document.identities.common import Identity, equation, joined, pairs_called, signed_terms
+from symbound.elaborate.document.identities.common import (
+    Identity,
+    equation,
+    joined,
+    pairs_called,
+    signed_terms,
+    subscript,
+)
 from symbound.printing import name_text
 from symbound.syntax.formulas import Formula, parse, with_sides
-from symbound.syntax.lexemes import spell
 from symbound.syntax.trees import Node, nodes_in, written
 
 _MAX_NORMS = 6
-_KNOWN = ("1", "2", "F", r"\infty")
+KNOWN_NORMS = ("1", "2", "F", r"\infty")  # to the kernel
 _NO_NORMS = re.compile(r".*((?<![1-9])0|/|\\frac|\+).*")  # they count, have a low exponent, or are one-sided
 _DISTANCES = re.compile(r"(W|\\mathcal\{W\})_\{\w\}|\\mathrm\{(TV|dist)\}|[dD]_\{(\\mathrm\{TV\}|TV)\}")
 _SCALARS = re.compile(r"\d+|\\(alpha|beta|eta|gamma|lambda)(_\{[^{}]+\})?|\\frac\{1\}\{\w\}")
@@ -21,8 +27,8 @@ _SCALARS = re.compile(r"\d+|\\(alpha|beta|eta|gamma|lambda)(_\{[^{}]+\})?|\\frac
 def of_any_norm(step: Formula) -> Iterator[Identity]:
     kinds = defaultdict[str, dict[str, Node]](dict)
     for norm in (node for node in nodes_in(step.tree) if node.is_group(r"\|") and node.children[0].kind != "list"):
-        kind = spell(below.inner) if (below := norm.script("SUB")) else _KNOWN[0]
-        if kind not in _KNOWN and not _NO_NORMS.fullmatch(kind):
+        kind = subscript(norm)
+        if kind and kind not in KNOWN_NORMS and not _NO_NORMS.fullmatch(kind):
             kinds[kind][written(norm.children[0])] = norm.children[0]
     for kind, found in kinds.items():
         bodies = list(found.values())[:_MAX_NORMS]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import permutations, product
 
-from symbound.elaborate.document.identities.common import Identity, equation, joined, operands
+from symbound.elaborate.document.identities.common import Identity, equation, joined, operands, subscript
 from symbound.printing import name_text
 from symbound.syntax.alphabet import core, is_capital
 from symbound.syntax.formulas import Formula, parse, with_sides
@@ -28,7 +28,7 @@ def of_norms(step: Formula) -> Iterator[Identity]:
 def _weighted_products(step: Formula) -> Iterator[Identity]:
     """⟨x, y⟩ with a matrix A for its subscript is xᵀAy, where the step multiplies by that matrix too."""
     for node in (node for node in nodes_in(step.tree) if node.is_group(r"\langle") and len(node.scripts) == 1):
-        weight, members = _subscript(node), node.children[0].members
+        weight, members = subscript(node), node.children[0].members
         if len(members) == 2 and is_capital(weight):
             product = rf"({written(members[0])})^\top {weight} \cdot ({written(members[1])})"
             is_a_factor = any(written(factor) == weight for one in nodes_in(step.tree) for factor in one.factors[1:])
@@ -39,7 +39,7 @@ def dual_pairs(step: Formula) -> Iterator[Identity]:
     """Hölder's inequality for two norms of a step that are dual to each other, as those of V and V⁻¹ are."""
     groups = (node for node in nodes_in(step.tree) if node.is_group(r"\|") and node.children[0].kind != "list")
     has_array = any(one.kind == "ARRAY" for one in step.lexemes)
-    norms = dict.fromkeys((written(node.children[0]), _subscript(node)) for node in groups if not has_array)
+    norms = dict.fromkeys((written(node.children[0]), subscript(node)) for node in groups if not has_array)
     for (one, own), (other, theirs) in permutations(norms, 2):
         is_dual = (own, theirs) in (("*", ""), (r"\star", ""), (r"\infty", "1")) or (theirs and own == theirs + "^{-1}")
         if is_dual and not (is_capital(one) or is_capital(other)):  # the norms of matrices pair otherwise
@@ -112,16 +112,12 @@ def conjugates(step: Formula) -> Iterator[Identity]:
 
 def _differences(step: Formula) -> Iterator[Node]:
     """Those of which the step takes the Euclidean norm."""
-    norms = (node for node in nodes_in(step.tree) if node.is_group(r"\|") and _subscript(node) in ("", "2"))
+    norms = (node for node in nodes_in(step.tree) if node.is_group(r"\|") and subscript(node) in ("", "2"))
     return (one.children[0] for one in norms if [mark.text for mark in one.children[0].marks] == ["-"])
 
 
 def _projected(node: Node) -> str:
     head, *groups = node.factors
     is_a_call = len(groups) == 1 and groups[0].is_group("(", "[") and not groups[0].scripts and not head.script("SUP")
-    is_named = _PROJECTIONS.fullmatch(head.text) and (head.text != r"\Pi" or is_capital(_subscript(head) or "a"))
+    is_named = _PROJECTIONS.fullmatch(head.text) and (head.text != r"\Pi" or is_capital(subscript(head) or "a"))
     return written(groups[0].children[0]) if is_a_call and is_named else ""
-
-
-def _subscript(node: Node) -> str:
-    return spell(below.inner) if (below := node.script("SUB")) else ""
