@@ -12,7 +12,7 @@ from typing import NamedTuple
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.syntax.alphabet import core
-from symbound.syntax.operators import Template, letters_in_scripts
+from symbound.syntax.operators import PROBABILITY, Template, letters_in_scripts, operator_named
 
 MAX_CLAIMS = 40
 MAX_DEPTH = 7
@@ -28,6 +28,7 @@ class Rewrite(NamedTuple):
     value: Term
     variables: frozenset[Term]  # of the pattern, which may stand for other terms
     source: int
+    drawn: frozenset[Term] = frozenset()  # those that stand only for a bound variable of their own name
 
 
 class Rewritten(NamedTuple):
@@ -78,7 +79,8 @@ def rewrites_of(fact: Fact, source: int, fixed: Set[Term] = frozenset()) -> Iter
         if _is_whole(pattern) and pattern not in t.subterms(value):
             variables = general_letters(fact) & pattern.free & value.free if pattern.args else frozenset()
             indices = frozenset(variable for variable in pattern.free if variable.op == "index")
-            yield Rewrite(pattern, value, (variables - fixed) | indices, source)
+            drawn = frozenset(_variables_of_a_density(pattern) - variables - fixed)
+            yield Rewrite(pattern, value, (variables - fixed) | indices | drawn, source, drawn)
 
 
 def _matches(pattern: Term, term: Term, variables: frozenset[Term], found: dict[Term, Term]) -> bool:
@@ -109,6 +111,13 @@ def matching(pattern: Term, term: Term, variables: frozenset[Term]) -> dict[Term
     return found if _matches(pattern, term, variables, found) else None
 
 
+def _variables_of_a_density(pattern: Term) -> set[Term]:
+    """The y₁ and y₂ of p(y₁, y₂) name random variables, and no particular points."""
+    call = pattern.args[0] if pattern.op == "log" else pattern
+    is_joint = call.op == "apply" and call.args[2:] and operator_named(call.data) is PROBABILITY
+    return {arg for arg in call.args if arg.op == "symbol"} if is_joint else set()
+
+
 def _applied(rewrite: Rewrite, claim: Fact) -> tuple[Fact, bool]:
     done, is_instance = dict[Term, Term](), False
     bound = {part.args[1] for part in t.subterms(*claim[1:]) if part.op in t.BINDERS} if rewrite.variables else ()
@@ -120,8 +129,10 @@ def _applied(rewrite: Rewrite, claim: Fact) -> tuple[Fact, bool]:
         found: dict[Term, Term] = {}
         if term.op == "named":
             result = t.with_args(term, visit(term.args[0]), *term.args[1:])
-        elif (term.op == rewrite.pattern.op or term.op == "apply") and _matches(
-            rewrite.pattern, term, rewrite.variables, found
+        elif (
+            (term.op == rewrite.pattern.op or term.op == "apply")
+            and _matches(rewrite.pattern, term, rewrite.variables, found)
+            and all(found[v].op == "symbol" and found[v].data.strip() == v.data for v in rewrite.drawn & found.keys())
         ):
             is_instance |= any((key is not value or key in bound) and key.op != "index" for key, value in found.items())
             # L = 0 says nothing of an L that moves with a bound variable.

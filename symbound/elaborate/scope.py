@@ -134,7 +134,9 @@ class Scope:
         return shapes
 
     @_bounded
-    def together(self, formulas: Sequence[Formula], senses: Usage, scalars: Iterable[str] = ()) -> list[Reading | None]:
+    def together(
+        self, formulas: Sequence[Formula], senses: Usage, fixed: Mapping[str, Shape] | None = None
+    ) -> list[Reading | None]:
         """With one shape for each letter. None for one that cannot be read, or does not fit with those before it.
 
         `senses` says which names are factors before a bracket, which are functions, and which are indices or sizes.
@@ -142,14 +144,12 @@ class Scope:
         drafts = {k: links for k, one in enumerate(formulas) if (links := self._beside_others(one, senses, not k))}
         if 0 not in drafts:
             return [None] * len(formulas)
-        kept, shapes = list(drafts), _inferred(root for roots, _ in drafts.values() for root in roots)
+        kept, shapes = list(drafts), _inferred((root for roots, _ in drafts.values() for root in roots), fixed)
         if shapes is None:
             kept = []
             for k in drafts:
-                if (kept or not k) and (found := _inferred(root for j in (*kept, k) for root in drafts[j][0])):
+                if (kept or not k) and (found := _inferred((x for j in (*kept, k) for x in drafts[j][0]), fixed)):
                     kept, shapes = [*kept, k], found
-        if scalars:
-            shapes = _inferred((root for k in kept for root in drafts[k][0]), dict.fromkeys(scalars, t.SCALAR))
         for roots in (drafts[k][0] for k in kept[1:]):
             if shapes and roots[0].data in SCALAR_ORDERS:
                 shapes.share_size(roots, drafts[0][0])

@@ -14,7 +14,7 @@ from symbound.outline.passages import find_passages
 from symbound.outline.scopes import mark_theorems
 from symbound.outline.statements import Note, Placed, Statement, statements_of
 from symbound.prose.assumptions import Turns
-from symbound.prose.cues import changes_the_subject, is_proof
+from symbound.prose.cues import changes_the_subject, is_proof, loosens_equality
 from symbound.prose.letters import annotate
 from symbound.source.blocks import Given, Math
 from symbound.source.lexer import Place
@@ -42,6 +42,7 @@ def outline_of(text: Text) -> Outline:
         said[annotation.display].append(annotation)
     outline, last_side = Outline([], [], [], text.labels), NOTHING
     at, taken, number, steps, last, turns = -1, 0, 0, 0, None, Turns()
+    has_other_dots = any(map(_explains_a_dot, displays))
     is_alone = False  # the last display has one chain
     for item in text.items:
         if isinstance(item, Given):
@@ -55,6 +56,7 @@ def outline_of(text: Text) -> Outline:
         rows = [row for display in displays[at:taken] for row in display.rows]
         rows = [replace(row, lexemes=with_iterates(row.lexemes, iterates)) for row in rows] if iterates else rows
         display = item if taken == at + 1 else replace(item, tail=displays[taken - 1].tail)
+        display = replace(display, has_defining_dots=False) if has_other_dots else display
         chains = find_chains(rows, item.math.environment if isinstance(item.math, Math) else "", last_side)
         found = statements_of(display, passages := find_passages(chains, rows))
         if not item.is_inline:
@@ -110,6 +112,12 @@ def _mark_ranges(outline: Outline, displays: Sequence[Display]) -> None:
         own = one.link.ranges if isinstance(one, Statement) else ()
         one.spoken_of = frozenset(alone.get(one.display.sentence, ()))
         one.ranges = (*in_sentence.get(one.display.sentence, ()), *own)
+
+
+def _explains_a_dot(display: Display) -> bool:
+    """As in "≐ denotes equality up to a constant"."""
+    has_a_dot = display.is_inline and any(one.text == r"\doteq" for row in display.rows for one in row.lexemes)
+    return has_a_dot and loosens_equality(display.lead, display.tail)
 
 
 def _is_next_to(before: Display, display: Display) -> bool:

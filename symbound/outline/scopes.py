@@ -10,6 +10,7 @@ from symbound.outline.statements import Note, Placed, Statement
 from symbound.prose.assumptions import (
     announces,
     concludes,
+    concludes_in_words,
     ends_a_claim,
     goes_on_assuming,
     is_asserted,
@@ -56,6 +57,9 @@ def reach(source: Placed, at: Statement, is_hypothesis: bool = False) -> Reach:
         return Reach.NONE if is_private or is_in_another_proof else Reach.WEAK
     is_near = bool(own) or source.part == at.part
     if isinstance(source, Statement) and source.is_conclusion and is_near:
+        return Reach.NONE
+    is_said_by_a_theorem = isinstance(source, Note) and _is_in_a_statement(own)
+    if is_said_by_a_theorem and concludes_in_words(source.display.lead, source.display.tail):
         return Reach.NONE
     left = [kind for kind, number in source.display.setting.blocks if (kind, number) not in at.display.setting.blocks]
     is_setting = any(role(kind) is Role.SETTING for kind, _ in source.display.setting.blocks)

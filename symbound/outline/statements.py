@@ -10,7 +10,7 @@ from symbound.outline.chains import Chain, Link
 from symbound.outline.passages import Passage, is_calculation, is_in_a_named_set
 from symbound.prose.assumptions import Turns, is_asserted, is_in_a_case, lays_down
 from symbound.prose.caveats import is_loose
-from symbound.prose.cues import Cue, cue, inline_cue, is_turned
+from symbound.prose.cues import Cue, cue, inline_cue, is_turned, loosens_equality
 from symbound.prose.letters import Annotation, Said
 from symbound.syntax.alphabet import core
 from symbound.syntax.formulas import Formula
@@ -24,6 +24,7 @@ EQUALS = ("=", r"\equiv")
 _LAYING_DOWN = (Cue.DEFINE, Cue.LET, Cue.WHERE, Cue.MODEL, Cue.ASSUME)
 _REFERENCE = re.compile(r"ref ?\{([^{}]*)\}|(?:overset|stackrel) ?\{[^{}(]*\{?\((\d[\d.]*)\)")
 _NUMBER = re.compile(r"(?<![\w$])\((\d[\d.]*[a-z]?)\)")
+_EXPONENTIAL = re.compile(r"\\exp|(?<![A-Za-z])[e2]\}?\^")
 _ZEROS = ("0", r"\mathbf{0}", r"\vec{0}")
 
 
@@ -165,13 +166,21 @@ def _statement(link: Link, display: Display, hint: Cue) -> Statement:
     statement = Statement(display, link, link.formula.written, Cue.NONE if link.continues else hint)
     if link.relation == DEFINED_BY or (link.relation == DEFINES and _names_on_the_right(link)):
         statement.link, statement.cue = equated(link, link.right, link.left), Cue.DEFINE
-    elif link.relation == DEFINES:
+    elif link.relation == DEFINES or _defines_by_a_dot(link, display):
         statement.link, statement.cue = equated(link, link.left, link.right), Cue.DEFINE
     elif link.relation == DEMANDS:
         statement.link, statement.cue, statement.is_condition = equated(link, link.left, link.right), Cue.SOLVE, True
     elif link.relation == r"\neq" and is_loose(f"{display.lead} {link.reason}"):
         link.doubt = "the text says only that the two sides can differ"
     return statement
+
+
+def _defines_by_a_dot(link: Link, display: Display) -> bool:
+    """Before a number ≐ rounds, and before a power it compares the exponents."""
+    is_a_name = link.relation == r"\doteq" and link.left.head is not None and not link.continues
+    if not (is_a_name and display.has_defining_dots) or loosens_equality(display.lead, display.tail):
+        return False
+    return bool(link.right.mentions) and not _EXPONENTIAL.search(link.right.spelling)
 
 
 def _names_on_the_right(link: Link) -> bool:

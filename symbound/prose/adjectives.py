@@ -64,7 +64,7 @@ def properties(before: str, after: str, count: int = 1) -> Iterator[str]:
 
 def _stated(phrase: str, count: int) -> Iterator[str]:
     """A word that is not known may change what its neighbours mean, as in "weakly convex" and "positive sample"."""
-    parts = re.split(r",| and ", phrase.strip(" ."))
+    parts = re.split(r",| and(?: |$)", phrase.strip(" ."))
     known = [part for part in parts if all(map(_HARMLESS.fullmatch, _ANY.sub(" ", part).split()))]
     if re.search(r"\b(not|or|nor)\b", phrase) or (count > 1 and len(known) < len(parts)):
         return

@@ -95,6 +95,11 @@ _TRAILS = re.compile(
 )
 
 
+def concludes_in_words(lead: str, tail: str) -> bool:
+    """As "then $A$ is symmetric" does."""
+    return bool(re.search(r"\b[Tt]hen,?\s*$", lead) and re.match(r"\s*(is|are|has|have)\b", tail))
+
+
 def concludes(lead: str) -> bool:
     """Whether the hypotheses of a theorem end in these words."""
     return _CONCLUDES.search(" ".join(unmarked(lead).split())) is not None

@@ -50,6 +50,13 @@ _OTHER_NORM = (
     r"|the (?:sup\w*|max\w*|uniform|infinity|Mahalanobis|(?:\\?(?:ell|[lL]) ?[_^]? ?)?(?:1|p|\\infty))[ -]*)norm"
 )
 _BY_ENTRY = r"(?:element|entry|component|coordinate|point)[ -]?wise"
+_T_COUNTS = (
+    r"(?:\bT (?:(?:is|be|denotes?) )?the (?:time )?(?:horizon|number of)|\bhorizon T\b|\bT (?:steps|rounds|iterations)"
+    r"|\bT ?\\in ?(?:\\mathbb )?N\b|\bT\b[^.,;]{0,15} an? (?:\w+ )?integer|\bpower (?:of )?T\b)"
+)
+_TO_THE_T = r"\}?\^(?:T|\{T\})"
+_A_TRANSPOSE = r"a transpose; a power is plainly `^{1 \cdot T}`"
+_TWO_INDICES = r" ?_ ?[i-l] ?,? ?[i-l]"
 
 
 def _by_entry(sign: str) -> str:
@@ -57,6 +64,13 @@ def _by_entry(sign: str) -> str:
     return (
         rf"{sign}[^.,;]{{0,40}}\b(?:is|are|applied|taken|acts?|understood|the) {_BY_ENTRY}|{_BY_ENTRY} (?:\w+ )?{sign}"
     )
+
+
+def _is_rather_a_power(term: Term) -> bool:
+    """As (I − ηH)ᵀ is, and a sum or a multiple of rows, whose letters were taken for vectors only for their ᵀ."""
+    if term.op == "transpose":
+        return term.args[0].op == "add" and any(part.op == "identity" for part in term.args[0].args)
+    return term.op in ("add", "mul") and all(one.shape[0] == 1 for one in term.args) and term.shape[1] != 1
 
 
 def _is_against_a_measure(term: Term) -> bool:
@@ -191,6 +205,32 @@ _SIGNS = (
         "a factor, and no function",
     ),
     Sign(
+        rf"{_NAME}{_IS}(?:the|an?) (?:[\w-]+ )?(?:transition|stochastic|mixing) matrix(?=.{{0,200}}?{_T_COUNTS})",
+        rf"NAME{_TO_THE_T}",
+        lambda _: True,
+        _A_TRANSPOSE,
+    ),
+    Sign(
+        _T_COUNTS,
+        rf"^(?=.*\\(?:top|intercal)).*[A-Z)]{_TO_THE_T}",
+        lambda term: term.op == "transpose" and 1 not in term.shape,
+        _A_TRANSPOSE,
+    ),
+    Sign(_T_COUNTS, rf"\){_TO_THE_T}", _is_rather_a_power, _A_TRANSPOSE),
+    Sign(
+        rf"{_NORM} ?_ ?p(?: ?\^ ?p)? ?(?::?=|\\coloneqq|\\triangleq)[^.,;]{{0,15}}(?:\\int|\bE\b)"
+        rf"|{_NORM} ?_ ?p{_IS}the L ?[_^] ?p",
+        r"\|_|Vert_",
+        lambda term: kind(term) == "one_norm",
+        "a sum over entries",
+    ),
+    Sign(
+        rf"{_NAME}(?:{_IS}(?:the |an? )?(?:block matrix|partitioned)|{_TWO_INDICES} ?\\in ?[^.,;]{{0,20}}\\times)",
+        r"NAME\}?\^\{?(?:T|\\top|\\intercal)\}?(?:\\right)?[)\]]_",
+        lambda _: True,
+        "a matrix of numbers, not of blocks",
+    ),
+    Sign(
         rf"\bprimes? (?:\w+ ){{1,4}}(?:derivative|differentiat)|'{_IS}an? (?:\w+ )?copy"
         r"|[A-Z]' ?:?= ?(?:\\frac ?)?(?:d|\\partial)",
         r"^(?!.*\^\{?(?:T|\\top|\\intercal|\\math\w+\{T)).*'",
@@ -210,6 +250,18 @@ _SIGNS = (
         "one argument for its mean|an unbiased gradient",
         lambda _: True,
         "an unbiased estimate",
+    ),
+    Sign(
+        r"\b0 ?< ?p ?< ?1|\bp ?\\in ?\( ?0 ?, ?1|quasi-?norm|\bp ?= ?(?:0|1/2)\b",
+        "subscript p for a norm",
+        lambda _: True,
+        "a norm",
+    ),
+    Sign(
+        r"\b(?:LDL|CUR|Jordan)\b|factor model|un-?normali[sz]ed eigenvec",
+        "the decomposition",
+        lambda _: True,
+        "a product with orthogonal factors",
     ),
     Sign(r"\b[Uu]n-?normali[sz]ed", "Gibbs", lambda _: True, "a divergence between two laws"),
     Sign(
@@ -247,6 +299,10 @@ class _Saying(NamedTuple):
         return later in (0, 1) or may_be_its_proof or not local.isdisjoint(at.blocks)
 
 
+def _letters(term: Term) -> set[str]:
+    return {core(one.data) for one in (*term.free, *[term] * (term.op == "item"))}
+
+
 class Signs:
     def __init__(self, stretches: Sequence[tuple[Setting, str]]) -> None:
         wording, starts = " ".join(x for _, x in stretches), list(accumulate(len(x) + 1 for _, x in stretches))
@@ -265,7 +321,7 @@ class Signs:
         for sign, name, said in self._changed:
             if not (words := next((saying.words for saying in said if saying.holds(at)), "")):
                 continue
-            parts = (part for part in subterms(*sides) if not name or name in (core(v.data) for v in part.free))
+            parts = (part for part in subterms(*sides) if not name or name in _letters(part))
             written = sign.written.replace("NAME", re.escape(name))
             if any(re.search(written, formula) for formula in formulas) and any(map(sign.is_part, parts)):
                 return f"the text says “{words}”, but it was read as {sign.reading}"

@@ -86,6 +86,11 @@ _NEXT_CASE = re.compile(
 )
 _SETS_THE_SCENE = re.compile(r"suppose\b(?!.*\b(if|when|case|first|contradiction|contrary)\b).{30}")
 _OWN_PROVISO = re.compile(r"^[\s,]*(if|for|when|whenever|provided)\b[^.]*\.")
+_OTHER_BRANCH = re.compile(r"[\s,]*and\s+(it is\s+)?\S+\s+(otherwise|else)\b")
+_LOOSELY = re.compile(
+    r"(?i)up to|exponent|approximat|(first|second|leading).order|lineari[sz]|Taylor|Stirling|asymptotic"
+    r"|modulo|proportional"
+)
 _REWRITES = re.compile(r"\b(rewrit\w+|re-?param\w+|in terms of|chang\w+ (of )?variables?|as a function of)\b")
 _INLINE_CUES = {"de": Cue.DEFINE, "le": Cue.LET, "wh": Cue.WHERE, "as": Cue.ASSUME, "su": Cue.ASSUME}
 
@@ -117,6 +122,15 @@ def inline_cue(display: Display) -> Cue:
 def is_turned(lead: str) -> bool:
     """After "unless" or "or", a formula in a sentence is a condition, but not the one that it states."""
     return _TURNS.search(lead.lower()) is not None
+
+
+def is_one_branch(display: Display) -> bool:
+    """As the i = j of "it is 1 if i = j and 0 otherwise" is."""
+    return display.lead.rstrip().endswith(" if") and _OTHER_BRANCH.match(display.tail) is not None
+
+
+def loosens_equality(lead: str, tail: str) -> bool:
+    return _LOOSELY.search(f"{last_sentence(lead)} {rest_of_sentence(tail)}") is not None
 
 
 def is_quantified(lead: str) -> bool:

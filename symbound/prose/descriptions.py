@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from symbound.prose.sentences import unmarked
+from symbound.syntax.alphabet import is_capital
 from symbound.syntax.lexemes import split
 from symbound.syntax.sentences import FORMULA, Display
 
@@ -50,9 +51,12 @@ _OF_POINTS = {
         r"\forall u: {1}({0}) \leq {1}(u)",
     ),
 }
+_OF_MATRICES = {
+    r"(?:orthogonal|orthonormal)(?: matrix)?|(?:has|with) orthonormal columns": (r"{0}^\top {0} = I",),
+}
 _PARTS = [
     (re.compile(rf"(?:{words})(?![\w-])"), hypotheses, table is not _OF_FUNCTIONS)
-    for table in (_OF_FUNCTIONS, _OF_RANDOM_VARIABLES, _OF_POINTS)
+    for table in (_OF_FUNCTIONS, _OF_RANDOM_VARIABLES, _OF_POINTS, _OF_MATRICES)
     for words, hypotheses in table.items()
 ]
 _FILLER = re.compile(
@@ -151,7 +155,7 @@ def _value(display: Display | None) -> str:
 
 def _stated(parts: Sequence[_Part], subjects: Sequence[str], is_limited: bool) -> Iterator[Description]:
     for hypotheses, value, is_loose in parts:
-        if not hypotheses[0]:
+        if not hypotheses[0] or (hypotheses in _OF_MATRICES.values() and (subjects[1:] or not is_capital(subjects[0]))):
             continue
         if "are i" not in hypotheses[0] or all(subject.endswith("_{i}") for subject in subjects):
             stated = (_filled(hypothesis, subject, value) for subject in subjects for hypothesis in hypotheses)

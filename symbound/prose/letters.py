@@ -10,7 +10,7 @@ from typing import NamedTuple
 from symbound.prose.adjectives import is_owned, properties, relates_two
 from symbound.prose.assumptions import is_asserted
 from symbound.prose.descriptions import after_subject, before_subject, is_denoted
-from symbound.syntax.formulas import Formula
+from symbound.syntax.formulas import Formula, parse
 from symbound.syntax.lexemes import split
 from symbound.syntax.sentences import FORMULA, Display
 from symbound.syntax.usage import IDENTITIES
@@ -26,6 +26,8 @@ class Said(Enum):
     VECTOR = auto()
     SCALAR = auto()
     AVERAGE = auto()  # x̄ is the mean of the xᵢ
+    SUB_GAUSSIAN = auto()  # with the scale in `others`
+    EIGENVECTOR = auto()  # `others` are its matrix and its eigenvalue, each empty if it is not named
     PROPERTY = auto()  # those in `hypotheses`
 
 
@@ -80,6 +82,14 @@ _VARIES = re.compile(
     r"|(is|be|denotes?) the (normali[sz](ing|ation) (constant|factor)|normali[sz]er|partition function) (of|for)"
     r"|(decays|decreases|grows|increases|shrinks) (\w+ly )?(with|in)) ?$"
 )
+_BEFORE_TAILS = re.compile(r" (each )?(is|be|are)( an?| all)?( (independent|zero-mean|centere?d|i\.i\.d\.),?( and)?)* ")
+_SUB_GAUSSIAN = re.compile(r"[- ]sub-?gaussian(?![^.]*\b(mean|expectation|under|given|conditional)\b)", re.IGNORECASE)
+_KINDS_OF_EIGENVECTORS = r"((an?|the|any|each|for|unit|orthonormal|normali[sz]ed|corresponding|top|leading) )"
+_AN_EIGENVECTOR = re.compile(rf" (is|be|are|denotes?) (called )?{_KINDS_OF_EIGENVECTORS}*eigenvectors?")
+_EIGENVECTOR = re.compile(rf"(?<!not )\b{_KINDS_OF_EIGENVECTORS}eigenvectors? [$, ]*\$$")
+_OF_A_MATRIX = re.compile(
+    r"(?P<matrix> of (the )?(matrix )?\$)?(?! of)(?P<value>,? (with|and|for) (the )?(corresponding )?eigenvalues? \$)?"
+)
 _AVERAGE = re.compile(r"\b(sample (mean|average)|(arithmetic|empirical) mean|average)s?\b")
 _WITH_RESPECT = re.compile(r"(respect to|w\.r\.t\.?)\W*$")
 _LISTED = r"\s*(\$,?\s*(and\s*)?)+$"
@@ -127,6 +137,7 @@ def annotate(displays: Sequence[Display]) -> Iterator[Annotation]:
         if _ANY_WORD.search(before + after):
             yield from _about(mention)
         yield from _properties(mention, displays[max(0, k - _MAX_AROUND) : k], displays[k + 1 : k + _MAX_AROUND])
+        yield from _eigenvectors(mention, displays[k + 1 : k + 3])
         yield from _between(earlier, mention) if earlier else ()
         earlier, listed, placed = mention, [], set()
 
@@ -167,6 +178,8 @@ def _properties(mention: _Mention, preceding: Sequence[Display], following: Sequ
     if not is_asserted(display.lead, "") or relates_two(mention.before[-25:] + display.tail[:70]):
         return
     is_singular = re.match(r" (is|has|denotes|be an?) ", mention.after) is not None
+    if is_singular and not (mention.listed and (mention.listed[-1].head or _described(mention.listed[-1:]))):
+        return  # "for all x, H(x, 1) is invertible" says nothing of x
     patterns, subjects = list(properties(mention.before, mention.after, len(names))), _described(mention.listed)
     plain = {
         name: tuple(pattern.format(name) for pattern in patterns) for name in (names[-1:] if is_singular else names)
@@ -182,6 +195,15 @@ def _properties(mention: _Mention, preceding: Sequence[Display], following: Sequ
         for hypotheses, is_loose in (*before_subject(subjects[:1], display, preceding), *after):
             new = tuple(one for one in hypotheses if one not in plain.get(subjects[0], ()))
             yield from [Annotation(display, Said.PROPERTY, subjects[0], (), new, is_loose)] * bool(new)
+
+
+def _eigenvectors(mention: _Mention, following: Sequence[Display]) -> Iterator[Annotation]:
+    words = _on_one_line(mention.display.tail)
+    called = _AN_EIGENVECTOR.match(words) or (re.match("", words) if _EIGENVECTOR.search(mention.before) else None)
+    if called and (named := _OF_A_MATRIX.match(words, called.end())):
+        formulas = (one.rows[0].formula(one.rows[0].lexemes) for one in following if one.rows)
+        others = tuple(next(formulas, parse("?")) if named[part] else parse("") for part in ("matrix", "value"))
+        yield from (Annotation(mention.display, Said.EIGENVECTOR, name, others) for name in mention.names)
 
 
 def _described(listed: Sequence[Formula]) -> list[str]:
@@ -214,6 +236,9 @@ def _between(first: _Mention, second: _Mention) -> Iterator[Annotation]:
     )
     if depends and not _WITH_RESPECT.search(first.before[:-1]):
         yield from (Annotation(first.display, Said.DEPENDS, name, others) for name in first.names)
+    is_plain = is_asserted(first.display.lead, "") and not is_owned(first.before, first.after) and len(others) == 1
+    if is_plain and _BEFORE_TAILS.fullmatch(first.after) and _SUB_GAUSSIAN.match(second.after):
+        yield from (Annotation(first.display, Said.SUB_GAUSSIAN, name, others) for name in first.names)
     match = re.match(r" ([\w-]+ ){0,3}(matri|identity)", second.after)
     if match and len(others) == 1 and r"\times" in others[0].spelling and re.fullmatch(_BEFORE_KIND, first.after):
         said = Said.COMPLEX if "complex" in first.after + match[0] else Said.MATRIX

@@ -13,6 +13,7 @@ from symbound.source.stream import IN_PACKAGE, is_word, text_of
 
 _OPTIONS = re.compile(r"[ \t]*\n?[ \t]*(\*|\[[^]]*\]\s*)*")  # what may stand between a command and its argument
 _REFERENCES = {r"\ref", r"\eqref", r"\cref", r"\Cref", r"\autoref"}
+_ONLY_A_REFERENCE = re.compile(r"[ (]*\\(?:eq)?ref ?\{([^{}]*)\}[ )]*")
 _NOT_PROSE = {r"\cite", r"\citep", r"\citet", r"\phantom"}
 _ASIDES = {r"\footnote", r"\footnotetext", r"\caption", r"\marginpar", r"\todo", r"\sout", r"\st", r"\deleted"}
 # What an algorithm does in a branch holds only there.
@@ -268,6 +269,9 @@ class TexReader:
         if self.stream.directives and tokens:
             self.page.take_directives(max(tokens, key=lambda token: token.start))
         if is_closed:
+            if reader.is_inline and (cited := _ONLY_A_REFERENCE.fullmatch(text_of(tokens))):
+                self.page.references.append(cited[1].strip())
+                return
             is_inline = reader.is_inline and not _LAYOUT.search(text_of(tokens))
             self.page.add(
                 Math(tokens, is_inline, environment.rstrip("*"), numbers, None, doubt.reason if doubt else "")

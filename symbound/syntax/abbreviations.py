@@ -1,5 +1,6 @@
 """Short forms that stand for operators: ∃ and ∀ in an event, a ∨ b, [a < b], Π with a range, several laws in a mean."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
@@ -18,6 +19,7 @@ _LOOSE = ("LOGIC", "AND", "SIGN", "SEPARATOR", "PROSE")
 _STARTS_A_FACTOR = ("NAME", "OPEN", "FRACTION", "ROOT", "OPERATOR")
 _BEFORE = ("(", "[", r"\{", ",")  # a quantifier
 _SUCH_THAT = ("s.t.", "s.t", "such that", "with", "st")
+_LISTED_UNION = re.compile(r"([A-Z])_\{1\}\\cup(?: \1_\{2\}\\cup)?\\dots\\cup \1_\{([A-Za-z])\}")
 _TIMES = ("t", "s", "n", "k", "i", "j")
 
 
@@ -32,12 +34,29 @@ def written_out(lexemes: Sequence[Lexeme]) -> Sequence[Lexeme]:
         lexemes = _with_nested_means(_with_whole_laws(lexemes))
     if has_connectives(lexemes):
         lexemes = with_operations(lexemes)
+    if any(one.text == r"\cup" for one in lexemes):
+        lexemes = _with_listed_unions(lexemes)
     if any(one.kind in ("LOGIC", "AND") for one in lexemes):
         lexemes = _with_extrema(_with_unions(lexemes))
     if any(one.kind == "STOP" or one.text == r"\bullet" for one in lexemes):
         lexemes = _with_product_signs(lexemes)
     if any(one.kind == "RELATION" for one in lexemes):
         lexemes = list(_with_indicators(lexemes))
+    return lexemes
+
+
+def _with_listed_unions(lexemes: Sequence[Lexeme]) -> Sequence[Lexeme]:
+    """(E₁ ∪ ⋯ ∪ Eₖ) is the union of the Eᵢ up to k."""
+    for k in (k for k, one in enumerate(lexemes) if one.kind == "OPEN"):
+        inside = enclosed(lexemes, k)
+        if (found := _LISTED_UNION.fullmatch(spell(inside))) and found[2] != "i":
+            like, index = inside[0].like, inside[0].like("NAME", "i")
+            limits = (
+                like("SUB", "_", index, like("RELATION", "="), like("NUMBER", "1")),
+                like("SUP", "^", *inside[-1].inner),
+            )
+            union = [like("OPERATOR", r"\bigcup"), *limits, inside[0], like("SUB", "_", index)]
+            return [*lexemes[: k + 1], *union, *_with_listed_unions(lexemes[k + 1 + len(inside) :])]
     return lexemes
 
 

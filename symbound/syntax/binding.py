@@ -10,7 +10,7 @@ from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import UPRIGHT_D, Lexeme, descendants, join_name, spell, split
 from symbound.syntax.operators import operator_named
 from symbound.syntax.trees import Node, nodes_in, tree_of
-from symbound.syntax.usage import name_of, script_usage, usage_in
+from symbound.syntax.usage import DENSITIES, name_of, plain_name, script_usage, usage_in
 
 _DIFFERENTIALS = ("d", UPRIGHT_D, r"\partial")
 
@@ -48,12 +48,22 @@ def _visit(node: Node, bound: frozenset[str], free: set[str], averaged: set[str]
             node = node.without(*powers)
     own = usage_in(node if node.kind in ("NAME", "ARRAY") else node._replace(kind="run", children=())).mentioned
     free |= {*own, *(letter for name in own for letter in subscript_letters(name))} - bound
-    into = free
-    for child in node.children:
+    into, drawn = free, set[str]()
+    for child, after in zip(node.children, (*node.children[1:], None), strict=False):
         inside = bound | variables_of(child) if node.kind == "run" else bound
-        _visit(child, inside, into, averaged)
+        if node.kind == "run" and after and after.is_group("(") and child.text in DENSITIES:
+            drawn = _drawn(child, after)
+        _visit(child, inside | drawn, into, averaged)
+        drawn = drawn if child.kind == "NAME" else set()
         is_statistic = node.kind == "run" and child.kind == "NAME" and operator_named(child.text).is_standard
         bound, into = inside, averaged if is_statistic else free
+
+
+def _drawn(law: Node, group: Node) -> set[str]:
+    """The p and h of p(h = k), which is a number that moves with k alone."""
+    event = group.children[0].members[0]
+    name = plain_name(event.children[0]) if event.kind == "chain" and event.marks[0].text == "=" else None
+    return {law.text, name} if name else set()
 
 
 def variables_of(node: Node) -> set[str]:

@@ -10,7 +10,7 @@ from symbound.syntax.formulas import Formula, on_each_side
 from symbound.syntax.lexemes import Lexeme, Span, spell, unread
 from symbound.syntax.trees import Node, nodes_in
 
-_EXTREMA = (r"\max", r"\min", r"\sup", r"\inf", r"\argmax", r"\argmin")
+_EXTREMA = (r"\lim", r"\max", r"\min", r"\sup", r"\inf", r"\argmax", r"\argmin")
 
 
 class Insertion(NamedTuple):

@@ -15,6 +15,7 @@ SCRIPTS = ("SUB", "SUP", "LABEL", "PRIME", "BANG")  # a LABEL is a superscript t
 LAYOUT = ("TAB", "ROW")
 TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathsf{T}", r"\mathbf{T}", r"\mathtt{T}")
 UPRIGHT_D = r"\mathrm{d}"
+ANY_D = rf"(?:{re.escape(UPRIGHT_D)}|(?<![A-Za-z\\])d) ?"  # a pattern for the d of a differential
 BLANK, THIN, WIDE = 1, 2, 3  # the gaps before a lexeme
 _TEXT = attrgetter("text")
 _COMMAND_AT_END = re.compile(r"\\[A-Za-z]+$")
@@ -63,7 +64,7 @@ def spell(lexemes: Iterable[Lexeme]) -> str:
         if lexeme.kind in ("SUB", "SUP", "LABEL"):
             piece += "{" + spell(lexeme.inner) + "}"
         elif lexeme.inner:
-            piece += spell(lexeme.inner)
+            piece += f"[{spell(lexeme.inner)}]" if lexeme.kind == "ROOT" else spell(lexeme.inner)
         text += " " + piece if "\\" in text and piece[:1].isalpha() and _COMMAND_AT_END.search(text[-20:]) else piece
     return text
 

@@ -7,12 +7,13 @@ from itertools import pairwise
 from symbound.syntax.formulas import Formula, on_each_side
 from symbound.syntax.lexemes import spell, split
 from symbound.syntax.respelling import respelled
-from symbound.syntax.trees import Node, nodes_in, written
+from symbound.syntax.trees import Node, lexemes_of, nodes_in, written
 from symbound.syntax.vocabulary import SCALAR_ORDERS
 
 _MEAN = r"\mathbb{E}"
 _PROBABILITIES = (r"\Pr", r"\mathrm{Pr}", r"\mathbb{P}", r"\mathrm{P}")
 _MEASURES = ("P", "Q", r"\Pi", r"\mathbb{Q}", r"\mathbf{P}", r"\mathcal{P}")
+_VARIABLES = ("X", "Y", "Z")
 _MEMBERS = re.compile(r"(?:\\\{)?(\\?[A-Za-z]+'?)(?:_\{(?:[ij1nm]|1:[nm])\})?('?)(?:\\\})?")
 
 
@@ -34,6 +35,28 @@ def with_means_of_events(formula: Formula) -> Formula:
         if head.text in _PROBABILITIES and is_plain and laws.count(r"\sim") > 1:
             text = text.replace(written(head) + written(group), rf"({_MEAN}{laws}\mathbb{{1}}[{written(event)}])")
     return respelled(text, formula)
+
+
+def with_values_in_means(step: Formula) -> Formula:
+    """𝔼[g(X, Y)] as the mean of g(x, y) under the one p(x, y) of the step."""
+    laws = {written(head) + written(group): group for head, group in _calls(step) if written(head) == "p"}
+
+    @on_each_side
+    def side(one: Formula) -> Formula:
+        text = written(one.tree)
+        for head, group in (
+            pair for pair in _calls(one) if pair[0].text == _MEAN and pair[1].children[0].kind != "list"
+        ):
+            capitals = {node.text for node in nodes_in(group) if written(node) in _VARIABLES}
+            values = {letter.lower() for letter in capitals}
+            own = [law for law, inside in laws.items() if sorted(written(inside)[1:-1].split(",")) == sorted(values)]
+            is_free = values.isdisjoint(node.text for node in nodes_in(group))
+            if len(own) == 1 and is_free and spell(head.scripts) in ("", f"_{{{own[0]}}}"):
+                body = " ".join(x.text.lower() if x.text in capitals else spell([x]) for x in lexemes_of(group))
+                text = text.replace(written(head) + written(group), f"{_MEAN}_{{{own[0]}}} {body}")
+        return respelled(text, one)
+
+    return side(step) if laws and _MEAN in step.spelling else step
 
 
 def with_unions(formula: Formula, step: Formula) -> Formula:

@@ -26,6 +26,12 @@ def added_orders(side: Formula, signs: Sequence[str]) -> set[str]:
     return {written(term) for term in terms if _is_an_order(term, signs)}
 
 
+def only_operand(side: Formula, signs: Sequence[str]) -> Formula:
+    """The a of a side that is O(a) and no more. It is empty for any other side."""
+    is_whole = not side.fault and _is_an_order(side.tree, signs) and not any(one.scripts for one in side.tree.factors)
+    return side.part(side.lexemes[2:-1] if is_whole else ())
+
+
 def only_remainder(formula: Formula, signs: Sequence[str]) -> Remainder | None:
     """If each order is one and the same O(εᵏ), with k > 1, and ε stands in no place where it could undo that."""
     nodes = nodes_in(formula.tree)

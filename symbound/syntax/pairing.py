@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from symbound.syntax.alphabet import core
-from symbound.syntax.lexemes import SCRIPTS, UPRIGHT_D, Lexeme, unread
+from symbound.syntax.lexemes import SCRIPTS, UPRIGHT_D, Lexeme, spell, unread
 from symbound.syntax.limits import MAX_NESTING
 
 _CLOSERS = {"(": ")]", "[": ")]", "{": "}", r"\{": r"\}", r"\langle": r"\rangle", r"\lfloor": r"\rfloor"}
@@ -37,7 +37,7 @@ def paired(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
     result = [lexeme for lexeme in result if lexeme.kind != "SECOND_BAR"]
     _levels(result)
     if any(lexeme.kind == "INTEGRAL" for lexeme in result):
-        result = _lower_differentials(result)
+        result = _with_enough_signs(_lower_differentials(result))
         for level in _levels(result):
             _find_differentials(result, level)
     return [lexeme for lexeme in result if lexeme.kind != "VARIABLE"]
@@ -166,6 +166,24 @@ def _lower_differentials(lexemes: list[Lexeme]) -> list[Lexeme]:
                 result[k + 2 : end] = [one, *lexemes[level[n + 2] : end], *lexemes[k + 2 : level[n + 2]]]
                 return _lower_differentials(result)
     return result
+
+
+def _with_enough_signs(lexemes: list[Lexeme]) -> list[Lexeme]:
+    """One ∫ with no limits stands for as many as there are differentials at its end, as in ∫ f dx dy."""
+    counts = {}
+    for level in _levels(lexemes):
+        fences = [k for k in level if lexemes[k].kind in ("INTEGRAL", "RELATION", "SEPARATOR")]
+        for before, k, end in zip((None, *fences), fences, (*fences[1:], len(lexemes)), strict=False):
+            starts = [n for n in level if k < n < end and _variable_end(lexemes, n)]
+            is_nested = before is not None and lexemes[before].kind == "INTEGRAL"
+            if lexemes[k].kind != "INTEGRAL" or is_nested or not starts or lexemes[k + 1].kind in SCRIPTS:
+                continue
+            ends = [_variable_end(lexemes, n) for n in starts]
+            names = {spell(lexemes[n + 1 : last]) for n, last in zip(starts, ends, strict=True)}
+            are_close = all(lexemes[n].text == UPRIGHT_D or not lexemes[n + 1].gap for n in starts)
+            if ends[:-1] == starts[1:] and len(names) == len(starts) and are_close:
+                counts[k] = len(starts)
+    return [lexeme for k, lexeme in enumerate(lexemes) for _ in range(counts.get(k, 1))]
 
 
 def _find_differentials(lexemes: list[Lexeme], level: list[int]) -> None:

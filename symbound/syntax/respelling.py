@@ -15,6 +15,7 @@ _HILBERT_SPACE = re.compile(r"(?:\\math(?:cal|scr|bb)\{[A-Z]\}|[HKk]|L\^\{2\})(?
 _LOG_OVER = re.compile(
     r"(\\l(?:og|n)) ?([A-Za-z]|\d+|\|\\mathcal\{[A-Z]\}\|)/((?:\\[a-z]+|[A-Za-z])(?![a-z_^{])|(?=\())"
 )
+_ENTRY_OF_A_TRANSPOSE = re.compile(r"\((?:\\mathbf\{)?([A-Z])\}?\^\{(?:\\top|T)\}\)_\{([a-z1-9]),?([a-z1-9])\}")
 _UNIFORM = r"_{\infty}"
 
 
@@ -59,6 +60,15 @@ def in_two_weights(formulas: Sequence[Formula]) -> set[str]:
 
 def without_bold(formula: Formula, letters: Set[str]) -> Formula:
     return _changed(formula, lambda one, _: one._replace(text=one.text[8:-1]) if one.text in letters else one)
+
+
+@on_each_side
+def with_entries_of_transposes(formula: Formula) -> Formula:
+    """(Aᵀ)ᵢⱼ as Aⱼᵢ. The entries of a bold letter are plain."""
+    is_in_doubt = not formula.fault and _ENTRY_OF_A_TRANSPOSE.search(formula.spelling)
+    return (
+        respelled(_ENTRY_OF_A_TRANSPOSE.sub(r" \1_{\3\2}", written(formula.tree)), formula) if is_in_doubt else formula
+    )
 
 
 def with_partials(formula: Formula, index: str) -> Formula:

@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from symbound.source.blocks import Math
 from symbound.source.lexer import Place, Token
 from symbound.syntax.formulas import Formula, formula_of
-from symbound.syntax.lexemes import THIN, WIDE, Lexeme, as_written
+from symbound.syntax.lexemes import THIN, WIDE, Lexeme, as_written, with_depths
 from symbound.syntax.primes import with_transposes
 from symbound.syntax.scanner import scan
 from symbound.syntax.vocabulary import NUMBERED_ROWS, SPACES
 
 _PRINTED_NUMBER = re.compile(r"(?:[A-Z]\.?)?\d+(?:\.\d+)*[a-z]?'?|[a-h]|[ivx]{1,4}|\*+|(?:\\(?:star|ast|d?dagger) ?)+")
+_UNIT = re.compile(r"(\\mathrm\{)? ?bits? ?\.?\}?")
 _WORD_SPACE = 5  # in mu
 
 
@@ -25,6 +26,7 @@ class Row:
     tokens: Sequence[Token] = ()  # of the whole display
     label: str | None = None  # from \label, \tag or a printed number
     is_tagged: bool = False
+    keys: tuple[str, ...] = ()  # by which it may be cited, as a row with both a tag and a label is
     number: str | None = None  # the one that LaTeX would give
     fault: str = ""  # of the source stage
     intertext: Lexeme | None = None  # the latest before it
@@ -88,11 +90,13 @@ def _row(lexemes: list[Lexeme], asides: list[Lexeme], tokens: Sequence[Token], s
     end = max(token.end for token in own if token.source is first.source)
     source = " ".join(first.source.text[first.start : end].split())
     lexemes, printed = _without_printed_number(lexemes, tokens)
+    lexemes = _with_a_bare_remark(_without_a_unit(lexemes))
     fault = next((token.fault for token in own if token.fault), "")
     is_tagged = bool(tags or printed)
     braces = tuple(aside for aside in asides if aside.is_("NOTE", "brace"))
     name = printed or label
-    return Row(first.place, source, tuple(lexemes), tokens, name, is_tagged, fault=fault, notes=notes, braces=braces)
+    row = Row(first.place, source, tuple(lexemes), tokens, name, is_tagged, tuple(names))
+    return replace(row, fault=fault, notes=notes, braces=braces)
 
 
 def _without_printed_number(lexemes: list[Lexeme], tokens: Sequence[Token]) -> tuple[list[Lexeme], str]:
@@ -113,6 +117,28 @@ def _without_printed_number(lexemes: list[Lexeme], tokens: Sequence[Token]) -> t
     if _PRINTED_NUMBER.fullmatch(number) and is_apart and not is_operand and (start or number[-1].isdigit()):
         return lexemes[:start], number
     return lexemes, ""
+
+
+def _without_a_unit(lexemes: list[Lexeme]) -> list[Lexeme]:
+    """The "bits" after a number. Beside a logarithm it would give the base, so there it stays unread."""
+    end = len(lexemes) - any(last.text in (".", ",") for last in lexemes[-1:])
+    is_a_unit = end > 1 and _UNIT.fullmatch(lexemes[end - 1].text) and lexemes[end - 2].kind in ("NUMBER", "CLOSE")
+    return lexemes[: end - 1] if is_a_unit and all(one.text not in (r"\log", r"\ln") for one in lexemes) else lexemes
+
+
+def _with_a_bare_remark(lexemes: list[Lexeme]) -> list[Lexeme]:
+    r"""A last `\text{$(a = b)$}` is the same remark as `\quad (a = b)`."""
+    if [one.text for one in lexemes[-2:]] != [")", "}"]:
+        return lexemes
+    depths = [depth for _, depth in with_depths(lexemes)]
+    start = max((k for k, depth in enumerate(depths[:-1]) if not depth), default=0)
+    is_enclosed = [one.text for one in lexemes[start : start + 2]] == ["{", "("] and min(
+        depths[start + 2 : -2], default=0
+    ) > 1
+    is_a_remark = is_enclosed and any(one.kind == "RELATION" for one in lexemes[start:])
+    if not is_a_remark or not start or (lexemes[start - 1].kind != "TAB" and lexemes[start].gap < WIDE):
+        return lexemes
+    return [*lexemes[:start], lexemes[start + 1]._replace(gap=WIDE), *lexemes[start + 2 : -1]]
 
 
 def _with_shared_label(rows: list[Row], math: Math) -> list[Row]:

@@ -38,6 +38,7 @@ class Display:
     until_next: int  # how much of the tail comes before the next formula
     sentence: int = 0  # the same for all the formulas of one sentence
     references: tuple[str, ...] = ()  # the labels that are cited in the words before it
+    has_defining_dots: bool = True  # its document gives ≐ no other meaning
     gap: str = ""  # all the prose since the formula before it
 
     @property

@@ -9,6 +9,7 @@ from symbound.syntax.limits import MAX_DIGITS
 from symbound.syntax.pieces import Cursor, Piece
 
 _LONGEST_WORD = 11
+_UPRIGHT = re.compile(r"\\mathrm\{([A-Za-z])\}")
 _CALLIGRAPHIC_LAWS = ("MN", "NW", "IW", "NIW", "NG", "IG", "GP", "LN", "CN")  # one name, and no product
 
 
@@ -112,7 +113,10 @@ def styled(command: str, lexemes: list[Lexeme], span: Span) -> list[Lexeme]:
         return word(letters, span)
     result = []
     for lexeme in lexemes:
-        is_set = font == "mathrm" and lexeme.text.startswith((r"\mathbb", r"\mathcal"))  # the inner font prints
+        if font == "mathbf" and lexeme.kind == "NAME" and (upright := _UPRIGHT.fullmatch(lexeme.text)):
+            lexeme = lexeme._replace(text=upright[1])  # bold and upright is what \mathbf prints
+        # The inner font prints.
+        is_set = font == "mathrm" and lexeme.text.startswith((r"\mathbb", r"\mathcal", r"\mathbf"))
         # It leaves Greek letters as they are, and the digits of a formula.
         is_set |= font == "mathrm" and (lexeme.text[1:] in GREEK or (lexeme.kind == "NUMBER" and len(lexemes) > 2))
         if (

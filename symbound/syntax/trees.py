@@ -86,7 +86,9 @@ def _with_signed_operands(lexemes: Iterable[Lexeme]) -> Iterator[Lexeme]:
             yield lexeme.like("JOIN", r"\cdot")
         else:
             yield lexeme
-        is_operand = lexeme.text in _RUNNING_ON or (is_operand and lexeme.kind in ("SUB", "SUP"))
+        is_operand = lexeme.text in (*_RUNNING_ON, r"\lim", r"\limsup", r"\liminf") or (
+            is_operand and lexeme.kind in ("SUB", "SUP")
+        )
 
 
 @lru_cache(maxsize=4096)

@@ -14,8 +14,7 @@ from symbound.syntax.lexemes import TRANSPOSES, UPRIGHT_D, Lexeme, is_word, join
 from symbound.syntax.trees import Node, lexemes_of, tree_of, written
 from symbound.syntax.vocabulary import SCALAR_ORDERS
 
-_BOLD_IDENTITIES = (r"\mathbf{I}", r"\mathrm{\mathbf{I}}", r"\mathbf{\mathrm{I}}")
-IDENTITIES = ("I", *_BOLD_IDENTITIES, r"\mathrm{I}", r"\mathbb{I}", r"\mathsf{I}", r"\mathrm{Id}", r"\mathrm{id}")
+IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathsf{I}", r"\mathrm{Id}", r"\mathrm{id}")
 SIZE_LETTERS = tuple("dklmnpqrsvDKLMNPQT")
 COMPLEMENTS = ("c", r"\mathrm{c}", r"\mathsf{c}", "C")
 _OF_EVENTS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", r"\mathbb{P}")

@@ -205,6 +205,7 @@ def test_a_number_in_doubt_is_not_given(read):
         (r"\usepackage{physics} \[ \mqty[a](b) \]", r"\begin{bmatrix}a\end{bmatrix}(b)"),
         (r"\usepackage[notrig]{physics} \[ \exp{a} \]", r"\exp{a}"),
         (r"\usepackage{commath} \[ \od{f}{x} \del{a} \]", r"\frac{\mathrm{d}f}{\mathrm{d}x}\left(a\right)"),
+        (r"\usepackage{esdiff} \[ \diffp[2]{f}{x} \]", r"\frac{\partial^{2}f}{\partialx^{2}}"),
         (r"\usepackage{changes} \[ \replaced{a}{b} \deleted{+ c} \]", "a"),
         (r"\newglossaryentry{r}{sort=a, name={$\rho$}} \[ \gls{r} \]", r"{$\rho$}"),
         (r"\AtBeginDocument{\def\m{1}} \def\m{2} \begin{document} \[ \m \]", "1"),

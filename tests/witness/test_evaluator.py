@@ -8,6 +8,7 @@ import pytest
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 from witness.shorthand import fact, facts, term
 
+from symbound import check
 from symbound.precision import working_precision
 from symbound.witness import evaluator, truth_at, value_at
 from symbound.witness.evaluator.points import Point
@@ -229,3 +230,8 @@ def test_of_symbound_it_imports_only_the_terms():
     allowed = ("symbound.kernel.terms", "symbound.kernel.sizes", "symbound.precision")
     allowed += ("symbound.syntax.derivative_names", "symbound.syntax.operators")  # how unknown functions are named
     assert ours and all(name.startswith(allowed) for name in ours)
+
+
+def test_an_extremum_over_vectors_of_an_unknown_size_has_no_value():
+    supremum = check(r"\sup_{w} (-w^\top w) \geq 0").claim.left
+    assert value_at(supremum, Point({}, {})) is None

@@ -1,7 +1,7 @@
 """What a step is given from its document: the results that it may rest on, and what is said of its letters."""
 
 from bisect import bisect
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -17,8 +17,8 @@ from symbound.elaborate.document.likeness import Changes, likeness
 from symbound.elaborate.document.record import Source, is_a_bound
 from symbound.elaborate.document.relevance import letters_in, match
 from symbound.elaborate.document.usual_signs import allows, own_uses
-from symbound.outline.scopes import Reach, scoping
-from symbound.outline.statements import Placed, Statement
+from symbound.outline.scopes import Reach, reach, scoping
+from symbound.outline.statements import Note, Placed, Statement
 from symbound.prose.structure import Role
 from symbound.syntax.alphabet import is_capital
 from symbound.syntax.formulas import Formula
@@ -51,6 +51,19 @@ class Context(InForce):
         stems = dict.fromkeys(name.partition("_")[0] for name in at.formula.mentions)
         said = ((stem, self._unbiased.get(stem)) for stem in stems)
         return [stem for stem, place in said if place and place is not at and place.position <= at.position]
+
+    def tails(self, at: Statement) -> list[tuple[str, str]]:
+        """Each variable of a step that the text in force calls sub-Gaussian, with the latest scale."""
+        found = []
+        for name, note in _latest_notes(self._tails, at):
+            own, scale = note.annotation.name, note.annotation.others[0].spelling
+            found += [(name, scale)] * (own == name or ("_" in own and "_" in name and "_" not in scale))
+        return found
+
+    def eigenvectors(self, at: Statement) -> dict[str, tuple[str, ...]]:
+        """Each of a step, with the matrix and the eigenvalue that the text names."""
+        notes = _latest_notes(self._eigenvectors, at)
+        return {name: tuple(one.spelling for one in note.annotation.others) for name, note in notes}
 
     def usual_bounds(self, name: str, at: Statement) -> list[tuple[str, tuple[str, ...]]]:
         """Those that its uses in the section suggest, at any time, unless the text differs. Each has words for it."""
@@ -213,6 +226,15 @@ class Context(InForce):
         blocks = scoping(at)
         sources = self._labelled.get(blocks[-2][1], []) if blocks[1:] and blocks[-1][0] is Role.PROOF else []
         return list(dict.fromkeys(source.place for source in sources if isinstance(source.place, Statement)))
+
+
+def _latest_notes(notes: Mapping[str, Sequence[Note]], at: Statement) -> Iterator[tuple[str, Note]]:
+    """On each letter of a step. They are filed without subscripts."""
+    for name in at.formula.mentions:
+        own = notes.get(name.partition("_")[0], ())
+        end = bisect(own, at.position, key=lambda note: note.position)
+        if end and reach(own[end - 1], at, is_hypothesis=True):
+            yield name, own[end - 1]
 
 
 def _is_a_sign(formula: Formula) -> bool:

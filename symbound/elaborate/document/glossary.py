@@ -23,9 +23,10 @@ _RESERVED = ("I", "E")  # the identity and the mean, unless anything else is sai
 _NOUN = re.compile(r"\b(arm|action|expert|index|interval|integral|indicator|function|energy|loss|error)\s*$")
 _IN = re.compile(r"\\in(?!\\mathbb)|:")
 _TRUNCATED = re.compile(r"\\l(og|n)[_^]\{\+\}")
-_RANGE = re.compile(r"\[[^,\[\]]+,[^,\[\]]+\]$|^\|[A-Z][^|]*\|\\leq.+")
+_RANGE = re.compile(r"\[[^,\[\]]+,[^,\[\]]+\]$|\\\{(-1,\+?|\\pm ?)1\\\}$|^\|[A-Z][^|]*\|\\leq.+")
 _BETWEEN = re.compile(r"(.+)\\leq [A-Z].*\\leq ?(.+)")
 _SUBGAUSSIAN = re.compile(r"sub-?(gauss|exponen)", re.I)
+_BOUNDED_BY = re.compile(r"\bbounded by\s*$")
 _RECENT = 6  # sentences
 _GIVING = ("=", ":=", r"\coloneqq", r"\triangleq", r"\equiv", r"\sim", r"\notin", r"\mapsto")
 
@@ -100,6 +101,8 @@ def _range(display: Display) -> str:
     text = spell(display.rows[0].lexemes[-24:]) if display.is_inline else ""
     if ends := _BETWEEN.fullmatch(text):
         return f"[{ends[1]},{ends[2]}]"
+    if text not in ("", "1") and _BOUNDED_BY.search(display.gap[-40:]):
+        return f"[0,{text}]"
     found = _RANGE.search(text) or _SUBGAUSSIAN.search(display.gap[-200:])
     return found[0] if found else ""
 

@@ -11,6 +11,7 @@ from symbound.syntax.alphabet import core, is_bold, is_capital
 from symbound.syntax.formulas import Formula, parse, related, with_sides
 from symbound.syntax.indices import at_member, timed
 from symbound.syntax.lexemes import SCRIPTS, enclosed, spell, split, with_depths
+from symbound.syntax.sentences import Display
 from symbound.syntax.usage import squared_name
 from symbound.syntax.vocabulary import FACTS, SCALAR_ORDERS
 
@@ -23,6 +24,7 @@ _POSITIVE_LAWS = re.compile(
     r"\\mathrm\{(Gam(ma)?|Beta?|Exp|Poi(ss?|sson)?|Wald|Weibull|Rayleigh|Pareto|IG|InvGam(ma)?)\}"
 )
 _LAW = re.compile(r"(\\math(?:cal|rm)\{\w+\})\(([^;]+)\)")
+_RANDOM_VARIABLE = re.compile(r"random variable\s*@|@\s*(is|be) an? ([\w-]+,? ){0,3}random variable")
 _CONDITION = (";", "|", r"\mid")
 _OPTIMA = {"argmin": r"\leq", "argmax": r"\geq"}
 
@@ -31,7 +33,13 @@ def may_order_matrices(one: Statement) -> bool:
     """`A > 0` may mean that A is definite, and must not make it a scalar."""
     names = (side.head.name for side in (one.link.left, one.link.right) if side.head and not side.head.is_call)
     has_a_norm = any(lexeme.text == r"\|" for side in (one.link.left, one.link.right) for lexeme in side.lexemes[:1])
-    return one.link.relation in SCALAR_ORDERS and not has_a_norm and any(map(may_be_an_array, names))
+    is_ordered = one.link.relation in SCALAR_ORDERS and not has_a_norm
+    return is_ordered and any(map(may_be_an_array, names)) and not is_a_variable(one.display)
+
+
+def is_a_variable(display: Display) -> bool:
+    """As in "a random variable X ≥ 0" and "X is a non-negative random variable"."""
+    return _RANDOM_VARIABLE.search(f"{display.lead[-40:]}@{display.tail[:60]}") is not None
 
 
 def may_be_an_array(name: str) -> bool:

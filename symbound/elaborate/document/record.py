@@ -12,9 +12,11 @@ from symbound.elaborate.document.generality import (
     picked_from_data,
 )
 from symbound.elaborate.document.identities.estimators import unbiased_letter
+from symbound.elaborate.document.identities.matrices import orthogonal_factors
 from symbound.elaborate.document.implied import (
     from_start_of_chain,
     is_a_mean,
+    is_a_variable,
     law_as_a_density,
     may_be_an_array,
     may_order_matrices,
@@ -52,6 +54,7 @@ from symbound.syntax.vocabulary import FACTS, SCALAR_ORDERS
 TIMES = ("t", "k", "n")
 _A_DIAMETER = re.compile(r"diameter (at most |of )?\$$|diameter \$[ .,]|\$ (is|be|denotes?) the diameter")
 _IS_UNBIASED = re.compile(r" (is|be|denotes?) (an|the) unbiased ")
+_NATS = re.compile(r"\bnats\b|natural log")
 _LONGEST_CHAIN = 40  # links
 
 
@@ -99,6 +102,7 @@ class Record:
         self.radii: dict[tuple[int, str], Statement] = {}  # the first that bounds a norm by a letter, by the part too
         self._uses: defaultdict[tuple[int, str], dict[Use, Statement]] = defaultdict(dict)  # by part and by stem
         self._unbiased: dict[str, Placed] = {}  # where a letter is first called unbiased, or has a gradient for a mean
+        self._tails: defaultdict[str, list[Note]] = defaultdict(list)  # where a letter is called sub-Gaussian
         self._optima = Optima()
         self._outside: set[str] = set()  # the letters that are said not to lie in some set
         self.squared_norms: dict[str, Statement] = {}  # ‖x‖² with each subscript, where it is given as a quadratic form
@@ -108,6 +112,8 @@ class Record:
         self.averages: dict[str, Note] = {}  # where each is first called one
         self.explained: set[str] = set()  # the letters that are introduced in words
         self.updates: dict[str, Statement] = {}  # the first in which each letter is the step size
+        self._eigenvectors: defaultdict[str, list[Note]] = defaultdict(list)  # where a letter is called one
+        self.has_nats = False
         self._last_chain: list[Link] = []
         self._last_row: Row | None = None
         self._carried: list[Link] = []  # the links of earlier displays that it goes on from
@@ -115,6 +121,7 @@ class Record:
         self._displayed = [statement for statement in outline.statements if not statement.is_inline]
         self._proofs: dict[int, int] = {}  # the last position in the proof of each theorem
         for item in outline.items:
+            self.has_nats |= isinstance(item, Statement) and _NATS.search(item.display.gap) is not None
             if isinstance(item, Statement):
                 self._add_statement(item)
             elif isinstance(item, Note):
@@ -134,11 +141,16 @@ class Record:
         if note.introduces:
             self.explained.add(note.annotation.name)
             self._optima.add_words(note.annotation.name, note.display)
+        if note.annotation.said is Said.SUB_GAUSSIAN:
+            self._tails[note.annotation.name.partition("_")[0]].append(note)
+        if note.annotation.said is Said.EIGENVECTOR:
+            self._eigenvectors[note.annotation.name.partition("_")[0]].append(note)
         if note.annotation.said is Said.AVERAGE:
             self.averages.setdefault(note.annotation.name, note)
         for hypothesis in map(parse, note.annotation.hypotheses):
             is_sign = any(lexeme.text in SCALAR_ORDERS for lexeme in hypothesis.lexemes)
-            if not (is_sign and may_be_an_array(note.annotation.name)):  # a nonnegative matrix need not be semidefinite
+            may_be_a_matrix = may_be_an_array(note.annotation.name) and not is_a_variable(note.display)
+            if not (is_sign and may_be_a_matrix):  # a nonnegative matrix need not be semidefinite
                 self._add_hypothesis(Source(note, hypothesis, lays_down(note.display.lead)))
 
     def _add_hypothesis(self, source: Source) -> None:
@@ -204,10 +216,13 @@ class Record:
             return
         if link.is_piece and link.relation not in EQUALS:
             return
-        for condition in dict.fromkeys(of_parameters(one.formula)):
+        conditions = dict.fromkeys(of_parameters(one.formula), "law")
+        if link.relation == "=" and not one.is_conclusion:
+            conditions |= dict.fromkeys(orthogonal_factors(one.formula), "decomposition")
+        for condition, kind in conditions.items():
             law = Placed(
                 one.display,
-                name=f"the law in {one.name}",
+                name=f"the {kind} in {one.name}",
                 position=one.position,
                 display_number=one.display_number,
                 part=one.part,
@@ -266,7 +281,7 @@ class Record:
         assert isinstance(one, Statement)
         blocks = [number for kind, number in one.display.setting.blocks[-1:] if role(kind) is Role.SETTING]
         blocks += [number for _, number in scoping(one)[-1:] if one.is_conclusion]
-        for key in {one.link.equation, one.link.row.number, *blocks} - {None}:
+        for key in {one.link.equation, one.link.row.number, *one.link.row.keys, *blocks} - {None}:
             self._labelled[key or ""].append(source)
 
 

@@ -7,11 +7,19 @@ from itertools import chain, islice
 from symbound.elaborate.document.braces import under_braces
 from symbound.elaborate.document.context import Context
 from symbound.elaborate.document.environment import Environment
+from symbound.elaborate.document.identities import textbook
 from symbound.elaborate.document.identities.calculus import of_calculus, sizes_of_integrals
 from symbound.elaborate.document.identities.chance import laws_of_chance
 from symbound.elaborate.document.identities.common import Identity
-from symbound.elaborate.document.identities.concentration import hoeffding, markov, of_events
-from symbound.elaborate.document.identities.densities import formulas_of_densities, of_densities
+from symbound.elaborate.document.identities.concentration import (
+    conditional_means,
+    hoeffding,
+    hoeffdings_lemma,
+    markov,
+    of_events,
+    sub_gaussian,
+)
+from symbound.elaborate.document.identities.densities import formulas_of_densities, marginal_of_gaussians, of_densities
 from symbound.elaborate.document.identities.divergences import (
     bregman,
     changes_of_measure,
@@ -21,10 +29,18 @@ from symbound.elaborate.document.identities.divergences import (
 from symbound.elaborate.document.identities.estimators import finite_sums, unbiased
 from symbound.elaborate.document.identities.independence import independence
 from symbound.elaborate.document.identities.indicators import of_indicators
-from symbound.elaborate.document.identities.information import written_out
+from symbound.elaborate.document.identities.information import of_numbers, written_out
 from symbound.elaborate.document.identities.letters import moments, usual_definitions
 from symbound.elaborate.document.identities.logarithms import terms_of_sums, truncated_logarithms
-from symbound.elaborate.document.identities.metrics import KNOWN_NORMS, of_any_norm, of_distances
+from symbound.elaborate.document.identities.matrices import eigenvectors, of_spectra, rotated_norms
+from symbound.elaborate.document.identities.metrics import (
+    KNOWN_NORMS,
+    of_any_norm,
+    of_distances,
+    of_p_norms,
+    ordered_norms,
+    reversed_differences,
+)
 from symbound.elaborate.document.identities.norms import (
     conjugates,
     dual_pairs,
@@ -51,7 +67,7 @@ from symbound.syntax.vocabulary import FACTS
 
 _MAX_REASONS = 3
 _NEARBY = 200  # characters before a display
-_NAMED_RESULT = re.compile(r"\b(inequality|theorem)\b")
+_NAMED_RESULT = re.compile(r"\b(inequality|theorem|lemma|the bound|the marginal)\b")
 _TIMES = {"t", "k", "n", "s", "T", "K"}
 _ROUNDED = (r"\lceil", r"\lfloor")
 _COUNTS = ("T", "K", "N", "n", "m", "d")
@@ -70,6 +86,9 @@ def side_facts(at: Statement, env: Environment, results: Sequence[Source], conte
         *_of_learning(at, context, defined),
     ):
         found += [Source(custom(at, f"{words} in {at.name}"), one) for words, one in islice(given, _MAX_REASONS)]
+    found += [
+        Source(custom(at, f"{words} in {at.name}"), one) for words, one in of_numbers(at.formula, context.has_nats)
+    ]
     if at.link.relation != "=":
         found += [*_times(at, context), *_step_sizes(at, context), *_roundings(at), *_norms(at), *_counts(at, context)]
         found += _radii(at, context)
@@ -77,15 +96,32 @@ def side_facts(at: Statement, env: Environment, results: Sequence[Source], conte
         found += [Source(custom(at, "Gibbs' inequality"), with_sides(one)) for one in positive]
         updates = [source.formula for source in results]
         nearer = chain(projections(at.formula, updates), proximal_points(at.formula, updates), conjugates(at.formula))
-        nearer = chain(nearer, sizes_of_integrals(at.formula), terms_of_sums(at.formula))
+        nearer = chain(nearer, sizes_of_integrals(at.formula), terms_of_sums(at.formula), textbook.bounds(at.formula))
         reason = reason_of(at)
-        nearer = chain(nearer, *(one(at.formula, reason) for one in (markov, hoeffding, of_divergences, of_distances)))
+        nearer = chain(
+            nearer,
+            *(
+                one(at.formula, reason)
+                for one in (markov, hoeffding, hoeffdings_lemma, of_divergences, of_distances, ordered_norms)
+            ),
+        )
+        nearer = chain(nearer, *(sub_gaussian(at.formula, *one) for one in context.tails(at)))
         found += islice(_diameters(at, context), _MAX_REASONS)
         found += [Source(custom(at, f"{words} in {at.name}"), one) for words, one in islice(nearer, _MAX_REASONS)]
         found += [Source(custom(at, words), one) for words, one in islice(dual_pairs(at.formula), _MAX_REASONS)]
     elif any(lexeme.text == r"\sqrt" for lexeme in at.formula.lexemes):  # an equation between roots needs signs too
         found += _counts(at, context)
     return [source for source in found if not _is_being_proved(source, at, context)]
+
+
+def _beside_hypotheses(at: Statement, context: Context) -> Iterator[Identity]:
+    step = at.formula
+    if at.link.relation == "=":
+        rules = [rotated_norms] * (r"\|" in step.spelling and bool(step.usage.transposed))
+    else:
+        rules = [reversed_differences] * (r"\|_" in step.spelling) + [conditional_means] * (r"\mid" in step.spelling)
+    given = [source.formula for source in context.hypotheses(at, [step])] if rules else []
+    return (identity for rule in rules for identity in rule(step, given))
 
 
 def _is_being_proved(source: Source, at: Statement, context: Context) -> bool:
@@ -112,6 +148,9 @@ def _of_notation(
         formulas_of_densities(step, [source.formula for source in results[:_MAX_REASONS]]),
         moments(step, given),
         written_out(step),
+        chain(of_spectra(step), eigenvectors(step, context.eigenvectors(at))),
+        _beside_hypotheses(at, context),
+        chain(of_p_norms(step), marginal_of_gaussians(step)),
         independence(step, " ".join([reason_of(at), at.display.lead[-_NEARBY:], *cited])),
     ]
 
@@ -178,6 +217,12 @@ def usual_facts(at: Statement, context: Context) -> Iterator[Source]:
     if at.formula.fault:
         return
     has_signs = at.link.relation != "=" or any(one.text in _WITH_SIGNS for one in at.formula.lexemes)
+    has_signs = has_signs or r"^{\infty}" in at.formula.spelling  # a series has to converge
+    if at.link.relation != "=":
+        for letter, fact in islice(textbook.counts(at.formula), _MAX_REASONS):
+            yield Source(custom(at, f"the use of {letter} as a count in {at.name}"), fact)
+        for fact in islice(textbook.rates(at.formula), _MAX_REASONS):
+            yield Source(custom(at, f"the use of (1 − x)ᵗ for a rate that is not negative in {at.name}"), fact)
     yield from (Source(custom(at, words), fact) for words, fact in context.on_optima(at))
     for name in at.formula.mentions if has_signs else ():
         for words, bounds in context.usual_bounds(name, at):

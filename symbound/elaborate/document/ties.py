@@ -10,7 +10,7 @@ from symbound.outline.chains import Link
 from symbound.outline.document import Outline
 from symbound.outline.scopes import scoping
 from symbound.outline.statements import EQUALS, Note, Placed, Statement
-from symbound.prose.cues import Cue, is_quantified
+from symbound.prose.cues import Cue, is_one_branch, is_quantified
 from symbound.prose.letters import Said
 from symbound.prose.structure import Role
 from symbound.syntax.alphabet import subscript_letters
@@ -94,8 +94,10 @@ class StatedTies:
 
     def _note_equation(self, statement: Statement) -> None:
         link, is_laid_down = statement.link, statement.cue in _LAID_DOWN
-        is_an_optimiser = link.relation == r"\in" and any(sign in link.right.spelling for sign in (r"\arg", "{arg"))
-        gives_a_value = link.relation in (*EQUALS, ASSIGNS) or is_an_optimiser
+        has_an_optimiser = any(sign in link.right.spelling for sign in (r"\arg", "{arg"))
+        gives_a_value = link.relation in (*EQUALS, ASSIGNS) or (link.relation == r"\in" and has_an_optimiser)
+        if statement.is_inline and is_one_branch(statement.display):
+            return
         if not gives_a_value or statement.cue is Cue.SOLVE or (link.continues and not statement.is_inline):
             return
         named, called = link.right.head, link.left.head
@@ -106,8 +108,12 @@ class StatedTies:
             own = spellings([head.name])
             if not head.is_call and set(subscript_letters(head.name)) <= set("ijk"):
                 sources -= spellings(subscript_letters(head.name))  # each member has its own, and the family none
-            self._add(own, Tie(By.FORMULA, sources | set(head.parameters), statement), True)
-            self._add(sources, Tie(By.PART, own, statement), is_laid_down)
+            times = frozenset() if head.is_call else spellings(subscript_letters(head.name))
+            for name in own:  # the family of the wₜ does not move with t
+                moving = (sources - times if name.endswith("_") else sources) | set(head.parameters)
+                self._add([name], Tie(By.FORMULA, moving, statement), True)
+            if not has_an_optimiser:  # whose parts do not move with its variable
+                self._add(sources, Tie(By.PART, own, statement), is_laid_down)
         elif rate := as_rate(link.left):
             if link.right.spelling != "0":
                 self._add(spellings(rate[:1]), Tie(By.FORMULA, spellings(rate[1:]), statement), True)

@@ -14,18 +14,20 @@ from symbound.prose.descriptions import in_a_remark
 from symbound.syntax.alphabet import core, is_capital
 from symbound.syntax.formulas import parse, with_sides
 from symbound.syntax.lexemes import spell
-from symbound.syntax.trees import nodes_in
-from symbound.syntax.usage import name_of
+from symbound.syntax.trees import nodes_in, written
+from symbound.syntax.usage import is_transpose, name_of
 
 _NORMALISER = re.compile(r"(\\sigma(?:_\{\w+\})?)\\sqrt\{2\\pi\}|\\sqrt\{2\\pi\}(\\sigma(?:_\{\w+\})?)(?!\^)")
 _RATE = re.compile(r"\\mathbb\{E\}[^=<>]{0,40}?(?:\\exp ?(?:\\?[({\[])?|e\^\{)-?(\\lambda|\\eta)(?![_^a-z])")
 _RATIO = re.compile(r"\\l(?:og|n) ?\(?\\frac\{(\\?\w+)_\{[tk](?:[+-]1)?\}\}\{\1_\{[tk](?:[+-]1)?\}\}")
+_COVARIANCES = ("S", "C", "K")
 _IS_CONSTANT = r" \text{ is constant}"
 
 
 def usual_hypotheses(at: Statement, stated: Sequence[Source], context: Context) -> list[Source]:
     found = [*_weights_of_norms(at, stated), *_deviations(at), *_rates(at, context), *_ratios(at)]
     found += [Source(custom(at, f"the reason given for {at.name}"), parse(one)) for one in in_a_remark(at.link.reason)]
+    found += _forms(at)
     return [*found, *_properties_of_functions(at, stated, context), *_covariances(at, [*stated, *found])]
 
 
@@ -58,6 +60,21 @@ def _ratios(at: Statement) -> Iterator[Source]:
     for letter in dict.fromkeys(_RATIO.findall(at.formula.spelling)):
         place = custom(at, f"the use of {name_text(letter)} under a logarithm in {at.name}")
         yield Source(place, with_sides(parse(f"{letter}_i > 0")))
+
+
+def _forms(at: Statement) -> Iterator[Source]:
+    """The S of xᵀS⁻¹x is a covariance."""
+    runs = (node.children for node in nodes_in(at.formula.tree) if node.kind == "run") if not at.formula.fault else ()
+    triples = (triple for run in runs for triple in zip(run, run[1:], run[2:], strict=False))
+    names = (
+        name_of(matrix).text
+        for row, matrix, column in triples
+        if core(matrix.text) in _COVARIANCES and spell(name_of(matrix).rest) == "^{-1}"
+        if row.scripts and is_transpose(row.scripts[-1]) and written(row.without(row.scripts[-1])) == written(column)
+    )
+    for name in dict.fromkeys(names):
+        place = custom(at, f"the use of {name_text(name)} as a covariance in {at.name}")
+        yield Source(place, parse(rf"{name} \succ 0"))
 
 
 def _covariances(at: Statement, hypotheses: Sequence[Source]) -> Iterator[Source]:

@@ -15,6 +15,9 @@ from symbound.syntax.usage import name_of, plain_name
 _GREEK = "alpha beta gamma delta epsilon varepsilon eta kappa lambda mu nu rho sigma tau Delta"
 _SIZES = tuple("BCDGHKLMNRTmn")
 _CONSTANTS = (*(f"\\{name}" for name in _GREEK.split()), *_SIZES)
+_COUNTS = tuple("DKNT")
+_EXTREME = re.compile(r"[A-Z]_\{\\(max|min|mathrm\{m(ax|in)\})\}")
+_FRACTIONAL = re.compile(r"\^.*(/|\\frac)")
 _BOUNDS = tuple("BCDGKLMR")
 _WEIGHTS = (r"\alpha", r"\beta", r"\gamma", r"\eta", r"\theta", r"\lambda", r"\rho", r"\tau")
 _MIRRORED = {"<": ">", r"\leq": r"\geq", ">": "<", r"\geq": r"\leq"}
@@ -77,6 +80,32 @@ def _factors_of_a_bound(step: Formula) -> Iterator[Use]:
     for name in dict.fromkeys(name_of(node).text for node in beside if node in outer and node.text in _BOUNDS):
         if name not in step.usage.called and name.partition("_")[0] not in inner:
             yield Use(name, "as a factor of a bound", (r"\geq 0",))
+
+
+def likely_numbers(step: Formula) -> list[str]:
+    """A Greek letter that always has a factor after it, and a capital such as C beside a norm or under a root."""
+    if step.fault:
+        return []
+    nodes = list(nodes_in(step.tree))
+    runs = [node.children for node in nodes if node.kind == "run"]
+    leading = {node for run in runs for node in run[:-1]}
+    beside_norms = {x for run in runs if any(one.is_group(r"\|") for one in run) for x in run if x.text in _SIZES}
+    if not step.usage.transposed and not any(node.text in (r"\tr", r"\det") for node in nodes):
+        beside_norms.update(
+            one for node in nodes if node.kind == "root" for one in nodes_in(node) if one.text in _COUNTS
+        )
+        beside_norms.update(node for node in nodes if node.text in _COUNTS and _FRACTIONAL.search(spell(node.scripts)))
+    beside_norms.update(node for node in nodes if _EXTREME.fullmatch(written(node)))
+    enclosed = {one for node in nodes if node.is_group(r"\|", r"\langle") for one in nodes_in(node)}
+    places: dict[str, list[Node]] = {}
+    for node in (node for node in nodes if node.kind == "NAME" and node.text in (*_CONSTANTS, r"\theta", "V", "Q")):
+        places.setdefault(name_of(node).text, []).append(node)
+    return [
+        name
+        for name, own in places.items()
+        if name not in step.usage.transposed | step.usage.called
+        if (enclosed.isdisjoint(own) and beside_norms & set(own) if is_capital(name) else leading >= set(own))
+    ]
 
 
 def rates_in(step: Formula) -> list[str]:

@@ -1,6 +1,6 @@
 """The variables of an operator of which nothing else is known, such as a product, a maximum or an unknown mean.
 
-A subscript such as `a ≤ y ≤ b` or `q(z | x)` does not show which letters it binds. Each is then both hidden from the
+A subscript such as `a ≤ y ≤ b` or `q(z)` does not show which letters it binds. Each is then both hidden from the
 hypotheses in the operand and passed on as a value, which is right whether it is bound or not.
 """
 
@@ -25,6 +25,7 @@ from symbound.syntax.trees import Node, tree_of, written
 from symbound.syntax.usage import plain_name, script_usage
 
 _MARK = " "  # ends the name of a bound variable, which no text can then name
+_CONDITIONAL = re.compile(r"[pq](?:_\{[^{}]+\})?\(([^()|]+)(?:\||\\mid) ?([^()|]+)\)")  # what is given is not drawn
 _DRAW = re.compile(r"(?:\\[a-z]+|[A-Za-z])_\{([tk])\}")  # the mean over one draw does not run over its time
 
 
@@ -56,6 +57,8 @@ class Binder:
         doubtful = [name for name in _names(below) if name not in names] if below and not is_complete else []
         if is_a_mean and below and (draw := _DRAW.fullmatch(spell(below.inner))):
             doubtful = [name for name in doubtful if name != draw[1]]
+        if is_a_mean and below and (law := _CONDITIONAL.fullmatch(spell(below.inner))):
+            doubtful = [name for name in doubtful if name not in law[2].split(",") or name in law[1].split(",")]
         self._doubtful = [values[name] for name in doubtful if name in values]
         self.letters, self.start = [*names, *doubtful], start
         counts = not start or (start.isdigit() and int(start) > 0)

@@ -9,7 +9,7 @@ from symbound.elaborate.notation.binders import over_all_letters
 from symbound.elaborate.resolver import Resolver
 from symbound.elaborate.senses import Fork
 from symbound.kernel import terms as t
-from symbound.syntax.alphabet import core, is_capital
+from symbound.syntax.alphabet import core, is_bold, is_capital
 from symbound.syntax.lexemes import spell, unread
 from symbound.syntax.operators import EVALUATION, HOLE, Template
 from symbound.syntax.trees import Node, lexemes_of, tree_of, written
@@ -113,7 +113,7 @@ def _is_a_positive_part(node: Node) -> bool:
     if not node.is_group("(", "[") or not node.scripts or spell(node.scripts[0].inner) != "+":
         return False
     inside = node.children[0]
-    is_a_number = inside.kind == "sum" and not any(is_capital(name) for name in usage_in(inside).bare)
+    is_a_number = inside.kind != "run" and not any(is_capital(x) or is_bold(x) for x in usage_in(inside).bare)
     return inside.kind not in ("list", "chain") and (node.scripts[0].kind == "SUB" or is_a_number)
 
 

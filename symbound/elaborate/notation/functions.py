@@ -11,6 +11,7 @@ from symbound.elaborate.notation.binders import Binder
 from symbound.elaborate.notation.logarithms import LOGARITHMS, in_base_of
 from symbound.elaborate.resolver import Resolver
 from symbound.kernel import terms as t
+from symbound.syntax.alphabet import is_bold, is_capital
 from symbound.syntax.bracketing import either_side_of_a_power, ending_with, taking_in, unclear
 from symbound.syntax.lexemes import Lexeme, spell, unread
 from symbound.syntax.operators import COMMANDS, EXTREME_MEMBER, HOLE, Template
@@ -26,9 +27,10 @@ def function(r: Resolver, node: Node, run: Run) -> Draft | None:
     if node.text not in (*_KNOWN, *LOGARITHMS):
         return _unknown_function(r, node, run)
     operand, scripts = _operand(r, node, run)
-    if is_truncated_logarithm(node):
+    is_of_a_matrix = node.text in LOGARITHMS and not node.scripts and _is_a_bold_matrix(operand)
+    if is_truncated_logarithm(node) or is_of_a_matrix:
         name = Template(rf"{written(node)}\left({HOLE}\right)")
-        value = Value(name, written(node), t.SCALAR)
+        value = Value(name, written(node), "operand" if is_of_a_matrix else t.SCALAR)
         return r.raised(Draft("apply", operand, data=value, place=node.lexeme), scripts)
     if node.text in LOGARITHMS:
         draft = in_base_of(r, node, Draft("log", operand, place=node.lexeme))
@@ -43,6 +45,13 @@ def function(r: Resolver, node: Node, run: Run) -> Draft | None:
 def is_truncated_logarithm(node: Node) -> bool:
     """log₊ is an unknown function, since some cut it off at 0 and some at 1."""
     return node.text in LOGARITHMS and spell(node.scripts) in ("_{+}", "^{+}")
+
+
+def _is_a_bold_matrix(operand: Draft) -> bool:
+    """As 𝐀 and 𝐈 + 𝐀 are. The logarithm of a matrix is an unknown function."""
+    if operand.op in ("add", "neg"):
+        return any(_is_a_bold_matrix(arg) for arg in operand.args)
+    return operand.op == "unknown" and is_bold(operand.data.name) and is_capital(operand.data.name)
 
 
 def _unknown_function(r: Resolver, node: Node, run: Run) -> Draft:

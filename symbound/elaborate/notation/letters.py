@@ -21,6 +21,7 @@ from symbound.syntax.trees import Node, tree_of
 from symbound.syntax.usage import IDENTITIES, SIZE_LETTERS, Name, barred_name, name_of, value_name
 
 _TIMES = {"t", "k"}  # θ_t is a symbol of its own, where θ_1 may be an entry of θ
+_STARS = ("*", r"\ast", r"\star")  # y_* is a point of its own
 _PLACES = ("k", "l", r"\ell", "p", "q", "r", "s")
 NUMBER_SETS = tuple(rf"\mathbb{{{letter}}}" for letter in "RNZSQC")
 
@@ -266,6 +267,7 @@ def _member(r: Resolver, node: Node, name: Name) -> Draft | None:
     if name.text in context.values and not is_bound:
         return None
     whole = None if name.base in r.usage.iterates else r.bound.get(name.base) or context.values.get(name.base)
+    whole = None if name.subscript and spell(name.subscript.inner) in _STARS else whole
     is_timed = not varying and not _TIMES.isdisjoint(subscript_letters(name.text))
     has_sibling = is_timed and any(f"{name.base}_{{{time}}}" in context.values for time in _TIMES)
     is_iterate = is_timed and name.base not in r.bound and (has_sibling or not r.in_hypotheses)

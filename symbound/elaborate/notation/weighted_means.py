@@ -136,10 +136,17 @@ def _divergence(r: Resolver, run: Run, whole: Node) -> Draft | None:
     if law is None or (plain_name(second) is None) != (plain_name(first) is None):
         return None
     other = second if plain_name(second) is None else Node("run", second.lexeme, (second, law.density.factors[1]))
-    if (found := _called(other)) is None or found.variables != law.variables:
+    if _variables_of_a_product(other) != law.variables:
         return None
     body = parse(rf"\log \frac{{{written(law.density)}}}{{{written(other)}}}").tree
     return r.raised(_averaged(r, law, body, whole), run.take().scripts)
+
+
+def _variables_of_a_product(densities: Node) -> tuple[str, ...]:
+    """The x and y of p(x, y), or of p(x) p(y)."""
+    factors = densities.factors
+    laws = [_called(Node("run", factors[k].lexeme, factors[k : k + 2])) for k in range(0, len(factors), 2)]
+    return tuple(name for law in laws if law for name in law.variables) if all(laws) else ()
 
 
 def _averaged(r: Resolver, law: _Law, body: Node, whole: Node) -> Draft:

@@ -165,7 +165,9 @@ def _by_one_joint_law(goal: Goal, one: Attempt) -> Verdict:
 
 
 def _where_all_is_defined(goal: Goal, one: Attempt) -> Verdict:
-    is_likely = goal.claim.relation == "=" and one.probe.agrees(goal.claim)
+    is_given = any(premise.fact == goal.claim for premise in goal.premises)
+    has_a_root = any(part.op == "div" and part.args[1].op == "sqrt" for part in t.subterms(*goal.claim[1:]))
+    is_likely = (goal.claim.relation == "=" or has_a_root) and (is_given or one.probe.holds(goal.claim))
     if not is_likely or not (needs := [Premise(fact, "") for fact in inner_conditions(goal.claim)]):
         return Verdict(Status.OPEN)
     verdict = prove(goal._replace(premises=(*goal.premises, *needs)))

@@ -5,18 +5,23 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from symbound.checking.goals import prove
-from symbound.checking.probe import Probe
+from symbound.checking.probe import Probe, is_mean
 from symbound.goal import SECOND_EFFORT, Goal
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.outline.statements import Statement
 from symbound.printing import fact_text, term_text
 from symbound.prose.remarks import is_constant_term
+from symbound.prose.sentences import last_sentence, rest_of_sentence
 from symbound.review.document.case import Case
 from symbound.review.verdicts import warn
-from symbound.syntax.lexemes import split
+from symbound.syntax.lexemes import descendants, split
 from symbound.verdict import Status, Verdict
 
+_NAMES_THE_VARIABLE = re.compile(
+    r"(depend\w* on|independent of|function of|respect to|w\.r\.t\.?|constant in)"
+    r"( both| n?either| any of| the (variable|parameter)s?)? \$"
+)
 _DECIMAL = re.compile(r"-?\d*(?:\.(\d+))?(?:\\(?:times|cdot)10\^\{(-?\d{1,3})\})?")
 
 
@@ -53,7 +58,8 @@ def looser_claims(fact: Fact, statement: Statement, probe: Probe) -> Iterator[tu
     """What an equation with "+ const" comes to, if the probe agrees, with words for that."""
     for variables in _variables(fact, statement) if has_constant_term(statement) else ():
         gap = t.sub(fact.left, fact.right)
-        if probe.agrees(loose := Fact("=", gap, _elsewhere(gap, variables))):
+        loose = Fact("=", gap, _elsewhere(gap, variables))
+        if probe.agrees(loose) or (any(map(is_mean, t.subterms(gap))) and Probe(loose).agrees(loose)):
             yield loose, f"it is read as holding up to terms without {', '.join(map(term_text, variables))}"
             return
 
@@ -63,16 +69,20 @@ def _elsewhere(term: Term, variables: list[Term]) -> Term:
 
 
 def _variables(fact: Fact, statement: Statement) -> list[list[Term]]:
-    """The arguments that the chain starts with. Failing those, a letter that stands in each term that is kept."""
+    """Those that its sentence names, or the arguments that the chain starts with, or one in each term that is kept."""
     first = statement.chain.links[0].left if statement.chain else statement.link.left
     opener = next((k for k, lexeme in enumerate(first.lexemes) if lexeme.text == "("), None)
     symbols = sorted((v for v in fact.free if v.op == "symbol" and not is_constant_term(v.data)), key=repr)
-    if opener is not None and first.lexemes[-1].text == ")":
+    sentence = f"{last_sentence(statement.display.lead)} {rest_of_sentence(statement.display.tail)}"
+    names = set(statement.spoken_of if _NAMES_THE_VARIABLE.search(sentence) else ())
+    if not names and opener is not None and first.lexemes[-1].text == ")":
         inside = first.lexemes[opener + 1 : -1]
         end = next((k for k, lexeme in enumerate(inside) if lexeme.text in ("|", r"\mid", ";")), len(inside))
         names = {head.name for piece in split(inside[:end], "SEPARATOR") if (head := first.part(piece).head)}
-        if arguments := [v for v in symbols if v.data in names]:
-            return [arguments]
+    arguments = [v for v in symbols if v.data in names]
+    in_labels = names & {one.text for one in descendants(statement.formula.lexemes)} - {v.data for v in arguments}
+    if arguments or in_labels:  # the θ of p_θ(x) cannot be moved
+        return [] if in_labels and not arguments else [arguments]
     terms = fact.right.args if fact.right.op == "add" else ()
     kept = [term for term in terms if not any(v.op == "symbol" and is_constant_term(v.data) for v in term.free)]
     return [[v] for v in symbols if 0 < len(kept) < len(terms) and all(v in term.free for term in kept)]

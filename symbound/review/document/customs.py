@@ -30,6 +30,9 @@ _CUSTOMS = (
     _Custom("for the logistic", r"\\sigma(\(|$)", "sigmoid|logistic", r"temperature|\\mapsto"),
     _Custom("Kronecker", r"\\delta(_\{[i-n],?[i-n]\}|$)", "Kronecker|delta|indicator|[01]", r"^=(?!.*(cases|1))"),
     _Custom("as a covariance", r"\\Sigma", "varian|positive|scale", "cross-|indefinite|^=-"),
+    _Custom("as a covariance", r"(\\mathbf\{)?[SCK]\}?(_|$)", contrary=r"(?<!non-)\bnegative|indefinite|skew|not "),
+    _Custom("matrix of eigenvalues", r"(\\mathbf\{)?\\Lambda", "eigen|diagonal", "^=(?!.*(diag|lambda|top|\\{T|-1))"),
+    _Custom("the decomposition", r"(\\mathbf\{)?[UVQ]", contrary="not ortho|invertible|non-?singular|arbitrary"),
     _Custom("for a row of", r"", contrary=r"column(?! vector)|eigenvector|^=[\[(]\\?\w+_\{1\},.*[\])]($|\\in)"),
     _Custom(
         "entropy|Gibbs", r"(\\math\w+\{)?([HhI]\}?\(|H\}?$)", "entrop|information", r"cross|nyi\b|Tsallis|estimat|bound"
@@ -63,7 +66,7 @@ _CUSTOMS = (
 _SIGNED = "in a divisor|as a weight|outside a root|in a step size|as a factor of|as a positive rate|as a count"
 _OF_ANY_SIGN = re.compile(
     rf"{_MAY_BE_NEGATIVE}|^(=-|=\\log|=\\ln|\\sim)|(?<!non-)\bnegative|Rademacher|\bsign|Gaussian|noise"
-    r"|eigenvalue|(?<!ive )\breal\b|(greater|larger) than (one|1)|correlation"
+    r"|eigenvalue|(?<!ive )\breal\b|(greater|larger) than (one|1)|correlation|polynomial"
 )
 _REPEATED = re.compile("at each time|applied again")
 _HOLDING_STILL = re.compile("does not show the variable|exchange of a derivative")
@@ -101,7 +104,7 @@ def _contrary(named: str, case: Case) -> Iterator[str]:
             for entry in glossary.on(x, step)
             if entry.subject == x and entry.formula[:1] == "=" and entry.letters & random - {x}
         )
-    if "Hoeffding's" in named and glossary.latest_range(step) not in ("", "[0,1]"):
+    if "values in [0, 1]" in named and glossary.latest_range(step) not in ("", "[0,1]"):
         yield r"\text{the range}"
     for custom in (custom for custom in _CUSTOMS if re.search(custom.name, named)):
         for letter in (*letters, r"\log", r"\ln"):

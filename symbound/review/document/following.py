@@ -45,7 +45,8 @@ def proofs(one: Attempt) -> Iterator[Proof]:
     for claim in dict.fromkeys([*(agreeing[:1] or one.closest[:1]), one.claims[0]]):
         others = _other_premises(one, claim)
         is_new = claim.sources or one.together.hypotheses or one.is_another_reading
-        if not agreeing and any(map(variable_of, t.subterms(*claim.claim[1:]))):  # of which samples know nothing
+        parts = t.subterms(*claim.claim[1:]) if not agreeing else ()
+        if any(variable_of(part) or t.kind(part) == "series" for part in parts):  # of which samples know nothing
             others += inequalities.signs_and_facts(one)[0]
         if others or (not agreeing and _is_beyond_the_probe(claim.claim, one)):
             yield from proof_of(one, claim, others, GUESSING_EFFORT, is_new=bool(others or is_new))

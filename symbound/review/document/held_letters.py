@@ -5,6 +5,7 @@ Where the document says that one moves, neither a proof nor a witness counts.
 
 from collections.abc import Iterator, Set
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from symbound.dependence.graph import By, Tie, letters
@@ -26,6 +27,8 @@ from symbound.syntax.vocabulary import SCALAR_ORDERS
 from symbound.verdict import CERTIFIED, Status, Verdict
 
 _SWEEPS = ("integral", "volume", "expect")
+_OVER_A_DUMMY = ("integral", "supremum", "infimum")
+_FAR = 30  # displays
 _INTEGRALS = ("integral", "volume", "set_integral")
 
 
@@ -53,6 +56,9 @@ def held_letter(verdict: Verdict, case: Case) -> Verdict:
     found = [held for held in found if not (held.where in case.statement.suppositions and held.where.name in used)]
     if (held := min(found, key=lambda held: held.is_data, default=None)) is None:
         return verdict
+    if case.is_folded and verdict.certificate and all(_is_left_behind(one, case) for one in found):
+        words = f"the use of {name_text(held.variable.strip())} for another variable than in {held.where.name}"
+        return replace(verdict, follows_from=(*verdict.follows_from, words))
     letter, where = name_text(held.letter.rstrip("_")), held.where.name
     says = f"ties it to {name_text(held.variable)}" if held.variable else "makes it random"
     if held.is_data:
@@ -60,6 +66,16 @@ def held_letter(verdict: Verdict, case: Case) -> Verdict:
     why = f"it was read with {letter} held fixed, but {where} {says}, and that is not among the hypotheses"
     why = f"{where} gives {letter} another law than the hypotheses do" if held.has_other_law else why
     return withhold(verdict, why, [held.where.formula.written] if isinstance(held.where, Statement) else [])
+
+
+def _is_left_behind(held: _Held, case: Case) -> bool:
+    """The variable of a definite integral or an extremum is its own, whatever another section made of its letter."""
+    binders = [
+        part for part in t.subterms(*case.fact[1:]) if part.op in t.BINDERS and part.args[1].data == held.variable
+    ]
+    is_a_dummy = all(t.kind(one) in _OVER_A_DUMMY and one.args[1] in one.args[0].free for one in binders)
+    is_far = case.statement.display_number - held.where.display_number > _FAR and held.where.part != case.statement.part
+    return bool(binders) and is_a_dummy and is_far
 
 
 def _objectives(fact: Fact) -> Iterator[Term]:
@@ -126,9 +142,11 @@ def _beside_in_a_density(body: Term, variable: Term) -> set[str]:
     """The y of p(y | β) is an argument of its own, whatever the model says, if it stands in densities alone."""
     calls = [x for x in t.subterms(body) if x.op == "apply" and operator_named(x.data) is PROBABILITY]
     beside = {arg for call in calls if variable in call.args for arg in call.args if arg.op == "symbol"}
-    elsewhere = {
-        arg for part in t.subterms(body) if part not in calls and part.op not in t.BINDERS for arg in part.args
-    }
+    gaussians = [x for x in t.subterms(body) if x.op == "named" and x.data == r"\mathcal{N}"]
+    beside |= {law.args[1] for law in gaussians if law.args[1].op == "symbol" and variable in law.args[2].free}
+    calls += (part for law in gaussians for part in t.subterms(law.args[0]))
+    others = (part for part in t.subterms(body) if part not in calls and part.op not in t.BINDERS)
+    elsewhere = {arg for part in others for arg in part.args[2 * (part in gaussians) :]}
     return {letter.data for letter in beside - elsewhere}
 
 

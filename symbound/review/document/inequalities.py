@@ -130,7 +130,7 @@ def signs_and_facts(one: Attempt) -> tuple[list[Known], list[Known]]:
             continue
         if fact.relation == "=" and all(side.op == "symbol" for side in fact[1:]):  # "take x = xₜ"
             continue
-        if _is_a_sign(fact):
+        if _is_a_sign(fact) or (source.is_custom and fact.relation != "=" and fact.right in (t.ZERO, t.ONE)):
             signs |= {fact: source} if letters(*fact[1:]) <= own and fact not in signs else {}
             continue
         if (has_a_mean and _gives_a_mean(fact, own)) or (one.for_all and _is_stationary(fact, own)):

@@ -1,6 +1,7 @@
 """Rules that withhold a verdict because the step that was read may not be the one that was meant."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 
 from symbound import witness
@@ -13,7 +14,9 @@ from symbound.printing import name_text
 from symbound.prose.conventions import Where
 from symbound.review.document.case import Case
 from symbound.review.verdicts import withhold
+from symbound.syntax.blocks import may_hold, overlapping
 from symbound.syntax.formulas import parse
+from symbound.syntax.measures import unplaced_ratio
 from symbound.syntax.operators import EXTREME_POINT, operator_named
 from symbound.verdict import Verdict
 
@@ -99,6 +102,41 @@ def event_held_fixed(verdict: Verdict, case: Case) -> Verdict | None:
     return None
 
 
+def member_of_a_block(verdict: Verdict, case: Case) -> Verdict | None:
+    """x_{1:t} and xₜ are read as two letters, so neither moves under a sum over the other."""
+    block = overlapping(case.statement.formula)
+    return withhold(verdict, f"{name_text(block)} is run over, and what overlaps it was held fixed") if block else None
+
+
+def sequence_taken_out(verdict: Verdict, case: Case) -> Verdict | None:
+    """f(𝐱) may not be taken out of a sum over xₜ, unless its argument leaves out that very member."""
+    for binder in (part for part in t.subterms(*case.fact[1:]) if part.op in t.BINDERS):
+        member = str(binder.args[1].data).strip()
+        outside = {part for side in case.fact[1:] for part in _outside(side, binder.args[1])}
+        for part in outside.intersection(t.subterms(binder.args[0])):
+            is_left_out = any(member.endswith(f"_{{{one.data}}}") for one in part.args)
+            bold = rf"\mathbf{{{part.data}}}"  # as it is written, though a custom may have made it plain
+            name = bold if bold in case.statement.formula.mentions else part.data
+            if part.op in ("symbol", "apply") and may_hold(name, member) and not is_left_out:
+                return withhold(verdict, f"{name_text(member)} is run over, and its sequence was held fixed")
+    return None
+
+
+def _outside(term: t.Term, variable: t.Term) -> Iterator[t.Term]:
+    if term.op not in t.BINDERS or term.args[1] != variable:
+        yield term
+        for arg in term.args:
+            yield from _outside(arg, variable)
+
+
+def density_held_fixed(verdict: Verdict, case: Case) -> Verdict | None:
+    """dQ/dP is read as a derivative, which does not move with the variable of a mean or an integral."""
+    parts = t.subterms(*case.fact[1:]) if unplaced_ratio(case.statement.formula) else ()
+    if any(t.kind(part) == "mean" or t.kind(part).endswith("integral") for part in parts):
+        return withhold(verdict, "it was read with a ratio of two measures held fixed")
+    return None
+
+
 def pairs_or_one_index(verdict: Verdict, case: Case) -> Verdict | None:
     """A sum over i ≠ j runs over both, unless the sentence fixes one of them."""
     formula, spoken_of = case.statement.formula, {*case.statement.spoken_of, *case.statement.link.for_all}
@@ -121,13 +159,14 @@ def square_of_any_sign(verdict: Verdict, case: Case) -> Verdict | None:
 
 
 def short_objective(verdict: Verdict, case: Case) -> Verdict | None:
-    """In argminₓ f(x) + g(x) the objective goes on as long as its terms have x."""
+    """In argminₓ f(x) + g(x) the objective goes on as long as its terms have x, and so does the operand of a limit."""
     for total in (part for part in t.subterms(*case.fact[1:]) if part.op == "add"):
         for k, call in enumerate(total.args):
             is_optimiser = call.op == "apply" and call.args and operator_named(call.data) is EXTREME_POINT
             variables = (
                 {one.data.strip() for one in call.args[0].args[1:] if one.op == "symbol"} if is_optimiser else set()
             )
+            variables |= {part.args[1].data for part in t.subterms(call) if t.kind(part).startswith("limit")}
             if any(
                 variables.intersection(one.data for one in term.free)
                 or (r"\pi" in variables and t.PI in t.subterms(term))

@@ -7,9 +7,11 @@ from itertools import chain
 from symbound import witness
 from symbound.dependence.graph import is_opaque, letters
 from symbound.elaborate.document.record import Source
+from symbound.elaborate.document.senses import AS_AN_ENTRY
 from symbound.elaborate.document.side_facts import side_facts, usual_facts
 from symbound.elaborate.document.together import readings_in_context
 from symbound.elaborate.document.usual_hypotheses import usual_hypotheses
+from symbound.elaborate.document.usual_signs import likely_numbers
 from symbound.elaborate.reading import Reading
 from symbound.kernel.terms import SCALAR, Fact, Shape, subterms
 from symbound.review.document import changed_part, evidence, following
@@ -80,12 +82,11 @@ def _is_as_general(reading: Reading, case: Case) -> bool:
     def freedom(shape: Shape) -> int:
         return len({size for size in shape if size != 1}) + (1 not in shape)
 
-    guessed = (
-        key for key in reading.undeclared if reading.shapes.get(key) == SCALAR != case.reading.shapes.get(key, SCALAR)
-    )
+    undeclared = set(reading.undeclared).difference(likely_numbers(case.statement.formula))
+    guessed = (key for key in undeclared if reading.shapes.get(key) == SCALAR != case.reading.shapes.get(key, SCALAR))
     if r"\nabla" in case.statement.formula.spelling and any(guessed):
         return False
-    pairs = ((reading.shapes.get(key), case.shapes[key]) for key in case.reading.reshaped if key in reading.undeclared)
+    pairs = ((reading.shapes.get(key), case.shapes[key]) for key in case.reading.reshaped if key in undeclared)
     return all(own and (freedom(own) > freedom(other) or freedom(own) == freedom(other) > 1) for own, other in pairs)
 
 
@@ -141,6 +142,7 @@ def _with_warning(verdict: Verdict, case: Case, attempts: list[Attempt]) -> Verd
     if any(one.agreeing for one in attempts):
         return verdict
     sampled = [one for one in attempts if not (_has_unknown_derivatives(one.case.fact) or _is_sampled_amiss(one))]
+    sampled = [one for one in sampled if one.together.custom != AS_AN_ENTRY]  # its entries may be read as blocks
     for rule in rules:
         for one in sampled:
             if found := rule(one, verdict):

@@ -12,11 +12,13 @@ from symbound.printing import name_text
 from symbound.review.document.following import as_following
 from symbound.review.verdicts import soften, warn
 from symbound.syntax.bracketing import UnclearReach, bracketed
+from symbound.syntax.formulas import parse
 from symbound.syntax.lexemes import Lexeme, descendants
-from symbound.syntax.orders import added_orders, only_remainder, truncated
+from symbound.syntax.orders import added_orders, only_operand, only_remainder, truncated
 from symbound.verdict import Status, Verdict
 
 _MAX_INSERTED = 8  # lexemes that were not written, which bounds the number of readings
+_MULTIPLE = 1000
 _READ_AS = "an operator has no brackets round its operand, and the step is read as"
 _REMAINDER = re.compile(r".*\((\\[a-z]+|[ht])\^\{\d\}\)")  # as O(ε²), which takes up no term of a lower order
 _UPPER, _LOWER = {r"\pm": "+", r"\mp": "-"}, {r"\pm": "-", r"\mp": "+"}
@@ -60,6 +62,27 @@ def without_orders(statement: Statement, judge: Callable[[Statement], Verdict]) 
     is_copied = added_orders(link.left, ORDERS) == theirs and all(map(_REMAINDER.fullmatch, theirs))
     is_shown = verdict.certificate or verdict.follows_from or (is_copied and verdict.code == "likely-slip")
     return warn(verdict, "it is read without the orders of growth that its sides share") if is_shown else None
+
+
+def within_a_constant(statement: Statement, judge: Callable[[Statement], Verdict]) -> Verdict | None:
+    """a = O(b) and a ≲ b hold if a is at most a fixed multiple of b. They may hold without that, so it is no alarm."""
+    link = statement.link
+    smaller, larger = (link.right, link.left) if link.relation == r"\gtrsim" else (link.left, link.right)
+    if link.relation in ("=", r"\leq"):
+        own = only_operand(smaller, ORDERS)
+        is_finer = own and smaller.tree.text.startswith(r"\tilde") and not larger.spelling.startswith(r"\tilde")
+        larger = only_operand(larger, [one for one in ORDERS if one != "o" and not is_finer])
+        smaller = own or smaller
+    elif link.relation not in (r"\lesssim", r"\gtrsim"):
+        return None
+    left = parse(rf"\left|{smaller.spelling}\right|") if link.relation == "=" else smaller
+    bound = replace(link, left=left, right=parse(rf"{_MULTIPLE} \cdot ({larger.spelling})"))
+    if not larger or not link.sign or smaller.fault or larger.fault or _has(bound, ORDERS):
+        return None
+    sign = link.sign._replace(text=r"\leq", span=link.sign.span._replace(end=0))
+    verdict = judge(replace(statement, link=replace(bound, sign=sign)))
+    is_shown = verdict.certificate or verdict.follows_from
+    return warn(verdict, f"it is read with {_MULTIPLE} for the constant that it leaves open") if is_shown else None
 
 
 def with_brackets(

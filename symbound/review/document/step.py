@@ -19,6 +19,7 @@ from symbound.review.document import (
     held_constants,
     held_letters,
     misreadings,
+    rewordings,
     shorthands,
     support,
 )
@@ -51,6 +52,9 @@ MISREADINGS: tuple[Callable[[Verdict, Case], Verdict | None], ...] = (
     misreadings.mean_with_another_meaning,
     misreadings.event_held_fixed,
     customs.against_a_custom,
+    misreadings.member_of_a_block,
+    misreadings.sequence_taken_out,
+    misreadings.density_held_fixed,
     misreadings.pairs_or_one_index,
     misreadings.square_of_any_sign,
     misreadings.short_objective,
@@ -83,22 +87,24 @@ def judge_step(
 ) -> Verdict:
     """`shapes` are those of the undeclared letters along its chain. `respelled` judges another spelling of it."""
     row = suppose(env, statement.suppositions)
+
+    def again(changed: Statement) -> Verdict:
+        return respelled(changed) if respelled else judge_step(changed, shapes, env, history, background)
+
     try:
         senses = row.scope.senses(statement.formula, shapes)
     except Unread as error:
         if isinstance(error, NoClaim) or statement.link.relation == r"\sim":
-            return _without_claim(statement, env)
-
-        def again(changed: Statement) -> Verdict:
-            return respelled(changed) if respelled else judge_step(changed, shapes, env, history, background)
-
+            bounded = shorthands.within_a_constant(statement, again) if not statement.is_premise else None
+            return _without_claim(statement, env) if bounded is None else bounded
         before = history.link_before(statement)
         either = (
             shorthands.with_brackets(statement, error, again, before[1] if before else None)
             if isinstance(error, UnclearReach)
             else shorthands.with_either_sign(statement, again)
         )
-        either = shorthands.without_orders(statement, again) if either is None else either
+        for shorthand in (shorthands.without_orders, shorthands.within_a_constant, rewordings.reworded):
+            either = shorthand(statement, again) if either is None else either
         if either is None and (plain := _without_functions(statement, env)):
             either = soften(
                 judge_step(statement, shapes, plain, history, background), "a function in it is not read as defined"
@@ -117,6 +123,8 @@ def judge_step(
         return worst_of(verdicts)
 
     verdict = in_each_sense(senses, in_one_sense)
+    if verdict.status is Status.OPEN and not (verdict.follows_from or verdict.code):
+        verdict = other if (other := rewordings.reworded(statement, again)) is not None else verdict
     if statement.is_supposed and verdict.status not in (Status.PROVED, Status.MALFORMED):
         return Verdict(Status.ASSUMED, verdict.claim, message=_SUPPOSED)
     if statement.is_premise and verdict.status is Status.OPEN and not verdict.follows_from:

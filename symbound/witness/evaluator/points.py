@@ -37,9 +37,11 @@ class Point(NamedTuple):
         return rows, columns
 
     def _size(self, size: str) -> int:
-        if is_name(size):
-            return self.sizes[size]
-        return sum(count * prod(self.sizes[name] for name in names) for count, names in summands(size))
+        if not is_name(size):
+            return sum(count * prod(map(self._size, names)) for count, names in summands(size))
+        if size not in self.sizes:  # that of a bound vector, which no free letter shares
+            raise Unknown
+        return self.sizes[size]
 
 
 def member(family: Term, subscripts: tuple[int, ...], period: int) -> Term:

@@ -28,6 +28,10 @@ def operands(step: Formula) -> Iterator[tuple[Node, Sequence[Node]]]:
         yield from ((sign, run[k + 1 :]) for k, sign in enumerate(run[:-1]))
 
 
+def norms_in(step: Formula) -> Iterator[Node]:
+    return (node for node in nodes_in(step.tree) if node.is_group(r"\|") and node.children[0].kind != "list")
+
+
 def pairs_called(step: Formula) -> Iterator[tuple[Node, list[str], str]]:
     """Each name before a bracket with two members: the name, the members, and the whole."""
     for head, (group, *_) in operands(step):

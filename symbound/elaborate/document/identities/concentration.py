@@ -3,17 +3,21 @@
 import re
 from collections.abc import Iterator, Sequence, Set
 
-from symbound.elaborate.document.identities.chance import MEANS, PROBABILITIES, holds
+from symbound.elaborate.document.identities.chance import MEANS, PROBABILITIES, holds, parts
 from symbound.elaborate.document.identities.common import Identity, equation, joined, operands, signed_terms
 from symbound.printing import name_text
-from symbound.syntax.alphabet import core
+from symbound.syntax.alphabet import core, is_capital
 from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.lexemes import descendants, spell
 from symbound.syntax.trees import Node, nodes_in, written
+from symbound.syntax.usage import plain_name
+from symbound.syntax.vocabulary import SCALAR_ORDERS
 
 _ABOVE, _BELOW = (r"\geq", ">"), (r"\leq", "<")
 _SAMPLE_SIZES = tuple("mnsuN")  # by the time t, fewer than t may have been drawn
 _AVERAGE = re.compile(r"\\frac\{1\}\{(\w)\}\\sum_\{\w=1\}\^\{\1\}")
+_RATES = (r"\lambda", r"\theta", r"\eta", "s", "t")
+_WIDTH = re.compile(r"\(b(_\{\w\})?-a\1?\)\^\{2\}")
 _ESTIMATE = re.compile(r"\\(hat|bar)\{")
 _MEAN = re.compile(r"\\mu(_\{[^{}]+\})?|p|\\mathbb\{E\}.+|(R|L|\\mathcal\{[RL]\})(_\{.+\})?\(.+\)")
 
@@ -99,12 +103,74 @@ def hoeffding(step: Formula, reason: str) -> Iterator[Identity]:
         )
 
 
+def _generating_functions(step: Formula) -> Iterator[tuple[str, str, Node]]:
+    """For each 𝔼[exp(λX)], the whole, the λ and the X. The mean may have a condition."""
+    for head, (first, *rest) in operands(step):
+        if head.text in MEANS and first.is_group("(", "[") and not first.scripts:
+            whole, factors = joined([head, first]), _exponent(first.children[0].members[0])
+        else:
+            is_bare = head.text in MEANS and first.kind != "group"
+            operand = [first, *rest[: written(first) == r"\exp"]]
+            whole, factors = (
+                joined([head, *operand]),
+                _exponent(Node("run", first.lexeme, tuple(operand))) if is_bare else (),
+            )
+        has_a_law = any(is_capital(one.text) for one in descendants(head.scripts) if one.kind == "NAME")
+        if len(factors) == 2 and written(factors[0]) in _RATES and not has_a_law:
+            yield whole, written(factors[0]), factors[1]
+
+
+def _uncentred(value: Node) -> Node:
+    """The X of (X − 𝔼[X]) and of (X − μ), or else the value itself."""
+    inside = value.children[0] if value.is_group("(") and not value.scripts else value
+    if inside.kind != "sum" or spell(inside.marks) != "-":
+        return value
+    variable, centre = inside.children
+    is_its_mean = centre.text == r"\mu" or (centre.text in MEANS and written(variable) in written(centre))
+    return variable if is_its_mean else value
+
+
+def hoeffdings_lemma(step: Formula, reason: str) -> Iterator[Identity]:
+    """For values in the [a, b] of the step, or else in [0, 1]."""
+    for whole, rate, value in _generating_functions(step) if re.search(r"hoeffding\S* lemma", reason) else ():
+        width, variable = _WIDTH.search(step.spelling), _uncentred(value)
+        shift = f"+ {rate} {_mean_sign(step)}[{written(value)}]" * (variable is value)
+        if plain_name(variable) and r"\mid" not in whole:
+            bound = rf"{whole} \leq \exp(\frac{{{rate}^2 {width[0] if width else ''}}}{{8}} {shift})"
+            yield (
+                "Hoeffding's lemma" + " for values in [0, 1]" * (not width),
+                with_sides(parse(bound)),
+            )
+
+
+def sub_gaussian(step: Formula, letter: str, scale: str) -> Iterator[Identity]:
+    """A scale that is written as a square is the variance proxy."""
+    proxy = scale if scale.endswith("^{2}") else f"({scale})^2"
+    for whole, rate, value in _generating_functions(step):
+        if (plain_name(_uncentred(value)) or "") == letter and r"\mid" not in whole:
+            bound = rf"{whole} \leq \exp(\frac{{{rate}^2 \cdot {proxy}}}{{2}})"
+            yield f"the sub-Gaussian tails of {name_text(letter)}", with_sides(parse(bound))
+
+
 def of_events(step: Formula, rates: Set[str]) -> Iterator[Identity]:
     """`rates` are the letters that may be taken to be positive."""
     for head, event in _events(step):
         yield from _under_exponentials(head, event, rates)
     for integral in (node for node in nodes_in(step.tree) if node.kind == "integral" and node.children):
         yield from _of_a_tail(integral, _mean_sign(step))
+
+
+def conditional_means(step: Formula, given: Sequence[Formula]) -> Iterator[Identity]:
+    """A mean of X keeps the bound that its condition gives X, and the sign that a hypothesis does."""
+    for head, (group, *_) in operands(step):
+        values, events = parts(group) if head.text in MEANS and group.is_group("(", "[") else ([], [])
+        if len(values) == len(events) == 1 and events[0].kind == "chain" and len(events[0].marks) == 1:
+            mean, (value, level), sign = joined([head, group]), events[0].children, events[0].marks[0].text
+            is_fixed = not any(is_capital(name) for name in parse(written(level)).mentions)
+            bounds = [f"{sign} {written(level)}"] * (written(value) == written(values[0]) and sign in SCALAR_ORDERS)
+            signs = [r"\geq 0"] * any(one.spelling == parse(rf"{written(values[0])} \geq 0").spelling for one in given)
+            for bound in signs if "<" in sign or "leq" in sign else (*bounds * is_fixed, *signs):
+                yield "the meaning of a conditional mean", with_sides(parse(f"{mean} {bound}"))
 
 
 def _under_exponentials(head: str, event: Node, rates: Set[str]) -> Iterator[Identity]:

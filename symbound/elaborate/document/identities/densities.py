@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import permutations
 
+from symbound.elaborate.document.identities.chance import holds
 from symbound.elaborate.document.identities.common import Identity, equation, joined, operands
 from symbound.printing import name_text
 from symbound.syntax.formulas import Formula, parse
@@ -33,6 +35,28 @@ def formulas_of_densities(step: Formula, others: Sequence[Formula]) -> Iterator[
         is_at_a_point = len(inside.members) == count and inside.marks[0].text in (";", r"\mid")
         if is_at_a_point and (value := density(step.spelling, *inside.members)):
             yield f"the usual formula of {name_text(head.text)}", equation(joined([head, group]), value)
+
+
+def marginal_of_gaussians(step: Formula) -> Iterator[Identity]:
+    """∫ 𝒩(y; Aw, R) 𝒩(w; μ, Σ) dw is 𝒩(y; Aμ, AΣAᵀ + R)."""
+    for integral in (node for node in nodes_in(step.tree) if node.kind == "integral" and node.children):
+        factors = [node for node in integral.children[0].factors if node.kind != "JOIN"]
+        are_gaussian = len(factors) == 4 and all(written(head) == r"\mathcal{N}" for head in factors[::2])
+        laws = [_at_a_point(group) for group in factors[1::2]] if are_gaussian and len(integral.marks) == 1 else []
+        variable = spell(integral.marks[-1].inner)
+        for (point, mean, noise), (own, centre, spread) in permutations(filter(None, laws), 2):
+            *matrix, last = mean.factors
+            fixed = (parse(written(node)).mentions for node in (point, noise, centre, spread, *matrix))
+            if written(own) == written(last) == variable and not any(variable in names for names in fixed):
+                a, sigma = f"({joined(matrix)})" * bool(matrix), f"({written(spread)})"
+                covariance = rf"{a} {sigma} {a}^\top" if matrix else sigma
+                value = rf"\mathcal{{N}}({written(point)}; {a} ({written(centre)}), {covariance} + {written(noise)})"
+                yield "the marginal of a linear Gaussian model", equation(written(integral), value)
+
+
+def _at_a_point(group: Node) -> tuple[Node, ...]:
+    inside = group.children[0] if group.is_group("(") and not group.scripts else group
+    return inside.members if len(inside.members) == 3 and inside.marks[0].text in (";", r"\mid") else ()
 
 
 def _matrix_normal(text: str, *arguments: Node) -> str:
@@ -74,11 +98,14 @@ _FORMULAS: dict[str, tuple[int, Callable[..., str]]] = {
 
 def _total_mass(integral: Node) -> Iterator[Identity]:
     """A named density has the integral 1 over all its values."""
-    factors = integral.children[0].factors if integral.children and len(integral.marks) == 1 else ()
+    every = integral.children[0].factors if integral.children and len(integral.marks) == 1 else ()
+    before, factors = [node for node in every[:-2] if node.text != r"\cdot"], every[-2:]
     if len(factors) == 2 and _LAWS.fullmatch(factors[0].text) and factors[1].is_group("("):
         inside, variable = factors[1].children[0], spell(integral.marks[0].inner)
         is_conditioned = inside.kind == "list" and inside.marks[0].text in (";", r"\mid")
         is_fixed = all(variable not in parse(written(member)).mentions for member in inside.members[1:])
+        is_scaled = before and all(node.kind == "fraction" and not holds([node], variable) for node in before)
         if is_conditioned and is_fixed and written(inside.members[0]) == variable:
-            whole = rf"\int {joined(factors)} \, {UPRIGHT_D} {variable}"
-            yield f"the meaning of the density {name_text(factors[0].text)}", equation(whole, "1")
+            scale = joined(before) if is_scaled else ""
+            whole = rf"\int {scale} {joined(factors)} \, {UPRIGHT_D} {variable}"
+            yield f"the meaning of the density {name_text(factors[0].text)}", equation(whole, scale or "1")

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import islice
 
 from symbound.elaborate.document.identities.chance import parts
-from symbound.elaborate.document.identities.common import Identity, equation, joined, operands
+from symbound.elaborate.document.identities.common import Identity, equation, joined, operands, pairs_called, subscript
 from symbound.elaborate.notation.gaussians import DIVERGENCES
 from symbound.syntax.entropies import ENTROPIES
 from symbound.syntax.formulas import Formula, parse
@@ -13,12 +15,16 @@ from symbound.syntax.trees import Node, lexemes_of, nodes_in, written
 from symbound.syntax.usage import plain_name
 
 _OVER_A_SET = re.compile(r"_\{(\w)(\\in[^^]*)?\}")
+_OVER_MEMBERS = re.compile(r"\\sum_\{([a-z])(=1\}\^\{[A-Za-z])?\}")
+_PROBABILITY = re.compile(r"\\frac\{(\d{1,6})\}\{([1-9]\d{0,5})\}|(\d{1,6}(?:\.\d{1,6})?)(?:/([1-9]\d{0,5}))?")
+_MAX_ENTROPIES = 6
 _DENSITIES = ("p", "q", "f", "g", "u", "P", "Q", r"\pi", r"\rho")
 
 
 def written_out(step: Formula) -> Iterator[Identity]:
-    logarithm = next((written(node) for node in nodes_in(step.tree) if node.text in (r"\log", r"\ln")), "")
+    logarithm = _logarithm(step)
     ranges = _ranges(step) if logarithm else {}
+    yield from _over_members(step, logarithm) if logarithm else ()
     for head, (group, *_) in operands(step) if ranges else ():
         inside = group.children[0] if group.is_group("(", "[") and not group.scripts else None
         if inside and plain_name(head) in DIVERGENCES and [mark.text for mark in inside.marks] in ([r"\|"], [","]):
@@ -31,6 +37,38 @@ def written_out(step: Formula) -> Iterator[Identity]:
             if values:
                 total = _over(values, ranges, rf"{one} \cdot {logarithm}({one})")
                 yield "the meaning of entropy", equation(joined([head, group]), f"- {total}")
+
+
+def of_numbers(step: Formula, has_nats: bool) -> Iterator[Identity]:
+    """H(½, ¼, ¼), in bits unless the step has a logarithm of its own or the text has nats."""
+    logarithm = _logarithm(step) or (r"\ln" if has_nats else r"\log_2")
+    calls = (pair for pair in operands(step) if pair[0].text in ENTROPIES)
+    for head, (group, *_) in islice(calls, _MAX_ENTROPIES):
+        members = group.children[0].members if plain_name(head) in ENTROPIES and group.is_group("(") else ()
+        found = [_PROBABILITY.fullmatch(written(member)) for member in members]
+        weights = [Fraction(one[1] or one[3]) / int(one[2] or one[4] or 1) for one in found if one]
+        if len(weights) == len(members) > 1 and sum(weights) == 1 and not group.scripts:
+            terms = (rf"- \frac{{{p.numerator}}}{{{p.denominator}}} \cdot {logarithm}({p})" for p in weights if p)
+            yield "the meaning of entropy", equation(joined([head, group]), " ".join(terms))
+
+
+def _logarithm(step: Formula) -> str:
+    return next((written(node) for node in nodes_in(step.tree) if node.text in (r"\log", r"\ln")), "")
+
+
+def _over_members(step: Formula, logarithm: str) -> Iterator[Identity]:
+    """KL(q, π) beside one sum over the qₖ and πₖ."""
+    sums = {
+        written(node): found[1] for node in nodes_in(step.tree) if (found := _OVER_MEMBERS.fullmatch(written(node)))
+    }
+    for sign, index in sums.items() if len(sums) == 1 else ():
+        named = (node for node in nodes_in(step.tree) if node.kind == "NAME" and subscript(node) == index)
+        members = {written(node.without(node.script("SUB"))): written(node) for node in named}
+        for head, laws, whole in pairs_called(step):
+            if plain_name(head) in DIVERGENCES and set(laws) <= members.keys():
+                one, other = (members[law] for law in laws)
+                total = rf"{sign} {one} \cdot {logarithm} \frac{{{one}}}{{{other}}}"
+                yield "the meaning of the Kullback–Leibler divergence", equation(whole, total)
 
 
 def _ranges(step: Formula) -> dict[str, str]:

@@ -9,24 +9,30 @@ from symbound.elaborate.document.identities.common import (
     Identity,
     equation,
     joined,
+    norms_in,
     pairs_called,
     signed_terms,
     subscript,
 )
 from symbound.printing import name_text
 from symbound.syntax.formulas import Formula, parse, with_sides
-from symbound.syntax.trees import Node, nodes_in, written
+from symbound.syntax.lexemes import spell
+from symbound.syntax.trees import Node, written
 
 _MAX_NORMS = 6
 KNOWN_NORMS = ("1", "2", "F", r"\infty")  # to the kernel
 _NO_NORMS = re.compile(r".*((?<![1-9])0|/|\\frac|\+).*")  # they count, have a low exponent, or are one-sided
 _DISTANCES = re.compile(r"(W|\\mathcal\{W\})_\{\w\}|\\mathrm\{(TV|dist)\}|[dD]_\{(\\mathrm\{TV\}|TV)\}")
+_AT_MOST_THE_ONE_NORM = ("2", "F", "op", r"\mathrm{op}")
+_POWER_SUM = re.compile(
+    r"\\sum_\{(?P<i>[a-z])(=1\}\^\{\w)?\}\|(?P<name>[a-z]|\\mathbf\{[a-z]\}|\\[a-z]+)_\{(?P=i)\}\|\^\{(?P<power>[pqr])\}"
+)
 _SCALARS = re.compile(r"\d+|\\(alpha|beta|eta|gamma|lambda)(_\{[^{}]+\})?|\\frac\{1\}\{\w\}")
 
 
 def of_any_norm(step: Formula) -> Iterator[Identity]:
     kinds = defaultdict[str, dict[str, Node]](dict)
-    for norm in (node for node in nodes_in(step.tree) if node.is_group(r"\|") and node.children[0].kind != "list"):
+    for norm in norms_in(step):
         kind = subscript(norm)
         if kind and kind not in KNOWN_NORMS and not _NO_NORMS.fullmatch(kind):
             kinds[kind][written(norm.children[0])] = norm.children[0]
@@ -34,6 +40,45 @@ def of_any_norm(step: Formula) -> Iterator[Identity]:
         bodies = list(found.values())[:_MAX_NORMS]
         words = f"the use of ‖·‖ with the subscript {name_text(kind)} for a norm"
         yield from ((words, fact) for fact in (*_multiples(bodies, kind), *_triangles(bodies, kind)))
+
+
+def reversed_differences(step: Formula, given: Sequence[Formula]) -> Iterator[Identity]:
+    """‖a − b‖ is ‖b − a‖, where a hypothesis has that."""
+    for norm in norms_in(step):
+        body, kind = norm.children[0], subscript(norm)
+        if body.kind == "sum" and spell(body.marks) == "-" and kind and not _NO_NORMS.fullmatch(kind):
+            turned = _norm("-".join(map(written, body.children[::-1])), kind)
+            if any(parse(turned).spelling in one.spelling for one in given):
+                yield "the meaning of ‖·‖", equation(_norm(written(body), kind), turned)
+
+
+def ordered_norms(step: Formula, reason: str) -> Iterator[Identity]:
+    """‖x‖₂ ≤ ‖x‖₁ holds of a matrix too if the latter adds up all its entries, but not if it is induced."""
+    norms = {(written(norm.children[0]), subscript(norm)): norm.children[0] for norm in norms_in(step)}
+    for (text, kind), body in norms.items():
+        are_calls = all(term.factors[-1].is_group("(") and len(term.factors) == 2 for _, term in signed_terms(body, 1))
+        is_of_entries = not re.search(r"[(,][XYZ][,)]", text) and "induced" not in reason  # and no mean
+        if (
+            kind in _AT_MOST_THE_ONE_NORM
+            and (text, "1") in norms
+            and is_of_entries
+            and (are_calls or re.search(r"\bnorms\b", reason))
+        ):
+            fact = with_sides(parse(rf"{_norm(text, kind)} \leq {_norm(text, '1')}"))
+            yield "the use of ‖·‖₁ for a sum over all entries", fact
+
+
+def of_p_norms(step: Formula) -> Iterator[Identity]:
+    """‖x‖ₚ as the sum of the |xᵢ|ᵖ that stands beside it."""
+    for total in _POWER_SUM.finditer(step.spelling):
+        name, power = total["name"], total["power"]
+        for norm in norms_in(step):
+            if (written(norm.children[0]), subscript(norm)) == (name, power):
+                words, own = f"the meaning of ‖·‖ with the subscript {power}", _norm(name, power)
+                if spell(norm.scripts).count(power) == 2:
+                    yield words, equation(f"{own}^{{{power}}}", total[0])
+                else:
+                    yield words, equation(own, rf"\left({total[0]}\right)^{{1/{power}}}")
 
 
 def _norm(body: str, kind: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import permutations, product
 
-from symbound.elaborate.document.identities.common import Identity, equation, joined, operands, subscript
+from symbound.elaborate.document.identities.common import Identity, equation, joined, norms_in, operands, subscript
 from symbound.printing import name_text
 from symbound.syntax.alphabet import core, is_capital
 from symbound.syntax.formulas import Formula, parse, with_sides
@@ -37,9 +37,8 @@ def _weighted_products(step: Formula) -> Iterator[Identity]:
 
 def dual_pairs(step: Formula) -> Iterator[Identity]:
     """Hölder's inequality for two norms of a step that are dual to each other, as those of V and V⁻¹ are."""
-    groups = (node for node in nodes_in(step.tree) if node.is_group(r"\|") and node.children[0].kind != "list")
     has_array = any(one.kind == "ARRAY" for one in step.lexemes)
-    norms = dict.fromkeys((written(node.children[0]), subscript(node)) for node in groups if not has_array)
+    norms = dict.fromkeys((written(node.children[0]), subscript(node)) for node in norms_in(step) if not has_array)
     for (one, own), (other, theirs) in permutations(norms, 2):
         is_dual = (own, theirs) in (("*", ""), (r"\star", ""), (r"\infty", "1")) or (theirs and own == theirs + "^{-1}")
         if is_dual and not (is_capital(one) or is_capital(other)):  # the norms of matrices pair otherwise

@@ -1,0 +1,32 @@
+"""Rows that by custom stand for another row. That one may confirm them, but only as following, and is no alarm."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from symbound.outline.chains import Link
+from symbound.outline.statements import Statement
+from symbound.review.document.following import as_following
+from symbound.syntax.blocks import in_blocks
+from symbound.syntax.measures import with_densities
+from symbound.syntax.termwise import at_one_member
+from symbound.verdict import Verdict
+
+
+def _rewordings(link: Link) -> Iterator[tuple[Link, str]]:
+    sides = [link.left, link.right]
+    if new := in_blocks(sides):
+        yield replace(link, left=new[0], right=new[1]), "the use of several members of a sequence as one variable"
+    if new := with_densities(sides):
+        yield replace(link, left=new[0], right=new[1]), "the use of two measures as their densities"
+    if link.relation in (r"\leq", r"\geq") and (found := at_one_member(sides)):
+        (left, right), condition = found
+        yield replace(link, left=left, right=right, cited=(condition, *link.cited)), "a comparison term by term"
+
+
+def reworded(statement: Statement, judge: Callable[[Statement], Verdict]) -> Verdict | None:
+    for link, words in _rewordings(statement.link):
+        verdict = judge(replace(statement, link=link))
+        if verdict.certificate or verdict.follows_from:
+            unproved = (*verdict.follows_from, f"{words} in {statement.name}")
+            return as_following(replace(verdict, follows_from=unproved), verdict.claim)
+    return None
