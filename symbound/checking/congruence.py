@@ -80,6 +80,7 @@ def _inward(claim: Fact, taken: set[str]) -> Part | None:
         return Part(Fact(relation, *(t.add(*rest) for rest in rests)))
     return (
         _of_products(relation, left, right)
+        or _of_quotients(relation, left, right)
         or _of_logarithms(relation, left, right)
         or _of_a_power(relation, left, right)
         or _of_objectives(relation, left, right)
@@ -136,12 +137,13 @@ def _of_a_partial_sum(relation: str, left: Term, right: Term, taken: set[str]) -
     if right.args[1] in left.free:
         return None
     body = t.substitute(left.args[0], {left.args[1]: right.args[1]})
-    return _opened(right, Part(Fact("<=", body, right.args[0]), (t.sign(">=", right.args[0]),)), taken)
+    return opened(right, Part(Fact("<=", body, right.args[0]), (t.sign(">=", right.args[0]),)), taken)
 
 
 def _by_jensen(relation: str, left: Term, right: Term, taken: set[str]) -> Part | None:
     found = swapped(Fact(relation, left, right)) if relation != "=" else None
-    return found and _under(found.operator, found.claim, taken)
+    part = found and _under(found.operator, found.claim, taken)
+    return found and part and part._replace(conditions=found.conditions + part.conditions)
 
 
 def _under(operator: Term, claim: Fact, taken: set[str]) -> Part | None:
@@ -151,7 +153,7 @@ def _under(operator: Term, claim: Fact, taken: set[str]) -> Part | None:
         others = (part for part in t.subterms(*claim[1:]) if variable_of(part) and operand_of(part, operator))
         inner = inner._replace(ranges=tuple(extremum_at(one, variable) for one in others if one.op != "apply"))
     part = _monotone(operator, 0, inner) if claim.relation != "=" and operator.op == "integral" else inner
-    return _opened(operator, part, taken) if part and operator.op in t.BINDERS else part
+    return opened(operator, part, taken) if part and operator.op in t.BINDERS else part
 
 
 def _of_a_power(relation: str, left: Term, right: Term) -> Part | None:
@@ -182,7 +184,7 @@ def _of_arguments(relation: str, left: Term, right: Term, taken: set[str]) -> Pa
     claim, *besides = (Fact(relation, left.args[n], right.args[n]) for n in changed)
     inner = Part(claim, tuple(besides), is_enclosed=left.op not in ("neg", "div"))
     found = inner if relation == "=" else _monotone(left, k, inner)
-    return _opened(left, found, taken) if found and left.op in t.BINDERS else found
+    return opened(left, found, taken) if found and left.op in t.BINDERS else found
 
 
 def _factors(term: Term) -> tuple[Term, ...]:
@@ -207,6 +209,19 @@ def _of_products(relation: str, left: Term, right: Term) -> Part | None:
 
     rests = (t.add(*map(rest, side)) if side else t.zero(left.shape) for side in sides)
     return Part(Fact(relation, *rests), (t.sign(">=", t.mul(*shared.elements())),) * (relation != "="))
+
+
+def _of_quotients(relation: str, left: Term, right: Term) -> Part | None:
+    """a/d ≤ b/(2d) holds if a ≤ b/2 and d ≥ 0."""
+    if not left.op == right.op == "div" or left.args[1] is right.args[1] or left.args[0] is right.args[0]:
+        return None
+    own, other = (_members(side.args[1], "mul") for side in (left, right))
+    shared = Counter(x for x in own if x.free) & Counter(other)
+    if not shared or any(factor.shape != SCALAR for factor in (*own, *other)):
+        return None
+    rests = ((side.args[0], _without(factors, shared)) for side, factors in ((left, own), (right, other)))
+    claim = Fact(relation, *(t.div(above, t.mul(*below)) if below else above for above, below in rests))
+    return Part(claim, (t.sign(">=", t.mul(*shared.elements())),) * (relation != "="))
 
 
 def _monotone(outer: Term, k: int, inner: Part) -> Part | None:
@@ -247,7 +262,7 @@ def _bounds(binder: Term, value: Term) -> Iterator[Fact]:
         yield from [Fact(relation, value, end)] * (end not in INFINITE)
 
 
-def _opened(binder: Term, inner: Part, taken: set[str]) -> Part | None:
+def opened(binder: Term, inner: Part, taken: set[str]) -> Part | None:
     """With a new letter for the bound variable."""
     bound = binder.args[1]
     if any(bound in parameter.free for parameter in binder.args[2:]):

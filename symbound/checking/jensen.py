@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from symbound.checking.linearity import LINEAR, kind_of, operand_of
+from symbound.checking.linearity import LINEAR, kind_of, operand_of, operand_within
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Fact, Term
 
@@ -17,6 +17,7 @@ _BELOW_ONE = re.compile(r"(?<![1-9])0|/|\\frac|\b[pqrs]\b")  # ‖·‖ₚ is no
 class Swapped(NamedTuple):
     operator: Term  # the one that was taken away
     claim: Fact
+    conditions: tuple[Fact, ...]
 
 
 def _is_a_norm(term: Term) -> bool:
@@ -53,8 +54,10 @@ def swapped(claim: Fact) -> Swapped | None:
             continue
         inside, function = peeled
         kinds = set(LINEAR) - {"antiderivative"} if _is_a_norm(curved) else ("mean", "expect")
-        own, other = operand_of(inside, plain), operand_of(plain, plain)
-        if kind_of(plain) in kinds and own and other:
+        if kind_of(plain) not in kinds:
+            continue
+        (own, conditions), other = operand_within(inside, plain), operand_of(plain, plain)
+        if own and other:
             sides = (function(own), other) if curved is smaller else (other, function(own))
-            return Swapped(plain, Fact("<=", *sides))
+            return Swapped(plain, Fact("<=", *sides), conditions)
     return None

@@ -44,7 +44,7 @@ def _is_counted(term: Term) -> bool:
     return is_a_sum and term.args[2].data == Template(HOLE) and term.args[0].data != Template(HOLE)
 
 
-def _closed(term: Term) -> Term:
+def closed_operand(term: Term) -> Term:
     """The operand of an opaque operator, with its variables."""
     return term.args[2 * _is_counted(term)]
 
@@ -53,14 +53,20 @@ def _parameters(term: Term) -> tuple[Term, ...]:
     """All but the operand."""
     if term.op != "apply":
         return term.args[1:]
-    return *(arg for arg in term.args if arg is not _closed(term)), *_closed(term).args[1:]
+    return *(arg for arg in term.args if arg is not closed_operand(term)), *closed_operand(term).args[1:]
 
 
 def variable_of(term: Term) -> Term | None:
     """Of a supremum or an infimum in one variable."""
     if kind_of(term) not in ("supremum", "infimum") or term.shape != SCALAR:
         return None
-    return term.args[1] if term.op != "apply" else _closed(term).args[1] if len(_closed(term).args) == 2 else None
+    return (
+        term.args[1]
+        if term.op != "apply"
+        else closed_operand(term).args[1]
+        if len(closed_operand(term).args) == 2
+        else None
+    )
 
 
 def is_upper(extremum: Term) -> bool:
@@ -69,7 +75,7 @@ def is_upper(extremum: Term) -> bool:
 
 def extremum_at(extremum: Term, point: Term) -> Fact:
     """Its operand at a point of its set, on the left, beside the extremum."""
-    body = _closed(extremum).args[0] if extremum.op == "apply" else extremum.args[0]
+    body = closed_operand(extremum).args[0] if extremum.op == "apply" else extremum.args[0]
     value = t.substitute(body, {variable_of(extremum) or point: point})
     return Fact("<=" if is_upper(extremum) else ">=", value, extremum)
 
@@ -113,7 +119,7 @@ def operand_of(term: Term, like: Term) -> Term | None:
         or _parameters(term) != _parameters(like)
     ):
         return None
-    return _closed(term).args[0] if term.op == "apply" else term.args[0]
+    return closed_operand(term).args[0] if term.op == "apply" else term.args[0]
 
 
 def _letters(term: Term, given: Sequence[Term]) -> Iterator[Term]:
@@ -154,7 +160,7 @@ class _Side:
             given = self.operator.args[1:]
             self.conditions += [holds(known(letter, *given)) for letter in _letters(term, given)]
         if self.operator.op == "apply":  # it may run over a function, as the supremum over ‖f‖ ≤ 1 does
-            if not term.free.isdisjoint(_closed(self.operator).args[1:]):
+            if not term.free.isdisjoint(closed_operand(self.operator).args[1:]):
                 return False
             names = (part.data for part in t.subterms(term) if part.op in ("apply", "item"))
             return letters_in_scripts(self.operator.data).isdisjoint(map(core, names))
@@ -170,6 +176,10 @@ class _Side:
                     return _per_term(term, self.operator.args[1]) if self.operator.args[0] is t.ONE else None
                 self.conditions.append(t.sign(">", length(self.operator)))
                 return t.div(term, length(self.operator))
+            if self.kind == "integral" and self.operator.args[2:] == (t.ZERO, t.ONE):
+                names = {core(part.data) for part in t.subterms(term) if part.op in ("symbol", "item")}
+                is_apart = core(self.operator.args[1].data) not in names  # as x₁ is not from the xᵢ
+                return term if is_apart and self._is_constant(term) else None
             is_kept = self.kind in ("mean", "expect", *UPPER, *LOWER) or term is t.zero(term.shape)
             return term if is_kept and self._is_constant(term) else None
         if term.op == "named":
@@ -208,6 +218,12 @@ class _Side:
 
 def _calls(term: Term | None) -> set[str]:
     return {part.data for part in t.subterms(term) if part.op in ("apply", "item")} if term else set()
+
+
+def operand_within(term: Term, operator: Term) -> tuple[Term | None, tuple[Fact, ...]]:
+    """What the term is the operator of, as ∫₀¹ a − c is that of a − c, and the conditions for that."""
+    side = _Side(operator, term, False)
+    return side.body if side.count else None, tuple(dict.fromkeys(side.conditions))
 
 
 def gathered(claim: Fact) -> Gathered | None:

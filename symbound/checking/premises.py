@@ -70,11 +70,16 @@ def _overlap(own: set[Term], other: set[Term]) -> float:
     return shared**2 / weight(other) if shared else 0.0
 
 
+def arguments(term: Term) -> Iterator[Term]:
+    """Of the functions in it. A norm is none, though one that is not known is read as a function."""
+    return (arg for part in t.subterms(term) if part.op == "apply" and part.data[:2] != r"\|" for arg in part.args)
+
+
 def instances(fact: Fact, claim: Fact, by_any_part: bool, fixed: Set[Term]) -> Iterator[Fact]:
     """A fact about f(x) and f(y) at the arguments that f has in the claim. A lemma is matched by its norms too."""
     kinds = _PATTERNS if by_any_part else ("apply",)
     patterns = [part for part in t.subterms(*fact[1:]) if part.op in kinds]
-    inside = (one for part in patterns for one in (t.subterms(part) if by_any_part else part.args))
+    inside = (one for part in patterns for one in (t.subterms(part) if by_any_part else arguments(part)))
     general = general_letters(fact, with_primes=True) - fixed
     variables = list(dict.fromkeys(one for one in inside if one.op == "symbol" and one in general))
     values: dict[Term, dict[Term, None]] = {variable: {} for variable in variables}

@@ -94,7 +94,7 @@ def is_mean(term: Term) -> bool:
     )
 
 
-def _outside_means(terms: Iterable[Term]) -> set[str]:
+def outside_means(terms: Iterable[Term]) -> set[str]:
     seen, stack = set[Term](), list(terms)
     while stack:
         if (term := stack.pop()) not in seen and not is_mean(term):
@@ -137,7 +137,7 @@ class Probe:
         self._is_wide = is_wide  # values spread over two orders of magnitude
         self.is_strained = False  # a root or a logarithm was taken of the size of a negative number
         self._sizes = _sizes([side for fact in (claim, *beside) for side in fact[1:]])
-        self._seed, self._constants, self._work = seed, _outside_means(claim[1:]).union(constants), 0
+        self._seed, self._constants, self._work = seed, outside_means(claim[1:]).union(constants), 0
         self._known: dict[tuple[Bindings, int], dict[Term, Value]] = {}
 
     def agrees(self, fact: Fact) -> bool | None:

@@ -8,7 +8,8 @@ from symbound.outline.passages import arguments_of, is_in_a_named_set, is_over_t
 from symbound.outline.statements import EQUALS, Statement
 from symbound.prose.assumptions import is_an_aside
 from symbound.prose.caveats import approximation, is_one_case
-from symbound.prose.cues import Cue, is_among_the_quantified, is_quantified, is_unrestricted, proviso
+from symbound.prose.cues import Cue, is_among_the_quantified, is_quantified, is_unrestricted, names_a_parameter, proviso
+from symbound.syntax.lexemes import spell
 from symbound.syntax.ranges import index_range, range_of_times
 from symbound.syntax.sentences import Display
 from symbound.syntax.vocabulary import FACTS
@@ -29,6 +30,7 @@ def mark_provisos(found: Sequence[Statement], displays: Sequence[Display], at: i
     formulas, is_supposed = proviso(display)
     near = [(displays[at + k], is_worded) for k, is_worded in formulas.items() if 0 <= at + k < len(displays)]
     near = [(other, is_worded) for other, is_worded in near if is_worded or not _counts_time(other, defining[0])]
+    near = [(other, is_worded) for other, is_worded in near if is_worded or not _describes_a_parameter(other)]
     limited = {name for other, is_worded in near if other.is_inline for name in _limited(other, is_worded)}
     is_rough = bool(approximation(display.lead, display.tail))
     for statement in defining:
@@ -65,6 +67,15 @@ def _counts_time(formula: Display, statement: Statement) -> bool:
     found = range_of_times(formula.rows[0].lexemes) if formula.is_inline and formula.rows else None
     is_for_all = is_among_the_quantified(formula.lead) and is_unrestricted(formula.tail)
     return found is not None and is_for_all and is_over_times(found, statement.formula)
+
+
+def _describes_a_parameter(formula: Display) -> bool:
+    """As "for a step size η > 0" does, which is no case beside others."""
+    lexemes = formula.rows[0].lexemes if formula.is_inline and formula.rows else ()
+    is_a_range = spell(lexemes).endswith(
+        (">0", r"\geq0", r"\geq 0", r"\in(0,1)", r"\in[0,1)", r"\in(0,1]", r"\in[0,1]")
+    )
+    return is_a_range and names_a_parameter(formula.gap)
 
 
 def _limited(formula: Display, is_worded: bool) -> set[str]:

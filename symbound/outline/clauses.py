@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from symbound.prose.remarks import Joint, Remark, conjunction, for_each, is_prose, plain, starts_constraint, weigh
@@ -117,6 +118,7 @@ def relations_in(remark: Sequence[Lexeme], row: Row) -> tuple[Formula, ...]:
         for lexeme in remark[1:-1] if remark and remark[0].text + remark[-1].text == "()" else remark:
             is_words = lexeme.words or lexeme.kind in ("AND", "STOP", "TAB") or lexeme.text == r"\because"
             found[-1:] = [found[-1], ()] if is_words else [(*found[-1], lexeme)]
+    found = [tuple(takewhile(lambda lexeme: lexeme.text != r"\forall", own)) or own for own in found]
     trimmed = (own[own[0].text == "," : len(own) - (own[-1].text == ",")] for own in found if _has_relation(own))
     return tuple(map(row.formula, trimmed))
 

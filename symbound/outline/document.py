@@ -14,7 +14,7 @@ from symbound.outline.passages import find_passages
 from symbound.outline.scopes import mark_theorems
 from symbound.outline.statements import Note, Placed, Statement, statements_of
 from symbound.prose.assumptions import Turns
-from symbound.prose.cues import changes_the_subject, is_proof, loosens_equality
+from symbound.prose.cues import changes_the_subject, explains_a_sign, is_proof, loosens_equality
 from symbound.prose.letters import annotate
 from symbound.source.blocks import Given, Math
 from symbound.source.lexer import Place
@@ -32,6 +32,7 @@ class Outline(NamedTuple):
     statements: list[Statement]
     notes: list[Note]
     labels: dict[str, int]  # the number of the theorem or other block that each labels
+    titles: dict[int, str]  # of those blocks
 
 
 def outline_of(text: Text) -> Outline:
@@ -40,7 +41,7 @@ def outline_of(text: Text) -> Outline:
     said, iterates = defaultdict(list), iterates_in(row.lexemes for display in displays for row in display.rows)
     for annotation in annotate(displays):
         said[annotation.display].append(annotation)
-    outline, last_side = Outline([], [], [], text.labels), NOTHING
+    outline, last_side = Outline([], [], [], text.labels, text.titles), NOTHING
     at, taken, number, steps, last, turns = -1, 0, 0, 0, None, Turns()
     has_other_dots = any(map(_explains_a_dot, displays))
     is_alone = False  # the last display has one chain
@@ -116,8 +117,13 @@ def _mark_ranges(outline: Outline, displays: Sequence[Display]) -> None:
 
 def _explains_a_dot(display: Display) -> bool:
     """As in "≐ denotes equality up to a constant"."""
-    has_a_dot = display.is_inline and any(one.text == r"\doteq" for row in display.rows for one in row.lexemes)
-    return has_a_dot and loosens_equality(display.lead, display.tail)
+    lexemes = [one for row in display.rows for one in row.lexemes] if display.is_inline else []
+    if all(one.text != r"\doteq" for one in lexemes):
+        return False
+    is_a_pattern = all(one.kind in ("NAME", "SUB", "RELATION", "OPEN", "CLOSE") for one in lexemes)  # as aₙ ≐ bₙ is
+    return loosens_equality(display.lead, display.tail) and (
+        is_a_pattern or explains_a_sign(display.lead, display.tail)
+    )
 
 
 def _is_next_to(before: Display, display: Display) -> bool:

@@ -55,6 +55,7 @@ _T_COUNTS = (
     r"|\bT ?\\in ?(?:\\mathbb )?N\b|\bT\b[^.,;]{0,15} an? (?:\w+ )?integer|\bpower (?:of )?T\b)"
 )
 _TO_THE_T = r"\}?\^(?:T|\{T\})"
+EUCLIDEAN = r"the Euclidean norm, which is plainly `\|x\|_2`"
 _A_TRANSPOSE = r"a transpose; a power is plainly `^{1 \cdot T}`"
 _TWO_INDICES = r" ?_ ?[i-l] ?,? ?[i-l]"
 
@@ -83,7 +84,7 @@ _SIGNS = (
         rf"|\b{_OTHER_NORM} {_NORM}(?!_)|{_ANY_PRODUCT}[^.]{{0,60}}(?:induced|associated) norm",
         _WITHOUT_SUBSCRIPT,
         lambda term: term.op == "norm" or (term.op, term.data) == ("operator", "spectral_norm"),
-        r"the Euclidean norm, which is plainly `\|x\|_2`",
+        EUCLIDEAN,
     ),
     Sign(
         rf"{_ANY_PRODUCT}|{_LET}{_ANGLES}{_DEFINED}{_WEIGHTED}",
@@ -287,6 +288,11 @@ class _Saying(NamedTuple):
     setting: Setting
     is_general: bool  # it is said of the whole text
 
+    def may_have_ended(self, at: Where) -> bool:
+        """The ‖·‖ of "the dual of a norm ‖·‖" is a variable of that definition, though the text may go on with it."""
+        is_a_definition = any(kind.startswith("def") for kind, _ in self.setting.blocks) and not self.is_general
+        return is_a_definition and at.section > self.setting.headings and "a norm" in self.words
+
     def holds(self, at: Where) -> bool:
         """Running text may speak of all, as an appendix on notation does. A theorem speaks of its own proof."""
         own = {(role(kind), number) for kind, number in self.setting.blocks}
@@ -297,6 +303,12 @@ class _Saying(NamedTuple):
             return later >= 0 or not any(kind.startswith("def") for kind, _ in self.setting.blocks)
         may_be_its_proof = later > 0 and [kind for kind, _ in at.blocks] == [Role.PROOF]
         return later in (0, 1) or may_be_its_proof or not local.isdisjoint(at.blocks)
+
+
+class Misread(NamedTuple):
+    words: str
+    reading: str
+    may_have_ended: bool
 
 
 def _letters(term: Term) -> set[str]:
@@ -315,14 +327,14 @@ class Signs:
                 found.setdefault(match.groupdict().get("name") or "", {})[setting] = saying
             self._changed += [(sign, name, [*said.values()]) for name, said in islice(found.items(), _MAX_NAMES)]
 
-    def misread(self, formulas: Sequence[str], facts: Sequence[Fact], at: Where) -> str:
-        """Why the facts may not be what these formulas say, if that is so."""
-        sides = [side for fact in facts for side in fact[1:]]
+    def misread(self, formulas: Sequence[str], facts: Sequence[Fact], at: Where) -> list[Misread]:
+        """Why the facts may not be what these formulas say."""
+        sides, found = [side for fact in facts for side in fact[1:]], []
         for sign, name, said in self._changed:
-            if not (words := next((saying.words for saying in said if saying.holds(at)), "")):
+            if not (holding := [saying for saying in said if saying.holds(at)]):
                 continue
             parts = (part for part in subterms(*sides) if not name or name in _letters(part))
             written = sign.written.replace("NAME", re.escape(name))
             if any(re.search(written, formula) for formula in formulas) and any(map(sign.is_part, parts)):
-                return f"the text says “{words}”, but it was read as {sign.reading}"
-        return ""
+                found.append(Misread(holding[0].words, sign.reading, all(x.may_have_ended(at) for x in holding)))
+        return found

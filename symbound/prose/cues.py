@@ -85,12 +85,15 @@ _NEXT_CASE = re.compile(
     r"\b(always|arbitrary|if|when(ever)?|suppose|assume|for( all| any| every)?( \w+){0,2} \$)(?!\w)"
 )
 _SETS_THE_SCENE = re.compile(r"suppose\b(?!.*\b(if|when|case|first|contradiction|contrary)\b).{30}")
+_FOR_ALL = re.compile(r"\bfor (all|any|every|each) \$")
 _OWN_PROVISO = re.compile(r"^[\s,]*(if|for|when|whenever|provided)\b[^.]*\.")
 _OTHER_BRANCH = re.compile(r"[\s,]*and\s+(it is\s+)?\S+\s+(otherwise|else)\b")
 _LOOSELY = re.compile(
     r"(?i)up to|exponent|approximat|(first|second|leading).order|lineari[sz]|Taylor|Stirling|asymptotic"
     r"|modulo|proportional"
 )
+_EXPLAINS_A_SIGN = re.compile(r"(?i)\b(writ(e|ten|ing)|denot|mean|stand|notation|symbol|sign|indicat)")
+_A_PARAMETER = re.compile(r"\b(step[ -]?(size|length)s?|rates?|parameters?|constants?|factors?|coefficients?)\s*$")
 _REWRITES = re.compile(r"\b(rewrit\w+|re-?param\w+|in terms of|chang\w+ (of )?variables?|as a function of)\b")
 _INLINE_CUES = {"de": Cue.DEFINE, "le": Cue.LET, "wh": Cue.WHERE, "as": Cue.ASSUME, "su": Cue.ASSUME}
 
@@ -131,6 +134,14 @@ def is_one_branch(display: Display) -> bool:
 
 def loosens_equality(lead: str, tail: str) -> bool:
     return _LOOSELY.search(f"{last_sentence(lead)} {rest_of_sentence(tail)}") is not None
+
+
+def explains_a_sign(lead: str, tail: str) -> bool:
+    return _EXPLAINS_A_SIGN.search(f"{last_sentence(lead)} {rest_of_sentence(tail)}") is not None
+
+
+def names_a_parameter(lead: str) -> bool:
+    return _A_PARAMETER.search(lead) is not None
 
 
 def is_quantified(lead: str) -> bool:
@@ -182,7 +193,9 @@ def proviso(display: Display) -> Proviso:
 
 def has_left_the_case(case: Display, last: Display, display: Display) -> bool:
     """Whether the words between two formulas may turn from a case to another, or to all."""
-    words = unmarked(_OWN_PROVISO.sub("", last.tail) + " " + display.lead * (len(last.tail) == REACH))
+    own, stop, rest = _OWN_PROVISO.sub("", last.tail).partition(".")
+    own = _FOR_ALL.sub("", own) if last is case else own  # as in "suppose A, and B for all x"
+    words = unmarked(own + stop + rest + " " + display.lead * (len(last.tail) == REACH))
     is_scene = _SETS_THE_SCENE.match(last_sentence(case.lead))
     return bool(_LEAVES.search(words) or (_NEXT_CASE.search(words) and not is_scene))
 

@@ -28,6 +28,7 @@ class Said(Enum):
     AVERAGE = auto()  # x̄ is the mean of the xᵢ
     SUB_GAUSSIAN = auto()  # with the scale in `others`
     EIGENVECTOR = auto()  # `others` are its matrix and its eigenvalue, each empty if it is not named
+    OPTIMUM = auto()  # of some kind, as in "with a global minimum x*"
     PROPERTY = auto()  # those in `hypotheses`
 
 
@@ -90,6 +91,7 @@ _EIGENVECTOR = re.compile(rf"(?<!not )\b{_KINDS_OF_EIGENVECTORS}eigenvectors? [$
 _OF_A_MATRIX = re.compile(
     r"(?P<matrix> of (the )?(matrix )?\$)?(?! of)(?P<value>,? (with|and|for) (the )?(corresponding )?eigenvalues? \$)?"
 )
+_OPTIMUM = re.compile(r"\b(m(in|ax)im(i[sz]er|um)|optimum|(critical|stationary|saddle) point) \$$")
 _AVERAGE = re.compile(r"\b(sample (mean|average)|(arithmetic|empirical) mean|average)s?\b")
 _WITH_RESPECT = re.compile(r"(respect to|w\.r\.t\.?)\W*$")
 _LISTED = r"\s*(\$,?\s*(and\s*)?)+$"
@@ -137,6 +139,8 @@ def annotate(displays: Sequence[Display]) -> Iterator[Annotation]:
         if _ANY_WORD.search(before + after):
             yield from _about(mention)
         yield from _properties(mention, displays[max(0, k - _MAX_AROUND) : k], displays[k + 1 : k + _MAX_AROUND])
+        if _OPTIMUM.search(before) and not after.startswith(" of "):
+            yield from (Annotation(display, Said.OPTIMUM, name) for name in mention.names if "*" in name)
         yield from _eigenvectors(mention, displays[k + 1 : k + 3])
         yield from _between(earlier, mention) if earlier else ()
         earlier, listed, placed = mention, [], set()

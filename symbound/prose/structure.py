@@ -28,13 +28,20 @@ class Role(Enum):
 _KINDS = (
     "Theorem|Lemma|Proposition|Corollary|Claim|Proof|Example|Exercise|Problem|Solution|Assumption|Definition|Remark"
 )
-_NAME = rf"(?P<kind>{_KINDS})(?P<of> of [^.:\n]{{0,40}}?)?(?P<number> [A-Z]?[\d.]*\d)?(?: \([^)\n]{{0,80}}\))?"
+_NAME = (
+    rf"(?P<kind>{_KINDS})(?P<of> of [^.:\n]{{0,40}}?)?(?P<number> [A-Z]?[\d.]*\d)?(?: \((?P<title>[^)\n]{{0,80}})\))?"
+)
 _RUN_IN = re.compile(rf"(?:\A|\n[ \t]*\n)[\s>*_]*{_NAME}(?:[*_ ]*[.:](?!\d)|(?<=\d)\*\*)[*_]*")
 _TITLE = re.compile(rf"\W*{_NAME}\s*(?:[.:].*)?")
 _NEW_PARAGRAPH = re.compile(r"\n[ \t]*\n\s*(?!Then\b)(?=[A-Z])")
 _END_OF_PROOF = re.compile(r"[∎□]|\\(?:black)?square\b|\\qed\b|\bQ\.?E\.?D\b")
 _REFERENCE = re.compile(r"\\(?:eq|[cC]|auto)?ref ?\{([^{}]{1,200})\}|(?:@|\{eq\}`|\\@ref\()((?:eq|thm|lem)[-:][\w:-]+)")
 _NAMES_A_THEOREM = re.compile(r"\s*\[\s*(?:proof of|of|theorem|lemma|proposition|corollary)\b", re.IGNORECASE)
+_OPTION = re.compile(r"\s*\[([^]]{1,80})\]")
+_NAMES_A_PART = re.compile(
+    r"(?i)\s*\[\s*(?:proof )?of (?:the )?(?:(?:part |item |statement )?\(?(?:\d|[a-e]|i{1,3}|iv)\)?"
+    r"|(?:first|second|third|last) (?:part|item|statement|claim|inequality))\.?\s*\]"
+)
 _PROVES_ANOTHER = re.compile(r"\b(prove|proof of) (Theorem|Lemma|Proposition|Corollary)\b[^.]{0,40}[.:]?\s*$")
 
 
@@ -53,7 +60,8 @@ class _Head(Boundary):
 
 def _head(match: re.Match[str], references: tuple[str, ...] = ()) -> _Head:
     name = f"{(match['of'] or match['kind']).removeprefix(' of ')}{match['number'] or ''}".lower().strip()
-    return _Head(match["kind"].lower(), True, 0, (*references, name) if match["of"] or match["number"] else references)
+    names = (*references, name) if match["of"] or match["number"] else references
+    return _Head(match["kind"].lower(), True, 0, names, match["title"] or "")
 
 
 def _cut(blocks: Sequence[Block]) -> Iterator[Block]:
@@ -113,7 +121,8 @@ def _with_proofs_inside(blocks: list[Block]) -> list[Block]:
     stack: list[Boundary] = []
     for at, block in enumerate(blocks):
         if isinstance(block, Boundary) and block.opens:
-            blocks[at] = opened = block._replace(number=at + 1)
+            title = next((_OPTION.match(one.text) for one in blocks[at + 1 : at + 2] if isinstance(one, Words)), None)
+            blocks[at] = opened = block._replace(number=at + 1, title=title[1] if title else block.title)
             stack.append(opened)
             named |= dict.fromkeys(block.names if role(block.kind) is not Role.PROOF else (), opened)
         elif isinstance(block, Boundary):
@@ -121,9 +130,11 @@ def _with_proofs_inside(blocks: list[Block]) -> list[Block]:
         elif isinstance(block, Words) and stack:
             named |= dict.fromkeys(block.labels, stack[-1])
     result, last, opened_with = list[Block](), None, list[tuple[Boundary, Boundary | None]]()
+    latest: Boundary | None = None
     for block, following in zip(blocks, (*blocks[1:], None), strict=False):
+        latest = last or (None if isinstance(block, Heading) else latest)
         if isinstance(block, Boundary) and block.opens:
-            theorem = _theorem(block, following, last, named) if role(block.kind) is Role.PROOF else None
+            theorem = _theorem(block, following, last, latest, named) if role(block.kind) is Role.PROOF else None
             opened_with.append((block, theorem))
             result += [theorem, block] if theorem else [block]
         elif isinstance(block, Boundary) and opened_with:
@@ -145,10 +156,12 @@ def _with_proofs_inside(blocks: list[Block]) -> list[Block]:
 
 
 def _theorem(
-    proof: Boundary, first: Block | None, last: Boundary | None, named: dict[str, Boundary]
+    proof: Boundary, first: Block | None, last: Boundary | None, latest: Boundary | None, named: dict[str, Boundary]
 ) -> Boundary | None:
-    """The one that its title names, or else the one just before it."""
+    """The one that its title names, or else the one just before it. Each part of the `latest` may have a proof."""
     names = proof.names
+    if isinstance(first, Words) and _NAMES_A_PART.match(first.text) and not first.references:
+        return latest
     if isinstance(first, Words) and _NAMES_A_THEOREM.match(first.text):
         names = (*first.references[:1], "")
     return next((named[name] for name in names if name in named), None) if names else last

@@ -47,6 +47,7 @@ class Boundary(NamedTuple):
     opens: bool
     number: int = 0  # which tells it from the others, once the blocks are known
     names: tuple[str, ...] = ()  # such as "theorem 2"; for a proof, those of what it proves
+    title: str = ""  # such as "Descent lemma"
 
 
 class Given(NamedTuple):

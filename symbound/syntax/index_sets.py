@@ -18,6 +18,7 @@ _MAX_SUMS = 6
 _EXTREMA = (r"\max", r"\min")
 _UP_TO = re.compile(r"_\{([a-z])\\leq ?(\w)\}")
 _BETWEEN = re.compile(r"_\{(\w)\\leq ([a-z])\\leq ?(.+)\}")
+_LISTED = re.compile(r"([a-z])\\in ?\\\{1,(?:2,)?\\dots, ?(\w)\\\}")
 _DELTA = re.compile(r"\\delta_\{([i-n]),?([i-n])\}(?![\^'])")
 _WHOLE = re.compile(r"\\sum(_\{[^,<>=]+(= ?[01])?\}(\^\{.+\})?)?")
 _COMPLEMENT = re.compile(r"(.+)\^\{(?:c|\\math(?:rm|sf)\{c\})\}")
@@ -119,7 +120,7 @@ def _part(sign: Node) -> _Part | None:
             not start or index_range(start) or sum(x.kind == "RELATION" for x in start) == 1 and texts[0] == index
         )
         first = spell(start) or (f"{index} = 1" if above else "")
-        return _Part(index, f"_{{{first}}}{above}" if first else "", member) if is_a_range else None
+        return _Part(index, _scripts(first, above), member) if is_a_range else None
     if above:
         return None
     if rest is not below:
@@ -133,7 +134,16 @@ def _part(sign: Node) -> _Part | None:
     space, *others = split(rest[2:], "JOIN", r"\setminus")
     is_listed = texts[1] == r"\in" and len(others) == 1 and spell(others[0][:1] + others[0][-1:]) == r"\{\}"
     member = _member(others[0][1:-1], index) if is_listed else ""
-    return _Part(index, rf"_{{{index} \in {spell(space)}}}", member) if member else None
+    return _Part(index, _scripts(rf"{index}\in {spell(space)}", ""), member) if member else None
+
+
+def _scripts(below: str, above: str) -> str:
+    """With `1 ≤ i ≤ m` and `i ∈ {1, …, m}` as the limits that another sum would have."""
+    if ends := _BETWEEN.fullmatch(f"_{{{below}}}"):
+        return f"_{{{ends[2]}={ends[1]}}}^{{{ends[3]}}}"
+    if listed := _LISTED.fullmatch(below):
+        return f"_{{{listed[1]}=1}}^{{{listed[2]}}}"
+    return f"_{{{below}}}{above}" if below else ""
 
 
 def _member(listed: Lexemes, index: str) -> str:

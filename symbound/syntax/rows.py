@@ -30,7 +30,7 @@ class Row:
     number: str | None = None  # the one that LaTeX would give
     fault: str = ""  # of the source stage
     intertext: Lexeme | None = None  # the latest before it
-    notes: tuple[Lexeme, ...] = ()  # what stands over its relations, or in its tag
+    notes: tuple[Lexeme, ...] = ()  # what stands over its relations, in its tag or in the margin
     braces: tuple[Lexeme, ...] = ()  # each with its label inside, and what it holds for its note
 
     def formula(self, lexemes: Sequence[Lexeme]) -> Formula:
@@ -82,7 +82,7 @@ def _row(lexemes: list[Lexeme], asides: list[Lexeme], tokens: Sequence[Token], s
     tags = [aside for aside in asides if aside.kind == "TAG"]
     names = [aside.text.strip("$ ") for aside in (*tags[::-1], *asides) if aside.kind in ("TAG", "NAMED")]
     label = re.sub(r"^\((.*)\)$", r"\1", names[0]) if names else None
-    notes = tuple(aside for aside in asides if aside.kind == "TAG" or aside.is_("NOTE", "over"))
+    notes = tuple(aside for aside in asides if aside.kind in ("TAG", "MARGIN") or aside.is_("NOTE", "over"))
     if not lexemes:
         return Row(tokens[min(start, len(tokens) - 1)].place, "", (), tokens, label, bool(tags))
     own = tokens[min(lexeme.span.first for lexeme in lexemes) : max(lexeme.span.end for lexeme in lexemes)]

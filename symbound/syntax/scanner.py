@@ -18,7 +18,7 @@ _LENGTH = re.compile(r"(-?)(\d*\.?\d*)(mu|em|ex|pt|px|mm|cm|in)")
 _REGISTER = re.compile(r"(-?)[\d.]*\\[a-z]*(?:skip|indent|width|sep)")
 _ROW_SPACING = r"-?[\d.]*(pt|em|ex|mm|cm|in|px|\\jot|\\[a-z]*(skip|amount))"
 _ASIDES = {
-    r"\marginpar": "TAG",
+    r"\marginpar": "MARGIN",
     r"\label": "NAMED",
     r"\tag": "TAG",
     r"\intertext": "INTERTEXT",
@@ -32,7 +32,7 @@ _LOOSE = ("SIGN", "RELATION", "SEPARATOR", "LOGIC", "PROSE", *LAYOUT)  # they bi
 
 class Scanned(NamedTuple):
     lexemes: list[Lexeme]
-    asides: list[Lexeme]  # beside the formula, of the kinds NAMED, TAG, INTERTEXT and NOTE
+    asides: list[Lexeme]  # beside the formula, of the kinds NAMED, TAG, MARGIN, INTERTEXT and NOTE
 
 
 class _InPlace(list[Lexeme]):

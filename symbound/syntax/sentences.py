@@ -57,6 +57,7 @@ class Text(NamedTuple):
     headings: list[str]
     stretches: list[tuple[Setting, str]]  # all the prose with the formulas in it, and without markup
     labels: dict[str, int]  # the number of the block that each labels
+    titles: dict[int, str]  # of the blocks that have one, by their numbers
 
     @property
     def wording(self) -> str:
@@ -106,7 +107,8 @@ def running_text(blocks: Sequence[Block]) -> Text:
         items.append(item)
     alike = groupby(zip(settings, blocks, strict=True), itemgetter(0))
     stretches = [(setting, words) for setting, own in alike if (words := _wording(block for _, block in own))]
-    return Text(items, headings, stretches, labels)
+    titles = {block.number: block.title for block in blocks if isinstance(block, Boundary) and block.title}
+    return Text(items, headings, stretches, labels, titles)
 
 
 def _ends_a_sentence(block: Block, before: Block) -> bool:

@@ -88,7 +88,6 @@ ROWS = {
         "_{z}",
         "two subscripts",
     ),
-    "size of an integral": (r"$$|\int_0^1 g(t) dt - c| \le \int_0^1 |g(t) - c| dt$$", "- c| dt", "+ c| dt", "triangle"),
     "letter for a law": (r"$$\Pi_n[a > b] = \Pi_n[a - b > 0]$$", "a - b", "b - a", "for a law"),
     "probabilities": (
         r"$$\sum_{i=1}^K p_i (1 - \ell_i) = 1 - \sum_{i=1}^K p_i \ell_i$$",

@@ -16,6 +16,7 @@ from symbound.elaborate.document.in_force import LEAST_LIKENESS, RECENT, InForce
 from symbound.elaborate.document.likeness import Changes, likeness
 from symbound.elaborate.document.record import Source, is_a_bound
 from symbound.elaborate.document.relevance import letters_in, match
+from symbound.elaborate.document.titles import Titles
 from symbound.elaborate.document.usual_signs import allows, own_uses
 from symbound.outline.scopes import Reach, reach, scoping
 from symbound.outline.statements import Note, Placed, Statement
@@ -71,7 +72,8 @@ class Context(InForce):
             return []
         stem = name.partition("_")[0]
         said = [one.formula for one in near_to(self._hypotheses.get(stem, []), at)]
-        found = [*self._uses.get((at.part, stem), {}).items(), *((use, at) for use in own_uses(at.formula))]
+        own = (use for use in own_uses(at.formula) if use.name.partition("_")[0] == stem)
+        found = [*self._uses.get((at.part, stem), {}).items(), *((use, at) for use in own)]
         alike = {use[1:]: one for use, one in reversed(found) if _is_alike(use.name, name)}
         usual = ((f"{words} in {one.name}", bounds) for (words, bounds), one in alike.items())
         return [(words, bounds) for words, bounds in usual if all(allows(one, name, bounds) for one in said)]
@@ -83,7 +85,7 @@ class Context(InForce):
 
     def results(self, at: Statement, env: Environment, formula: Formula) -> list[Source]:
         """The likeliest first: what the step cites, then what stands on one side of it only, then the latest."""
-        references = [self._outline.labels.get(label, label) for label in at.references]
+        references = [self._outline.labels.get(label, label) for label in at.references] + [*self._titles.cited(at)]
         cited = [source for key in references for source in self._labelled.get(key, [])[-RECENT:]]
         scores = {source._replace(is_cited=True): 4.0 * bool(match(source.formula, formula)) for source in cited}
         frontier, weight = [formula], 1.0
@@ -106,6 +108,10 @@ class Context(InForce):
         return [source._replace(is_firm=extent is Reach.FIRM) for source, extent in usable if extent]
 
     @cached_property
+    def _titles(self) -> Titles:
+        return Titles(self._outline.titles, self._labelled)
+
+    @cached_property
     def _changes(self) -> Changes:
         return Changes(self._all_results)
 
@@ -120,9 +126,10 @@ class Context(InForce):
             for source in dict.fromkeys([*usable[:1], *likest[:2]]):
                 letter, shift = timed(source.formula.mentions[0])[1]  # type: ignore[index]
                 new = Time(time.letter, time.shift - shift)
-                if (
-                    new != (letter, 0)
-                    and (time.letter or new.shift >= 0)
+                if new == (letter, 0):
+                    found += [Source(source.place, source.formula)] * (source is usable[0])
+                elif (
+                    (time.letter or new.shift >= 0)
                     and (formula := at_time(source.formula, letter, new))
                     and not _is_circular(formula)
                 ):

@@ -43,10 +43,11 @@ class Optima:
     def __init__(self) -> None:
         self._first: dict[Optimum, Statement] = {}
         self._functions: defaultdict[tuple[int, str], set[str]] = defaultdict(set)  # by the part and the point
-        self._others: set[str] = set()  # the names that stand for a maximum, or for something else
+        self._others: defaultdict[str, set[int]] = defaultdict(set)  # the parts in which a name is no minimum
+        self._least: defaultdict[str, set[int]] = defaultdict(set)  # those that call it one
+        self._introduced: defaultdict[str, set[int]] = defaultdict(set)  # and those that introduce it in other words
         self._constrained: set[int] = set()  # the parts with a projection or a minimum over a set
-        self._is_least: dict[str, bool] = {}  # whether any words that introduce a name call it a minimum
-        self._in_a_set: set[str] = set()
+        self._in_a_set: dict[str, int] = {}  # the first part that puts each name in one
         self._aims: defaultdict[int, set[str]] = defaultdict(set)  # whether each part speaks of minimising or not
 
     def add(self, one: Statement) -> None:
@@ -56,29 +57,33 @@ class Optima:
             self._functions[one.part, gap["point"] or ""].add(gap["function"])
         if (least := _ARGMIN.fullmatch(right.spelling)) and re.fullmatch(_POINT, left.spelling):
             self._first.setdefault(Optimum(least[1], f"{least[1]}({left.spelling})", left.spelling), one)
+            self._least[left.spelling].add(one.part)
         elif "argmin" in right.spelling[:16].replace("\\min", "min"):  # of something else
-            self._others.add(left.spelling)
+            self._others[left.spelling].add(one.part)
         self._aims[one.part].update(_AIM.findall(one.display.lead))
         if _CONSTRAINED.search(one.display.lead):
             self._constrained.add(one.part)
         if _CONSTRAINT.search(text):
             self._constrained.add(one.part)
-            self._in_a_set.add(left.spelling)
+            self._in_a_set.setdefault(left.spelling, one.part)
         if _MAXIMUM.search(right.spelling[:24]) and not one.link.continues:
-            self._others.add(left.spelling)
+            self._others[left.spelling].add(one.part)
         if one.link.relation == r"\in" and not right.is_whole_space and "min" not in right.spelling:
-            self._in_a_set.add(left.spelling)
+            self._in_a_set.setdefault(left.spelling, one.part)
 
-    def add_words(self, name: str, display: Display) -> None:
+    def add_words(self, name: str, display: Display, part: int) -> None:
         """Of a name that the text introduces."""
         words = display.lead[-60:].rpartition(".")[2] + display.tail[:80].partition(".")[0]
-        if _NOT_LEAST.search(words):
-            self._others.add(name)
-        else:
-            self._is_least[name] = self._is_least.get(name, False) or bool(_LEAST.search(words))
+        said = self._others if _NOT_LEAST.search(words) else self._least if _LEAST.search(words) else self._introduced
+        said[name].add(part)
 
-    def _is_another(self, name: str) -> bool:
-        return name in self._others or not self._is_least.get(name, True)
+    def _is_another(self, name: str, at: Statement) -> bool:
+        """By the latest section that says what it is."""
+        other, least, introduced = (
+            max((part for part in said.get(name, ()) if part <= at.part), default=-1)
+            for said in (self._others, self._least, self._introduced)
+        )
+        return other >= max(least, 0) or (least < 0 <= introduced)
 
     def _is_maximising(self, at: Statement) -> bool:
         aims = self._aims.get(at.part, set())
@@ -90,7 +95,11 @@ class Optima:
         for optimum, first in self._first.items() if "*" in step.spelling or "f_" in step.spelling else ():
             function, value, point = optimum
             is_shared = point and self._functions.get((at.part, point), set()) - {function}  # as by F = f + h
-            if (point or value) not in step.spelling or is_shared or any(map(self._is_another, (point, value))):
+            if (
+                (point or value) not in step.spelling
+                or is_shared
+                or any(self._is_another(x, at) for x in (point, value))
+            ):
                 continue
             if first.part > at.part or function not in step.usage.called or self._is_maximising(at):
                 continue
@@ -99,9 +108,9 @@ class Optima:
                 yield words, with_sides(parse(rf"{value} \leq {function}({other})"))
             stars = [name for name in step.mentions if re.fullmatch(_POINT, name) and core(name) in _POINTS]
             stars = [star for star in stars if self._functions.get((at.part, star), {function}) == {function}]
-            if not point and len(stars) == 1 and not self._is_another(stars[0]):
+            if not point and len(stars) == 1 and not self._is_another(stars[0], at):
                 yield words, with_sides(parse(f"{value} = {function}({stars[0]})"))
-            if point and at.part not in self._constrained and point not in self._in_a_set:
+            if point and at.part not in self._constrained and self._in_a_set.get(point, at.part + 1) > at.part:
                 yield words, with_sides(parse(rf"\nabla {value} = 0"))
 
 

@@ -140,7 +140,8 @@ class Record:
             self._picked.add(note.annotation.name)
         if note.introduces:
             self.explained.add(note.annotation.name)
-            self._optima.add_words(note.annotation.name, note.display)
+        if note.introduces or note.annotation.said is Said.OPTIMUM:
+            self._optima.add_words(note.annotation.name, note.display, note.part)
         if note.annotation.said is Said.SUB_GAUSSIAN:
             self._tails[note.annotation.name.partition("_")[0]].append(note)
         if note.annotation.said is Said.EIGENVECTOR:

@@ -8,7 +8,7 @@ from symbound.elaborate.document.braces import under_braces
 from symbound.elaborate.document.context import Context
 from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.identities import textbook
-from symbound.elaborate.document.identities.calculus import of_calculus, sizes_of_integrals
+from symbound.elaborate.document.identities.calculus import of_calculus
 from symbound.elaborate.document.identities.chance import laws_of_chance
 from symbound.elaborate.document.identities.common import Identity
 from symbound.elaborate.document.identities.concentration import (
@@ -42,6 +42,7 @@ from symbound.elaborate.document.identities.metrics import (
     reversed_differences,
 )
 from symbound.elaborate.document.identities.norms import (
+    bounded_gradients,
     conjugates,
     dual_pairs,
     of_norms,
@@ -59,11 +60,11 @@ from symbound.elaborate.notation.weighted_means import masses, may_weigh
 from symbound.outline.statements import Statement
 from symbound.printing import name_text
 from symbound.syntax import entropies
-from symbound.syntax.formulas import Formula, parse, with_sides
+from symbound.syntax.formulas import Formula, parse, related, with_sides
 from symbound.syntax.index_sets import with_deltas
 from symbound.syntax.lexemes import spell
 from symbound.syntax.trees import nodes_in, written
-from symbound.syntax.vocabulary import FACTS
+from symbound.syntax.vocabulary import DEFINES, FACTS
 
 _MAX_REASONS = 3
 _NEARBY = 200  # characters before a display
@@ -96,7 +97,7 @@ def side_facts(at: Statement, env: Environment, results: Sequence[Source], conte
         found += [Source(custom(at, "Gibbs' inequality"), with_sides(one)) for one in positive]
         updates = [source.formula for source in results]
         nearer = chain(projections(at.formula, updates), proximal_points(at.formula, updates), conjugates(at.formula))
-        nearer = chain(nearer, sizes_of_integrals(at.formula), terms_of_sums(at.formula), textbook.bounds(at.formula))
+        nearer = chain(nearer, terms_of_sums(at.formula), textbook.bounds(at.formula))
         reason = reason_of(at)
         nearer = chain(
             nearer,
@@ -106,6 +107,10 @@ def side_facts(at: Statement, env: Environment, results: Sequence[Source], conte
             ),
         )
         nearer = chain(nearer, *(sub_gaussian(at.formula, *one) for one in context.tails(at)))
+        if r"\|" in at.formula.spelling:
+            assumed = [source.formula for source in context.hypotheses(at, [at.formula])]
+            assumed += [source.formula for source in context.hypotheses(at, [one for one in assumed if one.sides])]
+            nearer = chain(nearer, bounded_gradients(at.formula, [*assumed, *updates]))
         found += islice(_diameters(at, context), _MAX_REASONS)
         found += [Source(custom(at, f"{words} in {at.name}"), one) for words, one in islice(nearer, _MAX_REASONS)]
         found += [Source(custom(at, words), one) for words, one in islice(dual_pairs(at.formula), _MAX_REASONS)]
@@ -285,6 +290,8 @@ def _reasons(at: Statement) -> Iterator[Source]:
     """As in "(since ‖x‖ ≤ R)" beside the row."""
     place = custom(at, f"the reason given on line {at.link.row.place.line}")
     for formula in map(with_sides, at.link.cited[:_MAX_REASONS]):
+        if formula.sides and formula.sides[1].text in (DEFINES, *[r"\doteq"] * at.display.has_defining_dots):
+            formula = related(formula.sides[0], formula.sides[1]._replace(text="="), formula.sides[2])
         if formula.sides and formula.sides[1].text in FACTS and _has_other_sides(formula, at):
             yield Source(place, formula, is_cited=True)
 

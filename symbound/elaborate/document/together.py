@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from symbound.elaborate.document.record import Source
 from symbound.elaborate.document.senses import other_senses
 from symbound.elaborate.document.unnamed_sizes import namings, resized, with_names
+from symbound.elaborate.hypotheses.sequences import at_zero_too
 from symbound.elaborate.reading import BadHypothesis, Reading
 from symbound.elaborate.scope import Scope
 from symbound.errors import Unread
+from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Fact, Shape
 from symbound.syntax.alphabet import core, is_bold, is_capital
 from symbound.syntax.formulas import Formula
@@ -71,12 +74,29 @@ def readings_in_context(
                     if first and first.facts not in seen:
                         seen.append(first.facts)
                         read = [(one, fact) for one, fact in zip(results, others[len(beside) :], strict=True) if fact]
-                        yield (
-                            one := Together(first, premises, read, others[: len(beside)], declarations, counts, custom)
-                        )
+                        one = Together(first, premises, read, others[: len(beside)], declarations, counts, custom)
+                        yield (one := _from_zero(one))
                         yield from (_with_sizes(one, names) for names in namings(first.facts, step))
         if seen:
             return
+
+
+def _from_zero(one: Together) -> Together:
+    """A step that counts from 0 may follow from the bounds on xₜ there too. To the kernel an index counts from 1."""
+    parts = t.subterms(*(side for fact in one.reading.facts for side in fact[1:]))
+    if not any(t.counts(part) and part.args[2] is t.ZERO for part in parts):
+        return one
+    hypotheses = {
+        premise._replace(fact=fact): source._replace(is_firm=False)
+        for premise, source in one.hypotheses.items()
+        if (fact := at_zero_too(premise.fact))
+    }
+    results = [
+        (source._replace(is_firm=False), replace(reading, facts=(fact,)))
+        for source, reading in one.results
+        if (fact := at_zero_too(reading.facts[0]))
+    ]
+    return one._replace(hypotheses=hypotheses | one.hypotheses, results=one.results + results)
 
 
 def _as_usually_meant(source: Source) -> Source:

@@ -12,11 +12,17 @@ from symbound.syntax.formulas import Formula
 
 _SIZES = {"n", "N", "d", "D", "p", "M"}
 _RANGES = {f"n_{{{index}}}" for index in "ijklnt"}
+_ARMS = "K"
 _MAX_CHOICES = 2
 
 
 def _is_unnamed(size: t.Size, step: Formula) -> bool:
     return isinstance(size, str) and is_name(size) and size.startswith(("n_{", "m_{")) and size not in step.mentions
+
+
+def _is_an_unnamed_set(size: str, step: Formula) -> bool:
+    """As that of the a is in Σₐ Nₐ."""
+    return size.startswith("|") and size.strip("|") not in step.spelling
 
 
 def namings(facts: Sequence[Fact], step: Formula) -> Iterator[dict[str, str]]:
@@ -25,6 +31,9 @@ def namings(facts: Sequence[Fact], step: Formula) -> Iterator[dict[str, str]]:
     shown = {part.data for part in parts if part.op == "dimension" and _is_unnamed(part.data, step)}
     sizes = {str(size) for part in parts for size in part.shape if _is_unnamed(size, step)}
     is_plain = all(isinstance(size, int) or is_name(size) for part in parts for size in part.shape)
+    sets = {part.data for part in parts if part.op == "dimension" and _is_an_unnamed_set(part.data, step)}
+    if len(sets) == 1 and any(part.op == "symbol" and part.data == _ARMS and part.shape == SCALAR for part in parts):
+        yield dict.fromkeys(sets, _ARMS)
     unnamed = sorted((shown & _RANGES) | (sizes if len(sizes) == 1 else set()))
     if not is_plain or not unnamed or not (shown or any(part.op == "identity" for part in parts)):
         return

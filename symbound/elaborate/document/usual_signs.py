@@ -19,6 +19,7 @@ _COUNTS = tuple("DKNT")
 _EXTREME = re.compile(r"[A-Z]_\{\\(max|min|mathrm\{m(ax|in)\})\}")
 _FRACTIONAL = re.compile(r"\^.*(/|\\frac)")
 _BOUNDS = tuple("BCDGKLMR")
+_SCALES = (r"\eta", r"\gamma", r"\beta", r"\sigma")
 _WEIGHTS = (r"\alpha", r"\beta", r"\gamma", r"\eta", r"\theta", r"\lambda", r"\rho", r"\tau")
 _MIRRORED = {"<": ">", r"\leq": r"\geq", ">": "<", r"\geq": r"\leq"}
 _UPPER_TAIL = re.compile(r"(\\mathbb\{P\}|Pr\}?|P)[(\[].*(\\geq|>)")
@@ -55,7 +56,7 @@ def uses(formula: Formula) -> Iterator[Use]:
 @lru_cache(maxsize=16)
 def own_uses(step: Formula) -> list[Use]:
     """Those that count for their own step only."""
-    return [*_taken_out_of_roots(step), *_factors_of_a_bound(step), *_of_tails(step)]
+    return [*_taken_out_of_roots(step), *_factors_of_a_bound(step), *_of_tails(step), *_under_roots(step)]
 
 
 def _taken_out_of_roots(step: Formula) -> Iterator[Use]:
@@ -68,18 +69,38 @@ def _taken_out_of_roots(step: Formula) -> Iterator[Use]:
             yield Use(name.text, "outside a root", (r"\geq 0",))
 
 
+def _under_roots(step: Formula) -> Iterator[Use]:
+    """As a and b are in 2√(ab)."""
+    roots = (node.children[0] for node in nodes_in(step.tree) if node.kind == "root" and len(node.children) == 1)
+    factors = [one.children[0].factors if one.is_group("{") else one.factors for one in roots]
+    for own in (own for own in factors if all(one.kind in ("NAME", "NUMBER") for one in own)):
+        yield from (Use(name, "under a root", ("> 0",)) for one in own if (name := plain_name(one)))
+
+
 def _factors_of_a_bound(step: Formula) -> Iterator[Use]:
-    """As C and L are in C‖x‖ ≤ CL‖y‖, if they stand nowhere but beside a norm or in a term of such letters."""
+    """As C and η are in C‖x‖ ≤ η Σ aₜ, if they stand nowhere but beside such a factor or in a term of letters."""
     if not step.sides or step.sides[1].text not in _MIRRORED or step.usage.transposed:
         return
     sums = (side.tree.children if side.tree.kind == "sum" else [side.tree] for side in step.sides[::2])
-    terms = [term.factors for total in sums for term in total]
+    terms = [list(_factors_above(term)) for total in sums for term in total]
     outer = [node for factors in terms for node in factors if node.kind == "NAME"]
     inner = {node.text for node in nodes_in(step.tree) if node.kind == "NAME" and node not in outer}
-    beside = (node for factors in terms if any(one.is_group(r"\|") for one in factors) for node in factors)
-    for name in dict.fromkeys(name_of(node).text for node in beside if node in outer and node.text in _BOUNDS):
+    beside = [node for factors in terms if any(one.is_group(r"\|") for one in factors) for node in factors]
+    scaling = [node for factors in terms if any(map(_is_a_total, factors)) for node in factors]
+    factors = [*(node for node in beside if node.text in _BOUNDS), *(x for x in beside + scaling if x.text in _SCALES)]
+    for name in dict.fromkeys(name_of(node).text for node in factors if node in outer):
         if name not in step.usage.called and name.partition("_")[0] not in inner:
             yield Use(name, "as a factor of a bound", (r"\geq 0",))
+
+
+def _factors_above(term: Node) -> Iterator[Node]:
+    """With those of a numerator."""
+    for factor in term.factors:
+        yield from factor.children[0].children[0].factors if factor.kind == "fraction" else [factor]
+
+
+def _is_a_total(node: Node) -> bool:
+    return node.kind == "root" or node.text == r"\sum"
 
 
 def likely_numbers(step: Formula) -> list[str]:

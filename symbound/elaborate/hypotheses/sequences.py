@@ -123,6 +123,18 @@ def from_zero(fact: Fact, statement: Statement, found: Sequences) -> Fact | None
     return None
 
 
+def at_zero_too(fact: Fact) -> Fact | None:
+    """An inequality on xₜ for t − 1, so that it covers t = 0, unless it has no meaning there."""
+    indices = [variable for variable in fact.free if variable.op == "index"]
+    if len(indices) != 1 or fact.relation not in ("<", "<=", ">", ">=") or not fact.fits:
+        return None
+    first = at(fact, indices[0], t.ZERO)
+    subscripts = (arg for part in t.subterms(*first[1:]) if part.op == "item" for arg in part.args if not arg.free)
+    if not _may_be_defined(first) or any((constant(Algebra((), _WORK).normal(arg)) or 0) < 0 for arg in subscripts):
+        return None
+    return at(fact, indices[0], t.sub(indices[0], t.ONE))
+
+
 def _only_in_subscripts(fact: Fact, index: Term) -> bool:
     def is_hidden(term: Term) -> bool:
         if index not in term.free or term.op == "item":

@@ -1,5 +1,6 @@
 """A step whose sides differ in one part is proved by that part, as a reader skips what is only copied."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -31,11 +32,11 @@ _DEFINED = "both sides are defined"
 def proofs(one: Attempt) -> Iterator[Proof]:
     for whole in dict.fromkeys([*one.agreeing[:1], *one.claims[:1]]):
         part = _chosen(list(parts(whole.claim)))
-        found = _proof_of_each(one, whole, part) if part else None
+        found = proof_of_each(one, whole, part, may_rearrange=True) if part else None
         if not (part and found) or one.divides_by_zero:
             continue
         if not witness.impossible_condition(whole.claim, one.case.goal.constraints):
-            yield _joined(one, whole, part, found)
+            yield joined(one, whole, part, found)
 
 
 def rearrangements(one: Attempt) -> Iterator[Proof]:
@@ -53,8 +54,8 @@ def rearrangements(one: Attempt) -> Iterator[Proof]:
         elif has_a_sum:  # whose last term may have been dropped
             rough.append((part, source))
     for part, source in [*exact, *rough][:1]:
-        if proved := _proof_of_each(one, _showing_constants(whole, part), part):
-            yield _joined(one, whole, part, proved, source._replace(is_firm=False))
+        if proved := proof_of_each(one, _showing_constants(whole, part), part):
+            yield joined(one, whole, part, proved, source._replace(is_firm=False))
 
 
 def _showing_constants(whole: Rewritten, part: Part) -> Rewritten:
@@ -67,7 +68,7 @@ def _showing_constants(whole: Rewritten, part: Part) -> Rewritten:
     )
 
 
-def _looks_true(claim: Fact) -> bool:
+def looks_true(claim: Fact) -> bool:
     return bool(probe_within_domain(claim).holds(claim)) and (
         claim.relation == "=" or not premises.counterexamples(claim)
     )
@@ -80,7 +81,7 @@ def _other_claims(part: Part) -> list[Fact]:
 
 def _chosen(found: Sequence[Part]) -> Part | None:
     """The innermost that holds at sample points. Failing that, one that the search would not have come to."""
-    likely = (part for part in reversed(found) if all(map(_looks_true, (part.claim, *_other_claims(part)))))
+    likely = (part for part in reversed(found) if all(map(looks_true, (part.claim, *_other_claims(part)))))
     enclosed = (part for part in reversed(found) if part.is_enclosed and part.claim.free and not _other_claims(part))
     return next(likely, None) or next(enclosed, None)
 
@@ -95,7 +96,7 @@ def _assumes_a_constant(verdict: Verdict) -> bool:
     return any(t.kind(need.left) == "known" for need in verdict.certificate.needs) if verdict.certificate else False
 
 
-def _proof_of_each(one: Attempt, whole: Rewritten, part: Part) -> list[Proof] | None:
+def proof_of_each(one: Attempt, whole: Rewritten, part: Part, may_rearrange: bool = False) -> list[Proof] | None:
     """The conditions come first, since most are signs and soon decided."""
     case = one.case._replace(known=(*one.case.known, *(Premise(fact, "") for fact in part.ranges)))
     found = []
@@ -103,14 +104,16 @@ def _proof_of_each(one: Attempt, whole: Rewritten, part: Part) -> list[Proof] | 
         if claim.relation == "exists":
             tries = proof_of(one._replace(whole=whole.claim), Rewritten(claim), (), GUESSING_EFFORT, one.for_all)
         else:
-            tries = following.proofs(attempt_at(case._replace(fact=claim), one.together, True, whole.claim))
+            inner = attempt_at(case._replace(fact=claim), one.together, True, whole.claim)
+            is_rearranged = may_rearrange and claim is part.claim and not part.is_enclosed
+            tries = itertools.chain(following.proofs(inner), rearrangements(inner) if is_rearranged else ())
         if (proof := next(tries, None)) is None or _assumes_a_constant(proof[0]):
             return None
         found.append(proof)
     return found
 
 
-def _joined(one: Attempt, whole: Rewritten, part: Part, found: Sequence[Proof], *known: Source) -> Proof:
+def joined(one: Attempt, whole: Rewritten, part: Part, found: Sequence[Proof], *known: Source) -> Proof:
     verdicts = [verdict for verdict, _ in found]
     put_in = [*known, *equations_used(whole, one.together)]
     used = tuple(dict.fromkeys([*put_in, *(source for _, case in found for source in case.used)]))

@@ -63,7 +63,9 @@ _CUSTOMS = (
     _Custom("for probabilities", r"[pq]_", "probabilit|distribution|simplex", "unnormali"),
     _Custom("of the ranges|one of the values|as a constant", r"[i-n]$", contrary=r"^\\notin"),
 )
-_SIGNED = "in a divisor|as a weight|outside a root|in a step size|as a factor of|as a positive rate|as a count"
+_SIGNED = (
+    "in a divisor|as a weight|outside a root|under a root|in a step size|as a factor of|as a positive rate|as a count"
+)
 _OF_ANY_SIGN = re.compile(
     rf"{_MAY_BE_NEGATIVE}|^(=-|=\\log|=\\ln|\\sim)|(?<!non-)\bnegative|Rademacher|\bsign|Gaussian|noise"
     r"|eigenvalue|(?<!ive )\breal\b|(greater|larger) than (one|1)|correlation|polynomial"

@@ -20,6 +20,7 @@ from symbound.review.document.labels import moved_by_a_label
 from symbound.review.guesses import stem_of_member
 from symbound.review.verdicts import warn, withhold
 from symbound.syntax.alphabet import subscript_letters
+from symbound.syntax.indices import timed
 from symbound.syntax.lexemes import descendants
 from symbound.syntax.operators import EXTREME_POINT, EXTREMUM, HOLE, PROBABILITY, Template, operator_named
 from symbound.syntax.usage import plain_name
@@ -27,7 +28,7 @@ from symbound.syntax.vocabulary import SCALAR_ORDERS
 from symbound.verdict import CERTIFIED, Status, Verdict
 
 _SWEEPS = ("integral", "volume", "expect")
-_OVER_A_DUMMY = ("integral", "supremum", "infimum")
+_OVER_A_DUMMY = ("integral", "supremum", "infimum", "set_integral", "sum")
 _FAR = 30  # displays
 _INTEGRALS = ("integral", "volume", "set_integral")
 
@@ -38,6 +39,7 @@ class _Held(NamedTuple):
     where: Placed  # the document says that the letter moves
     is_data: bool = False  # the y of y = Xβ + ε, under a derivative of a formula that shows β
     has_other_law: bool = False
+    is_left_behind: bool = False  # it moves only by a formula that no longer speaks of this variable
 
 
 def held_letter(verdict: Verdict, case: Case) -> Verdict:
@@ -56,7 +58,7 @@ def held_letter(verdict: Verdict, case: Case) -> Verdict:
     found = [held for held in found if not (held.where in case.statement.suppositions and held.where.name in used)]
     if (held := min(found, key=lambda held: held.is_data, default=None)) is None:
         return verdict
-    if case.is_folded and verdict.certificate and all(_is_left_behind(one, case) for one in found):
+    if case.is_folded and verdict.certificate and all(one.is_left_behind for one in found):
         words = f"the use of {name_text(held.variable.strip())} for another variable than in {held.where.name}"
         return replace(verdict, follows_from=(*verdict.follows_from, words))
     letter, where = name_text(held.letter.rstrip("_")), held.where.name
@@ -68,14 +70,21 @@ def held_letter(verdict: Verdict, case: Case) -> Verdict:
     return withhold(verdict, why, [held.where.formula.written] if isinstance(held.where, Statement) else [])
 
 
-def _is_left_behind(held: _Held, case: Case) -> bool:
-    """The variable of a definite integral or an extremum is its own, whatever another section made of its letter."""
-    binders = [
-        part for part in t.subterms(*case.fact[1:]) if part.op in t.BINDERS and part.args[1].data == held.variable
-    ]
-    is_a_dummy = all(t.kind(one) in _OVER_A_DUMMY and one.args[1] in one.args[0].free for one in binders)
-    is_far = case.statement.display_number - held.where.display_number > _FAR and held.where.part != case.statement.part
-    return bool(binders) and is_a_dummy and is_far
+def _is_left_behind(where: Placed, binder: Term, case: Case) -> bool:
+    """The variable of an integral, a sum or an extremum is its own, whatever another section made of its letter."""
+    if t.kind(binder) not in _OVER_A_DUMMY or binder.args[1] not in binder.args[0].free:
+        return False
+    is_elsewhere = where.part != case.statement.part
+    if binder.op == "integral" and binder.args[2:] == (t.ZERO, t.ONE):  # and not the t of an iterate xₜ
+        name, own = binder.args[1].data.strip(), where.formula if isinstance(where, Statement) else None
+        times = (timed(one) for one in own.mentions if one not in own.usage.called and one[-1] != ")") if own else ()
+        is_a_time = (
+            own is not None
+            and any(time and time[1].letter == name for time in times)
+            and all(x.text != name for x in own.lexemes)
+        )
+        return is_elsewhere or is_a_time
+    return is_elsewhere and case.statement.display_number - where.display_number > _FAR
 
 
 def _objectives(fact: Fact) -> Iterator[Term]:
@@ -117,8 +126,11 @@ def _held_under(binder: Term, body: Term, variable: Term, case: Case) -> Iterato
             if (is_firm or variable not in body.free) and _is_unused(tie.statement, name, case):
                 yield tie
 
+    def own_ties(name: str) -> Iterator[Tie]:
+        return (tie for tie in ties(name) if not _is_left_behind(tie.statement, binder, case))
+
     for letter, where in moved_by_a_label(body, variable, case) if variable.op == "symbol" else ():
-        yield _Held(letter, variable.data, where)
+        yield _Held(letter, variable.data, where, is_left_behind=_is_left_behind(where, binder, case))
     for letter in sorted(in_names - fixed):  # the A of μ_A, or a u that was defined at one time t
         formulas = (tie for tie, is_firm in stated.ties(letter, case.statement) if is_firm and tie.by is By.FORMULA)
         yield from (_Held(letter, variable.data, tie.statement) for tie in formulas if variable.data in tie.sources)
@@ -135,7 +147,8 @@ def _held_under(binder: Term, body: Term, variable: Term, case: Case) -> Iterato
                 and (tie.by is not By.PART or binder.op in ("diff", "apply"))
             ):
                 is_data = binder.op == "diff" and variable in body.free and _has_noise(tie.statement, fixed, case)
-                yield _Held(letter, variable.data, tie.statement, is_data)
+                reached = {one for one, _ in case.env.scope.dependence.paths(letter, own_ties)}
+                yield _Held(letter, variable.data, tie.statement, is_data, is_left_behind=source not in reached)
 
 
 def _beside_in_a_density(body: Term, variable: Term) -> set[str]:

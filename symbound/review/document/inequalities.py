@@ -12,6 +12,7 @@ from symbound.elaborate.document.record import Source
 from symbound.goal import GUESSING_EFFORT, SECOND_EFFORT
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
+from symbound.outline.statements import Statement
 from symbound.review.document import extrema
 from symbound.review.document.attempt import Attempt, Proof, formulas_of, proof_of
 from symbound.syntax.derivative_names import differentiated
@@ -79,16 +80,21 @@ def _lemmas_for(variants: Sequence[Rewritten], one: Attempt) -> Iterator[tuple[R
                     yield from [(claim, (found[chosen[0]], source._replace(is_firm=False)))] * (len(chosen) == 1)
 
 
-def _instances(fact: Fact, source: Source, claim: Fact, one: Attempt, by_any_part: bool) -> Iterator[Fact]:
+def fixed_letters(fact: Fact, source: Source, one: Attempt) -> Set[Term]:
     """Without a word on it, f(y) ≤ f(x) is not for all y if y has a formula, and V_π ≥ V_μ is for no other π."""
     calls = (part.data for part in t.subterms(*fact[1:]) if part.op == "apply")
     has_labels = any(HOLE in name.partition(r"\left")[0] and name.endswith(r"\right)") for name in calls)
     is_specific = has_labels or not fact.free.isdisjoint(formulas_of(one.together))
     is_specific = is_specific and not (source.is_lemma or is_quantified(source.place))
     if not source.is_general and (is_specific or is_particular(source.place)):
-        return
+        for_all = source.place.link.for_all if isinstance(source.place, Statement) else ()
+        return {v for v in fact.free if v.data not in for_all}
     bounded = one.case.background.context.bounded_letters(source)
-    yield from premises.instances(fact, claim, by_any_part, {v for v in fact.free if v.data in bounded})
+    return {v for v in fact.free if v.data in bounded}
+
+
+def _instances(fact: Fact, source: Source, claim: Fact, one: Attempt, by_any_part: bool) -> Iterator[Fact]:
+    return premises.instances(fact, claim, by_any_part, fixed_letters(fact, source, one))
 
 
 def _assumed(one: Attempt, signs: Sequence[Known]) -> Iterator[Fact]:
@@ -100,7 +106,7 @@ def _is_a_norm(term: Term) -> bool:
     return term.op == "apply" and term.data.startswith(r"\|")
 
 
-def _is_a_sign(fact: Fact) -> bool:
+def is_a_sign(fact: Fact) -> bool:
     """As 0 < η and t ≥ 1 are."""
     is_bound = any(
         (side.op in ("symbol", "item", "dimension") or _is_a_norm(side)) and not other.free
@@ -130,7 +136,7 @@ def signs_and_facts(one: Attempt) -> tuple[list[Known], list[Known]]:
             continue
         if fact.relation == "=" and all(side.op == "symbol" for side in fact[1:]):  # "take x = xₜ"
             continue
-        if _is_a_sign(fact) or (source.is_custom and fact.relation != "=" and fact.right in (t.ZERO, t.ONE)):
+        if is_a_sign(fact) or (source.is_custom and fact.relation != "=" and fact.right in (t.ZERO, t.ONE)):
             signs |= {fact: source} if letters(*fact[1:]) <= own and fact not in signs else {}
             continue
         if (has_a_mean and _gives_a_mean(fact, own)) or (one.for_all and _is_stationary(fact, own)):

@@ -9,9 +9,7 @@ from symbound.checking.goals import prove
 from symbound.errors import Unread
 from symbound.goal import Goal
 from symbound.kernel import terms as t
-from symbound.outline.scopes import scoping
 from symbound.printing import name_text
-from symbound.prose.conventions import Where
 from symbound.review.document.case import Case
 from symbound.review.verdicts import withhold
 from symbound.syntax.blocks import may_hold, overlapping
@@ -46,16 +44,6 @@ def constant_as_variable(verdict: Verdict, case: Case) -> Verdict | None:
             why = f"it was read with the constant {name_text(letter)}, which the text takes for a variable"
             return withhold(verdict, why, [rf"{letter} \in \mathbb{{R}}"])
     return None
-
-
-def sign_with_another_meaning(verdict: Verdict, case: Case) -> Verdict | None:
-    facts = [case.fact, *(premise.fact for premise in (*verdict.premises, *case.supposed))]
-    written = [one.formula.written for one in (case.statement, *case.statement.suppositions)]
-    written += [*(premise.name for premise in verdict.premises), *verdict.follows_from]
-    written += [meaning.statement.link.right.written for fact in facts for meaning in case.env.behind(fact)]
-    where = Where(case.statement.display.setting.headings, tuple(scoping(case.statement)))
-    why = case.background.signs.misread(written, facts, where)
-    return withhold(verdict, why) if why else None
 
 
 def identity_with_another_meaning(verdict: Verdict, case: Case) -> Verdict | None:

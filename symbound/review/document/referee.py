@@ -14,7 +14,7 @@ from symbound.elaborate.document.usual_hypotheses import usual_hypotheses
 from symbound.elaborate.document.usual_signs import likely_numbers
 from symbound.elaborate.reading import Reading
 from symbound.kernel.terms import SCALAR, Fact, Shape, subterms
-from symbound.review.document import changed_part, evidence, following
+from symbound.review.document import chains_of_bounds, changed_part, evidence, following
 from symbound.review.document.attempt import Attempt, attempt
 from symbound.review.document.case import Case
 from symbound.review.document.conventions import has_constant_term
@@ -30,7 +30,8 @@ Accept = Callable[[Verdict, Case], Verdict]  # the rules that may withhold a pro
 def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
     statement, context = case.statement, case.background.context
     results = context.results(statement, case.env, statement.formula)
-    results += (updates := context.at_other_times(statement, case.env, [statement.formula]))
+    updates = context.at_other_times(statement, case.env, [statement.formula])
+    results += [one for one in updates if all(one.formula is not other.formula for other in results)]
     results += context.bounds_on_calls(statement, case.env, updates) if statement.link.relation != "=" else []
     results += context.at_other_members(statement, case.env)
     results += context.end_of_proof(statement)
@@ -53,7 +54,12 @@ def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
     for together in readings_in_context(scope, statement.formula, beside, hypotheses, results, functions, variables):
         attempts.append(one := attempt(case, together))
         for proof, proved in (
-            chain(following.proofs(one), changed_part.proofs(one), changed_part.rearrangements(one))
+            chain(
+                following.proofs(one),
+                changed_part.proofs(one),
+                changed_part.rearrangements(one),
+                chains_of_bounds.proofs(one),
+            )
             if len(together.reading.facts) == 1 and _is_as_general(together.reading, case)
             else ()
         ):

@@ -13,6 +13,7 @@ from symbound.kernel.terms import Shape
 from symbound.outline.chains import Link
 from symbound.outline.statements import Statement
 from symbound.review.document import (
+    changed_signs,
     conditions,
     conventions,
     customs,
@@ -47,7 +48,7 @@ RETRIES: tuple[Rule, ...] = (support.supposition_on_one_member, support.earlier_
 MISREADINGS: tuple[Callable[[Verdict, Case], Verdict | None], ...] = (
     misreadings.ambiguous_row,
     misreadings.constant_as_variable,
-    misreadings.sign_with_another_meaning,
+    changed_signs.sign_with_another_meaning,
     misreadings.identity_with_another_meaning,
     misreadings.mean_with_another_meaning,
     misreadings.event_held_fixed,
@@ -158,7 +159,9 @@ def _reviewed(case: Case) -> Verdict:
 def _accepted(proof: Verdict, case: Case) -> Verdict:
     """A proof that was found in context passes the same rules as any other."""
     withheld = (misreading(proof, case) for misreading in MISREADINGS)
-    return next((verdict for verdict in withheld if verdict is not None), held_letters.held_letter(proof, case))
+    if (verdict := next((verdict for verdict in withheld if verdict is not None), None)) is not None:
+        return verdict
+    return held_letters.held_letter(changed_signs.as_a_custom(proof, case), case)
 
 
 def _without_claim(statement: Statement, env: Environment) -> Verdict:

@@ -7,7 +7,7 @@ from symbound.elaborate.document.identities.common import Identity, equation, jo
 from symbound.elaborate.notation.derivatives import is_derivative_sign
 from symbound.elaborate.notation.weighted_means import law_of
 from symbound.syntax.binding import variables_of_derivatives
-from symbound.syntax.formulas import Formula, parse, with_sides
+from symbound.syntax.formulas import Formula, parse
 from symbound.syntax.lexemes import UPRIGHT_D, Lexeme, descendants, spell
 from symbound.syntax.trees import Node, lexemes_of, nodes_in, written
 from symbound.syntax.usage import plain_name
@@ -55,17 +55,6 @@ def _exchanged(sign: Node, operand: Sequence[Node], step: Formula) -> Iterator[I
             return
         if terms and body.kind not in ("list", "chain") and not groups[0].scripts:
             yield _EXCHANGE, equation(whole, f"{written(head)}[{' + '.join(terms)}]")
-
-
-def sizes_of_integrals(step: Formula) -> Iterator[Identity]:
-    """|∫ g| ≤ ∫ |g| over [0, 1], for each g whose size the step integrates."""
-    for integral in (node for node in nodes_in(step.tree) if node.kind == "integral" and node.children):
-        *limits, differential = integral.marks
-        size = integral.children[0]
-        if size.is_group("|", r"\|") and not size.scripts and spell(limits) == "_{0}^{1}":
-            inner = rf"\int_0^1 ({written(size.children[0])}) \, {spell([differential])}"
-            bound = rf"\left{size.text} {inner} \right{size.text} \leq {written(integral)}"
-            yield "the triangle inequality for integrals", with_sides(parse(bound))
 
 
 def _along_a_segment(integral: Node) -> Iterator[Identity]:

@@ -16,6 +16,10 @@ _PROJECTIONS = re.compile(r"\\Pi|\\(mathrm|operatorname)\{[Pp]roj\}")
 _CONVEX = {"f", "g", "h", "F", "R", r"\psi", r"\phi", r"\Psi", r"\Phi", r"\ell"}
 _POINT = re.compile(r"([xwu]|\\theta|\\mathbf\{[xwu]\})([_^]\{(\*|\w([+-]1)?)\})?")  # no gradient, and no half step
 _PROXIMAL = re.compile(r"\\(mathrm|operatorname)\{[Pp]rox\}")
+_FUNCTION = r"(\\?[A-Za-z]+(?:_\{\w\})?)"
+_LIPSCHITZ = re.compile(rf"{_FUNCTION} ?is ?(\\?[A-Za-z]+)-Lipschitz")
+_GRADIENT = re.compile(rf"\\nabla ?{_FUNCTION}\([^,;]+\)")
+_SLOPE = re.compile(rf"([^=]+?)(?:\\in\\partial|=\\nabla) ?{_FUNCTION}\([^,;()]+\)")
 _DUALS = {"": "", "_{2}": "_{2}", "_{1}": r"_{\infty}", r"_{\infty}": "_{1}"}
 
 
@@ -40,12 +44,27 @@ def dual_pairs(step: Formula) -> Iterator[Identity]:
     has_array = any(one.kind == "ARRAY" for one in step.lexemes)
     norms = dict.fromkeys((written(node.children[0]), subscript(node)) for node in norms_in(step) if not has_array)
     for (one, own), (other, theirs) in permutations(norms, 2):
-        is_dual = (own, theirs) in (("*", ""), (r"\star", ""), (r"\infty", "1")) or (theirs and own == theirs + "^{-1}")
+        is_dual = (own, theirs) in (("*", ""), (r"\star", ""), (r"\infty", "1")) or (
+            theirs and own in (f"{theirs}^{{-1}}", f"({theirs})^{{-1}}")
+        )
         if is_dual and not (is_capital(one) or is_capital(other)):  # the norms of matrices pair otherwise
             sizes = (rf"\|{body}\|" + (f"_{{{kind}}}" if kind else "") for body, kind in ((one, own), (other, theirs)))
             inner, bound = rf"\langle {one}, {other} \rangle", r" \cdot ".join(sizes)
             for left in (inner, f"|{inner}|"):
                 yield "Hölder's inequality", with_sides(parse(rf"{left} \leq {bound}"))
+
+
+def bounded_gradients(step: Formula, given: Sequence[Formula]) -> Iterator[Identity]:
+    """The gradients and subgradients of a G-Lipschitz function are no longer than G."""
+    constants = {match[1]: match[2] for one in given if (match := _LIPSCHITZ.fullmatch(one.spelling))}
+    slopes = {match[1]: match[2] for one in given if (match := _SLOPE.fullmatch(one.spelling))}
+    for node in (node for node in norms_in(step) if constants and subscript(node) in ("", "2")):
+        inside = written(node.children[0])
+        is_a_call = len(node.children[0].factors) == 3 and (gradient := _GRADIENT.fullmatch(inside))
+        function = gradient[1] if is_a_call and gradient else slopes.get(inside, "")
+        if function in constants:
+            bound = rf"\|{inside}\| \leq {constants[function]}"
+            yield f"the Lipschitz bound on the gradients of {name_text(function)}", with_sides(parse(bound))
 
 
 def _dual_norm(sign: Node, operand: Sequence[Node]) -> Iterator[Identity]:
