@@ -20,6 +20,7 @@ from symbound.syntax.operators import FACTORIAL, HOLE, Template
 from symbound.syntax.trees import Node, tree_of, written
 from symbound.syntax.usage import Usage, is_transpose, name_of, usage_in
 
+_CONSTANTS = (r"\eta", r"\mu", r"\gamma", r"\kappa", r"\lambda", "L")
 _MULTIPLICATION = (r"\cdot", r"\times", "*")
 
 
@@ -89,6 +90,7 @@ class Resolver:
         is_shown = "T" in self.usage.bare or (
             is_a_rate and any("T" in subscript_letters(x) for x in self.usage.mentioned)
         )
+        is_shown = is_shown or bool(is_a_rate and base and base.args and _is_a_product_of_constants(base.args[-1]))
         is_known = "T" in self.bound or (term.shape == t.SCALAR if term else is_shown)
         return self.named_value("T", script) if is_known else None
 
@@ -217,3 +219,11 @@ class Resolver:
             else:
                 draft = Draft("pow", draft, self.script(script), place=script)
         return draft
+
+
+def _is_a_product_of_constants(draft: Draft) -> bool:
+    """As the ημ and the μ/L of a contraction are."""
+    if draft.op == "neg":
+        return _is_a_product_of_constants(draft.args[0])
+    names = (one.data.name if one.op == "unknown" else one.data.data if one.op == "term" else "" for one in draft.args)
+    return draft.op in ("mul", "div") and all(name in _CONSTANTS or not isinstance(name, str) for name in names)

@@ -1,5 +1,6 @@
 """Formulas that hold in one case only, and so define nothing beyond it."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -8,8 +9,17 @@ from symbound.outline.passages import arguments_of, is_in_a_named_set, is_over_t
 from symbound.outline.statements import EQUALS, Statement
 from symbound.prose.assumptions import is_an_aside
 from symbound.prose.caveats import approximation, is_one_case
-from symbound.prose.cues import Cue, is_among_the_quantified, is_quantified, is_unrestricted, names_a_parameter, proviso
-from symbound.syntax.lexemes import spell
+from symbound.prose.cues import (
+    Cue,
+    is_among_the_quantified,
+    is_for_some,
+    is_quantified,
+    is_unrestricted,
+    names_a_parameter,
+    proviso,
+)
+from symbound.syntax.alphabet import is_capital
+from symbound.syntax.lexemes import descendants, spell
 from symbound.syntax.ranges import index_range, range_of_times
 from symbound.syntax.sentences import Display
 from symbound.syntax.vocabulary import FACTS
@@ -20,6 +30,7 @@ _NEAR = 4  # formulas on each side in a sentence
 def mark_provisos(found: Sequence[Statement], displays: Sequence[Display], at: int) -> None:
     """Note what the sentence round `displays[at]` makes of the definitions in it."""
     for statement in found:
+        statement.names_a_constant = _names_a_constant(statement, displays[max(0, at - _NEAR) : at + _NEAR + 1])
         statement.link.is_piece |= len(found) == 1 and is_one_case(statement.display.tail)
         statement.link.is_piece |= statement.is_inline and is_an_aside(statement.display.lead, statement.display.tail)
         if statement.is_inline and statement.link.relation not in EQUALS:
@@ -39,6 +50,19 @@ def mark_provisos(found: Sequence[Statement], displays: Sequence[Display], at: i
         statement.is_one_case = is_supposed or bool(limited)
         statement.is_one_value = is_on_argument and is_call
         statement.link.is_piece |= (is_on_argument and not is_call) or (is_rough and statement.cue is not Cue.DEFINE)
+
+
+def _names_a_constant(statement: Statement, near: Sequence[Display]) -> bool:
+    """As in "‖x‖ ≤ R for some R > 0", where the left side has no such letter."""
+    own, link = statement.display, statement.link
+    named = [one for one in near if one.is_inline and one.rows and one.sentence == own.sentence and one is not own]
+    firsts = [x.text for one in named if is_for_some(one.gap) for x in one.rows[0].lexemes[:1]]
+    if not firsts or link.relation not in (r"\leq", "<") or link.fault:
+        return False
+    others = {lexeme.text for lexeme in descendants(link.left.lexemes)}
+    others |= {one.text for lexeme in link.right.lexemes for one in descendants(lexeme.inner) if lexeme.kind == "SUB"}
+    is_a_factor = (re.search(rf"(?<![(,]){re.escape(name)}(?![a-z]*[),])", link.right.spelling) for name in firsts)
+    return others.isdisjoint(firsts) and all(is_a_factor) and all(is_capital(x) or x[0] == "\\" for x in firsts)
 
 
 def _is_of_some(statement: Statement, displays: Sequence[Display], at: int) -> bool:

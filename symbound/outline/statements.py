@@ -65,6 +65,7 @@ class Statement(Placed):
     is_condition: bool = False
     is_one_case: bool = False  # its sentence states it under a condition
     is_one_value: bool = False  # that condition is on its argument
+    names_a_constant: bool = False  # its sentence says "for some" of a constant of its bound
     is_assumed: bool = False  # it stands among the hypotheses of a theorem
     is_conclusion: bool = False  # it is what a proof is to show, and so no premise of that proof
 
@@ -99,7 +100,14 @@ class Statement(Placed):
         is_unsure = (
             link.doubt or link.ambiguity or link.is_piece or self.suppositions or self.is_conclusion or is_worked_out
         )
-        return is_laid_down and not (is_unsure or self.is_assignment) and is_asserted(display.lead, display.tail)
+        return is_laid_down and not (is_unsure or self.is_assignment) and self.is_asserted
+
+    @property
+    def is_asserted(self) -> bool:
+        lead, tail = self.display.lead, self.display.tail
+        if self.names_a_constant:
+            lead, tail = (words.replace("for some", "with") for words in (lead, tail))
+        return is_asserted(lead, tail)
 
     @cached_property
     def references(self) -> tuple[str, ...]:

@@ -74,7 +74,7 @@ _LOOKS_BACK = re.compile(
     r"(^\W*|\b(here|above|steps?|lines?|(in)?equality|equation|this|that|where|addition|moreover),? )"
     r"we (also |have )*(used|substituted|wrote|written|defined)\b"
     r"|\b((here|moreover),? we (also )?(use|set|write|define)"
-    r"|(in(equality)?|equality|step|line)\b[^.]*\b(uses?|follows from|holds (since|because)|is due to))\b"
+    r"|(in(equality)?|equality|step|line)\b[^.]*\b(uses?|follows from|(holds|follows) (since|because)|is due to))\b"
 )
 _GOAL = re.compile(r"\b(false that|whether|not (true|hold)|goal is|aim is|claim that|conjecture)\b")
 _ALTERNATIVES = re.compile(r"\b(one of|either|at least one)\b")

@@ -28,7 +28,7 @@ _CONCLUDES = re.compile(
 )
 _CUES = {
     Cue.DEFINE: r"\b((re)?define|defining|denote|denoting|abbreviate)\b[^,]*$|\bdefined (as|by)[^\w$]*$",
-    Cue.ASSUME: r"\b(assume|assuming|suppose|require|impose|if|whenever|subject to|constraints?|assumptions?)"
+    Cue.ASSUME: r"\b(assume|assuming|suppose|require|impose|if|whenever|subject to|constraints?|(?<!by )assumptions?)"
     r"( (now|also|further|that|the|following|to|contrary|for|a|contradiction|towards?|by way of))*[\s:,]*$"
     r"|\b(assume|suppose)\b[^,]*\b(satisf\w+|obeys?|solves?)[^\w$]*$"
     r"|\b(satisf(y|ies|ying)|obey(s|ing)?|fulfill?s?|governed by|solutions? (of|to)) (the|an?|this)( [\w'-]+){0,4}"
@@ -57,6 +57,7 @@ _TURNS = re.compile(
 )
 _QUANTIFIED = re.compile(r"\bfor( all| any| every| each)?\s*$", re.IGNORECASE)
 _QUANTIFIED_LIST = re.compile(r"\bfor( all| any| every| each)?\s*(\$,?\s*(and\s+)?(all\s+)?)*$", re.IGNORECASE)
+_FOR_SOME = re.compile(r"\bfor\s+some\s+([\w-]+\s+){0,2}$")
 _UNRESTRICTED = re.compile(r"\s*($|[.,;:)$]|(and|we|it|then|there|the|where|holds?|almost surely|a\.s)\b)")
 _OTHER_SUBJECT = re.compile(
     r"\$\W*$|\b(derivative|divid|multiply|subtract|adding|similarly|squaring|taking|other|side|term)"
@@ -82,7 +83,8 @@ _LEAVES = re.compile(
     r"|bad event|event fails|complement|after training|for the [\w-]+ (loss|kernel|model|prior)|for the theory)\b"
 )
 _NEXT_CASE = re.compile(
-    r"\b(always|arbitrary|if|when(ever)?|suppose|assume|for( all| any| every)?( \w+){0,2} \$)(?!\w)"
+    r"\b(always|arbitrary|if|when(ever)?|(?<!also )(?<!further )(suppose|assume)(?! (also|further))"
+    r"|for( all| any| every)?( \w+){0,2} \$)(?!\w)"
 )
 _SETS_THE_SCENE = re.compile(r"suppose\b(?!.*\b(if|when|case|first|contradiction|contrary)\b).{30}")
 _FOR_ALL = re.compile(r"\bfor (all|any|every|each) \$")
@@ -146,6 +148,10 @@ def names_a_parameter(lead: str) -> bool:
 
 def is_quantified(lead: str) -> bool:
     return _QUANTIFIED.search(lead) is not None
+
+
+def is_for_some(lead: str) -> bool:
+    return _FOR_SOME.search(lead) is not None
 
 
 def is_among_the_quantified(lead: str) -> bool:

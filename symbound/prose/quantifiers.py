@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from symbound.prose.sentences import last_sentence, rest_of_sentence, unmarked
 
-_FOR_ALL = re.compile(r"\b(for|at) (all|any|every|each)\b|\barbitrary\b")
+_FOR_ALL = re.compile(r"\b(for|at) (all|any|every|each)\b|\barbitrary\b|\$ and all \$")
 _FOR_SOME = re.compile(
     r"\b(there (exists?|is an?|is some|are)|for some|such that(?=\W*$)|solves|(a|the) (solution|root|zero) of"
     r"|let \$ (satisfy|be (an?|the) ([\w-]+ )?(point|root|m(in|ax)imi[sz]er|optimum|arm|action|state))"

@@ -11,6 +11,51 @@ MGF = r"We have $$\mathbb{E}[e^{\lambda X_i}] \le e^{\lambda^2 \sigma^2/2}.$$ Th
 
 # The text, and the changes that make it false.
 ROWS = {
+    "a supremum at the iterates": (
+        r"Let $G = \sup_{x} \|\nabla f(x)\|$. $$\sum_{t=1}^T \|\nabla f(x_t)\|^2 \le T G^2$$",
+        {r"\sup": r"\inf", "T G^2": "G^2"},
+    ),
+    "a maximum over the time": (
+        r"Assume $\max_t \|x_t\| \le R$. $$\sum_{t=1}^T \|x_t\|^2 \le T R^2$$",
+        {r"\le R": r"\ge R", r"\max_t": r"\max_{t \le \tau}", r"\max": r"\min"},
+    ),
+    "a bound on all points": (
+        r"Assume $\|x\| \le R$ for all $x \in \mathcal{X}$. $$\|x_t - x^*\| \le 2R$$",
+        {"2R": "R", "x_t": "x_{t+1/2}", "x^*": "g_t", "all": "some"},
+    ),
+    "a diameter": (
+        r"Let $D = \max_{x, y \in \mathcal{X}} \|x - y\|$. $$\frac{\|x_1 - x^*\|^2}{2 \eta} \le \frac{D^2}{2 \eta}$$",
+        {r"x, y \in": r"x \in", "D^2": "D"},
+    ),
+    "a ball": (
+        r"Let $\mathcal{W} = \{w \in \mathbb{R}^d : \|w\|_2 \le B\}$. $$\|w^*\|_2^2 + a \le B^2 + a$$",
+        {r"\le B\}": r"\ge B\}", "w^*": "v"},
+    ),
+    "the range of a function": (
+        r"Let $\ell : \mathcal{H} \times \mathcal{Z} \to [0,1]$. $$\frac1n |\ell(h, z) - \ell(h, z')| \le \frac1n$$",
+        {"[0,1]": "[-1,1]", r"- \ell": r"+ \ell"},
+    ),
+    "the least gap": (
+        r"Let $\Delta_{\min} = \min_{i} \Delta_i$. $$\sum_{i=1}^K \Delta_i \ge K \Delta_{\min}$$",
+        {r"\min_{i}": r"\min_{i \neq i^*}", r"\ge": r"\le"},
+    ),
+    "a largest member": (r"$$\eta_k \|g\|^2 \le \eta_{\max} \|g\|^2$$", {"max": "min"}),
+    "the smaller of two step sizes": (
+        r"Let $\eta = \min\{\frac{1}{L}, \frac{D}{\sqrt{T}}\}$. $$\eta^2 L \|g\|^2 \le \eta \|g\|^2$$",
+        {r"\min": r"\max", r"\frac{1}{L}": r"\frac{2}{L}"},
+    ),
+    "a constant that is named afterwards": (
+        r"Assume $\|x_0\| \le R$ for some $R > 0$. $$\frac{\|x_0\|^2}{T} \le \frac{R^2}{T}$$",
+        {"$R > 0$": "$x_0$", "R^2": "R"},
+    ),
+    "a bound in the next sentence": (
+        r"$$\frac{\|x_0\|^2}{T} \le \frac{R^2}{T}.$$ Here we used $\|x_0\| \le R$.",
+        {"Here we used": "Next let", r"\le R": r"\ge R"},
+    ),
+    "a contraction up to the horizon": (
+        r"Let $\eta = 1/L$. $$(1 - \eta \mu)^T \|x\| = (1 - \mu/L)^T \|x\|$$",
+        {"1/L": "3/L"},
+    ),
     "a sum from 0": (
         r"Assume $\|g_t\| \le G$ for all $t$. $$\sum_{t=0}^{T-1} \|g_t\|^2 \le T G^2$$",
         {"all $t$": r"all $t \ge 1$", "T G^2": "T G", "{T-1}": "{T}"},

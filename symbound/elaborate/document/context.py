@@ -17,6 +17,7 @@ from symbound.elaborate.document.likeness import Changes, likeness
 from symbound.elaborate.document.record import Source, is_a_bound
 from symbound.elaborate.document.relevance import letters_in, match
 from symbound.elaborate.document.titles import Titles
+from symbound.elaborate.document.uniform_bounds import instances, within_its_range
 from symbound.elaborate.document.usual_signs import allows, own_uses
 from symbound.outline.scopes import Reach, reach, scoping
 from symbound.outline.statements import Note, Placed, Statement
@@ -153,6 +154,25 @@ class Context(InForce):
                 ):
                     found.setdefault(formula.spelling, Source(source.place, formula))
         return sorted(found.values(), key=lambda source: -match(source.formula, at.formula))[:MAX_OTHER_TIMES]
+
+    def uniform_bounds(self, at: Statement, env: Environment) -> Iterator[Source]:
+        """Those that hold for all values, as a supremum and the range of a function do, at the values of the step."""
+        end = bisect(self._uniform, at.position, key=lambda entry: entry[0].position)
+        found = [
+            Source(place, formula)
+            for place, bound in reversed(self._uniform[max(0, end - RECENT) : end])
+            if not any(map(self._outside.__contains__, at.formula.mentions))
+            for formula in instances(bound, at.formula)
+        ]
+        for name in at.formula.mentions:
+            earlier = [entry for entry in self._ranges.get(name, [])[-RECENT:] if entry[0].position < at.position]
+            for place, low, high in earlier[-1:]:
+                found += [Source(place, formula) for formula in within_its_range(name, low, high, at.formula)]
+        return (source for source in found if self._usable(source, at, env))
+
+    def is_given(self, name: str) -> bool:
+        """Whether an extremum in the text gives the letter."""
+        return any(bound.formula.spelling.endswith(name) for _, bound in self._uniform)
 
     def bounds_on_calls(self, at: Statement, env: Environment, updates: Sequence[Source]) -> list[Source]:
         """The latest inequalities on a function that gives an iterate, as a projection does."""

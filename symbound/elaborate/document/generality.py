@@ -61,6 +61,8 @@ def is_for_other_points(place: Placed, step: Formula) -> bool:
 
 def is_particular(place: Placed) -> bool:
     """Whether it is about values that its sentence picks out, as after "let w be such that"."""
+    if isinstance(place, Statement) and place.names_a_constant:
+        return False
     if isinstance(place, Statement) and (head := place.link.left.head):
         is_fixed_point = place.cue is Cue.ASSUME and place.link.right.spelling in head.parameters
         if is_fixed_point or place.cue is Cue.SOLVE:

@@ -12,6 +12,7 @@ from symbound.syntax.formulas import Formula, parse, related, with_sides
 from symbound.syntax.indices import at_member, timed
 from symbound.syntax.lexemes import SCRIPTS, enclosed, spell, split, with_depths
 from symbound.syntax.sentences import Display
+from symbound.syntax.trees import written
 from symbound.syntax.usage import squared_name
 from symbound.syntax.vocabulary import FACTS, SCALAR_ORDERS
 
@@ -100,6 +101,19 @@ def optimality(one: Statement) -> Iterator[Formula]:
     is_free = not domain or link.right.part(domain[1:]).is_whole_space
     if is_free and [lexeme.kind for lexeme in body] == ["NAME", "OPEN", "NAME", "CLOSE"]:
         yield with_sides(parse(rf"\nabla {value.spelling} = 0"))
+
+
+def by_each_member(one: Statement) -> Iterator[Formula]:
+    """From η ≤ min{a, b} and from η = min{a, b}: η ≤ a and η ≤ b."""
+    link = one.link
+    if link.continues or not link.left.head or link.left.head.is_call or len(link.right.tree.factors) != 2:
+        return
+    sign, group = link.right.tree.factors
+    relations = {r"\min": (r"\leq", "<", "="), r"\max": (r"\geq", ">", "=")}.get(sign.text)
+    if relations and link.relation in relations and group.is_group("(", r"\{") and not (sign.scripts or group.scripts):
+        members = group.children[0].members
+        bounds = (parse(f"{link.left.spelling} {relations[0]} {written(member)}") for member in members)
+        yield from (with_sides(bound) for bound in bounds if members[1:] and not bound.fault)
 
 
 def subgradient(one: Statement) -> Iterator[Formula]:

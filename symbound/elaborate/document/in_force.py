@@ -84,12 +84,15 @@ class InForce(Record):
     def _reach_of_hypothesis(self, source: Source, at: Statement) -> Reach:
         place = source.place
         is_beside = place.display.sentence == at.display.sentence and place.display_number <= at.display_number
+        is_beside = is_beside or _explains_afterwards(place, at)
         if place is at or (place.position > at.position and not is_beside) or self._is_renewed(source, at):
             return Reach.NONE
         if not self._applies(source, at) or _restates(source, at):
             return Reach.NONE
         is_stated = isinstance(place, Note) or (isinstance(place, Statement) and source.formula is place.formula)
         extent = min(reach(place, at, is_hypothesis=is_stated), _reach_of_its_words(place))
+        if _explains_afterwards(place, at):
+            return min(extent, Reach.WEAK)
         if (in_case := self._reach_in_a_case(place, at)) is None:
             return extent if source.is_firm else min(extent, Reach.WEAK)
         return min(extent, in_case, Reach.FIRM if source.is_firm or is_in_a_case(place.display.lead) else Reach.WEAK)
@@ -194,9 +197,7 @@ class InForce(Record):
         explains = is_beside and (
             one.is_inline or one.cue is Cue.WHERE or bool(head and head.name in at.link.right.mentions)
         )
-        is_after = one.is_inline and one.display_number == at.display_number
-        is_next = is_after and 0 < one.display.sentence - at.display.sentence <= 2  # the display may end one itself
-        explains = explains or (is_next and looks_back(one.display.lead))
+        explains = explains or _explains_afterwards(one, at)
         if (one.position > at.position and not explains) or one.link.is_piece or self._is_renewed(source, at):
             return Reach.NONE
         is_value = head is not None and not head.is_call and not one.link.right.mentions and not one.is_premise
@@ -240,6 +241,12 @@ class InForce(Record):
         return proof is not None and proof < at.position
 
 
+def _explains_afterwards(place: Placed, at: Statement) -> bool:
+    """As "Here we used" does, after a display that may end a sentence itself."""
+    is_after = isinstance(place, Statement) and place.is_inline and place.display_number == at.display_number
+    return is_after and 0 < place.display.sentence - at.display.sentence <= 2 and looks_back(place.display.lead)
+
+
 def _bounds_a_variable_of(hypothesis: Formula, step: Formula) -> bool:
     """t ≥ 0 says nothing of the t that a step sums over."""
     return any(side.spelling in step.usage.indices for side in hypothesis.sides[::2]) if hypothesis.sides else False
@@ -270,6 +277,7 @@ def _reach_of_its_words(place: Placed) -> Reach:
     if (
         place.is_on_a_domain
         or names_a_constant(display.lead)
+        or (isinstance(place, Statement) and place.names_a_constant)
         or (isinstance(place, Note) and place.annotation.is_loose)
     ):
         return Reach.WEAK

@@ -14,6 +14,7 @@ from symbound.elaborate.document.generality import (
 from symbound.elaborate.document.identities.estimators import unbiased_letter
 from symbound.elaborate.document.identities.matrices import orthogonal_factors
 from symbound.elaborate.document.implied import (
+    by_each_member,
     from_start_of_chain,
     is_a_mean,
     is_a_variable,
@@ -29,6 +30,7 @@ from symbound.elaborate.document.implied import (
 )
 from symbound.elaborate.document.optima import Optima
 from symbound.elaborate.document.relevance import letters_in
+from symbound.elaborate.document.uniform_bounds import Uniform, range_of_a_function, uniform_bounds
 from symbound.elaborate.document.usual_signs import Use, uses
 from symbound.outline.chains import Link
 from symbound.outline.document import Outline
@@ -36,7 +38,6 @@ from symbound.outline.scopes import scoping
 from symbound.outline.statements import EQUALS, Note, Placed, Statement
 from symbound.prose.assumptions import (
     announces,
-    is_asserted,
     is_doubted,
     lays_down,
     offers_alternatives,
@@ -56,6 +57,7 @@ _A_DIAMETER = re.compile(r"diameter (at most |of )?\$$|diameter \$[ .,]|\$ (is|b
 _IS_UNBIASED = re.compile(r" (is|be|denotes?) (an|the) unbiased ")
 _NATS = re.compile(r"\bnats\b|natural log")
 _LONGEST_CHAIN = 40  # links
+_LONGEST_SENTENCE = 6  # formulas on each side
 
 
 class Source(NamedTuple):
@@ -96,6 +98,8 @@ class Record:
         self._recurrences: defaultdict[str, list[Source]] = defaultdict(list)  # for x_t, by the name without its time
         self._timed: defaultdict[str, list[Source]] = defaultdict(list)  # the inequalities on x_t, in the same way
         self._members: defaultdict[str, list[tuple[Source, str]]] = defaultdict(list)  # on μ_a for every a, by μ
+        self._uniform: list[tuple[Statement, Uniform]] = []
+        self._ranges: defaultdict[str, list[tuple[Statement, str, str]]] = defaultdict(list)  # of each function
         self._picked: set[str] = set()  # the optimisers that depend on the data
         self._functions: defaultdict[str, list[Placed]] = defaultdict(list)  # where a letter is called one in words
         self.counts: dict[str, Statement] = {}  # the first that sums up to each letter
@@ -213,10 +217,11 @@ class Record:
         if is_doubted(lead) or (one.is_premise and offers_alternatives(lead)):
             return
         is_announced = announces(lead) and not (link.relation == "=" and sets_the_terms(lead, tail))
-        if one.is_inline and (link.doubt or is_announced or not is_asserted(lead, tail)):
+        if one.is_inline and (link.doubt or is_announced or not one.is_asserted):
             return
         if link.is_piece and link.relation not in EQUALS:
             return
+        self._add_uniform(one)
         conditions = dict.fromkeys(of_parameters(one.formula), "law")
         if link.relation == "=" and not one.is_conclusion:
             conditions |= dict.fromkeys(orthogonal_factors(one.formula), "decomposition")
@@ -252,6 +257,14 @@ class Record:
         elif link.relation in FACTS and link.relation != r"\neq":
             for formula in (one.formula, *from_start_of_chain(one, self._carried)):
                 self._add_result(Source(one, formula))
+
+    def _add_uniform(self, one: Statement) -> None:
+        near = self._outline.statements[max(0, one.position - _LONGEST_SENTENCE) : one.position + _LONGEST_SENTENCE]
+        sentence = [other for other in near if other.display.sentence == one.display.sentence]
+        self._uniform += [(one, bound) for bound in uniform_bounds(one, sentence)]
+        self._uniform += [(one, Uniform(formula, ())) for formula in by_each_member(one)]
+        if found := range_of_a_function(one):
+            self._ranges[found[0]].append((one, *found[1:]))
 
     def _add_members(self, source: Source) -> None:
         for name, (first, *rest) in subscripts_in(source.formula.lexemes):

@@ -55,6 +55,7 @@ from symbound.elaborate.document.likeness import likeness
 from symbound.elaborate.document.named_properties import reason_of
 from symbound.elaborate.document.record import Source, custom
 from symbound.elaborate.document.repetition import repeated
+from symbound.elaborate.document.uniform_bounds import extreme_members
 from symbound.elaborate.document.usual_signs import rates_in
 from symbound.elaborate.notation.weighted_means import masses, may_weigh
 from symbound.outline.statements import Statement
@@ -93,6 +94,8 @@ def side_facts(at: Statement, env: Environment, results: Sequence[Source], conte
     if at.link.relation != "=":
         found += [*_times(at, context), *_step_sizes(at, context), *_roundings(at), *_norms(at), *_counts(at, context)]
         found += _radii(at, context)
+        found += islice(context.uniform_bounds(at, env), 2 * _MAX_REASONS)
+        found += islice(_extremes(at, context, defined), _MAX_REASONS)
         positive = entropies.inequalities(at.formula) if entropies.has_entropies(at.formula) else ()
         found += [Source(custom(at, "Gibbs' inequality"), with_sides(one)) for one in positive]
         updates = [source.formula for source in results]
@@ -215,6 +218,12 @@ def _radii(at: Statement, context: Context) -> Iterator[Source]:
         if (first := context.radii.get((at.part, name))) and first.position <= at.position:
             place = custom(at, f"the use of {name_text(name)} as a bound on a norm in {first.name}")
             yield Source(place, with_sides(parse(rf"{name} \geq 0")))
+
+
+def _extremes(at: Statement, context: Context, defined: set[str]) -> Iterator[Source]:
+    for name, formula in extreme_members(at.formula):
+        if name not in defined and not context.is_given(name):
+            yield Source(custom(at, f"the use of {name_text(name)} for an extreme member in {at.name}"), formula)
 
 
 def usual_facts(at: Statement, context: Context) -> Iterator[Source]:

@@ -131,6 +131,7 @@ def signs_and_facts(one: Attempt) -> tuple[list[Known], list[Known]]:
     """The bounds on single letters of the claim and their means, and all else that it might rest on."""
     claim, signs, facts = one.case.fact, dict[Fact, Source](), dict[Fact, Source]()
     own, has_a_mean = letters(*claim[1:]), any(t.kind(part) == "mean" for part in t.subterms(*claim[1:]))
+    parts = set(t.subterms(*claim[1:]))
     for source, reading in one.together.results:
         if not (fact := reading.facts[0]).fits or fact.left is fact.right or not letters(*fact[1:]):
             continue
@@ -139,6 +140,8 @@ def signs_and_facts(one: Attempt) -> tuple[list[Known], list[Known]]:
         if is_a_sign(fact) or (source.is_custom and fact.relation != "=" and fact.right in (t.ZERO, t.ONE)):
             signs |= {fact: source} if letters(*fact[1:]) <= own and fact not in signs else {}
             continue
+        if fact.left.op == "apply" and fact.left in parts and fact.relation != "=" and not fact.right.free:
+            signs.setdefault(fact, source)
         if (has_a_mean and _gives_a_mean(fact, own)) or (one.for_all and _is_stationary(fact, own)):
             signs.setdefault(fact, source)
         facts.setdefault(fact, source)
