@@ -31,6 +31,7 @@ ACCENTS = {
     r"\widetilde": ("\u0303", "~"),
     r"\bar": ("\u0304", "¯"),
     r"\overline": ("\u0305", "‾"),
+    r"\underline": ("\u0332", "_"),
     r"\dot": ("\u0307", "˙"),
     r"\ddot": ("\u0308", "¨"),
     r"\check": ("\u030c", "ˇ"),

@@ -29,7 +29,7 @@ from .boxes import (
 HOLE = "□"
 DEEPEST = 40
 _TOKEN = re.compile(
-    r"\\(?:text(?:rm|bf|it|sf)?|operatorname)\{[A-Za-z0-9 .,:+()/-]*\}|\\[A-Za-z]+|\\.|:=|\S", re.DOTALL
+    r"\\(?:text(?:rm|bf|it|sf|up)?|operatorname)\{[A-Za-z0-9 .,:+()/-]*\}|\\[A-Za-z]+|\\.|:=|\S", re.DOTALL
 )
 _RELATIONS = "=<>∈∉∼≤≥≠≻⪰≺⪯≈≡∝→←⇒⇐⇔↦⊂⊆≪≫∣"
 _OPERATORS = "⋅×±∓∖∪∩⊗⊕⊙∧∨"
@@ -60,7 +60,8 @@ def parse(latex: str, fillers: Sequence[Box] = (), *, spaced: bool = False) -> B
 
 class _Parser:
     def __init__(self, latex: str, fillers: Sequence[Box], spaced: bool) -> None:
-        self.tokens = [_SYNONYMS.get(token, token) for token in reversed(_TOKEN.findall(spelled(latex)))]
+        tokens = _TOKEN.findall(spelled(latex).replace(r"\not\in", r"\notin"))
+        self.tokens = [_SYNONYMS.get(token, token) for token in reversed(tokens) if token != r"\ensuremath"]
         self.fillers = list(reversed(fillers))
         self.spaced = spaced
         self.depth = 0
@@ -163,6 +164,8 @@ def _glyph(token: str) -> Box:
         return Glyph(token, LETTERS[token])
     if token in FUNCTIONS:
         return Glyph(token, token[1:], "function")
+    if token == r"\bmod":
+        return Glyph(token, "mod", "binary")
     if token in SPACES:
         return THIN if token in (r"\,", r"\!") else Glyph(token, " ", "space")
     if token in ("+", "-", ","):

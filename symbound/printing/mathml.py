@@ -49,6 +49,8 @@ def to_mathml(box: Box) -> str:
             return f"<mrow>{_fence('[', True)}<mtable>{lines}</mtable>{_fence(']', True)}</mrow>"
         case Styled(command, body) if command in ACCENTS:
             accent = f'<mo stretchy="false">{_ACCENT_MARKS.get(command, ACCENTS[command][1])}</mo>'
+            if command == r"\underline":
+                return f'<munder accentunder="true">{to_mathml(body)}{accent}</munder>'
             return f'<mover accent="true">{to_mathml(body)}{accent}</mover>'
         case Styled(command, body):
             if not all(isinstance(item, Glyph) for item in items_of(body)):

@@ -9,7 +9,7 @@ from .latex import to_latex
 from .markup import parse, spelled
 
 LONGEST_NAME = 300
-_FRAGILE = re.compile(r"\\(?:bm|dots|frac|sqrt)|[\^_]\s*\\(?!math|boldsymbol)|[^ -~]|\\$|\\[a-z]+\s*\\math")
+_FRAGILE = re.compile(r"\\(?:bm|dots|frac|sqrt|ensuremath)|[\^_]\s*\\(?!math|boldsymbol)|[^ -~]|\\$|\\[a-z]+\s*\\math")
 
 
 def words(text: str) -> Glyph:

@@ -86,7 +86,7 @@ def _spelled_out(call: _Call, step: Formula) -> str:
     terms = [(1, first), (-1, set(call.given)), *(x for second in others for x in ((1, second), (-1, first | second)))]
     values = _values(first.union(*others))
     signs = [_sign_over(value, step) for value in values]
-    logarithm = next((written(node) for node in nodes_in(step.tree) if node.text in (r"\log", r"\ln")), "")
+    logarithm = logarithm_in(step)
     if not (logarithm and all(signs)):
         return " ".join(rf"{'-+'[sign > 0]} \mathrm{{H}}({', '.join(sorted(names))})" for sign, names in terms if names)
     law = next((name for name in ("p", "P", "f") if name in step.usage.called), "p")
@@ -115,3 +115,9 @@ def _sign_over(value: str, step: Formula) -> str:
             if name == value and not is_capital(name) and is_everything(space, name):
                 return rf"\sum_{{{listed}}}"
     return ""
+
+
+def logarithm_in(step: Formula) -> str:
+    """The first, with its base."""
+    signs = (node for node in nodes_in(step.tree) if node.kind == "OPERATOR" and node.text in (r"\log", r"\ln"))
+    return next(map(written, signs), "")

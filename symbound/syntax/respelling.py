@@ -196,3 +196,22 @@ def is_everything(space: str, name: str) -> bool:
     is_reals = re.fullmatch(r"\\mathbb\{R\}(\^\{\w+\})?", space)
     is_named = re.fullmatch(r"\\?\w+(\{\w\})?", space) and core(space).lower() == core(name).lower()
     return bool(not space or is_reals or is_named)
+
+
+def with_log_likelihood(step: Formula) -> Formula:
+    """argmax p(θ) as argmax log p(θ), where only the other side has a logarithm."""
+    if step.sides is None or step.fault or r"\arg" not in step.spelling:
+        return step
+    plain = [side for side in step.sides[::2] if not any(one.text in (r"\log", r"\ln") for one in side.lexemes)]
+    if len(plain) != 1 or plain[0].tree.text not in (r"\arg", r"\argmax", r"\argmin"):
+        return step
+    objective = plain[0].tree.factors[1 + (plain[0].tree.text == r"\arg") :]
+    factors = [one for one in objective if one.text != r"\prod"]
+    if (
+        not factors
+        or not all(one.text in DENSITIES for one in factors[::2])
+        or any(x.text != "(" for x in factors[1::2])
+    ):
+        return step
+    side, text = plain[0].spelling, spell(lexeme for one in objective for lexeme in lexemes_of(one))
+    return respelled(step.spelling.replace(side, rf"{side.removesuffix(text)} \log({text})"), step)

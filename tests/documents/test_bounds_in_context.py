@@ -53,8 +53,33 @@ ROWS = {
         {"Here we used": "Next let", r"\le R": r"\ge R"},
     ),
     "a contraction up to the horizon": (
-        r"Let $\eta = 1/L$. $$(1 - \eta \mu)^T \|x\| = (1 - \mu/L)^T \|x\|$$",
-        {"1/L": "3/L"},
+        r"Let $L > 0$. $$(1 - \frac{\mu}{L})^T \|x\| = (1 - \mu/L)^T \|x\|$$",
+        {r"\mu/L": r"\mu L"},
+    ),
+    "an average with step sizes for weights": (
+        r"Let $f$ be convex. $$f(\frac{1}{\sum_t \eta_t} \sum_t \eta_t x_t)"
+        r" \le \frac{1}{\sum_t \eta_t} \sum_t \eta_t f(x_t)$$",
+        {"convex": "concave", r"\le \frac{1}{\sum_t \eta_t}": r"\le", r"\le": r"\ge"},
+    ),
+    "a logarithm under probabilities": (
+        r"$$\sum_{i=1}^N u_i \log(\frac{\pi_i}{u_i} F_i) \le \log \sum_{i=1}^N \pi_i F_i$$",
+        {r"\le": r"\ge", r"$$\sum": r"Let $u_i = e^{-a_i}$. $$\sum"},
+    ),
+    "a divergence in a longer sum": (
+        r"$$\sum_{i=1}^N u_i (\log \frac{u_i}{\pi_i} + a_i) = D(u \| \pi) + \sum_{i=1}^N u_i a_i$$",
+        {r"u \| \pi": r"\pi \| u", r"u \| \pi)": r"u, \pi)"},
+    ),
+    "a law with a dot": (
+        r"$$\sum_a \pi(a \mid s) Q(s,a) = \mathbb{E}_{a \sim \pi(\cdot \mid s)}[Q(s,a)]$$",
+        {r"\cdot \mid s": r"\cdot \mid s'", r"\sim \pi": r"\sim \mu"},
+    ),
+    "the logarithm of a likelihood": (
+        r"$$\arg\max_\theta p(\theta) p(y \mid \theta) = \arg\min_\theta -\log p(\theta) - \log p(y \mid \theta)$$",
+        {r"\arg\min": r"\arg\max", r") - \log": r") + \log"},
+    ),
+    "a word as a factor": (
+        r"$$\mathrm{Wealth}_{t} + g \mathrm{Wealth}_{t} = \mathrm{Wealth}_{t}(1 + g)$$",
+        {"1 + g": "1 - g"},
     ),
     "a sum from 0": (
         r"Assume $\|g_t\| \le G$ for all $t$. $$\sum_{t=0}^{T-1} \|g_t\|^2 \le T G^2$$",
@@ -266,3 +291,8 @@ def test_the_t_of_an_iterate_is_not_that_of_an_integral_along_a_segment():
     verdict = check_text(r"Let $y = x_t$. $$\int_0^1 2 t y \, dt = y$$").steps[-1].verdict
     assert verdict.certificate is None
     assert "another variable" in " ".join(verdict.follows_from)
+
+
+@pytest.mark.parametrize("name", [r"\underline{x}", r"(u \bmod K)", r"\prod_{k \not\in I} a_k"])
+def test_what_was_read_is_shown_as_mathematics(name):
+    assert "textbackslash" not in check_text(f"$${name} + {name} = 2 {name}$$").steps[0].verdict.latex

@@ -32,6 +32,7 @@ from symbound.syntax.respelling import (
     only_inner_product,
     with_entries_of_transposes,
     with_greek_operators,
+    with_log_likelihood,
     with_means,
     with_partials,
     with_suprema,
@@ -99,6 +100,9 @@ def _of_reach(formulas: Sequence[Formula], usual: Usage) -> Iterator[Sense]:
         yield Sense(usual, list(map(with_long_sums, formulas)))
     if (beside := _beside_their_iterates(step)) or with_long_extrema(step) is not step:
         yield Sense(replace(usual, iterates=beside), list(map(with_long_extrema, formulas)))
+    if (logarithmic := with_log_likelihood(step)) is not step:
+        respelled = list(map(with_long_extrema, [logarithmic, *formulas[1:]]))
+        yield Sense(usual, respelled, "the use of a density that is positive")
 
 
 def _of_means(formulas: Sequence[Formula], usual: Usage) -> Iterator[Sense]:

@@ -19,6 +19,7 @@ from symbound.elaborate.document.identities.concentration import (
     of_events,
     sub_gaussian,
 )
+from symbound.elaborate.document.identities.convexity import weighted_means
 from symbound.elaborate.document.identities.densities import formulas_of_densities, marginal_of_gaussians, of_densities
 from symbound.elaborate.document.identities.divergences import (
     bregman,
@@ -52,7 +53,7 @@ from symbound.elaborate.document.identities.norms import (
 )
 from symbound.elaborate.document.in_force import LEAST_LIKENESS
 from symbound.elaborate.document.likeness import likeness
-from symbound.elaborate.document.named_properties import reason_of
+from symbound.elaborate.document.named_properties import named_properties, reason_of
 from symbound.elaborate.document.record import Source, custom
 from symbound.elaborate.document.repetition import repeated
 from symbound.elaborate.document.uniform_bounds import extreme_members
@@ -114,6 +115,9 @@ def side_facts(at: Statement, env: Environment, results: Sequence[Source], conte
             assumed = [source.formula for source in context.hypotheses(at, [at.formula])]
             assumed += [source.formula for source in context.hypotheses(at, [one for one in assumed if one.sides])]
             nearer = chain(nearer, bounded_gradients(at.formula, [*assumed, *updates]))
+        if r"\sum" in at.formula.spelling:
+            stated = [source.formula for source in context.hypotheses(at, [at.formula])]
+            nearer = chain(nearer, weighted_means(at.formula, [*stated, *named_properties(at, stated)]))
         found += islice(_diameters(at, context), _MAX_REASONS)
         found += [Source(custom(at, f"{words} in {at.name}"), one) for words, one in islice(nearer, _MAX_REASONS)]
         found += [Source(custom(at, words), one) for words, one in islice(dual_pairs(at.formula), _MAX_REASONS)]

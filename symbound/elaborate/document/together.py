@@ -221,6 +221,8 @@ def _outdated_shape(scope: Scope, misfit: Source, sources: Mapping[str, Source],
 
 def _may_be_factors(formulas: Sequence[Formula]) -> frozenset[str]:
     """The names that stand before a bracket that could be a factor, and before none that could not."""
-    before = {name for formula in formulas for name in formula.mentions if not is_word(name) and name[-1] not in ")]|"}
+    values = {name for formula in formulas for name in formula.usage.bare}
+    names = (name for formula in formulas for name in formula.mentions if name[-1] not in ")]|")
+    before = {name for name in names if not is_word(name) or name in values}
     before = {name for name in before if is_bold(name) or core(name) not in _NEVER_FACTORS}
     return frozenset(before.difference(*(formula.usage.called for formula in formulas)))

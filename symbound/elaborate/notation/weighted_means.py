@@ -5,6 +5,7 @@ It is one reading among others, for steps that pass between 𝔼_{h∼Q} and the
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -96,6 +97,7 @@ def law_of(mean: Node, whole: Node) -> _Law | None:
         if (own := _called(law)) and own.variables == (name,):
             return own
         given = written(groups[0].children[0]) if groups else ""
+        given = re.sub(r"^\\cdot ?(\\mid|$)", "", given)  # as in π(· | s)
         return _called(parse(rf"{written(head)}({name} \mid {given})" if given else f"{written(head)}({name})").tree)
     return None
 

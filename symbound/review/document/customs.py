@@ -61,6 +61,12 @@ _CUSTOMS = (
         contrary=r"^\\sim\\mathcal\{N\}|Gaussian|normal|Rademacher|zero[ -]mean|centere?d",
     ),
     _Custom("for probabilities", r"[pq]_", "probabilit|distribution|simplex", "unnormali"),
+    _Custom(
+        "as a weight for probabilities",
+        r"(u|\\(pi|lambda|alpha|theta))_",
+        "probabilit|distribution|simplex|weight",
+        r"unnormali|^=(?!.*\\sum)",
+    ),
     _Custom("of the ranges|one of the values|as a constant", r"[i-n]$", contrary=r"^\\notin"),
 )
 _SIGNED = (

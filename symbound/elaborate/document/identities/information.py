@@ -8,7 +8,7 @@ from itertools import islice
 from symbound.elaborate.document.identities.chance import parts
 from symbound.elaborate.document.identities.common import Identity, equation, joined, operands, pairs_called, subscript
 from symbound.elaborate.notation.gaussians import DIVERGENCES
-from symbound.syntax.entropies import ENTROPIES
+from symbound.syntax.entropies import ENTROPIES, logarithm_in
 from symbound.syntax.formulas import Formula, parse
 from symbound.syntax.lexemes import UPRIGHT_D, spell
 from symbound.syntax.trees import Node, lexemes_of, nodes_in, written
@@ -22,7 +22,7 @@ _DENSITIES = ("p", "q", "f", "g", "u", "P", "Q", r"\pi", r"\rho")
 
 
 def written_out(step: Formula) -> Iterator[Identity]:
-    logarithm = _logarithm(step)
+    logarithm = logarithm_in(step)
     ranges = _ranges(step) if logarithm else {}
     yield from _over_members(step, logarithm) if logarithm else ()
     for head, (group, *_) in operands(step) if ranges else ():
@@ -41,7 +41,7 @@ def written_out(step: Formula) -> Iterator[Identity]:
 
 def of_numbers(step: Formula, has_nats: bool) -> Iterator[Identity]:
     """H(½, ¼, ¼), in bits unless the step has a logarithm of its own or the text has nats."""
-    logarithm = _logarithm(step) or (r"\ln" if has_nats else r"\log_2")
+    logarithm = logarithm_in(step) or (r"\ln" if has_nats else r"\log_2")
     calls = (pair for pair in operands(step) if pair[0].text in ENTROPIES)
     for head, (group, *_) in islice(calls, _MAX_ENTROPIES):
         members = group.children[0].members if plain_name(head) in ENTROPIES and group.is_group("(") else ()
@@ -50,10 +50,6 @@ def of_numbers(step: Formula, has_nats: bool) -> Iterator[Identity]:
         if len(weights) == len(members) > 1 and sum(weights) == 1 and not group.scripts:
             terms = (rf"- \frac{{{p.numerator}}}{{{p.denominator}}} \cdot {logarithm}({p})" for p in weights if p)
             yield "the meaning of entropy", equation(joined([head, group]), " ".join(terms))
-
-
-def _logarithm(step: Formula) -> str:
-    return next((written(node) for node in nodes_in(step.tree) if node.text in (r"\log", r"\ln")), "")
 
 
 def _over_members(step: Formula, logarithm: str) -> Iterator[Identity]:
@@ -65,7 +61,8 @@ def _over_members(step: Formula, logarithm: str) -> Iterator[Identity]:
         named = (node for node in nodes_in(step.tree) if node.kind == "NAME" and subscript(node) == index)
         members = {written(node.without(node.script("SUB"))): written(node) for node in named}
         for head, laws, whole in pairs_called(step):
-            if plain_name(head) in DIVERGENCES and set(laws) <= members.keys():
+            is_a_divergence = plain_name(head) in DIVERGENCES or (written(head) == "D" and r"\|" in whole)
+            if is_a_divergence and set(laws) <= members.keys():
                 one, other = (members[law] for law in laws)
                 total = rf"{sign} {one} \cdot {logarithm} \frac{{{one}}}{{{other}}}"
                 yield "the meaning of the Kullback–Leibler divergence", equation(whole, total)
