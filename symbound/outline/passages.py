@@ -51,7 +51,8 @@ def _mark_pieces(passages: list[Passage]) -> None:
     formulas = Counter(left for left, _ in {(link.left.spelling, link.right.spelling) for link, _ in bounded})
     for link, bound in bounded:
         is_on_argument = not arguments_of(link.left).isdisjoint(_letters(bound.left) or _letters(bound.right))
-        if is_on_argument and formulas[link.left.spelling] == 1 and bound.right.spelling == "[0,1]":
+        is_on_a_segment = bound.right.spelling == "[0,1]" and len(link.right.mentions) > 2
+        if is_on_argument and formulas[link.left.spelling] == 1 and is_on_a_segment:
             link.doubt = link.doubt or f"the row is for `{bound.formula}` only"  # as h(t) = f(x + t(y − x)) is
         elif (is_on_argument or formulas[link.left.spelling] > 1) and not bound.right.is_whole_space:
             link.is_piece = True

@@ -14,6 +14,7 @@ from symbound.prose.assumptions import (
     ends_a_claim,
     goes_on_assuming,
     is_asserted,
+    is_in_a_part,
     is_in_an_item,
     is_the_subject,
     lasts,
@@ -191,3 +192,5 @@ def _mark_parts(statements: Sequence[Statement], notes: Sequence[Note]) -> None:
             is_in_an_item(one.display.lead) and one.turns.items == first.turns.items < statements[-1].turns.items
         )
         one.is_partial = is_itemised or (is_later and (supposes(one.display.lead) or one.turns != first.turns))
+    for one in (*statements, *notes):
+        one.is_partial |= is_in_a_part(one.display.lead)

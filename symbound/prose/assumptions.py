@@ -5,7 +5,7 @@ from functools import lru_cache
 from operator import add
 from typing import NamedTuple
 
-from symbound.prose.sentences import last_sentence, unmarked
+from symbound.prose.sentences import last_sentence, rest_of_sentence, unmarked
 from symbound.source.blocks import ITEM, TOPIC
 
 _CONCLUDES = re.compile(r"(^|[.,;:] ?|\$ )then\b|\b(it holds|we have|there holds|the following holds?)\b")
@@ -90,6 +90,9 @@ _ITEM = re.compile(rf"{ITEM}|(?<![\w$])\((i{{1,3}}|iv|[a-e])\)|\n *(\d+\.|[-*+])
 _LAYS_DOWN = re.compile(r"\b(let|assum\w+|suppose|where|given|consider|fix|throughout|here|denotes?)\b")
 _IN_A_CASE = re.compile(r"\b(if|for|when|whenever|provided|at|case|as long as|setting|taking|choosing)\b[^.,]*$")
 _SUPPOSES = re.compile(r"\b(if|when|suppos(e|ing)|case|contradiction|contrary|first|for now|moment|event)\b")
+_TO_OTHERS = re.compile(
+    r"(\w \w+,? and|\b(but|while|whereas))(?P<words> (for (any|all|every|each)|in general|if|when)\b)"
+)
 _TRAILS = re.compile(
     r"[\s,(]*((which )?holds |valid )?(if|for|when|whenever|provided|as long as)\b((?!\b(if|while|but|then)\b)[^.;])*"
 )
@@ -213,6 +216,16 @@ def _turns_in(words: str) -> tuple[bool, ...]:
 
 def is_in_an_item(lead: str) -> bool:
     return _ITEM.search("\n" + lead.rpartition("\n\n")[2]) is not None
+
+
+def is_in_a_part(lead: str) -> bool:
+    return re.match(r"\W*part \w{1,3}:", last_sentence(lead)) is not None
+
+
+def turns_away(tail: str, later: str) -> bool:
+    """Whether a sentence goes on from its case to others, before the formula that the words `later` lead to."""
+    turn = _TO_OTHERS.search(rest_of_sentence(tail))
+    return turn is not None and turn["words"] in last_sentence(later)
 
 
 def lays_down(lead: str) -> bool:

@@ -7,6 +7,7 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
+from symbound.prose.assumptions import turns_away
 from symbound.prose.sentences import last_sentence, rest_of_sentence, unmarked
 from symbound.syntax.sentences import FORMULA, REACH, Display
 
@@ -83,10 +84,10 @@ _LEAVES = re.compile(
     r"|bad event|event fails|complement|after training|for the [\w-]+ (loss|kernel|model|prior)|for the theory)\b"
 )
 _NEXT_CASE = re.compile(
-    r"\b(always|arbitrary|if|when(ever)?|(?<!also )(?<!further )(suppose|assume)(?! (also|further))"
-    r"|for( all| any| every)?( \w+){0,2} \$)(?!\w)"
+    r"\b(always|arbitrary|if|when(ever)?|suppose|assume|for( all| any| every)?( \w+){0,2} \$)(?!\w)"
 )
 _SETS_THE_SCENE = re.compile(r"suppose\b(?!.*\b(if|when|case|first|contradiction|contrary)\b).{30}")
+_ADDS = re.compile(r"\b((also|further) (suppose|assume)|(suppose|assume) (also|further))\b")
 _FOR_ALL = re.compile(r"\bfor (all|any|every|each) \$")
 _OWN_PROVISO = re.compile(r"^[\s,]*(if|for|when|whenever|provided)\b[^.]*\.")
 _OTHER_BRANCH = re.compile(r"[\s,]*and\s+(it is\s+)?\S+\s+(otherwise|else)\b")
@@ -202,8 +203,10 @@ def has_left_the_case(case: Display, last: Display, display: Display) -> bool:
     own, stop, rest = _OWN_PROVISO.sub("", last.tail).partition(".")
     own = _FOR_ALL.sub("", own) if last is case else own  # as in "suppose A, and B for all x"
     words = unmarked(own + stop + rest + " " + display.lead * (len(last.tail) == REACH))
+    words = _ADDS.sub("", words) if last_sentence(case.lead).startswith("suppose") else words
     is_scene = _SETS_THE_SCENE.match(last_sentence(case.lead))
-    return bool(_LEAVES.search(words) or (_NEXT_CASE.search(words) and not is_scene))
+    has_turned = last is case and turns_away(case.tail, display.lead)
+    return bool(has_turned or _LEAVES.search(words) or (_NEXT_CASE.search(words) and not is_scene))
 
 
 def rewrites(lead: str) -> bool:

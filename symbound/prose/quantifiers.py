@@ -6,6 +6,7 @@ from functools import lru_cache
 from symbound.prose.sentences import last_sentence, rest_of_sentence, unmarked
 
 _FOR_ALL = re.compile(r"\b(for|at) (all|any|every|each)\b|\barbitrary\b|\$ and all \$")
+_FOR_EACH = re.compile(rf"{_FOR_ALL.pattern}|\bfor (a )?fixed\b")
 _FOR_SOME = re.compile(
     r"\b(there (exists?|is an?|is some|are)|for some|such that(?=\W*$)|solves|(a|the) (solution|root|zero) of"
     r"|let \$ (satisfy|be (an?|the) ([\w-]+ )?(point|root|m(in|ax)imi[sz]er|optimum|arm|action|state))"
@@ -68,4 +69,4 @@ def is_likely_for_each(lead: str, tail: str) -> bool:
     """As in "for all t, with probability 1 − δ", which says less than the same words in the other order."""
     sentence = " $ ".join(_sentence(lead, tail))
     likely = _LIKELY.search(sentence)
-    return likely is not None and _FOR_ALL.search(sentence, 0, likely.start()) is not None
+    return likely is not None and _FOR_EACH.search(sentence, 0, likely.start()) is not None

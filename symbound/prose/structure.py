@@ -135,6 +135,8 @@ def _with_proofs_inside(blocks: list[Block]) -> list[Block]:
         latest = last or (None if isinstance(block, Heading) else latest)
         if isinstance(block, Boundary) and block.opens:
             theorem = _theorem(block, following, last, latest, named) if role(block.kind) is Role.PROOF else None
+            is_whole = role(block.kind) is Role.PROOF and not _proves_a_part(following)
+            last, latest = (None, None) if is_whole else (last, latest)
             opened_with.append((block, theorem))
             result += [theorem, block] if theorem else [block]
         elif isinstance(block, Boundary) and opened_with:
@@ -155,12 +157,16 @@ def _with_proofs_inside(blocks: list[Block]) -> list[Block]:
     return result
 
 
+def _proves_a_part(first: Block | None) -> bool:
+    return isinstance(first, Words) and _NAMES_A_PART.match(first.text) is not None and not first.references
+
+
 def _theorem(
     proof: Boundary, first: Block | None, last: Boundary | None, latest: Boundary | None, named: dict[str, Boundary]
 ) -> Boundary | None:
     """The one that its title names, or else the one just before it. Each part of the `latest` may have a proof."""
     names = proof.names
-    if isinstance(first, Words) and _NAMES_A_PART.match(first.text) and not first.references:
+    if _proves_a_part(first):
         return latest
     if isinstance(first, Words) and _NAMES_A_THEOREM.match(first.text):
         names = (*first.references[:1], "")

@@ -86,8 +86,8 @@ class Context(InForce):
 
     def results(self, at: Statement, env: Environment, formula: Formula) -> list[Source]:
         """The likeliest first: what the step cites, then what stands on one side of it only, then the latest."""
-        references = [self._outline.labels.get(label, label) for label in at.references] + [*self._titles.cited(at)]
-        cited = [source for key in references for source in self._labelled.get(key, [])[-RECENT:]]
+        references, titles = [self._outline.labels.get(label, label) for label in at.references], self._titles.cited(at)
+        cited = [source for key in (*references, *titles) for source in self._labelled.get(key, [])[-RECENT:]]
         scores = {source._replace(is_cited=True): 4.0 * bool(match(source.formula, formula)) for source in cited}
         frontier, weight = [formula], 1.0
         for _ in range(3):  # a result's other side may call for a further one
@@ -100,6 +100,10 @@ class Context(InForce):
             frontier, weight = [s.formula.sides[2] for s in best if s.formula.sides and scores[s]], weight * 0.6
         ranked = sorted(scores, key=lambda s: (-scores[s], abs(s.place.position - at.position), s.formula.written))
         found = self._in_reach((one for one in ranked if scores[one] or one.is_cited), at, env)[:MAX_RESULTS]
+        named = {source.place for key in titles for source in self._labelled[key] if _is_in_a_definition(source.place)}
+        found = [
+            one._replace(is_firm=False) if one.place in named else one for one in found
+        ]  # to name is not to assume
         said = {one.formula.spelling for one in found}
         alike = (one for one in self._changes.like(at, LEAST_LIKENESS)[:RECENT] if one.formula.spelling not in said)
         return found + [one._replace(is_only_alike=True) for one in self._in_reach(alike, at, env)[:_MAX_ALIKE]]
@@ -155,7 +159,7 @@ class Context(InForce):
                     found.setdefault(formula.spelling, Source(source.place, formula))
         return sorted(found.values(), key=lambda source: -match(source.formula, at.formula))[:MAX_OTHER_TIMES]
 
-    def uniform_bounds(self, at: Statement, env: Environment) -> Iterator[Source]:
+    def uniform_bounds(self, at: Statement, env: Environment) -> list[Source]:
         """Those that hold for all values, as a supremum and the range of a function do, at the values of the step."""
         end = bisect(self._uniform, at.position, key=lambda entry: entry[0].position)
         found = [
@@ -166,9 +170,9 @@ class Context(InForce):
         ]
         for name in at.formula.mentions:
             earlier = [entry for entry in self._ranges.get(name, [])[-RECENT:] if entry[0].position < at.position]
-            for place, low, high in earlier[-1:]:
-                found += [Source(place, formula) for formula in within_its_range(name, low, high, at.formula)]
-        return (source for source in found if self._usable(source, at, env))
+            for place, ends in earlier[-1:]:
+                found += [Source(place, formula) for formula in within_its_range(name, ends, at.formula)]
+        return [source for source in found if self._usable(source, at, env)]
 
     def is_given(self, name: str) -> bool:
         """Whether an extremum in the text gives the letter."""
@@ -262,6 +266,10 @@ def _latest_notes(notes: Mapping[str, Sequence[Note]], at: Statement) -> Iterato
         end = bisect(own, at.position, key=lambda note: note.position)
         if end and reach(own[end - 1], at, is_hypothesis=True):
             yield name, own[end - 1]
+
+
+def _is_in_a_definition(place: Placed) -> bool:
+    return any(kind.startswith("def") for kind, _ in place.display.setting.blocks)
 
 
 def _is_a_sign(formula: Formula) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from symbound.elaborate.document.relevance import letters_in
 from symbound.outline.scopes import scoping
 from symbound.outline.statements import Placed, Statement
 from symbound.prose.cues import Cue
@@ -17,6 +18,7 @@ from symbound.prose.quantifiers import (
 )
 from symbound.prose.structure import Role, role
 from symbound.syntax.alphabet import core, is_capital
+from symbound.syntax.binding import variables_of
 from symbound.syntax.formulas import Formula
 from symbound.syntax.indices import timed
 from symbound.syntax.lexemes import spell
@@ -109,10 +111,14 @@ def is_exact(place: Placed, formula: Formula, step: Formula) -> bool:
     lead, tail, own = place.display.lead, place.display.tail, _statistics(formula)
     if is_inexact(lead, tail) and not own:
         return False
-    is_summed = any(letter in step.usage.indices for _, letter in formula.usage.subscripted)
-    if is_summed and is_likely_for_each(lead, tail):
-        return False
+    if is_likely_for_each(lead, tail) and (_run_over(step) - _run_over(formula)) & set(letters_in(formula.lexemes)):
+        return False  # that takes a union bound
     return not (is_likely_only(lead, tail) and _statistics(step) - own)
+
+
+def _run_over(formula: Formula) -> set[str]:
+    signs = () if formula.fault else (node for node in nodes_in(formula.tree) if node.kind == "OPERATOR")
+    return {name for sign in signs for name in variables_of(sign)}
 
 
 def is_for_fixed_values(place: Placed, formula: Formula) -> bool:

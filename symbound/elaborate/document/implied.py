@@ -111,7 +111,8 @@ def by_each_member(one: Statement) -> Iterator[Formula]:
     sign, group = link.right.tree.factors
     relations = {r"\min": (r"\leq", "<", "="), r"\max": (r"\geq", ">", "=")}.get(sign.text)
     if relations and link.relation in relations and group.is_group("(", r"\{") and not (sign.scripts or group.scripts):
-        members = group.children[0].members
+        inside = group.children[0]
+        members = inside.members if all(mark.text == "," for mark in inside.marks) else ()
         bounds = (parse(f"{link.left.spelling} {relations[0]} {written(member)}") for member in members)
         yield from (with_sides(bound) for bound in bounds if members[1:] and not bound.fault)
 

@@ -26,6 +26,7 @@ from symbound.prose.assumptions import (
     names_a_constant,
     supposes,
     trails,
+    turns_away,
 )
 from symbound.prose.cues import Cue, has_left_the_case
 from symbound.prose.structure import Role, role
@@ -104,6 +105,8 @@ class InForce(Record):
         if not (is_condition or supposes(display.lead) or (isinstance(place, Statement) and place.is_one_case)):
             return None
         is_beside, distance = display.sentence == at.display.sentence, at.display_number - place.display_number
+        if is_beside and place.position < at.position and turns_away(display.tail, at.display.lead):
+            return Reach.NONE
         is_trailing = display.is_inline and trails(display.lead) and self._follows_a_display(place)
         if is_beside and distance == (not is_trailing):
             return Reach.FIRM

@@ -30,7 +30,7 @@ from symbound.elaborate.document.implied import (
 )
 from symbound.elaborate.document.optima import Optima
 from symbound.elaborate.document.relevance import letters_in
-from symbound.elaborate.document.uniform_bounds import Uniform, range_of_a_function, uniform_bounds
+from symbound.elaborate.document.uniform_bounds import Ends, Uniform, range_of_a_function, uniform_bounds
 from symbound.elaborate.document.usual_signs import Use, uses
 from symbound.outline.chains import Link
 from symbound.outline.document import Outline
@@ -99,7 +99,7 @@ class Record:
         self._timed: defaultdict[str, list[Source]] = defaultdict(list)  # the inequalities on x_t, in the same way
         self._members: defaultdict[str, list[tuple[Source, str]]] = defaultdict(list)  # on μ_a for every a, by μ
         self._uniform: list[tuple[Statement, Uniform]] = []
-        self._ranges: defaultdict[str, list[tuple[Statement, str, str]]] = defaultdict(list)  # of each function
+        self._ranges: defaultdict[str, list[tuple[Statement, Ends]]] = defaultdict(list)  # of each function
         self._picked: set[str] = set()  # the optimisers that depend on the data
         self._functions: defaultdict[str, list[Placed]] = defaultdict(list)  # where a letter is called one in words
         self.counts: dict[str, Statement] = {}  # the first that sums up to each letter
@@ -264,7 +264,7 @@ class Record:
         self._uniform += [(one, bound) for bound in uniform_bounds(one, sentence)]
         self._uniform += [(one, Uniform(formula, ())) for formula in by_each_member(one)]
         if found := range_of_a_function(one):
-            self._ranges[found[0]].append((one, *found[1:]))
+            self._ranges[found[0]].append((one, found[1]))
 
     def _add_members(self, source: Source) -> None:
         for name, (first, *rest) in subscripts_in(source.formula.lexemes):

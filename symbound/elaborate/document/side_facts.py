@@ -71,6 +71,7 @@ from symbound.syntax.vocabulary import DEFINES, FACTS
 _MAX_REASONS = 3
 _NEARBY = 200  # characters before a display
 _NAMED_RESULT = re.compile(r"\b(inequality|theorem|lemma|the bound|the marginal)\b")
+_IN_A_NORM = re.compile(r"Lipschitz[^.,]*\b(norm|respect|w\.r\.t)")
 _TIMES = {"t", "k", "n", "s", "T", "K"}
 _ROUNDED = (r"\lceil", r"\lfloor")
 _COUNTS = ("T", "K", "N", "n", "m", "d")
@@ -112,8 +113,9 @@ def side_facts(at: Statement, env: Environment, results: Sequence[Source], conte
         )
         nearer = chain(nearer, *(sub_gaussian(at.formula, *one) for one in context.tails(at)))
         if r"\|" in at.formula.spelling:
-            assumed = [source.formula for source in context.hypotheses(at, [at.formula])]
-            assumed += [source.formula for source in context.hypotheses(at, [one for one in assumed if one.sides])]
+            own = context.hypotheses(at, [at.formula])
+            own = own + context.hypotheses(at, [source.formula for source in own if source.formula.sides])
+            assumed = [source.formula for source in own if not _IN_A_NORM.search(source.place.display.tail[:80])]
             nearer = chain(nearer, bounded_gradients(at.formula, [*assumed, *updates]))
         if r"\sum" in at.formula.spelling:
             stated = [source.formula for source in context.hypotheses(at, [at.formula])]

@@ -11,7 +11,7 @@ from symbound.outline.statements import Statement
 
 _FILLERS = frozenset(("the", "a", "an", "s", "of"))
 _KINDS = ("lemma", "inequality", "theorem", "condition", "property", "bound", "assumption")
-_AGAINST = re.compile(r"\b(no|not|non|without|lack|fails?|unlike|similar(ly)?|analog\w+|as in)\b")
+_AGAINST = re.compile(r"\b(no|not|non|without|absen\w+|lack|fails?|unlike|similar(ly)?|analog\w+|as in)\b")
 _LONGEST = 5  # words of a title
 
 

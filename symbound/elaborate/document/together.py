@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from symbound.elaborate.document.record import Source
 from symbound.elaborate.document.senses import other_senses
-from symbound.elaborate.document.unnamed_sizes import namings, resized, with_names
+from symbound.elaborate.document.unnamed_sizes import custom_of, namings, resized, with_names
 from symbound.elaborate.hypotheses.sequences import at_zero_too
 from symbound.elaborate.reading import BadHypothesis, Reading
 from symbound.elaborate.scope import Scope
@@ -122,6 +122,7 @@ def _with_sizes(one: Together, names: Mapping[str, str]) -> Together:
         hypotheses={p._replace(fact=resized(p.fact, names)): source for p, source in one.hypotheses.items()},
         results=[(source, with_names(reading, names)) for source, reading in one.results],
         beside=[reading and with_names(reading, names) for reading in one.beside],
+        custom=" and ".join(filter(None, (one.custom, custom_of(names)))),
     )
 
 

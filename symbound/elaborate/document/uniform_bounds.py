@@ -11,18 +11,21 @@ from symbound.syntax.formulas import Formula, parse, related, with_sides
 from symbound.syntax.indices import at_member, subscripts_in
 from symbound.syntax.lexemes import Lexeme, spell, split
 from symbound.syntax.ranges import index_range
-from symbound.syntax.trees import nodes_in, written
+from symbound.syntax.trees import Node, nodes_in, written
 
 _MAX_VALUES = 6
 _EXTREMA = {r"\max": r"\leq", r"\sup": r"\leq", r"\min": r"\geq", r"\inf": r"\geq"}
 _WEAK = {"<": r"\leq", ">": r"\geq"}
 _TURNED = {r"\leq": r"\geq", r"\geq": r"\leq"}
-_SCRIPT = r"([_^]\{(\*|\\star|\w([+-]1)?|\(\w([+-]1)?\))\}|')?"  # no half step, which may lie outside the set
+_SCRIPT = r"([_^]\{(\*|\\star|\w([+-]1)?|\(\w([+-]1)?\))\})?"  # no half step and no x′, which may lie outside the set
 _BALL = re.compile(
     r"\\\{(\\?\w+(?:\{\w\})?)(?:\\in[^:|]+?)?(?::|\\mid|\|)(\\\|.+\\\|(?:[_^]\{\w+\})*\\leq[^,=<>]+)\\\}"
 )
 _INTERVAL = re.compile(r"[\[(]([^,]+),([^,]+)[\])]|\\\{(0|-1),\+?(1)\\\}")
+_LIMITS = re.compile(r"\\(?:sum|prod)_\{\w=(.+?)\}\^\{(.+)\}")
 _EXTREME = re.compile(r"(.+)_\{(?:\\|\\mathrm\{)m(ax|in)\}?\}")
+
+Ends = tuple[tuple[str, str], ...]  # each with its sign
 
 
 class Uniform(NamedTuple):
@@ -31,6 +34,7 @@ class Uniform(NamedTuple):
     formula: Formula
     variables: tuple[str, ...]
     condition: str = ""  # on an index, as it is written under the extremum
+    limits: tuple[str, str] | None = None  # of an index that counts
 
 
 def uniform_bounds(one: Statement, sentence: Sequence[Statement]) -> Iterator[Uniform]:
@@ -45,7 +49,7 @@ def uniform_bounds(one: Statement, sentence: Sequence[Statement]) -> Iterator[Un
         members = (other.link.left for other in sentence if other.link.relation == r"\in")
         named = {*link.for_all, *(name for listed in members for name in listed.mentions)}
         yield from _checked(one.formula, [name for name in link.left.mentions if name in named])
-    if relation == "=" and (ball := _BALL.fullmatch(link.right.spelling)):
+    if relation == "=" and (ball := _BALL.fullmatch(link.right.spelling)) and "(" not in ball[2]:
         yield from _checked(with_sides(parse(ball[2])), [ball[1]])
 
 
@@ -62,7 +66,9 @@ def _by_an_extremum(side: Formula, relation: str, bound: Formula) -> Iterator[Un
         formula = related(side.part(tuple(operand)), sign.like("RELATION", order), bound)
         if counted or all(len(one) == 1 for one in split(names, "SEPARATOR", ",")) or not is_whole:
             variables = variables if is_whole else variables[:1]
-            yield from _checked(formula, variables, "" if is_whole else spell(below.inner))
+            limits = (counted.start, spell(counted.high)) if counted and counted.high else None
+            found = _checked(formula, variables, "" if is_whole else spell(below.inner))
+            yield from (one._replace(limits=limits) for one in found)
 
 
 def _is_in_a_set(lexemes: Sequence[Lexeme]) -> bool:
@@ -81,6 +87,8 @@ def instances(bound: Uniform, step: Formula) -> Iterator[Formula]:
     """Those whose left side the step has. A point x stands for xₜ and x*, and an index for any subscript."""
     if bound.condition and bound.condition not in step.spelling and bound.variables[0] in step.usage.indices:
         return
+    if bound.limits and not all(_is_within(sign, *bound.limits) for sign in nodes_in(step.tree)):
+        return
     if not bound.variables:
         yield from [bound.formula] * (bound.formula.mentions[0] in step.mentions)
         return
@@ -97,6 +105,12 @@ def instances(bound: Uniform, step: Formula) -> Iterator[Formula]:
             yield formula
 
 
+def _is_within(sign: Node, low: str, high: str) -> bool:
+    """Whether a sum, if that is what it is, keeps to a range."""
+    limits = _LIMITS.fullmatch(written(sign)) if sign.kind == "OPERATOR" else None
+    return not limits or (limits[1] in (low, "1", "2") and limits[2] in (high, f"{high}-1"))
+
+
 def _at_values(bound: Uniform, values: Sequence[str]) -> Formula | None:
     """By way of other names, since a value may have the letter of the next variable."""
     holes = [rf"\mathrm{{hole{'x' * k}}}" for k in range(len(values))]
@@ -106,16 +120,16 @@ def _at_values(bound: Uniform, values: Sequence[str]) -> Formula | None:
     return formula
 
 
-def range_of_a_function(one: Statement) -> tuple[str, str, str] | None:
-    """The letter and the two ends of ℓ: ℋ × 𝒵 → [0, 1]."""
+def range_of_a_function(one: Statement) -> tuple[str, Ends] | None:
+    """The letter and the ends of ℓ: ℋ × 𝒵 → [0, 1]."""
     name, *rest = split(one.link.row.lexemes, "SEPARATOR", ":") if one.link.relation == r"\to" else [()]
     head, ends = one.formula.part(name).head, _INTERVAL.fullmatch(one.link.right.spelling)
-    if len(rest) != 1 or not head or head.is_call or not ends:
+    if len(rest) != 1 or not head or head.is_call:
         return None
-    return head.name, ends[1] or ends[3], ends[2] or ends[4]
+    return head.name, ((r"\leq", ends[2] or ends[4]), (r"\geq", ends[1] or ends[3])) if ends else ()
 
 
-def within_its_range(name: str, low: str, high: str, step: Formula) -> Iterator[Formula]:
+def within_its_range(name: str, ends: Ends, step: Formula) -> Iterator[Formula]:
     runs = (node.children for node in nodes_in(step.tree) if node.kind == "run")
     triples = (triple for run in runs for triple in zip((None, *run), run, run[1:], strict=False))
     calls = (
@@ -124,7 +138,6 @@ def within_its_range(name: str, low: str, high: str, step: Formula) -> Iterator[
         if written(head) == name and group.is_group("(") and not (before and before.text in (r"\nabla", r"\partial"))
     )
     for call in dict.fromkeys(calls):
-        ends = ((r"\leq", high), (r"\geq", low))
         yield from (with_sides(parse(f"{call} {sign} {end}")) for sign, end in ends if r"\infty" not in end)
 
 

@@ -43,6 +43,10 @@ def namings(facts: Sequence[Fact], step: Formula) -> Iterator[dict[str, str]]:
         yield {old: size for old in unnamed if old != size}
 
 
+def custom_of(names: Mapping[str, str]) -> str:
+    return f"the use of {_ARMS} for the size of a set" if any(old.startswith("|") for old in names) else ""
+
+
 def resized(fact: Fact, names: Mapping[str, str]) -> Fact:
     @cache
     def visit(term: Term) -> Term:

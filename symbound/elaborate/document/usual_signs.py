@@ -178,6 +178,9 @@ def allows(hypothesis: Formula, name: str, bounds: Sequence[str]) -> bool:
     """Whether what the text says of a letter leaves its usual bounds in force. μ ∈ ℝ, λ ≠ 0 and θ ∈ [0, 2] do not."""
     if hypothesis.spelling.startswith(f"|{name}|"):
         return False
+    listed, _, space = hypothesis.spelling.partition(r"\in")
+    if space == r"\mathbb{R}" and name in listed.split(","):
+        return False
     if (sides := with_sides(hypothesis).sides) is None or hypothesis.mentions[:1] != (name,):
         return True
     left, sign, right = (sides[0].spelling, sides[1].text, sides[2].spelling)

@@ -14,7 +14,9 @@ from symbound.review.document.case import Case
 from symbound.review.verdicts import withhold
 from symbound.verdict import Verdict
 
-_NAMED_NORM = re.compile(r"(\||‖|Vert|\})\s*(\^\{?\w\}?)?_\{?\s*(2|F|\\math|\\text|\\ell)")
+_NAMED_NORM = re.compile(
+    r"(\||‖|Vert|\})\s*(\^\{?\w\}?)?_\{?\s*(2|F|\\math|\\text|\\ell)|Lipschitz bound|convex set|proximal"
+)
 
 
 def sign_with_another_meaning(verdict: Verdict, case: Case) -> Verdict | None:

@@ -129,6 +129,10 @@ def _held_under(binder: Term, body: Term, variable: Term, case: Case) -> Iterato
     def own_ties(name: str) -> Iterator[Tie]:
         return (tie for tie in ties(name) if not _is_left_behind(tie.statement, binder, case))
 
+    for meaning in case.env.behind(case.fact) if variable.op == "symbol" else ():  # t(y − x), taken for a call
+        calls = (part for part in t.subterms(body) if part.op == "apply" and part.data == variable.data.strip())
+        if variable.data.strip() in meaning.statement.link.right.mentions and any(calls):
+            yield _Held(meaning.statement.link.left.spelling, variable.data, meaning.statement)
     for letter, where in moved_by_a_label(body, variable, case) if variable.op == "symbol" else ():
         yield _Held(letter, variable.data, where, is_left_behind=_is_left_behind(where, binder, case))
     for letter in sorted(in_names - fixed):  # the A of μ_A, or a u that was defined at one time t
@@ -174,7 +178,8 @@ def _is_settled(other: Placed, case: Case) -> bool:
     if any(source.place is other for source in case.used):
         return True
     is_folded = case.is_folded and isinstance(other, Statement) and other.defined
-    return other in case.history.settled and not is_local and not is_folded
+    has_ended = isinstance(other, Statement) and other.defined and other.defined.name not in case.env.meanings
+    return other in case.history.settled and not (is_local or is_folded or has_ended)
 
 
 def _is_unused(other: Placed, name: str, case: Case) -> bool:

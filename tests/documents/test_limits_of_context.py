@@ -1,0 +1,79 @@
+"""False rows that a hypothesis, a custom or a bound would confirm if it were taken too far."""
+
+import pytest
+from confirming import is_confirmed
+
+from symbound.documents import check_text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $K$ be the number of episodes. $$\sum_{s} 1 = K$$",
+        r"\begin{theorem} Let $a$ be real. Two things hold. \end{theorem} \begin{lemma} Let $a > 0$. Then things "
+        r"hold. \end{lemma} \begin{proof} Clear. \end{proof} We now return to the theorem. \begin{proof}[Proof of "
+        r"(i)] $$|a| = a$$ \end{proof}",
+        r"\begin{theorem} Let $a > 0$. Then it holds. \end{theorem} \begin{proof} Clear. \end{proof} Now for real "
+        r"numbers. \begin{proof}[Proof of (3)] $$|a| = a$$ \end{proof}",
+        r"If $\eta \le 1/L$ the method converges, but for any $\eta > 0$ and $L > 0$ we have $$\eta L \le 1$$",
+        r"If $\lambda = 0$ this is least squares, and for any $\lambda > 0$ we have $$a + \lambda = a$$",
+        r"When $\beta = 0$ we recover SGD, whereas for all $\beta \in [0,1)$, $$(1-\beta) g = g$$",
+        r"Let $z = x + t(y-x)$. Then $$\int_0^1 t f(z) dt = f(z)/2$$",
+        r"Throughout, $z := x + t(y-x)$."
+        "\n\n"
+        r"# Proof"
+        "\n\n"
+        r"$$\int_0^1 (g(t) - f(z)) dt = \int_0^1 g(t) dt - f(z)$$",
+        r"Let $\Delta_{\min} = \min\{\Delta_i : \Delta_i > 0\}$. $$\sum_{i=1}^K \Delta_i \ge K \Delta_{\min}$$",
+        r"Let $\Delta_{\min}$ be the smallest nonzero gap. $$\sum_{i=1}^K \Delta_i \ge K \Delta_{\min}$$",
+        r"Let $R = \max_{1 \le t \le T} \|x_t\|$. $$\sum_{t=0}^{T-1} \|x_t\|^2 \le T R^2$$",
+        r"Let $R = \max_{i \in [n]} \|x_i\|$. $$\sum_{i=1}^{m} \|x_i\|^2 \le m R^2$$",
+        r"Let $\lambda_{\max}$ be the largest eigenvalue of $A$, and $\lambda_t$ the regularisation parameter. "
+        r"$$\lambda_t \|x\|^2 \le \lambda_{\max} \|x\|^2$$",
+        r"For a fixed $h$, with probability at least $1-\delta$, $$L(h) - \hat L(h) \le \epsilon.$$ Hence with "
+        r"probability $1-\delta$, $$\sup_{h \in \mathcal H} (L(h) - \hat L(h)) \le \epsilon$$",
+        r"For each $t$, with probability at least $1-\delta$, $$|\xi_t| \le c.$$ Hence with probability "
+        r"$1-\delta$ $$\sum_{t=1}^T |\xi_t| \le T c$$",
+        r"Let $f : \mathbb R \to [0,1]$."
+        "\n\n"
+        r"# Optimisation"
+        "\n\n"
+        r"Let $f : \mathbb R^d \to \mathbb R$ be convex and smooth. $$f(x_0) - f(x^*) \le 1$$",
+        r"Let $\mathcal{W} = \{w : \|w\| \le B\}$, $w' = w_t - \eta g_t$ and $w_{t+1} = \Pi_{\mathcal W}(w')$. "
+        r"$$\|w'\| \le B$$",
+        r"Let $S = \{x : \|\nabla f(x)\| \le \epsilon\}$ be the set of approximate stationary points. "
+        r"$$\sum_{t=1}^T \|\nabla f(x_t)\|^2 \le T \epsilon^2$$",
+        r"The density is $$p(x) = 2x, \quad x \in [0,1].$$ Then $$\int_0^2 p(x) dx = 4$$",
+        r"We have $$\phi(t) \le 2t, \quad t \in [0,1].$$ Then $$\phi(5) + c \le 10 + c$$",
+        r"Suppose $f$ is $G$-Lipschitz in the $\ell_1$ norm and $g_t \in \partial f(x_t)$. $$\sum_{t=1}^T "
+        r"\|g_t\|_2^2 \le T G^2$$",
+        r"Let $\|\cdot\|$ be any norm and $f$ be $G$-Lipschitz. $$\|\nabla f(x)\| \le G$$",
+        r"When $\lambda = 0$, we recover least squares. We further assume that $b > 0$. $$b + \lambda = b$$",
+        r"Let $a, b \in \mathbb R$. $$\sqrt{a b} \le \frac{a + b}{2}$$",
+        r"Let $\|\cdot\|$ be any norm and $y = \Pi_{\mathcal X}(x)$, $u \in \mathcal X$. $$\|y - u\| \le \|x - "
+        r"u\|$$",
+        r"Let $\eta = 3$ and $\mu = 1$, $T=2$. $$(1 - \eta\mu)^T \le e^{-\eta\mu T}$$",
+    ],
+)
+def test_the_row_is_not_confirmed(text):
+    assert not is_confirmed(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"There are $S$ states and $K$ episodes, and $N_s \ge 0$. $$\sum_{s} \sqrt{N_s} \le \sqrt{K \sum_s N_s}$$",
+        r"\begin{theorem} Part 1: if $a > 0$, one thing holds. Part 2: for general real $a$, another. "
+        r"\end{theorem} \begin{proof}[Proof of 1] Clear. \end{proof} \begin{proof}[Proof of 2] $$|a| = a$$ "
+        r"\end{proof}",
+        r"\begin{definition}[Strong convexity] $f$ is strongly convex if $$f(y) \ge f(x) + \mu \|x - y\|^2.$$ "
+        r"\end{definition} In the absence of strong convexity, $$2f(y) \ge 2f(x) + 2\mu\|x-y\|^2$$",
+        r"Let $y = 2t$."
+        "\n\n"
+        r"# Next"
+        "\n\n"
+        r"With $y$ as above, $$\int_0^1 y \, t \, dt = y/2$$",
+    ],
+)
+def test_what_may_not_hold_here_proves_nothing(text):
+    assert check_text(text).steps[-1].verdict.certificate is None
