@@ -4,9 +4,19 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from symbound.syntax.alphabet import is_bold, is_capital
+from symbound.syntax.alphabet import core, is_bold, is_capital
 from symbound.syntax.connectives import has_connectives, with_operations
-from symbound.syntax.lexemes import SCRIPTS, TRANSPOSES, Lexeme, descendants, enclosed, spell, split, with_depths
+from symbound.syntax.lexemes import (
+    SCRIPTS,
+    TRANSPOSES,
+    UPRIGHT_D,
+    Lexeme,
+    descendants,
+    enclosed,
+    spell,
+    split,
+    with_depths,
+)
 from symbound.syntax.ranges import index_range
 from symbound.syntax.vocabulary import FACTS
 
@@ -20,6 +30,7 @@ _STARTS_A_FACTOR = ("NAME", "OPEN", "FRACTION", "ROOT", "OPERATOR")
 _BEFORE = ("(", "[", r"\{", ",")  # a quantifier
 _SUCH_THAT = ("s.t.", "s.t", "such that", "with", "st")
 _LISTED_UNION = re.compile(r"([A-Z])_\{1\}\\cup(?: \1_\{2\}\\cup)?\\dots\\cup \1_\{([A-Za-z])\}")
+_MEASURES = (r"\rho", r"\pi", r"\mu", r"\nu", "P", "Q")
 _TIMES = ("t", "s", "n", "k", "i", "j")
 
 
@@ -32,6 +43,8 @@ def written_out(lexemes: Sequence[Lexeme]) -> Sequence[Lexeme]:
         lexemes = [one._replace(kind="NAME") if k in timed else one for k, one in enumerate(lexemes)]
     if any(one.text in _STATISTICS for one in lexemes):
         lexemes = _with_nested_means(_with_whole_laws(lexemes))
+    if any(one.kind == "INTEGRAL" for one in lexemes):
+        lexemes = _with_measures_after_d(lexemes)
     if has_connectives(lexemes):
         lexemes = with_operations(lexemes)
     if any(one.text == r"\cup" for one in lexemes):
@@ -58,6 +71,18 @@ def _with_listed_unions(lexemes: Sequence[Lexeme]) -> Sequence[Lexeme]:
             union = [like("OPERATOR", r"\bigcup"), *limits, inside[0], like("SUB", "_", index)]
             return [*lexemes[: k + 1], *union, *_with_listed_unions(lexemes[k + 1 + len(inside) :])]
     return lexemes
+
+
+def _with_measures_after_d(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
+    """ρ(dθ) is dρ(θ)."""
+    result = list(lexemes)
+    for k in (k for k, one in enumerate(lexemes) if one.kind == "NAME" and core(one.text) in _MEASURES):
+        start = k + 1 + sum(1 for _ in takewhile(lambda one: one.kind in SCRIPTS, lexemes[k + 1 :]))
+        inside = enclosed(lexemes, start) if spell(lexemes[start : start + 1]) == "(" else ()
+        is_one_name = [one.kind for one in inside[1:] if one.kind not in SCRIPTS] == ["NAME"]
+        if is_one_name and inside[0].text in ("d", UPRIGHT_D) and any(x.kind == "INTEGRAL" for x in lexemes[:k]):
+            result[k : start + 2] = [lexemes[k].like("NAME", UPRIGHT_D), *lexemes[k : start + 1]]
+    return result
 
 
 def _with_product_signs(lexemes: Sequence[Lexeme]) -> list[Lexeme]:

@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from symbound.syntax.formulas import Formula, on_each_side
+from symbound.syntax.alphabet import core
+from symbound.syntax.formulas import Formula, on_each_side, parse
 from symbound.syntax.lexemes import spell, split
-from symbound.syntax.respelling import respelled
+from symbound.syntax.respelling import is_everything, respelled
 from symbound.syntax.trees import Node, lexemes_of, nodes_in, written
 from symbound.syntax.vocabulary import SCALAR_ORDERS
 
 _MEAN = r"\mathbb{E}"
 _PROBABILITIES = (r"\Pr", r"\mathrm{Pr}", r"\mathbb{P}", r"\mathrm{P}")
 _MEASURES = ("P", "Q", r"\Pi", r"\mathbb{Q}", r"\mathbf{P}", r"\mathcal{P}")
+_LAWS = (r"\rho", r"\pi", "P", "Q")
+_RISKS = ("R", "r", "L", "f", "h", r"\hat{R}", r"\hat{L}", r"\ell", r"\exp")  # and no index
 _VARIABLES = ("X", "Y", "Z")
 _MEMBERS = re.compile(r"(?:\\\{)?(\\?[A-Za-z]+'?)(?:_\{(?:[ij1nm]|1:[nm])\})?('?)(?:\\\})?")
 
@@ -34,6 +37,26 @@ def with_means_of_events(formula: Formula) -> Formula:
         is_plain = not group.scripts and event.kind == "chain" and [x.kind for x in head.scripts] == ["SUB"]
         if head.text in _PROBABILITIES and is_plain and laws.count(r"\sim") > 1:
             text = text.replace(written(head) + written(group), rf"({_MEAN}{laws}\mathbb{{1}}[{written(event)}])")
+    return respelled(text, formula)
+
+
+@on_each_side
+def with_laws_as_means(formula: Formula) -> Formula:
+    """∫ f(θ) dρ(θ), ∫ f dρ and ρ[f] as means under ρ."""
+    if formula.fault:
+        return formula
+    text = written(formula.tree)
+    for node in (node for node in nodes_in(formula.tree) if node.kind == "integral" and node.children):
+        law, _, point = spell(node.marks[-1].inner).removesuffix(")").partition("(")
+        is_whole = len(node.marks) < 3 and is_everything(spell(node.marks[0].inner) * (len(node.marks) - 1), point)
+        is_a_variable = not point and law in parse(written(node.children[0])).mentions
+        if core(law) in _LAWS and is_whole and not is_a_variable and re.fullmatch(r"\\?[\w{}']*", point):
+            drawn = rf"{point} \sim {law}" if point else law
+            text = text.replace(written(node), f" {_MEAN}_{{{drawn}}}[{written(node.children[0])}]")
+    for head, group in _calls(formula):
+        is_plain = group.is_group("[") and group.children[0].kind not in ("list", "chain") and not head.script("SUP")
+        if head.kind == "NAME" and core(head.text) in _LAWS[:2] and is_plain and group.children[0].text in _RISKS:
+            text = text.replace(written(head) + written(group), f" {_MEAN}_{{{written(head)}}}{written(group)}")
     return respelled(text, formula)
 
 

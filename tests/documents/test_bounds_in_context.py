@@ -81,6 +81,28 @@ ROWS = {
         r"$$\mathrm{Wealth}_{t} + g \mathrm{Wealth}_{t} = \mathrm{Wealth}_{t}(1 + g)$$",
         {"1 + g": "1 - g"},
     ),
+    "a change of measure with integrals": (
+        r"$$\int f(\theta) \rho(d\theta) \le \mathrm{KL}(\rho, \pi) + \log \int e^{f(\theta)} \pi(d\theta)$$",
+        {r"\rho, \pi": r"\pi, \rho", r"+ \log": r"- \log"},
+    ),
+    "a constant under a posterior": (
+        r"$$\int_\Theta (a + f(\theta)) \rho(d\theta) = a + \int_\Theta f(\theta) \rho(d\theta)$$",
+        {r"\Theta": "A", r"\rho": r"\mu", r"$$\int": r"Let $\rho$ be a finite measure. $$\int"},
+    ),
+    "a law before a risk": (r"$$\rho[R] - \rho[r] = \rho[R - r]$$", {r"- \rho": r"- \pi", "R - r": "R + r"}),
+    "a binary divergence": (
+        r"$$e^{m \mathrm{kl}(q \| p)} = \left(\frac{q}{p}\right)^{m q} \left(\frac{1-q}{1-p}\right)^{m(1-q)}$$",
+        {r"q \| p": r"p \| q", "m q": "m p"},
+    ),
+    "importance weights": (
+        r"Let $\hat\ell_{t,i} = \frac{\ell_{t,i} \mathbb{1}\{I_t = i\}}{p_{t,i}}$. "
+        r"$$\sum_{i=1}^K p_{t,i} \hat\ell_{t,i}^2 = \frac{\ell_{t,I_t}^2}{p_{t,I_t}}$$",
+        {"{p_{t,I_t}}": "{1}", "I_t = i": r"I_t \ne i"},
+    ),
+    "a geometric sum": (
+        r"$$\sum_{j=0}^{k-1} (1 - \gamma\mu)^j \le \frac{1}{\gamma \mu}$$",
+        {r"1 - \gamma": r"1 + \gamma", r"{\gamma \mu}": r"{2 \gamma \mu}"},
+    ),
     "a sum from 0": (
         r"Assume $\|g_t\| \le G$ for all $t$. $$\sum_{t=0}^{T-1} \|g_t\|^2 \le T G^2$$",
         {"all $t$": r"all $t \ge 1$", "T G^2": "T G", "{T-1}": "{T}"},

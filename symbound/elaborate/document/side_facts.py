@@ -22,6 +22,7 @@ from symbound.elaborate.document.identities.concentration import (
 from symbound.elaborate.document.identities.convexity import weighted_means
 from symbound.elaborate.document.identities.densities import formulas_of_densities, marginal_of_gaussians, of_densities
 from symbound.elaborate.document.identities.divergences import (
+    binary_divergences,
     bregman,
     changes_of_measure,
     exchanged_means,
@@ -29,7 +30,7 @@ from symbound.elaborate.document.identities.divergences import (
 )
 from symbound.elaborate.document.identities.estimators import finite_sums, unbiased
 from symbound.elaborate.document.identities.independence import independence
-from symbound.elaborate.document.identities.indicators import of_indicators
+from symbound.elaborate.document.identities.indicators import importance_weights, of_indicators
 from symbound.elaborate.document.identities.information import of_numbers, written_out
 from symbound.elaborate.document.identities.letters import moments, usual_definitions
 from symbound.elaborate.document.identities.logarithms import terms_of_sums, truncated_logarithms
@@ -65,6 +66,7 @@ from symbound.syntax import entropies
 from symbound.syntax.formulas import Formula, parse, related, with_sides
 from symbound.syntax.index_sets import with_deltas
 from symbound.syntax.lexemes import spell
+from symbound.syntax.mean_spellings import with_laws_as_means
 from symbound.syntax.trees import nodes_in, written
 from symbound.syntax.vocabulary import DEFINES, FACTS
 
@@ -156,6 +158,7 @@ def _of_notation(
     sums, cited = with_deltas(step), (one.place.display.lead[-_NEARBY:] for one in results if one.is_cited)
     return [
         chain(of_densities(sums), of_calculus(sums), of_indicators(sums), of_norms(sums)),
+        importance_weights(step, [(source.place.name, source.formula) for source in results]),
         laws_of_chance(step),
         of_any_norm(step),
         chain(of_events(step, rates), truncated_logarithms(step)),
@@ -191,7 +194,9 @@ def _of_learning(at: Statement, context: Context, given: set[str]) -> list[Itera
         return []
     named = {*context.unbiased_letters(at), *["g"] * ("unbiased" in reason_of(at))}
     estimates = [unbiased(step, defined, named), finite_sums(step, defined)]
-    return [*estimates, changes_of_measure(step), exchanged_means(step), bregman(step, given)]
+    means = with_laws_as_means(step)
+    of_means = [changes_of_measure(means), exchanged_means(means)]
+    return [*estimates, *of_means, chain(bregman(step, given), binary_divergences(step, given))]
 
 
 def _at_points(at: Statement, results: Sequence[Source]) -> Iterator[Source]:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
+from symbound.elaborate.document.identities.common import factors_above
 from symbound.syntax.alphabet import is_capital
 from symbound.syntax.formulas import Formula, with_sides
 from symbound.syntax.lexemes import spell
@@ -82,7 +83,7 @@ def _factors_of_a_bound(step: Formula) -> Iterator[Use]:
     if not step.sides or step.sides[1].text not in _MIRRORED or step.usage.transposed:
         return
     sums = (side.tree.children if side.tree.kind == "sum" else [side.tree] for side in step.sides[::2])
-    terms = [list(_factors_above(term)) for total in sums for term in total]
+    terms = [list(factors_above(term)) for total in sums for term in total]
     outer = [node for factors in terms for node in factors if node.kind == "NAME"]
     inner = {node.text for node in nodes_in(step.tree) if node.kind == "NAME" and node not in outer}
     beside = [node for factors in terms if any(one.is_group(r"\|") for one in factors) for node in factors]
@@ -91,12 +92,6 @@ def _factors_of_a_bound(step: Formula) -> Iterator[Use]:
     for name in dict.fromkeys(name_of(node).text for node in factors if node in outer):
         if name not in step.usage.called and name.partition("_")[0] not in inner:
             yield Use(name, "as a factor of a bound", (r"\geq 0",))
-
-
-def _factors_above(term: Node) -> Iterator[Node]:
-    """With those of a numerator."""
-    for factor in term.factors:
-        yield from factor.children[0].children[0].factors if factor.kind == "fraction" else [factor]
 
 
 def _is_a_total(node: Node) -> bool:

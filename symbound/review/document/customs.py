@@ -68,6 +68,7 @@ _CUSTOMS = (
         r"unnormali|^=(?!.*\\sum)",
     ),
     _Custom("for an extreme member", r".*m(ax|in)\}", contrary="^=|non-?zero|positive|sub-?optimal|eigenvalue of"),
+    _Custom("of mass 1", r"(\\rho|\\pi|[PQ])(_|$)", contrary="Lebesgue|counting|finite|unnormali|signed|improper"),
     _Custom("for the size of a set", "K$", "arm|action|class|expert|size|cardinal", r"^=\d"),
     _Custom("for a rate that is not", r"\\\w+$", contrary=r"^=([2-9]|1\d)\d*$"),
     _Custom("of the ranges|one of the values|as a constant", r"[i-n]$", contrary=r"^\\notin"),

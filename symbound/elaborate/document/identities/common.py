@@ -28,6 +28,12 @@ def operands(step: Formula) -> Iterator[tuple[Node, Sequence[Node]]]:
         yield from ((sign, run[k + 1 :]) for k, sign in enumerate(run[:-1]))
 
 
+def factors_above(term: Node) -> Iterator[Node]:
+    """With those of a numerator."""
+    for factor in term.factors:
+        yield from factor.children[0].children[0].factors if factor.kind == "fraction" else [factor]
+
+
 def norms_in(step: Formula) -> Iterator[Node]:
     return (node for node in nodes_in(step.tree) if node.is_group(r"\|") and node.children[0].kind != "list")
 

@@ -102,6 +102,15 @@ def of_divergences(step: Formula, reason: str) -> Iterator[Identity]:
                 yield f"the convexity of {name_text(written(head))}", with_sides(parse(text))
 
 
+def binary_divergences(step: Formula, given: Set[str]) -> Iterator[Identity]:
+    """kl(q ‖ p) may be written out, where the step has a 1 − q or a 1 − p."""
+    for head, (q, p), whole in pairs_called(step):
+        is_written_out = f"1-{q}" in step.spelling or f"1-{p}" in step.spelling
+        if plain_name(head) in _BINARY and written(head) not in given and is_written_out:
+            value = rf"({q}) \cdot \ln \frac{{{q}}}{{{p}}} + (1 - ({q})) \cdot \ln \frac{{1 - ({q})}}{{1 - ({p})}}"
+            yield f"the meaning of {name_text(written(head))}", equation(whole, value)
+
+
 def bregman_signs(step: Formula) -> Iterator[Identity]:
     for name in dict.fromkeys(written(head) for head, _, _ in pairs_called(step) if _BREGMAN.fullmatch(written(head))):
         yield f"the use of {name_text(name)} for a Bregman divergence", parse(rf"\forall a, b: {name}(a, b) \geq 0")

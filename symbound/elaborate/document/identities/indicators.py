@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-from symbound.elaborate.document.identities.common import Identity, equation, joined, operands
+from symbound.elaborate.document.identities.common import Identity, equation, factors_above, joined, operands
 from symbound.printing import name_text
-from symbound.syntax.formulas import Formula
+from symbound.syntax.formulas import Formula, parse
 from symbound.syntax.index_sets import may_hold
 from symbound.syntax.indices import at_member
 from symbound.syntax.lexemes import spell, split
@@ -20,6 +21,24 @@ def of_indicators(step: Formula) -> Iterator[Identity]:
     for sign, operand in operands(step):
         if sign.text == r"\sum":
             yield from (*_sifted(sign, operand, step), *_sifted_over_times(sign, operand, step))
+
+
+def importance_weights(step: Formula, given: Sequence[tuple[str, Formula]]) -> Iterator[Identity]:
+    """Σᵢ pᵢ ℓ̂ᵢ has one term, if the text gives ℓ̂ᵢ an indicator for a factor. `given` has the name of each place."""
+    for place, formula in given if r"\sum" in step.spelling else ():
+        if not formula.sides or formula.sides[1].text != "=" or formula.fault or not formula.sides[0].head:
+            continue
+        name, value = formula.sides[0].spelling, formula.sides[2]
+        factors = factors_above(value.tree)
+        events = [joined(pair) for pair in pairwise(factors) if pair[0].text in _INDICATORS and pair[1].kind == "group"]
+        for sign, operand in operands(step) if len(events) == 1 else ():
+            own = next((one for one in operand if written(one) in (name, name + "^{2}")), None)
+            if sign.text == r"\sum" and own:
+                rest = f"({value.spelling.replace(events[0], ' 1 ')}){written(own).removeprefix(name)}"
+                terms = r" \cdot ".join([joined([one for one in operand if one is not own]) or "1", rest, events[0]])
+                for words, sifted in _sifted(sign, parse(terms).tree.factors, step):
+                    picked = sifted.sides[2].spelling if sifted.sides else ""
+                    yield f"{place} and {words}", equation(joined([sign, *operand]), picked)
 
 
 def _sifted(sign: Node, operand: Sequence[Node], step: Formula) -> Iterator[Identity]:

@@ -43,9 +43,9 @@ def counts(step: Formula) -> Iterator[tuple[str, Formula]]:
 
 
 def rates(step: Formula) -> Iterator[Formula]:
-    """Neither part of (1 − x)ᵗ is negative, where the step bounds it by an exponential."""
+    """Neither part of (1 − x)ᵗ is negative, where the step bounds it by an exponential or sums it."""
     powers = (node for node in nodes_in(step.tree) if node.is_group("(") and node.script("SUP"))
-    for power in powers if re.search(r"\\exp|e\}?\^", step.spelling) else ():
+    for power in powers if re.search(r"\\exp|e\}?\^|\\sum", step.spelling) else ():
         inside, count = power.children[0], spell(power.scripts[0].inner)
         is_a_difference = inside.kind == "sum" and spell(inside.marks) == "-" and written(inside.children[0]) == "1"
         if is_a_difference and written(inside.children[1]) not in _VARIABLES:
