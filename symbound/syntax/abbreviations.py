@@ -78,7 +78,7 @@ def _with_measures_after_d(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
     result = list(lexemes)
     for k in (k for k, one in enumerate(lexemes) if one.kind == "NAME" and core(one.text) in _MEASURES):
         start = k + 1 + sum(1 for _ in takewhile(lambda one: one.kind in SCRIPTS, lexemes[k + 1 :]))
-        inside = enclosed(lexemes, start) if spell(lexemes[start : start + 1]) == "(" else ()
+        inside = list(enclosed(lexemes, start)) if spell(lexemes[start : start + 1]) == "(" else []
         is_one_name = [one.kind for one in inside[1:] if one.kind not in SCRIPTS] == ["NAME"]
         if is_one_name and inside[0].text in ("d", UPRIGHT_D) and any(x.kind == "INTEGRAL" for x in lexemes[:k]):
             result[k : start + 2] = [lexemes[k].like("NAME", UPRIGHT_D), *lexemes[k : start + 1]]

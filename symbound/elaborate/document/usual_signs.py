@@ -75,7 +75,8 @@ def _under_roots(step: Formula) -> Iterator[Use]:
     roots = (node.children[0] for node in nodes_in(step.tree) if node.kind == "root" and len(node.children) == 1)
     factors = [one.children[0].factors if one.is_group("{") else one.factors for one in roots]
     for own in (own for own in factors if all(one.kind in ("NAME", "NUMBER") for one in own)):
-        yield from (Use(name, "under a root", ("> 0",)) for one in own if (name := plain_name(one)))
+        words = "under a root" if own[1:] else "alone under a root"  # which then has no other sign
+        yield from (Use(name, words, ("> 0",)) for one in own if (name := plain_name(one)))
 
 
 def _factors_of_a_bound(step: Formula) -> Iterator[Use]:
