@@ -273,6 +273,7 @@ _THROUGHOUT = re.compile(
     r"(?i)\b(throughout|the rest of|the remainder|from (now|here) on|hence?forth|hereafter|always"
     r"|what follows|the sequel|this (paper|work|thesis|book|chapter))"
 )
+_LONGEST_CLAUSE = 200  # characters
 _MAX_NAMES = 20  # for which the text changes one sign
 
 
@@ -287,11 +288,13 @@ class _Saying(NamedTuple):
     words: str
     setting: Setting
     is_general: bool  # it is said of the whole text
+    is_of_one_formula: bool  # it stands in a "where" clause
 
     def may_have_ended(self, at: Where) -> bool:
         """The ‖·‖ of "the dual of a norm ‖·‖" is a variable of that definition, though the text may go on with it."""
         is_a_definition = any(kind.startswith("def") for kind, _ in self.setting.blocks) and not self.is_general
-        return is_a_definition and at.section > self.setting.headings and "a norm" in self.words
+        is_local = self.is_of_one_formula and at.section != self.setting.headings
+        return is_local or (is_a_definition and at.section > self.setting.headings and "a norm" in self.words)
 
     def holds(self, at: Where) -> bool:
         """Running text may speak of all, as an appendix on notation does. A theorem speaks of its own proof."""
@@ -323,7 +326,10 @@ class Signs:
             found: dict[str, dict[Setting, _Saying]] = {}
             for match in re.finditer(sign.words, wording):
                 setting, stretch = stretches[bisect(starts, match.end() - 1)]
-                saying = _Saying(match[0].strip(" .,"), setting, _THROUGHOUT.search(stretch) is not None)
+                clause = wording[max(0, match.start() - _LONGEST_CLAUSE) : match.start()].rpartition(". ")[2]
+                is_local = re.search(r"\bwhere\b", clause) and re.search(_BY_ENTRY, match[0])
+                is_local = is_local and not _THROUGHOUT.search(clause + wording[match.start() : match.end() + 40])
+                saying = _Saying(match[0].strip(" .,"), setting, bool(_THROUGHOUT.search(stretch)), bool(is_local))
                 found.setdefault(match.groupdict().get("name") or "", {})[setting] = saying
             self._changed += [(sign, name, [*said.values()]) for name, said in islice(found.items(), _MAX_NAMES)]
 

@@ -12,6 +12,7 @@ from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.printing import name_text, term_latex, term_text
 from symbound.review.verdicts import explain, soften
+from symbound.syntax.operators import HOLE
 from symbound.verdict import Premise, Status, Verdict
 
 LONG_SHOT = 0.15  # of the work budget
@@ -96,7 +97,8 @@ def unknown_terms(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:
     """No smaller step helps where the two sides differ in terms of which nothing is known."""
     if not _is_unexplained(verdict, goal) or not (lone := lone_unknowns(goal.claim)):
         return verdict
-    shown = "; ".join([text for text in map(term_text, outermost(lone)[:3]) if len(text) <= 60]) or "some of its terms"
+    texts = (text for text in map(term_text, outermost(lone)[:3]) if len(text) <= 60 and HOLE not in text)
+    shown = "; ".join(texts) or "some of its terms"
     return explain(verdict, f"it does not follow by algebra, and too little is known of {shown}")
 
 

@@ -7,7 +7,17 @@ from symbound.syntax.alphabet import core, is_capital
 from symbound.syntax.lexemes import SCRIPTS, Lexeme, enclosed, spell, split, with_depths
 
 Lexemes = Sequence[Lexeme]
-_HEADS = (r"\Pr", r"\mathrm{Pr}", r"\mathbb{P}", r"\mathrm{P}", "P", r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}")
+_HEADS = (
+    r"\Pr",
+    r"\mathrm{Pr}",
+    r"\mathbf{Pr}",
+    r"\mathbb{P}",
+    r"\mathrm{P}",
+    "P",
+    r"\mathbb{1}",
+    r"\mathbf{1}",
+    r"\mathbb{I}",
+)
 _FAMILIES = {r"\cup": r"\bigcup", r"\cap": r"\bigcap"}
 _OPERATIONS = {**dict.fromkeys(("or", r"\vee", r"\lor"), r"\cup"), **dict.fromkeys(("and", r"\wedge", r"\land"), ",")}
 
@@ -73,6 +83,8 @@ def _may_be_an_extremum(operands: Sequence[Lexemes]) -> bool:
     sides = [split(operand, "RELATION") for operand in operands]
     if all(len(one) == 1 for one in sides):
         return not all(any(x.kind == "RELATION" for x in one) or is_capital(one[0].text) for one in operands)
+    if all([x.text for x in _outermost(one) if x.kind == "RELATION"] in (["="], [r"\neq"]) for one in operands):
+        return False
     is_in_order = all(one[1:] and _is_random(one[0]) for one in sides)
     return not is_in_order or any(_is_random(one[-1]) for one in sides[:-1])
 

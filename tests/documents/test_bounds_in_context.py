@@ -103,6 +103,19 @@ ROWS = {
         r"$$\sum_{j=0}^{k-1} (1 - \gamma\mu)^j \le \frac{1}{\gamma \mu}$$",
         {r"1 - \gamma": r"1 + \gamma", r"{\gamma \mu}": r"{2 \gamma \mu}"},
     ),
+    "a point of the sphere": (r"Let $u \in S^{d-1}$. $$\|2u\|^2 = 4$$", {"2u": "2v", "S^{d-1}": "B^{d}"}),
+    "a point of the simplex": (
+        r"Let $w_t \in \Delta_K$. $$\sum_{i=1}^K w_{t,i} (1 + a_i) = 1 + \sum_{i=1}^K w_{t,i} a_i$$",
+        {r"\Delta_K": r"\Delta_n", "w_t": "v_t"},
+    ),
+    "two equations in an event": (
+        r"$$\mathbf{Pr}[y=1] - \mathbf{Pr}[y=1 \land h(x)=1] = \mathbf{Pr}[y=1 \land h(x) \neq 1]$$",
+        {r"\neq": "=", r"] - ": "] + "},
+    ),
+    "a dimension before a letter": (
+        r"$$d\ln a + d + \ln\frac{d\Gamma(d)}{2} = d(1 + \ln a) + \ln\frac{d\Gamma(d)}{2}$$",
+        {"(1 + ": "(2 + "},
+    ),
     "a sum from 0": (
         r"Assume $\|g_t\| \le G$ for all $t$. $$\sum_{t=0}^{T-1} \|g_t\|^2 \le T G^2$$",
         {"all $t$": r"all $t \ge 1$", "T G^2": "T G", "{T-1}": "{T}"},
@@ -318,3 +331,10 @@ def test_the_t_of_an_iterate_is_not_that_of_an_integral_along_a_segment():
 @pytest.mark.parametrize("name", [r"\underline{x}", r"(u \bmod K)", r"\prod_{k \not\in I} a_k"])
 def test_what_was_read_is_shown_as_mathematics(name):
     assert "textbackslash" not in check_text(f"$${name} + {name} = 2 {name}$$").steps[0].verdict.latex
+
+
+def test_what_a_where_clause_says_of_a_sign_leaves_a_later_section_to_follow():
+    text = r"Let $$r = s^{-1}$$ where the inverse is element-wise. GAP Let $K \succ 0$. $$K K^{-1} = I$$"
+    beside, later = (check_text(text.replace("GAP", gap)).steps[-1].verdict for gap in ("", "\n\n# Proofs\n\n"))
+    assert not (beside.certificate or beside.follows_from or later.certificate)
+    assert "inverse of a matrix" in " ".join(later.follows_from)

@@ -13,7 +13,7 @@ from symbound.syntax.indices import at_member, timed
 from symbound.syntax.lexemes import SCRIPTS, enclosed, spell, split, with_depths
 from symbound.syntax.sentences import Display
 from symbound.syntax.trees import written
-from symbound.syntax.usage import squared_name
+from symbound.syntax.usage import plain_name, squared_name
 from symbound.syntax.vocabulary import FACTS, SCALAR_ORDERS
 
 _STEP_SIZES = (r"\eta", r"\alpha", r"\gamma", r"\lambda", r"\tau", r"\epsilon", "h", "s", "t")
@@ -26,6 +26,8 @@ _POSITIVE_LAWS = re.compile(
 )
 _LAW = re.compile(r"(\\math(?:cal|rm)\{\w+\})\(([^;]+)\)")
 _RANDOM_VARIABLE = re.compile(r"random variable\s*@|@\s*(is|be) an? ([\w-]+,? ){0,3}random variable")
+_SPHERE = re.compile(r"(S|\\math(bb|cal)\{S\})\^\{\w(_\{\w\})?-1\}")
+_SIMPLEX = re.compile(r"\\Delta(?:[_^]\{([A-Za-z])(?:-1)?\}|\(\[([A-Za-z])\]\))")
 _CONDITION = (";", "|", r"\mid")
 _OPTIMA = {"argmin": r"\leq", "argmax": r"\geq"}
 
@@ -115,6 +117,19 @@ def by_each_member(one: Statement) -> Iterator[Formula]:
         members = inside.members if all(mark.text == "," for mark in inside.marks) else ()
         bounds = (parse(f"{link.left.spelling} {relations[0]} {written(member)}") for member in members)
         yield from (with_sides(bound) for bound in bounds if members[1:] and not bound.fault)
+
+
+def of_a_usual_set(one: Statement) -> Iterator[Formula]:
+    """A point of the sphere has the norm 1, and the entries of one of the simplex add up to 1."""
+    link = one.link
+    members = link.left.tree.members if link.relation == r"\in" and not link.left.fault else ()
+    for name in filter(None, map(plain_name, members)):
+        if _SPHERE.fullmatch(link.right.spelling) and not is_capital(name):
+            yield with_sides(parse(rf"\|{name}\|^2 = 1"))
+        elif simplex := _SIMPLEX.fullmatch(link.right.spelling):
+            entry = f"{name[:-1]},i}}" if "_" in name else f"{name}_i"
+            yield with_sides(parse(rf"\sum_{{i=1}}^{{{simplex[1] or simplex[2]}}} {entry} = 1"))
+            yield with_sides(parse(rf"{entry} \geq 0"))
 
 
 def subgradient(one: Statement) -> Iterator[Formula]:

@@ -21,6 +21,7 @@ from symbound.elaborate.document.implied import (
     law_as_a_density,
     may_be_an_array,
     may_order_matrices,
+    of_a_usual_set,
     of_parameters,
     optimality,
     radii,
@@ -262,7 +263,7 @@ class Record:
         near = self._outline.statements[max(0, one.position - _LONGEST_SENTENCE) : one.position + _LONGEST_SENTENCE]
         sentence = [other for other in near if other.display.sentence == one.display.sentence]
         self._uniform += [(one, bound) for bound in uniform_bounds(one, sentence)]
-        self._uniform += [(one, Uniform(formula, ())) for formula in by_each_member(one)]
+        self._uniform += [(one, Uniform(formula, ())) for formula in (*by_each_member(one), *of_a_usual_set(one))]
         if found := range_of_a_function(one):
             self._ranges[found[0]].append((one, found[1]))
 

@@ -55,7 +55,7 @@ from symbound.elaborate.document.identities.norms import (
 from symbound.elaborate.document.in_force import LEAST_LIKENESS
 from symbound.elaborate.document.likeness import likeness
 from symbound.elaborate.document.named_properties import named_properties, reason_of
-from symbound.elaborate.document.record import Source, custom
+from symbound.elaborate.document.record import Source, custom, is_a_bound
 from symbound.elaborate.document.repetition import repeated
 from symbound.elaborate.document.uniform_bounds import extreme_members
 from symbound.elaborate.document.usual_signs import rates_in
@@ -95,10 +95,11 @@ def side_facts(at: Statement, env: Environment, results: Sequence[Source], conte
     found += [
         Source(custom(at, f"{words} in {at.name}"), one) for words, one in of_numbers(at.formula, context.has_nats)
     ]
+    uniform = (one for one in context.uniform_bounds(at, env) if at.link.relation != "=" or not is_a_bound(one.formula))
+    found += islice(uniform, 2 * _MAX_REASONS)
     if at.link.relation != "=":
         found += [*_times(at, context), *_step_sizes(at, context), *_roundings(at), *_norms(at), *_counts(at, context)]
         found += _radii(at, context)
-        found += islice(context.uniform_bounds(at, env), 2 * _MAX_REASONS)
         found += islice(_extremes(at, context, defined), _MAX_REASONS)
         positive = entropies.inequalities(at.formula) if entropies.has_entropies(at.formula) else ()
         found += [Source(custom(at, "Gibbs' inequality"), with_sides(one)) for one in positive]

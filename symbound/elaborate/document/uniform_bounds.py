@@ -6,6 +6,7 @@ from itertools import islice, permutations
 from typing import NamedTuple
 
 from symbound.elaborate.document.generality import is_particular, is_quantified
+from symbound.elaborate.document.relevance import letters_in
 from symbound.outline.statements import Statement
 from symbound.syntax.formulas import Formula, parse, related, with_sides
 from symbound.syntax.indices import at_member, subscripts_in
@@ -90,7 +91,9 @@ def instances(bound: Uniform, step: Formula) -> Iterator[Formula]:
     if bound.limits and not all(_is_within(sign, *bound.limits) for sign in nodes_in(step.tree)):
         return
     if not bound.variables:
-        yield from [bound.formula] * (bound.formula.mentions[0] in step.mentions)
+        own = letters_in(bound.formula.sides[0].lexemes) if bound.formula.sides else []
+        letter = next((name for name in own if name not in bound.formula.usage.indices | bound.formula.usage.sizes), "")
+        yield from [bound.formula] * (letter in letters_in(step.lexemes))
         return
     are_indices = set(bound.variables) <= {index for _, index in bound.formula.usage.subscripted}
     letters = "|".join(map(re.escape, bound.variables))
