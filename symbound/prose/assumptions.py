@@ -91,7 +91,8 @@ _LAYS_DOWN = re.compile(r"\b(let|assum\w+|suppose|where|given|consider|fix|throu
 _IN_A_CASE = re.compile(r"\b(if|for|when|whenever|provided|at|case|as long as|setting|taking|choosing)\b[^.,]*$")
 _SUPPOSES = re.compile(r"\b(if|when|suppos(e|ing)|case|contradiction|contrary|first|for now|moment|event)\b")
 _TO_OTHERS = re.compile(
-    r"(\w \w+,? and|\b(but|while|whereas))(?P<words> (for (any|all|every|each)|in general|if|when)\b)"
+    r"(\w \w+,? and(?= for (any|all|every|each)| in general| if| when)|\b(but|while|whereas|yet|however)|;)"
+    r"(?P<words>,? (for|with|in general|if|when)\b.{0,12})"
 )
 _TRAILS = re.compile(
     r"[\s,(]*((which )?holds |valid )?(if|for|when|whenever|provided|as long as)\b((?!\b(if|while|but|then)\b)[^.;])*"
@@ -219,13 +220,13 @@ def is_in_an_item(lead: str) -> bool:
 
 
 def is_in_a_part(lead: str) -> bool:
-    return re.match(r"\W*part \w{1,3}:", last_sentence(lead)) is not None
+    return re.match(r"\W*part \(?\w{1,3}\)?:", last_sentence(lead)) is not None
 
 
 def turns_away(tail: str, later: str) -> bool:
     """Whether a sentence goes on from its case to others, before the formula that the words `later` lead to."""
     turn = _TO_OTHERS.search(rest_of_sentence(tail))
-    return turn is not None and turn["words"] in last_sentence(later)
+    return turn is not None and turn["words"].partition("$")[0] in unmarked(later)
 
 
 def lays_down(lead: str) -> bool:

@@ -120,7 +120,12 @@ _SIGNS = (
     ),
     Sign(_by_entry(r"\\exp\b|\bexponential\w*"), "", _is("exp", True), "the exponential of a matrix"),
     Sign(_by_entry(r"\\sqrt|\broots?\b"), "", _is_root, "the root of a matrix"),
-    Sign(rf"\binverses? (?:is|are) (?:\w+ )?{_BY_ENTRY}", "", _is("inv", True), "the inverse of a matrix"),
+    Sign(
+        rf"\binverses? (?:in this \w+ )?(?:is|are) (?:\w+ )?{_BY_ENTRY}",
+        "",
+        _is("inv", True),
+        "the inverse of a matrix",
+    ),
     Sign(
         r"\bN ?(?:\\left ?)?\([^(),]{1,20}, ?(?P<spread>\\?[A-Za-z]+) ?(?:\\right ?)?\)[^.]{0,80}"
         r"\b(?:standard deviation|precision)(?: matrix)? (?P=spread)\b(?! ?[\^_])",
@@ -273,6 +278,7 @@ _THROUGHOUT = re.compile(
     r"(?i)\b(throughout|the rest of|the remainder|from (now|here) on|hence?forth|hereafter|always"
     r"|what follows|the sequel|this (paper|work|thesis|book|chapter))"
 )
+_WHERE = re.compile(r"(?<!xcept )\bwhere\b(?!.*\b(below|all)\b)")
 _LONGEST_CLAUSE = 200  # characters
 _MAX_NAMES = 20  # for which the text changes one sign
 
@@ -318,6 +324,13 @@ def _letters(term: Term) -> set[str]:
     return {core(one.data) for one in (*term.free, *[term] * (term.op == "item"))}
 
 
+def _is_of_one_formula(said: re.Match[str]) -> bool:
+    """As "where the inverse is element-wise" is."""
+    before = said.string[max(0, said.start() - _LONGEST_CLAUSE) : said.start()].rpartition(". ")[2]
+    is_wider = _THROUGHOUT.search(before + said.string[said.start() : said.end() + 40])
+    return bool(_WHERE.search(before) and re.search(_BY_ENTRY, said[0]) and not is_wider)
+
+
 class Signs:
     def __init__(self, stretches: Sequence[tuple[Setting, str]]) -> None:
         wording, starts = " ".join(x for _, x in stretches), list(accumulate(len(x) + 1 for _, x in stretches))
@@ -326,10 +339,8 @@ class Signs:
             found: dict[str, dict[Setting, _Saying]] = {}
             for match in re.finditer(sign.words, wording):
                 setting, stretch = stretches[bisect(starts, match.end() - 1)]
-                clause = wording[max(0, match.start() - _LONGEST_CLAUSE) : match.start()].rpartition(". ")[2]
-                is_local = re.search(r"\bwhere\b", clause) and re.search(_BY_ENTRY, match[0])
-                is_local = is_local and not _THROUGHOUT.search(clause + wording[match.start() : match.end() + 40])
-                saying = _Saying(match[0].strip(" .,"), setting, bool(_THROUGHOUT.search(stretch)), bool(is_local))
+                is_general = _THROUGHOUT.search(stretch) is not None
+                saying = _Saying(match[0].strip(" .,"), setting, is_general, _is_of_one_formula(match))
                 found.setdefault(match.groupdict().get("name") or "", {})[setting] = saying
             self._changed += [(sign, name, [*said.values()]) for name, said in islice(found.items(), _MAX_NAMES)]
 

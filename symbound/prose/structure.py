@@ -42,6 +42,7 @@ _NAMES_A_PART = re.compile(
     r"(?i)\s*\[\s*(?:proof )?of (?:the )?(?:(?:part |item |statement )?\(?(?:\d|[a-e]|i{1,3}|iv)\)?"
     r"|(?:first|second|third|last) (?:part|item|statement|claim|inequality))\.?\s*\]"
 )
+_FIRST_PART = re.compile(r"(?i)\b(1|i|a|first)\b")
 _PROVES_ANOTHER = re.compile(r"\b(prove|proof of) (Theorem|Lemma|Proposition|Corollary)\b[^.]{0,40}[.:]?\s*$")
 
 
@@ -131,10 +132,14 @@ def _with_proofs_inside(blocks: list[Block]) -> list[Block]:
             named |= dict.fromkeys(block.labels, stack[-1])
     result, last, opened_with = list[Block](), None, list[tuple[Boundary, Boundary | None]]()
     latest: Boundary | None = None
+    parted: Boundary | None = None  # the theorem whose first part has had its proof
     for block, following in zip(blocks, (*blocks[1:], None), strict=False):
         latest = last or (None if isinstance(block, Heading) else latest)
         if isinstance(block, Boundary) and block.opens:
             theorem = _theorem(block, following, last, latest, named) if role(block.kind) is Role.PROOF else None
+            if isinstance(following, Words) and role(block.kind) is Role.PROOF and _proves_a_part(following):
+                parted = theorem if _FIRST_PART.search(following.text.partition("]")[0]) else parted
+                theorem = theorem if parted is None or parted is theorem else None
             is_whole = role(block.kind) is Role.PROOF and not _proves_a_part(following)
             last, latest = (None, None) if is_whole else (last, latest)
             opened_with.append((block, theorem))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from symbound.syntax.alphabet import core
+from symbound.syntax.binding import names_in
 from symbound.syntax.formulas import Formula, on_each_side, parse
 from symbound.syntax.lexemes import spell, split
 from symbound.syntax.respelling import is_everything, respelled
@@ -15,7 +16,7 @@ _MEAN = r"\mathbb{E}"
 _PROBABILITIES = (r"\Pr", r"\mathrm{Pr}", r"\mathbb{P}", r"\mathrm{P}")
 _MEASURES = ("P", "Q", r"\Pi", r"\mathbb{Q}", r"\mathbf{P}", r"\mathcal{P}")
 _LAWS = (r"\rho", r"\pi", "P", "Q")
-_RISKS = ("R", "r", "L", "f", "h", r"\hat{R}", r"\hat{L}", r"\ell", r"\exp")  # and no index
+_RISKS = ("R", "r", "L", r"\hat{R}", r"\hat{L}", r"\ell", r"\exp")  # and no index
 _VARIABLES = ("X", "Y", "Z")
 _MEMBERS = re.compile(r"(?:\\\{)?(\\?[A-Za-z]+'?)(?:_\{(?:[ij1nm]|1:[nm])\})?('?)(?:\\\})?")
 
@@ -58,6 +59,12 @@ def with_laws_as_means(formula: Formula) -> Formula:
         if head.kind == "NAME" and core(head.text) in _LAWS[:2] and is_plain and group.children[0].text in _RISKS:
             text = text.replace(written(head) + written(group), f" {_MEAN}_{{{written(head)}}}{written(group)}")
     return respelled(text, formula)
+
+
+def holds_a_function_still(step: Formula) -> bool:
+    """Whether a function with no argument stands both under a mean and outside, where it would pass for a constant."""
+    free, averaged = names_in(step)
+    return bool(free & averaged & step.usage.bare & {*_RISKS, "f", "g", "h"})
 
 
 def with_values_in_means(step: Formula) -> Formula:

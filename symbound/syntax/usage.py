@@ -11,7 +11,7 @@ from typing import NamedTuple
 from symbound.errors import Unread
 from symbound.syntax.alphabet import core, is_capital
 from symbound.syntax.lexemes import TRANSPOSES, UPRIGHT_D, Lexeme, is_word, join_name, spell, split
-from symbound.syntax.trees import Node, lexemes_of, nodes_in, tree_of, written
+from symbound.syntax.trees import Node, lexemes_of, tree_of, written
 from symbound.syntax.vocabulary import SCALAR_ORDERS
 
 IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathsf{I}", r"\mathrm{Id}", r"\mathrm{id}")
@@ -310,17 +310,7 @@ def usage_in(*nodes: Node) -> Usage:
     usage = Usage()
     for node in nodes:
         usage.visit(node)
-    if usage.differentials and any(_has_d_for_a_number(part) for node in nodes for part in nodes_in(node)):
-        usage.differentials = set()
     return usage
-
-
-def _has_d_for_a_number(node: Node) -> bool:
-    """As d + 1, d/2 and C/d have."""
-    if node.kind == "fraction":
-        above, below = (written(part.children[0]) for part in node.children)
-        return below == "d" or (above == "d" and not below.startswith(("d", UPRIGHT_D)))
-    return node.kind == "sum" and any(written(term) == "d" for term in node.children)
 
 
 @lru_cache(maxsize=1024)

@@ -96,7 +96,7 @@ ROWS = {
     ),
     "importance weights": (
         r"Let $\hat\ell_{t,i} = \frac{\ell_{t,i} \mathbb{1}\{I_t = i\}}{p_{t,i}}$. "
-        r"$$\sum_{i=1}^K p_{t,i} \hat\ell_{t,i}^2 = \frac{\ell_{t,I_t}^2}{p_{t,I_t}}$$",
+        r"$$\sum_{i=1}^K p_{t,i} \cdot \hat\ell_{t,i}^2 = \frac{\ell_{t,I_t}^2}{p_{t,I_t}}$$",
         {"{p_{t,I_t}}": "{1}", "I_t = i": r"I_t \ne i"},
     ),
     "a geometric sum": (
@@ -111,10 +111,6 @@ ROWS = {
     "two equations in an event": (
         r"$$\mathbf{Pr}[y=1] - \mathbf{Pr}[y=1 \land h(x)=1] = \mathbf{Pr}[y=1 \land h(x) \neq 1]$$",
         {r"\neq": "=", r"] - ": "] + "},
-    ),
-    "a dimension before a letter": (
-        r"$$d\ln a + d + \ln\frac{d\Gamma(d)}{2} = d(1 + \ln a) + \ln\frac{d\Gamma(d)}{2}$$",
-        {"(1 + ": "(2 + "},
     ),
     "a sum from 0": (
         r"Assume $\|g_t\| \le G$ for all $t$. $$\sum_{t=0}^{T-1} \|g_t\|^2 \le T G^2$$",

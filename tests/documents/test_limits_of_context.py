@@ -53,6 +53,45 @@ from symbound.documents import check_text
         r"Let $\|\cdot\|$ be any norm and $y = \Pi_{\mathcal X}(x)$, $u \in \mathcal X$. $$\|y - u\| \le \|x - "
         r"u\|$$",
         r"Let $\eta = 3$ and $\mu = 1$, $T=2$. $$(1 - \eta\mu)^T \le e^{-\eta\mu T}$$",
+        r"Let $A, B \in \mathbb{R}^{n \times n}$. $$\operatorname{rank}(A + B) = \operatorname{rank} A + "
+        r"\operatorname{rank} B$$",
+        r"$$\mathrm{Proj}_C (x - \eta g) = \mathrm{Proj}_C x - \eta \mathrm{Proj}_C g$$",
+        r"$$\mathrm{ReLU}(-x) = -\mathrm{ReLU} \, x$$",
+        r"$$d(x y) + \frac{d}{2} = y \, dx + \frac{d}{2}$$",
+        r"If $\lambda = 0$ this is least squares, but for $\lambda > 0$ we have $$a + \lambda = a$$",
+        r"When $\beta = 0$ we recover SGD, while for $\beta \in (0,1)$ we have $$(1-\beta) g = g$$",
+        r"When $\beta = 0$ we recover SGD; however, for any $\beta$ we have $$(1-\beta) g = g$$",
+        r"When $\beta = 0$ we recover SGD, but with momentum $$(1-\beta) g = g$$",
+        r"If $a \ge 0$ the claim is clear, but for any real $a$ we have $$b = b$$ and $$|a| = a$$",
+        r"If $a \ge 0$ the claim is clear; for any $a$ we have $$|a| = a$$",
+        r"\begin{theorem} Let $a$ be real. \end{theorem} \begin{proof}[Proof of (i)] Clear. \end{proof} "
+        r"\begin{lemma}[Cited] Let $a > 0$. Then things hold. \end{lemma} \begin{proof}[Proof of (ii)] $$|a| = "
+        r"a$$ \end{proof}",
+        r"Let $\hat\ell_{t,i} = \frac{\ell_{t,i} \mathbb{1}\{I_t = i\}}{p_{t,i}}$. $$\sum_{i=1}^K p_{t,i} "
+        r"\hat\ell_{t,i} / K = \ell_{t,I_t}$$",
+        r"Let $\hat\ell_{t,i} = \frac{\ell_{t,i} \mathbb{1}\{I_t = i\}}{p_{t,i}}$. $$\sum_{i=1}^K p_{t,i} \exp "
+        r"\hat\ell_{t,i} = p_{t,I_t} \exp \frac{\ell_{t,I_t}}{p_{t,I_t}}$$",
+        r"Let $\rho \in (0,1)$. $$\rho[f(x_t) - f^*] = \rho[f(x_t)] - f^*$$",
+        r"$$\rho[R - r] = \rho[R] - r$$",
+        r"$$\int f g \, d\rho = f \int g \, d\rho$$",
+        r"Let $\hat\rho$ be an unnormalised measure. $$\int (a + f(\theta)) \hat\rho(d\theta) = a + \int "
+        r"f(\theta) \hat\rho(d\theta)$$",
+        r"Let $f$ be convex and $\sum_{i=1}^n \lambda_i = 2$. $$f(\sum_{i=1}^n \lambda_i x_i) \le \sum_{i=1}^n "
+        r"\lambda_i f(x_i)$$",
+        r"$$\sum_{i \in S} p_i \log x_i \le \log \sum_{i \in S} p_i x_i$$",
+        r"Let $V \succ 0$ and $$D = V^{1/2}$$ where the square root is taken element-wise."
+        "\n\n"
+        r"# Analysis"
+        "\n\n"
+        r"$$D D = V$$",
+        r"Let $u \in S^{d-1}$, the sphere of radius $\sqrt{d}$. $$\|2u\|^2 = 4$$",
+        r"Let $D$ be the Renyi divergence of order 2. $$\sum_{i=1}^N u_i \log \frac{u_i}{\pi_i} + c = D(u \| \pi) "
+        r"+ c$$",
+        r"All inverses in this paper are element-wise."
+        "\n\n"
+        r"# Proofs"
+        "\n\n"
+        r"Let $K \succ 0$. $$K K^{-1} = I$$",
     ],
 )
 def test_the_row_is_not_confirmed(text):

@@ -26,7 +26,7 @@ _POSITIVE_LAWS = re.compile(
 )
 _LAW = re.compile(r"(\\math(?:cal|rm)\{\w+\})\(([^;]+)\)")
 _RANDOM_VARIABLE = re.compile(r"random variable\s*@|@\s*(is|be) an? ([\w-]+,? ){0,3}random variable")
-_SPHERE = re.compile(r"(S|\\math(bb|cal)\{S\})\^\{\w(_\{\w\})?-1\}")
+_SPHERE = re.compile(r"(S|\\math(bb|cal)\{S\})\^\{[dnpm](_\{\w\})?-1\}")
 _SIMPLEX = re.compile(r"\\Delta(?:[_^]\{([A-Za-z])(?:-1)?\}|\(\[([A-Za-z])\]\))")
 _CONDITION = (";", "|", r"\mid")
 _OPTIMA = {"argmin": r"\leq", "argmax": r"\geq"}
@@ -124,7 +124,7 @@ def of_a_usual_set(one: Statement) -> Iterator[Formula]:
     link = one.link
     members = link.left.tree.members if link.relation == r"\in" and not link.left.fault else ()
     for name in filter(None, map(plain_name, members)):
-        if _SPHERE.fullmatch(link.right.spelling) and not is_capital(name):
+        if _SPHERE.fullmatch(link.right.spelling) and not is_capital(name) and "radius" not in one.display.tail[:60]:
             yield with_sides(parse(rf"\|{name}\|^2 = 1"))
         elif simplex := _SIMPLEX.fullmatch(link.right.spelling):
             entry = f"{name[:-1]},i}}" if "_" in name else f"{name}_i"

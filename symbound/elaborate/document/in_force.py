@@ -133,7 +133,8 @@ class InForce(Record):
                 is_next = one.display is not last and (
                     last is not place.display or one.display.sentence != last.sentence
                 )
-                if is_far or (is_next and has_left_the_case(place.display, last, one.display)):
+                has_turned = last is place.display is not one.display and turns_away(last.tail, one.display.lead)
+                if is_far or has_turned or (is_next and has_left_the_case(place.display, last, one.display)):
                     self._case_ends[place] = one.position
                     break
                 last = one.display

@@ -20,6 +20,7 @@ from symbound.syntax.index_sets import differentiated_member, with_deltas, with_
 from symbound.syntax.iterates import as_iterates, possible_iterates
 from symbound.syntax.lexemes import descendants
 from symbound.syntax.mean_spellings import (
+    holds_a_function_still,
     with_laws_as_means,
     with_means_of_events,
     with_one_mean,
@@ -112,7 +113,7 @@ def _of_means(formulas: Sequence[Formula], usual: Usage) -> Iterator[Sense]:
         respelled = [with_means(with_suprema(one, step)) for one in formulas]
         custom = "the use of a sum's weights as a law" * (with_means(step) is not step)
         yield Sense(replace(usual, bare=as_means.usage.bare, indices=as_means.usage.indices), respelled, custom)
-    if (averaged := with_laws_as_means(step)) is not step:
+    if (averaged := with_laws_as_means(step)) is not step and not holds_a_function_still(averaged):
         senses = replace(usual, bare=averaged.usage.bare, variables=usual.variables | _laws_in(averaged) | {r"\pi"})
         yield Sense(senses, list(map(with_laws_as_means, formulas)), "the use of a measure of mass 1")
     if with_means_of_events(step) is not step:

@@ -122,7 +122,7 @@ def side_facts(at: Statement, env: Environment, results: Sequence[Source], conte
             nearer = chain(nearer, bounded_gradients(at.formula, [*assumed, *updates]))
         if r"\sum" in at.formula.spelling:
             stated = [source.formula for source in context.hypotheses(at, [at.formula])]
-            nearer = chain(nearer, weighted_means(at.formula, [*stated, *named_properties(at, stated)]))
+            nearer = chain(nearer, weighted_means(at.formula, [*stated, *updates, *named_properties(at, stated)]))
         found += islice(_diameters(at, context), _MAX_REASONS)
         found += [Source(custom(at, f"{words} in {at.name}"), one) for words, one in islice(nearer, _MAX_REASONS)]
         found += [Source(custom(at, words), one) for words, one in islice(dual_pairs(at.formula), _MAX_REASONS)]

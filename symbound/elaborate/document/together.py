@@ -19,7 +19,8 @@ from symbound.syntax.alphabet import core, is_bold, is_capital
 from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import is_word, spell
 from symbound.syntax.respelling import with_usual_divisors, with_usual_logarithms
-from symbound.syntax.usage import Usage
+from symbound.syntax.trees import nodes_in
+from symbound.syntax.usage import Usage, plain_name
 from symbound.verdict import Premise
 
 _NEVER_FACTORS = ("E", "N", "f", "p", "q", r"\ell", r"\Gamma", r"\Omega", r"\Theta")
@@ -222,7 +223,11 @@ def _outdated_shape(scope: Scope, misfit: Source, sources: Mapping[str, Source],
 
 def _may_be_factors(formulas: Sequence[Formula]) -> frozenset[str]:
     """The names that stand before a bracket that could be a factor, and before none that could not."""
-    values = {name for formula in formulas for name in formula.usage.bare}
+    trees = (formula.tree for formula in formulas if not formula.fault)
+    terms = (
+        term for tree in trees for node in nodes_in(tree) if node.kind in ("sum", "chain") for term in node.children
+    )
+    values = {plain_name(term.factors[-1]) for term in terms}  # a word with nothing after it is no operator
     names = (name for formula in formulas for name in formula.mentions if name[-1] not in ")]|")
     before = {name for name in names if not is_word(name) or name in values}
     before = {name for name in before if is_bold(name) or core(name) not in _NEVER_FACTORS}

@@ -9,6 +9,7 @@ from symbound.goal import SECOND_EFFORT, Goal
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
 from symbound.outline.scopes import scoping
+from symbound.outline.statements import Placed
 from symbound.prose.conventions import EUCLIDEAN, Misread, Where
 from symbound.review.document.case import Case
 from symbound.review.verdicts import withhold
@@ -38,11 +39,17 @@ def _misread(verdict: Verdict, case: Case) -> list[Misread]:
     written = [one.formula.written for one in (case.statement, *case.statement.suppositions)]
     written += [*(premise.name for premise in verdict.premises), *verdict.follows_from]
     written += [meaning.statement.link.right.written for fact in facts for meaning in case.env.behind(fact)]
-    where = Where(case.statement.display.setting.headings, tuple(scoping(case.statement)))
-    found = case.background.signs.misread(written, facts, where)
+    found = case.background.signs.misread(written, facts, _where(case.statement))
+    for source in case.used if any(one.may_have_ended for one in found) else ():
+        there = case.background.signs.misread([source.formula.written], facts, _where(source.place))
+        found += [one for one in there if one.reading != EUCLIDEAN]
     written += [source.formula.written for source in case.used] if found else []
     norms = [one for one in found if one.reading == EUCLIDEAN and "norm" in one.words]
     return [one for one in found if one not in norms or not _holds_in_any_norm(verdict, case, written)]
+
+
+def _where(place: Placed) -> Where:
+    return Where(place.display.setting.headings, tuple(scoping(place)))
 
 
 def _holds_in_any_norm(verdict: Verdict, case: Case, written: Sequence[str]) -> bool:

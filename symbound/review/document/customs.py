@@ -26,6 +26,7 @@ class _Custom(NamedTuple):
 
 
 _MAY_BE_NEGATIVE = r"^(<|\\leq ?)[-0]|^\\in[(\[]-"
+_OF_ANOTHER_MASS = "Lebesgue|counting|finite|unnormali|signed|improper|flat|sub-?prob|mass|parameter"
 _CUSTOMS = (
     _Custom("for the logistic", r"\\sigma(\(|$)", "sigmoid|logistic", r"temperature|\\mapsto"),
     _Custom("Kronecker", r"\\delta(_\{[i-n],?[i-n]\}|$)", "Kronecker|delta|indicator|[01]", r"^=(?!.*(cases|1))"),
@@ -68,7 +69,8 @@ _CUSTOMS = (
         r"unnormali|^=(?!.*\\sum)",
     ),
     _Custom("for an extreme member", r".*m(ax|in)\}", contrary="^=|non-?zero|positive|sub-?optimal|eigenvalue of"),
-    _Custom("of mass 1", r"(\\rho|\\pi|[PQ])(_|$)", contrary="Lebesgue|counting|finite|unnormali|signed|improper"),
+    _Custom("of mass 1", r"(\\hat\{)?(\\rho|\\pi|[PQ])\}?(_|$)", contrary=_OF_ANOTHER_MASS),
+    _Custom("meaning of the Kullback", "D$", contrary="nyi|chi|Bregman|Hellinger|Wasserstein|variation"),
     _Custom("for the size of a set", "K$", "arm|action|class|expert|size|cardinal", r"^=\d"),
     _Custom("for a rate that is not", r"\\\w+$", contrary=r"^=([2-9]|1\d)\d*$"),
     _Custom("of the ranges|one of the values|as a constant", r"[i-n]$", contrary=r"^\\notin"),

@@ -11,6 +11,7 @@ from symbound.syntax.trees import Node, written
 from symbound.syntax.usage import plain_name
 
 _INDEX = re.compile(r"_\{([a-z])(?:=[01]|\\in.*)?\}")
+_WHOLE = re.compile(r"_\{\w(=[01]\}\^\{\w|\\in\[\w\])?\}")
 _CURVED = re.compile(r"(\\?[A-Za-z]+) ?is ?(?:\S+-strongly )?(convex|concave)")
 _PROBABILITIES = ("p", "q", "u", r"\pi", r"\lambda", r"\alpha", r"\theta")
 _LOGARITHMS = (r"\log", r"\ln")
@@ -32,11 +33,18 @@ def weighted_means(step: Formula, given: Sequence[Formula]) -> Iterator[Identity
         if step.spelling.count(parse(total).spelling) > 2:
             mean, values = (rf"\frac{{{one}}}{{{total}}}" for one in (mean, values))
             words = f"Jensen's inequality with the use of {name_text(weight)} as a weight"
-        elif operand[0].text in _PROBABILITIES and index[1] != "t":
+        elif operand[0].text in _PROBABILITIES and index[1] != "t" and _may_add_up(sign, total, given):
             words = f"Jensen's inequality with the use of {name_text(weight)} as a weight for probabilities"
         else:
             continue
         yield words, with_sides(parse(f"{function}({mean}) {relation} {values}"))
+
+
+def _may_add_up(sign: Node, total: str, given: Sequence[Formula]) -> bool:
+    """Over a whole range, with no other total in the text."""
+    own = parse(total).spelling
+    totals = (one.spelling for one in given if one.sides and one.sides[0].spelling == own)
+    return _WHOLE.fullmatch(spell(sign.scripts)) is not None and all(one == own + "=1" for one in totals)
 
 
 def _is_a_weight(node: Node, index: str) -> bool:

@@ -9,7 +9,7 @@ from symbound.printing import name_text
 from symbound.syntax.formulas import Formula, parse
 from symbound.syntax.index_sets import may_hold
 from symbound.syntax.indices import at_member
-from symbound.syntax.lexemes import spell, split
+from symbound.syntax.lexemes import is_word, spell, split
 from symbound.syntax.trees import Node, lexemes_of, written
 from symbound.syntax.usage import plain_name
 
@@ -33,9 +33,10 @@ def importance_weights(step: Formula, given: Sequence[tuple[str, Formula]]) -> I
         events = [joined(pair) for pair in pairwise(factors) if pair[0].text in _INDICATORS and pair[1].kind == "group"]
         for sign, operand in operands(step) if len(events) == 1 else ():
             own = next((one for one in operand if written(one) in (name, name + "^{2}")), None)
-            if sign.text == r"\sum" and own:
+            others = [one for one in operand if one is not own and one.text not in (r"\cdot", r"\times")]
+            if sign.text == r"\sum" and own and all(plain_name(one) and not is_word(one.text) for one in others):
                 rest = f"({value.spelling.replace(events[0], ' 1 ')}){written(own).removeprefix(name)}"
-                terms = r" \cdot ".join([joined([one for one in operand if one is not own]) or "1", rest, events[0]])
+                terms = r" \cdot ".join([joined(others) or "1", rest, events[0]])
                 for words, sifted in _sifted(sign, parse(terms).tree.factors, step):
                     picked = sifted.sides[2].spelling if sifted.sides else ""
                     yield f"{place} and {words}", equation(joined([sign, *operand]), picked)
