@@ -1,3 +1,4 @@
+import gc
 import os
 import tempfile
 
@@ -9,6 +10,8 @@ _CACHE = tempfile.TemporaryDirectory()
 os.environ["SYMBOUND_CACHE_DIR"] = _CACHE.name
 # With a process on each core, threads for linear algebra only get in each other's way.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# As in the command. Each full collection would walk through all the collected tests.
+gc.set_threshold(700_000, 20, 100)
 
 
 def pytest_collection_modifyitems(config, items):
