@@ -43,6 +43,26 @@ def paired(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
     return [lexeme for lexeme in result if lexeme.kind != "VARIABLE"]
 
 
+def with_unclosed_bars(lexemes: list[Lexeme]) -> list[Lexeme]:
+    r"""The bar of a condition may be set as `\bigl\lvert`, and that of KL as `\lVert`, though nothing closes it.
+
+    Rows are cut by the depth of their brackets, so this comes before the other pairing.
+    """
+    opened, lone = list[int](), set[int]()
+    for k, lexeme in enumerate(lexemes):
+        if lexeme.kind == "OPEN":
+            opened.append(k)
+        elif lexeme.kind == "CLOSE" and opened:
+            innermost = lexemes[opened[-1]].text
+            if innermost in ("|", r"\|") and lexeme.text in (")", "]") and opened[1:]:
+                lone.add(opened.pop())
+            if lexeme.text == r"\|" and innermost in ("(", "["):
+                lone.add(k)
+            else:
+                opened.pop()
+    return [lexeme._replace(kind="BAR") if k in lone else lexeme for k, lexeme in enumerate(lexemes)]
+
+
 def _join_double_mids(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
     r"""As in `KL(p \mid\mid q)`."""
     result = list[Lexeme]()

@@ -11,6 +11,7 @@ from symbound.syntax import spelling, vocabulary
 from symbound.syntax.alphabet import ACCENTS, FONTS, GREEK
 from symbound.syntax.lexemes import LAYOUT, THIN, WIDE, Lexeme, Span, is_word, with_depths
 from symbound.syntax.limits import MAX_NESTING
+from symbound.syntax.pairing import with_unclosed_bars
 from symbound.syntax.pieces import Cursor, Piece
 from symbound.syntax.scripts import superscripts
 
@@ -46,20 +47,7 @@ def scan(tokens: Sequence[Token], is_typeset: bool = False) -> Scanned:
         cause = f"cannot read `{tokens[at].text}`: it is nested more than {MAX_NESTING} deep"
         return Scanned([Lexeme("FAULT", cause, Span(tokens[0], 0, len(tokens)))], [])
     scanner = _Scanner(tokens, is_typeset)
-    return Scanned(_with_lone_bars(scanner.sequence(len(scanner.pieces))), scanner.asides)
-
-
-def _with_lone_bars(lexemes: list[Lexeme]) -> list[Lexeme]:
-    r"""The bar of a condition may be set as `\bigl\lvert`, though nothing closes it."""
-    opened, lone = list[int](), set[int]()
-    for k, lexeme in enumerate(lexemes):
-        if lexeme.kind == "OPEN":
-            opened.append(k)
-        elif lexeme.kind == "CLOSE" and opened:
-            if lexemes[opened[-1]].text == "|" and lexeme.text in (")", "]") and opened[1:]:
-                lone.add(opened.pop())
-            opened.pop()
-    return [lexeme._replace(kind="BAR") if k in lone else lexeme for k, lexeme in enumerate(lexemes)]
+    return Scanned(with_unclosed_bars(scanner.sequence(len(scanner.pieces))), scanner.asides)
 
 
 class _Scanner(Cursor):

@@ -30,6 +30,8 @@ def test_a_proof_that_does_not_count_says_why():
         (r"\underset{\theta}{min} f(\theta)", r"\min_\theta f(\theta)"),
         (r"\underset{\theta}{argmax} f(\theta)", r"\arg\max_\theta f(\theta)"),
         (r"\mathrm{KL}(q \rVert p)", r"\mathrm{KL}(q \| p)"),
+        (r"\mathrm{KL}(q \lVert p)", r"\mathrm{KL}(q \| p)"),
+        (r"\mathrm{KL}(q \lVert p) + \mathrm{KL}(p \rVert q)", r"\mathrm{KL}(q \| p) + \mathrm{KL}(p \| q)"),
     ],
 )
 def test_a_sign_is_read_as_it_is_printed(typed, usual):
