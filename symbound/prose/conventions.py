@@ -142,7 +142,7 @@ _SIGNS = (
     ),
     Sign(
         rf"{_NAME}(?: ?[_^] ?\\?\w+)?{_IS}(?:the|an?) (?:[\w-]+ ){{0,2}}"
-        r"(?:Bellman(?: \w+)? operator|non-?linear (?:operator|map)"
+        r"(?:Bellman(?: \w+)? operator|(?:non-?linear|affine) (?:operator|map|transformation|function)"
         r"|proximal|projection on(?:to)? (?:the|an?) (?:\w+ )?(?:convex|set|ball|simplex|feasible))",
         r"NAME\}?(?:[_^]\{?\\?\w+\}?)? ?(?:\\left)?\(",
         lambda term: term.op == "mul" and any(factor.op == "add" for factor in term.args[1:]),
@@ -258,7 +258,7 @@ _SIGNS = (
         "an unbiased estimate",
     ),
     Sign(
-        r"\b0 ?< ?p ?< ?1|\bp ?\\in ?\( ?0 ?, ?1|quasi-?norm|\bp ?= ?(?:0|1/2)\b",
+        r"\bp ?< ?1(?![\d.])|\bp ?\\in ?\( ?0 ?, ?1|quasi-?norm|\bp ?= ?(?:0|1/2)\b",
         "subscript p for a norm",
         lambda _: True,
         "a norm",

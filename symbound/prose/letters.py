@@ -19,6 +19,8 @@ from symbound.syntax.usage import IDENTITIES
 class Said(Enum):
     RANDOM = auto()
     DEPENDS = auto()  # on the letters of `others`
+    OPTIMISES = auto()  # the objective in `others`, so it depends on all but the variable of that
+    NORMALISES = auto()  # a density, so it depends on the parameters
     ARBITRARY = auto()  # so any earlier definition ends
     EXPLAINED = auto()  # as something other than a mathematical constant
     COMPLEX = auto()
@@ -60,11 +62,13 @@ _MAX_LEXEMES = 60  # in a list of names
 _BARS = (r"\bar", r"\overline")
 _BETWEEN_NAMES = ("", ",", "and", ", and")
 _RANDOM_BEFORE = re.compile(
-    r"\b(random (variable|vector|matri)\w*|noise( term| vector)?|[Dd]raw|randomly \w+)\s*(\$,?\s*(and\s*)?)*$"
+    r"\b(random (variable|vector|matri)\w*|noise( term| vector)?|[Dd]raw|randomly \w+"
+    r"|empirical( \w+)? m(in|ax)imi[sz]er|ERM)\s*(\$,?\s*(and\s*)?)*$"
 )
 _RANDOM_AFTER = re.compile(
     r"\s+(is|be|are|denotes?)\s+([\w.,-]+\s+){0,4}\(?(random|Gaussian|normal(ly)?|i\.i\.d|drawn|sampled|distributed"
-    r"|stopping time|(stochastic|adaptive|AdaGrad)( [\w-]+)? (gradient|step|learning))\b"
+    r"|stopping time|empirical( \w+)? m(in|ax)imi[sz]er|ERM"
+    r"|(stochastic|adaptive|AdaGrad)( [\w-]+)? (gradient|step|learning))\b"
     r"|\s+(\w+ )?(at random|randomly|uniformly)\b"
 )
 _DEPENDS = re.compile(
@@ -76,13 +80,20 @@ _DEPENDS = re.compile(
 )
 _STANDS_FOR = re.compile(r" (denotes?|stands? for|solves?|(is|be|denotes?) the (output|solution) of) ")
 _GRADIENT_OF = re.compile(r"(?<!stochastic )\bgradients? of ((the|each|every|all)( [\w-]+){0,2} )?\$$")
+_NORMALISER = r"(normali[sz](ing|ation) (constant|factor|term)|normali[sz]er|(log-)?partition function)"
 _VARIES = re.compile(
     r" ((is|be|denotes?) (the|an?)( [\w-]+){1,5} ((at|on|in|of|for) (iteration|time|step|round|epoch|episode"
     r"|client|worker|node|layer|arm|state|action)|before|after( action)?"
     r"|(learn(ed|t)|trained|fitted|computed) (from|on))"
-    r"|(is|be|denotes?) the (normali[sz](ing|ation) (constant|factor)|normali[sz]er|partition function) (of|for)"
+    rf"|(is|be|denotes?) the {_NORMALISER} (of|for)"
     r"|(decays|decreases|grows|increases|shrinks) (\w+ly )?(with|in)) ?$"
 )
+_OPTIMISES = re.compile(
+    r" (m(in|ax)imi[sz]es?|(is|be|denotes?) (the|an?)( [\w-]+){0,2} (m(in|ax)imi[sz]er|optimum|solution) (of|to))"
+    r"( the( [\w-]+){1,3})? ?$"
+)
+_NORMALISES = re.compile(rf" (is|be|denotes?) (called )?(the|an?)( [\w-]+)? {_NORMALISER}(?! (of|for) ?$)")
+_NORMALISER_BEFORE = re.compile(rf"\b{_NORMALISER},? \$$")
 _BEFORE_TAILS = re.compile(r" (each )?(is|be|are)( an?| all)?( (independent|zero-mean|centere?d|i\.i\.d\.),?( and)?)* ")
 _SUB_GAUSSIAN = re.compile(r"[- ]sub-?gaussian(?![^.]*\b(mean|expectation|under|given|conditional)\b)", re.IGNORECASE)
 _KINDS_OF_EIGENVECTORS = r"((an?|the|any|each|for|unit|orthonormal|normali[sz]ed|corresponding|top|leading) )"
@@ -115,7 +126,8 @@ _EXPLAINS = re.compile(r"\s+(is|be|denotes?)\s+(the|an?)\b")
 _CONSTANT = re.compile(r"[^.]{0,60}\b(constant|base|Euler|circle|number)")
 _ANY_WORD = re.compile(
     r"\b(random|noise|depends?|functions?|var(y|ies)|computed|complex|matri|vector|scalar|real|let"
-    r"|is|be|are|denotes?|mean|average|all|any|every|each|arbitrary|identity|re(place|define|scale))",
+    r"|minimi|maximi|ERM|normali|partition|is|be|are|denotes?|mean|average"
+    r"|all|any|every|each|arbitrary|identity|re(place|define|scale))",
     re.IGNORECASE,
 )
 
@@ -128,6 +140,7 @@ def annotate(displays: Sequence[Display]) -> Iterator[Annotation]:
             earlier = None
             continue
         before, after = _on_one_line(display.lead[-80:]) + FORMULA, _on_one_line(display.tail[: display.until_next])
+        yield from _along_a_chain(display)
         members, sign = _subjects(display)
         names = [head.name for member in members if (head := member.head)]
         listed, placed = [*listed, *members][-_MAX_LEXEMES:], placed | set(names if sign in (r"\in", "<", ">") else ())
@@ -157,6 +170,18 @@ def _subjects(display: Display) -> tuple[list[Formula], str]:
     return list(map(row.formula, split(left, "SEPARATOR", ","))) if len(left) <= _MAX_LEXEMES else [], sign
 
 
+def _along_a_chain(display: Display) -> Iterator[Annotation]:
+    """Of z = y = f(w) in a sentence only the first link is a statement, but each name moves with the sides after it."""
+    for row in display.rows[:1]:
+        signs = [lexeme.text for lexeme in row.lexemes if lexeme.kind == "RELATION"]
+        is_a_chain = signs[1:] and set(signs[1:]) == {"="} and signs[0] in ("=", ":=")
+        if is_a_chain and len(row.lexemes) <= _MAX_LEXEMES and len(split(row.lexemes, "SEPARATOR")) == 1:
+            sides = list(map(row.formula, split(row.lexemes, "RELATION")))
+            for k, side in enumerate(sides[:-1]):
+                if (head := side.head) and not head.is_call:
+                    yield Annotation(display, Said.DEPENDS, head.name, tuple(sides[max(k, 1) + 1 :]))
+
+
 def _about(mention: _Mention) -> Iterator[Annotation]:
     display, listed, placed, before, after = mention
     names = mention.names
@@ -165,6 +190,7 @@ def _about(mention: _Mention) -> Iterator[Annotation]:
         (Said.RANDOM, _RANDOM_AFTER.match(after) or _RANDOM_BEFORE.search(before)),
         (Said.ARBITRARY, _is_arbitrary(before, after)),
         (Said.EXPLAINED, is_explained),
+        (Said.NORMALISES, _NORMALISES.match(after) or _NORMALISER_BEFORE.search(before)),
     ):
         yield from (Annotation(display, said, name) for name in names if holds)
     if _AVERAGE.search(before[-40:] + after[:80]) and "weighted" not in before[-40:] + after[:80]:
@@ -240,6 +266,8 @@ def _between(first: _Mention, second: _Mention) -> Iterator[Annotation]:
     )
     if depends and not _WITH_RESPECT.search(first.before[:-1]):
         yield from (Annotation(first.display, Said.DEPENDS, name, others) for name in first.names)
+    if _OPTIMISES.match(first.after):
+        yield from (Annotation(first.display, Said.OPTIMISES, name, others) for name in first.names)
     is_plain = is_asserted(first.display.lead, "") and not is_owned(first.before, first.after) and len(others) == 1
     if is_plain and _BEFORE_TAILS.fullmatch(first.after) and _SUB_GAUSSIAN.match(second.after):
         yield from (Annotation(first.display, Said.SUB_GAUSSIAN, name, others) for name in first.names)

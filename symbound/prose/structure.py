@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import Enum
 from functools import lru_cache
+from itertools import takewhile
 
-from symbound.source.blocks import Block, Boundary, Heading, Math, Words
+from symbound.source.blocks import ITEM, Block, Boundary, Heading, Math, Words
 
 
 class Role(Enum):
@@ -42,6 +43,7 @@ _NAMES_A_PART = re.compile(
     r"(?i)\s*\[\s*(?:proof )?of (?:the )?(?:(?:part |item |statement )?\(?(?:\d|[a-e]|i{1,3}|iv)\)?"
     r"|(?:first|second|third|last) (?:part|item|statement|claim|inequality))\.?\s*\]"
 )
+_A_PART = re.compile(rf"{ITEM}|\((?:2|b|ii)\)|\b[Pp]art (?:2|b|ii|II)\b")
 _FIRST_PART = re.compile(r"(?i)\b(1|i|a|first)\b")
 _PROVES_ANOTHER = re.compile(r"\b(prove|proof of) (Theorem|Lemma|Proposition|Corollary)\b[^.]{0,40}[.:]?\s*$")
 
@@ -133,15 +135,20 @@ def _with_proofs_inside(blocks: list[Block]) -> list[Block]:
     result, last, opened_with = list[Block](), None, list[tuple[Boundary, Boundary | None]]()
     latest: Boundary | None = None
     parted: Boundary | None = None  # the theorem whose first part has had its proof
+    unproved = list[Boundary]()  # the theorems since the last proof or heading
     for block, following in zip(blocks, (*blocks[1:], None), strict=False):
+        unproved = [] if isinstance(block, Heading) else unproved
         latest = last or (None if isinstance(block, Heading) else latest)
         if isinstance(block, Boundary) and block.opens:
             theorem = _theorem(block, following, last, latest, named) if role(block.kind) is Role.PROOF else None
             if isinstance(following, Words) and role(block.kind) is Role.PROOF and _proves_a_part(following):
+                if unproved[1:] and theorem is unproved[-1] and not _has_parts(blocks, theorem):
+                    theorem = latest = last = None  # a lemma stands between the proof and its theorem
                 parted = theorem if _FIRST_PART.search(following.text.partition("]")[0]) else parted
                 theorem = theorem if parted is None or parted is theorem else None
             is_whole = role(block.kind) is Role.PROOF and not _proves_a_part(following)
             last, latest = (None, None) if is_whole else (last, latest)
+            unproved = [] if role(block.kind) is Role.PROOF else unproved + [block] * (role(block.kind) is Role.THEOREM)
             opened_with.append((block, theorem))
             result += [theorem, block] if theorem else [block]
         elif isinstance(block, Boundary) and opened_with:
@@ -160,6 +167,11 @@ def _with_proofs_inside(blocks: list[Block]) -> list[Block]:
                 last = next((named[name] for name in block.references[-1:] if name in named), None)
             last = None if isinstance(block, Heading) and not isinstance(following, Boundary) else last
     return result
+
+
+def _has_parts(blocks: list[Block], theorem: Boundary) -> bool:
+    inside = takewhile(lambda one: type(one) is not Boundary or one.kind != theorem.kind, blocks[theorem.number :])
+    return any(isinstance(one, Words) and _A_PART.search(one.text) for one in inside)
 
 
 def _proves_a_part(first: Block | None) -> bool:

@@ -116,3 +116,24 @@ def test_the_row_is_not_confirmed(text):
 )
 def test_what_may_not_hold_here_proves_nothing(text):
     assert check_text(text).steps[-1].verdict.certificate is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $T$ be an affine map. $$T(x+y) = Tx + Ty$$",
+        r"Let $p < 1$. $$\|x+y\|_p \le \|x\|_p + \|y\|_p$$",
+    ],
+)
+def test_a_map_or_a_norm_is_what_the_text_says(text):
+    assert not is_confirmed(text)
+
+
+@pytest.mark.parametrize(("parts", "is_its_proof"), [("", False), ("(i) One thing holds, and (ii) another.", True)])
+def test_the_proof_of_a_part_is_not_that_of_a_lemma_with_no_parts(parts, is_its_proof):
+    text = (
+        r"\begin{theorem} (i) One thing holds for all real $a$, and (ii) another. \end{theorem} "
+        rf"\begin{{lemma}} Let $a>0$. Then $a^2>0$. {parts} \end{{lemma}} "
+        r"\begin{proof}[Proof of (i)] $$|a| = a$$ \end{proof}"
+    )
+    assert is_confirmed(text) == is_its_proof

@@ -11,9 +11,9 @@ from symbound.outline.document import Outline
 from symbound.outline.scopes import scoping
 from symbound.outline.statements import EQUALS, Note, Placed, Statement
 from symbound.prose.cues import Cue, is_one_branch, is_quantified
-from symbound.prose.letters import Said
+from symbound.prose.letters import Annotation, Said
 from symbound.prose.structure import Role
-from symbound.syntax.alphabet import subscript_letters
+from symbound.syntax.alphabet import GREEK, core, subscript_letters
 from symbound.syntax.binding import as_rate, names_in
 from symbound.syntax.formulas import Formula
 from symbound.syntax.operators import PROBABILITY, operator_named
@@ -21,6 +21,7 @@ from symbound.syntax.usage import has_several_arguments, name_of
 from symbound.syntax.vocabulary import ASSIGNS, SCALAR_ORDERS
 
 _LAID_DOWN = (Cue.DEFINE, Cue.LET, Cue.WHERE, Cue.MODEL, Cue.ASSUME)
+_PARAMETERS = (*(f"\\{name}" for name in GREEK), "w", "W", r"\mathbf{w}", r"\mathbf{\theta}", r"\mathbf{\eta}")
 _MAX_TIES = 8  # the latest that are followed from one letter, which keeps the work linear
 
 
@@ -51,11 +52,7 @@ class StatedTies:
             if isinstance(item, Statement):
                 self._note_bound(item, outline.statements[item.position + 1 : item.position + 2])
                 self._note_equation(item)
-            elif isinstance(item, Note) and item.annotation.said is Said.DEPENDS:
-                sources = spellings(name for other in item.annotation.others for name in other.mentions)
-                sources |= spellings(x for other in item.annotation.others for x in names_in(other).free)
-                members = (name for name in sources if name.startswith(item.annotation.name + "_"))  # "V for Vₜ"
-                sources |= spellings(letter for name in members for letter in subscript_letters(name))
+            elif isinstance(item, Note) and (sources := _sources_in_words(item.annotation)):
                 self._add(spellings([item.annotation.name]), Tie(By.FORMULA, sources, item), True)
 
     def ties(self, letter: str, at: Statement) -> list[StatedTie]:
@@ -98,7 +95,9 @@ class StatedTies:
         gives_a_value = link.relation in (*EQUALS, ASSIGNS) or (link.relation == r"\in" and has_an_optimiser)
         if statement.is_inline and is_one_branch(statement.display):
             return
-        if not gives_a_value or statement.cue is Cue.SOLVE or (link.continues and not statement.is_inline):
+        is_a_name = link.left.head is not None and not link.left.head.is_call  # as the y of z = y = f(w) is
+        is_worked_out = link.continues and not statement.is_inline and not is_a_name
+        if not gives_a_value or statement.cue is Cue.SOLVE or is_worked_out:
             return
         named, called = link.right.head, link.left.head
         if is_laid_down and named and not named.is_call and called and called.is_call:  # f(x) = y
@@ -120,6 +119,20 @@ class StatedTies:
         elif (statement.is_condition or statement.is_supposed) and not _gives_a_call(link):
             sources |= self._free(link.left)
             self._add(sources, Tie(By.EQUATION, sources, statement), is_laid_down)
+
+
+def _sources_in_words(annotation: Annotation) -> frozenset[str]:
+    """The letters with which a sentence makes its subject move."""
+    if annotation.said is Said.NORMALISES:
+        return spellings(_PARAMETERS)
+    others = annotation.others if annotation.said in (Said.DEPENDS, Said.OPTIMISES) else ()
+    names = {name for other in others for name in (*other.mentions, *names_in(other).free)}
+    labelled = {name for name in names if name.startswith(annotation.name + "_")}  # "V for Vₜ"
+    labelled.update(name for other in others for name in other.usage.called)
+    names.update(letter for name in labelled for letter in subscript_letters(name))
+    if annotation.said is Said.OPTIMISES:
+        names = {name for name in names if core(name) != core(annotation.name)}
+    return spellings(names)
 
 
 def _gives_a_call(link: Link) -> bool:

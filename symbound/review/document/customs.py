@@ -7,6 +7,7 @@ from typing import NamedTuple
 from symbound.elaborate.document.glossary import Entry
 from symbound.elaborate.document.relevance import letters_in
 from symbound.kernel import terms as t
+from symbound.kernel.theories.probability import sources
 from symbound.printing import name_text
 from symbound.review.document.case import Case
 from symbound.review.verdicts import withhold
@@ -118,6 +119,10 @@ def _contrary(named: str, case: Case) -> Iterator[str]:
             for entry in glossary.on(x, step)
             if entry.subject == x and entry.formula[:1] == "=" and entry.letters & random - {x}
         )
+    if "Markov's" in named:  # its level is a number
+        divisors = (part.args[-1] for part in t.subterms(*case.fact[1:]) if part.op in ("div", "inv"))
+        levels = {x.data for divisor in divisors for x in sources(divisor) if x.op == "symbol"}
+        yield from (x for x in sorted(levels) if case.background.ties.randomness(x, step))
     if "values in [0, 1]" in named and glossary.latest_range(step) not in ("", "[0,1]"):
         yield r"\text{the range}"
     for custom in (custom for custom in _CUSTOMS if re.search(custom.name, named)):
