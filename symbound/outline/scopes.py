@@ -78,6 +78,8 @@ def reach(source: Placed, at: Statement, is_hypothesis: bool = False) -> Reach:
         is_list = all(kind.endswith(("itemize", "enumerate", "description", "list")) for kind in asides)
         return Reach.NONE if is_hypothesis and not (is_list or _bounds_a_parameter(source)) else Reach.WEAK
     is_defined = isinstance(source, Statement) and source.cue is Cue.DEFINE
+    if is_hypothesis and not is_set_off and _may_be_for_an_earlier_part(source, at):
+        return Reach.WEAK
     return Reach.FIRM if is_near or is_setting or is_defined or lasts(source.display.lead) else Reach.WEAK
 
 
@@ -102,6 +104,11 @@ def _may_have_ended(source: Placed, at: Statement, is_set_off: bool) -> bool:
         return True
     has_left_its_item = then.items < now.items and is_in_an_item(source.display.lead)
     return not is_set_off and (then.changes < now.changes or has_left_its_item)
+
+
+def _may_be_for_an_earlier_part(source: Placed, at: Statement) -> bool:
+    gives_a_shape = isinstance(source, Statement) and source.link.right.is_whole_space
+    return source.turns.parts < at.turns.parts and not gives_a_shape and not lasts(source.display.lead)
 
 
 def mark_theorems(statements: Sequence[Statement], notes: Sequence[Note]) -> None:

@@ -87,6 +87,13 @@ _TURNS = re.compile(
     r"|</(del|s|details|div|aside|blockquote)>"
 )
 _ITEM = re.compile(rf"{ITEM}|(?<![\w$])\((i{{1,3}}|iv|[a-e])\)|\n *(\d+\.|[-*+]) ")
+_LABEL = r"\(?(\d{1,2}|[a-e]|i{1,3}|iv)"
+_NEXT_PART = re.compile(
+    rf"\n\s*\n[\s*_]*({_LABEL}[.):]\s|[a-z]+ {_LABEL}\)?[.:]|([\w-]+ )?(bound|direction|implication)[.:])"
+    r"|\b(converse|necessity|sufficiency|(turn|move|move on) to|(next|now),? we (treat|handle|address|deal)"
+    r"|(second|third|last|next|other|reverse|opposite)"
+    r" (part|claim|statement|assertion|direction|implication|setting))\b"
+)
 _LAYS_DOWN = re.compile(r"\b(let|assum\w+|suppose|where|given|consider|fix|throughout|here|denotes?)\b")
 _IN_A_CASE = re.compile(r"\b(if|for|when|whenever|provided|at|case|as long as|setting|taking|choosing)\b[^.,]*$")
 _SUPPOSES = re.compile(r"\b(if|when|suppos(e|ing)|case|contradiction|contrary|first|for now|moment|event)\b")
@@ -205,6 +212,7 @@ class Turns(NamedTuple):
     withdrawals: int = 0  # "we now drop this assumption"
     changes: int = 0  # "in general", "conversely"
     items: int = 0
+    parts: int = 0  # "Part 2.", "the other direction"
 
     def after(self, words: str) -> "Turns":
         return Turns(*map(add, self, _turns_in(words)))
@@ -212,7 +220,7 @@ class Turns(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _turns_in(words: str) -> tuple[bool, ...]:
-    return tuple(pattern.search(words.lower()) is not None for pattern in (_WITHDRAWS, _TURNS, _ITEM))
+    return tuple(pattern.search(words.lower()) is not None for pattern in (_WITHDRAWS, _TURNS, _ITEM, _NEXT_PART))
 
 
 def is_in_an_item(lead: str) -> bool:
