@@ -16,6 +16,7 @@ UNDER_A_MEAN = r" $$\mathbb{E}[\hat{w} X] = \hat{w} \mathbb{E}[X]$$"
         r"Let $y$ be the partition function." + BY_THETA,
         r"Here $y$ is a normalising constant." + BY_THETA,
         r"With the normaliser $y$," + BY_THETA,
+        r"Let $Z$ be the normaliser. $$\arg\max_w (f(w) - \log Z) = \arg\max_w f(w)$$",  # false of a likelihood
         r"Let $y$ be the minimiser of $f(x) + \theta x^2$." + BY_THETA,
         r"Suppose that $y$ maximises the likelihood $\ell(x, \theta)$." + BY_THETA,
         r"Let $\hat{w}$ be the empirical risk minimiser." + UNDER_A_MEAN,

@@ -136,9 +136,9 @@ TEXTS = {
         r"Define $$r = y - X v$$ Then $$\arg\min_w (\|r\|^2 + \|w\|^2) = \arg\min_w \|w\|^2$$",
         r"Define $$r = y - X w$$ Then $$\arg\min_w (\|r\|^2 + \|w\|^2) = \arg\min_w \|w\|^2$$",
     ),
-    "a normaliser in an objective": (
-        r"Let $Z$ be the normaliser. Then $$\arg\max_w (f(w) - \log Z) = \arg\max_w f(w)$$",
-        r"Let $Z$ be the normaliser, which depends on $w$. Then $$\arg\max_w (f(w) - \log Z) = \arg\max_w f(w)$$",
+    "the evidence in an objective": (
+        r"Let $Z$ be the evidence. Then $$\arg\max_w (f(w) - \log Z) = \arg\max_w f(w)$$",
+        r"Let $Z$ be the evidence, which depends on $w$. Then $$\arg\max_w (f(w) - \log Z) = \arg\max_w f(w)$$",
     ),
     "a sum of functions": (
         r"Let $F = f + c h$. Then $$1 + F(x) - F(y) = 1 + f(x) - f(y) + c (h(x) - h(y))$$",
