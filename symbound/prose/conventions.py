@@ -20,6 +20,7 @@ class Sign(NamedTuple):
     written: str  # a pattern for the sign in a row, with NAME for the group `name` of the words
     is_part: Callable[[Term], bool]  # whether a term can have come from it
     reading: str
+    is_a_hint: bool = False  # the words do not name the sign, so they speak for their own section only
 
 
 def _is(op: str, of_array: bool = False) -> Callable[[Term], bool]:
@@ -49,6 +50,13 @@ _OTHER_NORM = (
     r"(?:(?:an?|any|some) (?:arbitrary |general |given |fixed )?"
     r"|the (?:sup\w*|max\w*|uniform|infinity|Mahalanobis|(?:\\?(?:ell|[lL]) ?[_^]? ?)?(?:1|p|\\infty))[ -]*)norm"
 )
+_NAMED_NORM = r"(?:sup\w*|max\w*|infinity|\\?(?:ell|[lL]) ?[_^]? ?(?:1|p|\\infty))[ -]*norm"
+_ANOTHER_SPACE = (
+    r"\b(?:(?:general|arbitrary|non-Euclidean|pair of dual) norms?|(?:[Ff]ix|[Cc]onsider|[Gg]iven) a norm"
+    r"|(?:be|is|in) an? (?:\w+ )?(?:Banach|normed(?: \w+)?) space"
+    rf"|(?:(?:[Ee]quip|[Ee]ndow)\w* (?:[^.,;]{{0,25}} )?with|[Ww]e (?:use|work with|work in)) the {_NAMED_NORM}"
+    rf"|[Aa]ll norms are (?:the )?{_NAMED_NORM}|respect to {_NORM}(?! ?_)[^.]{{0,30}} dual norm)"
+)
 _BY_ENTRY = r"(?:element|entry|component|coordinate|point)[ -]?wise"
 _T_COUNTS = (
     r"(?:\bT (?:(?:is|be|denotes?) )?the (?:time )?(?:horizon|number of)|\bhorizon T\b|\bT (?:steps|rounds|iterations)"
@@ -57,6 +65,8 @@ _T_COUNTS = (
 _TO_THE_T = r"\}?\^(?:T|\{T\})"
 EUCLIDEAN = r"the Euclidean norm, which is plainly `\|x\|_2`"
 _A_TRANSPOSE = r"a transpose; a power is plainly `^{1 \cdot T}`"
+_AT_A_TIME = rf"{_NAME} ?\^ ?(?:[a-z]|\\ell)"
+_A_POWER = "a power; an index is plainly `x^{(k)}`"
 _TWO_INDICES = r" ?_ ?[i-l] ?,? ?[i-l]"
 
 
@@ -78,14 +88,19 @@ def _is_against_a_measure(term: Term) -> bool:
     return term.op == "binding" and term.data == "set_integral" and term.args[2].op == "apply"
 
 
+def _is_a_norm(term: Term) -> bool:
+    return term.op == "norm" or (term.op, term.data) == ("operator", "spectral_norm")
+
+
 _SIGNS = (
     Sign(
         rf"{_LET}{_SOME_NORM}(?:{_IS}{_OTHER_NORM}|{_DEFINED}(?:{_WEIGHTED}|\\max|\\sup|{_NORM} ?_ ?(?![2F])))"
         rf"|\b{_OTHER_NORM} {_NORM}(?!_)|{_ANY_PRODUCT}[^.]{{0,60}}(?:induced|associated) norm",
         _WITHOUT_SUBSCRIPT,
-        lambda term: term.op == "norm" or (term.op, term.data) == ("operator", "spectral_norm"),
+        _is_a_norm,
         EUCLIDEAN,
     ),
+    Sign(_ANOTHER_SPACE, _WITHOUT_SUBSCRIPT, _is_a_norm, EUCLIDEAN, is_a_hint=True),
     Sign(
         rf"{_ANY_PRODUCT}|{_LET}{_ANGLES}{_DEFINED}{_WEIGHTED}",
         r"\\langle[^,]{0,200},|⟨",
@@ -197,11 +212,20 @@ _SIGNS = (
         lambda term: term.op == "transpose" and term.shape[0] == 1,
         "a formula in columns",
     ),
+    *(
+        Sign(words, r"NAME\}?\^\{?(?:\d|[a-z]|\\ell)", _is("pow"), _A_POWER)
+        for words in (
+            rf"{_AT_A_TIME}(?:[\\)](?: ?_[^.,;]{{1,15}}?)?)?{_IS}"
+            r"the [^.,;]{0,40}\b(?:iterates?|iteration|layer|step|generated)\b",
+            rf"\biterates?,? (?:[\\(] ?)?{_AT_A_TIME}",
+        )
+    ),
     Sign(
-        rf"{_NAME} ?\^ ?(?:[a-z]|\\ell){_IS}the [^.,;]{{0,40}}\b(?:iterate|iteration|layer|step)\b",
-        r"NAME\}?\^\{?(?:\d|[a-z]|\\ell)",
-        _is("pow"),
-        "a power; an index is plainly `x^{(k)}`",
+        r"\b[Ss]uperscripts? (?:\w+ ){0,2}(?:index|denote|indicate|count|for)\w*"
+        r" (?:\w+ )?(?:iterat|time|layer|round|step)\w*",
+        r"[A-Za-z]\}?\^\{?(?:[a-z]|\\ell)",
+        lambda term: term.op == "pow" and term.args[0].op == "symbol" and literal(term.args[1]) is None,
+        _A_POWER,
     ),
     Sign(
         rf"{_NAME}{_IS}(?:the|an?) (?:[\w-]+ )?"
@@ -295,6 +319,7 @@ class _Saying(NamedTuple):
     setting: Setting
     is_general: bool  # it is said of the whole text
     is_of_one_formula: bool  # it stands in a "where" clause
+    is_a_hint: bool
 
     def may_have_ended(self, at: Where) -> bool:
         """The ‖·‖ of "the dual of a norm ‖·‖" is a variable of that definition, though the text may go on with it."""
@@ -308,6 +333,8 @@ class _Saying(NamedTuple):
         later = at.section - self.setting.headings
         if self.is_general:
             return True
+        if self.is_a_hint and later != 0 and own.isdisjoint(at.blocks):
+            return False
         if not (local := {block for block in own if block[0] in (Role.THEOREM, Role.PROOF, Role.EXAMPLE)}):
             return later >= 0 or not any(kind.startswith("def") for kind, _ in self.setting.blocks)
         may_be_its_proof = later > 0 and [kind for kind, _ in at.blocks] == [Role.PROOF]
@@ -340,7 +367,7 @@ class Signs:
             for match in re.finditer(sign.words, wording):
                 setting, stretch = stretches[bisect(starts, match.end() - 1)]
                 is_general = _THROUGHOUT.search(stretch) is not None
-                saying = _Saying(match[0].strip(" .,"), setting, is_general, _is_of_one_formula(match))
+                saying = _Saying(match[0].strip(" .,"), setting, is_general, _is_of_one_formula(match), sign.is_a_hint)
                 found.setdefault(match.groupdict().get("name") or "", {})[setting] = saying
             self._changed += [(sign, name, [*said.values()]) for name, said in islice(found.items(), _MAX_NAMES)]
 

@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from symbound.checking.goals import prove
-from symbound.goal import SECOND_EFFORT, Goal
-from symbound.kernel import terms as t
-from symbound.kernel.terms import Fact, Term
 from symbound.outline.scopes import scoping
 from symbound.outline.statements import Placed
 from symbound.prose.conventions import EUCLIDEAN, Misread, Where
+from symbound.review.document.any_norm import in_any_norm
 from symbound.review.document.case import Case
 from symbound.review.verdicts import withhold
 from symbound.verdict import Verdict
@@ -44,7 +42,7 @@ def _misread(verdict: Verdict, case: Case) -> list[Misread]:
         there = case.background.signs.misread([source.formula.written], facts, _where(source.place))
         found += [one for one in there if one.reading != EUCLIDEAN]
     written += [source.formula.written for source in case.used] if found else []
-    norms = [one for one in found if one.reading == EUCLIDEAN and "norm" in one.words]
+    norms = [one for one in found if one.reading == EUCLIDEAN and re.search("norm|Banach", one.words)]
     return [one for one in found if one not in norms or not _holds_in_any_norm(verdict, case, written)]
 
 
@@ -53,24 +51,6 @@ def _where(place: Placed) -> Where:
 
 
 def _holds_in_any_norm(verdict: Verdict, case: Case, written: Sequence[str]) -> bool:
-    """It is proved again with nothing known of the norm but its sign. Smoothness would need the dual norm."""
     if not verdict.certificate or any(map(_NAMED_NORM.search, written)):
         return False
-    usable = (one for one in verdict.premises if all(v.op != "generic" for v in one.fact.free))
-    premises = tuple(one._replace(fact=_in_any_norm(one.fact)) for one in usable)
-    return prove(Goal(_in_any_norm(case.fact), premises, SECOND_EFFORT)).certificate is not None
-
-
-def _in_any_norm(fact: Fact) -> Fact:
-    done: dict[Term, Term] = {}
-
-    def visit(term: Term) -> Term:
-        if term not in done:
-            args = tuple(map(visit, term.args))
-            if t.kind(term) in ("norm", "spectral_norm"):
-                done[term] = t.absolute(t.apply(r"\|\cdot\|", args))
-            else:
-                done[term] = t.with_args(term, *args) if args else term
-        return done[term]
-
-    return Fact(fact.relation, visit(fact.left), visit(fact.right))
+    return prove(in_any_norm(case.fact, verdict.premises)).certificate is not None

@@ -60,6 +60,7 @@ MISREADINGS: tuple[Callable[[Verdict, Case], Verdict | None], ...] = (
     misreadings.square_of_any_sign,
     misreadings.short_objective,
     misreadings.contradictory_suppositions,
+    misreadings.excluded_condition,
     misreadings.unproved_definition,
     misreadings.wider_space,
     held_constants.held_constant,
