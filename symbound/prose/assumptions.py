@@ -92,7 +92,8 @@ _NEXT_PART = re.compile(
     rf"\n\s*\n[\s*_]*({_LABEL}[.):]\s|[a-z]+ {_LABEL}\)?[.:]|([\w-]+ )?(bound|direction|implication)[.:])"
     r"|\b(converse|necessity|sufficiency|(turn|move|move on) to|(next|now),? we (treat|handle|address|deal)"
     r"|(second|third|last|next|other|reverse|opposite)"
-    r" (part|claim|statement|assertion|direction|implication|setting))\b"
+    r" (part|claim|statement|assertion|direction|implication|setting)"
+    r"|remains to|(prove[sd]?|as for|turning to|for)(?= \((ii|iii|iv|[b-e])\)))\b"
 )
 _LAYS_DOWN = re.compile(r"\b(let|assum\w+|suppose|where|given|consider|fix|throughout|here|denotes?)\b")
 _IN_A_CASE = re.compile(r"\b(if|for|when|whenever|provided|at|case|as long as|setting|taking|choosing)\b[^.,]*$")

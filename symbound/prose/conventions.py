@@ -21,6 +21,7 @@ class Sign(NamedTuple):
     is_part: Callable[[Term], bool]  # whether a term can have come from it
     reading: str
     is_a_hint: bool = False  # the words do not name the sign, so they speak for their own section only
+    sentence: str = ""  # a pattern for the start of the sentence that has the words
 
 
 def _is(op: str, of_array: bool = False) -> Callable[[Term], bool]:
@@ -42,20 +43,29 @@ _SOME_NORM = rf"(?:{_BARS} ?(?P<name>[A-Zf]) ?{_BARS}|(?!{_BARS} ?[A-Zf]\b){_NOR
 _ANGLES = rf"\\langle{_OPERAND},{_OPERAND}\\rangle"
 _NO_BARS = rf"(?:(?!{_BARS}).)*+"
 _WITHOUT_SUBSCRIPT = rf"^(?:(?:{_NO_BARS}{_BARS}){{2}}(?:\^\{{?2\}}?)?_)*+{_NO_BARS}{_BARS}|\\norm"
-_LET = r"(?P<let>\b(?:[Ll]et|[Dd]efine)[ .]{1,3})?"  # after which a plain = defines too
+_LET = r"(?P<let>\b(?:[Ll]et|[Dd]efine|the norm)[ .]{1,3})?"  # after which a plain = defines too
 _DEFINED = r"(?: ?\^ ?2)? ?(?::=|\\coloneqq|\\triangleq|(?(let)=|(?!))) ?"
 _ANY_PRODUCT = rf"{_ANGLES}{_IS}(?:an?|any|some) (?:\w+ )?(?:inner|scalar) product"
 _WEIGHTED = r"(?:\\sqrt )?\\?\w+ ?\^ ?\S+ (?:[A-Z]|\\[A-Z]\w+) ?\\?\w"  # xᵀAx
+_ABSOLUTE_SUM = r"\\sum[^.,;|]{0,15}\|[^|]{1,8}\|(?! ?\^)"
 _OTHER_NORM = (
     r"(?:(?:an?|any|some) (?:arbitrary |general |given |fixed )?"
     r"|the (?:sup\w*|max\w*|uniform|infinity|Mahalanobis|(?:\\?(?:ell|[lL]) ?[_^]? ?)?(?:1|p|\\infty))[ -]*)norm"
 )
-_NAMED_NORM = r"(?:sup\w*|max\w*|infinity|\\?(?:ell|[lL]) ?[_^]? ?(?:1|p|\\infty))[ -]*norm"
+_NAMED_NORM = r"(?:sup\w*|max\w*|infinity|\\?(?:ell|[lL]) ?[_^]? ?(?:1|p|\\infty))"
 _ANOTHER_SPACE = (
     r"\b(?:(?:general|arbitrary|non-Euclidean|pair of dual) norms?|(?:[Ff]ix|[Cc]onsider|[Gg]iven) a norm"
-    r"|(?:be|is|in) an? (?:\w+ )?(?:Banach|normed(?: \w+)?) space"
-    rf"|(?:(?:[Ee]quip|[Ee]ndow)\w* (?:[^.,;]{{0,25}} )?with|[Ww]e (?:use|work with|work in)) the {_NAMED_NORM}"
-    rf"|[Aa]ll norms are (?:the )?{_NAMED_NORM}|respect to {_NORM}(?! ?_)[^.]{{0,30}} dual norm)"
+    r"|(?:be|is|in|[Cc]onsider|[Ff]ix) an? (?:[\w-]+ ){0,3}(?:Banach|normed(?: \w+)?) space"
+    r"|for (?:any|every|all) norms?\b"
+    rf"|(?:(?:[Ee]quip|[Ee]ndow)\w* (?:[^.,;]{{0,25}} )?with|[Ww]e (?:use|work with|work in))"
+    rf" the {_NAMED_NORM}[ -]*norm"
+    rf"|[Aa]ll norms are (?:the )?{_NAMED_NORM})"
+)
+_PLAIN_NORM = rf"{_BARS} ?\\cdot ?{_BARS}(?! ?_)"
+_OF_ANOTHER_NORM = (
+    r"(?!.*(?<!non-)(?<!necessarily )(?<!not )(?:Euclid|(?:ell|\b[lL]) ?[_^]? ?2|\b2[ -]+norm|spectral|Frobenius))"
+    rf".*(?:\b(?:{_NAMED_NORM}|nuclear|trace|variation|generic|general|arbitrary|dual)[ -]+norm|\bits dual|Euclid"
+    rf"|{_PLAIN_NORM} ?:?= ?{_NORM} ?_ ?(?![2F ]))"
 )
 _BY_ENTRY = r"(?:element|entry|component|coordinate|point)[ -]?wise"
 _T_COUNTS = (
@@ -65,7 +75,13 @@ _T_COUNTS = (
 _TO_THE_T = r"\}?\^(?:T|\{T\})"
 EUCLIDEAN = r"the Euclidean norm, which is plainly `\|x\|_2`"
 _A_TRANSPOSE = r"a transpose; a power is plainly `^{1 \cdot T}`"
-_AT_A_TIME = rf"{_NAME} ?\^ ?(?:[a-z]|\\ell)"
+_AT_A_TIME = rf"{_NAME}(?: ?_ ?\w)? ?\^ ?(?:[a-z]|\\ell)"
+_BY_ITSELF = (  # a Latin letter among words or in a list, and not within a formula
+    r"(?:(?<=[a-z]{2} )|(?<=, )|(?<= \()|(?<= \\ ))(?P<name>(?!e)[a-z])(?: ?_ ?\w)? ?\^ ?[a-z0]"
+    r"(?= [a-z]{2}| ?[,.)]|\\ )"
+)
+_OF_ITERATES = r"(?!.*\b(?:rate|factor|power|at most))(?=.*\b(?:iterat(?:e|ion)s?|rounds?|generate[sd])\b)"
+_WITH_A_SUPERSCRIPT = r"NAME\}?(?:_\w|_\{\w+\})?\^\{?(?:\d|[a-z]|\\ell)"
 _A_POWER = "a power; an index is plainly `x^{(k)}`"
 _TWO_INDICES = r" ?_ ?[i-l] ?,? ?[i-l]"
 
@@ -94,13 +110,15 @@ def _is_a_norm(term: Term) -> bool:
 
 _SIGNS = (
     Sign(
-        rf"{_LET}{_SOME_NORM}(?:{_IS}{_OTHER_NORM}|{_DEFINED}(?:{_WEIGHTED}|\\max|\\sup|{_NORM} ?_ ?(?![2F])))"
+        rf"{_LET}{_SOME_NORM}(?:{_IS}{_OTHER_NORM}"
+        rf"|{_DEFINED}(?:{_WEIGHTED}|{_ABSOLUTE_SUM}|\\max|\\sup|{_NORM} ?_ ?(?![2F])))"
         rf"|\b{_OTHER_NORM} {_NORM}(?!_)|{_ANY_PRODUCT}[^.]{{0,60}}(?:induced|associated) norm",
         _WITHOUT_SUBSCRIPT,
         _is_a_norm,
         EUCLIDEAN,
     ),
     Sign(_ANOTHER_SPACE, _WITHOUT_SUBSCRIPT, _is_a_norm, EUCLIDEAN, is_a_hint=True),
+    Sign(_PLAIN_NORM, _WITHOUT_SUBSCRIPT, _is_a_norm, EUCLIDEAN, sentence=_OF_ANOTHER_NORM),
     Sign(
         rf"{_ANY_PRODUCT}|{_LET}{_ANGLES}{_DEFINED}{_WEIGHTED}",
         r"\\langle[^,]{0,200},|⟨",
@@ -212,14 +230,13 @@ _SIGNS = (
         lambda term: term.op == "transpose" and term.shape[0] == 1,
         "a formula in columns",
     ),
-    *(
-        Sign(words, r"NAME\}?\^\{?(?:\d|[a-z]|\\ell)", _is("pow"), _A_POWER)
-        for words in (
-            rf"{_AT_A_TIME}(?:[\\)](?: ?_[^.,;]{{1,15}}?)?)?{_IS}"
-            r"the [^.,;]{0,40}\b(?:iterates?|iteration|layer|step|generated)\b",
-            rf"\biterates?,? (?:[\\(] ?)?{_AT_A_TIME}",
-        )
+    Sign(
+        rf"{_AT_A_TIME}{_IS}the [^.,;]{{0,40}}\b(?:iterates?|iteration|layer|step)\b",
+        _WITH_A_SUPERSCRIPT,
+        _is("pow"),
+        _A_POWER,
     ),
+    Sign(_BY_ITSELF, _WITH_A_SUPERSCRIPT, _is("pow"), _A_POWER, sentence=_OF_ITERATES),
     Sign(
         r"\b[Ss]uperscripts? (?:\w+ ){0,2}(?:index|denote|indicate|count|for)\w*"
         r" (?:\w+ )?(?:iterat|time|layer|round|step)\w*",
@@ -348,12 +365,20 @@ class Misread(NamedTuple):
 
 
 def _letters(term: Term) -> set[str]:
-    return {core(one.data) for one in (*term.free, *[term] * (term.op == "item"))}
+    return {core(one.data) for one in (*term.free, *(x for x in (term, *term.args[:1]) if x.op == "item"))}
+
+
+def _before(said: re.Match[str]) -> str:
+    return said.string[max(0, said.start() - _LONGEST_CLAUSE) : said.start()].rpartition(". ")[2]
+
+
+def _sentence_of(said: re.Match[str]) -> str:
+    return _before(said) + said.string[said.start() : said.end() + _LONGEST_CLAUSE].partition(". ")[0]
 
 
 def _is_of_one_formula(said: re.Match[str]) -> bool:
     """As "where the inverse is element-wise" is."""
-    before = said.string[max(0, said.start() - _LONGEST_CLAUSE) : said.start()].rpartition(". ")[2]
+    before = _before(said)
     is_wider = _THROUGHOUT.search(before + said.string[said.start() : said.end() + 40])
     return bool(_WHERE.search(before) and re.search(_BY_ENTRY, said[0]) and not is_wider)
 
@@ -365,9 +390,12 @@ class Signs:
         for sign in _SIGNS:
             found: dict[str, dict[Setting, _Saying]] = {}
             for match in re.finditer(sign.words, wording):
+                words = _sentence_of(match) if sign.sentence else match[0]
+                if not re.match(sign.sentence, words):
+                    continue
                 setting, stretch = stretches[bisect(starts, match.end() - 1)]
                 is_general = _THROUGHOUT.search(stretch) is not None
-                saying = _Saying(match[0].strip(" .,"), setting, is_general, _is_of_one_formula(match), sign.is_a_hint)
+                saying = _Saying(words.strip(" .,"), setting, is_general, _is_of_one_formula(match), sign.is_a_hint)
                 found.setdefault(match.groupdict().get("name") or "", {})[setting] = saying
             self._changed += [(sign, name, [*said.values()]) for name, said in islice(found.items(), _MAX_NAMES)]
 

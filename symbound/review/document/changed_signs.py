@@ -37,11 +37,11 @@ def _misread(verdict: Verdict, case: Case) -> list[Misread]:
     written = [one.formula.written for one in (case.statement, *case.statement.suppositions)]
     written += [*(premise.name for premise in verdict.premises), *verdict.follows_from]
     written += [meaning.statement.link.right.written for fact in facts for meaning in case.env.behind(fact)]
+    written += [source.formula.written for source in case.used]
     found = case.background.signs.misread(written, facts, _where(case.statement))
     for source in case.used if any(one.may_have_ended for one in found) else ():
         there = case.background.signs.misread([source.formula.written], facts, _where(source.place))
         found += [one for one in there if one.reading != EUCLIDEAN]
-    written += [source.formula.written for source in case.used] if found else []
     norms = [one for one in found if one.reading == EUCLIDEAN and re.search("norm|Banach", one.words)]
     return [one for one in found if one not in norms or not _holds_in_any_norm(verdict, case, written)]
 

@@ -6,12 +6,10 @@ from contextlib import suppress
 
 from symbound import witness
 from symbound.checking.goals import prove
-from symbound.dependence.graph import is_opaque
 from symbound.errors import Unread
 from symbound.goal import Goal
 from symbound.kernel import terms as t
-from symbound.kernel.domain import fact_conditions
-from symbound.printing import fact_text, name_text
+from symbound.printing import name_text
 from symbound.review.document.case import Case
 from symbound.review.verdicts import withhold
 from symbound.syntax.blocks import may_hold, overlapping
@@ -172,26 +170,6 @@ def contradictory_suppositions(verdict: Verdict, case: Case) -> Verdict | None:
     """In "for a > 1 and a < −1" the two are cases, and together they would prove anything."""
     if verdict.certificate and case.supposed and witness.has_model(case.goal.constraints) is False:
         return withhold(verdict, "no values were found that satisfy all that the row supposes; they may be two cases")
-    return None
-
-
-def excluded_condition(verdict: Verdict, case: Case) -> Verdict | None:
-    """After "let x < 0", a proof that needs x > 0 is a proof for no x that the step is about."""
-    if not (verdict.certificate and verdict.needs):
-        return None
-    needs = [one for one in (*verdict.certificate.needs, *fact_conditions(case.fact)) if not is_opaque(*one[1:])]
-    statement, context = case.statement, case.background.context
-    names = {letter.data for need in needs for letter in need.free}
-    sources = context.hypotheses(statement, [statement.formula]) if needs else []
-    sources += context.results(statement, case.env, statement.formula) if needs else []
-    for source in (one for one in sources if one.is_firm and names.issuperset(one.formula.mentions)):
-        with suppress(Unread):
-            senses = case.row.scope.without(case.env.meanings).senses(source.formula, case.reading.shapes)
-            said = next(iter(senses.readings.values())).facts
-            for need in dict.fromkeys(needs):
-                if witness.has_model([*said, need]) is False and witness.has_model(said):
-                    why = f"it holds if {fact_text(need)}, but {source.place.name} says `{source.formula.written}`"
-                    return withhold(verdict, why)
     return None
 
 

@@ -26,6 +26,7 @@ from symbound.review.document import (
 )
 from symbound.review.document.case import Background, Case
 from symbound.review.document.doubts import DOUBTS
+from symbound.review.document.exclusions import excluded_condition
 from symbound.review.document.history import History
 from symbound.review.document.referee import in_context
 from symbound.review.formula import judge
@@ -60,7 +61,7 @@ MISREADINGS: tuple[Callable[[Verdict, Case], Verdict | None], ...] = (
     misreadings.square_of_any_sign,
     misreadings.short_objective,
     misreadings.contradictory_suppositions,
-    misreadings.excluded_condition,
+    excluded_condition,
     misreadings.unproved_definition,
     misreadings.wider_space,
     held_constants.held_constant,
