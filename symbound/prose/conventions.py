@@ -52,19 +52,19 @@ _OTHER_NORM = (
     r"(?:(?:an?|any|some) (?:arbitrary |general |given |fixed )?"
     r"|the (?:sup\w*|max\w*|uniform|infinity|Mahalanobis|(?:\\?(?:ell|[lL]) ?[_^]? ?)?(?:1|p|\\infty))[ -]*)norm"
 )
-_NAMED_NORM = r"(?:sup\w*|max\w*|infinity|\\?(?:ell|[lL]) ?[_^]? ?(?:1|p|\\infty))"
+_KIND_OF_NORM = r"(?:sup\w*|max\w*|infinity|\\?(?:ell|[lL]) ?[_^]? ?(?:1|p|\\infty))"
 _ANOTHER_SPACE = (
     r"\b(?:(?:general|arbitrary|non-Euclidean|pair of dual) norms?|(?:[Ff]ix|[Cc]onsider|[Gg]iven) a norm"
     r"|(?:be|is|in|[Cc]onsider|[Ff]ix) an? (?:[\w-]+ ){0,3}(?:Banach|normed(?: \w+)?) space"
     r"|for (?:any|every|all) norms?\b"
     rf"|(?:(?:[Ee]quip|[Ee]ndow)\w* (?:[^.,;]{{0,25}} )?with|[Ww]e (?:use|work with|work in))"
-    rf" the {_NAMED_NORM}[ -]*norm"
-    rf"|[Aa]ll norms are (?:the )?{_NAMED_NORM})"
+    rf" the {_KIND_OF_NORM}[ -]*norm"
+    rf"|[Aa]ll norms are (?:the )?{_KIND_OF_NORM})"
 )
 _PLAIN_NORM = rf"{_BARS} ?\\cdot ?{_BARS}(?! ?_)"
 _OF_ANOTHER_NORM = (
     r"(?!.*(?<!non-)(?<!necessarily )(?<!not )(?:Euclid|(?:ell|\b[lL]) ?[_^]? ?2|\b2[ -]+norm|spectral|Frobenius))"
-    rf".*(?:\b(?:{_NAMED_NORM}|nuclear|trace|variation|generic|general|arbitrary|dual)[ -]+norm|\bits dual|Euclid"
+    rf".*(?:\b(?:{_KIND_OF_NORM}|nuclear|trace|variation|generic|general|arbitrary|dual)[ -]+norm|\bits dual|Euclid"
     rf"|{_PLAIN_NORM} ?:?= ?{_NORM} ?_ ?(?![2F ]))"
 )
 _BY_ENTRY = r"(?:element|entry|component|coordinate|point)[ -]?wise"
@@ -104,8 +104,9 @@ def _is_against_a_measure(term: Term) -> bool:
     return term.op == "binding" and term.data == "set_integral" and term.args[2].op == "apply"
 
 
-def _is_a_norm(term: Term) -> bool:
-    return term.op == "norm" or (term.op, term.data) == ("operator", "spectral_norm")
+def is_a_plain_norm(term: Term) -> bool:
+    """Whether bars with no subscript can have been read as this term."""
+    return kind(term) in ("norm", "spectral_norm")
 
 
 _SIGNS = (
@@ -114,11 +115,11 @@ _SIGNS = (
         rf"|{_DEFINED}(?:{_WEIGHTED}|{_ABSOLUTE_SUM}|\\max|\\sup|{_NORM} ?_ ?(?![2F])))"
         rf"|\b{_OTHER_NORM} {_NORM}(?!_)|{_ANY_PRODUCT}[^.]{{0,60}}(?:induced|associated) norm",
         _WITHOUT_SUBSCRIPT,
-        _is_a_norm,
+        is_a_plain_norm,
         EUCLIDEAN,
     ),
-    Sign(_ANOTHER_SPACE, _WITHOUT_SUBSCRIPT, _is_a_norm, EUCLIDEAN, is_a_hint=True),
-    Sign(_PLAIN_NORM, _WITHOUT_SUBSCRIPT, _is_a_norm, EUCLIDEAN, sentence=_OF_ANOTHER_NORM),
+    Sign(_ANOTHER_SPACE, _WITHOUT_SUBSCRIPT, is_a_plain_norm, EUCLIDEAN, is_a_hint=True),
+    Sign(_PLAIN_NORM, _WITHOUT_SUBSCRIPT, is_a_plain_norm, EUCLIDEAN, sentence=_OF_ANOTHER_NORM),
     Sign(
         rf"{_ANY_PRODUCT}|{_LET}{_ANGLES}{_DEFINED}{_WEIGHTED}",
         r"\\langle[^,]{0,200},|⟨",

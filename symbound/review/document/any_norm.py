@@ -8,9 +8,9 @@ from symbound.checking.probe import Probe
 from symbound.goal import GUESSING_EFFORT, SECOND_EFFORT, Goal
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Fact, Term
+from symbound.prose.conventions import is_a_plain_norm
 from symbound.verdict import Premise
 
-_NORMS = ("norm", "spectral_norm")
 _MAX_OPERANDS = 6
 
 
@@ -19,7 +19,7 @@ def in_any_norm(claim: Fact, premises: Sequence[Premise]) -> Goal:
     usable = [one for one in premises if all(v.op != "generic" for v in one.fact.free)]
     facts = [claim, *(one.fact for one in usable)]
     letters = {letter for fact in facts for letter in fact.free}
-    norms = (part for fact in facts for part in t.subterms(*fact[1:]) if t.kind(part) in _NORMS)
+    norms = (part for fact in facts for part in t.subterms(*fact[1:]) if is_a_plain_norm(part))
     operands = dict.fromkeys(_scaled(norm.args[0])[1] for norm in norms if norm.free <= letters)
     laws = (Premise(fact, "") for fact in _triangles(list(islice(operands, _MAX_OPERANDS))))
     restated = (one._replace(fact=_restated(one.fact)) for one in usable)
@@ -32,7 +32,7 @@ def _restated(fact: Fact) -> Fact:
     def visit(term: Term) -> Term:
         if term not in done:
             args = tuple(map(visit, term.args))
-            done[term] = _norm(args[0]) if t.kind(term) in _NORMS else t.with_args(term, *args) if args else term
+            done[term] = _norm(args[0]) if is_a_plain_norm(term) else t.with_args(term, *args) if args else term
         return done[term]
 
     return Fact(fact.relation, visit(fact.left), visit(fact.right))

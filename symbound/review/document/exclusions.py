@@ -16,8 +16,10 @@ def excluded_condition(verdict: Verdict, case: Case) -> Verdict | None:
     if not (verdict.certificate and verdict.needs):
         return None
     needs = [one for one in (*verdict.certificate.needs, *fact_conditions(case.fact)) if not is_opaque(*one[1:])]
+    if not needs:
+        return None
     names = {letter.data for need in needs for letter in need.free}
-    for source in _said_of(names, case) if needs else ():
+    for source in _said_of(names, case):
         said = _facts(source, case)
         for need in dict.fromkeys(needs) if said else ():
             if witness.has_model([*said, need]) is False and witness.has_model(said):
