@@ -111,6 +111,9 @@ def test_a_condition_that_the_text_excludes_gives_no_proof(allows, excludes, row
         (r"\|x+y\|^2 + \|x-y\|^2 \ge 2\|x\|^2 + 2\|y\|^2", False),
         (r"\langle x, y\rangle \le \|x\| \|y\|", False),
         (r"\|x^\top\| = \|x\|", False),
+        (r"\frac{\|x\|}{\|x\|} = 1", True),
+        (r"\sqrt{\|x\|^2 - x^\top x + 1}^2 = \|x\|^2 - x^\top x + 1", False),
+        (r"\frac{\|x\|^2 - x^\top x + 1}{\|x\|^2 - x^\top x + 1} = 1", False),
     ],
 )
 def test_a_step_stands_if_it_holds_in_any_norm(row, holds):

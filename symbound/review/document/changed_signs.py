@@ -11,7 +11,7 @@ from symbound.prose.conventions import EUCLIDEAN, Misread, Where
 from symbound.review.document.any_norm import in_any_norm
 from symbound.review.document.case import Case
 from symbound.review.verdicts import withhold
-from symbound.verdict import Verdict
+from symbound.verdict import Premise, Verdict
 
 _NAMED_NORM = re.compile(
     r"(\||‖|Vert|\})\s*(\^\{?\w\}?)?_\{?\s*(2|F|\\math|\\text|\\ell)|Lipschitz bound|convex set|proximal"
@@ -53,4 +53,6 @@ def _where(place: Placed) -> Where:
 def _holds_in_any_norm(verdict: Verdict, case: Case, written: Sequence[str]) -> bool:
     if not verdict.certificate or any(map(_NAMED_NORM.search, written)):
         return False
-    return prove(in_any_norm(case.fact, verdict.premises)).certificate is not None
+    listed = (Premise(need, "") for need in verdict.certificate.needs if verdict.needs)
+    again = prove(in_any_norm(case.fact, [*verdict.premises, *listed]))
+    return again.certificate is not None and not again.needs  # the verdict would not show a further condition
