@@ -11,6 +11,7 @@ _ADJECTIVES = {
     r"positive[ -]semi-?definite|psd|(sample )?covariance|precision": r"{} \text{{ is positive semidefinite}}",
     r"symmetric|hessian|correlation": r"{} \text{{ is symmetric}}",
     r"invertible|non-?singular": r"{} \text{{ is invertible}}",
+    r"singular(?! (value|vector|point))|non-?invertible": r"\det {} = 0",
     r"orthogonal(?= matri)": r"{0}^\top {0} = I",
     r"positive(?![ -](semi|def))|standard deviation|learning rate|step[ -]?size": "{} > 0",
     r"non-?negative(?! def)": r"{} \geq 0",

@@ -55,6 +55,9 @@ _GOES_ON = re.compile(
     r"|(a )?contradict|absurd|impossible"
     r"|approximately|to (first|second|leading) order|with (high )?probability|has (\w+ ){1,3}(solution|root))"
 )
+_TOTAL_MEAN = re.compile(
+    r"(?<!law of )\b(total|full|unconditional) (expectation|mean)s?\b|expectations? over (all|the (whole|entire))\b"
+)
 _IN_GENERAL = re.compile(r"\b(in general|generally|necessarily|typically|usually)\b[^.]*$", re.IGNORECASE)
 
 
@@ -93,3 +96,9 @@ def approximation(lead: str, tail: str) -> str:
 def is_loose(lead: str) -> bool:
     """After "in general", ≠ says only that two things can differ."""
     return _IN_GENERAL.search(lead) is not None
+
+
+def total_mean(lead: str, reason: str) -> str:
+    """The words by which a step says that its means are not conditional."""
+    match = _TOTAL_MEAN.search(f"{last_sentence(lead)} {reason.lower()}")
+    return match[0] if match else ""

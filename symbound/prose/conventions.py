@@ -241,8 +241,8 @@ _SIGNS = (
     Sign(
         r"\b[Ss]uperscripts? (?:\w+ ){0,2}(?:index|denote|indicate|count|for)\w*"
         r" (?:\w+ )?(?:iterat|time|layer|round|step)\w*",
-        r"[A-Za-z]\}?\^\{?(?:[a-z]|\\ell)",
-        lambda term: term.op == "pow" and term.args[0].op == "symbol" and literal(term.args[1]) is None,
+        r"[A-Za-z]\}?\^\{?(?:[a-z01]|\\ell)",
+        lambda term: term.op == "pow" and term.args[0].op == "symbol" and literal(term.args[1]) in (None, 0, 1),
         _A_POWER,
     ),
     Sign(

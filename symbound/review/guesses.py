@@ -1,7 +1,7 @@
 """Rules for what the reader had to guess or leave out: shapes, ranges, and whether a term has a value."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 
 from symbound import witness
@@ -137,8 +137,7 @@ def one_shape_in_a_chain(verdict: Verdict, goal: Goal, reading: Reading) -> Verd
 
 def undeclared_letters(verdict: Verdict, goal: Goal, reading: Reading) -> Verdict:
     """An alarm that rests on a guess is only a suspicion."""
-    names = _listed(reading.undeclared)
-    guess = f"nothing declares {names}" if names else "some shapes are guessed"
+    guess = _guess(reading.undeclared)
     if verdict.status is Status.REFUTED and reading.undeclared:
         if reading.undeclared == (SIZE_OF_IDENTITY,) and _has_one_size(verdict, goal):
             return verdict
@@ -150,6 +149,19 @@ def undeclared_letters(verdict: Verdict, goal: Goal, reading: Reading) -> Verdic
     else:
         return verdict
     return replace(verdict, suggested_givens=tuple(dict.fromkeys(reading.suggestions + verdict.suggested_givens)))
+
+
+def _guess(undeclared: Sequence[str]) -> str:
+    return f"nothing declares {_listed(undeclared)}" if undeclared else "some shapes are guessed"
+
+
+def less_what_the_text_declares(verdict: Verdict, alone: Reading, undeclared: Set[str]) -> Verdict:
+    """The message names no letter that the document declares."""
+    rest = [name for name in alone.undeclared if name in undeclared]
+    if len(rest) == len(alone.undeclared):
+        return verdict
+    words = _guess(rest) if rest else f"only the text declares {_listed(alone.undeclared)}"
+    return replace(verdict, message=verdict.message.replace(_guess(alone.undeclared), words))
 
 
 def _has_one_size(verdict: Verdict, goal: Goal) -> bool:

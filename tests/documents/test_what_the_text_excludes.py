@@ -153,3 +153,45 @@ def test_the_iterates_of_one_agent_do_not_multiply_as_powers():
 
 def test_a_rate_is_a_power():
     assert last("After $k$ iterations the error has shrunk by the factor $q^k$. $$q^k q = q^{k+1}$$").certificate
+
+
+@pytest.mark.parametrize(
+    ("words", "step"),
+    [
+        ("Let $A$ be a singular matrix.", "A A^{-1} x = x"),
+        (r"Let $A \in \mathbb{R}^{n \times n}$ with $\det A = 0$.", "A A^{-1} x = x"),
+        ("Let $x < y$ and $y < 0$.", r"\log(x^2) = 2 \log x"),
+        (r"Let $x \in \mathbb{R}_{<0}$.", r"\log(x^2) = 2 \log x"),
+        ("Let $r > 1$.", r"\sum_{k=0}^\infty r^k = \frac{1}{1-r}"),
+    ],
+)
+def test_no_proof_is_conditional_on_what_other_facts_rule_out(words, step):
+    assert last(f"$${step}$$").status == "conditional"
+    assert "it holds if" in last(f"{words} $${step}$$").message
+
+
+@pytest.mark.parametrize("words", ["Let $x < y$.", "Let $x < y$ and $y < 5$.", "Let $x$ be a singular value."])
+def test_a_condition_that_the_text_allows_stays(words):
+    assert last(rf"{words} $$\log(x^2) = 2 \log x$$").certificate
+
+
+def test_an_iterate_leaves_only_a_conditional_mean():
+    text = r"Let $x_{t+1} = x_t - \eta g_t$. %s $$\mathbb{E}[x_t^\top g_t] = x_t^\top \mathbb{E}[g_t]$$"
+    plain, total = last(text % "Then"), last(text % "Taking the total expectation,")
+    assert plain.certificate is None and "conditional on xₜ" in plain.follows_from[0]
+    assert total.certificate is None and not total.follows_from
+
+
+def test_a_normaliser_moves_with_any_parameter_under_a_derivative():
+    text = r"Let $Z$ be the normalising constant. $$\frac{d}{d %s} \frac{e^{a x}}{Z} = \frac{%s e^{a x}}{Z}$$"
+    assert last(text % ("a", "x")).certificate is None
+    assert last(text % ("x", "a")).certificate
+
+
+def test_a_first_iterate_is_no_first_power():
+    assert last("Superscripts index the iterations. $$x^1 x^2 = x^3$$").certificate is None
+
+
+def test_a_message_names_no_letter_that_the_text_declares():
+    verdict = last("Let $a$ be a real number and let $b$ be positive. $$(a+b)^2 = a^2 + c$$")
+    assert verdict.message.endswith("nothing declares c")

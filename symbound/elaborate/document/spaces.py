@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -45,6 +46,12 @@ class Spaces:
             for name in names:
                 rows = self._stated.setdefault(_ANY_MEMBER.sub("_", name), [])
                 rows += [stated] * (not rows or not _is_more_exact(rows[-1], stated))
+
+    def scalars(self, statement: Statement, names: Iterable[str]) -> list[str]:
+        """Those that the text last called numbers."""
+        rows = ((name, self._stated.get(name, [])) for name in names)
+        said = ((name, [one for one in own if one.where.position <= statement.position][-1:]) for name, own in rows)
+        return [name for name, last in said if last and last[0].shape == SCALAR]
 
     def wider(self, statement: Statement, fact: Fact, reading: Reading) -> dict[str, Placed]:
         """A hypothesis for each undeclared letter that was taken for less than the text says, with the place."""

@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from string import ascii_letters
 from typing import NamedTuple
 
 from symbound.dependence.graph import By, Tie
@@ -22,6 +23,7 @@ from symbound.syntax.vocabulary import ASSIGNS, SCALAR_ORDERS
 
 _LAID_DOWN = (Cue.DEFINE, Cue.LET, Cue.WHERE, Cue.MODEL, Cue.ASSUME)
 _PARAMETERS = (*(f"\\{name}" for name in GREEK), "w", "W", r"\mathbf{w}", r"\mathbf{\theta}", r"\mathbf{\eta}")
+_DIFFERENTIATED = [form.format(x) for x in ascii_letters if x not in "xyzXYZ" for form in ("{}", r"\mathbf{{{}}}")]
 _MAX_TIES = 8  # the latest that are followed from one letter, which keeps the work linear
 
 
@@ -44,6 +46,7 @@ class StatedTies:
         self._ties: defaultdict[str, list[StatedTie]] = defaultdict(list)
         self._bounds: defaultdict[tuple[int, str], list[StatedTie]] = defaultdict(list)  # by the part and a letter
         self._random: defaultdict[str, list[Placed]] = defaultdict(list)
+        self._normalisers: defaultdict[str, list[StatedTie]] = defaultdict(list)
         placed = [item for item in outline.items if isinstance(item, Placed)]
         for item in placed:
             for name in spellings(_made_random(item)):
@@ -54,9 +57,16 @@ class StatedTies:
                 self._note_equation(item)
             elif isinstance(item, Note) and (sources := _sources_in_words(item.annotation)):
                 self._add(spellings([item.annotation.name]), Tie(By.FORMULA, sources, item), True)
+                if item.annotation.said is Said.NORMALISES:
+                    tie = Tie(By.FORMULA, spellings(_DIFFERENTIATED), item)
+                    self._normalisers[item.annotation.name].append(StatedTie(tie, True))
 
     def ties(self, letter: str, at: Statement) -> list[StatedTie]:
         return _latest(self._ties.get(letter, []), at)
+
+    def under_a_derivative(self, letter: str, at: Statement) -> list[StatedTie]:
+        """There a normaliser moves with any letter but the usual variables of a density."""
+        return [*self.ties(letter, at), *_latest(self._normalisers.get(letter, []), at)]
 
     def bounds(self, letter: str, at: Statement) -> list[StatedTie]:
         return _latest(self._bounds.get((at.part, letter), []), at)

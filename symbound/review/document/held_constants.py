@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 
 from symbound.dependence.graph import By, Tie
@@ -10,9 +11,11 @@ from symbound.kernel import terms as t
 from symbound.kernel.terms import Term
 from symbound.outline.statements import Placed
 from symbound.printing import name_text
+from symbound.prose.caveats import total_mean
 from symbound.review.constants import presumed_letters
 from symbound.review.document.case import Case
 from symbound.review.verdicts import withhold
+from symbound.syntax.indices import timed
 from symbound.verdict import Verdict
 
 _OVER = re.compile(r"\\mathbb\{E\}_\{(\\[a-z]+(?:\{\w\})?|[A-Za-z])(?: ?\\sim|\})")  # the variable of a mean
@@ -35,6 +38,38 @@ def held_constant(verdict: Verdict, case: Case) -> Verdict | None:
             return withhold(
                 verdict, f"it was read with {name} constant under the mean, but {place.name} says otherwise"
             )
+    return None
+
+
+def held_iterate(verdict: Verdict, case: Case) -> Verdict | None:
+    """An iterate that leaves a mean is random, so the step holds only for a mean that is conditional on it."""
+    if not (found := _held_iterate(verdict, case)):
+        return None
+    words = total_mean(case.statement.display.lead, case.statement.link.reason)
+    if case.is_folded and not words:
+        return None
+    why = f"the text says “{words}”" if words else f"{found[1].name} makes it an iterate"
+    return withhold(verdict, f"it was read with {found[0]} constant under the mean, but {why}")
+
+
+def as_a_conditional_mean(proof: Verdict, case: Case) -> Verdict:
+    if not (found := _held_iterate(proof, case)):
+        return proof
+    custom = f"the use of a mean that is conditional on {found[0]} in {case.statement.name}"
+    return replace(proof, follows_from=(*proof.follows_from, custom))
+
+
+def _held_iterate(verdict: Verdict, case: Case) -> tuple[str, Placed] | None:
+    """Its name, and the update that gives it."""
+    held = [letter for letter, *given in presumed_letters(verdict.premises) if not given] if verdict.certificate else []
+    means = [part for part in t.subterms(*case.fact[1:]) if t.kind(part) == "mean"] if held else []
+    inside = {part.data for part in t.subterms(*means) if part.op == "symbol"}
+    drawn = spellings(inside - {letter.data for letter in held})
+    for letter in (one for one in held if one.data in inside and (time := timed(one.data)) and time[1].letter):
+        family = letter.data.partition("_")[0] + "_"
+        for tie, _ in case.background.ties.ties(family, case.statement):
+            if tie.by is By.FORMULA and tie.statement and family in tie.sources and tie.sources & drawn - {family}:
+                return name_text(letter.data), tie.statement
     return None
 
 

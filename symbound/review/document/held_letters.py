@@ -120,7 +120,7 @@ def _held_under(binder: Term, body: Term, variable: Term, case: Case) -> Iterato
             yield from (_Held(name, variable.data, bound.statement) for name in sorted(moving))
 
     def ties(name: str) -> Iterator[Tie]:
-        for tie, is_firm in stated.ties(name, case.statement):
+        for tie, is_firm in (stated.under_a_derivative if binder.op == "diff" else stated.ties)(name, case.statement):
             if tie.by is By.EQUATION and (variable.op == "index" or binder.op == "apply"):  # it moves no dummy
                 continue
             if (is_firm or variable not in body.free) and _is_unused(tie.statement, name, case):

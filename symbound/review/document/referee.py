@@ -19,6 +19,7 @@ from symbound.review.document.attempt import Attempt, attempt
 from symbound.review.document.case import Case
 from symbound.review.document.conventions import has_constant_term
 from symbound.review.document.doubts import OTHER_SENSES
+from symbound.review.guesses import less_what_the_text_declares
 from symbound.review.verdicts import soften
 from symbound.syntax.formulas import Formula, parse, related, with_sides
 from symbound.syntax.operators import DERIVATIVE, operator_named
@@ -72,6 +73,9 @@ def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
             withheld += [accepted.message] if is_enough else []
     if verdict.status in ALARMS:
         return _within_assumptions(verdict, attempts[0]) if attempts and verdict.status is Status.REFUTED else verdict
+    undeclared = (attempts[0].case if attempts else case).reading.undeclared
+    scalars = case.background.spaces.scalars(statement, undeclared)
+    verdict = less_what_the_text_declares(verdict, case.reading, set(undeclared).difference(scalars))
     verdict = _with_warning(verdict, case, attempts)
     return replace(verdict, message=withheld[0]) if withheld and not verdict.code else verdict
 

@@ -65,6 +65,7 @@ MISREADINGS: tuple[Callable[[Verdict, Case], Verdict | None], ...] = (
     misreadings.unproved_definition,
     misreadings.wider_space,
     held_constants.held_constant,
+    held_constants.held_iterate,
 )
 REVISIONS: tuple[Rule, ...] = (
     held_letters.held_letter,
@@ -163,7 +164,8 @@ def _accepted(proof: Verdict, case: Case) -> Verdict:
     withheld = (misreading(proof, case) for misreading in MISREADINGS)
     if (verdict := next((verdict for verdict in withheld if verdict is not None), None)) is not None:
         return verdict
-    return held_letters.held_letter(changed_signs.as_a_custom(proof, case), case)
+    proof = held_constants.as_a_conditional_mean(changed_signs.as_a_custom(proof, case), case)
+    return held_letters.held_letter(proof, case)
 
 
 def _without_claim(statement: Statement, env: Environment) -> Verdict:
