@@ -168,9 +168,11 @@ def _signs(term: Term, k: int, increases: bool, smaller: Term) -> tuple[Fact, ..
 def _runs_over(term: Term, fixed: Set[Term]) -> bool:
     if term.op in t.BINDERS:
         return term.args[1] in fixed
-    laws = (str(one.args[0].data) for one in term.args[1:] if t.kind(term) == "mean" and t.kind(one) == "law")
+    if t.kind(term) != "mean" or not fixed:
+        return False
+    laws = (str(one.args[0].data) for one in term.args[1:] if t.kind(one) == "law")
     drawn = {letter for law in laws for letter in letters_in_scripts(law.partition(r"\sim")[0] + "}")}
-    return any(core(letter.data) in drawn for letter in fixed)
+    return bool(drawn) and any(core(letter.data) in drawn for letter in fixed)
 
 
 def _changes(term: Term, rule: _Rule, fixed: Set[Term], is_raised: bool, taken: set[str]) -> Iterator[_Change]:

@@ -24,6 +24,7 @@ from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.kernel.sizes import names
 from symbound.kernel.terms import Fact, Shape, Term
+from symbound.syntax.alphabet import subscript_letters
 from symbound.syntax.formulas import Formula
 from symbound.syntax.usage import IDENTITIES, Usage
 from symbound.syntax.vocabulary import SCALAR_ORDERS
@@ -172,6 +173,9 @@ class Scope:
         if (key := (formula, id(senses), is_first)) not in self._drafts:
             self._drafts[key] = senses, None
             own = formula.usage
+            # The t of ηₜ = Σ_{s ≤ t} aₛ is the index of a step that sums the ηₜ.
+            head = formula.sides[0].head if formula.sides and not is_first else None
+            times = senses.indices.intersection(subscript_letters(head.name) if head else ())
             usage = replace(
                 own,
                 factors=senses.factors,
@@ -181,8 +185,8 @@ class Scope:
                 parametrised=senses.parametrised,
                 variables=senses.variables,
                 iterates=senses.iterates,
-                indices=own.indices | (senses.indices - own.sizes),
-                sizes=own.sizes | (senses.sizes - own.indices),
+                indices=own.indices | (senses.indices - own.sizes) | times,
+                sizes=(own.sizes | (senses.sizes - own.indices)) - times,
                 bare=own.bare
                 | {
                     name
@@ -195,7 +199,10 @@ class Scope:
             with suppress(Unread):
                 resolver = resolver_for(self._context, usage)
                 resolver.choices = Choices(None if is_first else ())
-                self._drafts[key] = senses, (definitions.links(resolver, formula.tree), resolver.doubts)
+                # That such a definition has made t a size does not hold for a step that sums over it.
+                counted = (x for x in usage.indices - own.indices if self._context.term(x) is t.dimension(x))
+                with resolver.binding({letter: known(t.index(letter)) for letter in counted if not is_first}):
+                    self._drafts[key] = senses, (definitions.links(resolver, formula.tree), resolver.doubts)
         return self._drafts[key][1]
 
     def without(self, names: Iterable[str]) -> Scope:

@@ -37,6 +37,7 @@ HINTS: tuple[Rule, ...] = (
     hints.unknown_terms,
     hints.slip_round_unknown_terms,
 )
+_AT_A_GLANCE = 0.01  # of the work budget
 _OTHER_LAYOUT = (
     "by convention a derivative has the shape of its variable (denominator layout), "
     "and these shapes fit only in the numerator layout: transpose the derivative"
@@ -50,7 +51,7 @@ def judge(goal: Goal, reading: Reading, *, own_layout: bool = True) -> Verdict:
             return review(Verdict(Status.MALFORMED, goal.claim, message=_OTHER_LAYOUT), goal, reading)
         return Verdict(Status.OPEN, goal.claim, message=_OTHER_LAYOUT, inferred=reading.inferred)
     goal = prepared(goal, reading)
-    outcome = check(goal._replace(effort=min(goal.effort, hints.LONG_SHOT)) if _is_hopeless(goal) else goal)
+    outcome = check(goal._replace(effort=min(goal.effort, _worth(goal, is_in_a_document=not own_layout))))
     outcome = densities.one_joint_law(outcome, goal, reading)
     outcome = outcome if own_layout else densities.table_in_a_document(outcome, goal)
     return review(outcome, goal, reading, GUESSES + HINTS)
@@ -68,7 +69,17 @@ def review(verdict: Verdict, goal: Goal, reading: Reading, rules: Sequence[Rule]
     return verdict
 
 
-def _is_hopeless(goal: Goal) -> bool:
+def _worth(goal: Goal, is_in_a_document: bool) -> float:
+    """Most inequalities of a document are false without their context, which samples show sooner than a search."""
+    if is_in_a_document and goal.claim.fits:
+        from symbound.checking.prospects import is_hopeless  # brings in NumPy
+
+        if is_hopeless(goal.claim, [premise.fact for premise in (*goal.premises, *goal.reserve)]):
+            return _AT_A_GLANCE
+    return hints.LONG_SHOT if _has_lone_unknowns(goal) else 1.0
+
+
+def _has_lone_unknowns(goal: Goal) -> bool:
     """Whether the sides differ in opaque terms, of which no premise speaks."""
     lone = hints.lone_unknowns(goal.claim)
     sides = [side for premise in (*goal.premises, *goal.reserve) for side in premise.fact[1:]] if lone else []

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 GREEK = frozenset(
     re.findall(
@@ -56,6 +57,7 @@ def letter(character: str) -> str | None:
     return None
 
 
+@lru_cache(maxsize=8192)
 def core(name: str) -> str:
     """The letter or word of a name, without its font, accents and scripts: `\\beta` for `\\hat{\\beta}_{1}`."""
     for piece in re.findall(r"\\[A-Za-z]+|[A-Za-z]+|\d", name):

@@ -22,6 +22,7 @@ from symbound.elaborate.document.usual_signs import allows, own_uses
 from symbound.outline.scopes import Reach, reach, scoping
 from symbound.outline.statements import Note, Placed, Statement
 from symbound.prose.structure import Role
+from symbound.prose.topics import Topic
 from symbound.syntax.alphabet import is_capital
 from symbound.syntax.formulas import Formula
 from symbound.syntax.indices import STARTS, Time, at_member, at_time, subscripts_in, timed
@@ -45,6 +46,9 @@ class Context(InForce):
             for name in given
             if any(one.part == at.part for one in self._formulas[name]) or not _is_said(self._means.get(name, []), at)
         ]
+
+    def topics(self, at: Statement) -> frozenset[Topic]:
+        return frozenset(topic for topic, position in self._topics.items() if position <= at.position)
 
     def on_optima(self, at: Statement) -> list[Identity]:
         return list(self._optima.facts(at))

@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Iterable
+from functools import lru_cache
 
 from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.generality import (
@@ -39,6 +40,7 @@ MAX_HYPOTHESES = 12
 LEAST_LIKENESS = 0.45
 RECENT = 24  # statements on one letter that are looked at
 _LONGEST_CASE = 12  # displays
+_REMEMBERED = 2048  # answers
 
 
 class InForce(Record):
@@ -46,9 +48,15 @@ class InForce(Record):
         super().__init__(outline)
         self._case_ends: dict[Placed, int] = {}
         self._bounds: dict[Statement, set[str]] = {}  # under which each result was stated
+        # Each rule asks again for the same step, and each step for the same results.
+        self._hypotheses_on = lru_cache(maxsize=_REMEMBERED)(self._hypotheses_on)  # type: ignore[method-assign]
+        self._reach_of_hypothesis = lru_cache(maxsize=_REMEMBERED)(self._reach_of_hypothesis)  # type: ignore[method-assign]
 
     def hypotheses(self, at: Statement, formulas: Iterable[Formula]) -> list[Source]:
         """Those on the letters of the formulas, the latest first."""
+        return list(self._hypotheses_on(at, tuple(formulas)))
+
+    def _hypotheses_on(self, at: Statement, formulas: tuple[Formula, ...]) -> list[Source]:
         names = {name for formula in formulas for name in formula.mentions}
         letters, found = {letter for formula in formulas for letter in letters_in(formula.lexemes)}, set[Source]()
         for letter in letters:

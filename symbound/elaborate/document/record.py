@@ -48,6 +48,7 @@ from symbound.prose.cues import Cue
 from symbound.prose.descriptions import is_called_a_function, is_learned
 from symbound.prose.letters import Said
 from symbound.prose.structure import Role, role
+from symbound.prose.topics import Topic, topics_in
 from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.indices import subscripts_in, timed
 from symbound.syntax.rows import Row
@@ -70,6 +71,7 @@ class Source(NamedTuple):
     is_cited: bool = False
     is_general: bool = False  # it is stated for any values, as the optimality of a minimiser is
     is_only_alike: bool = False  # it may be about something else, so that it is no evidence of a slip
+    is_instance: bool = False  # of a lemma, whose conditions were shown for these very letters
 
     @property
     def is_custom(self) -> bool:
@@ -119,6 +121,7 @@ class Record:
         self.updates: dict[str, Statement] = {}  # the first in which each letter is the step size
         self._eigenvectors: defaultdict[str, list[Note]] = defaultdict(list)  # where a letter is called one
         self.has_nats = False
+        self._topics: dict[Topic, int] = {}  # the position at which the text comes to each
         self._last_chain: list[Link] = []
         self._last_row: Row | None = None
         self._carried: list[Link] = []  # the links of earlier displays that it goes on from
@@ -128,6 +131,8 @@ class Record:
         for item in outline.items:
             self.has_nats |= isinstance(item, Statement) and _NATS.search(item.display.gap) is not None
             if isinstance(item, Statement):
+                for topic in topics_in(item.display.lead + item.display.gap + item.display.setting.section):
+                    self._topics.setdefault(topic, item.position)
                 self._add_statement(item)
             elif isinstance(item, Note):
                 self._add_note(item)

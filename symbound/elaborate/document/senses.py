@@ -28,6 +28,7 @@ from symbound.syntax.mean_spellings import (
     with_unions,
     with_values_in_means,
 )
+from symbound.syntax.members import with_inner_products_as_sums
 from symbound.syntax.operators import HOLE
 from symbound.syntax.respelling import (
     in_two_weights,
@@ -137,6 +138,10 @@ def _of_ranges(formulas: Sequence[Formula], usual: Usage) -> Iterator[Sense]:
     if (whole := with_whole_ranges(step, step)) is not step:
         senses = replace(usual, indices=whole.usage.indices, subscripted=usual.subscripted | whole.usage.subscripted)
         yield Sense(senses, [with_whole_ranges(one, step) for one in formulas], "the usual meaning of the ranges")
+    if (summed := with_inner_products_as_sums(step, step)) is not step:
+        senses = replace(usual, bare=summed.usage.bare, subscripted=usual.subscripted | summed.usage.subscripted)
+        respelled = [with_inner_products_as_sums(one, step) for one in formulas]
+        yield Sense(senses, respelled, "the use of a sum over all the entries of a vector")
 
 
 def _of_scripts_and_fonts(formulas: Sequence[Formula], usual: Usage) -> Iterator[Sense]:

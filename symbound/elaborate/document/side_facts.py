@@ -8,6 +8,7 @@ from symbound.elaborate.document.braces import under_braces
 from symbound.elaborate.document.context import Context
 from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.identities import textbook
+from symbound.elaborate.document.identities.bellman import bellman_operators, contractions
 from symbound.elaborate.document.identities.calculus import of_calculus
 from symbound.elaborate.document.identities.chance import laws_of_chance
 from symbound.elaborate.document.identities.common import Identity
@@ -62,6 +63,7 @@ from symbound.elaborate.document.usual_signs import rates_in
 from symbound.elaborate.notation.weighted_means import masses, may_weigh
 from symbound.outline.statements import Statement
 from symbound.printing import name_text
+from symbound.prose.topics import Topic
 from symbound.syntax import entropies
 from symbound.syntax.formulas import Formula, parse, related, with_sides
 from symbound.syntax.index_sets import with_deltas
@@ -197,7 +199,8 @@ def _of_learning(at: Statement, context: Context, given: set[str]) -> list[Itera
     estimates = [unbiased(step, defined, named), finite_sums(step, defined)]
     means = with_laws_as_means(step)
     of_means = [changes_of_measure(means), exchanged_means(means)]
-    return [*estimates, *of_means, chain(bregman(step, given), binary_divergences(step, given))]
+    operators = [bellman_operators(step, given), contractions(step)] if Topic.MARKOV in context.topics(at) else []
+    return [*estimates, *of_means, chain(bregman(step, given), binary_divergences(step, given)), *operators]
 
 
 def _at_points(at: Statement, results: Sequence[Source]) -> Iterator[Source]:

@@ -16,6 +16,7 @@ from symbound.prose.letters import Annotation, Said
 from symbound.prose.structure import Role
 from symbound.syntax.alphabet import GREEK, core, subscript_letters
 from symbound.syntax.binding import as_rate, names_in
+from symbound.syntax.bracketing import with_long_extrema
 from symbound.syntax.formulas import Formula
 from symbound.syntax.operators import PROBABILITY, operator_named
 from symbound.syntax.usage import has_several_arguments, name_of
@@ -24,6 +25,7 @@ from symbound.syntax.vocabulary import ASSIGNS, SCALAR_ORDERS
 _LAID_DOWN = (Cue.DEFINE, Cue.LET, Cue.WHERE, Cue.MODEL, Cue.ASSUME)
 _PARAMETERS = (*(f"\\{name}" for name in GREEK), "w", "W", r"\mathbf{w}", r"\mathbf{\theta}", r"\mathbf{\eta}")
 _DIFFERENTIATED = [form.format(x) for x in ascii_letters if x not in "xyzXYZ" for form in ("{}", r"\mathbf{{{}}}")]
+_SAMPLE_SIZES = ("m", "n")  # which only scale a statistic that has a law
 _MAX_TIES = 8  # the latest that are followed from one letter, which keeps the work linear
 
 
@@ -78,8 +80,10 @@ class StatedTies:
         return [place for place in places[:1] + places[1:][-_MAX_TIES:] if _speaks_of(place, at)]
 
     def _free(self, formula: Formula) -> frozenset[str]:
-        free, averaged = names_in(formula)
-        return spellings(free | (averaged - self._random.keys()))
+        """A formula in x₀ alone does not move with the later xₜ."""
+        free, averaged = names_in(with_long_extrema(formula))
+        names = free | (averaged - self._random.keys())
+        return spellings(name for name in names if not name.endswith("_{0}")) | names
 
     def _add(self, names: Iterable[str], tie: Tie, is_firm: bool) -> None:
         for name in names:
@@ -185,7 +189,8 @@ def _made_random(item: Placed) -> Iterable[str]:
         return []
     left, right = item.link.left, item.link.right
     if item.link.relation == r"\sim":
-        return _before_the_bar(left)
+        is_a_formula = not left.fault and any(one.kind != "NAME" for one in left.tree.members)
+        return [name for name in _before_the_bar(left) if not (is_a_formula and name in _SAMPLE_SIZES)]
     if left.fault or len(factors := left.tree.factors) != 2 or not factors[1].is_group("(", "["):
         return []
     operator, inside = operator_named(factors[0].text), factors[1].children[0]

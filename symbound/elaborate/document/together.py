@@ -50,8 +50,9 @@ def readings_in_context(
     """`functions` are those that the document defines, and `variables` the constants that it takes for letters."""
     results = [source._replace(is_firm=source.is_firm and not _is_generalised(source, step)) for source in results]
     results, hypotheses = (list(map(_as_usually_meant, sources)) for sources in (results, hypotheses))
+    own_letters = step.usage.bare - step.usage.sizes - step.usage.indices
     counts = {size: source for source in reversed(results) for size in source.formula.usage.sizes}
-    counts = {size: source for size, source in counts.items() if size in step.usage.bare - step.usage.sizes}
+    counts = {size: source for size, source in counts.items() if size in own_letters}
     formulas = [step, *beside, *(source.formula for source in results)]
     factors = _may_be_factors([step, *beside]) - functions
     own_usage = step.usage
@@ -131,7 +132,7 @@ def _is_generalised(source: Source, step: Formula) -> bool:
     """Whether it is taken for all values of a letter that the step sums over."""
     usage = source.formula.usage
     free = {letter for _, letter in usage.subscripted | usage.counted} | usage.bare
-    return bool(free & step.usage.indices - usage.indices - usage.sizes - {"i", "j"})
+    return bool(free & step.usage.indices - usage.indices - ({"i", "j"} - usage.sizes))
 
 
 def _with_widest_shapes(

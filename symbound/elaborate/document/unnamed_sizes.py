@@ -8,11 +8,13 @@ from symbound.elaborate.reading import Reading
 from symbound.kernel import terms as t
 from symbound.kernel.sizes import is_name
 from symbound.kernel.terms import SCALAR, Fact, Term
+from symbound.syntax.alphabet import core
 from symbound.syntax.formulas import Formula
 
 _SIZES = {"n", "N", "d", "D", "p", "M"}
 _RANGES = {f"n_{{{index}}}" for index in "ijklnt"}
 _ARMS = "K"
+_OF_SETS = {"S", "A"}  # the numbers of states and of actions
 _MAX_CHOICES = 2
 
 
@@ -32,19 +34,23 @@ def namings(facts: Sequence[Fact], step: Formula) -> Iterator[dict[str, str]]:
     sizes = {str(size) for part in parts for size in part.shape if _is_unnamed(size, step)}
     is_plain = all(isinstance(size, int) or is_name(size) for part in parts for size in part.shape)
     sets = {part.data for part in parts if part.op == "dimension" and _is_an_unnamed_set(part.data, step)}
-    if len(sets) == 1 and any(part.op == "symbol" and part.data == _ARMS and part.shape == SCALAR for part in parts):
+    letters = {part.data for part in parts if part.op == "symbol" and part.shape == SCALAR}
+    if len(sets) == 1 and _ARMS in letters:
         yield dict.fromkeys(sets, _ARMS)
+    if own := {size: core(size) for size in sorted(sets) if core(size) in letters & _OF_SETS}:
+        yield own
     unnamed = sorted((shown & _RANGES) | (sizes if len(sizes) == 1 else set()))
     if not is_plain or not unnamed or not (shown or any(part.op == "identity" for part in parts)):
         return
     named = sorted(size for size in step.usage.sizes - step.usage.indices if size[0] != "|")
-    scalars = sorted(_SIZES & {part.data for part in parts if part.op == "symbol" and part.shape == SCALAR})
+    scalars = sorted(_SIZES & letters)
     for size in (named or scalars or unnamed[1:])[:_MAX_CHOICES]:
         yield {old: size for old in unnamed if old != size}
 
 
 def custom_of(names: Mapping[str, str]) -> str:
-    return f"the use of {_ARMS} for the size of a set" if any(old.startswith("|") for old in names) else ""
+    sizes = " and ".join(new for old, new in names.items() if old.startswith("|"))
+    return sizes and f"the use of {sizes} for the size of a set"
 
 
 def resized(fact: Fact, names: Mapping[str, str]) -> Fact:

@@ -16,7 +16,7 @@ from symbound.syntax.usage import name_of, plain_name
 _GREEK = "alpha beta gamma delta epsilon varepsilon eta kappa lambda mu nu rho sigma tau Delta"
 _SIZES = tuple("BCDGHKLMNRTmn")
 _CONSTANTS = (*(f"\\{name}" for name in _GREEK.split()), *_SIZES)
-_COUNTS = tuple("DKNT")
+_COUNTS = tuple("ADHKNST")
 _EXTREME = re.compile(r"[A-Z]_\{\\(max|min|mathrm\{m(ax|in)\})\}")
 _FRACTIONAL = re.compile(r"\^.*(/|\\frac)")
 _BOUNDS = tuple("BCDGKLMR")
@@ -115,7 +115,7 @@ def likely_numbers(step: Formula) -> list[str]:
     beside_norms.update(node for node in nodes if _EXTREME.fullmatch(written(node)))
     enclosed = {one for node in nodes if node.is_group(r"\|", r"\langle") for one in nodes_in(node)}
     places: dict[str, list[Node]] = {}
-    for node in (node for node in nodes if node.kind == "NAME" and node.text in (*_CONSTANTS, r"\theta", "V", "Q")):
+    for node in (node for node in nodes if node.kind == "NAME" and node.text in (*_CONSTANTS, r"\theta", *"ASVQ")):
         places.setdefault(name_of(node).text, []).append(node)
     return [
         name

@@ -196,7 +196,8 @@ def _is_a_draw(r: Resolver, node: Node, group: Node) -> bool:
         used = usage_in(group).mentioned
         return core(node.text) == r"\Theta" or all(core(name) in (*SIZE_LETTERS, *_SMALL) for name in used)
     inside = group.children[0]
-    is_law = _LAWS.fullmatch(node.text) or (node.text in ("N", "U") and len(inside.members) == 2)
+    is_a_count = [core(one.text).lower() for one in inside.members] in (["s", "a"], ["x", "a"])  # of visits
+    is_law = _LAWS.fullmatch(node.text) or (node.text in ("N", "U") and len(inside.members) == 2 and not is_a_count)
     is_density = inside.kind == "list" and any(mark.text != "," for mark in inside.marks)
     return bool(is_law) and not is_density and node is not r.argument
 

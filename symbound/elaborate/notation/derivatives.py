@@ -11,6 +11,7 @@ from symbound.elaborate.notation import calls, entries, gradients, letters, part
 from symbound.elaborate.notation.binders import BINDING, Binding
 from symbound.elaborate.notation.defined_functions import PARAMETER, defined_call
 from symbound.elaborate.notation.jacobians import JACOBIAN
+from symbound.elaborate.notation.logarithms import LOGARITHMS
 from symbound.elaborate.resolver import Resolver
 from symbound.kernel import terms as t
 from symbound.syntax.lexemes import UPRIGHT_D, Lexeme, spell, unread
@@ -258,7 +259,8 @@ def operand(r: Resolver, node: Node, run: Run, variables: Sequence[Draft] | None
         return r.unit(run)
     run.position += end
     after = rest[end + (end < len(rest) and rest[end].kind == "JOIN") :]
-    is_closed = is_bracketed and rest[0].text != "("
+    is_a_score = node.text == r"\nabla" and end == 3 and rest[0].text in LOGARITHMS and has_several_arguments(rest[2])
+    is_closed = is_a_score or (is_bracketed and rest[0].text != "(")
     if after and not is_closed and _may_vary(r, r.product(Run(after)), variables):
         raise unread(
             after[0].lexeme, f"it is inside or outside the `{written(node)[:30]}` before it: add square brackets"

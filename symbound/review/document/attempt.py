@@ -93,7 +93,7 @@ def formulas_of(together: Together) -> dict[Term, Term]:
 
 def _fixed(source: Source, fact: Fact, together: Together) -> Set[Term]:
     """After y = Wx, the x of L(x) = y + x cannot change without y."""
-    if is_particular(source.place):
+    if source.is_instance or is_particular(source.place):
         return fact.free
     hidden = (
         formula for letter, formula in formulas_of(together).items() if letter in fact.right.free - fact.left.free

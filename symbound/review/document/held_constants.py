@@ -84,21 +84,12 @@ def _name(letter: Term) -> str:
     return letter.data.rstrip() + "_" * (letter.op == "item")
 
 
-def _from_the_start(tie: Tie) -> Tie:
-    """A formula in x₀ alone does not move with the later xₜ."""
-    members = [name for name in tie.sources if "_{" in name]
-    later = {name.partition("_")[0] for name in members if not name.endswith("_{0}")}
-    return tie._replace(
-        sources=tie.sources - {f"{x}_" for name in members if (x := name.partition("_")[0]) not in later}
-    )
-
-
 def _movers(name: str, is_conditional: bool, averaged: set[str], case: Case) -> Iterator[Placed]:
     """Where the document makes a letter random, or gives it by a formula in what the mean runs over."""
     stated, at = case.background.ties, case.statement
 
     def ties(letter: str) -> Iterator[Tie]:
-        return (_from_the_start(tie) for tie, is_firm in stated.ties(letter, at) if is_firm and tie.by is By.FORMULA)
+        return (tie for tie, is_firm in stated.ties(letter, at) if is_firm and tie.by is By.FORMULA)
 
     for own in () if is_conditional else (name, name.partition("_")[2][1:-1]):  # or its subscript, as in μ_A
         yield from stated.randomness(own, at)

@@ -82,6 +82,8 @@ def _lemmas_for(variants: Sequence[Rewritten], one: Attempt) -> Iterator[tuple[R
 
 def fixed_letters(fact: Fact, source: Source, one: Attempt) -> Set[Term]:
     """Without a word on it, f(y) ≤ f(x) is not for all y if y has a formula, and V_π ≥ V_μ is for no other π."""
+    if source.is_instance:
+        return fact.free
     calls = (part.data for part in t.subterms(*fact[1:]) if part.op == "apply")
     has_labels = any(HOLE in name.partition(r"\left")[0] and name.endswith(r"\right)") for name in calls)
     is_specific = has_labels or not fact.free.isdisjoint(formulas_of(one.together))

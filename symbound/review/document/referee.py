@@ -19,6 +19,7 @@ from symbound.review.document.attempt import Attempt, attempt
 from symbound.review.document.case import Case
 from symbound.review.document.conventions import has_constant_term
 from symbound.review.document.doubts import OTHER_SENSES
+from symbound.review.document.lemmas import with_lemmas
 from symbound.review.guesses import less_what_the_text_declares
 from symbound.review.verdicts import soften
 from symbound.syntax.formulas import Formula, parse, related, with_sides
@@ -53,7 +54,7 @@ def in_context(verdict: Verdict, case: Case, accept: Accept) -> Verdict:
     variables = {r"\pi"} if case.background.survey.is_variable(r"\pi", statement) else set()
     beside = _beside(case)
     for together in readings_in_context(scope, statement.formula, beside, hypotheses, results, functions, variables):
-        attempts.append(one := attempt(case, together))
+        attempts.append(one := with_lemmas(attempt(case, together)))
         for proof, proved in (
             chain(
                 following.proofs(one),

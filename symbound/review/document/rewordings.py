@@ -2,18 +2,30 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import islice, product
 
 from symbound.outline.chains import Link
 from symbound.outline.statements import Statement
+from symbound.printing import name_text
 from symbound.review.document.following import as_following
+from symbound.syntax.bare_gradients import with_variables
 from symbound.syntax.blocks import in_blocks
 from symbound.syntax.measures import with_densities
+from symbound.syntax.stray_marks import mended
 from symbound.syntax.termwise import at_one_member
 from symbound.verdict import Verdict
+
+_MAX_MENDED = 4  # pairs of sides
 
 
 def _rewordings(link: Link) -> Iterator[tuple[Link, str]]:
     sides = [link.left, link.right]
+    if any(side.fault for side in sides):
+        for left, right in islice(product(*map(mended, sides)), _MAX_MENDED):
+            yield replace(link, left=left, right=right), "the mending of a stray bracket or comma"
+        return
+    for (left, right), variable in with_variables(sides):
+        yield replace(link, left=left, right=right), f"the use of ∇ for the gradient by {name_text(variable)}"
     if new := in_blocks(sides):
         yield replace(link, left=new[0], right=new[1]), "the use of several members of a sequence as one variable"
     if new := with_densities(sides):

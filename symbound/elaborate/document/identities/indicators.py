@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from symbound.elaborate.document.identities.common import Identity, equation, factors_above, joined, operands
 from symbound.printing import name_text
+from symbound.syntax.binding import names_in
 from symbound.syntax.formulas import Formula, parse
 from symbound.syntax.index_sets import may_hold
 from symbound.syntax.indices import at_member
@@ -56,7 +57,7 @@ def _sifted(sign: Node, operand: Sequence[Node], step: Formula) -> Iterator[Iden
         event = group.children[0] if head.text in _INDICATORS and group.kind == "group" and not group.scripts else group
         sides = event.children if event.kind == "chain" and [mark.text for mark in event.marks] == ["="] else ()
         values = [side for side in sides if plain_name(side) != first[0].text]
-        if len(values) == 1 and first[0].text not in {one.text for one in lexemes_of(values[0])}:
+        if len(values) == 1 and first[0].text not in names_in(parse(written(values[0]))).free:
             if not may_hold(sign, written(values[0]), step):
                 continue
             others = [node for node in (*operand[:k], *operand[k + 2 :]) if node.text != r"\cdot"]

@@ -1,0 +1,127 @@
+"""Lemmas on sums and series."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import permutations
+
+from symbound.checking.probe import Probe
+from symbound.kernel import terms as t
+from symbound.kernel.domain import length
+from symbound.kernel.terms import SCALAR, Fact, Term
+from symbound.review.document.lemmas.lemma import (
+    Lemma,
+    Words,
+    base_of_a_square,
+    factors_of,
+    over,
+    powers,
+    product,
+    squared,
+    summands_of,
+)
+
+_ROOT, _INVERSE = Fraction(-1, 2), Fraction(-1)
+
+
+def over_partial_sums(part: Term, *_: object) -> Iterator[Lemma]:
+    """With Sₜ = c + a₁ + … + aₜ: Σ aₜ/√Sₜ ≤ 2√S_T, and Σ aₜ/Sₜ ≤ log(S_T/c) (Auer, Cesa-Bianchi, Gentile 2002)."""
+    if part.op != "sum" or part.shape != SCALAR:
+        return
+    body, time, low, high = part.args
+    factors = powers(body)
+    for divisor, exponent in factors.items():
+        moving = [term for term in summands_of(divisor) if time in term.free]
+        if exponent not in (_ROOT, _INVERSE) or [(x.op, x.args[2:]) for x in moving] != [("sum", (low, time))]:
+            continue
+        summand, index = moving[0].args[:2]
+        term = t.substitute(summand, {index: time})
+        scale = product(over(factors, {**powers(term), divisor: exponent}))
+        if time in scale.free or (time in summand.free and time is not index):
+            continue
+        start = t.add(*[x for x in summands_of(divisor) if x is not moving[0]] or [t.ZERO])
+        last = t.substitute(divisor, {time: high})
+        bound = t.mul(t.TWO, t.sqrt(last)) if exponent == _ROOT else t.log(t.div(last, start))
+        signs = t.sign(">=", scale), t.sign(">=", term), t.sign(">=" if exponent == _ROOT else ">", start)
+        yield Lemma("the bound on a sum of terms over their partial sums", Fact("<=", part, t.mul(scale, bound)), signs)
+
+
+def geometric_weights(part: Term, *_: object) -> Iterator[Lemma]:
+    """Σₜ Σ_{s ≤ t} βᵗ⁻ˢ aₛ ≤ Σₛ aₛ/(1 − β)."""
+    if part.op != "sum" or part.shape != SCALAR:
+        return
+    body, time, low, high = part.args
+    inner = [one for one in factors_of(body) if time in one.free]
+    if len(inner) != 1 or inner[0].op != "sum" or inner[0].args[2:] != (low, time) or inner[0].args[1] is time:
+        return
+    summand, index = inner[0].args[:2]
+    weights = [one for one in factors_of(summand) if time in one.free]
+    if len(weights) == 1 and weights[0].op == "pow" and weights[0].args[1] is t.sub(time, index):
+        rate = weights[0].args[0]
+        term = t.mul(*[one for one in factors_of(summand) if one is not weights[0]] or [t.ONE])
+        scale = t.mul(*[one for one in factors_of(body) if one is not inner[0]] or [t.ONE])
+        bound = t.mul(t.div(scale, t.sub(t.ONE, rate)), t.total(term, index, low, high))
+        if rate.free.isdisjoint((time, index)):
+            signs = t.sign(">=", scale), t.sign(">=", term), t.sign(">=", rate), Fact("<", rate, t.ONE)
+            yield Lemma("the sum of a geometric series", Fact("<=", part, bound), signs)
+
+
+def square_of_a_sum(part: Term, *_: object) -> Iterator[Lemma]:
+    """‖Σ xⱼ‖² ≤ n Σ ‖xⱼ‖² from any first index, and ‖Σ pⱼxⱼ‖² ≤ Σ pⱼ · Σ pⱼ‖xⱼ‖². The search has the plain case."""
+    total = base_of_a_square(part)
+    if total is None or total.op != "sum":
+        return
+    body, index, low = total.args[:3]
+    weight, *rest = factors_of(body)
+    if low.free:
+        bound = t.mul(length(total), t.with_args(total, squared(body), *total.args[1:]))
+        yield Lemma("the Cauchy–Schwarz inequality", Fact("<=", part, bound))
+    if rest and weight.shape == SCALAR and index in weight.free:
+        sums = (t.with_args(total, one, *total.args[1:]) for one in (weight, t.mul(weight, squared(t.mul(*rest)))))
+        yield Lemma("the Cauchy–Schwarz inequality", Fact("<=", part, t.mul(*sums)), (t.sign(">=", weight),))
+
+
+def roots_in_a_double_sum(part: Term, *_: object) -> Iterator[Lemma]:
+    """Σᵢ Σⱼ √aᵢⱼ ≤ √(m n Σᵢ Σⱼ aᵢⱼ)."""
+    inner = part.args[0]
+    if part.op == inner.op == "sum" and inner.args[0].op == "sqrt" and part.args[1] not in length(inner).free:
+        whole = t.with_args(part, t.with_args(inner, inner.args[0].args[0], *inner.args[1:]), *part.args[1:])
+        bound = t.sqrt(t.mul(length(part), length(inner), whole))
+        yield from [Lemma("the Cauchy–Schwarz inequality", Fact("<=", part, bound))] * (part.shape == SCALAR)
+
+
+def discounted_differences(part: Term, *_: object) -> Iterator[Lemma]:
+    """Σ γᵗ (aₜ + γ vₜ₊₁ − vₜ) = Σ γᵗ aₜ − v₀, where the vₜ are bounded."""
+    if t.kind(part) != "series" or len(factors := factors_of(part.args[0])) != 2:
+        return
+    (weight, inside), (time, low) = factors, part.args[1:]
+    if weight.op != "pow" or weight.args[1] is not time or time in (rate := weight.args[0]).free:
+        return
+    for later, taken in permutations(terms := summands_of(inside), 2):
+        value = t.mul(weight, taken.args[0]) if taken.op == "neg" and taken.args[0].op in ("apply", "item") else t.ZERO
+        shifted = Fact("=", t.mul(weight, later), t.substitute(value, {time: t.add(time, t.ONE)}))
+        if value is not t.ZERO and len(set(terms)) == len(terms) and Probe(shifted).agrees(shifted):
+            others = [one for one in terms if one not in (later, taken)]
+            rest = t.with_args(part, t.mul(weight, t.add(*others)), time, low) if others else t.zero(part.shape)
+            fact = Fact("=", part, t.sub(rest, t.substitute(value, {time: low})))
+            conditions = shifted, t.sign(">=", rate), Fact("<", rate, t.ONE)
+            yield Lemma("a telescoping series of discounted values that are bounded", fact, conditions)
+
+
+def hyperbolic_cosine(part: Term, claim: Fact, _: Words) -> Iterator[Lemma]:
+    """eˣ + e⁻ˣ ≤ 2 exp(x²/2)."""
+    exponents = [one.args[0] for one in t.subterms(part) if one.op == "exp"] if part.op == "add" else []
+    if part.shape == SCALAR and len(exponents) == 2 and all(one.free <= part.free for one in exponents):
+        opposite = t.sign("=", t.add(*exponents))
+        if exponents[0].free and opposite.fits and Probe(opposite).agrees(opposite):
+            bound = t.mul(t.TWO, t.exp(t.div(squared(exponents[0]), t.TWO)))
+            yield Lemma("the bound cosh x ≤ exp(x²/2)", Fact("<=", t.add(*map(t.exp, exponents)), bound), (opposite,))
+
+
+RULES = (
+    over_partial_sums,
+    geometric_weights,
+    square_of_a_sum,
+    roots_in_a_double_sum,
+    discounted_differences,
+    hyperbolic_cosine,
+)
