@@ -1,0 +1,134 @@
+"""Standard lemmas that a step may follow from. Each step has a twin that is false, or lacks a condition."""
+
+import pytest
+
+from symbound.documents import check_text
+
+E = r"\mathbb{E}"
+SIGNS, MDP = "With Rademacher variables, ", r"In an MDP with $\gamma \in (0,1)$, "
+DISCOUNT = r"Let $\gamma \in (0,1)$. "
+SO_FAR, IN_ALL = r"\sum_{s=1}^t \|g_s\|^2", r"\sum_{t=1}^T \|g_t\|^2"
+ADAGRAD = rf"$$\sum_{{t=1}}^T \frac{{\|g_t\|^2}}{{\sqrt{{{SO_FAR}}}}} \le 2 \sqrt{{{IN_ALL}}}$$"
+STEP = r"g^\top (y - x) + \frac{1}{2\eta}\|y - x\|^2"
+
+# The text, a piece of it, and what takes the place of that piece in the twin.
+LEMMAS = {
+    "terms over the roots of partial sums": (ADAGRAD, r"\le 2", r"\le"),
+    "terms of any sign over partial sums": (
+        r"Let $a_t > 0$. $$\sum_{t=1}^T \frac{a_t}{\sqrt{\sum_{s=1}^t a_s}} \le 2 \sqrt{\sum_{t=1}^T a_t}$$",
+        "a_t > 0",
+        r"a_t \in \mathbb{R}",
+    ),
+    "terms over partial sums": (
+        rf"Let $b>0$. $$\sum_{{t=1}}^T \frac{{\|g_t\|^2}}{{b + {SO_FAR}}} \le \log(1 + \frac{{{IN_ALL}}}{{b}})$$",
+        "{s=1}^t",
+        "{s=1}^{t-1}",
+    ),
+    "geometric weights": (
+        DISCOUNT + r"$$\sum_{t=1}^T \sum_{s=1}^t \gamma^{t-s} a_s^2 \le \frac{1}{1-\gamma} \sum_{s=1}^T a_s^2$$",
+        "{t-s}",
+        "{s-t}",
+    ),
+    "a square of a sum from any index": (
+        r"$$\|\sum_{j=t_0}^{t-1} g_j\|^2 \le (t - t_0) \sum_{j=t_0}^{t-1} \|g_j\|^2$$",
+        "(t - t_0)",
+        "(t - t_0 - 1)",
+    ),
+    "a square of a weighted sum": (
+        r"Let $p_i \ge 0$ with $\sum_{i=1}^N p_i = 1$. $$\|\sum_{i=1}^N p_i g_i\|^2 \le \sum_{i=1}^N p_i \|g_i\|^2$$",
+        "p_i = 1",
+        "p_i = 2",
+    ),
+    "roots in a double sum": (r"$$\sum_{s,a} \sqrt{N(s,a)} \le \sqrt{S A \sum_{s,a} N(s,a)}$$", "S A", "S"),
+    "discounted differences": (
+        DISCOUNT + r"$$\sum_{t=0}^\infty \gamma^t (\gamma V(s_{t+1}) - V(s_t)) = -V(s_0)$$",
+        r"(\gamma V",
+        "(V",
+    ),
+    "a hyperbolic cosine": (r"$$\frac{e^{\lambda} + e^{-\lambda}}{2} \le e^{\lambda^2/2}$$", "^2/2", "^2/4"),
+    "the mean square of random signs": (
+        SIGNS + rf"$${E}_\sigma \|\sum_{{i=1}}^n \sigma_i x_i\|^2 = \sum_{{i=1}}^n \|x_i\|^2$$",
+        SIGNS,
+        "",
+    ),
+    "the mean norm of random signs": (
+        SIGNS + rf"$${E}_\sigma \|\sum_{{i=1}}^n \sigma_i x_i\| \le \sqrt{{\sum_{{i=1}}^n \|x_i\|^2}}$$",
+        r"\le",
+        "=",
+    ),
+    "random signs are sub-Gaussian": (
+        SIGNS + rf"$${E}_\sigma[\exp(\sum_{{i=1}}^n \sigma_i a_i)] \le \exp(\sum_{{i=1}}^n a_i^2/2)$$",
+        "^2/2",
+        "^2/3",
+    ),
+    "martingale differences": (
+        rf"$${E}\|\sum_{{k=1}}^N m_k\|^2 = \sum_{{k=1}}^N {E}\|m_k\|^2 \quad \text{{(martingale differences)}}$$",
+        "martingale differences",
+        "expanding",
+    ),
+    "the mean of a series": (
+        rf"$$\sum_{{t=0}}^\infty \gamma^t {E}[r_t] = {E}[\sum_{{t=0}}^\infty \gamma^t r_t]$$",
+        r"[\sum_{t=0}",
+        r"[\sum_{t=1}",
+    ),
+    "a supremum of means": (rf"$$\sup_f {E}_z g(f, z) \le {E}_z \sup_f g(f, z)$$", r"\le", r"\ge"),
+    "the mean of the score": (r"$$\sum_a b(s) \nabla_\theta \pi_\theta(a|s) = 0$$", "b(s)", "b(s, a)"),
+    "a transition matrix": (MDP + r"$$\|\gamma P (u - v)\|_\infty \le \gamma \|u - v\|_\infty$$", r"_\infty", "_1"),
+    "a resolvent": (
+        MDP + r"$$\|(I - \gamma P)^{-1} g\|_\infty \le \frac{1}{1-\gamma} \|g\|_\infty$$",
+        r"{1-\gamma}",
+        r"{1+\gamma}",
+    ),
+    "a Neumann series": (MDP + r"$$(I - \gamma P)^{-1} = \sum_{t=0}^\infty \gamma^t P^t$$", "t=0", "t=1"),
+    "a constant vector": (
+        MDP + r"$$(I - \gamma P)^{-1} \mathbf{1} = \frac{1}{1-\gamma} \mathbf{1}$$",
+        "an MDP",
+        "a model",
+    ),
+    "a fixed point": (MDP + r"$$v^* - v^\pi = T v^* - T_\pi v^\pi$$", r"T_\pi", "T"),
+    "an affine Bellman operator": (MDP + r"$$T_\pi u - T_\pi v = \gamma P_\pi (u - v)$$", r"T_\pi", "T"),
+    "a contraction": (MDP + r"$$\|T u - T v\|_\infty \le \gamma \|u - v\|_\infty$$", r"\le \gamma", r"\le \gamma^2"),
+    "a gradient step": (rf"$$\arg\min_{{y}} \{{ {STEP} \}} = x - \eta g$$", r"- \eta g", r"+ \eta g"),
+    "a gradient step with no constraint": (rf"$$\arg\min_{{y}} \{{ {STEP} \}} = x - \eta g$$", "_{y}", r"_{y \in X}"),
+    "a Chernoff bound": (
+        r"Let $t > 0$. $$\inf_{\lambda > 0} \exp(\lambda^2/2 - \lambda t) = \exp(-t^2/2)$$",
+        "t > 0",
+        "t < 0",
+    ),
+}
+
+READINGS = {
+    "entries in brackets": (r"$$\langle \ell_t, p \rangle = \sum_{i=1}^N p(i) \ell_t(i)$$", r"\ell_t(i)", r"\ell_s(i)"),
+    "entries in a subscript": (
+        r"$$\langle \ell_t, p_t - u \rangle = \sum_{i=1}^N (p_{t,i} - u_i) \ell_{t,i}$$",
+        "- u_i",
+        "+ u_i",
+    ),
+    "a stray bracket": (r"$$\|x - y\|^2 = \|x\|^2 - 2 \langle x, y \rangle) + \|y\|^2$$", "- 2", "+ 2"),
+    "a stray comma": (r"$$w - h [g - \beta d, ] = w - h g + h \beta d$$", "+ h", "- h"),
+    "a gradient with no variable": (r"$$\nabla (a + \frac{\gamma}{2} \|w - v\|^2) = \gamma (w - v)$$", "{2}", "{3}"),
+    "the gradient of a policy": (r"$$\nabla \log \pi(a|s) = \frac{\nabla \pi(a|s)}{\pi(a|s)}$$", "= ", "= 2"),
+    "the arm of a round": (
+        r"$$\sum_{t=1}^T \ell_t(a_t) = \sum_{t=1}^T \sum_{a=1}^K \ell_t(a) \mathbb{1}[a_t = a]$$",
+        "a_t = a",
+        r"a_t \neq a",
+    ),
+}
+STEPS = LEMMAS | READINGS
+
+
+@pytest.fixture
+def verdict_of(monkeypatch):
+    monkeypatch.setenv("SYMBOUND_DEBUG", "1")
+    return lambda text: check_text(text).steps[-1].verdict
+
+
+@pytest.mark.parametrize(("text", "piece", "slip"), STEPS.values(), ids=STEPS)
+def test_a_step_is_confirmed_and_its_twin_is_not(verdict_of, text, piece, slip):
+    verdicts = map(verdict_of, (text, text.replace(piece, slip)))
+    assert [bool(one.certificate or one.follows_from) for one in verdicts] == [True, False]
+
+
+def test_a_cited_lemma_is_named_and_gives_no_proof(verdict_of):
+    verdict = verdict_of(ADAGRAD)
+    assert verdict.status == "open" and "over their partial sums" in verdict.message
