@@ -386,28 +386,36 @@ def _is_of_one_formula(said: re.Match[str]) -> bool:
 
 class Signs:
     def __init__(self, stretches: Sequence[tuple[Setting, str]]) -> None:
-        wording, starts = " ".join(x for _, x in stretches), list(accumulate(len(x) + 1 for _, x in stretches))
-        self._changed: list[tuple[Sign, str, list[_Saying]]] = []  # with its letter, if any
-        for sign in _SIGNS:
+        self._stretches, self._wording = stretches, " ".join(x for _, x in stretches)
+        self._starts = list(accumulate(len(x) + 1 for _, x in stretches))
+        self._changed: dict[Sign, list[tuple[str, list[_Saying]]]] = {}
+
+    def _said_of(self, sign: Sign) -> list[tuple[str, list[_Saying]]]:
+        """By its letter, if any. A search of all the text is slow, so it waits for a step that has the sign."""
+        if sign not in self._changed:
             found: dict[str, dict[Setting, _Saying]] = {}
-            for match in re.finditer(sign.words, wording):
+            for match in re.finditer(sign.words, self._wording):
                 words = _sentence_of(match) if sign.sentence else match[0]
                 if not re.match(sign.sentence, words):
                     continue
-                setting, stretch = stretches[bisect(starts, match.end() - 1)]
+                setting, stretch = self._stretches[bisect(self._starts, match.end() - 1)]
                 is_general = _THROUGHOUT.search(stretch) is not None
                 saying = _Saying(words.strip(" .,"), setting, is_general, _is_of_one_formula(match), sign.is_a_hint)
                 found.setdefault(match.groupdict().get("name") or "", {})[setting] = saying
-            self._changed += [(sign, name, [*said.values()]) for name, said in islice(found.items(), _MAX_NAMES)]
+            self._changed[sign] = [(name, [*said.values()]) for name, said in islice(found.items(), _MAX_NAMES)]
+        return self._changed[sign]
 
     def misread(self, formulas: Sequence[str], facts: Sequence[Fact], at: Where) -> list[Misread]:
         """Why the facts may not be what these formulas say."""
-        sides, found = [side for fact in facts for side in fact[1:]], []
-        for sign, name, said in self._changed:
-            if not (holding := [saying for saying in said if saying.holds(at)]):
-                continue
-            parts = (part for part in subterms(*sides) if not name or name in _letters(part))
-            written = sign.written.replace("NAME", re.escape(name))
-            if any(re.search(written, formula) for formula in formulas) and any(map(sign.is_part, parts)):
-                found.append(Misread(holding[0].words, sign.reading, all(x.may_have_ended(at) for x in holding)))
+        parts, found = list(subterms(*(side for fact in facts for side in fact[1:]))), []
+
+        def stands(sign: Sign, name: str) -> bool:
+            written, own = sign.written.replace("NAME", re.escape(name)), filter(sign.is_part, parts)
+            is_written = any(re.search(written, formula) for formula in formulas)
+            return is_written and any(not name or name in _letters(part) for part in own)
+
+        for sign in (sign for sign in _SIGNS if self._changed.get(sign) != [] and stands(sign, "")):
+            for name, said in self._said_of(sign):
+                if (holding := [saying for saying in said if saying.holds(at)]) and stands(sign, name):
+                    found.append(Misread(holding[0].words, sign.reading, all(x.may_have_ended(at) for x in holding)))
         return found

@@ -1,8 +1,10 @@
 """The thread that checks papers, and gives up a check as soon as an edit has made it stale."""
 
+import gc
 import os
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
 
 from symbound.checking.decision import SEARCH, searching_with
@@ -19,6 +21,8 @@ from symbound.steps import Step
 
 from .rows import Row, row_of
 
+_MOST_GARBAGE = 3_000_000  # objects
+
 
 class Outcome(NamedTuple):
     edit: int  # the count of edits when its check began
@@ -31,6 +35,17 @@ class Outcome(NamedTuple):
 
 class _Stale(BaseException):
     """It is no fault of a step, and must pass the handlers for those."""
+
+
+@contextmanager
+def _collecting_later() -> Iterator[None]:
+    """One collection of garbage would add a third to the wait for an edited row."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_MOST_GARBAGE)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 class Worker:
@@ -93,9 +108,13 @@ class Worker:
             return Outcome(edit, path, paper.main, [], [], is_whole=True)
         rows: dict[str, Row] = {}
 
-        def go_on(*_: int) -> None:
+        def go_on() -> None:
             if edit != self.edit:
                 raise _Stale
+
+        def progress(*_: int) -> None:
+            go_on()
+            hurry.close()  # the edited rows have been answered
 
         def found(step: Step) -> None:
             rows[step.name] = row = row_of(paper.silenced(step))
@@ -106,9 +125,10 @@ class Worker:
             return search(*question)
 
         settings, search = paper.settings, SEARCH.get()
-        with searching_with(search_if_wanted):
+        with searching_with(search_if_wanted), ExitStack() as hurry:
+            hurry.enter_context(_collecting_later())
             checked = check_document(
-                paper.main, settings.given, settings.macros, go_on, store=paper.store, each=found, cache=True
+                paper.main, settings.given, settings.macros, progress, store=paper.store, each=found, cache=True
             )
         steps = list(map(paper.silenced, checked.steps))
         final = [(rows.get(step.name) or row_of(step))._replace(step=step) for step in steps]
