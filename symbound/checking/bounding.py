@@ -172,7 +172,8 @@ def _runs_over(term: Term, fixed: Set[Term]) -> bool:
         return False
     laws = (str(one.args[0].data) for one in term.args[1:] if t.kind(one) == "law")
     drawn = {letter for law in laws for letter in letters_in_scripts(law.partition(r"\sim")[0] + "}")}
-    return bool(drawn) and any(core(letter.data) in drawn for letter in fixed)
+    outside = (letter for letter in fixed if not letter.data.endswith(" "))  # a mean marks its own letter so
+    return bool(drawn) and any(core(letter.data) in drawn for letter in outside)
 
 
 def _changes(term: Term, rule: _Rule, fixed: Set[Term], is_raised: bool, taken: set[str]) -> Iterator[_Change]:

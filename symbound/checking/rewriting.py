@@ -78,14 +78,20 @@ def rewrites_of(fact: Fact, source: int, fixed: Set[Term] = frozenset()) -> Iter
     for pattern, value in (fact[1:], fact[:0:-1]) if fact.relation == "=" and fact.fits else ():
         if _is_whole(pattern) and pattern not in t.subterms(value):
             variables = general_letters(fact) & pattern.free & value.free if pattern.args else frozenset()
+            variables |= {x for x in pattern.args if pattern.op == "apply" and _is_a_time(x) and x in value.free}
             indices = frozenset(variable for variable in pattern.free if variable.op == "index")
             drawn = frozenset(_variables_of_a_density(pattern) - variables - fixed)
             yield Rewrite(pattern, value, (variables - fixed) | indices | drawn, source, drawn)
 
 
+def _is_a_time(term: Term) -> bool:
+    """As the t of N(t) is, where a sum runs up to it."""
+    return term.op == "dimension" and term.data in ("t", "k", "n")
+
+
 def _matches(pattern: Term, term: Term, variables: frozenset[Term], found: dict[Term, Term]) -> bool:
     if pattern in variables:
-        fits = pattern.shape == term.shape and (pattern.op != "index" or t.is_integer(term))
+        fits = pattern.shape == term.shape and (pattern.op not in ("index", "dimension") or t.is_integer(term))
         return fits and found.setdefault(pattern, term) is term
     if pattern is term and pattern.free.isdisjoint(variables):
         return True

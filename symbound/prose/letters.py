@@ -30,6 +30,7 @@ class Said(Enum):
     AVERAGE = auto()  # x̄ is the mean of the xᵢ
     SUB_GAUSSIAN = auto()  # with the scale in `others`
     EIGENVECTOR = auto()  # `others` are its matrix and its eigenvalue, each empty if it is not named
+    MONOTONE = auto()  # a sequence, with the order of an earlier and a later member in `others`
     OPTIMUM = auto()  # of some kind, as in "with a global minimum x*"
     PROPERTY = auto()  # those in `hypotheses`
 
@@ -102,6 +103,16 @@ _EIGENVECTOR = re.compile(rf"(?<!not )\b{_KINDS_OF_EIGENVECTORS}eigenvectors? [$
 _OF_A_MATRIX = re.compile(
     r"(?P<matrix> of (the )?(matrix )?\$)?(?! of)(?P<value>,? (with|and|for) (the )?(corresponding )?eigenvalues? \$)?"
 )
+_MONOTONE = (
+    r"((positive|non-?negative|strictly|monotonically|monotone),? (and )?)*(?P<not>non-? ?)?(?P<way>in|de)creasing"
+)
+_MONOTONE_BEFORE = re.compile(
+    rf"\b(an?|any|the|with) {_MONOTONE}( \w+)? (sequence( of [\w -]{{1,25}})?|step[ -]?sizes?) \$$"
+)
+_MONOTONE_AFTER = re.compile(
+    rf" (is|be|are) (an? )?{_MONOTONE}\b(?! (function|in|on|for|if|when|until|after|only|or)\b)"
+)
+_SEQUENCE = re.compile(r"(?:\\\{|\()?((?:\\[a-z]+|[A-Za-z])_\{[tkn]\})(?:(?:\\\}|\)).*)?")
 _OPTIMUM = re.compile(r"\b(m(in|ax)im(i[sz]er|um)|optimum|(critical|stationary|saddle) point) \$$")
 _AVERAGE = re.compile(r"\b(sample (mean|average)|(arithmetic|empirical) mean|average)s?\b")
 _WITH_RESPECT = re.compile(r"(respect to|w\.r\.t\.?)\W*$")
@@ -155,6 +166,7 @@ def annotate(displays: Sequence[Display]) -> Iterator[Annotation]:
         if _OPTIMUM.search(before) and not after.startswith(" of "):
             yield from (Annotation(display, Said.OPTIMUM, name) for name in mention.names if "*" in name)
         yield from _eigenvectors(mention, displays[k + 1 : k + 3])
+        yield from _monotone(mention) if "creasing" in before + after else ()
         yield from _between(earlier, mention) if earlier else ()
         earlier, listed, placed = mention, [], set()
 
@@ -234,6 +246,16 @@ def _eigenvectors(mention: _Mention, following: Sequence[Display]) -> Iterator[A
         formulas = (one.rows[0].formula(one.rows[0].lexemes) for one in following if one.rows)
         others = tuple(next(formulas, parse("?")) if named[part] else parse("") for part in ("matrix", "value"))
         yield from (Annotation(mention.display, Said.EIGENVECTOR, name, others) for name in mention.names)
+
+
+def _monotone(mention: _Mention) -> Iterator[Annotation]:
+    """As in "$η_t$ is non-increasing" and "a decreasing sequence ${η_t}$"."""
+    display, listed, _, before, after = mention
+    said = _MONOTONE_BEFORE.search(before) or (not is_owned(before, after) and _MONOTONE_AFTER.match(after))
+    if said and is_asserted(display.lead, ""):
+        order = parse(r"\leq" if (said["way"] == "in") != bool(said["not"]) else r"\geq")
+        names = (_SEQUENCE.fullmatch(member.spelling) for member in listed)
+        yield from (Annotation(display, Said.MONOTONE, name[1], (order,)) for name in names if name)
 
 
 def _described(listed: Sequence[Formula]) -> list[str]:

@@ -6,6 +6,7 @@ from enum import Enum
 
 class Topic(Enum):
     MARKOV = r"\bMDPs?\b|\bMarkov (decision|chain|reward)|\bBellman\b|\btransition (matri|kernel|probabilit)"
+    CONFIDENCE = r"\b([Ww]ith|[Ww]\.) ?(probability|p\.) (at least|of at least|greater|no less|\$)"
     RADEMACHER = r"\bRademacher\b|\brandom signs?\b"
 
 

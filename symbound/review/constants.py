@@ -21,6 +21,7 @@ from symbound.verdict import Premise, Verdict
 
 _DRAWN = re.compile(r"\\mathbb\{E\}_\{(\\[a-z]+|[A-Za-z])(?:_\{\w\})?(?: ?\\sim|\})")
 _DRAWN_MEMBER = re.compile(r"\\mathbb\{E\}_\{(\\?[A-Za-z]+_\{\w\})\}")
+_AT_A_DRAW = re.compile(r"_\{[AIai]_\{")
 _POINTS = ("x", "w", r"\theta")
 _OPTIMUM = re.compile(r"(?:[xwfFL]|\\theta|\\mathbf\{[xw]\})[\^_]\{(?:\*|\\inf|\\min)\}")
 _STATEMENTS = ("random", "independent", "members_independent", "members_identical")
@@ -51,6 +52,11 @@ def _meaning(term: Term) -> Term:
 
 def _values(letters: Iterable[Term]) -> set[Term]:
     return {letter for letter in letters if letter.op != "apply"}
+
+
+def _picked(letters: Iterable[Term]) -> set[Term]:
+    """Those that move with a draw in their subscript, as μ_{Aₜ} does."""
+    return {letter for letter in letters if _AT_A_DRAW.search(letter.data)}
 
 
 def _means(facts: Iterable[Fact]) -> list[Term]:
@@ -213,7 +219,7 @@ def _presumed(claim: Fact, roles: _Roles) -> Iterator[Term]:
         held = {x for x in out & candidates & set[Term]().union(*insides) if not _is_drawn(x, given)}
         held -= {family(part) for part in t.subterms(*means) if filtrations.comes_after_the_draw(part, given)}
         held -= {family(term.args[0]) for term in means if term.args[0].op in ("symbol", "item")}
-        held -= set[Term]().union(*(own for own in insides if (_values(own) or own) <= held))
+        held -= set[Term]().union(*(own for own in insides if (_values(own) | _picked(own) or own) <= held))
         held -= _tied(held, set[Term]().union(*insides) - held, given, roles.equations)
         varying = set[Term]().union(*insides) - held
         held = {x for x in held if not any(_is_one_of(x, y) or _is_one_of(y, x) for y in varying)}

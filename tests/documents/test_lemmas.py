@@ -95,6 +95,82 @@ LEMMAS = {
         "t > 0",
         "t < 0",
     ),
+    "an exponential of what is not positive": (
+        r"Let $\ell_t(i) \ge 0$ and $\eta>0$. $$\sum_{i=1}^K p_t(i) \exp(-\eta \ell_t(i))"
+        r" \le \sum_{i=1}^K p_t(i) (1 - \eta \ell_t(i) + \eta^2 \ell_t(i)^2/2)$$",
+        r"\ge 0",
+        r"\ge -1",
+    ),
+    "a logarithm near 1": (
+        r"Let $z_t \ge -1/2$. $$\sum_{t=1}^T \ln(1 + z_t) \ge \sum_{t=1}^T z_t - \sum_{t=1}^T z_t^2$$",
+        "-1/2",
+        "-9/10",
+    ),
+    "a mean within a supremum": (rf"$$|{E}_{{s' \sim P}}[V(s') - U(s')]| \le \|V - U\|_\infty$$", "- U(", "+ U("),
+    "independent examples": (
+        rf"$${E}_S[\prod_{{i=1}}^n e^{{\ell(h,z_i)}}] = \prod_{{i=1}}^n {E}_{{z_i}}[e^{{\ell(h,z_i)}}]"
+        r" \quad \text{(independence)}$$",
+        "independence",
+        "rearranging",
+    ),
+    "Hoeffding's lemma for one example": (
+        rf"By Hoeffding's lemma, $${E}_z[e^{{\lambda (R(h) - \ell(h,z))}}] \le e^{{\lambda^2/8}}$$",
+        "/8",
+        "/9",
+    ),
+    "Hoeffding's lemma for a sample": (
+        rf"By Hoeffding's lemma, $${E}_S[e^{{\lambda (R(h) - \hat R_S(h))}}] \le e^{{\frac{{\lambda^2}}{{8n}}}}$$",
+        f"{E}_S",
+        rf"{E}_{{h \sim \pi}}",
+    ),
+    "Markov's inequality with confidence": (
+        rf"With probability at least $1-\delta$, $$e^{{\phi(S)}} \le \frac{{1}}{{\delta}} {E}_S[e^{{\phi(S)}}]$$",
+        r"With probability at least $1-\delta$",
+        "Always",
+    ),
+}
+
+WEIGHTED = r"\sum_{t=1}^T \eta_t \|g_t\|^2"
+MEMBERS = {
+    "the range of a loss": (r"Let $\ell_t(i) \in [0,1]$. $$\sum_{i=1}^K \ell_t(i)^2 \le K$$", "[0,1]", "[-2,1]"),
+    "the size of a reward": (r"Assume $|r(s,a)| \le R$. $$|\sum_{h=1}^H r(s_h,a_h)| \le H R$$", "|r(s,a)|", "r(s,a)"),
+    "probabilities": (
+        r"Let $\ell(i) \in [0,1]$. $$\sum_{i=1}^K p(i) \ell(i)^2 \le \sum_{i=1}^K p(i) \ell(i)$$",
+        "p(i)",
+        "u(i)",
+    ),
+    "a bound at earlier times": (r"Let $\|g_t\| \le G$. $$\sum_{s=1}^t \|g_s\|^2 \le t G^2$$", "g_t", "g_1"),
+    "a decreasing sequence": (
+        rf"Let $\{{\eta_t\}}$ be a decreasing sequence. $${WEIGHTED} \le \eta_1 {IN_ALL}$$",
+        "decreasing",
+        "non-decreasing",
+    ),
+    "the last member of a range": (
+        rf"Assume $\eta_{{t+1}} \le \eta_t$ for all $t$. $$\eta_T {IN_ALL} \le {WEIGHTED}$$",
+        "^T",
+        "^{2T}",
+    ),
+    "the inverses of a sequence": (
+        r"Take a non-increasing sequence $\eta_t > 0$. $$\frac{1}{\eta_{t-1}} \le \frac{1}{\eta_t}$$",
+        "non-",
+        "",
+    ),
+    "a count at the horizon": (
+        r"Define $N_a(t) = \sum_{s=1}^t \mathbb{1}\{A_s = a\}$. $$N_a(T) = \sum_{t=1}^T \mathbb{1}\{A_t = a\}$$",
+        "{t=1}",
+        "{t=2}",
+    ),
+    "all the counts": (r"$$2\sqrt{K \sum_{a=1}^K N_a(T)} = 2 \sqrt{K T}$$", "a=1", "a=2"),
+    "the mean of the arm that is drawn": (
+        rf"$$T \mu^* - {E}[\sum_{{t=1}}^T \mu_{{A_t}}] = {E}[\sum_{{t=1}}^T (\mu^* - \mu_{{A_t}})]$$",
+        r"$$T \mu",
+        r"$$\mu",
+    ),
+    "a weight in Young's inequality": (
+        r"$$\|a + b\|^2 \le (1 + c) \|a\|^2 + (1 + c^{-1}) \|b\|^2$$",
+        "$$\\|a +",
+        "Let $c < 0$. $$\\|a +",
+    ),
 }
 
 READINGS = {
@@ -114,7 +190,7 @@ READINGS = {
         r"a_t \neq a",
     ),
 }
-STEPS = LEMMAS | READINGS
+STEPS = LEMMAS | MEMBERS | READINGS
 
 
 @pytest.fixture

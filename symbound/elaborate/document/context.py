@@ -12,6 +12,7 @@ from symbound.elaborate.document.generality import (
     is_quantified,
 )
 from symbound.elaborate.document.identities.common import Identity
+from symbound.elaborate.document.identities.sequences import order_of_members
 from symbound.elaborate.document.in_force import LEAST_LIKENESS, RECENT, InForce, is_an_assumption, near_to
 from symbound.elaborate.document.likeness import Changes, likeness
 from symbound.elaborate.document.record import Source, is_a_bound
@@ -70,6 +71,17 @@ class Context(InForce):
         """Each of a step, with the matrix and the eigenvalue that the text names."""
         notes = _latest_notes(self._eigenvectors, at)
         return {name: tuple(one.spelling for one in note.annotation.others) for name, note in notes}
+
+    def monotone_sequences(self, at: Statement, env: Environment) -> list[tuple[Placed, str, str]]:
+        """Each of a step, by words or by aₜ₊₁ ≤ aₜ: the place, its letter, and the order of aₛ and aₜ for s ≤ t."""
+        notes = _latest_notes(self._monotone, at)
+        found = {name.partition("_")[0]: (note, note.annotation.others[0].spelling) for name, note in notes}
+        orders: dict[str, tuple[Placed, str]] = {**found}
+        for rest in dict.fromkeys(time[0] for name in at.formula.mentions if (time := timed(name))):
+            for source in near_to(self._timed.get(rest, []), at):
+                if (order := order_of_members(source.formula)) and self._holds(source, at, env):
+                    orders[rest.removesuffix("_")] = source.place, order
+        return [(place, letter, order) for letter, (place, order) in orders.items() if not place.ranges]
 
     def usual_bounds(self, name: str, at: Statement) -> list[tuple[str, tuple[str, ...]]]:
         """Those that its uses in the section suggest, at any time, unless the text differs. Each has words for it."""
@@ -174,7 +186,7 @@ class Context(InForce):
         ]
         for name in at.formula.mentions:
             earlier = [entry for entry in self._ranges.get(name, [])[-RECENT:] if entry[0].position < at.position]
-            for place, ends in earlier[-1:]:
+            for place, ends in (one for one in earlier if one[0].display is earlier[-1][0].display):
                 found += [Source(place, formula) for formula in within_its_range(name, ends, at.formula)]
         return [source for source in found if self._usable(source, at, env)]
 
@@ -206,7 +218,8 @@ class Context(InForce):
                     own[1].letter for name in source.formula.mentions if (own := timed(name)) and own[1].letter
                 )
                 formula = source.formula if time == (letter, 0) else at_time(source.formula, letter, time)
-                is_at_the_end = letter in at.formula.usage.sizes and not is_quantified(source.place)
+                is_for_all = is_quantified(source.place) or (letter == "t" and is_an_assumption(source))
+                is_at_the_end = letter in at.formula.usage.sizes and not is_for_all
                 if (
                     formula
                     and (time.letter or is_an_assumption(source))

@@ -31,7 +31,13 @@ from symbound.elaborate.document.implied import (
 )
 from symbound.elaborate.document.optima import Optima
 from symbound.elaborate.document.relevance import letters_in
-from symbound.elaborate.document.uniform_bounds import Ends, Uniform, range_of_a_function, uniform_bounds
+from symbound.elaborate.document.uniform_bounds import (
+    Ends,
+    Uniform,
+    range_of_a_function,
+    range_of_values,
+    uniform_bounds,
+)
 from symbound.elaborate.document.usual_signs import Use, uses
 from symbound.outline.chains import Link
 from symbound.outline.document import Outline
@@ -120,6 +126,7 @@ class Record:
         self.explained: set[str] = set()  # the letters that are introduced in words
         self.updates: dict[str, Statement] = {}  # the first in which each letter is the step size
         self._eigenvectors: defaultdict[str, list[Note]] = defaultdict(list)  # where a letter is called one
+        self._monotone: defaultdict[str, list[Note]] = defaultdict(list)  # where a sequence is called so
         self.has_nats = False
         self._topics: dict[Topic, int] = {}  # the position at which the text comes to each
         self._last_chain: list[Link] = []
@@ -156,6 +163,8 @@ class Record:
             self._tails[note.annotation.name.partition("_")[0]].append(note)
         if note.annotation.said is Said.EIGENVECTOR:
             self._eigenvectors[note.annotation.name.partition("_")[0]].append(note)
+        if note.annotation.said is Said.MONOTONE:
+            self._monotone[note.annotation.name.partition("_")[0]].append(note)
         if note.annotation.said is Said.AVERAGE:
             self.averages.setdefault(note.annotation.name, note)
         for hypothesis in map(parse, note.annotation.hypotheses):
@@ -269,7 +278,8 @@ class Record:
         sentence = [other for other in near if other.display.sentence == one.display.sentence]
         self._uniform += [(one, bound) for bound in uniform_bounds(one, sentence)]
         self._uniform += [(one, Uniform(formula, ())) for formula in (*by_each_member(one), *of_a_usual_set(one))]
-        if found := range_of_a_function(one):
+        is_assumed = one.is_premise or (one.is_inline and one.cue is not Cue.NONE)
+        if found := range_of_a_function(one) or (range_of_values(one) if is_assumed else None):
             self._ranges[found[0]].append((one, found[1]))
 
     def _add_members(self, source: Source) -> None:

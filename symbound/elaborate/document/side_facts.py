@@ -53,6 +53,7 @@ from symbound.elaborate.document.identities.norms import (
     proximal_points,
     within_a_set,
 )
+from symbound.elaborate.document.identities.sequences import ordered_members
 from symbound.elaborate.document.in_force import LEAST_LIKENESS
 from symbound.elaborate.document.likeness import likeness
 from symbound.elaborate.document.named_properties import named_properties, reason_of
@@ -102,6 +103,9 @@ def side_facts(at: Statement, env: Environment, results: Sequence[Source], conte
     if at.link.relation != "=":
         found += [*_times(at, context), *_step_sizes(at, context), *_roundings(at), *_norms(at), *_counts(at, context)]
         found += _radii(at, context)
+        for place, letter, order in context.monotone_sequences(at, env):
+            order_in = custom(at, f"the order of the {name_text(letter)} in {place.name}")
+            found += [Source(order_in, one) for one in islice(ordered_members(at.formula, letter, order), _MAX_REASONS)]
         found += islice(_extremes(at, context, defined), _MAX_REASONS)
         positive = entropies.inequalities(at.formula) if entropies.has_entropies(at.formula) else ()
         found += [Source(custom(at, "Gibbs' inequality"), with_sides(one)) for one in positive]
@@ -250,8 +254,12 @@ def usual_facts(at: Statement, context: Context) -> Iterator[Source]:
     if at.link.relation != "=":
         for letter, fact in islice(textbook.counts(at.formula), _MAX_REASONS):
             yield Source(custom(at, f"the use of {letter} as a count in {at.name}"), fact)
+        for letter, fact in islice(textbook.probabilities(at.formula), _MAX_REASONS):
+            yield Source(custom(at, f"the use of {name_text(letter)} for probabilities in {at.name}"), fact)
         for fact in islice(textbook.rates(at.formula), _MAX_REASONS):
             yield Source(custom(at, f"the use of (1 − x)ᵗ for a rate that is not negative in {at.name}"), fact)
+    for letter, fact in islice(textbook.totals_of_counts(at.formula), _MAX_REASONS):
+        yield Source(custom(at, f"the use of {letter} as a count of draws in {at.name}"), fact)
     yield from (Source(custom(at, words), fact) for words, fact in context.on_optima(at))
     for name in at.formula.mentions if has_signs else ():
         for words, bounds in context.usual_bounds(name, at):

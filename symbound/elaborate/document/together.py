@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from symbound.elaborate.document.generality import is_particular
 from symbound.elaborate.document.record import Source
 from symbound.elaborate.document.senses import other_senses
 from symbound.elaborate.document.unnamed_sizes import custom_of, namings, resized, with_names
@@ -77,10 +78,26 @@ def readings_in_context(
                         seen.append(first.facts)
                         read = [(one, fact) for one, fact in zip(results, others[len(beside) :], strict=True) if fact]
                         one = Together(first, premises, read, others[: len(beside)], declarations, counts, custom)
-                        yield (one := _from_zero(one))
+                        yield (one := _from_zero(_at_each_index(one)))
                         yield from (_with_sizes(one, names) for names in namings(first.facts, step))
         if seen:
             return
+
+
+def _at_each_index(one: Together) -> Together:
+    """The p(i) ≥ 0 beside a sum over i is meant for each i, as pᵢ ≥ 0 would be."""
+    parts = t.subterms(*(side for fact in one.reading.facts for side in fact[1:]))
+    indices = {t.symbol(part.args[1].data): part.args[1] for part in parts if t.counts(part)}
+
+    def at_each(source: Source, reading: Reading) -> tuple[Source, Reading]:
+        relation, call, bound = reading.facts[0]
+        is_a_range = relation != "=" and call.op == "apply" and bound.free.isdisjoint(indices)
+        if not is_a_range or indices.keys().isdisjoint(call.args) or is_particular(source.place):
+            return source, reading
+        fact = Fact(relation, t.substitute(call, indices), bound)
+        return source._replace(is_firm=False), replace(reading, facts=(fact,))
+
+    return one._replace(results=[at_each(*result) for result in one.results]) if indices else one
 
 
 def _from_zero(one: Together) -> Together:

@@ -15,6 +15,7 @@ from symbound.syntax.ranges import index_range
 from symbound.syntax.trees import Node, nodes_in, written
 
 _MAX_VALUES = 6
+_MEMBERS = frozenset("ijashz")  # indices, actions, states, predictors and examples
 _EXTREMA = {r"\max": r"\leq", r"\sup": r"\leq", r"\min": r"\geq", r"\inf": r"\geq"}
 _WEAK = {"<": r"\leq", ">": r"\geq"}
 _TURNED = {r"\leq": r"\geq", r"\geq": r"\leq"}
@@ -129,7 +130,29 @@ def range_of_a_function(one: Statement) -> tuple[str, Ends] | None:
     head, ends = one.formula.part(name).head, _INTERVAL.fullmatch(one.link.right.spelling)
     if len(rest) != 1 or not head or head.is_call:
         return None
-    return head.name, ((r"\leq", ends[2] or ends[4]), (r"\geq", ends[1] or ends[3])) if ends else ()
+    return head.name, _ends_of(ends) if ends else ()
+
+
+def range_of_values(one: Statement) -> tuple[str, Ends] | None:
+    """The same of r(s, a) ∈ [0, 1], 0 ≤ r(s, a) and |r(s, a)| ≤ R, whose arguments stand for any members."""
+    left, relation, right = one.link.left, one.link.relation, one.link.right
+    if relation in _TURNED and not left.mentions:
+        left, relation, right = right, _TURNED[relation], left
+    is_a_size = left.tree.is_group("|") and not left.tree.scripts and relation == r"\leq"
+    head = (left.part(left.lexemes[1:-1]) if is_a_size else left).head
+    is_constant = not right.usage.called and head and set(head.parameters).isdisjoint(letters_in(right.lexemes))
+    if not head or not head.parameters or not is_constant or is_particular(one) or one.ranges:
+        return None
+    if not (is_quantified(one) or set(head.parameters) <= _MEMBERS):
+        return None
+    if relation == r"\in" and (ends := _INTERVAL.fullmatch(right.spelling)):
+        return head.name, _ends_of(ends)
+    below = ((r"\geq", f"-({right.spelling})"),) * is_a_size
+    return (head.name, ((relation, right.spelling), *below)) if relation in _TURNED else None
+
+
+def _ends_of(interval: re.Match[str]) -> Ends:
+    return (r"\leq", interval[2] or interval[4]), (r"\geq", interval[1] or interval[3])
 
 
 def within_its_range(name: str, ends: Ends, step: Formula) -> Iterator[Formula]:

@@ -26,6 +26,7 @@ _MIRRORED = {"<": ">", r"\leq": r"\geq", ">": "<", r"\geq": r"\leq"}
 _UPPER_TAIL = re.compile(r"(\\mathbb\{P\}|Pr\}?|P)[(\[].*(\\geq|>)")
 _RATE = re.compile(r"(?:e\^\{|\\exp\()(\\lambda|\\theta|\\eta|s)(?![_^])")
 _COUNTED = re.compile(r"\(1-[^()]+\)\^\{([mn])\}|\\l(?:og|n)(?: ([nTK])(?![_^(])|\(([nTK])\))")
+_ONE_PLUS = re.compile(r"\(1\+([a-z])\)")
 _WITHIN_ONE = re.compile(r"[\[(\]]0,(1|1/\d+|\\frac\{1\}.*)[\])\[]")
 _WHOLE = re.compile(r"\\mathbb\{[NZ]\}|(\\geq|>)[1-9]")
 _POSITIVE = re.compile(r"[\[(\]]\d|\\mathbb\{N\}|\\mathbb\{[RZ]\}.*[+>]|\\\{\d[^-]*$")
@@ -57,7 +58,22 @@ def uses(formula: Formula) -> Iterator[Use]:
 @lru_cache(maxsize=16)
 def own_uses(step: Formula) -> list[Use]:
     """Those that count for their own step only."""
-    return [*_taken_out_of_roots(step), *_factors_of_a_bound(step), *_of_tails(step), *_under_roots(step)]
+    return [
+        *_taken_out_of_roots(step),
+        *_factors_of_a_bound(step),
+        *_of_tails(step),
+        *_under_roots(step),
+        *_of_young(step),
+    ]
+
+
+def _of_young(step: Formula) -> Iterator[Use]:
+    """As c is in (1 + c)‖x‖² + (1 + 1/c)‖y‖²."""
+    for name in dict.fromkeys(_ONE_PLUS.findall(step.spelling)):
+        if any(
+            f"(1+{inverse})" in step.spelling for inverse in (f"1/{name}", rf"\frac{{1}}{{{name}}}", name + "^{-1}")
+        ):
+            yield Use(name, "in a divisor", ("> 0",))
 
 
 def _taken_out_of_roots(step: Formula) -> Iterator[Use]:

@@ -6,7 +6,7 @@ from itertools import combinations, permutations
 from typing import NamedTuple
 
 from symbound.elaborate.document.identities.chance import MEANS, PROBABILITIES, parts
-from symbound.elaborate.document.identities.common import Identity, equation, joined, operands
+from symbound.elaborate.document.identities.common import Identity, equation, joined, operands, subscript
 from symbound.syntax.formulas import Formula, parse
 from symbound.syntax.lexemes import spell
 from symbound.syntax.trees import Node, written
@@ -26,8 +26,12 @@ class _Law(NamedTuple):
     given: list[str]
 
 
+def names_independence(reason: str) -> bool:
+    return bool(_NAMED.search(reason)) and not _DENIED.search(reason)
+
+
 def independence(step: Formula, reason: str) -> Iterator[Identity]:
-    if not _NAMED.search(reason) or _DENIED.search(reason):
+    if not names_independence(reason):
         return
     is_conditional = _CONDITIONAL.search(reason) is not None
     found = [sides for sides in _of_laws(step) if r"\mid" in sides[0] or not is_conditional]
@@ -57,7 +61,8 @@ def _are_apart(nodes: Sequence[Node]) -> bool:
 
 def _of_a_product(sign: Node, operand: Sequence[Node]) -> Iterator[tuple[str, str]]:
     head, whole = operand[0], joined([sign, *operand])
-    if head.text in MEANS and (len(operand) == 2 or operand[1].kind != "group") and r"\mid" not in whole:
+    is_one_law = head.text in MEANS and "_" not in subscript(head)  # and not that of each zᵢ
+    if is_one_law and (len(operand) == 2 or operand[1].kind != "group") and r"\mid" not in whole:
         yield f"{written(head)}[{written(sign)} ({joined(operand[1:])})]", whole
     elif head.text in PROBABILITIES and len(operand) == 2 and operand[1].kind == "group" and r"\mid" not in whole:
         yield rf"{written(head)}(\bigcap{spell(sign.scripts)} {written(operand[1].children[0])})", whole

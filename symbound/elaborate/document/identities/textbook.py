@@ -4,12 +4,16 @@ import re
 from collections.abc import Iterator
 from itertools import permutations
 
-from symbound.elaborate.document.identities.common import Identity, operands
+from symbound.elaborate.document.identities.common import Identity, equation, joined, operands, subscript
 from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.lexemes import spell
 from symbound.syntax.trees import nodes_in, written
+from symbound.syntax.usage import plain_name
 
 _FROM_ONE = re.compile(r"\\sum_\{([a-z])=1\}\^\{(.+)\}")
+_ALL_ARMS = re.compile(r"\\sum_\{([aik])(?:=1\}\^\{[Kk]|\\in ?(?:\[[Kk]\]|\\mathcal\{A\}))?\}")
+_CONDITIONAL = re.compile(r"^\([^|]*(\||\\mid)[^|]*$")
+_LAWS = ("p", "q", "P", r"\pi")
 _TIMES = ("t", "k", "T", "K", "N")
 _VARIABLES = tuple("xyzuab")  # which may take any value
 _COUNT = re.compile(r"[NTn]_\{[^{}]+\}\(\w\)")
@@ -28,8 +32,9 @@ def bounds(step: Formula) -> Iterator[Identity]:
 
 
 def _of_a_sum(sign: str, index: str, end: str, body: str, step: Formula) -> Iterator[Identity]:
-    if r"\pi^{2}" in step.spelling and end != r"\infty" and re.search(rf"{index}\^\{{-?2\}}", body):
-        yield "the bound Σ 1/t² ≤ π²/6", with_sides(parse(rf"{sign} \frac{{1}}{{{index}^2}} \leq \frac{{\pi^2}}{{6}}"))
+    if r"\pi^{2}" in step.spelling and end != r"\infty" and (k := re.search(rf"{index}\^\{{-?([2-9])\}}", body)):
+        bound = rf"{sign} \frac{{1}}{{{index}^{k[1]}}} \leq \frac{{\pi^2}}{{6}}"
+        yield "the bound Σ 1/t² ≤ π²/6", with_sides(parse(bound))
     if _COUNT.fullmatch(end) and body == rf"\frac{{1}}{{\sqrt{{{index}}}}}":
         yield "the bound Σ 1/√t ≤ 2√n", with_sides(parse(rf"{sign} {body} \leq 2 \sqrt{{{end}}}"))
 
@@ -40,6 +45,33 @@ def counts(step: Formula) -> Iterator[tuple[str, Formula]]:
         means = (written(head) for head, (group, *_) in operands(step) if head.text == r"\mathbb{E}")
         for text in dict.fromkeys([name, *(f"{mean}[{name}]" for mean in means)]):
             yield name[0], with_sides(parse(rf"{text} \geq 0"))
+
+
+def totals_of_counts(step: Formula) -> Iterator[tuple[str, Formula]]:
+    """The counts of all the arms add up to the horizon, and so do their means."""
+    for sign, operand in operands(step):
+        arms, body = _ALL_ARMS.fullmatch(written(sign)), joined(operand)
+        count = _COUNT.search(body) if arms else None
+        if (
+            arms
+            and count
+            and count[0][1:-3] == f"_{{{arms[1]}}}"
+            and count[0][-2] in "Tn"
+            and count[0][-2] != count[0][0]
+        ):
+            summand = rf"\mathbb{{E}}[{count[0]}]" if r"\mathbb{E}[" in body else count[0]
+            yield count[0][0], equation(f"{written(sign)} {summand}", count[0][-2])
+
+
+def probabilities(step: Formula) -> Iterator[tuple[str, Formula]]:
+    """A P(s′ | s, a) is not negative, and nor is the pₜ(i) or the p_{t,i} of a sum over i."""
+    indices = step.usage.indices
+    for head, (group, *_) in operands(step):
+        if head.text in _LAWS and group.is_group("(") and not group.scripts and plain_name(head):
+            if _CONDITIONAL.search(written(group)) or (head.text in "pq" and written(group.children[0]) in indices):
+                yield head.text, with_sides(parse(rf"{joined([head, group])} \geq 0"))
+        elif head.text == "p" and subscript(head).rpartition(",")[2] in indices - {"t", "k"} and plain_name(head):
+            yield head.text, with_sides(parse(rf"{written(head)} \geq 0"))
 
 
 def rates(step: Formula) -> Iterator[Formula]:

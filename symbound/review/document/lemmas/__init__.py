@@ -14,10 +14,11 @@ from symbound.goal import SECOND_EFFORT
 from symbound.kernel import terms as t
 from symbound.review.document import inequalities
 from symbound.review.document.attempt import Attempt, attempt_at, proof_of
-from symbound.review.document.lemmas import markov_chains, means, optimisers, sums
+from symbound.review.document.lemmas import exponentials, markov_chains, means, optimisers, samples, sums
 from symbound.review.document.lemmas.lemma import Lemma, Rule, Words
 
-RULES: tuple[Rule, ...] = (*sums.RULES, *means.RULES, *markov_chains.RULES, *optimisers.RULES)
+_FIELDS = (sums, exponentials, means, samples, markov_chains, optimisers)
+RULES: tuple[Rule, ...] = tuple(rule for field in _FIELDS for rule in field.RULES)
 _MAX_LEMMAS = 4  # for one reading of a step
 
 

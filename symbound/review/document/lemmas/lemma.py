@@ -75,3 +75,9 @@ def base_of_a_square(term: Term) -> Term | None:
     if term.op != "pow" or term.args[1] is not t.TWO or term.shape != SCALAR:
         return None
     return term.args[0].args[0] if term.args[0].op in ("norm", "abs") else term.args[0]
+
+
+def undrawn(term: Term, variable: Term) -> Term:
+    """With a variable in the place of the letter of its name that a mean runs over."""
+    drawn = (x for x in term.free if x.data == variable.data + " " and x.shape == variable.shape)
+    return t.substitute(term, dict.fromkeys(drawn, variable))

@@ -7,7 +7,15 @@ from symbound.checking.linearity import closed_operand, kind_of, variable_of
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Fact, Term
 from symbound.prose.topics import Topic, names_orthogonal_terms
-from symbound.review.document.lemmas.lemma import Lemma, Words, base_of_a_square, factors_of, squared, summands_of
+from symbound.review.document.lemmas.lemma import (
+    Lemma,
+    Words,
+    base_of_a_square,
+    factors_of,
+    squared,
+    summands_of,
+    undrawn,
+)
 from symbound.syntax.alphabet import core
 from symbound.syntax.operators import HOLE, letters_in_scripts
 
@@ -105,6 +113,17 @@ def supremum_of_means(part: Term, *_: object) -> Iterator[Lemma]:
         yield Lemma("Jensen's inequality for an extremum", Fact(relation, part, _mean_of(inner, mean)))
 
 
+def mean_within_a_supremum(part: Term, claim: Fact, _: Words) -> Iterator[Lemma]:
+    """|𝔼_x g(x)| ≤ sup |g|, where the step has a supremum over all x."""
+    is_a_mean = t.kind(part) == "mean" and part.shape == SCALAR and [t.kind(x) for x in part.args[1:]] == ["law"]
+    suprema = (one for one in t.subterms(*claim[1:]) if t.kind(one) == "supremum" and len(one.args) == 2)
+    for supremum in suprema if is_a_mean else ():
+        value = undrawn(part.args[0], variable := supremum.args[1])
+        if variable in value.free - part.free and not any(x.data.endswith(" ") for x in value.free):
+            bound = t.with_args(supremum, t.absolute(value), variable)
+            yield Lemma("the bound on a mean by a supremum", Fact("<=", t.absolute(part), bound))
+
+
 def _law_in_a_rate(term: Term) -> tuple[Term, bool] | None:
     """The π(a | s) of ∇π(a | s) or of ∇ log π(a | s), and whether it has the logarithm."""
     inside = term.args[0] if term.op == "diff" else term
@@ -130,4 +149,4 @@ def mean_of_the_score(part: Term, *_: object) -> Iterator[Lemma]:
             yield Lemma("the use of a law of mass 1", Fact("=", part, t.zero(part.shape)))
 
 
-RULES = (random_signs, orthogonal_terms, mean_of_a_series, supremum_of_means, mean_of_the_score)
+RULES = (random_signs, orthogonal_terms, mean_of_a_series, supremum_of_means, mean_within_a_supremum, mean_of_the_score)

@@ -10,7 +10,6 @@ from symbound.kernel.domain import length
 from symbound.kernel.terms import SCALAR, Fact, Term
 from symbound.review.document.lemmas.lemma import (
     Lemma,
-    Words,
     base_of_a_square,
     factors_of,
     over,
@@ -107,21 +106,10 @@ def discounted_differences(part: Term, *_: object) -> Iterator[Lemma]:
             yield Lemma("a telescoping series of discounted values that are bounded", fact, conditions)
 
 
-def hyperbolic_cosine(part: Term, claim: Fact, _: Words) -> Iterator[Lemma]:
-    """eˣ + e⁻ˣ ≤ 2 exp(x²/2)."""
-    exponents = [one.args[0] for one in t.subterms(part) if one.op == "exp"] if part.op == "add" else []
-    if part.shape == SCALAR and len(exponents) == 2 and all(one.free <= part.free for one in exponents):
-        opposite = t.sign("=", t.add(*exponents))
-        if exponents[0].free and opposite.fits and Probe(opposite).agrees(opposite):
-            bound = t.mul(t.TWO, t.exp(t.div(squared(exponents[0]), t.TWO)))
-            yield Lemma("the bound cosh x ≤ exp(x²/2)", Fact("<=", t.add(*map(t.exp, exponents)), bound), (opposite,))
-
-
 RULES = (
     over_partial_sums,
     geometric_weights,
     square_of_a_sum,
     roots_in_a_double_sum,
     discounted_differences,
-    hyperbolic_cosine,
 )
