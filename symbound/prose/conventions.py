@@ -312,6 +312,9 @@ _SIGNS = (
         "a product with orthogonal factors",
     ),
     Sign(r"\b[Uu]n-?normali[sz]ed", "Gibbs", lambda _: True, "a divergence between two laws"),
+    Sign(r"\b[Uu]n-?normali[sz]ed polic", "a law of mass 1", lambda _: True, "a policy of mass 1"),
+    Sign(r"\b(?:column[ -]|sub-?)stochastic", "a transition matrix", lambda _: True, "a matrix with rows of mass 1"),
+    Sign(rf"{_ANY_PRODUCT}|{_LET}{_ANGLES}{_DEFINED}", "the entries of a vector", lambda _: True, "the dot product"),
     Sign(
         r"\bcomplex (?:Hilbert|inner)|\b(?:indefinite|sesquilinear)", "one inner product", lambda _: True, "a real one"
     ),

@@ -68,7 +68,7 @@ _RANDOM_BEFORE = re.compile(
 )
 _RANDOM_AFTER = re.compile(
     r"\s+(is|be|are|denotes?)\s+([\w.,-]+\s+){0,4}\(?(random|Gaussian|normal(ly)?|i\.i\.d|drawn|sampled|distributed"
-    r"|stopping time|empirical( \w+)? m(in|ax)imi[sz]er|ERM"
+    r"|(first|last) (round|time)(?= (in|at|wh|that|such))|stopping time|empirical( \w+)? m(in|ax)imi[sz]er|ERM"
     r"|(stochastic|adaptive|AdaGrad)( [\w-]+)? (gradient|step|learning))\b"
     r"|\s+(\w+ )?(at random|randomly|uniformly)\b"
 )
@@ -110,7 +110,8 @@ _MONOTONE_BEFORE = re.compile(
     rf"\b(an?|any|the|with) {_MONOTONE}( \w+)? (sequence( of [\w -]{{1,25}})?|step[ -]?sizes?) \$$"
 )
 _MONOTONE_AFTER = re.compile(
-    rf" (is|be|are) (an? )?{_MONOTONE}\b(?! (function|in|on|for|if|when|until|after|only|or)\b)"
+    rf" (is|be|are) (an? )?{_MONOTONE}\b"
+    r"(?! (function|in|on|for|if|when|until|after|only|or|during|within|at|and then)\b)"
 )
 _SEQUENCE = re.compile(r"(?:\\\{|\()?((?:\\[a-z]+|[A-Za-z])_\{[tkn]\})(?:(?:\\\}|\)).*)?")
 _OPTIMUM = re.compile(r"\b(m(in|ax)im(i[sz]er|um)|optimum|(critical|stationary|saddle) point) \$$")

@@ -10,7 +10,9 @@ _FOR_EACH = re.compile(rf"{_FOR_ALL.pattern}|\bfor (a )?fixed\b")
 _FOR_SOME = re.compile(
     r"\b(there (exists?|is an?|is some|are)|for some|such that(?=\W*$)|solves|(a|the) (solution|root|zero) of"
     r"|let \$ (satisfy|be (an?|the) ([\w-]+ )?(point|root|m(in|ax)imi[sz]er|optimum|arm|action|state))"
-    r"|at th[ei]s? point|fixed point|eigen(vector|function)|(large|small) enough|sufficiently (large|small))\b"
+    r"|let \$ (be|denote) (the|an?) ([\w-]+ ){0,2}(round|time|step|iteration|epoch|episode)(?= (wh|in|at|for|such))"
+    r"|as soon as|at th[ei]s? point"
+    r"|fixed point|eigen(vector|function)|(large|small) enough|sufficiently (large|small))\b"
 )
 _INDUCTION = re.compile(r"\binduct(ion|ive|ively)\b")
 _INEXACT = re.compile(r"\b(in (expectation|distribution|law)|on average|near (the|a|\$)|in a neighbou?rhood)(?!\w)")
@@ -20,7 +22,8 @@ _LIKELY = re.compile(
 )
 _LIKELY_AFTER = re.compile(r"\W*(this|it|which) (\w+ )?holds with (high )?probability(?! (one|1)\b)")
 _AT_SOME_TIMES = re.compile(
-    r"\b(as long as|whenever|until|case \w+:|(after|during|in) the( [\w-]+)? phase|(even|odd) \$"
+    r"\b(as long as|whenever|until|case \w+:|(after|during|in) the( [\w-]+)? (phase|epoch)|(even|odd) \$"
+    r"|during (exploration|warm-?up|burn-in)|suppose (that )?at (time|round|step) \$"
     r"|((un)?successful|accepted|rejected|be the (last|final)) (iteration|step|round))"
 )
 

@@ -6,7 +6,7 @@ from enum import Enum
 
 class Topic(Enum):
     MARKOV = r"\bMDPs?\b|\bMarkov (decision|chain|reward)|\bBellman\b|\btransition (matri|kernel|probabilit)"
-    CONFIDENCE = r"\b([Ww]ith|[Ww]\.) ?(probability|p\.) (at least|of at least|greater|no less|\$)"
+    BAYESIAN = r"\bBayes(ian)? (regret|bandit)|\b(drawn|sampled) from (an?|the) (known )?prior"
     RADEMACHER = r"\bRademacher\b|\brandom signs?\b"
 
 

@@ -21,7 +21,9 @@ from symbound.verdict import Premise, Verdict
 
 _DRAWN = re.compile(r"\\mathbb\{E\}_\{(\\[a-z]+|[A-Za-z])(?:_\{\w\})?(?: ?\\sim|\})")
 _DRAWN_MEMBER = re.compile(r"\\mathbb\{E\}_\{(\\?[A-Za-z]+_\{\w\})\}")
-_AT_A_DRAW = re.compile(r"_\{[AIai]_\{")
+_AT_A_DRAW = re.compile(r"_\{[A-Zai]_\{[tks□]")
+_OF_THE_DRAWS = re.compile(r"(N|\\hat\{\\mu\})_\{[^{}]+\}(\\left|$)")  # the count and the average of an arm
+_OF_AN_ARM = (r"\mu", r"\Delta")
 _POINTS = ("x", "w", r"\theta")
 _OPTIMUM = re.compile(r"(?:[xwfFL]|\\theta|\\mathbf\{[xw]\})[\^_]\{(?:\*|\\inf|\\min)\}")
 _STATEMENTS = ("random", "independent", "members_independent", "members_identical")
@@ -55,8 +57,16 @@ def _values(letters: Iterable[Term]) -> set[Term]:
 
 
 def _picked(letters: Iterable[Term]) -> set[Term]:
-    """Those that move with a draw in their subscript, as μ_{Aₜ} does."""
-    return {letter for letter in letters if _AT_A_DRAW.search(letter.data)}
+    """Those that move with the draws: μ_{Aₜ}, the Aₜ in it, and Nₐ(t)."""
+    own = {x for x in letters if _AT_A_DRAW.search(x.data) or (x.op == "apply" and _OF_THE_DRAWS.match(x.data))}
+    return own | {x for x in letters if "_" in x.data and any(f"_{{{x.data}}}" in one.data for one in own)}
+
+
+def _is_all_held(letters: set[Term], held: set[Term]) -> bool:
+    """Whether a mean of these would have nothing random left. Beside μ_{Aₜ}, only the mean of an arm is fixed."""
+    values = _values(letters) - _picked(letters)
+    are_means = values and all(x.data.startswith(_OF_AN_ARM) for x in values)
+    return not (are_means and _picked(letters) - held) and (values or letters) <= held
 
 
 def _means(facts: Iterable[Fact]) -> list[Term]:
@@ -217,9 +227,10 @@ def _presumed(claim: Fact, roles: _Roles) -> Iterator[Term]:
         out = top.union(*(_outside(term.args[0]) for term in means if beside and _holds_mean(term, given)))
         out = (out | _pulled_out(claim, given)) - started
         held = {x for x in out & candidates & set[Term]().union(*insides) if not _is_drawn(x, given)}
+        held -= set() if given else _picked(set[Term]().union(*insides))
         held -= {family(part) for part in t.subterms(*means) if filtrations.comes_after_the_draw(part, given)}
         held -= {family(term.args[0]) for term in means if term.args[0].op in ("symbol", "item")}
-        held -= set[Term]().union(*(own for own in insides if (_values(own) | _picked(own) or own) <= held))
+        held -= set[Term]().union(*(own for own in insides if _is_all_held(own, held)))
         held -= _tied(held, set[Term]().union(*insides) - held, given, roles.equations)
         varying = set[Term]().union(*insides) - held
         held = {x for x in held if not any(_is_one_of(x, y) or _is_one_of(y, x) for y in varying)}

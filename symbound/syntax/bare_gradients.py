@@ -1,4 +1,4 @@
-"""∇ before a bracket or a logarithm, with each variable that it may be meant by."""
+"""∇ before a bracket or a logarithm, with the variable that it is likeliest meant by."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,6 @@ _BARE = re.compile(r"\\nabla(?![_^])")
 _BEFORE_A_FORMULA = re.compile(r"\\nabla ?(?:[(\[]|\\\{|\\\||\\(?:log|ln|sum|frac)(?![a-z]))")
 _CALL = re.compile(r"\\nabla ?(?:\\(?:log|ln) ?)?((?:\\[a-z]+|[A-Za-z])(?:[_^]\{[^{}]*\})*)\((?!.*\\theta)")
 _VARIABLES = (r"\theta", "w", "x", r"\beta", "y")
-_MAX_CHOICES = 2
 
 
 def with_variables(sides: Sequence[Formula]) -> Iterator[tuple[list[Formula], str]]:
@@ -26,6 +25,6 @@ def with_variables(sides: Sequence[Formula]) -> Iterator[tuple[list[Formula], st
         for name in moving:
             call = re.compile(rf"(?<!\\)({re.escape(name)}\([^()]*)\)")
             texts = [call.sub(lambda found: rf"{found[1]}, \theta)", text) for text in texts]
-    for name in list(dict.fromkeys(names))[:_MAX_CHOICES]:
+    for name in names[:1]:  # a second choice would hide a slip of sign
         formulas = [parse(_BARE.sub(lambda _, name=name: rf"\nabla_{{{name}}} ", text)) for text in texts]  # type: ignore[misc]
         yield from [(formulas, name)] * (not any(one.fault for one in formulas))

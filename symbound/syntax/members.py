@@ -10,6 +10,7 @@ from symbound.syntax.respelling import respelled
 from symbound.syntax.trees import Node, nodes_in, written
 from symbound.syntax.usage import is_transpose, plain_name
 
+_OVER_ALL = re.compile(r"\\sum_\{[a-z](\}|=1\}\^\{\w\}|=0\}\^\{\w-1\}|\\in ?(\[\w\]|\\mathcal\{\w\})\})")
 _Style = Callable[[Node, str], str]  # a vector's name and an index, as an entry
 
 
@@ -57,7 +58,7 @@ def _usual_spelling(step: Formula) -> tuple[_Style, Node, str] | None:
     vectors = [x for _, *pair in _inner_products(step) for one in pair for x in nodes_in(one) if x.kind == "NAME"]
     for node in nodes_in(step.tree) if vectors else ():
         for k, sign in enumerate(node.factors):
-            below = sign.script("SUB") if sign.text == r"\sum" else None
+            below = sign.script("SUB") if _OVER_ALL.fullmatch(written(sign)) else None
             index, body = below.inner[0].text if below else "", "".join(map(written, node.factors[k + 1 :]))
             named = [one for one in vectors if index and index not in re.findall(r"\\?[A-Za-z]+", written(one))]
             for style in _STYLES:

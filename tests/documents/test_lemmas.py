@@ -208,3 +208,59 @@ def test_a_step_is_confirmed_and_its_twin_is_not(verdict_of, text, piece, slip):
 def test_a_cited_lemma_is_named_and_gives_no_proof(verdict_of):
     verdict = verdict_of(ADAGRAD)
     assert verdict.status == "open" and "over their partial sums" in verdict.message
+
+
+REGRET = rf"$${E}[\sum_{{t=1}}^T (\mu^* - \mu_{{A_t}})] = T \mu^* - {E}[\sum_{{t=1}}^T \mu_{{A_t}}]$$"
+COUNTS = r"$$\sum_{a=1}^K N_a(T) = T$$"
+GAP = LEMMAS["Hoeffding's lemma for a sample"][0]
+ONE_GAP = LEMMAS["Hoeffding's lemma for one example"][0]
+SIGNED = LEMMAS["the mean square of random signs"][0]
+# What the text says first, and a step that is confirmed without it.
+AGAINST = {
+    "means with a law": (r"Let $\mu_a \sim \mathcal{N}(0,1)$ and $\mu^* = \max_a \mu_a$.", REGRET),
+    "a prior in words": ("The means are drawn from a prior.", REGRET),
+    "a horizon that is a stopping time": (r"Let $T = \min\{t : A_t = 1\}$.", REGRET),
+    "a stopping time in words": ("Let $T$ be the first round in which arm 1 is dropped.", REGRET),
+    "counts that stop a round early": (r"Define $N_a(t) = \sum_{s=1}^{t-1} \mathbb{1}\{A_s = a\}$.", COUNTS),
+    "counts of successes": ("Let $N_a(T)$ be the number of successes of arm $a$.", COUNTS),
+    "a learned predictor": ("Let $h = A(S)$.", GAP),
+    "a wider range": (r"Assume $0 \le \ell(h,z) \le C$.", ONE_GAP),
+    "Gaussian weights": (r"Let $\sigma_i \sim \mathcal{N}(0,4)$.", SIGNED),
+    "columns of mass 1": ("Take a column-stochastic matrix.", LEMMAS["a constant vector"][0]),
+    "another operator": (r"Let $T_\pi$ be the $n$-step Bellman operator.", LEMMAS["an affine Bellman operator"][0]),
+    "another norm": (r"Let $\|\cdot\|$ be the $\ell_1$ norm.", LEMMAS["a gradient step"][0]),
+    "another inner product": (
+        r"Define $\langle f, g \rangle = \sum_s d(s) f(s) g(s)$.",
+        READINGS["entries in brackets"][0],
+    ),
+    "a bound that moves": (r"Let $G = 1/t$.", MEMBERS["a bound at earlier times"][0]),
+    "a weight that is a difference": (r"Let $c = \gamma - 1$.", MEMBERS["a weight in Young's inequality"][0]),
+    "no discount": (r"Let $\gamma = 1$.", r"$$\sum_{t=0}^\infty \gamma^t = \frac{1}{1-\gamma}$$"),
+}
+
+
+@pytest.mark.parametrize(("words", "step"), AGAINST.values(), ids=AGAINST)
+def test_a_step_is_not_confirmed_against_its_text(verdict_of, words, step):
+    verdicts = map(verdict_of, (step, f"{words} {step}"))
+    assert [bool(one.certificate or one.follows_from) for one in verdicts] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $t$ be the first round where $N_a(t) = t/2$. $$2 N_a(T) \ge T$$",
+        r"Suppose that at time $t$ we have $N_a(t) = t/K$. $$K N_a(T) \ge T$$",
+        rf"$${E}[\mu_{{A_t}} X_t] = \mu_{{A_t}} {E}[X_t]$$",
+        rf"$${E}[U_t(A_t) - \mu_{{A_t}}] = U_t(A_t) - {E}[\mu_{{A_t}}]$$",
+        rf"$${E}[N_a(T) - \mu_{{A_t}}] = N_a(T) - {E}[\mu_{{A_t}}]$$",
+        r"$$\langle \ell, p \rangle = \sum_{i=2}^N p(i) \ell(i)$$",
+        r"$$\nabla (\frac12 \|w - x\|^2) = x - w$$",
+        rf"With probability at least $1-\delta$, "
+        rf"$$e^{{f(S)}} e^{{g(S)}} \le {E}_S[e^{{f(S)}}] {E}_S[e^{{g(S)}}]/\delta^2$$",
+        rf"By the martingale property, $${E}\|\sum_{{k=1}}^N g_k\|^2 = \sum_{{k=1}}^N {E}\|g_k\|^2$$",
+        r"The size $\eta_t$ is decreasing within each epoch. $$\eta_T \le \eta_1$$",
+    ],
+)
+def test_a_false_step_is_not_confirmed(verdict_of, text):
+    verdict = verdict_of(text)
+    assert not (verdict.certificate or verdict.follows_from)

@@ -218,7 +218,7 @@ class Context(InForce):
                     own[1].letter for name in source.formula.mentions if (own := timed(name)) and own[1].letter
                 )
                 formula = source.formula if time == (letter, 0) else at_time(source.formula, letter, time)
-                is_for_all = is_quantified(source.place) or (letter == "t" and is_an_assumption(source))
+                is_for_all = is_quantified(source.place) or (letter == "t" and self._is_standing(source, at))
                 is_at_the_end = letter in at.formula.usage.sizes and not is_for_all
                 if (
                     formula
@@ -230,6 +230,12 @@ class Context(InForce):
         return sorted(filter(scores.get, scores), key=lambda one: -scores[one] - is_an_assumption(one) / 4)[
             :MAX_OTHER_TIMES
         ]
+
+    def _is_standing(self, bound: Source, at: Statement) -> bool:
+        """Whether it is assumed of a t that the text does not single out, with constants that have no formula."""
+        letters = ("t", *(name for name in bound.formula.mentions if not timed(name)))
+        is_plain = "t" not in self.explained and not any(self.has_formula(name, at) for name in letters)
+        return is_plain and is_an_assumption(bound)
 
     def recurrences(self, at: Statement, env: Environment) -> list[Source]:
         """The latest statements on x_t for all t, where the step has x₀ or x₁."""

@@ -67,7 +67,8 @@ def is_particular(place: Placed) -> bool:
         return False
     if isinstance(place, Statement) and (head := place.link.left.head):
         is_fixed_point = place.cue is Cue.ASSUME and place.link.right.spelling in head.parameters
-        if is_fixed_point or place.cue is Cue.SOLVE:
+        is_at_a_time = head.parameters == ("t",) and is_for_some_times(place.display.lead)
+        if is_fixed_point or is_at_a_time or place.cue is Cue.SOLVE:
             return True
     return picks_out(place.display.lead, place.display.tail)
 

@@ -73,7 +73,7 @@ def _of_young(step: Formula) -> Iterator[Use]:
         if any(
             f"(1+{inverse})" in step.spelling for inverse in (f"1/{name}", rf"\frac{{1}}{{{name}}}", name + "^{-1}")
         ):
-            yield Use(name, "in a divisor", ("> 0",))
+            yield Use(name, "in Young's inequality", ("> 0",))
 
 
 def _taken_out_of_roots(step: Formula) -> Iterator[Use]:

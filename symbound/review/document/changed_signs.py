@@ -51,7 +51,7 @@ def _where(place: Placed) -> Where:
 
 
 def _holds_in_any_norm(verdict: Verdict, case: Case, written: Sequence[str]) -> bool:
-    if not verdict.certificate or any(map(_NAMED_NORM.search, written)):
+    if not verdict.certificate or any(one.is_instance for one in case.used) or any(map(_NAMED_NORM.search, written)):
         return False
     listed = (Premise(need, "") for need in verdict.certificate.needs if verdict.needs)
     again = prove(in_any_norm(case.fact, [*verdict.premises, *listed]))

@@ -62,7 +62,17 @@ _CUSTOMS = (
         r"[A-Z]$",
         contrary=r"^\\sim\\mathcal\{N\}|Gaussian|normal|Rademacher|zero[ -]mean|centere?d",
     ),
-    _Custom("for probabilities", r"[pq]_", "probabilit|distribution|simplex", "unnormali"),
+    _Custom("for probabilities", r"[pq][_(]", "probabilit|distribution|simplex", r"unnormali|^=[^/{]*\)-"),
+    _Custom("as a count of draws", r"[NTn]_", "number|count", r"\w-1\}|<|before|prior to|until|success|reward"),
+    _Custom("Hoeffding's lemma", r"h$", contrary=r"^=.*\bS\b|learn|ERM|output|minimi"),
+    _Custom("Hoeffding's lemma", r"\\ell|\\hat\{[RL]\}", contrary=r"unbounded|^=\\sum|^=\(.*\)\^\{2\}$"),
+    _Custom("independent signs", r"\\(sigma|(var)?epsilon)(_|$)", contrary=r"^\\sim\\mathcal\{N\}|Gaussian|normal"),
+    _Custom("independent signs", r"[a-z]$", contrary=r"^=.*\\sigma_"),
+    _Custom("for a transition matrix", r"P(_|\^|$)", "transition|stochastic|Markov|kernel|probab|dynamic", r"^=.*-"),
+    _Custom("for a Bellman", r"(\\mathcal\{)?[TB]\}?[_^]", contrary="step|regulari|soft|entrop|empiric|approxim"),
+    _Custom("for a Bellman", r"(\\mathcal\{)?[TB]\}?$", contrary="step|regulari|soft|entrop|empiric|approxim|evaluat"),
+    _Custom("in Young's", r"[a-z]$", contrary="^=.*-"),
+    _Custom("in a divisor", r"\\(gamma|beta|rho)$", contrary="^=1$"),
     _Custom(
         "as a weight for probabilities",
         r"(u|\\(pi|lambda|alpha|theta))_",
@@ -78,6 +88,7 @@ _CUSTOMS = (
 )
 _SIGNED = (
     "in a divisor|as a weight|outside a root|under a root|in a step size|as a factor of|as a positive rate|as a count"
+    "|in Young's"
 )
 _OF_ANY_SIGN = re.compile(
     rf"{_MAY_BE_NEGATIVE}|^(=-|=\\log|=\\ln|\\sim)|(?<!non-)\bnegative|Rademacher|\bsign|Gaussian|noise"

@@ -12,12 +12,16 @@ from symbound.kernel.terms import Term
 from symbound.outline.statements import Placed
 from symbound.printing import name_text
 from symbound.prose.caveats import total_mean
+from symbound.prose.topics import Topic
 from symbound.review.constants import presumed_letters
 from symbound.review.document.case import Case
 from symbound.review.verdicts import withhold
 from symbound.syntax.indices import timed
+from symbound.syntax.operators import HOLE
 from symbound.verdict import Verdict
 
+_AT_A_DRAW = re.compile(r"_\{([A-Z]_)\{")
+_OF_A_BANDIT = re.compile(r"\\mu[_^]\{(\*|\\star)\}")
 _OVER = re.compile(r"\\mathbb\{E\}_\{(\\[a-z]+(?:\{\w\})?|[A-Za-z])(?: ?\\sim|\})")  # the variable of a mean
 
 
@@ -29,8 +33,12 @@ def held_constant(verdict: Verdict, case: Case) -> Verdict | None:
     averaged = {_name(part) for part in t.subterms(*(mean.args[0] for mean in means)) if part.op in ("symbol", "item")}
     laws = (law.args[0].data for mean in means for law in mean.args[1:] if t.kind(law) == "law")
     averaged |= {match[1] for law in laws if (match := _OVER.match(str(law)))}
+    averaged |= {match[1] for part in t.subterms(*means) if (match := _AT_A_DRAW.search(str(part.data)))}
     averaged = set(spellings(averaged - {_name(letter) for letter, *_ in held}))
+    topics = case.background.context.topics(case.statement) if held else ()
     for letter, *given in held:
+        if not given and _OF_A_BANDIT.match(letter.data) and Topic.BAYESIAN in topics:
+            return withhold(verdict, f"it was read with {name_text(letter.data)} constant, but the text has a prior")
         is_a_size = letter.op == "symbol" and f"|{letter.data[1:-1]}|" == letter.data  # as |X| is, of the X in the mean
         own = [case.statement] if is_a_size and letter.data[1:-1] in averaged else []
         if place := next(chain(own, _movers(_name(letter), bool(given), averaged, case)), None):
@@ -81,7 +89,7 @@ def _name(letter: Term) -> str:
     """x₀ has a name of its own, since it does not move with the updates."""
     if letter.op == "item" and letter.args and (place := t.literal(letter.args[0])) is not None:
         return f"{letter.data}_{{{place}}}"
-    return letter.data.rstrip() + "_" * (letter.op == "item")
+    return letter.data.rstrip().removesuffix(f"{{{HOLE}}}") + "_" * (letter.op == "item")
 
 
 def _movers(name: str, is_conditional: bool, averaged: set[str], case: Case) -> Iterator[Placed]:
@@ -91,7 +99,9 @@ def _movers(name: str, is_conditional: bool, averaged: set[str], case: Case) -> 
     def ties(letter: str) -> Iterator[Tie]:
         return (tie for tie, is_firm in stated.ties(letter, at) if is_firm and tie.by is By.FORMULA)
 
-    for own in () if is_conditional else (name, name.partition("_")[2][1:-1]):  # or its subscript, as in μ_A
+    for own in (
+        () if is_conditional else (name, name.partition("_")[2][1:-1] or name.removesuffix("_"))
+    ):  # or the A of μ_A
         yield from stated.randomness(own, at)
     for source, tie in case.env.scope.dependence.paths(name, ties):
         if tie.statement and (source in averaged or (not is_conditional and stated.randomness(source, at))):

@@ -45,7 +45,9 @@ def _without_signs(term: Term, mean: Term, words: Words) -> Term | None:
         return None
     rest, letter = t.mul(*scales, *[x for x in factors if x is not signs[0]] or [t.ONE]), signs[0].data
     names = {part.data for part in t.subterms(rest) if part.op in ("symbol", "item", "apply")}
-    is_apart = all(letter not in name for name in names) and not any(total.args[1] in x.free for x in scales)
+    is_apart = all(letter not in name and r"\hat" not in name for name in names) and not any(
+        total.args[1] in x.free for x in scales
+    )
     is_drawn = all(letter in law and not _HAS_A_LAW.search(law) for law in laws)
     return t.with_args(total, rest, *total.args[1:]) if is_apart and is_drawn else None
 
@@ -73,11 +75,20 @@ def random_signs(part: Term, _: Fact, words: Words) -> Iterator[Lemma]:
         yield Lemma(_ON_SIGNS, Fact("<=", part, _mean_of(t.exp(t.div(_of_squares(total), t.TWO)), part)))
 
 
+def _may_be_centred(term: Term, index: Term) -> bool:
+    """A gradient is not, and nor is what has a part that does not move with the index."""
+    last = factors_of(term)[-1]
+    is_a_gradient = last.op in ("item", "apply") and (core(last.data) == "g" or r"\nabla" in last.data)
+    return not is_a_gradient and all(index in one.free or one.op == "neg" for one in summands_of(last))
+
+
 def orthogonal_terms(part: Term, _: Fact, words: Words) -> Iterator[Lemma]:
     """𝔼‖Σ Xₖ‖² = Σ 𝔼‖Xₖ‖², where the step calls them martingale differences or uncorrelated."""
     base = base_of_a_square(part.args[0]) if t.kind(part) == "mean" and names_orthogonal_terms(words.reason) else None
     if base and (found := _scaled_sum(base)) and not any(found[1].args[1] in one.free for one in found[0]):
         scales, total = found
+        if not _may_be_centred(*total.args[:2]):
+            return
         squares = t.with_args(total, _mean_of(squared(t.mul(*scales, total.args[0])), part), *total.args[1:])
         yield Lemma("the orthogonal terms that are given as the reason", Fact("=", part, squares))
 

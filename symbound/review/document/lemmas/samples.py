@@ -7,13 +7,15 @@ from functools import reduce
 from symbound.elaborate.document.identities.independence import names_independence
 from symbound.kernel import terms as t
 from symbound.kernel.terms import SCALAR, Fact, Term
-from symbound.prose.topics import Topic
 from symbound.review.document.lemmas.lemma import Lemma, Words, over, powers, product, squared, undrawn
 from symbound.syntax.alphabet import core
 
 _OVER_THE_DATA = re.compile(r"[^{]*\{E\}_\{\(?(\\math\w+\{)?[SzZ]")
 _EMPIRICAL = re.compile(r"\\hat|r($|\\left)|[^(]*_\{(\\math\w+\{)?[Snm]\}")
 _RISK = re.compile(r"(\\math\w+\{)?[RL]\}?(_\{(\\math\w+\{)?D\}+)?($|\\left)")
+_LEARNED = re.compile(r"\\hat|.*_\{S\}")
+_LIKELY = re.compile(r"markov|with (a )?probability (of )?(at least|greater|no less|\$)")
+_UNIFORM = re.compile(r"for (all|every)|simultaneous|uniformly")
 _SIZES = ("n", "m", "N")
 
 
@@ -23,6 +25,11 @@ def _is_over_the_data(mean: Term) -> bool:
     return is_plain and _OVER_THE_DATA.match(str(mean.args[1].args[0].data)) is not None
 
 
+def _is_learned(term: Term) -> bool:
+    """Whether it has a predictor such as ĥ or h_S, which moves with the sample."""
+    return any(_LEARNED.match(x.data) for x in term.free)
+
+
 def independent_examples(part: Term, claim: Fact, words: Words) -> Iterator[Lemma]:
     """𝔼_S[∏ g(zᵢ)] = ∏ 𝔼_{zᵢ}[g(zᵢ)]."""
     if t.kind(part) != "product" or not _is_over_the_data(one := part.args[0]) or not names_independence(words.reason):
@@ -30,7 +37,7 @@ def independent_examples(part: Term, claim: Fact, words: Words) -> Iterator[Lemm
     inside = t.with_args(part, undrawn(one.args[0], part.args[1]), *part.args[1:])
     members = {x for x in t.subterms(inside) if x.op in ("item", "apply") and core(x.data) in "zZxy"}
     for whole in (x for x in t.subterms(*claim[1:]) if _is_over_the_data(x) and part.args[1] not in x.free):
-        if members and all(x.args == part.args[1:2] for x in members):
+        if members and all(x.args == part.args[1:2] for x in members) and not _is_learned(part):
             fact = Fact("=", part, t.with_args(whole, inside, *whole.args[1:]))
             yield Lemma("the independence that is given as the reason", fact)
 
@@ -41,6 +48,8 @@ def _sample_size(gap: Term, claim: Fact) -> Term | None:
         return None
     calls = sorted((gap.args[0], gap.args[1].args[0]), key=lambda x: not _RISK.match(str(x.data)))
     if any(x.op != "apply" for x in calls) or not _RISK.match(calls[0].data) or calls[0].args != calls[1].args[:1]:
+        return None
+    if _is_learned(gap) or any(x.op != "symbol" for x in calls[0].args):
         return None
     if calls[1].data.startswith(r"\ell") and len(calls[1].args) == 2:
         return t.ONE
@@ -68,7 +77,9 @@ def hoeffdings_lemma(part: Term, claim: Fact, words: Words) -> Iterator[Lemma]:
 def with_confidence(part: Term, claim: Fact, words: Words) -> Iterator[Lemma]:
     """X ≤ 𝔼_S[X]/δ with probability 1 − δ."""
     levels = [x for x in claim.free if x.data == r"\delta" and x.shape == SCALAR]
-    if Topic.CONFIDENCE in words.topics and levels and _is_over_the_data(part) and part.shape == SCALAR:
+    is_for_all = _UNIFORM.search(words.reason) and any(x.data == "h" for x in part.free)
+    is_alone = [x for x in t.subterms(*claim[1:]) if _is_over_the_data(x)] == [part]  # two need a union bound
+    if levels and is_alone and part.shape == SCALAR and _LIKELY.search(words.reason) and not is_for_all:
         value = reduce(undrawn, (x for x in claim.free if core(x.data) in "SZ"), part.args[0])
         if value in t.subterms(*claim[1:]):
             bound = Fact("<=", value, t.div(part, levels[0]))
