@@ -16,6 +16,7 @@ from symbound.elaborate.reading import Reading
 from symbound.kernel.terms import SCALAR, Fact, Shape, subterms
 from symbound.review.document import chains_of_bounds, changed_part, evidence, following
 from symbound.review.document.attempt import Attempt, attempt
+from symbound.review.document.carried_terms import changed_on_the_way
 from symbound.review.document.case import Case
 from symbound.review.document.conventions import has_constant_term
 from symbound.review.document.doubts import OTHER_SENSES
@@ -148,7 +149,7 @@ def _with_warning(verdict: Verdict, case: Case, attempts: list[Attempt]) -> Verd
         return verdict
     if any(doubt(case) for doubt in OTHER_SENSES):
         return verdict
-    rules = (evidence.small_edit,) if has_constant_term(statement) else evidence.RULES
+    rules = (evidence.small_edit,) if has_constant_term(statement) else (*evidence.RULES, changed_on_the_way)
     rules = rules if case.fact.relation == "=" else (evidence.failing_bound,)
     if any(one.agreeing for one in attempts):
         return verdict
