@@ -100,6 +100,16 @@ def _is_rather_a_power(term: Term) -> bool:
     return term.op in ("add", "mul") and all(one.shape[0] == 1 for one in term.args) and term.shape[1] != 1
 
 
+def _is_linear_in_t(term: Term) -> bool:
+    """Whether a Bellman operator stands as a matrix or a number before a sum, a multiple or a zero of values."""
+    first, *rest = term.args if term.op == "mul" else [term]
+    sign = first.args[0] if first.op == "pow" else first
+    if not rest or sign.op != "symbol" or not re.match(r"(\\mathcal\{T\}|T)($|[_^]\{\(?(\\pi|\*))", sign.data):
+        return False
+    is_of_values = all(core(x.data) in "uvqUVQc" for x in subterms(*rest) if x.op == "symbol")
+    return is_of_values and any(one.op in ("add", "mul", "zero", "number") for one in rest)
+
+
 def _is_against_a_measure(term: Term) -> bool:
     return term.op == "binding" and term.data == "set_integral" and term.args[2].op == "apply"
 
@@ -182,6 +192,7 @@ _SIGNS = (
         lambda term: term.op == "mul" and any(factor.op == "add" for factor in term.args[1:]),
         "a matrix, which is linear",
     ),
+    Sign(r"\bMDPs?\b|\bBellman\b|\bMarkov decision", "T", _is_linear_in_t, "a product with T, which is linear"),
     Sign(rf"\^ ?-1{_IS}[^.,;]{{0,30}}(?:pseudo|generali[sz]ed|Moore)", "", _is("inv", True), "a true inverse"),
     Sign(rf"{_IS}the fractional part", r"\\\{", lambda _: True, "plain brackets"),
     Sign(rf"\b[tT]r{_IS}the normali[sz]ed trace", "", _is("trace"), "the sum of the diagonal"),

@@ -11,7 +11,7 @@ from symbound.elaborate.notation.weighted_means import may_weigh
 from symbound.elaborate.scope import Scope
 from symbound.kernel.terms import SCALAR, Fact, Shape, subterms
 from symbound.printing import name_text
-from symbound.syntax.alphabet import core
+from symbound.syntax.alphabet import core, is_bold
 from symbound.syntax.binding import variables_of, variables_of_derivatives
 from symbound.syntax.bracketing import with_long_extrema, with_long_sums
 from symbound.syntax.entropies import has_entropies, with_joint_entropies
@@ -46,6 +46,9 @@ from symbound.syntax.trees import nodes_in
 from symbound.syntax.usage import Usage
 
 AS_AN_ENTRY = "the use of two subscripts for an entry"
+# For a letter that stands nowhere but before a bracket.
+_MORE_OFTEN_FUNCTIONS = (*"ghkF", r"\sigma", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi")
+_MORE_OFTEN_FACTORS = (*"abcmnABCLMNPUWX", r"\eta", r"\alpha", r"\beta", r"\gamma", r"\lambda", r"\mu", r"\tau")
 _STEADY = "the use of what does not show the variable as a constant"
 _OF_MATRICES = re.compile(r"\\\|(\^\{2\})?_\{[^2]|\{tr\}|\\det|\^\{-1\}|[XYZ]\^\{2\}")
 
@@ -68,12 +71,17 @@ def other_senses(
     """The readings that are worth a try, given those that were `seen`. The letters keep the step's roles in each."""
     step = formulas[0]
     yield Sense(usual, formulas)
+    unseen = {x for x in factors if not scope.is_declared(x) and not any(x in one.usage.bare for one in formulas)}
+    factors = factors - {name for name in unseen if core(name) in _MORE_OFTEN_FUNCTIONS}
+    unsure = sorted(name for name in unseen & factors if core(name) not in _MORE_OFTEN_FACTORS)
+    unsure = [name for name in unsure if name in step.mentions and not is_bold(name)]
     # Names before brackets as factors, the document's own E(..), αᵏ as α⁽ᵏ⁾, and products that end early.
     iterates = frozenset(one for one in possible_iterates(step) if not scope.is_declared(one[0]))
     products = {lexeme.text for lexeme in step.lexemes} & {r"\prod"}
     if not seen or "E" in functions or _calls_any(seen[0], factors) or iterates or products:
         respelled = [as_iterates(one, iterates & possible_iterates(one)) if iterates else one for one in formulas]
-        yield Sense(replace(usual, factors=set(factors), functions=set(functions), short_products=products), respelled)
+        senses = replace(usual, factors=set(factors), functions=set(functions), short_products=products)
+        yield Sense(senses, respelled, f"the use of {name_text(unsure[0])} for a factor" if unsure else "")
     if (numbers := likely_numbers(step)) and (arrays := _arrays_among(numbers, seen)):
         words = f"the use of {name_text(min(arrays))} for a number"
         yield Sense(replace(usual, factors=set(factors)), formulas, words, dict.fromkeys(numbers, SCALAR))
