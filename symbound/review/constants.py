@@ -64,9 +64,10 @@ def _picked(letters: Iterable[Term]) -> set[Term]:
 
 def _is_all_held(letters: set[Term], held: set[Term]) -> bool:
     """Whether a mean of these would have nothing random left. Beside μ_{Aₜ}, only the mean of an arm is fixed."""
-    values = _values(letters) - _picked(letters)
+    picked = _picked(letters)
+    values = _values(letters) - picked
     are_means = values and all(x.data.startswith(_OF_AN_ARM) for x in values)
-    return not (are_means and _picked(letters) - held) and (values or letters) <= held
+    return not (are_means and picked - held) and (values or letters) <= held
 
 
 def _means(facts: Iterable[Fact]) -> list[Term]:

@@ -75,8 +75,9 @@ class Context(InForce):
     def monotone_sequences(self, at: Statement, env: Environment) -> list[tuple[Placed, str, str]]:
         """Each of a step, by words or by aₜ₊₁ ≤ aₜ: the place, its letter, and the order of aₛ and aₜ for s ≤ t."""
         notes = _latest_notes(self._monotone, at)
-        found = {name.partition("_")[0]: (note, note.annotation.others[0].spelling) for name, note in notes}
-        orders: dict[str, tuple[Placed, str]] = {**found}
+        orders: dict[str, tuple[Placed, str]] = {
+            name.partition("_")[0]: (note, note.annotation.others[0].spelling) for name, note in notes
+        }
         for rest in dict.fromkeys(time[0] for name in at.formula.mentions if (time := timed(name))):
             for source in near_to(self._timed.get(rest, []), at):
                 if (order := order_of_members(source.formula)) and self._holds(source, at, env):

@@ -14,7 +14,7 @@ from symbound.elaborate.document.generality import (
     keeps_its_time,
 )
 from symbound.elaborate.document.likeness import likeness
-from symbound.elaborate.document.record import TIMES, Record, Source, is_a_bound
+from symbound.elaborate.document.record import TIMES, Record, Source, is_a_bound, is_a_hypothesis
 from symbound.elaborate.document.relevance import is_about, letters_in, subject
 from symbound.outline.document import Outline
 from symbound.outline.scopes import Reach, reach, scoping
@@ -281,7 +281,7 @@ def _restates(source: Source, at: Statement) -> bool:
 
 def is_an_assumption(source: Source) -> bool:
     place = source.place
-    return not isinstance(place, Statement) or place.is_premise or (place.is_inline and place.cue is not Cue.NONE)
+    return not isinstance(place, Statement) or is_a_hypothesis(place)
 
 
 def _reach_of_its_words(place: Placed) -> Reach:

@@ -261,8 +261,7 @@ class Record:
             self._add_result(Source(one, formula, is_general=True))
         if link.relation in FACTS and is_for_all_members(one) and not may_order_matrices(one):
             self._add_members(Source(one, one.formula))
-        is_hypothesis = one.is_premise or (one.is_inline and one.cue is not Cue.NONE)
-        if link.relation not in EQUALS and (is_hypothesis or link.relation == r"\in"):
+        if link.relation not in EQUALS and (is_a_hypothesis(one) or link.relation == r"\in"):
             if not may_order_matrices(one):
                 self._add_hypothesis(Source(one, one.formula, one.is_premise or link.right.is_whole_space))
             if link.relation in SCALAR_ORDERS and not may_order_matrices(one) and is_for_all_points(one):
@@ -278,8 +277,7 @@ class Record:
         sentence = [other for other in near if other.display.sentence == one.display.sentence]
         self._uniform += [(one, bound) for bound in uniform_bounds(one, sentence)]
         self._uniform += [(one, Uniform(formula, ())) for formula in (*by_each_member(one), *of_a_usual_set(one))]
-        is_assumed = one.is_premise or (one.is_inline and one.cue is not Cue.NONE)
-        if found := range_of_a_function(one) or (range_of_values(one) if is_assumed else None):
+        if found := range_of_a_function(one) or (range_of_values(one) if is_a_hypothesis(one) else None):
             self._ranges[found[0]].append((one, found[1]))
 
     def _add_members(self, source: Source) -> None:
@@ -317,3 +315,7 @@ class Record:
 
 def is_a_bound(formula: Formula) -> bool:
     return bool(formula.sides and formula.sides[1].text in SCALAR_ORDERS)
+
+
+def is_a_hypothesis(one: Statement) -> bool:
+    return one.is_premise or (one.is_inline and one.cue is not Cue.NONE)

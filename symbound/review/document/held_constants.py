@@ -99,9 +99,8 @@ def _movers(name: str, is_conditional: bool, averaged: set[str], case: Case) -> 
     def ties(letter: str) -> Iterator[Tie]:
         return (tie for tie, is_firm in stated.ties(letter, at) if is_firm and tie.by is By.FORMULA)
 
-    for own in (
-        () if is_conditional else (name, name.partition("_")[2][1:-1] or name.removesuffix("_"))
-    ):  # or the A of μ_A
+    related = name.partition("_")[2][1:-1] or name.removesuffix("_")  # the A of μ_A, or the vector μ of the μₐ
+    for own in () if is_conditional else (name, related):
         yield from stated.randomness(own, at)
     for source, tie in case.env.scope.dependence.paths(name, ties):
         if tie.statement and (source in averaged or (not is_conditional and stated.randomness(source, at))):

@@ -27,12 +27,7 @@ def _has_its_square(claim: Fact, operand: Term) -> bool:
 
 def exponential(part: Term, claim: Fact, _: Words) -> Iterator[Lemma]:
     """eˣ ≤ 1 + x + x²/2 for x ≤ 0, and eˣ ≤ 1 + x + x² for x ≤ 1."""
-    if (
-        part.op != "exp"
-        or part.shape != SCALAR
-        or claim.relation == "="
-        or not _has_its_square(claim, x := part.args[0])
-    ):
+    if part.op != "exp" or part.shape != SCALAR or not _has_its_square(claim, x := part.args[0]):
         return
     parts = list(t.subterms(*claim[1:]))
     if sum(one.op == "exp" for one in parts) == 1 and any(one.op == "add" and t.ONE in one.args for one in parts):

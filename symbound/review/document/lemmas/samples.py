@@ -76,10 +76,12 @@ def hoeffdings_lemma(part: Term, claim: Fact, words: Words) -> Iterator[Lemma]:
 
 def with_confidence(part: Term, claim: Fact, words: Words) -> Iterator[Lemma]:
     """X ≤ 𝔼_S[X]/δ with probability 1 − δ."""
+    if not _is_over_the_data(part) or part.shape != SCALAR or not _LIKELY.search(words.reason):
+        return
     levels = [x for x in claim.free if x.data == r"\delta" and x.shape == SCALAR]
     is_for_all = _UNIFORM.search(words.reason) and any(x.data == "h" for x in part.free)
     is_alone = [x for x in t.subterms(*claim[1:]) if _is_over_the_data(x)] == [part]  # two need a union bound
-    if levels and is_alone and part.shape == SCALAR and _LIKELY.search(words.reason) and not is_for_all:
+    if levels and is_alone and not is_for_all:
         value = reduce(undrawn, (x for x in claim.free if core(x.data) in "SZ"), part.args[0])
         if value in t.subterms(*claim[1:]):
             bound = Fact("<=", value, t.div(part, levels[0]))
