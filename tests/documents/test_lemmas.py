@@ -2,7 +2,7 @@
 
 import pytest
 
-from symbound.documents import check_text
+from symbound.documents import check_document, check_text
 
 E = r"\mathbb{E}"
 SIGNS, MDP = "With Rademacher variables, ", r"In an MDP with $\gamma \in (0,1)$, "
@@ -264,3 +264,10 @@ def test_a_step_is_not_confirmed_against_its_text(verdict_of, words, step):
 def test_a_false_step_is_not_confirmed(verdict_of, text):
     verdict = verdict_of(text)
     assert not (verdict.certificate or verdict.follows_from)
+
+
+@pytest.mark.parametrize(("theorem", "is_cited"), [(ADAGRAD, False), (r"$$R(u) \le 2 D G$$", True)])
+def test_a_lemma_is_not_cited_in_its_own_proof(tmp_path, theorem, is_cited):
+    text = rf"\begin{{lemma}} We have {theorem} \end{{lemma}} \begin{{proof}} Clearly {ADAGRAD} \end{{proof}}"
+    (tmp_path / "paper.tex").write_text(text)
+    assert bool(check_document(tmp_path / "paper.tex").steps[-1].verdict.follows_from) == is_cited

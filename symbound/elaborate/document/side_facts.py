@@ -149,10 +149,13 @@ def _beside_hypotheses(at: Statement, context: Context) -> Iterator[Identity]:
 
 def _is_being_proved(source: Source, at: Statement, context: Context) -> bool:
     """A named result is no premise in the proof of a theorem that looks like it."""
-    if not _NAMED_RESULT.search(source.place.name):
-        return False
+    return bool(_NAMED_RESULT.search(source.place.name)) and looks_like_its_theorem(source.formula, at, context)
+
+
+def looks_like_its_theorem(formula: Formula, at: Statement, context: Context) -> bool:
+    """The one that the step helps to prove, or the step itself if it is a theorem with a proof."""
     goals = [*context.conclusions(at), *[at] * context.has_a_proof(at)]
-    return any(likeness(source.formula, goal.formula) >= LEAST_LIKENESS for goal in goals)
+    return any(likeness(formula, goal.formula) >= LEAST_LIKENESS for goal in goals)
 
 
 def _of_notation(

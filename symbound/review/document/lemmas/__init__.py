@@ -9,13 +9,16 @@ from itertools import islice
 from symbound.checking.rewriting import Rewritten, unnamed
 from symbound.elaborate.document.named_properties import reason_of
 from symbound.elaborate.document.record import Source, custom
+from symbound.elaborate.document.side_facts import looks_like_its_theorem
 from symbound.elaborate.reading import Reading
 from symbound.goal import SECOND_EFFORT
 from symbound.kernel import terms as t
+from symbound.printing import fact_latex
 from symbound.review.document import inequalities
 from symbound.review.document.attempt import Attempt, attempt_at, proof_of
 from symbound.review.document.lemmas import exponentials, markov_chains, means, optimisers, samples, sums
 from symbound.review.document.lemmas.lemma import Lemma, Rule, Words
+from symbound.syntax.formulas import parse, with_sides
 
 _FIELDS = (sums, exponentials, means, samples, markov_chains, optimisers)
 RULES: tuple[Rule, ...] = tuple(rule for field in _FIELDS for rule in field.RULES)
@@ -46,6 +49,8 @@ def _fitting(one: Attempt) -> Iterator[Lemma]:
 def _if_it_applies(lemma: Lemma, one: Attempt) -> Source | None:
     """Its name goes on with all that its conditions rest on."""
     step, names = one.case.statement, [lemma.name]
+    if looks_like_its_theorem(with_sides(parse(fact_latex(lemma.fact))), step, one.case.background.context):
+        return None
     signs = inequalities.signs_and_facts(one)[0] if lemma.conditions else []
     for condition in dict.fromkeys(lemma.conditions):
         if (proof := next(proof_of(one, Rewritten(condition), signs, SECOND_EFFORT, one.for_all), None)) is None:
