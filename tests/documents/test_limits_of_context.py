@@ -137,3 +137,13 @@ def test_the_proof_of_a_part_is_not_that_of_a_lemma_with_no_parts(parts, is_its_
         r"\begin{proof}[Proof of (i)] $$|a| = a$$ \end{proof}"
     )
     assert is_confirmed(text) == is_its_proof
+
+
+def test_each_row_of_a_definition_retires_the_earlier_formula_of_its_name():
+    text = r"""We can show that $$\sigma = \sigma_{\min}(A A^\top) > \frac{1}{2}$$
+
+## Next
+
+Define \begin{align} t &= k(A) \\ \sigma &= \sigma_{\min}(A) = \sqrt{\sigma_{\min}(A A^\top)} \end{align}
+By definition, $u^2 = \sigma^2$. Then $$1 - \eta u^2 = 1 - \eta \sigma$$"""
+    assert not is_confirmed(text)

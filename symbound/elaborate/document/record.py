@@ -50,7 +50,7 @@ from symbound.prose.assumptions import (
     offers_alternatives,
     sets_the_terms,
 )
-from symbound.prose.cues import Cue
+from symbound.prose.cues import Cue, cue
 from symbound.prose.descriptions import is_called_a_function, is_learned
 from symbound.prose.letters import Said
 from symbound.prose.structure import Role, role
@@ -217,7 +217,7 @@ class Record:
             self.updates.setdefault(size, one)
         if one.updated:
             self._renewals[one.updated.name].append(one)
-        if link.left.head and (one.is_assignment or (one.cue in (Cue.DEFINE, Cue.LET) and not link.continues)):
+        if link.left.head and (one.is_assignment or _introduces(one)):
             self._renewals[link.left.head.name].append(one)
         if (
             link.fault
@@ -311,6 +311,12 @@ class Record:
         blocks += [number for _, number in scoping(one)[-1:] if one.is_conclusion]
         for key in {one.link.equation, one.link.row.number, *one.link.row.keys, *blocks} - {None}:
             self._labelled[key or ""].append(source)
+
+
+def _introduces(one: Statement) -> bool:
+    """A "define" before a display reaches each of its rows that gives a name a formula."""
+    is_listed = not one.is_inline and one.link.relation == "=" and cue(one.display) is Cue.DEFINE
+    return (one.cue in (Cue.DEFINE, Cue.LET) or is_listed) and not one.link.continues
 
 
 def is_a_bound(formula: Formula) -> bool:
