@@ -7,7 +7,7 @@ os.environ["PYTEST_ADDOPTS"] = os.environ.get("PYTEST_ADDOPTS", "") + " -p no:py
 
 # The commands that tests run must not touch the user's own cache.
 _CACHE = tempfile.TemporaryDirectory()
-os.environ["SYMBOUND_CACHE_DIR"] = _CACHE.name
+os.environ["SYMBOUND_CACHE_DIR"] = os.environ["XDG_STATE_HOME"] = _CACHE.name
 # With a process on each core, threads for linear algebra only get in each other's way.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 # As in the command. Each full collection would walk through all the collected tests.

@@ -17,6 +17,8 @@ from symbound.elaborate.document.record import Source
 from symbound.elaborate.reading import Reading
 from symbound.kernel.terms import Fact, Term
 from symbound.outline.statements import Placed, Statement
+from symbound.prose.conventions import Where
+from symbound.prose.structure import Role
 from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.operators import Operator, Template
 from symbound.verdict import Counterexample, Premise, Status, Verdict
@@ -36,10 +38,8 @@ def _parsed(text: str, has_sides: bool) -> Formula:
 _BUILT_FROM_PARTS: dict[str, Callable[..., Any]] = {
     "parsed": _parsed,
     **{kind.__name__: lambda *parts, kind=kind: kind(parts) for kind in (list, tuple, set, frozenset, dict)},
-    **{
-        kind.__name__: kind
-        for kind in (slice, Fact, Premise, Counterexample, Status, Verdict, Reading, Source, Template, Operator)
-    },
+    **{kind.__name__: kind for kind in (slice, Fact, Premise, Counterexample, Status, Verdict, Reading, Source)},
+    **{kind.__name__: kind for kind in (Template, Operator, Where, Role)},
 }
 
 
@@ -48,7 +48,6 @@ class Questions:
         self._asked: list[tuple[Path, Any, object]] = []
         self.terms = ExactTable()
         self.is_whole = True  # otherwise something was read that could not be noted
-        self.claims: set[Fact] = set()  # those among the answers
         self._fingerprint, self._roots, self._env = fingerprint, roots, env
         self._things: list[object] = [env]  # an argument that is one of these is noted as its place here
         self._places = {id(env): 0}
@@ -96,8 +95,8 @@ class Questions:
 
     def stored(self, value: Any) -> Any:
         """As JSON."""
-        if isinstance(value, Status):
-            return ["Status", value.value]
+        if isinstance(value, Status | Role):
+            return [type(value).__name__, value.value]
         if value is None or type(value) in (str, int, bool, float):
             return value
         if type(value) is Template:
@@ -139,10 +138,6 @@ class Questions:
                 self._places[id(value)] = len(self._things)
                 self._things.append(value)
                 self._meet(value.formula if isinstance(value, Statement) else None)
-        elif isinstance(value, Fact):
-            self.claims.add(value)
-        elif isinstance(value, Verdict):
-            self._meet(value.claim)
         elif isinstance(value, tuple | list | deque | dict):
             for part in value.items() if isinstance(value, dict) else value:
                 self._meet(part)

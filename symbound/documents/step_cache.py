@@ -1,6 +1,7 @@
 """The verdicts on steps that stayed open, each kept with all that the rules read to reach it.
 
-A step with a proof, an error or a warning is judged in every run: only the kernel and the evaluator give those.
+Nothing can replay such a verdict, so it is believed only under the user's own seal. A step with a proof, an error or a
+warning is judged in every run: only the kernel and the evaluator give those.
 """
 
 import json
@@ -12,11 +13,10 @@ from typing import Any
 
 from symbound.certificates.cache import Cache, version
 from symbound.certificates.exact_terms import exact_terms
+from symbound.certificates.seals import seal
 from symbound.documents.fingerprints import Fingerprints, NoFingerprint
 from symbound.documents.questions import Questions
 from symbound.elaborate.document.environment import Environment
-from symbound.elaborate.document.suppositions import suppose
-from symbound.errors import Unread
 from symbound.kernel.terms import Fact, Shape
 from symbound.outline.statements import Statement
 from symbound.review.document.case import Background
@@ -24,7 +24,7 @@ from symbound.review.document.history import History
 from symbound.review.document.step import judge_step
 from symbound.verdict import Counterexample, Status, Verdict
 
-_WORDS = ("uses", "needs", "suggested_givens", "inferred", "warnings")
+_WORDS = ("uses", "needs", "suggested_givens", "inferred", "warnings", "follows_from")
 _Row = tuple[Statement, Mapping[str, Shape], Environment]
 
 
@@ -33,7 +33,6 @@ class StepCache:
 
     def __init__(self, cache: Cache) -> None:
         self._cache, self._fingerprint = cache, Fingerprints()
-        self._unconfirmed: dict[Fact, tuple[str, _Row]] = {}  # the claims that came from the cache, with their keys
 
     def judge(self, convention: str, row: _Row, history: History, background: Background) -> Verdict:
         """`convention` tells apart the passes over a document."""
@@ -44,7 +43,6 @@ class StepCache:
         except NoFingerprint:
             key = ""
         if key and (verdict := self._recalled(key, statement, questions())) is not None:
-            self._unconfirmed |= {verdict.claim: (key, row)} if verdict.claim else {}
             return verdict
         asked = questions()
 
@@ -56,60 +54,39 @@ class StepCache:
             seen = asked.watched_environment(), asked.stand_in("history"), asked.stand_in("background")
             verdict = judge_step(statement, shapes, *seen, respelled)
         except (TypeError, AttributeError):  # a rule has done what a stand-in cannot
-            asked.is_whole, asked.claims = False, set(self._unconfirmed)
-            verdict = judge_step(statement, shapes, env, history, background)
-        if not _may_be_kept(verdict, statement):
-            return verdict if self._are_as_written(asked.claims) else _DAMAGED(verdict.claim)
-        if key and asked.is_whole and self._cache.is_kept and (not verdict.claim or _reads_as(verdict.claim, *row)):
+            return judge_step(statement, shapes, env, history, background)
+        if key and asked.is_whole and self._cache.is_kept and _may_be_kept(verdict, statement):
             with suppress(NoFingerprint):
-                entry = {"verdict": asked.stored(verdict), "asked": asked.asked(), "terms": asked.terms.rows}
-                stored, rows = json.loads(json.dumps([entry["verdict"], entry["terms"]]))
-                if asked.restored(stored, exact_terms(rows)) == verdict:
-                    self._cache.write(key, entry)
+                self._keep(key, verdict, asked)
         return verdict
 
+    def _keep(self, key: str, verdict: Verdict, asked: Questions) -> None:
+        entry = {"verdict": asked.stored(verdict), "asked": asked.asked(), "terms": asked.terms.rows}
+        stored, rows = json.loads(json.dumps([entry["verdict"], entry["terms"]]))
+        if asked.restored(stored, exact_terms(rows)) == verdict:
+            self._cache.write(key, entry | {"seal": seal([key, entry])})
+
     def _recalled(self, key: str, statement: Statement, questions: Questions) -> Verdict | None:
-        if (entry := self._cache.read(key)) is None:
+        entry = self._cache.read(key)
+        if not isinstance(entry, dict) or entry.pop("seal", None) != seal([key, entry]):
             return None
-        try:
+        with suppress(Exception):  # after an edit a question may make no sense
             terms = exact_terms(entry["terms"])
             if questions.have_the_same_answers(entry["asked"], terms):
                 verdict = questions.restored(entry["verdict"], terms)
                 return verdict if _may_be_kept(verdict, statement) else None
-        except Exception:  # a damaged question may raise anything
-            pass
         return None
-
-    def _are_as_written(self, claims: set[Fact]) -> bool:
-        """A step may follow from an open row, whose claim must then be what the row says."""
-        for claim in claims & self._unconfirmed.keys():
-            key, row = self._unconfirmed[claim]
-            if not _reads_as(claim, *row):
-                self._cache.write(key, None)
-                return False
-            del self._unconfirmed[claim]
-        return True
-
-
-_DAMAGED = partial(Verdict, Status.OPEN, message="the cache was damaged at a row above: check again")
 
 
 def _may_be_kept(verdict: Verdict, statement: Statement) -> bool:
-    """Whether it holds nothing but a claim, words and a suspicion."""
+    """Whether it holds nothing but a claim, its premises, words and a suspicion."""
     is_given = verdict.status is Status.ASSUMED and (statement.is_premise or statement.is_supposed)
     words: dict[str, Any] = {name: tuple(map(str, getattr(verdict, name))) for name in _WORDS}
     words |= {"message": str(verdict.message), "residue": str(verdict.residue)}
-    plain = Verdict(verdict.status, verdict.claim, suspicion=verdict.suspicion, **words)
+    plain = Verdict(verdict.status, verdict.claim, suspicion=verdict.suspicion, premises=verdict.premises, **words)
     return (
         (verdict.status is Status.OPEN or verdict.status is Status.UNREAD or is_given)
         and vars(replace(verdict, _find_repair=None)) == vars(plain)
         and isinstance(verdict.claim, Fact | None)
         and isinstance(verdict.suspicion, Counterexample | None)
     )
-
-
-def _reads_as(claim: Fact, statement: Statement, shapes: Mapping[str, Shape], env: Environment) -> bool:
-    with suppress(Unread):
-        senses = suppose(env, statement.suppositions).scope.senses(statement.formula, shapes)
-        return any(claim in env.with_values(reading).facts for reading in senses.readings.values())
-    return False

@@ -33,6 +33,7 @@ def timed(name: str) -> tuple[str, Time] | None:
     return None
 
 
+@lru_cache(maxsize=1024)
 def at_time(formula: Formula, letter: str, time: Time) -> Formula | None:
     """With a time in place of a letter. None if the formula binds that letter, or the time's."""
     if formula.sides is None or {letter, time.letter} & formula.usage.indices:

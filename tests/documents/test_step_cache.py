@@ -4,13 +4,15 @@ import json
 import re
 import sqlite3
 from contextlib import closing
+from dataclasses import fields
 from random import Random
 from unittest.mock import patch
 
 import pytest
 
-from symbound.certificates import cache
+from symbound.certificates import cache, seals
 from symbound.documents import check_document, step_cache
+from symbound.verdict import Verdict
 
 PAPER = r"""\section{Setting}
 % symbound: given a, b \in \mathbb{R}
@@ -55,26 +57,33 @@ def check(paper, cache=True):
     return [step.to_json() for step in steps], [call.args[0].name for call in judge.call_args_list]
 
 
+def is_open(step):
+    return step["status"] == "open" and not step["severity"]
+
+
 def is_plainly_open(step):
-    return step["status"] == "open" and not step["follows_from"] and not step["severity"]
+    return is_open(step) and not step["follows_from"]
 
 
-def plant(change):
+def plant(change, has_the_key=True):
     with closing(sqlite3.connect(cache.usual_file(), isolation_level=None)) as database:
         entries = {key: json.loads(entry) for key, entry in database.execute("SELECT key, entry FROM entries")}
         steps = {key: entry for key, entry in entries.items() if "asked" in entry}
         for key, entry in steps.items():
             change(entry)
+            if has_the_key:
+                del entry["seal"]
+                entry["seal"] = seals.seal([key, entry])
             text = json.dumps(entry)
             database.execute("REPLACE INTO entries VALUES (?, ?, ?)", (key, text, cache._digest(key, text)))
     assert len(steps) > 3
 
 
-def test_only_the_plainly_open_steps_are_recalled(paper):
+def test_only_the_open_steps_are_recalled(paper):
     steps, all_judged = check(paper)
     again, judged = check(paper)
-    assert again == steps and sum(map(is_plainly_open, steps)) > 3
-    assert judged == [step["name"] for step in steps if step["name"] in all_judged and not is_plainly_open(step)]
+    assert again == steps and sum(map(is_plainly_open, steps)) > 3 and any(step["follows_from"] for step in steps)
+    assert judged == [step["name"] for step in steps if step["name"] in all_judged and not is_open(step)]
 
 
 def test_an_edit_costs_no_open_step_that_it_has_no_bearing_on(paper):
@@ -132,9 +141,31 @@ def test_nothing_follows_from_a_planted_claim(paper):
     def seven_for_one(entry):
         entry["terms"] = [[op, args, "1" if data == "7" else data, *rest] for op, args, data, *rest in entry["terms"]]
 
-    plant(seven_for_one)
-    assert [step["follows_from"] for step in check(paper)[0]] == [step["follows_from"] for step in steps]
+    plant(seven_for_one, has_the_key=False)
     assert check(paper)[0] == steps
+
+
+def test_that_a_step_follows_is_believed_only_under_the_seal(paper):
+    def make_it_follow(entry):
+        entry["verdict"][1 + [one.name for one in fields(Verdict)].index("follows_from")] = ["tuple", "line 1"]
+
+    steps, _ = check(paper)
+    plant(make_it_follow, has_the_key=False)
+    assert check(paper)[0] == steps
+    plant(make_it_follow)
+    assert check(paper)[0] != steps
+
+
+def test_another_user_has_only_the_searches(paper, monkeypatch):
+    first = check(paper)
+    monkeypatch.setattr(seals, "key_file", lambda: paper.parent / "other" / "key")
+    assert check(paper) == first and check(paper)[1] != first[1]
+    assert seals.key_file().stat().st_mode & 0o077 == 0
+
+
+def test_a_key_that_cannot_be_stored_changes_no_verdict(paper, monkeypatch):
+    monkeypatch.setattr(seals, "key_file", lambda: paper / "key")
+    assert check(paper)[0] == check(paper)[0] == check(paper, cache=False)[0]
 
 
 @pytest.mark.parametrize("path", [["history", "record"], ["history", "settled", "clear"], ["history", "__init__"]])

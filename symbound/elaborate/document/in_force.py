@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections.abc import Iterable
 from functools import lru_cache
+from operator import attrgetter
 
 from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.generality import (
@@ -41,6 +42,7 @@ LEAST_LIKENESS = 0.45
 RECENT = 24  # statements on one letter that are looked at
 _LONGEST_CASE = 12  # displays
 _REMEMBERED = 2048  # answers
+_POSITION = attrgetter("position")
 
 
 class InForce(Record):
@@ -51,6 +53,7 @@ class InForce(Record):
         # Each rule asks again for the same step, and each step for the same results.
         self._hypotheses_on = lru_cache(maxsize=_REMEMBERED)(self._hypotheses_on)  # type: ignore[method-assign]
         self._reach_of_hypothesis = lru_cache(maxsize=_REMEMBERED)(self._reach_of_hypothesis)  # type: ignore[method-assign]
+        self._reach_of_result = lru_cache(maxsize=_REMEMBERED)(self._reach_of_result)  # type: ignore[method-assign]
 
     def hypotheses(self, at: Statement, formulas: Iterable[Formula]) -> list[Source]:
         """Those on the letters of the formulas, the latest first."""
@@ -172,10 +175,9 @@ class InForce(Record):
     def _is_renewed(self, source: Source, at: Statement) -> bool:
         """Whether a letter of it was assigned to since, or the one that it is about was introduced afresh."""
         for k, name in enumerate(source.formula.mentions):
-            renewals = self._renewals.get(name, [])
-            start, end = (
-                bisect(renewals, one.position, key=lambda other: other.position) for one in (source.place, at)
-            )
+            if not (renewals := self._renewals.get(name)):
+                continue
+            start, end = (bisect(renewals, one.position, key=_POSITION) for one in (source.place, at))
             for other in renewals[start:end][-RECENT:]:
                 is_later = other.display.sentence != source.place.display.sentence and other is not at
                 is_assigned = isinstance(other, Statement) and (other.is_assignment or other.updated)
@@ -193,7 +195,17 @@ class InForce(Record):
         meaning = env.meanings.get(head.name) if head else None
         if meaning and meaning.statement is one and source.formula is one.formula and not meaning.caveat:
             return Reach.FIRM
+        extent = self._reach_of_result(source, at)
+        is_outdated = meaning and one.position < meaning.statement.position and not source.is_cited
+        return min(extent, Reach.WEAK) if is_outdated else extent
+
+    def _reach_of_result(self, source: Source, at: Statement) -> Reach:
+        one = source.place
+        assert isinstance(one, Statement)
+        head = one.link.left.head
         extent = reach(one, at, is_hypothesis=one.is_premise and not (head and one.link.right.mentions))
+        if not (extent or source.is_cited):
+            return Reach.NONE
         is_a_case = source.is_cited and _is_a_tested_hypothesis(one)
         is_awaited = one.is_conclusion and not is_a_case and not self._is_done(source, at)
         if one is at or (one.chain is at.chain and one.chain) or is_awaited:
@@ -203,8 +215,6 @@ class InForce(Record):
         if source.is_cited:
             is_assumed = one.is_premise and source.formula is one.formula and not one.is_on_a_domain
             return max(Reach.WEAK, extent if is_assumed else Reach.NONE)
-        if self._is_under_other_hypotheses(one, at):
-            return Reach.NONE
         is_beside = one.display.sentence == at.display.sentence
         explains = is_beside and (
             one.is_inline or one.cue is Cue.WHERE or bool(head and head.name in at.link.right.mentions)
@@ -217,15 +227,16 @@ class InForce(Record):
             return Reach.NONE
         if one.link.right.spelling == "0" and head and not head.is_call and one.part != at.part and extent < Reach.FIRM:
             return Reach.NONE  # a special case, in which too much holds
+        if self._is_under_other_hypotheses(one, at):
+            return Reach.NONE
         in_case = self._reach_in_a_case(one, at) if one.is_inline or one.is_premise or one.is_one_case else None
         is_condition = in_case is Reach.FIRM and one.is_inline and is_in_a_case(one.display.lead)
         is_assumed = (one.is_premise or is_condition) and source.formula is one.formula
-        is_outdated = meaning and one.position < meaning.statement.position
         return min(
             extent,
             _reach_of_its_words(one),
             Reach.FIRM if in_case is None else in_case,
-            Reach.FIRM if is_assumed and not is_outdated else Reach.WEAK,
+            Reach.FIRM if is_assumed else Reach.WEAK,
         )
 
     def _applies(self, source: Source, at: Statement) -> bool:
@@ -284,6 +295,7 @@ def is_an_assumption(source: Source) -> bool:
     return not isinstance(place, Statement) or is_a_hypothesis(place)
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def _reach_of_its_words(place: Placed) -> Reach:
     display = place.display
     if (

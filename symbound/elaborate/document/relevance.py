@@ -72,18 +72,22 @@ def _is_call(side: Formula) -> bool:
     return kinds[:2] == ["NAME", "OPEN"] and len(side.tree.factors) == 2
 
 
-@lru_cache(maxsize=4096)
 def _names(side: Formula) -> frozenset[str]:
     return frozenset([*side.mentions, *(letter + "_" for letter, _ in side.usage.scripted)])
 
 
+@lru_cache(maxsize=256)
+def _both_sides(formula: Formula) -> tuple[str, str, frozenset[str], frozenset[str]]:
+    left, _, right = formula.sides or (formula, None, _NOTHING)
+    return left.spelling, right.spelling, _names(left), _names(right)
+
+
 def match(result: Formula, formula: Formula) -> float:
     """How well a side of a result fits into a formula: best if it stands there as written, and on one side only."""
-    left, _, right = formula.sides or (formula, None, _NOTHING)
-    best, own, other = 0.0, _names(left), _names(right)
+    best, (left, right, own, other) = 0.0, _both_sides(formula)
     for spelling, names, weight, likeness in _sides(result):
         alike = (names <= own) + (names <= other)
-        if written := (spelling in left.spelling) + (spelling in right.spelling) if spelling else alike:
+        if written := (spelling in left) + (spelling in right) if spelling else alike:
             best = max(best, weight * (3 if written == 1 else 1.5))
         elif alike:
             best = max(best, weight * (2 if alike == 1 and formula.sides else 1) * likeness)
