@@ -5,7 +5,17 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from symbound.prose.remarks import Joint, Remark, conjunction, for_each, is_prose, plain, starts_constraint, weigh
+from symbound.prose.remarks import (
+    Joint,
+    Remark,
+    conjunction,
+    for_each,
+    gives_a_cause,
+    is_prose,
+    plain,
+    starts_constraint,
+    weigh,
+)
 from symbound.syntax.formulas import FOR_ALL, Formula
 from symbound.syntax.lexemes import THIN, WIDE, Lexeme, as_written, descendants, split
 from symbound.syntax.rows import Row
@@ -167,7 +177,7 @@ def parse(items: list[Item], continues: bool) -> Parsed:
         elif complete and relation is not None and _starts_clause(run, item, items[relation - 1]):
             parsed.clauses.append(Clause("and", [item]))
             related = False
-        elif item.kind == "colon" and not related:
+        elif not related and (item.kind == "colon" or _ends_a_title(item, clause)):
             clause.titled = any(part.kind != "words" for part in clause.items)
             if clause.joint == "if" and for_each(f"{clause.words} {_words(clause.items)}"):
                 clause.joint, clause.titled = "", False
@@ -201,14 +211,27 @@ def _joint(item: Item, clause: Clause, complete: bool, before_formula: bool) -> 
     return "unclear" if not complete and starts_constraint(item.text) else None
 
 
+def _ends_a_title(item: Item, clause: Clause) -> bool:
+    """As the words of "‖e‖² has: a = b" do."""
+    words = plain(item.text) if item.kind == "words" and clause.items and not clause.joint else ""
+    return words.endswith(":") and weigh(words) is not Remark.RESTRICTS
+
+
 def _is_full_stop(items: list[Item], position: int) -> bool:
-    after = items[position + 1 : position + 2]
-    return items[position].text == "." and bool(after) and after[0].kind in ("gap", "tab", "words")
+    if items[position].text != "." or not (after := items[position + 1 : position + _MAX_REMARK]):
+        return False
+    return after[0].kind in ("gap", "tab", "words") or _is_a_bracketed_reason(after)
+
+
+def _is_a_bracketed_reason(rest: list[Item]) -> bool:
+    """As "(since a > 0)" is at the end of a row, however close it stands."""
+    is_one_bracket = rest[3:] and rest[0].text == "(" and all(item.is_inside for item in rest[1:])
+    return bool(is_one_bracket) and gives_a_cause(plain(rest[1].lexeme.words))
 
 
 def _starts_remark(run: list[Item], rest: list[Item], has_relation: bool) -> bool:
     first = rest[0]
-    if first.is_for_all or first.text == r"\because":
+    if first.is_for_all or first.text == r"\because" or _is_a_bracketed_reason(rest):
         return True
     if first.kind == "words":
         return is_prose(first.text) or (bool(run) and not has_relation and len(rest) == 1)

@@ -73,6 +73,10 @@ def is_prose(text: str) -> bool:
     return bool(re.search(r"[ (:]", words) or re.fullmatch(_CAUSE, words.lower()) or conjunction(text))
 
 
+def gives_a_cause(text: str) -> bool:
+    return re.match(rf"\W*{_CAUSE}", text.lower()) is not None
+
+
 def for_each(remark: str) -> list[str]:
     """The letters of a remark that says "for all x, y", with no set but the whole space."""
     match = _FOR_EACH.fullmatch(remark)
@@ -83,8 +87,7 @@ def weigh(remark: str) -> Remark:
     if for_each(remark):
         return Remark.HARMLESS
     words = remark.lower()
-    is_cause = re.match(rf"\W*{_CAUSE}", words) is not None
-    is_reason = is_cause or _OPERATION.search(words) is not None
+    is_reason = gives_a_cause(words) or _OPERATION.search(words) is not None
     logic = {match[0] for match in _LOGIC.finditer(words)} - (
         {"for", "with", "on", "at", "under"} if is_reason else set()
     )

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from symbound.syntax.alphabet import core, is_bold, is_capital
 from symbound.syntax.connectives import has_connectives, with_operations
+from symbound.syntax.estimated_gradients import is_an_estimate, with_accented_signs
 from symbound.syntax.lexemes import (
     SCRIPTS,
     TRANSPOSES,
@@ -37,6 +38,8 @@ _TIMES = ("t", "s", "n", "k", "i", "j")
 def written_out(lexemes: Sequence[Lexeme]) -> Sequence[Lexeme]:
     if any(one.text in GREEK_OPERATORS for one in lexemes):
         lexemes = [_as_an_operator(one, lexemes[k + 1 : k + 4]) for k, one in enumerate(lexemes)]
+    if any(one.text == r"\nabla" for one in lexemes):
+        lexemes = _with_lone_estimates(with_accented_signs(lexemes))
     if any(_is_a_lone_gradient(lexemes, k) for k, one in enumerate(lexemes) if one.text == r"\nabla"):
         timed = {k for k, one in enumerate(lexemes) if one.text == r"\nabla" and _is_timed(lexemes[k + 1 : k + 2])}
         timed = {k for k in timed if _is_a_lone_gradient(lexemes, k) or not _is_by_a_letter(lexemes, k)}
@@ -132,8 +135,21 @@ def _is_timed(scripts: Sequence[Lexeme]) -> bool:
     return any(one.kind == "SUB" and one.inner and one.inner[0].text in ("t", "k", "s") for one in scripts)
 
 
+def _with_lone_estimates(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
+    def is_lone(k: int) -> bool:
+        labels = takewhile(lambda one: one.kind == "SUB" or spell(one.inner)[:1] == "(", lexemes[k + 1 :])
+        return _has_no_operand(lexemes, k, len(list(labels)))
+
+    return [x._replace(kind="NAME") if is_an_estimate(x.text) and is_lone(k) else x for k, x in enumerate(lexemes)]
+
+
 def _is_a_lone_gradient(lexemes: Sequence[Lexeme], k: int) -> bool:
-    """∇ₜ with no operand names the gradient at time t. A norm that opens after it is an operand."""
+    """∇ₜ with no operand names the gradient at time t."""
+    return _is_timed(lexemes[k + 1 : k + 2]) and _has_no_operand(lexemes, k, 1)
+
+
+def _has_no_operand(lexemes: Sequence[Lexeme], k: int, scripts: int) -> bool:
+    """A norm that opens after the sign and its scripts is an operand."""
     is_in_a_norm = sum(one.is_("BAR", r"\|") for one in lexemes[:k]) % 2 == 1
 
     def ends_it(one: Lexeme) -> bool:
@@ -141,7 +157,7 @@ def _is_a_lone_gradient(lexemes: Sequence[Lexeme], k: int) -> bool:
             return one.inner[-1].text in (*TRANSPOSES, "T")
         return one.kind in ("CLOSE", "RELATION", "SEPARATOR", "SIGN") or (is_in_a_norm and one.is_("BAR", r"\|"))
 
-    return _is_timed(lexemes[k + 1 : k + 2]) and all(map(ends_it, lexemes[k + 2 : k + 3]))
+    return all(map(ends_it, lexemes[k + scripts + 1 :][:1]))
 
 
 def _as_an_operator(letter: Lexeme, after: Sequence[Lexeme]) -> Lexeme:

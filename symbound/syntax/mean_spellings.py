@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from symbound.syntax.alphabet import core
 from symbound.syntax.binding import names_in
@@ -12,6 +12,7 @@ from symbound.syntax.respelling import is_everything, respelled
 from symbound.syntax.trees import Node, lexemes_of, nodes_in, written
 from symbound.syntax.vocabulary import SCALAR_ORDERS
 
+_PLAIN_SUM = re.compile(r"\\sum_\{[a-z]=[01]\}\^\{[A-Za-z](-1)?\}|\\frac\{1\}\{[nmNMTK]+\}")
 _MEAN = r"\mathbb{E}"
 _PROBABILITIES = (r"\Pr", r"\mathrm{Pr}", r"\mathbb{P}", r"\mathrm{P}")
 _MEASURES = ("P", "Q", r"\Pi", r"\mathbb{Q}", r"\mathbf{P}", r"\mathcal{P}")
@@ -154,4 +155,22 @@ def with_probabilities(formula: Formula) -> Formula:
         is_an_event = inside.kind == "chain" and all(mark.text in SCALAR_ORDERS for mark in inside.marks)
         if is_an_event and head.kind == "NAME" and head.text in _MEASURES and not head.script("SUP"):
             text = text.replace(written(head) + written(group), rf"\mathbb{{P}}_{{{written(head)}}}{written(group)}")
+    return respelled(text, formula) if text else formula
+
+
+@on_each_side
+def with_means_inside(formula: Formula) -> Formula:
+    """𝔼 Σᵢ Xᵢ as Σᵢ 𝔼[Xᵢ], for sums from a number up to one letter."""
+    text = "" if formula.fault or r"\sum" not in formula.spelling else written(formula.tree)
+    for run in (node.children for node in nodes_in(formula.tree) if node.kind == "run") if text else ():
+        for k in (k for k, node in enumerate(run[:-1]) if written(node) == _MEAN):
+            is_bracketed = run[k + 1].is_group("[") and not run[k + 1].scripts
+            factors = run[k + 1].children[0].factors if is_bracketed else run[k + 1 :]
+            outer = list(takewhile(lambda one: _PLAIN_SUM.fullmatch(written(one)), factors))
+            if any(one.kind == "OPERATOR" for one in outer) and factors[len(outer) :]:
+                sums, body = (
+                    spell(x for one in part for x in lexemes_of(one)) for part in (outer, factors[len(outer) :])
+                )
+                whole = spell(x for one in run[k : k + 2 if is_bracketed else None] for x in lexemes_of(one))
+                text = text.replace(whole, rf" \left({sums} {_MEAN}[{body}]\right) ")
     return respelled(text, formula) if text else formula

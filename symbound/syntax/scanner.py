@@ -9,7 +9,7 @@ from symbound.errors import Unread
 from symbound.source.lexer import Token, join
 from symbound.syntax import spelling, vocabulary
 from symbound.syntax.alphabet import ACCENTS, FONTS, GREEK
-from symbound.syntax.lexemes import LAYOUT, THIN, WIDE, Lexeme, Span, is_word, with_depths
+from symbound.syntax.lexemes import LAYOUT, THIN, WIDE, Lexeme, Span, is_word, split, with_depths
 from symbound.syntax.limits import MAX_NESTING
 from symbound.syntax.pairing import with_unclosed_bars
 from symbound.syntax.pieces import Cursor, Piece
@@ -109,6 +109,12 @@ class _Scanner(Cursor):
         text = piece.text
         if piece.span.token.fault:
             raise Unread(piece.span.token.fault)
+        if text == r"\atop":
+            rows = [before[cell:], self.nested(piece, end, _CELL_ENDS)]
+            if (noted := self.stack_on_a_relation(piece, rows)) is None:
+                raise piece.unread("it is read over or under a relation sign only")
+            del before[cell:]
+            return noted
         if text in (r"\over", r"\choose") or text in vocabulary.SWITCHES:
             if text in vocabulary.SWITCHES:
                 return spelling.styled(vocabulary.SWITCHES[text], self.nested(piece, end, _CELL_ENDS), piece.span)
@@ -190,7 +196,8 @@ class _Scanner(Cursor):
             return _InPlace([Lexeme("BANG", "!", span._replace(end=equals.first)), Lexeme("RELATION", "=", equals)])
         if text in vocabulary.LEXEMES or text == "~":
             sign = Lexeme(*vocabulary.LEXEMES.get(text, ("RELATION", r"\sim")), span)
-            return self.with_superscript(piece, sign) if sign.kind == "RELATION" and self.peek() == "^" else [sign]
+            is_noted = sign.kind == "RELATION" and (self.peek() == "^" or self.ahead(3) == "_{(")
+            return self.with_script(piece, sign) if is_noted else [sign]
         if text in vocabulary.CUSTOMARY:
             is_normal = text == r"\N" and self.peek() in ("(", r"\left")
             return [Lexeme("NAME", r"\mathcal{N}" if is_normal else vocabulary.CUSTOMARY[text], span)]
@@ -364,7 +371,10 @@ class _Scanner(Cursor):
         self.skip_option(r"[A-Za-z]+|[\d.]+")
         for _ in range(dropped):
             self.raw_argument(piece)
-        inner = self.argument(piece, keeps_rows=piece.text != r"\substack") if has_content else []
+        inner = self.argument(piece, keeps_rows=True) if has_content else []
+        if piece.text == r"\substack":
+            noted = self.stack_on_a_relation(piece, list(map(list, split(inner, "ROW"))))
+            inner = noted or [lexeme for lexeme in inner if lexeme.kind not in LAYOUT]
         if piece.text.endswith("brace") and self.peek() in ("_", "^"):
             mark = self.take(piece)
             self.asides.append(Lexeme("NOTE", "brace", mark.span, 0, tuple(self.argument(mark)), note=tuple(inner)))
@@ -387,13 +397,20 @@ class _Scanner(Cursor):
         self.asides.append(Lexeme("NOTE", "over", piece.span, 0, tuple(note)))
         return [sign._replace(note=tuple(note))]
 
-    def with_superscript(self, piece: Piece, sign: Lexeme) -> list[Lexeme]:
+    def with_script(self, piece: Piece, sign: Lexeme) -> list[Lexeme]:
         """≤ with (a) or a word beside it gives a reason, but ≤* is another relation."""
         note = self.argument(self.take(piece))
         [noted] = self.noted(piece, sign, note)
         if noted.text == sign.text and not any(one.kind in ("OPEN", "PROSE") or is_word(one.text) for one in note):
             raise piece.unread("a superscript may make it another relation")
         return [noted]
+
+    def stack_on_a_relation(self, piece: Piece, rows: list[list[Lexeme]]) -> list[Lexeme] | None:
+        """Of two lines, one may be a relation sign and the other a note on it."""
+        if len(rows) != 2 or sum(map(_is_one_relation, rows)) != 1:
+            return None
+        note, (sign,) = sorted(rows, key=_is_one_relation)
+        return self.noted(piece, sign, note)
 
     def stacked(self, piece: Piece) -> list[Lexeme]:
         note, inner = self.argument(piece), self.argument(piece)

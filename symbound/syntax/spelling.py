@@ -75,7 +75,9 @@ def upright(cursor: Cursor, command: Piece, parts: list[Piece]) -> list[Lexeme] 
     parts = parts[1:] if parts[1:] and parts[0].text == r"\rm" else parts
     content = "".join(" " * part.gap + (" " if part.text in vocabulary.SPACES else part.text) for part in parts)
     text = re.sub(r"^arg\s+(?=max|min)", "arg", content.strip())
-    if re.fullmatch(r"[A-Za-z][A-Za-z0-9]*(?:[-.][A-Za-z]+)*\.?", text):
+    text = re.sub(r"^\{([A-Za-z]+)\}$", r"\1", text)
+    is_a_label = command.text in vocabulary.QUOTED and re.fullmatch(r"[a-z]+(,[a-z]+)+", text)
+    if is_a_label or re.fullmatch(r"[A-Za-z][A-Za-z0-9]*(?:[-.][A-Za-z]+)*\.?", text):
         if (
             text == "and"
             or vocabulary.KEYWORD.fullmatch(text)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -14,6 +15,7 @@ from symbound.elaborate.notation.jacobians import JACOBIAN
 from symbound.elaborate.notation.logarithms import LOGARITHMS
 from symbound.elaborate.resolver import Resolver
 from symbound.kernel import terms as t
+from symbound.syntax.estimated_gradients import is_an_estimate
 from symbound.syntax.lexemes import UPRIGHT_D, Lexeme, spell, unread
 from symbound.syntax.limits import MAX_ORDER
 from symbound.syntax.operators import DERIVATIVE, HOLE, Template
@@ -37,6 +39,12 @@ def derivative(r: Resolver, node: Node, run: Run) -> Draft | None:
         if node.scripts:
             raise unread(node.scripts[0], "it is not read on a derivative sign")
         return _of_rest(r, node, run, variables)
+    if node.kind == "OPERATOR" and _obeys_no_rule(node, run):
+        if _call_ahead(r, run):
+            return gradients.of_a_call(r, node, run)
+        if draft := gradients.without_a_point(r, node, run):
+            return draft
+        raise unread(node.lexeme, "this sign is read before a function only")
     if (node.kind, node.text) != ("OPERATOR", r"\nabla") and not (
         node.kind in ("OPERATOR", "NAME") and node.text in _DEES
     ):
@@ -61,6 +69,15 @@ def derivative(r: Resolver, node: Node, run: Run) -> Draft | None:
     if node.text == r"\nabla":
         return _gradient(r, node, run)
     return _slashed(r, node, run)
+
+
+def _obeys_no_rule(sign: Node, run: Run) -> bool:
+    """As an estimate of a gradient, the block ∇⁽ʲ⁾ of one, and the subgradient ∂f(x) do."""
+    if sign.text == r"\partial":
+        is_called = (group := run.peek(1)) is not None and group.is_group("(")
+        return is_called and not sign.scripts and all(node.text != "/" for node in run.rest())
+    is_a_block = sign.text == r"\nabla" and any(re.fullmatch(r"\^\{\([ijb]\)\}", spell([x])) for x in sign.scripts)
+    return is_a_block or is_an_estimate(sign.text)
 
 
 def _take_point(r: Resolver, function: Sequence[Node], variables: Sequence[Node], run: Run) -> None:

@@ -15,7 +15,8 @@ _OBJECTIVES = (*"fghFJLRUV", r"\ell", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\
 
 def _value(sign: Node, name: Template) -> Value:
     """A whole gradient has several rows, and a Hessian several columns too. One by an index may be a number."""
-    is_whole, is_hessian = sign.script("SUB") is None, sign.script("SUP") is not None
+    is_whole = sign.script("SUB") is None
+    is_hessian = any(script.kind == "SUP" and script.inner[0].kind == "NUMBER" for script in sign.scripts)
     return Value(name, name, is_general=is_whole and is_hessian, wide=(is_whole, is_whole and is_hessian))
 
 
@@ -40,8 +41,9 @@ def without_a_point(r: Resolver, sign: Node, run: Run) -> Draft | None:
     if name.text in r.context.functions or name.text in r.context.defined or name.text in r.bound:
         return None
     run.take()
-    value = _value(sign, Template(f"{written(sign)} {HOLE}"))._replace(key=written(sign) + name.text)
+    scripts, places = letters.template(r, *sign.scripts)
+    value = _value(sign, Template(f"{sign.text}{scripts} {HOLE}"))._replace(key=written(sign) + name.text)
     letter = letters.value(r, function.without(*name.rest))
     # Functions with equal values need not have equal gradients. A last argument, which is not printed, parts them.
     own = known(t.apply(function.text + letters.template(r, name.subscript, *name.labels)[0], ()))
-    return r.raised(Draft("apply", letter, own, data=value, place=sign.lexeme), name.rest)
+    return r.raised(Draft("apply", *places, letter, own, data=value, place=sign.lexeme), name.rest)
