@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symbound.prose.sentences import unmarked
 from symbound.syntax.alphabet import is_capital
-from symbound.syntax.lexemes import split
+from symbound.syntax.lexemes import spell, split
 from symbound.syntax.sentences import FORMULA, Display
 
 
@@ -16,7 +16,7 @@ class Description(NamedTuple):
 
 
 _WITH = r"with (?:an? |the )?(?:\w+ )?(?:parameter|constant|modulus) \$"
-_LIPSCHITZ = r"lipschitz(?:[ -]continuous)?"
+_LIPSCHITZ = r"lipschitz(?:ian|[ -]continuous)?"
 _SMOOTH, _STRONG = r"{0} \text{{ is }} {1}\text{{-smooth}}", r"{0} \text{{ is }} {1}\text{{-strongly convex}}"
 # What each part says of its subject {0}, with the formula {1} in it. The first that fits is taken.
 _OF_FUNCTIONS = {
@@ -73,9 +73,18 @@ _IN_A_REMARK = re.compile(r"\b(?:since|because|as) ((?:\\[A-Za-z]+|[A-Za-z])(?:_
 _ARTICLE = re.compile(r"\b(?:an?|any|every) ")
 _NOUN = re.compile(r" (?:function|objective|loss) $")
 _ENDS = re.compile(r"$|[.;:)]|(?:then|with(?! respect| high| prob)|where|such that|let|we|that|satisf\w+)\b")
+_FOR_EACH = re.compile(r"for (?:all |every |each |any |(?=\$[.,]))\$")
+_EVERY_MEMBER = re.compile(
+    r"([ijktmz]|\\xi|\\zeta)(\\in ?(\[\w\]|\\math(cal|bb)\{\w\}|Z|\\Xi)"
+    r"|(=|\\in\\\{)1,(2,)?\\dots,\w(\\\})?|\\geq[01]|>0)?"
+)
+_BOUNDED = re.compile(r"[<>]|\\[lg]eq|\\neq|\\in ?[(\[][^,]+,")
 _ON_A_DOMAIN = re.compile(r"(?:on|over|in|with respect to|w\.r\.t)\b|\$")
 _ANOTHER_NORM = re.compile(r"bregman|_\{?(1|\\infty)")
-_DENIAL = re.compile(r"\b(?:not|or|nor|if|when|unless|only|given|conditional\w*|in (?:each|every|its|absolute|norm))\b")
+_DENIAL = re.compile(
+    r"\b(?:not|or|nor|if|when|unless|only|given|conditional\w*"
+    r"|in (?:each|every|its(?! (?:first|second) argument)|absolute|norm))\b"
+)
 
 
 def after_subject(subjects: Sequence[str], display: Display, following: Sequence[Display]) -> Iterator[Description]:
@@ -83,7 +92,7 @@ def after_subject(subjects: Sequence[str], display: Display, following: Sequence
     words = " " + " ".join(unmarked(display.tail).split())
     if verb := _VERB.match(words) or (re.match("", words) if is_denoted(display) else None):
         found, end = _parts(words, verb.end(), following)
-        is_whole = _ENDS.match(words, end) is not None
+        is_whole = _ENDS.match(words, end) is not None or _is_for_each_member(words, end, following)
         may_be_limited = _ON_A_DOMAIN.match(words, end) or words[:end].endswith((", ", "and "))
         domain = following[words.count(FORMULA, 0, end) :][:1] if _ON_A_DOMAIN.match(words, end) else ()
         is_explicit = any(lexeme.text in ("[", "(") for one in domain for row in one.rows for lexeme in row.lexemes[:1])
@@ -91,6 +100,22 @@ def after_subject(subjects: Sequence[str], display: Display, following: Sequence
         is_explicit |= words.startswith(("with respect", "w.r.t"), end) and _ANOTHER_NORM.search(norm) is not None
         if (is_whole or may_be_limited) and not is_explicit and not _DENIAL.match(words, end):
             yield from _stated(found, subjects, not is_whole)
+
+
+def _is_for_each_member(words: str, end: int, following: Sequence[Display]) -> bool:
+    """As "for all i ∈ [n]" and "for every z" say."""
+    rest = following[words.count(FORMULA, 0, end) :]
+    return bool(_FOR_EACH.match(words, end)) and any(_EVERY_MEMBER.fullmatch(text) for text in _first(rest))
+
+
+def holds_on_a_range(words: str, following: Sequence[Display]) -> bool:
+    """As in "is convex for all x > 0" and "is positive for η < 1". The words reach up to the next formula."""
+    ranges = (text for text in _first(following) if _BOUNDED.search(text) and not _EVERY_MEMBER.fullmatch(text))
+    return re.search(r"^[^.;]* for (all |every |each |any )?$", words) is not None and any(ranges)
+
+
+def _first(formulas: Sequence[Display]) -> list[str]:
+    return [spell(row.lexemes).rstrip(".,") for one in formulas[:1] for row in one.rows[:1]]
 
 
 def in_a_remark(remark: str) -> Iterator[str]:

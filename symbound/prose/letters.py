@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from symbound.prose.adjectives import is_owned, properties, relates_two
 from symbound.prose.assumptions import is_asserted
-from symbound.prose.descriptions import after_subject, before_subject, is_denoted
+from symbound.prose.descriptions import after_subject, before_subject, holds_on_a_range, is_denoted
 from symbound.syntax.formulas import Formula, parse
 from symbound.syntax.lexemes import split
 from symbound.syntax.sentences import FORMULA, Display
@@ -114,6 +114,7 @@ _MONOTONE_AFTER = re.compile(
     r"(?! (function|in|on|for|if|when|until|after|only|or|during|within|at|and then)\b)"
 )
 _SEQUENCE = re.compile(r"(?:\\\{|\()?((?:\\[a-z]+|[A-Za-z])_\{[tkn]\})(?:(?:\\\}|\)).*)?")
+_WITH_ARGUMENTS = re.compile(r"([^()]+)\(((?:[^,;()|]+[,;])?[^,;()|]+)\)")
 _OPTIMUM = re.compile(r"\b(m(in|ax)im(i[sz]er|um)|optimum|(critical|stationary|saddle) point) \$$")
 _AVERAGE = re.compile(r"\b(sample (mean|average)|(arithmetic|empirical) mean|average)s?\b")
 _WITH_RESPECT = re.compile(r"(respect to|w\.r\.t\.?)\W*$")
@@ -223,20 +224,22 @@ def _properties(mention: _Mention, preceding: Sequence[Display], following: Sequ
     is_singular = re.match(r" (is|has|denotes|be an?) ", mention.after) is not None
     if is_singular and not (mention.listed and (mention.listed[-1].head or _described(mention.listed[-1:]))):
         return  # "for all x, H(x, 1) is invertible" says nothing of x
-    patterns, subjects = list(properties(mention.before, mention.after, len(names))), _described(mention.listed)
+    after = "" if holds_on_a_range(mention.after, following) else mention.after
+    patterns, subjects = list(properties(mention.before, after, len(names))), _described(mention.listed)
     plain = {
         name: tuple(pattern.format(name) for pattern in patterns) for name in (names[-1:] if is_singular else names)
     }
     yield from (Annotation(display, Said.PROPERTY, name, (), stated) for name, stated in plain.items() if stated)
     if subjects := subjects[-1:] if is_singular else subjects:
         if _GRADIENT_OF.search(mention.before) and not subjects[0].startswith(r"\nabla"):
-            after = after_subject([rf"\nabla {one}" for one in subjects], display, following)
+            said = after_subject([rf"\nabla {one}" for one in subjects], display, following)
         elif is_owned(mention.before, mention.after) and not is_denoted(display):
-            after = iter(())
+            said = iter(())
         else:
-            after = after_subject(subjects, display, following)
-        for hypotheses, is_loose in (*before_subject(subjects[:1], display, preceding), *after):
+            said = after_subject(subjects, display, following)
+        for hypotheses, is_loose in (*before_subject(subjects[:1], display, preceding), *said):
             new = tuple(one for one in hypotheses if one not in plain.get(subjects[0], ()))
+            is_loose |= any(_function_in(one) and re.search("[,;]", one.spelling) for one in mention.listed)
             yield from [Annotation(display, Said.PROPERTY, subjects[0], (), new, is_loose)] * bool(new)
 
 
@@ -264,8 +267,14 @@ def _described(listed: Sequence[Formula]) -> list[str]:
     if len(listed) > 2 and listed[-2].spelling == r"\dots" and listed[0].head and listed[0].spelling.endswith("_{1}"):
         return [listed[0].spelling.removesuffix("_{1}") + "_{i}"]
     is_gradient = len(listed) == 1 and len(listed[0].lexemes) == 2 and listed[0].lexemes[0].text == r"\nabla"
-    heads = [member.head for member in listed]
-    return [listed[0].spelling] if is_gradient else [head.name for head in heads if head] if all(heads) else []
+    names = [_function_in(member) or (member.head.name if member.head else "") for member in listed]
+    return [listed[0].spelling] if is_gradient else names if all(names) else []
+
+
+def _function_in(subject: Formula) -> str:
+    """The f of f(·), f(·, z) and f(x; ξ)."""
+    found = _WITH_ARGUMENTS.fullmatch(subject.spelling)
+    return found[1] if found and parse(found[1]).head and (";" in found[2] or found[2].count(r"\cdot") == 1) else ""
 
 
 def _kinds(names: Sequence[str], before: str, after: str) -> Iterator[tuple[Sequence[str], Said]]:

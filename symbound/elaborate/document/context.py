@@ -28,6 +28,7 @@ from symbound.syntax.alphabet import is_capital
 from symbound.syntax.formulas import Formula
 from symbound.syntax.indices import STARTS, Time, at_member, at_time, subscripts_in, timed
 from symbound.syntax.lexemes import spell
+from symbound.syntax.trees import nodes_in
 
 MAX_RESULTS = 10
 MAX_OTHER_TIMES = 5
@@ -55,7 +56,7 @@ class Context(InForce):
         return list(self._optima.facts(at))
 
     def unbiased_letters(self, at: Statement) -> list[str]:
-        stems = dict.fromkeys(name.partition("_")[0] for name in at.formula.mentions)
+        stems = dict.fromkeys(node.text for node in nodes_in(at.formula.tree) if node.kind in ("NAME", "OPERATOR"))
         said = ((stem, self._unbiased.get(stem)) for stem in stems)
         return [stem for stem, place in said if place and place is not at and place.position <= at.position]
 

@@ -22,6 +22,7 @@ from symbound.syntax.lexemes import descendants
 from symbound.syntax.mean_spellings import (
     holds_a_function_still,
     with_laws_as_means,
+    with_means_inside,
     with_means_of_events,
     with_one_mean,
     with_probabilities,
@@ -50,6 +51,7 @@ AS_AN_ENTRY = "the use of two subscripts for an entry"
 _MORE_OFTEN_FUNCTIONS = (*"ghkF", r"\sigma", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi")
 _MORE_OFTEN_FACTORS = (*"abcmnABCLMNPUWX", r"\eta", r"\alpha", r"\beta", r"\gamma", r"\lambda", r"\mu", r"\tau")
 _STEADY = "the use of what does not show the variable as a constant"
+_BOUNDS_A_MEAN = re.compile(r"\\mathbb\{E\}.*\\leq")
 _OF_MATRICES = re.compile(r"\\\|(\^\{2\})?_\{[^2]|\{tr\}|\\det|\^\{-1\}|[XYZ]\^\{2\}")
 
 
@@ -134,6 +136,9 @@ def _of_means(formulas: Sequence[Formula], usual: Usage) -> Iterator[Sense]:
         yield Sense(senses, [united, *formulas[1:]], "the meaning of a supremum")
     if (alike := with_one_mean(step)) is not step:
         yield Sense(usual, [alike, *formulas[1:]], "the use of two subscripts for one mean")
+    is_bounded = any(_BOUNDS_A_MEAN.match(one.spelling) and r"\sum" not in one.spelling for one in formulas[1:])
+    if is_bounded and (inside := with_means_inside(step)) is not step:
+        yield Sense(usual, [inside, *formulas[1:]], "the exchange of a mean and a sum of fixed length")
     if with_probabilities(step) is not step:
         yield Sense(usual, list(map(with_probabilities, formulas)), "the use of a letter before an event for a law")
 

@@ -10,7 +10,7 @@ from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.identities import textbook
 from symbound.elaborate.document.identities.bellman import bellman_operators, contractions
 from symbound.elaborate.document.identities.calculus import of_calculus
-from symbound.elaborate.document.identities.chance import laws_of_chance
+from symbound.elaborate.document.identities.chance import MEANS, laws_of_chance
 from symbound.elaborate.document.identities.common import Identity
 from symbound.elaborate.document.identities.concentration import (
     conditional_means,
@@ -57,8 +57,10 @@ from symbound.elaborate.document.identities.sequences import ordered_members
 from symbound.elaborate.document.in_force import LEAST_LIKENESS
 from symbound.elaborate.document.likeness import likeness
 from symbound.elaborate.document.named_properties import named_properties, reason_of
+from symbound.elaborate.document.noise_bounds import at_the_iterates
 from symbound.elaborate.document.record import Source, custom, is_a_bound
 from symbound.elaborate.document.repetition import repeated
+from symbound.elaborate.document.sampled_losses import of_sampled_losses
 from symbound.elaborate.document.uniform_bounds import extreme_members
 from symbound.elaborate.document.usual_signs import rates_in
 from symbound.elaborate.notation.weighted_means import masses, may_weigh
@@ -81,6 +83,7 @@ _TIMES = {"t", "k", "n", "s", "T", "K"}
 _ROUNDED = (r"\lceil", r"\lfloor")
 _COUNTS = ("T", "K", "N", "n", "m", "d")
 _WITH_SIGNS = (r"\sqrt", r"\max", r"\min", r"\sup", r"\inf")  # even an equation with one of these needs them
+_ESTIMATES = ("g", r"\hat{\nabla}", r"\tilde{\nabla}")
 _BARS = (r"\bar", r"\overline")
 
 
@@ -130,11 +133,22 @@ def side_facts(at: Statement, env: Environment, results: Sequence[Source], conte
             stated = [source.formula for source in context.hypotheses(at, [at.formula])]
             nearer = chain(nearer, weighted_means(at.formula, [*stated, *updates, *named_properties(at, stated)]))
         found += islice(_diameters(at, context), _MAX_REASONS)
+        found += islice(_of_losses(at, context), 2 * _MAX_REASONS)
+        if any(one.text in MEANS for one in at.formula.lexemes):
+            bounds = [*results, *context.hypotheses(at, [at.formula])]
+            found += islice(at_the_iterates(at.formula, bounds), _MAX_REASONS)
         found += [Source(custom(at, f"{words} in {at.name}"), one) for words, one in islice(nearer, _MAX_REASONS)]
         found += [Source(custom(at, words), one) for words, one in islice(dual_pairs(at.formula), _MAX_REASONS)]
     elif any(lexeme.text == r"\sqrt" for lexeme in at.formula.lexemes):  # an equation between roots needs signs too
         found += _counts(at, context)
     return [source for source in found if not _is_being_proved(source, at, context)]
+
+
+def _of_losses(at: Statement, context: Context) -> Iterator[Source]:
+    if at.formula.usage.called and not context.with_formulas(at):
+        stated = context.hypotheses(at, [at.formula])
+        named = (Source(custom(at, f"the reason given for {at.name}"), one) for one in named_properties(at, []))
+        yield from (Source(custom(at, words), one) for words, one in of_sampled_losses(at.formula, [*stated, *named]))
 
 
 def _beside_hypotheses(at: Statement, context: Context) -> Iterator[Identity]:
@@ -202,7 +216,7 @@ def _of_learning(at: Statement, context: Context, given: set[str]) -> list[Itera
     step, defined = at.formula, set(context.with_formulas(at))
     if any(one.kind == "ARRAY" for one in step.lexemes):
         return []
-    named = {*context.unbiased_letters(at), *["g"] * ("unbiased" in reason_of(at))}
+    named = {*context.unbiased_letters(at), *(_ESTIMATES if "unbiased" in reason_of(at) else ())}
     estimates = [unbiased(step, defined, named), finite_sums(step, defined)]
     means = with_laws_as_means(step)
     of_means = [changes_of_measure(means), exchanged_means(means)]

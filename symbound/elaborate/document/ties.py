@@ -80,10 +80,11 @@ class StatedTies:
         return [place for place in places[:1] + places[1:][-_MAX_TIES:] if _speaks_of(place, at)]
 
     def _free(self, formula: Formula) -> frozenset[str]:
-        """A formula in x₀ alone does not move with the later xₜ."""
+        """A formula in x₀ alone does not move with the later xₜ. A sum of the xᵢ moves with their family, and no i."""
         free, averaged = names_in(with_long_extrema(formula))
         names = free | (averaged - self._random.keys())
-        return spellings(name for name in names if not name.endswith("_{0}")) | names
+        summed = {name for name in names if not (free | averaged).issuperset(subscript_letters(name))}
+        return (spellings(name for name in names if not name.endswith("_{0}")) | names) - summed
 
     def _add(self, names: Iterable[str], tie: Tie, is_firm: bool) -> None:
         for name in names:
@@ -121,7 +122,8 @@ class StatedTies:
             own = spellings([head.name])
             if not head.is_call and set(subscript_letters(head.name)) <= set("ijk"):
                 sources -= spellings(subscript_letters(head.name))  # each member has its own, and the family none
-            times = frozenset() if head.is_call else spellings(subscript_letters(head.name))
+            below = subscript_letters(head.name.partition("(")[0] if head.is_call else head.name)
+            times = spellings(letter for letter in below if not head.is_call or letter in "ijkt")
             for name in own:  # the family of the wₜ does not move with t
                 moving = (sources - times if name.endswith("_") else sources) | set(head.parameters)
                 self._add([name], Tie(By.FORMULA, moving, statement), True)

@@ -43,6 +43,7 @@ _CUSTOMS = (
     _Custom("for a minimum", r".*\*", contrary="population", is_of_the_step=True),
     _Custom("as an unbiased", r"[gGv]_", contrary=r"clip|(?<!un)biased|smoothed", is_of_the_step=True),
     _Custom("one argument for its mean", r"[fFL]$", contrary=r"^=\\sum"),
+    _Custom("one argument for its mean|as an unbiased", r"\S", contrary=r"(?<!un)biased|clipp|zeroth"),
     _Custom("one argument for its mean", r"([wx]|\\theta)$", contrary=r"^=.*\b[zS]\b|learn|train"),
     _Custom("for a prior", r"(P|\\pi|Q_\{0\})", contrary=r"^=.*\bS\b|(?<!in)depend|learn|posterior|train"),
     _Custom("for a Bregman|reason given for|proximal map", r"\S+$", contrary=r"non-?convex|not convex"),
@@ -134,6 +135,9 @@ def _contrary(named: str, case: Case) -> Iterator[str]:
         divisors = (part.args[-1] for part in t.subterms(*case.fact[1:]) if part.op in ("div", "inv"))
         levels = {x.data for divisor in divisors for x in sources(divisor) if x.op == "symbol"}
         yield from (x for x in sorted(levels) if case.background.ties.randomness(x, step))
+    if "a sum of fixed length" in named:
+        ties = case.background.ties
+        yield from (x for x in sorted(step.formula.usage.sizes) if ties.randomness(x, step))
     if "values in [0, 1]" in named and glossary.latest_range(step) not in ("", "[0,1]"):
         yield r"\text{the range}"
     for custom in (custom for custom in _CUSTOMS if re.search(custom.name, named)):

@@ -1,7 +1,8 @@
 """What factorises or adds up, where a step gives independence as its reason."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import combinations, permutations
 from typing import NamedTuple
 
@@ -40,7 +41,9 @@ def independence(step: Formula, reason: str) -> Iterator[Identity]:
         if sign.text == r"\prod" and operand[1:]:
             found += _of_a_product(sign, operand)
         elif sign.text in MEANS and (square := _squared(operand)):
-            found += _of_a_square(sign, square, joined([sign, *operand]), reason)
+            mean = partial("{}[{}]".format, written(sign))
+            total = sum_of_squares(square, mean, are_centred=_CENTRED.search(reason) is not None)
+            found += [(joined([sign, *operand]), total)] * bool(total)
         elif operand[2:] and written(sign) == written(operand[1]):
             found += _of_two_means(sign, operand[0], operand[2])
         elif sign.text in _VARIANCES and operand[0].is_group("(", "[") and not operand[0].scripts:
@@ -78,15 +81,16 @@ def _squared(operand: Sequence[Node]) -> Node | None:
     )
 
 
-def _of_a_square(mean: Node, square: Node, whole: str, reason: str) -> Iterator[tuple[str, str]]:
-    """The cross terms of a sum vanish if its terms are centred: they are differences, or the text says so."""
+def sum_of_squares(square: Node, mean: Callable[[str], str], are_centred: bool = False) -> str:
+    """The mean of a squared norm. The cross terms of a sum vanish if its terms are differences, or else centred."""
     *before, sign, body = (None, None, *square.children[0].factors)[-3:]
     is_centred = body and body.is_group("(", "[") and [mark.text for mark in body.children[0].marks] == ["-"]
     is_whole = len(square.children[0].factors) <= 3 and (before[0] is None or before[0].kind == "fraction")
-    if sign and body and sign.text == r"\sum" and is_whole and (is_centred or _CENTRED.search(reason)):
+    if sign and body and sign.text == r"\sum" and is_whole and (is_centred or are_centred):
         weight = rf"({written(before[0])})^2 \cdot" if before[0] else ""
         inside = written(body.children[0] if is_centred else body)
-        yield whole, rf"{weight} {written(sign)} {written(mean)}[\|{inside}\|{spell(square.scripts)}]"
+        return f"{weight} {written(sign)} " + mean(rf"\|{inside}\|{spell(square.scripts)}")
+    return ""
 
 
 def _of_two_means(head: Node, first: Node, second: Node) -> Iterator[tuple[str, str]]:
