@@ -62,6 +62,12 @@ def _picked(letters: Iterable[Term]) -> set[Term]:
     return own | {x for x in letters if "_" in x.data and any(f"_{{{x.data}}}" in one.data for one in own)}
 
 
+def _tested(means: list[Term]) -> set[Term]:
+    """The Aₜ of 𝟙[Aₜ = i], which is there to say what happened in round t."""
+    parts = (part for part in t.subterms(*means) if part.op == "named" and part.data.startswith(r"\mathbb{1}"))
+    return {x for x in _letters(*parts) if x.op == "item" or (x.op == "symbol" and filtrations.time_of(x))}
+
+
 def _is_all_held(letters: set[Term], held: set[Term]) -> bool:
     """Whether a mean of these would have nothing random left. Beside μ_{Aₜ}, only the mean of an arm is fixed."""
     picked = _picked(letters)
@@ -228,7 +234,7 @@ def _presumed(claim: Fact, roles: _Roles) -> Iterator[Term]:
         out = top.union(*(_outside(term.args[0]) for term in means if beside and _holds_mean(term, given)))
         out = (out | _pulled_out(claim, given)) - started
         held = {x for x in out & candidates & set[Term]().union(*insides) if not _is_drawn(x, given)}
-        held -= set() if given else _picked(set[Term]().union(*insides))
+        held -= set() if given else _picked(set[Term]().union(*insides)) | _tested(means)
         held -= {family(part) for part in t.subterms(*means) if filtrations.comes_after_the_draw(part, given)}
         held -= {family(term.args[0]) for term in means if term.args[0].op in ("symbol", "item")}
         held -= set[Term]().union(*(own for own in insides if _is_all_held(own, held)))
