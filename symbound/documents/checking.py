@@ -57,11 +57,13 @@ def check(
     text = running_text(structured(document.blocks))
     if edit := EDIT.get():
         edit.reuse_rows(text.items)
-    outline = outline_of(text)
+    places = [getattr(hypothesis, "place", "--given") for hypothesis in hypotheses]
+    stated = {_formula(document.expand(one, place)): place for one, place in zip(hypotheses, places, strict=True)}
+    outline = outline_of(text, [*stated, *(_formula(item.tokens) for item in text.items if isinstance(item, Given))])
     signs, ties = when_first_used(partial(Signs, text.stretches)), when_first_used(partial(StatedTies, outline))
     glossary = when_first_used(partial(Glossary, text))
     background = Background(Survey(outline), signs, Spaces(outline), ties, Context(outline), glossary)
-    in_order, total = partial(_in_order, document, text, outline, background, hypotheses), len(outline.statements)
+    in_order, total = partial(_in_order, text, outline, background, stated), len(outline.statements)
     checked = Checked(document.title or title, unfollowed=list(document.unfollowed))
     with sharing(cache, jobs) as judge:
         if each and edit and (wanted := edit.positions(outline.statements)):
@@ -89,11 +91,10 @@ def _row_before(statements: Sequence[Statement], position: int) -> int:
 
 
 def _in_order(
-    document: Document,
     text: Text,
     outline: Outline,
     background: Background,
-    hypotheses: Sequence[str],
+    hypotheses: Mapping[Formula, str],
     judge: Judge,
     stop: int,
 ) -> Iterator[tuple[int, Step | None]]:
@@ -103,9 +104,7 @@ def _in_order(
         for base, words in log_bases(text.wording).items()
     } | {r"\log = \ln": "with natural logarithms"}
     passes = {words: _Pass(outline, background, convention, judge) for convention, words in conventions.items()}
-    places = [getattr(hypothesis, "place", "--given") for hypothesis in hypotheses]
-    waiting = {_formula(document.expand(one, place)): place for one, place in zip(hypotheses, places, strict=True)}
-    done = 0
+    waiting, done = dict(hypotheses), 0
     for are_given, items in groupby([*outline.items, None], key=lambda item: isinstance(item, Given)):
         if are_given:
             waiting |= {_formula(item.tokens): str(item.place) for item in items if isinstance(item, Given)}

@@ -75,7 +75,7 @@ def _matched(
             return value.shape == term.shape and algebra.is_zero(minus(algebra.normal(value), algebra.normal(term)))
         return False
 
-    is_member = any(part.op == "item" and index in part.free for part in t.subterms(general))
+    is_member = any(part.op in ("item", "apply") and index in part.free for part in t.subterms(general))
     for next_to_dots in range(len(before) + MAX_START) if after else [int(t.literal(place) or 0)]:
         count = next(
             (

@@ -154,7 +154,8 @@ class UnknownFunctions:
         return list(dict.fromkeys(found))
 
     def _is_steady(self, term: Term, total: Term) -> bool:
-        return term in self._constants or term.op == "item" or total.args[1] in total.args[0].free
+        is_an_optimum = term.op == "symbol" and term.data.endswith(("^{*}", "_{*}", r"_{\star}"))
+        return is_an_optimum or term in self._constants or term.op == "item" or total.args[1] in total.args[0].free
 
 
 def _require_steady_law(context: Context, binder: Term) -> None:

@@ -18,13 +18,16 @@ from symbound.prose.cues import changes_the_subject, explains_a_sign, is_proof, 
 from symbound.prose.letters import annotate
 from symbound.source.blocks import Given, Math
 from symbound.source.lexer import Place
+from symbound.syntax.formulas import Formula
 from symbound.syntax.iterates import iterates_in, with_iterates
 from symbound.syntax.lexemes import Lexeme
+from symbound.syntax.mean_signs import signs_for_the_mean, with_one_sign
 from symbound.syntax.ranges import range_of_times
 from symbound.syntax.rows import Row
 from symbound.syntax.sentences import Display, Text
 
 MAX_STEPS = 20_000
+_NEARBY = 30  # letters of prose
 
 
 class Outline(NamedTuple):
@@ -35,10 +38,13 @@ class Outline(NamedTuple):
     titles: dict[int, str]  # of those blocks
 
 
-def outline_of(text: Text) -> Outline:
+def outline_of(text: Text, given: Sequence[Formula] = ()) -> Outline:
+    """The user's hypotheses count among the formulas that show how a letter is used."""
     displays = [item for item in text.items if isinstance(item, Display)]
     parts = [0, *accumulate(not is_proof(heading) for heading in text.headings)]
     said, iterates = defaultdict(list), iterates_in(row.lexemes for display in displays for row in display.rows)
+    rows = [row for display in displays if not _explains_the_mean(display) for row in display.rows]
+    means = signs_for_the_mean(one.lexemes for one in (*rows, *given))
     for annotation in annotate(displays):
         said[annotation.display].append(annotation)
     outline, last_side = Outline([], [], [], text.labels, text.titles), NOTHING
@@ -56,6 +62,7 @@ def outline_of(text: Text) -> Outline:
             taken += 1
         rows = [row for display in displays[at:taken] for row in display.rows]
         rows = [replace(row, lexemes=with_iterates(row.lexemes, iterates)) for row in rows] if iterates else rows
+        rows = [replace(row, lexemes=with_one_sign(row.lexemes, means)) for row in rows] if means else rows
         display = item if taken == at + 1 else replace(item, tail=displays[taken - 1].tail)
         display = replace(display, has_defining_dots=False) if has_other_dots else display
         chains = find_chains(rows, item.math.environment if isinstance(item.math, Math) else "", last_side)
@@ -113,6 +120,10 @@ def _mark_ranges(outline: Outline, displays: Sequence[Display]) -> None:
         own = one.link.ranges if isinstance(one, Statement) else ()
         one.spoken_of = frozenset(alone.get(one.display.sentence, ()))
         one.ranges = (*in_sentence.get(one.display.sentence, ()), *own)
+
+
+def _explains_the_mean(display: Display) -> bool:
+    return display.is_inline and "expect" in (display.lead[-_NEARBY:] + display.tail[:_NEARBY]).lower()
 
 
 def _explains_a_dot(display: Display) -> bool:

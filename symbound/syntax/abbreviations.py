@@ -45,7 +45,7 @@ def written_out(lexemes: Sequence[Lexeme]) -> Sequence[Lexeme]:
         timed = {k for k in timed if _is_a_lone_gradient(lexemes, k) or not _is_by_a_letter(lexemes, k)}
         lexemes = [one._replace(kind="NAME") if k in timed else one for k, one in enumerate(lexemes)]
     if any(one.text in _STATISTICS for one in lexemes):
-        lexemes = _with_nested_means(_with_whole_laws(lexemes))
+        lexemes = _with_nested_means(_with_whole_laws(_with_primed_laws(lexemes)))
     if any(one.kind == "INTEGRAL" for one in lexemes):
         lexemes = _with_measures_after_d(lexemes)
     if has_connectives(lexemes):
@@ -168,6 +168,15 @@ def _as_an_operator(letter: Lexeme, after: Sequence[Lexeme]) -> Lexeme:
     if letter.text in GREEK_OPERATORS and has_a_range and after[len(scripts) :]:
         return letter._replace(kind="OPERATOR", text=GREEK_OPERATORS[letter.text])
     return letter
+
+
+def _with_primed_laws(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
+    """𝔼′ and ℙ′ belong to another law than 𝔼 and ℙ."""
+    result = list(lexemes)
+    for k, (sign, prime, after) in enumerate(zip(lexemes, lexemes[1:], lexemes[2:], strict=False), 1):
+        if sign.text in _STATISTICS and prime.kind == "PRIME" and after.kind not in SCRIPTS:
+            result[k] = prime.like("SUB", "_", prime.like("NAME", r"\mathbb{P}"), prime)
+    return result
 
 
 def _with_whole_laws(lexemes: Sequence[Lexeme]) -> list[Lexeme]:

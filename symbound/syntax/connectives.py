@@ -19,11 +19,12 @@ _HEADS = (
     r"\mathbb{I}",
 )
 _FAMILIES = {r"\cup": r"\bigcup", r"\cap": r"\bigcap"}
+_QUANTIFIERS = {r"\exists": r"\exists", "for some": r"\exists", r"\forall": r"\forall", "for all": r"\forall"}
 _OPERATIONS = {**dict.fromkeys(("or", r"\vee", r"\lor"), r"\cup"), **dict.fromkeys(("and", r"\wedge", r"\land"), ",")}
 
 
 def has_connectives(lexemes: Lexemes) -> bool:
-    signs = (*_FAMILIES, *_FAMILIES.values(), *_OPERATIONS, r"\neg")
+    signs = (*_FAMILIES, *_FAMILIES.values(), *_OPERATIONS, *_QUANTIFIERS, r"\neg")
     return any(one.text in signs for one in lexemes)
 
 
@@ -61,7 +62,7 @@ def _each_side_of_the_bar(inside: Lexemes) -> list[Lexeme]:
 
 def _event(lexemes: Lexemes) -> list[Lexeme]:
     """It is left as it is wherever the reach of a connective is in doubt."""
-    own = _outermost(lexemes)
+    own = _outermost(lexemes := _with_leading_quantifier(lexemes))
     signs = [one for one in own if one.text in _OPERATIONS and one.kind in ("AND", "LOGIC", "PROSE")]
     if not signs:
         return _without_a_negation(lexemes)
@@ -76,6 +77,19 @@ def _event(lexemes: Lexemes) -> list[Lexeme]:
     else:
         joint, parts = sign.like("JOIN", r"\cup"), [_braced(_without_a_negation(one)) for one in operands]
     return [x for part in parts for x in (joint, *part)][1:]
+
+
+def _with_leading_quantifier(lexemes: Lexemes) -> Lexemes:
+    """Xₜ > a for some t ≤ n, as ∃t ≤ n: Xₜ > a. Only after one relation, so that its reach is plain."""
+    places = [k for k, (one, depth) in enumerate(with_depths(lexemes)) if not depth and one.text in _QUANTIFIERS]
+    if len(places) != 1 or not places[0]:
+        return lexemes
+    sign, event, members = lexemes[places[0]], lexemes[: places[0]], lexemes[places[0] + 1 :]
+    event = event[:-1] if event[-1].text == "," else event
+    kinds = [one.kind for one in _outermost(event) if one.kind in ("RELATION", "SEPARATOR", "LOGIC", "AND", "PROSE")]
+    if kinds != ["RELATION"] or not members or any(one.kind == "SEPARATOR" for one in _outermost(members)):
+        return lexemes
+    return [sign.like("LOGIC", _QUANTIFIERS[sign.text]), *members, sign.like("SEPARATOR", ":"), *event]
 
 
 def _may_be_an_extremum(operands: Sequence[Lexemes]) -> bool:

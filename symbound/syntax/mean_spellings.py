@@ -7,12 +7,13 @@ from itertools import pairwise, takewhile
 from symbound.syntax.alphabet import core
 from symbound.syntax.binding import names_in
 from symbound.syntax.formulas import Formula, on_each_side, parse
-from symbound.syntax.lexemes import spell, split
+from symbound.syntax.lexemes import Lexeme, descendants, spell, split
 from symbound.syntax.respelling import is_everything, respelled
 from symbound.syntax.trees import Node, lexemes_of, nodes_in, written
 from symbound.syntax.vocabulary import SCALAR_ORDERS
 
 _PLAIN_SUM = re.compile(r"\\sum_\{[a-z]=[01]\}\^\{[A-Za-z](-1)?\}|\\frac\{1\}\{[nmNMTK]+\}")
+_OVER_AN_INDEX = re.compile(r"\\mathbb\{E\}_\{([a-z])\\sim ?(.+)\}")
 _MEAN = r"\mathbb{E}"
 _PROBABILITIES = (r"\Pr", r"\mathrm{Pr}", r"\mathbb{P}", r"\mathrm{P}")
 _MEASURES = ("P", "Q", r"\Pi", r"\mathbb{Q}", r"\mathbf{P}", r"\mathcal{P}")
@@ -174,3 +175,36 @@ def with_means_inside(formula: Formula) -> Formula:
                 whole = spell(x for one in run[k : k + 2 if is_bracketed else None] for x in lexemes_of(one))
                 text = text.replace(whole, rf" \left({sums} {_MEAN}[{body}]\right) ")
     return respelled(text, formula) if text else formula
+
+
+def with_one_drawn_letter(step: Formula) -> Formula:
+    """𝔼_{k∼p} ℓₖ as 𝔼_{i∼p} ℓᵢ, beside a mean over i under the same law."""
+    runs = (
+        [node.children for node in nodes_in(step.tree) if node.kind == "run"] if step.sides and not step.fault else []
+    )
+    means = [
+        (found, run[k:]) for run in runs for k, x in enumerate(run) if (found := _OVER_AN_INDEX.fullmatch(written(x)))
+    ]
+    first = {found[2]: found[1] for found, _ in reversed(means)}
+    changes = {}
+    for found, (sign, *rest) in means:
+        nodes = [sign, *rest[: 1 if rest and rest[0].is_group("[") else None]]
+        old = tuple(lexeme for node in nodes for lexeme in lexemes_of(node))
+        if all(one.text != first[found[2]] for one in descendants(old)):
+            changes[spell(old)] = spell(_renamed(old, found[1], first[found[2]]))
+
+    @on_each_side
+    def side(one: Formula) -> Formula:
+        text = written(one.tree)
+        for old in sorted(changes, key=len, reverse=True):
+            text = re.sub(rf"{re.escape(old)}(?=$|[-+)\]}}]|\\[}}|])", lambda _, old=old: changes[old], text)  # type: ignore[misc]
+        return respelled(text, one)
+
+    return side(step) if changes else step
+
+
+def _renamed(lexemes: Sequence[Lexeme], old: str, new: str) -> Iterator[Lexeme]:
+    for one in lexemes:
+        yield (
+            one._replace(text=new) if one.is_("NAME", old) else one._replace(inner=tuple(_renamed(one.inner, old, new)))
+        )

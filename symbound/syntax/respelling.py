@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence, Set
+from itertools import pairwise
 
 from symbound.syntax.abbreviations import GREEK_OPERATORS
 from symbound.syntax.alphabet import core
 from symbound.syntax.formulas import Formula, on_each_side, parse, with_sides
 from symbound.syntax.lexemes import THIN, Lexeme, descendants, spell
-from symbound.syntax.trees import lexemes_of, nodes_in, written
-from symbound.syntax.usage import DENSITIES, is_transpose, plain_name
+from symbound.syntax.trees import Node, lexemes_of, nodes_in, written
+from symbound.syntax.usage import DENSITIES, has_lone_argument, has_several_arguments, is_transpose, plain_name
 
 _ENDS = ("SIGN", "JOIN", "CLOSE", "RELATION", "SEPARATOR", "SUP")
 _HILBERT_SPACE = re.compile(r"(?:\\math(?:cal|scr|bb)\{[A-Z]\}|[HKk]|L\^\{2\})(?:_\{[^{}]+\})?")
@@ -215,3 +216,25 @@ def with_log_likelihood(step: Formula) -> Formula:
         return step
     side, text = plain[0].spelling, spell(lexeme for one in objective for lexeme in lexemes_of(one))
     return respelled(step.spelling.replace(side, rf"{side.removesuffix(text)} \log({text})"), step)
+
+
+@on_each_side
+def with_powers_of_values(formula: Formula) -> Formula:
+    """f²(x) as f(x)²."""
+    text = "" if formula.fault else written(formula.tree)
+    for function, group in powers_of_functions(formula):
+        power = function.script("SUP")
+        call = written(function.without(power)) + written(group)
+        text = text.replace(
+            written(function) + written(group), rf" \left({call}\right){spell([power] if power else [])}"
+        )
+    return respelled(text, formula) if text else formula
+
+
+def powers_of_functions(formula: Formula) -> Iterator[tuple[Node, Node]]:
+    """A name with a number above it, and the lone argument that follows."""
+    for node in nodes_in(formula.tree) if not formula.fault else ():
+        for function, group in pairwise(node.factors):
+            power = function.script("SUP") if function.kind == "NAME" and function.text != "e" else None
+            if power and spell(power.inner) in ("2", "3", "4") and group.is_group("(") and not group.scripts:
+                yield from [(function, group)] * (has_lone_argument(group) or has_several_arguments(group))

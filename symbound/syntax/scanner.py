@@ -9,6 +9,7 @@ from symbound.errors import Unread
 from symbound.source.lexer import Token, join
 from symbound.syntax import spelling, vocabulary
 from symbound.syntax.alphabet import ACCENTS, FONTS, GREEK
+from symbound.syntax.dialects import with_usual_signs
 from symbound.syntax.lexemes import LAYOUT, THIN, WIDE, Lexeme, Span, is_word, split, with_depths
 from symbound.syntax.limits import MAX_NESTING
 from symbound.syntax.pairing import with_unclosed_bars
@@ -27,6 +28,7 @@ _ASIDES = {
 }
 _NESTS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 _CELL_ENDS = ("&", r"\end", *vocabulary.ROW_ENDS)
+_LARGE = (r"\sum", r"\prod", r"\int", r"\bigcup", r"\bigcap")
 _HOPELESS = 2000  # open brackets: more than half-open intervals can leave, so nothing is scanned
 _LOOSE = ("SIGN", "RELATION", "SEPARATOR", "LOGIC", "PROSE", *LAYOUT)  # they bind less tightly than a product
 
@@ -47,7 +49,7 @@ def scan(tokens: Sequence[Token], is_typeset: bool = False) -> Scanned:
         cause = f"cannot read `{tokens[at].text}`: it is nested more than {MAX_NESTING} deep"
         return Scanned([Lexeme("FAULT", cause, Span(tokens[0], 0, len(tokens)))], [])
     scanner = _Scanner(tokens, is_typeset)
-    return Scanned(with_unclosed_bars(scanner.sequence(len(scanner.pieces))), scanner.asides)
+    return Scanned(with_unclosed_bars(with_usual_signs(scanner.sequence(len(scanner.pieces)))), scanner.asides)
 
 
 class _Scanner(Cursor):
@@ -124,6 +126,8 @@ class _Scanner(Cursor):
             span = (above[0].span if above else piece.span)._replace(end=self.span_from(piece).end)
             sign = Lexeme("FRACTION", r"\frac" if text == r"\over" else r"\binom", span)
             return _InPlace([sign, *_braced(above, piece), *_braced(rest, piece)])
+        if text in ("I", "1") and (double := spelling.double_struck(self, piece)):
+            return double
         if len(text) == 1 and text.isalpha() and len(word := spelling.letters_ahead(self, piece)) > 1:
             if word in vocabulary.BARE_COMMANDS and self.peek(len(word) - 1) == "(":
                 self.position += len(word) - 1
@@ -226,6 +230,8 @@ class _Scanner(Cursor):
         lexemes = self.group(opener)
         if all(lexeme.kind in ("SUB", "LABEL", "PRIME") for lexeme in lexemes[1:]) or _is_one_fraction(lexemes):
             return lexemes
+        if _is_a_large_operator(lexemes):
+            return _InPlace(lexemes)
         wants_operand = vocabulary.LEXEMES.get(before, ("",))[0] in ("OPERATOR", "JOIN") and self.peek() != "^"
         inside = lexemes[1:] if wants_operand and lexemes[0].kind == "SIGN" else lexemes
         depths = list(with_depths(inside))
@@ -299,6 +305,8 @@ class _Scanner(Cursor):
         if text in (r"\norm", r"\abs"):
             bar = r"\|" if text == r"\norm" else "|"
             return [Lexeme("OPEN", bar, span), *self.argument(piece), Lexeme("CLOSE", bar, span)]
+        if text == r"\llbracket":
+            return self.double_brackets(piece)
         if text in (r"\iint", r"\iiint"):
             return [Lexeme("INTEGRAL", r"\int", span)] * text.count("i")
         if text in (r"\not", r"\centernot"):
@@ -306,8 +314,25 @@ class _Scanner(Cursor):
         if text in (r"\begin", r"\end"):
             return self.environment(piece)
         if text in (r"\pm", r"\mp"):
+            is_a_set = self.pieces[self.position - 2].text == r"\{" and self.peek() == "1" and self.position > 1
+            if is_a_set and self.peek(1) in (r"\}", r"\right"):  # {±1} lists two values, and makes no two formulas
+                parts = (("SIGN", "-"), ("NUMBER", "1"), ("SEPARATOR", ","))
+                return [Lexeme(kind, part, span) for kind, part in parts]
             return [Lexeme("SIGN", text, span)]
         raise piece.unread("the command is not known")
+
+    def double_brackets(self, piece: Piece) -> list[Lexeme]:
+        """⟦a < b⟧ is an indicator, and ⟦1, n⟧ a range of integers."""
+        inner = self.nested(piece, len(self.pieces), (r"\rrbracket", "}"))
+        if not self.accept(r"\rrbracket") or not inner:
+            raise piece.unread("it is never closed")
+        like, ends = inner[0].like, split(inner, "SEPARATOR", ",")
+        if any(one.kind == "RELATION" for one in inner):
+            return [like("NAME", r"\mathbb{1}"), like("OPEN", "["), *inner, like("CLOSE", "]")]
+        if len(ends) != 2:
+            raise piece.unread("it is read round a relation, or round the two ends of a range")
+        dots = (like("SEPARATOR", ","), like("MARK", r"\dots"), like("SEPARATOR", ","))
+        return [like("OPEN", r"\{"), *ends[0], *dots, *ends[1], like("CLOSE", r"\}")]
 
     def root(self, piece: Piece) -> list[Lexeme]:
         degree = self.nested(piece, len(self.pieces), ("]", "}")) if self.accept("[") else []
@@ -413,20 +438,26 @@ class _Scanner(Cursor):
         return self.noted(piece, sign, note)
 
     def stacked(self, piece: Piece) -> list[Lexeme]:
-        note, inner = self.argument(piece), self.argument(piece)
+        below = self.nested(piece, len(self.pieces), ("]", "}")) if self.accept("[") else []
+        self.position += bool(below) and self.peek() == "]"
+        note = self.argument(piece)
+        has_a_brace = self.peek(1) in (r"\underbrace", r"\overbrace")
+        inner = self.argument(piece)
         if _is_one_relation(inner):
-            return self.noted(piece, inner[0], note)
+            return self.noted(piece, inner[0], note + below)
+        if has_a_brace:
+            self.asides.append(Lexeme("NOTE", "brace", piece.span, 0, tuple(note), note=tuple(inner)))
+            return _InPlace(inner)
         if len(inner) == 1 and inner[0].kind == "SIGN" and all(lexeme.kind == "PROSE" for lexeme in note):
             return inner  # under the number of an equation
         if (word := "".join(one.text for one in inner)) in vocabulary.SPELLED_EXTREMA:
             inner = [inner[0].like("OPERATOR", f"\\{word}")]
-        if (
-            piece.text != r"\underset"
-            or not inner
-            or (inner[-1].kind != "OPERATOR" and inner[-1].text != r"\mathbb{E}")
-        ):
+        is_under = piece.text == r"\underset"
+        takes_one_below = inner and (inner[-1].kind == "OPERATOR" or inner[-1].text == r"\mathbb{E}")
+        if not (_is_a_large_operator(inner) or (is_under and takes_one_below)):
             raise piece.unread("it is read on a relation sign or an operator only")
-        return [*inner, Lexeme("SUB", "_", piece.span, 0, tuple(note))]
+        limits = (("SUB", "_", note if is_under else below), ("SUP", "^", [] if is_under else note))
+        return [*inner, *(Lexeme(kind, sign, piece.span, 0, tuple(own)) for kind, sign, own in limits if own)]
 
     def environment(self, piece: Piece) -> list[Lexeme]:
         start, starts_row = self.position - 1, self._starts_row
@@ -450,6 +481,11 @@ class _Scanner(Cursor):
 
 def _is_one_relation(lexemes: list[Lexeme]) -> bool:
     return len(lexemes) == 1 and lexemes[0].kind in ("RELATION", "LOGIC")
+
+
+def _is_a_large_operator(lexemes: list[Lexeme]) -> bool:
+    """With nothing but its limits."""
+    return bool(lexemes) and lexemes[0].text in _LARGE and all(one.kind in ("SUB", "SUP") for one in lexemes[1:])
 
 
 def _is_one_fraction(lexemes: list[Lexeme]) -> bool:

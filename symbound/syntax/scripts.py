@@ -1,6 +1,10 @@
 """What a superscript holds: primes, a label, a transpose, a power, or two of them."""
 
+import re
+
 from symbound.syntax.lexemes import TRANSPOSES, Lexeme, Span, is_word, split
+
+_BEFORE_A_TRANSPOSE = re.compile(r"[0-9]|[tkn]([+-][0-9])?|-?(1/2|\\frac\{1\}\{2\})")
 
 
 def superscripts(inner: list[Lexeme], span: Span) -> list[Lexeme]:
@@ -21,8 +25,10 @@ def superscripts(inner: list[Lexeme], span: Span) -> list[Lexeme]:
 
 
 def _cut(texts: list[str]) -> int:
-    """Where a superscript that holds a transpose and more, as in A^{-1 T} and x^{(i) T}, is cut in two; or 0."""
+    """Where a superscript that holds a transpose and more, as in A^{-1 T} and x^{t ⊤}, is cut in two; or 0."""
     if len(texts) > 3 and texts[0] + texts[-2] == "()" and texts[-1] in (*TRANSPOSES, "T"):
+        return -1
+    if texts[1:] and texts[-1] in TRANSPOSES and _BEFORE_A_TRANSPOSE.fullmatch("".join(texts[:-1])):
         return -1
     if texts[:1] and texts[0] in TRANSPOSES and (texts[1:] in (["-", "1"], ["2"]) or texts[1:] == texts[:1]):
         return 1

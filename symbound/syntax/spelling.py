@@ -10,6 +10,13 @@ from symbound.syntax.pieces import Cursor, Piece
 
 _LONGEST_WORD = 11
 _UPRIGHT = re.compile(r"\\mathrm\{([A-Za-z])\}")
+_BACKSPACES = (r"\!", r"\hspace", r"\kern", r"\mkern")
+_MOST_PIECES = 24
+_OVERPRINTED = re.compile(
+    r"(?:\\!|\\hspace\*?\{-[\d.]+[a-z]{2}\}|\\m?kern-[\d.]+[a-z]{2})+"
+    r"(?:(?:\\(?:mathrm|text|textrm|mbox)\{|\{\\rm)(?P<letter>[EPRN1lI])\}|(?P<bare>[EPRN1lI]))"
+)
+_WORDS_IN_ANY_FONT = re.compile("[Vv]ar|[Cc]ov|KL|kl|Pr(ob)?|[Pp]ro[xj]|diag|dom|rank|si?gn|vec|Reg(ret)?")
 _CALLIGRAPHIC_LAWS = ("MN", "NW", "IW", "NIW", "NG", "IG", "GP", "LN", "CN")  # one name, and no product
 
 
@@ -30,6 +37,17 @@ def number(cursor: Cursor, piece: Piece) -> list[Lexeme]:
     if cursor.glued() in ("e", "E") and is_digit(cursor.glued(2 if cursor.glued(1) in ("+", "-") else 1)):
         raise piece.unread(r"this e is a power of ten or a factor: write `\cdot 10^{..}` or `\cdot e`")
     return [Lexeme("NUMBER", digits, piece.span)]
+
+
+def double_struck(cursor: Cursor, piece: Piece) -> list[Lexeme]:
+    r"""𝔼 as `I\!E` and 𝟙 as `1\!\!1`, which print one letter over another."""
+    if cursor.peek() not in _BACKSPACES or not (found := _OVERPRINTED.match(cursor.ahead(_MOST_PIECES))):
+        return []
+    letter = found["letter"] or found["bare"]
+    if (piece.text == "1") != (letter in "1lI"):
+        return []
+    cursor.position += next(count for count in range(_MOST_PIECES + 1) if len(cursor.ahead(count)) >= found.end())
+    return [Lexeme("NAME", rf"\mathbb{{{'1' if piece.text == '1' else letter}}}", piece.span)]
 
 
 def letters_ahead(cursor: Cursor, piece: Piece) -> str:
@@ -110,6 +128,7 @@ def styled(command: str, lexemes: list[Lexeme], span: Span) -> list[Lexeme]:
     font = "mathrm" if command == r"\mathrm" else FONTS[command[1:]]
     letters = "".join(lexeme.text for lexeme in lexemes)
     is_text = font in ("mathrm", "mathsf", "mathtt", "") or letters in vocabulary.WORDS
+    is_text |= _WORDS_IN_ANY_FONT.fullmatch(letters) is not None
     is_text |= font == "mathcal" and letters in _CALLIGRAPHIC_LAWS
     if is_text and len(letters) > 1 and letters.isalpha():
         return word(letters, span)

@@ -1,11 +1,19 @@
-"""Sums over the members that meet one condition, as Σ_{a: Δₐ ≤ ε} is, compared term by term."""
+"""Sums over the members that meet one condition, as Σ_{a: Δₐ ≤ ε} is, term by term or as sums over a set."""
 
+import re
 from collections.abc import Sequence
 
+from symbound.syntax.alphabet import core
+from symbound.syntax.binding import variables_of
 from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.lexemes import descendants, spell
-from symbound.syntax.trees import Node, lexemes_of, written
+from symbound.syntax.trees import Node, lexemes_of, nodes_in, written
 from symbound.syntax.vocabulary import SCALAR_ORDERS
+
+_CONDITIONED = re.compile(r"\\sum_\{(\\[a-z]+|[a-z])(?::|\\mid ?|\\in(?=.*\\(?:setminus|cap|cup)))(.+)\}")
+_SET = r"\mathcal{Q}_{0}"
+_ENDLESS = re.compile(r"\\mathbb\{[NZ]\}|\\infty|[:d] ?[a-z](\\geq|>)")
+_MOVING = ("E", "P", "V", "Pr", "Var", "Cov")  # with which a set may move
 
 
 def at_one_member(sides: Sequence[Formula]) -> tuple[list[Formula], Formula] | None:
@@ -44,3 +52,35 @@ def _without_the_sum(term: Node) -> tuple[str, str]:
         return "", ""
     operand = spell(one for node in factors[k + 1 :] for one in lexemes_of(node))
     return spell(below), rf"{spell(before) or 1} \cdot ({operand})"
+
+
+def over_one_set(sides: Sequence[Formula]) -> list[Formula] | None:
+    """With a named set for the one condition that their sums run over, if that is neither random nor moves."""
+    if any(side.fault or any(one.kind == "ARRAY" for one in side.lexemes) for side in sides):
+        return None
+    signs = [node for side in sides for node in nodes_in(side.tree) if node.kind == "OPERATOR" and node.scripts]
+    conditioned = {written(sign): found for sign in signs if (found := _CONDITIONED.fullmatch(written(sign)))}
+    texts = [written(side.tree) for side in sides]
+    if len(conditioned) != 1 or any(_SET in text for text in texts):
+        return None
+    ((old, found),) = conditioned.items()
+    if _ENDLESS.search(old) or any(_is_under_an_operator(old, side.tree) for side in sides):
+        return None
+    bound = {name for sign in signs if written(sign) != old for name in variables_of(sign)}
+    if bound & {one.text for one in descendants(parse(found[2]).lexemes)}:
+        return None
+    formulas = [parse(text.replace(old, rf"\sum_{{{found[1]} \in {_SET}}} ")) for text in texts]
+    return None if any(one.fault for one in formulas) else formulas
+
+
+def _is_under_an_operator(sum_sign: str, side: Node) -> bool:
+    """A mean, an integral, a derivative or a limit."""
+
+    def moves(node: Node) -> bool:
+        is_calculus = node.text in (r"\nabla", r"\partial", r"\lim", r"\Pr") or r"\partial" in written(node)
+        return is_calculus or (node.kind == "NAME" and core(node.text) in _MOVING and not node.script("SUP"))
+
+    runs = (node.children for node in nodes_in(side) if node.kind == "run")
+    operands = (one for run in runs for k, node in enumerate(run) if moves(node) for one in run[k + 1 :])
+    integrals = (node for node in nodes_in(side) if node.kind == "integral")
+    return any(sum_sign in written(one) for one in (*operands, *integrals))

@@ -67,6 +67,7 @@ LEXEMES = {
     **_each("OPERATOR", r"\log \ln"),
     **_each("OPERATOR", r"\tr \Tr \trace", r"\tr"),
     **_each("OPERATOR", rf"\exp \det \sum \partial \nabla {' '.join(COMMANDS)}"),
+    **_each("OPERATOR", r"\triangledown \bigtriangledown", r"\nabla"),
     **_each("PRIME", r"' \prime", "'"),
     "!": ("BANG", "!"),
     ".": ("STOP", "."),

@@ -24,6 +24,7 @@ from symbound.syntax.mean_spellings import (
     with_laws_as_means,
     with_means_inside,
     with_means_of_events,
+    with_one_drawn_letter,
     with_one_mean,
     with_probabilities,
     with_unions,
@@ -39,6 +40,7 @@ from symbound.syntax.respelling import (
     with_log_likelihood,
     with_means,
     with_partials,
+    with_powers_of_values,
     with_suprema,
     without_bold,
     without_space,
@@ -136,6 +138,8 @@ def _of_means(formulas: Sequence[Formula], usual: Usage) -> Iterator[Sense]:
         yield Sense(senses, [united, *formulas[1:]], "the meaning of a supremum")
     if (alike := with_one_mean(step)) is not step:
         yield Sense(usual, [alike, *formulas[1:]], "the use of two subscripts for one mean")
+    if (renamed := with_one_drawn_letter(step)) is not step:
+        yield Sense(replace(usual, subscripted=renamed.usage.subscripted), [renamed, *formulas[1:]])
     is_bounded = any(_BOUNDS_A_MEAN.match(one.spelling) and r"\sum" not in one.spelling for one in formulas[1:])
     if is_bounded and (inside := with_means_inside(step)) is not step:
         yield Sense(usual, [inside, *formulas[1:]], "the exchange of a mean and a sum of fixed length")
@@ -159,6 +163,9 @@ def _of_ranges(formulas: Sequence[Formula], usual: Usage) -> Iterator[Sense]:
 
 def _of_scripts_and_fonts(formulas: Sequence[Formula], usual: Usage) -> Iterator[Sense]:
     step = formulas[0]
+    if (raised := with_powers_of_values(step)) is not step:
+        senses = replace(usual, bare=raised.usage.bare)
+        yield Sense(senses, list(map(with_powers_of_values, formulas)), "the use of f²(x) for the square of f(x)")
     if with_deltas(step) is not step:
         yield Sense(usual, list(map(with_deltas, formulas)), "the use of δ for Kronecker's delta")
     for index in sorted(usual.indices & {"i", "j"}) if re.search(r"\\nabla(?!_)", step.spelling) else ():

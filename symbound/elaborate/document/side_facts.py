@@ -30,6 +30,7 @@ from symbound.elaborate.document.identities.divergences import (
     of_divergences,
 )
 from symbound.elaborate.document.identities.estimators import finite_sums, unbiased
+from symbound.elaborate.document.identities.gaps import of_some_arms
 from symbound.elaborate.document.identities.independence import independence
 from symbound.elaborate.document.identities.indicators import importance_weights, of_indicators
 from symbound.elaborate.document.identities.information import of_numbers, written_out
@@ -114,7 +115,7 @@ def side_facts(at: Statement, env: Environment, results: Sequence[Source], conte
         found += [Source(custom(at, "Gibbs' inequality"), with_sides(one)) for one in positive]
         updates = [source.formula for source in results]
         nearer = chain(projections(at.formula, updates), proximal_points(at.formula, updates), conjugates(at.formula))
-        nearer = chain(nearer, terms_of_sums(at.formula), textbook.bounds(at.formula))
+        nearer = chain(nearer, terms_of_sums(at.formula), of_some_arms(at.formula), textbook.bounds(at.formula))
         reason = reason_of(at)
         nearer = chain(
             nearer,

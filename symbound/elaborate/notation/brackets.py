@@ -136,7 +136,7 @@ def _between_limits(r: Resolver, node: Node) -> Draft:
 def _inner_product(r: Resolver, node: Node) -> Draft:
     inside, subscript = node.children[0], node.script("SUB")
     scripts = node.without(subscript).scripts
-    if [mark.text for mark in inside.marks] != [","]:
+    if [mark.text for mark in inside.marks] not in ([","], [r"\mid"]):
         raise unread(node.lexeme, "an inner product has two members, with a comma between them")
     left, right = map(r.expression, inside.children)
     kind = spell(subscript.inner) if subscript else ""

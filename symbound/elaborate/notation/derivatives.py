@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from symbound.elaborate.draft import Draft, Value, known, parts
 from symbound.elaborate.factors import Run
@@ -270,9 +270,11 @@ def operand(r: Resolver, node: Node, run: Run, variables: Sequence[Draft] | None
     if not rest or rest[0].kind == "JOIN":
         raise unread(node.lexeme, "its operand is missing")
     is_bracketed = rest[0].is_group("(", "[", r"\{", "{") and not rest[0].scripts
-    stops = (k for k, item in enumerate(rest) if k and (item.text == r"\cdot" or is_derivative_sign(item)))
+    is_a_mean = node.kind == "NAME" and node.text not in _DEES
+    own = takewhile(lambda item: not (is_a_mean and item.text == r"\sum"), rest)  # a sum takes all that follows it
+    stops = (k for k, x in enumerate(own) if k and (x.text == r"\cdot" or (is_derivative_sign(x) and not is_a_mean)))
     end = 1 if is_bracketed else next(stops, len(rest))
-    if is_derivative_sign(rest[0]):
+    if is_derivative_sign(rest[0]) and not is_a_mean:
         return r.unit(run)
     run.position += end
     after = rest[end + (end < len(rest) and rest[end].kind == "JOIN") :]

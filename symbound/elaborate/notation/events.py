@@ -26,8 +26,9 @@ from symbound.syntax.usage import COMPLEMENTS, plain_name, usage_in
 from symbound.syntax.vocabulary import FACTS
 
 _PROBABILITIES = (r"\Pr", r"\mathrm{Pr}", r"\mathbb{P}", r"\mathrm{P}", r"\mathsf{P}", r"\mathrm{Prob}", "P")
-_INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", r"\mathds{1}", "1")
-_BRACKETED_INDICATORS = (*_INDICATORS, "I", r"\mathrm{I}", r"\mathbf{I}", r"\chi")  # with a subscript, other things
+_INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", r"\mathsf{1}", r"\mathrm{1}", "1")
+_LETTERS = ("I", r"\mathrm{I}", r"\mathbf{I}", r"\mathcal{I}", r"\mathsf{I}", r"\chi")  # only before a relation
+_BRACKETED_INDICATORS = (*_INDICATORS, *_LETTERS)
 _ONLY_INDICATORS = (r"\mathbb{1}", r"\mathbb{I}")  # before braces
 _FIELDS = (r"\mathcal{F}", r"\mathcal{G}")  # σ-algebras, and no events
 _ONE = known(t.ONE)
@@ -119,6 +120,8 @@ def _relation(r: Resolver, chain: Node) -> Event:
 def _of_sets(r: Resolver, factors: Sequence[Node]) -> Event:
     if factors[0].text in (r"\bigcup", r"\bigcap") and len(factors) == 2:
         return _of_family(r, *factors)
+    if factors[3:] and factors[-2].text in (r"\bigcup", r"\bigcap"):  # the last one is a family
+        factors = (*factors[:-2], Node("run", factors[-2].lexeme, tuple(factors[-2:])))
     signs = {node.text for node in factors[1::2]}
     is_difference = signs == {r"\setminus"} and len(factors) == 3
     if len(factors) % 2 == 0 or not (signs in ({r"\cup"}, {r"\cap"}) or is_difference):
@@ -188,9 +191,10 @@ def probability_or_indicator(r: Resolver, node: Node, run: Run) -> Draft | None:
     if is_braced and group and is_capital(plain_name(group.children[0]) or "a") and not _names_events(r, group):
         raise unread(node.lexeme, r"it is an indicator or a factor: write `\mathbb{1}_G` for an event G")
     with suppress(NoEvent, Unread):
-        if node.text in _INDICATORS and subscript and len(node.scripts) == 1:
+        if node.text in _BRACKETED_INDICATORS and subscript and len(node.scripts) == 1:
             below = tree_of(subscript.inner)
-            if _shows_event(below) or _names_events(r, below):
+            below = below.factors[-1] if subscript.inner[0].text == "[" and len(below.factors) == 2 else below
+            if _shows_event(below) or (node.text in _INDICATORS and _names_events(r, below)):
                 inner = event(r, below)
                 return _named(inner.indicator, rf"\mathbb{{1}}\left[{inner.latex}\right]", inner)
         if group is None or not group.is_group(*BRACKETS) or node.without(subscript).scripts:

@@ -51,6 +51,7 @@ def statistic(r: Resolver, node: Node, run: Run) -> Draft | None:
     is_bracketed = following.is_group("(", "[", r"\{")
     if node.text in _EXPECTATIONS and not r.is_taken(node.text) and node.text not in r.usage.functions:
         is_sign = node.text in _EXPECTATIONS[:2] or r"\sim" in spell(node.scripts)
+        is_sign |= node.text != "E" and following.text in (r"\|", r"\langle")
         return _expectation(r, node, run) if is_bracketed or is_sign else None
     if node.text in _VARIANCES and is_bracketed and len(node.scripts) == 1 and not has_several_arguments(following):
         return _variance_under(r, node, run)

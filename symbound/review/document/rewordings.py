@@ -10,9 +10,10 @@ from symbound.printing import name_text
 from symbound.review.document.following import as_following
 from symbound.syntax.bare_gradients import with_variables
 from symbound.syntax.blocks import in_blocks
+from symbound.syntax.inner_products import as_inner_products
 from symbound.syntax.measures import with_densities
 from symbound.syntax.stray_marks import mended
-from symbound.syntax.termwise import at_one_member
+from symbound.syntax.termwise import at_one_member, over_one_set
 from symbound.verdict import Verdict
 
 _MAX_MENDED = 4  # pairs of sides
@@ -26,6 +27,8 @@ def _rewordings(link: Link) -> Iterator[tuple[Link, str]]:
         return
     for (left, right), variable in with_variables(sides):
         yield replace(link, left=left, right=right), f"the use of ∇ for the gradient by {name_text(variable)}"
+    for (left, right), words in as_inner_products(sides):
+        yield replace(link, left=left, right=right), words
     if new := in_blocks(sides):
         yield replace(link, left=new[0], right=new[1]), "the use of several members of a sequence as one variable"
     if new := with_densities(sides):
@@ -33,6 +36,11 @@ def _rewordings(link: Link) -> Iterator[tuple[Link, str]]:
     if link.relation in (r"\leq", r"\geq") and (found := at_one_member(sides)):
         (left, right), condition = found
         yield replace(link, left=left, right=right, cited=(condition, *link.cited)), "a comparison term by term"
+    if new := over_one_set(sides):
+        yield (
+            replace(link, left=new[0], right=new[1]),
+            "the use of one finite set for the members that meet a condition",
+        )
 
 
 def reworded(statement: Statement, judge: Callable[[Statement], Verdict]) -> Verdict | None:

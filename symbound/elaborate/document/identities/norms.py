@@ -13,6 +13,7 @@ from symbound.syntax.trees import Node, nodes_in, written
 from symbound.syntax.usage import plain_name
 
 _PROJECTIONS = re.compile(r"\\Pi|\\(mathrm|operatorname)\{[Pp]roj\}")
+_OVER_A_SPACE = re.compile(r"((?:\\mathbf\{)?\\?[a-z]+\}?)(?:\\in\\mathbb\{R\}(?:\^\{.+\})?)?")
 _CONVEX = {"f", "g", "h", "F", "R", r"\psi", r"\phi", r"\Psi", r"\Phi", r"\ell"}
 _POINT = re.compile(r"([xwu]|\\theta|\\mathbf\{[xwu]\})([_^]\{(\*|\w([+-]1)?)\})?")  # no gradient, and no half step
 _PROXIMAL = re.compile(r"\\(mathrm|operatorname)\{[Pp]rox\}")
@@ -27,6 +28,20 @@ def of_norms(step: Formula) -> Iterator[Identity]:
     for sign, operand in operands(step):
         yield from _dual_norm(sign, operand) if sign.text in (r"\sup", r"\max") else ()
     yield from _weighted_products(step)
+    yield from _as_conjugates(step)
+
+
+def _as_conjugates(step: Formula) -> Iterator[Identity]:
+    """f*(y) is the supremum of ⟨y, x⟩ − f(x), with the variable of an extremum over all x that the step has."""
+    for sign, operand in operands(step) if "^{*}(" in step.spelling else ():
+        point = _OVER_A_SPACE.fullmatch(subscript(sign)) if sign.text in (r"\sup", r"\max", r"\inf", r"\min") else None
+        names = (name for name in sorted(_CONVEX) if point and f"{name}({point[1]})" in joined(operand))
+        for name, (head, (group, *_)) in product(names, list(operands(step))):
+            if point and written(head) == f"{name}^{{*}}" and group.is_group("(") and group.children[0].kind != "list":
+                gain = rf"\langle {written(group.children[0])}, {point[1]} \rangle - {name}({point[1]})"
+                is_largest = sign.text in (r"\sup", r"\max")
+                value = rf"{written(sign)} [{gain}]" if is_largest else rf"-{written(sign)} [-({gain})]"
+                yield "Fenchel's conjugate", equation(joined([head, group._replace(scripts=())]), value)
 
 
 def _weighted_products(step: Formula) -> Iterator[Identity]:
@@ -70,7 +85,7 @@ def bounded_gradients(step: Formula, given: Sequence[Formula]) -> Iterator[Ident
 def _dual_norm(sign: Node, operand: Sequence[Node]) -> Iterator[Identity]:
     """The supremum of ⟨w, v⟩ over a ball of vectors."""
     below = sign.script("SUB")
-    ball = re.fullmatch(r"\\\|(\\?\w+)\\\|(_\{[^{}]*\})?\\leq ?(.+)", spell(below.inner)) if below else None
+    ball = re.fullmatch(r"\\\|(\\?\w+)\\\|(_\{[^{}]*\})?(?:\\leq ?|=)(.+)", spell(below.inner)) if below else None
     if not ball or (kind := ball[2] or "") not in _DUALS or not operand or is_capital(ball[1]):
         return
     if len(operand) == 1 and operand[0].is_group(r"\langle") and not operand[0].scripts:

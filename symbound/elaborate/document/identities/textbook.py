@@ -16,7 +16,7 @@ _CONDITIONAL = re.compile(r"^\([^|]*(\||\\mid)[^|]*$")
 _LAWS = ("p", "q", "P", r"\pi")
 _TIMES = ("t", "k", "T", "K", "N")
 _VARIABLES = tuple("xyzuab")  # which may take any value
-_COUNT = re.compile(r"[NTn]_\{[^{}]+\}\(\w\)")
+COUNT = re.compile(r"[NTn]_\{[^{}]+\}\(\w\)")
 
 
 def bounds(step: Formula) -> Iterator[Identity]:
@@ -35,13 +35,13 @@ def _of_a_sum(sign: str, index: str, end: str, body: str, step: Formula) -> Iter
     if r"\pi^{2}" in step.spelling and end != r"\infty" and (k := re.search(rf"{index}\^\{{-?([2-9])\}}", body)):
         bound = rf"{sign} \frac{{1}}{{{index}^{k[1]}}} \leq \frac{{\pi^2}}{{6}}"
         yield "the bound Σ 1/t² ≤ π²/6", with_sides(parse(bound))
-    if _COUNT.fullmatch(end) and body == rf"\frac{{1}}{{\sqrt{{{index}}}}}":
+    if COUNT.fullmatch(end) and body == rf"\frac{{1}}{{\sqrt{{{index}}}}}":
         yield "the bound Σ 1/√t ≤ 2√n", with_sides(parse(rf"{sign} {body} \leq 2 \sqrt{{{end}}}"))
 
 
 def counts(step: Formula) -> Iterator[tuple[str, Formula]]:
     """Nₐ(t) and Tᵢ(n) count the draws of an arm. Each comes with its sign, and with that of its mean."""
-    for name in dict.fromkeys(_COUNT.findall(step.spelling)):
+    for name in dict.fromkeys(COUNT.findall(step.spelling)):
         means = (written(head) for head, (group, *_) in operands(step) if head.text == r"\mathbb{E}")
         for text in dict.fromkeys([name, *(f"{mean}[{name}]" for mean in means)]):
             yield name[0], with_sides(parse(rf"{text} \geq 0"))
@@ -51,7 +51,7 @@ def totals_of_counts(step: Formula) -> Iterator[tuple[str, Formula]]:
     """The counts of all the arms add up to the horizon, and so do their means."""
     for sign, operand in operands(step):
         arms, body = _ALL_ARMS.fullmatch(written(sign)), joined(operand)
-        count = _COUNT.search(body) if arms else None
+        count = COUNT.search(body) if arms else None
         if (
             arms
             and count
