@@ -15,7 +15,9 @@ _FOR_SOME = re.compile(
     r"|fixed point|eigen(vector|function)|(large|small) enough|sufficiently (large|small))\b"
 )
 _INDUCTION = re.compile(r"\binduct(ion|ive|ively)\b")
-_INEXACT = re.compile(r"\b(in (expectation|distribution|law)|on average|near (the|a|\$)|in a neighbou?rhood)(?!\w)")
+_INEXACT = re.compile(
+    r"\b(in (expectation|distribution|law)|on average|mean[- ]square sense|near (the|a|\$)|in a neighbou?rhood)(?!\w)"
+)
 _LIKELY = re.compile(
     r"\b(with (high )?probability(?! (one|1)\b)|w\.h\.p"
     r"|(on|under|if|given) th(e|is)( [\w-]+)? event|conditioned on th(e|is)( [\w-]+)? event)"

@@ -53,7 +53,7 @@ def written_out(lexemes: Sequence[Lexeme]) -> Sequence[Lexeme]:
     if any(one.text == r"\cup" for one in lexemes):
         lexemes = _with_listed_unions(lexemes)
     if any(one.kind in ("LOGIC", "AND") for one in lexemes):
-        lexemes = _with_extrema(_with_unions(lexemes))
+        lexemes = _with_extrema(_with_bracketed_extrema(_with_unions(lexemes)))
     if any(one.kind == "STOP" or one.text == r"\bullet" for one in lexemes):
         lexemes = _with_product_signs(lexemes)
     if any(one.kind == "RELATION" for one in lexemes):
@@ -190,6 +190,17 @@ def _with_whole_laws(lexemes: Sequence[Lexeme]) -> list[Lexeme]:
             inner = inner if rest else [first.like("MARK", r"\cdot"), first.like("SEPARATOR", ";"), *inner]
             result[k + 1 : k + 1 + len(scripts)] = [first.like("SUB", "_", *inner)]
     return result
+
+
+def _with_bracketed_extrema(lexemes: Sequence[Lexeme]) -> Sequence[Lexeme]:
+    """In Σ 1 ∧ aₜ, the operand of the sum is all of the extremum."""
+    own = [(k, one) for k, (one, depth) in enumerate(with_depths(lexemes)) if not depth and one.kind in _LOOSE]
+    if len(own) != 1 or own[0][1].text not in _EXTREMA or not (k := own[0][0]) or lexemes[k - 1].kind != "NUMBER":
+        return lexemes
+    before = [one.text for one in lexemes[: k - 1] if one.kind not in SCRIPTS]
+    if before != [r"\sum"] or any(one.kind == "SIGN" and not depth for one, depth in with_depths(lexemes)):
+        return lexemes
+    return [*lexemes[: k - 1], lexemes[k].like("OPEN", "("), *lexemes[k - 1 :], lexemes[k].like("CLOSE", ")")]
 
 
 def _with_extrema(lexemes: Sequence[Lexeme]) -> Sequence[Lexeme]:

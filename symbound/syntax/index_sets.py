@@ -15,7 +15,7 @@ from symbound.syntax.vocabulary import FACTS
 Lexemes = tuple[Lexeme, ...]
 _SUM = r"\sum"
 _MAX_SUMS = 6
-_EXTREMA = (r"\max", r"\min")
+_EXTREMA = (r"\max", r"\min", r"\bigcup", r"\bigcap")
 _UP_TO = re.compile(r"_\{([a-z])\\leq ?(\w)\}")
 _BETWEEN = re.compile(r"_\{(\w)\\leq ([a-z])\\leq ?(.+)\}")
 _LISTED = re.compile(r"([a-z])\\in ?\\\{1,(?:2,)?\\dots, ?(\w)\\\}")

@@ -19,6 +19,9 @@ class Time(NamedTuple):
     letter: str
     shift: int
 
+    def __str__(self) -> str:
+        return self.letter + f"{self.shift:+}" * bool(self.shift) if self.letter else str(self.shift)
+
 
 STARTS = (Time("", 0), Time("", 1))
 
@@ -27,10 +30,14 @@ STARTS = (Time("", 0), Time("", 1))
 def timed(name: str) -> tuple[str, Time] | None:
     """A name such as x_{t+1} or w^{(k)}, as the rest of it and its time."""
     for script in reversed(list(_TIME.finditer(name))):
-        if (time := _SHIFTED.fullmatch(script["below"] or script["above"] or "?")) is not None:
-            rest = name[: script.start()] + script[0][0] + name[script.end() :]
-            return rest, Time(time["letter"] or "", int(time["shift"] or 0))
+        if time := time_in(script["below"] or script["above"] or ""):
+            return name[: script.start()] + script[0][0] + name[script.end() :], time
     return None
+
+
+def time_in(index: str) -> Time | None:
+    time = _SHIFTED.fullmatch(index or "?")
+    return time and Time(time["letter"] or "", int(time["shift"] or 0))
 
 
 @lru_cache(maxsize=1024)
@@ -39,24 +46,26 @@ def at_time(formula: Formula, letter: str, time: Time) -> Formula | None:
     if formula.sides is None or {letter, time.letter} & formula.usage.indices:
         return None
     left, sign, right = formula.sides
-    sides = [tuple(_shifted(side.lexemes, letter, time, False)) for side in (left, right)]
+    sides = [tuple(shifted(side.lexemes, letter, time)) for side in (left, right)]
     return related(Formula(sides[0], spell(sides[0])), sign, Formula(sides[1], spell(sides[1])))
 
 
-def _shifted(lexemes: Sequence[Lexeme], letter: str, time: Time, in_script: bool) -> Iterator[Lexeme]:
+def shifted(lexemes: Sequence[Lexeme], letter: str, time: Time, in_script: bool = False) -> Iterator[Lexeme]:
     skip = 0
     for k, lexeme in enumerate(lexemes):
         before, after = lexemes[max(0, k - 1) : k], lexemes[k + 1 : k + 4]
         if skip:
             skip -= 1
         elif not lexeme.is_("NAME", letter) or (after and after[0].kind == "SUB"):
-            yield lexeme._replace(inner=tuple(_shifted(lexeme.inner, letter, time, lexeme.kind in SCRIPTS)))
+            yield lexeme._replace(inner=tuple(shifted(lexeme.inner, letter, time, lexeme.kind in SCRIPTS)))
         elif in_script and all(one.kind in ("OPEN", "SEPARATOR") or one.text == "+" for one in before) and _ends(after):
             is_offset = (
                 [one.kind for one in after[:2]] == ["SIGN", "NUMBER"] and after[1].text.isdigit() and _ends(after[2:])
             )
             skip, shift = 2 * is_offset, int(after[0].text + after[1].text[:6]) if is_offset else 0
             yield from _spelled(time._replace(shift=time.shift + shift), lexeme)
+        elif time.letter and not time.shift:
+            yield from _spelled(time, lexeme)
         else:
             yield from (lexeme.like("OPEN", "("), *_spelled(time, lexeme), lexeme.like("CLOSE", ")"))
 

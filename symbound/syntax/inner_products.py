@@ -28,8 +28,9 @@ def as_inner_products(sides: Sequence[Formula]) -> Iterator[tuple[list[Formula],
 
 
 def _pairs(side: Node) -> Iterator[Node]:
-    """Round brackets with two members, where they are a factor of a term and follow no function."""
-    for total in (one for one in nodes_in(side) if one.kind == "sum" or one is side):
+    """Round brackets with two members, where they are a factor of a term outside all norms and follow no function."""
+    measured = {one for node in nodes_in(side) if node.is_group(r"\|", r"\langle") for one in nodes_in(node)}
+    for total in (one for one in nodes_in(side) if (one.kind == "sum" or one is side) and one not in measured):
         for term in total.children if total.kind == "sum" else [total]:
             for before, node in zip((None, *term.factors), term.factors, strict=False):
                 is_a_pair = node.is_group("(") and [mark.text for mark in node.children[0].marks] == [","]

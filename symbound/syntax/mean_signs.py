@@ -11,6 +11,7 @@ MEAN = r"\mathbb{E}"
 _LETTERS = (r"\mathbf{E}", r"\mathsf{E}", r"\mathrm{E}", "E")
 _STARTS_AN_OPERAND = ("NAME", "OPEN", "BAR", "OPERATOR", "FRACTION", "ROOT", "INTEGRAL", "ACCENT")
 _TELLING = ("[", r"\|", r"\langle", r"\sum")  # seldom after a factor
+_RANDOM = (r"\xi", r"\zeta")
 
 
 class _Use(NamedTuple):
@@ -34,12 +35,18 @@ def _uses(lexemes: Sequence[Lexeme], in_a_script: bool = False) -> Iterator[_Use
         yield _Use(one, name, "" if is_value else "[" if r"\sim" in name else after[0].text)
 
 
+def _is_telling(use: _Use) -> bool:
+    return (
+        use.following in _TELLING or use.following in _RANDOM or bool(use.following and use.sign.text == r"\mathsf{E}")
+    )
+
+
 def signs_for_the_mean(formulas: Iterable[Sequence[Lexeme]]) -> frozenset[str]:
     """Each with its subscript. None of them stands anywhere as a value."""
     uses = [use for lexemes in formulas for use in _uses(lexemes)]
     counts = Counter(use.sign.text for use in uses)
     values = {use.name for use in uses if not use.following}
-    told = {use.sign.text for use in uses if use.following in _TELLING} - values - {MEAN}
+    told = {use.sign.text for use in uses if _is_telling(use)} - values - {MEAN}
     return (
         frozenset(use.name for use in uses if use.sign.text in told and counts[use.sign.text] > counts[MEAN]) - values
     )

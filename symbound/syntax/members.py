@@ -1,4 +1,4 @@
-"""An inner product as the sum over its entries, where a step writes those as p(i), p[i] or p_{t,i}."""
+"""An inner product or a squared norm as a sum over its entries, where a step writes them as p(i), p[i] or p_{t,i}."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -11,6 +11,7 @@ from symbound.syntax.trees import Node, nodes_in, written
 from symbound.syntax.usage import is_transpose, plain_name
 
 _OVER_ALL = re.compile(r"\\sum_\{[a-z](\}|=1\}\^\{\w\}|=0\}\^\{\w-1\}|\\in ?(\[\w\]|\\mathcal\{\w\})\})")
+_SQUARED = ("^{2}", "_{2}^{2}", "^{2}_{2}")
 _Style = Callable[[Node, str], str]  # a vector's name and an index, as an entry
 
 
@@ -32,6 +33,8 @@ def _inner_products(formula: Formula) -> Iterator[tuple[str, Node, Node]]:
     for node in nodes_in(formula.tree):
         if node.is_group(r"\langle") and not node.scripts and len(pair := node.children[0].members) == 2:
             yield written(node), pair[0], pair[1]
+        if node.is_group(r"\|") and spell(node.scripts) in _SQUARED:
+            yield written(node), node.children[0], node.children[0]
         for row, column in pairwise(node.factors):
             if row.scripts and is_transpose(row.scripts[-1]) and column is node.factors[-1]:
                 yield written(row) + written(column), row.without(row.scripts[-1]), column

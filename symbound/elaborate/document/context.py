@@ -1,5 +1,6 @@
 """What a step is given from its document: the results that it may rest on, and what is said of its letters."""
 
+import re
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -25,6 +26,7 @@ from symbound.outline.statements import Note, Placed, Statement
 from symbound.prose.structure import Role
 from symbound.prose.topics import Topic
 from symbound.syntax.alphabet import is_capital
+from symbound.syntax.families import as_a_member
 from symbound.syntax.formulas import Formula
 from symbound.syntax.indices import STARTS, Time, at_member, at_time, subscripts_in, timed
 from symbound.syntax.lexemes import spell
@@ -159,6 +161,17 @@ class Context(InForce):
                     found.append(Source(source.place, formula))
         return sorted(found, key=lambda one: -likeness(one.formula, at.formula))[:MAX_OTHER_TIMES]
 
+    def of_families(self, at: Statement, env: Environment, families: frozenset[str]) -> list[Source]:
+        """The latest two equations that give a member of each."""
+        found: dict[str, list[Source]] = {}
+        for letter in sorted({re.split(r"[_^(]", family)[0] for family in families}):
+            for source in reversed(near_to(self._results.get(letter, []), at)):
+                sides = source.formula.sides
+                head = as_a_member(sides[0].lexemes) if sides and sides[1].text == "=" else None
+                if head and head.family in families and len(own := found.setdefault(head.family, [])) < 2:
+                    own += [source] * bool(self._usable(source, at, env) and self._is_outright(source))
+        return [source for own in found.values() for source in own]
+
     def at_other_members(self, at: Statement, env: Environment) -> list[Source]:
         """What holds of μ_a for every a, for the subscripts that μ has in the step."""
         found: dict[str, Source] = {}
@@ -216,18 +229,18 @@ class Context(InForce):
             usable = [one for one in near if self._holds(one, at, env)]
             likest = max(usable, key=lambda one: likeness(one.formula, at.formula), default=None)
             for source in [one for k, one in enumerate(usable) if k < 2 or is_an_assumption(one) or one is likest]:
-                letter = next(
-                    own[1].letter for name in source.formula.mentions if (own := timed(name)) and own[1].letter
-                )
-                formula = source.formula if time == (letter, 0) else at_time(source.formula, letter, time)
+                times = (own for name in source.formula.mentions if (own := timed(name)) and own[1].letter)
+                letter, shift = min(times, key=lambda own: (own[0] != rest, abs(own[1].shift)))[1]
+                new = Time(time.letter, time.shift - shift)
+                formula = source.formula if new == (letter, 0) else at_time(source.formula, letter, new)
                 is_for_all = is_quantified(source.place) or (letter == "t" and self._is_standing(source, at))
                 is_at_the_end = letter in at.formula.usage.sizes and not is_for_all
                 if (
                     formula
-                    and (time.letter or is_an_assumption(source))
+                    and (time.letter or (is_an_assumption(source) and new.shift >= min(time.shift, 1)))
                     and (formula is source.formula or not is_at_the_end)
                 ):
-                    found.setdefault(formula.spelling, Source(source.place, formula))
+                    found.setdefault(formula.spelling, Source(source.place, formula, is_general=source.is_general))
         scores = {one: 1 if _is_a_sign(one.formula) else likeness(one.formula, at.formula) for one in found.values()}
         return sorted(filter(scores.get, scores), key=lambda one: -scores[one] - is_an_assumption(one) / 4)[
             :MAX_OTHER_TIMES

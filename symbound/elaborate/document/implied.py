@@ -153,9 +153,10 @@ def radii(formula: Formula) -> Iterator[str]:
 
 
 def is_a_mean(value: Formula) -> bool:
-    """Whether it has an expectation in it, or is the average of functions fᵢ and no more."""
+    """Whether it is an expectation, or is the average of functions fᵢ and no more."""
     is_an_average = _AVERAGE.match(value.spelling) and not value.fault and value.tree.kind == "run"
-    return "E" in value.spelling or bool(is_an_average)
+    has_more = not value.fault and value.tree.kind == "sum" and any("E" not in written(x) for x in value.tree.children)
+    return ("E" in value.spelling and not has_more) or bool(is_an_average)
 
 
 def step_size(one: Statement) -> str:

@@ -164,6 +164,19 @@ class InForce(Record):
         needed = self._bounds[result]
         return bool(needed) and not needed <= {one.formula.spelling for one in self.hypotheses(at, [result.formula])}
 
+    def _is_for_other_members(self, result: Source, at: Statement) -> bool:
+        """After "if Δᵢ ≥ Δ", a result holds under a sum over i only if that sum has the condition."""
+        place, shown = result.place, " ".join(one.spelling for one in (at.formula, *at.link.cited))
+        summed = at.formula.usage.indices.union(index for one in at.link.cited for _, index in one.usage.subscripted)
+        summed = summed & set(letters_in(result.formula.lexemes)) - result.formula.usage.indices - set(TIMES)
+        near = self._outline.statements[max(0, place.position - RECENT // 4) : place.position] if summed else []
+        conditions = (one for one in near if one.is_inline and one.display.sentence == place.display.sentence)
+        return any(
+            is_in_a_case(one.display.lead) and one.formula.spelling not in shown
+            for one in conditions
+            if is_a_bound(one.formula) and any(letter in summed for _, letter in one.formula.usage.subscripted)
+        )
+
     def bounded_letters(self, result: Source) -> set[str]:
         """Those that its own theorem or sentence bounds, so that it does not hold for all their values."""
         place = result.place
@@ -227,7 +240,7 @@ class InForce(Record):
             return Reach.NONE
         if one.link.right.spelling == "0" and head and not head.is_call and one.part != at.part and extent < Reach.FIRM:
             return Reach.NONE  # a special case, in which too much holds
-        if self._is_under_other_hypotheses(one, at):
+        if self._is_under_other_hypotheses(one, at) or self._is_for_other_members(source, at):
             return Reach.NONE
         in_case = self._reach_in_a_case(one, at) if one.is_inline or one.is_premise or one.is_one_case else None
         is_condition = in_case is Reach.FIRM and one.is_inline and is_in_a_case(one.display.lead)

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from symbound.elaborate.document.generality import is_for_all_points
 from symbound.elaborate.document.identities import draws
 from symbound.elaborate.document.identities.draws import Draw, Mean
-from symbound.elaborate.document.record import Source
+from symbound.elaborate.document.record import Source, custom
+from symbound.outline.statements import Statement
 from symbound.syntax.alphabet import core
 from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.lexemes import SCRIPTS, Lexeme, spell, split
@@ -17,7 +18,8 @@ _PAST = re.compile(r"\\mathcal\{[FH]\}_\{[tk](-1)?\}")
 _INDICES = ("i", "j", "m")
 
 
-def at_the_iterates(step: Formula, stated: Sequence[Source]) -> Iterator[Source]:
+def at_the_iterates(at: Statement, stated: Sequence[Source]) -> Iterator[Source]:
+    step = at.formula
     for source in stated:
         formula = with_sides(source.formula)
         if not formula.sides or formula.fault or formula.sides[1].text not in (r"\leq", "<"):
@@ -31,7 +33,8 @@ def at_the_iterates(step: Formula, stated: Sequence[Source]) -> Iterator[Source]
             found = _instances(own, norm, bound, step)
         else:
             found = _in_total(own, norm, bound, step)
-        yield from (Source(source.place, with_sides(parse(text))) for text in dict.fromkeys(found))
+        place = custom(at, f"{source.place.name} at an iterate")
+        yield from (Source(place, with_sides(parse(text))) for text in dict.fromkeys(found))
 
 
 def _is_all(side: Formula) -> bool:
@@ -52,7 +55,7 @@ def _instances(own: Mean, norm: Node, bound: Formula, step: Formula) -> Iterator
     if not variables or (below and drawn not in variables):
         return
     pattern = re.compile(_pattern(list(lexemes_of(norm)), variables, []))
-    for mean in draws.means_in(step):
+    for mean in (mean for mean in draws.means_in(step) if _law(mean) in ("", _law(own) or _law(mean))):
         for node in (node for node in nodes_in(mean.operand) if node.is_group(r"\|")):
             if not (match := pattern.fullmatch(written(node))):
                 continue
@@ -65,6 +68,10 @@ def _instances(own: Mean, norm: Node, bound: Formula, step: Formula) -> Iterator
             elif _is_given_the_past_at_most(mean) and all(map(draws.is_fresh, taken)):
                 is_random = any(draws.times_of(value) and value in limit for value in values.values())
                 yield rf"{mean.of(written(node))} \leq {mean.of(limit) if is_random else limit}"
+
+
+def _law(mean: Mean) -> str:
+    return spell(mean.sign.scripts).partition(r"\sim")[2]
 
 
 def _draws_in(node: Node, step: Formula, values: Mapping[str, str], drawn: str) -> list[Draw]:

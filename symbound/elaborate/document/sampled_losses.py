@@ -9,8 +9,10 @@ from typing import NamedTuple
 from symbound.elaborate.document.identities.common import Identity
 from symbound.elaborate.document.record import Source
 from symbound.outline.statements import Note, Placed
+from symbound.prose.quantifiers import is_inexact
 from symbound.prose.sentences import rest_of_sentence
 from symbound.syntax.alphabet import core
+from symbound.syntax.families import letters_of
 from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.lexemes import enclosed, spell, split
 from symbound.syntax.trees import Node, nodes_in, written
@@ -44,11 +46,13 @@ def of_sampled_losses(step: Formula, hypotheses: Sequence[Source]) -> Iterator[I
     for source in hypotheses:
         if (said := _PROPERTY.fullmatch(source.formula.written)) is None:
             continue
-        arguments = _arguments_shown(source.place)
-        if (position := _position_of_the_point(arguments, source.place)) is None:
+        arguments, display = _arguments_shown(source.place), source.place.display
+        if (position := _position_of_the_point(arguments, source.place)) is None or is_inexact("", display.tail):
             continue
+        moving = letters_of(said["constant"] or "1") & {*letters_of(said["name"]), *map(core, arguments)}
         for loss in _calls(step, position):
-            if _is_meant(said["name"], bool(arguments[1:]) or source.is_custom, loss):
+            is_the_same = loss.name == said["name"] and set(loss.samples) <= set(arguments)  # as Lᵢ is that of fᵢ only
+            if _is_meant(said["name"], bool(arguments[1:]) or source.is_custom, loss) and (is_the_same or not moving):
                 kind = said["kind"] or said["shape"]
                 known[loss, position].setdefault(kind, (said["constant"], source.place.name))
     for (loss, position), properties in known.items():

@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from symbound.elaborate.document.usual_signs import likely_numbers
+from symbound.elaborate.document.usual_signs import in_scalar_functions, likely_numbers
 from symbound.elaborate.notation.weighted_means import may_weigh
 from symbound.elaborate.scope import Scope
-from symbound.kernel.terms import SCALAR, Fact, Shape, subterms
+from symbound.kernel.terms import SCALAR, Fact, Shape, Term, subterms
 from symbound.printing import name_text
 from symbound.syntax.alphabet import core, is_bold
 from symbound.syntax.binding import variables_of, variables_of_derivatives
@@ -86,7 +86,9 @@ def other_senses(
         respelled = [as_iterates(one, iterates & possible_iterates(one)) if iterates else one for one in formulas]
         senses = replace(usual, factors=set(factors), functions=set(functions), short_products=products)
         yield Sense(senses, respelled, f"the use of {name_text(unsure[0])} for a factor" if unsure else "")
-    if (numbers := likely_numbers(step)) and (arrays := _arrays_among(numbers, seen)):
+    if (numbers := [*likely_numbers(step), *_with_any_scripts(in_scalar_functions(step), seen)]) and (
+        arrays := _arrays_among(numbers, seen)
+    ):
         words = f"the use of {name_text(min(arrays))} for a number"
         yield Sense(replace(usual, factors=set(factors)), formulas, words, dict.fromkeys(numbers, SCALAR))
     if vectors := sorted(_arrays_among(_random_vectors(step), seen)):
@@ -139,7 +141,11 @@ def _of_means(formulas: Sequence[Formula], usual: Usage) -> Iterator[Sense]:
     if (alike := with_one_mean(step)) is not step:
         yield Sense(usual, [alike, *formulas[1:]], "the use of two subscripts for one mean")
     if (renamed := with_one_drawn_letter(step)) is not step:
-        yield Sense(replace(usual, subscripted=renamed.usage.subscripted), [renamed, *formulas[1:]])
+        yield Sense(
+            replace(usual, subscripted=renamed.usage.subscripted),
+            [renamed, *formulas[1:]],
+            "the use of two letters for one draw",
+        )
     is_bounded = any(_BOUNDS_A_MEAN.match(one.spelling) and r"\sum" not in one.spelling for one in formulas[1:])
     if is_bounded and (inside := with_means_inside(step)) is not step:
         yield Sense(usual, [inside, *formulas[1:]], "the exchange of a mean and a sum of fixed length")
@@ -196,8 +202,16 @@ def _random_vectors(step: Formula) -> list[str]:
 
 
 def _arrays_among(names: Sequence[str], seen: Sequence[Sequence[Fact]]) -> set[str]:
-    symbols = (symbol for facts in seen for fact in facts for symbol in fact.free if symbol.shape != SCALAR)
-    return {symbol.data for symbol in symbols} & set(names)
+    return {letter.data for letter in _letters(seen) if letter.shape != SCALAR} & set(names)
+
+
+def _letters(seen: Sequence[Sequence[Fact]]) -> Iterator[Term]:
+    parts = subterms(*(side for facts in seen for fact in facts for side in fact[1:]))
+    return (part for part in parts if part.op in ("symbol", "item", "apply"))
+
+
+def _with_any_scripts(letters: Set[str], seen: Sequence[Sequence[Fact]]) -> list[str]:
+    return [one.data for one in _letters(seen) if re.split("[_^]", one.data)[0] in letters] if letters else []
 
 
 def _held_still(scope: Scope, formulas: Sequence[Formula], usage: Usage) -> Iterator[Sense]:

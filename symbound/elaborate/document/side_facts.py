@@ -7,6 +7,7 @@ from itertools import chain, islice
 from symbound.elaborate.document.braces import under_braces
 from symbound.elaborate.document.context import Context
 from symbound.elaborate.document.environment import Environment
+from symbound.elaborate.document.families import of_families, with_formulas_put_in
 from symbound.elaborate.document.identities import textbook
 from symbound.elaborate.document.identities.bellman import bellman_operators, contractions
 from symbound.elaborate.document.identities.calculus import of_calculus
@@ -22,6 +23,7 @@ from symbound.elaborate.document.identities.concentration import (
 )
 from symbound.elaborate.document.identities.convexity import weighted_means
 from symbound.elaborate.document.identities.densities import formulas_of_densities, marginal_of_gaussians, of_densities
+from symbound.elaborate.document.identities.design_matrices import elliptical_potentials
 from symbound.elaborate.document.identities.divergences import (
     binary_divergences,
     bregman,
@@ -29,10 +31,11 @@ from symbound.elaborate.document.identities.divergences import (
     exchanged_means,
     of_divergences,
 )
-from symbound.elaborate.document.identities.estimators import finite_sums, unbiased
+from symbound.elaborate.document.identities.estimators import finite_sums, gradients_of_a_sum, unbiased
 from symbound.elaborate.document.identities.gaps import of_some_arms
+from symbound.elaborate.document.identities.importance_weights import importance_weights
 from symbound.elaborate.document.identities.independence import independence
-from symbound.elaborate.document.identities.indicators import importance_weights, of_indicators
+from symbound.elaborate.document.identities.indicators import of_indicators
 from symbound.elaborate.document.identities.information import of_numbers, written_out
 from symbound.elaborate.document.identities.letters import moments, usual_definitions
 from symbound.elaborate.document.identities.logarithms import terms_of_sums, truncated_logarithms
@@ -80,6 +83,7 @@ _MAX_REASONS = 3
 _NEARBY = 200  # characters before a display
 _NAMED_RESULT = re.compile(r"\b(inequality|theorem|lemma|the bound|the marginal)\b")
 _IN_A_NORM = re.compile(r"Lipschitz[^.,]*\b(norm|respect|w\.r\.t)")
+_UNBIASED = re.compile(r"(?!.*(\bnot\b|asymptotic|almost|nearly|clip|smoothed)).*unbiased", re.S)
 _TIMES = {"t", "k", "n", "s", "T", "K"}
 _ROUNDED = (r"\lceil", r"\lfloor")
 _COUNTS = ("T", "K", "N", "n", "m", "d")
@@ -91,12 +95,15 @@ _BARS = (r"\bar", r"\overline")
 def side_facts(at: Statement, env: Environment, results: Sequence[Source], context: Context) -> list[Source]:
     found = [*_reasons(at), *_braces(at), *_averages(at, results, context), *_masses(at), *_at_points(at, results)]
     found += islice(repeated(at, context.recurrences(at, env)), _MAX_REASONS)
+    found += (members := of_families(at, env, results, context))
+    found += islice(_of_gradients(at, results), _MAX_REASONS)
+    results = [*results, *(one for one in members if not one.is_custom)]
     heads = (source.formula.sides[0].head for source in results if source.formula.sides)
     defined = {head.name for head in heads if head}
     for given in (
         usual_definitions(at.formula, defined),
         *_of_notation(at, results, defined, context),
-        *_of_learning(at, context, defined),
+        *_of_learning(at, results, context, defined),
     ):
         found += [Source(custom(at, f"{words} in {at.name}"), one) for words, one in islice(given, _MAX_REASONS)]
     found += [
@@ -115,7 +122,12 @@ def side_facts(at: Statement, env: Environment, results: Sequence[Source], conte
         found += [Source(custom(at, "Gibbs' inequality"), with_sides(one)) for one in positive]
         updates = [source.formula for source in results]
         nearer = chain(projections(at.formula, updates), proximal_points(at.formula, updates), conjugates(at.formula))
-        nearer = chain(nearer, terms_of_sums(at.formula), of_some_arms(at.formula), textbook.bounds(at.formula))
+        nearer = chain(
+            nearer,
+            terms_of_sums(with_formulas_put_in(at.formula, results)),
+            of_some_arms(at.formula),
+            textbook.bounds(at.formula),
+        )
         reason = reason_of(at)
         nearer = chain(
             nearer,
@@ -137,12 +149,18 @@ def side_facts(at: Statement, env: Environment, results: Sequence[Source], conte
         found += islice(_of_losses(at, context), 2 * _MAX_REASONS)
         if any(one.text in MEANS for one in at.formula.lexemes):
             bounds = [*results, *context.hypotheses(at, [at.formula])]
-            found += islice(at_the_iterates(at.formula, bounds), _MAX_REASONS)
+            found += islice(at_the_iterates(at, bounds), _MAX_REASONS)
         found += [Source(custom(at, f"{words} in {at.name}"), one) for words, one in islice(nearer, _MAX_REASONS)]
         found += [Source(custom(at, words), one) for words, one in islice(dual_pairs(at.formula), _MAX_REASONS)]
     elif any(lexeme.text == r"\sqrt" for lexeme in at.formula.lexemes):  # an equation between roots needs signs too
         found += _counts(at, context)
     return [source for source in found if not _is_being_proved(source, at, context)]
+
+
+def _of_gradients(at: Statement, results: Sequence[Source]) -> Iterator[Source]:
+    for source in results if r"\nabla" in at.formula.spelling else ():
+        place = custom(at, f"the gradient of {source.place.name}")
+        yield from (Source(place, one) for one in gradients_of_a_sum(at.formula, source.formula))
 
 
 def _of_losses(at: Statement, context: Context) -> Iterator[Source]:
@@ -192,6 +210,7 @@ def _of_notation(
         written_out(step),
         chain(of_spectra(step), eigenvectors(step, context.eigenvectors(at))),
         _beside_hypotheses(at, context),
+        elliptical_potentials(step, [source.formula for source in results]),
         chain(of_p_norms(step), marginal_of_gaussians(step)),
         independence(step, " ".join([reason_of(at), at.display.lead[-_NEARBY:], *cited])),
     ]
@@ -213,16 +232,19 @@ def _has_other_sides(formula: Formula, at: Statement) -> bool:
     return formula.sides is not None and {side.spelling for side in formula.sides[::2]} != own
 
 
-def _of_learning(at: Statement, context: Context, given: set[str]) -> list[Iterator[Identity]]:
+def _of_learning(
+    at: Statement, results: Sequence[Source], context: Context, given: set[str]
+) -> list[Iterator[Identity]]:
     step, defined = at.formula, set(context.with_formulas(at))
     if any(one.kind == "ARRAY" for one in step.lexemes):
         return []
-    named = {*context.unbiased_letters(at), *(_ESTIMATES if "unbiased" in reason_of(at) else ())}
+    named = {*context.unbiased_letters(at), *(_ESTIMATES if _UNBIASED.match(reason_of(at)) else ())}
     estimates = [unbiased(step, defined, named), finite_sums(step, defined)]
     means = with_laws_as_means(step)
     of_means = [changes_of_measure(means), exchanged_means(means)]
     operators = [bellman_operators(step, given), contractions(step)] if Topic.MARKOV in context.topics(at) else []
-    return [*estimates, *of_means, chain(bregman(step, given), binary_divergences(step, given)), *operators]
+    divergences = chain(bregman(step, given, [one.formula for one in results]), binary_divergences(step, given))
+    return [*estimates, *of_means, divergences, *operators]
 
 
 def _at_points(at: Statement, results: Sequence[Source]) -> Iterator[Source]:

@@ -7,9 +7,9 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from symbound.elaborate.document.identities.common import factors_above
-from symbound.syntax.alphabet import is_capital
+from symbound.syntax.alphabet import core, is_bold, is_capital
 from symbound.syntax.formulas import Formula, with_sides
-from symbound.syntax.lexemes import spell
+from symbound.syntax.lexemes import Lexeme, enclosed, spell
 from symbound.syntax.trees import Node, nodes_in, written
 from symbound.syntax.usage import name_of, plain_name
 
@@ -17,6 +17,8 @@ _GREEK = "alpha beta gamma delta epsilon varepsilon eta kappa lambda mu nu rho s
 _SIZES = tuple("BCDGHKLMNRTmn")
 _CONSTANTS = (*(f"\\{name}" for name in _GREEK.split()), *_SIZES)
 _COUNTS = tuple("ADHKNST")
+_NUMBERS = tuple("GHKLNRST")  # sums of gains, of losses and of rewards, and counts
+_OF_MATRICES = re.compile(r"\\(tr|det|succ|prec|lambda_|\||langle)|\{tr\}|\bI\b")
 _EXTREME = re.compile(r"[A-Z]_\{\\(max|min|mathrm\{m(ax|in)\})\}")
 _FRACTIONAL = re.compile(r"\^.*(/|\\frac)")
 _BOUNDS = tuple("BCDGKLMR")
@@ -139,6 +141,19 @@ def likely_numbers(step: Formula) -> list[str]:
         if name not in step.usage.transposed | step.usage.called
         if (enclosed.isdisjoint(own) and beside_norms & set(own) if is_capital(name) else leading >= set(own))
     ]
+
+
+def in_scalar_functions(step: Formula) -> set[str]:
+    """The capitals in an exponent, a maximum or a minimum, in a step with no sign of a matrix."""
+    if step.usage.transposed or _OF_MATRICES.search(step.spelling):
+        return set()
+    lexemes, inside = step.lexemes, list[Lexeme]()
+    for k, one in enumerate(lexemes[:-1]):
+        if one.text == "e" and lexemes[k + 1].kind == "SUP":
+            inside += lexemes[k + 1].inner
+        elif one.text in (r"\exp", r"\max", r"\min") and lexemes[k + 1].kind == "OPEN":
+            inside += enclosed(lexemes, k + 1)
+    return {one.text for one in inside if one.kind == "NAME" and core(one.text) in _NUMBERS and not is_bold(one.text)}
 
 
 def rates_in(step: Formula) -> list[str]:

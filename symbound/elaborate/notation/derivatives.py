@@ -15,6 +15,7 @@ from symbound.elaborate.notation.jacobians import JACOBIAN
 from symbound.elaborate.notation.logarithms import LOGARITHMS
 from symbound.elaborate.resolver import Resolver
 from symbound.kernel import terms as t
+from symbound.syntax.alphabet import is_capital
 from symbound.syntax.estimated_gradients import is_an_estimate
 from symbound.syntax.lexemes import UPRIGHT_D, Lexeme, spell, unread
 from symbound.syntax.limits import MAX_ORDER
@@ -75,6 +76,7 @@ def _obeys_no_rule(sign: Node, run: Run) -> bool:
     """As an estimate of a gradient, the block ∇⁽ʲ⁾ of one, and the subgradient ∂f(x) do."""
     if sign.text == r"\partial":
         is_called = (group := run.peek(1)) is not None and group.is_group("(")
+        is_called = is_called and (function := run.peek()) is not None and not is_capital(function.text)  # a Jacobian
         return is_called and not sign.scripts and all(node.text != "/" for node in run.rest())
     is_a_block = sign.text == r"\nabla" and any(re.fullmatch(r"\^\{\([ijb]\)\}", spell([x])) for x in sign.scripts)
     return is_a_block or is_an_estimate(sign.text)

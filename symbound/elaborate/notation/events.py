@@ -105,6 +105,9 @@ def _letter(r: Resolver, node: Node) -> Event:
 
 def _relation(r: Resolver, chain: Node) -> Event:
     signs, last = [mark.text for mark in chain.marks], chain.children[-1]
+    if signs == [r"\notin"] and last.is_group("(", "["):
+        inside = _relation(r, chain._replace(marks=(chain.marks[0]._replace(text=r"\in"),)))
+        return Event(_minus(_ONE, inside.indicator), rf"\left\{{{inside.latex}\right\}}^{{c}}", inside.shown)
     if signs == [r"\in"] and last.is_group("(", "[") and len(last.children[0].members) == 2 and not last.scripts:
         low, high = map(r.expression, last.children[0].members)
         sides = [low, r.expression(chain.children[0]), high]
@@ -132,8 +135,6 @@ def _of_sets(r: Resolver, factors: Sequence[Node]) -> Event:
 def _of_family(r: Resolver, sign: Node, member: Node) -> Event:
     """A union holds where at least one of its events does."""
     below, above = sign.script("SUB"), sign.script("SUP")
-    if below and not above and (limits := _as_summed(r, below)):
-        below, above = limits
     start = tree_of(below.inner) if below and above else None
     name = plain_name(start.children[0]) if start and [mark.text for mark in start.marks] == ["="] else None
     if not (start and above and name) or r"\infty" in spell(above.inner):
@@ -144,18 +145,6 @@ def _of_family(r: Resolver, sign: Node, member: Node) -> Event:
     is_union = sign.text == r"\bigcup"
     count = Draft(SUM, inner.indicator if is_union else _minus(_ONE, inner.indicator), index, low, high)
     return Event(_compared(count, r"\geq" if is_union else "<", _ONE), "", ())
-
-
-def _as_summed(r: Resolver, below: Lexeme) -> tuple[Lexeme, Lexeme] | None:
-    """s ≤ t runs from 1, beside a sum over s up to t."""
-    if len(below.inner) != 3 or below.inner[1].text != r"\leq":
-        return None
-    index, sign, last = below.inner
-    if index.text not in r.usage.indices or last.text not in r.usage.sizes:
-        return None
-    return below.like("SUB", "_", index, sign.like("RELATION", "="), sign.like("NUMBER", "1")), below.like(
-        "SUP", "^", last
-    )
 
 
 def _over_a_set(r: Resolver, sign: Node, member: Node) -> Event:

@@ -238,7 +238,10 @@ class Shapes(Unifier):
             is_general &= kind != "any"
             self.values[value.key] = value
             self.value_forms[value.key] = SCALAR if kind == "scalar" else (Unknown(is_general), Unknown(is_general))
-            self.value_forms[value.key] = self.fixed.get(value.key, self.value_forms[value.key])
+            is_a_number = arguments and self.fixed.get(value.name) == SCALAR  # a function that is, at all its points
+            self.value_forms[value.key] = self.fixed.get(
+                value.key, SCALAR if is_a_number else self.value_forms[value.key]
+            )
             for slot in compress(self.value_forms[value.key], value.wide):
                 self.widen(slot)
             if is_bold(value.name) and value.name[0] != "|" and not (arguments and kind == "scalar"):

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from symbound.elaborate.document.glossary import Entry
+from symbound.elaborate.document.glossary import Entry, Glossary
 from symbound.elaborate.document.relevance import letters_in
 from symbound.kernel import terms as t
 from symbound.kernel.theories.probability import sources
+from symbound.outline.statements import Statement
 from symbound.printing import name_text
+from symbound.prose.sentences import rest_of_sentence
 from symbound.review.document.case import Case
 from symbound.review.verdicts import withhold
 from symbound.syntax.alphabet import core
@@ -45,6 +47,10 @@ _CUSTOMS = (
     _Custom("one argument for its mean", r"[fFL]$", contrary=r"^=\\sum"),
     _Custom("one argument for its mean|as an unbiased", r"\S", contrary=r"(?<!un)biased|clipp|zeroth"),
     _Custom("one argument for its mean", r"([wx]|\\theta)$", contrary=r"^=.*\b[zS]\b|learn|train"),
+    _Custom("one argument for its mean", r"([wx]|\\theta)_\{[tk]\}$", contrary=r"^[^=]*minimi[sz]er"),
+    _Custom("for a transpose", r"[a-z]$", contrary="differentiable|function|real|scalar|number"),
+    _Custom("for the square of", r"\S+\^\{[12]\}$", contrary="."),
+    _Custom("Gibbs", r"\\mathrm\{KL\}", r"KL|Kullback|diverg|entrop|distance", r"^=(?!.*(\\log|\\ln|KL|cases|array))"),
     _Custom("for a prior", r"(P|\\pi|Q_\{0\})", contrary=r"^=.*\bS\b|(?<!in)depend|learn|posterior|train"),
     _Custom("for a Bregman|reason given for|proximal map", r"\S+$", contrary=r"non-?convex|not convex"),
     _Custom("for a Bregman", r"\S+$", contrary="concave"),
@@ -64,9 +70,14 @@ _CUSTOMS = (
         contrary=r"^\\sim\\mathcal\{N\}|Gaussian|normal|Rademacher|zero[ -]mean|centere?d",
     ),
     _Custom("for probabilities", r"[pq][_(]", "probabilit|distribution|simplex", r"unnormali|^=[^/{]*\)-"),
-    _Custom("as a count of draws", r"[NTn]_", "number|count", r"\w-1\}|<|before|prior to|until|success|reward"),
-    _Custom("Hoeffding's lemma", r"h$", contrary=r"^=.*\bS\b|learn|ERM|output|minimi"),
-    _Custom("Hoeffding's lemma", r"\\ell|\\hat\{[RL]\}", contrary=r"unbounded|^=\\sum|^=\(.*\)\^\{2\}$"),
+    _Custom(
+        "as a count of draws",
+        r"[NTn]_",
+        "number|count",
+        r"\w-1\}|<|before|prior to|until|success|reward|observed|agents|players",
+    ),
+    _Custom("(Hoeffding|Maurer)'s lemma", r"h$", contrary=r"^=.*\bS\b|learn|ERM|output|minimi"),
+    _Custom("(Hoeffding|Maurer)'s lemma", r"\\ell|\\hat\{[RL]\}", contrary=r"unbounded|^=\\sum|^=\(.*\)\^\{2\}$"),
     _Custom("independent signs", r"\\(sigma|(var)?epsilon)(_|$)", contrary=r"^\\sim\\mathcal\{N\}|Gaussian|normal"),
     _Custom("independent signs", r"[a-z]$", contrary=r"^=.*\\sigma_"),
     _Custom("for a transition matrix", r"P(_|\^|$)", "transition|stochastic|Markov|kernel|probab|dynamic", r"^=.*-"),
@@ -95,6 +106,12 @@ _OF_ANY_SIGN = re.compile(
     rf"{_MAY_BE_NEGATIVE}|^(=-|=\\log|=\\ln|\\sim)|(?<!non-)\bnegative|Rademacher|\bsign|Gaussian|noise"
     r"|eigenvalue|(?<!ive )\breal\b|(greater|larger) than (one|1)|correlation|polynomial"
 )
+_FRESH_DRAW = re.compile("one argument for its mean|as an unbiased|at an iterate")
+_SAMPLE = re.compile(r"((?:\\xi|\\zeta|\b[zi])_\{([tk])\})")
+_DEPENDENT = re.compile(r"without replacement|shuffl|cyclic|Markov(ian| chain)|reused|its own distribution")
+_DRAWN = re.compile(r"\\mathbb\{E\}_\{(\w)\\sim")
+_LETTER = re.compile(r"\\?[A-Za-z]+")
+_NEARBY = 200  # characters before a display
 _REPEATED = re.compile("at each time|applied again")
 _HOLDING_STILL = re.compile("does not show the variable|exchange of a derivative")
 _MOVING = re.compile(
@@ -140,6 +157,30 @@ def _contrary(named: str, case: Case) -> Iterator[str]:
         yield from (x for x in sorted(step.formula.usage.sizes) if ties.randomness(x, step))
     if "values in [0, 1]" in named and glossary.latest_range(step) not in ("", "[0,1]"):
         yield r"\text{the range}"
+    if _FRESH_DRAW.search(named):
+        yield from _moved_by_the_draw(step, glossary)
+    if "two letters for one draw" in named:
+        drawn = set(_DRAWN.findall(step.formula.spelling))
+        entries = glossary.behind(letters, step)
+        yield from (x for x, entry in entries if entry.letters & drawn - set(_LETTER.findall(entry.subject)))
+    yield from described_otherwise(named, step, glossary)
+
+
+def _moved_by_the_draw(step: Statement, glossary: Glossary) -> Iterator[str]:
+    """What the step takes for settled before a draw, though the text gives it by that draw."""
+    spelling, letters = step.formula.spelling, letters_in(step.formula.lexemes)
+    if _DEPENDENT.search(f"{step.display.lead[-_NEARBY:]} {rest_of_sentence(step.display.tail)}"):
+        yield r"\text{the samples}"
+    for draw, time in set(_SAMPLE.findall(spelling)):
+        for letter in letters:
+            for entry in glossary.on(letter, step):
+                is_later = f"{time}+" in entry.subject
+                is_shown = re.search(re.escape(entry.subject) + "(?![_^A-Za-z])", spelling) and "(" not in entry.subject
+                yield from [letter] * bool(draw in entry.formula and is_shown and not is_later)
+
+
+def described_otherwise(named: str, step: Statement, glossary: Glossary) -> Iterator[str]:
+    letters = letters_in(step.formula.lexemes)
     for custom in (custom for custom in _CUSTOMS if re.search(custom.name, named)):
         for letter in (*letters, r"\log", r"\ln"):
             entries = (entry for entry in glossary.on(letter, step) if re.match(custom.subject, entry.subject))
@@ -169,7 +210,7 @@ def _moving(case: Case) -> Iterator[str]:
         held |= law if variables.isdisjoint(law) else law - variables - {"x", "z", "a"}
     letters = (letter for letter in letters_in(step.formula.lexemes) if core(letter) in held - variables)
     for letter, entry in case.background.glossary.behind(letters, step):
-        is_shown = not variables.isdisjoint(re.findall(r"\\?[A-Za-z]+", entry.subject))
+        is_shown = not variables.isdisjoint(_LETTER.findall(entry.subject))
         is_tied = not is_shown and not variables.isdisjoint(map(core, entry.letters))
         if is_tied or _MOVING.search(entry.words) and (not is_shown or "uniform" in entry.words):
             yield letter

@@ -18,12 +18,6 @@ from symbound.syntax.measures import unplaced_ratio
 from symbound.syntax.operators import EXTREME_POINT, operator_named
 from symbound.verdict import Verdict
 
-_OF_AN_IDENTITY = re.compile(
-    r"[Ii]dentit|unit|eye|diag|array|delta|top|\^\{(T|-1)\}|\{T\}|^=.*I|matri(x|ces) of size|^=.*\\mathbf"
-)
-
-_OF_A_MEAN = re.compile(r"E|\\int|\\sum|[Ee]xpect|mean\b|averag|operator")
-_OF_A_FUNCTION = re.compile(r"function|energy|loss|error|objective")
 _NAMED_EVENT = re.compile(r"\\mathbb\{[1I]\}\\\{([A-Z]|\\mathcal\{[A-Z]\})(_\{[^{}]+\})?\\\}")
 
 
@@ -43,37 +37,6 @@ def constant_as_variable(verdict: Verdict, case: Case) -> Verdict | None:
         if case.background.survey.is_variable(letter, case.statement):
             why = f"it was read with the constant {name_text(letter)}, which the text takes for a variable"
             return withhold(verdict, why, [rf"{letter} \in \mathbb{{R}}"])
-    return None
-
-
-def identity_with_another_meaning(verdict: Verdict, case: Case) -> Verdict | None:
-    """Iₙ may be an integral, an indicator or the Fisher information."""
-    step = case.statement
-    if not any(part.op == "identity" for part in t.subterms(*case.fact[1:])) or "I_" not in step.formula.spelling:
-        return None
-    for entry in case.background.glossary.on("I", step):
-        if (
-            entry.subject in step.formula.mentions
-            and "_" in entry.subject
-            and not _OF_AN_IDENTITY.search(entry.words or entry.formula)
-        ):
-            return withhold(
-                verdict, f"it was read with the identity, but the text says otherwise of {name_text(entry.subject)}"
-            )
-    return None
-
-
-def mean_with_another_meaning(verdict: Verdict, case: Case) -> Verdict | None:
-    """E(w) may be an energy or an error."""
-    step = case.statement
-    if "E" not in step.formula.mentions or not any(t.kind(part) == "mean" for part in t.subterms(*case.fact[1:])):
-        return None
-    for entry in case.background.glossary.on("E", step):
-        argument = entry.subject.removeprefix("E(").removesuffix(")")
-        is_by_a_formula = argument in entry.letters and not _OF_A_MEAN.search(entry.formula)
-        is_in_words = _OF_A_FUNCTION.search(entry.words) and not _OF_A_MEAN.search(entry.words)
-        if is_by_a_formula or is_in_words or entry.formula.startswith(":") and r"\to" in entry.formula:
-            return withhold(verdict, "it was read with a mean, but the text makes E a function")
     return None
 
 

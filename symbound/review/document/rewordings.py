@@ -4,9 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice, product
 
+from symbound.elaborate.document.glossary import Glossary
+from symbound.kernel.terms import SCALAR
 from symbound.outline.chains import Link
 from symbound.outline.statements import Statement
 from symbound.printing import name_text
+from symbound.review.document.customs import described_otherwise
 from symbound.review.document.following import as_following
 from symbound.syntax.bare_gradients import with_variables
 from symbound.syntax.blocks import in_blocks
@@ -36,16 +39,24 @@ def _rewordings(link: Link) -> Iterator[tuple[Link, str]]:
     if link.relation in (r"\leq", r"\geq") and (found := at_one_member(sides)):
         (left, right), condition = found
         yield replace(link, left=left, right=right, cited=(condition, *link.cited)), "a comparison term by term"
-    if new := over_one_set(sides):
+    if link.relation not in ("<", ">") and (new := over_one_set(sides)):  # the set may be empty
         yield (
             replace(link, left=new[0], right=new[1]),
             "the use of one finite set for the members that meet a condition",
         )
 
 
-def reworded(statement: Statement, judge: Callable[[Statement], Verdict]) -> Verdict | None:
+def _has_a_vector(verdict: Verdict) -> bool:
+    return bool(verdict.claim and any(letter.shape != SCALAR for letter in verdict.claim.free))
+
+
+def reworded(statement: Statement, judge: Callable[[Statement], Verdict], glossary: Glossary) -> Verdict | None:
     for link, words in _rewordings(statement.link):
+        if any(described_otherwise(words, statement, glossary)):
+            continue
         verdict = judge(replace(statement, link=link))
+        if "for a transpose" in words and not _has_a_vector(verdict):
+            continue
         if verdict.certificate or verdict.follows_from:
             unproved = (*verdict.follows_from, f"{words} in {statement.name}")
             return as_following(replace(verdict, follows_from=unproved), verdict.claim)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 
 from symbound.checking.probe import worth_trying
 from symbound.elaborate.document.environment import Environment
@@ -28,6 +29,7 @@ from symbound.review.document.case import Background, Case
 from symbound.review.document.doubts import DOUBTS
 from symbound.review.document.exclusions import excluded_condition
 from symbound.review.document.history import History
+from symbound.review.document.other_meanings import letter_with_another_meaning
 from symbound.review.document.referee import in_context
 from symbound.review.formula import judge
 from symbound.review.senses import in_each_sense
@@ -50,8 +52,7 @@ MISREADINGS: tuple[Callable[[Verdict, Case], Verdict | None], ...] = (
     misreadings.ambiguous_row,
     misreadings.constant_as_variable,
     changed_signs.sign_with_another_meaning,
-    misreadings.identity_with_another_meaning,
-    misreadings.mean_with_another_meaning,
+    letter_with_another_meaning,
     misreadings.event_held_fixed,
     customs.against_a_custom,
     misreadings.member_of_a_block,
@@ -95,6 +96,7 @@ def judge_step(
     def again(changed: Statement) -> Verdict:
         return respelled(changed) if respelled else judge_step(changed, shapes, env, history, background)
 
+    reworded = partial(rewordings.reworded, glossary=background.glossary)
     try:
         senses = row.scope.senses(statement.formula, shapes)
     except Unread as error:
@@ -107,7 +109,7 @@ def judge_step(
             if isinstance(error, UnclearReach)
             else shorthands.with_either_sign(statement, again)
         )
-        for shorthand in (shorthands.without_orders, shorthands.within_a_constant, rewordings.reworded):
+        for shorthand in (shorthands.without_orders, shorthands.within_a_constant, reworded):
             either = shorthand(statement, again) if either is None else either
         if either is None and (plain := _without_functions(statement, env)):
             either = soften(
@@ -128,7 +130,7 @@ def judge_step(
 
     verdict = in_each_sense(senses, in_one_sense)
     if verdict.status is Status.OPEN and not (verdict.follows_from or verdict.code):
-        verdict = other if (other := rewordings.reworded(statement, again)) is not None else verdict
+        verdict = other if (other := reworded(statement, again)) is not None else verdict
     if statement.is_supposed and verdict.status not in (Status.PROVED, Status.MALFORMED):
         return Verdict(Status.ASSUMED, verdict.claim, message=_SUPPOSED)
     if statement.is_premise and verdict.status is Status.OPEN and not verdict.follows_from:

@@ -187,9 +187,8 @@ def _sums(ws: Workspace, u: Term, v: Term, events: list[Term]) -> Iterator[Node 
     """Where a sum is large, so is one of its terms."""
     a, b = _with_unit_slope(ws, u), _with_unit_slope(ws, v)
     yield from _by_triangle(ws, a, b, [other for other in events if other not in (u, v)])
-    others = (_with_unit_slope(ws, other) for other in events if other not in (u, v)) if (a, b) != (u, v) else ()
-    if any(ws.normal(t.add(a, b)) == ws.normal(other) for other in others):
-        yield from (ws.derive(rule, [a, b]) for rule in ("step_add_le", "step_mul_le"))
+    for parts in filter(None, (_as_parts(ws, u, v, other) for other in events if other not in (u, v))):
+        yield from (ws.reduced(ws.derive(rule, parts)) for rule in ("step_add_le", "step_mul_le"))
     total = ws.normal(t.add(u, v))
     for other in events:
         gap = minus(total, ws.normal(other))
@@ -200,6 +199,17 @@ def _sums(ws: Workspace, u: Term, v: Term, events: list[Term]) -> Iterator[Node 
             yield ws.derive("step_add_le", [u, v])
             yield _monotone(ws, other, t.add(u, v))
     yield from (_monotone(ws, *pair) for pair in ((u, v), (v, u)))
+
+
+def _as_parts(ws: Workspace, u: Term, v: Term, whole: Term) -> list[Term]:
+    """Positive multiples of u and v that add up to the whole, if these are not u and v themselves."""
+    first, second, total = map(ws.normal, (u, v, whole))
+    keys = [next((key for key in own if key not in other), None) for own, other in ((first, second), (second, first))]
+    scales = [ratio(total.get(key, 0), own[key]) for key, own in zip(keys, (first, second), strict=True) if key]
+    if len(scales) < 2 or min(scales) <= 0 or scales == [1, 1]:
+        return []
+    parts = [scaled(first, scales[0]), scaled(second, scales[1])]
+    return [ws.term(part) for part in parts] if plus(*parts) == total else []
 
 
 def _by_triangle(ws: Workspace, u: Term, v: Term, others: list[Term]) -> Iterator[Node | None]:

@@ -116,12 +116,14 @@ def bregman_signs(step: Formula) -> Iterator[Identity]:
         yield f"the use of {name_text(name)} for a Bregman divergence", parse(rf"\forall a, b: {name}(a, b) \geq 0")
 
 
-def bregman(step: Formula, given: Set[str]) -> Iterator[Identity]:
-    """Where the text has no formula for D_ψ(x, y) and the step has ∇ψ, it has the usual one."""
+def bregman(step: Formula, given: Set[str], results: Sequence[Formula]) -> Iterator[Identity]:
+    """Where the text has no formula for D_ψ(x, y) and the step or an equation has ∇ψ, it has the usual one."""
     for head, (x, y), whole in pairs_called(step):
         if match := _BREGMAN.fullmatch(written(head)):
             words, psi = f"the use of {name_text(written(head))} for a Bregman divergence", match[1]
-            if written(head) not in given and parse(rf"\nabla {psi}").spelling in step.spelling:
+            equations = (one for one in results if one.sides and one.sides[1].text == "=")
+            gradient = parse(rf"\nabla {psi}").spelling
+            if written(head) not in given and any(gradient in one.spelling for one in (step, *equations)):
                 yield (
                     words,
                     equation(whole, rf"{psi}({x}) - {psi}({y}) - \langle \nabla {psi}({y}), {x} - ({y}) \rangle"),

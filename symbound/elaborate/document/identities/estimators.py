@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence, Set
 
 from symbound.elaborate.document.identities import draws
-from symbound.elaborate.document.identities.common import Identity, equation, joined
+from symbound.elaborate.document.identities.common import Identity, equation, joined, operands, signed_terms
 from symbound.elaborate.document.identities.draws import Draw, Mean, is_settled
 from symbound.elaborate.document.identities.independence import sum_of_squares
-from symbound.syntax.alphabet import subscript_letters
+from symbound.syntax.alphabet import core, subscript_letters
+from symbound.syntax.families import letters_of
 from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import spell
 from symbound.syntax.trees import Node, nodes_in, written
@@ -19,6 +20,7 @@ _MEAN_OF = re.compile(
     r"(?:_\{\w\}|[fF]?\([^()]+\))(?:\\mid.*)?[\])]?"
 )
 _LAW = re.compile(r"\\sim[^}]*")
+_LOSSES = (*"fFghrRL", r"\ell", r"\psi", r"\phi")
 _SCALES = (r"\eta", r"\gamma", r"\alpha", r"\beta")
 
 
@@ -138,3 +140,28 @@ def finite_sums(step: Formula, defined: Set[str]) -> Iterator[Identity]:
         for one in dict.fromkeys(draws.at_samples(step.tree, step, defined)):
             if one.drawn == average[2] and one.whole:
                 yield one.words, equation(one.whole, f"{average[0]} {one.sampled}")
+
+
+def gradients_of_a_sum(step: Formula, given: Formula) -> Iterator[Formula]:
+    """After f(x) = Σ pᵢ fᵢ(x), ∇f is that sum of the ∇fᵢ at each point of the step."""
+    left, sign, right = given.sides or (given, None, given)
+    if not (sign and sign.text == "=" and left.head and len(left.head.parameters) == 1 and not right.fault):
+        return
+    (variable,), terms = left.head.parameters, list(signed_terms(right.tree, 1))
+    parts = [(own, term.factors[:-2], term.factors[-2:]) for own, term in terms]
+    for _, weights, call in parts:
+        is_a_call = call[1:] and call[0].kind == "NAME" and written(call[1]) == f"({variable})"
+        are_weights = all(_is_a_weight(one) and variable not in letters_of(written(one) + " 1") for one in weights)
+        if not (is_a_call and are_weights and core(call[0].text) in _LOSSES):
+            return
+    for sign_node, operand in operands(step):
+        if written(sign_node) == r"\nabla" and written(operand[0]) == left.head.name and operand[1:]:
+            point = written(operand[1]._replace(scripts=())) if operand[1].is_group("(") else ""
+            total = (
+                rf"{'+' if own > 0 else '-'} {joined(w)} \nabla {written(call[0])}{point}" for own, w, call in parts
+            )
+            yield from [equation(rf"\nabla {left.head.name}{point}", " ".join(total))] if point else ()
+
+
+def _is_a_weight(node: Node) -> bool:
+    return node.kind in ("NUMBER", "fraction") or node.text == r"\sum" or (node.kind == "NAME" and node.text.islower())

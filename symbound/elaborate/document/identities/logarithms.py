@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from symbound.elaborate.document.identities.common import Identity, equation, joined, operands
 from symbound.elaborate.notation.functions import is_truncated_logarithm
+from symbound.elaborate.notation.logarithms import LOGARITHMS
 from symbound.printing import name_text
+from symbound.syntax.families import as_a_member, members_in, with_indices
 from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.index_sets import may_hold
-from symbound.syntax.indices import at_member, subscripts_in
-from symbound.syntax.lexemes import descendants, spell
+from symbound.syntax.lexemes import spell
 from symbound.syntax.trees import Node, written
 
 _INDEX = re.compile(r"_\{([a-z])(?:=1|\\in ?\\mathcal\{\w\})?\}")  # a plain capital may be a subset
@@ -23,13 +24,15 @@ def truncated_logarithms(step: Formula) -> Iterator[Identity]:
 
 
 def terms_of_sums(step: Formula) -> Iterator[Identity]:
-    """A sum of exponentials is at least its term at a member that the step names, or at an extreme one."""
+    """A sum of exponentials or weights is at least its term at a member that the step names, or at an extreme one."""
     for sign, operand in operands(step):
         index = _INDEX.match(spell(sign.scripts)) if sign.text == r"\sum" else None
-        if index and _is_an_exponential(operand):
-            total = joined([sign, *operand])
+        is_a_weight = joined(operand)[:2] in ("w_", "w^") and as_a_member(parse(joined(operand)).lexemes)
+        if index and (_is_an_exponential(operand) or is_a_weight):
+            total, has_a_logarithm = joined([sign, *operand]), any(one.text in LOGARITHMS for one in step.lexemes)
             for words, term in _terms(sign, index[1], equation(joined(operand), "0"), step):
-                yield words, with_sides(parse(rf"\log({total}) \geq \log({term})"))
+                text = rf"\log({total}) \geq \log({term})" if has_a_logarithm else rf"{total} \geq {term}"
+                yield words + " and of w for positive weights" * bool(is_a_weight), with_sides(parse(text))
 
 
 def _is_an_exponential(operand: Sequence[Node]) -> bool:
@@ -38,13 +41,13 @@ def _is_an_exponential(operand: Sequence[Node]) -> bool:
 
 
 def _terms(sign: Node, index: str, body: Formula, step: Formula) -> Iterator[tuple[str, str]]:
-    lexemes = list(descendants(body.lexemes))
-    families = {name for name, member in subscripts_in(lexemes) if spell(member) == index}
-    named = (member for name, member in subscripts_in(list(descendants(step.lexemes))) if name in families)
-    for text, member in {spell(member): member for member in named}.items():
-        picked = at_member(body, index, member) if text not in step.usage.indices else None
-        if picked and picked.sides and may_hold(sign, text, step):
-            yield f"the use of {name_text(text)} as one of the values of {index}", picked.sides[0].spelling
+    summed = [(one, k) for one in members_in(body) for k, own in enumerate(one.indices) if own == index]
+    named = (x.indices[k] for one, k in summed for x in members_in(step) if x.with_index(k, index)[:2] == one[:2])
+    for text in dict.fromkeys(named):
+        is_a_name = text not in step.usage.indices and parse(text).head and text != index
+        if is_a_name and body.sides and may_hold(sign, text, step):
+            picked = with_indices(body.sides[0].spelling, {index: text})
+            yield f"the use of {name_text(text)} as one of the values of {index}", picked
     for head, (value, *rest) in operands(step):
         is_alike = head.text in (r"\min", r"\max") and _is_same_range(head, sign, index) and not rest
         others = body.spelling.replace(written(value), "")

@@ -37,11 +37,15 @@ def _as_conjugates(step: Formula) -> Iterator[Identity]:
         point = _OVER_A_SPACE.fullmatch(subscript(sign)) if sign.text in (r"\sup", r"\max", r"\inf", r"\min") else None
         names = (name for name in sorted(_CONVEX) if point and f"{name}({point[1]})" in joined(operand))
         for name, (head, (group, *_)) in product(names, list(operands(step))):
-            if point and written(head) == f"{name}^{{*}}" and group.is_group("(") and group.children[0].kind != "list":
+            if point and written(head) == f"{name}^{{*}}" and group.is_group("(") and _is_a_slope(group, point[1]):
                 gain = rf"\langle {written(group.children[0])}, {point[1]} \rangle - {name}({point[1]})"
                 is_largest = sign.text in (r"\sup", r"\max")
                 value = rf"{written(sign)} [{gain}]" if is_largest else rf"-{written(sign)} [-({gain})]"
                 yield "Fenchel's conjugate", equation(joined([head, group._replace(scripts=())]), value)
+
+
+def _is_a_slope(group: Node, point: str) -> bool:
+    return group.children[0].kind != "list" and all(one.text != point for one in nodes_in(group))
 
 
 def _weighted_products(step: Formula) -> Iterator[Identity]:
@@ -90,6 +94,8 @@ def _dual_norm(sign: Node, operand: Sequence[Node]) -> Iterator[Identity]:
         return
     if len(operand) == 1 and operand[0].is_group(r"\langle") and not operand[0].scripts:
         others = [written(one) for one in operand[0].children[0].members if written(one) != ball[1]]
+    elif len(operand) == 2 and written(operand[1]) == ball[1] and spell(operand[0].scripts[-1:]) == r"^{\top}":
+        others = [written(operand[0].without(operand[0].scripts[-1]))]
     else:
         others = (
             [joined(operand[1:])] if re.fullmatch(re.escape(ball[1]) + r"\^\{(\\top|T)\}", written(operand[0])) else []

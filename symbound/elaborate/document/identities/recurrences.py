@@ -90,7 +90,7 @@ def unrolled(known: Recurrence, step: Formula) -> Iterator[Formula]:
         _bare(run[k:]) == (known.mean, first) for run in _runs(step.sides[2]) for k in range(len(run))
     )
     left = step.sides[0].spelling if goes_on else f"{mean}[{known.at(end)}]" if mean else known.at(end)
-    count = _spelled(Time(end.letter, end.shift - starts[0].shift))
+    count = str(Time(end.letter, end.shift - starts[0].shift))
     start = rf"({known.rate})^{{{count}}} \cdot {mean * bool(is_averaged)}[{first}]"
     for rest in _accumulated(known, step, end, starts[0].shift, count):
         yield with_sides(parse(f"{left} {known.formula.sides[1].text} {start} {rest}"))
@@ -115,10 +115,6 @@ def _runs(side: Formula) -> Iterator[Sequence[Node]]:
     return (node.children for node in nodes_in(side.tree) if node.kind == "run")
 
 
-def _spelled(time: Time) -> str:
-    return time.letter + f"{time.shift:+}" * bool(time.shift)
-
-
 def _accumulated(known: Recurrence, step: Formula, end: Time, start: int, count: str) -> Iterator[str]:
     """What the further terms add up to: as a sum if the step has one, and else in closed form or at its limit."""
     index = next((name for name in sorted(step.usage.indices) if name != known.letter and name != end.letter), "")
@@ -128,11 +124,11 @@ def _accumulated(known: Recurrence, step: Formula, end: Time, start: int, count:
     elif _has(known.rest, known.letter):
         last = Time(end.letter, end.shift - 1)
         term = _at(rest, known.letter, Time(index, 1 - known.shift)) if index and not rest.fault else ""
-        total = rf"\sum_{{{index}={start}}}^{{{_spelled(last)}}} {rate}^{{{_spelled(last)} - {index}}} \cdot ({term})"
+        total = rf"\sum_{{{index}={start}}}^{{{last}}} {rate}^{{{last} - {index}}} \cdot ({term})"
         yield from [f"+ {total}"] * bool(term and not known.mean)
     elif index:
         last = Time(end.letter, end.shift - start - 1)
-        yield rf"+ ({rest}) \cdot \sum_{{{index}=0}}^{{{_spelled(last)}}} {rate}^{{{index}}}"
+        yield rf"+ ({rest}) \cdot \sum_{{{index}=0}}^{{{last}}} {rate}^{{{index}}}"
     else:
         yield rf"+ ({rest}) \cdot \frac{{1 - {rate}^{{{count}}}}}{{1 - {rate}}}"
         is_a_bound = known.formula.sides and known.formula.sides[1].text == r"\leq" and "-" not in known.rest

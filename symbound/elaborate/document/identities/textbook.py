@@ -23,6 +23,10 @@ def bounds(step: Formula) -> Iterator[Identity]:
     for sign, operand in operands(step):
         if limits := _FROM_ONE.fullmatch(written(sign)):
             yield from _of_a_sum(written(sign), limits[1], limits[2], "".join(map(written, operand)), step)
+        elif written(sign) == r"\max" and operand[0].is_group("(", r"\{") and r"\frac" in step.spelling:
+            pair = operand[0].children[0]
+            for number in (one for one in pair.members if one.kind == "NUMBER" and pair.members[1:]):
+                yield "the meaning of max", with_sides(parse(rf"\max({written(pair)}) \geq {written(number)}"))
         elif written(sign) == r"\min" and operand[0].is_group("(", r"\{") and r"\l" in step.spelling:
             pair = operand[0].children[0]
             for one, norm in permutations(pair.members) if len(pair.members) == 2 else ():

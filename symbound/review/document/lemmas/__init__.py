@@ -16,11 +16,11 @@ from symbound.kernel import terms as t
 from symbound.printing import fact_latex
 from symbound.review.document import inequalities
 from symbound.review.document.attempt import Attempt, attempt_at, proof_of
-from symbound.review.document.lemmas import exponentials, markov_chains, means, optimisers, samples, sums
+from symbound.review.document.lemmas import exponentials, markov_chains, means, optimisers, samples, series, sums
 from symbound.review.document.lemmas.lemma import Lemma, Rule, Words
 from symbound.syntax.formulas import parse, with_sides
 
-_FIELDS = (sums, exponentials, means, samples, markov_chains, optimisers)
+_FIELDS = (sums, series, exponentials, means, samples, markov_chains, optimisers)
 RULES: tuple[Rule, ...] = tuple(rule for field in _FIELDS for rule in field.RULES)
 _MAX_LEMMAS = 4  # for one reading of a step
 

@@ -74,6 +74,19 @@ def hoeffdings_lemma(part: Term, claim: Fact, words: Words) -> Iterator[Lemma]:
             yield Lemma("Hoeffding's lemma for values in [0, 1]", Fact("<=", part, bound))
 
 
+def maurers_bound(part: Term, claim: Fact, _: Words) -> Iterator[Lemma]:
+    """𝔼_S exp(n kl(R̂(h) ‖ R(h))) ≤ 2√n, and hence ≤ n + 1 (Maurer 2004)."""
+    if not _is_over_the_data(part) or part.args[0].op != "exp" or part.shape != SCALAR:
+        return
+    factors = powers(part.args[0].args[0])
+    for kl in (one for one in factors if one.op == "apply" and one.data.startswith(r"\mathrm{kl}") and one.args[1:]):
+        size = _sample_size(t.sub(kl.args[1], kl.args[0]), claim)
+        if size and size.free and factors == {kl: 1, size: 1} and _EMPIRICAL.match(kl.args[0].data):
+            has_a_root = any(one.op == "sqrt" for one in t.subterms(*claim[1:]))
+            bound = t.mul(t.TWO, t.sqrt(size)) if has_a_root else t.add(size, t.ONE)
+            yield Lemma("Maurer's lemma for values in [0, 1]", Fact("<=", part, bound))
+
+
 def with_confidence(part: Term, claim: Fact, words: Words) -> Iterator[Lemma]:
     """X ≤ 𝔼_S[X]/δ with probability 1 − δ."""
     if not _is_over_the_data(part) or part.shape != SCALAR or not _LIKELY.search(words.reason):
@@ -88,4 +101,4 @@ def with_confidence(part: Term, claim: Fact, words: Words) -> Iterator[Lemma]:
             yield Lemma("Markov's inequality, with probability 1 − δ", bound, (t.sign(">=", value),))
 
 
-RULES = (independent_examples, hoeffdings_lemma, with_confidence)
+RULES = (independent_examples, hoeffdings_lemma, maurers_bound, with_confidence)
