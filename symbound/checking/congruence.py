@@ -49,6 +49,20 @@ def parts(claim: Fact) -> Iterator[Part]:
             )
 
 
+def at_each_outcome(claim: Fact) -> Part | None:
+    """A bound between sums of means, with the sums and without the means."""
+    relation, left, right = claim
+    terms = list(t.subterms(left, right)) if relation in ("<=", ">=") and claim.fits and left.shape == SCALAR else []
+    means = [term for term in terms if t.kind(term) == "mean" and not term.args[1:]]
+    if not means or all(term.op != "sum" for term in terms):
+        return None
+    left, right = (right, left) if relation == ">=" else (left, right)
+    summands = [_members(_meaning(side), "add") for side in (left, right)]
+    rests = (_without(side, Counter(summands[0]) & Counter(summands[1])) or [t.ZERO] for side in summands)
+    found = gathered(Fact("<=", *(t.add(*rest) for rest in rests)), means[:1])
+    return found and Part(found.claim, found.conditions)
+
+
 def _meaning(term: Term) -> Term:
     return _meaning(term.args[0]) if term.op == "named" else term
 

@@ -226,9 +226,9 @@ def operand_within(term: Term, operator: Term) -> tuple[Term | None, tuple[Fact,
     return side.body if side.count else None, tuple(dict.fromkeys(side.conditions))
 
 
-def gathered(claim: Fact) -> Gathered | None:
+def gathered(claim: Fact, operators: Sequence[Term] = ()) -> Gathered | None:
     """`claim` has = or ≤. A supremum of a sum is only bounded by the sum of the suprema."""
-    for operator in dict.fromkeys([*_operators(claim.left), *_operators(claim.right)]):
+    for operator in operators or dict.fromkeys([*_operators(claim.left), *_operators(claim.right)]):
         left, right = (_Side(operator, side, claim.relation != "=") for side in claim[1:])
         single = (left, right) if claim.relation == "=" else (left,) if left.kind in UPPER else (right,)
         if left.kind == "antiderivative" and claim.relation != "=":  # or an integral whose limits may be in any order

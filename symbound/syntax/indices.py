@@ -6,9 +6,11 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from symbound.syntax.alphabet import core
 from symbound.syntax.formulas import Formula, related
 from symbound.syntax.lexemes import SCRIPTS, Lexeme, spell
 
+_POINTS = (*"uwxyz", r"\theta")
 _TIME = re.compile(r"_\{(?P<below>[^{}]*)\}|\^\{[(\[](?P<above>[^{}]*)[)\]]\}")
 _SHIFTED = re.compile(r"(?P<letter>[A-Za-z]|\\[a-z]+)?(?P<shift>(?(letter)[-+]|)\d{1,3})?")
 
@@ -56,7 +58,7 @@ def shifted(lexemes: Sequence[Lexeme], letter: str, time: Time, in_script: bool 
         before, after = lexemes[max(0, k - 1) : k], lexemes[k + 1 : k + 4]
         if skip:
             skip -= 1
-        elif not lexeme.is_("NAME", letter) or (after and after[0].kind == "SUB"):
+        elif not lexeme.is_("NAME", letter) or (after and _is_part_of_the_name(after[0], letter)):
             yield lexeme._replace(inner=tuple(shifted(lexeme.inner, letter, time, lexeme.kind in SCRIPTS)))
         elif in_script and all(one.kind in ("OPEN", "SEPARATOR") or one.text == "+" for one in before) and _ends(after):
             is_offset = (
@@ -68,6 +70,12 @@ def shifted(lexemes: Sequence[Lexeme], letter: str, time: Time, in_script: bool 
             yield from _spelled(time, lexeme)
         else:
             yield from (lexeme.like("OPEN", "("), *_spelled(time, lexeme), lexeme.like("CLOSE", ")"))
+
+
+def _is_part_of_the_name(script: Lexeme, letter: str) -> bool:
+    """As in xₜ and x*, and in the iterates x⁽ᵗ⁾ and xᵏ."""
+    is_counted = script.kind == "SUP" and script.inner[0].text in "(kt" and core(letter) in _POINTS
+    return script.kind in ("SUB", "LABEL", "PRIME") or is_counted
 
 
 def _ends(after: Sequence[Lexeme]) -> bool:

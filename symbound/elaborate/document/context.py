@@ -57,6 +57,9 @@ class Context(InForce):
     def on_optima(self, at: Statement) -> list[Identity]:
         return list(self._optima.facts(at))
 
+    def least_values(self, at: Statement) -> list[tuple[str, str]]:
+        return self._optima.least_values(at)
+
     def unbiased_letters(self, at: Statement) -> list[str]:
         stems = dict.fromkeys(node.text for node in nodes_in(at.formula.tree) if node.kind in ("NAME", "OPERATOR"))
         said = ((stem, self._unbiased.get(stem)) for stem in stems)

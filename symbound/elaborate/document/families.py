@@ -56,11 +56,21 @@ def _given_by(formula: Formula) -> Sequence[Member]:
 
 def with_formulas_put_in(step: Formula, results: Sequence[Source]) -> Formula:
     """For the rules that look for a form, such as a sum of exponentials."""
-    given = (one.formula.sides for one in results if _head(one.formula) in members_in(step) and _given_by(one.formula))
+    given = (one.formula.sides for one in results if one.formula.sides and _gives_a_name_of(step, one.formula))
     values = {sides[0].spelling: sides[2].spelling for sides in given if sides and sides[1].text == "="}
     pattern = "|".join(map(re.escape, values))
-    text = re.sub(rf"(?<![A-Za-z])({pattern})(?![_^'])", lambda x: f"({values[x[1]]})", step.spelling) if values else ""
+    text = (
+        re.sub(rf"(?<![A-Za-z\\{{,])({pattern})(?![_^'A-Za-z])", lambda x: f"({values[x[1]]})", step.spelling)
+        if values
+        else ""
+    )
     return put_in if text and not (put_in := with_sides(parse(text))).fault else step
+
+
+def _gives_a_name_of(step: Formula, formula: Formula) -> bool:
+    if formula.sides and formula.sides[0].spelling in step.usage.bare and not _head(formula):
+        return formula.sides[0].spelling not in formula.sides[2].mentions
+    return _head(formula) in members_in(step) and bool(_given_by(formula))
 
 
 def _head(formula: Formula) -> Member | None:
@@ -104,7 +114,8 @@ def _instance(text: str, values: dict[str, str]) -> Formula:
     signs = () if formula.fault else (node for node in nodes_in(formula.tree) if node.kind == "OPERATOR")
     bound, new = {name for sign in signs for name in variables_of(sign)}, letters_of(" + ".join(values.values()))
     spare = [letter for letter in _SPARE if letter not in new | letters_of(text)]
-    if formula.fault or bound & values.keys() or len(spare) < len(bound & new):
+    is_a_set = r"=\{" in formula.spelling  # whose subscript may bind letters too
+    if formula.fault or is_a_set or bound & values.keys() or len(spare) < len(bound & new):
         return parse("")
     return with_sides(parse(with_indices(text, values | dict(zip(sorted(bound & new), spare, strict=False)))))
 

@@ -17,6 +17,11 @@ from symbound.syntax.usage import plain_name, squared_name
 from symbound.syntax.vocabulary import FACTS, SCALAR_ORDERS
 
 _STEP_SIZES = (r"\eta", r"\alpha", r"\gamma", r"\lambda", r"\tau", r"\epsilon", "h", "s", "t")
+_VARIABLE = r"(?:[a-z]|\\[a-z]+|\\mathbf\{\\?[a-z]+\})(?:'|_\{[12]\})?"
+_LIPSCHITZ_GRADIENT = re.compile(
+    rf"\\\|\\nabla ?(?P<f>[A-Za-z](?:_\{{[a-z]\}})?)\((?P<x>{_VARIABLE})\)-\\nabla ?(?P=f)\((?P<y>{_VARIABLE})\)\\\|"
+    rf"\\leq ?(?P<L>(?:[A-Z]|\\[a-z]+)(?:_\{{\w\}})?)\\\|(?P<u>{_VARIABLE})-(?P<v>{_VARIABLE})\\\|"
+)
 _AVERAGE = re.compile(r"\\frac\{1\}\{(\w)\}\\sum_\{\w=1\}\^\{\1\} ?[\w\\]+_\{\w\}\(")
 _SUBDIFFERENTIAL = re.compile(r"\\partial ?((?:\\ell|\\[Pp]si|[A-Za-z])(?:_\{\w\})?)\(([^(),+-]+|\w_\{\w[+-]1\})\)")
 _NOT_CONVEX = re.compile(r"(?i)clarke|fr[ée]chet|limiting|supergrad|concave|(non-?|not |weakly )convex")
@@ -202,3 +207,10 @@ def weight_of_a_square(one: Statement) -> str | None:
     if one.link.relation != "=" or scripts.keys() != {"SUB", "SUP"} or lexemes[0].text != r"\|":
         return None
     return spell([scripts["SUB"]]) if one.link.right.usage.transposed else None
+
+
+def smoothness(one: Statement) -> Iterator[Formula]:
+    """From ‖∇f(x) − ∇f(y)‖ ≤ L‖x − y‖ for all x and y: f is L-smooth."""
+    found = _LIPSCHITZ_GRADIENT.fullmatch(one.formula.spelling.replace(r"\|_{2}", r"\|"))
+    if found and {found["x"], found["y"]} == {found["u"], found["v"]} and found["x"] != found["y"]:
+        yield parse(rf"{found['f']} \text{{ is }} {found['L']}\text{{-smooth}}")

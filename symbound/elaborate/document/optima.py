@@ -89,8 +89,7 @@ class Optima:
         aims = self._aims.get(at.part, set())
         return bool(aims) and "min" not in aims
 
-    def facts(self, at: Statement) -> Iterator[Identity]:
-        """The least value lies below each value in the step, and the gradient vanishes at a free minimiser."""
+    def _in(self, at: Statement) -> Iterator[tuple[Optimum, Statement]]:
         step = at.formula
         for optimum, first in self._first.items() if "*" in step.spelling or "f_" in step.spelling else ():
             function, value, point = optimum
@@ -101,8 +100,21 @@ class Optima:
                 or any(self._is_another(x, at) for x in (point, value))
             ):
                 continue
-            if first.part > at.part or function not in step.usage.called or self._is_maximising(at):
-                continue
+            if first.part <= at.part and function in step.usage.called and not self._is_maximising(at):
+                yield optimum, first
+
+    def _is_free(self, name: str, at: Statement) -> bool:
+        return at.part not in self._constrained and self._in_a_set.get(name, at.part + 1) > at.part
+
+    def least_values(self, at: Statement) -> list[tuple[str, str]]:
+        """Each function of a step with its least value, where that is over the whole space."""
+        found = (one for one, _ in self._in(at) if self._is_free(one.point or one.value, at))
+        return [(one.function, one.value) for one in found if one.value in at.formula.spelling]
+
+    def facts(self, at: Statement) -> Iterator[Identity]:
+        """The least value lies below each value in the step, and the gradient vanishes at a free minimiser."""
+        step = at.formula
+        for (function, value, point), first in self._in(at):
             words = f"the use of {name_text(point or value)} for a minimum of {name_text(function)} in {first.name}"
             for other in islice(_points(function, step, point), _MAX_POINTS) if value in step.spelling else ():
                 yield words, with_sides(parse(rf"{value} \leq {function}({other})"))
@@ -110,7 +122,7 @@ class Optima:
             stars = [star for star in stars if self._functions.get((at.part, star), {function}) == {function}]
             if not point and len(stars) == 1 and not self._is_another(stars[0], at):
                 yield words, with_sides(parse(f"{value} = {function}({stars[0]})"))
-            if point and at.part not in self._constrained and self._in_a_set.get(point, at.part + 1) > at.part:
+            if point and self._is_free(point, at):
                 yield words, with_sides(parse(rf"\nabla {value} = 0"))
 
 

@@ -25,6 +25,7 @@ from symbound.elaborate.document.implied import (
     of_parameters,
     optimality,
     radii,
+    smoothness,
     step_size,
     subgradient,
     weight_of_a_square,
@@ -257,6 +258,8 @@ class Record:
         for formula in (*law_as_a_density(one), *(under_braces(link.row) if link.row is not self._last_row else ())):
             self._add_result(Source(one, formula, is_only_alike=True))
         self._last_row = link.row
+        for formula in smoothness(one) if is_for_all_points(one) and not one.is_on_a_domain else ():
+            self._add_hypothesis(Source(one, formula))
         for formula in subgradient(one):
             self._add_result(Source(one, formula, is_general=True))
         if link.relation in FACTS and is_for_all_members(one) and not may_order_matrices(one):

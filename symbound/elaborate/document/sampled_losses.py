@@ -18,9 +18,7 @@ from symbound.syntax.lexemes import enclosed, spell, split
 from symbound.syntax.trees import Node, nodes_in, written
 from symbound.syntax.usage import name_of
 
-_PROPERTY = re.compile(
-    r"(?P<name>.+?) \\text\{ is (?:(?P<shape>convex)|\} (?P<constant>.+)\\text\{-(?P<kind>[\w ]+))\}"
-)
+PROPERTY = re.compile(r"(?P<name>.+?) \\text\{ is (?:(?P<shape>convex)|\} (?P<constant>.+)\\text\{-(?P<kind>[\w ]+))\}")
 _SAMPLES = ("z", "Z", r"\xi", r"\zeta")
 _PLACEHOLDER = r"\cdot"
 _ORDINAL = re.compile(r"\b(first|second) (argument|variable|coordinate)")
@@ -44,7 +42,7 @@ def of_sampled_losses(step: Formula, hypotheses: Sequence[Source]) -> Iterator[I
     """The kernel has these classes only for a function of one argument, with a plain index at most."""
     known: defaultdict[tuple[_Loss, int], dict[str, tuple[str, str]]] = defaultdict(dict)
     for source in hypotheses:
-        if (said := _PROPERTY.fullmatch(source.formula.written)) is None:
+        if (said := PROPERTY.fullmatch(source.formula.written)) is None:
             continue
         arguments, display = _arguments_shown(source.place), source.place.display
         if (position := _position_of_the_point(arguments, source.place)) is None or is_inexact("", display.tail):

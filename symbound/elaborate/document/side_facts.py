@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from symbound.elaborate.document.braces import under_braces
+from symbound.elaborate.document.consequences import of_function_classes
 from symbound.elaborate.document.context import Context
 from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.families import of_families, with_formulas_put_in
@@ -21,10 +22,11 @@ from symbound.elaborate.document.identities.concentration import (
     of_events,
     sub_gaussian,
 )
-from symbound.elaborate.document.identities.convexity import weighted_means
+from symbound.elaborate.document.identities.convexity import weighted_means, weighted_squares
 from symbound.elaborate.document.identities.densities import formulas_of_densities, marginal_of_gaussians, of_densities
 from symbound.elaborate.document.identities.design_matrices import elliptical_potentials
 from symbound.elaborate.document.identities.divergences import (
+    BREGMAN,
     binary_divergences,
     bregman,
     changes_of_measure,
@@ -32,6 +34,7 @@ from symbound.elaborate.document.identities.divergences import (
     of_divergences,
 )
 from symbound.elaborate.document.identities.estimators import finite_sums, gradients_of_a_sum, unbiased
+from symbound.elaborate.document.identities.first_order import optimality_conditions
 from symbound.elaborate.document.identities.gaps import of_some_arms
 from symbound.elaborate.document.identities.importance_weights import importance_weights
 from symbound.elaborate.document.identities.independence import independence
@@ -57,6 +60,7 @@ from symbound.elaborate.document.identities.norms import (
     proximal_points,
     within_a_set,
 )
+from symbound.elaborate.document.identities.posteriors import of_named_laws, of_risks
 from symbound.elaborate.document.identities.sequences import ordered_members
 from symbound.elaborate.document.in_force import LEAST_LIKENESS
 from symbound.elaborate.document.likeness import likeness
@@ -112,7 +116,14 @@ def side_facts(at: Statement, env: Environment, results: Sequence[Source], conte
     uniform = (one for one in context.uniform_bounds(at, env) if at.link.relation != "=" or not is_a_bound(one.formula))
     found += islice(uniform, 2 * _MAX_REASONS)
     if at.link.relation != "=":
-        found += [*_times(at, context), *_step_sizes(at, context), *_roundings(at), *_norms(at), *_counts(at, context)]
+        put_in = with_formulas_put_in(at.formula, results)
+        found += [
+            *_times(at, context),
+            *_step_sizes(at, context),
+            *_roundings(at, put_in),
+            *_norms(at),
+            *_counts(at, context),
+        ]
         found += _radii(at, context)
         for place, letter, order in context.monotone_sequences(at, env):
             order_in = custom(at, f"the order of the {name_text(letter)} in {place.name}")
@@ -124,7 +135,7 @@ def side_facts(at: Statement, env: Environment, results: Sequence[Source], conte
         nearer = chain(projections(at.formula, updates), proximal_points(at.formula, updates), conjugates(at.formula))
         nearer = chain(
             nearer,
-            terms_of_sums(with_formulas_put_in(at.formula, results)),
+            terms_of_sums(put_in),
             of_some_arms(at.formula),
             textbook.bounds(at.formula),
         )
@@ -145,6 +156,9 @@ def side_facts(at: Statement, env: Environment, results: Sequence[Source], conte
         if r"\sum" in at.formula.spelling:
             stated = [source.formula for source in context.hypotheses(at, [at.formula])]
             nearer = chain(nearer, weighted_means(at.formula, [*stated, *updates, *named_properties(at, stated)]))
+            nearer = chain(nearer, weighted_squares(at.formula, [*stated, *updates]))
+        conditions = islice(optimality_conditions(at.formula, updates), _MAX_REASONS)
+        found += [Source(custom(at, words), one) for words, one in conditions]
         found += islice(_diameters(at, context), _MAX_REASONS)
         found += islice(_of_losses(at, context), 2 * _MAX_REASONS)
         if any(one.text in MEANS for one in at.formula.lexemes):
@@ -165,9 +179,12 @@ def _of_gradients(at: Statement, results: Sequence[Source]) -> Iterator[Source]:
 
 def _of_losses(at: Statement, context: Context) -> Iterator[Source]:
     if at.formula.usage.called and not context.with_formulas(at):
-        stated = context.hypotheses(at, [at.formula])
+        mirrors = (parse(found[1]) for found in BREGMAN.finditer(at.formula.spelling))
+        stated = context.hypotheses(at, [at.formula, *mirrors])
         named = (Source(custom(at, f"the reason given for {at.name}"), one) for one in named_properties(at, []))
-        yield from (Source(custom(at, words), one) for words, one in of_sampled_losses(at.formula, [*stated, *named]))
+        least = context.least_values(at)
+        found = chain(of_sampled_losses(at.formula, [*stated, *named]), of_function_classes(at.formula, stated, least))
+        yield from (Source(custom(at, words), one) for words, one in found)
 
 
 def _beside_hypotheses(at: Statement, context: Context) -> Iterator[Identity]:
@@ -244,7 +261,8 @@ def _of_learning(
     of_means = [changes_of_measure(means), exchanged_means(means)]
     operators = [bellman_operators(step, given), contractions(step)] if Topic.MARKOV in context.topics(at) else []
     divergences = chain(bregman(step, given, [one.formula for one in results]), binary_divergences(step, given))
-    return [*estimates, *of_means, divergences, *operators]
+    posteriors = chain(of_risks(step, defined), of_named_laws(step, [one.formula for one in results]))
+    return [*estimates, *of_means, divergences, posteriors, *operators]
 
 
 def _at_points(at: Statement, results: Sequence[Source]) -> Iterator[Source]:
@@ -340,8 +358,8 @@ def _step_sizes(at: Statement, context: Context) -> Iterator[Source]:
             )
 
 
-def _roundings(at: Statement) -> Iterator[Source]:
-    groups = (node for node in nodes_in(at.formula.tree) if node.is_group(*_ROUNDED) and not node.scripts)
+def _roundings(at: Statement, step: Formula) -> Iterator[Source]:
+    groups = (node for node in nodes_in(step.tree) if node.is_group(*_ROUNDED) and not node.scripts)
     for node in islice(groups, _MAX_REASONS):
         whole, inside = written(node), written(node.children[0])
         place = custom(at, f"the meaning of {'⌈·⌉' if node.text == _ROUNDED[0] else '⌊·⌋'}")

@@ -96,7 +96,8 @@ def _letter(r: Resolver, node: Node) -> Event:
     if (term and (term.op != "symbol" or term.shape != SCALAR)) or is_a_number:
         raise NoEvent
     for accent in (r"\bar", r"\overline"):
-        if node.text.startswith(accent + "{") and (inner := node.text[len(accent) + 1 : -1]) in r.usage.mentioned:
+        inner = node.text[len(accent) + 1 : -1]
+        if node.text.startswith(accent + "{") and name.replace(node.text, inner, 1) in r.usage.mentioned:
             plain = _letter(r, node._replace(lexeme=node.lexeme._replace(text=inner)))
             return Event(_minus(_ONE, plain.indicator), rf"\overline{{{HOLE}}}", plain.shown)
     letter = r.expression(node)

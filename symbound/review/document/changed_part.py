@@ -1,13 +1,14 @@
 """A step whose sides differ in one part is proved by that part, as a reader skips what is only copied."""
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from symbound import witness
 from symbound.checking import premises
-from symbound.checking.congruence import Part, parts
+from symbound.checking.congruence import Part, at_each_outcome, parts
 from symbound.checking.multiples import multiples
 from symbound.checking.probe import probe_within_domain
 from symbound.checking.rewriting import Rewritten
@@ -26,17 +27,19 @@ from symbound.review.verdicts import warn
 from symbound.verdict import BY_A_PART, Premise, Status, Verdict
 
 _MAX_MULTIPLES = 12
+_USUAL_CONSTANT = r"[BCDGKLbc]|\\(sigma|zeta|mu|lambda|rho|kappa)|\\(eta|gamma|alpha|beta)(_\{[tklg]\})?"
+_NO_REGRET = r"(?!R_\{[TtnK]\}|.*Reg).*"  # which is random if what bounds it is
 _DEFINED = "both sides are defined"
 
 
 def proofs(one: Attempt) -> Iterator[Proof]:
     for whole in dict.fromkeys([*one.agreeing[:1], *one.claims[:1]]):
-        part = _chosen(list(parts(whole.claim)))
-        found = proof_of_each(one, whole, part, may_rearrange=True) if part else None
-        if not (part and found) or one.divides_by_zero:
-            continue
-        if not witness.impossible_condition(whole.claim, one.case.goal.constraints):
-            yield joined(one, whole, part, found)
+        for part in filter(None, dict.fromkeys([_chosen(list(parts(whole.claim))), at_each_outcome(whole.claim)])):
+            found = proof_of_each(one, _showing_constants(whole, part, _USUAL_CONSTANT), part, may_rearrange=True)
+            if not found or one.divides_by_zero:
+                continue
+            if not witness.impossible_condition(whole.claim, one.case.goal.constraints):
+                yield joined(one, whole, part, found)
 
 
 def rearrangements(one: Attempt) -> Iterator[Proof]:
@@ -54,18 +57,18 @@ def rearrangements(one: Attempt) -> Iterator[Proof]:
         elif has_a_sum:  # whose last term may have been dropped
             rough.append((part, source))
     for part, source in [*exact, *rough][:1]:
-        if proved := proof_of_each(one, _showing_constants(whole, part), part):
+        if proved := proof_of_each(one, _showing_constants(whole, part, _NO_REGRET), part):
             yield joined(one, whole, part, proved, source._replace(is_firm=False))
 
 
-def _showing_constants(whole: Rewritten, part: Part) -> Rewritten:
+def _showing_constants(whole: Rewritten, part: Part, among: str) -> Rewritten:
     """A letter is presumed constant if it stands both under a mean and outside it, as it does in taking that mean."""
     claim = whole.claim
     body = next((term.args[0] for term in t.subterms(*claim[1:]) if t.kind(term) == "mean"), t.ZERO)
     pulled = (fact.left.args for fact in part.conditions if fact.relation == "exists" and body.shape == t.SCALAR)
-    return Rewritten(
-        claim._replace(left=t.add(claim.left, *(t.mul(x, mean(t.mul(x, body), *given)) for x, *given in pulled)))
-    )
+    pulled = (args for args in pulled if re.fullmatch(among, str(args[0].data)))
+    shown = [t.mul(x, mean(t.mul(x, body), *given)) for x, *given in pulled if x.shape == claim.left.shape == t.SCALAR]
+    return Rewritten(claim._replace(left=t.add(claim.left, *shown))) if shown else whole
 
 
 def looks_true(claim: Fact) -> bool:

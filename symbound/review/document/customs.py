@@ -52,7 +52,7 @@ _CUSTOMS = (
     _Custom("for the square of", r"\S+\^\{[12]\}$", contrary="."),
     _Custom("Gibbs", r"\\mathrm\{KL\}", r"KL|Kullback|diverg|entrop|distance", r"^=(?!.*(\\log|\\ln|KL|cases|array))"),
     _Custom("for a prior", r"(P|\\pi|Q_\{0\})", contrary=r"^=.*\bS\b|(?<!in)depend|learn|posterior|train"),
-    _Custom("for a Bregman|reason given for|proximal map", r"\S+$", contrary=r"non-?convex|not convex"),
+    _Custom("for a Bregman|reason given for|proximal map|convex problem", r"\S+$", contrary=r"non-?convex|not convex"),
     _Custom("for a Bregman", r"\S+$", contrary="concave"),
     _Custom("Fenchel", r".*\*", "conjugate|dual|Legendre"),
     _Custom("of the ranges", r"\S+", contrary="Brownian|Wiener|continuous[ -]time"),
@@ -110,6 +110,8 @@ _FRESH_DRAW = re.compile("one argument for its mean|as an unbiased|at an iterate
 _SAMPLE = re.compile(r"((?:\\xi|\\zeta|\b[zi])_\{([tk])\})")
 _DEPENDENT = re.compile(r"without replacement|shuffl|cyclic|Markov(ian| chain)|reused|its own distribution")
 _DRAWN = re.compile(r"\\mathbb\{E\}_\{(\w)\\sim")
+_INDEX = re.compile(r"(?<=[{,(])[a-z](?=[},)])")
+_BOUND = re.compile(r"_\{([a-z])(?:=|\\in|\\sim)")
 _LETTER = re.compile(r"\\?[A-Za-z]+")
 _NEARBY = 200  # characters before a display
 _REPEATED = re.compile("at each time|applied again")
@@ -161,8 +163,13 @@ def _contrary(named: str, case: Case) -> Iterator[str]:
         yield from _moved_by_the_draw(step, glossary)
     if "two letters for one draw" in named:
         drawn = set(_DRAWN.findall(step.formula.spelling))
-        entries = glossary.behind(letters, step)
-        yield from (x for x, entry in entries if entry.letters & drawn - set(_LETTER.findall(entry.subject)))
+        entries = (
+            (x, entry) for x in letters for entry in glossary.on(x, step) if entry.subject in step.formula.mentions
+        )
+        moving = (
+            (x, set(_INDEX.findall(entry.formula)) - set(_BOUND.findall(entry.formula)), entry) for x, entry in entries
+        )
+        yield from (x for x, own, entry in moving if own & drawn - set(_LETTER.findall(entry.subject)))
     yield from described_otherwise(named, step, glossary)
 
 

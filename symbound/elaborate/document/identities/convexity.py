@@ -40,6 +40,22 @@ def weighted_means(step: Formula, given: Sequence[Formula]) -> Iterator[Identity
         yield words, with_sides(parse(f"{function}({mean}) {relation} {values}"))
 
 
+def weighted_squares(step: Formula, given: Sequence[Formula]) -> Iterator[Identity]:
+    """‖Σ pᵢxᵢ‖² ≤ Σ pᵢ‖xᵢ‖², where the step has the right side, perhaps with a mean of each square."""
+    for sign, (weight, *rest) in operands(step):
+        index = _INDEX.match(spell(sign.scripts)) if sign.text == r"\sum" and weight.text == "p" and rest else None
+        norm = rest[-1].children[0] if rest and rest[-1].is_group("[") else rest[-1] if rest else weight
+        is_a_square = norm.is_group(r"\|") and spell(norm.scripts) in ("^{2}", "_{2}^{2}")
+        if index and is_a_square and _is_a_weight(weight, index[1]) and joined(rest[:-1]) in ("", r"\mathbb{E}"):
+            total = f"{written(sign)} {written(weight)}"
+            if _may_add_up(sign, total, given):
+                words = (
+                    f"Jensen's inequality with the use of {name_text(written(weight))} as a weight for probabilities"
+                )
+                mean = rf"\|{total} \cdot ({written(norm.children[0])})\|^2"
+                yield words, with_sides(parse(rf"{mean} \leq {total} \cdot {written(norm)}"))
+
+
 def _may_add_up(sign: Node, total: str, given: Sequence[Formula]) -> bool:
     """Over a whole range, with no other total in the text."""
     own = parse(total).spelling

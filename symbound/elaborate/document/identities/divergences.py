@@ -14,11 +14,12 @@ from symbound.syntax.operators import letters_in_scripts
 from symbound.syntax.trees import Node, nodes_in, written
 from symbound.syntax.usage import plain_name
 
-_BREGMAN = re.compile(r"(?:[DBV]|\\mathcal\{[DB]\})_\{(\\(?:psi|Psi|phi|Phi|omega)|[hRFf])\}")
+BREGMAN = re.compile(r"(?:[DBV]|\\mathcal\{[DB]\})_\{(\\(?:psi|Psi|phi|Phi|omega)|[hRFf])\}")
 _PRIORS = (r"\pi", "P", r"\pi_{0}", "P_{0}", "Q_{0}")
 _POSTERIORS = (r"\rho", "Q", r"\mathcal{Q}", r"\rho^{2}", "Q^{2}")
 _EXAMPLE = re.compile(r"\((x|X|\\mathbf\{x\})('?),[yY]\2\)")
 _BINARY = (r"\mathrm{kl}", r"\mathsf{kl}")
+_LOG_2 = re.compile(r"\\l(og|n)\(?2")
 _SAMPLES = ("S", r"\mathcal{S}", r"\mathbb{S}")
 
 
@@ -84,11 +85,11 @@ def exchanged_means(step: Formula) -> Iterator[Identity]:
 
 
 def of_divergences(step: Formula, reason: str) -> Iterator[Identity]:
-    """Pinsker's inequality, where the step names it, and Jensen's for the divergence of two Bernoulli laws."""
-    for head, (first, second), whole in pairs_called(step) if "pinsker" in reason else ():
-        if plain_name(head) in (*_BINARY, "d"):
-            yield "Pinsker's inequality", with_sides(parse(rf"{whole} \geq 2 ({first} - ({second}))^2"))
-        elif plain_name(head) in (*DIVERGENCES, "D"):
+    """Pinsker's inequality, where the step names it, and the bounds on the divergence of two Bernoulli laws."""
+    for head, (first, second), whole in pairs_called(step):
+        if plain_name(head) in _BINARY or ("pinsker" in reason and plain_name(head) == "d"):
+            yield from _bounds_on_kl(whole, f"({first})", f"({second})", step)
+        elif "pinsker" in reason and plain_name(head) in (*DIVERGENCES, "D"):
             for norm in (node for node in nodes_in(step.tree) if node.is_group(r"\|") and node.script("SUB")):
                 plain = written(norm._replace(scripts=norm.scripts[:1]))
                 if plain in (rf"\|{first}-{second}\|_{{1}}", rf"\|{second}-{first}\|_{{1}}"):
@@ -102,6 +103,17 @@ def of_divergences(step: Formula, reason: str) -> Iterator[Identity]:
                 yield f"the convexity of {name_text(written(head))}", with_sides(parse(text))
 
 
+def _bounds_on_kl(whole: str, q: str, p: str, step: Formula) -> Iterator[Identity]:
+    """Each where the step has its form."""
+    has_a_square, text = "^{2}" in step.spelling or r"\sqrt" in step.spelling, step.spelling
+    bounds = {
+        ("Pinsker's inequality", rf"\geq 2 ({q} - {p})^2"): has_a_square,
+        ("the χ² bound on kl", rf"\leq \frac{{({q} - {p})^2}}{{{p} (1 - {p})}}"): has_a_square and f"1-{p[1:]}" in text,
+        ("the bound on the entropy of a coin", rf"\geq {q} \ln \frac{{1}}{{{p}}} - \ln 2"): _LOG_2.search(text),
+    }
+    return ((words, with_sides(parse(whole + bound))) for (words, bound), fits in bounds.items() if fits)
+
+
 def binary_divergences(step: Formula, given: Set[str]) -> Iterator[Identity]:
     """kl(q ‖ p) may be written out, where the step has a 1 − q or a 1 − p."""
     for head, (q, p), whole in pairs_called(step):
@@ -112,14 +124,14 @@ def binary_divergences(step: Formula, given: Set[str]) -> Iterator[Identity]:
 
 
 def bregman_signs(step: Formula) -> Iterator[Identity]:
-    for name in dict.fromkeys(written(head) for head, _, _ in pairs_called(step) if _BREGMAN.fullmatch(written(head))):
+    for name in dict.fromkeys(written(head) for head, _, _ in pairs_called(step) if BREGMAN.fullmatch(written(head))):
         yield f"the use of {name_text(name)} for a Bregman divergence", parse(rf"\forall a, b: {name}(a, b) \geq 0")
 
 
 def bregman(step: Formula, given: Set[str], results: Sequence[Formula]) -> Iterator[Identity]:
     """Where the text has no formula for D_ψ(x, y) and the step or an equation has ∇ψ, it has the usual one."""
     for head, (x, y), whole in pairs_called(step):
-        if match := _BREGMAN.fullmatch(written(head)):
+        if match := BREGMAN.fullmatch(written(head)):
             words, psi = f"the use of {name_text(written(head))} for a Bregman divergence", match[1]
             equations = (one for one in results if one.sides and one.sides[1].text == "=")
             gradient = parse(rf"\nabla {psi}").spelling

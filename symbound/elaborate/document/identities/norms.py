@@ -16,7 +16,7 @@ _PROJECTIONS = re.compile(r"\\Pi|\\(mathrm|operatorname)\{[Pp]roj\}")
 _OVER_A_SPACE = re.compile(r"((?:\\mathbf\{)?\\?[a-z]+\}?)(?:\\in\\mathbb\{R\}(?:\^\{.+\})?)?")
 _CONVEX = {"f", "g", "h", "F", "R", r"\psi", r"\phi", r"\Psi", r"\Phi", r"\ell"}
 _POINT = re.compile(r"([xwu]|\\theta|\\mathbf\{[xwu]\})([_^]\{(\*|\w([+-]1)?)\})?")  # no gradient, and no half step
-_PROXIMAL = re.compile(r"\\(mathrm|operatorname)\{[Pp]rox\}")
+PROXIMAL = re.compile(r"\\(mathrm|operatorname)\{[Pp]rox\}")
 _FUNCTION = r"(\\?[A-Za-z]+(?:_\{\w\})?)"
 _LIPSCHITZ = re.compile(rf"{_FUNCTION} ?is ?(\\?[A-Za-z]+)-Lipschitz")
 _GRADIENT = re.compile(rf"\\nabla ?{_FUNCTION}\([^,;]+\)")
@@ -110,9 +110,9 @@ def projections(step: Formula, updates: Sequence[Formula]) -> Iterator[Identity]
     given = {one.sides[0].spelling: one.sides[2].tree for one in updates if one.sides and not one.fault}
     for inside in _differences(step):
         for own, other in permutations(inside.children, 2):
-            point = _projected(given.get(written(own), own))
+            point = projected(given.get(written(own), own))
             if point and point != written(other):  # what is projected lies outside the set
-                to = _projected(given.get(written(other), other)) or written(other)
+                to = projected(given.get(written(other), other)) or written(other)
                 bound = rf"\|{written(inside)}\|^2 \leq \|({point}) - ({to})\|^2"
                 yield f"the use of {name_text(to)} as a point of a convex set", with_sides(parse(bound))
                 break
@@ -124,7 +124,7 @@ def proximal_points(step: Formula, updates: Sequence[Formula]) -> Iterator[Ident
     for inside in _differences(step):
         calls = [given.get(written(point), point).factors for point in inside.children]
         are_calls = all(len(one) == 2 and one[1].is_group("(") and not one[1].scripts for one in calls)
-        if are_calls and _PROXIMAL.fullmatch(calls[0][0].text) and written(calls[0][0]) == written(calls[1][0]):
+        if are_calls and PROXIMAL.fullmatch(calls[0][0].text) and written(calls[0][0]) == written(calls[1][0]):
             first, second = (written(group) for _, group in calls)
             bound = rf"\|{written(inside)}\|^2 \leq \|{first} - {second}\|^2"
             yield "the use of a proximal map of a convex function", with_sides(parse(bound))
@@ -155,7 +155,7 @@ def _differences(step: Formula) -> Iterator[Node]:
     return (one.children[0] for one in norms if [mark.text for mark in one.children[0].marks] == ["-"])
 
 
-def _projected(node: Node) -> str:
+def projected(node: Node) -> str:
     head, *groups = node.factors
     is_a_call = len(groups) == 1 and groups[0].is_group("(", "[") and not groups[0].scripts and not head.script("SUP")
     is_named = _PROJECTIONS.fullmatch(head.text) and (head.text != r"\Pi" or is_capital(subscript(head) or "a"))

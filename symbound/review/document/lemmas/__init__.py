@@ -9,6 +9,7 @@ from itertools import islice
 from symbound.checking.rewriting import Rewritten, unnamed
 from symbound.elaborate.document.named_properties import reason_of
 from symbound.elaborate.document.record import Source, custom
+from symbound.elaborate.document.sampled_losses import PROPERTY
 from symbound.elaborate.document.side_facts import looks_like_its_theorem
 from symbound.elaborate.reading import Reading
 from symbound.goal import SECOND_EFFORT
@@ -16,11 +17,20 @@ from symbound.kernel import terms as t
 from symbound.printing import fact_latex
 from symbound.review.document import inequalities
 from symbound.review.document.attempt import Attempt, attempt_at, proof_of
-from symbound.review.document.lemmas import exponentials, markov_chains, means, optimisers, samples, series, sums
+from symbound.review.document.lemmas import (
+    averages,
+    exponentials,
+    markov_chains,
+    means,
+    optimisers,
+    samples,
+    series,
+    sums,
+)
 from symbound.review.document.lemmas.lemma import Lemma, Rule, Words
 from symbound.syntax.formulas import parse, with_sides
 
-_FIELDS = (sums, series, exponentials, means, samples, markov_chains, optimisers)
+_FIELDS = (sums, series, averages, exponentials, means, samples, markov_chains, optimisers)
 RULES: tuple[Rule, ...] = tuple(rule for field in _FIELDS for rule in field.RULES)
 _MAX_LEMMAS = 4  # for one reading of a step
 
@@ -36,7 +46,9 @@ def with_lemmas(one: Attempt) -> Attempt:
 def _fitting(one: Attempt) -> Iterator[Lemma]:
     """Also once the document's equations are put in. A part may hold the index of a sum, but no other bound letter."""
     step, seen = one.case.statement, set[t.Term]()
-    words = Words(reason_of(step), one.case.background.context.topics(step))
+    said = (PROPERTY.fullmatch(source.formula.written) for source in one.together.hypotheses.values())
+    convex = {found["name"] for found in said if found and "convex" in (found["shape"] or found["kind"])}
+    words = Words(reason_of(step), one.case.background.context.topics(step), convex)
     for rewritten in dict.fromkeys([*one.claims[:1], *one.closest[:2]]):
         claim = t.Fact(rewritten.claim.relation, *map(unnamed, rewritten.claim[1:]))
         for part in t.subterms(*claim[1:]):

@@ -19,6 +19,7 @@ class Lemma(NamedTuple):
 class Words(NamedTuple):
     reason: str  # that the step gives, in lower case
     topics: Set[Topic]  # that the text has come to
+    convex: Set[str]  # the functions that are said to be so
 
 
 Rule = Callable[[Term, Fact, Words], Iterator[Lemma]]  # of a part of a claim
@@ -81,3 +82,11 @@ def undrawn(term: Term, variable: Term) -> Term:
     """With a variable in the place of the letter of its name that a mean runs over."""
     drawn = (x for x in term.free if x.data == variable.data + " " and x.shape == variable.shape)
     return t.substitute(term, dict.fromkeys(drawn, variable))
+
+
+def scaled_sum(term: Term) -> tuple[list[Term], Term] | None:
+    """The scalar factors before a sum, and that sum."""
+    if term.op == "div" and (above := scaled_sum(term.args[0])):
+        return [*above[0], t.div(t.ONE, term.args[1])], above[1]
+    *scales, total = factors_of(term)
+    return (scales, total) if total.op == "sum" and all(one.shape == SCALAR for one in scales) else None

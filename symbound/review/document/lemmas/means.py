@@ -12,6 +12,7 @@ from symbound.review.document.lemmas.lemma import (
     Words,
     base_of_a_square,
     factors_of,
+    scaled_sum,
     squared,
     summands_of,
     undrawn,
@@ -25,18 +26,10 @@ _CONDITIONAL_LAW = re.compile(rf"(\\pi|p)(_\{{[^{{}}]*\}})?\\left\({HOLE} \\mid"
 _HAS_A_LAW = re.compile(r"\\mathcal\{N\}|\\mathrm\{(?!Rad|Unif)|\\sim ?[DPQ]")
 
 
-def _scaled_sum(term: Term) -> tuple[list[Term], Term] | None:
-    """The scalar factors before a sum, and that sum."""
-    if term.op == "div" and (above := _scaled_sum(term.args[0])):
-        return [*above[0], t.div(t.ONE, term.args[1])], above[1]
-    *scales, total = factors_of(term)
-    return (scales, total) if total.op == "sum" and all(one.shape == SCALAR for one in scales) else None
-
-
 def _without_signs(term: Term, mean: Term, words: Words) -> Term | None:
     """c Σ σᵢ xᵢ as Σ c xᵢ, if the mean is over the σᵢ alone and nothing else has that letter."""
     laws = [str(one.args[0].data) for one in mean.args[1:] if t.kind(one) == "law"]
-    if Topic.RADEMACHER not in words.topics or not (found := _scaled_sum(term)) or len(laws) < len(mean.args[1:]):
+    if Topic.RADEMACHER not in words.topics or not (found := scaled_sum(term)) or len(laws) < len(mean.args[1:]):
         return None
     scales, total = found
     factors = factors_of(total.args[0])
@@ -85,7 +78,7 @@ def _may_be_centred(term: Term, index: Term) -> bool:
 def orthogonal_terms(part: Term, _: Fact, words: Words) -> Iterator[Lemma]:
     """𝔼‖Σ Xₖ‖² = Σ 𝔼‖Xₖ‖², where the step calls them martingale differences or uncorrelated."""
     base = base_of_a_square(part.args[0]) if t.kind(part) == "mean" and names_orthogonal_terms(words.reason) else None
-    if base and (found := _scaled_sum(base)) and not any(found[1].args[1] in one.free for one in found[0]):
+    if base and (found := scaled_sum(base)) and not any(found[1].args[1] in one.free for one in found[0]):
         scales, total = found
         if not _may_be_centred(*total.args[:2]):
             return

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import permutations
 
+from symbound.checking.linearity import operand_within
 from symbound.checking.probe import Probe
 from symbound.kernel import terms as t
 from symbound.kernel.domain import length
@@ -15,6 +16,7 @@ from symbound.review.document.lemmas.lemma import (
     over,
     powers,
     product,
+    scaled_sum,
     squared,
     summands_of,
 )
@@ -79,6 +81,33 @@ def square_of_a_sum(part: Term, *_: object) -> Iterator[Lemma]:
         yield Lemma("the Cauchy–Schwarz inequality", Fact("<=", part, t.mul(*sums)), (t.sign(">=", weight),))
 
 
+def _by_its_terms(term: Term, depth: int) -> Term:
+    """n Σ ‖xⱼ‖² for Σ xⱼ, where several sums over one range count as one."""
+    total = next((one for one in t.subterms(term) if one.op == "sum" and one.free <= term.free), None)
+    body = operand_within(term, total)[0] if total and depth else None
+    if not (total and body):
+        return squared(term)
+    return t.mul(length(total), t.with_args(total, _by_its_terms(body, depth - 1), *total.args[1:]))
+
+
+def square_of_several_sums(part: Term, *_: object) -> Iterator[Lemma]:
+    """The same for a difference of sums, and for a double sum."""
+    base = base_of_a_square(part)
+    if base and sum(one.op == "sum" for one in t.subterms(base)) > 1:
+        bounds = dict.fromkeys(_by_its_terms(base, depth) for depth in (2, 1))
+        yield from (Lemma("the Cauchy–Schwarz inequality", Fact("<=", part, x)) for x in bounds if x.op == "mul")
+
+
+def square_of_a_spectral_norm(part: Term, *_: object) -> Iterator[Lemma]:
+    """‖c Σ Xⱼ‖² ≤ c² n Σ ‖Xⱼ‖²."""
+    norm = part.args[0] if part.op == "pow" and part.args[1] is t.TWO else part
+    if norm is not part and t.kind(norm) == "spectral_norm" and (found := scaled_sum(norm.args[0])):
+        scales, total = found
+        squares = t.with_args(total, t.power(t.with_args(norm, total.args[0]), t.TWO), *total.args[1:])
+        bound = t.mul(*map(squared, scales), length(total), squares)
+        yield Lemma("the Cauchy–Schwarz inequality", Fact("<=", part, bound))
+
+
 def roots_in_a_double_sum(part: Term, *_: object) -> Iterator[Lemma]:
     """Σᵢ Σⱼ √aᵢⱼ ≤ √(m n Σᵢ Σⱼ aᵢⱼ)."""
     inner = part.args[0]
@@ -110,6 +139,8 @@ RULES = (
     over_partial_sums,
     geometric_weights,
     square_of_a_sum,
+    square_of_several_sums,
+    square_of_a_spectral_norm,
     roots_in_a_double_sum,
     discounted_differences,
 )
