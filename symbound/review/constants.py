@@ -68,6 +68,13 @@ def _tested(means: list[Term]) -> set[Term]:
     return {x for x in _letters(*parts) if x.op == "item" or (x.op == "symbol" and filtrations.time_of(x))}
 
 
+def _in_a_formula(claim: Fact) -> set[Term]:
+    """The iterates and gradients behind a name such as G = maxₜ ‖gₜ‖, which looks like a constant and is none."""
+    names = (part for part in t.subterms(*claim[1:]) if part.op == "named" and not part.args[2:])
+    letters = _letters(*(name for name in names if any(part.op == "norm" for part in t.subterms(name))))
+    return {x for x in letters if core(x.data) == "g" or (core(x.data) in _POINTS and x.op != "symbol")}
+
+
 def _is_all_held(letters: set[Term], held: set[Term]) -> bool:
     """Whether a mean of these would have nothing random left. Beside μ_{Aₜ}, only the mean of an arm is fixed."""
     picked = _picked(letters)
@@ -234,7 +241,7 @@ def _presumed(claim: Fact, roles: _Roles) -> Iterator[Term]:
         out = top.union(*(_outside(term.args[0]) for term in means if beside and _holds_mean(term, given)))
         out = (out | _pulled_out(claim, given)) - started
         held = {x for x in out & candidates & set[Term]().union(*insides) if not _is_drawn(x, given)}
-        held -= set() if given else _picked(set[Term]().union(*insides)) | _tested(means)
+        held -= set() if given else _picked(set[Term]().union(*insides)) | _tested(means) | _in_a_formula(claim)
         held -= {family(part) for part in t.subterms(*means) if filtrations.comes_after_the_draw(part, given)}
         held -= {family(term.args[0]) for term in means if term.args[0].op in ("symbol", "item")}
         held -= set[Term]().union(*(own for own in insides if _is_all_held(own, held)))

@@ -162,7 +162,8 @@ def _within_powers(side: Node) -> set[Node]:
 def _plain_norm(left: Node, right: Node) -> Node | None:
     """The one norm on the right that is not squared, where all on the left are."""
     own, others = ([node for node in nodes_in(side) if node.is_group(r"\|")] for side in (left, right))
-    plain = [node for node in others if not node.script("SUP")]
+    shown = set(lexemes_of(right))  # and not in a script, as under a supremum
+    plain = [node for node in others if not node.script("SUP") and node.lexeme in shown]
     has_a_size = any(node.kind == "root" or node.is_group("|") for node in nodes_in(left)) or r"\cos" in _signs(right)
     if not own or not all(map(_is_squared, own)) or has_a_size or len(plain) != 1:
         return None

@@ -12,7 +12,7 @@ from symbound.syntax.lexemes import SCRIPTS, Lexeme, spell
 
 _POINTS = (*"uwxyz", r"\theta")
 _TIME = re.compile(r"_\{(?P<below>[^{}]*)\}|\^\{[(\[](?P<above>[^{}]*)[)\]]\}")
-_SHIFTED = re.compile(r"(?P<letter>[A-Za-z]|\\[a-z]+)?(?P<shift>(?(letter)[-+]|)\d{1,3})?")
+_SHIFTED = re.compile(r"(?P<letter>[A-Za-z]|\\(?!max|min|inf|sup|star|ast)[a-z]+)?(?P<shift>(?(letter)[-+]|)\d{1,3})?")
 
 
 class Time(NamedTuple):

@@ -238,3 +238,17 @@ def powers_of_functions(formula: Formula) -> Iterator[tuple[Node, Node]]:
             power = function.script("SUP") if function.kind == "NAME" and function.text != "e" else None
             if power and spell(power.inner) in ("2", "3", "4") and group.is_group("(") and not group.scripts:
                 yield from [(function, group)] * (has_lone_argument(group) or has_several_arguments(group))
+
+
+@on_each_side
+def with_logarithms_of_averages(formula: Formula) -> Formula:
+    """log (1/n) Σᵢⁿ aᵢ with brackets round the average."""
+    text = "" if formula.fault else written(formula.tree)
+    for run in (node.children for node in nodes_in(formula.tree) if node.kind == "run") if r"\sum" in text else ():
+        for k, (function, weight, sign) in enumerate(zip(run, run[1:], run[2:], strict=False)):
+            count = re.fullmatch(r"\\frac\{1\}\{\|?(.+?)\|?\}", written(weight))
+            is_an_average = count and sign.text == r"\sum" and spell(sign.scripts).endswith(count[1] + "}")
+            if is_an_average and written(function) in (r"\log", r"\ln"):
+                operand = spell(x for node in run[k + 1 :] for x in lexemes_of(node))
+                text = text.replace(function.text + operand, f"{function.text}({operand})")
+    return respelled(text, formula) if text else formula

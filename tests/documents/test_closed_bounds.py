@@ -16,7 +16,7 @@ STEPS = [
     (r"$$\frac{W_{T+1}}{W_1} = \prod_{t=1}^T\frac{W_{t+1}}{W_t}$$", "t=1", "t=2"),
     (r"$$\frac{a_1}{a_{T+1}} = \prod_{t=1}^T\frac{a_t}{a_{t+1}}$$", "T+1", "T"),
     (r"$$\frac{W_T}{W_0} = \prod_{t=1}^T\frac{W_t}{W_{t-1}}$$", "W_0", "W_1"),
-    (r"$$\ln\frac1K\sum_{i=1}^K e^{a_i} = -\ln K + \ln\sum_{i=1}^K e^{a_i}$$", r"\ln K + \ln", r"\ln(K)"),
+    (r"$$\ln\frac1K\sum_{i=1}^K e^{a_i} = -\ln K + \ln\sum_{i=1}^K e^{a_i}$$", r"-\ln K", r"\ln K"),
     (r"$$\frac1{\max(1,N)} \le 1$$", "max", "min"),
     (r"$$\sum_{t=1}^T 1\wedge a_t \le T$$", "wedge", "vee"),
     (r"$$\sup_{\|u\|=1} a^\top u = \|a\|_2$$", "|=1", "|=2"),

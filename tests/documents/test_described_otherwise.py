@@ -1,4 +1,4 @@
-"""Rows that are false since the text gives a usual notation another meaning, or ties a letter to a draw."""
+"""Rows that are false since the text gives a usual notation another meaning, or ties a letter to a draw or a time."""
 
 import pytest
 from confirming import is_confirmed
@@ -54,6 +54,53 @@ TEXTS = [
     r"Let $f^1,f^2$ be the losses of the two players. $$f^2(x) \ge 0$$",
     r"Let $\mathcal{K}(\rho,\pi) = \langle\rho,\pi\rangle - 1$. $$\mathcal{K}(\rho,\pi)\ge0$$",
     r"Let $\mathcal{K}(\lambda,\pi)$ be the log-Laplace transform. $$\mathcal{K}(\lambda,\pi)\ge0$$",
+    r"Let $G=\max_t\|g_t\|$. $$\mathbb{E}[G\|g_1\|] = G\mathbb{E}\|g_1\|$$",
+    r"Let $D=\max_{t\le T}\|x_t-x^*\|$. $$\mathbb{E}[D\sum_{t=1}^T\|g_t\|] \le "
+    r"D\sum_{t=1}^T\mathbb{E}\|g_t\|$$",
+    r"Let $\eta = 1/\|g\|$. $$\sum_{i=1}^n\mathbb{E}[\eta\|g_i\|^2] \le "
+    r"\eta\sum_{i=1}^n\mathbb{E}\|g_i\|^2$$",
+    r"Let $S_t = \sum_{s=1, s\ne j}^t r_s$. $$S_j - S_{j-1} = r_j$$",
+    r"Let $S_t = \sum_{\substack{s=1\\ A_s=a}}^t r_s$. $$S_t - S_{t-1} = r_t$$",
+    r"Let $N_a(t) = \sum_{s=1}^t \mathbb{1}\{A_s=a\}$. $$N_{A_t}(t)-N_{A_{t-1}}(t-1) = 1$$",
+    r"Let $S_n = \sum_{i=1}^n (x_i-\bar x)^2$. $$S_n - S_{n-1} = (x_n-\bar x)^2$$",
+    r"Let $\eta = 1/\sqrt{t}$ and $S_t = \sum_{s=1}^t \eta a_s$. $$S_t - S_{t-1} = \eta a_t$$",
+    r"Let $R_T = \sum_{t=1}^T (f_t(x_t)-f_t(x^*))$, where $x^*=\arg\min_x\sum_{t=1}^T f_t(x)$. $$R_T - "
+    r"R_{T-1} = f_T(x_T)-f_T(x^*)$$",
+    r"Let $f(x) = \sum_{i=1}^n p_if_i(x)$, where $p_i = e^{f_i(x)}/Z$. $$v^\top\nabla f(x) = \sum_{i=1}^n "
+    r"p_i v^\top\nabla f_i(x)$$",
+    r"Let $f(x) = \sum_{i=1}^n p_if_i(x)$, where the weights $p_i$ depend on $x$. $$v^\top\nabla f(x) = "
+    r"\sum_{i=1}^n p_i v^\top\nabla f_i(x)$$",
+    r"Let $W_{t+1} = W_t\exp(-\eta A_t)$ with $A_t\in\mathbb{R}^{d\times d}$. $$2W_{T+1} = "
+    r"2W_1\exp(-\eta\sum_{t=1}^TA_t)$$",
+    r"Let $x_{t+1} = x_t - \eta g_t$ for $t$ not a multiple of $H$. $$x_t - x_0 = -\eta\sum_{s=0}^{t-1} "
+    r"g_s$$",
+    r"Let $x_{t+1} = x_t - \eta g_t$. $$x_t - x_{t+\tau} = -\eta\sum_{s=t+\tau}^{t-1} g_s$$",
+    r"Let $\hat\ell_{i,t} = \frac{X_t}{p_{i,t}}\mathbb{1}\{I_t=i\}$, where $X_t=\ell_{I_t,t}$ is the "
+    r"observed loss. $$\mathbb{E}_t[\hat\ell_{i,t}] = X_t$$",
+    r"Let $\hat\ell_{i,t} = \frac{\ell_{i,t}}{q_{i,t}}\mathbb{1}\{I_t=i\}$, where "
+    r"$q_{i,t}=p_{i,t}+\gamma$. $$\mathbb{E}_t[\hat\ell_{i,t}] = \ell_{i,t}$$",
+    r"Let $\hat\ell_{i,t} = \frac{\ell_{i,t}}{p_{i,t}}\mathbb{1}\{I_t=i\}$, where $I_t\sim q_t$. "
+    r"$$\mathbb{E}_t[\hat\ell_{i,t}] = \ell_{i,t}$$",
+    r"Let $\hat\ell_{i,t} = \frac{\ell_{i,t}}{p_{i,t}}\mathbb{1}\{I_t=i\}$, where $I_t$ is drawn "
+    r"uniformly. $$\mathbb{E}_t[\hat\ell_{i,t}] = \ell_{i,t}$$",
+    r"Let $x_{k+1} = \Pi_X(y_{k+1})$. $$\langle y_{k+1}-x_{k+1},y_{k}-x_{k+1}\rangle \le 0$$",
+    r"Let $x_{k+1} = \Pi_{X_k}(x_k-\eta g_k)$. $$\langle x_k-\eta g_k-x_{k+1},x_k-x_{k+1}\rangle \le 0$$",
+    r"Let $x_{k+1} = \Pi_X(x_k-\eta g_k)$ and $u\notin X$. $$\langle x_k-\eta g_k-x_{k+1},u-x_{k+1}\rangle "
+    r"\le 0$$",
+    r"Let $X$ be the set of $s$-sparse vectors and $x_{k+1} = \Pi_X(x_k-\eta g_k)$. $$\langle x_k-\eta "
+    r"g_k-x_{k+1},x^*-x_{k+1}\rangle \le 0$$",
+    r"Let $x_{k+1} = \arg\min_{x\in \{0,1\}^d}\{\langle g_k,x\rangle + \frac1{2\eta}\|x-x_k\|^2\}$. "
+    r"$$\langle g_k+\frac1\eta(x_{k+1}-x_k),u-x_{k+1}\rangle \ge 0$$",
+    r"Let $x_{k+1} = \operatorname{prox}_{\eta h}(x_k-\eta g_k)$, where $h$ is $\rho$-weakly convex. "
+    r"$$h(x_{k+1}) - h(u) \le \langle g_k+\frac1\eta(x_{k+1}-x_k),u-x_{k+1}\rangle$$",
+    r"Let $x_{k+1} = \Pi_X(y_k)$, where $\Pi_X$ is the Bregman projection. $$\langle "
+    r"y_k-x_{k+1},u-x_{k+1}\rangle \le 0$$",
+    r"$$\mathbb{E}_{S\sim D^m} e^{n\,\mathrm{kl}(\hat R(h)\|R(h))} \le 2\sqrt{n}$$",
+    r"$$\mathbb{E}_{S} e^{n\,\mathrm{kl}(\hat R_{S'}(h)\|R(h))} \le 2\sqrt{n}$$",
+    r"$$\sum_{i=0}^{4n}\binom{n}{i} \le (\frac{e}{4})^{4n}$$",
+    r"Let $R(Q)$ be the risk of the majority vote under $Q$. $$R(Q) = \mathbb{E}_{h\sim Q}[R(h)]$$",
+    r"Let $\rho^2$ and $\pi^2$ be the posterior and prior of the second task. $$\mathrm{KL}(\rho^2\|\pi^2) "
+    r"= 2\mathrm{KL}(\rho\|\pi)$$",
 ]
 
 

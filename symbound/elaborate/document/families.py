@@ -20,6 +20,7 @@ from symbound.syntax.trees import nodes_in
 _MOST = 4  # of each kind
 _TIMES = {*"tksnrTKN", r"\tau"}
 _INDICES = _TIMES | {*"ijlmab", r"\ell"}
+_AT_SOME_TIMES = re.compile(r"\W*(if|when|unless|except|for \$ ?(not|odd|even))\b")
 _SPARE = "ujlmrv"
 
 
@@ -130,21 +131,24 @@ def _at_other_indices(source: Source, members: Sequence[Member], context: Contex
 def _one_time_further(source: Source, members: Sequence[Member], at: Statement, context: Context) -> Iterator[Source]:
     """Where the step has a running total at two times in a row."""
     head = _head(source.formula)
-    if not head or not (found := one_term_more(source.formula, head)):
+    has_an_average = any(name.startswith(r"\bar") and "_" not in name for name in source.formula.mentions)
+    if not head or has_an_average or not (found := one_term_more(source.formula, head)):
         return
     place, letter, text = found
     own = [member for member in members if member.family == head.family]
     times = {time_in(member.indices[place]) for member in own}
     for member in own if _is_for_any(letter, "", source, context) else ():
         time = time_in(member.indices[place])
-        if time and Time(time.letter, time.shift - 1) in times and (values := _values(head, member, source, context)):
+        is_moving = time and any(time.letter in letters_of(x) for k, x in enumerate(member.indices) if k != place)
+        is_next = time and Time(time.letter, time.shift - 1) in times and not is_moving
+        if is_next and (values := _values(head, member, source, context)):
             yield Source(custom(at, f"{source.place.name} at two times in a row"), _instance(text, values))
 
 
 def _over_a_span(source: Source, stated: Sequence[Source], at: Statement, context: Context) -> Iterator[Source]:
     """Where a step with a sum or a product has a sequence at a late time, and it or the text has its start."""
     head, step = _head(source.formula), at.formula
-    if not (head and step.usage.indices):
+    if not (head and step.usage.indices) or _AT_SOME_TIMES.match(source.place.display.tail):
         return
     own = [member for member in members_in(step) if member.family == head.family]
     starts = {first: one for one in stated if (first := _head(one.formula)) and first.family == head.family}

@@ -38,6 +38,7 @@ from symbound.syntax.respelling import (
     with_entries_of_transposes,
     with_greek_operators,
     with_log_likelihood,
+    with_logarithms_of_averages,
     with_means,
     with_partials,
     with_powers_of_values,
@@ -117,6 +118,8 @@ def _of_reach(formulas: Sequence[Formula], usual: Usage) -> Iterator[Sense]:
         yield Sense(usual, list(map(with_long_sums, formulas)))
     if (beside := _beside_their_iterates(step)) or with_long_extrema(step) is not step:
         yield Sense(replace(usual, iterates=beside), list(map(with_long_extrema, formulas)))
+    if (averages := list(map(with_logarithms_of_averages, formulas))) != list(formulas):
+        yield Sense(usual, averages, "the use of log (1/n) Σ for the logarithm of an average")
     if (logarithmic := with_log_likelihood(step)) is not step:
         respelled = list(map(with_long_extrema, [logarithmic, *formulas[1:]]))
         yield Sense(usual, respelled, "the use of a density that is positive")

@@ -88,6 +88,9 @@ _NEARBY = 200  # characters before a display
 _NAMED_RESULT = re.compile(r"\b(inequality|theorem|lemma|the bound|the marginal)\b")
 _IN_A_NORM = re.compile(r"Lipschitz[^.,]*\b(norm|respect|w\.r\.t)")
 _UNBIASED = re.compile(r"(?!.*(\bnot\b|asymptotic|almost|nearly|clip|smoothed)).*unbiased", re.S)
+_NOT_CONVEX = re.compile(
+    r"non-?convex|(not|necessarily|weakly) convex|sparse|sphere|manifold|Bregman proj|(arbitrary|general|any) norm"
+)
 _TIMES = {"t", "k", "n", "s", "T", "K"}
 _ROUNDED = (r"\lceil", r"\lfloor")
 _COUNTS = ("T", "K", "N", "n", "m", "d")
@@ -157,7 +160,9 @@ def side_facts(at: Statement, env: Environment, results: Sequence[Source], conte
             stated = [source.formula for source in context.hypotheses(at, [at.formula])]
             nearer = chain(nearer, weighted_means(at.formula, [*stated, *updates, *named_properties(at, stated)]))
             nearer = chain(nearer, weighted_squares(at.formula, [*stated, *updates]))
-        conditions = islice(optimality_conditions(at.formula, updates), _MAX_REASONS)
+        conditions = islice(
+            optimality_conditions(at.formula, [one.formula for one in results if _may_be_convex(one)]), _MAX_REASONS
+        )
         found += [Source(custom(at, words), one) for words, one in conditions]
         found += islice(_diameters(at, context), _MAX_REASONS)
         found += islice(_of_losses(at, context), 2 * _MAX_REASONS)
@@ -169,6 +174,11 @@ def side_facts(at: Statement, env: Environment, results: Sequence[Source], conte
     elif any(lexeme.text == r"\sqrt" for lexeme in at.formula.lexemes):  # an equation between roots needs signs too
         found += _counts(at, context)
     return [source for source in found if not _is_being_proved(source, at, context)]
+
+
+def _may_be_convex(source: Source) -> bool:
+    display = source.place.display
+    return not _NOT_CONVEX.search(display.gap[-_NEARBY:] + display.lead[-_NEARBY:] + display.tail[:_NEARBY])
 
 
 def _of_gradients(at: Statement, results: Sequence[Source]) -> Iterator[Source]:

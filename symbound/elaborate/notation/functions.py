@@ -94,7 +94,6 @@ def _operand(r: Resolver, node: Node, run: Run) -> tuple[Draft, tuple[Lexeme, ..
         return Draft("exp", known(t.ONE)), ()
     start = run.position
     factors, is_simple = [r.unit(run)], True
-    factors += [r.unit(run)] if _starts_an_average(run.previous(), run.peek()) and run.position == start + 1 else []
     while (following := run.peek()) and not _starts_afresh(following):
         if node.text == r"\tr" and following.text == "/":  # both readings have one value
             break
@@ -112,14 +111,6 @@ def _operand(r: Resolver, node: Node, run: Run) -> tuple[Draft, tuple[Lexeme, ..
             ways = [taking_in(node, last), *narrow]
             raise unclear(following.lexeme, cause, *(ways[::-1] if run.previous().kind == "fraction" else ways))
     return product(*factors), ()
-
-
-def _starts_an_average(weight: Node, sign: Node | None) -> bool:
-    """log (1/n) Σᵢⁿ aᵢ is the logarithm of an average."""
-    if sign is None or sign.text != r"\sum" or weight.kind != "fraction" or weight.scripts:
-        return False
-    above, below = (written(group.children[0]) for group in weight.children)
-    return above == "1" and spell(sign.scripts).endswith((f"^{{{below}}}", f"{below.strip('|')}}}"))
 
 
 def _starts_afresh(node: Node) -> bool:

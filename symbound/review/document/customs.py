@@ -51,6 +51,10 @@ _CUSTOMS = (
     _Custom("for a transpose", r"[a-z]$", contrary="differentiable|function|real|scalar|number"),
     _Custom("for the square of", r"\S+\^\{[12]\}$", contrary="."),
     _Custom("Gibbs", r"\\mathrm\{KL\}", r"KL|Kullback|diverg|entrop|distance", r"^=(?!.*(\\log|\\ln|KL|cases|array))"),
+    _Custom("the gradient of", r"[a-z](_|$)|\\(pi|lambda|alpha)", contrary=r"depend|softmax|^=.*\((x|w|\\theta)\)"),
+    _Custom("at a law", r"(\\hat\{)?[RL]", contrary="majority|vote|averaged|Bayes"),
+    _Custom("independent copies", r"\S+\^\{", "product|copies|pair|independent"),
+    _Custom("in its set", r"[a-z]", contrary=r"^\\notin"),
     _Custom("for a prior", r"(P|\\pi|Q_\{0\})", contrary=r"^=.*\bS\b|(?<!in)depend|learn|posterior|train"),
     _Custom("for a Bregman|reason given for|proximal map|convex problem", r"\S+$", contrary=r"non-?convex|not convex"),
     _Custom("for a Bregman", r"\S+$", contrary="concave"),
@@ -109,12 +113,14 @@ _OF_ANY_SIGN = re.compile(
 _FRESH_DRAW = re.compile("one argument for its mean|as an unbiased|at an iterate")
 _SAMPLE = re.compile(r"((?:\\xi|\\zeta|\b[zi])_\{([tk])\})")
 _DEPENDENT = re.compile(r"without replacement|shuffl|cyclic|Markov(ian| chain)|reused|its own distribution")
+_CHANCE = re.compile(r"use of ([pqP])[^=]* for the chance of")
+_SHIFTED = re.compile(r"=[pq]_\{[^{}]+\}(\(\w\))?\+")
 _DRAWN = re.compile(r"\\mathbb\{E\}_\{(\w)\\sim")
 _INDEX = re.compile(r"(?<=[{,(])[a-z](?=[},)])")
 _BOUND = re.compile(r"_\{([a-z])(?:=|\\in|\\sim)")
 _LETTER = re.compile(r"\\?[A-Za-z]+")
 _NEARBY = 200  # characters before a display
-_REPEATED = re.compile("at each time|applied again")
+_REPEATED = re.compile("at each time|applied again|two times in a row")
 _HOLDING_STILL = re.compile("does not show the variable|exchange of a derivative")
 _MOVING = re.compile(
     r"partition function|normali[sz]|denominator|m(in|ax)imi[sz]er|softmax|stationary|\bvalue\b(?! of)|uniform"
@@ -139,9 +145,11 @@ def _contrary(named: str, case: Case) -> Iterator[str]:
             said = (entry.words or entry.formula for entry in glossary.on(letter, step))
             yield from [letter] * any(map(_OF_ANY_SIGN.search, said))
     if _REPEATED.search(named):  # a rate or a term that a formula gives in the time
-        constants = (letter for letter in letters if letter in step.formula.usage.bare)
+        constants = (
+            letter for letter in letters if not step.formula.usage.bare.isdisjoint((letter, f"{letter}^{{*}}"))
+        )
         given = ((letter, entry) for letter in constants for entry in glossary.on(letter, step))
-        yield from (letter for letter, entry in given if entry.subject == letter and entry.letters & {"t", "k"})
+        yield from (x for x, entry in given if entry.subject in (x, f"{x}^{{*}}") and entry.letters & {"t", "k"})
     if "the independence" in named:  # one variable that a formula gives in another
         random = {letter for letter in letters if letter in "XYZ"}
         yield from (
@@ -150,6 +158,11 @@ def _contrary(named: str, case: Case) -> Iterator[str]:
             for entry in glossary.on(x, step)
             if entry.subject == x and entry.formula[:1] == "=" and entry.letters & random - {x}
         )
+    if chance := _CHANCE.search(named):
+        laws = (entry for x in ("I", "A") for entry in glossary.on(x, step) if entry.subject.startswith(f"{x}_"))
+        is_other = (re.match(r"\\sim", x.formula) and chance[1] not in x.letters or "uniform" in x.words for x in laws)
+        is_shifted = (_SHIFTED.match(x.formula) for x in glossary.on(chance[1], step))
+        yield from [chance[1]] * (any(is_other) or any(is_shifted))
     if "Markov's" in named:  # its level is a number
         divisors = (part.args[-1] for part in t.subterms(*case.fact[1:]) if part.op in ("div", "inv"))
         levels = {x.data for divisor in divisors for x in sources(divisor) if x.op == "symbol"}

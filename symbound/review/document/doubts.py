@@ -1,6 +1,8 @@
 """Reasons to downgrade a refutation to a suspicion. Each gives the reason, and the hypotheses that would remove it."""
 
+import re
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 from symbound import witness
 from symbound.dependence.graph import letters
@@ -13,8 +15,13 @@ from symbound.prose.cues import Cue
 from symbound.review.document.case import Case
 from symbound.review.document.conventions import within_last_digit
 from symbound.syntax.alphabet import core
+from symbound.syntax.formulas import Formula
+from symbound.syntax.indices import timed
 
 Doubt = tuple[str, Sequence[str]] | None
+_NUMBERED = re.compile(r"[A-Z]_\{\d\}")
+_CONTRAST = re.compile(r"\b(on the other hand|otherwise|afterwards)\b[^.]*$", re.I)
+_IDENTICAL = re.compile(r"i\.?i\.?d|identically", re.I)
 
 
 def _parts(case: Case) -> list[Term]:
@@ -118,8 +125,43 @@ def rounded_number(case: Case) -> Doubt:
     )
 
 
+def beyond_samples(case: Case) -> Doubt:
+    """Sample points take no limit, see no tail of an integral, and know nothing of identical laws."""
+    sides = [list(t.subterms(side)) for side in case.fact[1:]]
+    limits = [[part for part in side if t.kind(part).startswith("limit")] for side in sides]
+    free = {letter.data for letter in case.fact.free}
+    if all(limits) and any(part.args[1].data.strip() in free for part in chain(*limits)):
+        return "the limit may reach over further terms", []
+    ends = [{t.INFINITY in part.args[2:] for part in side if part.op == "integral"} for side in sides]
+    if ends in ([{True}, {False}], [{False}, {True}]):
+        return "the integrand may vanish on a part of the range", []
+    numbered = [{name for name in side.mentions if _NUMBERED.fullmatch(name)} for side in _sides(case)]
+    if numbered[0] > numbered[1] and _IDENTICAL.search(case.statement.display.lead):
+        return "the variables are said to have one law", []
+    return None
+
+
+def other_phase(case: Case) -> Doubt:
+    """A formula for xₜ "on the other hand" is for other times than the one before."""
+    head = case.statement.link.left.head
+    is_timed = head is not None and timed(head.name) and not case.statement.link.continues
+    return ("it may hold at other times", []) if is_timed and _CONTRAST.search(case.statement.display.lead) else None
+
+
+def _sides(case: Case) -> tuple[Formula, Formula]:
+    return case.statement.link.left, case.statement.link.right
+
+
 # These say that the row may claim something else than was read, and so they withhold a warning too.
-OTHER_SENSES = (constant_on_the_left, superscript_as_index, function_in_new_variables, new_notation, rounded_number)
+OTHER_SENSES = (
+    constant_on_the_left,
+    superscript_as_index,
+    function_in_new_variables,
+    new_notation,
+    rounded_number,
+    beyond_samples,
+    other_phase,
+)
 DOUBTS: tuple[Callable[[Case], Doubt], ...] = (
     undeclared_size,
     identity_of_unknown_size,

@@ -8,12 +8,14 @@ from symbound.elaborate.document.identities.common import Identity, joined, sign
 from symbound.elaborate.document.identities.divergences import BREGMAN
 from symbound.elaborate.document.identities.norms import PROXIMAL, projected
 from symbound.printing import name_text
+from symbound.syntax.alphabet import core
 from symbound.syntax.families import with_indices
 from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.lexemes import spell
 from symbound.syntax.trees import Node, written
 
 _POINT = re.compile(r"([uwxyz]|\\theta|\\mathbf\{[uwxyz]\})([_^]\{(\*|\(?\w([+-]1)?\)?)\})?")
+_OVER_A_SET = re.compile(r"(?:\\Pi_|roj\}_|min\}?_\{\S+?\\in(?! ?\\mathbb\{R\}))(.{0,14}?)[}(]")
 _MAX_POINTS = 2
 
 
@@ -22,15 +24,18 @@ def optimality_conditions(step: Formula, updates: Sequence[Formula]) -> Iterator
         if sign.text not in ("=", r"\in") or not left.head or left.spelling not in step.mentions:
             continue
         new = left.spelling
-        for point in islice(_points(step, new, projected(right.tree)), _MAX_POINTS):
+        for point in islice(_points(step, new, right), _MAX_POINTS):
             if gain := _gain(right, new, point, step):
                 words = f"the optimality of {name_text(new)} for a convex problem, with {name_text(point)} in its set"
                 yield words, with_sides(parse(rf"{gain} \geq 0"))
 
 
-def _points(step: Formula, new: str, outside: str) -> list[str]:
+def _points(step: Formula, new: str, value: Formula) -> list[str]:
     """First those that the step takes from the new point, or that from them."""
-    names = [name for name in step.mentions if _POINT.fullmatch(name) and name not in (new, outside)]
+    names = [name for name in step.mentions if _POINT.fullmatch(name) and name not in (new, projected(value.tree))]
+    if found := _OVER_A_SET.search(value.spelling):  # an iterate with another letter may lie outside it
+        own = (name for name in names if name[0] == "u" or "*" in name or core(name) == core(new))
+        names = [name for name in own if "_" not in found[1] or "_" not in name] * (r"\{" not in found[1])
     return sorted(names, key=lambda name: (name[0] != "u" and "*" not in name, f"{name}-{new}" not in step.spelling))
 
 

@@ -63,6 +63,9 @@ def _averaged(estimate: _Estimate, step: Formula) -> Iterator[Identity]:
     chances, drawn = list(filter(_CHANCE.fullmatch, estimate.divisors)), _DRAWN.search(estimate.event)
     if len(chances) != 1 or not drawn or drawn["arm"] not in letters_of(chances[0]) or drawn["draw"] in estimate.rest:
         return
+    names = (name for name in parse(estimate.rest).mentions if "_" in name and not name.startswith(r"\eta"))
+    if any(drawn["arm"] not in letters_of(name) and f"{name}(" not in estimate.rest for name in names):
+        return  # the loss Xₜ that is observed moves with the draw
     time, draw = drawn["time"], re.escape(drawn["draw"])
     of_the_draw = (
         rf"_\{{({time}(-1)?|{draw}(\\sim ?{re.escape(chances[0][0])}.*)?)\}}|\\mathcal\{{[FH]\}}_\{{{time}-1\}}"

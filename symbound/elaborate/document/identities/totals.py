@@ -1,6 +1,7 @@
 """A running total as a recurrence, and a recurrence as a running total or product."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from symbound.elaborate.document.identities.common import joined, signed_terms
 from symbound.syntax.alphabet import is_bold, is_capital
@@ -20,7 +21,11 @@ def _limits(sign: Node) -> tuple[str, str, str] | None:
     below, above = sign.script("SUB"), sign.script("SUP")
     if sign.text not in (r"\sum", r"\prod") or not (below and above) or spell(below.inner[1:2]) != "=":
         return None
-    return below.inner[0].text, spell(below.inner[2:]), spell(above.inner)
+    if any(one.kind not in ("NAME", "NUMBER", "SIGN", "SUB") for one in below.inner[2:]):  # it has a condition
+        return None
+    low = below.inner[2:]
+    is_plain = all(one.kind != "NAME" or before.kind == "SIGN" for before, one in pairwise(low))  # and no second line
+    return (below.inner[0].text, spell(low), spell(above.inner)) if is_plain else None
 
 
 def _commutes(factors: str) -> bool:
@@ -67,6 +72,7 @@ def accumulated(formula: Formula, place: int, start: str, end: str, step: Formul
     time, last = head and time_in(head.indices[place]), time_in(end)
     ranges = list(filter(None, map(_limits, nodes_in(step.tree))))
     is_a_start = time_in(start) in STARTS or any(start == low for _, low, _ in ranges)
+    is_a_start = is_a_start and not start.startswith(f"{end}+")
     if not (formula.sides and head and time and last and last.letter and is_a_start):
         return
     taken = letters_of(f"{formula.sides[2].spelling} + {start} + {end}") - {time.letter} | letters_of(f"{start}+{end}")
@@ -110,8 +116,10 @@ def _multiplied(begin: str, limits: str, rate: str, relation: str, step: Formula
     raised = factors[0].script("SUP") if len(factors) == 1 and factors[0].text == "e" else None
     is_exp = len(factors) == 2 and written(factors[0]) == r"\exp" and not factors[1].scripts
     exponent = spell(raised.inner) if raised else written(factors[1]) if is_exp else ""
+    if not _commutes(rate):
+        return
     if exponent and r"\prod" not in step.spelling:
         yield _REPEATED, rf"{begin} \cdot \exp(\sum{limits} [{exponent}])"
-    elif exponent or (factors and factors[0].kind == "group" and _commutes(rate)):
+    elif exponent or (factors and factors[0].kind == "group"):
         words = _REPEATED + " with a rate that is not negative" * (relation != "=" and not exponent)
         yield words, rf"{begin} \cdot \prod{limits} [{rate}]"

@@ -81,7 +81,10 @@ def maurers_bound(part: Term, claim: Fact, _: Words) -> Iterator[Lemma]:
     factors = powers(part.args[0].args[0])
     for kl in (one for one in factors if one.op == "apply" and one.data.startswith(r"\mathrm{kl}") and one.args[1:]):
         size = _sample_size(t.sub(kl.args[1], kl.args[0]), claim)
-        if size and size.free and factors == {kl: 1, size: 1} and _EMPIRICAL.match(kl.args[0].data):
+        drawn = re.search(r"\^\{(\w)\}", str(part.args[1].args[0].data))  # the m of S ∼ Dᵐ
+        if not size or (drawn and drawn[1] != size.data) or "'" in kl.args[0].data:
+            continue
+        if size.free and factors == {kl: 1, size: 1} and _EMPIRICAL.match(kl.args[0].data):
             has_a_root = any(one.op == "sqrt" for one in t.subterms(*claim[1:]))
             bound = t.mul(t.TWO, t.sqrt(size)) if has_a_root else t.add(size, t.ONE)
             yield Lemma("Maurer's lemma for values in [0, 1]", Fact("<=", part, bound))

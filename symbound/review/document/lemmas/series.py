@@ -69,7 +69,7 @@ def binomial_coefficients(part: Term, claim: Fact, *_: object) -> Iterator[Lemma
     if t.kind(own) != "binomial" or _E not in t.subterms(*claim[1:]) or (is_summed and own.args[1] is not part.args[1]):
         return
     n, d = own.args[0], part.args[3] if is_summed else own.args[1]
-    if n.free | d.free <= claim.free:
+    if n.free | d.free <= claim.free and n.free.isdisjoint(d.free):
         bound = t.power(t.div(t.mul(_E, n), d), d)
         yield Lemma("the bound (en/d)ᵈ, for 1 ≤ d ≤ n", Fact("<=", part, bound))
 
