@@ -23,7 +23,6 @@ _DRAWN = re.compile(r"\\mathbb\{E\}_\{(\\[a-z]+|[A-Za-z])(?:_\{\w\})?(?: ?\\sim|
 _DRAWN_MEMBER = re.compile(r"\\mathbb\{E\}_\{(\\?[A-Za-z]+_\{\w\})\}")
 _AT_A_DRAW = re.compile(r"_\{[A-Zai]_\{[tks□]")
 _OF_THE_DRAWS = re.compile(r"(N|\\hat\{\\mu\})_\{[^{}]+\}(\\left|$)")  # the count and the average of an arm
-_AT_A_TIME = re.compile(r"_\{[tk]\}")
 _OF_AN_ARM = (r"\mu", r"\Delta")
 _POINTS = ("x", "w", r"\theta")
 _OPTIMUM = re.compile(r"(?:[xwfFL]|\\theta|\\mathbf\{[xw]\})[\^_]\{(?:\*|\\inf|\\min)\}")
@@ -73,8 +72,7 @@ def _in_a_formula(claim: Fact) -> set[Term]:
     """The iterates and gradients behind a name such as G = maxₜ ‖gₜ‖, which looks like a constant and is none."""
     names = (part for part in t.subterms(*claim[1:]) if part.op == "named" and not part.args[2:])
     letters = _letters(*(name for name in names if any(part.op == "norm" for part in t.subterms(name))))
-    iterates = {x for x in letters if core(x.data) in _POINTS and (x.op != "symbol" or _AT_A_TIME.search(x.data))}
-    return iterates | {x for x in letters if core(x.data) == "g"}
+    return {x for x in letters if core(x.data) == "g" or (core(x.data) in _POINTS and x.op != "symbol")}
 
 
 def _is_all_held(letters: set[Term], held: set[Term]) -> bool:

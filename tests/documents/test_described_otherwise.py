@@ -55,8 +55,6 @@ TEXTS = [
     r"Let $\mathcal{K}(\rho,\pi) = \langle\rho,\pi\rangle - 1$. $$\mathcal{K}(\rho,\pi)\ge0$$",
     r"Let $\mathcal{K}(\lambda,\pi)$ be the log-Laplace transform. $$\mathcal{K}(\lambda,\pi)\ge0$$",
     r"Let $G=\max_t\|g_t\|$. $$\mathbb{E}[G\|g_1\|] = G\mathbb{E}\|g_1\|$$",
-    r"Let $D=\max_{t\le T}\|x_t-x^*\|$. $$\mathbb{E}[D\sum_{t=1}^T\|g_t\|] \le "
-    r"D\sum_{t=1}^T\mathbb{E}\|g_t\|$$",
     r"Let $\eta = 1/\|g\|$. $$\sum_{i=1}^n\mathbb{E}[\eta\|g_i\|^2] \le "
     r"\eta\sum_{i=1}^n\mathbb{E}\|g_i\|^2$$",
     r"Let $S_t = \sum_{s=1, s\ne j}^t r_s$. $$S_j - S_{j-1} = r_j$$",

@@ -111,3 +111,8 @@ def test_a_step_is_confirmed_and_its_twin_is_not(text, piece, other):
     assert piece in text
     assert is_confirmed(text)
     assert not is_confirmed(text.replace(piece, other, 1))
+
+
+def test_a_subscript_that_is_a_label_takes_no_other_value():
+    text = r"We have $$a_n^{(2)} = \frac{n}{2}$$ So $$a_0^{(2)} + b = b$$"
+    assert not is_confirmed(text)

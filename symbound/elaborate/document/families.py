@@ -32,7 +32,8 @@ def of_families(at: Statement, env: Environment, results: Sequence[Source], cont
     behind = [member for formula in given for member in _given_by(formula) if member not in shown]
     members = list(dict.fromkeys([*shown, *behind]))
     stated = context.of_families(at, env, frozenset(member.family for member in members))
-    wanted = [member for member in members if member.indices[1:] or member not in shown]  # the others are results
+    has_a_formula = {_head(one.formula) for one in results}
+    wanted = [one for one in members if (one.indices[1:] or one not in shown) and one not in has_a_formula]
     said = {one.formula.spelling for one in results}
     found: list[Source] = []
     for sources in (
@@ -122,9 +123,11 @@ def _instance(text: str, values: dict[str, str]) -> Formula:
 
 
 def _at_other_indices(source: Source, members: Sequence[Member], context: Context) -> Iterator[Source]:
+    """The aₙ of a posterior is not the a₀ of its prior at n = 0, so only a time may become a number."""
     head = _head(source.formula)
     for member in (member for member in members if head and member.family == head.family):
-        if head and (values := _values(head, member, source, context)):
+        values = _values(head, member, source, context) if head else None
+        if values and not any(value.isdigit() and letter not in "tk" for letter, value in values.items()):
             yield Source(source.place, _instance(source.formula.spelling, values))
 
 
