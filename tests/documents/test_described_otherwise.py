@@ -99,6 +99,9 @@ TEXTS = [
     r"Let $R(Q)$ be the risk of the majority vote under $Q$. $$R(Q) = \mathbb{E}_{h\sim Q}[R(h)]$$",
     r"Let $\rho^2$ and $\pi^2$ be the posterior and prior of the second task. $$\mathrm{KL}(\rho^2\|\pi^2) "
     r"= 2\mathrm{KL}(\rho\|\pi)$$",
+    r"Take $\varphi = \phi_{\textup{relu}}$. $$\phi_{\textup{relu}}(a + b) + \phi_{\textup{relu}}(-a - b) = 0$$",
+    r"Let $\phi_i\in\mathbb{R}^d$. $$\phi_{\textup{relu}}(a + b) + \phi_{\textup{relu}}(-a - b) = 0$$",
+    r"Let $\phi: \mathbb{R}^d\to G$ and $\varphi = \phi$. $$\phi(a + b) + \phi(-a - b) = 0$$",
 ]
 
 

@@ -10,6 +10,7 @@ from symbound.kernel.terms import Term
 from symbound.printing import name_text
 from symbound.review.document.case import Case
 from symbound.review.verdicts import withhold
+from symbound.syntax.alphabet import core
 from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import descendants
 from symbound.verdict import Verdict
@@ -20,6 +21,7 @@ _OF_AN_IDENTITY = re.compile(
 _OF_A_MEAN = re.compile(r"E|\\int|\\sum|[Ee]xpect|mean\b|averag|operator")
 _OF_A_VALUE = re.compile(r"function|energy|loss|error|objective|matri(x|ces)")
 _OF_AN_INDICATOR = re.compile(r"indicat|characteristic|Iverson|\b(1|one)\b|true|holds")
+_FUNCTIONS = (*"fgh", r"\ell", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\sigma")
 _OF_A_BARRIER = re.compile(r"convex|infinit")
 _TYPED = {
     "E": re.compile(r"(?<![A-Za-z{])(?<![a-z] )E\b"),
@@ -77,4 +79,14 @@ def letter_with_another_meaning(verdict: Verdict, case: Case) -> Verdict | None:
                     return withhold(
                         verdict, f"it was read with {meaning.words}, but the text says otherwise of {subject}"
                     )
+    return None
+
+
+def function_as_a_factor(verdict: Verdict, case: Case) -> Verdict | None:
+    """A φ that stands before several brackets and nowhere else is a function, whatever made a value of it before."""
+    step = case.statement.formula
+    values = {part.data for part in case.fact.free if part.op == "symbol"} - step.usage.bare
+    for name in sorted(name for name in values if core(name) in _FUNCTIONS and step.spelling.count(f"{name}(") > 1):
+        if name in case.reading.undeclared or not case.env.scope.is_declared(name):
+            return withhold(verdict, f"it was read with {name_text(name)} as a factor, though it may be a function")
     return None

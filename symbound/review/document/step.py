@@ -29,7 +29,7 @@ from symbound.review.document.case import Background, Case
 from symbound.review.document.doubts import DOUBTS
 from symbound.review.document.exclusions import excluded_condition
 from symbound.review.document.history import History
-from symbound.review.document.other_meanings import letter_with_another_meaning
+from symbound.review.document.other_meanings import function_as_a_factor, letter_with_another_meaning
 from symbound.review.document.referee import in_context
 from symbound.review.formula import judge
 from symbound.review.senses import in_each_sense
@@ -53,6 +53,7 @@ MISREADINGS: tuple[Callable[[Verdict, Case], Verdict | None], ...] = (
     misreadings.constant_as_variable,
     changed_signs.sign_with_another_meaning,
     letter_with_another_meaning,
+    function_as_a_factor,
     misreadings.event_held_fixed,
     customs.against_a_custom,
     misreadings.member_of_a_block,
