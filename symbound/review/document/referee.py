@@ -8,8 +8,9 @@ from symbound import witness
 from symbound.dependence.graph import is_opaque, letters
 from symbound.elaborate.document.record import Source
 from symbound.elaborate.document.senses import AS_AN_ENTRY
-from symbound.elaborate.document.side_facts import side_facts, usual_facts
+from symbound.elaborate.document.side_facts import side_facts
 from symbound.elaborate.document.together import readings_in_context
+from symbound.elaborate.document.usual_facts import usual_facts
 from symbound.elaborate.document.usual_hypotheses import usual_hypotheses
 from symbound.elaborate.document.usual_signs import likely_numbers
 from symbound.elaborate.reading import Reading
