@@ -58,7 +58,7 @@ from symbound.syntax.index_sets import with_deltas
 from symbound.syntax.mean_spellings import with_laws_as_means
 from symbound.syntax.vocabulary import DEFINES, FACTS
 
-_NAMED_RESULT = re.compile(r"\b(inequality|theorem|lemma|the bound|the marginal)\b")
+_NAMED_RESULT = re.compile(r"\b(inequality|theorem|lemma|the bound|bound on|the marginal|consequence|optimality)\b")
 _UNBIASED = re.compile(r"(?!.*(\bnot\b|asymptotic|almost|nearly|clip|smoothed)).*unbiased", re.S)
 _ESTIMATES = ("g", r"\hat{\nabla}", r"\tilde{\nabla}")
 _BARS = (r"\bar", r"\overline")
