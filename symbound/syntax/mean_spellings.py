@@ -197,7 +197,7 @@ def with_one_drawn_letter(step: Formula) -> Formula:
     def side(one: Formula) -> Formula:
         text = written(one.tree)
         for old in sorted(changes, key=len, reverse=True):
-            text = re.sub(rf"{re.escape(old)}(?=$|[-+)\]}}]|\\[}}|])", lambda _, old=old: changes[old], text)  # type: ignore[misc]
+            text = re.sub(rf"{re.escape(old)}(?=$|[-+)\]}}]|\\[}}|])", lambda found: changes[found[0]], text)
         return respelled(text, one)
 
     return side(step) if changes else step

@@ -57,7 +57,7 @@ def _given_by(formula: Formula) -> Sequence[Member]:
 
 
 def with_formulas_put_in(step: Formula, results: Sequence[Source]) -> Formula:
-    """For the rules that look for a form, such as a sum of exponentials."""
+    """The step with its defined names written out, for rules that look for a form such as a sum of exponentials."""
     given = (one.formula.sides for one in results if one.formula.sides and _gives_a_name_of(step, one.formula))
     values = {sides[0].spelling: sides[2].spelling for sides in given if sides and sides[1].text == "="}
     pattern = "|".join(map(re.escape, values))
@@ -115,7 +115,8 @@ def _instance(text: str, values: dict[str, str]) -> Formula:
     formula, values = parse(text), {letter: value for letter, value in values.items() if letter != value}
     signs = () if formula.fault else (node for node in nodes_in(formula.tree) if node.kind == "OPERATOR")
     bound, new = {name for sign in signs for name in variables_of(sign)}, letters_of(" + ".join(values.values()))
-    spare = [letter for letter in _SPARE if letter not in new | letters_of(text)]
+    taken = new | letters_of(text)
+    spare = [letter for letter in _SPARE if letter not in taken]
     is_a_set = r"=\{" in formula.spelling  # whose subscript may bind letters too
     if formula.fault or is_a_set or bound & values.keys() or len(spare) < len(bound & new):
         return parse("")

@@ -15,7 +15,7 @@ _WORDS = "the elliptical potential lemma"
 
 
 def _gram_matrix(formula: Formula) -> tuple[Member, int, str, str] | None:
-    """The matrix, by how much its time is ahead of its last point, the point at time `#`, and the start."""
+    """The matrix, by how much its time is ahead of its last point, that point with the index `w`, and the start."""
     head = as_a_member(formula.sides[0].lexemes) if formula.sides and formula.sides[1].text == "=" else None
     found = _SUMMED.fullmatch(formula.sides[2].spelling) if formula.sides and head else None
     if not (head and found and len(head.indices) == 1):
