@@ -119,7 +119,7 @@ class Cache:
 
     def write(self, key: str, entry: Any) -> None:
         if self._send:
-            self._send([key, entry])
+            self._send([key, json.loads(json.dumps(entry))])
         elif self._database:
             text = json.dumps(entry, separators=(",", ":"))
             with suppress(sqlite3.Error):

@@ -1,11 +1,12 @@
-"""Further processes, which work ahead of this one and send it entries for its cache. It never waits for them."""
+"""Further processes, which work ahead of this one and send it what they find. It never waits for them."""
 
-import json
 import os
+import pickle
 import signal
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from io import BytesIO
 from tempfile import TemporaryFile
 from threading import Thread
 from typing import Any
@@ -14,7 +15,7 @@ CAN_FORK = hasattr(os, "fork")
 
 
 class Job:
-    """A copy of this process as it is now, which runs `work` and ends. `work` is given a way to send JSON back."""
+    """A copy of this process as it is now, which runs `work` and ends. `work` is given a way to send values back."""
 
     def __init__(self, work: Callable[[Callable[[Any], None]], object]) -> None:
         self._file, self._read = TemporaryFile(buffering=0), 0  # noqa: SIM115
@@ -30,16 +31,17 @@ class Job:
                 os._exit(0)
 
     def _send(self, message: Any) -> None:
-        self._file.write(f"{json.dumps(message)}\n".encode())
+        self._file.write(pickle.dumps(message))
 
     def messages(self) -> Iterator[Any]:
         """Those that have come since the last call."""
         news = os.pread(self._file.fileno(), os.fstat(self._file.fileno()).st_size - self._read, self._read)
-        *lines, rest = news.split(b"\n")
-        self._read += len(news) - len(rest)
-        for line in lines:
-            with suppress(ValueError):  # the disk was full
-                yield json.loads(line)
+        stream, start = BytesIO(news), self._read
+        with suppress(EOFError, pickle.UnpicklingError):  # the last may be written only in part
+            while stream.tell() < len(news):
+                message = pickle.load(stream)
+                self._read = start + stream.tell()
+                yield message
 
     def end(self) -> None:
         with suppress(ProcessLookupError, ChildProcessError):

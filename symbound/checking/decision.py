@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 
 from symbound.checking.sum_limits import with_low_limits
@@ -104,16 +104,17 @@ def _is_proved(claim: Fact, hypotheses: Sequence[Fact]) -> bool:
     return verdict.status in CERTIFIED
 
 
-def _letters(fact: Fact) -> set[object]:
+@lru_cache(maxsize=1024)
+def _letters(fact: Fact) -> frozenset[object]:
     parts = t.subterms(fact.left, fact.right)
     families = {differentiated(term.data)[0] for term in parts if term.op in ("item", "apply")}
-    return {*(variable for variable in fact.free if variable.op != "generic"), *families}
+    return frozenset([*(variable for variable in fact.free if variable.op != "generic"), *families])
 
 
 def connected(claim: Fact, facts: Sequence[Fact]) -> list[Fact]:
     """The facts that a chain of shared letters links to the claim."""
     sizes = {t.dimension(size) for term in t.subterms(claim.left, claim.right) for size in term.shape}
-    reached, waiting = _letters(claim) | sizes, {fact: _letters(fact) for fact in facts}
+    reached, waiting = {*_letters(claim), *sizes}, {fact: _letters(fact) for fact in facts}
     while linked := [fact for fact, letters in waiting.items() if not letters or not reached.isdisjoint(letters)]:
         reached.update(*map(waiting.pop, linked))
     return [fact for fact in dict.fromkeys(facts) if fact not in waiting]
@@ -223,7 +224,9 @@ def decide(
     except _Refuted as early:
         return early.args[0]
     # A witness can stand beside a proof only if that assumed more than every value needs, as a > 0 for aᵏ.
-    is_settled = verdict.certificate and set(verdict.certificate.needs) <= {*necessary(claim), *for_each_member(claim)}
+    is_settled = verdict.certificate and all(
+        need in necessary(claim) or need in for_each_member(claim) for need in verdict.certificate.needs
+    )
     if not is_settled and (refuted := refutation(1.0)) is not None:
         return refuted
     if verdict.status != Status.PROVED and (lack := witness.impossible_condition(claim, world)):

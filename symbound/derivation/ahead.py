@@ -1,57 +1,62 @@
-"""Further processes search for the proofs of a derivation from its end, while this one checks it from its start."""
+"""Further processes judge the steps of a derivation from its end, while this one checks it from its start."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
+from typing import Any
 
-from symbound.certificates.cache import Cache, Search
-from symbound.certificates.jobs import CAN_FORK
-from symbound.checking.decision import SEARCH, searching_with
-from symbound.derivation.checking import Outcome, Problem, Run
+from symbound.certificates.jobs import CAN_FORK, Job
+from symbound.derivation.checking import Outcome, Run
 from symbound.derivation.entries import Entry
-from symbound.derivation.reading import Claim
-from symbound.kernel.replay import Certificate
-from symbound.kernel.terms import Fact
-from symbound.search.certify import Doubt, Failure
+from symbound.derivation.reading import Claim, Reader
+from symbound.goal import Goal
 from symbound.verdict import Status, Verdict
 
 MAX_JOBS = 4
 
 
 class _Hopeful(Run):
-    """Takes it that all earlier entries hold. Only its searches are used, and never its verdicts."""
+    """Takes it that all earlier entries hold. So its verdict counts only where the real run comes to the same goal."""
+
+    def __init__(self, reader: Reader, withdrawn: Collection[Entry], send: Callable[[Any], None]) -> None:
+        super().__init__(reader, withdrawn)
+        self._send = send
 
     def outcome(self, entry: Entry) -> Outcome:
         return Outcome([], (), {})
 
-    def search(self, entries: Sequence[Entry], _: Callable[[int], None]) -> None:
-        with searching_with(partial(_up_to_a_proof, SEARCH.get())):
-            for entry in entries:
-                self._check(entry)
-
-    def _decide(self, claim: Claim, problem: Problem, repair: bool) -> Verdict:
-        with suppress(_Found):
-            super()._decide(claim, problem, repair)
+    def judged(self, claim: Claim, goal: Goal) -> Verdict:
+        if (verdict := super().judged(claim, goal)).status is Status.PROVED:
+            self._send((claim.name, goal, verdict))
         return Verdict(Status.OPEN)
 
 
-class _Found(Exception):
-    """What is left to do for this claim, the replay above all, is done by the process that gives the verdict."""
-
-
-def _up_to_a_proof(
-    search: Search, goal: Fact, hypotheses: Sequence[Fact], budget: int, doubt: Doubt
-) -> Certificate | Failure:
-    if isinstance(found := search(goal, hypotheses, budget, doubt), Certificate) and doubt and not found.needs:
-        raise _Found
-    return found
+def _work(run: Run, entries: Sequence[Entry], send: Callable[[Any], None]) -> None:
+    hopeful = _Hopeful(run.reader, run.withdrawn, send)
+    for entry in entries:
+        hopeful.check(entry)
 
 
 @contextmanager
-def searching_ahead(run: Run, entries: Sequence[Entry], jobs: int) -> Iterator[None]:
-    further, hopeful = min(jobs, MAX_JOBS) - 1 if CAN_FORK else 0, _Hopeful(run.reader, run.withdrawn)
-    with closing(Cache(None, SEARCH.get())) as cache, searching_with(cache):
+def judging_ahead(run: Run, entries: Sequence[Entry], jobs: int) -> Iterator[None]:
+    started: list[Job] = []
+    verdicts: dict[tuple[str, Goal], Verdict] = {}
+
+    def judged_elsewhere(claim: Claim, goal: Goal) -> Verdict | None:
+        verdicts.update(((name, own), verdict) for job in started for name, own, verdict in job.messages())
+        return verdicts.pop((claim.name, goal), None)
+
+    # A chain's conclusion is checked where something first rests on it.
+    steps = [step for entry in entries for step in (*(one for one in entry.by if one.kind == "conclusion"), entry)]
+    backwards = list(dict.fromkeys(steps))[::-1]
+    further = min(jobs, MAX_JOBS) - 1 if CAN_FORK else 0
+    try:
         for job in range(further):
             with suppress(OSError):
-                cache.start_job(partial(hopeful.search, entries[::-1][job::further]))
+                started.append(Job(partial(_work, run, backwards[job::further])))
+        run.judged_elsewhere = judged_elsewhere
         yield
+    finally:
+        run.judged_elsewhere = None
+        for one in started:
+            one.end()

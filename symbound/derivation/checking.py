@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -51,12 +51,13 @@ class Run:
         self._outcomes: dict[Entry, Outcome] = {}
         self._definitions: dict[tuple[str, int], list[Entry]] = {}
         self._indexed = 0
+        self.judged_elsewhere: Callable[[Claim, Goal], Verdict | None] | None = None
 
     def outcome(self, entry: Entry) -> Outcome:
         if entry not in self._outcomes:  # in the order of writing, since a long derivation would exhaust the stack
             for earlier in closure([entry], lambda one: () if one in self._outcomes else (*one.by, *one.in_force)):
                 if earlier not in self._outcomes:
-                    self._outcomes[earlier] = self._check(earlier)
+                    self._outcomes[earlier] = self.check(earlier)
         return self._outcomes[entry]
 
     def checked(self, title: str, entries: Iterable[Entry]) -> Checked:
@@ -168,7 +169,7 @@ class Run:
             if earlier.order < entry.order and earlier.kind in ("theorem", "cited"):
                 yield from ((earlier, fact) for fact in self._facts([earlier]))
 
-    def _check(self, entry: Entry) -> Outcome:
+    def check(self, entry: Entry) -> Outcome:
         claims = self.reader.claims(entry)
         if entry.kind in ("hypothesis", "definition"):
             verdicts = [Verdict(Status.ASSUMED, claim.fact, message=entry.source) for claim in claims]
@@ -204,23 +205,27 @@ class Run:
         beneath = self._beneath(direct) | {claim.name: entry for claim in claims}
         return Outcome(verdicts, tuple(filter(None, direct.values())), beneath)
 
-    def _decide(self, claim: Claim, problem: Problem, repair: bool) -> Verdict:
+    def judged(self, claim: Claim, goal: Goal) -> Verdict:
         from symbound.elaborate.reading import Reading
         from symbound.review.formula import judge  # recording a derivation needs no search
 
+        if self.judged_elsewhere and (verdict := self.judged_elsewhere(claim, goal)) is not None:
+            return verdict
+        return judge(goal, claim.reading or Reading((goal.claim,)))
+
+    def _decide(self, claim: Claim, problem: Problem, repair: bool) -> Verdict:
         if claim.fact is None:
             return Verdict(Status.UNREAD, message=claim.unread)
         withdrawn = [Premise(fact, self._name(entry)) for entry in self.withdrawn for fact in self.reader.facts(entry)]
         if claim.reading and (absorbed := written_into(claim.fact, withdrawn)):
             return Verdict(Status.OPEN, claim.fact, message=f"it was read with {absorbed[0].name}, which is withdrawn")
         goal = Goal(claim.fact, tuple(problem.premises), 1.0, tuple(problem.reserve), tuple(problem.world), repair)
-        reading = claim.reading or Reading((claim.fact,))
-        verdict = judge(goal, reading)
+        verdict = self.judged(claim, goal)
         likely = self._likely(problem) if verdict.certificate else {}
         if verdict.certificate and likely and is_averaged(verdict.certificate, likely):
             names = ", ".join(dict.fromkeys(likely[p.fact] for p in verdict.premises if p.fact in likely))
             sure, reserve = (tuple(p for p in own if p.fact not in likely) for own in (goal.premises, goal.reserve))
-            if (verdict := judge(goal._replace(premises=sure, reserve=reserve), reading)).certificate is None:
+            if (verdict := self.judged(claim, goal._replace(premises=sure, reserve=reserve))).certificate is None:
                 why = f"{names} holds only on an event, and so cannot be taken under a mean or a probability"
                 return Verdict(Status.OPEN, claim.fact, message=why)
         if verdict.status is Status.PROVED or not problem.obstacles:

@@ -49,12 +49,12 @@ class Ledger:
         wanted, run = [entry for entry in entries if entry.kind != "conclusion"], self.run(without)
         with ExitStack() as stack:
             if jobs > 1:
-                from symbound.derivation.ahead import searching_ahead
+                from symbound.derivation.ahead import judging_ahead
 
-                stack.enter_context(searching_ahead(run, wanted, jobs))
-            if progress:
-                for done, entry in enumerate(wanted, 1):
-                    run.outcome(entry)
+                stack.enter_context(judging_ahead(run, wanted, jobs))
+            for done, entry in enumerate(wanted, 1):  # from the start, since further jobs work from the end
+                run.outcome(entry)
+                if progress:
                     progress(done, len(wanted))
             checked = run.checked(title, wanted)
         checked.warnings += [f"{name} is withdrawn" for name in run.withdrawn_names()]

@@ -6,6 +6,7 @@ there. That is what lets A A⁻¹ and x/x cancel; `replay` checks the domain of 
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from math import floor, gcd, lcm
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ Frozen = frozenset[tuple[tuple[Monomial, Word], Rational]]
 TRANSPOSED, INVERTED = 1, 2
 UNIT: Poly = {((), ()): 1}
 MAX_BITS = 100_000
+_SMALL = 2**32
 
 
 class Atom(NamedTuple):
@@ -37,8 +39,30 @@ def frozen(poly: Poly) -> Frozen:
     return frozenset(poly.items())
 
 
+class _Hashed(Fraction):
+    """Normal forms are keys, and a plain Fraction works out a modular inverse each time that it is hashed."""
+
+    __slots__ = ("hash",)
+    hash: int
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return self.hash
+
+
+@lru_cache(maxsize=4096)
+def _fraction(numerator: int, denominator: int) -> Fraction:
+    value = _Hashed(numerator, denominator)
+    value.hash = Fraction.__hash__(value)
+    return value
+
+
 def rational(value: Rational) -> Rational:
-    return value if type(value) is int or value.denominator != 1 else value.numerator
+    if type(value) is int or type(value) is _Hashed:
+        return value
+    numerator, denominator = value.as_integer_ratio()
+    if denominator == 1:
+        return numerator
+    return _fraction(numerator, denominator) if abs(numerator) + denominator < _SMALL else value
 
 
 def constant(poly: Poly) -> Rational | None:
@@ -253,7 +277,7 @@ class Algebra:
     def _whole(self, poly: Poly, exponent: Rational) -> Poly:
         atom = self.intern(Atom("whole", None, SCALAR, ((frozen(poly), SCALAR),)))
         self.wholes[atom] = poly
-        return {(((atom, exponent),), ()): 1}
+        return {(((atom, rational(exponent)),), ()): 1}
 
     def inverse(self, poly: Poly, shape: Shape) -> Poly:
         if not poly:
@@ -264,7 +288,7 @@ class Algebra:
             result = self._whole(primitive, -1) if shape == SCALAR else self._function("inv", primitive, shape)
             return scaled(result, Fraction(1) / size)
         [((scalars, word), value)] = poly.items()
-        result = {(tuple((atom, -exponent) for atom, exponent in scalars), ()): rational(Fraction(1) / value)}
+        result = {(tuple((atom, rational(-exponent)) for atom, exponent in scalars), ()): rational(Fraction(1) / value)}
         if any(self.letter_shape(letter) != shape for letter in word):
             return self.product(result, self._function("inv", {((), word): 1}, shape))
         for letter in reversed(word):  # square factors of an invertible product are invertible

@@ -1,5 +1,7 @@
 """Where a term is defined. The conditions come from the tree as written, before anything cancels."""
 
+from functools import lru_cache
+
 from .budget import meters, spend
 from .terms import (
     BINDERS,
@@ -123,6 +125,11 @@ def _is_on_one_member(condition: Fact, bound: frozenset[Term]) -> bool:
 
 def necessary(fact: Fact) -> tuple[Fact, ...]:
     """The conditions that hold wherever the fact does. x^k = 1 does not make x positive, nor does an empty sum."""
+    return _necessary.__wrapped__(fact) if meters.get() else _necessary(fact)  # a replay pays for it each time
+
+
+@lru_cache(maxsize=1024)
+def _necessary(fact: Fact) -> tuple[Fact, ...]:
     certain, seen = set[Fact](), set[Term]()
     waiting = [fact.left, fact.right] if fact_conditions(fact) else []
     while waiting:

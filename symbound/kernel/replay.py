@@ -5,6 +5,7 @@ indices. A hypothesis that has such variables is assumed for all their values to
 defined by facts that came before it.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 from .algebra import Algebra, MeteredAlgebra, Poly, Rational, constant, frozen, minus, scaled
@@ -132,11 +133,12 @@ class _Replay:
         self.defined: set[Fact] = set()  # conditions that were found to hold
         self.cited: list[str] = []
         self.assumed = assumed
+        self.necessary = cache(necessary)
         self.fixed = frozenset[Term]().union(*(outrunning(fact) for fact in assumed if fact.fits))
         self.induction: _Induction | None = None
         for fact in assumed:
             require(fact.fits, "a hypothesis is ill-shaped")
-            for condition in necessary(fact):  # to assume a fact is to assume that it is defined
+            for condition in self.necessary(fact):  # to assume a fact is to assume that it is defined
                 self.learn(condition)
             self.learn(fact)
             self.facts.append(fact)
@@ -222,7 +224,7 @@ class _Replay:
                 require(is_integer(term), "it is not an integer")
                 return Fact("integer", term, term)
             case "domain", [position], [premise]:
-                stated = {number(k): condition for k, condition in enumerate(necessary(premise))}
+                stated = {number(k): condition for k, condition in enumerate(self.necessary(premise))}
                 require(position in stated, "the premise has no such condition")
                 return stated[position]
             case "rename", [old, new], [premise]:

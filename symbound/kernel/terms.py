@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from itertools import count
+from itertools import chain, count
 from threading import Lock
 from typing import Any, NamedTuple
 from weakref import ref
@@ -360,6 +360,17 @@ def is_integer(term: Term, positive: bool = False) -> bool:
 
 def subterms(*roots: Term) -> Iterator[Term]:
     """Each distinct node once, parents first and left to right."""
+    if meters.get():  # a replay pays for each node
+        return _walk(*roots)
+    return iter(_nodes(roots[0]) if len(roots) == 1 else dict.fromkeys(chain.from_iterable(map(_nodes, roots))))
+
+
+@lru_cache(maxsize=4096)
+def _nodes(root: Term) -> tuple[Term, ...]:
+    return tuple(_walk(root))
+
+
+def _walk(*roots: Term) -> Iterator[Term]:
     seen, stack, is_metered = set(), list(roots[::-1]), meters.get()
     while stack:
         term = stack.pop()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from symbound.elaborate.reading import Reading
 from symbound.goal import Goal
@@ -41,11 +42,13 @@ def _letters(*terms: Term) -> set[Term]:
 
 def _outside(term: Term) -> set[Term]:
     """The letters that stand outside every mean."""
-    found = set[Term]()
-    for part in sources(term):
-        if part.op in ("symbol", "item", "apply"):
-            found |= {family(part)}.union(*map(_outside, part.args))
-    return found
+    return set(_outside_means(term))
+
+
+@lru_cache(maxsize=4096)
+def _outside_means(term: Term) -> tuple[Term, ...]:
+    parts = (part for part in sources(term) if part.op in ("symbol", "item", "apply"))
+    return tuple(x for part in parts for x in {family(part)}.union(*map(_outside_means, part.args)))
 
 
 def _meaning(term: Term) -> Term:
@@ -84,7 +87,8 @@ def _is_all_held(letters: set[Term], held: set[Term]) -> bool:
 
 
 def _means(facts: Iterable[Fact]) -> list[Term]:
-    return [part for part in t.subterms(*(side for fact in facts for side in fact[1:])) if t.kind(part) == "mean"]
+    parts = t.subterms(*(side for fact in facts for side in fact[1:]))
+    return [part for part in parts if part.data == "mean" and part.op in t.THEORY_OPS]
 
 
 def _stem(letter: Term) -> str:

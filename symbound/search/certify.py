@@ -39,6 +39,7 @@ class _Writer:
         self.order: dict[Node, None] = {}
         self.learned: set[object] = set()
         self.covered: set[Term] = set()
+        self.met: set[Fact] = set()  # conditions
         self.active: set[Node] = set()
 
     def write(self, node: Node) -> None:
@@ -79,7 +80,9 @@ class _Writer:
         for term in terms:
             if term not in self.covered:
                 for condition in conditions(term):
-                    self.need(condition)
+                    if condition not in self.met:
+                        self.need(condition)
+                        self.met.add(condition)
                 self.covered.add(term)
 
     def need(self, condition: Fact) -> None:
