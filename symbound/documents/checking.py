@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import groupby
+from operator import call
 from pathlib import Path
 
 from symbound.checking.goals import prove
@@ -56,10 +57,11 @@ def check(
 ) -> Checked:
     text = running_text(structured(document.blocks))
     if edit := EDIT.get():
-        edit.reuse_rows(text.items)
+        text = edit.memory.begin(text)
     places = [getattr(hypothesis, "place", "--given") for hypothesis in hypotheses]
     stated = {_formula(document.expand(one, place)): place for one, place in zip(hypotheses, places, strict=True)}
-    outline = outline_of(text, [*stated, *(_formula(item.tokens) for item in text.items if isinstance(item, Given))])
+    in_comments = (_formula(item.tokens) for item in text.items if isinstance(item, Given))
+    outline = outline_of(text, [*stated, *in_comments], edit.memory if edit else call)
     signs, ties = when_first_used(partial(Signs, text.stretches)), when_first_used(partial(StatedTies, outline))
     glossary = when_first_used(partial(Glossary, text))
     background = Background(Survey(outline), signs, Spaces(outline), ties, Context(outline), glossary)

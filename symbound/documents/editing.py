@@ -1,34 +1,55 @@
 """What makes the check after an edit answer sooner for the edited rows."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextvars import ContextVar
-from functools import cached_property, lru_cache
+from dataclasses import fields
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
 from symbound.documents.fingerprints import key_of_tokens
 from symbound.outline.statements import Statement
 from symbound.source.blocks import Math
-from symbound.syntax.rows import Row
-from symbound.syntax.sentences import Display
+from symbound.syntax.sentences import Display, Text
 
 _MAX_EARLY = 8  # statements from the first edited one on
+
+
+class Memory:
+    """What the editor keeps from one check to the next. What a check does not ask for is forgotten by the one after."""
+
+    def __init__(self) -> None:
+        self._earlier: dict[Hashable, Any] = {}
+        self._kept: dict[Hashable, Any] = {}
+
+    def _once(self, key: Hashable, make: Callable[[], Any]) -> Any:
+        if key not in self._kept:
+            self._kept[key] = self._earlier.pop(key) if key in self._earlier else make()
+        return self._kept[key]
+
+    def __call__(self, work: Callable[..., Any], *arguments: Hashable) -> Any:
+        return self._once((work, *arguments), partial(work, *arguments))
+
+    def begin(self, text: Text) -> Text:
+        """The text of a new check, with the same object for each display that is as it was, in the same place."""
+        self._earlier, self._kept = self._kept, {}
+        return text._replace(
+            items=[self._as_before(item) if isinstance(item, Display) else item for item in text.items]
+        )
+
+    def _as_before(self, display: Display) -> Display:
+        if not isinstance(math := display.math, Math):
+            return display
+        formula = key_of_tokens(math.tokens), repr(math[1:])
+        vars(display)["rows"] = rows = self._once(formula, lambda: display.rows)
+        around = (getattr(display, field.name) for field in fields(display) if field.name != "math")
+        return self._once((*rows[:1], *around), lambda: display) if rows else display
 
 
 class Edit(NamedTuple):
     path: str  # a real one
     lines: range
-    scanned: dict[object, list[Row]]  # the editor keeps it from one check to the next
-
-    def reuse_rows(self, items: Iterable[object]) -> None:
-        """A formula that is unchanged, and in the same place, is not scanned again."""
-        scanned: dict[object, list[Row]] = {}
-        for item in items:
-            if isinstance(item, Display) and isinstance(math := item.math, Math):
-                key = key_of_tokens(math.tokens), repr(math[1:])
-                scanned[key] = vars(item)["rows"] = self.scanned.pop(key, None) or item.rows
-        self.scanned.clear()
-        self.scanned.update(scanned)
+    memory: Memory
 
     def positions(self, statements: Sequence[Statement]) -> list[int]:
         """Of the first few displayed links with a part in its lines."""

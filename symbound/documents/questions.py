@@ -26,6 +26,7 @@ from symbound.verdict import Counterexample, Premise, Status, Verdict
 Path = tuple[str, ...]  # attributes, from one of the roots
 
 _CONTAINERS = (list, set, dict, deque)
+_THINGS, _HOLDERS = (Placed, Formula), (tuple, list, deque, dict)
 _LOOKUPS = ("__contains__", "__getitem__", "__len__", "__eq__", "get")
 _WRITES = ("record",)  # the one method that changes the history
 _FIELDS = frozenset(field.name for field in fields(Environment))
@@ -120,27 +121,28 @@ class Questions:
         return [type(value).__name__, *map(self.stored, parts)]
 
     def restored(self, data: Any, terms: list[Term]) -> Any:
-        if not isinstance(data, list):
+        if type(data) is not list:
             return data
         kind, *parts = data
         if kind in ("thing", "term"):
             return (self._things if kind == "thing" else terms)[int(*parts)]
         build = self._aside if kind == "aside" else _BUILT_FROM_PARTS[kind]
-        return build(*(self.restored(part, terms) for part in parts))
+        return build(*[self.restored(part, terms) if type(part) is list else part for part in parts])
 
     def _aside(self, name: str, position: int, part: int) -> Placed:
         """The place that a rule makes up for a fact which the step gives in passing."""
         return Placed(self._display, name=name, position=position, part=part)
 
     def _meet(self, value: object) -> None:
-        if isinstance(value, Placed | Formula):
+        if isinstance(value, _THINGS):
             if id(value) not in self._places:
                 self._places[id(value)] = len(self._things)
                 self._things.append(value)
                 self._meet(value.formula if isinstance(value, Statement) else None)
-        elif isinstance(value, tuple | list | deque | dict):
+        elif isinstance(value, _HOLDERS):
             for part in value.items() if isinstance(value, dict) else value:
-                self._meet(part)
+                if type(part) is not bool and type(part) is not str:
+                    self._meet(part)
 
     def _note(self, path: Path, arguments: object, answer: object) -> None:
         try:

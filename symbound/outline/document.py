@@ -1,15 +1,17 @@
 """All that a document states, in reading order."""
 
+import operator
 import os
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import replace
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from symbound.errors import InputError
 from symbound.outline.cases import mark_pieces, mark_provisos
-from symbound.outline.chains import CONTINUED, NOTHING, find_chains
+from symbound.outline.chains import CONTINUED, NOTHING, Chain, find_chains
 from symbound.outline.passages import find_passages
 from symbound.outline.scopes import mark_theorems
 from symbound.outline.statements import Note, Placed, Statement, statements_of
@@ -19,7 +21,7 @@ from symbound.prose.letters import annotate
 from symbound.source.blocks import Given, Math
 from symbound.source.lexer import Place
 from symbound.syntax.formulas import Formula
-from symbound.syntax.iterates import iterates_in, with_iterates
+from symbound.syntax.iterates import Iterates, iterates_in, with_iterates
 from symbound.syntax.lexemes import Lexeme
 from symbound.syntax.mean_signs import signs_for_the_mean, with_one_sign
 from symbound.syntax.ranges import range_of_times
@@ -38,14 +40,17 @@ class Outline(NamedTuple):
     titles: dict[int, str]  # of those blocks
 
 
-def outline_of(text: Text, given: Sequence[Formula] = ()) -> Outline:
-    """The user's hypotheses count among the formulas that show how a letter is used."""
+def outline_of(text: Text, given: Sequence[Formula] = (), call: Callable[..., Any] = operator.call) -> Outline:
+    """The user's hypotheses count among the formulas that show how a letter is used.
+
+    The costly parts are worked out through `call`, which may remember them from the text before an edit.
+    """
     displays = [item for item in text.items if isinstance(item, Display)]
     parts = [0, *accumulate(not is_proof(heading) for heading in text.headings)]
     said, iterates = defaultdict(list), iterates_in(row.lexemes for display in displays for row in display.rows)
     rows = [row for display in displays if not _explains_the_mean(display) for row in display.rows]
     means = signs_for_the_mean(one.lexemes for one in (*rows, *given))
-    for annotation in annotate(displays):
+    for annotation in annotate(displays, call):
         said[annotation.display].append(annotation)
     outline, last_side = Outline([], [], [], text.labels, text.titles), NOTHING
     at, taken, number, steps, last, turns = -1, 0, 0, 0, None, Turns()
@@ -60,12 +65,11 @@ def outline_of(text: Text, given: Sequence[Formula] = ()) -> Outline:
         taken, turns = at + 1, turns.after(item.gap)
         while taken < len(displays) and _goes_on(displays[taken - 1], displays[taken]):
             taken += 1
-        rows = [row for display in displays[at:taken] for row in display.rows]
-        rows = [replace(row, lexemes=with_iterates(row.lexemes, iterates)) for row in rows] if iterates else rows
-        rows = [replace(row, lexemes=with_one_sign(row.lexemes, means)) for row in rows] if means else rows
+        rows = [call(_respelled, row, iterates, means) for display in displays[at:taken] for row in display.rows]
         display = item if taken == at + 1 else replace(item, tail=displays[taken - 1].tail)
         display = replace(display, has_defining_dots=False) if has_other_dots else display
-        chains = find_chains(rows, item.math.environment if isinstance(item.math, Math) else "", last_side)
+        environment = item.math.environment if isinstance(item.math, Math) else ""
+        chains = list(map(_to_be_marked, call(find_chains, tuple(rows), environment, last_side)))
         found = statements_of(display, passages := find_passages(chains, rows))
         if not item.is_inline:
             if last and chains and not chains[0].links and _is_operator(chains[0].end.lexemes[:1], but="-"):
@@ -97,6 +101,19 @@ def outline_of(text: Text, given: Sequence[Formula] = ()) -> Outline:
     # Hypotheses after the last formula can only be meant for the whole document.
     end = max((position + 1 for position, item in enumerate(outline.items) if not isinstance(item, Given)), default=0)
     return outline._replace(items=outline.items[end:] + outline.items[:end])
+
+
+def _respelled(row: Row, iterates: Iterates, means: frozenset[str]) -> Row:
+    row = replace(row, lexemes=with_iterates(row.lexemes, iterates)) if iterates else row
+    return replace(row, lexemes=with_one_sign(row.lexemes, means)) if means else row
+
+
+def _to_be_marked(chain: Chain) -> Chain:
+    """A copy, since the marks depend on the text round it. It shares the formulas, and all that is known of them."""
+    links = [copy(link) for link in chain.links]
+    for link, original in zip(links, chain.links, strict=True):
+        link.formula = original.formula
+    return replace(chain, links=links)
 
 
 def _add(outline: Outline, found: Sequence[Statement | Note], number: int, part: int, turns: Turns) -> None:

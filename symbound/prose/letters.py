@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import operator
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
-from typing import NamedTuple
+from itertools import groupby
+from typing import Any, NamedTuple
 
 from symbound.prose.adjectives import is_owned, properties, relates_two
 from symbound.prose.assumptions import is_asserted
@@ -145,13 +147,24 @@ _ANY_WORD = re.compile(
 )
 
 
-def annotate(displays: Sequence[Display]) -> Iterator[Annotation]:
+def annotate(displays: Sequence[Display], call: Callable[..., Any] = operator.call) -> Iterator[Annotation]:
+    """Each stretch between two displayed formulas is annotated through `call`."""
+    for is_inline, own in groupby(range(len(displays)), lambda k: displays[k].is_inline):
+        if is_inline:
+            first, *others = own
+            start, end = max(0, first - _MAX_AROUND), first + len(others) + 1
+            yield from call(_annotations, tuple(displays[start : end + _MAX_AROUND]), range(first - start, end - start))
+
+
+def _annotations(displays: Sequence[Display], stretch: range) -> list[Annotation]:
+    return list(_in_a_stretch(displays, stretch))
+
+
+def _in_a_stretch(displays: Sequence[Display], stretch: range) -> Iterator[Annotation]:
     earlier: _Mention | None = None
     listed, placed = list[Formula](), set[str]()
-    for k, (display, following) in enumerate(zip(displays, (*displays[1:], None), strict=False)):
-        if not display.is_inline:
-            earlier = None
-            continue
+    for k in stretch:
+        display = displays[k]
         before, after = _on_one_line(display.lead[-80:]) + FORMULA, _on_one_line(display.tail[: display.until_next])
         yield from _along_a_chain(display)
         members, sign = _subjects(display)
@@ -159,7 +172,7 @@ def annotate(displays: Sequence[Display]) -> Iterator[Annotation]:
         listed, placed = [*listed, *members][-_MAX_LEXEMES:], placed | set(names if sign in (r"\in", "<", ">") else ())
         if sign == r"\in" and _is_arbitrary(before, " be any"):
             yield from (Annotation(display, Said.ARBITRARY, name) for name in names)
-        if following and following.is_inline and after.strip() in _BETWEEN_NAMES:
+        if k + 1 in stretch and after.strip() in _BETWEEN_NAMES:
             continue
         mention = _Mention(display, listed, placed, before, after)
         if _ANY_WORD.search(before + after):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from symbound.checking.decision import SEARCH, searching_with
 from symbound.documents import check_document
-from symbound.documents.editing import EDIT, Edit
+from symbound.documents.editing import EDIT, Edit, Memory
 from symbound.errors import InputError
 from symbound.projects.papers import Finder, Paper
 from symbound.projects.settings import settings_for
@@ -56,7 +56,7 @@ class Worker:
         self._texts: Mapping[str, str] = {}
         self._waiting: list[str] = []  # the latest last
         self._papers: dict[str, Paper] = {}
-        self._edited = Edit("", range(0), {})
+        self._edited = Edit("", range(0), Memory())
         self._latest: Outcome | None = None
         threading.Thread(target=self._run, daemon=True).start()
 
@@ -68,7 +68,7 @@ class Worker:
             self.edit += 1
             self._texts, paths = dict(texts), list(paths)
             self._waiting = [path for path in self._waiting if path in texts and path not in paths] + paths
-            self._edited = Edit(paths[-1] if lines else "", lines or range(0), self._edited.scanned)
+            self._edited = Edit(paths[-1] if lines else "", lines or range(0), self._edited.memory)
             self._papers = {} if has_moved else self._papers
             self._changed.notify()
 

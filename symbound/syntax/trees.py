@@ -125,12 +125,16 @@ def chained(left: Node, sign: Lexeme, right: Node) -> Node:
 
 def nodes_in(node: Node) -> Iterator[Node]:
     """A tree's nodes, with those of its scripts that can be parsed."""
-    yield node
-    for child in node.children:
-        yield from nodes_in(child)
-    for script in (*node.scripts, *node.marks):
-        with suppress(Unread):
-            yield from nodes_in(tree_of(script.inner)) if script.inner else ()
+    waiting: list[Node | Lexeme] = [node]
+    while waiting:
+        if isinstance(one := waiting.pop(), Node):
+            yield one
+            if one.scripts or one.marks:
+                waiting += [script for script in reversed((*one.scripts, *one.marks)) if script.inner]
+            waiting += one.children[::-1]
+        else:
+            with suppress(Unread):
+                waiting.append(tree_of(one.inner))
 
 
 def written(node: Node) -> str:

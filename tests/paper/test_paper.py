@@ -1,3 +1,6 @@
+import json
+import subprocess
+import sys
 from collections import Counter
 
 import pytest
@@ -178,3 +181,10 @@ def test_the_formulas_give_the_values_computed_by_hand():
     ]:
         assert abs(one - other) < 1e-45
     assert by_hand(formulas.theorem1_best_gap) < by_hand(formulas.theorem2_best_gap)
+
+
+def test_further_jobs_change_no_verdict():
+    """Each report comes from a new process, which has no verdicts yet."""
+    command = [sys.executable, "-m", "symbound", "check", "--json", "--jobs"]
+    alone, shared = (subprocess.run([*command, jobs], capture_output=True, check=True).stdout for jobs in "13")
+    assert json.loads(shared) == json.loads(alone)

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from symbound.elaborate.document.environment import Environment
@@ -26,7 +26,7 @@ from symbound.outline.statements import Note, Placed, Statement
 from symbound.prose.structure import Role
 from symbound.prose.topics import Topic
 from symbound.syntax.alphabet import is_capital
-from symbound.syntax.families import as_a_member
+from symbound.syntax.families import Member, as_a_member
 from symbound.syntax.formulas import Formula
 from symbound.syntax.indices import STARTS, Time, at_member, at_time, subscripts_in, timed
 from symbound.syntax.lexemes import spell
@@ -116,8 +116,8 @@ class Context(InForce):
         for _ in range(3):  # a result's other side may call for a further one
             letters = {letter for one in frontier for letter in letters_in(one.lexemes)}
             near = {source for letter in letters for source in near_to(self._results.get(letter, []), at, ahead=2)}
-            fits = {source: max(match(source.formula, one) for one in frontier) for source in near - set(cited)}
-            new = {s: weight * fit for s, fit in fits.items() if fit and s not in scores and self._usable(s, at, env)}
+            fits = {s: max([match(s.formula, one) for one in frontier]) for s in near.difference(cited, scores)}
+            new = {s: weight * fit for s, fit in fits.items() if fit and self._usable(s, at, env)}
             scores |= new
             best = sorted(scores if weight == 1 else new, key=lambda s: (-scores[s], -s.place.position))[:4]
             frontier, weight = [s.formula.sides[2] for s in best if s.formula.sides and scores[s]], weight * 0.6
@@ -170,7 +170,7 @@ class Context(InForce):
         for letter in sorted({re.split(r"[_^(]", family)[0] for family in families}):
             for source in reversed(near_to(self._results.get(letter, []), at)):
                 sides = source.formula.sides
-                head = as_a_member(sides[0].lexemes) if sides and sides[1].text == "=" else None
+                head = _as_a_member(sides[0]) if sides and sides[1].text == "=" else None
                 if head and head.family in families and len(own := found.setdefault(head.family, [])) < 2:
                     own += [source] * bool(self._usable(source, at, env) and self._is_outright(source))
         return [source for own in found.values() for source in own]
@@ -298,6 +298,11 @@ class Context(InForce):
         blocks = scoping(at)
         sources = self._labelled.get(blocks[-2][1], []) if blocks[1:] and blocks[-1][0] is Role.PROOF else []
         return list(dict.fromkeys(source.place for source in sources if isinstance(source.place, Statement)))
+
+
+@lru_cache(maxsize=4096)
+def _as_a_member(side: Formula) -> Member | None:
+    return as_a_member(side.lexemes)
 
 
 def _latest_notes(notes: Mapping[str, Sequence[Note]], at: Statement) -> Iterator[tuple[str, Note]]:

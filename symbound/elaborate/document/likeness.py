@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import takewhile
-from math import hypot
+from math import fsum, hypot
 
 from symbound.elaborate.document.record import Source
 from symbound.outline.statements import Statement
@@ -46,8 +46,8 @@ def change(formula: Formula) -> Mapping[str, float]:
 
 def likeness(one: Formula, step: Formula) -> float:
     """From 0 to 1. An equation may be used from right to left."""
-    own = change(step)
-    return round(abs(sum(weight * own[word] for word, weight in change(one).items() if word in own)), 6)
+    own, other = change(step), change(one)
+    return round(abs(fsum([own[word] * other[word] for word in own.keys() & other.keys()])), 6)
 
 
 class Changes:

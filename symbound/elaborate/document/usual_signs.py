@@ -40,7 +40,12 @@ class Use(NamedTuple):
     bounds: tuple[str, ...]  # each without the name
 
 
-def uses(formula: Formula) -> Iterator[Use]:
+@lru_cache(maxsize=4096)
+def uses(formula: Formula) -> list[Use]:
+    return list(_uses(formula))
+
+
+def _uses(formula: Formula) -> Iterator[Use]:
     if formula.fault:
         return
     is_given = formula.sides and formula.sides[0].head and formula.sides[1].text in ("=", "<", r"\leq")
