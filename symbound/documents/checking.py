@@ -31,6 +31,7 @@ from symbound.prose.structure import structured
 from symbound.review.document.case import Background
 from symbound.review.document.history import History
 from symbound.review.document.step import LAID_DOWN
+from symbound.review.document.stray_indices import unexplained_strays
 from symbound.review.senses import agreed
 from symbound.review.verdicts import warn
 from symbound.source.blocks import Document, Given
@@ -205,7 +206,9 @@ class _Pass:
             side = "right" if link.left else "left"
             return Verdict(Status.UNREAD, message=link.fault or f"nothing stands {side} of `{link.relation}`")
         self.env = definitions.prepared(self.env, statement, self.survey)
-        if definition := _accepted(definitions.proposals(self.env, statement, self.survey)):
+        strays = () if statement.is_inline else unexplained_strays(statement, self.background.glossary)
+        is_miswritten = any(one.is_evident for one in strays)  # and so gets a warning, and defines nothing
+        if not is_miswritten and (definition := _accepted(definitions.proposals(self.env, statement, self.survey))):
             self.env = definition.environment
             return Verdict(Status.ASSUMED, definition.fact, message=f"the definition of `{link.left}`")
         if statement.is_inline or statement.position < self._judge.start:

@@ -222,7 +222,7 @@ def _extend(draft: _Draft, clause: Clause, row: Row, parsed: Parsed) -> None:
 def _continues(previous: _Draft, content: list[Item], inside: bool, indented: bool, environment: str) -> bool:
     first, last = content[0], previous.items[-1]
     has_relation = any(item.kind == "relation" for item in content)
-    if "relation" in (first.kind, last.kind) or last.is_operator:
+    if "relation" in (first.kind, last.kind) or last.is_operator or (inside and first.lexeme.kind == "RELATION"):
         return True
     if first.kind == "arrow" or previous.stopped:
         return False

@@ -73,15 +73,24 @@ class Parsed:
 def classify(row: Row, lexemes: Sequence[Lexeme], depth: int = 0) -> tuple[list[Item], int]:
     """The items of a row, and how many brackets stay open."""
     items: list[Item] = []
-    for lexeme in lexemes:
+    for k, lexeme in enumerate(lexemes):
         kind = _kind(lexeme)
-        if kind == "relation" and (not items or items[-1].kind == "tab"):
+        if kind == "relation" and (not items or items[-1].kind == "tab") and not _closes(lexemes[k:], depth):
             depth = 0  # a bracket left open must not swallow the rows after it
         if lexeme.gap == WIDE and not depth:
             items.append(Item("gap", lexeme, row))
         items.append(Item("term" if depth and kind != "tab" else kind, lexeme, row, depth > 0))
         depth = max(0, depth + (lexeme.kind == "OPEN") - (lexeme.kind == "CLOSE"))
     return items, depth
+
+
+def _closes(lexemes: Sequence[Lexeme], depth: int) -> bool:
+    """Whether the rest of a row closes that many brackets and goes on with a relation, as in P[a \\\\ ≤ b] ≥ p."""
+    for k, lexeme in enumerate(lexemes if depth else ()):
+        depth += (lexeme.kind == "OPEN") - (lexeme.kind == "CLOSE")
+        if not depth:
+            return any(one.kind == "RELATION" for one in lexemes[k:])
+    return False
 
 
 def _kind(lexeme: Lexeme) -> Kind:

@@ -110,6 +110,15 @@ def _is_linear_in_t(term: Term) -> bool:
     return is_of_values and any(one.op in ("add", "mul", "zero", "number") for one in rest)
 
 
+def _cancels_a_set(term: Term) -> bool:
+    """Whether a sum has ∂f(x) with both signs."""
+    summands = term.args if term.op == "add" else ()
+    added, taken = ([x for x in summands if (x.op == "neg") is is_taken] for is_taken in (False, True))
+    shared = set(subterms(*added)).intersection(subterms(*taken))
+    is_linear = all(one.op not in ("norm", "pow", "transpose") for one in subterms(term))  # as a formula in sets is
+    return is_linear and any(one.op == "apply" and one.data.startswith(r"\partial") for one in shared)
+
+
 def _is_against_a_measure(term: Term) -> bool:
     return term.op == "binding" and term.data == "set_integral" and term.args[2].op == "apply"
 
@@ -262,6 +271,21 @@ _SIGNS = (
         r"NAME ?(?:\\left)?\(",
         _is("symbol"),
         "a factor, and no function",
+    ),
+    Sign(
+        rf"\b(?:function|map|measure) {_NAME}(?![A-Za-z])(?! ?[_^(])",
+        r"NAME ?(?:\\left)?\(",
+        _is("symbol"),
+        "a factor, and no function",
+        is_a_hint=True,
+    ),
+    Sign(r"\bsubdifferential|\bconvex", r"\\partial", _cancels_a_set, "one subgradient, and no set"),
+    Sign(
+        r"(?<![\w\\{])(?<!mathbb )(?<!bf )E "
+        r"(?:(?:is|be|denotes?) the number of|(?:\w+ )?(?:steps|epochs|rounds|iterations)\b)",
+        r"(?<![A-Za-z{])(?<![a-z] )E ?(?:\\left)?[(\[]",
+        lambda term: kind(term) == "mean",
+        "a mean",
     ),
     Sign(
         rf"{_NAME}{_IS}(?:the|an?) (?:[\w-]+ )?(?:transition|stochastic|mixing) matrix(?=.{{0,200}}?{_T_COUNTS})",

@@ -70,6 +70,7 @@ _RANDOM_BEFORE = re.compile(
 )
 _RANDOM_AFTER = re.compile(
     r"\s+(is|be|are|denotes?)\s+([\w.,-]+\s+){0,4}\(?(random|Gaussian|normal(ly)?|i\.i\.d|drawn|sampled|distributed"
+    r"|(Bernoulli|Rademacher|Poisson|binomial|uniform|exponential)( [\w$()-]+)? (variable|vector|sign|draw)s?"
     r"|(first|last) (round|time)(?= (in|at|wh|that|such))|stopping time|empirical( \w+)? m(in|ax)imi[sz]er|ERM"
     r"|(stochastic|adaptive|AdaGrad)( [\w-]+)? (gradient|step|learning))\b"
     r"|\s+(\w+ )?(at random|randomly|uniformly)\b"

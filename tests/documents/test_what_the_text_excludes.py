@@ -195,3 +195,34 @@ def test_a_first_iterate_is_no_first_power():
 def test_a_message_names_no_letter_that_the_text_declares():
     verdict = last("Let $a$ be a real number and let $b$ be positive. $$(a+b)^2 = a^2 + c$$")
     assert verdict.message.endswith("nothing declares c")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $f$ be convex. $$\partial f(x) + \partial g(x) - \partial g(x) = \partial f(x)$$",
+        r"Each client runs $E$ local steps. $$E[a + 1] = E[a] + 1$$",
+        r"Let $E$ be the number of local epochs. Then $$E[\eta + 1] = E[\eta] + 1$$",
+        r"Write $\mathbf{E}$ for the mean under $P$ and $\mathbb{E}$ under $Q$. $$\mathbf{E}[X] = \mathbb{E}[X]$$",
+        r"Let $D = \max_t \|x_t - x^*\|$. $$\mathbb{E}[D \|g_t\|] = D \mathbb{E}[\|g_t\|]$$",
+        r"Let $b$ be a Bernoulli variable. $$\mathbb{E}[b X] = b \mathbb{E}[X]$$",
+        r"Let $w$ be the iterate of SGD. $$\mathbb{E}[\langle w, g\rangle] = \langle w, \mathbb{E}[g]\rangle$$",
+        r"$$\log \frac{1}{n} \sum_{i=1}^n x_i = -\log n \sum_{i=1}^n x_i$$",
+        r"Let $A$ have rank $d-1$, where $A \in \mathbb{R}^{d \times d}$. $$A A^{-1} x = x$$",
+        r"The measure $\mu$ satisfies $$\mu(x+y) + \mu(x-y) = \mu(2x+0)$$",
+    ],
+)
+def test_a_reading_that_the_text_rules_out_proves_nothing(text):
+    assert last(text).certificate is None
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        r"\|v^* - T^k v\|_\infty \\ &= \|T^k v^* - T^k v\|_\infty",
+        r"M(q - \epsilon \mathbf{1}) \\ &= M q - \epsilon \mathbf{1}",
+        r"-(1+\beta-\alpha) \\ &= \sqrt{(1+\beta-\alpha)^2}",
+    ],
+)
+def test_a_fixed_point_or_the_sign_of_a_case_is_no_slip(rows):
+    assert last(rf"\begin{{align}} a &= {rows} \end{{align}}").code is None

@@ -20,9 +20,10 @@ from symbound.elaborate.document.record import Source, is_a_bound
 from symbound.elaborate.document.relevance import letters_in, match
 from symbound.elaborate.document.titles import Titles
 from symbound.elaborate.document.uniform_bounds import instances, within_its_range
-from symbound.elaborate.document.usual_signs import allows, own_uses
+from symbound.elaborate.document.usual_signs import allows, own_uses, uses
 from symbound.outline.scopes import Reach, reach, scoping
 from symbound.outline.statements import Note, Placed, Statement
+from symbound.prose.assumptions import announces, is_doubted
 from symbound.prose.structure import Role
 from symbound.prose.topics import Topic
 from symbound.syntax.alphabet import is_capital
@@ -96,7 +97,8 @@ class Context(InForce):
             return []
         stem = name.partition("_")[0]
         said = [one.formula for one in near_to(self._hypotheses.get(stem, []), at)]
-        own = (use for use in own_uses(at.formula) if use.name.partition("_")[0] == stem)
+        unfiled = [*own_uses(at.formula), *(uses(at.formula) if at.is_an_event else ())]
+        own = (use for use in unfiled if use.name.partition("_")[0] == stem)
         found = [*self._uses.get((at.part, stem), {}).items(), *((use, at) for use in own)]
         alike = {use[1:]: one for use, one in reversed(found) if _is_alike(use.name, name)}
         usual = ((f"{words} in {one.name}", bounds) for (words, bounds), one in alike.items())
@@ -292,6 +294,18 @@ class Context(InForce):
 
     def has_a_proof(self, at: Statement) -> bool:
         return at.is_conclusion and any(number in self._proofs for _, number in scoping(at)[-1:])
+
+    def with_the_same_bound(self, at: Statement) -> list[Statement]:
+        """The displayed statements just before a step that have its relation and its right side, the latest first."""
+        end = bisect(self._displayed, at.position - 1, key=lambda one: one.position)
+        bound = at.link.relation, at.link.right.spelling
+        return [
+            one
+            for one in reversed(self._displayed[max(0, end - RECENT // 3) : end])
+            if (one.link.relation, one.link.right.spelling) == bound and one.part == at.part and reach(one, at)
+            if not (one.is_conclusion or one.is_one_case or one.suppositions or one.link.fault or one.link.ambiguity)
+            if not (one.is_supposed or is_doubted(one.display.lead) or announces(one.display.lead))
+        ]
 
     def conclusions(self, at: Statement) -> list[Statement]:
         """What the proof that a step stands in is to show."""

@@ -114,7 +114,13 @@ def is_exact(place: Placed, formula: Formula, step: Formula) -> bool:
         return False
     if is_likely_for_each(lead, tail) and (_run_over(step) - _run_over(formula)) & set(letters_in(formula.lexemes)):
         return False  # that takes a union bound
-    return not (is_likely_only(lead, tail) and _statistics(step) - own)
+    return not (
+        is_likely_only(lead, tail) and (_statistics(step) - own or _has_a_chance(step) > _has_a_chance(formula))
+    )
+
+
+def _has_a_chance(formula: Formula) -> bool:
+    return any(lexeme.text in (r"\Pr", r"\mathbb{P}") for lexeme in formula.lexemes)
 
 
 def _run_over(formula: Formula) -> set[str]:
@@ -125,8 +131,9 @@ def _run_over(formula: Formula) -> set[str]:
 def is_for_fixed_values(place: Placed, formula: Formula) -> bool:
     """What is said of a mean or a chance for each h does not hold of an h that is picked from the data."""
     lead, tail = place.display.lead, place.display.tail
-    has_a_chance = any(lexeme.text in (r"\Pr", r"\mathbb{P}") for lexeme in formula.lexemes)
-    return is_quantified(place) and bool(_statistics(formula) or has_a_chance or is_likely_for_each(lead, tail))
+    return is_quantified(place) and bool(
+        _statistics(formula) or _has_a_chance(formula) or is_likely_for_each(lead, tail)
+    )
 
 
 def picked_from_data(one: Statement) -> str:

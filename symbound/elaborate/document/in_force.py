@@ -31,6 +31,7 @@ from symbound.prose.assumptions import (
     turns_away,
 )
 from symbound.prose.cues import Cue, has_left_the_case
+from symbound.prose.quantifiers import is_likely_only
 from symbound.prose.structure import Role, role
 from symbound.syntax.alphabet import core
 from symbound.syntax.formulas import Formula, with_sides
@@ -254,6 +255,8 @@ class InForce(Record):
 
     def _applies(self, source: Source, at: Statement) -> bool:
         place, formula, step = source.place, source.formula, at.formula
+        if at.is_an_event and is_likely_only(place.display.lead, place.display.tail):
+            return False
         if self._picked and is_for_fixed_values(place, formula):
             names = {*step.mentions, *(spell(member) for _, member in subscripts_in(step.lexemes))}
             if names & self._picked - set(formula.mentions):

@@ -58,7 +58,9 @@ class StatedTies:
                 self._note_bound(item, outline.statements[item.position + 1 : item.position + 2])
                 self._note_equation(item)
             elif isinstance(item, Note) and (sources := _sources_in_words(item.annotation)):
-                self._add(spellings([item.annotation.name]), Tie(By.FORMULA, sources, item), True)
+                times = spellings(subscript_letters(item.annotation.name))
+                for name in spellings([item.annotation.name]):  # the family of the wₜ does not move with t
+                    self._add([name], Tie(By.FORMULA, sources - times if name.endswith("_") else sources, item), True)
                 if item.annotation.said is Said.NORMALISES:
                     tie = Tie(By.FORMULA, spellings(_DIFFERENTIATED), item)
                     self._normalisers[item.annotation.name].append(StatedTie(tie, True))

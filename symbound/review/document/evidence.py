@@ -1,11 +1,12 @@
 """When an open step deserves a warning. That it is false without its context is no evidence: most correct steps are."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from symbound.checking import rewriting
@@ -16,6 +17,7 @@ from symbound.checking.probe import Probe, is_faithful, probe_within_domain
 from symbound.checking.rewriting import Rewritten
 from symbound.dependence.graph import letters
 from symbound.elaborate.document.record import Source
+from symbound.elaborate.substitution import replace as replaced
 from symbound.errors import Unread
 from symbound.goal import GUESSING_EFFORT, SECOND_EFFORT, Goal
 from symbound.kernel import terms as t
@@ -32,6 +34,8 @@ from symbound.verdict import Repair, Verdict
 
 _LARGE_TERM, _LARGE_PART = 5, 8  # nodes: a smaller one may change for a good reason
 _STATISTICS = (r"\bar", r"\overline")  # x̄ is related to the xᵢ by custom
+_OPERATORS = ("P", "T", "M", "W", r"\Pi")
+_OPTIMAL = re.compile(r"[vqVQ][_^]\{(\*|\\pi)\}|\\mathbf\{1\}")
 _SAMPLES = 8
 _OTHER_SEED = 11
 _MAX_CLAIMS = 3  # that are edited
@@ -77,6 +81,8 @@ def small_edit(one: Attempt, verdict: Verdict) -> Evidence | None:
     if has_constant_term(statement) and (edit.fact.free != claim.claim.free or "const" in edit.description):
         return None
     if _is_a_symmetry(claim.claim, one.probe) or all(t.kind(side) == "limit" for side in claim.claim[1:]):
+        return None
+    if _at_fixed_points(claim.claim) == _at_fixed_points(edit.fact):
         return None
     if not statement.link.continues and not claim.sources and _is_a_property(claim.claim, edit.fact):
         return None
@@ -133,9 +139,8 @@ def failing_bound(one: Attempt, verdict: Verdict) -> Evidence | None:
     edits = ((edited, describe) for edited, describe in common_edits(fact) if edited.relation == fact.relation)
     surviving = (pair for pair in edits if all(probe.holds(pair[0]) for probe in (*failing, *probes)))
     for edited, describe in islice(surviving, _MAX_CLAIMS):
-        if edited.left is not edited.right and next(
-            proof_of(one, claim._replace(claim=edited), (), GUESSING_EFFORT), None
-        ):
+        is_trivial = edited.left is edited.right or any(side.op == "neg" for side in set(edited[1:]) - set(fact[1:]))
+        if not is_trivial and next(proof_of(one, claim._replace(claim=edited), (), GUESSING_EFFORT), None):
             return Evidence("likely-slip", f"it is false as written, and {describe()}", Repair(describe(), edited))
     return None
 
@@ -147,6 +152,38 @@ def _is_a_property(claim: Fact, repaired: Fact) -> bool:
     return repaired.left is repaired.right or is_transposed or is_power
 
 
+def _at_fixed_points(fact: Fact) -> list[Term]:
+    """Its sides with P𝟏 as 𝟏, Tv* as v* and PP as P, as for transitions, Bellman operators and projections."""
+
+    def is_idle(factor: Term, following: Term) -> bool:
+        base, operand = (one.args[0] if one.op == "pow" else one for one in (factor, following))
+        is_fixed = t.kind(following) == "ones" or following is base or _OPTIMAL.fullmatch(str(operand.data))
+        return bool(is_fixed and base.op == "symbol" and core(base.data) in _OPERATORS)
+
+    def visit(term: Term) -> Term:
+        args = list(map(visit, term.args))
+        if term.op != "mul":
+            return t.with_args(term, *args) if args else term
+        args = [inner for arg in args for inner in (arg.args if arg.op == "mul" else [arg])]
+        return t.mul(*(one for one, following in pairwise(args) if not is_idle(one, following)), args[-1])
+
+    return list(map(visit, fact[1:]))
+
+
+def may_rest_on_the_setting(claim: Fact, probe: Probe) -> bool:
+    """It holds at a fixed point, or it gives a size as a difference whose sign the case at hand may settle."""
+    if claim.relation != "=" or not claim.fits:
+        return False
+    fixed = Fact("=", *_at_fixed_points(claim))
+    is_fixed = (
+        len(set(t.subterms(*fixed[1:]))) < len(set(t.subterms(*claim[1:]))) and fixed.fits and probe.agrees(fixed)
+    )
+    sizes = [side for side in claim[1:] if side.op in ("sqrt", "abs") and side.args[0].op in ("pow", "add")]
+    has_a_difference = any(part.op == "neg" for part in t.subterms(*sizes))
+    is_turned = len(sizes) == 1 and has_a_difference and probe.agrees(claim._replace(left=t.neg(claim.left)))
+    return bool(is_fixed or is_turned)
+
+
 def _is_a_symmetry(claim: Fact, probe: Probe) -> bool:
     """The row only turns the sign of a bound variable, whose range or law may be symmetric."""
     parts = list(t.subterms(claim.right))
@@ -155,7 +192,13 @@ def _is_a_symmetry(claim: Fact, probe: Probe) -> bool:
     drawn = set[str]().union(*map(letters_in_scripts, laws))
     hidden = [x for x in parts if x.op in ("symbol", "item") and (x.data.endswith(" ") or core(x.data) in drawn)]
     variables = dict.fromkeys([*(part.args[1] for part in ranged), *hidden])
-    return any(probe.agrees(Fact("=", claim.left, _turned(claim.right, variable))) for variable in variables)
+    turned = [Fact("=", claim.left, _turned(claim.right, variable)) for variable in variables]
+    turned += [  # or it does so in one mean of several
+        Fact("=", replaced(claim.left, mean, _turned(mean, variable)), claim.right)
+        for mean in (claim.left.args if claim.left.op == "add" else ())
+        for variable in (variables if t.kind(mean) == "mean" else ())
+    ]
+    return any(map(probe.agrees, turned))
 
 
 def _turned(term: Term, variable: Term) -> Term:
@@ -251,7 +294,7 @@ def stray_factor(one: Attempt, verdict: Verdict) -> Evidence | None:
     fact, statement = one.case.fact, one.case.statement
     factor = _leading_factor(fact.right)
     is_calculation = statement.link.continues or (statement.next_link and not statement.link.left.head)
-    if factor is None or not is_calculation or not fact.left.free:
+    if factor is None or not is_calculation or not fact.left.free or fact.left.op in ("symbol", "item"):
         return None
     bridge = one.together.beside[0] if statement.next_link else None
     if bridge and _leading_factor(bridge.facts[0].right) == factor:

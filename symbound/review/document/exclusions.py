@@ -1,5 +1,6 @@
 """After "let x < 0", a proof that needs x > 0 is a proof for no x that the step is about."""
 
+import re
 from collections.abc import Sequence
 
 from symbound import witness
@@ -12,11 +13,12 @@ from symbound.goal import GUESSING_EFFORT, Goal
 from symbound.kernel import terms as t
 from symbound.kernel.domain import fact_conditions
 from symbound.kernel.terms import SCALAR, Fact
-from symbound.printing import fact_text
+from symbound.printing import fact_text, name_text
 from symbound.review.document.case import Case
 from symbound.review.verdicts import withhold
 from symbound.verdict import Premise, Verdict
 
+_LOW_RANK = re.compile(r"(?!.*\b(full|invertible|non-?singular)\b).*\brank\b")
 _OPPOSITES = {"!=": "=", ">": "<=", ">=": "<", "<": ">=", "<=": ">"}
 
 
@@ -25,6 +27,8 @@ def excluded_condition(verdict: Verdict, case: Case) -> Verdict | None:
         return None
     needs = dict.fromkeys(map(_as_a_bound, (*verdict.certificate.needs, *fact_conditions(case.fact))))
     plain = [need for need in needs if need.relation != "exists" and not is_opaque(*need[1:])]
+    if words := next(filter(None, (_in_words(need, case) for need in plain)), ""):
+        return withhold(verdict, words)
     said = {_in_its_shapes(fact, case): one for one in (_said(case) if plain else ()) for fact in _facts(one, case)}
     for need in plain:
         linked = connected(need, [fact for fact in said if fact.fits and not is_opaque(*fact[1:])])
@@ -34,6 +38,16 @@ def excluded_condition(verdict: Verdict, case: Case) -> Verdict | None:
                 places = dict.fromkeys(f"{said[one].place.name} says `{said[one].formula.written}`" for one in facts)
                 return withhold(verdict, f"it holds if {fact_text(need)}, but {' and '.join(places)}")
     return None
+
+
+def _in_words(need: Fact, case: Case) -> str:
+    """Why a need for a matrix to be invertible may not be met."""
+    glossary, step = case.background.glossary, case.statement
+    if need.relation == "!=" and need.left.op == "det" and (matrix := need.left.args[0]).op == "symbol":
+        said = (entry.words for entry in glossary.on(matrix.data, step) if entry.subject == matrix.data)
+        if any(map(_LOW_RANK.match, said)):
+            return f"it holds if {fact_text(need)}, but the text gives {name_text(matrix.data)} a rank"
+    return ""
 
 
 def _as_a_bound(need: Fact) -> Fact:

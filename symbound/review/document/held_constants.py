@@ -22,6 +22,9 @@ from symbound.verdict import Verdict
 
 _AT_A_DRAW = re.compile(r"_\{([A-Z]_)\{")
 _OF_A_BANDIT = re.compile(r"\\mu[_^]\{(\*|\\star)\}")
+_OF_ITERATES = re.compile(r":?=.*\\\|.*(?<![A-Za-z])([xwg]|\\theta)\}?_\{[tks]\}")
+_AVERAGED = re.compile(r"E\}|\\operatorname\{Var|\\sup|ess")
+_AN_ITERATE = re.compile(r"(is|be|denotes?) (an?|the) ([\w-]+ ){0,2}iterate\b")
 _OVER = re.compile(r"\\mathbb\{E\}_\{(\\[a-z]+(?:\{\w\})?|[A-Za-z])(?: ?\\sim|\})")  # the variable of a mean
 
 
@@ -39,6 +42,8 @@ def held_constant(verdict: Verdict, case: Case) -> Verdict | None:
     for letter, *given in held:
         if not given and _OF_A_BANDIT.match(letter.data) and Topic.BAYESIAN in topics:
             return withhold(verdict, f"it was read with {name_text(letter.data)} constant, but the text has a prior")
+        if not given and (subject := _of_the_iterates(letter, case)):
+            return withhold(verdict, f"it was read with {subject} constant, but the text gives it by the iterates")
         is_a_size = letter.op == "symbol" and f"|{letter.data[1:-1]}|" == letter.data  # as |X| is, of the X in the mean
         own = [case.statement] if is_a_size and letter.data[1:-1] in averaged else []
         if place := next(chain(own, _movers(_name(letter), bool(given), averaged, case)), None):
@@ -47,6 +52,16 @@ def held_constant(verdict: Verdict, case: Case) -> Verdict | None:
                 verdict, f"it was read with {name} constant under the mean, but {place.name} says otherwise"
             )
     return None
+
+
+def _of_the_iterates(letter: Term, case: Case) -> str:
+    """Its name, if it is called an iterate, or is given as D = maxₜ ‖xₜ − x*‖ and AdaGrad's step size are."""
+    entries = case.background.glossary.on(letter.data, case.statement) if letter.op == "symbol" else []
+    for entry in (entry for entry in entries[-1:] if entry.subject == letter.data):
+        is_given = _OF_ITERATES.match(entry.formula) and not _AVERAGED.search(entry.formula)
+        if is_given or _AN_ITERATE.match(entry.words):
+            return name_text(letter.data)
+    return ""
 
 
 def held_iterate(verdict: Verdict, case: Case) -> Verdict | None:

@@ -72,7 +72,7 @@ def held_letter(verdict: Verdict, case: Case) -> Verdict:
 
 def _is_left_behind(where: Placed, binder: Term, case: Case) -> bool:
     """The variable of an integral, a sum or an extremum is its own, whatever another section made of its letter."""
-    if t.kind(binder) not in _OVER_A_DUMMY or binder.args[1] not in binder.args[0].free:
+    if (t.kind(binder) not in _OVER_A_DUMMY and binder.op != "apply") or binder.args[1] not in binder.args[0].free:
         return False
     is_elsewhere = where.part != case.statement.part
     if binder.op == "integral" and binder.args[2:] == (t.ZERO, t.ONE):  # and not the t of an iterate xₜ

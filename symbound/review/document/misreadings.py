@@ -16,8 +16,10 @@ from symbound.syntax.blocks import may_hold, overlapping
 from symbound.syntax.formulas import parse
 from symbound.syntax.measures import unplaced_ratio
 from symbound.syntax.operators import EXTREME_POINT, operator_named
+from symbound.syntax.respelling import with_logarithms_of_averages
 from symbound.verdict import Verdict
 
+_FONT_OF_A_MEAN = re.compile(r"\\math(bb|bf|sf) ?\{?E\}*(?:_\S+?)? ?(?:\\left|\\[bB]igg?l?)?\[")
 _NAMED_EVENT = re.compile(r"\\mathbb\{[1I]\}\\\{([A-Z]|\\mathcal\{[A-Z]\})(_\{[^{}]+\})?\\\}")
 
 
@@ -126,6 +128,22 @@ def short_objective(verdict: Verdict, case: Case) -> Verdict | None:
                 return withhold(
                     verdict, "it was read with an objective that ends before the last term with its variable"
                 )
+    return None
+
+
+def logarithm_of_an_average(verdict: Verdict, case: Case) -> Verdict | None:
+    """log (1/n) Σᵢⁿ aᵢ is first read as a product, which is seldom meant."""
+    step = case.statement.formula
+    if verdict.certificate and not verdict.follows_from and with_logarithms_of_averages(step) is not step:
+        return withhold(verdict, "it was read with a logarithm that ends before the sum of its average: add brackets")
+    return None
+
+
+def two_signs_for_a_mean(verdict: Verdict, case: Case) -> Verdict | None:
+    """One row with both a bold and a blackboard E may speak of two laws."""
+    fonts = set(_FONT_OF_A_MEAN.findall(case.statement.formula.written))
+    if verdict.certificate and len(fonts) > 1 and any(t.kind(x) == "mean" for x in t.subterms(*case.fact[1:])):
+        return withhold(verdict, "it was read with one mean for two kinds of E")
     return None
 
 

@@ -152,7 +152,7 @@ def _with_warning(verdict: Verdict, case: Case, attempts: list[Attempt]) -> Verd
         return verdict
     rules = (evidence.small_edit,) if has_constant_term(statement) else (*evidence.RULES, changed_on_the_way)
     rules = rules if case.fact.relation == "=" else (evidence.failing_bound,)
-    if any(one.agreeing for one in attempts):
+    if any(one.agreeing or evidence.may_rest_on_the_setting(one.case.fact, one.probe) for one in attempts):
         return verdict
     sampled = [one for one in attempts if not (_has_unknown_derivatives(one.case.fact) or _is_sampled_amiss(one))]
     sampled = [one for one in sampled if one.together.custom != AS_AN_ENTRY]  # its entries may be read as blocks

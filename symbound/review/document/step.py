@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import partial
 
 from symbound.checking.probe import worth_trying
 from symbound.elaborate.document.environment import Environment
@@ -18,6 +17,7 @@ from symbound.review.document import (
     conditions,
     conventions,
     customs,
+    events,
     held_constants,
     held_letters,
     misreadings,
@@ -31,6 +31,7 @@ from symbound.review.document.exclusions import excluded_condition
 from symbound.review.document.history import History
 from symbound.review.document.other_meanings import function_as_a_factor, letter_with_another_meaning
 from symbound.review.document.referee import in_context
+from symbound.review.document.stray_indices import unexplained_strays, with_a_stray_index
 from symbound.review.formula import judge
 from symbound.review.senses import in_each_sense
 from symbound.review.verdicts import soften, worst_of
@@ -62,6 +63,8 @@ MISREADINGS: tuple[Callable[[Verdict, Case], Verdict | None], ...] = (
     misreadings.pairs_or_one_index,
     misreadings.square_of_any_sign,
     misreadings.short_objective,
+    misreadings.logarithm_of_an_average,
+    misreadings.two_signs_for_a_mean,
     misreadings.contradictory_suppositions,
     excluded_condition,
     misreadings.unproved_definition,
@@ -97,7 +100,10 @@ def judge_step(
     def again(changed: Statement) -> Verdict:
         return respelled(changed) if respelled else judge_step(changed, shapes, env, history, background)
 
-    reworded = partial(rewordings.reworded, glossary=background.glossary)
+    def reworded(statement: Statement, again: Callable[[Statement], Verdict]) -> Verdict | None:
+        verdict = rewordings.reworded(statement, again, background.glossary)
+        return events.by_inclusion(statement, again, background.context) if verdict is None else verdict
+
     try:
         senses = row.scope.senses(statement.formula, shapes)
     except Unread as error:
@@ -110,6 +116,9 @@ def judge_step(
             if isinstance(error, UnclearReach)
             else shorthands.with_either_sign(statement, again)
         )
+        if either is not None and any(one.is_idle for one in unexplained_strays(statement, background.glossary)):
+            unclear = Verdict(Status.OPEN, either.claim, message=str(error))  # no bracket mends a wrong index
+            return with_a_stray_index(unclear, statement, again, background.glossary)
         for shorthand in (shorthands.without_orders, shorthands.within_a_constant, reworded):
             either = shorthand(statement, again) if either is None else either
         if either is None and (plain := _without_functions(statement, env)):
@@ -132,11 +141,18 @@ def judge_step(
     verdict = in_each_sense(senses, in_one_sense)
     if verdict.status is Status.OPEN and not (verdict.follows_from or verdict.code):
         verdict = other if (other := reworded(statement, again)) is not None else verdict
+    if verdict.status is Status.OPEN and not (verdict.follows_from or _is_warned_of(statement, verdict, history)):
+        verdict = with_a_stray_index(verdict, statement, again, background.glossary)
     if statement.is_supposed and verdict.status not in (Status.PROVED, Status.MALFORMED):
         return Verdict(Status.ASSUMED, verdict.claim, message=_SUPPOSED)
-    if statement.is_premise and verdict.status is Status.OPEN and not verdict.follows_from:
+    if statement.is_premise and verdict.status is Status.OPEN and not (verdict.follows_from or verdict.code):
         return Verdict(Status.ASSUMED, verdict.claim, message=LAID_DOWN)
     return verdict
+
+
+def _is_warned_of(statement: Statement, verdict: Verdict, history: History) -> bool:
+    before = history.link_before(statement)
+    return bool(verdict.code or (before and before[1].severity))
 
 
 def _without_functions(statement: Statement, env: Environment) -> Environment | None:
