@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from symbound.outline.chains import Chain, Link
 from symbound.prose.remarks import is_program
 from symbound.syntax.formulas import Formula
-from symbound.syntax.lexemes import Lexeme, descendants
+from symbound.syntax.lexemes import Lexeme, letters_in
 from symbound.syntax.ranges import Range, index_range, range_of_times
 from symbound.syntax.rows import Row
 from symbound.syntax.vocabulary import DEFINES
@@ -50,7 +50,9 @@ def _mark_pieces(passages: list[Passage]) -> None:
     ]
     formulas = Counter(left for left, _ in {(link.left.spelling, link.right.spelling) for link, _ in bounded})
     for link, bound in bounded:
-        is_on_argument = not arguments_of(link.left).isdisjoint(_letters(bound.left) or _letters(bound.right))
+        is_on_argument = not arguments_of(link.left).isdisjoint(
+            letters_in(bound.left.lexemes) or letters_in(bound.right.lexemes)
+        )
         is_on_a_segment = bound.right.spelling == "[0,1]" and len(link.right.mentions) > 2
         if is_on_argument and formulas[link.left.spelling] == 1 and is_on_a_segment:
             link.doubt = link.doubt or f"the row is for `{bound.formula}` only"  # as h(t) = f(x + t(y − x)) is
@@ -58,13 +60,9 @@ def _mark_pieces(passages: list[Passage]) -> None:
             link.is_piece = True
 
 
-def _letters(formula: Formula) -> list[str]:
-    return [lexeme.text for lexeme in descendants(formula.lexemes) if lexeme.kind == "NAME"]
-
-
 def arguments_of(side: Formula) -> set[str]:
     """The x of h(x), and the i of u_i."""
-    return set(_letters(side)[1:])
+    return set(letters_in(side.lexemes)[1:])
 
 
 def is_over_times(found: Range, formula: Formula) -> bool:

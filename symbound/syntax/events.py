@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symbound.syntax.binding import names_in, variables_of
 from symbound.syntax.formulas import Formula, with_sides
-from symbound.syntax.lexemes import SCRIPTS, Lexeme, descendants, enclosed, spell, split, with_depths
+from symbound.syntax.lexemes import SCRIPTS, Lexeme, enclosed, letters_in, spell, split, with_depths
 from symbound.syntax.trees import nodes_in, written
 from symbound.syntax.vocabulary import SCALAR_ORDERS
 
@@ -22,10 +22,6 @@ class Event(NamedTuple):
     quantifiers: tuple[tuple[Lexeme, ...], ...]
     conditions: tuple[Formula, ...]
     drawn: frozenset[str]  # the letters under the sign of its probability
-
-
-def _letters(lexemes: Sequence[Lexeme]) -> set[str]:
-    return {one.text for one in descendants(lexemes) if one.kind == "NAME"}
 
 
 def _pieces(inside: Sequence[Lexeme]) -> Iterator[tuple[Lexeme, ...]]:
@@ -75,7 +71,7 @@ def events_in(side: Formula) -> Iterator[Event]:
 
 
 def _drawn(law: Sequence[Lexeme]) -> set[str]:
-    return _letters(split(law, "RELATION")[0])
+    return set(letters_in(split(law, "RELATION")[0]))
 
 
 def is_a_relation(condition: Formula) -> bool:
@@ -88,7 +84,7 @@ def to_be_shown(smaller: Event, larger: Event) -> list[Formula] | None:
     new = [one for one in larger.conditions if one.spelling not in given]
     own, others = ([spell(piece) for piece in one.quantifiers] for one in (smaller, larger))
     further = larger.quantifiers if not own else ()
-    letters = {letter for one in smaller.conditions for letter in _letters(one.lexemes)}
+    letters = {letter for one in smaller.conditions for letter in letters_in(one.lexemes)}
     # A bound for each ρ apart is none for all at once.
     is_idle = all(piece[0].text == r"\forall" and letters.isdisjoint(_drawn(piece)) for piece in further)
     # Beside a quantifier, a further condition may be its range.

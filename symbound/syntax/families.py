@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from symbound.syntax.formulas import Formula, parse
 from symbound.syntax.indices import Time, shifted, time_in
-from symbound.syntax.lexemes import SCRIPTS, Lexeme, descendants, enclosed, spell, split
+from symbound.syntax.lexemes import SCRIPTS, Lexeme, enclosed, letters_in, spell, split
 
 Lexemes = tuple[Lexeme, ...]
 
@@ -69,7 +69,7 @@ def as_a_member(lexemes: Sequence[Lexeme]) -> Member | None:
 
 
 def letters_of(text: str) -> set[str]:
-    return {one.text for one in descendants(parse(text).lexemes) if one.kind == "NAME"}
+    return set(letters_in(parse(text).lexemes))
 
 
 def with_indices(text: str, values: Mapping[str, str]) -> str:

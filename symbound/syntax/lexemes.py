@@ -120,6 +120,10 @@ def descendants(lexemes: Iterable[Lexeme]) -> Iterator[Lexeme]:
             yield from descendants(lexeme.inner)
 
 
+def letters_in(lexemes: Iterable[Lexeme]) -> list[str]:
+    return list(dict.fromkeys(lexeme.text for lexeme in descendants(lexemes) if lexeme.kind == "NAME"))
+
+
 def is_word(name: str) -> bool:
     """Whether a name is an upright word, such as \\mathrm{KL}."""
     return name.startswith(r"\mathrm{") and len(name) > len(UPRIGHT_D)

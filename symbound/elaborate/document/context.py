@@ -17,7 +17,7 @@ from symbound.elaborate.document.identities.sequences import order_of_members
 from symbound.elaborate.document.in_force import LEAST_LIKENESS, RECENT, InForce, is_an_assumption, near_to
 from symbound.elaborate.document.likeness import Changes, likeness
 from symbound.elaborate.document.record import Source, is_a_bound
-from symbound.elaborate.document.relevance import letters_in, match
+from symbound.elaborate.document.relevance import match
 from symbound.elaborate.document.titles import Titles
 from symbound.elaborate.document.uniform_bounds import instances, within_its_range
 from symbound.elaborate.document.usual_signs import allows, own_uses, uses
@@ -30,7 +30,7 @@ from symbound.syntax.alphabet import is_capital
 from symbound.syntax.families import Member, as_a_member
 from symbound.syntax.formulas import Formula
 from symbound.syntax.indices import STARTS, Time, at_member, at_time, subscripts_in, timed
-from symbound.syntax.lexemes import spell
+from symbound.syntax.lexemes import letters_in, spell
 from symbound.syntax.trees import nodes_in
 
 MAX_RESULTS = 10

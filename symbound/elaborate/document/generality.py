@@ -2,7 +2,6 @@
 
 import re
 
-from symbound.elaborate.document.relevance import letters_in
 from symbound.outline.scopes import scoping
 from symbound.outline.statements import Placed, Statement
 from symbound.prose.cues import Cue
@@ -21,7 +20,7 @@ from symbound.syntax.alphabet import core, is_capital
 from symbound.syntax.binding import variables_of
 from symbound.syntax.formulas import Formula
 from symbound.syntax.indices import timed
-from symbound.syntax.lexemes import spell
+from symbound.syntax.lexemes import letters_in, spell
 from symbound.syntax.operators import operator_named
 from symbound.syntax.ranges import Range
 from symbound.syntax.trees import Node, nodes_in

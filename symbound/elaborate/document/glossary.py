@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from symbound.elaborate.document.relevance import letters_in
 from symbound.outline.statements import Statement
-from symbound.syntax.lexemes import Lexeme, spell, with_depths
+from symbound.syntax.lexemes import Lexeme, letters_in, spell, with_depths
 from symbound.syntax.sentences import Display, Text
 
 _LATEST = 3  # the entries of one letter that are still taken to hold

@@ -16,7 +16,7 @@ from symbound.elaborate.document.generality import (
 )
 from symbound.elaborate.document.likeness import likeness
 from symbound.elaborate.document.record import TIMES, Record, Source, is_a_bound, is_a_hypothesis
-from symbound.elaborate.document.relevance import is_about, letters_in, subject
+from symbound.elaborate.document.relevance import is_about, subject
 from symbound.outline.document import Outline
 from symbound.outline.scopes import Reach, reach, scoping
 from symbound.outline.statements import Note, Placed, Statement
@@ -36,7 +36,7 @@ from symbound.prose.structure import Role, role
 from symbound.syntax.alphabet import core
 from symbound.syntax.formulas import Formula, with_sides
 from symbound.syntax.indices import subscripts_in
-from symbound.syntax.lexemes import spell
+from symbound.syntax.lexemes import letters_in, spell
 
 MAX_HYPOTHESES = 12
 LEAST_LIKENESS = 0.45

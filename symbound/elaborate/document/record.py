@@ -31,7 +31,6 @@ from symbound.elaborate.document.implied import (
     weight_of_a_square,
 )
 from symbound.elaborate.document.optima import Optima
-from symbound.elaborate.document.relevance import letters_in
 from symbound.elaborate.document.uniform_bounds import (
     Ends,
     Uniform,
@@ -58,6 +57,7 @@ from symbound.prose.structure import Role, role
 from symbound.prose.topics import Topic, topics_in
 from symbound.syntax.formulas import Formula, parse, with_sides
 from symbound.syntax.indices import subscripts_in, timed
+from symbound.syntax.lexemes import letters_in
 from symbound.syntax.rows import Row
 from symbound.syntax.vocabulary import FACTS, SCALAR_ORDERS
 

@@ -1,19 +1,14 @@
 """Which earlier formulas bear on a step, by their letters and their sides."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
 from symbound.syntax.formulas import Formula, with_sides
-from symbound.syntax.lexemes import SCRIPTS, Lexeme, descendants
+from symbound.syntax.lexemes import SCRIPTS, letters_in
 from symbound.syntax.vocabulary import SCALAR_ORDERS
 
 _NOTHING = Formula((), "")
-
-
-def letters_in(lexemes: Sequence[Lexeme]) -> list[str]:
-    return list(dict.fromkeys(lexeme.text for lexeme in descendants(lexemes) if lexeme.kind == "NAME"))
 
 
 def _stem(name: str) -> str:

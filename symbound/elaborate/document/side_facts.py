@@ -37,9 +37,7 @@ from symbound.elaborate.document.identities.metrics import (
     of_p_norms,
     reversed_differences,
 )
-from symbound.elaborate.document.identities.norms import (
-    of_norms,
-)
+from symbound.elaborate.document.identities.norms import of_norms
 from symbound.elaborate.document.identities.posteriors import of_named_laws, of_risks
 from symbound.elaborate.document.in_force import LEAST_LIKENESS
 from symbound.elaborate.document.likeness import likeness

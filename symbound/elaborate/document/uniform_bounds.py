@@ -6,11 +6,10 @@ from itertools import islice, permutations
 from typing import NamedTuple
 
 from symbound.elaborate.document.generality import is_particular, is_quantified
-from symbound.elaborate.document.relevance import letters_in
 from symbound.outline.statements import Statement
 from symbound.syntax.formulas import Formula, parse, related, with_sides
 from symbound.syntax.indices import at_member, subscripts_in
-from symbound.syntax.lexemes import Lexeme, spell, split
+from symbound.syntax.lexemes import Lexeme, letters_in, spell, split
 from symbound.syntax.ranges import index_range
 from symbound.syntax.trees import Node, nodes_in, written
 

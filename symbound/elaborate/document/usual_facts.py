@@ -5,9 +5,7 @@ from itertools import islice
 
 from symbound.elaborate.document.context import Context
 from symbound.elaborate.document.identities import textbook
-from symbound.elaborate.document.identities.metrics import (
-    KNOWN_NORMS,
-)
+from symbound.elaborate.document.identities.metrics import KNOWN_NORMS
 from symbound.elaborate.document.record import Source, custom
 from symbound.outline.statements import Statement
 from symbound.printing import name_text

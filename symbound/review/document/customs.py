@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from symbound.elaborate.document.glossary import Entry, Glossary
-from symbound.elaborate.document.relevance import letters_in
 from symbound.kernel import terms as t
 from symbound.kernel.theories.probability import sources
 from symbound.outline.statements import Statement
@@ -15,6 +14,7 @@ from symbound.review.document.case import Case
 from symbound.review.verdicts import withhold
 from symbound.syntax.alphabet import core
 from symbound.syntax.binding import variables_of_derivatives
+from symbound.syntax.lexemes import letters_in
 from symbound.syntax.operators import letters_in_scripts
 from symbound.syntax.trees import nodes_in, written
 from symbound.verdict import Verdict

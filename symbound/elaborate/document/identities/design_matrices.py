@@ -14,8 +14,8 @@ _RANGE = re.compile(r"\\(?:sum|prod)_\{(?P<index>\w)=1\}\^\{(?P<end>\w)\}")
 _WORDS = "the elliptical potential lemma"
 
 
-def _gram_matrix(formula: Formula) -> tuple[Member, int, str, str] | None:
-    """The matrix, by how much its time is ahead of its last point, that point with the index `w`, and the start."""
+def _gram_matrix(formula: Formula) -> tuple[Member, int, re.Match[str]] | None:
+    """The matrix, by how much its time is ahead of its last point, and the parts of its formula."""
     head = as_a_member(formula.sides[0].lexemes) if formula.sides and formula.sides[1].text == "=" else None
     found = _SUMMED.fullmatch(formula.sides[2].spelling) if formula.sides and head else None
     if not (head and found and len(head.indices) == 1):
@@ -25,20 +25,21 @@ def _gram_matrix(formula: Formula) -> tuple[Member, int, str, str] | None:
         f"{found['start']}+{found['point']}"
     ):
         return None
-    return head, time.shift - end.shift, with_indices(found["point"], {found["index"]: "w"}), found["start"]
+    return head, time.shift - end.shift, found
 
 
 def elliptical_potentials(step: Formula, stated: Sequence[Formula]) -> Iterator[Identity]:
     """Σ log(1 + ‖xₜ‖²) in the norm of Vₜ₋₁⁻¹ is log det V_T − log det V₀."""
     limits = _RANGE.search(step.spelling) if r"\det" in step.spelling else None
-    for head, lead, point, start in filter(None, map(_gram_matrix, stated)) if limits else ():
+    for head, lead, parts in filter(None, map(_gram_matrix, stated)) if limits else ():
         assert limits
         if all(member.family != head.family for member in members_in(step)):
             continue
         index, end = limits["index"], limits["end"]
         before, last = head.at(0, str(Time(index, lead - 1))), head.at(0, str(Time(end, lead)))
-        first = own if (own := head.at(0, str(lead))) in step.spelling else f"({start})"
-        square = rf"\|{with_indices(point, {'w': index})}\|_{{{before}^{{-1}}}}^{{2}}"
+        first = own if (own := head.at(0, str(lead))) in step.spelling else f"({parts['start']})"
+        point = with_indices(parts["point"], {parts["index"]: index})
+        square = rf"\|{point}\|_{{{before}^{{-1}}}}^{{2}}"
         over, ratio = f"_{{{index}=1}}^{{{end}}}", rf"\frac{{\det({last})}}{{\det({first})}}"
         if r"\prod" in step.spelling:
             text = rf"\prod{over} (1 + {square}) = {ratio}"

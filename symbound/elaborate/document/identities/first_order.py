@@ -31,7 +31,7 @@ def optimality_conditions(step: Formula, updates: Sequence[Formula]) -> Iterator
 
 
 def _points(step: Formula, new: str, value: Formula) -> list[str]:
-    """First those that the step takes from the new point, or that from them."""
+    """The points with which the new one may be compared. A comparator or an optimum, such as u or x*, comes first."""
     names = [name for name in step.mentions if _POINT.fullmatch(name) and name not in (new, projected(value.tree))]
     if found := _OVER_A_SET.search(value.spelling):  # an iterate with another letter may lie outside it
         own = (name for name in names if name[0] == "u" or "*" in name or core(name) == core(new))

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from symbound.elaborate.document.identities.chance import MEANS
 from symbound.elaborate.document.identities.common import joined
+from symbound.syntax.families import letters_of
 from symbound.syntax.formulas import Formula, parse, related, with_sides
 from symbound.syntax.indices import STARTS, Time, at_time, timed
-from symbound.syntax.lexemes import descendants
 from symbound.syntax.trees import Node, nodes_in, written
 
 _SIGNS = ("=", r"\leq", r"\geq")
@@ -44,10 +44,6 @@ def _bare(factors: Sequence[Node]) -> tuple[str, str]:
     return mean or inner, text
 
 
-def _has(text: str, letter: str) -> bool:
-    return any(one.text == letter for one in descendants(parse(text).lexemes))
-
-
 def recurrence(formula: Formula) -> Recurrence | None:
     if formula.fault or not formula.sides or formula.sides[1].text not in _SIGNS:
         return None
@@ -68,7 +64,12 @@ def recurrence(formula: Formula) -> Recurrence | None:
     for place, (sign, term) in enumerate(terms):
         for k in range(len(term.factors)) if sign == "+" else ():
             rate = joined(term.factors[:k]).removesuffix(r"\cdot")
-            if _bare(term.factors[k:])[1] == earlier and rate and not _has(rate, letter) and not parse(rate).fault:
+            if (
+                _bare(term.factors[k:])[1] == earlier
+                and rate
+                and letter not in letters_of(rate)
+                and not parse(rate).fault
+            ):
                 rest = " ".join(f"{sign} {written(other)}" for n, (sign, other) in enumerate(terms) if n != place)
                 return Recurrence(formula, letter, value, mean, rate, rest, shift)
     return None
@@ -121,7 +122,7 @@ def _accumulated(known: Recurrence, step: Formula, end: Time, start: int, count:
     rest, rate = parse(f"0 {known.rest}"), f"({known.rate})"
     if not known.rest:
         yield ""
-    elif _has(known.rest, known.letter):
+    elif known.letter in letters_of(known.rest):
         last = Time(end.letter, end.shift - 1)
         term = _at(rest, known.letter, Time(index, 1 - known.shift)) if index and not rest.fault else ""
         total = rf"\sum_{{{index}={start}}}^{{{last}}} {rate}^{{{last} - {index}}} \cdot ({term})"

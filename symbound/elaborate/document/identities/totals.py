@@ -33,7 +33,10 @@ def _commutes(factors: str) -> bool:
 
 
 def one_term_more(formula: Formula, head: Member) -> tuple[int, str, str] | None:
-    """Sₜ = c + Σ_{s ≤ t} aₛ as Sₜ = Sₜ₋₁ + aₜ, after the place of t and t. An average and a product go likewise."""
+    """Sₜ = c + Σ_{s ≤ t} aₛ as the recurrence Sₜ = Sₜ₋₁ + aₜ, and likewise for an average and a product.
+
+    It gives which of the head's indices is the time, the letter of that time, and the recurrence.
+    """
     assert formula.sides
     left, terms = formula.sides[0].spelling, list(signed_terms(formula.sides[2].tree, 1))
     for sign, term in terms:
