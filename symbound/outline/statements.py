@@ -67,7 +67,7 @@ class Statement(Placed):
     is_one_value: bool = False  # that condition is on its argument
     names_a_constant: bool = False  # its sentence says "for some" of a constant of its bound
     is_assumed: bool = False  # it stands among the hypotheses of a theorem
-    is_an_event: bool = False  # it stands within a probability, so what is only likely does not hold in it
+    within: Formula | None = None  # the step of whose event it is a condition
     is_conclusion: bool = False  # it is what a proof is to show, and so no premise of that proof
 
     @property

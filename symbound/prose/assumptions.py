@@ -88,6 +88,9 @@ _TURNS = re.compile(
 )
 _ITEM = re.compile(rf"{ITEM}|(?<![\w$])\((i{{1,3}}|iv|[a-e])\)|\n *(\d+\.|[-*+]) ")
 _LABEL = r"\(?(\d{1,2}|[a-e]|i{1,3}|iv)"
+_FIRST_CASE, _FURTHER_CASE = (
+    re.compile(rf"(^|[.:\n]) *[*_]*case \(?({number})\)?[*_]* ?[:.(]") for number in ("1|i|a", "[2-9]|ii+|iv|[b-d]")
+)
 _NEXT_PART = re.compile(
     rf"\n\s*\n[\s*_]*({_LABEL}[.):]\s|[a-z]+ {_LABEL}\)?[.:]|([\w-]+ )?(bound|direction|implication)[.:])"
     r"|\b(converse|necessity|sufficiency|(turn|move|move on) to|(next|now),? we (treat|handle|address|deal)"
@@ -214,6 +217,11 @@ class Turns(NamedTuple):
     changes: int = 0  # "in general", "conversely"
     items: int = 0
     parts: int = 0  # "Part 2.", "the other direction"
+    first_cases: int = 0  # "Case 1:"
+    further_cases: int = 0
+
+    def is_in_another_case(self, later: "Turns") -> bool:
+        return self.first_cases == later.first_cases > 0 and self.further_cases < later.further_cases
 
     def after(self, words: str) -> "Turns":
         return Turns(*map(add, self, _turns_in(words)))
@@ -221,7 +229,8 @@ class Turns(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _turns_in(words: str) -> tuple[bool, ...]:
-    return tuple(pattern.search(words.lower()) is not None for pattern in (_WITHDRAWS, _TURNS, _ITEM, _NEXT_PART))
+    patterns = _WITHDRAWS, _TURNS, _ITEM, _NEXT_PART, _FIRST_CASE, _FURTHER_CASE
+    return tuple(pattern.search(words.lower()) is not None for pattern in patterns)
 
 
 def is_in_an_item(lead: str) -> bool:

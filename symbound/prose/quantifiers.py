@@ -19,8 +19,12 @@ _INEXACT = re.compile(
     r"\b(in (expectation|distribution|law)|on average|mean[- ]square sense|near (the|a|\$)|in a neighbou?rhood)(?!\w)"
 )
 _LIKELY = re.compile(
-    r"\b(with (high )?probability(?! (one|1)\b)|w\.h\.p"
+    r"\b(with (high )?(probability|confidence)(?! (one|1)\b)|w\.h\.p"
     r"|(on|under|if|given) th(e|is)( [\w-]+)? event|conditioned on th(e|is)( [\w-]+)? event)"
+)
+_ON_AN_EVENT = re.compile(
+    r"\b(with prob\.|w\. ?p\.(?!\W*(1(?! ?[-/])|one)\b)|except (on|with)|conditione?d? on \$|(on|under) \$[ ,]"
+    r"|is (played|pulled|chosen|selected))|(\$|event) (holds|occurs)\b(?! for)"
 )
 _LIKELY_AFTER = re.compile(r"\W*(this|it|which) (\w+ )?holds with (high )?probability(?! (one|1)\b)")
 _AT_SOME_TIMES = re.compile(
@@ -61,6 +65,12 @@ def is_inexact(lead: str, tail: str) -> bool:
 @lru_cache(maxsize=4096)
 def is_likely_only(lead: str, tail: str) -> bool:
     return any(map(_LIKELY.search, _sentence(lead, tail))) or _LIKELY_AFTER.match(unmarked(tail)) is not None
+
+
+def turns_to_an_event(words: str) -> bool:
+    """Whether what comes next may hold for some outcomes only."""
+    words = unmarked(words)
+    return bool(_LIKELY.search(words) or _ON_AN_EVENT.search(words))
 
 
 @lru_cache(maxsize=4096)

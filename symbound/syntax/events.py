@@ -1,5 +1,6 @@
 """The events of two probabilities that differ in nothing else, each cut into its quantifiers and its conditions."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 from typing import NamedTuple
@@ -10,25 +11,89 @@ from symbound.syntax.lexemes import SCRIPTS, Lexeme, enclosed, letters_in, spell
 from symbound.syntax.trees import nodes_in, written
 from symbound.syntax.vocabulary import SCALAR_ORDERS
 
-_CHANCES = (r"\Pr", r"\mathbb{P}", "P", r"\mathrm{P}", r"\mathbf{P}")
+_ONLY_CHANCES = (r"\Pr", r"\mathbb{P}")
+_CHANCES = (*_ONLY_CHANCES, "P", r"\mathrm{P}", r"\mathbf{P}")
 _MEANS = (r"\mathbb{E}", r"\mathbb{V}", "E", r"\mathrm{E}", r"\mathbf{E}", r"\mathrm{Var}", *_CHANCES)
 _AND = (",", ":", r"\cap")
-_QUANTIFIERS = (r"\forall", r"\exists")
+_FOR_ALL, _EXISTS, _SUM = r"\forall", r"\exists", r"\sum"
+_AS_A_QUANTIFIER = {r"\bigcup": _EXISTS, r"\bigcap": _FOR_ALL}
+_LETTER = r"(?P<letter>\\?\w+?) ?"
+_FROM_ONE = [
+    re.compile(pattern)
+    for pattern in (
+        rf"{_LETTER}=1\^\{{(?P<end>.+)\}}",
+        rf"{_LETTER}\\in\[(?P<end>[^,]+)\]",
+        rf"{_LETTER}\\in\\\{{1,(?:2,)?\\dots,(?P<end>[^,]+)\\\}}",
+        rf"(?:1\\leq )?{_LETTER}\\leq(?P<end>[^^]+)",
+        rf"{_LETTER}(?:\\geq1|\\in\\mathbb\{{N\}})",
+    )
+]
+
+
+class Range(NamedTuple):
+    """Of a quantifier or a sum."""
+
+    sign: str
+    letters: frozenset[str]
+    values: str  # the same for t ∈ [T], for t ≤ T and for the limits 1 and T
 
 
 class Event(NamedTuple):
-    frame: str  # all the rest of its side
+    frame: str  # all the rest of its side, but for `sums`
     trend: int  # 1 if the side grows with its chance, -1 if it falls, and 0 if that is not plain
-    quantifiers: tuple[tuple[Lexeme, ...], ...]
+    sums: frozenset[Range]  # just before its probability
+    limits: frozenset[str]  # the letters in the ranges of those
+    quantifiers: tuple[Range, ...]
     conditions: tuple[Formula, ...]
     drawn: frozenset[str]  # the letters under the sign of its probability
 
+    def by_a_union(self) -> "Event":
+        """With a sum for each ∃ that it starts with, which can only raise its side."""
+        leading = list(takewhile(lambda one: one.sign == _EXISTS, self.quantifiers))
+        sums = self.sums.union(one._replace(sign=_SUM) for one in leading)
+        return self._replace(sums=sums, quantifiers=self.quantifiers[len(leading) :])
 
-def _pieces(inside: Sequence[Lexeme]) -> Iterator[tuple[Lexeme, ...]]:
-    """What "and" joins, without the braces of a set."""
+
+def _range(sign: str, below: Sequence[Lexeme], above: Sequence[Lexeme] = ()) -> Range:
+    text = spell(below) + f"^{{{spell(above)}}}" * bool(above)
+    for pattern in _FROM_ONE:
+        if found := pattern.fullmatch(text):
+            return Range(sign, frozenset([found["letter"]]), found.groupdict().get("end", r"\infty").strip())
+    return Range(sign, frozenset(_drawn(below)), text)
+
+
+def _under(sign: Lexeme, lexemes: Sequence[Lexeme]) -> tuple[Range, int]:
+    """The range of a large operator, from the lexemes after it, and how many of them it takes."""
+    scripts = list(takewhile(lambda one: one.kind in ("SUB", "SUP"), lexemes))
+    below, above = ([x for one in scripts if one.kind == kind for x in one.inner] for kind in ("SUB", "SUP"))
+    return _range(_AS_A_QUANTIFIER.get(sign.text, sign.text), below, above), len(scripts)
+
+
+def _sums_at_the_end(lexemes: Sequence[Lexeme]) -> tuple[Sequence[Lexeme], frozenset[Range]]:
+    sums = set[Range]()
+    while (last := max((k for k, one in enumerate(lexemes) if one.text == _SUM), default=None)) is not None:
+        own, length = _under(lexemes[last], lexemes[last + 1 :])
+        if last + 1 + length < len(lexemes) or own in sums:
+            break
+        lexemes = lexemes[:last]
+        sums.add(own)
+    return lexemes, frozenset(sums)
+
+
+def _pieces(inside: Sequence[Lexeme]) -> Iterator[Range | tuple[Lexeme, ...]]:
+    """The quantifiers, and what "and" joins, without the braces of a set."""
+    while inside and inside[0].text in _AS_A_QUANTIFIER:
+        quantifier, length = _under(inside[0], inside[1:])
+        inside = inside[1 + length :]
+        yield quantifier
     runs = groupby(with_depths(inside), lambda pair: not pair[1] and (pair[0].kind == "AND" or pair[0].text in _AND))
     for piece in (tuple(one for one, _ in run) for is_joint, run in runs if not is_joint):
-        yield piece[1:-1] if piece[0].text == r"\{" and len(enclosed(piece, 0)) == len(piece) - 2 else piece
+        if piece[0].text in (_FOR_ALL, _EXISTS):
+            yield _range(piece[0].text, piece[1:])
+        elif piece[0].text == r"\{" and len(enclosed(piece, 0)) == len(piece) - 2:
+            yield from [piece[1:-1]] * (len(piece) > 2)
+        else:
+            yield piece
 
 
 def _trend(before: Sequence[Lexeme], after: Sequence[Lexeme]) -> int:
@@ -55,19 +120,34 @@ def events_in(side: Formula) -> Iterator[Event]:
         inside, after = split(whole, "SEPARATOR", r"\mid")[0], lexemes[start + len(whole) + 2 :]
         outermost = [one for one, depth in with_depths(inside) if not depth]
         is_a_conjunction = all(
-            one.text in _QUANTIFIERS or (one.kind not in ("LOGIC", "PROSE", "BAR") and one.text != r"\cup")
+            one.text in (_FOR_ALL, _EXISTS) or (one.kind not in ("LOGIC", "PROSE", "BAR") and one.text != r"\cup")
             for one in outermost
             if one.kind != "BAR" or sum(x.text == "|" for x in outermost) % 2
         )
-        if is_a_conjunction and any(one.kind == "RELATION" for one in inside):
-            pieces = [piece for piece in _pieces(inside) if piece]
+        may_be_a_density = lexemes[k].text not in _ONLY_CHANCES and all(one.kind != "RELATION" for one in inside)
+        if is_a_conjunction and not may_be_a_density:
+            pieces, (before, sums) = list(_pieces(inside)), _sums_at_the_end(lexemes[:k])
             yield Event(
-                f"{spell(lexemes[:start])} □ {spell(whole[len(inside) :])} □ {spell(after)}",
+                f"{spell(before)} {spell(lexemes[k:start])} □ {spell(whole[len(inside) :])} □ {spell(after)}",
                 _trend(lexemes[:k], after),
-                tuple(piece for piece in pieces if piece[0].text in _QUANTIFIERS),
-                tuple(with_sides(side.part(piece)) for piece in pieces if piece[0].text not in _QUANTIFIERS),
+                sums,
+                frozenset(letters_in(lexemes[len(before) : k])).difference(*(one.letters for one in sums)),
+                tuple(piece for piece in pieces if isinstance(piece, Range)),
+                tuple(with_sides(side.part(piece)) for piece in pieces if not isinstance(piece, Range)),
                 frozenset(x for script in scripts for part in split(script.inner, "SEPARATOR") for x in _drawn(part)),
             )
+
+
+def has_a_chance(formula: Formula) -> bool:
+    return any(lexeme.text in _ONLY_CHANCES for lexeme in formula.lexemes)
+
+
+def bound_within_chances(formula: Formula) -> set[str]:
+    """The letters that its probabilities draw or quantify."""
+    events = (
+        event for side in (formula.sides or (formula,))[::2] if isinstance(side, Formula) for event in events_in(side)
+    )
+    return {letter for event in events for letter in event.drawn.union(*(one.letters for one in event.quantifiers))}
 
 
 def _drawn(law: Sequence[Lexeme]) -> set[str]:
@@ -82,14 +162,16 @@ def to_be_shown(smaller: Event, larger: Event) -> list[Formula] | None:
     """The conditions that must follow from those of the smaller event, at each outcome, if that is enough."""
     given = {one.spelling for one in smaller.conditions}
     new = [one for one in larger.conditions if one.spelling not in given]
-    own, others = ([spell(piece) for piece in one.quantifiers] for one in (smaller, larger))
-    further = larger.quantifiers if not own else ()
+    smaller = smaller if smaller.sums == larger.sums else smaller.by_a_union()
+    own, others = smaller.quantifiers, larger.quantifiers
     letters = {letter for one in smaller.conditions for letter in letters_in(one.lexemes)}
     # A bound for each ρ apart is none for all at once.
-    is_idle = all(piece[0].text == r"\forall" and letters.isdisjoint(_drawn(piece)) for piece in further)
+    is_idle = bool(own) or all(one.sign == _FOR_ALL and letters.isdisjoint(one.letters) for one in others)
     # Beside a quantifier, a further condition may be its range.
     has_one_range = not others or len(smaller.conditions) == len(larger.conditions) and len(new) == 1
-    if (own and own != others) or not (is_idle and has_one_range and all(map(is_a_relation, new))):
+    if smaller.sums != larger.sums or (own and own != others):
+        return None
+    if not (is_idle and has_one_range and all(map(is_a_relation, new))):
         return None
     return None if any(_averages_anew(one, smaller) or _has_other_members(one, smaller) for one in new) else new
 

@@ -1,6 +1,7 @@
 """An index that stands where another was meant, as the j of Σᵢ aⱼ and the k of Σₖ (aₖ − aₖ₊₁) = a₀ − aₖ₊₁ do."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from symbound.syntax.binding import free_in, names_in, variables_of
@@ -9,6 +10,8 @@ from symbound.syntax.indices import Time, shifted, time_in
 from symbound.syntax.lexemes import descendants, spell
 from symbound.syntax.trees import Node, lexemes_of, nodes_in
 
+_TIMES = {*"krst", r"\tau"}
+_OF_A_NAME = ("SUB", "LABEL", "PRIME")  # i* is no index
 _SIGNS = (r"\sum", r"\prod")
 _INDICES = {*"ijklhrst", r"\ell", r"\tau"}
 
@@ -18,7 +21,7 @@ class Stray(NamedTuple):
     meant: Time
     sides: tuple[Formula, Formula]  # with what was meant
     is_idle: bool = False  # the sum runs over the index that was meant, and no term has that
-    is_evident: bool = False  # and that is no way to write a multiple of one letter, as Σₜ Δᵢ may be
+    is_evident: bool = False  # that is a slip, whether or not the step can be checked
 
 
 class _Sum(NamedTuple):
@@ -49,9 +52,19 @@ def _with(side: Formula, part: Sequence[Node], letter: str, meant: Time) -> Form
 def _is_idle(one: _Sum, letter: str) -> bool:
     """Whether its terms lack its own index, and have that letter free in a script."""
     lexemes = [lexeme for node in one.operand for lexeme in lexemes_of(node)]
-    in_scripts = {x.text for script in lexemes if script.kind in ("SUB", "SUP") for x in descendants(script.inner)}
+    scripts = ([*descendants(script.inner), None] for script in lexemes if script.kind in ("SUB", "SUP"))
+    in_scripts = {
+        x.text for own in scripts for x, after in pairwise(own) if x and not (after and after.kind in _OF_A_NAME)
+    }
     is_own = any(lexeme.text == one.variable for lexeme in descendants(lexemes))
     return one.variable in _INDICES and not is_own and letter in in_scripts & free_in(one.operand)
+
+
+def _is_evident(idle: _Sum, letter: str, sums: Sequence[_Sum]) -> bool:
+    """A term may be constant on purpose, above all if it is one letter, or is taken at the time of an outer round."""
+    limit = idle.sign.script("SUP")
+    is_meant = any(one.variable == letter for one in sums) or bool(limit and limit.inner[0].text == letter.upper())
+    return is_meant or (letter not in _TIMES and any(node.kind != "NAME" for node in idle.operand))
 
 
 def strays(left: Formula, right: Formula) -> Iterator[Stray]:
@@ -66,8 +79,13 @@ def strays(left: Formula, right: Formula) -> Iterator[Stray]:
             idle = (one for one in own if one.variable not in free and _is_idle(one, letter))
             if found := next(idle, None):
                 mended = _with(side, found.operand, letter, meant := Time(found.variable, 0))
-                is_evident = any(one.variable == letter for one in sums) or any(x.kind != "NAME" for x in found.operand)
-                yield Stray(letter, meant, (left, mended) if side is right else (mended, right), True, is_evident)
+                yield Stray(
+                    letter,
+                    meant,
+                    (left, mended) if side is right else (mended, right),
+                    True,
+                    _is_evident(found, letter, sums),
+                )
             elif side is right and all(one.variable != letter for one in own):
                 limits = (one.sign.script("SUP") for one in _sums(left) if one.variable == letter)
                 for last in filter(None, (time_in(spell(limit.inner)) for limit in limits if limit)):

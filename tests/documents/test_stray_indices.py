@@ -48,6 +48,8 @@ def test_a_sum_without_its_index_is_warned_of_where_the_step_is_beyond_the_check
         r"\sum_{t=1}^T g(A_t) \le \sum_{t=1}^T \Delta_i",
         r"\sum_{i=1}^n \mathrm{Var}(X_i) = n \mathrm{Var}(X_i)",
         r"\sum_{i=1}^n f(x_j) = n f(x_j)",
+        r"\sum_{t=1}^T \mu_{i^*} - \sum_{t=1}^T \mu_{I_t} = \sum_{i=1}^K \Delta_i N_i",
+        r"D \leq \prod_{k=1}^K (1 - \mu \eta_t) D_0",
         r"p_i = \frac{e^{x_i}}{\sum_{i=1}^n e^{x_i}}",
     ],
 )

@@ -226,3 +226,9 @@ def test_a_reading_that_the_text_rules_out_proves_nothing(text):
 )
 def test_a_fixed_point_or_the_sign_of_a_case_is_no_slip(rows):
     assert last(rf"\begin{{align}} a &= {rows} \end{{align}}").code is None
+
+
+def test_a_result_of_one_case_does_not_serve_in_the_next():
+    bound, step = r"$$f(x) \le a.$$", r"$$f(x) \le a + 1.$$"
+    assert last(rf"We have {bound} Case 1: $n \ge m$. Done. Case 2: $n < m$. Then {step}").follows_from
+    assert not last(rf"Case 1: $n \ge m$. Then {bound} Case 2: $n < m$. Then {step}").follows_from

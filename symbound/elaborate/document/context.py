@@ -10,6 +10,7 @@ from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.generality import (
     is_as_written,
     is_for_fixed_values,
+    is_particular,
     is_quantified,
 )
 from symbound.elaborate.document.identities.common import Identity
@@ -97,7 +98,7 @@ class Context(InForce):
             return []
         stem = name.partition("_")[0]
         said = [one.formula for one in near_to(self._hypotheses.get(stem, []), at)]
-        unfiled = [*own_uses(at.formula), *(uses(at.formula) if at.is_an_event else ())]
+        unfiled = [*own_uses(at.formula), *(uses(at.formula) if at.within else ())]
         own = (use for use in unfiled if use.name.partition("_")[0] == stem)
         found = [*self._uses.get((at.part, stem), {}).items(), *((use, at) for use in own)]
         alike = {use[1:]: one for use, one in reversed(found) if _is_alike(use.name, name)}
@@ -295,6 +296,11 @@ class Context(InForce):
     def has_a_proof(self, at: Statement) -> bool:
         return at.is_conclusion and any(number in self._proofs for _, number in scoping(at)[-1:])
 
+    def has_an_unfit_definition(self, at: Statement, env: Environment, other: Formula) -> bool:
+        """Whether a letter of a step or of another formula has a definition that does not hold within its events."""
+        meanings = filter(None, map(env.meanings.get, letters_in((*at.formula.lexemes, *other.lexemes))))
+        return not all(self._chances.may_use(one.statement, one.statement.formula, at.formula) for one in meanings)
+
     def with_the_same_bound(self, at: Statement) -> list[Statement]:
         """The displayed statements just before a step that have its relation and its right side, the latest first."""
         end = bisect(self._displayed, at.position - 1, key=lambda one: one.position)
@@ -302,9 +308,10 @@ class Context(InForce):
         return [
             one
             for one in reversed(self._displayed[max(0, end - RECENT // 3) : end])
-            if (one.link.relation, one.link.right.spelling) == bound and one.part == at.part and reach(one, at)
-            if not (one.is_conclusion or one.is_one_case or one.suppositions or one.link.fault or one.link.ambiguity)
-            if not (one.is_supposed or is_doubted(one.display.lead) or announces(one.display.lead))
+            if (one.link.relation, one.link.right.spelling) == bound and one.part == at.part
+            if not (one.suppositions or one.is_supposed or one.link.fault or one.link.ambiguity or is_particular(one))
+            if one.is_asserted and not (is_doubted(one.display.lead) or announces(one.display.lead))
+            if self._reach_of_result(Source(one, one.formula), at)
         ]
 
     def conclusions(self, at: Statement) -> list[Statement]:

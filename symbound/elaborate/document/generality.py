@@ -18,6 +18,7 @@ from symbound.prose.quantifiers import (
 from symbound.prose.structure import Role, role
 from symbound.syntax.alphabet import core, is_capital
 from symbound.syntax.binding import variables_of
+from symbound.syntax.events import has_a_chance
 from symbound.syntax.formulas import Formula
 from symbound.syntax.indices import timed
 from symbound.syntax.lexemes import letters_in, spell
@@ -113,13 +114,7 @@ def is_exact(place: Placed, formula: Formula, step: Formula) -> bool:
         return False
     if is_likely_for_each(lead, tail) and (_run_over(step) - _run_over(formula)) & set(letters_in(formula.lexemes)):
         return False  # that takes a union bound
-    return not (
-        is_likely_only(lead, tail) and (_statistics(step) - own or _has_a_chance(step) > _has_a_chance(formula))
-    )
-
-
-def _has_a_chance(formula: Formula) -> bool:
-    return any(lexeme.text in (r"\Pr", r"\mathbb{P}") for lexeme in formula.lexemes)
+    return not (is_likely_only(lead, tail) and _statistics(step) - own)
 
 
 def _run_over(formula: Formula) -> set[str]:
@@ -131,7 +126,7 @@ def is_for_fixed_values(place: Placed, formula: Formula) -> bool:
     """What is said of a mean or a chance for each h does not hold of an h that is picked from the data."""
     lead, tail = place.display.lead, place.display.tail
     return is_quantified(place) and bool(
-        _statistics(formula) or _has_a_chance(formula) or is_likely_for_each(lead, tail)
+        _statistics(formula) or has_a_chance(formula) or is_likely_for_each(lead, tail)
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from operator import attrgetter
 
+from symbound.elaborate.document.chances import Chances
 from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.generality import (
     is_exact,
@@ -31,9 +32,9 @@ from symbound.prose.assumptions import (
     turns_away,
 )
 from symbound.prose.cues import Cue, has_left_the_case
-from symbound.prose.quantifiers import is_likely_only
 from symbound.prose.structure import Role, role
 from symbound.syntax.alphabet import core
+from symbound.syntax.events import has_a_chance
 from symbound.syntax.formulas import Formula, with_sides
 from symbound.syntax.indices import subscripts_in
 from symbound.syntax.lexemes import letters_in, spell
@@ -49,6 +50,7 @@ _POSITION = attrgetter("position")
 class InForce(Record):
     def __init__(self, outline: Outline) -> None:
         super().__init__(outline)
+        self._chances = Chances(outline.statements)
         self._case_ends: dict[Placed, int] = {}
         self._bounds: dict[Statement, set[str]] = {}  # under which each result was stated
         # Each rule asks again for the same step, and each step for the same results.
@@ -188,14 +190,17 @@ class InForce(Record):
 
     def _is_renewed(self, source: Source, at: Statement) -> bool:
         """Whether a letter of it was assigned to since, or the one that it is about was introduced afresh."""
-        for k, name in enumerate(source.formula.mentions):
+        is_about_all = has_a_chance(source.formula)  # whose letters decide what is random
+        for k, name in enumerate(source.formula.mentions or letters_in(source.formula.lexemes) * is_about_all):
             if not (renewals := self._renewals.get(name)):
                 continue
             start, end = (bisect(renewals, one.position, key=_POSITION) for one in (source.place, at))
             for other in renewals[start:end][-RECENT:]:
                 is_later = other.display.sentence != source.place.display.sentence and other is not at
                 is_assigned = isinstance(other, Statement) and (other.is_assignment or other.updated)
-                if (is_assigned and other is not at) or (is_later and k == 0 and reach(other, at, is_hypothesis=True)):
+                if (is_assigned and other is not at) or (
+                    is_later and (not k or is_about_all) and reach(other, at, is_hypothesis=True)
+                ):
                     return True
         return False
 
@@ -236,6 +241,8 @@ class InForce(Record):
         explains = explains or _explains_afterwards(one, at)
         if (one.position > at.position and not explains) or one.link.is_piece or self._is_renewed(source, at):
             return Reach.NONE
+        if one.turns.is_in_another_case(at.turns) and one.cue is not Cue.DEFINE:
+            return Reach.NONE
         is_value = head is not None and not head.is_call and not one.link.right.mentions and not one.is_premise
         if (is_value or one.cue is Cue.SOLVE) and at.display_number - one.display_number > 1 + (not is_value):
             return Reach.NONE
@@ -255,7 +262,7 @@ class InForce(Record):
 
     def _applies(self, source: Source, at: Statement) -> bool:
         place, formula, step = source.place, source.formula, at.formula
-        if at.is_an_event and is_likely_only(place.display.lead, place.display.tail):
+        if not self._chances.may_use(place, formula, at.within or step):
             return False
         if self._picked and is_for_fixed_values(place, formula):
             names = {*step.mentions, *(spell(member) for _, member in subscripts_in(step.lexemes))}

@@ -215,12 +215,12 @@ def _averages(at: Statement, results: Sequence[Source], context: Context) -> Ite
 
 def _reasons(at: Statement) -> Iterator[Source]:
     """As in "(since ‖x‖ ≤ R)" beside the row."""
-    place = custom(at, inclusion_in(at) if at.is_an_event else f"the reason given on line {at.link.row.place.line}")
+    place = custom(at, inclusion_in(at) if at.within else f"the reason given on line {at.link.row.place.line}")
     for formula in map(with_sides, at.link.cited[:MAX_REASONS]):
         if formula.sides and formula.sides[1].text in (DEFINES, *[r"\doteq"] * at.display.has_defining_dots):
             formula = related(formula.sides[0], formula.sides[1]._replace(text="="), formula.sides[2])
         if formula.sides and formula.sides[1].text in FACTS and _has_other_sides(formula, at):
-            yield Source(place, formula, is_cited=True, is_instance=at.is_an_event)
+            yield Source(place, formula, is_cited=True, is_instance=bool(at.within))
 
 
 def inclusion_in(at: Statement) -> str:

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from symbound.elaborate.document.context import Context
+from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.side_facts import inclusion_in
 from symbound.outline.chains import Link
 from symbound.outline.statements import Statement
+from symbound.review.document.case import Background
 from symbound.review.document.following import as_following
 from symbound.review.verdicts import warn
 from symbound.syntax.events import Event, events_in, is_a_relation, to_be_shown
@@ -20,14 +22,20 @@ _MAX_CONDITIONS = 2
 _MAX_EARLIER = 2
 
 
-def by_inclusion(statement: Statement, judge: Judge, context: Context) -> Verdict | None:
-    link = statement.link
-    if link.ambiguity or statement.suppositions or statement.is_supposed or statement.is_an_event:
+def by_inclusion(statement: Statement, judge: Judge, background: Background, env: Environment) -> Verdict | None:
+    link, context = statement.link, background.context
+    if link.ambiguity or statement.suppositions or statement.is_supposed or statement.within:
         return None
     for inclusions, earlier in _inclusions(statement, context):
-        shown = _within(inclusions, statement, judge)
-        if shown is not None:
-            reasons = [*earlier, *(name for verdict in shown for name in verdict.follows_from), inclusion_in(statement)]
+        is_unfit = context.has_an_unfit_definition(statement, env, (earlier or statement).formula)
+        # A union over a random range has no such bound.
+        is_random = any(background.ties.randomness(x, statement) for pair in inclusions for x in pair[1].limits)
+        if not (is_unfit or is_random) and (shown := _within(inclusions, statement, judge)) is not None:
+            reasons = [
+                *([earlier.name] if earlier else []),
+                *(name for verdict in shown for name in verdict.follows_from),
+                inclusion_in(statement),
+            ]
             verdict = Verdict(
                 Status.OPEN,
                 needs=tuple(dict.fromkeys(need for one in shown for need in one.needs)),
@@ -39,20 +47,20 @@ def by_inclusion(statement: Statement, judge: Judge, context: Context) -> Verdic
     return None
 
 
-def _inclusions(at: Statement, context: Context) -> Iterator[tuple[list[tuple[Event, Event]], list[str]]]:
+def _inclusions(at: Statement, context: Context) -> Iterator[tuple[list[tuple[Event, Event]], Statement | None]]:
     """Pairs of a smaller and a larger event that would be enough, with the earlier statement that they start from."""
     link, own = at.link, list(events_in(at.link.left))
     growth = _GROWTH.get(link.relation, 0)
     for left, right in _alike(own, link.right):
         if link.relation == "=":
-            yield [(left, right), (right, left)], []
+            yield [(left, right), (right, left)], None
         elif growth * left.trend:
-            yield [(left, right) if growth == left.trend else (right, left)], []
+            yield [(left, right) if growth == left.trend else (right, left)], None
     earlier = context.with_the_same_bound(at) if own and growth and not link.continues else []
     for other in earlier[:_MAX_EARLIER]:
         for new, old in _alike(own, other.link.left):
             if new.trend:
-                yield [(new, old) if growth == new.trend else (old, new)], [other.name]
+                yield [(new, old) if growth == new.trend else (old, new)], other
 
 
 def _alike(events: Sequence[Event], side: Formula) -> list[tuple[Event, Event]]:
@@ -67,7 +75,7 @@ def _within(inclusions: Sequence[tuple[Event, Event]], at: Statement, judge: Jud
         given = tuple(filter(is_a_relation, smaller.conditions))
         for left, sign, right in filter(None, (condition.sides for condition in new)):
             link = Link(at.link.row, left, sign, right, reason=at.link.reason, cited=given)
-            verdicts.append(verdict := judge(replace(at, link=link, is_condition=False, is_an_event=True)))
+            verdicts.append(verdict := judge(replace(at, link=link, is_condition=False, within=at.formula)))
             if not (verdict.certificate or verdict.follows_from):
                 return None
     return verdicts

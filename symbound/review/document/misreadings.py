@@ -20,6 +20,7 @@ from symbound.syntax.respelling import with_logarithms_of_averages
 from symbound.verdict import Verdict
 
 _FONT_OF_A_MEAN = re.compile(r"\\math(bb|bf|sf) ?\{?E\}*(?:_\S+?)? ?(?:\\left|\\[bB]igg?l?)?\[")
+_PLAIN_CHANCE = re.compile(r"(?<![A-Za-z{])P[(\[][^()\[\]]*([<>]|\\[lg]eq)")
 _NAMED_EVENT = re.compile(r"\\mathbb\{[1I]\}\\\{([A-Z]|\\mathcal\{[A-Z]\})(_\{[^{}]+\})?\\\}")
 
 
@@ -140,10 +141,12 @@ def logarithm_of_an_average(verdict: Verdict, case: Case) -> Verdict | None:
 
 
 def two_signs_for_a_mean(verdict: Verdict, case: Case) -> Verdict | None:
-    """One row with both a bold and a blackboard E may speak of two laws."""
-    fonts = set(_FONT_OF_A_MEAN.findall(case.statement.formula.written))
-    if verdict.certificate and len(fonts) > 1 and any(t.kind(x) == "mean" for x in t.subterms(*case.fact[1:])):
-        return withhold(verdict, "it was read with one mean for two kinds of E")
+    """One row with both a bold and a blackboard E, or with both P and ℙ, may speak of two laws."""
+    step = case.statement.formula
+    has_two = len(set(_FONT_OF_A_MEAN.findall(step.written))) > 1
+    has_two = has_two or (r"\mathbb{P}" in step.spelling and _PLAIN_CHANCE.search(step.spelling) is not None)
+    if verdict.certificate and has_two and any(t.kind(x) == "mean" for x in t.subterms(*case.fact[1:])):
+        return withhold(verdict, "it was read with one law for two kinds of E or P")
     return None
 
 

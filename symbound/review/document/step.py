@@ -102,7 +102,7 @@ def judge_step(
 
     def reworded(statement: Statement, again: Callable[[Statement], Verdict]) -> Verdict | None:
         verdict = rewordings.reworded(statement, again, background.glossary)
-        return events.by_inclusion(statement, again, background.context) if verdict is None else verdict
+        return events.by_inclusion(statement, again, background, env) if verdict is None else verdict
 
     try:
         senses = row.scope.senses(statement.formula, shapes)
