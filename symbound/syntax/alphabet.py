@@ -26,7 +26,7 @@ ACCENTS = {
     "widebar": "bar",
     "widecheck": "check",
     "overrightarrow": "vec",
-    "Vec": "vec",
+    **{a.capitalize(): a for a in ("hat", "tilde", "bar", "vec", "dot", "ddot", "check", "breve")},  # of amsmath
     **{a: a for a in ("hat", "tilde", "bar", "vec", "dot", "ddot", "check", "breve", "underline", "mathring")},
 }
 COMBINING = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0305": "bar", "\u0307": "dot", "\u20d7": "vec"}

@@ -18,6 +18,7 @@ def superscripts(inner: list[Lexeme], span: Span) -> list[Lexeme]:
         scripts.append(raised("LABEL", Lexeme("MARK", r"\dagger" if inner.pop(0).kind == "MARK" else "*", span)))
     elif cut := _cut([lexeme.text for lexeme in inner]):
         return [*scripts, raised("SUP", *inner[:cut]), raised("SUP", *inner[cut:])]
+    inner = [one.like("RELATION", r"\perp") if one.text == r"\bot" else one for one in inner]
     is_label = all(lexeme.kind == "SIGN" or lexeme.text in (r"\perp", r"\circ") for lexeme in inner)
     is_label |= len(inner) == 1 and is_word(inner[0].text)
     is_label |= len(split(inner, "SEPARATOR", ",")) > 1 or [lexeme.text for lexeme in inner[:2]] == ["+", "/"]

@@ -232,3 +232,17 @@ def test_a_result_of_one_case_does_not_serve_in_the_next():
     bound, step = r"$$f(x) \le a.$$", r"$$f(x) \le a + 1.$$"
     assert last(rf"We have {bound} Case 1: $n \ge m$. Done. Case 2: $n < m$. Then {step}").follows_from
     assert not last(rf"Case 1: $n \ge m$. Then {bound} Case 2: $n < m$. Then {step}").follows_from
+
+
+@pytest.mark.parametrize(
+    ("row", "is_a_slip"),
+    [
+        (r"r + \Delta - 2s = \tau - 2s", False),
+        (r"r - \Delta - 2s = \tau - 2s", False),
+        (r"r - \Delta - 2s = \tau + 2s", True),
+        (r"|a - b| + c = c - |b - a|", True),
+    ],
+)
+def test_a_row_that_holds_for_one_sign_within_its_bars_is_no_slip(row, is_a_slip):
+    text = rf"Let $\Delta = |\tau - r|$. Suppose that the arm is of one kind. We obtain $${row}$$"
+    assert (last(text).code == "likely-slip") is is_a_slip

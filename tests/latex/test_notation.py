@@ -73,7 +73,9 @@ def test_spellings(tree, spellings):
     [
         (r"\Sigma", ["Sigma", "Σ", r"\Sigma"]),
         (r"\mu_{1}", ["mu_1", "mu1", "μ₁", r"\mu_1", r"{\mu}_{1}"]),
-        (r"\hat{\beta}", ["beta_hat", "β̂", r"\widehat\beta"]),
+        (r"\hat{\beta}", ["beta_hat", "β̂", r"\widehat\beta", r"\Hat\beta"]),
+        (r"\tilde{z}", [r"\Tilde{z}"]),
+        (r"v^{\perp}", [r"v^\bot"]),
         (r"\hat{\mathbf{x}}_{i}", [r"\bm{\hat x}_i", r"\hat{\boldsymbol{x}_i}"]),
         ("x_{0}'", ["x'_0", r"x_0^\prime"]),
         ("|S|", ["|S|", r"\lvert S \rvert"]),

@@ -1,23 +1,21 @@
 """When an open step deserves a warning. That it is false without its context is no evidence: most correct steps are."""
 
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from itertools import islice, pairwise
+from itertools import islice
 from typing import NamedTuple
 
 from symbound.checking import rewriting
 from symbound.checking.copies import near_copies
-from symbound.checking.edits import Edit, common_edits, without_a_term
+from symbound.checking.edits import Edit, common_edits
 from symbound.checking.goals import prove
 from symbound.checking.probe import Probe, is_faithful, probe_within_domain
 from symbound.checking.rewriting import Rewritten
 from symbound.dependence.graph import letters
 from symbound.elaborate.document.record import Source
-from symbound.elaborate.substitution import replace as replaced
 from symbound.errors import Unread
 from symbound.goal import GUESSING_EFFORT, SECOND_EFFORT, Goal
 from symbound.kernel import terms as t
@@ -25,17 +23,14 @@ from symbound.kernel.terms import Fact, Term
 from symbound.outline.scopes import scoping
 from symbound.outline.statements import Placed, Statement
 from symbound.printing import term_text
+from symbound.review.document import explanations
 from symbound.review.document.attempt import Attempt, proof_of
 from symbound.review.document.conventions import has_constant_term
 from symbound.review.formula import prepared
-from symbound.syntax.alphabet import core
-from symbound.syntax.operators import HOLE, Template, letters_in_scripts
 from symbound.verdict import Repair, Verdict
 
 _LARGE_TERM, _LARGE_PART = 5, 8  # nodes: a smaller one may change for a good reason
 _STATISTICS = (r"\bar", r"\overline")  # x̄ is related to the xᵢ by custom
-_OPERATORS = ("P", "T", "M", "W", r"\Pi")
-_OPTIMAL = re.compile(r"[vqVQ][_^]\{(\*|\\pi)\}|\\mathbf\{1\}")
 _SAMPLES = 8
 _OTHER_SEED = 11
 _MAX_CLAIMS = 3  # that are edited
@@ -80,14 +75,14 @@ def small_edit(one: Attempt, verdict: Verdict) -> Evidence | None:
     claim, edit = found
     if has_constant_term(statement) and (edit.fact.free != claim.claim.free or "const" in edit.description):
         return None
-    if _is_a_symmetry(claim.claim, one.probe) or all(t.kind(side) == "limit" for side in claim.claim[1:]):
+    if explanations.is_a_symmetry(claim.claim, one.probe) or all(t.kind(side) == "limit" for side in claim.claim[1:]):
         return None
-    if _at_fixed_points(claim.claim) == _at_fixed_points(edit.fact):
+    if explanations.at_fixed_points(claim.claim) == explanations.at_fixed_points(edit.fact):
         return None
-    if not statement.link.continues and not claim.sources and _is_a_property(claim.claim, edit.fact):
+    if not statement.link.continues and not claim.sources and explanations.is_a_property(claim.claim, edit.fact):
         return None
     is_proved = next(proof_of(one, claim._replace(claim=edit.fact), (), SECOND_EFFORT), None) is not None
-    if not is_proved and _has_another_explanation(claim.claim, edit, one):
+    if not is_proved and explanations.has_another_explanation(claim.claim, edit, one):
         return None
     places = " and ".join(dict.fromkeys(one.together.results[k][0].place.name for k in claim.sources))
     description = edit.description if is_proved else edit.description.replace("holds", "agrees at sample points", 1)
@@ -143,77 +138,6 @@ def failing_bound(one: Attempt, verdict: Verdict) -> Evidence | None:
         if not is_trivial and next(proof_of(one, claim._replace(claim=edited), (), GUESSING_EFFORT), None):
             return Evidence("likely-slip", f"it is false as written, and {describe()}", Repair(describe(), edited))
     return None
-
-
-def _is_a_property(claim: Fact, repaired: Fact) -> bool:
-    """P² = P and Cov(X, Y) = Cov(Y, X) would say nothing once they were repaired."""
-    is_transposed = "transpose" in (repaired.left.op, repaired.right.op)
-    is_power = claim.left.op == "pow" and claim.left.args[0] is claim.right
-    return repaired.left is repaired.right or is_transposed or is_power
-
-
-def _at_fixed_points(fact: Fact) -> list[Term]:
-    """Its sides with P𝟏 as 𝟏, Tv* as v* and PP as P, as for transitions, Bellman operators and projections."""
-
-    def is_idle(factor: Term, following: Term) -> bool:
-        base, operand = (one.args[0] if one.op == "pow" else one for one in (factor, following))
-        is_fixed = t.kind(following) == "ones" or following is base or _OPTIMAL.fullmatch(str(operand.data))
-        return bool(is_fixed and base.op == "symbol" and core(base.data) in _OPERATORS)
-
-    def visit(term: Term) -> Term:
-        args = list(map(visit, term.args))
-        if term.op != "mul":
-            return t.with_args(term, *args) if args else term
-        args = [inner for arg in args for inner in (arg.args if arg.op == "mul" else [arg])]
-        return t.mul(*(one for one, following in pairwise(args) if not is_idle(one, following)), args[-1])
-
-    return list(map(visit, fact[1:]))
-
-
-def may_rest_on_the_setting(claim: Fact, probe: Probe) -> bool:
-    """It holds at a fixed point, or it gives a size as a difference whose sign the case at hand may settle."""
-    if claim.relation != "=" or not claim.fits:
-        return False
-    fixed = Fact("=", *_at_fixed_points(claim))
-    is_fixed = (
-        len(set(t.subterms(*fixed[1:]))) < len(set(t.subterms(*claim[1:]))) and fixed.fits and probe.agrees(fixed)
-    )
-    sizes = [side for side in claim[1:] if side.op in ("sqrt", "abs") and side.args[0].op in ("pow", "add")]
-    has_a_difference = any(part.op == "neg" for part in t.subterms(*sizes))
-    is_turned = len(sizes) == 1 and has_a_difference and probe.agrees(claim._replace(left=t.neg(claim.left)))
-    return bool(is_fixed or is_turned)
-
-
-def _is_a_symmetry(claim: Fact, probe: Probe) -> bool:
-    """The row only turns the sign of a bound variable, whose range or law may be symmetric."""
-    parts = list(t.subterms(claim.right))
-    ranged = [part for part in parts if part.op in ("binding", "volume", "expect") and not t.counts(part)]
-    laws = [part.args[0].data for part in parts if t.kind(part) == "law"]
-    drawn = set[str]().union(*map(letters_in_scripts, laws))
-    hidden = [x for x in parts if x.op in ("symbol", "item") and (x.data.endswith(" ") or core(x.data) in drawn)]
-    variables = dict.fromkeys([*(part.args[1] for part in ranged), *hidden])
-    turned = [Fact("=", claim.left, _turned(claim.right, variable)) for variable in variables]
-    turned += [  # or it does so in one mean of several
-        Fact("=", replaced(claim.left, mean, _turned(mean, variable)), claim.right)
-        for mean in (claim.left.args if claim.left.op == "add" else ())
-        for variable in (variables if t.kind(mean) == "mean" else ())
-    ]
-    return any(map(probe.agrees, turned))
-
-
-def _turned(term: Term, variable: Term) -> Term:
-    if term is variable or not term.args:
-        return t.neg(term) if term is variable else term
-    count = 1 if term.op in t.BINDERS or term.data == Template(HOLE) else len(term.args)
-    return t.with_args(term, *(_turned(arg, variable) for arg in term.args[:count]), *term.args[count:])
-
-
-def _has_another_explanation(claim: Fact, edit: Edit, one: Attempt) -> bool:
-    """The sample point is outside the domain, a matrix may be orthogonal, or a term may be known to vanish."""
-    probe = probe_within_domain(claim)
-    is_strained = probe.agrees(claim) is not None and probe.is_strained
-    is_strained |= any(t.kind(part) == "step" for part in t.subterms(*claim[1:]))  # the event may be sure there
-    return is_strained or "inverted" in edit.description or any(map(one.probe.agrees, without_a_term(claim)))
 
 
 def odd_row_out(one: Attempt, verdict: Verdict) -> Evidence | None:

@@ -15,7 +15,7 @@ from symbound.elaborate.document.usual_hypotheses import usual_hypotheses
 from symbound.elaborate.document.usual_signs import likely_numbers
 from symbound.elaborate.reading import Reading
 from symbound.kernel.terms import SCALAR, Fact, Shape, subterms
-from symbound.review.document import chains_of_bounds, changed_part, evidence, following
+from symbound.review.document import chains_of_bounds, changed_part, evidence, explanations, following
 from symbound.review.document.attempt import Attempt, attempt
 from symbound.review.document.carried_terms import changed_on_the_way
 from symbound.review.document.case import Case
@@ -152,7 +152,9 @@ def _with_warning(verdict: Verdict, case: Case, attempts: list[Attempt]) -> Verd
         return verdict
     rules = (evidence.small_edit,) if has_constant_term(statement) else (*evidence.RULES, changed_on_the_way)
     rules = rules if case.fact.relation == "=" else (evidence.failing_bound,)
-    if any(one.agreeing or evidence.may_rest_on_the_setting(one.case.fact, one.probe) for one in attempts):
+    if any(one.agreeing or explanations.holds_at_a_fixed_point(one.case.fact, one.probe) for one in attempts):
+        return verdict
+    if any(map(explanations.holds_in_a_case, attempts)):
         return verdict
     sampled = [one for one in attempts if not (_has_unknown_derivatives(one.case.fact) or _is_sampled_amiss(one))]
     sampled = [one for one in sampled if one.together.custom != AS_AN_ENTRY]  # its entries may be read as blocks
