@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache, reduce
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -133,7 +134,9 @@ class Probe:
         beside: Sequence[Fact] = (),
         is_wide: bool = False,
         constants: Iterable[str] = (),
+        is_signed: bool = False,
     ) -> None:
+        self._is_signed = is_signed  # a letter may be negative
         self._is_wide = is_wide  # values spread over two orders of magnitude
         self.is_strained = False  # a root or a logarithm was taken of the size of a negative number
         self._sizes = _sizes([side for fact in (claim, *beside) for side in fact[1:]])
@@ -171,6 +174,7 @@ class Probe:
 
     def _drawn(self, key: str, shape: Shape) -> Value:
         value = _draw(f"{self._seed}{key}", self._size(shape[0]), self._size(shape[1]))
+        value = -value if self._is_signed and Random(f"{key}{self._seed}").random() < 0.5 else value
         return value * 200 ** (_draw(f"{key}{self._seed} scale", 1, 1) - 0.5) if self._is_wide else value
 
     def _value(self, term: Term, bound: Bindings, outcome: int) -> Value:

@@ -241,6 +241,8 @@ def test_a_result_of_one_case_does_not_serve_in_the_next():
         (r"r - \Delta - 2s = \tau - 2s", False),
         (r"r - \Delta - 2s = \tau + 2s", True),
         (r"|a - b| + c = c - |b - a|", True),
+        (r"|y f| = -y f", False),
+        (r"|a - b| = |a| + |b|", False),
     ],
 )
 def test_a_row_that_holds_for_one_sign_within_its_bars_is_no_slip(row, is_a_slip):

@@ -27,6 +27,8 @@ _BETWEEN = re.compile(r"(.+)\\leq(?: [A-Z]|\\ell).*\\leq ?(.+)")
 _SUBGAUSSIAN = re.compile(r"sub-?(gauss|exponen)", re.I)
 _BOUNDED_BY = re.compile(r"\bbounded by\s*$")
 _RECENT = 6  # sentences
+_SET_BEFORE = re.compile(r"\b(the|an?)( [\w-]+){1,2} ((sub)?set|cover|support|(mini-?)?batch)( of( [\w-]+){1,2})?\s*$")
+_SET_AFTER = re.compile(r"\s*(for )?(the|an?)( [\w-]+){0,2} ((sub)?set|cover|support|(mini-?)?batch)\b[^.;]*")
 _GIVING = ("=", ":=", r"\coloneqq", r"\triangleq", r"\equiv", r"\sim", r"\notin", r"\mapsto")
 
 
@@ -42,12 +44,17 @@ class Entry(NamedTuple):
 class Glossary:
     def __init__(self, text: Text) -> None:
         self._entries: defaultdict[str, list[Entry]] = defaultdict(list)
+        self._sets: defaultdict[str, list[Entry]] = defaultdict(list)
         self._ranges: list[tuple[int, str]] = []
         displays = (item for item in text.items if isinstance(item, Display) and item.rows and item.rows[0].lexemes)
         for _, sentence in groupby(displays, lambda display: display.sentence):
             own = list(sentence)
             for letter, entry in _entries(own):
                 self._entries[letter].append(entry)
+            for one in (one for one in own if one.is_inline and len(one.rows[0].lexemes) < 4):
+                if named := _SET_BEFORE.search(one.gap[-80:]) or _SET_AFTER.match(one.tail[:160]):
+                    letter = one.rows[0].lexemes[0].text
+                    self._sets[letter].append(Entry(one.sentence, letter, named[0]))
             self._ranges += [(one.sentence, found) for one in own if (found := _range(one))]
 
     def latest_range(self, at: Statement) -> str:
@@ -61,6 +68,11 @@ class Glossary:
         earlier = (entries[k] for k in reversed(range(end)))
         others = (entry for entry in earlier if entry.subject + entry.formula != at.formula.spelling)
         return list(islice(others, _LATEST))[::-1]
+
+    def as_a_set(self, letter: str, at: Statement) -> list[Entry]:
+        """The latest words that call it one in passing, as "the active set $S$" and "denote by $S$ the set of" do."""
+        entries = self._sets.get(letter, [])
+        return entries[: bisect(entries, at.display.sentence, key=lambda entry: entry.sentence)][-1:]
 
     def behind(self, letters: Iterable[str], at: Statement) -> Iterator[tuple[str, Entry]]:
         """The entries of these letters, and of those that they speak of, each with the letter that led to it."""

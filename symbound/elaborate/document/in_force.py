@@ -32,12 +32,14 @@ from symbound.prose.assumptions import (
     turns_away,
 )
 from symbound.prose.cues import Cue, has_left_the_case
+from symbound.prose.data import law_in_words
 from symbound.prose.structure import Role, role
 from symbound.syntax.alphabet import core
 from symbound.syntax.events import has_a_chance
 from symbound.syntax.formulas import Formula, with_sides
 from symbound.syntax.indices import subscripts_in
 from symbound.syntax.lexemes import letters_in, spell
+from symbound.syntax.vocabulary import SCALAR_ORDERS
 
 MAX_HYPOTHESES = 12
 LEAST_LIKENESS = 0.45
@@ -56,6 +58,7 @@ class InForce(Record):
         # Each rule asks again for the same step, and each step for the same results.
         self._hypotheses_on = lru_cache(maxsize=_REMEMBERED)(self._hypotheses_on)  # type: ignore[method-assign]
         self._reach_of_hypothesis = lru_cache(maxsize=_REMEMBERED)(self._reach_of_hypothesis)  # type: ignore[method-assign]
+        self._orders = lru_cache(maxsize=_REMEMBERED)(self._orders)  # type: ignore[method-assign]
         self._reach_of_result = lru_cache(maxsize=_REMEMBERED)(self._reach_of_result)  # type: ignore[method-assign]
 
     def hypotheses(self, at: Statement, formulas: Iterable[Formula]) -> list[Source]:
@@ -167,6 +170,25 @@ class InForce(Record):
         needed = self._bounds[result]
         return bool(needed) and not needed <= {one.formula.spelling for one in self.hypotheses(at, [result.formula])}
 
+    def _is_opposed(self, result: Statement, at: Statement) -> bool:
+        """As "for x ≤ 1" is to "for x > 1", and "under the null" to "under the alternative"."""
+        if result.display.sentence == at.display.sentence:
+            return False
+        laws = {law_in_words(one.display.lead) for one in (result, at)}
+        is_turned = any((large, small) in self._orders(at) for small, large in self._orders(result))
+        return is_turned or (len(laws - {""}) == 2 and has_a_chance(result.formula))
+
+    def _orders(self, place: Statement) -> set[tuple[str, str]]:
+        """The smaller and the larger side of each bound that its sentence starts from."""
+        near = self._outline.statements[max(0, place.position - RECENT // 4) : place.position]
+        bounds = (one for one in near if one.is_inline and one.display.sentence == place.display.sentence)
+        pairs = ((one.link, [side.spelling.strip("|") for side in (one.link.left, one.link.right)]) for one in bounds)
+        return {
+            (left, right) if link.relation in ("<", r"\leq") else (right, left)
+            for link, (left, right) in pairs
+            if link.relation in SCALAR_ORDERS
+        }
+
     def _is_for_other_members(self, result: Source, at: Statement) -> bool:
         """After "if Δᵢ ≥ Δ", a result holds under a sum over i only if that sum has the condition."""
         place, shown = result.place, " ".join(one.spelling for one in (at.formula, *at.link.cited))
@@ -241,7 +263,7 @@ class InForce(Record):
         explains = explains or _explains_afterwards(one, at)
         if (one.position > at.position and not explains) or one.link.is_piece or self._is_renewed(source, at):
             return Reach.NONE
-        if one.turns.is_in_another_case(at.turns) and one.cue is not Cue.DEFINE:
+        if (one.turns.is_in_another_case(at.turns) or self._is_opposed(one, at)) and one.cue is not Cue.DEFINE:
             return Reach.NONE
         is_value = head is not None and not head.is_call and not one.link.right.mentions and not one.is_premise
         if (is_value or one.cue is Cue.SOLVE) and at.display_number - one.display_number > 1 + (not is_value):

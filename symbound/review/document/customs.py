@@ -59,7 +59,7 @@ _CUSTOMS = (
     _Custom("for a Bregman|reason given for|proximal map|convex problem", r"\S+$", contrary=r"non-?convex|not convex"),
     _Custom("for a Bregman", r"\S+$", contrary="concave"),
     _Custom("Fenchel", r".*\*", "conjugate|dual|Legendre"),
-    _Custom("of the ranges", r"\S+", contrary="Brownian|Wiener|continuous[ -]time"),
+    _Custom("of the ranges|union bound", r"\S+", contrary="Brownian|Wiener|continuous[ -]time"),
     _Custom("for a variance or a", r"(s|\\sigma|\\Sigma)_", "varian|deviation", r"(?<!un)biased|proxy"),
     _Custom("for a variance or a", r"[A-Z]", contrary=r"sub-?[gG]auss|sub-?exponential"),
     _Custom("Markov's|Hoeffding's|not negative|at each time|applied again", r"\S+$", contrary=_MAY_BE_NEGATIVE),

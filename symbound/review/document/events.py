@@ -9,6 +9,8 @@ from symbound.elaborate.document.side_facts import inclusion_in
 from symbound.outline.chains import Link
 from symbound.outline.statements import Statement
 from symbound.review.document.case import Background
+from symbound.review.document.customs import described_otherwise
+from symbound.review.document.data_dependence import is_picked, picked_since
 from symbound.review.document.following import as_following
 from symbound.review.verdicts import warn
 from symbound.syntax.events import Event, events_in, is_a_relation, to_be_shown
@@ -28,9 +30,9 @@ def by_inclusion(statement: Statement, judge: Judge, background: Background, env
         return None
     for inclusions, earlier in _inclusions(statement, context):
         is_unfit = context.has_an_unfit_definition(statement, env, (earlier or statement).formula)
-        # A union over a random range has no such bound.
-        is_random = any(background.ties.randomness(x, statement) for pair in inclusions for x in pair[1].limits)
-        if not (is_unfit or is_random) and (shown := _within(inclusions, statement, judge)) is not None:
+        is_unfit = is_unfit or any(_has_no_union_bound(*pair, statement, background) for pair in inclusions)
+        is_unfit = is_unfit or bool(earlier and picked_since(earlier, statement, background))
+        if not is_unfit and (shown := _within(inclusions, statement, judge)) is not None:
             reasons = [
                 *([earlier.name] if earlier else []),
                 *(name for verdict in shown for name in verdict.follows_from),
@@ -45,6 +47,16 @@ def by_inclusion(statement: Statement, judge: Judge, background: Background, env
             claim = shown[0].claim if shown else None
             return as_following(warn(verdict, "it is shown by a condition of its event") if claim else verdict, claim)
     return None
+
+
+def _has_no_union_bound(smaller: Event, larger: Event, at: Statement, background: Background) -> bool:
+    """Its range is random, or its time is continuous."""
+    if smaller.sums == larger.sums:
+        return False
+    names = [*larger.limits, *(one.values for one in larger.sums)]
+    return any(is_picked(name, at, background) for name in names) or any(
+        described_otherwise("the union bound", at, background.glossary)
+    )
 
 
 def _inclusions(at: Statement, context: Context) -> Iterator[tuple[list[tuple[Event, Event]], Statement | None]]:

@@ -1,7 +1,7 @@
 """Why a step that fails at sample points may be right all the same, so that it gets no warning."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, product
 
 from symbound.checking.edits import Edit, without_a_term
 from symbound.checking.probe import Probe, probe_within_domain
@@ -84,10 +84,13 @@ def has_another_explanation(claim: Fact, edit: Edit, one: Attempt) -> bool:
 
 
 def holds_in_a_case(one: Attempt) -> bool:
-    """It holds where a difference within bars or a root has one of its signs, which the text may have settled."""
+    """It holds for one sign of what is within bars, or of a difference under a root, as the text may have settled."""
     for fact in (claim.claim for claim in one.closest[:_MAX_CLAIMS] if claim.claim.relation == "="):
-        sizes = (part for part in t.subterms(*fact[1:]) if part.op in ("abs", "sqrt"))
-        has_a_difference = any(part.op == "neg" for part in t.subterms(*sizes))
-        if has_a_difference and any(Probe(fact, seed, is_wide=True).agrees(fact) for seed in range(_SAMPLES)):
-            return True
+        sizes = [part for part in t.subterms(*fact[1:]) if part.op in ("abs", "sqrt")]
+        has_bars = any(size.op == "abs" and size.args[0].shape == t.SCALAR for size in sizes)
+        is_worth_it = has_bars or any(part.op == "neg" for part in t.subterms(*sizes))
+        for seed, is_signed in product(range(_SAMPLES), {False, has_bars}) if is_worth_it else ():
+            probe = Probe(fact, seed, is_wide=True, is_signed=is_signed)
+            if probe.agrees(fact) and not (is_signed and probe.is_strained):
+                return True
     return False

@@ -17,6 +17,7 @@ from symbound.review.document import (
     conditions,
     conventions,
     customs,
+    data_dependence,
     events,
     held_constants,
     held_letters,
@@ -28,6 +29,7 @@ from symbound.review.document import (
 from symbound.review.document.case import Background, Case
 from symbound.review.document.doubts import DOUBTS
 from symbound.review.document.exclusions import excluded_condition
+from symbound.review.document.following import as_following
 from symbound.review.document.history import History
 from symbound.review.document.other_meanings import function_as_a_factor, letter_with_another_meaning
 from symbound.review.document.referee import in_context
@@ -69,6 +71,8 @@ MISREADINGS: tuple[Callable[[Verdict, Case], Verdict | None], ...] = (
     excluded_condition,
     misreadings.unproved_definition,
     misreadings.wider_space,
+    data_dependence.picked_range,
+    data_dependence.picked_point,
     held_constants.held_constant,
     held_constants.held_iterate,
 )
@@ -172,6 +176,8 @@ def _reviewed(case: Case) -> Verdict:
             )
     for rule in REVISIONS:
         verdict = rule(verdict, case)
+    if (fixed := data_dependence.as_a_fixed_set(verdict, case)) is not verdict:
+        return as_following(fixed, verdict.claim)
     is_settled = (
         verdict.certificate or verdict.follows_from or (case.statement.is_premise and verdict.status is Status.OPEN)
     )
@@ -184,7 +190,7 @@ def _accepted(proof: Verdict, case: Case) -> Verdict:
     if (verdict := next((verdict for verdict in withheld if verdict is not None), None)) is not None:
         return verdict
     proof = held_constants.as_a_conditional_mean(changed_signs.as_a_custom(proof, case), case)
-    return held_letters.held_letter(proof, case)
+    return held_letters.held_letter(data_dependence.as_a_fixed_set(proof, case), case)
 
 
 def _without_claim(statement: Statement, env: Environment) -> Verdict:
