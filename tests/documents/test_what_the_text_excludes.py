@@ -242,6 +242,7 @@ def test_a_result_of_one_case_does_not_serve_in_the_next():
         (r"r - \Delta - 2s = \tau + 2s", True),
         (r"|a - b| + c = c - |b - a|", True),
         (r"|y f| = -y f", False),
+        (r"\sqrt{1 - c^2} e^{-(x/y)^2 - (a - b)^2} = \sqrt{1 - c^2} e^{-(x/y)^2 - a^2 - 2ab - b^2}", True),
         (r"|a - b| = |a| + |b|", False),
     ],
 )

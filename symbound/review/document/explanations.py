@@ -91,6 +91,12 @@ def holds_in_a_case(one: Attempt) -> bool:
         is_worth_it = has_bars or any(part.op == "neg" for part in t.subterms(*sizes))
         for seed, is_signed in product(range(_SAMPLES), {False, has_bars}) if is_worth_it else ():
             probe = Probe(fact, seed, is_wide=True, is_signed=is_signed)
-            if probe.agrees(fact) and not (is_signed and probe.is_strained):
+            if probe.agrees(fact) and not (is_signed and probe.is_strained) and not _underflows(fact, probe):
                 return True
     return False
+
+
+def _underflows(fact: Fact, probe: Probe) -> bool:
+    """Far from its centre a density is 0 in floating point, whatever slip it has."""
+    has_an_exponential = any(part.op == "exp" for part in t.subterms(*fact[1:]))
+    return has_an_exponential and probe.agrees(fact._replace(right=t.neg(fact.right))) is not False
