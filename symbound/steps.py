@@ -18,7 +18,7 @@ CODES = {
     "likely-slip": "The step is false as written, and one small edit makes it hold.",
     "odd-row-out": "The rows before and after this one agree with each other, and not with it.",
     "proof-mismatch": "A proof ends on another formula than its theorem states.",
-    "miscopied-part": "A part is copied to the other side with one sign, square or half changed.",
+    "miscopied-part": "A part is copied to the other side with one sign, square, half or index changed.",
     "stray-factor": "A row starts with a numerical factor that nothing in the row before it could give.",
     "unexplained-step": "The sides differ at sample points, and nothing in the document relates their letters.",
 }

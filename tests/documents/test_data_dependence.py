@@ -26,6 +26,7 @@ def at(point):
     ("words", "row", "holds"),
     [
         (r"Let $S$ be a finite set.", OVER_A_SET, True),
+        (r"Let $S$ be a finite set with $X_i \le r$.", OVER_A_SET, True),
         (r"Let $S = \{1, \dots, K\}$.", OVER_A_SET, True),
         (r"Let $S = \{i : X_i > 0\}$.", OVER_A_SET, False),
         (r"Let $S = \{h : \hat R(h) = 0\}$.", OVER_A_SET, False),

@@ -36,7 +36,7 @@ def is_picked(name: str, at: Statement, background: Background) -> bool:
     random = {one for one in (*usage.called, *(family for family, _ in usage.subscripted)) if core(one) != core(letter)}
     random |= {core(one) for one in random}
     return any(
-        is_of_the_data(entry.words) or _BY_THE_DATA.search(entry.formula) or entry.letters & random
+        is_of_the_data(entry.words) or _BY_THE_DATA.search(entry.formula) or (entry.formula and entry.letters & random)
         for entry in _latest(letter, at, background)
     )
 
