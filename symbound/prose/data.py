@@ -14,10 +14,11 @@ _COUNT_OF_THE_DATA = re.compile(
     r"\brandom\)? (number|size|length|horizon)|\b(pulls|plays|visits|mistakes|successes|active|surviv\w+|remaining)\b"
     r"|\btimes\b|\brounds (in|at|on|where|when|with|until)\b"
 )
-_FIXED = re.compile(r"\b(finite|countable|fixed|deterministic|non-?random|non-?empty|index set|in advance|all)\b")
+_FIXED = re.compile(r"\b(finite|countable|fixed|deterministic|non-?random|index set|in advance)\b")
+_SELECTS = re.compile(r"\bof\b.*\b(which|whose|that|where|with)\b")  # some members, by a test that may be on the data
 _LAW = re.compile(
-    r"\b(condition(al|ally|ed|ing) on|given the event|under the (null|alternative)|on the( [\w-]+)? (event|complement)"
-    r"|unconditional|(remov|dropp)\w+ the conditioning)"
+    r"\b((?P<conditional>condition(al|ally|ed|ing) on)|given the event|under the (null|alternative)"
+    r"|on the( [\w-]+)? (event|complement)|unconditional|(remov|dropp)\w+ the conditioning)"
 )
 
 
@@ -26,10 +27,11 @@ def is_of_the_data(words: str) -> bool:
 
 
 def is_fixed_in_advance(words: str) -> bool:
-    return _FIXED.search(words) is not None
+    return _FIXED.search(words) is not None and not _SELECTS.search(words)
 
 
 def law_in_words(lead: str) -> str:
     """As "under the null" and "conditionally on" are, in the sentence of a formula."""
-    found = _LAW.search(last_sentence(lead))
-    return "condition on" if found and found[2] else found[0] if found else ""
+    if not (found := _LAW.search(last_sentence(lead))):
+        return ""
+    return "conditional" if found["conditional"] else found[0]

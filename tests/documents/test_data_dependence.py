@@ -46,9 +46,18 @@ def test_a_union_bound_needs_a_fixed_range(words, row, holds):
     assert is_confirmed(f"{words} Then {row}") is holds
 
 
-def test_a_set_of_which_the_words_leave_it_open_is_named_as_a_gap():
+@pytest.mark.parametrize(
+    "words",
+    [
+        "the set of good arms",
+        "the non-empty set of good arms",
+        "the set of all indices at which $X_i$ is positive",
+        "the finite set of indices at which $X_i$ is positive",
+    ],
+)
+def test_a_set_of_which_the_words_leave_it_open_is_named_as_a_gap(words):
     assert last(f"Let $S$ be a finite set. Then {OVER_A_SET}").certificate
-    verdict = last(f"Let $S$ be the set of good arms. Then {OVER_A_SET}")
+    verdict = last(f"Let $S$ be {words}. Then {OVER_A_SET}")
     assert verdict.certificate is None
     assert "fixed in advance" in verdict.message
 
