@@ -21,6 +21,7 @@ from symbound.kernel.terms import Fact, Shape
 from symbound.outline.statements import Statement
 from symbound.review.document.case import Background
 from symbound.review.document.history import History
+from symbound.review.document.parts import Parts
 from symbound.review.document.step import judge_step
 from symbound.verdict import Counterexample, Status, Verdict
 
@@ -37,7 +38,12 @@ class StepCache:
     def judge(self, convention: str, row: _Row, history: History, background: Background) -> Verdict:
         """`convention` tells apart the passes over a document."""
         statement, shapes, env = row
-        questions = partial(Questions, self._fingerprint, statement, env, history=history, background=background)
+
+        def judge(changed: Statement) -> Verdict:
+            return self.judge(convention, (changed, shapes, env), history, background)
+
+        roots = {"history": history, "background": background, "parts": Parts(statement, judge)}
+        questions = partial(Questions, self._fingerprint, statement, env, **roots)
         try:
             key = self._fingerprint((version(), convention, statement, sorted(shapes.items())))
         except NoFingerprint:
@@ -48,11 +54,11 @@ class StepCache:
 
         def respelled(changed: Statement) -> Verdict:
             asked.is_whole = False  # each spelling has an entry of its own
-            return self.judge(convention, (changed, shapes, env), history, background)
+            return judge(changed)
 
         try:
             seen = asked.watched_environment(), asked.stand_in("history"), asked.stand_in("background")
-            verdict = judge_step(statement, shapes, *seen, respelled)
+            verdict = judge_step(statement, shapes, *seen, respelled, asked.stand_in("parts"))
         except (TypeError, AttributeError):  # a rule has done what a stand-in cannot
             return judge_step(statement, shapes, env, history, background)
         if key and asked.is_whole and self._cache.is_kept and _may_be_kept(verdict, statement):

@@ -30,6 +30,7 @@ from symbound.syntax.usage import squared_name
 _NAMING = (Cue.DEFINE, Cue.LET, Cue.WHERE)
 _SCOPING = (Role.THEOREM, Role.PROOF, Role.EXAMPLE)
 _IN_SIGHT = 12  # displays, for which a row of a finished proof may be used without being cited
+_FAR = 30  # displays
 _NEAR = 2  # displays: a turn of the text further on is likely to be about something else
 
 
@@ -81,6 +82,11 @@ def reach(source: Placed, at: Statement, is_hypothesis: bool = False) -> Reach:
     if is_hypothesis and not is_set_off and _may_be_for_an_earlier_part(source, at):
         return Reach.WEAK
     return Reach.FIRM if is_near or is_setting or is_defined or lasts(source.display.lead) else Reach.WEAK
+
+
+def is_long_before(source: Placed, at: Statement) -> bool:
+    """So long, and in another section, that its letters may have other uses by now."""
+    return source.part != at.part and at.display_number - source.display_number > _FAR
 
 
 def _is_in_a_statement(blocks: Sequence[tuple[Role, int]]) -> bool:

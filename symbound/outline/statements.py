@@ -67,7 +67,7 @@ class Statement(Placed):
     is_one_value: bool = False  # that condition is on its argument
     names_a_constant: bool = False  # its sentence says "for some" of a constant of its bound
     is_assumed: bool = False  # it stands among the hypotheses of a theorem
-    within: Formula | None = None  # the step of whose event it is a condition
+    within: Formula | None = None  # the step that it is a part of, or a condition in
     is_conclusion: bool = False  # it is what a proof is to show, and so no premise of that proof
 
     @property

@@ -15,6 +15,14 @@ from symbound.syntax.alphabet import core
 from symbound.syntax.sentences import Setting
 
 
+def _letters(term: Term) -> set[str]:
+    return {core(one.data) for one in (*term.free, *(x for x in (term, *term.args[:1]) if x.op == "item"))}
+
+
+def _plain_factors(term: Term) -> set[str]:
+    return {core(one.data) for one in term.args if one.op == "symbol"}
+
+
 class Sign(NamedTuple):
     words: str  # a pattern for what the text says
     written: str  # a pattern for the sign in a row, with NAME for the group `name` of the words
@@ -22,6 +30,7 @@ class Sign(NamedTuple):
     reading: str
     is_a_hint: bool = False  # the words do not name the sign, so they speak for their own section only
     sentence: str = ""  # a pattern for the start of the sentence that has the words
+    letters: Callable[[Term], set[str]] = _letters  # those of a term that the name may be
 
 
 def _is(op: str, of_array: bool = False) -> Callable[[Term], bool]:
@@ -80,7 +89,7 @@ _BY_ITSELF = (  # a Latin letter among words or in a list, and not within a form
     r"(?:(?<=[a-z]{2} )|(?<=, )|(?<= \()|(?<= \\ ))(?P<name>(?!e)[a-z])(?: ?_ ?\w)? ?\^ ?[a-z0]"
     r"(?= [a-z]{2}| ?[,.)]|\\ )"
 )
-_OF_ITERATES = r"(?!.*\b(?:rate|factor|power|at most))(?=.*\b(?:iterat(?:e|ion)s?|rounds?|generate[sd])\b)"
+_OF_ITERATES = r"(?!.*\b(?:rate|factor|power|at most|per))(?=.*\b(?:iterat(?:e|ion)s?|rounds?|generate[sd])\b)"
 _WITH_A_SUPERSCRIPT = r"NAME\}?(?:_\w|_\{\w+\})?\^\{?(?:\d|[a-z]|\\ell)"
 _A_POWER = "a power; an index is plainly `x^{(k)}`"
 _TWO_INDICES = r" ?_ ?[i-l] ?,? ?[i-l]"
@@ -269,14 +278,16 @@ _SIGNS = (
         rf"{_NAME}{_IS}(?:the|an?) (?:[\w-]+ )?"
         r"(?:sigmoid|activation(?! of (?:the |a )?(?:neuron|unit))|ReLU|softmax|non-?linearity|logistic function)",
         r"NAME ?(?:\\left)?\(",
-        _is("symbol"),
+        _is("mul"),
         "a factor, and no function",
+        letters=_plain_factors,
     ),
     Sign(
         rf"\b(?:function|map|measure) {_NAME}(?![A-Za-z])(?! ?[_^(])",
         r"NAME ?(?:\\left)?\(",
-        _is("symbol"),
+        _is("mul"),
         "a factor, and no function",
+        letters=_plain_factors,
         is_a_hint=True,
     ),
     Sign(r"\bsubdifferential|\bconvex", r"\\partial", _cancels_a_set, "one subgradient, and no set"),
@@ -403,10 +414,6 @@ class Misread(NamedTuple):
     may_have_ended: bool
 
 
-def _letters(term: Term) -> set[str]:
-    return {core(one.data) for one in (*term.free, *(x for x in (term, *term.args[:1]) if x.op == "item"))}
-
-
 def _before(said: re.Match[str]) -> str:
     return said.string[max(0, said.start() - _LONGEST_CLAUSE) : said.start()].rpartition(". ")[2]
 
@@ -450,7 +457,7 @@ class Signs:
         def stands(sign: Sign, name: str) -> bool:
             written, own = sign.written.replace("NAME", re.escape(name)), filter(sign.is_part, parts)
             is_written = any(re.search(written, formula) for formula in formulas)
-            return is_written and any(not name or name in _letters(part) for part in own)
+            return is_written and any(not name or name in sign.letters(part) for part in own)
 
         for sign in (sign for sign in _SIGNS if self._changed.get(sign) != [] and stands(sign, "")):
             for name, said in self._said_of(sign):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from symbound.errors import Unread
 from symbound.syntax.alphabet import subscript_letters
 from symbound.syntax.formulas import Formula
-from symbound.syntax.lexemes import UPRIGHT_D, Lexeme, descendants, join_name, spell, split
+from symbound.syntax.lexemes import UPRIGHT_D, Lexeme, descendants, join_name, letters_in, spell, split
 from symbound.syntax.operators import operator_named
 from symbound.syntax.trees import Node, nodes_in, tree_of
 from symbound.syntax.usage import DENSITIES, name_of, plain_name, script_usage, usage_in
@@ -74,6 +74,19 @@ def variables_of(node: Node) -> set[str]:
     first = split(below.inner, "RELATION")[0]
     is_law = any(lexeme.kind == "OPEN" for lexeme in first)  # as in E_{q(z)}
     return set() if is_law or not first else set(script_usage(below._replace(inner=first)).mentioned)
+
+
+def bound_in(formula: Formula, in_means: bool = True) -> set[str]:
+    """The letters that any of its operators or integrals runs over."""
+    found = set[str]()
+    for node in () if formula.fault else nodes_in(formula.tree):
+        if node.kind == "integral":
+            found.update(one.text for one in node.marks[-1].inner if one.kind == "NAME")
+        elif node.kind == "OPERATOR" or (in_means and node.kind == "NAME"):
+            found |= variables_of(node)
+        if in_means and (below := node.script("SUB")) and any(one.text == r"\sim" for one in below.inner):
+            found.update(letters_in(below.inner[: max(k for k, x in enumerate(below.inner) if x.text == r"\sim")]))
+    return found
 
 
 def differentiated(formula: Formula) -> Iterator[str]:

@@ -106,7 +106,8 @@ def check_with_an_eager_job(paper):
         patch.object(os, "nice"),
         patch.object(step_cache, "judge_step", wraps=step_cache.judge_step) as judge,
     ):
-        return report(check_document(paper, GIVEN, jobs=2)), judge.call_count
+        found = report(check_document(paper, GIVEN, jobs=2))
+    return found, sum(not call.args[0].within for call in judge.call_args_list)
 
 
 def test_a_second_job_takes_over_the_open_steps(paper):

@@ -98,6 +98,7 @@ def test_an_edit_costs_no_open_step_that_it_has_no_bearing_on(paper):
     [
         r"Let $x_{t+1} = x_t - \eta \nabla f(x_t)$. Then \[ f(x_{t+1}) \leq h(x_t) + t \]",
         r"\[ f(a) \pm b = g(a) \]",
+        r"\[ \sup_x [f(x) + k(x, x)] = \sup_x [g(x) + k(x, x)] \]",
     ],
 )
 def test_an_open_step_is_recalled_though_the_rules_make_up_facts_or_spellings(paper, text):
@@ -105,6 +106,13 @@ def test_an_open_step_is_recalled_though_the_rules_make_up_facts_or_spellings(pa
     steps, _ = check(paper)
     with patch("symbound.review.document.step.in_each_sense", side_effect=AssertionError):
         assert check(paper)[0] == steps and is_plainly_open(steps[-1])
+
+
+def test_an_edit_reaches_a_step_through_the_part_that_it_changes(paper):
+    text = r"It is known that \[ g(u) = h(u) + # \] So \[ 3 g(u) + v^{\odot 2} = 3 h(u) + 6 + v^{\odot 2} \]"
+    for number, follows in (("2", True), ("5", False), ("2", True)):
+        paper.write_text(text.replace("#", number))
+        assert bool(check(paper)[0][-1]["follows_from"]) is follows
 
 
 def test_random_edits(paper):

@@ -19,6 +19,7 @@ from symbound.elaborate.document.in_force import LEAST_LIKENESS, RECENT, InForce
 from symbound.elaborate.document.likeness import Changes, likeness
 from symbound.elaborate.document.record import Source, is_a_bound
 from symbound.elaborate.document.relevance import match
+from symbound.elaborate.document.templates import marks_of, template
 from symbound.elaborate.document.titles import Titles
 from symbound.elaborate.document.uniform_bounds import instances, within_its_range
 from symbound.elaborate.document.usual_signs import allows, own_uses, uses
@@ -36,6 +37,7 @@ from symbound.syntax.trees import nodes_in
 
 MAX_RESULTS = 10
 MAX_OTHER_TIMES = 5
+_MAX_TEMPLATES = 24
 _MAX_ALIKE = 3  # further results, which make the same change as the step
 
 
@@ -133,6 +135,18 @@ class Context(InForce):
         said = {one.formula.spelling for one in found}
         alike = (one for one in self._changes.like(at, LEAST_LIKENESS)[:RECENT] if one.formula.spelling not in said)
         return found + [one._replace(is_only_alike=True) for one in self._in_reach(alike, at, env)[:_MAX_ALIKE]]
+
+    def with_the_same_marks(self, at: Statement, env: Environment) -> list[Source]:
+        """The relations of which a step has all the names and operators, the nearest first."""
+        marks, references = marks_of(at.formula), (self._outline.labels.get(label, label) for label in at.references)
+        cited = (one._replace(is_cited=True) for key in references for one in self._labelled.get(key, [])[-RECENT:])
+        filed = (table.get(mark, []) for mark in marks for table in (self._results, self._named, self._hypotheses))
+        near = {one for sources in filed for one in near_to(sources, at, ahead=1)}.union(cited)
+        fitting = (one for one in near if (own := template(one.formula)) and own.marks <= marks and own.marks)
+        ranked = sorted(fitting, key=lambda one: (abs(one.place.position - at.position), one.formula.written, one[2:]))
+        stated = (one for one in ranked if isinstance(one.place, Statement))
+        usable = (one for one in stated if (self._holds if is_a_bound(one.formula) else self._usable)(one, at, env))
+        return list(islice(usable, _MAX_TEMPLATES))
 
     def _in_reach(self, sources: Iterable[Source], at: Statement, env: Environment) -> list[Source]:
         usable = ((source, self._usable(source, at, env)) for source in sources)

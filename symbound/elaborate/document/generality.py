@@ -17,9 +17,9 @@ from symbound.prose.quantifiers import (
 )
 from symbound.prose.structure import Role, role
 from symbound.syntax.alphabet import core, is_capital
-from symbound.syntax.binding import variables_of
+from symbound.syntax.binding import bound_in, names_in, variables_of
 from symbound.syntax.events import has_a_chance
-from symbound.syntax.formulas import Formula
+from symbound.syntax.formulas import Formula, with_sides
 from symbound.syntax.indices import timed
 from symbound.syntax.lexemes import letters_in, spell
 from symbound.syntax.operators import operator_named
@@ -86,6 +86,21 @@ def holds_at_all_times(place: Placed, letter: str) -> bool:
     return not letter.isupper() and (is_quantified(place) or not (is_supposed and is_in_a_proof))
 
 
+def holds_throughout(place: Placed, formula: Formula, part: Statement) -> bool:
+    """Whether it is meant for each value of the variables that the step round a part runs over."""
+    assert part.within
+    free, sides = set.union(*names_in(formula)), with_sides(formula).sides
+    variables = bound_in(part.within) & free
+    if not variables or not sides or sides[2].is_whole_space:
+        return True
+    if is_particular(place) or any(side.spelling in variables for side in sides[::2]):
+        return False
+    indices = {index for _, index in formula.usage.subscripted} | {*"ijtk"}
+    is_supposed = isinstance(place, Statement) and place.cue in (Cue.ASSUME, Cue.CASE, Cue.SOLVE)
+    is_on_each_side = all(variables - indices <= set(letters_in(side.lexemes)) for side in sides[::2])
+    return is_quantified(place) or variables <= indices or (is_on_each_side and not is_supposed)
+
+
 def keeps_its_time(place: Placed, formula: Formula, step: Formula) -> bool:
     """A free i, or a letter that the step sums over, would count for every value."""
     for family, letter in formula.usage.subscripted:
@@ -122,12 +137,14 @@ def _run_over(formula: Formula) -> set[str]:
     return {name for sign in signs for name in variables_of(sign)}
 
 
+def speaks_of_a_law(formula: Formula) -> bool:
+    return bool(_statistics(formula) or has_a_chance(formula))
+
+
 def is_for_fixed_values(place: Placed, formula: Formula) -> bool:
     """What is said of a mean or a chance for each h does not hold of an h that is picked from the data."""
     lead, tail = place.display.lead, place.display.tail
-    return is_quantified(place) and bool(
-        _statistics(formula) or has_a_chance(formula) or is_likely_for_each(lead, tail)
-    )
+    return is_quantified(place) and (speaks_of_a_law(formula) or is_likely_for_each(lead, tail))
 
 
 def picked_from_data(one: Statement) -> str:

@@ -8,6 +8,7 @@ from operator import attrgetter
 from symbound.elaborate.document.chances import Chances
 from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.generality import (
+    holds_throughout,
     is_exact,
     is_for_all_points,
     is_for_fixed_values,
@@ -191,8 +192,9 @@ class InForce(Record):
 
     def _is_for_other_members(self, result: Source, at: Statement) -> bool:
         """After "if Δᵢ ≥ Δ", a result holds under a sum over i only if that sum has the condition."""
-        place, shown = result.place, " ".join(one.spelling for one in (at.formula, *at.link.cited))
-        summed = at.formula.usage.indices.union(index for one in at.link.cited for _, index in one.usage.subscripted)
+        place, step = result.place, at.within or at.formula
+        shown = " ".join(one.spelling for one in (step, *at.link.cited))
+        summed = step.usage.indices.union(index for one in at.link.cited for _, index in one.usage.subscripted)
         summed = summed & set(letters_in(result.formula.lexemes)) - result.formula.usage.indices - set(TIMES)
         near = self._outline.statements[max(0, place.position - RECENT // 4) : place.position] if summed else []
         conditions = (one for one in near if one.is_inline and one.display.sentence == place.display.sentence)
@@ -283,8 +285,8 @@ class InForce(Record):
         )
 
     def _applies(self, source: Source, at: Statement) -> bool:
-        place, formula, step = source.place, source.formula, at.formula
-        if not self._chances.may_use(place, formula, at.within or step):
+        place, formula, step = source.place, source.formula, at.within or at.formula
+        if not self._chances.may_use(place, formula, step) or (at.within and not holds_throughout(place, formula, at)):
             return False
         if self._picked and is_for_fixed_values(place, formula):
             names = {*step.mentions, *(spell(member) for _, member in subscripts_in(step.lexemes))}

@@ -31,6 +31,7 @@ from symbound.elaborate.document.implied import (
     weight_of_a_square,
 )
 from symbound.elaborate.document.optima import Optima
+from symbound.elaborate.document.templates import is_a_name
 from symbound.elaborate.document.uniform_bounds import (
     Ends,
     Uniform,
@@ -102,6 +103,7 @@ class Record:
         self._outline = outline
         self._hypotheses: defaultdict[str, list[Source]] = defaultdict(list)  # by each letter, without its scripts
         self._results: defaultdict[str, list[Source]] = defaultdict(list)  # by the first letter of each side
+        self._named: defaultdict[str, list[Source]] = defaultdict(list)  # the equations for a name, by its letter
         self._all_results: list[Source] = []
         self._labelled: defaultdict[str | int, list[Source]] = defaultdict(list)  # by label, number or block
         self._renewals: defaultdict[str, list[Placed]] = defaultdict(list)  # where a name gets a new value
@@ -302,6 +304,8 @@ class Record:
             self._recurrences[time[0]].append(source)
         self._add_timed(source)
         self._all_results.append(source)
+        if one.link.relation == "=" and not left.fault and is_a_name(left):
+            self._named[left.lexemes[0].text].append(source)
         for letter in {next(iter(letters_in(side.lexemes)), "") for side in (left, right)}:
             self._results[letter].append(source)
         self._add_labelled(source)

@@ -58,9 +58,9 @@ class StatedTies:
                 self._note_bound(item, outline.statements[item.position + 1 : item.position + 2])
                 self._note_equation(item)
             elif isinstance(item, Note) and (sources := _sources_in_words(item.annotation)):
-                times = spellings(subscript_letters(item.annotation.name))
-                for name in spellings([item.annotation.name]):  # the family of the wₜ does not move with t
-                    self._add([name], Tie(By.FORMULA, sources - times if name.endswith("_") else sources, item), True)
+                times = subscript_letters(item.annotation.name)
+                for name in spellings([item.annotation.name]):
+                    self._add([name], Tie(By.FORMULA, _sources_of(name, sources, times), item), True)
                 if item.annotation.said is Said.NORMALISES:
                     tie = Tie(By.FORMULA, spellings(_DIFFERENTIATED), item)
                     self._normalisers[item.annotation.name].append(StatedTie(tie, True))
@@ -125,9 +125,9 @@ class StatedTies:
             if not head.is_call and set(subscript_letters(head.name)) <= set("ijk"):
                 sources -= spellings(subscript_letters(head.name))  # each member has its own, and the family none
             below = subscript_letters(head.name.partition("(")[0] if head.is_call else head.name)
-            times = spellings(letter for letter in below if not head.is_call or letter in "ijkt")
-            for name in own:  # the family of the wₜ does not move with t
-                moving = (sources - times if name.endswith("_") else sources) | set(head.parameters)
+            times = [letter for letter in below if not head.is_call or letter in "ijkt"]
+            for name in own:
+                moving = _sources_of(name, sources, times) | set(head.parameters)
                 self._add([name], Tie(By.FORMULA, moving, statement), True)
             if not has_an_optimiser:  # whose parts do not move with its variable
                 self._add(sources, Tie(By.PART, own, statement), is_laid_down)
@@ -137,6 +137,13 @@ class StatedTies:
         elif (statement.is_condition or statement.is_supposed) and not _gives_a_call(link):
             sources |= self._free(link.left)
             self._add(sources, Tie(By.EQUATION, sources, statement), is_laid_down)
+
+
+def _sources_of(name: str, sources: frozenset[str], times: Sequence[str]) -> frozenset[str]:
+    """The family of the wₜ does not move with t. Nor does it move with the member fₜ, but with the family of those."""
+    if not name.endswith("_"):
+        return sources
+    return frozenset(one for one in sources - spellings(times) if set(times).isdisjoint(subscript_letters(one)))
 
 
 def _sources_in_words(annotation: Annotation) -> frozenset[str]:
@@ -194,7 +201,8 @@ def _made_random(item: Placed) -> Iterable[str]:
     left, right = item.link.left, item.link.right
     if item.link.relation == r"\sim":
         is_a_formula = not left.fault and any(one.kind != "NAME" for one in left.tree.members)
-        return [name for name in _before_the_bar(left) if not (is_a_formula and name in _SAMPLE_SIZES)]
+        fixed = (*_SAMPLE_SIZES, *right.mentions) if is_a_formula else ()  # as the A of Az ∼ N(0, AAᵀ) is
+        return [name for name in _before_the_bar(left) if name not in fixed]
     if left.fault or len(factors := left.tree.factors) != 2 or not factors[1].is_group("(", "["):
         return []
     operator, inside = operator_named(factors[0].text), factors[1].children[0]

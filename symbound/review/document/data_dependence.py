@@ -14,6 +14,7 @@ from symbound.review.document.case import Background, Case
 from symbound.review.verdicts import withhold
 from symbound.syntax.alphabet import core, is_capital
 from symbound.syntax.events import has_a_chance
+from symbound.syntax.formulas import parse
 from symbound.syntax.lexemes import letters_in
 from symbound.verdict import Verdict
 
@@ -38,6 +39,7 @@ def is_picked(name: str, at: Statement, background: Background) -> bool:
     return any(
         is_of_the_data(entry.words) or _BY_THE_DATA.search(entry.formula) or (entry.formula and entry.letters & random)
         for entry in _latest(letter, at, background)
+        if "(" in name or entry.words or parse(entry.subject).head  # n(a − b) = c gives no n
     )
 
 

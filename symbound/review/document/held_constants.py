@@ -9,9 +9,10 @@ from symbound.dependence.graph import By, Tie
 from symbound.elaborate.document.ties import spellings
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Term
-from symbound.outline.statements import Placed
+from symbound.outline.statements import Placed, Statement
 from symbound.printing import name_text
 from symbound.prose.caveats import total_mean
+from symbound.prose.cues import Cue
 from symbound.prose.topics import Topic
 from symbound.review.constants import presumed_letters
 from symbound.review.document.case import Case
@@ -107,12 +108,19 @@ def _name(letter: Term) -> str:
     return letter.data.rstrip().removesuffix(f"{{{HOLE}}}") + "_" * (letter.op == "item")
 
 
+def _is_a_later_choice(place: Placed | None, at: Statement) -> bool:
+    """As in "The best choice is λ = t/σ²", after a bound for any λ."""
+    is_later = place is not None and place.display.sentence > at.display.sentence + 1
+    return is_later and isinstance(place, Statement) and place.cue not in (Cue.WHERE, Cue.DEFINE)
+
+
 def _movers(name: str, is_conditional: bool, averaged: set[str], case: Case) -> Iterator[Placed]:
     """Where the document makes a letter random, or gives it by a formula in what the mean runs over."""
     stated, at = case.background.ties, case.statement
 
     def ties(letter: str) -> Iterator[Tie]:
-        return (tie for tie, is_firm in stated.ties(letter, at) if is_firm and tie.by is By.FORMULA)
+        formulas = (tie for tie, is_firm in stated.ties(letter, at) if is_firm and tie.by is By.FORMULA)
+        return (tie for tie in formulas if not _is_a_later_choice(tie.statement, at))
 
     related = name.partition("_")[2][1:-1] or name.removesuffix("_")  # the A of μ_A, or the vector μ of the μₐ
     for own in () if is_conditional else (name, related):

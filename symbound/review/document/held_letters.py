@@ -6,6 +6,7 @@ Where the document says that one moves, neither a proof nor a witness counts.
 from collections.abc import Iterator, Set
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from symbound.dependence.graph import By, Tie, letters
@@ -13,6 +14,7 @@ from symbound.elaborate.document.ties import spellings
 from symbound.errors import Unread
 from symbound.kernel import terms as t
 from symbound.kernel.terms import Fact, Term
+from symbound.outline.scopes import is_long_before
 from symbound.outline.statements import Placed, Statement
 from symbound.printing import name_text
 from symbound.review.document.case import Case
@@ -29,7 +31,7 @@ from symbound.verdict import CERTIFIED, Status, Verdict
 
 _SWEEPS = ("integral", "volume", "expect")
 _OVER_A_DUMMY = ("integral", "supremum", "infimum", "set_integral", "sum")
-_FAR = 30  # displays
+_NEAR = 6  # displays
 _INTEGRALS = ("integral", "volume", "set_integral")
 
 
@@ -70,11 +72,20 @@ def held_letter(verdict: Verdict, case: Case) -> Verdict:
     return withhold(verdict, why, [held.where.formula.written] if isinstance(held.where, Statement) else [])
 
 
+def _has_a_dummy(binder: Term) -> bool:
+    return (t.kind(binder) in _OVER_A_DUMMY or binder.op == "apply") and binder.args[1] in binder.args[0].free
+
+
+def _is_unrelated(where: Placed, part: int, binder: Term, case: Case) -> bool:
+    """Formulas from different sections make no chain, since each section has its own use for a letter."""
+    is_near = where.part in (part, case.statement.part) or case.statement.display_number - where.display_number <= _NEAR
+    return _has_a_dummy(binder) and not is_near
+
+
 def _is_left_behind(where: Placed, binder: Term, case: Case) -> bool:
     """The variable of an integral, a sum or an extremum is its own, whatever another section made of its letter."""
-    if (t.kind(binder) not in _OVER_A_DUMMY and binder.op != "apply") or binder.args[1] not in binder.args[0].free:
+    if not _has_a_dummy(binder):
         return False
-    is_elsewhere = where.part != case.statement.part
     if binder.op == "integral" and binder.args[2:] == (t.ZERO, t.ONE):  # and not the t of an iterate xₜ
         name, own = binder.args[1].data.strip(), where.formula if isinstance(where, Statement) else None
         times = (timed(one) for one in own.mentions if one not in own.usage.called and one[-1] != ")") if own else ()
@@ -83,8 +94,8 @@ def _is_left_behind(where: Placed, binder: Term, case: Case) -> bool:
             and any(time and time[1].letter == name for time in times)
             and all(x.text != name for x in own.lexemes)
         )
-        return is_elsewhere or is_a_time
-    return is_elsewhere and case.statement.display_number - where.display_number > _FAR
+        return where.part != case.statement.part or is_a_time
+    return is_long_before(where, case.statement)
 
 
 def _objectives(fact: Fact) -> Iterator[Term]:
@@ -126,8 +137,14 @@ def _held_under(binder: Term, body: Term, variable: Term, case: Case) -> Iterato
             if (is_firm or variable not in body.free) and _is_unused(tie.statement, name, case):
                 yield tie
 
-    def own_ties(name: str) -> Iterator[Tie]:
-        return (tie for tie in ties(name) if not _is_left_behind(tie.statement, binder, case))
+    def own_ties(name: str, part: int | None = None) -> Iterator[Tie]:
+        own = (tie for tie in ties(name) if not _is_left_behind(tie.statement, binder, case))
+        return (tie for tie in own if part is None or not _is_unrelated(tie.statement, part, binder, case))
+
+    def reached(letter: str) -> set[str]:
+        parts = {case.statement.part, *(tie.statement.part for tie in own_ties(letter) if tie.statement)}
+        paths = (case.env.scope.dependence.paths(letter, partial(own_ties, part=part)) for part in parts)
+        return {source for own in paths for source, _ in own}
 
     for meaning in case.env.behind(case.fact) if variable.op == "symbol" else ():  # t(y − x), taken for a call
         calls = (part for part in t.subterms(body) if part.op == "apply" and part.data == variable.data.strip())
@@ -151,8 +168,7 @@ def _held_under(binder: Term, body: Term, variable: Term, case: Case) -> Iterato
                 and (tie.by is not By.PART or binder.op in ("diff", "apply"))
             ):
                 is_data = binder.op == "diff" and variable in body.free and _has_noise(tie.statement, fixed, case)
-                reached = {one for one, _ in case.env.scope.dependence.paths(letter, own_ties)}
-                yield _Held(letter, variable.data, tie.statement, is_data, is_left_behind=source not in reached)
+                yield _Held(letter, variable.data, tie.statement, is_data, is_left_behind=source not in reached(letter))
 
 
 def _beside_in_a_density(body: Term, variable: Term) -> set[str]:

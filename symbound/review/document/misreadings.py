@@ -9,6 +9,7 @@ from symbound.checking.goals import prove
 from symbound.errors import Unread
 from symbound.goal import Goal
 from symbound.kernel import terms as t
+from symbound.outline.scopes import is_long_before
 from symbound.printing import name_text
 from symbound.review.document.case import Case
 from symbound.review.verdicts import withhold
@@ -21,6 +22,7 @@ from symbound.verdict import Verdict
 
 _FONT_OF_A_MEAN = re.compile(r"\\math(bb|bf|sf) ?\{?E\}*(?:_\S+?)? ?(?:\\left|\\[bB]igg?l?)?\[")
 _PLAIN_CHANCE = re.compile(r"(?<![A-Za-z{])P[(\[][^()\[\]]*([<>]|\\[lg]eq)")
+_VECTOR = re.compile(r"\\mathbb\{R\}\^\{\w+\}$")
 _NAMED_EVENT = re.compile(r"\\mathbb\{[1I]\}\\\{([A-Z]|\\mathcal\{[A-Z]\})(_\{[^{}]+\})?\\\}")
 
 
@@ -169,13 +171,19 @@ def wider_space(verdict: Verdict, case: Case) -> Verdict | None:
     if not verdict.certificate or not (wider := spaces.wider(statement, case.fact, case.reading)):
         return None
     givens: tuple[str, ...] = ()
+    makes_sense = False
     with suppress(Unread):
         scope = case.row.scope.given([parse(hypothesis) for hypothesis in wider])[0]
         givens, second = tuple(wider), scope.read(statement.formula)
+        makes_sense = all(fact.fits for fact in second.facts) and not second.mismatch
         goals = (Goal(fact, case.env.knowledge.bearing_on(fact)) for fact in second.facts)
         is_read_so = not any(spaces.wider(statement, fact, second) for fact in second.facts)
         if is_read_so and all(prove(goal).certificate for goal in goals):
             return None
+    if not makes_sense and all(
+        _VECTOR.search(one) and is_long_before(place, statement) for one, place in wider.items()
+    ):
+        return None  # the letter has another use by now
     hypothesis, place = next(iter(wider.items()))
     why = f"it holds for the real shapes that were guessed, but {place.name} says `{hypothesis}`"
     return withhold(verdict, why, givens)

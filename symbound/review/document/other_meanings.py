@@ -45,7 +45,7 @@ def _no_identity(entry: Entry, step: Formula) -> bool:
 def _no_mean(entry: Entry, step: Formula) -> bool:
     """E(w) may be an energy or an error, and a bold E a matrix."""
     argument = re.sub(r"^[^(\[]*[(\[]|[)\]]$", "", entry.subject)
-    is_by_a_formula = argument in entry.letters and not _OF_A_MEAN.search(entry.formula)
+    is_by_a_formula = argument in entry.letters and not (_OF_A_MEAN.search(entry.formula) or r"\sim" in entry.subject)
     is_in_words = _OF_A_VALUE.search(entry.words) and not _OF_A_MEAN.search(entry.words)
     is_in_the_step = "_" not in entry.subject or entry.subject in step.spelling
     return bool(is_by_a_formula or is_in_words and is_in_the_step or re.match(r":.*\\to", entry.formula))
@@ -85,7 +85,9 @@ def letter_with_another_meaning(verdict: Verdict, case: Case) -> Verdict | None:
 def function_as_a_factor(verdict: Verdict, case: Case) -> Verdict | None:
     """A φ that stands before several brackets and nowhere else is a function, whatever made a value of it before."""
     step = case.statement.formula
-    values = {part.data for part in case.fact.free if part.op == "symbol"} - step.usage.bare
+    products = (part for part in t.subterms(*case.fact[1:]) if part.op == "mul")
+    factors = {one for part in products for one in t.subterms(*(x for x in part.args if x.op in ("symbol", "named")))}
+    values = {part.data for part in factors & case.fact.free if part.op == "symbol"} - step.usage.bare
     for name in sorted(name for name in values if core(name) in _FUNCTIONS and step.spelling.count(f"{name}(") > 1):
         if name in case.reading.undeclared or not case.env.scope.is_declared(name):
             return withhold(verdict, f"it was read with {name_text(name)} as a factor, though it may be a function")

@@ -146,6 +146,7 @@ def _with_warning(verdict: Verdict, case: Case, attempts: list[Attempt]) -> Verd
     """One slip gives one warning, though it spoils the link after it too."""
     statement, before = case.statement, case.history.link_before(case.statement)
     is_excused = statement.link.ambiguity or statement.is_supposed or statement.is_premise or case.is_doubted
+    is_excused = is_excused or bool(statement.within)  # no warning is about a part alone
     if is_excused or (before and before[1].severity):
         return verdict
     if any(doubt(case) for doubt in OTHER_SENSES):

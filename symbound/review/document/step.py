@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 
 from symbound.checking.probe import worth_trying
 from symbound.elaborate.document.environment import Environment
@@ -32,7 +33,9 @@ from symbound.review.document.exclusions import excluded_condition
 from symbound.review.document.following import as_following
 from symbound.review.document.history import History
 from symbound.review.document.other_meanings import function_as_a_factor, letter_with_another_meaning
+from symbound.review.document.parts import Parts
 from symbound.review.document.referee import in_context
+from symbound.review.document.replaced_parts import by_replaced_parts
 from symbound.review.document.stray_indices import unexplained_strays, with_a_stray_index
 from symbound.review.formula import judge
 from symbound.review.senses import in_each_sense
@@ -97,6 +100,7 @@ def judge_step(
     history: History,
     background: Background,
     respelled: Callable[[Statement], Verdict] | None = None,
+    parts: Parts | None = None,
 ) -> Verdict:
     """`shapes` are those of the undeclared letters along its chain. `respelled` judges another spelling of it."""
     row = suppose(env, statement.suppositions)
@@ -105,8 +109,13 @@ def judge_step(
         return respelled(changed) if respelled else judge_step(changed, shapes, env, history, background)
 
     def reworded(statement: Statement, again: Callable[[Statement], Verdict]) -> Verdict | None:
-        verdict = rewordings.reworded(statement, again, background.glossary)
-        return events.by_inclusion(statement, again, background, env) if verdict is None else verdict
+        own_parts = Parts(statement, again) if parts is None else parts
+        ways = (
+            partial(rewordings.reworded, statement, again, background.glossary),
+            partial(events.by_inclusion, statement, again, background, env),
+            partial(by_replaced_parts, statement, own_parts, background, env, history),
+        )
+        return next((verdict for way in ways if (verdict := way()) is not None), None)
 
     try:
         senses = row.scope.senses(statement.formula, shapes)
