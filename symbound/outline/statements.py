@@ -83,6 +83,11 @@ class Statement(Placed):
         """Whether it stands in a sentence that does not introduce it."""
         return self.is_inline and self.cue in (Cue.ASSUME, Cue.CASE, Cue.NONE)
 
+    @property
+    def introduces(self) -> bool:
+        """Whether the words before it say that it gives a name its meaning."""
+        return self.cue in (Cue.DEFINE, Cue.LET, Cue.WHERE)
+
     @cached_property
     def is_premise(self) -> bool:
         """Whether the document plainly lays it down: as an assumption, a model, a constraint or a definition."""

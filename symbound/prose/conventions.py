@@ -210,6 +210,12 @@ _SIGNS = (
         lambda term: term.op == "mul" and any(factor.op == "add" for factor in term.args[1:]),
         "a matrix, which is linear",
     ),
+    Sign(
+        rf"{_NAME}{_IS}(?:the|an?) (?:[\w-]+ ){{0,2}}(?:set|class|body|ball)\b",
+        r"NAME\}? ?[-+] ?(?:\\math\w+ ?\{?)?NAME",
+        _is("add"),
+        "a number, and no set",
+    ),
     Sign(r"\bMDPs?\b|\bBellman\b|\bMarkov decision", "T", _is_linear_in_t, "a product with T, which is linear"),
     Sign(rf"\^ ?-1{_IS}[^.,;]{{0,30}}(?:pseudo|generali[sz]ed|Moore)", "", _is("inv", True), "a true inverse"),
     Sign(rf"{_IS}the fractional part", r"\\\{", lambda _: True, "plain brackets"),

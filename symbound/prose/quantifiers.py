@@ -11,16 +11,17 @@ _FOR_SOME = re.compile(
     r"\b(there (exists?|is an?|is some|are)|for some|such that(?=\W*$)|solves|(a|the) (solution|root|zero) of"
     r"|let \$ (satisfy|be (an?|the) ([\w-]+ )?(point|root|m(in|ax)imi[sz]er|optimum|arm|action|state))"
     r"|let \$ (be|denote) (the|an?) ([\w-]+ ){0,2}(round|time|step|iteration|epoch|episode)(?= (wh|in|at|for|such))"
-    r"|as soon as|at th[ei]s? point"
+    r"|as soon as|at th[ei]s? point|^at(?= \$)|at the (optimum|m(in|ax)imi[sz]er|equilibrium|(last|final) iterate)"
     r"|fixed point|eigen(vector|function)|(large|small) enough|sufficiently (large|small))\b"
 )
 _INDUCTION = re.compile(r"\binduct(ion|ive|ively)\b")
 _INEXACT = re.compile(
-    r"\b(in (expectation|distribution|law)|on average|mean[- ]square sense|near (the|a|\$)|in a neighbou?rhood)(?!\w)"
+    r"\b(in (expectation|distribution|law)|on average|mean[- ]square sense|near (the|a|\$)|in a neighbou?rhood"
+    r"|almost every(where)?|up to an? (additive|multiplicative) constant)(?!\w)"
 )
 _LIKELY = re.compile(
     r"\b(with (high )?(probability|confidence)(?! (one|1)\b)|w\.h\.p"
-    r"|(on|under|if|given) th(e|is)( [\w-]+)? event|conditioned on th(e|is)( [\w-]+)? event)"
+    r"|(on|under|if|given) th(e|is)( [\w-]+)? event|conditioned on(\W*$| th(e|is)( [\w-]+)? event))"
 )
 _ON_AN_EVENT = re.compile(
     r"\b(with prob\.|w\. ?p\.(?!\W*(1(?! ?[-/])|one)\b)|except (on|with)|conditione?d? on \$|(on|under) \$[ ,]"
@@ -30,7 +31,8 @@ _LIKELY_AFTER = re.compile(r"\W*(this|it|which) (\w+ )?holds with (high )?probab
 _AT_SOME_TIMES = re.compile(
     r"\b(as long as|whenever|until|case \w+:|(after|during|in) the( [\w-]+)? (phase|epoch)|(even|odd) \$"
     r"|during (exploration|warm-?up|burn-in)|suppose (that )?at (time|round|step) \$"
-    r"|((un)?successful|accepted|rejected|be the (last|final)) (iteration|step|round))"
+    r"|(stops?|terminates?) (when|if)|is (played|pulled) at"
+    r"|((un)?successful|accepted|rejected|mistake|be the (last|final)) (iteration|step|round))"
 )
 
 

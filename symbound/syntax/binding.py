@@ -9,7 +9,7 @@ from symbound.syntax.alphabet import subscript_letters
 from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import UPRIGHT_D, Lexeme, descendants, join_name, letters_in, spell, split
 from symbound.syntax.operators import operator_named
-from symbound.syntax.trees import Node, nodes_in, tree_of
+from symbound.syntax.trees import Node, lexemes_of, nodes_in, tree_of
 from symbound.syntax.usage import DENSITIES, name_of, plain_name, script_usage, usage_in
 
 _DIFFERENTIALS = ("d", UPRIGHT_D, r"\partial")
@@ -84,6 +84,8 @@ def bound_in(formula: Formula, in_means: bool = True) -> set[str]:
             found.update(one.text for one in node.marks[-1].inner if one.kind == "NAME")
         elif node.kind == "OPERATOR" or (in_means and node.kind == "NAME"):
             found |= variables_of(node)
+        if node.is_group(r"\{") and node.children[0].kind == "list" and node.children[0].marks[0].text != ",":
+            found.update(letters_in(tuple(lexemes_of(node.children[0].children[0]))[:1]))  # as in {x : f(x) > 0}
         if in_means and (below := node.script("SUB")) and any(one.text == r"\sim" for one in below.inner):
             found.update(letters_in(below.inner[: max(k for k, x in enumerate(below.inner) if x.text == r"\sim")]))
     return found

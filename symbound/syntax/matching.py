@@ -126,7 +126,7 @@ class Matcher:
             return True
         trees = [script_tree(one) for one in (pattern, other) if one.inner and one.kind != "ARRAY"]
         if len(trees) == 2 and trees[0] and trees[1]:
-            return _is_an_index(pattern) == _is_an_index(other) and self._parts(trees[0], trees[1])
+            return is_an_index(pattern) == is_an_index(other) and self._parts(trees[0], trees[1])
         is_fixed = self._variables.isdisjoint(_texts(pattern.inner))
         return is_fixed and spell(pattern.inner) == spell(other.inner)
 
@@ -141,7 +141,7 @@ def _below(node: Node) -> Iterator[Lexeme]:
     return (one for one in node.scripts if one.kind == "SUB")
 
 
-def _is_an_index(script: Lexeme) -> bool:
+def is_an_index(script: Lexeme) -> bool:
     """x⁽²⁾ is not x²."""
     return script.kind == "SUP" and script.inner[0].text in "([" and script.inner[-1].text in ")]"
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product as pairs
-from itertools import takewhile
+from itertools import repeat, takewhile
 from typing import Generic, NamedTuple, TypeVar
 
+from symbound.syntax.alphabet import is_capital
 from symbound.syntax.binding import free_in, variables_of
 from symbound.syntax.lexemes import UPRIGHT_D, Lexeme, spell
 from symbound.syntax.matching import (
@@ -12,6 +13,7 @@ from symbound.syntax.matching import (
     Matcher,
     Sum,
     Summand,
+    is_an_index,
     is_bracketed,
     powers,
     product,
@@ -28,6 +30,8 @@ _MONOTONE = (r"\sum", r"\max", r"\min", r"\sup", r"\inf", r"\lim", r"\limsup", r
 _RUNNING_ON = (*_MONOTONE, r"\prod", r"\arg", r"\argmax", r"\argmin", r"\bigcup", r"\bigcap")
 _INCREASING = (r"\exp", r"\log", r"\ln")
 _DERIVATIVES = (r"\nabla", r"\partial")
+_OF_MATRICES = (r"\tr", r"\det")
+_OPERATORS = (r"\mathcal", r"\Delta", "P", r"\mathbb{P}", "T")  # that may act on the function after them
 _MAX_PARTS = 600  # that are compared
 
 
@@ -36,7 +40,7 @@ class Site(NamedTuple):
 
     trend: int = 1
     weights: tuple[Factors, ...] = ()
-    is_in_a_name: bool = False  # where ij is no product
+    is_opaque: bool = False  # its letters may be no numbers there, as in a subscript ij and in a trace
     reaching: frozenset[str] = frozenset()  # the variables whose operators may reach over the end of their term
 
     def turned(self, trend: int, *weights: Factors) -> "Site":
@@ -92,20 +96,25 @@ class Replacements(Generic[Reason]):
                     continue
                 is_last = Matcher().runs(*rests)
                 inner = _among_factors(passed, parts, rests[0], site) if is_last else site.turned(0)
-                found = (self._argument if _is_an_argument(passed, parts) else self._part)(*parts, inner)
+                is_an_argument = _is_an_argument(passed, parts)
+                found = self._argument(passed[-1], *parts, inner) if is_an_argument else self._part(*parts, inner)
                 more = [] if is_last or not found else self._runs(*rests, site.turned(0), (*passed, *parts[0]))
                 if found and more is not None:
                     return found + more
         return None
 
-    def _argument(self, old: Factors, new: Factors, site: Site) -> list[Reason] | None:
+    def _argument(self, function: Node, old: Factors, new: Factors, site: Site) -> list[Reason] | None:
         """The square of f(x)² is not that of its argument."""
         (first,), (second,) = old, new
         if not all(map(_is_plain, first.scripts)) or not Matcher().scripts(first.scripts, second.scripts):
             return None
-        return self._part(
-            (first._replace(scripts=()),), (second._replace(scripts=()),), site.turned(0) if first.scripts else site
-        )
+        site = site.turned(0) if first.scripts else site
+        site = site._replace(is_opaque=True) if function.text in _OF_MATRICES else site
+        members = [one.children[0].members for one in (first, second)]
+        if function.text in (r"\max", r"\min") and not function.scripts and len(members[0]) == len(members[1]) > 1:
+            is_a_list = all(mark.text == "," for one in (first, second) for mark in one.children[0].marks)
+            return _all(map(self.between, *members, repeat(site))) if is_a_list else None
+        return self._part((first._replace(scripts=()),), (second._replace(scripts=()),), site)
 
     def _part(self, old: Factors, new: Factors, site: Site) -> list[Reason] | None:
         if any(len(one) == 1 and is_bracketed(one[0]) for one in (old, new)):
@@ -136,9 +145,11 @@ class Replacements(Generic[Reason]):
         changed = [(a, b) for a, b in zip(old.scripts, new.scripts, strict=False) if not Matcher().scripts([a], [b])]
         if len(old.scripts) != len(new.scripts) or len(changed) != 1 or changed[0][0].kind != changed[0][1].kind:
             return None
+        if len({is_an_index(one) for one in changed[0]}) > 1:
+            return None
         first, second = (script_tree(one) if one.inner else None for one in changed[0])
         is_an_exponential = old.text in ("e", r"\mathrm{e}") and [one.kind for one in old.scripts] == ["SUP"]
-        site = site if is_an_exponential else site._replace(trend=0, is_in_a_name=True)
+        site = site if is_an_exponential else site._replace(trend=0, is_opaque=True)
         return self.between(first, second, site) if first and second else None
 
 
@@ -177,7 +188,8 @@ def _of_a_summand(old: Sum, new: Sum, k: int, site: Site) -> Site:
 
 def _frame(node: Node) -> Node:
     """Without what it holds."""
-    return node._replace(children=(), kind="frame")
+    is_a_row = node.kind in ("list", "chain")  # whose lexeme is that of its first member
+    return node._replace(children=(), kind=node.kind if is_a_row else "frame")
 
 
 def _is_plain(script: Lexeme) -> bool:
@@ -189,7 +201,11 @@ def _is_monotone(integral: Node) -> bool:
     """Whether it runs upwards or over a set, and by a variable: a measure may be signed."""
     limits, variable = {mark.kind: spell(mark.inner) for mark in integral.marks[:-1]}, integral.marks[-1].inner
     is_upwards = limits.get("SUP", r"\infty").endswith(r"\infty") and not limits.get("SUP", "").startswith("-")
-    is_by_a_variable = len(variable) == 1 and any(variable[0].text in free_in([x]) for x in integral.children)
+    is_by_a_variable = (
+        len(variable) == 1
+        and not is_capital(variable[0].text)
+        and any(variable[0].text in free_in([x]) for x in integral.children)
+    )
     return is_by_a_variable and (is_upwards or (limits.get("SUB"), limits.get("SUP")) == ("0", "1"))
 
 
@@ -212,6 +228,11 @@ def _is_open(factors: Factors, k: int) -> bool:
     return one.kind == "JOIN" or ((one.kind == "OPERATOR" or is_a_mean) and not has_a_bracket)
 
 
+def _is_a_mean(factors: Factors, k: int) -> bool:
+    """A plain E(x) may be an energy."""
+    return factors[k].text in _MEANS[:1] or (factors[k].text in _MEANS and factors[k + 1].is_group("["))
+
+
 def _takes_a_bracket(node: Node) -> bool:
     return node.text in _MEANS or (node.kind == "OPERATOR" and not (node.text in _RUNNING_ON and node.scripts))
 
@@ -231,6 +252,9 @@ def _may_be_cut(before: Factors, parts: tuple[Factors, Factors], after: Factors)
             return False
     if after and any(_is_open(part, k) for part in parts for k in range(len(part))):
         return False
+    has_a_call = any(part[0].kind == "NAME" and part[1:] and part[1].is_group("(") for part in parts)
+    if has_a_call and before and before[-1].kind == "NAME" and before[-1].text.startswith(_OPERATORS):
+        return False
     if _is_an_argument(before, parts):
         return all(len(part) == 1 for part in parts)
     if before and _takes_a_bracket(before[-1]):  # and has one on one side only
@@ -246,7 +270,7 @@ def _among_factors(before: Factors, parts: tuple[Factors, Factors], after: Facto
     weights: list[list[Node]] = [[]]
     for k, one in enumerate(before):
         is_its_own = k == len(before) - 1 and (is_an_argument or one.kind == "OPERATOR" or one.text in _MEANS)
-        is_monotone = one.text in _MONOTONE or (one.text in _MEANS and not powers(one))
+        is_monotone = one.text in _MONOTONE or (_is_a_mean(whole, k) and not powers(one))
         is_increasing = one.text in _INCREASING and not one.scripts and (is_an_argument or not after)
         if (is_monotone and (is_its_own or _is_open(whole, k))) or (is_increasing and is_its_own):
             weights.append([])

@@ -14,7 +14,8 @@ from symbound.syntax.formulas import Formula
 from symbound.syntax.lexemes import letters_in
 
 _NEAR = 4  # displays
-_OF_THE_DATA = re.compile(r"\\(hat|tilde)\{|[NT]_\{[^{}]+\}\(")  # an estimate, or a count of draws
+# An estimate, an indicator or a count of draws.
+OF_THE_DATA = re.compile(r"\\(hat|check|tilde)\{|\\math(bb|bf)\{[1I]\}|[NT]_\{[^{}]+\}\(")
 
 
 class Chances:
@@ -54,7 +55,7 @@ class Chances:
         is_used = any(
             head.name in letters_in(one.formula.lexemes) for one in _shortly_before(self._with_a_chance, place)
         )
-        return is_used and _OF_THE_DATA.search(equation.sides[2].spelling) is not None
+        return is_used and OF_THE_DATA.search(equation.sides[2].spelling) is not None
 
 
 def _is_at_an_estimate(formula: Formula, step: Formula) -> bool:

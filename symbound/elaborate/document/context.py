@@ -29,6 +29,7 @@ from symbound.prose.assumptions import announces, is_doubted
 from symbound.prose.structure import Role
 from symbound.prose.topics import Topic
 from symbound.syntax.alphabet import is_capital
+from symbound.syntax.binding import bound_in
 from symbound.syntax.families import Member, as_a_member
 from symbound.syntax.formulas import Formula
 from symbound.syntax.indices import STARTS, Time, at_member, at_time, subscripts_in, timed
@@ -96,7 +97,7 @@ class Context(InForce):
 
     def usual_bounds(self, name: str, at: Statement) -> list[tuple[str, tuple[str, ...]]]:
         """Those that its uses in the section suggest, at any time, unless the text differs. Each has words for it."""
-        if name in at.spoken_of and is_quantified(at):
+        if (name in at.spoken_of and is_quantified(at)) or (at.within and name in bound_in(at.within)):
             return []
         stem = name.partition("_")[0]
         said = [one.formula for one in near_to(self._hypotheses.get(stem, []), at)]

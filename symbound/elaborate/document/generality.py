@@ -95,6 +95,8 @@ def holds_throughout(place: Placed, formula: Formula, part: Statement) -> bool:
         return True
     if is_particular(place) or any(side.spelling in variables for side in sides[::2]):
         return False
+    if not all(holds_at_all_times(place, letter) for letter in variables & {"t", "k"}):
+        return False
     indices = {index for _, index in formula.usage.subscripted} | {*"ijtk"}
     is_supposed = isinstance(place, Statement) and place.cue in (Cue.ASSUME, Cue.CASE, Cue.SOLVE)
     is_on_each_side = all(variables - indices <= set(letters_in(side.lexemes)) for side in sides[::2])
@@ -161,6 +163,7 @@ def is_within_range(place: Placed, formula: Formula, step: Formula) -> bool:
         families = {family for family, index in formula.usage.subscripted if index in own}
         indices = {index for family, index in step.usage.subscripted if family in families}
         beyond = ["_{" + spell(bounds.high) + "+"] * bool(bounds.high) + ["_{0}"] * (bounds.start != "0")
+        beyond += [f"_{{{k}}}" for k in range(1, int(bounds.start[:1]))] if bounds.start.isdigit() else []
         if any(name.startswith(family + one) for family in families for one in beyond for name in step.mentions):
             return False
         operators = (node for node in nodes_in(step.tree) if node.kind == "OPERATOR" and node.text in _COUNTING)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from operator import attrgetter
 
 from symbound.elaborate.document.chances import Chances
+from symbound.elaborate.document.domains import leaves_the_domain
 from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.generality import (
     holds_throughout,
@@ -237,7 +238,7 @@ class InForce(Record):
         head = one.link.left.head
         meaning = env.meanings.get(head.name) if head else None
         if meaning and meaning.statement is one and source.formula is one.formula and not meaning.caveat:
-            return Reach.FIRM
+            return Reach.FIRM if one.introduces or self.covers(source, at) else Reach.NONE
         extent = self._reach_of_result(source, at)
         is_outdated = meaning and one.position < meaning.statement.position and not source.is_cited
         return min(extent, Reach.WEAK) if is_outdated else extent
@@ -297,7 +298,16 @@ class InForce(Record):
         )
         if self._outside and is_on_a_set and self._outside & {*step.mentions, *(x for _, x in step.usage.subscripted)}:
             return False
-        return all(rule(place, formula, step) for rule in (is_exact, is_within_range, keeps_its_time))
+        return is_exact(place, formula, step) and self.covers(source, at)
+
+    def covers(self, source: Source, at: Statement) -> bool:
+        """Whether the step keeps to the times, the range and the set for which it is stated."""
+        place, step = source.place, at.within or at.formula
+        near = self._outline.statements[max(0, place.position - RECENT // 4) : place.position + RECENT // 8]
+        beside = [one for one in near if one.is_inline and one.display.sentence == place.display.sentence]
+        conditions = [one for one in (*beside, *getattr(place, "suppositions", ())) if one is not place]
+        is_in_range = all(rule(place, source.formula, step) for rule in (is_within_range, keeps_its_time))
+        return is_in_range and not leaves_the_domain(conditions, source.formula, step)
 
     def _is_done(self, conclusion: Source, at: Statement) -> bool:
         """Whether a step may rest on a theorem without its proof resting on the step."""

@@ -23,8 +23,6 @@ from symbound.syntax.lexemes import letters_in
 from symbound.syntax.matching import Sum, letter_of, powers
 from symbound.syntax.trees import nodes_in
 
-_DEFINING = (Cue.DEFINE, Cue.LET, Cue.WHERE)
-
 
 class Instances:
     def __init__(self, at: Statement, background: Background) -> None:
@@ -58,7 +56,7 @@ class Instances:
         place = source.place
         assert isinstance(place, Statement)
         is_defined = _gives_a_name_by(name, source)
-        if is_defined and (place.cue in _DEFINING or is_quantified(place) or self._is_a_parameter(name, source)):
+        if is_defined and (place.introduces or is_quantified(place) or self._is_a_parameter(name, source)):
             return True
         is_random = any(is_capital(x) or is_picked(x, self._at, self._background) for x in _letters(value))
         if is_random and speaks_of_a_law(source.formula):
@@ -78,12 +76,12 @@ class Instances:
         """Whether it holds for each value of a letter that the step sums, integrates or optimises over."""
         place, sides = source.place, source.formula.sides
         assert isinstance(place, Statement) and sides
-        if name in TIMES and name in pattern.indices:
+        if name in TIMES and (name in pattern.indices or not holds_at_all_times(place, name)):
             return holds_at_all_times(place, name)
         if name not in pattern.variables:
             is_drawn = name not in bound_in(self._at.formula, in_means=False)
             is_near = place.part == self._at.part and name not in self._at.formula.usage.indices
-            is_short_for = _gives_a_name_by("", source) and place.cue in _DEFINING and name != sides[0].spelling
+            is_short_for = _gives_a_name_by("", source) and place.introduces and name != sides[0].spelling
             return is_short_for and (is_drawn or is_near)
         if self._background.context.has_formula(name, place):
             return False

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from symbound import witness
 from symbound.checking.goals import prove
+from symbound.elaborate.document.record import Source
 from symbound.errors import Unread
 from symbound.goal import Goal
 from symbound.kernel import terms as t
@@ -162,6 +163,14 @@ def contradictory_suppositions(verdict: Verdict, case: Case) -> Verdict | None:
 def unproved_definition(verdict: Verdict, case: Case) -> Verdict | None:
     if verdict.certificate and (unsure := [meaning for meaning in case.env.behind(case.fact) if meaning.caveat]):
         return withhold(verdict, f"it holds if {unsure[0].caveat}", [meaning.as_hypothesis for meaning in unsure])
+    return None
+
+
+def beyond_its_range(verdict: Verdict, case: Case) -> Verdict | None:
+    """λᵢ = μᵢ for i = 1, ..., r is read as a definition, but says nothing of the other λᵢ."""
+    for place in (one.statement for one in case.env.behind(case.fact) if not one.statement.introduces):
+        if not case.background.context.covers(Source(place, place.formula), case.statement):
+            return withhold(verdict, f"it was read with {place.name} at values for which that is not stated")
     return None
 
 

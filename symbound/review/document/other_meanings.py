@@ -22,6 +22,7 @@ _OF_A_MEAN = re.compile(r"E|\\int|\\sum|[Ee]xpect|mean\b|averag|operator")
 _OF_A_VALUE = re.compile(r"function|energy|loss|error|objective|matri(x|ces)")
 _OF_AN_INDICATOR = re.compile(r"indicat|characteristic|Iverson|\b(1|one)\b|true|holds")
 _FUNCTIONS = (*"fgh", r"\ell", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\sigma")
+_WITH_SCRIPTS = r"(\\mathcal\{[A-Z]\}|\\Delta(?!_)|(?<![A-Za-z\\])[A-Z])(?:[_^]\{[^{}]*\})*"
 _OF_A_BARRIER = re.compile(r"convex|infinit")
 _TYPED = {
     "E": re.compile(r"(?<![A-Za-z{])(?<![a-z] )E\b"),
@@ -91,4 +92,19 @@ def function_as_a_factor(verdict: Verdict, case: Case) -> Verdict | None:
     for name in sorted(name for name in values if core(name) in _FUNCTIONS and step.spelling.count(f"{name}(") > 1):
         if name in case.reading.undeclared or not case.env.scope.is_declared(name):
             return withhold(verdict, f"it was read with {name_text(name)} as a factor, though it may be a function")
+    return None
+
+
+def operator_as_a_factor(verdict: Verdict, case: Case) -> Verdict | None:
+    """V(s) = W(s) at one s does not give 𝒯V(s) = 𝒯W(s)."""
+    step, formulas = case.statement, [one.formula for one in case.used]
+    formulas += [one.statement.formula for one in case.env.behind(case.fact)]
+    sides = (side for one in formulas if one.sides and verdict.certificate for side in one.sides[::2])
+    for call in (side.spelling for side in sides if side.head and side.head.is_call):
+        for letter in re.findall(rf"{_WITH_SCRIPTS} ?{re.escape(call)}", step.formula.spelling):
+            is_called_one = any("operator" in entry.words for entry in case.background.glossary.on(letter, step))
+            if is_called_one or letter.startswith((r"\mathcal", r"\Delta")):
+                return withhold(
+                    verdict, f"it was read with {name_text(letter)} as a factor, though it may act on a function"
+                )
     return None

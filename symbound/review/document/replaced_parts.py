@@ -3,6 +3,7 @@
 The parts are found by the form of its sides. So the rest of it need not be understood, or even be read.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, starmap, takewhile
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.implied import may_order_matrices
 from symbound.elaborate.document.record import Source
 from symbound.elaborate.document.templates import template
+from symbound.kernel.terms import subterms
 from symbound.outline.statements import Statement
 from symbound.review.document.case import Background
 from symbound.review.document.following import as_following
@@ -31,6 +33,7 @@ _AS_STATED = "its sides are the same once that is put in"
 _AS_A_PART = "only that part was read"
 _GROWTH = {"=": 0, r"\leq": 1, "<": 1, r"\geq": -1, ">": -1}  # from the left side to the right
 _RELATIONS = {0: "=", 1: r"\leq", -1: r"\geq"}
+_AN_ORDER = re.compile(r"(?<![A-Za-z])([Oo]|\\Omega|\\Theta)\}*\(")
 _LARGEST_SHARE = 0.85  # of a step, for a part that is judged by itself
 _MAX_PARTS, _MAX_TRIES, _MAX_CLAIMS = 8, 2, 3
 
@@ -65,7 +68,7 @@ def by_replaced_parts(
         weights = [weight for one in changes for weight in one.site.weights if one.site.trend]
         claims = [*_signs(weights), *map(_as_a_claim, own)]  # the signs are soon decided
         shown = [one for one in takewhile(bool, starmap(parts.shown, claims[:_MAX_CLAIMS])) if one]
-        if len(shown) == len(claims):
+        if len(shown) == len(claims) and not any(_has_a_function_for_a_factor(one, statement) for one in shown):
             return _following(changes, shown, statement)
     return None
 
@@ -87,6 +90,8 @@ class _Step:
     def _changes(self, granted: _Change | None = None) -> list[_Change] | None:
         def justify(old: Sum, new: Sum, site: Site) -> _Change | None:
             change = _Change(old, new, site)
+            if _AN_ORDER.search(spell(_lexemes((*old, *new)))):  # a = O(n) is no equation
+                return None
             if (found := change if change == granted else self._stated(old, new, site)) is None:
                 self._unstated += [change] * (granted is None)
             return found
@@ -127,13 +132,20 @@ def _may_stand_alone(change: _Change, at: Statement, env: Environment) -> bool:
         return False
     formulas = (meaning.statement.link.right for name in letters if (meaning := env.meanings.get(name)))
     hidden = (names_in(one).free for one in formulas)  # as the i of c = aᵢ is
-    return not change.site.is_in_a_name and all(map(at.formula.usage.indices.isdisjoint, hidden))
+    is_of_sets = all(name.startswith(r"\mathcal") for name in letters) and bool(letters)
+    return not (change.site.is_opaque or is_of_sets) and all(map(at.formula.usage.indices.isdisjoint, hidden))
+
+
+def _has_a_function_for_a_factor(part: Shown, at: Statement) -> bool:
+    """Only the rest of the step may show that a letter is called."""
+    products = (term for term in subterms(*part.claim[1:]) if term.op == "mul") if part.claim else ()
+    return any(one.op == "symbol" and one.data in at.formula.usage.called for term in products for one in term.args)
 
 
 def _is_never_negative(node: Node) -> bool:
     if node.kind in ("fraction", "run") or (node.is_group("{", "(") and not node.scripts):
         return all(map(_is_never_negative, node.children))
-    return node.kind in ("NUMBER", "root") or node.is_group(r"\|")
+    return node.kind == "NUMBER" or (node.kind == "root" and not node.lexeme.inner) or node.is_group(r"\|")
 
 
 def _signs(weights: Sequence[Factors]) -> list[Claim]:

@@ -32,7 +32,11 @@ from symbound.review.document.doubts import DOUBTS
 from symbound.review.document.exclusions import excluded_condition
 from symbound.review.document.following import as_following
 from symbound.review.document.history import History
-from symbound.review.document.other_meanings import function_as_a_factor, letter_with_another_meaning
+from symbound.review.document.other_meanings import (
+    function_as_a_factor,
+    letter_with_another_meaning,
+    operator_as_a_factor,
+)
 from symbound.review.document.parts import Parts
 from symbound.review.document.referee import in_context
 from symbound.review.document.replaced_parts import by_replaced_parts
@@ -60,6 +64,7 @@ MISREADINGS: tuple[Callable[[Verdict, Case], Verdict | None], ...] = (
     changed_signs.sign_with_another_meaning,
     letter_with_another_meaning,
     function_as_a_factor,
+    operator_as_a_factor,
     misreadings.event_held_fixed,
     customs.against_a_custom,
     misreadings.member_of_a_block,
@@ -73,6 +78,7 @@ MISREADINGS: tuple[Callable[[Verdict, Case], Verdict | None], ...] = (
     misreadings.contradictory_suppositions,
     excluded_condition,
     misreadings.unproved_definition,
+    misreadings.beyond_its_range,
     misreadings.wider_space,
     data_dependence.picked_range,
     data_dependence.picked_point,
