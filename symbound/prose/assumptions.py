@@ -74,7 +74,9 @@ _LOOKS_BACK = re.compile(
     r"(^\W*|\b(here|above|steps?|lines?|(in)?equality|equation|this|that|where|addition|moreover),? )"
     r"we (also |have )*(used|substituted|wrote|written|defined)\b"
     r"|\b((here|moreover),? we (also )?(use|set|write|define)"
-    r"|(in(equality)?|equality|step|line)\b[^.]*\b(uses?|follows from|(holds|follows) (since|because)|is due to))\b"
+    r"|(in(equality)?|equality|step|line)\b[^.]*\b(uses?|is due to))\b"
+    r"|(\b(in(equality)?|equality|step|line|above)\b[^.]*|(^|that |where )(\$|\(\w{1,3}\))? ?)"
+    r"\b((holds|follows|comes) (from|by|since|because|due to)|is (obtained|because)|relies on)\b"
 )
 _GOAL = re.compile(r"\b(false that|whether|not (true|hold)|goal is|aim is|claim that|conjecture)\b")
 _ALTERNATIVES = re.compile(r"\b(one of|either|at least one)\b")
@@ -193,8 +195,11 @@ def goes_on_assuming(lead: str, later: str) -> bool:
 
 
 def looks_back(lead: str) -> bool:
-    """Whether a sentence says what the display before it used."""
-    return _LOOKS_BACK.search(last_sentence(lead)) is not None
+    """Whether a sentence says what the display before it used. One in lower case goes on past a stray full stop."""
+    sentence = last_sentence(lead)
+    if re.search(r"\b(next|following) (in(equality)?|equality|step|line)\b", sentence):
+        return False
+    return bool(_LOOKS_BACK.search(sentence) or re.match(r"\s*(since|because)\b[^.]*$", lead))
 
 
 def is_doubted(lead: str) -> bool:

@@ -112,6 +112,26 @@ TEXTS = {
         r"We get $$a + b = a + c^2.$$ Here we used $b = c^2$.",
         r"We get $$a + b = a + c^2.$$ Now consider the case where $b = c^2$.",
     ),
+    "a reason in the next sentence": (
+        r"We get $$a + b = a + c^2.$$ The equality holds due to $b = c^2$.",
+        r"We get $$a + b = a + c^2.$$ The next equality holds due to $b = c^2$.",
+    ),
+    "a reason after a stray full stop": (
+        r"We get $$a + b = a + c^2.$$ since $b = c^2$.",
+        r"We get $$a + b = a + c^2.$$ Since $b = c^2$, we may go on.",
+    ),
+    "a bound on a size": (
+        r"Assume $|S| \le n$. Then $$|S| + 1 \le n + 1$$",
+        r"Assume $|S| \ge n$. Then $$|S| + 1 \le n + 1$$",
+    ),
+    "a bound by a root": (
+        r"Assume $C \le \sqrt{t}$. Then $$2 C \le 2 \sqrt{t}$$",
+        r"Assume $0 \le A \le \sqrt{2} I$ and $0 \le B \le \sqrt{2} I$. Then $$A B = B A$$",
+    ),
+    "a bound by a norm": (
+        r"Assume $C \le 2 \|x\|$. Then $$C + 1 \le 2 \|x\| + 1$$",
+        r"Assume $A \le \|A\| I$. Then $$A B = B A$$",
+    ),
     "a substitution made elsewhere": (
         r"We have $$a L \le 1.$$ In this step we used $a L = 1$.",
         r"We have $$a L \le 1.$$ In the experiments we used $a L = 1$.",

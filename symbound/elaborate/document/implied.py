@@ -10,7 +10,7 @@ from symbound.outline.statements import EQUALS, Statement
 from symbound.syntax.alphabet import core, is_bold, is_capital
 from symbound.syntax.formulas import Formula, parse, related, with_sides
 from symbound.syntax.indices import at_member, timed
-from symbound.syntax.lexemes import SCRIPTS, enclosed, spell, split, with_depths
+from symbound.syntax.lexemes import SCRIPTS, enclosed, is_word, letters_in, spell, split, with_depths
 from symbound.syntax.sentences import Display
 from symbound.syntax.trees import written
 from symbound.syntax.usage import plain_name, squared_name
@@ -40,9 +40,17 @@ _OPTIMA = {"argmin": r"\leq", "argmax": r"\geq"}
 def may_order_matrices(one: Statement) -> bool:
     """`A > 0` may mean that A is definite, and must not make it a scalar."""
     names = (side.head.name for side in (one.link.left, one.link.right) if side.head and not side.head.is_call)
-    has_a_norm = any(lexeme.text == r"\|" for side in (one.link.left, one.link.right) for lexeme in side.lexemes[:1])
-    is_ordered = one.link.relation in SCALAR_ORDERS and not has_a_norm
+    names = (name for name in names if not (name.startswith(("|", r"\Delta_")) or is_word(name)))
+    is_ordered = one.link.relation in SCALAR_ORDERS and not any(map(_is_a_size, (one.link.left, one.link.right)))
     return is_ordered and any(map(may_be_an_array, names)) and not is_a_variable(one.display)
+
+
+def _is_a_size(side: Formula) -> bool:
+    """A side that starts with a norm, or has a root or a norm and no letter that may be an array."""
+    texts, letters = [lexeme.text for lexeme in side.lexemes], letters_in(side.lexemes)
+    if texts[:1] == [r"\|"]:
+        return "I" not in letters
+    return bool({r"\|", r"\sqrt"} & {*texts}) and not any(map(may_be_an_array, letters))
 
 
 def is_a_variable(display: Display) -> bool:

@@ -324,7 +324,7 @@ class InForce(Record):
 def _explains_afterwards(place: Placed, at: Statement) -> bool:
     """As "Here we used" does, after a display that may end a sentence itself."""
     is_after = isinstance(place, Statement) and place.is_inline and place.display_number == at.display_number
-    return is_after and 0 < place.display.sentence - at.display.sentence <= 2 and looks_back(place.display.lead)
+    return is_after and 0 < place.display.sentence - at.display.sentence <= 4 and looks_back(place.display.lead)
 
 
 def _bounds_a_variable_of(hypothesis: Formula, step: Formula) -> bool:

@@ -16,7 +16,7 @@ from symbound.prose.descriptions import is_learned
 from symbound.review.document.case import Background, Case
 from symbound.review.verdicts import withhold
 from symbound.syntax.alphabet import core, is_capital
-from symbound.syntax.binding import names_in
+from symbound.syntax.binding import bound_in, names_in
 from symbound.syntax.events import has_a_chance
 from symbound.syntax.formulas import Formula, parse
 from symbound.syntax.lexemes import letters_in
@@ -114,7 +114,9 @@ def picked_since(bound: Statement, at: Statement, background: Background) -> str
         return is_renamed or letter not in letters_in(given.lexemes)
 
     outputs = (x for x in at.formula.mentions if x not in given.mentions and _OUTPUT.search(x))
-    picked = (x for x in letters_in(at.formula.lexemes) if is_new(x) and is_picked(x, at, background))
+    variables = bound_in(at.within or at.formula, in_means=False)
+    picked = (x for x in letters_in(at.formula.lexemes) if x not in variables and is_new(x))
+    picked = (x for x in picked if is_picked(x, at, background))
     picked = (x for x in picked if is_a_bound or not _is_described_as_fixed(x, at, background))
     return next((x for x in outputs if x.partition("_")[0] in given.usage.bare), "") or next(picked, "")
 
