@@ -19,7 +19,6 @@ RISK = r"Define $$R_S(F) := \mathbb{E}_\sigma \sup_{f \in F} \sum_i \sigma_i f(z
         rf"Let $r = x - u$. $$c + r + {ODD} = c + x - u + {ODD}$$",
         rf"Let $p = g(x)$. $$p (1 - p) {ODD} = g(x) (1 - g(x)) {ODD}$$",
         rf"Let $p = g(x)$ and $q = h(y)$. $$e^{{p}} + \frac{{{ODD}}}{{q}} = e^{{g(x)}} + \frac{{{ODD}}}{{h(y)}}$$",
-        RISK + r"$$2 R_S(H) = 2 \mathbb{E}_\sigma \sup_{h \in H} \sum_j \sigma_j h(z_j)^{\odot 2}$$",
         r"Define $b_\eta := w^\top (\eta^2 B - \eta C) w$. "
         r"$$\arg\min_\eta b_\eta = \arg\min_\eta w^\top (\eta^2 B - \eta C) w$$",
         r"Define $v^*(s) := \sup_{\pi \in M} v^\pi(s)$. $$\sup_{\pi' \in M} v^{\pi'}(s) = v^*(s)$$",
@@ -108,3 +107,9 @@ def test_it_does_not_follow(text):
 def test_it_names_what_was_put_in_and_is_not_proved():
     verdict = check_text(f"We have\n$$a \\le b. \\tag{{3}}$$\nSo\n$$a + {ODD} \\le b + {ODD}$$").steps[-1].verdict
     assert (verdict.status, verdict.follows_from, verdict.certificate) == ("open", ("(3)",), None)
+
+
+def test_a_part_that_the_kernel_cannot_read_confirms_nothing():
+    assert not is_confirmed(
+        RISK + r"$$2 R_S(H) = 2 \mathbb{E}_\sigma \sup_{h \in H} \sum_j \sigma_j h(z_j)^{\odot 2}$$"
+    )

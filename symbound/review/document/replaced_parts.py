@@ -1,6 +1,6 @@
-"""A step follows if each part that it replaces is an instance of a stated relation, or holds by itself.
+"""A step follows if the kernel proves the relation between each part that it replaces and what takes its place.
 
-The parts are found by the form of its sides. So the rest of it need not be understood, or even be read.
+The parts are found by the form of its sides and of the stated relations. So the rest of it need not even be read.
 """
 
 import re
@@ -29,13 +29,12 @@ from symbound.verdict import Status, Verdict
 
 Claim = tuple[str, str, str]  # its left side, its relation and its right side
 
-_AS_STATED = "its sides are the same once that is put in"
-_AS_A_PART = "only that part was read"
+_BY_PARTS = "only the parts that change were read"
 _GROWTH = {"=": 0, r"\leq": 1, "<": 1, r"\geq": -1, ">": -1}  # from the left side to the right
 _RELATIONS = {0: "=", 1: r"\leq", -1: r"\geq"}
 _AN_ORDER = re.compile(r"(?<![A-Za-z])([Oo]|\\Omega|\\Theta)\}*\(")
 _LARGEST_SHARE = 0.85  # of a step, for a part that is judged by itself
-_MAX_PARTS, _MAX_TRIES, _MAX_CLAIMS = 8, 2, 3
+_MAX_PARTS, _MAX_TRIES, _MAX_CLAIMS = 8, 2, 4
 
 
 class _Change(NamedTuple):
@@ -56,17 +55,16 @@ def by_replaced_parts(
 ) -> Verdict | None:
     link = statement.link
     is_unfit = link.ambiguity or statement.is_supposed or statement.within or statement.formula.fault
-    if is_unfit or link.relation not in _RELATIONS.values():
+    has_an_array = any(one.kind == "ARRAY" for one in statement.formula.lexemes)
+    if is_unfit or has_an_array or statement.is_premise or link.relation not in _RELATIONS.values():
         return None
     sources = background.context.with_the_same_marks(statement, env)
     step = _Step(statement, [one for one in sources if not history.rests_on(one.place, statement)], background)
-    may_be_judged = not statement.is_premise and not any(one.kind == "ARRAY" for one in statement.formula.lexemes)
-    for changes in islice(step.accounts(), _MAX_TRIES if may_be_judged else 1):
-        own = [one for one in changes if one.source is None]
-        if own and not (may_be_judged and _may_stand_alone(own[0], statement, env)):
+    for changes in islice(step.accounts(), _MAX_TRIES):
+        if not all(one.source or _may_stand_alone(one, statement, env) for one in changes):
             continue
         weights = [weight for one in changes for weight in one.site.weights if one.site.trend]
-        claims = [*_signs(weights), *map(_as_a_claim, own)]  # the signs are soon decided
+        claims = [*_signs(weights), *dict.fromkeys(map(_as_a_claim, changes))]  # the signs are soon decided
         shown = [one for one in takewhile(bool, starmap(parts.shown, claims[:_MAX_CLAIMS])) if one]
         if len(shown) == len(claims) and not any(_has_a_function_for_a_factor(one, statement) for one in shown):
             return _following(changes, shown, statement)
@@ -157,11 +155,10 @@ def _signs(weights: Sequence[Factors]) -> list[Claim]:
 def _following(changes: Sequence[_Change], shown: Sequence[Shown], at: Statement) -> Verdict:
     reasons = [one.source.place.name for one in changes if one.source]
     reasons += [name for one in shown for name in one.follows_from]
-    is_stated = all(one.source for one in changes)
     verdict = Verdict(
         Status.OPEN,
         needs=tuple(dict.fromkeys(need for one in shown for need in one.needs)),
         warnings=tuple(dict.fromkeys(words for one in shown for words in one.warnings)),
-        follows_from=tuple(dict.fromkeys([*reasons, *[f"the one part that changes in {at.name}"] * (not is_stated)])),
+        follows_from=tuple(dict.fromkeys(reasons or [f"the one part that changes in {at.name}"])),
     )
-    return as_following(warn(verdict, _AS_STATED if is_stated else _AS_A_PART), None if is_stated else shown[-1].claim)
+    return as_following(warn(verdict, _BY_PARTS), shown[-1].claim)
