@@ -19,8 +19,10 @@ _DENIED = re.compile(
     r"\b(unless|except|not|no|never|nor|or|either|neither|some|exists?|only|whether|iff|cannot|without|might|would"
     r"|were|drop\w*|relax\w*|remove\w*|often|usually|sometimes|many|others?|prior work|e\.g|avoid\w*|tempting"
     r"|instead of|rather than|one of|resp|event|probability that|test|called|said to|false|previous|earlier work)\b"
-    r"|n't\b"
+    r"|\bimpossible\b|n't\b"
     r"|\b(set|number|fraction) of\b.*\b(where|with|which|that)\b|\bif\b.*\bthen\b"
+    r"|\b(those|(first|last|earliest) (time|round|step|iteration|index)( \$)?|^(arms|rounds|states|points))"
+    r" (with|where|when|that|such that|(at|in|for) which)$"
 )
 # At the start of a sentence these name a constant for all that follows, or the case that the text is in.
 _NO_DENIAL = re.compile(
@@ -28,7 +30,7 @@ _NO_DENIAL = re.compile(
 )
 _DENIED_AFTER = re.compile(
     r"[\s,)]*(or\b|((is|are|does|do|need|may|can) ?not|is (false|wrong|violated|impossible|too)|fails?|breaks|never"
-    r"|for some"
+    r"|for some|up to|asymptotically|to (first|second|leading) order"
     r"|with (high )?probability|only|except|unless|if|when|whenever|resp|on average"
     r"|in expectation)\b|\(resp\b|[^.?]*\?)"
 )

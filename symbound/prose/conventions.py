@@ -154,6 +154,12 @@ _SIGNS = (
         _is("transpose"),
         r"the dot product, which is plainly `x^\top y`",
     ),
+    Sign(
+        rf"(?<![\\|])\|{_OPERAND}\|{_IS}[^.,;]{{0,20}}(?:operator|spectral|matrix|Frobenius|nuclear) norm",
+        r"(?<![\\|])\|(?!\|)|\\[lr]?vert",
+        lambda term: kind(term) == "abs" or term.op == "det",
+        r"an absolute value; a norm is plainly `\|A\|`",
+    ),
     Sign(rf"\|{_OPERAND}\|{_IS}[^.,;]{{0,30}}{_BY_ENTRY}", r"\||vert", _is("det"), r"a determinant, plainly `\det`"),
     Sign(
         rf"(?:∗|\\ast){_IS}[^.,;]{{0,30}}(?:Hadamard|convolution|{_BY_ENTRY})",

@@ -14,6 +14,11 @@ _FOR_SOME = re.compile(
     r"|as soon as|at th[ei]s? point|^at(?= \$)|at the (optimum|m(in|ax)imi[sz]er|equilibrium|(last|final) iterate)"
     r"|fixed point|eigen(vector|function)|(large|small) enough|sufficiently (large|small))\b"
 )
+_SOME_MEMBERS = re.compile(
+    r"\b(for (all|any|an?)|every|each) (sub-?optimal|non-?\s?(?!neg|pos|zero|empty)[a-z]+|(in)?active|surviving"
+    r"|remaining|eliminated|good|bad|other) (arm|action|state|expert|ind(ex|ice)|coordinate|round|point)"
+    r"|\bfor (all but|at least|most)\b"
+)
 _INDUCTION = re.compile(r"\binduct(ion|ive|ively)\b")
 _INEXACT = re.compile(
     r"\b(in (expectation|distribution|law)|on average|mean[- ]square sense|near (the|a|\$)|in a neighbou?rhood"
@@ -30,7 +35,8 @@ _ON_AN_EVENT = re.compile(
 _LIKELY_AFTER = re.compile(r"\W*(this|it|which) (\w+ )?holds with (high )?probability(?! (one|1)\b)")
 _AT_SOME_TIMES = re.compile(
     r"\b(as long as|whenever|until|case \w+:|(after|during|in) the( [\w-]+)? (phase|epoch)|(even|odd) \$"
-    r"|during (exploration|warm-?up|burn-in)|suppose (that )?at (time|round|step) \$"
+    r"|(during|after) (the )?(exploration|warm-?up|burn-in)|in the (first|last) \$ (round|step|iteration)"
+    r"|suppose (that )?at (time|round|step) \$"
     r"|(stops?|terminates?) (when|if)|is (played|pulled) at"
     r"|((un)?successful|accepted|rejected|mistake|be the (last|final)) (iteration|step|round))"
 )
@@ -52,6 +58,12 @@ def picks_out(lead: str, tail: str) -> bool:
     before, after = _sentence(lead, tail)
     found = _FOR_SOME.search(before) or _FOR_SOME.match(after.lstrip(" ,"))
     return bool(found) and not (_FOR_ALL.search(before, found.end() if found else 0) or _FOR_ALL.search(after))
+
+
+@lru_cache(maxsize=4096)
+def selects_in_words(lead: str) -> bool:
+    """As "for every suboptimal arm" does."""
+    return _SOME_MEMBERS.search(_sentence(lead, "")[0]) is not None
 
 
 @lru_cache(maxsize=4096)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from operator import attrgetter
 
 from symbound.elaborate.document.chances import Chances
-from symbound.elaborate.document.domains import leaves_the_domain
+from symbound.elaborate.document.domains import is_outside_a_definition, leaves_the_domain
 from symbound.elaborate.document.environment import Environment
 from symbound.elaborate.document.generality import (
     holds_throughout,
@@ -14,6 +14,7 @@ from symbound.elaborate.document.generality import (
     is_for_all_points,
     is_for_fixed_values,
     is_for_other_points,
+    is_quantified,
     is_within_range,
     keeps_its_time,
 )
@@ -35,6 +36,7 @@ from symbound.prose.assumptions import (
 )
 from symbound.prose.cues import Cue, has_left_the_case
 from symbound.prose.data import law_in_words
+from symbound.prose.sentences import last_sentence
 from symbound.prose.structure import Role, role
 from symbound.syntax.alphabet import core
 from symbound.syntax.events import has_a_chance
@@ -238,7 +240,7 @@ class InForce(Record):
         head = one.link.left.head
         meaning = env.meanings.get(head.name) if head else None
         if meaning and meaning.statement is one and source.formula is one.formula and not meaning.caveat:
-            return Reach.FIRM if one.introduces or self.covers(source, at) else Reach.NONE
+            return Reach.FIRM if self.covers(source, at, is_a_definition=True) else Reach.NONE
         extent = self._reach_of_result(source, at)
         is_outdated = meaning and one.position < meaning.statement.position and not source.is_cited
         return min(extent, Reach.WEAK) if is_outdated else extent
@@ -296,18 +298,28 @@ class InForce(Record):
         is_on_a_set = (
             place.is_on_a_domain or source.is_general or (isinstance(place, Note) and place.annotation.is_loose)
         )
-        if self._outside and is_on_a_set and self._outside & {*step.mentions, *(x for _, x in step.usage.subscripted)}:
-            return False
+        if self._outside and self._outside & {*step.mentions, *(x for _, x in step.usage.subscripted)}:
+            sets = (one.link.right for one in self._conditions_of(place) if one.link.relation == r"\in")
+            if is_on_a_set or (is_quantified(place) and not all(one.is_whole_space for one in sets)):
+                return False
         return is_exact(place, formula, step) and self.covers(source, at)
 
-    def covers(self, source: Source, at: Statement) -> bool:
+    def covers(self, source: Source, at: Statement, is_a_definition: bool = False) -> bool:
         """Whether the step keeps to the times, the range and the set for which it is stated."""
         place, step = source.place, at.within or at.formula
-        near = self._outline.statements[max(0, place.position - RECENT // 4) : place.position + RECENT // 8]
-        beside = [one for one in near if one.is_inline and one.display.sentence == place.display.sentence]
-        conditions = [one for one in (*beside, *getattr(place, "suppositions", ())) if one is not place]
+        conditions = self._conditions_of(place)
+        if isinstance(place, Statement) and place.introduces and is_a_definition:
+            return not is_outside_a_definition(conditions, source.formula, step)
         is_in_range = all(rule(place, source.formula, step) for rule in (is_within_range, keeps_its_time))
-        return is_in_range and not leaves_the_domain(conditions, source.formula, step)
+        return is_in_range and not leaves_the_domain(conditions, place, source.formula, step)
+
+    def _conditions_of(self, place: Placed) -> list[Statement]:
+        """The other formulas of its sentence, and those of the one before if it starts with "then"."""
+        near = self._outline.statements[max(0, place.position - RECENT // 4) : place.position + RECENT // 8]
+        own = place.display.sentence
+        first = own - (last_sentence(place.display.lead).strip(" ,") == "then")
+        beside = [one for one in near if one.is_inline and first <= one.display.sentence <= own]
+        return [one for one in (*beside, *getattr(place, "suppositions", ())) if one is not place]
 
     def _is_done(self, conclusion: Source, at: Statement) -> bool:
         """Whether a step may rest on a theorem without its proof resting on the step."""

@@ -168,8 +168,8 @@ def unproved_definition(verdict: Verdict, case: Case) -> Verdict | None:
 
 def beyond_its_range(verdict: Verdict, case: Case) -> Verdict | None:
     """λᵢ = μᵢ for i = 1, ..., r is read as a definition, but says nothing of the other λᵢ."""
-    for place in (one.statement for one in case.env.behind(case.fact) if not one.statement.introduces):
-        if not case.background.context.covers(Source(place, place.formula), case.statement):
+    for place in (one.statement for one in case.env.behind(case.fact)):
+        if not case.background.context.covers(Source(place, place.formula), case.statement, is_a_definition=True):
             return withhold(verdict, f"it was read with {place.name} at values for which that is not stated")
     return None
 

@@ -60,7 +60,28 @@ def _no_indicator(entry: Entry, _: Formula) -> bool:
     )
 
 
+def _special(words: str, letters: tuple[str, ...], kind: str, in_words: str, in_a_formula: str) -> _Meaning:
+    """A special function, whose letter a text may take for a function of its own."""
+
+    def is_against(entry: Entry, _: Formula) -> bool:
+        letter, bracket, argument = entry.subject.partition("(")
+        if letter not in letters:
+            return False
+        if entry.words:
+            return bool(bracket or letter != "B") and not re.search(in_words, entry.words, re.I)
+        is_defined = bool(bracket) and set(argument[:-1].split(",")) <= entry.letters
+        return is_defined and not re.search(in_a_formula, entry.formula)
+
+    return _Meaning(words, letters, lambda part: t.kind(part) == kind, is_against)
+
+
 _MEANINGS = (
+    _special("the Gamma function", (r"\Gamma",), "gamma", r"gamma|euler|factorial", r"\\int|!|\\Gamma|\\prod"),
+    _special("the digamma function", (r"\psi", r"\Psi"), "digamma", r"gamma|\bpsi\b", r"\\Gamma|\\[Pp]si|\\gamma"),
+    _special("the Beta function", ("B",), "beta", r"beta", r"\\int|!|\\Gamma|B"),
+    _special(
+        "the normal law", (r"\Phi",), "erf", r"normal|gauss|c\.?d\.?f|cumulative|distribution|probit", r"\\int|erf|P"
+    ),
     _Meaning("the identity", ("I",), lambda part: part.op == "identity", _no_identity),
     _Meaning("a mean", ("E", r"\mathbf{E}"), lambda part: t.kind(part) == "mean", _no_mean),
     _Meaning("an indicator", (r"\chi", r"\mathcal{I}", r"\mathbf{I}"), lambda x: t.kind(x) == "step", _no_indicator),
