@@ -51,6 +51,7 @@ from symbound.elaborate.notation.weighted_means import masses, may_weigh
 from symbound.outline.statements import Statement
 from symbound.printing import name_text
 from symbound.prose.topics import Topic
+from symbound.syntax.events import has_a_chance
 from symbound.syntax.formulas import Formula, parse, related, with_sides
 from symbound.syntax.index_sets import with_deltas
 from symbound.syntax.mean_spellings import with_laws_as_means
@@ -215,7 +216,8 @@ def _averages(at: Statement, results: Sequence[Source], context: Context) -> Ite
 
 def _reasons(at: Statement) -> Iterator[Source]:
     """As in "(since ‖x‖ ≤ R)" beside the row."""
-    place = custom(at, inclusion_in(at) if at.within else f"the reason given on line {at.link.row.place.line}")
+    is_an_event = at.within is not None and has_a_chance(at.within)
+    place = custom(at, inclusion_in(at) if is_an_event else f"the reason given on line {at.link.row.place.line}")
     for formula in map(with_sides, at.link.cited[:MAX_REASONS]):
         if formula.sides and formula.sides[1].text in (DEFINES, *[r"\doteq"] * at.display.has_defining_dots):
             formula = related(formula.sides[0], formula.sides[1]._replace(text="="), formula.sides[2])

@@ -20,6 +20,7 @@ from symbound.syntax.termwise import at_one_member, over_one_set
 from symbound.verdict import Verdict
 
 _MAX_MENDED = 4  # pairs of sides
+_OVER_ONE_SET = "the use of one finite set for the members that meet a condition"
 
 
 def _rewordings(link: Link) -> Iterator[tuple[Link, str]]:
@@ -40,10 +41,7 @@ def _rewordings(link: Link) -> Iterator[tuple[Link, str]]:
         (left, right), condition = found
         yield replace(link, left=left, right=right, cited=(condition, *link.cited)), "a comparison term by term"
     if link.relation not in ("<", ">") and (new := over_one_set(sides)):  # the set may be empty
-        yield (
-            replace(link, left=new[0], right=new[1]),
-            "the use of one finite set for the members that meet a condition",
-        )
+        yield replace(link, left=new[0], right=new[1]), _OVER_ONE_SET
 
 
 def _has_a_vector(verdict: Verdict) -> bool:
@@ -54,7 +52,8 @@ def reworded(statement: Statement, judge: Callable[[Statement], Verdict], glossa
     for link, words in _rewordings(statement.link):
         if any(described_otherwise(words, statement, glossary)):
             continue
-        verdict = judge(replace(statement, link=link))
+        whole = statement.formula if words == _OVER_ONE_SET else None  # which still shows the set
+        verdict = judge(replace(statement, link=link, within=statement.within or whole))
         if "for a transpose" in words and not _has_a_vector(verdict):
             continue
         if verdict.certificate or verdict.follows_from:
