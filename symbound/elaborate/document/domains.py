@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
@@ -43,8 +44,8 @@ def leaves_the_domain(conditions: Sequence[Statement], place: Placed, formula: F
     """By a point that it names, or by the range of one of its sums, integrals and extrema."""
     if step.fault:
         return False
-    repeated = [one for one in conditions if one.link.relation in _EXCLUDING and one.formula.spelling in step.spelling]
-    stated = [*_stated([one for one in conditions if one not in repeated], formula), *_in_words(place, formula)]
+    unrepeated = (x for x in conditions if x.link.relation not in _EXCLUDING or x.formula.spelling not in step.spelling)
+    stated = [*_stated(tuple(x.formula for x in unrepeated), formula), *_in_words(place, formula)]
     return any(
         _is_left_out(one, value, value != letter and _is_an_index(letter, formula))
         or any(_runs_beyond(one, node, value) for node in nodes_in(step.tree) if value in _run_over_by(node))
@@ -57,18 +58,20 @@ def is_outside_a_definition(conditions: Sequence[Statement], formula: Formula, s
     """Only a number counts: a formula for Δₐ, a ≠ a*, is often meant for a* too."""
     return any(
         _NUMBER.fullmatch(value) and _is_left_out(one, value, False)
-        for letter, one in _stated(conditions, formula)
+        for letter, one in _stated(tuple(x.formula for x in conditions), formula)
         for value in _values(letter, formula, step)
     )
 
 
-def _stated(conditions: Sequence[Statement], formula: Formula) -> Iterator[tuple[str, _Condition]]:
-    free = set.union(*names_in(formula)) if conditions else set()
-    for link in (one.link for one in conditions):
-        letters, subject = letters_in(link.left.lexemes), link.left.spelling
+@lru_cache(maxsize=4096)
+def _stated(conditions: tuple[Formula, ...], formula: Formula) -> list[tuple[str, _Condition]]:
+    free, found = set.union(*names_in(formula)) if conditions else set(), []
+    for left, sign, right in (one.sides for one in conditions if one.sides):
+        letters, subject = letters_in(left.lexemes), left.spelling
         is_a_list = re.sub(r"[(), ]|\\\|", "", subject) == "".join(letters)  # or the norm of one letter
-        for letter in (letter for letter in letters if is_a_list and letter in free):
-            yield letter, _Condition(subject if r"\|" in subject else letter, link.relation, link.right.spelling)
+        own = (letter for letter in letters if is_a_list and letter in free)
+        found += [(x, _Condition(subject if r"\|" in subject else x, sign.text, right.spelling)) for x in own]
+    return found
 
 
 def _in_words(place: Placed, formula: Formula) -> Iterator[tuple[str, _Condition]]:

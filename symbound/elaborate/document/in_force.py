@@ -62,6 +62,7 @@ class InForce(Record):
         # Each rule asks again for the same step, and each step for the same results.
         self._hypotheses_on = lru_cache(maxsize=_REMEMBERED)(self._hypotheses_on)  # type: ignore[method-assign]
         self._reach_of_hypothesis = lru_cache(maxsize=_REMEMBERED)(self._reach_of_hypothesis)  # type: ignore[method-assign]
+        self._conditions_of = lru_cache(maxsize=_REMEMBERED)(self._conditions_of)  # type: ignore[method-assign]
         self._orders = lru_cache(maxsize=_REMEMBERED)(self._orders)  # type: ignore[method-assign]
         self._reach_of_result = lru_cache(maxsize=_REMEMBERED)(self._reach_of_result)  # type: ignore[method-assign]
 
