@@ -27,7 +27,6 @@ from symbound.prose.structure import Role, role
 from symbound.syntax.alphabet import GREEK
 from symbound.syntax.usage import squared_name
 
-_NAMING = (Cue.DEFINE, Cue.LET, Cue.WHERE)
 _SCOPING = (Role.THEOREM, Role.PROOF, Role.EXAMPLE)
 _IN_SIGHT = 12  # displays, for which a row of a finished proof may be used without being cited
 _FAR = 30  # displays
@@ -183,7 +182,7 @@ def _mark_theorem(statements: list[Statement]) -> None:
             )
         )
         is_awaited = _given_name(one) in awaited - known and not _is_the_converse(one, statements[start:])
-        explains = one.cue in _NAMING or is_named or is_awaited or _is_a_subject(one)
+        explains = one.introduces or is_named or is_awaited or _is_a_subject(one)
         one.is_conclusion = not explains and one.cue not in (Cue.ASSUME, Cue.CASE) and not one.is_supposed
         known |= {_given_name(one)} if one.is_conclusion else set()
         awaited.update(one.link.right.mentions)

@@ -24,7 +24,6 @@ from symbound.syntax.usage import Head
 
 MAX_LOOKAHEAD_DEPTH = 20
 _NORMALISERS = ("c", "C", "K", "M", "Z")
-_NAMING = (Cue.DEFINE, Cue.LET, Cue.WHERE)
 
 
 class Proposal(NamedTuple):
@@ -91,7 +90,7 @@ def _is_new(env: Environment, statement: Statement, head: Head, body: Term) -> b
         return False
     if (reading := env.try_expression(statement.link.left)) is None:
         return True
-    left, is_named = reading.facts[0].left, statement.cue in _NAMING
+    left, is_named = reading.facts[0].left, statement.introduces
     if left.op in ("symbol", "item"):
         return bool(reading.undeclared) and (is_named or not env.knowledge.has_recurrence(left.data))
     if left.op == "apply":

@@ -44,7 +44,7 @@ def is_for_all_points(one: Placed) -> bool:
 def is_for_all_members(one: Statement) -> bool:
     """Whether a statement on μ_a is meant for every a: it says so, or it defines μ_a."""
     head = one.link.left.head
-    defines = head is not None and "_" in head.name and one.cue in (Cue.WHERE, Cue.DEFINE, Cue.LET)
+    defines = head is not None and "_" in head.name and one.introduces
     return (is_quantified(one) or (defines and one.link.relation == "=")) and not is_particular(one) and not one.ranges
 
 

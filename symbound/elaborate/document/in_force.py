@@ -241,7 +241,7 @@ class InForce(Record):
         head = one.link.left.head
         meaning = env.meanings.get(head.name) if head else None
         if meaning and meaning.statement is one and source.formula is one.formula and not meaning.caveat:
-            return Reach.FIRM if self.covers(source, at, is_a_definition=True) else Reach.NONE
+            return Reach.FIRM if self.definition_covers(one, at) else Reach.NONE
         extent = self._reach_of_result(source, at)
         is_outdated = meaning and one.position < meaning.statement.position and not source.is_cited
         return min(extent, Reach.WEAK) if is_outdated else extent
@@ -303,16 +303,19 @@ class InForce(Record):
             sets = (one.link.right for one in self._conditions_of(place) if one.link.relation == r"\in")
             if is_on_a_set or (is_quantified(place) and not all(one.is_whole_space for one in sets)):
                 return False
-        return is_exact(place, formula, step) and self.covers(source, at)
+        return is_exact(place, formula, step) and self._covers(place, formula, step)
 
-    def covers(self, source: Source, at: Statement, is_a_definition: bool = False) -> bool:
-        """Whether the step keeps to the times, the range and the set for which it is stated."""
-        place, step = source.place, at.within or at.formula
-        conditions = self._conditions_of(place)
-        if isinstance(place, Statement) and place.introduces and is_a_definition:
-            return not is_outside_a_definition(conditions, source.formula, step)
-        is_in_range = all(rule(place, source.formula, step) for rule in (is_within_range, keeps_its_time))
-        return is_in_range and not leaves_the_domain(conditions, place, source.formula, step)
+    def definition_covers(self, definition: Statement, at: Statement) -> bool:
+        """An equation that is only read as a definition keeps to its range, as any result does."""
+        step = at.within or at.formula
+        if definition.introduces:
+            return not is_outside_a_definition(self._conditions_of(definition), definition.formula, step)
+        return self._covers(definition, definition.formula, step)
+
+    def _covers(self, place: Placed, formula: Formula, step: Formula) -> bool:
+        """Whether the step keeps to the times, the range and the set for which the formula is stated."""
+        is_in_range = is_within_range(place, formula, step) and keeps_its_time(place, formula, step)
+        return is_in_range and not leaves_the_domain(self._conditions_of(place), place, formula, step)
 
     def _conditions_of(self, place: Placed) -> list[Statement]:
         """The other formulas of its sentence, and those of the one before if it starts with "then"."""

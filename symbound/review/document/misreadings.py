@@ -6,7 +6,6 @@ from contextlib import suppress
 
 from symbound import witness
 from symbound.checking.goals import prove
-from symbound.elaborate.document.record import Source
 from symbound.errors import Unread
 from symbound.goal import Goal
 from symbound.kernel import terms as t
@@ -169,7 +168,7 @@ def unproved_definition(verdict: Verdict, case: Case) -> Verdict | None:
 def beyond_its_range(verdict: Verdict, case: Case) -> Verdict | None:
     """λᵢ = μᵢ for i = 1, ..., r is read as a definition, but says nothing of the other λᵢ."""
     for place in (one.statement for one in case.env.behind(case.fact)):
-        if not case.background.context.covers(Source(place, place.formula), case.statement, is_a_definition=True):
+        if not case.background.context.definition_covers(place, case.statement):
             return withhold(verdict, f"it was read with {place.name} at values for which that is not stated")
     return None
 

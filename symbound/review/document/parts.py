@@ -19,7 +19,7 @@ class Shown(NamedTuple):
 
 
 class Parts:
-    """It is asked in plain text, so that the cache can note the question and ask it again."""
+    """Judges claims about the parts of one step. They are plain text, so that the cache can note and repeat them."""
 
     def __init__(self, step: Statement, judge: Callable[[Statement], Verdict]) -> None:
         self._step, self._judge = step, judge

@@ -65,7 +65,9 @@ def by_replaced_parts(
             continue
         weights = [weight for one in changes for weight in one.site.weights if one.site.trend]
         claims = [*_signs(weights), *dict.fromkeys(map(_as_a_claim, changes))]  # the signs are soon decided
-        shown = [one for one in takewhile(bool, starmap(parts.shown, claims[:_MAX_CLAIMS])) if one]
+        if len(claims) > _MAX_CLAIMS:
+            continue
+        shown = [one for one in takewhile(bool, starmap(parts.shown, claims)) if one]
         if len(shown) == len(claims) and not any(_has_a_function_for_a_factor(one, statement) for one in shown):
             return _following(changes, shown, statement)
     return None
