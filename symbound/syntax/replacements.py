@@ -134,7 +134,8 @@ class Replacements(Generic[Reason]):
         if not has_one_frame or old.kind == "accent" or _is_a_derivative(old) or not all(map(_is_plain, old.scripts)):
             return None
         sites = [site.turned(0)] * len(old.children)
-        if not old.scripts and (old.kind == "root" or (old.kind == "integral" and _is_monotone(old))):
+        is_a_root = old.kind == "root" and "-" not in spell(old.lexeme.inner)  # a negative index turns the order
+        if not old.scripts and (is_a_root or (old.kind == "integral" and _is_monotone(old))):
             sites = [site]
         elif not old.scripts and old.kind == "fraction" and old.text == r"\frac":
             is_over_one = Matcher().runs(old.children[1:], new.children[1:])

@@ -113,3 +113,9 @@ def test_a_part_that_the_kernel_cannot_read_confirms_nothing():
     assert not is_confirmed(
         RISK + r"$$2 R_S(H) = 2 \mathbb{E}_\sigma \sup_{h \in H} \sum_j \sigma_j h(z_j)^{\odot 2}$$"
     )
+
+
+@pytest.mark.parametrize(("index", "follows"), [("3", True), ("-1", False)])
+def test_a_root_keeps_the_order_unless_its_index_is_negative(index, follows):
+    text = rf"We have $$a \le b.$$ So $$\sqrt[{index}]{{a + {ODD}}} \le \sqrt[{index}]{{b + {ODD}}}$$"
+    assert is_confirmed(text) == follows
